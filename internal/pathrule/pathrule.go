@@ -1,0 +1,137 @@
+// Package pathrule says which paths a repository may hold. The server refuses
+// the rest, and the CLI refuses to write them whatever a server sends.
+package pathrule
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+)
+
+const (
+	// StateDir holds a checkout's own state.
+	StateDir = ".bothy"
+	// ParsedDir holds the text of a checkout's documents.
+	ParsedDir = "_parsed"
+
+	// MaxNameBytes is what common filesystems allow.
+	MaxNameBytes = 255
+	// MaxPathBytes leaves room for a checkout's own folder under Linux's 4,096.
+	MaxPathBytes = 1024
+	// MaxDepth counts the names in a path.
+	MaxDepth = 64
+)
+
+// Check returns why a slash-separated path may not be stored, as a phrase that follows it.
+func Check(filePath string) error {
+	switch {
+	case len(filePath) > MaxPathBytes:
+		return fmt.Errorf("is longer than %d bytes", MaxPathBytes)
+	case strings.Count(filePath, "/") >= MaxDepth:
+		return fmt.Errorf("is more than %d levels deep", MaxDepth)
+	case !utf8.ValidString(filePath):
+		return errors.New("is not valid UTF-8")
+	case strings.HasPrefix(filePath, "/"):
+		return errors.New("starts with a slash, but paths are relative to the repository")
+	}
+	top := true
+	for name := range strings.SplitSeq(filePath, "/") {
+		if err := checkName(name, top); err != nil {
+			return err
+		}
+		top = false
+	}
+	return nil
+}
+
+func checkName(name string, top bool) error {
+	switch {
+	case name == "":
+		return errors.New("has an empty name")
+	case name == "." || name == "..":
+		return fmt.Errorf("contains %q", name)
+	case len(name) > MaxNameBytes:
+		return fmt.Errorf("has a name longer than %d bytes", MaxNameBytes)
+	case strings.ContainsFunc(name, isControl):
+		return errors.New("contains a control character")
+	case strings.Contains(name, `\`):
+		return errors.New("contains a backslash, but folders are separated by /")
+	}
+	switch plain := undisguised(name); {
+	case plain == ".git", plain == "git~1", plain == StateDir, plain == "bothy~1", top && plain == ParsedDir:
+		return fmt.Errorf("uses the reserved name %q", name)
+	case plain == ".gitmodules", strings.HasPrefix(plain, "gitmod~"), strings.HasPrefix(plain, "gi7eba~"):
+		return errors.New("describes submodules, which are not supported")
+	case plain == ".lfsconfig":
+		return errors.New("would send other people's large files to another server")
+	}
+	return nil
+}
+
+// isControl includes the overrides that make a terminal show a name backwards.
+func isControl(r rune) bool {
+	return unicode.IsControl(r) || r == '\u202d' || r == '\u202e'
+}
+
+// undisguised returns the name that HFS+ or NTFS would open.
+func undisguised(name string) string {
+	name, _, _ = strings.Cut(name, ":")
+	return strings.TrimRight(strings.Map(func(r rune) rune {
+		if r >= utf8.RuneSelf && unicode.Is(unicode.Cf, r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, name), ". ")
+}
+
+// Fold returns a key that is equal for names that differ only in letter case or
+// Unicode normal form, which many filesystems take for one file.
+func Fold(name string) string {
+	for i := range len(name) {
+		if name[i] >= utf8.RuneSelf {
+			return norm.NFC.String(cases.Fold().String(norm.NFD.String(name)))
+		}
+	}
+	return strings.ToLower(name)
+}
+
+// CheckLink returns why a symbolic link may not be stored. A target may climb
+// only at its start: after a name, which may be a link too, ".." could be anywhere.
+func CheckLink(linkPath, target string) error {
+	if target == "" || path.IsAbs(target) {
+		return errors.New("is a link that leaves the repository")
+	}
+	descended := false
+	for name := range strings.SplitSeq(target, "/") {
+		if name == ".." && descended {
+			return errors.New(`is a link with ".." after a name in its target`)
+		}
+		descended = descended || name != ".." && name != "." && name != ""
+	}
+	resolved := path.Join(path.Dir(linkPath), target)
+	if resolved == ".." || strings.HasPrefix(resolved, "../") {
+		return errors.New("is a link that leaves the repository")
+	}
+	if resolved == "." {
+		return errors.New("is a link to the repository's top folder")
+	}
+	if err := Check(resolved); err != nil {
+		return fmt.Errorf("is a link whose target %w", err)
+	}
+	return nil
+}
+
+// Within reports whether filePath is folder or lies below it. "" is the top folder.
+func Within(filePath, folder string) bool {
+	rest, ok := strings.CutPrefix(filePath, folder)
+	return ok && (folder == "" || rest == "" || rest[0] == '/')
+}
+
+// TextPath is where a checkout keeps the text of a document.
+func TextPath(document string) string { return ParsedDir + "/" + document + ".txt" }

@@ -1,0 +1,74 @@
+// Package snapshot reads and writes the stream behind checkout and sync.
+//
+// The stream is Zstandard-compressed. It holds a line of JSON for the Header,
+// then for each File a line of JSON and Size bytes, then the line {"end":true}.
+// Deletions come before everything else.
+package snapshot
+
+import (
+	"crypto/sha1"
+	"encoding/hex"
+	"strconv"
+)
+
+const (
+	// Format is the version of the stream's layout.
+	Format = 1
+	// MediaType is the stream's Content-Type.
+	MediaType = "application/vnd.bothy.snapshot"
+	// MaxFileSize bounds what a reader holds in memory, and so a contract's inline limit.
+	MaxFileSize = 64 << 20
+
+	maxLineSize = 64 << 10
+)
+
+// The modes of a file, as the REST API spells them.
+const (
+	ModeFile       = "file"
+	ModeExecutable = "executable"
+	ModeSymlink    = "symlink"
+)
+
+// Header describes the version that the stream leads to, with what a checkout
+// needs to work on it offline.
+type Header struct {
+	Format  int    `json:"format"`
+	RepoID  string `json:"repo_id"`
+	Version int64  `json:"version"`
+	Commit  string `json:"commit,omitempty"`
+	Tree    string `json:"tree,omitempty"`
+	// From is the version that the stream is a difference from, or nil for a whole one.
+	From *int64 `json:"from,omitempty"`
+
+	MaxInlineBytes   int64    `json:"max_inline_bytes,omitempty"`
+	KeepBoth         []string `json:"keep_both,omitempty"`
+	ExtractorVersion int      `json:"extractor_version,omitempty"`
+}
+
+// File is one path's state at the header's version. A large file's content is its LFS pointer.
+type File struct {
+	Path    string `json:"path"`
+	Deleted bool   `json:"deleted,omitempty"`
+	Mode    string `json:"mode,omitempty"`
+	// Blob is the Git object id of the content. Readers verify it.
+	Blob string `json:"blob,omitempty"`
+	Size int64  `json:"size,omitempty"`
+	// By is who last changed the path. Only a difference has it.
+	By *Author `json:"by,omitempty"`
+}
+
+// Author is the authenticated writer of a version.
+type Author struct {
+	Version int64  `json:"version"`
+	User    string `json:"user"`
+	Agent   string `json:"agent,omitempty"`
+	Run     string `json:"run,omitempty"`
+}
+
+// BlobID returns the id that Git gives content.
+func BlobID(content []byte) string {
+	hash := sha1.New()
+	hash.Write([]byte("blob " + strconv.Itoa(len(content)) + "\x00"))
+	hash.Write(content)
+	return hex.EncodeToString(hash.Sum(nil))
+}

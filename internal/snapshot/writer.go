@@ -1,0 +1,50 @@
+package snapshot
+
+import (
+	"encoding/json"
+	"io"
+
+	"github.com/klauspost/compress/zstd"
+)
+
+// windowSize keeps both ends small in memory.
+const windowSize = 1 << 20
+
+// Writer produces a stream. One that is never closed reads as cut off.
+type Writer struct {
+	compressed *zstd.Encoder
+	lines      *json.Encoder
+}
+
+// NewWriter starts a stream with its header.
+func NewWriter(w io.Writer, header Header) (*Writer, error) {
+	compressed, err := zstd.NewWriter(w, zstd.WithEncoderLevel(zstd.SpeedFastest),
+		zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(windowSize), zstd.WithLowerEncoderMem(true))
+	if err != nil {
+		return nil, err
+	}
+	writer := &Writer{compressed: compressed, lines: json.NewEncoder(compressed)}
+	header.Format = Format
+	return writer, writer.lines.Encode(header)
+}
+
+// Add writes one file, filling in its size, and its blob id if that is empty.
+func (w *Writer) Add(file File, content []byte) error {
+	file.Size = int64(len(content))
+	if file.Blob == "" && !file.Deleted {
+		file.Blob = BlobID(content)
+	}
+	if err := w.lines.Encode(file); err != nil {
+		return err
+	}
+	_, err := w.compressed.Write(content)
+	return err
+}
+
+// Close marks the stream as whole.
+func (w *Writer) Close() error {
+	if _, err := io.WriteString(w.compressed, `{"end":true}`+"\n"); err != nil {
+		return err
+	}
+	return w.compressed.Close()
+}

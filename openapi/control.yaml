@@ -1,0 +1,598 @@
+openapi: 3.0.3
+info: {title: "Bothy: control plane", version: "1"}
+paths:
+  /me:
+    get:
+      operationId: getMe
+      tags: [control]
+      summary: Say whose token this is
+      responses:
+        "200":
+          description: The caller.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Identity"}
+              example: {user: {id: u7kq2m, name: mira, admin: false, created_at: "2026-12-01T09:00:00Z"}, token: {id: t9fb3s, user: admin, project: acme, agent: analyst, run: night-7, read_only: false, created_at: "2026-12-01T09:00:00Z"}}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /users:
+    get:
+      operationId: listUsers
+      tags: [control]
+      summary: List users
+      description: >-
+        For administrators.
+      parameters:
+        - $ref: "bothy.yaml#/components/parameters/Limit"
+        - $ref: "bothy.yaml#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/UserPage"}
+              example: {items: [{id: u7kq2m, name: mira, admin: false, created_at: "2026-12-01T09:00:00Z"}]}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+    post:
+      operationId: createUser
+      tags: [control]
+      summary: Create a user, with a first token
+      description: >-
+        For administrators.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/CreateUserRequest"}
+            example: {name: mira}
+      responses:
+        "201":
+          description: The user. The token is shown only here.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/NewUser"}
+              example: {id: u7kq2m, name: mira, admin: false, created_at: "2026-12-01T09:00:00Z", token: bothy_…}
+        "400": {$ref: "bothy.yaml#/components/responses/InvalidRequest"}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
+        "409": {$ref: "bothy.yaml#/components/responses/Conflict"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /users/{user}:
+    parameters:
+      - {name: user, in: path, required: true, schema: {type: string}}
+    delete:
+      operationId: deleteUser
+      tags: [control]
+      summary: Delete a user, with their tokens and memberships
+      description: >-
+        For administrators. History keeps the name.
+      responses:
+        "204":
+          description: Deleted.
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        "409": {$ref: "bothy.yaml#/components/responses/Conflict"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /users/{user}/tokens:
+    parameters:
+      - {name: user, in: path, required: true, schema: {type: string}}
+    get:
+      operationId: listUserTokens
+      tags: [control]
+      summary: List a user's own tokens
+      parameters:
+        - $ref: "bothy.yaml#/components/parameters/Limit"
+        - $ref: "bothy.yaml#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/TokenPage"}
+              example: {items: [{id: t9fb3s, user: mira, label: laptop, read_only: false, created_at: "2026-12-01T09:00:00Z"}]}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+    post:
+      operationId: createUserToken
+      tags: [control]
+      summary: Create a user token
+      description: >-
+        For that user or an administrator.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/CreateUserTokenRequest"}
+            example: {label: laptop}
+      responses:
+        "201":
+          description: The token, shown only here.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/NewToken"}
+              example: {id: t9fb3s, token: bothy_…}
+        "400": {$ref: "bothy.yaml#/components/responses/InvalidRequest"}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /users/{user}/tokens/{id}:
+    parameters:
+      - {name: user, in: path, required: true, schema: {type: string}}
+      - {name: id, in: path, required: true, schema: {type: string}}
+    delete:
+      operationId: revokeUserToken
+      tags: [control]
+      summary: Revoke a user token
+      responses:
+        "204":
+          description: Revoked.
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /projects:
+    get:
+      operationId: listProjects
+      tags: [control]
+      summary: List the projects that the token can see
+      parameters:
+        - {name: deleted, in: query, description: List those that can be undeleted instead., schema: {type: boolean}}
+        - $ref: "bothy.yaml#/components/parameters/Limit"
+        - $ref: "bothy.yaml#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/ProjectPage"}
+              example: {items: [{id: p4xw9c, name: acme, role: owner, created_at: "2026-12-01T09:00:00Z"}]}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+    post:
+      operationId: createProject
+      tags: [control]
+      summary: Create a project, with its `files` repository
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/CreateProjectRequest"}
+            example: {name: acme}
+      responses:
+        "201":
+          description: The project, owned by the caller.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Project"}
+              example: {id: p4xw9c, name: acme, role: owner, created_at: "2026-12-01T09:00:00Z"}
+        "400": {$ref: "bothy.yaml#/components/responses/InvalidRequest"}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
+        "409": {$ref: "bothy.yaml#/components/responses/Conflict"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /projects/{project}:
+    parameters:
+      - $ref: "bothy.yaml#/components/parameters/ProjectName"
+    get:
+      operationId: getProject
+      tags: [control]
+      summary: Read a project
+      responses:
+        "200":
+          description: The project.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Project"}
+              example: {id: p4xw9c, name: acme, role: owner, created_at: "2026-12-01T09:00:00Z"}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+    delete:
+      operationId: deleteProject
+      tags: [control]
+      summary: Delete a project
+      description: >-
+        Its name is free at once. It can be undeleted for seven days, and is then collected.
+      responses:
+        "204":
+          description: Deleted.
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /projects/{project}/undelete:
+    parameters:
+      - $ref: "bothy.yaml#/components/parameters/ProjectName"
+    post:
+      operationId: undeleteProject
+      tags: [control]
+      summary: Bring back the last deleted project of this name
+      responses:
+        "200":
+          description: The project.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Project"}
+              example: {id: p4xw9c, name: acme, role: owner, created_at: "2026-12-01T09:00:00Z"}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        "409": {$ref: "bothy.yaml#/components/responses/Conflict"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /projects/{project}/members:
+    parameters:
+      - $ref: "bothy.yaml#/components/parameters/ProjectName"
+    get:
+      operationId: listMembers
+      tags: [control]
+      summary: List members
+      parameters:
+        - $ref: "bothy.yaml#/components/parameters/Limit"
+        - $ref: "bothy.yaml#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/MemberPage"}
+              example: {items: [{user: mira, role: writer}]}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /projects/{project}/members/{user}:
+    parameters:
+      - $ref: "bothy.yaml#/components/parameters/ProjectName"
+      - {name: user, in: path, required: true, schema: {type: string}}
+    put:
+      operationId: setMember
+      tags: [control]
+      summary: Add a member or change their role
+      description: >-
+        For owners. A project always keeps one owner.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/SetMemberRequest"}
+            example: {role: writer}
+      responses:
+        "200":
+          description: The member.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Member"}
+              example: {user: mira, role: writer}
+        "400": {$ref: "bothy.yaml#/components/responses/InvalidRequest"}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        "409": {$ref: "bothy.yaml#/components/responses/Conflict"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+    delete:
+      operationId: removeMember
+      tags: [control]
+      summary: Remove a member
+      responses:
+        "204":
+          description: Removed. Their agent tokens for the project stop working.
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        "409": {$ref: "bothy.yaml#/components/responses/Conflict"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /projects/{project}/repos:
+    parameters:
+      - $ref: "bothy.yaml#/components/parameters/ProjectName"
+    get:
+      operationId: listRepos
+      tags: [control]
+      summary: List repositories
+      parameters:
+        - $ref: "bothy.yaml#/components/parameters/Limit"
+        - $ref: "bothy.yaml#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/RepositoryPage"}
+              example: {items: [{id: r2hd8n, project: acme, name: brain, kind: knowledge, cell: default, created_at: "2026-12-01T09:00:00Z"}]}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+    post:
+      operationId: createRepo
+      tags: [control]
+      summary: Create a repository
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/CreateRepoRequest"}
+            example: {name: brain, kind: knowledge}
+      responses:
+        "201":
+          description: The repository.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Repository"}
+              example: {id: r2hd8n, project: acme, name: brain, kind: knowledge, cell: default, created_at: "2026-12-01T09:00:00Z"}
+        "400": {$ref: "bothy.yaml#/components/responses/InvalidRequest"}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        "409": {$ref: "bothy.yaml#/components/responses/Conflict"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /projects/{project}/tokens:
+    parameters:
+      - $ref: "bothy.yaml#/components/parameters/ProjectName"
+    get:
+      operationId: listAgentTokens
+      tags: [control]
+      summary: List agent tokens
+      parameters:
+        - {name: run, in: query, schema: {type: string}}
+        - $ref: "bothy.yaml#/components/parameters/Limit"
+        - $ref: "bothy.yaml#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: One page. An owner sees everyone's.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/TokenPage"}
+              example: {items: [{id: t9fb3s, user: admin, project: acme, agent: analyst, run: night-7, read_only: false, created_at: "2026-12-01T09:00:00Z"}]}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+    post:
+      operationId: createAgentToken
+      tags: [control]
+      summary: Delegate a token to an agent
+      description: >-
+        It never allows more than its user may do, and cannot change contracts, members or tokens.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/CreateAgentTokenRequest"}
+            example: {agent: analyst, run: night-7, write_paths: [files/notes, brain], ttl_seconds: 28800}
+      responses:
+        "201":
+          description: The token, shown only here.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/NewToken"}
+              example: {id: t9fb3s, token: bothy_…, run: night-7, expires_at: "2026-12-01T09:00:00Z"}
+        "400": {$ref: "bothy.yaml#/components/responses/InvalidRequest"}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /projects/{project}/tokens/{id}:
+    parameters:
+      - $ref: "bothy.yaml#/components/parameters/ProjectName"
+      - {name: id, in: path, required: true, schema: {type: string}}
+    delete:
+      operationId: revokeAgentToken
+      tags: [control]
+      summary: Revoke an agent token
+      responses:
+        "204":
+          description: Revoked. Credentials already issued last out their five minutes.
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/locate:
+    parameters:
+      - $ref: "bothy.yaml#/components/parameters/ProjectName"
+      - $ref: "bothy.yaml#/components/parameters/RepoName"
+    post:
+      operationId: locate
+      tags: [control]
+      summary: Find a repository's cell and get a credential for it
+      responses:
+        "200":
+          description: An Ed25519 JWT for this repository and cell, good for five minutes.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Location"}
+              example: {repo_id: r2hd8n, cell: default, url: "http://127.0.0.1:7420", git_url: "http://127.0.0.1:7420/git/acme/files.git", credential: eyJ…, expires_at: "2026-12-01T09:00:00Z"}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /keys:
+    get:
+      operationId: getKeys
+      tags: [control]
+      summary: Read the keys that verify credentials
+      security: []
+      responses:
+        "200":
+          description: A JSON Web Key Set.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/KeySet"}
+              example: {keys: [{kty: OKP, crv: Ed25519, alg: EdDSA, use: sig, kid: k1m4ze, x: 11qYAYKxCrfVS_7TyWQHOg7hcvPapiMlrwIaaPcHURo}]}
+        "503": {$ref: "bothy.yaml#/components/responses/Unavailable"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+components:
+  schemas:
+    Role: {type: string, enum: [owner, writer, reader]}
+    RepoKind: {type: string, enum: [files, knowledge]}
+    Identity:
+      type: object
+      required: [user, token]
+      properties:
+        user: {$ref: "#/components/schemas/User"}
+        token: {$ref: "#/components/schemas/Token"}
+    User:
+      type: object
+      required: [id, name, admin, created_at]
+      properties:
+        id: {type: string}
+        name: {type: string}
+        admin: {type: boolean}
+        created_at: {type: string, format: date-time}
+    NewUser:
+      allOf:
+        - {$ref: "#/components/schemas/User"}
+        - type: object
+          required: [token]
+          properties:
+            token: {type: string}
+    CreateUserRequest:
+      type: object
+      additionalProperties: false
+      required: [name]
+      properties:
+        name: {type: string}
+        admin: {type: boolean}
+    Project:
+      type: object
+      required: [id, name, role, created_at]
+      properties:
+        id: {type: string}
+        name: {type: string}
+        role: {$ref: "#/components/schemas/Role"}
+        created_at: {type: string, format: date-time}
+        deleted_at: {type: string, format: date-time, x-go-type-skip-optional-pointer: false}
+    CreateProjectRequest:
+      type: object
+      additionalProperties: false
+      required: [name]
+      properties:
+        name: {type: string}
+    Member:
+      type: object
+      required: [user, role]
+      properties:
+        user: {type: string}
+        role: {$ref: "#/components/schemas/Role"}
+    SetMemberRequest:
+      type: object
+      additionalProperties: false
+      required: [role]
+      properties:
+        role: {$ref: "#/components/schemas/Role"}
+    Repository:
+      type: object
+      required: [id, project, name, kind, cell, created_at]
+      properties:
+        id: {type: string}
+        project: {type: string}
+        name: {type: string}
+        kind: {$ref: "#/components/schemas/RepoKind"}
+        cell: {type: string}
+        created_at: {type: string, format: date-time}
+    CreateRepoRequest:
+      type: object
+      additionalProperties: false
+      required: [name]
+      properties:
+        name: {type: string}
+        kind: {$ref: "#/components/schemas/RepoKind"}
+    Token:
+      type: object
+      required: [id, user, read_only, created_at]
+      properties:
+        id: {type: string}
+        user: {type: string}
+        label: {type: string}
+        project: {type: string}
+        agent: {type: string}
+        run: {type: string}
+        read_only: {type: boolean}
+        write_paths: {type: array, items: {type: string}}
+        created_at: {type: string, format: date-time}
+        expires_at: {type: string, format: date-time, x-go-type-skip-optional-pointer: false}
+    NewToken:
+      type: object
+      required: [id, token]
+      properties:
+        id: {type: string}
+        token: {type: string}
+        run: {type: string}
+        expires_at: {type: string, format: date-time, x-go-type-skip-optional-pointer: false}
+    CreateUserTokenRequest:
+      type: object
+      additionalProperties: false
+      properties:
+        label: {type: string, maxLength: 100}
+        ttl_seconds: {type: integer, format: int64, minimum: 1, description: No expiry if absent.}
+    CreateAgentTokenRequest:
+      type: object
+      additionalProperties: false
+      required: [agent]
+      properties:
+        agent: {type: string}
+        run: {type: string, description: Made up if absent.}
+        read_only: {type: boolean}
+        write_paths:
+          type: array
+          description: Each is `REPO` or `REPO/FOLDER`. With any, everything else is read-only.
+          maxItems: 32
+          items: {type: string}
+        ttl_seconds: {type: integer, format: int64, minimum: 1, description: Eight hours if absent.}
+    Location:
+      type: object
+      required: [repo_id, cell, url, git_url, credential, expires_at]
+      properties:
+        repo_id: {type: string}
+        cell: {type: string}
+        url: {type: string, description: "The cell's address, without `/api/v1`."}
+        git_url: {type: string}
+        credential: {type: string}
+        expires_at: {type: string, format: date-time}
+    KeySet:
+      type: object
+      required: [keys]
+      properties:
+        keys: {type: array, items: {$ref: "#/components/schemas/Key"}}
+    Key:
+      type: object
+      required: [kty, crv, alg, use, kid, x]
+      properties:
+        kty: {type: string}
+        crv: {type: string}
+        alg: {type: string}
+        use: {type: string}
+        kid: {type: string}
+        x: {type: string}
+    UserPage:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/User"}}
+        next: {type: string}
+    ProjectPage:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Project"}}
+        next: {type: string}
+    MemberPage:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Member"}}
+        next: {type: string}
+    RepositoryPage:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Repository"}}
+        next: {type: string}
+    TokenPage:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Token"}}
+        next: {type: string}

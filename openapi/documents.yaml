@@ -1,0 +1,231 @@
+openapi: 3.0.3
+info: {title: "Bothy: documents", version: "1"}
+paths:
+  /repos/{project}/{repo}/manifest:
+    parameters:
+      - $ref: "bothy.yaml#/components/parameters/ProjectName"
+      - $ref: "bothy.yaml#/components/parameters/RepoName"
+    get:
+      operationId: getManifest
+      tags: [documents]
+      summary: List documents and other large files, with their parsing status
+      parameters:
+        - $ref: "bothy.yaml#/components/parameters/Version"
+        - $ref: "bothy.yaml#/components/parameters/Scope"
+        - $ref: "bothy.yaml#/components/parameters/Limit"
+        - $ref: "bothy.yaml#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: One page, by path.
+          headers:
+            Bothy-Version: {$ref: "bothy.yaml#/components/headers/Version"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/ManifestPage"}
+              example:
+                items:
+                  - {path: reports/q3.pdf, sha256: 2cf24dba5fb0a30e26e83b2ac5b9e29e1b161e5c1fa7425e73043362938b9824, size: 359233, status: ready, text_path: _parsed/reports/q3.pdf.txt, text_size: 18211, metadata: {format: pdf, pages: 4}}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        "410": {$ref: "bothy.yaml#/components/responses/VersionCompacted"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/text:
+    parameters:
+      - $ref: "bothy.yaml#/components/parameters/ProjectName"
+      - $ref: "bothy.yaml#/components/parameters/RepoName"
+    get:
+      operationId: getText
+      tags: [documents]
+      summary: Read a document's parsed text
+      description: A pending document is `not_ready`. One with no text is `not_found`, with the reason.
+      parameters:
+        - $ref: "bothy.yaml#/components/parameters/File"
+        - $ref: "bothy.yaml#/components/parameters/Version"
+        - {name: pages, in: query, description: "Pages, slides or sheets.", schema: {type: string}, example: "2,7-9"}
+      responses:
+        "200":
+          description: UTF-8 text.
+          headers:
+            Bothy-Version: {$ref: "bothy.yaml#/components/headers/Version"}
+          content:
+            text/plain; charset=utf-8:
+              schema: {type: string, format: binary}
+        "400": {$ref: "bothy.yaml#/components/responses/InvalidRequest"}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        "409": {$ref: "bothy.yaml#/components/responses/Conflict"}
+        "410": {$ref: "bothy.yaml#/components/responses/VersionCompacted"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/texts:
+    parameters:
+      - $ref: "bothy.yaml#/components/parameters/ProjectName"
+      - $ref: "bothy.yaml#/components/parameters/RepoName"
+    post:
+      operationId: getTexts
+      tags: [documents]
+      summary: Stream the parsed text of many documents
+      description: A read, in the format of `/snapshot`, under each document's own path. Documents with no text are left out.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/TextsRequest"}
+            example: {version: 42, paths: [reports/q3.pdf]}
+      responses:
+        "200":
+          description: The stream.
+          headers:
+            Bothy-Version: {$ref: "bothy.yaml#/components/headers/Version"}
+          content:
+            application/vnd.bothy.snapshot:
+              schema: {type: string, format: binary}
+        "400": {$ref: "bothy.yaml#/components/responses/InvalidRequest"}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        "410": {$ref: "bothy.yaml#/components/responses/VersionCompacted"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/search:
+    parameters:
+      - $ref: "bothy.yaml#/components/parameters/ProjectName"
+      - $ref: "bothy.yaml#/components/parameters/RepoName"
+    get:
+      operationId: search
+      tags: [documents]
+      summary: Find lines in text files and parsed documents
+      parameters:
+        - {name: q, in: query, required: true, schema: {type: string, minLength: 1, maxLength: 1000}, example: net revenue}
+        - {name: regex, in: query, description: Read `q` as an RE2 expression., schema: {type: boolean}}
+        - {name: ignore_case, in: query, schema: {type: boolean}}
+        - $ref: "bothy.yaml#/components/parameters/Scope"
+        - $ref: "bothy.yaml#/components/parameters/Version"
+        - $ref: "bothy.yaml#/components/parameters/Limit"
+        - $ref: "bothy.yaml#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: One page of matching lines, by path and line.
+          headers:
+            Bothy-Version: {$ref: "bothy.yaml#/components/headers/Version"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/SearchPage"}
+              example:
+                items: [{path: reports/q3.pdf, line: 212, page: 7, text: "Net revenue 4,287 3,950"}]
+                unread: {count: 1, items: [{path: scans/lease.pdf, status: no_text}]}
+        "400": {$ref: "bothy.yaml#/components/responses/InvalidRequest"}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        "410": {$ref: "bothy.yaml#/components/responses/VersionCompacted"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/explore:
+    parameters:
+      - $ref: "bothy.yaml#/components/parameters/ProjectName"
+      - $ref: "bothy.yaml#/components/parameters/RepoName"
+    get:
+      operationId: explore
+      tags: [documents]
+      summary: Find the pages most relevant to a question
+      parameters:
+        - {name: q, in: query, required: true, schema: {type: string, minLength: 1, maxLength: 4000}, example: "What was Acme's net revenue in FY22?"}
+        - {name: budget_bytes, in: query, description: "The most bytes of excerpts in all, 16,384 if absent.", schema: {type: integer, minimum: 1, maximum: 1048576}}
+        - $ref: "bothy.yaml#/components/parameters/Scope"
+        - $ref: "bothy.yaml#/components/parameters/Version"
+      responses:
+        "200":
+          description: Excerpts, best first.
+          headers:
+            Bothy-Version: {$ref: "bothy.yaml#/components/headers/Version"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Exploration"}
+              example:
+                items: [{path: AcmeCorp_2022_report.pdf, page: 7, line: 205, excerpt: "Net revenue 4,287 3,950"}]
+                unread: {count: 0, items: []}
+        "400": {$ref: "bothy.yaml#/components/responses/InvalidRequest"}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        "410": {$ref: "bothy.yaml#/components/responses/VersionCompacted"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+components:
+  schemas:
+    ManifestPage:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/ManifestItem"}}
+        next: {type: string}
+    ManifestItem:
+      type: object
+      required: [path, sha256, size, status, metadata]
+      properties:
+        path: {type: string}
+        sha256: {type: string}
+        size: {type: integer, format: int64}
+        status:
+          type: string
+          description: "`no_text` is for scans and images."
+          enum: [pending, ready, no_text, encrypted, unsupported, failed]
+        reason: {type: string, description: "Why there is no text, or why it was cut."}
+        text_path: {type: string, description: Where a checkout keeps the text of a `ready` document.}
+        text_size: {type: integer, format: int64}
+        truncated: {type: boolean}
+        metadata: {$ref: "#/components/schemas/DocumentMetadata"}
+    DocumentMetadata:
+      type: object
+      properties:
+        format: {type: string, description: "What the content turned out to be, such as `pdf`."}
+        title: {type: string}
+        author: {type: string}
+        created: {type: string}
+        modified: {type: string}
+        pages: {type: integer, description: "Pages, slides or sheets."}
+        width: {type: integer}
+        height: {type: integer}
+    TextsRequest:
+      type: object
+      additionalProperties: false
+      required: [version, paths]
+      properties:
+        version: {type: integer, format: int64, minimum: 0}
+        paths: {type: array, maxItems: 10000, items: {type: string}}
+    SearchPage:
+      type: object
+      required: [items, unread]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/SearchHit"}}
+        next: {type: string}
+        unread: {$ref: "#/components/schemas/Unread"}
+    SearchHit:
+      type: object
+      required: [path, line, text]
+      properties:
+        path: {type: string}
+        line: {type: integer, description: "In the file, or in a document's parsed text."}
+        page: {type: integer}
+        text: {type: string, description: "The line, or the part of a long one around the match."}
+    Exploration:
+      type: object
+      required: [items, unread]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Excerpt"}}
+        unread: {$ref: "#/components/schemas/Unread"}
+    Excerpt:
+      type: object
+      required: [path, line, excerpt]
+      properties:
+        path: {type: string}
+        page: {type: integer}
+        line: {type: integer, description: Where the excerpt starts.}
+        excerpt: {type: string}
+    Unread:
+      type: object
+      description: Documents that could not be read, or not to their end. With any, the answer may be partial.
+      required: [count, items]
+      properties:
+        count: {type: integer}
+        items: {type: array, description: The first 20., items: {$ref: "#/components/schemas/UnreadDocument"}}
+    UnreadDocument:
+      type: object
+      required: [path, status]
+      properties:
+        path: {type: string}
+        status: {type: string, description: "A manifest status, or `truncated`."}

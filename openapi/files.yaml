@@ -1,0 +1,453 @@
+openapi: 3.0.3
+info: {title: "Bothy: files", version: "1"}
+paths:
+  /repos/{project}/{repo}/head:
+    parameters:
+      - $ref: "bothy.yaml#/components/parameters/ProjectName"
+      - $ref: "bothy.yaml#/components/parameters/RepoName"
+    get:
+      operationId: getHead
+      tags: [files]
+      summary: Read the head
+      responses:
+        "200":
+          description: The latest version.
+          headers:
+            Bothy-Version: {$ref: "bothy.yaml#/components/headers/Version"}
+          content:
+            application/json:
+              schema: {$ref: "bothy.yaml#/components/schemas/Head"}
+              example: {version: 41, commit: 8f14e45fceea167a5a36dedd4bea2543c9f0f895, tree: c9f0f895fb98ab9159f51fd0297e236d45c48cce}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/submit:
+    parameters:
+      - $ref: "bothy.yaml#/components/parameters/ProjectName"
+      - $ref: "bothy.yaml#/components/parameters/RepoName"
+    post:
+      operationId: submit
+      tags: [files]
+      summary: Land changes as one version
+      description: All changes land or none do. The body may be up to 64 MiB.
+      parameters:
+        - $ref: "bothy.yaml#/components/parameters/IdempotencyKey"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Submission"}
+            example:
+              base: 41
+              message: Add the Q3 summary
+              on_stale: replay
+              reads: [data/q3.csv]
+              changes:
+                - {op: put, path: q3.md, text: "# Q3\n"}
+                - {op: append, path: log.md, text: "- Summarised Q3\n"}
+                - {op: edit, path: plan.md, old: "[ ] Q3", new: "[x] Q3"}
+                - {op: move, path: a.md, to: b.md}
+                - {op: delete, path: old.md}
+      responses:
+        "200": {$ref: "bothy.yaml#/components/responses/Written"}
+        "400": {$ref: "bothy.yaml#/components/responses/InvalidRequest"}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        "409": {$ref: "bothy.yaml#/components/responses/Conflict"}
+        "413": {$ref: "bothy.yaml#/components/responses/TooLarge"}
+        "422": {$ref: "bothy.yaml#/components/responses/Refused"}
+        "429": {$ref: "bothy.yaml#/components/responses/Overloaded"}
+        "503": {$ref: "bothy.yaml#/components/responses/Unavailable"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/file:
+    parameters:
+      - $ref: "bothy.yaml#/components/parameters/ProjectName"
+      - $ref: "bothy.yaml#/components/parameters/RepoName"
+    get:
+      operationId: getFile
+      tags: [files]
+      summary: Read a file's real bytes
+      parameters:
+        - $ref: "bothy.yaml#/components/parameters/File"
+        - $ref: "bothy.yaml#/components/parameters/Version"
+      responses:
+        "200":
+          description: The content. A link gives its target.
+          headers:
+            Bothy-Version: {$ref: "bothy.yaml#/components/headers/Version"}
+          content:
+            application/octet-stream:
+              schema: {type: string, format: binary}
+        "307":
+          description: The file is in LFS. The link is short-lived and needs no credential.
+          headers:
+            Bothy-Version: {$ref: "bothy.yaml#/components/headers/Version"}
+            Location: {required: true, schema: {type: string}}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        "410": {$ref: "bothy.yaml#/components/responses/VersionCompacted"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+    put:
+      operationId: putFile
+      tags: [files]
+      summary: Write one file from a stream
+      description: A submit of one `put`, of any size that the contract allows.
+      parameters:
+        - $ref: "bothy.yaml#/components/parameters/File"
+        - name: base
+          in: query
+          description: The version that was read. Without it, an existing file is a conflict.
+          schema: {type: integer, format: int64, minimum: 0}
+        - {name: message, in: query, schema: {type: string, maxLength: 65536}}
+        - {name: on_stale, in: query, schema: {$ref: "#/components/schemas/OnStale"}}
+        - $ref: "bothy.yaml#/components/parameters/IdempotencyKey"
+      requestBody:
+        content:
+          application/octet-stream:
+            schema: {type: string, format: binary}
+      responses:
+        "200": {$ref: "bothy.yaml#/components/responses/Written"}
+        "400": {$ref: "bothy.yaml#/components/responses/InvalidRequest"}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        "409": {$ref: "bothy.yaml#/components/responses/Conflict"}
+        "413": {$ref: "bothy.yaml#/components/responses/TooLarge"}
+        "422": {$ref: "bothy.yaml#/components/responses/Refused"}
+        "429": {$ref: "bothy.yaml#/components/responses/Overloaded"}
+        "503": {$ref: "bothy.yaml#/components/responses/Unavailable"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/tree:
+    parameters:
+      - $ref: "bothy.yaml#/components/parameters/ProjectName"
+      - $ref: "bothy.yaml#/components/parameters/RepoName"
+    get:
+      operationId: listTree
+      tags: [files]
+      summary: List a folder
+      description: In Git's order. A `path` that names a file lists that file.
+      parameters:
+        - $ref: "bothy.yaml#/components/parameters/Scope"
+        - $ref: "bothy.yaml#/components/parameters/Version"
+        - {name: recursive, in: query, description: "List every file below, and no folders.", schema: {type: boolean}}
+        - {name: authors, in: query, description: Add `changed_by` to each item., schema: {type: boolean}}
+        - $ref: "bothy.yaml#/components/parameters/Limit"
+        - $ref: "bothy.yaml#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: One page of entries.
+          headers:
+            Bothy-Version: {$ref: "bothy.yaml#/components/headers/Version"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/TreePage"}
+              example:
+                items:
+                  - {path: notes, type: dir, size: 0, lfs: false}
+                  - {path: plan.md, type: file, size: 312, lfs: false}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        "410": {$ref: "bothy.yaml#/components/responses/VersionCompacted"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/snapshot:
+    parameters:
+      - $ref: "bothy.yaml#/components/parameters/ProjectName"
+      - $ref: "bothy.yaml#/components/parameters/RepoName"
+    get:
+      operationId: getSnapshot
+      tags: [files]
+      summary: Stream a version, or its difference from another
+      description: |
+        A Zstandard stream of JSON lines: a header, then for each file a line and `size` bytes,
+        then `{"end":true}`. Deletions come first. Large files are LFS pointers. `from` may be a
+        compacted version, in which case every path touched since is sent, changed or not.
+      parameters:
+        - $ref: "bothy.yaml#/components/parameters/Version"
+        - name: from
+          in: query
+          description: Send only what differs from this version.
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: path
+          in: query
+          description: Only these folders or files, and the `.gitignore` files above them.
+          schema: {type: array, maxItems: 100, items: {type: string}}
+        - {name: repo_id, in: query, description: "Gives `history_changed` if the name now means another repository.", schema: {type: string}}
+        - {name: from_tree, in: query, description: "Gives `history_changed` if version `from` has another tree.", schema: {type: string}}
+      responses:
+        "200":
+          description: The stream.
+          headers:
+            Bothy-Version: {$ref: "bothy.yaml#/components/headers/Version"}
+          content:
+            application/vnd.bothy.snapshot:
+              schema: {type: string, format: binary}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        "409": {$ref: "bothy.yaml#/components/responses/Conflict"}
+        "410": {$ref: "bothy.yaml#/components/responses/VersionCompacted"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/contract:
+    parameters:
+      - $ref: "bothy.yaml#/components/parameters/ProjectName"
+      - $ref: "bothy.yaml#/components/parameters/RepoName"
+    get:
+      operationId: getContract
+      tags: [files]
+      summary: Read the contract and current usage
+      responses:
+        "200": {$ref: "#/components/responses/CurrentContract"}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+    patch:
+      operationId: patchContract
+      tags: [files]
+      summary: Change the contract
+      description: For owners, and never through an agent token. It binds later writes only.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/ContractPatch"}
+            example: {max_deletes: 500, keep_hours: 168}
+      responses:
+        "200": {$ref: "#/components/responses/CurrentContract"}
+        "400": {$ref: "bothy.yaml#/components/responses/InvalidRequest"}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/lfs/batch:
+    parameters:
+      - $ref: "bothy.yaml#/components/parameters/ProjectName"
+      - $ref: "bothy.yaml#/components/parameters/RepoName"
+    post:
+      operationId: lfsBatch
+      tags: [files]
+      summary: Get links to upload or download large files
+      description: >-
+        The Git LFS batch API, which is also at `/git/{project}/{repo}.git/info/lfs/objects/batch`.
+        An upload that is already stored gets no action. Submit an uploaded object within a day.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/LfsBatchRequest"}
+            example:
+              operation: upload
+              objects: [{oid: 2cf24dba5fb0a30e26e83b2ac5b9e29e1b161e5c1fa7425e73043362938b9824, size: 5}]
+      responses:
+        "200":
+          description: A link or an error for each object, in the order asked.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/LfsBatchReply"}
+              example:
+                transfer: basic
+                objects:
+                  - oid: 2cf24dba5fb0a30e26e83b2ac5b9e29e1b161e5c1fa7425e73043362938b9824
+                    size: 5
+                    authenticated: true
+                    actions: {upload: {href: "http://127.0.0.1:7420/blobs/…", expires_in: 900}}
+        "400": {$ref: "bothy.yaml#/components/responses/InvalidRequest"}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        "503": {$ref: "bothy.yaml#/components/responses/Unavailable"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+components:
+  responses:
+    CurrentContract:
+      description: The contract.
+      headers:
+        Bothy-Version: {$ref: "bothy.yaml#/components/headers/Version"}
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Contract"}
+          example:
+            text_only: false
+            max_inline_bytes: 4194304
+            max_file_bytes: 5000000000
+            max_files: 200000
+            max_tree_bytes: 2147483648
+            max_lfs_bytes: 214748364800
+            max_deletes: 100
+            keep_both: ["*.md", "*.txt", "*.log", "*.jsonl"]
+            compact_after: 5000
+            keep_commits: 1000
+            keep_hours: 720
+            usage: {files: 12, tree_bytes: 48210, lfs_bytes: 9000000}
+  schemas:
+    OnStale:
+      type: string
+      description: >-
+        What to do when the base is not the head. `reject`, the default, gives `stale_base`.
+        `replay` applies untouched paths and merges text, so that only a true conflict returns.
+      enum: [reject, replay]
+    Submission:
+      type: object
+      additionalProperties: false
+      required: [changes]
+      properties:
+        base:
+          type: integer
+          format: int64
+          minimum: 0
+          description: >-
+            The version that was read. Without one, changes apply to the head, where a `put` over
+            an existing file, or a `delete`, is a `conflict`.
+          x-go-type-skip-optional-pointer: false
+        message: {type: string, maxLength: 65536}
+        on_stale: {$ref: "#/components/schemas/OnStale"}
+        reads:
+          type: array
+          description: Files or folders that the work relied on. A change to one since `base` is a conflict.
+          maxItems: 10000
+          items: {type: string}
+        changes:
+          type: array
+          description: Applied in order.
+          maxItems: 200000
+          items: {$ref: "#/components/schemas/Change"}
+        allow_mass_delete: {type: boolean}
+        repo_id: {type: string, description: "Gives `history_changed` if the name now means another repository."}
+        base_tree: {type: string, description: "Gives `history_changed` if version `base` has another tree."}
+        authored_at:
+          type: string
+          format: date-time
+          description: When imported work was first done. History's `time` is always the server's.
+          x-go-type-skip-optional-pointer: false
+    Change:
+      type: object
+      description: |
+        - `put` takes one of `text`, `base64` and `lfs`, and optionally `mode`.
+        - `append` takes `text` or `base64`, and creates a missing file.
+        - `edit` replaces `old`, which must occur once, with `new`.
+        - `move` takes `to`, moves a file or a folder, and never overwrites.
+        - `delete` removes a file or a folder.
+      additionalProperties: false
+      required: [op, path]
+      properties:
+        op: {type: string, enum: [put, append, edit, move, delete]}
+        path: {type: string}
+        base:
+          type: integer
+          format: int64
+          minimum: 0
+          description: The version that this path was read at, if not the submit's.
+          x-go-type-skip-optional-pointer: false
+        text: {type: string, x-go-type-skip-optional-pointer: false}
+        base64: {type: string, format: byte, x-go-type-skip-optional-pointer: false}
+        lfs:
+          allOf: [{$ref: "#/components/schemas/LfsObject"}]
+          x-go-type-skip-optional-pointer: false
+        mode: {type: string, description: "If absent, a file keeps its mode. A link's content is its target.", enum: [file, executable, symlink]}
+        old: {type: string}
+        new: {type: string, x-go-type-skip-optional-pointer: false}
+        to: {type: string}
+    TreePage:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/TreeItem"}}
+        next: {type: string}
+    TreeItem:
+      type: object
+      required: [path, type, size, lfs]
+      properties:
+        path: {type: string}
+        type: {type: string, description: "`file`, `dir` or `symlink`."}
+        size: {type: integer, format: int64, description: "Of the real bytes, and 0 for a folder."}
+        lfs: {type: boolean}
+        sha256: {type: string, description: Of a file in LFS.}
+        executable: {type: boolean}
+        changed_by:
+          allOf: [{$ref: "bothy.yaml#/components/schemas/Author"}]
+          x-go-type-skip-optional-pointer: false
+    Contract:
+      type: object
+      required: [text_only, max_inline_bytes, max_file_bytes, max_files, max_tree_bytes, max_lfs_bytes, max_deletes, keep_both, compact_after, keep_commits, keep_hours, usage]
+      properties:
+        text_only: {type: boolean, description: "Set for a knowledge repository, which holds nothing in LFS."}
+        max_inline_bytes: {type: integer, format: int64, description: Larger files go to LFS.}
+        max_file_bytes: {type: integer, format: int64, description: The size of one LFS object.}
+        max_files: {type: integer, format: int64}
+        max_tree_bytes: {type: integer, format: int64, description: The head's inline bytes.}
+        max_lfs_bytes: {type: integer, format: int64, description: The head's bytes in LFS.}
+        max_deletes: {type: integer, format: int64, description: "More in one write, moves aside, needs `allow_mass_delete`. Undo and revert are exempt."}
+        keep_both:
+          type: array
+          description: Patterns for files where two insertions at one place both stay, the head's first.
+          items: {type: string}
+        compact_after: {type: integer, format: int64, description: Compaction is needed once `compact_after` − `keep_commits` commits can fold.}
+        keep_commits: {type: integer, format: int64, description: So many of the newest commits always stay.}
+        keep_hours: {type: integer, format: int64, description: Commits younger than this always stay.}
+        usage: {$ref: "#/components/schemas/Usage"}
+    Usage:
+      type: object
+      required: [files, tree_bytes, lfs_bytes]
+      properties:
+        files: {type: integer, format: int64}
+        tree_bytes: {type: integer, format: int64}
+        lfs_bytes: {type: integer, format: int64}
+    ContractPatch:
+      type: object
+      additionalProperties: false
+      properties:
+        max_inline_bytes: {type: integer, format: int64, minimum: 1, maximum: 33554432, x-go-type-skip-optional-pointer: false}
+        max_file_bytes: {type: integer, format: int64, minimum: 1, maximum: 5000000000, x-go-type-skip-optional-pointer: false}
+        max_files: {type: integer, format: int64, minimum: 1, x-go-type-skip-optional-pointer: false}
+        max_tree_bytes: {type: integer, format: int64, minimum: 1, x-go-type-skip-optional-pointer: false}
+        max_lfs_bytes: {type: integer, format: int64, minimum: 0, x-go-type-skip-optional-pointer: false}
+        max_deletes: {type: integer, format: int64, minimum: 0, x-go-type-skip-optional-pointer: false}
+        keep_both: {type: array, maxItems: 100, items: {type: string, minLength: 1, maxLength: 255}, x-go-type-skip-optional-pointer: false}
+        compact_after: {type: integer, format: int64, minimum: 2, x-go-type-skip-optional-pointer: false}
+        keep_commits: {type: integer, format: int64, minimum: 1, x-go-type-skip-optional-pointer: false}
+        keep_hours: {type: integer, format: int64, minimum: 0, maximum: 1000000, x-go-type-skip-optional-pointer: false}
+    LfsObject:
+      type: object
+      required: [oid, size]
+      properties:
+        oid: {type: string, description: The SHA-256 of the content in lower-case hex.}
+        size: {type: integer, format: int64, minimum: 0}
+    LfsBatchRequest:
+      type: object
+      required: [operation, objects]
+      properties:
+        operation: {type: string, enum: [upload, download]}
+        objects: {type: array, maxItems: 1000, items: {$ref: "#/components/schemas/LfsObject"}}
+        hash_algo: {type: string}
+    LfsBatchReply:
+      type: object
+      required: [transfer, objects]
+      properties:
+        transfer: {type: string}
+        objects: {type: array, items: {$ref: "#/components/schemas/LfsTransfer"}}
+    LfsTransfer:
+      type: object
+      required: [oid, size]
+      properties:
+        oid: {type: string}
+        size: {type: integer, format: int64}
+        authenticated: {type: boolean}
+        actions:
+          type: object
+          description: Keyed by the operation.
+          additionalProperties: {$ref: "#/components/schemas/LfsAction"}
+        error:
+          allOf: [{$ref: "#/components/schemas/LfsError"}]
+          x-go-type-skip-optional-pointer: false
+    LfsAction:
+      type: object
+      required: [href, expires_in]
+      properties:
+        href: {type: string}
+        header: {type: object, additionalProperties: {type: string}}
+        expires_in: {type: integer}
+    LfsError:
+      type: object
+      required: [code, message]
+      properties:
+        code: {type: integer, description: "404 (not stored), 409 (hash algorithm) or 422 (refused by the contract)."}
+        message: {type: string}

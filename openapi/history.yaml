@@ -1,0 +1,371 @@
+openapi: 3.0.3
+info: {title: "Bothy: history", version: "1"}
+paths:
+  /repos/{project}/{repo}/history:
+    parameters:
+      - $ref: "bothy.yaml#/components/parameters/ProjectName"
+      - $ref: "bothy.yaml#/components/parameters/RepoName"
+    get:
+      operationId: listHistory
+      tags: [history]
+      summary: List versions, newest first
+      description: Compacted versions are listed too. Filters combine.
+      parameters:
+        - $ref: "bothy.yaml#/components/parameters/Version"
+        - name: since_version
+          in: query
+          description: Exclusive.
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: since_time
+          in: query
+          description: Exclusive.
+          schema: {type: string, format: date-time}
+        - {name: path, in: query, description: "A folder, or a file, which is followed through moves. `changes` then lists only what matched.", schema: {type: string}}
+        - {name: user, in: query, schema: {type: string}}
+        - {name: agent, in: query, schema: {type: string}}
+        - {name: run, in: query, schema: {type: string}}
+        - $ref: "bothy.yaml#/components/parameters/Limit"
+        - $ref: "bothy.yaml#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: One page of versions.
+          headers:
+            Bothy-Version: {$ref: "bothy.yaml#/components/headers/Version"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/HistoryPage"}
+              example:
+                items:
+                  - {version: 42, commit: 8f14e45fceea167a5a36dedd4bea2543c9f0f895, user: admin, agent: analyst, run: night-7, time: "2026-12-01T03:12:09Z", message: Add the Q3 summary, retained: true, changes: [{op: add, path: q3.md}]}
+        "400": {$ref: "bothy.yaml#/components/responses/InvalidRequest"}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/diff:
+    parameters:
+      - $ref: "bothy.yaml#/components/parameters/ProjectName"
+      - $ref: "bothy.yaml#/components/parameters/RepoName"
+    get:
+      operationId: getDiff
+      tags: [history]
+      summary: Compare two versions
+      description: Documents compare by their parsed text. A page also ends at about 4 MiB of patches.
+      parameters:
+        - name: from
+          in: query
+          description: The version before `to` if absent.
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: to
+          in: query
+          description: The head if absent.
+          schema: {type: integer, format: int64, minimum: 0}
+        - $ref: "bothy.yaml#/components/parameters/Scope"
+        - $ref: "bothy.yaml#/components/parameters/Limit"
+        - $ref: "bothy.yaml#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: One page of changed files, by path.
+          headers:
+            Bothy-Version: {$ref: "bothy.yaml#/components/headers/Version"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/DiffPage"}
+              example:
+                from: 41
+                to: 42
+                items:
+                  - {op: modify, path: plan.md, kind: text, added: 1, removed: 1, patch: "@@ -1 +1 @@\n-[ ] Q3\n+[x] Q3\n"}
+        "400": {$ref: "bothy.yaml#/components/responses/InvalidRequest"}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        "410": {$ref: "bothy.yaml#/components/responses/VersionCompacted"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/blame:
+    parameters:
+      - $ref: "bothy.yaml#/components/parameters/ProjectName"
+      - $ref: "bothy.yaml#/components/parameters/RepoName"
+    get:
+      operationId: getBlame
+      tags: [history]
+      summary: Say who wrote each line
+      description: Follows moves. A document is blamed by its parsed text.
+      parameters:
+        - $ref: "bothy.yaml#/components/parameters/File"
+        - $ref: "bothy.yaml#/components/parameters/Version"
+        - $ref: "bothy.yaml#/components/parameters/Limit"
+        - $ref: "bothy.yaml#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: One page of lines.
+          headers:
+            Bothy-Version: {$ref: "bothy.yaml#/components/headers/Version"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/BlamePage"}
+              example:
+                items:
+                  - {line: 1, text: "[x] Q3", version: 42, user: admin, agent: analyst, run: night-7, time: "2026-12-01T03:12:09Z"}
+        "400": {$ref: "bothy.yaml#/components/responses/InvalidRequest"}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        "409": {$ref: "bothy.yaml#/components/responses/Conflict"}
+        "410": {$ref: "bothy.yaml#/components/responses/VersionCompacted"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/restore:
+    parameters:
+      - $ref: "bothy.yaml#/components/parameters/ProjectName"
+      - $ref: "bothy.yaml#/components/parameters/RepoName"
+    post:
+      operationId: restore
+      tags: [history]
+      summary: Make files what they were, as a new version
+      parameters:
+        - $ref: "bothy.yaml#/components/parameters/IdempotencyKey"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/RestoreRequest"}
+            example: {version: 37, paths: [plan.md], dry_run: true}
+      responses:
+        "200": {$ref: "bothy.yaml#/components/responses/Written"}
+        "400": {$ref: "bothy.yaml#/components/responses/InvalidRequest"}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        "409": {$ref: "bothy.yaml#/components/responses/Conflict"}
+        "410": {$ref: "bothy.yaml#/components/responses/VersionCompacted"}
+        "422": {$ref: "bothy.yaml#/components/responses/Refused"}
+        "429": {$ref: "bothy.yaml#/components/responses/Overloaded"}
+        "503": {$ref: "bothy.yaml#/components/responses/Unavailable"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/revert:
+    parameters:
+      - $ref: "bothy.yaml#/components/parameters/ProjectName"
+      - $ref: "bothy.yaml#/components/parameters/RepoName"
+    post:
+      operationId: revert
+      tags: [history]
+      summary: Take back one version and keep later edits
+      parameters:
+        - $ref: "bothy.yaml#/components/parameters/IdempotencyKey"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/RevertRequest"}
+            example: {version: 42}
+      responses:
+        "200": {$ref: "bothy.yaml#/components/responses/Written"}
+        "400": {$ref: "bothy.yaml#/components/responses/InvalidRequest"}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        "409": {$ref: "bothy.yaml#/components/responses/Conflict"}
+        "410": {$ref: "bothy.yaml#/components/responses/VersionCompacted"}
+        "422": {$ref: "bothy.yaml#/components/responses/Refused"}
+        "429": {$ref: "bothy.yaml#/components/responses/Overloaded"}
+        "503": {$ref: "bothy.yaml#/components/responses/Unavailable"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/undo:
+    parameters:
+      - $ref: "bothy.yaml#/components/parameters/ProjectName"
+      - $ref: "bothy.yaml#/components/parameters/RepoName"
+    post:
+      operationId: undo
+      tags: [history]
+      summary: Take back one agent run and keep everyone's later edits
+      description: A run that made no version in this repository is `not_found`.
+      parameters:
+        - $ref: "bothy.yaml#/components/parameters/IdempotencyKey"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/UndoRequest"}
+            example: {run: night-7, dry_run: true}
+      responses:
+        "200": {$ref: "bothy.yaml#/components/responses/Written"}
+        "400": {$ref: "bothy.yaml#/components/responses/InvalidRequest"}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        "409": {$ref: "bothy.yaml#/components/responses/Conflict"}
+        "410": {$ref: "bothy.yaml#/components/responses/VersionCompacted"}
+        "422": {$ref: "bothy.yaml#/components/responses/Refused"}
+        "429": {$ref: "bothy.yaml#/components/responses/Overloaded"}
+        "503": {$ref: "bothy.yaml#/components/responses/Unavailable"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/compaction:
+    parameters:
+      - $ref: "bothy.yaml#/components/parameters/ProjectName"
+      - $ref: "bothy.yaml#/components/parameters/RepoName"
+    get:
+      operationId: getCompaction
+      tags: [history]
+      summary: Say how far back content reaches
+      responses:
+        "200": {$ref: "#/components/responses/CompactionState"}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+    post:
+      operationId: startCompaction
+      tags: [history]
+      summary: Fold what the contract lets go, in the background
+      responses:
+        "202": {$ref: "#/components/responses/CompactionState"}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/events:
+    parameters:
+      - $ref: "bothy.yaml#/components/parameters/ProjectName"
+      - $ref: "bothy.yaml#/components/parameters/RepoName"
+    get:
+      operationId: streamEvents
+      tags: [history]
+      summary: Follow new versions
+      description: >-
+        Server-sent events, one per version, in order and without gaps. The id is the version and
+        the data is a history item. A comment line comes at once, and every 15 seconds. The stream
+        ends when its credential does: reconnect with `Last-Event-ID`.
+      parameters:
+        - name: Last-Event-ID
+          in: header
+          description: Start after this version. Without it or `since_version`, start after the head.
+          schema: {type: integer, format: int64, minimum: -1}
+        - name: since_version
+          in: query
+          description: The same, for clients that cannot set the header, which wins.
+          schema: {type: integer, format: int64, minimum: -1}
+      responses:
+        "200":
+          description: The stream.
+          headers:
+            Bothy-Version: {$ref: "bothy.yaml#/components/headers/Version"}
+          content:
+            text/event-stream:
+              schema: {type: string}
+              example: "id: 42\ndata: {\"version\":42,\"user\":\"admin\",…}\n\n"
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        "409": {$ref: "bothy.yaml#/components/responses/Conflict"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+components:
+  responses:
+    CompactionState:
+      description: The state of compaction when the request arrived.
+      headers:
+        Bothy-Version: {$ref: "bothy.yaml#/components/headers/Version"}
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Compaction"}
+          example: {needed: false, retained: 1042, oldest_version: 4000, oldest_time: "2026-10-02T08:00:00Z"}
+  schemas:
+    HistoryPage:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/HistoryItem"}}
+        next: {type: string}
+    HistoryItem:
+      type: object
+      required: [version, commit, user, time, message, changes, retained]
+      properties:
+        version: {type: integer, format: int64}
+        commit: {type: string, description: "The current id or, once compacted away, the first one."}
+        user: {type: string}
+        agent: {type: string}
+        run: {type: string}
+        time: {type: string, format: date-time, description: When the server accepted it.}
+        authored_at: {type: string, format: date-time, description: When imported work was first done., x-go-type-skip-optional-pointer: false}
+        message: {type: string}
+        changes: {type: array, items: {$ref: "bothy.yaml#/components/schemas/PathChange"}}
+        retained: {type: boolean, description: Whether its content can still be read.}
+    DiffPage:
+      type: object
+      required: [from, to, items]
+      properties:
+        from: {type: integer, format: int64, description: "-1 when version 0 is compared with nothing."}
+        to: {type: integer, format: int64}
+        items: {type: array, items: {$ref: "#/components/schemas/FileDiff"}}
+        next: {type: string}
+    FileDiff:
+      type: object
+      required: [op, path, kind, added, removed]
+      properties:
+        op: {type: string, description: "`add`, `modify`, `delete` or `move`."}
+        path: {type: string}
+        from: {type: string, description: Where a moved file was.}
+        kind: {type: string, description: "`text`, `document` (compared by parsed text) or `binary`."}
+        added: {type: integer}
+        removed: {type: integer}
+        patch: {type: string, description: "Unified hunks, without file headers. Bytes that are not UTF-8 show as U+FFFD."}
+        note: {type: string, description: "Why the patch is missing or cut, or that the mode changed."}
+    BlamePage:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/BlameLine"}}
+        next: {type: string}
+    BlameLine:
+      type: object
+      required: [line, text, version, user, time]
+      properties:
+        line: {type: integer}
+        text: {type: string}
+        version: {type: integer, format: int64}
+        user: {type: string}
+        agent: {type: string}
+        run: {type: string}
+        time: {type: string, format: date-time}
+        or_earlier: {type: boolean, description: "The line may be older: the versions that would tell were compacted."}
+    RestoreRequest:
+      type: object
+      additionalProperties: false
+      required: [version]
+      properties:
+        version: {type: integer, format: int64, minimum: 0}
+        paths:
+          type: array
+          description: Files or folders. Everything if absent.
+          minItems: 1
+          maxItems: 10000
+          items: {type: string}
+        base:
+          type: integer
+          format: int64
+          minimum: 0
+          description: The head that a preview showed. A restored path that changed since is a conflict.
+          x-go-type-skip-optional-pointer: false
+        message: {type: string, maxLength: 65536}
+        allow_mass_delete: {type: boolean}
+        dry_run: {type: boolean}
+    RevertRequest:
+      type: object
+      additionalProperties: false
+      required: [version]
+      properties:
+        version: {type: integer, format: int64, minimum: 1}
+        message: {type: string, maxLength: 65536}
+        skip_conflicts: {type: boolean}
+        dry_run: {type: boolean}
+    UndoRequest:
+      type: object
+      additionalProperties: false
+      required: [run]
+      properties:
+        run: {type: string, minLength: 1}
+        message: {type: string, maxLength: 65536}
+        skip_conflicts: {type: boolean}
+        dry_run: {type: boolean}
+    Compaction:
+      type: object
+      required: [needed, retained, oldest_version, oldest_time]
+      properties:
+        needed: {type: boolean}
+        retained: {type: integer, format: int64, description: How many versions can still be read.}
+        oldest_version: {type: integer, format: int64}
+        oldest_time: {type: string, format: date-time}

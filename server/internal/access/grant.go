@@ -1,0 +1,71 @@
+// Package access says what a verified caller may do in one repository.
+package access
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"bothy.example/bothy/internal/pathrule"
+	"bothy.example/bothy/server/internal/problem"
+)
+
+// Grant is the content of a credential. It tells the Git service all it needs,
+// so that a cell never asks the control plane.
+type Grant struct {
+	Repo  Repo  `json:"repo"`
+	Actor Actor `json:"actor"`
+	// UserID scopes resend keys, since a user's name can be used again.
+	UserID string `json:"user_id"`
+	Write  bool   `json:"write,omitempty"`
+	// WritePaths limits Write to these files and folders. Empty means everywhere.
+	WritePaths []string `json:"write_paths,omitempty"`
+	// Own allows changing the contract. An agent never has it.
+	Own bool `json:"own,omitempty"`
+}
+
+// Repo identifies a repository, with what its cell needs to create it on first use.
+type Repo struct {
+	ID        string `json:"id"`
+	ProjectID string `json:"project_id"`
+	Project   string `json:"project"`
+	Name      string `json:"name"`
+	// Kind is "files" or "knowledge".
+	Kind      string    `json:"kind"`
+	CreatedBy string    `json:"created_by"`
+	CreatedAt time.Time `json:"created_at"`
+}
+
+// Actor is who history records.
+type Actor struct {
+	User  string `json:"user"`
+	Agent string `json:"agent,omitempty"`
+	Run   string `json:"run,omitempty"`
+}
+
+// CheckWrite refuses a reader, and a writer of any path outside WritePaths.
+func (g Grant) CheckWrite(paths ...string) error {
+	if !g.Write {
+		return problem.New(problem.Forbidden, "this token may only read %s/%s", g.Repo.Project, g.Repo.Name).
+			WithHint("Ask an owner of the project for write access.")
+	}
+	if len(g.WritePaths) == 0 {
+		return nil
+	}
+	for _, path := range paths {
+		if !slices.ContainsFunc(g.WritePaths, func(folder string) bool { return pathrule.Within(path, folder) }) {
+			return problem.New(problem.Forbidden, "this token may not write %q", path).
+				WithHint("Write only within: %s.", strings.Join(g.WritePaths, ", "))
+		}
+	}
+	return nil
+}
+
+// CheckOwn refuses everyone but an owner acting in person.
+func (g Grant) CheckOwn() error {
+	if !g.Own {
+		return problem.New(problem.Forbidden, "only an owner of %s may change the contract, and never through an agent token", g.Repo.Project).
+			WithHint("Ask an owner of the project.")
+	}
+	return nil
+}

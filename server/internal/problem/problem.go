@@ -1,0 +1,97 @@
+// Package problem is the error that reaches a user: a stable code, the cause,
+// the next step, and the facts a program needs. Any other error is internal.
+package problem
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"bothy.example/bothy/gen/models"
+)
+
+// Code is part of the API: programs branch on it.
+type Code string
+
+// Each code is described in the spec, under Problem.
+const (
+	InvalidRequest    Code = "invalid_request"
+	Unauthorized      Code = "unauthorized"
+	Forbidden         Code = "forbidden"
+	NotFound          Code = "not_found"
+	AlreadyExists     Code = "already_exists"
+	StaleBase         Code = "stale_base"
+	Conflict          Code = "conflict"
+	BaseCompacted     Code = "base_compacted"
+	HistoryChanged    Code = "history_changed"
+	NotReady          Code = "not_ready"
+	VersionCompacted  Code = "version_compacted"
+	TooLarge          Code = "too_large"
+	ContractViolation Code = "contract_violation"
+	KeyReused         Code = "idempotency_key_reused"
+	Overloaded        Code = "overloaded"
+	Internal          Code = "internal"
+	Unavailable       Code = "unavailable"
+	OutcomeUnknown    Code = "outcome_unknown"
+)
+
+// Error is safe to show to the caller, apart from its cause.
+type Error struct {
+	Code   Code
+	Detail string
+	Hint   string
+	// RetryAfter is how long to wait before the same request may succeed.
+	RetryAfter time.Duration
+	// Facts holds the members that go beyond status, code, detail and hint.
+	Facts models.Problem
+
+	cause error
+}
+
+// New describes a problem. The detail names its cause.
+func New(code Code, format string, args ...any) *Error {
+	return &Error{Code: code, Detail: fmt.Sprintf(format, args...)}
+}
+
+// Outage reports that a store did not answer and that nothing was changed.
+func Outage(store string, cause error) *Error {
+	return New(Unavailable, "%s is not answering", store).WithHint("Nothing was changed. Try again shortly.").WithCause(cause)
+}
+
+// WithHint adds the next step, as a sentence.
+func (e *Error) WithHint(format string, args ...any) *Error {
+	e.Hint = fmt.Sprintf(format, args...)
+	return e
+}
+
+// WithFacts adds what a program needs to react.
+func (e *Error) WithFacts(facts models.Problem) *Error {
+	e.Facts = facts
+	return e
+}
+
+// WithCause adds an error that is logged and never sent.
+func (e *Error) WithCause(cause error) *Error {
+	e.cause = cause
+	return e
+}
+
+func (e *Error) Error() string {
+	if e.cause != nil {
+		return e.Detail + ": " + e.cause.Error()
+	}
+	return e.Detail
+}
+
+func (e *Error) Unwrap() error { return e.cause }
+
+// From returns the problem in err, or an internal one that reveals nothing of it.
+func From(err error) *Error {
+	if known, ok := errors.AsType[*Error](err); ok {
+		return known
+	}
+	return New(Internal, "the server failed").WithHint("Try again. The server's log has the cause.").WithCause(err)
+}
+
+// Is reports whether err is a problem with the code.
+func Is(err error, code Code) bool { return err != nil && From(err).Code == code }
