@@ -1,0 +1,108 @@
+// Package checkout keeps a folder of ordinary files in step with a repository,
+// and never loses work that has not been sent.
+package checkout
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"bothy.example/bothy/internal/pathrule"
+)
+
+// ErrNoCheckout means that neither a folder nor any above it is a checkout.
+var ErrNoCheckout = errors.New("this folder is not in a checkout")
+
+// Location says where a checkout is and what it is a checkout of.
+type Location struct {
+	// Root is the checkout's top folder: absolute, with links resolved.
+	Root    string `json:"-"`
+	URL     string `json:"url"`
+	Project string `json:"project"`
+	Repo    string `json:"repo"`
+	RepoID  string `json:"repo_id"`
+	// Version is the one that the checkout was last brought up to.
+	Version int64 `json:"version"`
+}
+
+// Find returns the nearest checkout at or above dir, or ErrNoCheckout.
+// It takes no lock, and costs the same however many files there are.
+func Find(dir string) (Location, error) {
+	dir, err := realPath(dir)
+	if err != nil {
+		return Location{}, err
+	}
+	for {
+		location, err := locationAt(dir)
+		if !errors.Is(err, fs.ErrNotExist) {
+			return location, err
+		}
+		parent := filepath.Dir(dir)
+		if parent == dir {
+			return Location{}, ErrNoCheckout
+		}
+		dir = parent
+	}
+}
+
+func locationAt(root string) (Location, error) {
+	file, err := os.Open(filepath.Join(root, pathrule.StateDir, "state"))
+	if err != nil {
+		return Location{}, err
+	}
+	defer file.Close()
+	line, err := bufio.NewReader(file).ReadBytes('\n')
+	if err != nil {
+		return Location{}, err
+	}
+	location := Location{Root: root}
+	return location, json.Unmarshal(line, &location)
+}
+
+// RepoPath turns a path as typed in the folder cwd into the repository's
+// slash-separated path, which is "" for the top folder. The file need not exist.
+func (l Location) RepoPath(cwd, arg string) (string, error) {
+	full := filepath.Clean(arg)
+	if !filepath.IsAbs(full) {
+		dir, err := realPath(cwd)
+		if err != nil {
+			return "", err
+		}
+		full = filepath.Join(dir, arg)
+	}
+	if inside, ok := l.relative(full); ok {
+		return inside, nil
+	}
+	// The checkout may have been named through a link, as /tmp is on macOS.
+	for dir := full; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if real, err := filepath.EvalSymlinks(dir); err == nil {
+			if inside, ok := l.relative(filepath.Join(real, full[len(dir):])); ok {
+				return inside, nil
+			}
+		}
+	}
+	return "", fmt.Errorf("%s is outside the checkout at %s", arg, l.Root)
+}
+
+func (l Location) relative(full string) (string, bool) {
+	inside, err := filepath.Rel(l.Root, full)
+	if err != nil || !filepath.IsLocal(inside) {
+		return "", false
+	}
+	if inside == "." {
+		return "", true
+	}
+	return filepath.ToSlash(inside), true
+}
+
+func realPath(dir string) (string, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(dir)
+}
