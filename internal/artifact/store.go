@@ -1,0 +1,180 @@
+package artifact
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"sync"
+	"time"
+
+	"github.com/hashicorp/golang-lru/v2/simplelru"
+
+	"bothy.example/bothy/internal/blob"
+)
+
+const (
+	// formatVersion is that of a stored description.
+	formatVersion = 1
+
+	keyPrefix         = "artifacts/"
+	descriptionSuffix = ".json"
+	textSuffix        = ".txt"
+
+	cacheEntries = 32 << 10
+	// cacheLifetime bounds how long another process's sweep goes unnoticed.
+	cacheLifetime = 5 * time.Minute
+)
+
+var hashPattern = regexp.MustCompile(`^[0-9a-f]{64}$`)
+
+// Store keeps artifacts in a blob store. It is safe for concurrent use, by several processes too.
+type Store struct {
+	blobs blob.Store
+
+	mu    sync.Mutex
+	cache *simplelru.LRU[string, cached]
+}
+
+type cached struct {
+	artifact Artifact
+	expires  time.Time
+}
+
+type description struct {
+	FormatVersion int `json:"format_version"`
+	Artifact
+}
+
+// NewStore keeps artifacts under "artifacts/" in blobs.
+func NewStore(blobs blob.Store) *Store {
+	cache, _ := simplelru.NewLRU[string, cached](cacheEntries, nil) // Only a size below 1 fails.
+	return &Store{blobs: blobs, cache: cache}
+}
+
+// Get describes the document with the given SHA-256. One not yet parsed is Pending.
+func (s *Store) Get(ctx context.Context, hash string) (Artifact, error) {
+	s.mu.Lock()
+	entry, ok := s.cache.Get(hash)
+	s.mu.Unlock()
+	if ok && time.Now().Before(entry.expires) {
+		return entry.artifact, nil
+	}
+
+	content, err := s.open(ctx, hash, descriptionSuffix)
+	if errors.Is(err, blob.ErrNotFound) {
+		return Artifact{Status: Pending}, nil
+	} else if err != nil {
+		return Artifact{}, fmt.Errorf("read artifact %s: %w", hash, err)
+	}
+	defer content.Close()
+	var stored description
+	if err := json.NewDecoder(content).Decode(&stored); err != nil {
+		return Artifact{}, fmt.Errorf("read artifact %s: %w", hash, err)
+	}
+	if stored.FormatVersion > formatVersion {
+		return Artifact{}, fmt.Errorf("artifact %s has format %d, but this bothyd reads up to %d: upgrade it",
+			hash, stored.FormatVersion, formatVersion)
+	}
+	s.remember(hash, stored.Artifact)
+	return stored.Artifact, nil
+}
+
+// OpenText streams the text of a Ready document, or gives blob.ErrNotFound.
+func (s *Store) OpenText(ctx context.Context, hash string) (io.ReadCloser, error) {
+	text, err := s.open(ctx, hash, textSuffix)
+	if errors.Is(err, blob.ErrNotFound) {
+		return nil, errors.Join(err, s.dropIfReady(ctx, hash))
+	}
+	return text, err
+}
+
+// dropIfReady makes Pending a document that lost its text, as when a sweep
+// raced a Put, so that the next manifest queues it again.
+func (s *Store) dropIfReady(ctx context.Context, hash string) error {
+	s.forget(hash)
+	found, err := s.Get(ctx, hash)
+	if err != nil || found.Status != Ready {
+		return err
+	}
+	defer s.forget(hash)
+	return s.blobs.Delete(ctx, key(hash, descriptionSuffix))
+}
+
+// Put stores an artifact and, if it is Ready, its text, from which it takes TextSize.
+// The text goes first, so that whoever sees Ready can read it.
+func (s *Store) Put(ctx context.Context, hash string, artifact Artifact, text io.ReadSeeker) error {
+	if artifact.Status == Pending || artifact.Status == "" {
+		return fmt.Errorf("store artifact %s: it has no outcome", hash)
+	}
+	if artifact.Status == Ready {
+		size, err := s.put(ctx, hash, textSuffix, text)
+		if err != nil {
+			return fmt.Errorf("store the text of %s: %w", hash, err)
+		}
+		artifact.TextSize = size
+	}
+	encoded, err := json.Marshal(description{FormatVersion: formatVersion, Artifact: artifact})
+	if err != nil {
+		return err
+	}
+	if _, err := s.put(ctx, hash, descriptionSuffix, bytes.NewReader(encoded)); err != nil {
+		return fmt.Errorf("store artifact %s: %w", hash, err)
+	}
+	s.remember(hash, artifact)
+	return nil
+}
+
+func (s *Store) put(ctx context.Context, hash, suffix string, content io.ReadSeeker) (size int64, err error) {
+	if err := checkHash(hash); err != nil {
+		return 0, err
+	}
+	if _, err := content.Seek(0, io.SeekStart); err != nil {
+		return 0, err
+	}
+	digest := sha256.New()
+	if size, err = io.Copy(digest, content); err != nil {
+		return 0, err
+	}
+	if _, err := content.Seek(0, io.SeekStart); err != nil {
+		return 0, err
+	}
+	want := blob.Digest{SHA256: hex.EncodeToString(digest.Sum(nil)), Size: size}
+	return size, s.blobs.Put(ctx, key(hash, suffix), content, want)
+}
+
+func (s *Store) open(ctx context.Context, hash, suffix string) (io.ReadCloser, error) {
+	if err := checkHash(hash); err != nil {
+		return nil, err
+	}
+	content, _, err := s.blobs.Open(ctx, key(hash, suffix), 0)
+	return content, err
+}
+
+func (s *Store) remember(hash string, artifact Artifact) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.cache.Add(hash, cached{artifact: artifact, expires: time.Now().Add(cacheLifetime)})
+}
+
+func (s *Store) forget(hash string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.cache.Remove(hash)
+}
+
+func checkHash(hash string) error {
+	if !hashPattern.MatchString(hash) {
+		return fmt.Errorf("%q is not a SHA-256 in lower-case hex", hash)
+	}
+	return nil
+}
+
+func key(hash, suffix string) string {
+	return fmt.Sprintf("%sv%d/%s/%s%s", keyPrefix, ExtractorVersion, hash[:2], hash, suffix)
+}

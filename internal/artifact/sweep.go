@@ -1,0 +1,55 @@
+package artifact
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"strconv"
+	"time"
+)
+
+var keyPattern = regexp.MustCompile(`^` + keyPrefix + `v(\d+)/[0-9a-f]{2}/([0-9a-f]{64})(\.json|\.txt)$`)
+
+// Sweep removes, of the artifacts stored before the given time, those that are
+// not referenced and those of older extractors. Artifacts are shared by a whole
+// cell, so referenced must answer for all of its repositories.
+func (s *Store) Sweep(ctx context.Context, before time.Time, referenced func(sha256 string) bool) error {
+	var texts []string
+	kept := map[string]bool{}
+	for object, err := range s.blobs.List(ctx, keyPrefix) {
+		if err != nil {
+			return fmt.Errorf("list artifacts: %w", err)
+		}
+		match := keyPattern.FindStringSubmatch(object.Key)
+		if match == nil {
+			continue
+		}
+		version, _ := strconv.Atoi(match[1])
+		hash, suffix := match[2], match[3]
+		if version >= ExtractorVersion && referenced(hash) {
+			continue
+		}
+		stem := object.Key[:len(object.Key)-len(suffix)]
+		switch {
+		case !object.Modified.Before(before):
+			kept[stem] = true
+		case suffix == textSuffix:
+			texts = append(texts, stem)
+		default:
+			if err := s.blobs.Delete(ctx, object.Key); err != nil {
+				return fmt.Errorf("remove artifact %s: %w", hash, err)
+			}
+			s.forget(hash)
+		}
+	}
+	// Texts go last, and stay with a younger description, so that Ready never outlives its text.
+	for _, stem := range texts {
+		if kept[stem] {
+			continue
+		}
+		if err := s.blobs.Delete(ctx, stem+textSuffix); err != nil {
+			return fmt.Errorf("remove %s: %w", stem+textSuffix, err)
+		}
+	}
+	return nil
+}
