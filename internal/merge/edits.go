@@ -1,0 +1,125 @@
+package merge
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+
+	"bothy.example/bothy/internal/linediff"
+)
+
+// edit is one side's replacement of the base's lines from start to end.
+type edit struct {
+	start, end int
+	lines      [][]byte
+	mine       bool
+}
+
+func (e edit) inserts() bool { return e.start == e.end }
+func (e edit) deletes() bool { return len(e.lines) == 0 }
+
+func (e edit) same(other edit) bool {
+	return e.start == other.start && e.end == other.end && equalLines(e.lines, other.lines)
+}
+
+func equalLines(a, b [][]byte) bool { return slices.EqualFunc(a, b, bytes.Equal) }
+
+// rules say which edits that touch can both apply.
+type rules struct{ keepBoth, adjacent bool }
+
+// mergeLines takes each group of edits that touch, and either applies it or marks it as a conflict.
+func mergeLines(s sides, r rules, marks markers) (merged []byte, clean bool) {
+	base := linediff.Split(s.base)
+	edits := slices.Concat(editsOf(base, s.theirs, false), editsOf(base, s.mine, true))
+	// At one place, an insertion goes before a replacement, and theirs before mine.
+	slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Or(a.start-b.start, a.end-b.end) })
+	if r.keepBoth {
+		putTheirsFirst(base, edits)
+	}
+	at, clean := 0, true
+	for len(edits) > 0 {
+		start, end, count := edits[0].start, edits[0].end, 1
+		for ; count < len(edits) && edits[count].start <= end; count++ {
+			end = max(end, edits[count].end)
+		}
+		group := edits[:count]
+		merged = appendLines(merged, base[at:start])
+		theirs, mine := apply(base, start, end, only(group, false)), apply(base, start, end, only(group, true))
+		switch {
+		case count == 1:
+			merged = appendLines(merged, group[0].lines)
+		case equalLines(theirs, mine):
+			merged = appendLines(merged, theirs)
+		case r.allow(group):
+			merged = appendLines(merged, apply(base, start, end, slices.CompactFunc(group, edit.same)))
+		default:
+			merged, clean = marks.appendConflict(merged, theirs, mine), false
+		}
+		at, edits = end, edits[count:]
+	}
+	return appendLines(merged, base[at:]), clean
+}
+
+func editsOf(base [][]byte, content []byte, mine bool) []edit {
+	lines := linediff.Split(content)
+	var edits []edit
+	for _, hunk := range linediff.Diff(base, lines) {
+		edits = append(edits, edit{hunk.AStart, hunk.AEnd, lines[hunk.BStart:hunk.BEnd], mine})
+	}
+	return edits
+}
+
+func only(group []edit, mine bool) []edit {
+	return slices.DeleteFunc(slices.Clone(group), func(e edit) bool { return e.mine != mine })
+}
+
+// putTheirsFirst finds insertions that were made at one place but that the diff set apart, because
+// theirs opens with the same lines as the text after it, and moves theirs back to that place.
+func putTheirsFirst(base [][]byte, edits []edit) {
+	for i := 1; i < len(edits); i++ {
+		mine, theirs := edits[i-1], edits[i]
+		if !mine.mine || theirs.mine || !mine.inserts() || !theirs.inserts() || i > 1 && edits[i-2].end >= mine.start {
+			continue
+		}
+		between := base[mine.start:theirs.start]
+		text := slices.Concat(between, theirs.lines)
+		if equalLines(text[len(theirs.lines):], between) {
+			edits[i-1], edits[i] = edit{mine.start, mine.start, text[:len(theirs.lines)], false}, mine
+		}
+	}
+}
+
+// allow reports whether every edit of a group can apply.
+func (r rules) allow(group []edit) bool {
+	if !r.adjacent {
+		return r.keepBoth && len(group) == 2 && group[0].inserts() && group[1].inserts()
+	}
+	widest := group[0]
+	for _, e := range group[1:] {
+		overlaps := e.start < widest.end
+		if overlaps && !e.same(widest) && (e.mine || !e.inserts()) && (!e.deletes() || !widest.deletes()) {
+			return false
+		}
+		if e.end > widest.end {
+			widest = e
+		}
+	}
+	return true
+}
+
+// apply returns base[start:end] after the edits.
+func apply(base [][]byte, start, end int, edits []edit) [][]byte {
+	var lines [][]byte
+	for _, e := range edits {
+		lines = append(append(lines, base[start:max(start, e.start)]...), e.lines...)
+		start = max(start, e.end)
+	}
+	return append(lines, base[start:end]...)
+}
+
+func appendLines(out []byte, lines [][]byte) []byte {
+	for _, line := range lines {
+		out = append(out, line...)
+	}
+	return out
+}

@@ -1,0 +1,48 @@
+package merge
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/text/unicode/norm"
+)
+
+const maxPatternBytes = 256
+
+// KeepsBoth reports whether a file matches one of a contract's keep_both patterns, in any letter
+// case. A pattern without a slash matches the file's name; one with a slash matches its whole path.
+func KeepsBoth(patterns []string, file string) bool {
+	file = fold(file)
+	for _, pattern := range patterns {
+		subject := file
+		if !strings.Contains(pattern, "/") {
+			subject = path.Base(file)
+		}
+		if doublestar.MatchUnvalidated(strings.TrimPrefix(fold(pattern), "/"), subject) {
+			return true
+		}
+	}
+	return false
+}
+
+func fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }
+
+// CheckPattern says why a keep_both pattern cannot be used.
+func CheckPattern(pattern string) error {
+	switch {
+	case strings.TrimSpace(pattern) == "":
+		return errors.New("a pattern is empty: write one such as *.md")
+	case len(pattern) > maxPatternBytes:
+		return fmt.Errorf("a pattern is longer than %d bytes: split it into several", maxPatternBytes)
+	case strings.HasSuffix(pattern, "/"):
+		return fmt.Errorf("pattern %q names a folder: write %q for the files in it", pattern, pattern+"**")
+	case strings.ContainsAny(pattern, "{}"):
+		return fmt.Errorf("pattern %q has braces: write one pattern for each choice", pattern)
+	case !doublestar.ValidatePattern(pattern):
+		return fmt.Errorf("pattern %q is malformed: close each [ and put a character after each backslash", pattern)
+	}
+	return nil
+}
