@@ -1,0 +1,133 @@
+package bothy
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"time"
+)
+
+// builder makes a request anew for each attempt, for the API at server.
+type builder func(server string) (*http.Request, error)
+
+// call is one operation of the API, however many attempts it takes.
+type call struct {
+	build builder
+	// repo is set for the routes that a cell serves.
+	repo *Repo
+	// write is set if a lost reply leaves something unknown.
+	write bool
+	key   string
+	// resend says that a write which may have arrived can be sent again.
+	resend bool
+	// once allows no second attempt of any kind.
+	once bool
+	// accept consumes a reply below 400, and closes or keeps its body.
+	accept func(*http.Response) error
+}
+
+// attempt is how one try of a call ended.
+type attempt struct {
+	err        error
+	host       string
+	sent       bool
+	retryAfter time.Duration
+}
+
+func (c *Client) do(ctx context.Context, op call) error {
+	retries := backoff{patience: c.patience}
+	var way route
+	var doubted string // the host that may have taken the write
+	for {
+		try := c.try(ctx, op, &way)
+		if try.err == nil {
+			return nil
+		}
+		if op.write && try.mayHaveLanded() {
+			doubted = try.host
+		}
+		if !op.once && (doubted == "" || op.resend) {
+			if way.change(op.repo, try) || retries.wait(ctx, try) {
+				continue
+			}
+			if ctx.Err() != nil {
+				try.err = ctx.Err()
+			}
+		}
+		if doubted != "" && (op.key == "" || !isVerdict(try.err)) {
+			return &OutcomeUnknownError{Host: doubted, Key: op.key, Err: try.err}
+		}
+		return try.err
+	}
+}
+
+func (c *Client) try(ctx context.Context, op call, way *route) attempt {
+	server, secret, err := way.choose(ctx, c, op.repo)
+	if err != nil {
+		return attempt{err: err}
+	}
+	request, err := op.build(server + apiPrefix)
+	if err != nil {
+		return attempt{err: err}
+	}
+	if secret != "" {
+		request.Header.Set("Authorization", "Bearer "+secret)
+	}
+	host := request.URL.Host
+	reply, sent, err := c.exchange(ctx, request)
+	if err != nil {
+		return attempt{err: err, host: host, sent: sent}
+	}
+	if reply.StatusCode >= http.StatusBadRequest {
+		defer reply.Body.Close()
+		return attempt{err: refusal(reply, host), host: host, sent: true, retryAfter: retryAfter(reply)}
+	}
+	err = op.accept(reply)
+	if err == nil && op.repo != nil && reply.Header.Get("Bothy-Forwarded") != "" {
+		way.forwarded(ctx, op.repo)
+	}
+	return attempt{err: err, host: host, sent: true}
+}
+
+func (a attempt) mayHaveLanded() bool {
+	if problem, ok := errors.AsType[*Problem](a.err); ok {
+		return a.sent && problem.Status >= http.StatusInternalServerError && problem.Code != CodeUnavailable
+	}
+	return a.sent && !errors.Is(a.err, errNotBothy)
+}
+
+// isVerdict reports whether the server looked for the key, did not find it, and judged the write.
+func isVerdict(err error) bool {
+	problem, ok := errors.AsType[*Problem](err)
+	return ok && (problem.Status == http.StatusConflict || problem.Status == http.StatusGone || problem.Status == http.StatusUnprocessableEntity)
+}
+
+// fetch makes a call whose reply is JSON, or empty for struct{}.
+func fetch[T any](ctx context.Context, c *Client, op call) (T, error) {
+	var result T
+	op.accept = func(reply *http.Response) error {
+		defer reply.Body.Close()
+		host := reply.Request.URL.Host
+		if reply.StatusCode >= http.StatusMultipleChoices {
+			return refusal(reply, host)
+		}
+		body, err := io.ReadAll(reply.Body)
+		if err != nil || reply.StatusCode == http.StatusNoContent {
+			return err
+		}
+		if err := json.Unmarshal(body, &result); err != nil {
+			return &UnreachableError{Host: host, Err: fmt.Errorf("%w: %w", errNotBothy, err)}
+		}
+		return nil
+	}
+	err := c.do(ctx, op)
+	return result, err
+}
+
+// read makes a call to a repository that is safe to repeat.
+func read[T any](ctx context.Context, r *Repo, build builder) (T, error) {
+	return fetch[T](ctx, r.client, call{repo: r, build: build})
+}

@@ -1,0 +1,111 @@
+package bothy
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strconv"
+	"time"
+
+	"bothy.example/bothy/gen/models"
+)
+
+// The codes of a Problem. A newer server may send others.
+const (
+	CodeInvalidRequest    = "invalid_request"
+	CodeUnauthorized      = "unauthorized"
+	CodeForbidden         = "forbidden"
+	CodeNotFound          = "not_found"
+	CodeAlreadyExists     = "already_exists"
+	CodeStaleBase         = "stale_base"
+	CodeConflict          = "conflict"
+	CodeBaseCompacted     = "base_compacted"
+	CodeHistoryChanged    = "history_changed"
+	CodeNotReady          = "not_ready"
+	CodeVersionCompacted  = "version_compacted"
+	CodeTooLarge          = "too_large"
+	CodeContractViolation = "contract_violation"
+	CodeKeyReused         = "idempotency_key_reused"
+	CodeOverloaded        = "overloaded"
+	CodeInternal          = "internal"
+	CodeUnavailable       = "unavailable"
+
+	codeOutcomeUnknown = "outcome_unknown"
+	maxProblemBytes    = 256 << 20
+)
+
+// Problem is the server's refusal: a stable Code, the cause in Detail, the next step in
+// Hint, and facts such as Conflicts and Violations.
+type Problem struct {
+	models.Problem
+}
+
+func (p *Problem) Error() string { return p.Detail }
+
+// HasCode reports whether err is a Problem with the code.
+func HasCode(err error, code string) bool {
+	problem, ok := errors.AsType[*Problem](err)
+	return ok && problem.Code == code
+}
+
+// UnreachableError says that no usable answer came from Host. Nothing was changed.
+type UnreachableError struct {
+	Host string
+	Err  error
+}
+
+func (e *UnreachableError) Error() string { return fmt.Sprintf("cannot reach %s: %v", e.Host, e.Err) }
+func (e *UnreachableError) Unwrap() error { return e.Err }
+
+// OutcomeUnknownError says that a write was sent and may have landed.
+type OutcomeUnknownError struct {
+	Host string
+	// Key makes a resend take effect once: pass it to WithKey with the same request.
+	// Writes to users, projects and tokens have none.
+	Key string
+	// Err is the last failure. It is not unwrapped, lest a refusal of a resend be
+	// taken for a refusal of the write.
+	Err error
+}
+
+func (e *OutcomeUnknownError) Error() string {
+	return fmt.Sprintf("the write was sent to %s, but whether it landed is unknown: %v", e.Host, e.Err)
+}
+
+// refusal reads a failed reply, which may come from a load balancer or from some other server.
+func refusal(reply *http.Response, host string) error {
+	problem := &Problem{}
+	if json.NewDecoder(io.LimitReader(reply.Body, maxProblemBytes)).Decode(problem) == nil && problem.Code != "" && problem.Status != 0 {
+		return problem
+	}
+	problem.Problem = models.Problem{Status: reply.StatusCode, Title: http.StatusText(reply.StatusCode)}
+	problem.Detail = fmt.Sprintf("%s answered %d %s", host, problem.Status, problem.Title)
+	switch status := reply.StatusCode; {
+	case status == http.StatusTooManyRequests:
+		problem.Code, problem.Hint = CodeOverloaded, "Try again shortly."
+	case status == http.StatusRequestEntityTooLarge:
+		problem.Code, problem.Hint = CodeTooLarge, "Send less at once, or raise the limit of the proxy in front of the server."
+	case status < http.StatusBadRequest:
+		return &UnreachableError{Host: host, Err: fmt.Errorf("%w: it redirects to %q", errNotBothy, reply.Header.Get("Location"))}
+	case status < http.StatusInternalServerError && status != http.StatusRequestTimeout:
+		return &UnreachableError{Host: host, Err: fmt.Errorf("%w: it answered %d %s", errNotBothy, status, problem.Title)}
+	default:
+		return &UnreachableError{Host: host, Err: fmt.Errorf("it answered %d %s", status, problem.Title)}
+	}
+	return problem
+}
+
+var errNotBothy = errors.New("what answers there is not Bothy's API")
+
+func retryAfter(reply *http.Response) time.Duration {
+	value := reply.Header.Get("Retry-After")
+	if seconds, err := strconv.ParseUint(value, 10, 31); err == nil {
+		return time.Duration(seconds) * time.Second
+	}
+	if when, err := http.ParseTime(value); err == nil {
+		return time.Until(when)
+	}
+	return 0
+}

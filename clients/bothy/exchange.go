@@ -1,0 +1,114 @@
+package bothy
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptrace"
+	"sync/atomic"
+	"time"
+)
+
+// slowestStore is the rate, in bytes a second, at which a server that has taken a
+// whole body is still expected to be storing it.
+const slowestStore = 10 << 20
+
+// exchange sends one request and follows no redirect. sent is false only if the
+// request cannot have left this process.
+func (c *Client) exchange(ctx context.Context, request *http.Request) (reply *http.Response, sent bool, err error) {
+	var dialled, connected atomic.Bool
+	watched, cancel := context.WithCancelCause(ctx)
+	request = request.WithContext(httptrace.WithClientTrace(watched, &httptrace.ClientTrace{
+		GetConn: func(string) { dialled.Store(true) },
+		GotConn: func(httptrace.GotConnInfo) { connected.Store(true) },
+	}))
+	request.Header.Set("User-Agent", c.userAgent)
+	stalled := func() { cancel(fmt.Errorf("the connection stalled for %v", c.stall)) }
+	sending := &requestBody{timer: time.AfterFunc(c.stall, stalled), stall: c.stall}
+	// Watching a small body would cost it the packet that it shares with the headers.
+	if small := request.ContentLength > 0 && request.ContentLength < 64<<10 && request.GetBody != nil; !small && request.Body != nil && request.Body != http.NoBody {
+		sending.ReadCloser, request.Body, request.GetBody = request.Body, sending, nil
+	}
+	failure := func(err error) error {
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if local := sending.failure.Load(); local != nil {
+			return *local
+		}
+		if cause := context.Cause(watched); cause != nil {
+			err = cause
+		}
+		return &UnreachableError{Host: request.URL.Host, Err: err}
+	}
+
+	if err := ctx.Err(); err != nil {
+		sending.timer.Stop()
+		cancel(nil)
+		return nil, false, err
+	}
+	reply, err = c.transport.RoundTrip(request)
+	sending.answered.Store(true)
+	sending.timer.Stop()
+	if err != nil {
+		defer cancel(nil)
+		return nil, connected.Load() || !dialled.Load(), failure(err)
+	}
+	timer := time.AfterFunc(c.stall, stalled)
+	timer.Stop()
+	reply.Request = request
+	reply.Body = &replyBody{body: reply.Body, timer: timer, stall: c.stall, failure: failure, cancel: cancel}
+	return reply, true, nil
+}
+
+// requestBody times the network between reads, and not its own source.
+type requestBody struct {
+	io.ReadCloser
+	timer    *time.Timer
+	stall    time.Duration
+	read     int64
+	answered atomic.Bool
+	failure  atomic.Pointer[error]
+}
+
+func (b *requestBody) Read(p []byte) (int, error) {
+	b.timer.Stop()
+	n, err := b.ReadCloser.Read(p)
+	b.read += int64(n)
+	wait := b.stall
+	if errors.Is(err, io.EOF) {
+		wait += time.Duration(b.read/slowestStore) * time.Second
+	} else if err != nil {
+		b.failure.Store(&err)
+	}
+	if !b.answered.Load() {
+		b.timer.Reset(wait)
+	}
+	return n, err
+}
+
+// replyBody times the network during reads, and not its consumer between them.
+type replyBody struct {
+	body    io.ReadCloser
+	timer   *time.Timer
+	stall   time.Duration
+	failure func(error) error
+	cancel  context.CancelCauseFunc
+}
+
+func (b *replyBody) Read(p []byte) (int, error) {
+	b.timer.Reset(b.stall)
+	n, err := b.body.Read(p)
+	b.timer.Stop()
+	if err != nil && err != io.EOF { //nolint:errorlint // A wrapped EOF is a connection that broke.
+		err = b.failure(err)
+	}
+	return n, err
+}
+
+func (b *replyBody) Close() error {
+	defer b.cancel(nil)
+	return b.body.Close()
+}

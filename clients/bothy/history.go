@@ -1,0 +1,71 @@
+package bothy
+
+import (
+	"context"
+	"iter"
+	"net/http"
+
+	"bothy.example/bothy/gen/client"
+	"bothy.example/bothy/gen/models"
+)
+
+// History lists versions, newest first, compacted ones included. Limit is the size of a
+// page: break out of the loop to stop.
+func (r *Repo) History(ctx context.Context, params models.ListHistoryParams) iter.Seq2[models.HistoryItem, error] {
+	return items[models.HistoryItem](ctx, r.client, r, params.Cursor, func(server string, cursor *string) (*http.Request, error) {
+		params := params
+		params.Cursor = cursor
+		return client.NewListHistoryRequest(server, r.project, r.name, &params)
+	})
+}
+
+// Diff compares two versions, a page of files at a time. There is always a first page.
+func (r *Repo) Diff(ctx context.Context, params models.GetDiffParams) iter.Seq2[models.DiffPage, error] {
+	next := func(page models.DiffPage) string { return page.Next }
+	return pages(ctx, r.client, r, params.Cursor, next, func(server string, cursor *string) (*http.Request, error) {
+		params := params
+		params.Limit, params.Cursor = orLargest(params.Limit), cursor
+		return client.NewGetDiffRequest(server, r.project, r.name, &params)
+	})
+}
+
+// Blame says who wrote each line of a file, or of a document's parsed text.
+func (r *Repo) Blame(ctx context.Context, params models.GetBlameParams) iter.Seq2[models.BlameLine, error] {
+	return items[models.BlameLine](ctx, r.client, r, params.Cursor, func(server string, cursor *string) (*http.Request, error) {
+		params := params
+		params.Limit, params.Cursor = orLargest(params.Limit), cursor
+		return client.NewGetBlameRequest(server, r.project, r.name, &params)
+	})
+}
+
+// Compaction says how far back content reaches, and whether compaction is needed.
+func (r *Repo) Compaction(ctx context.Context) (models.Compaction, error) {
+	return read[models.Compaction](ctx, r, func(server string) (*http.Request, error) {
+		return client.NewGetCompactionRequest(server, r.project, r.name)
+	})
+}
+
+// StartCompaction has the server fold what the contract lets go, and does not wait for it.
+func (r *Repo) StartCompaction(ctx context.Context) (models.Compaction, error) {
+	return read[models.Compaction](ctx, r, func(server string) (*http.Request, error) {
+		return client.NewStartCompactionRequest(server, r.project, r.name)
+	})
+}
+
+// ReposTouchedBy names the project's repositories in which a run made a version.
+func (c *Client) ReposTouchedBy(ctx context.Context, project, run string) ([]string, error) {
+	touched := []string{}
+	for repo, err := range c.Repos(ctx, project) {
+		if err != nil {
+			return nil, err
+		}
+		for _, err := range c.Repo(project, repo.Name).History(ctx, models.ListHistoryParams{Run: &run, Limit: new(1)}) {
+			if err != nil {
+				return nil, err
+			}
+			touched = append(touched, repo.Name)
+			break
+		}
+	}
+	return touched, nil
+}

@@ -1,0 +1,209 @@
+package bothy
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"hash"
+	"io"
+	"net/http"
+
+	"bothy.example/bothy/gen/models"
+)
+
+// ErrContentMismatch says that bytes do not have the size and hash that they were given:
+// a file changed during its upload, or a download was damaged.
+var ErrContentMismatch = errors.New("the content does not match its size and SHA-256")
+
+// Upload is content for LFS.
+type Upload struct {
+	// Name is what errors call it, such as its path.
+	Name   string
+	Object models.LFSObject
+	// Open returns the content from its start. It is called for each attempt,
+	// and not at all if the repository holds the content already.
+	Open func() (io.ReadCloser, error)
+}
+
+// NewUpload reads the content once, to learn its size and hash.
+func NewUpload(name string, open func() (io.ReadCloser, error)) (Upload, error) {
+	content, err := open()
+	if err != nil {
+		return Upload{}, err
+	}
+	defer content.Close()
+	sum := sha256.New()
+	size, err := io.Copy(sum, content)
+	return Upload{Name: name, Object: models.LFSObject{OID: hex.EncodeToString(sum.Sum(nil)), Size: size}, Open: open}, err
+}
+
+// Upload streams content to LFS, several objects at a time. Within a day, name each
+// Object in the LFS field of a submitted change.
+func (r *Repo) Upload(ctx context.Context, uploads []Upload, progress Progress) error {
+	var transfers []*transfer
+	seen := map[models.LFSObject]bool{}
+	for _, upload := range uploads {
+		if seen[upload.Object] {
+			continue
+		}
+		seen[upload.Object] = true
+		transfers = append(transfers, &transfer{
+			repo: r, operation: models.LFSBatchRequestOperationUpload, name: cmp.Or(upload.Name, upload.Object.OID), object: upload.Object,
+			move: func(ctx context.Context, t *transfer) error {
+				return t.retry(ctx, func() error { return t.send(ctx, upload.Open) })
+			},
+		})
+	}
+	return r.transferAll(ctx, transfers, progress)
+}
+
+func (t *transfer) send(ctx context.Context, open func() (io.ReadCloser, error)) error {
+	if t.link == nil {
+		t.count(t.object.Size)
+		return nil
+	}
+	content, err := open()
+	if err != nil {
+		return err
+	}
+	defer content.Close()
+	reply, err := t.repo.client.follow(ctx, http.MethodPut, *t.link, func(request *http.Request) {
+		if t.object.Size > 0 {
+			request.Body, request.ContentLength = io.NopCloser(t.verified(content)), t.object.Size
+		}
+	})
+	if err != nil {
+		return err
+	}
+	return reply.Body.Close()
+}
+
+// Download is content wanted from LFS.
+type Download struct {
+	// Name is what errors call it, such as its path.
+	Name   string
+	Object models.LFSObject
+	// Save reads the content, which ends in io.EOF only if all of it is right: write
+	// to a temporary file, and keep that only then. It is called once, perhaps
+	// while that of another Download runs.
+	Save func(content io.Reader) error
+}
+
+// Download streams content from LFS, several objects at a time. A broken
+// connection is taken up where it stopped.
+func (r *Repo) Download(ctx context.Context, downloads []Download, progress Progress) error {
+	var transfers []*transfer
+	for _, download := range downloads {
+		transfers = append(transfers, &transfer{
+			repo: r, operation: models.LFSBatchRequestOperationDownload, name: cmp.Or(download.Name, download.Object.OID), object: download.Object,
+			move: func(ctx context.Context, t *transfer) error {
+				content := &resuming{ctx: ctx, transfer: t}
+				defer content.hangUp()
+				return download.Save(t.verified(content))
+			},
+		})
+	}
+	return r.transferAll(ctx, transfers, progress)
+}
+
+// resuming reads an object over as many connections as it takes.
+type resuming struct {
+	ctx      context.Context
+	transfer *transfer
+	body     io.ReadCloser
+	offset   int64
+}
+
+func (d *resuming) Read(p []byte) (n int, err error) {
+	ended := false
+	read := func() error {
+		n, err = d.body.Read(p)
+		d.offset += int64(n)
+		if ended = err == io.EOF; ended || err == nil { //nolint:errorlint // A wrapped EOF is a connection that broke.
+			return nil
+		}
+		d.hangUp()
+		if n > 0 {
+			return nil
+		}
+		return err
+	}
+	if d.body == nil || read() != nil {
+		failure := d.transfer.retry(d.ctx, func() error {
+			if err := d.connect(); err != nil {
+				return err
+			}
+			return read()
+		})
+		if failure != nil {
+			return 0, failure
+		}
+	}
+	if ended {
+		return n, io.EOF
+	}
+	return n, nil
+}
+
+func (d *resuming) connect() error {
+	reply, err := d.transfer.repo.client.follow(d.ctx, http.MethodGet, *d.transfer.link, func(request *http.Request) { //nolint:bodyclose // hangUp does.
+		if d.offset > 0 {
+			request.Header.Set("Range", fmt.Sprintf("bytes=%d-", d.offset))
+		}
+	})
+	if err != nil {
+		return err
+	}
+	d.body = reply.Body
+	if reply.StatusCode != http.StatusPartialContent {
+		if _, err := io.CopyN(io.Discard, d.body, d.offset); err != nil {
+			d.hangUp()
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *resuming) hangUp() {
+	if d.body != nil {
+		d.body.Close()
+		d.body = nil
+	}
+}
+
+func (t *transfer) verified(content io.Reader) io.Reader {
+	return &verifier{content: content, transfer: t, sum: sha256.New()}
+}
+
+// verifier withholds the last bytes of wrong content, so that no reader takes it for whole.
+type verifier struct {
+	content  io.Reader
+	transfer *transfer
+	sum      hash.Hash
+	read     int64
+	end      error
+}
+
+func (v *verifier) Read(p []byte) (int, error) {
+	if v.end != nil {
+		return 0, v.end
+	}
+	want := v.transfer.object
+	n, err := v.content.Read(p)
+	v.sum.Write(p[:n])
+	v.read += int64(n)
+	switch {
+	case v.read == want.Size && hex.EncodeToString(v.sum.Sum(nil)) == want.OID:
+		v.end = io.EOF
+	case v.read >= want.Size || err == io.EOF: //nolint:errorlint // A wrapped EOF is a connection that broke.
+		v.end = ErrContentMismatch
+		return 0, v.end
+	default:
+		v.end = err
+	}
+	v.transfer.count(v.read)
+	return n, v.end
+}

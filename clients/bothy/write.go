@@ -1,0 +1,123 @@
+package bothy
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"io"
+	"net/http"
+	"unicode/utf8"
+
+	"bothy.example/bothy/gen/client"
+	"bothy.example/bothy/gen/models"
+)
+
+// WriteOption changes one write.
+type WriteOption func(*call)
+
+// WithKey sets the Idempotency-Key, with which the same request takes effect once within a
+// day, even from another process. Without it, each call makes one up for its own retries.
+func WithKey(key string) WriteOption { return func(c *call) { c.key = key } }
+
+// Put returns the change that writes content to a path, whatever bytes it holds.
+func Put(path string, content []byte) models.Change {
+	if utf8.Valid(content) {
+		return models.Change{Op: models.ChangeOpPut, Path: path, Text: new(string(content))}
+	}
+	return models.Change{Op: models.ChangeOpPut, Path: path, Base64: &content}
+}
+
+// Submit lands changes as one version: all of them, or none.
+func (r *Repo) Submit(ctx context.Context, submission models.Submission, options ...WriteOption) (models.WriteResult, error) {
+	for _, change := range submission.Changes {
+		// JSON would quietly replace the bytes.
+		for _, text := range []*string{&change.Path, &change.To, &change.Old, change.New, change.Text} {
+			if text != nil && !utf8.ValidString(*text) {
+				return models.WriteResult{}, fmt.Errorf("the change to %q holds a name or text that is not UTF-8: send such content as Base64", change.Path)
+			}
+		}
+	}
+	if submission.Changes == nil {
+		submission.Changes = []models.Change{}
+	}
+	return r.write(ctx, options, func(server string, key *string) (*http.Request, error) {
+		return client.NewSubmitRequest(server, r.project, r.name, &models.SubmitParams{IdempotencyKey: key}, submission)
+	})
+}
+
+// PutFile writes one file of any size from a stream, and the server decides whether it goes
+// to LFS. It is retried only if content can be read again, as a file or a bytes.Reader can.
+func (r *Repo) PutFile(ctx context.Context, params models.PutFileParams, content io.Reader) (models.WriteResult, error) {
+	whole := rereadable(content)
+	options := []WriteOption{func(c *call) { c.once = whole == nil }}
+	if params.IdempotencyKey != nil {
+		options = append(options, WithKey(*params.IdempotencyKey))
+	}
+	return r.write(ctx, options, func(server string, key *string) (*http.Request, error) {
+		params.IdempotencyKey = key
+		request, err := client.NewPutFileRequestWithBody(server, r.project, r.name, &params, "application/octet-stream", http.NoBody)
+		switch {
+		case err != nil:
+		case whole == nil:
+			request.Body, request.ContentLength = io.NopCloser(content), -1
+		case whole.Size() > 0:
+			request.Body, request.ContentLength = io.NopCloser(io.NewSectionReader(whole, 0, whole.Size())), whole.Size()
+		}
+		return request, err
+	})
+}
+
+// rereadable returns the rest of content, or nil if it can be read only once.
+func rereadable(content io.Reader) *io.SectionReader {
+	file, ok := content.(interface {
+		io.ReaderAt
+		io.Seeker
+	})
+	if !ok {
+		return nil
+	}
+	start, startErr := file.Seek(0, io.SeekCurrent)
+	end, endErr := file.Seek(0, io.SeekEnd)
+	if startErr != nil || endErr != nil {
+		return nil
+	}
+	return io.NewSectionReader(file, start, end-start)
+}
+
+// Restore makes files what they were at a version, as a new version.
+func (r *Repo) Restore(ctx context.Context, request models.RestoreRequest, options ...WriteOption) (models.WriteResult, error) {
+	return r.write(ctx, dryRun(request.DryRun, options), func(server string, key *string) (*http.Request, error) {
+		return client.NewRestoreRequest(server, r.project, r.name, &models.RestoreParams{IdempotencyKey: key}, request)
+	})
+}
+
+// Revert takes back one version and keeps later edits.
+func (r *Repo) Revert(ctx context.Context, request models.RevertRequest, options ...WriteOption) (models.WriteResult, error) {
+	return r.write(ctx, dryRun(request.DryRun, options), func(server string, key *string) (*http.Request, error) {
+		return client.NewRevertRequest(server, r.project, r.name, &models.RevertParams{IdempotencyKey: key}, request)
+	})
+}
+
+// Undo takes back what one agent run did in this repository, and keeps everyone's later
+// edits. Client.ReposTouchedBy says where else the run wrote.
+func (r *Repo) Undo(ctx context.Context, request models.UndoRequest, options ...WriteOption) (models.WriteResult, error) {
+	return r.write(ctx, dryRun(request.DryRun, options), func(server string, key *string) (*http.Request, error) {
+		return client.NewUndoRequest(server, r.project, r.name, &models.UndoParams{IdempotencyKey: key}, request)
+	})
+}
+
+// dryRun marks a call whose lost reply leaves nothing in doubt.
+func dryRun(dry bool, options []WriteOption) []WriteOption {
+	return append([]WriteOption{func(c *call) { c.write = !dry }}, options...)
+}
+
+func (r *Repo) write(ctx context.Context, options []WriteOption, build func(server string, key *string) (*http.Request, error)) (models.WriteResult, error) {
+	op := call{repo: r, write: true, resend: true}
+	for _, option := range options {
+		option(&op)
+	}
+	op.key = cmp.Or(op.key, rand.Text())
+	op.build = func(server string) (*http.Request, error) { return build(server, &op.key) }
+	return fetch[models.WriteResult](ctx, r.client, op)
+}
