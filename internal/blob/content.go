@@ -1,0 +1,90 @@
+package blob
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"hash"
+	"io"
+	"mime"
+	"regexp"
+)
+
+// ContentType is what every object is served as, so that no browser runs one.
+const ContentType = "application/octet-stream"
+
+var keyPattern = regexp.MustCompile(`^[\w-][\w.-]*(/[\w-][\w.-]*)*$`)
+
+// CheckKey refuses a key that could mean something else in a path or a URL. Its
+// segments are letters, digits, dots, dashes and underscores, and start with no dot.
+// No key may also be the folder of another.
+func CheckKey(key string) error {
+	if !keyPattern.MatchString(key) {
+		return fmt.Errorf("%q is not a valid object key", key)
+	}
+	return nil
+}
+
+// DigestOf returns the digest of content.
+func DigestOf(content []byte) Digest {
+	sum := sha256.Sum256(content)
+	return Digest{SHA256: hex.EncodeToString(sum[:]), Size: int64(len(content))}
+}
+
+// Attachment returns the Content-Disposition of a download.
+func Attachment(filename string) string {
+	if filename == "" {
+		return "attachment"
+	}
+	return mime.FormatMediaType("attachment", map[string]string{"filename": filename})
+}
+
+// Checked passes content on, or fails with ErrMismatch. It yields the last bytes
+// only once all are known to be right, so whoever counts bytes never gets a whole wrong object.
+func Checked(content io.Reader, want Digest) io.Reader {
+	return &checked{content: content, want: want, left: want.Size, hash: sha256.New()}
+}
+
+type checked struct {
+	content io.Reader
+	want    Digest
+	left    int64
+	hash    hash.Hash
+	end     error
+}
+
+func (c *checked) Read(buffer []byte) (n int, err error) {
+	if c.end != nil {
+		return 0, c.end
+	}
+	if c.left > 0 {
+		n, err = c.content.Read(buffer[:min(int64(len(buffer)), c.left)])
+		c.hash.Write(buffer[:n])
+		c.left -= int64(n)
+	}
+	ended := errors.Is(err, io.EOF)
+	switch {
+	case err != nil && !ended:
+		c.end = err
+	case c.left > 0 && !ended:
+		return n, nil
+	default:
+		c.end = c.verdict()
+	}
+	if errors.Is(c.end, io.EOF) {
+		return n, io.EOF
+	}
+	return 0, c.end
+}
+
+// verdict is io.EOF for the wanted content with nothing after it.
+func (c *checked) verdict() error {
+	if c.left != 0 || hex.EncodeToString(c.hash.Sum(nil)) != c.want.SHA256 {
+		return ErrMismatch
+	}
+	if _, err := io.ReadFull(c.content, make([]byte, 1)); err != nil {
+		return err
+	}
+	return ErrMismatch
+}

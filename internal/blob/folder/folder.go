@@ -1,0 +1,202 @@
+// Package folder keeps objects as files. It relies on rename and fsync alone, with
+// no hard links or locks, so the folder may be on NFS.
+package folder
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+
+	"bothy.example/bothy/internal/blob"
+)
+
+// Store implements blob.Store.
+type Store struct{ root string }
+
+// Open creates or opens the store in dir.
+func Open(dir string) (*Store, error) {
+	root, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(filepath.Join(root, uploadsDir), 0o700); err != nil {
+		return nil, err
+	}
+	if err := checkFormat(root); err != nil {
+		return nil, err
+	}
+	return &Store{root: root}, nil
+}
+
+// Put implements blob.Store.
+func (s *Store) Put(ctx context.Context, key string, content io.Reader, want blob.Digest) error {
+	path, err := s.path(key)
+	if err != nil {
+		return err
+	}
+	upload, err := os.CreateTemp(filepath.Join(s.root, uploadsDir), "")
+	if err != nil {
+		return err
+	}
+	if _, err = io.Copy(upload, blob.Checked(content, want)); err == nil {
+		err = upload.Sync()
+	}
+	if err = errors.Join(err, upload.Close(), ctx.Err()); err == nil {
+		err = s.publish(upload.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(upload.Name()) // SweepUploads gets what this misses.
+	}
+	return err
+}
+
+func (s *Store) publish(upload, path string) (err error) {
+	// Delete may take an empty folder away between these two steps.
+	for range 100 {
+		if err = os.MkdirAll(filepath.Dir(path), 0o700); err == nil {
+			err = os.Rename(upload, path)
+		}
+		if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrExist) {
+			break
+		}
+	}
+	// Every level is synced: one that exists may be another writer's, not yet on disk.
+	for dir := path; err == nil && dir != s.root; {
+		dir = filepath.Dir(dir)
+		if err = syncDir(dir); errors.Is(err, fs.ErrNotExist) {
+			return nil // The object has been deleted already.
+		}
+	}
+	return err
+}
+
+// Open implements blob.Store. The reader is a file, so a server can use sendfile.
+func (s *Store) Open(_ context.Context, key string, offset int64) (io.ReadCloser, blob.Info, error) {
+	path, err := s.path(key)
+	if err != nil {
+		return nil, blob.Info{}, err
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, blob.Info{}, translate(err)
+	}
+	stat, err := file.Stat()
+	if err == nil && stat.IsDir() {
+		err = blob.ErrNotFound
+	}
+	if err == nil {
+		_, err = file.Seek(offset, io.SeekStart)
+	}
+	if err != nil {
+		return nil, blob.Info{}, errors.Join(err, file.Close())
+	}
+	return file, blob.Info{Key: key, Size: stat.Size(), Modified: stat.ModTime()}, nil
+}
+
+func translate(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return blob.ErrNotFound
+	}
+	return err
+}
+
+// Verify implements blob.Store. Put is the only way in, so the size settles it.
+func (s *Store) Verify(_ context.Context, key string, want blob.Digest) error {
+	path, err := s.path(key)
+	if err != nil {
+		return err
+	}
+	stat, err := os.Stat(path)
+	if err == nil && stat.Size() != want.Size {
+		return blob.ErrMismatch
+	}
+	return translate(err)
+}
+
+// Delete implements blob.Store, and removes the folders that it empties.
+func (s *Store) Delete(_ context.Context, key string) error {
+	path, err := s.path(key)
+	if err != nil {
+		return err
+	}
+	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	for dir := filepath.Dir(path); dir != s.root && syscall.Rmdir(dir) == nil; {
+		dir = filepath.Dir(dir)
+	}
+	return nil
+}
+
+// List implements blob.Store.
+func (s *Store) List(ctx context.Context, prefix string) iter.Seq2[blob.Info, error] {
+	return func(yield func(blob.Info, error) bool) {
+		dir, err := s.path(strings.TrimSuffix(prefix, "/"))
+		if err != nil {
+			yield(blob.Info{}, err)
+			return
+		}
+		walk(ctx, dir, prefix, yield)
+	}
+}
+
+// walk reports whether to go on. What vanishes on the way is left out.
+func walk(ctx context.Context, dir, prefix string, yield func(blob.Info, error) bool) bool {
+	fail := func(err error) bool {
+		if errors.Is(err, fs.ErrNotExist) {
+			return true
+		}
+		yield(blob.Info{}, err)
+		return false
+	}
+	entries, err := os.ReadDir(dir)
+	if err = errors.Join(err, ctx.Err()); err != nil {
+		return fail(err)
+	}
+	for _, entry := range entries {
+		name, more := entry.Name(), true
+		switch {
+		case strings.HasPrefix(name, "."): // Not ours, such as NFS's stand-in for a deleted open file.
+		case strings.HasPrefix(name, fanOutPrefix):
+			more = walk(ctx, filepath.Join(dir, name), prefix, yield)
+		case entry.IsDir():
+			more = walk(ctx, filepath.Join(dir, name), prefix+name+"/", yield)
+		default:
+			if stat, err := entry.Info(); err != nil {
+				more = fail(err)
+			} else {
+				more = yield(blob.Info{Key: prefix + name, Size: stat.Size(), Modified: stat.ModTime()}, nil)
+			}
+		}
+		if !more {
+			return false
+		}
+	}
+	return true
+}
+
+// SweepUploads implements blob.Store. An upload that still makes progress keeps its file fresh.
+func (s *Store) SweepUploads(_ context.Context, before time.Time) error {
+	dir := filepath.Join(s.root, uploadsDir)
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		stat, err := entry.Info()
+		if err == nil && stat.ModTime().Before(before) {
+			err = os.Remove(filepath.Join(dir, entry.Name()))
+		}
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}

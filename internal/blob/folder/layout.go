@@ -1,0 +1,68 @@
+package folder
+
+import (
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/google/renameio/v2"
+
+	"bothy.example/bothy/internal/blob"
+)
+
+// No key starts with a dot or holds a plus, so none of these names can be an object's.
+const (
+	formatFile   = ".format"
+	uploadsDir   = ".uploads"
+	fanOutPrefix = "+"
+
+	format = 1
+	// minIDLength tells ids and hashes, of which a folder may hold millions, from fixed names.
+	minIDLength = 10
+)
+
+// path puts each id of a key into one of 256 folders: lfs/+3f/REPO/+a0/OID.
+func (s *Store) path(key string) (string, error) {
+	if err := blob.CheckKey(key); err != nil {
+		return "", err
+	}
+	parts := []string{s.root}
+	for segment := range strings.SplitSeq(key, "/") {
+		if len(segment) >= minIDLength {
+			parts = append(parts, fmt.Sprintf("%s%02x", fanOutPrefix, crc32.ChecksumIEEE([]byte(segment))&0xff))
+		}
+		parts = append(parts, segment)
+	}
+	return filepath.Join(parts...), nil
+}
+
+func checkFormat(root string) error {
+	path := filepath.Join(root, formatFile)
+	content, err := os.ReadFile(path)
+	if errors.Is(err, os.ErrNotExist) {
+		err := renameio.WriteFile(path, fmt.Appendln(nil, format), 0o600, renameio.WithTempDir(filepath.Join(root, uploadsDir)))
+		return errors.Join(err, syncDir(root), syncDir(filepath.Dir(root)))
+	} else if err != nil {
+		return err
+	}
+	stored, err := strconv.Atoi(strings.TrimSpace(string(content)))
+	if err != nil {
+		return fmt.Errorf("%s should hold a format number: %w", path, err)
+	}
+	if stored > format {
+		return fmt.Errorf("%s is in format %d, and this bothyd reads formats up to %d: run a newer bothyd", root, stored, format)
+	}
+	return nil
+}
+
+func syncDir(path string) error {
+	dir, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(dir.Sync(), dir.Close())
+}

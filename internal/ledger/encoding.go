@@ -1,0 +1,35 @@
+package ledger
+
+import (
+	"encoding/json"
+	"fmt"
+	"time"
+)
+
+const (
+	// ClaimWait is how long Claim waits on an empty outbox.
+	ClaimWait = time.Second
+	// LeaseMemory is how long before its since Condemn still remembers ended leases.
+	LeaseMemory = 24 * time.Hour
+)
+
+// EncodeEvents returns events as every ledger stores them.
+func EncodeEvents(events ...Event) ([][]byte, error) {
+	encoded := make([][]byte, len(events))
+	for i, event := range events {
+		var err error
+		if encoded[i], err = json.Marshal(event); err != nil {
+			return nil, err
+		}
+	}
+	return encoded, nil
+}
+
+// DecodeDelivery reads back one event of EncodeEvents.
+func DecodeDelivery(id string, encoded []byte) (Delivery, error) {
+	delivery := Delivery{ID: id}
+	if err := json.Unmarshal(encoded, &delivery.Event); err != nil {
+		return Delivery{}, fmt.Errorf("outbox entry %s is damaged: %w", id, err)
+	}
+	return delivery, nil
+}
