@@ -278,6 +278,8 @@ paths:
       operationId: removeMember
       tags: [control]
       summary: Remove a member
+      description: >-
+        For owners, and for a member who leaves.
       responses:
         "204":
           description: Removed. Their agent tokens for the project stop working.
@@ -310,6 +312,8 @@ paths:
       operationId: createRepo
       tags: [control]
       summary: Create a repository
+      description: >-
+        For owners.
       requestBody:
         required: true
         content:
@@ -423,6 +427,319 @@ paths:
               example: {keys: [{kty: OKP, crv: Ed25519, alg: EdDSA, use: sig, kid: k1m4ze, x: 11qYAYKxCrfVS_7TyWQHOg7hcvPapiMlrwIaaPcHURo}]}
         "503": {$ref: "bothy.yaml#/components/responses/Unavailable"}
         default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /keys/rotate:
+    post:
+      operationId: rotateKeys
+      tags: [control]
+      summary: Sign with a new key
+      description: >-
+        For administrators. The old key stays in the set until its credentials have expired.
+      responses:
+        "204":
+          description: Rotated.
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /session:
+    post:
+      operationId: signIn
+      tags: [control]
+      summary: Start a browser session
+      description: >-
+        Takes a token, or the code of a one-time link, and sets the HttpOnly cookie `bothy_session`.
+        Every route accepts that cookie in place of `Authorization`, but refuses a write that
+        another origin sent. A session lasts 30 days, and no longer than the token it came from.
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/SignInRequest"}
+            example: {code: bothy_…}
+      responses:
+        "200":
+          description: Who is signed in.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Identity"}
+              example: {user: {id: u7kq2m, name: mira, admin: false, created_at: "2026-12-01T09:00:00Z"}, token: {id: t9fb3s, user: mira, read_only: false, created_at: "2026-12-01T09:00:00Z"}}
+        "400": {$ref: "bothy.yaml#/components/responses/InvalidRequest"}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+    delete:
+      operationId: signOut
+      tags: [control]
+      summary: End the browser session
+      security: []
+      responses:
+        "204":
+          description: The session, if there was one, is over and its cookie is cleared.
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /users/{user}/signin-links:
+    parameters:
+      - {name: user, in: path, required: true, schema: {type: string}}
+    post:
+      operationId: createSignInLink
+      tags: [control]
+      summary: Make a one-time link that signs a browser in
+      description: >-
+        For that user or an administrator. It lasts a day.
+      responses:
+        "201":
+          description: The link, shown only here.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/OneTimeLink"}
+              example: {id: t5hx2a, code: bothy_…, url: "http://127.0.0.1:7420/#/signin/bothy_…", expires_at: "2026-12-01T09:00:00Z"}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /projects/{project}/invitations:
+    parameters:
+      - $ref: "bothy.yaml#/components/parameters/ProjectName"
+    get:
+      operationId: listInvitations
+      tags: [control]
+      summary: List open invitations
+      description: >-
+        For owners.
+      parameters:
+        - $ref: "bothy.yaml#/components/parameters/Limit"
+        - $ref: "bothy.yaml#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/InvitationPage"}
+              example: {items: [{id: t5hx2a, project: acme, role: writer, invited_by: mira, expires_at: "2026-12-01T09:00:00Z"}]}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+    post:
+      operationId: createInvitation
+      tags: [control]
+      summary: Invite someone to a project
+      description: >-
+        For owners. The link works once, and only while its maker is an owner.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/CreateInvitationRequest"}
+            example: {role: writer}
+      responses:
+        "201":
+          description: The link, shown only here.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/OneTimeLink"}
+              example: {id: t5hx2a, code: bothy_…, url: "http://127.0.0.1:7420/#/invite/bothy_…", expires_at: "2026-12-01T09:00:00Z"}
+        "400": {$ref: "bothy.yaml#/components/responses/InvalidRequest"}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /projects/{project}/invitations/{id}:
+    parameters:
+      - $ref: "bothy.yaml#/components/parameters/ProjectName"
+      - {name: id, in: path, required: true, schema: {type: string}}
+    delete:
+      operationId: revokeInvitation
+      tags: [control]
+      summary: Withdraw an invitation
+      description: >-
+        For owners.
+      responses:
+        "204":
+          description: Withdrawn.
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /invitations/preview:
+    post:
+      operationId: previewInvitation
+      tags: [control]
+      summary: Say what an invitation is for, without using it up
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/PreviewInvitationRequest"}
+            example: {code: bothy_…}
+      responses:
+        "200":
+          description: The invitation.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Invitation"}
+              example: {id: t5hx2a, project: acme, role: writer, invited_by: mira, expires_at: "2026-12-01T09:00:00Z"}
+        "400": {$ref: "bothy.yaml#/components/responses/InvalidRequest"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /invitations/accept:
+    post:
+      operationId: acceptInvitation
+      tags: [control]
+      summary: Accept an invitation
+      description: >-
+        With `user`, creates that user and signs the browser in as `POST /session` does.
+        Without it, the caller joins, keeping a higher role if they have one.
+      security: [{}, {bearer: []}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/AcceptInvitationRequest"}
+            example: {code: bothy_…, user: noor}
+      responses:
+        "200":
+          description: The project that was joined.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Project"}
+              example: {id: p4xw9c, name: acme, role: writer, created_at: "2026-12-01T09:00:00Z"}
+        "400": {$ref: "bothy.yaml#/components/responses/InvalidRequest"}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        "409": {$ref: "bothy.yaml#/components/responses/Conflict"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /cells:
+    get:
+      operationId: listCells
+      tags: [control]
+      summary: List cells
+      description: >-
+        For administrators.
+      parameters:
+        - $ref: "bothy.yaml#/components/parameters/Limit"
+        - $ref: "bothy.yaml#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/CellPage"}
+              example: {items: [{name: east, url: "https://east.example.com", open: true, live: true, repositories: 12, seen_at: "2026-12-01T09:00:00Z"}]}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /cells/{cell}:
+    parameters:
+      - {name: cell, in: path, required: true, schema: {type: string}}
+    patch:
+      operationId: updateCell
+      tags: [control]
+      summary: Open or close a cell
+      description: >-
+        For administrators. A closed cell serves the repositories it has, and gets no new ones.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/UpdateCellRequest"}
+            example: {open: false}
+      responses:
+        "200":
+          description: The cell.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Cell"}
+              example: {name: east, url: "https://east.example.com", open: true, live: true, repositories: 12, seen_at: "2026-12-01T09:00:00Z"}
+        "400": {$ref: "bothy.yaml#/components/responses/InvalidRequest"}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /cells/{cell}/tokens:
+    parameters:
+      - {name: cell, in: path, required: true, schema: {type: string}}
+    get:
+      operationId: listCellTokens
+      tags: [control]
+      summary: List a cell's tokens
+      description: >-
+        For administrators.
+      parameters:
+        - $ref: "bothy.yaml#/components/parameters/Limit"
+        - $ref: "bothy.yaml#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/TokenPage"}
+              example: {items: [{id: t9fb3s, user: admin, read_only: false, created_at: "2026-12-01T09:00:00Z"}]}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+    post:
+      operationId: createCellToken
+      tags: [control]
+      summary: Create the token that a cell registers with
+      description: >-
+        For administrators. It allows that cell's heartbeat and nothing else.
+      responses:
+        "201":
+          description: The token, shown only here.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/NewToken"}
+              example: {id: t9fb3s, token: bothy_…}
+        "400": {$ref: "bothy.yaml#/components/responses/InvalidRequest"}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /cells/{cell}/tokens/{id}:
+    parameters:
+      - {name: cell, in: path, required: true, schema: {type: string}}
+      - {name: id, in: path, required: true, schema: {type: string}}
+    delete:
+      operationId: revokeCellToken
+      tags: [control]
+      summary: Revoke a cell's token
+      description: >-
+        For administrators.
+      responses:
+        "204":
+          description: Revoked.
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /cells/{cell}/heartbeat:
+    parameters:
+      - {name: cell, in: path, required: true, schema: {type: string}}
+    post:
+      operationId: heartbeat
+      tags: [control]
+      summary: Register a cell, and say that it is alive
+      description: >-
+        `bothyd` sends this every few seconds, with the cell's token.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/HeartbeatRequest"}
+            example: {url: "https://east.example.com"}
+      responses:
+        "200":
+          description: What the cell should do.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/HeartbeatReply"}
+              example: {remove: [r2hd8n]}
+        "400": {$ref: "bothy.yaml#/components/responses/InvalidRequest"}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
 components:
   schemas:
     Role: {type: string, enum: [owner, writer, reader]}
@@ -526,7 +843,7 @@ components:
       additionalProperties: false
       properties:
         label: {type: string, maxLength: 100}
-        ttl_seconds: {type: integer, format: int64, minimum: 1, description: No expiry if absent.}
+        ttl_seconds: {type: integer, format: int64, minimum: 1, maximum: 315360000, description: No expiry if absent.}
     CreateAgentTokenRequest:
       type: object
       additionalProperties: false
@@ -540,7 +857,7 @@ components:
           description: Each is `REPO` or `REPO/FOLDER`. With any, everything else is read-only.
           maxItems: 32
           items: {type: string}
-        ttl_seconds: {type: integer, format: int64, minimum: 1, description: Eight hours if absent.}
+        ttl_seconds: {type: integer, format: int64, minimum: 1, maximum: 315360000, description: Eight hours if absent.}
     Location:
       type: object
       required: [repo_id, cell, url, git_url, credential, expires_at]
@@ -566,6 +883,77 @@ components:
         use: {type: string}
         kid: {type: string}
         x: {type: string}
+    SignInRequest:
+      type: object
+      description: One of the two.
+      additionalProperties: false
+      properties:
+        token: {type: string}
+        code: {type: string}
+    OneTimeLink:
+      type: object
+      required: [id, code, url, expires_at]
+      properties:
+        id: {type: string}
+        code: {type: string}
+        url: {type: string}
+        expires_at: {type: string, format: date-time}
+    Invitation:
+      type: object
+      required: [id, project, role, invited_by, expires_at]
+      properties:
+        id: {type: string}
+        project: {type: string}
+        role: {$ref: "#/components/schemas/Role"}
+        invited_by: {type: string}
+        expires_at: {type: string, format: date-time}
+    CreateInvitationRequest:
+      type: object
+      additionalProperties: false
+      required: [role]
+      properties:
+        role: {$ref: "#/components/schemas/Role"}
+        ttl_seconds: {type: integer, format: int64, minimum: 1, maximum: 315360000, description: Seven days if absent.}
+    PreviewInvitationRequest:
+      type: object
+      additionalProperties: false
+      required: [code]
+      properties:
+        code: {type: string}
+    AcceptInvitationRequest:
+      type: object
+      additionalProperties: false
+      required: [code]
+      properties:
+        code: {type: string}
+        user: {type: string, description: The name of a new user.}
+    Cell:
+      type: object
+      required: [name, url, open, live, repositories, seen_at]
+      properties:
+        name: {type: string}
+        url: {type: string}
+        open: {type: boolean, description: Whether new repositories may be placed here.}
+        live: {type: boolean, description: Whether its heartbeat is recent.}
+        repositories: {type: integer, format: int64}
+        seen_at: {type: string, format: date-time}
+    UpdateCellRequest:
+      type: object
+      additionalProperties: false
+      required: [open]
+      properties:
+        open: {type: boolean}
+    HeartbeatRequest:
+      type: object
+      additionalProperties: false
+      properties:
+        url: {type: string, maxLength: 2000, description: Where clients reach the cell. Only a proxy sends it.}
+        removed: {type: array, maxItems: 1000, description: Repositories removed since the last heartbeat., items: {type: string}}
+    HeartbeatReply:
+      type: object
+      required: [remove]
+      properties:
+        remove: {type: array, description: Repositories whose project can no longer be undeleted., items: {type: string}}
     UserPage:
       type: object
       required: [items]
@@ -595,4 +983,16 @@ components:
       required: [items]
       properties:
         items: {type: array, items: {$ref: "#/components/schemas/Token"}}
+        next: {type: string}
+    InvitationPage:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Invitation"}}
+        next: {type: string}
+    CellPage:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Cell"}}
         next: {type: string}

@@ -160,6 +160,14 @@ func (e Role) Valid() bool {
 	}
 }
 
+// AcceptInvitationRequest defines model for AcceptInvitationRequest.
+type AcceptInvitationRequest struct {
+	Code string `json:"code"`
+
+	// User The name of a new user.
+	User string `json:"user,omitempty,omitzero"`
+}
+
 // Author The authenticated writer of a version.
 type Author struct {
 	Agent   string    `json:"agent,omitempty,omitzero"`
@@ -187,6 +195,25 @@ type BlameLine struct {
 type BlamePage struct {
 	Items []BlameLine `json:"items"`
 	Next  string      `json:"next,omitempty,omitzero"`
+}
+
+// Cell defines model for Cell.
+type Cell struct {
+	// Live Whether its heartbeat is recent.
+	Live bool   `json:"live"`
+	Name string `json:"name"`
+
+	// Open Whether new repositories may be placed here.
+	Open         bool      `json:"open"`
+	Repositories int64     `json:"repositories"`
+	SeenAt       time.Time `json:"seen_at"`
+	URL          string    `json:"url"`
+}
+
+// CellPage defines model for CellPage.
+type CellPage struct {
+	Items []Cell `json:"items"`
+	Next  string `json:"next,omitempty,omitzero"`
 }
 
 // Change - `put` takes one of `text`, `base64` and `lfs`, and optionally `mode`.
@@ -302,6 +329,14 @@ type CreateAgentTokenRequest struct {
 	WritePaths []string `json:"write_paths,omitempty,omitzero"`
 }
 
+// CreateInvitationRequest defines model for CreateInvitationRequest.
+type CreateInvitationRequest struct {
+	Role Role `json:"role"`
+
+	// TTLSeconds Seven days if absent.
+	TTLSeconds int64 `json:"ttl_seconds,omitempty,omitzero"`
+}
+
 // CreateProjectRequest defines model for CreateProjectRequest.
 type CreateProjectRequest struct {
 	Name string `json:"name"`
@@ -399,6 +434,21 @@ type Head struct {
 	Version int64  `json:"version"`
 }
 
+// HeartbeatReply defines model for HeartbeatReply.
+type HeartbeatReply struct {
+	// Remove Repositories whose project can no longer be undeleted.
+	Remove []string `json:"remove"`
+}
+
+// HeartbeatRequest defines model for HeartbeatRequest.
+type HeartbeatRequest struct {
+	// Removed Repositories removed since the last heartbeat.
+	Removed []string `json:"removed,omitempty,omitzero"`
+
+	// URL Where clients reach the cell. Only a proxy sends it.
+	URL string `json:"url,omitempty,omitzero"`
+}
+
 // HistoryItem defines model for HistoryItem.
 type HistoryItem struct {
 	Agent string `json:"agent,omitempty,omitzero"`
@@ -431,6 +481,21 @@ type HistoryPage struct {
 type Identity struct {
 	Token Token `json:"token"`
 	User  User  `json:"user"`
+}
+
+// Invitation defines model for Invitation.
+type Invitation struct {
+	ExpiresAt time.Time `json:"expires_at"`
+	ID        string    `json:"id"`
+	InvitedBy string    `json:"invited_by"`
+	Project   string    `json:"project"`
+	Role      Role      `json:"role"`
+}
+
+// InvitationPage defines model for InvitationPage.
+type InvitationPage struct {
+	Items []Invitation `json:"items"`
+	Next  string       `json:"next,omitempty,omitzero"`
 }
 
 // Key defines model for Key.
@@ -567,6 +632,14 @@ type NewUser struct {
 // OnStale What to do when the base is not the head. `reject`, the default, gives `stale_base`. `replay` applies untouched paths and merges text, so that only a true conflict returns.
 type OnStale string
 
+// OneTimeLink defines model for OneTimeLink.
+type OneTimeLink struct {
+	Code      string    `json:"code"`
+	ExpiresAt time.Time `json:"expires_at"`
+	ID        string    `json:"id"`
+	URL       string    `json:"url"`
+}
+
 // PathChange defines model for PathChange.
 type PathChange struct {
 	// From Where a moved file was.
@@ -592,6 +665,11 @@ type PathConflict struct {
 
 	// Theirs `mine` is what the write wanted, and `theirs` is what the head has.
 	Theirs ConflictSide `json:"theirs"`
+}
+
+// PreviewInvitationRequest defines model for PreviewInvitationRequest.
+type PreviewInvitationRequest struct {
+	Code string `json:"code"`
 }
 
 // Problem defines model for Problem.
@@ -703,6 +781,12 @@ type SetMemberRequest struct {
 	Role Role `json:"role"`
 }
 
+// SignInRequest One of the two.
+type SignInRequest struct {
+	Code  string `json:"code,omitempty,omitzero"`
+	Token string `json:"token,omitempty,omitzero"`
+}
+
 // Submission defines model for Submission.
 type Submission struct {
 	AllowMassDelete bool `json:"allow_mass_delete,omitempty,omitzero"`
@@ -801,6 +885,11 @@ type UnreadDocument struct {
 
 	// Status A manifest status, or `truncated`.
 	Status string `json:"status"`
+}
+
+// UpdateCellRequest defines model for UpdateCellRequest.
+type UpdateCellRequest struct {
+	Open bool `json:"open"`
 }
 
 // Usage defines model for Usage.
@@ -926,11 +1015,38 @@ type VersionCompacted = Problem
 // Written defines model for Written.
 type Written = WriteResult
 
+// ListCellsParams defines parameters for ListCells.
+type ListCellsParams struct {
+	// Limit 100 if absent.
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next` of the page before.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
+// ListCellTokensParams defines parameters for ListCellTokens.
+type ListCellTokensParams struct {
+	// Limit 100 if absent.
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next` of the page before.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
 // ListProjectsParams defines parameters for ListProjects.
 type ListProjectsParams struct {
 	// Deleted List those that can be undeleted instead.
 	Deleted *bool `form:"deleted,omitempty" json:"deleted,omitempty"`
 
+	// Limit 100 if absent.
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next` of the page before.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
+// ListInvitationsParams defines parameters for ListInvitations.
+type ListInvitationsParams struct {
 	// Limit 100 if absent.
 	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
 
@@ -1195,8 +1311,23 @@ type ListUserTokensParams struct {
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
 }
 
+// UpdateCellJSONRequestBody defines body for UpdateCell for application/json ContentType.
+type UpdateCellJSONRequestBody = UpdateCellRequest
+
+// HeartbeatJSONRequestBody defines body for Heartbeat for application/json ContentType.
+type HeartbeatJSONRequestBody = HeartbeatRequest
+
+// AcceptInvitationJSONRequestBody defines body for AcceptInvitation for application/json ContentType.
+type AcceptInvitationJSONRequestBody = AcceptInvitationRequest
+
+// PreviewInvitationJSONRequestBody defines body for PreviewInvitation for application/json ContentType.
+type PreviewInvitationJSONRequestBody = PreviewInvitationRequest
+
 // CreateProjectJSONRequestBody defines body for CreateProject for application/json ContentType.
 type CreateProjectJSONRequestBody = CreateProjectRequest
+
+// CreateInvitationJSONRequestBody defines body for CreateInvitation for application/json ContentType.
+type CreateInvitationJSONRequestBody = CreateInvitationRequest
 
 // SetMemberJSONRequestBody defines body for SetMember for application/json ContentType.
 type SetMemberJSONRequestBody = SetMemberRequest
@@ -1227,6 +1358,9 @@ type GetTextsJSONRequestBody = TextsRequest
 
 // UndoJSONRequestBody defines body for Undo for application/json ContentType.
 type UndoJSONRequestBody = UndoRequest
+
+// SignInJSONRequestBody defines body for SignIn for application/json ContentType.
+type SignInJSONRequestBody = SignInRequest
 
 // CreateUserJSONRequestBody defines body for CreateUser for application/json ContentType.
 type CreateUserJSONRequestBody = CreateUserRequest
