@@ -1,0 +1,77 @@
+package worker
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+)
+
+// children keeps parser processes warm between documents.
+type children struct {
+	config  Config
+	running prometheus.Gauge
+
+	mu sync.Mutex
+	// idle is a stack, so that a trickle of documents keeps one child warm and lets the rest go.
+	idle []*process
+}
+
+func (c *children) take(ctx context.Context) (*process, error) {
+	for warm := c.pop(); warm != nil; warm = c.pop() {
+		if warm.alive() {
+			return warm, nil
+		}
+		c.stop(warm)
+	}
+	started, err := startProcess(ctx, c.config)
+	if err != nil {
+		return nil, fmt.Errorf("start a parser: %w", err)
+	}
+	c.running.Inc()
+	return started, nil
+}
+
+func (c *children) pop() *process {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if len(c.idle) == 0 {
+		return nil
+	}
+	last := c.idle[len(c.idle)-1]
+	c.idle = c.idle[:len(c.idle)-1]
+	return last
+}
+
+func (c *children) giveBack(used *process) {
+	if !used.alive() || used.clear() != nil {
+		c.stop(used)
+		return
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	used.idleSince = time.Now()
+	c.idle = append(c.idle, used)
+}
+
+func (c *children) stopIdleSince(cutoff time.Time) {
+	c.mu.Lock()
+	count := 0
+	for count < len(c.idle) && !c.idle[count].idleSince.After(cutoff) {
+		count++
+	}
+	expired := slices.Clone(c.idle[:count])
+	c.idle = slices.Delete(c.idle, 0, count)
+	c.mu.Unlock()
+	for _, old := range expired {
+		c.stop(old)
+	}
+}
+
+func (c *children) stop(child *process) {
+	child.close()
+	c.running.Dec()
+}

@@ -1,0 +1,46 @@
+// Package document is what every format's reader shares: the Writer that makes
+// text grep well, and the errors that become a document's status.
+package document
+
+import (
+	"errors"
+	"strings"
+	"time"
+)
+
+var (
+	// ErrEncrypted means that the content needs a password or a key.
+	ErrEncrypted = errors.New("the file is locked: submit a copy without its password or protection")
+	// ErrUnsupported is wrapped by errors for sound files of a kind that is not read.
+	ErrUnsupported = errors.New("this format is not read")
+	// ErrCutOff means that the file ends before its own structure says it does.
+	ErrCutOff = errors.New("the file is cut off: submit a complete copy")
+	// ErrMachine is wrapped by errors that are not the document's fault. It is parsed again later.
+	ErrMachine = errors.New("the parser cannot work")
+)
+
+// Timestamp gives a time in RFC 3339, or nothing for the placeholders that programs write for "never".
+func Timestamp(at time.Time) string {
+	if at.Year() <= 1601 || at.Year() > 9999 {
+		return ""
+	}
+	return at.UTC().Format(time.RFC3339)
+}
+
+// ParseTimestamp reads ISO 8601 of any precision. A time with no zone is taken as UTC.
+func ParseTimestamp(value string) string {
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04Z07:00", time.DateOnly, "2006-01", "2006"} {
+		if at, err := time.Parse(layout, strings.TrimSpace(value)); err == nil {
+			return Timestamp(at)
+		}
+	}
+	return ""
+}
+
+// CommentLabel is the label of a comment, whose author may be unknown.
+func CommentLabel(author string) string {
+	if author = Clean(author); author == "" {
+		return "comment"
+	}
+	return "comment by " + author
+}

@@ -1,0 +1,107 @@
+package extract
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+
+	"github.com/gabriel-vasile/mimetype"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"bothy.example/bothy/internal/artifact"
+)
+
+// HeadBytes is how much of a file decides whether it is parsed.
+const HeadBytes = 16 << 10
+
+// family is as much as a file's first bytes tell. Names play no part, since
+// one artifact serves every file with the same bytes.
+type family int
+
+const (
+	unknown family = iota
+	pdfFamily
+	zipFamily
+	oleFamily
+	rtfFamily
+	htmlFamily
+	mailFamily
+	pictureFamily
+)
+
+var (
+	// A PDF may follow up to a kilobyte of junk, such as a web server's headers.
+	latePDF    = regexp.MustCompile(`%PDF-\d\.\d\s[\s\S]*?\d+ \d+ obj`)
+	htmlStart  = regexp.MustCompile(`(?i)^(?:\s|<\?[^>]*>|<!--[\s\S]*?-->)*<(?:!doctype\s+html|html|head|body|title|meta|link|base|style|script|div|p|h[1-6]|table|ul|ol|dl|a|b|i|br|hr|img|span|font|center|pre|section|article|main|header|nav|form|blockquote|strong|em|figure)[\s>/]`)
+	mailHeader = regexp.MustCompile(`^([!-9;-~]+):`)
+)
+
+// Decline returns the artifact of a file that no reader takes, from its first HeadBytes.
+func Decline(head []byte) (result artifact.Artifact, declined bool) {
+	if sniff(head) != unknown {
+		return result, false
+	}
+	result = artifact.Artifact{Status: artifact.Unsupported, Reason: "this format is not read"}
+	if len(head) == 0 {
+		return artifact.Artifact{Status: artifact.NoText, Reason: "the file is empty"}, true
+	}
+	detected := mimetype.Detect(head)
+	result.Metadata.Format = strings.TrimPrefix(detected.Extension(), ".")
+	for kind := detected; kind != nil; kind = kind.Parent() {
+		if kind.Is("text/plain") {
+			result.Reason = "plain text needs no parsing"
+		}
+	}
+	return result, true
+}
+
+func sniff(head []byte) family {
+	switch {
+	case bytes.HasPrefix(head, []byte("%PDF-")):
+		return pdfFamily
+	case bytes.HasPrefix(head, []byte("PK\x03\x04")):
+		return zipFamily
+	case bytes.HasPrefix(head, []byte("\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1")):
+		return oleFamily
+	}
+	text, _, _ := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), head)
+	switch {
+	case bytes.HasPrefix(bytes.TrimSpace(text), []byte(`{\rtf`)):
+		return rtfFamily
+	case htmlStart.Match(text):
+		return htmlFamily
+	case isMail(text):
+		return mailFamily
+	}
+	switch kind := mimetype.Detect(head); {
+	case strings.HasPrefix(kind.String(), "image/") && !kind.Is("image/svg+xml"):
+		return pictureFamily
+	case !kind.Is("application/x-tar") && bytes.Contains(head[:min(len(head), 1<<10)], []byte("%PDF-")) && latePDF.Match(head):
+		return pdfFamily
+	}
+	return unknown
+}
+
+// isMail wants a block of headers, two of which only mail has. YAML and logs have none.
+func isMail(text []byte) bool {
+	known, first := 0, true
+	for line := range bytes.Lines(bytes.TrimLeft(text, "\r\n")) {
+		match := mailHeader.FindSubmatch(line)
+		switch {
+		case match != nil:
+			switch strings.ToLower(string(match[1])) {
+			case "from", "to", "cc", "subject", "date", "received", "message-id", "mime-version", "return-path", "delivered-to":
+				known++
+			case "content-type":
+				known += bytes.Count(line, []byte("multipart/"))
+			}
+		case first && bytes.HasPrefix(line, []byte("From ")), !first && (line[0] == ' ' || line[0] == '\t'):
+		default:
+			return known >= 2
+		}
+		first = false
+	}
+	return known >= 2
+}

@@ -1,0 +1,103 @@
+package pdf
+
+import (
+	"math"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+
+	"github.com/klippa-app/go-pdfium/references"
+	"github.com/klippa-app/go-pdfium/requests"
+)
+
+// box is a character's place, turned so that its text runs left to right.
+type box struct{ left, right, bottom, top float64 }
+
+// line is a stretch of text that PDFium found unbroken.
+type line struct {
+	text        string
+	first, last box
+	// turns is the text's direction in quarter turns, or -1 if its place is unknown.
+	turns int
+}
+
+// textPage reads one page's characters.
+type textPage struct {
+	*reader
+	handle references.FPDF_TEXTPAGE
+}
+
+// lines returns a page's lines in the order that they were drawn.
+func (r *reader) lines(page requests.Page) ([]line, error) {
+	loaded, err := r.pdfium.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: page})
+	if err != nil {
+		return nil, err
+	}
+	p := textPage{r, loaded.TextPage}
+	count, err := r.pdfium.FPDFText_CountChars(&requests.FPDFText_CountChars{TextPage: p.handle})
+	if err != nil {
+		return nil, err
+	}
+	all, err := r.pdfium.FPDFText_GetText(&requests.FPDFText_GetText{TextPage: p.handle, Count: count.Count})
+	if err != nil {
+		return nil, err
+	}
+	var lines []line
+	offset := 0
+	// A bare line feed is not a break: some programs use one for a space.
+	for raw := range strings.SplitSeq(strings.TrimSuffix(all.Text, "\x00"), "\r\n") {
+		if text := strings.TrimSpace(raw); text != "" {
+			start := offset + units(raw[:len(raw)-len(strings.TrimLeftFunc(raw, unicode.IsSpace))])
+			lines = append(lines, p.place(text, start))
+		}
+		offset += units(raw) + len("\r\n")
+	}
+	_, err = r.pdfium.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: p.handle})
+	return lines, err
+}
+
+// units counts as PDFium does, in UTF-16.
+func units(text string) (count int) {
+	for _, r := range text {
+		count += utf16.RuneLen(r)
+	}
+	return count
+}
+
+func (p textPage) place(text string, start int) line {
+	placed := line{text: text, turns: -1}
+	first, last := p.character(start), p.character(start+units(text)-1)
+	angle, err := p.pdfium.FPDFText_GetMatrix(&requests.FPDFText_GetMatrix{TextPage: p.handle, Index: first})
+	if err != nil || last < 0 {
+		return placed
+	}
+	turns := math.Atan2(float64(angle.Matrix.B), float64(angle.Matrix.A)) / (math.Pi / 2)
+	if math.Abs(turns-math.Round(turns)) > 0.05 {
+		return placed
+	}
+	placed.turns = (int(math.Round(turns)) + 4) % 4
+	placed.first, placed.last = p.box(first, placed.turns), p.box(last, placed.turns)
+	return placed
+}
+
+// character maps an offset in the text, which leaves some characters out, to an index.
+func (p textPage) character(offset int) int {
+	found, err := p.pdfium.FPDFText_GetCharIndexFromTextIndex(
+		&requests.FPDFText_GetCharIndexFromTextIndex{TextPage: p.handle, NTextIndex: offset})
+	if err != nil {
+		return -1
+	}
+	return found.CharIndex
+}
+
+func (p textPage) box(index, turns int) box {
+	found, err := p.pdfium.FPDFText_GetLooseCharBox(&requests.FPDFText_GetLooseCharBox{TextPage: p.handle, Index: index})
+	if err != nil {
+		return box{}
+	}
+	b := box{float64(found.Rect.Left), float64(found.Rect.Right), float64(found.Rect.Bottom), float64(found.Rect.Top)}
+	for range turns {
+		b = box{left: b.bottom, right: b.top, bottom: -b.right, top: -b.left}
+	}
+	return b
+}

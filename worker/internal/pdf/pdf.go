@@ -1,0 +1,139 @@
+// Package pdf reads PDFs with PDFium.
+package pdf
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/klippa-app/go-pdfium"
+	pdfiumerrors "github.com/klippa-app/go-pdfium/errors"
+	"github.com/klippa-app/go-pdfium/references"
+	"github.com/klippa-app/go-pdfium/requests"
+
+	"bothy.example/bothy/internal/artifact"
+	"bothy.example/bothy/worker/internal/document"
+)
+
+type reader struct {
+	pdfium   pdfium.Pdfium
+	document references.FPDF_DOCUMENT
+	w        *document.Writer
+	hyphens  hyphenation
+	// form is empty unless the document has one.
+	form references.FPDF_FORMHANDLE
+}
+
+// Extract writes each page's text, form values and comments.
+func (e *Engine) Extract(file *io.SectionReader, w *document.Writer) (artifact.Metadata, error) {
+	metadata := artifact.Metadata{Format: "pdf"}
+	instance, err := e.instance()
+	if err != nil {
+		return metadata, err
+	}
+	defer instance.Close()
+
+	r := &reader{pdfium: instance, w: w}
+	if err = r.open(file); err == nil {
+		err = r.read(&metadata)
+	}
+	if err != nil && e.exhausted {
+		err = fmt.Errorf("the PDF needs more than %s of memory", humanize.IBytes(uint64(e.memoryBytes)))
+	}
+	return metadata, err
+}
+
+func (r *reader) open(file *io.SectionReader) error {
+	opened, err := r.pdfium.OpenDocument(&requests.OpenDocument{FileReader: file, FileReaderSize: file.Size()})
+	switch {
+	case errors.Is(err, pdfiumerrors.ErrPassword), errors.Is(err, pdfiumerrors.ErrSecurity):
+		return document.ErrEncrypted
+	case err != nil && !hasEndMarker(file):
+		return document.ErrCutOff
+	case err != nil:
+		return fmt.Errorf("the PDF is damaged: %w", err)
+	}
+	r.document = opened.Document
+	// PDFium makes what it can of half a file, and would pass that off as all of it.
+	table, err := r.pdfium.FPDF_DocumentHasValidCrossReferenceTable(
+		&requests.FPDF_DocumentHasValidCrossReferenceTable{Document: r.document})
+	if err == nil && !table.DocumentHasValidCrossReferenceTable && !hasEndMarker(file) {
+		return document.ErrCutOff
+	}
+	return err
+}
+
+func hasEndMarker(file *io.SectionReader) bool {
+	tail := make([]byte, min(file.Size(), 1<<10))
+	_, err := file.ReadAt(tail, file.Size()-int64(len(tail)))
+	return err == nil && bytes.Contains(tail, []byte("%%EOF"))
+}
+
+func (r *reader) read(metadata *artifact.Metadata) error {
+	count, err := r.pdfium.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: r.document})
+	if err != nil {
+		return err
+	}
+	metadata.Pages = count.PageCount
+	metadata.Title, metadata.Author = r.property("Title"), r.property("Author")
+	metadata.Created, metadata.Modified = timestamp(r.property("CreationDate")), timestamp(r.property("ModDate"))
+	defer r.openForm()()
+
+	for index := 0; index < count.PageCount && !r.w.Full(); index++ {
+		r.w.Page(index + 1)
+		if err := r.readPage(index); errors.Is(err, pdfiumerrors.ErrPage) {
+			r.w.Omit(fmt.Sprintf("page %d is damaged", index+1))
+		} else if err != nil {
+			return fmt.Errorf("page %d cannot be read: %w", index+1, err)
+		}
+	}
+	return nil
+}
+
+func (r *reader) readPage(index int) error {
+	loaded, err := r.pdfium.FPDF_LoadPage(&requests.FPDF_LoadPage{Document: r.document, Index: index})
+	if err != nil {
+		return err
+	}
+	page := requests.Page{ByReference: &loaded.Page}
+	lines, err := r.lines(page)
+	if err != nil {
+		return err
+	}
+	for _, line := range r.hyphens.resolve(joinRows(lines)) {
+		r.w.Line(line)
+	}
+	if err := r.writeAnnotations(page); err != nil {
+		return err
+	}
+	_, err = r.pdfium.FPDF_ClosePage(&requests.FPDF_ClosePage{Page: loaded.Page})
+	return err
+}
+
+func (r *reader) property(name string) string {
+	text, err := r.pdfium.FPDF_GetMetaText(&requests.FPDF_GetMetaText{Document: r.document, Tag: name})
+	if err != nil {
+		return ""
+	}
+	return text.Value
+}
+
+var datePattern = regexp.MustCompile(`^(?:D:)?((?:\d\d){2,7})(?:([+-]\d\d)'?(\d\d)?|Z|$)`)
+
+// timestamp reads a date such as D:20240131093000+01'00', which may stop after any field.
+func timestamp(date string) string {
+	match := datePattern.FindStringSubmatch(date)
+	if match == nil {
+		return document.ParseTimestamp(date)
+	}
+	zone := match[2] + match[3]
+	at, err := time.Parse("20060102150405-0700", match[1]+"00000101000000"[len(match[1]):]+zone+"+0000"[len(zone):])
+	if err != nil {
+		return ""
+	}
+	return document.Timestamp(at)
+}

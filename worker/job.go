@@ -1,0 +1,126 @@
+package worker
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"bothy.example/bothy/internal/artifact"
+	"bothy.example/bothy/internal/blob"
+	"bothy.example/bothy/worker/internal/extract"
+)
+
+const (
+	// maxAttempts is how many children one document may take down.
+	maxAttempts = 2
+	// transferTime bounds the stores' share of a job, so that a hung one frees its parser.
+	transferTime = 10 * time.Minute
+	// outagePause keeps a long queue from hammering a store that is down.
+	outagePause = 100 * time.Millisecond
+)
+
+// work sees a job to its end, or back into the queue.
+func (p *Pool) work(ctx context.Context, j *job) {
+	bounded, cancel := context.WithTimeout(ctx, p.config.Limits.Time+transferTime)
+	defer cancel()
+	err := p.process(bounded, j)
+
+	details := []any{"repo", j.repo, "path", j.document.Path}
+	var crashed *crash
+	switch {
+	case err == nil, errors.Is(err, blob.ErrNotFound):
+		p.queue.finish(j)
+	case errors.Is(err, blob.ErrMismatch):
+		// The hash is innocent: another repository may hold a sound copy.
+		p.warn(ctx, "a stored document is damaged", err, details...)
+		p.queue.finish(j)
+	case errors.As(err, &crashed):
+		p.metrics.retries.WithLabelValues("crash").Inc()
+		p.queue.retry(j, 0)
+	case ctx.Err() == nil:
+		p.warn(ctx, "cannot parse a document now; will try again", err, details...)
+		p.metrics.retries.WithLabelValues("outage").Inc()
+		j.outages++
+		sleep(ctx, outagePause)
+		p.queue.retry(j, outagePause<<min(j.outages, 8))
+	}
+}
+
+// process stores the job's artifact, unless there is one. An error means that it did not.
+func (p *Pool) process(ctx context.Context, j *job) error {
+	stored, err := p.config.Artifacts.Get(ctx, j.document.SHA256)
+	if err != nil || stored.Status != artifact.Pending {
+		return err
+	}
+	started := time.Now()
+	source, err := p.config.Source.OpenDocument(ctx, j.repo, j.document)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	content := bufio.NewReaderSize(source, extract.HeadBytes)
+	head, err := content.Peek(extract.HeadBytes)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	if int64(len(head)) < min(j.document.Size, extract.HeadBytes) {
+		return blob.ErrMismatch
+	}
+	if result, settled := p.triage(head, j.document.Size); settled {
+		return p.store(ctx, j, started, result, nil)
+	}
+
+	parser, err := p.children.take(ctx)
+	if err != nil {
+		return err
+	}
+	defer p.children.giveBack(parser)
+	digest := sha256.New()
+	if err := parser.load(io.TeeReader(io.LimitReader(content, j.document.Size), digest)); err != nil {
+		return err
+	}
+	if hex.EncodeToString(digest.Sum(nil)) != j.document.SHA256 {
+		return blob.ErrMismatch
+	}
+	result, err := parser.parse(ctx, j.document.Size, p.config.Limits.Time)
+	if crashed := (*crash)(nil); errors.As(err, &crashed) {
+		p.warn(ctx, "a parser stopped", err, "repo", j.repo, "path", j.document.Path, "output", crashed.output)
+		if j.crashes++; j.crashes >= maxAttempts {
+			result, err = artifact.Artifact{Status: artifact.Failed, Reason: crashed.reason}, nil
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return p.store(ctx, j, started, result, io.NewSectionReader(parser.output, 0, result.TextSize))
+}
+
+// triage settles, from its first bytes and size alone, a file that is not worth fetching.
+func (p *Pool) triage(head []byte, size int64) (result artifact.Artifact, settled bool) {
+	if result, settled = extract.Decline(head); settled || size <= p.config.Limits.InputBytes {
+		return result, settled
+	}
+	return artifact.Artifact{
+		Status: artifact.Unsupported,
+		Reason: fmt.Sprintf("files over %s are not parsed: split it", humanize.IBytes(uint64(p.config.Limits.InputBytes))),
+	}, true
+}
+
+func (p *Pool) store(ctx context.Context, j *job, started time.Time, result artifact.Artifact, text io.ReadSeeker) error {
+	if err := p.config.Artifacts.Put(ctx, j.document.SHA256, result, text); err != nil {
+		return err
+	}
+	p.metrics.results.WithLabelValues(string(result.Status), cmp.Or(result.Metadata.Format, "unknown")).Inc()
+	p.metrics.duration.Observe(time.Since(started).Seconds())
+	p.config.Logger.Debug("parsed a document", "repo", j.repo, "path", j.document.Path,
+		"status", result.Status, "reason", result.Reason)
+	return nil
+}

@@ -1,0 +1,147 @@
+// Package worker follows a cell's outbox and parses the documents it names into
+// the artifact store. Parsing happens in child processes, so that no document
+// can crash or stall the server.
+package worker
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"io"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"runtime"
+	"sync"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"bothy.example/bothy/internal/artifact"
+	"bothy.example/bothy/internal/ledger"
+)
+
+// CacheVariable names the environment variable that overrides Config.CacheDir,
+// so that the servers of one machine can share the compiled PDF engine.
+const CacheVariable = "BOTHY_PARSER_CACHE"
+
+// Source reads documents from their repositories.
+type Source interface {
+	// OpenDocument streams a document's bytes, or gives blob.ErrNotFound
+	// once they, or their repository, are gone.
+	OpenDocument(ctx context.Context, repoID string, document ledger.Document) (io.ReadCloser, error)
+}
+
+// Config sets up a Pool. The first four fields are required.
+type Config struct {
+	Outbox    ledger.Outbox
+	Source    Source
+	Artifacts *artifact.Store
+	// Command is the argv of a process that calls RunChild.
+	Command []string
+
+	// CacheDir keeps the compiled PDF engine, which is machine code: only the
+	// server's user may write there. The default is in the user's cache folder.
+	CacheDir string
+	// TempDir holds documents while they are parsed. The default is the system's.
+	TempDir string
+	// Size is how many documents are parsed at once: by default one per core, from 2 to 8.
+	// One more may run for a project that would otherwise wait.
+	Size int
+	// IdleTime is how long a child outlives its last document: 30 seconds by default.
+	IdleTime time.Duration
+	Limits   Limits
+	Logger   *slog.Logger
+	Metrics  prometheus.Registerer
+}
+
+// Limits bound the work on one document. Zero means the default.
+type Limits struct {
+	// Time is two minutes by default.
+	Time time.Duration
+	// InputBytes is 1 GiB by default.
+	InputBytes int64
+	// TextBytes is 64 MiB by default.
+	TextBytes int64
+	// MemoryBytes bounds a child's heap, and half as much the PDF engine's: 1 GiB by default.
+	MemoryBytes int64
+}
+
+func (l Limits) withDefaults() Limits {
+	return Limits{
+		Time:        cmp.Or(l.Time, 2*time.Minute),
+		InputBytes:  cmp.Or(l.InputBytes, 1<<30),
+		TextBytes:   cmp.Or(l.TextBytes, 64<<20),
+		MemoryBytes: cmp.Or(l.MemoryBytes, 1<<30),
+	}
+}
+
+// Pool parses documents. Any number of pools may follow one outbox.
+type Pool struct {
+	config   Config
+	consumer string
+	queue    *queue
+	children *children
+	metrics  *metrics
+}
+
+// New starts nothing: children are started when documents arrive.
+func New(config Config) (*Pool, error) {
+	if config.Outbox == nil || config.Source == nil || config.Artifacts == nil || len(config.Command) == 0 {
+		return nil, errors.New("a worker needs an outbox, a source, an artifact store and a command")
+	}
+	if config.Size < 0 {
+		return nil, errors.New("the number of parsers cannot be negative")
+	}
+	config.CacheDir = cmp.Or(os.Getenv(CacheVariable), config.CacheDir, userCacheDir())
+	config.Size = cmp.Or(config.Size, min(max(runtime.GOMAXPROCS(0), 2), 8))
+	config.IdleTime = cmp.Or(config.IdleTime, 30*time.Second)
+	config.Limits = config.Limits.withDefaults()
+	config.Logger = cmp.Or(config.Logger, slog.New(slog.DiscardHandler))
+
+	pool := &Pool{config: config, consumer: rand.Text(), queue: newQueue(config.Size, maxHeld)}
+	var err error
+	if pool.metrics, err = newMetrics(config.Metrics, pool.queue); err != nil {
+		return nil, err
+	}
+	pool.children = &children{config: config, running: pool.metrics.children}
+	return pool, nil
+}
+
+func userCacheDir() string {
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(dir, "bothy", "parser")
+}
+
+// Run works until ctx ends, riding out outages, and returns nil once every
+// child has exited. Unfinished events stay in the outbox for the next pool.
+func (p *Pool) Run(ctx context.Context) error {
+	var tasks sync.WaitGroup
+	tasks.Go(func() { p.follow(ctx) })
+	tasks.Go(func() { p.keepHouse(ctx) })
+	for {
+		next, ok := p.queue.next(ctx)
+		if !ok {
+			break
+		}
+		tasks.Go(func() { p.work(ctx, next) })
+	}
+	tasks.Wait()
+	p.children.stopIdleSince(time.Now())
+
+	last, cancel := context.WithTimeout(context.WithoutCancel(ctx), 2*time.Second)
+	defer cancel()
+	p.acknowledge(last)
+	return nil
+}
+
+func sleep(ctx context.Context, duration time.Duration) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(duration):
+	}
+}
