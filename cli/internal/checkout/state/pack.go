@@ -1,0 +1,113 @@
+package state
+
+import (
+	"bufio"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"bothy.example/bothy/cli/internal/checkout/worktree"
+	"bothy.example/bothy/internal/pathrule"
+)
+
+const (
+	packPrefix = "base."
+	// packMagic has a NUL, so that grep takes the pack for binary and prints none of it.
+	packMagic      = "bothy base\x00"
+	packBufferSize = 256 << 10
+)
+
+// pack is content end to end. The log says where each piece lies.
+type pack struct {
+	file *os.File
+	size int64
+	// added is nil while everything is durable.
+	added *bufio.Writer
+}
+
+func packPath(number int) string {
+	return fmt.Sprintf("%s/%s%d", pathrule.StateDir, packPrefix, number)
+}
+
+func openPack(tree *worktree.Tree, number, flags int) (*pack, error) {
+	file, err := tree.OpenFile(packPath(number), os.O_RDWR|os.O_APPEND|flags)
+	if err != nil {
+		return nil, err
+	}
+	size, err := file.Seek(0, io.SeekEnd)
+	if err == nil && size == 0 {
+		size = int64(len(packMagic))
+		_, err = file.WriteString(packMagic)
+	}
+	if err != nil {
+		file.Close()
+		return nil, err
+	}
+	return &pack{file: file, size: size}, nil
+}
+
+func (p *pack) add(data []byte) (offset int64, err error) {
+	if p.added == nil {
+		p.added = bufio.NewWriterSize(p.file, packBufferSize)
+	}
+	offset, p.size = p.size, p.size+int64(len(data))
+	_, err = p.added.Write(data)
+	return offset, err
+}
+
+// read returns what is there, which is less than the blob if the pack was cut short.
+func (p *pack) read(blob Blob) ([]byte, error) {
+	data := make([]byte, max(0, min(blob.Size, p.size-blob.Offset)))
+	n, err := p.file.ReadAt(data, blob.Offset)
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return data[:n], err
+}
+
+// flush keeps failing once it has failed, so that no frame names content that may be missing.
+func (p *pack) flush() error {
+	if p.added == nil {
+		return nil
+	}
+	err := p.added.Flush()
+	if err == nil {
+		err = p.file.Sync()
+	}
+	if err == nil {
+		p.added = nil
+	}
+	return err
+}
+
+// Add keeps data, which content describes, unless one of the known blobs has the same bytes.
+// It can be read after the next Commit.
+func (s *Store) Add(content worktree.Content, data []byte, known ...Blob) (Blob, error) {
+	if content.Pointer {
+		return Blob{Content: content}, nil
+	}
+	for _, blob := range known {
+		if blob.Sum == content.Sum && !blob.Pointer {
+			return Blob{content, blob.Offset}, nil
+		}
+	}
+	offset, err := s.pack.add(data)
+	return Blob{content, offset}, err
+}
+
+// Bytes returns a blob as a checkout writes it. Calls may run concurrently.
+func (s *Store) Bytes(blob Blob) ([]byte, error) {
+	switch {
+	case !blob.Exists():
+		return nil, nil
+	case blob.Pointer:
+		return blob.LFS().Bytes(), nil
+	}
+	data, err := s.pack.read(blob)
+	if err == nil && sha256.Sum256(data) != blob.Sum {
+		return nil, ErrDamaged
+	}
+	return data, err
+}

@@ -1,0 +1,188 @@
+package state
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"io/fs"
+	"iter"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"bothy.example/bothy/cli/internal/checkout/worktree"
+	"bothy.example/bothy/internal/pathrule"
+)
+
+// Store is the state of a locked checkout. Changes stay in memory until Commit.
+type Store struct {
+	Header
+
+	tree    *worktree.Tree
+	entries map[string]*Entry
+	edited  map[string]*Entry
+	pack    *pack
+
+	log             *os.File
+	logSize         int64
+	savedHeader     []byte
+	frames, records int
+}
+
+// Create starts the state of a new checkout.
+func Create(tree *worktree.Tree, header Header) (*Store, error) {
+	if err := tree.Create(worktree.SelfIgnoreFile, worktree.Regular, []byte("*\n")); err != nil && !worktree.IsOccupied(err) {
+		return nil, err
+	}
+	s := &Store{Header: header, tree: tree, entries: map[string]*Entry{}, edited: map[string]*Entry{}}
+	var err error
+	if s.pack, err = openPack(tree, s.Pack, os.O_CREATE|os.O_TRUNC); err == nil {
+		err = s.rewriteLog()
+	}
+	if err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// Open loads the state, or gives fs.ErrNotExist if the folder is not a checkout.
+func Open(tree *worktree.Tree) (*Store, error) {
+	log, err := tree.OpenFile(worktree.StateFile, os.O_RDWR)
+	if err != nil {
+		return nil, err
+	}
+	s := &Store{tree: tree, log: log, edited: map[string]*Entry{}}
+	if err := s.read(); err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *Store) read() error {
+	info, err := s.log.Stat()
+	if err != nil {
+		return err
+	}
+	log := make([]byte, info.Size())
+	if _, err := io.ReadFull(s.log, log); err != nil {
+		return err
+	}
+	if err := s.replay(log); err != nil {
+		return err
+	}
+	if s.logSize < info.Size() {
+		if err := s.log.Truncate(s.logSize); err != nil {
+			return err
+		}
+	}
+	if s.pack, err = openPack(s.tree, s.Pack, 0); errors.Is(err, fs.ErrNotExist) {
+		return ErrDamaged
+	}
+	return err
+}
+
+// Close drops whatever was not committed.
+func (s *Store) Close() {
+	if s.log != nil {
+		s.log.Close()
+	}
+	if s.pack != nil {
+		s.pack.file.Close()
+	}
+}
+
+// Entry returns a path's entry, for reading. One that is not known is blank.
+func (s *Store) Entry(path string) *Entry {
+	if entry := s.entries[path]; entry != nil {
+		return entry
+	}
+	return &Entry{Path: path}
+}
+
+// Edit returns a path's entry, to be changed before the next Commit. A blank one is forgotten.
+func (s *Store) Edit(path string) *Entry {
+	entry := s.Entry(path)
+	s.entries[path], s.edited[path] = entry, entry
+	return entry
+}
+
+// Entries yields every entry, in no order.
+func (s *Store) Entries() iter.Seq[*Entry] { return maps.Values(s.entries) }
+
+// Select returns the entries that match, by path.
+func (s *Store) Select(match func(*Entry) bool) []*Entry {
+	var matched []*Entry
+	for _, entry := range s.entries {
+		if match(entry) {
+			matched = append(matched, entry)
+		}
+	}
+	slices.SortFunc(matched, func(a, b *Entry) int { return strings.Compare(a.Path, b.Path) })
+	return matched
+}
+
+// Commit saves every change as one, so that it outlives the process.
+func (s *Store) Commit() error {
+	header, err := json.Marshal(s.Header)
+	if err != nil || len(s.edited) == 0 && bytes.Equal(header, s.savedHeader) {
+		return err
+	}
+	if err := s.pack.flush(); err != nil {
+		return err
+	}
+	const usualEntrySize = 128
+	encoded := appendFrame(make([]byte, 0, len(s.edited)*usualEntrySize), header, slices.Collect(maps.Values(s.edited)))
+	if _, err := s.log.WriteAt(encoded, s.logSize); err != nil {
+		return err
+	}
+	for path, entry := range s.edited {
+		if entry.flags() == 0 {
+			delete(s.entries, path)
+		}
+	}
+	s.logSize += int64(len(encoded))
+	s.frames, s.records = s.frames+1, s.records+len(s.edited)
+	s.savedHeader, s.edited = header, map[string]*Entry{}
+	return nil
+}
+
+// CommitDurably is Commit for changes that must outlive a power cut too.
+func (s *Store) CommitDurably() error {
+	if err := s.Commit(); err != nil {
+		return err
+	}
+	return s.log.Sync()
+}
+
+// rewriteLog replaces the log with one frame.
+func (s *Store) rewriteLog() error {
+	const draft = worktree.StateFile + ".new"
+	header, err := json.Marshal(s.Header)
+	if err != nil {
+		return err
+	}
+	log, err := s.tree.OpenFile(draft, os.O_RDWR|os.O_CREATE|os.O_TRUNC)
+	if err != nil {
+		return err
+	}
+	if s.log != nil {
+		s.log.Close()
+	}
+	encoded := appendFrame(formatLine(), header, slices.Collect(s.Entries()))
+	s.log, s.logSize, s.savedHeader = log, int64(len(encoded)), header
+	s.frames, s.records = 1, len(s.entries)
+	if _, err := log.Write(encoded); err != nil {
+		return err
+	}
+	if err := log.Sync(); err != nil {
+		return err
+	}
+	if err := s.tree.Overwrite(draft, worktree.StateFile); err != nil {
+		return err
+	}
+	return s.tree.Flush(pathrule.StateDir)
+}

@@ -1,0 +1,14 @@
+package worktree
+
+import "golang.org/x/sys/unix"
+
+func renameExchange(oldDir int, oldName string, newDir int, newName string) error {
+	return unix.RenameatxNp(oldDir, oldName, newDir, newName, unix.RENAME_SWAP)
+}
+
+func renameExclusive(oldDir int, oldName string, newDir int, newName string) error {
+	return unix.RenameatxNp(oldDir, oldName, newDir, newName, unix.RENAME_EXCL)
+}
+
+// BeingWritten reports whether a program is known to have a file open for writing. macOS does not say.
+func (t *Tree) BeingWritten(string) bool { return false }

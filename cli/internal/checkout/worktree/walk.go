@@ -1,0 +1,106 @@
+package worktree
+
+import (
+	"fmt"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/sys/unix"
+
+	"bothy.example/bothy/internal/pathrule"
+)
+
+// Visitor receives a walk, from several goroutines at once.
+type Visitor interface {
+	// Wants reports whether a path, or anything below it, is of interest.
+	Wants(path string) bool
+	// Known is offered each file and link first. If it returns true, the walk asks no more about it.
+	Known(path string, stamp Stamp) bool
+	// Found receives the others, unless they are ignored.
+	Found(path string)
+	// Skipped receives each folder that is ignored, or is a checkout of its own.
+	Skipped(dir string)
+}
+
+// Walk visits the working files, without reading them.
+func (t *Tree) Walk(visitor Visitor) error {
+	w := &walk{visitor: visitor}
+	w.group.SetLimit(2 * runtime.GOMAXPROCS(0))
+	w.group.Go(func() error { return w.folder(t.top, nil) })
+	return w.group.Wait()
+}
+
+type walk struct {
+	visitor Visitor
+	group   errgroup.Group
+}
+
+func (w *walk) folder(f Folder, rules ignoreRules) error {
+	names, err := f.names()
+	if err != nil {
+		return err
+	}
+	if f.path != "" && slices.Contains(names, pathrule.StateDir) && f.isCheckout() {
+		w.visitor.Skipped(f.path)
+		return nil
+	}
+	if slices.Contains(names, ignoreFile) {
+		if rules, err = f.readIgnoreFile(rules); err != nil {
+			return err
+		}
+	}
+	for _, name := range names {
+		if err := w.entry(f, name, rules); err != nil && !IsMissing(err) {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f Folder) readIgnoreFile(above ignoreRules) (ignoreRules, error) {
+	file, text, err := f.read(ignoreFile, File{}, maxIgnoreBytes)
+	switch {
+	case IsMissing(err), file.Mode == Symlink:
+		return above, nil
+	case file.Size > maxIgnoreBytes:
+		return nil, fmt.Errorf("%s is larger than 1 MiB: shorten it", f.join(ignoreFile))
+	}
+	return above.with(f.path, text), err
+}
+
+func (w *walk) entry(f Folder, name string, rules ignoreRules) error {
+	file := f.join(name)
+	if name == ".git" || name == pathrule.StateDir || file == pathrule.ParsedDir || !w.visitor.Wants(file) {
+		return nil
+	}
+	var info unix.Stat_t
+	if err := f.stat(name, &info); err != nil {
+		return err
+	}
+	if info.Mode&unix.S_IFMT != unix.S_IFDIR {
+		if modeOf(&info).IsFile() && !w.visitor.Known(file, f.tree.stamp(&info)) && !rules.ignores(file, false) {
+			w.visitor.Found(file)
+		}
+		return nil
+	}
+	if rules.ignores(file, true) {
+		w.visitor.Skipped(file)
+		return nil
+	}
+	inner, err := f.child(name)
+	if err != nil {
+		return err
+	}
+	descend := func() error {
+		defer inner.Close()
+		if err := w.folder(inner, rules); !IsMissing(err) {
+			return err
+		}
+		return nil
+	}
+	if w.group.TryGo(descend) {
+		return nil
+	}
+	return descend()
+}
