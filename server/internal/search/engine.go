@@ -1,0 +1,83 @@
+package search
+
+import (
+	"context"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"bothy.example/bothy/gen/models"
+)
+
+const (
+	// readers is how many files one request reads at once.
+	readers = 8
+	// idleAfter is how long the cache outlives the last request.
+	idleAfter       = 10 * time.Minute
+	maxUnreadListed = 20
+	statusTruncated = "truncated"
+)
+
+// Engine answers searches and questions for any number of repositories. It is safe for concurrent use.
+type Engine struct {
+	cache *cache
+}
+
+// New returns an engine that keeps up to cacheBytes of text and indexes, and none once it is idle.
+func New(cacheBytes int64) *Engine {
+	return &Engine{cache: newCache(cacheBytes, idleAfter)}
+}
+
+// request is one call's view of a corpus.
+type request struct {
+	corpus Corpus
+	cache  *cache
+	// began is the cache's clock when the call started.
+	began uint64
+	// files are those that have text.
+	files  []File
+	unread models.Unread
+}
+
+func (e *Engine) begin(ctx context.Context, corpus Corpus) (*request, error) {
+	files, err := corpus.Files(ctx)
+	if err != nil {
+		return nil, err
+	}
+	r := &request{corpus: corpus, cache: e.cache, began: e.cache.touch(), files: make([]File, 0, len(files))}
+	r.unread.Items = []models.UnreadDocument{}
+	for _, file := range files {
+		if file.Unread != "" {
+			r.noteUnread(file, file.Unread)
+			continue
+		}
+		if file.Truncated {
+			r.noteUnread(file, statusTruncated)
+		}
+		r.files = append(r.files, file)
+	}
+	return r, nil
+}
+
+func (r *request) noteUnread(file File, status string) {
+	if r.unread.Count++; r.unread.Count <= maxUnreadListed {
+		r.unread.Items = append(r.unread.Items, models.UnreadDocument{Path: file.Path, Status: status})
+	}
+}
+
+// inParallel returns the result of work for each item, in order.
+func inParallel[In, Out any](ctx context.Context, items []In, work func(context.Context, In) (Out, error)) ([]Out, error) {
+	results := make([]Out, len(items))
+	group, ctx := errgroup.WithContext(ctx)
+	for first := range min(readers, len(items)) {
+		group.Go(func() (err error) {
+			for i := first; i < len(items) && err == nil; i += readers {
+				if err = ctx.Err(); err == nil {
+					results[i], err = work(ctx, items[i])
+				}
+			}
+			return err
+		})
+	}
+	return results, group.Wait()
+}

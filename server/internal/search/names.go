@@ -1,0 +1,169 @@
+package search
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+const maxNameWords = 60
+
+// label is a path, a title or an opening page. Its words are run together,
+// since people disagree about where the spaces in a name go.
+type label struct {
+	text string
+	// breaks marks the offsets in text at which a word starts or ends.
+	breaks []bool
+	period period
+	kinds  kinds
+}
+
+func newLabel(words []word) label {
+	l := label{period: periodOf(words), breaks: []bool{true}}
+	named, hinted := kindsIn(words[:min(len(words), headlineWords)])
+	l.kinds = named | hinted
+	var text []byte
+	for _, w := range words {
+		if !w.dated && w.plain != "and" && w.plain != "" {
+			text = append(text, w.plain...)
+			l.breaks = append(append(l.breaks, make([]bool, len(w.plain)-1)...), true)
+		}
+	}
+	l.text = string(text)
+	return l
+}
+
+func nameLabel(name string) label {
+	return newLabel(wordsOf(spaceCamelCase(norm.NFC.String(name)), maxNameWords))
+}
+
+func pathLabel(file string) label {
+	extension := path.Ext(file)
+	l := nameLabel(strings.TrimSuffix(file, extension))
+	l.kinds |= kindNamed(strings.ToLower(strings.TrimPrefix(extension, ".")))
+	return l
+}
+
+func openingLabel(text string) label { return newLabel(wordsOf(text, openingWords)) }
+
+// words returns up to limit of the label's words.
+func (l label) words(limit int) []string {
+	var words []string
+	for start, end := 0, 1; end < len(l.breaks) && len(words) < limit; end++ {
+		if l.breaks[end] {
+			words, start = append(words, l.text[start:end]), end
+		}
+	}
+	return words
+}
+
+// learnBreaks splits a word such as "bluerivermills" as the opening page does.
+func (l label) learnBreaks(opening label) {
+	start := 0
+	for _, w := range l.words(maxNameWords) {
+		if at, fit := opening.locate(w); fit == wholeWords {
+			copy(l.breaks[start:], opening.breaks[at:at+len(w)])
+		}
+		start += len(w)
+	}
+}
+
+// fit is how well a text lines up with the words of a label.
+type fit int
+
+const (
+	absent fit = iota
+	insideWord
+	startsWord
+	wholeWords
+)
+
+func (l label) locate(text string) (at int, best fit) {
+	for from := 0; best < wholeWords; from++ {
+		found := strings.Index(l.text[from:], text)
+		if found < 0 {
+			break
+		}
+		from += found
+		own, end := insideWord, from+len(text)
+		if l.breaks[from] {
+			own = startsWord
+			if l.breaks[end] || l.text[end] == 's' && l.breaks[end+1] {
+				own = wholeWords
+			}
+		}
+		if own > best {
+			at, best = from, own
+		}
+	}
+	return at, best
+}
+
+// mention is a run of a question's words that may be a name.
+type mention struct {
+	text string
+	// terms are the places of its words among the question's terms.
+	terms []int
+	// abbreviation is how much it looks like one, from 0 to 1.
+	abbreviation float64
+	// initials are those of its words, if they are all capitalized.
+	initials string
+}
+
+// creditInName says how surely, from 0 to 1, a mention refers to a path or title with these words.
+func (m mention) creditInName(l label, words []string) float64 {
+	switch _, fit := l.locate(m.text); {
+	case fit == wholeWords:
+		return 1
+	case fit == startsWord && (len(m.text) >= 4 || len(m.text) == 3 && m.abbreviation > 0.7):
+		return 0.7
+	case len(m.terms) == 1 && slices.ContainsFunc(words, func(w string) bool { return w[0] == m.text[0] && termOf(w) == termOf(m.text) }):
+		return 0.9
+	case m.abbreviates(words):
+		return m.abbreviation
+	case m.initials != "" && slices.Contains(words, m.initials):
+		return 0.7
+	case len(m.terms) == 1 && slices.ContainsFunc(words, func(w string) bool { return len(w) >= 4 && strings.HasPrefix(m.text, w) }):
+		return 0.5
+	case fit == insideWord && len(m.text) >= 5:
+		return 0.4
+	}
+	return 0
+}
+
+// creditInOpening is stricter, since a page has many more words than a name.
+func (m mention) creditInOpening(l label, first []string) float64 {
+	switch at, fit := l.locate(m.text); {
+	case fit == wholeWords:
+		return 1 - 0.5*min(1, float64(at)/600)
+	case m.abbreviation > 0.7 && m.abbreviates(first):
+		return m.abbreviation
+	}
+	return 0
+}
+
+func (m mention) abbreviates(words []string) bool {
+	for i := 0; m.abbreviation > 0 && i < len(words); i++ {
+		if words[i][0] == m.text[0] && spells(m.text, words[i:], 0) {
+			return true
+		}
+	}
+	return false
+}
+
+// spells reports whether letters are the beginnings of two or more words in a row, as in "BRM" or "BluRiv".
+func spells(letters string, words []string, used int) bool {
+	if letters == "" || len(words) == 0 {
+		return letters == "" && used >= 2
+	}
+	for n := 1; n <= min(3, len(letters), len(words[0])) && letters[n-1] == words[0][n-1]; n++ {
+		if spells(letters[n:], words[1:], used+1) {
+			return true
+		}
+	}
+	// An abbreviation may leave out "of", and write "and" as "n".
+	return used > 0 && (isFiller(words[0]) && spells(letters, words[1:], used) ||
+		len(letters) > 1 && letters[0] == 'n' && spells(letters[1:], words, used))
+}

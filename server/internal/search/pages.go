@@ -1,0 +1,151 @@
+package search
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"slices"
+)
+
+const (
+	// pairWeight is the worth of two words in the question's order, as a share of their worth apart.
+	pairWeight = 0.6
+	// labelWeight rewards a heading or a table row that is named by the question's words.
+	labelWeight = 1.0
+	// maxLabelWords is the most words, numbers aside, of such a line.
+	maxLabelWords = 10
+	// spelledOutWorth is the value of an acronym that a line spells out.
+	spelledOutWorth = 3.0
+)
+
+// candidate is a passage that has been read closely.
+type candidate struct {
+	passage
+	document *document
+	text     []byte
+	lines    []scoredLine
+	score    float64
+}
+
+// scoredLine is a line of a passage, or a piece of a long one.
+type scoredLine struct {
+	start, end int
+	score      float64
+}
+
+// readClosely returns up to limit of a document's best passages, scored by more than an index can hold.
+func (r *request) readClosely(ctx context.Context, q *question, s statistics, d *document, limit int) ([]*candidate, error) {
+	// A word that is on every page of this document cannot choose between them, however rare it is elsewhere.
+	values := make([]float64, len(q.terms))
+	for _, m := range d.matches {
+		here := rarity(float64(len(m.postings)), float64(len(d.passages)))
+		values[m.place] = q.weightIn(m) * (here + rarity(s.terms[m.place].passages, s.passages)) / 2
+	}
+	scores := s.passageScores(d, func(m match) float64 { return values[m.place] })
+	candidates := make([]*candidate, len(scores))
+	for i, score := range scores {
+		candidates[i] = &candidate{passage: d.passages[i], document: d, score: score}
+	}
+	slices.SortStableFunc(candidates, byScore)
+	candidates = candidates[:min(limit, len(candidates))]
+
+	offset, end := int32(0), slices.MaxFunc(candidates, func(a, b *candidate) int { return int(a.end - b.end) }).end
+	err := r.read(ctx, d.file, true, func(b block) bool {
+		for _, c := range candidates {
+			if c.start >= offset && int(c.end-offset) <= len(b.text) {
+				c.text = bytes.Clone(b.text[c.start-offset : c.end-offset])
+			}
+		}
+		offset += int32(len(b.text))
+		return offset < end
+	})
+	reader := lineReader{question: q, values: values, pairs: map[[2]int]bool{}}
+	for _, c := range candidates {
+		reader.score(c)
+	}
+	slices.SortStableFunc(candidates, byScore)
+	return candidates, err
+}
+
+func byScore(a, b *candidate) int { return cmp.Compare(b.score, a.score) }
+
+// lineReader scores the lines of one document's passages.
+type lineReader struct {
+	question *question
+	values   []float64
+	// pairs are those already counted in the passage, and previous is the place of the last word, or -1.
+	pairs    map[[2]int]bool
+	previous int
+	// The rest is scratch space for a line.
+	plain, initials, allInitials []byte
+	seen                         []int
+}
+
+func (r *lineReader) score(c *candidate) {
+	clear(r.pairs)
+	r.previous = -1
+	var bestLabel, secondLabel float64
+	for start := 0; start < len(c.text); {
+		line := firstLine(c.text[start:])
+		if len(line) > maxLineBytes {
+			line = line[:wordStart(line, maxLineBytes)]
+		}
+		worth, pairs, label := r.read(line)
+		c.score += pairs
+		bestLabel, secondLabel = max(bestLabel, label), max(secondLabel, min(bestLabel, label))
+		c.lines = append(c.lines, scoredLine{start, start + len(line), worth + pairs + label})
+		start += len(line)
+	}
+	c.score += bestLabel + secondLabel/2
+}
+
+// read returns the worth of a line's words, of its pairs that are new to the passage, and of the line as a label.
+func (r *lineReader) read(line []byte) (worth, pairs, label float64) {
+	r.seen, r.initials, r.allInitials = r.seen[:0], r.initials[:0], r.allInitials[:0]
+	words, matched := 0, 0
+	for t := range tokens(line) {
+		if r.plain = appendPlain(r.plain[:0], line[t.start:t.end]); len(r.plain) == 0 {
+			continue
+		}
+		place, asked := r.question.places[termOf(r.plain)]
+		if t.class != digit {
+			r.allInitials = append(r.allInitials, r.plain[0])
+			if !asked && isFiller(string(r.plain)) {
+				continue
+			}
+			r.initials = append(r.initials, r.plain[0])
+			words++
+		}
+		if !asked {
+			r.previous = -1
+			continue
+		}
+		if t.class != digit {
+			matched++
+		}
+		if !slices.Contains(r.seen, place) {
+			r.seen, worth = append(r.seen, place), worth+r.values[place]
+		}
+		if pair := [2]int{r.previous, place}; r.question.pairs[pair] && !r.pairs[pair] {
+			r.pairs[pair] = true
+			pairs += pairWeight * (r.values[r.previous] + r.values[place])
+		}
+		r.previous = place
+	}
+	if words == 0 || words > maxLabelWords {
+		return worth, pairs, 0
+	}
+	return worth, pairs, labelWeight*worth*float64(matched)/float64(words) + r.spelledOut()
+}
+
+// spelledOut is the worth of a line that opens by spelling out an acronym, as "Earnings per share" does.
+func (r *lineReader) spelledOut() float64 {
+	for _, acronym := range r.question.acronyms {
+		for _, initials := range [][]byte{r.initials, r.allInitials} {
+			if len(initials) <= len(acronym)+1 && bytes.Contains(initials, []byte(acronym)) {
+				return spelledOutWorth * float64(len(acronym))
+			}
+		}
+	}
+	return 0
+}

@@ -1,0 +1,189 @@
+package search
+
+import (
+	"bytes"
+	"encoding/binary"
+	"iter"
+	"regexp"
+	"regexp/syntax"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"bothy.example/bothy/server/internal/problem"
+)
+
+const (
+	maxQueryRunes = 1000
+	// maxProgram bounds the work that an expression does for each byte of text.
+	maxProgram = 4000
+	maxClues   = 16
+)
+
+// pattern matches within one line.
+type pattern struct {
+	// expression is nil for a literal that matches byte for byte, which is then the only clue.
+	expression *regexp.Regexp
+	// Every matching line holds one of the clues, if there are any. Looking
+	// for them first is some fifty times faster than running the expression.
+	clues [][]byte
+	// folded is set if the clues are to be sought in case-folded text.
+	folded bool
+}
+
+func compile(query Query) (*pattern, error) {
+	text := norm.NFC.String(query.Text)
+	switch {
+	case text == "":
+		return nil, problem.New(problem.InvalidRequest, "the query is empty").WithHint("Give the text to look for.")
+	case utf8.RuneCountInString(text) > maxQueryRunes:
+		return nil, problem.New(problem.InvalidRequest, "the query is longer than %d characters", maxQueryRunes).WithHint("Search for a part of it.")
+	case !utf8.ValidString(text):
+		return nil, problem.New(problem.InvalidRequest, "the query is not UTF-8").WithHint("Send it as UTF-8.")
+	case strings.Contains(text, "\n"):
+		return nil, problem.New(problem.InvalidRequest, "the query has a line break, and a match lies within one line").WithHint("Search for one of its lines.")
+	case !query.Regex && !query.IgnoreCase:
+		return &pattern{clues: [][]byte{[]byte(text)}}, nil
+	case !query.Regex:
+		text = regexp.QuoteMeta(text)
+	}
+	tree, err := syntax.Parse(text, syntax.Perl)
+	if err == nil && query.IgnoreCase {
+		text = "(?i)" + text
+		tree, err = syntax.Parse(text, syntax.Perl)
+	}
+	if err != nil {
+		return nil, problem.New(problem.InvalidRequest, "%v", err).
+			WithHint("Expressions are in RE2 syntax, which has no look-around or back-references. Turn regex off to find the text as it is.")
+	}
+	if program, err := syntax.Compile(tree.Simplify()); err != nil || len(program.Inst) > maxProgram {
+		return nil, problem.New(problem.InvalidRequest, "the regular expression is too large").WithHint("Use smaller repeat counts.")
+	}
+	p := &pattern{}
+	if p.expression, err = regexp.Compile(text); err != nil {
+		return nil, err
+	}
+	if p.clues = p.cluesIn(tree); p.folded {
+		for i, clue := range p.clues {
+			p.clues[i] = appendFolded(nil, clue)
+		}
+	}
+	return p, nil
+}
+
+// cluesIn returns strings of which every match holds one, or nil if it knows none.
+func (p *pattern) cluesIn(tree *syntax.Regexp) [][]byte {
+	var clues [][]byte
+	switch tree.Op {
+	case syntax.OpLiteral:
+		// The replacement character also matches bytes that are not UTF-8.
+		if !slices.Contains(tree.Rune, utf8.RuneError) {
+			p.folded = p.folded || tree.Flags&syntax.FoldCase != 0
+			clues = [][]byte{[]byte(string(tree.Rune))}
+		}
+	case syntax.OpCapture, syntax.OpPlus, syntax.OpRepeat:
+		if tree.Op != syntax.OpRepeat || tree.Min > 0 {
+			clues = p.cluesIn(tree.Sub[0])
+		}
+	case syntax.OpConcat:
+		for _, part := range tree.Sub {
+			if own := p.cluesIn(part); shortest(own) > shortest(clues) {
+				clues = own
+			}
+		}
+	case syntax.OpAlternate:
+		for _, choice := range tree.Sub {
+			own := p.cluesIn(choice)
+			if clues = append(clues, own...); own == nil || len(clues) > maxClues {
+				return nil
+			}
+		}
+	}
+	return clues
+}
+
+func shortest(clues [][]byte) int {
+	if len(clues) == 0 {
+		return 0
+	}
+	return len(slices.MinFunc(clues, func(a, b []byte) int { return len(a) - len(b) }))
+}
+
+// find returns where the first match in a line starts, or -1.
+func (p *pattern) find(line []byte) int {
+	if p.expression == nil {
+		return bytes.Index(line, p.clues[0])
+	}
+	if match := p.expression.FindIndex(line); match != nil {
+		return match[0]
+	}
+	return -1
+}
+
+// candidates yields the lines of text that may match, counted from 0.
+func (p *pattern) candidates(text []byte) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		if p.folded {
+			text = appendFolded(make([]byte, 0, len(text)), text)
+		}
+		next := slices.Repeat([]int{-1}, len(p.clues))
+		for at, line := 0, 0; at < len(text); line++ {
+			if len(p.clues) > 0 {
+				found := p.nextClue(text, at, next)
+				if found == len(text) {
+					return
+				}
+				at, line = found, line+bytes.Count(text[at:found], []byte("\n"))
+			}
+			if !yield(line) {
+				return
+			}
+			at += len(firstLine(text[at:]))
+		}
+	}
+}
+
+// nextClue returns the first place from an offset that holds a clue, or the end of text.
+// It remembers in next where each clue was last found.
+func (p *pattern) nextClue(text []byte, from int, next []int) int {
+	for i, clue := range p.clues {
+		if next[i] < from {
+			next[i] = len(text)
+			if found := bytes.Index(text[from:], clue); found >= 0 {
+				next[i] = from + found
+			}
+		}
+	}
+	return slices.Min(next)
+}
+
+// appendFolded gives all the characters that an expression takes for one letter the same form.
+func appendFolded(out, text []byte) []byte {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	for len(text) > 0 {
+		// Eight ASCII bytes at a time: the sums set a byte's high bit from 'a' on, and past 'z'.
+		if len(text) >= 8 {
+			if eight := binary.LittleEndian.Uint64(text); eight&highs == 0 {
+				lower := (eight + (0x80-'a')*ones) &^ (eight + (0x7f-'z')*ones) & highs
+				out, text = binary.LittleEndian.AppendUint64(out, eight&^(lower>>2)), text[8:]
+				continue
+			}
+		}
+		r, size := utf8.DecodeRune(text)
+		out, text = utf8.AppendRune(out, smallestCase(r)), text[size:]
+	}
+	return out
+}
+
+func smallestCase(r rune) rune {
+	if r < utf8.RuneSelf || unspaced(r) {
+		return unicode.ToUpper(r)
+	}
+	for unicode.SimpleFold(r) > r {
+		r = unicode.SimpleFold(r)
+	}
+	return unicode.SimpleFold(r)
+}

@@ -1,0 +1,200 @@
+package search
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"bothy.example/bothy/server/internal/problem"
+)
+
+const (
+	maxQuestionRunes = 4000
+	maxQuestionWords = 400
+	maxMentionWords  = 4
+
+	// Weights in the ranking of passages, beside 1 for a word of the question.
+	dateWeight    = 0.3
+	variantWeight = 0.6
+)
+
+// question is what explore makes of the words it was given.
+type question struct {
+	terms []questionTerm
+	// places finds a term in terms.
+	places map[term]int
+	// pairs holds the places of terms that follow each other, fillers aside.
+	pairs map[[2]int]bool
+	// acronyms are the words that a text may spell out.
+	acronyms []string
+	mentions []mention
+	period   period
+	kinds    kinds
+	// ahead is set if it asks what was expected.
+	ahead bool
+}
+
+type questionTerm struct {
+	term   term
+	weight float64
+	// proper is set for a word written as names are, and generic for one that names a kind of document.
+	proper, generic bool
+	dated           bool
+}
+
+func parseQuestion(text string) (*question, error) {
+	if utf8.RuneCountInString(text) > maxQuestionRunes {
+		return nil, problem.New(problem.InvalidRequest, "the question is longer than %d characters", maxQuestionRunes).WithHint("Ask one thing at a time.")
+	}
+	words := wordsOf(norm.NFC.String(text), maxQuestionWords)
+	words = slices.DeleteFunc(words, func(w word) bool { return w.plain == "" })
+	if len(words) == 0 {
+		return nil, problem.New(problem.InvalidRequest, "the question has no words").WithHint("Ask in plain words, or use search to find symbols.")
+	}
+	q := &question{places: map[term]int{}, pairs: map[[2]int]bool{}, period: periodOf(words)}
+	q.kinds, _ = kindsIn(words)
+	places := q.addWords(words)
+	for first := range words {
+		for last := first; last < min(len(words), first+maxMentionWords) && !words[last].dated; last++ {
+			q.addMention(words[first:last+1], places[first:last+1])
+		}
+	}
+	q.addVariants(words)
+	return q, nil
+}
+
+func (q *question) add(plain string, weight float64) int {
+	t := termOf(plain)
+	place, known := q.places[t]
+	if !known {
+		place = len(q.terms)
+		q.places[t], q.terms = place, append(q.terms, questionTerm{term: t})
+	}
+	q.terms[place].weight = max(q.terms[place].weight, weight)
+	return place
+}
+
+// addWords returns each word's place among the terms, or -1 for a filler.
+func (q *question) addWords(words []word) []int {
+	onlyFillers := !slices.ContainsFunc(words, func(w word) bool { return !isFiller(w.plain) })
+	places, previous := slices.Repeat([]int{-1}, len(words)), -1
+	for i, w := range words {
+		// In capitals, "IT" and "US" are no fillers.
+		if isFiller(w.plain) && !onlyFillers && (len(w.raw) != 2 || capitals(w.raw) != 2) {
+			continue
+		}
+		weight := 1.0
+		if w.dated || len(w.plain) == 1 {
+			weight = dateWeight
+		}
+		place := q.add(w.plain, weight)
+		t := &q.terms[place]
+		t.dated, t.generic = w.dated, kindNamed(w.plain)|kindHinted(w.plain) != 0
+		t.proper = t.proper || w.capitalized() && i > 0 && !strings.ContainsAny(w.gap, ".?!:")
+		if previous >= 0 && !w.dated {
+			q.pairs[[2]int{previous, place}] = true
+		}
+		places[i], previous = place, place
+		q.ahead = q.ahead || looksAhead(w.plain)
+	}
+	return places
+}
+
+func capitals(text string) (count int) {
+	for _, r := range text {
+		if unicode.IsUpper(r) {
+			count++
+		}
+	}
+	return count
+}
+
+func (q *question) addMention(words []word, places []int) {
+	var m mention
+	upper, oneWord, titled := 0, true, true
+	for i, w := range words {
+		if w.plain != "and" {
+			m.text += w.plain
+		}
+		if places[i] >= 0 {
+			m.terms, m.initials = append(m.terms, places[i]), m.initials+w.plain[:1]
+			titled = titled && w.capitalized()
+		}
+		upper += capitals(w.raw)
+		oneWord = oneWord && w.class == letter && (i == 0 || w.gap == "&" || w.gap == ".")
+	}
+	loose := func(i int) bool { return places[i] < 0 && (len(words[i].raw) > 1 || !words[i].capitalized()) }
+	if len(m.terms) == 0 || len(m.text) < 2 || loose(0) || loose(len(words)-1) {
+		return
+	}
+	if !titled || len(m.initials) < 2 {
+		m.initials = ""
+	}
+	switch {
+	case !oneWord || len(m.text) > 6:
+	case upper >= 2:
+		m.abbreviation = 0.8
+		if len(m.text) >= 3 {
+			q.acronyms = append(q.acronyms, m.text)
+		}
+	case len(m.text) >= 3:
+		m.abbreviation = 0.5
+	}
+	if !slices.ContainsFunc(q.mentions, func(known mention) bool { return known.text == m.text }) {
+		q.mentions = append(q.mentions, m)
+	}
+}
+
+// addVariants adds other ways to write the question's words: apart, together, in full, or as synonyms.
+func (q *question) addVariants(words []word) {
+	var said []term
+	for i, w := range words {
+		said = append(said, termOf(w.plain))
+		if spaced := spaceCamelCase(w.raw); spaced != w.raw && len(w.raw) > 5 {
+			q.addPhrase(strings.ToLower(spaced))
+		}
+		if i > 0 && w.class == letter && words[i-1].class == letter && !isFiller(w.plain) && !isFiller(words[i-1].plain) {
+			q.add(words[i-1].plain+w.plain, variantWeight)
+		}
+	}
+	for _, year := range q.period.years {
+		q.terms[q.add(strconv.Itoa(year), dateWeight)].dated = true
+	}
+	for _, set := range synonyms() {
+		if slices.ContainsFunc(set, func(phrase string) bool { return hasPhrase(said, phrase) }) {
+			for _, phrase := range set {
+				q.addPhrase(phrase)
+			}
+		}
+	}
+}
+
+func (q *question) addPhrase(phrase string) {
+	previous := -1
+	for plain := range strings.FieldsSeq(phrase) {
+		if len(plain) > 1 && !isFiller(plain) {
+			place := q.add(plain, variantWeight)
+			if previous >= 0 {
+				q.pairs[[2]int{previous, place}] = true
+			}
+			previous = place
+		}
+	}
+}
+
+func hasPhrase(said []term, phrase string) bool {
+	var wanted []term
+	for plain := range strings.FieldsSeq(phrase) {
+		wanted = append(wanted, termOf(plain))
+	}
+	for ; len(said) >= len(wanted); said = said[1:] {
+		if slices.Equal(said[:len(wanted)], wanted) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,123 @@
+package search
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
+
+	"bothy.example/bothy/internal/lfs"
+)
+
+const (
+	// blockSize is how much of a file is in memory at once, and so the longest line that is seen whole.
+	blockSize = 4 << 20
+	// lineOverlap is how much of a longer line is seen twice, so that a match can straddle the cut.
+	lineOverlap = 16 << 10
+	// cacheShare keeps one file from taking over the cache: its text may fill one part in so many.
+	cacheShare = 4
+)
+
+// block is whole lines of a file in NFC, with LF line ends. Only the file's
+// last line and the pieces of a line longer than blockSize have no line end.
+type block struct {
+	text []byte
+	last bool
+}
+
+// read calls visit with each block of a file until it returns false. A binary file has none.
+// With keep, text that was read to its end is cached.
+func (r *request) read(ctx context.Context, file File, keep bool, visit func(block) bool) error {
+	key := cacheKey{contentID: file.ContentID}
+	if blocks, cached := r.cache.get(key).([]block); cached {
+		for _, b := range blocks {
+			if !visit(b) {
+				break
+			}
+		}
+		return ctx.Err()
+	}
+	source, err := r.corpus.Open(ctx, file)
+	if err != nil {
+		return fmt.Errorf("open %s: %w", file.Path, err)
+	}
+	defer source.Close()
+
+	var kept []block
+	size, whole := int64(0), keep
+	err = readBlocks(ctx, source, file.Size, func(b block) bool {
+		if size += int64(cap(b.text)); whole && max(size, file.Size) <= r.cache.limit/cacheShare {
+			kept = append(kept, b)
+		} else {
+			kept, whole = nil, false
+		}
+		more := visit(b)
+		whole = whole && (more || b.last)
+		return more
+	})
+	if err != nil {
+		return fmt.Errorf("read %s: %w", file.Path, err)
+	}
+	if whole {
+		r.cache.put(key, kept, size, r.began)
+	}
+	return nil
+}
+
+func readBlocks(ctx context.Context, source io.Reader, size int64, visit func(block) bool) error {
+	source = transform.NewReader(source, unicode.BOMOverride(transform.Nop))
+	var carried []byte
+	for first := true; ; first = false {
+		buffer := bytes.NewBuffer(make([]byte, 0, min(max(size, 0), blockSize)+bytes.MinRead))
+		buffer.Write(carried)
+		_, err := io.CopyN(buffer, source, int64(blockSize-len(carried)))
+		last := errors.Is(err, io.EOF)
+		if err != nil && !last {
+			return err
+		}
+		text := buffer.Bytes()
+		if first && lfs.IsBinary(text) {
+			return nil
+		}
+		if !last {
+			text, carried = cutBlock(text)
+		}
+		if bytes.IndexByte(text, '\r') >= 0 {
+			text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+		}
+		if !visit(block{norm.NFC.Bytes(text), last}) || last || ctx.Err() != nil {
+			return ctx.Err()
+		}
+	}
+}
+
+func cutBlock(text []byte) (lines, carried []byte) {
+	if end := bytes.LastIndexByte(text, '\n') + 1; end > 0 {
+		return text[:end], text[end:]
+	}
+	return text, text[runeStart(text, len(text)-lineOverlap):]
+}
+
+// runeStart moves an offset back to the start of the character that it is in.
+func runeStart(text []byte, at int) int {
+	for i := at; i >= 0 && i > at-utf8.UTFMax; i-- {
+		if i == len(text) || utf8.RuneStart(text[i]) {
+			return i
+		}
+	}
+	return at
+}
+
+// firstLine returns text up to and including its first line end.
+func firstLine(text []byte) []byte {
+	if end := bytes.IndexByte(text, '\n'); end >= 0 {
+		return text[:end+1]
+	}
+	return text
+}

@@ -1,0 +1,171 @@
+package search
+
+import (
+	"bytes"
+	"iter"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// class is what a character is to the splitting of words. A word is a run of one class.
+type class uint8
+
+const (
+	separator class = iota
+	letter
+	digit
+	// ideograph stands for the scripts that put no spaces between words.
+	ideograph
+)
+
+func unspaced(r rune) bool {
+	return r >= 0x4e00 && r <= 0x9fff ||
+		r >= 0xe00 && (r == 'ー' || unicode.In(r, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Han, unicode.Thai))
+}
+
+func classAt(text []byte, at int) (class, int) {
+	switch c := text[at]; {
+	case c|0x20 >= 'a' && c|0x20 <= 'z':
+		return letter, 1
+	case c >= '0' && c <= '9':
+		return digit, 1
+	case c < utf8.RuneSelf:
+		return separator, 1
+	}
+	switch r, size := utf8.DecodeRune(text[at:]); {
+	case unspaced(r):
+		return ideograph, size
+	case unicode.IsLetter(r) || unicode.IsMark(r):
+		return letter, size
+	case unicode.IsDigit(r):
+		return digit, size
+	default:
+		return separator, size
+	}
+}
+
+// token is a word's place in a text.
+type token struct {
+	start, end int
+	class      class
+}
+
+// tokens splits text at separators and between letters and digits, so that
+// "FY22" and "FY 22" are alike. Unspaced scripts give each pair of neighbouring characters.
+func tokens(text []byte) iter.Seq[token] {
+	return func(yield func(token) bool) {
+		paired := 0
+		for at := 0; at < len(text); {
+			kind, size := classAt(text, at)
+			end := at + size
+			for kind != separator && end < len(text) && (kind != ideograph || end == at+size) {
+				next, width := classAt(text, end)
+				if next != kind {
+					break
+				}
+				end += width
+			}
+			if kind != separator && end > paired && !yield(token{at, end, kind}) {
+				return
+			}
+			if kind == ideograph {
+				paired, end = end, at+size
+			}
+			at = end
+		}
+	}
+}
+
+// appendPlain appends a word in lower case, without Latin accents, ligatures or wide forms.
+func appendPlain(out, word []byte) []byte {
+	start := len(out)
+	for _, c := range word {
+		if c >= utf8.RuneSelf {
+			return append(out[:start], bytes.Map(plainRune, norm.NFKD.Bytes(word))...)
+		}
+		out = append(out, c|0x20) // digits have this bit already
+	}
+	return out
+}
+
+func plainRune(r rune) rune {
+	if r >= 0x300 && r <= 0x36f {
+		return -1
+	}
+	return unicode.ToLower(r)
+}
+
+// term stands for a word in all its common forms.
+type term uint32
+
+// termOf hashes a plain word without its English ending, by FNV-1a.
+func termOf[Text string | []byte](plain Text) term {
+	n := len(plain)
+	cut := func(ending string, keep int) bool {
+		found := n >= len(ending)+keep && string(plain[n-len(ending):n]) == ending
+		if found {
+			n -= len(ending)
+		}
+		return found
+	}
+	if n > 3 && plain[n-2] != 's' && plain[n-2] != 'u' {
+		cut("s", 3)
+	}
+	if (cut("ing", 3) || cut("ed", 3)) && n > 3 && plain[n-1] == plain[n-2] && !strings.ContainsRune("ls", rune(plain[n-1])) {
+		n--
+	}
+	cut("e", 3)
+	_ = cut("y", 3) || cut("i", 3)
+	hash := term(2166136261)
+	for i := range n {
+		hash = (hash ^ term(plain[i])) * 16777619
+	}
+	return hash
+}
+
+// word is a token of a short text, with what reading it as a name or a date needs.
+type word struct {
+	// gap is what stands between the word and the one before.
+	raw, plain, gap string
+	class           class
+	// dated is set for a part of a date.
+	dated bool
+}
+
+func (w word) capitalized() bool {
+	first, _ := utf8.DecodeRuneInString(w.raw)
+	return unicode.IsUpper(first)
+}
+
+// wordsOf returns the first words of a text, without possessive endings.
+func wordsOf(text string, limit int) []word {
+	source := []byte(text)
+	words, end := make([]word, 0, min(limit, len(text)/4)), 0
+	for t := range tokens(source) {
+		w := word{raw: text[t.start:t.end], plain: string(appendPlain(nil, source[t.start:t.end])), gap: text[min(end, t.start):t.start], class: t.class}
+		if end = t.end; w.plain == "s" && (w.gap == "'" || w.gap == "’") {
+			continue
+		}
+		if words = append(words, w); len(words) == limit {
+			break
+		}
+	}
+	return words
+}
+
+// spaceCamelCase turns "AcmeCorp" into "Acme Corp", and "ABCBank" into "ABC Bank".
+func spaceCamelCase(text string) string {
+	runes := []rune(text)
+	var spaced strings.Builder
+	for i, r := range runes {
+		if i > 0 && unicode.IsUpper(r) &&
+			(unicode.IsLower(runes[i-1]) || unicode.IsUpper(runes[i-1]) && i+1 < len(runes) && unicode.IsLower(runes[i+1])) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(r)
+	}
+	return spaced.String()
+}
