@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -47,7 +48,7 @@ func (l *Links) upload(w http.ResponseWriter, r *http.Request, key string, terms
 	}
 	switch {
 	case err == nil:
-	case errors.Is(err, blob.ErrMismatch) || body.broken:
+	case errors.Is(err, blob.ErrMismatch) || body.broken.Load():
 		refuse(w, http.StatusBadRequest, "invalid_request",
 			fmt.Sprintf("This link takes exactly %d bytes with SHA-256 %s. Nothing was stored.", size, terms.Get("sha256")),
 			"Send the whole file again. If it has changed, ask for a new link.")
@@ -59,13 +60,13 @@ func (l *Links) upload(w http.ResponseWriter, r *http.Request, key string, terms
 // clientBody tells the sender's failures from the store's.
 type clientBody struct {
 	io.Reader
-	broken bool
+	broken atomic.Bool
 }
 
 func (b *clientBody) Read(buffer []byte) (int, error) {
 	n, err := b.Reader.Read(buffer)
 	if err != nil && !errors.Is(err, io.EOF) {
-		b.broken = true
+		b.broken.Store(true)
 	}
 	return n, err
 }

@@ -1,0 +1,160 @@
+package s3store
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"net/http"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
+	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
+	"github.com/aws/aws-sdk-go-v2/service/s3"
+	"github.com/aws/aws-sdk-go-v2/service/s3/types"
+
+	"bothy.example/bothy/internal/blob"
+)
+
+const (
+	// maxBuffered is the largest object that Put holds in memory, so that it can send it again.
+	maxBuffered = 256 << 10
+	// checkedField is the metadata in which Put notes the SHA-256 that it saw.
+	checkedField = "sha256"
+)
+
+// Put implements blob.Store, with one request of at most 5 GiB.
+func (s *Store) Put(ctx context.Context, key string, content io.Reader, want blob.Digest) error {
+	input, err := s.putInput(key, want)
+	if err != nil {
+		return err
+	}
+	input.Body, input.Metadata = blob.Checked(content, want), map[string]string{checkedField: want.SHA256}
+	if want.Size > maxBuffered {
+		_, err = s.client.PutObject(ctx, input, s3.WithAPIOptions(v4.SwapComputePayloadSHA256ForUnsignedPayloadMiddleware),
+			func(once *s3.Options) { once.Retryer = aws.NopRetryer{} })
+		return err
+	}
+	whole, err := io.ReadAll(input.Body)
+	if err != nil {
+		return err
+	}
+	input.Body = bytes.NewReader(whole)
+	ctx, cancel := context.WithTimeout(ctx, s.timeout)
+	defer cancel()
+	_, err = s.client.PutObject(ctx, input)
+	return err
+}
+
+func (s *Store) putInput(key string, want blob.Digest) (*s3.PutObjectInput, error) {
+	return &s3.PutObjectInput{
+		Bucket: &s.bucket, Key: &key, ContentLength: &want.Size, ChecksumSHA256: aws.String(checksum(want)),
+	}, blob.CheckKey(key)
+}
+
+// Open implements blob.Store.
+func (s *Store) Open(ctx context.Context, key string, offset int64) (io.ReadCloser, blob.Info, error) {
+	if err := blob.CheckKey(key); err != nil {
+		return nil, blob.Info{}, err
+	}
+	input := &s3.GetObjectInput{Bucket: &s.bucket, Key: &key}
+	if offset > 0 {
+		input.Range = aws.String(fmt.Sprintf("bytes=%d-", offset))
+	}
+	// The timeout must end with the headers: the body may take as long as it needs.
+	reading, cancel := context.WithCancel(ctx)
+	timeout := time.AfterFunc(s.timeout, cancel)
+	object, err := s.client.GetObject(reading, input)
+	timedOut := !timeout.Stop()
+	if err == nil {
+		size := offset + aws.ToInt64(object.ContentLength)
+		return body{object.Body, cancel}, blob.Info{Key: key, Size: size, Modified: aws.ToTime(object.LastModified)}, nil
+	}
+	cancel()
+	switch _, missing := errors.AsType[*types.NoSuchKey](err); {
+	case missing:
+		err = blob.ErrNotFound
+	case timedOut:
+		err = fmt.Errorf("S3 did not answer within %s", s.timeout)
+	case status(err) == http.StatusRequestedRangeNotSatisfiable:
+		var head *s3.HeadObjectOutput
+		if head, err = s.head(ctx, key); err == nil {
+			return http.NoBody, blob.Info{Key: key, Size: aws.ToInt64(head.ContentLength), Modified: aws.ToTime(head.LastModified)}, nil
+		}
+	}
+	return nil, blob.Info{}, err
+}
+
+type body struct {
+	io.ReadCloser
+	cancel context.CancelFunc
+}
+
+func (b body) Close() error {
+	defer b.cancel()
+	return b.ReadCloser.Close()
+}
+
+func (s *Store) head(ctx context.Context, key string) (*s3.HeadObjectOutput, error) {
+	if err := blob.CheckKey(key); err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, s.timeout)
+	defer cancel()
+	head, err := s.client.HeadObject(ctx, &s3.HeadObjectInput{Bucket: &s.bucket, Key: &key, ChecksumMode: types.ChecksumModeEnabled})
+	if status(err) == http.StatusNotFound {
+		return nil, blob.ErrNotFound
+	}
+	return head, err
+}
+
+// Delete implements blob.Store.
+func (s *Store) Delete(ctx context.Context, key string) error {
+	if err := blob.CheckKey(key); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, s.timeout)
+	defer cancel()
+	_, err := s.client.DeleteObject(ctx, &s3.DeleteObjectInput{Bucket: &s.bucket, Key: &key})
+	return err
+}
+
+// List implements blob.Store.
+func (s *Store) List(ctx context.Context, prefix string) iter.Seq2[blob.Info, error] {
+	return func(yield func(blob.Info, error) bool) {
+		pages := s3.NewListObjectsV2Paginator(s.client, &s3.ListObjectsV2Input{Bucket: &s.bucket, Prefix: &prefix})
+		for pages.HasMorePages() {
+			pageCtx, cancel := context.WithTimeout(ctx, s.timeout)
+			page, err := pages.NextPage(pageCtx)
+			cancel()
+			if err != nil {
+				yield(blob.Info{}, err)
+				return
+			}
+			for _, object := range page.Contents {
+				info := blob.Info{Key: aws.ToString(object.Key), Size: aws.ToInt64(object.Size), Modified: aws.ToTime(object.LastModified)}
+				// Consoles and file gateways leave markers for folders, which are not objects of ours.
+				if blob.CheckKey(info.Key) == nil && !yield(info, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// status is that of the store's reply, or 0 if there was none.
+func status(err error) int {
+	if reply, ok := errors.AsType[*awshttp.ResponseError](err); ok {
+		return reply.HTTPStatusCode()
+	}
+	return 0
+}
+
+// refused tells a store that says no from one that is away or busy.
+func refused(err error) bool {
+	code := status(err)
+	return code >= 300 && code < 500 && code != http.StatusTooManyRequests
+}

@@ -1,0 +1,160 @@
+// Package s3store keeps objects in an S3 bucket, which clients reach by presigned links.
+//
+// An object's key only ever receives checked bytes. Where the store enforces a
+// link's signed checksum, uploads go straight to the key. Where it does not, they go
+// to a staging key, and Verify hashes them on their way to the real one.
+package s3store
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/aws/ratelimit"
+	"github.com/aws/aws-sdk-go-v2/aws/retry"
+	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
+	"github.com/aws/aws-sdk-go-v2/config"
+	"github.com/aws/aws-sdk-go-v2/service/s3"
+	"github.com/aws/smithy-go/logging"
+
+	"bothy.example/bothy/internal/blob"
+)
+
+const (
+	formatKey = "format"
+	format    = 1
+
+	dialTimeout = 2 * time.Second
+	// answerTimeout bounds a request that sends little, up to its reply's headers, retries included.
+	answerTimeout = 10 * time.Second
+	// storeTimeout bounds the wait after the last byte of a large upload.
+	storeTimeout = 2 * time.Minute
+)
+
+var errNewerFormat = errors.New("run a newer bothyd")
+
+// Options says where the bucket is.
+type Options struct {
+	Bucket string
+	// Endpoint is the URL of a store other than AWS.
+	Endpoint string
+	// PublicEndpoint is the URL that links are signed for, if clients know the store by another.
+	PublicEndpoint string
+	// LinkLifetime is 15 minutes unless set. No link outlasts the credentials that signed it.
+	LinkLifetime time.Duration
+}
+
+// Store implements blob.Store and blob.Linker.
+type Store struct {
+	bucket       string
+	client       *s3.Client
+	public       *s3.PresignClient
+	linkLifetime time.Duration
+	timeout      time.Duration
+	// enforces is nil until the store has been probed.
+	enforces atomic.Pointer[bool]
+}
+
+// Open takes region and credentials from the standard AWS sources, and refuses a
+// bucket that it may not use. A store that does not answer gets only a warning,
+// so that a replica can start, and serve text, while S3 is away.
+func Open(ctx context.Context, options Options, log *slog.Logger) (*Store, error) {
+	settings, err := config.LoadDefaultConfig(ctx, config.WithCredentialsCacheOptions(func(cache *aws.CredentialsCacheOptions) {
+		cache.ExpiryWindow = 5 * time.Minute // A link dies with the credentials that signed it.
+	}))
+	if err != nil {
+		return nil, fmt.Errorf("read the AWS configuration: %w", err)
+	}
+	store, err := New(settings, options)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := settings.Credentials.Retrieve(ctx); err != nil {
+		return nil, fmt.Errorf("no credentials for S3: set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or give the machine a role: %w", err)
+	}
+	switch err := store.checkFormat(ctx); {
+	case err == nil:
+	case errors.Is(err, errNewerFormat):
+		return nil, err
+	case refused(err):
+		return nil, fmt.Errorf("cannot use the S3 bucket %q: check that it exists in region %s, "+
+			"and that the credentials may list, get, put and delete its objects: %w", options.Bucket, store.client.Options().Region, err)
+	default:
+		log.Warn("S3 does not answer: large files and parsed text are unavailable until it does", "error", err)
+	}
+	return store, nil
+}
+
+// New is Open with the given settings, and makes no request.
+func New(settings aws.Config, options Options) (*Store, error) {
+	for _, endpoint := range []string{options.Endpoint, options.PublicEndpoint} {
+		parsed, err := url.Parse(endpoint)
+		if endpoint != "" && (err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https") {
+			return nil, fmt.Errorf("the S3 endpoint %q is not a URL: write https://HOST or http://HOST:PORT", endpoint)
+		}
+	}
+	if options.Bucket == "" || strings.Contains(options.Bucket, "/") {
+		return nil, fmt.Errorf("%q is not an S3 bucket: give its name alone, with no s3:// or folder", options.Bucket)
+	}
+	return &Store{
+		bucket:       options.Bucket,
+		client:       newClient(settings, options.Endpoint),
+		public:       s3.NewPresignClient(newClient(settings, cmp.Or(options.PublicEndpoint, options.Endpoint))),
+		linkLifetime: cmp.Or(options.LinkLifetime, 15*time.Minute),
+		timeout:      answerTimeout,
+	}, nil
+}
+
+func newClient(settings aws.Config, endpoint string) *s3.Client {
+	return s3.NewFromConfig(settings, func(client *s3.Options) {
+		if endpoint != "" {
+			client.BaseEndpoint = &endpoint
+		}
+		client.UsePathStyle = client.BaseEndpoint != nil
+		client.Region = cmp.Or(client.Region, "us-east-1")
+		client.Logger = logging.Nop{}
+		// The SDK's own CRC32 breaks some compatible stores, and we send a SHA-256.
+		client.RequestChecksumCalculation = aws.RequestChecksumCalculationWhenRequired
+		client.ResponseChecksumValidation = aws.ResponseChecksumValidationWhenRequired
+		client.Retryer = retry.NewStandard(func(retries *retry.StandardOptions) {
+			retries.MaxBackoff, retries.RateLimiter = 100*time.Millisecond, ratelimit.None
+		})
+		transport, ok := client.HTTPClient.(*awshttp.BuildableClient) // It carries AWS_CA_BUNDLE.
+		if !ok {
+			transport = awshttp.NewBuildableClient()
+		}
+		client.HTTPClient = transport.
+			WithDialerOptions(func(dialer *net.Dialer) { dialer.Timeout = dialTimeout }).
+			WithTransportOptions(func(pool *http.Transport) {
+				pool.ResponseHeaderTimeout, pool.MaxIdleConnsPerHost = storeTimeout, 64
+			})
+	})
+}
+
+func (s *Store) checkFormat(ctx context.Context) error {
+	content, _, err := s.Open(ctx, formatKey, 0)
+	if errors.Is(err, blob.ErrNotFound) {
+		text := fmt.Sprintln(format)
+		return s.Put(ctx, formatKey, strings.NewReader(text), blob.DigestOf([]byte(text)))
+	} else if err != nil {
+		return err
+	}
+	defer content.Close()
+	var stored int
+	if _, err := fmt.Fscan(content, &stored); err != nil {
+		return fmt.Errorf("the object %q should hold a format number: %w", formatKey, err)
+	}
+	if stored > format {
+		return fmt.Errorf("the S3 bucket %q is in format %d, and this bothyd reads formats up to %d: %w", s.bucket, stored, format, errNewerFormat)
+	}
+	return nil
+}

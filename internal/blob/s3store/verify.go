@@ -1,0 +1,142 @@
+package s3store
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/base64"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/s3"
+
+	"bothy.example/bothy/internal/blob"
+)
+
+// stagingPrefix holds bytes that nobody has checked. No download link points there.
+const stagingPrefix = "uploads/"
+
+// checksum is a digest as S3 writes it.
+func checksum(digest blob.Digest) string {
+	sum, _ := hex.DecodeString(digest.SHA256) // No content matches a malformed digest.
+	return base64.StdEncoding.EncodeToString(sum)
+}
+
+// Verify implements blob.Store. It also accepts a staged upload.
+func (s *Store) Verify(ctx context.Context, key string, want blob.Digest) error {
+	verdict := s.verifyStored(ctx, key, want)
+	if !errors.Is(verdict, blob.ErrNotFound) && !errors.Is(verdict, blob.ErrMismatch) {
+		return verdict
+	}
+	if enforces, err := s.enforcesChecksums(ctx); err != nil {
+		return err
+	} else if enforces {
+		return verdict
+	}
+	if err := s.promote(ctx, key, want); !errors.Is(err, blob.ErrNotFound) {
+		return err
+	}
+	return s.verifyStored(ctx, key, want) // Another replica may just have promoted it.
+}
+
+func (s *Store) verifyStored(ctx context.Context, key string, want blob.Digest) error {
+	head, err := s.head(ctx, key)
+	switch {
+	case err != nil:
+		return err
+	case aws.ToInt64(head.ContentLength) != want.Size:
+		return blob.ErrMismatch
+	case head.Metadata[checkedField] == want.SHA256:
+		return nil
+	case aws.ToString(head.ChecksumSHA256) == checksum(want):
+		// Some stores record a checksum that they never compared.
+		if enforces, err := s.enforcesChecksums(ctx); enforces || err != nil {
+			return err
+		}
+	}
+	content, _, err := s.Open(ctx, key, 0)
+	if err != nil {
+		return err
+	}
+	defer content.Close()
+	_, err = io.Copy(io.Discard, blob.Checked(content, want))
+	return err
+}
+
+// promote streams a staged upload through Put. A copy inside the store would be
+// cheaper, but could take other bytes than the ones that were hashed.
+func (s *Store) promote(ctx context.Context, key string, want blob.Digest) error {
+	content, info, err := s.Open(ctx, stagingPrefix+key, 0)
+	if err != nil {
+		return err
+	}
+	defer content.Close()
+	if info.Size != want.Size {
+		return blob.ErrMismatch
+	}
+	if err := s.Put(ctx, key, content, want); err != nil {
+		return err
+	}
+	_ = s.Delete(ctx, stagingPrefix+key) // SweepUploads gets what this misses.
+	return nil
+}
+
+// enforcesChecksums finds out, once, whether a link refuses other bytes than those it was signed for.
+func (s *Store) enforcesChecksums(ctx context.Context) (bool, error) {
+	if known := s.enforces.Load(); known != nil {
+		return *known, nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, s.timeout)
+	defer cancel()
+	key := stagingPrefix + "probe-" + rand.Text()
+	input, _ := s.putInput(key, blob.DigestOf([]byte("right")))
+	link, err := s3.NewPresignClient(s.client).PresignPutObject(ctx, input)
+	if err != nil {
+		return false, err
+	}
+	send := func(content string) (int, error) {
+		request, err := http.NewRequestWithContext(ctx, link.Method, link.URL, strings.NewReader(content))
+		if err != nil {
+			return 0, err
+		}
+		request.Header = link.SignedHeader
+		reply, err := s.client.Options().HTTPClient.Do(request)
+		if err != nil {
+			return 0, errors.Unwrap(err) // The wrapper quotes the signed URL.
+		}
+		return reply.StatusCode, reply.Body.Close()
+	}
+	var right, wrong int
+	if right, err = send("right"); err == nil {
+		wrong, err = send("wrong")
+		_ = s.Delete(ctx, key)
+	}
+	if err != nil {
+		return false, fmt.Errorf("try an upload link on S3: %w", err)
+	}
+	if right != http.StatusOK || wrong >= http.StatusInternalServerError {
+		return false, fmt.Errorf("try an upload link on S3: it answered %d to the right bytes and %d to wrong ones", right, wrong)
+	}
+	enforces := wrong == http.StatusBadRequest
+	s.enforces.Store(&enforces)
+	return enforces, nil
+}
+
+// SweepUploads implements blob.Store. S3 keeps nothing of a PUT that was cut off,
+// which leaves staged uploads that were never accepted.
+func (s *Store) SweepUploads(ctx context.Context, before time.Time) error {
+	for upload, err := range s.List(ctx, stagingPrefix) {
+		if err == nil && upload.Modified.Before(before) {
+			err = s.Delete(ctx, upload.Key)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
