@@ -29,9 +29,9 @@ func Open(ctx context.Context, url string, log *slog.Logger) (redis.UniversalCli
 		return nil, err
 	}
 	if nodes, ok := client.(*redis.ClusterClient); ok {
-		err = nodes.ForEachMaster(ctx, func(ctx context.Context, node *redis.Client) error { return check(ctx, node, log) })
+		err = nodes.ForEachMaster(ctx, func(ctx context.Context, node *redis.Client) error { return check(ctx, node, true, log) })
 	} else {
-		err = check(ctx, client, log)
+		err = check(ctx, client, false, log)
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot use Redis: %w", err), client.Close())
@@ -40,13 +40,19 @@ func Open(ctx context.Context, url string, log *slog.Logger) (redis.UniversalCli
 }
 
 // check prefers INFO, because managed services disable CONFIG.
-func check(ctx context.Context, node redis.UniversalClient, log *slog.Logger) error {
+func check(ctx context.Context, node redis.UniversalClient, asCluster bool, log *slog.Logger) error {
 	if err := node.Ping(ctx).Err(); err != nil {
 		return err
 	}
 	info := redis.NewInfoCmd(ctx, "info")
 	_ = node.Process(ctx, info) // Without INFO the items are empty, which is reported below.
 
+	if info.Item("Cluster", "cluster_enabled") == "1" && !asCluster {
+		return errors.New("it is a Cluster node: start its URL with redis+cluster:// or rediss+cluster://")
+	}
+	if info.Item("Replication", "role") == "slave" {
+		return errors.New("it is a replica: give the primary's address, or a redis+sentinel:// URL")
+	}
 	switch policy := info.Item("Memory", "maxmemory_policy"); policy {
 	case "noeviction":
 	case "":

@@ -17,7 +17,7 @@ const urlForms = "write redis://[USER:PASSWORD@]HOST:PORT[/DB], redis+cluster://
 func newClient(address string) (redis.UniversalClient, error) {
 	parsed, err := url.Parse(strings.TrimSpace(address))
 	// An @ after the host is the end of a password with a raw /, ? or # in it.
-	if err != nil || strings.Contains(parsed.Path+parsed.RawQuery+parsed.Fragment, "@") {
+	if err != nil || parsed.Host+parsed.Path == "" || strings.Contains(parsed.Path+parsed.RawQuery+parsed.Fragment, "@") {
 		return nil, errors.New("the Redis URL is malformed: " + urlForms)
 	}
 	scheme, mode, _ := strings.Cut(parsed.Scheme, "+")
