@@ -1,0 +1,101 @@
+// Package command puts the commands together, and runs one.
+package command
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"bothy.example/bothy/cli/internal/shell"
+)
+
+const about = `Shared workspaces for people and AI agents. "bothy guide" teaches the workflow.
+
+bothy reads BOTHY_URL and BOTHY_TOKEN, else what "bothy login" saved.
+
+Exit status:
+  0  done
+  1  failed
+  2  wrong usage
+  3  conflict
+  4  refused by the contract
+  5  not allowed
+  6  server unreachable or too busy
+  7  outcome unknown: running the command again is safe`
+
+// Run runs a command line, and returns its exit status.
+func Run(ctx context.Context, sh *shell.Shell, args []string) int {
+	root := Root(sh)
+	started := false
+	prepare(root, &started)
+	root.SetArgs(append([]string{}, args...))
+	command, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return shell.StatusDone
+	}
+	if !started {
+		// The mistake may have come before --json was read.
+		sh.JSON = sh.JSON || slices.Contains(args, "--json")
+		err = shell.Usagef("%v", err)
+	}
+	failure := shell.Explain(err)
+	if failure.Status == shell.StatusUsage && failure.Hint == "" {
+		failure.Hint = "Usage: " + strings.TrimSuffix(command.UseLine(), " [flags]") + " (--help says more)"
+	}
+	return sh.Report(failure)
+}
+
+// Root returns the tree of commands.
+func Root(sh *shell.Shell) *cobra.Command {
+	root := &cobra.Command{
+		Use:           "bothy",
+		Short:         "Shared workspaces for people and AI agents",
+		Long:          about,
+		Version:       sh.Version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetIn(sh.In)
+	root.SetOut(sh.Out)
+	root.SetErr(sh.Err)
+	root.PersistentFlags().BoolVar(&sh.JSON, "json", false, "print the result, or the failure, as JSON")
+	for _, group := range groups(sh) {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
+		for _, command := range group.commands {
+			command.GroupID = group.title
+			root.AddCommand(command)
+		}
+	}
+	root.InitDefaultCompletionCmd()
+	return root
+}
+
+// prepare tells a command's own failures from those of its command line, and makes a
+// mistyped subcommand one of the latter.
+func prepare(command *cobra.Command, started *bool) {
+	for _, child := range command.Commands() {
+		prepare(child, started)
+	}
+	run := command.RunE
+	if run == nil {
+		command.Args, run = cobra.ArbitraryArgs, chooseSubcommand
+	}
+	command.RunE = func(command *cobra.Command, args []string) error {
+		*started = true
+		return run(command, args)
+	}
+}
+
+func chooseSubcommand(command *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return command.Help()
+	}
+	failure := shell.Usagef("%s has no command %q", command.CommandPath(), args[0])
+	command.SuggestionsMinimumDistance = 2
+	if near := command.SuggestionsFor(args[0]); len(near) > 0 {
+		return failure.WithHint("Did you mean: %s %s", command.CommandPath(), near[0])
+	}
+	return failure.WithHint("See: %s --help", command.CommandPath())
+}

@@ -1,0 +1,158 @@
+// Package diffview prints changed files, whether the server or a checkout compared them.
+package diffview
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"bothy.example/bothy/cli/internal/shell"
+	"bothy.example/bothy/clients/bothy"
+	"bothy.example/bothy/gen/models"
+)
+
+// lineBudget is how many lines of patches are printed without --all.
+const lineBudget = 1000
+
+// Options are the flags of a command that prints a difference.
+type Options struct {
+	// Stat prints a line for each file, and no patches.
+	Stat bool
+	// All prints everything, however long.
+	All bool
+}
+
+// Fetch returns the whole difference within paths, or everywhere if there are none.
+func Fetch(ctx context.Context, repo *bothy.Repo, from, to *int64, paths []string) (models.DiffPage, error) {
+	whole := models.DiffPage{Items: []models.FileDiff{}}
+	if len(paths) == 0 {
+		paths = []string{""}
+	}
+	seen := map[string]bool{}
+	for _, path := range paths {
+		params := models.GetDiffParams{From: from, To: to}
+		if path != "" {
+			params.Path = &path
+		}
+		for page, err := range repo.Diff(ctx, params) {
+			if err != nil {
+				return whole, err
+			}
+			whole.From, whole.To, to = page.From, page.To, &page.To
+			for _, file := range page.Items {
+				if !seen[file.Path] {
+					seen[file.Path] = true
+					whole.Items = append(whole.Items, file)
+				}
+			}
+		}
+	}
+	return whole, nil
+}
+
+// Versions prints the difference between two versions, as text or as JSON.
+func Versions(ctx context.Context, sh *shell.Shell, repo *bothy.Repo, from, to *int64, paths []string, options Options) error {
+	whole, err := Fetch(ctx, repo, from, to, paths)
+	if err != nil {
+		return err
+	}
+	if sh.JSON {
+		return sh.Result(models.DiffPage{From: whole.From, To: whole.To, Items: ForJSON(whole.Items, options)}, nil)
+	}
+	return Print(sh, whole.Items, options)
+}
+
+// ForJSON drops the patches if only a summary was asked for.
+func ForJSON(files []models.FileDiff, options Options) []models.FileDiff {
+	if options.Stat {
+		for i := range files {
+			files[i].Patch = ""
+		}
+	}
+	return files
+}
+
+// Print prints files as a unified diff, or as a line each. It prints nothing for none.
+func Print(sh *shell.Shell, files []models.FileDiff, options Options) error {
+	if options.Stat {
+		printStat(sh, files, options.All)
+		return nil
+	}
+	var text strings.Builder
+	printed, left := 0, 0
+	for _, file := range files {
+		for line := range strings.Lines(Unified(file)) {
+			if printed == lineBudget && !options.All {
+				left++
+				continue
+			}
+			text.WriteString(line)
+			printed++
+		}
+	}
+	if left > 0 {
+		fmt.Fprintf(&text, "%d more lines (--all shows them, --stat sums them up)\n", left)
+	}
+	return sh.Content(strings.NewReader(text.String()))
+}
+
+// Unified returns one file's part of a unified diff.
+func Unified(file models.FileDiff) string {
+	if file.Patch == "" {
+		return shell.Line(Summary(file)) + "\n"
+	}
+	before, after := "a/"+cmp.Or(file.From, file.Path), "b/"+file.Path
+	switch file.Op {
+	case "add":
+		before = "/dev/null"
+	case "delete":
+		after = "/dev/null"
+	}
+	text := fmt.Sprintf("--- %s\n+++ %s\n%s\n", shell.Line(before), shell.Line(after), strings.TrimSuffix(file.Patch, "\n"))
+	if file.Kind == "document" || file.Note != "" {
+		text = shell.Line(Summary(file)) + "\n" + text
+	}
+	return text
+}
+
+// Change returns a changed path as lists show it: "M plan.md", or "R a.md -> b.md".
+func Change(change models.PathChange) string {
+	switch change.Op {
+	case "add":
+		return "A " + change.Path
+	case "delete":
+		return "D " + change.Path
+	case "move":
+		return "R " + change.From + " -> " + change.Path
+	}
+	return "M " + change.Path
+}
+
+// Summary returns one line about a file.
+func Summary(file models.FileDiff) string {
+	line := Change(models.PathChange{Op: file.Op, Path: file.Path, From: file.From})
+	if file.Added+file.Removed > 0 {
+		line += fmt.Sprintf("  +%d -%d", file.Added, file.Removed)
+	}
+	switch {
+	case file.Note != "":
+		line += "  (" + file.Note + ")"
+	case file.Kind == "document":
+		line += "  (parsed text)"
+	case file.Kind == "binary":
+		line += "  (binary)"
+	}
+	return line
+}
+
+func printStat(sh *shell.Shell, files []models.FileDiff, all bool) {
+	shell.List(sh, files, all, func(file models.FileDiff) string { return shell.Line(Summary(file)) })
+	added, removed := 0, 0
+	for _, file := range files {
+		added, removed = added+file.Added, removed+file.Removed
+	}
+	if len(files) > 1 {
+		sh.Printf("%s, +%d -%d\n", shell.Count(len(files), "file"), added, removed)
+	}
+}

@@ -1,0 +1,179 @@
+package shell
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"bothy.example/bothy/cli/internal/checkout"
+	"bothy.example/bothy/clients/bothy"
+	"bothy.example/bothy/gen/models"
+)
+
+// The exit statuses. Programs branch on them.
+const (
+	StatusDone = iota
+	StatusFailed
+	StatusUsage
+	StatusConflict
+	StatusRefused
+	StatusNotAllowed
+	StatusUnreachable
+	StatusOutcomeUnknown
+)
+
+// Failure is an error that says how the command ends. Errors of the SDK need no wrapping.
+type Failure struct {
+	Status int
+	// Code is stable, as a problem's is.
+	Code string
+	// Detail is the cause, and Hint the next step, as a sentence.
+	Detail, Hint string
+	// Lines stand between the two, in text only: one for each path, say.
+	Lines []string
+	// Facts are further members of the JSON.
+	Facts map[string]any
+}
+
+func (f *Failure) Error() string { return f.Detail }
+
+// WithHint sets the next step.
+func (f *Failure) WithHint(format string, args ...any) *Failure {
+	f.Hint = fmt.Sprintf(format, args...)
+	return f
+}
+
+// Failf returns a failure with exit status 1.
+func Failf(format string, args ...any) *Failure {
+	return &Failure{Status: StatusFailed, Code: "failed", Detail: fmt.Sprintf(format, args...)}
+}
+
+// Usagef returns a failure of the command line itself.
+func Usagef(format string, args ...any) *Failure {
+	return &Failure{Status: StatusUsage, Code: "usage", Detail: fmt.Sprintf(format, args...)}
+}
+
+// Explain is the one mapping from errors to exit statuses. A command that has a
+// better hint sets it on the result, and returns that.
+func Explain(err error) *Failure {
+	if failure, ok := errors.AsType[*Failure](err); ok {
+		return failure
+	}
+	failure := Failf("%v", err)
+	if unknown, ok := errors.AsType[*bothy.OutcomeUnknownError](err); ok {
+		failure.Status, failure.Code, failure.Facts = StatusOutcomeUnknown, "outcome_unknown", map[string]any{"host": unknown.Host}
+		return failure.WithHint("Running the command again is safe.")
+	}
+	if unreachable, ok := errors.AsType[*bothy.UnreachableError](err); ok {
+		failure.Status, failure.Code, failure.Facts = StatusUnreachable, "unreachable", map[string]any{"host": unreachable.Host}
+		if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
+			return failure.WithHint("If the server has a private certificate authority, set SSL_CERT_FILE to its certificate.")
+		}
+		return failure.WithHint("Check that the server is running, that BOTHY_URL names it, and that the network allows that host.")
+	}
+	if problem, ok := errors.AsType[*bothy.Problem](err); ok {
+		failure.describe(problem.Problem)
+	} else if errors.Is(err, checkout.ErrNoCheckout) {
+		failure.Code, failure.Hint = "no_checkout", "Make one with: bothy checkout PROJECT"
+	} else if errors.Is(err, context.Canceled) {
+		failure.Code, failure.Detail = "interrupted", "interrupted"
+	}
+	return failure
+}
+
+func (f *Failure) describe(problem models.Problem) {
+	f.Status, f.Code, f.Hint, f.Facts = statusOf(problem), problem.Code, problem.Hint, map[string]any{}
+	if problem.Head != nil {
+		f.Facts["head"] = problem.Head
+	}
+	if problem.OldestVersion > 0 {
+		f.Facts["oldest_version"] = problem.OldestVersion
+	}
+	if len(problem.ChangedPaths) > 0 {
+		f.Facts["changed_paths"] = problem.ChangedPaths
+	}
+	if len(problem.Conflicts) > 0 {
+		f.Facts["conflicts"] = problem.Conflicts
+	}
+	for _, conflict := range problem.Conflicts {
+		f.Lines = append(f.Lines, ConflictLine(conflict))
+	}
+	if len(problem.Violations) > 0 {
+		f.Facts["violations"] = problem.Violations
+	}
+	for _, violation := range problem.Violations {
+		if len(problem.Violations) == 1 && strings.Contains(f.Detail, violation.Message) && violation.Fix == f.Hint {
+			break
+		}
+		line := withPath(violation.Path, violation.Message)
+		if violation.Fix != f.Hint {
+			line += ". " + violation.Fix
+		}
+		f.Lines = append(f.Lines, line)
+	}
+}
+
+// ConflictLine says what is in conflict, and with whom.
+func ConflictLine(conflict models.PathConflict) string {
+	line := withPath(conflict.Path, conflict.Message)
+	if by := conflict.ChangedBy; by != nil {
+		line += fmt.Sprintf("; last changed in version %d by %s", by.Version, Who(by.User, by.Agent, by.Run))
+	}
+	return line
+}
+
+func withPath(path, message string) string {
+	if path == "" || strings.Contains(message, `"`+path+`"`) || strings.HasPrefix(message, path) {
+		return message
+	}
+	return path + ": " + message
+}
+
+func statusOf(problem models.Problem) int {
+	switch problem.Code {
+	case bothy.CodeConflict, bothy.CodeStaleBase, bothy.CodeBaseCompacted:
+		return StatusConflict
+	case bothy.CodeContractViolation, bothy.CodeTooLarge:
+		return StatusRefused
+	case bothy.CodeUnavailable, bothy.CodeOverloaded:
+		return StatusUnreachable
+	}
+	if problem.Status == http.StatusUnauthorized || problem.Status == http.StatusForbidden {
+		return StatusNotAllowed
+	}
+	return StatusFailed
+}
+
+// Text returns the cause, the first lines and the hint.
+func (f *Failure) Text() string {
+	text := Safe(f.Detail) + "\n"
+	for i, line := range f.Lines {
+		if i == ListLimit {
+			text += fmt.Sprintf("  %d more (--json shows them)\n", len(f.Lines)-i)
+			break
+		}
+		text += "  " + Safe(line) + "\n"
+	}
+	if f.Hint != "" {
+		text += "hint: " + Safe(f.Hint) + "\n"
+	}
+	return text
+}
+
+// Report prints how a command failed, and returns its exit status.
+func (s *Shell) Report(err error) int {
+	if err == nil {
+		return StatusDone
+	}
+	failure := Explain(err)
+	s.Notef("bothy: %s", failure.Text())
+	members := map[string]any{"code": failure.Code, "detail": failure.Detail, "hint": failure.Hint, "exit_status": failure.Status}
+	for name, fact := range failure.Facts {
+		members[name] = fact
+	}
+	_ = s.Result(members, func() {}) // Standard error has it too.
+	return failure.Status
+}
