@@ -17,8 +17,6 @@ const (
 	subjectWeight = 1.0
 	// spareWordCost makes "Acme" prefer Acme's report to that of Acme Foods.
 	spareWordCost = 0.3
-	// namedWeight is what remains, in choosing a page, of a word that chose the document.
-	namedWeight = 0.15
 )
 
 // document is a file with the evidence that it answers one question.
@@ -76,97 +74,6 @@ func (r *request) examine(ctx context.Context, q *question, file File) (*documen
 	return d, nil
 }
 
-// spread is how one term is spread over the corpus.
-type spread struct {
-	// inBody counts documents, and passages the passages in them.
-	inBody, passages float64
-	name, opening    group
-}
-
-// group is the documents that have a term in their name, or in their opening.
-type group struct {
-	// members is the sum of their credits.
-	members float64
-	// passages counts all of theirs, and with those that have the term.
-	passages, with float64
-}
-
-func (g *group) add(credit float64, d *document, m match) {
-	if credit > 0 {
-		g.members, g.passages, g.with = g.members+credit, g.passages+float64(len(d.passages)), g.with+float64(len(m.postings))
-	}
-}
-
-// statistics describe the corpus, as far as one question needs.
-type statistics struct {
-	documents, passages, meanWords float64
-	terms                          []spread
-}
-
-func measure(q *question, documents []*document) statistics {
-	s := statistics{documents: float64(len(documents)), terms: make([]spread, len(q.terms))}
-	for _, d := range documents {
-		s.passages += float64(len(d.passages))
-		for _, p := range d.passages {
-			s.meanWords += float64(p.words)
-		}
-		for _, m := range d.matches {
-			t := &s.terms[m.place]
-			t.inBody, t.passages = t.inBody+min(1, float64(len(m.postings))), t.passages+float64(len(m.postings))
-			t.name.add(m.name, d, m)
-			t.opening.add(m.opening, d, m)
-		}
-	}
-	s.meanWords /= max(1, s.passages)
-	return s
-}
-
-// rarity is BM25's inverse frequency.
-func rarity(with, all float64) float64 { return math.Log(1 + (all-with+0.5)/(with+0.5)) }
-
-// saturation is BM25's measure of how often a passage has a term.
-func (s statistics) saturation(count int, p passage) float64 {
-	const k1, b = 1.2, 0.6
-	return float64(count) * (k1 + 1) / (float64(count) + k1*(1-b+b*float64(p.words)/s.meanWords))
-}
-
-// nameValue is what it is worth to be in a term's group. A true name is far more common in the
-// documents that bear it than in the rest; an ordinary word that some file is named after is not.
-func (s statistics) nameValue(t questionTerm, all spread, g group) float64 {
-	likeness := 1.0
-	if elsewhere := all.passages - g.with; elsewhere > 0 {
-		ratio := (g.with + 0.5) / (g.passages + 0.5) / (elsewhere / (s.passages - g.passages))
-		likeness = min(1, (math.Log2(ratio)-1.5)/2.5)
-	}
-	if t.proper {
-		likeness = max(likeness, 0.6)
-	}
-	if t.generic {
-		likeness = 0
-	}
-	return max(likeness, 0.12) * min(3.5, math.Log(1+s.documents/max(1, g.members)))
-}
-
-// weightIn is what a term counts for in choosing among a document's passages.
-func (q *question) weightIn(m match) float64 {
-	if t := q.terms[m.place]; !t.proper && m.name < 1 || t.generic {
-		return t.weight
-	}
-	return q.terms[m.place].weight * (1 - (1-namedWeight)*m.name)
-}
-
-// passageScores is BM25 for each passage of a document, given the value of each match.
-func (s statistics) passageScores(d *document, value func(match) float64) []float64 {
-	scores := make([]float64, len(d.passages))
-	for _, m := range d.matches {
-		worth := value(m)
-		for _, p := range m.postings {
-			scores[p.passage()] += worth * s.saturation(p.count(), d.passages[p.passage()])
-		}
-	}
-	return scores
-}
-
 // rank returns the documents that have something to do with the question, best first.
 func (s statistics) rank(q *question, documents []*document) []*document {
 	onlyDates := !slices.ContainsFunc(q.terms, func(t questionTerm) bool { return !t.dated })
@@ -174,13 +81,13 @@ func (s statistics) rank(q *question, documents []*document) []*document {
 		related := slices.ContainsFunc(d.matches, func(m match) bool { return onlyDates || !q.terms[m.place].dated })
 		return len(d.passages) == 0 || !related
 	})
+	names := s.valueNames(q)
 	best, subject := make([]float64, len(documents)), make([]float64, len(documents))
 	for i, d := range documents {
 		best[i] = slices.Max(s.passageScores(d, func(m match) float64 { return q.weightIn(m) * rarity(s.terms[m.place].passages, s.passages) }))
-		d.score = d.fitness
+		d.score = d.fitness + nameWeight*names.score(d)
 		for _, m := range d.matches {
 			t, all := q.terms[m.place], s.terms[m.place]
-			d.score += nameWeight * max(m.name*s.nameValue(t, all, all.name), openingShare*m.opening*s.nameValue(t, all, all.opening))
 			subject[i] += t.weight * rarity(all.passages, s.passages) * math.Sqrt(float64(len(m.postings))/float64(len(d.passages)+3))
 		}
 	}

@@ -91,9 +91,9 @@ func (q *question) quarterFit(quarter int, kind kinds) float64 {
 		return 0
 	// The question is about no part of a year, so a document about the whole of one suits it best.
 	case quarter == 4:
-		return -0.3
+		return -0.5
 	case quarter > 0 || kind&(quarterly|announcement) != 0:
-		return -0.7
+		return -1
 	}
 	return 0
 }

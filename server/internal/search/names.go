@@ -135,7 +135,11 @@ func (m mention) creditInName(l label, words []string) float64 {
 
 // creditInOpening is stricter, since a page has many more words than a name.
 func (m mention) creditInOpening(l label, first []string) float64 {
-	switch at, fit := l.locate(m.text); {
+	at, fit := l.locate(m.text)
+	if bare, cut := strings.CutSuffix(m.text, "s"); cut && fit != wholeWords && len(bare) > 3 {
+		at, fit = l.locate(bare)
+	}
+	switch {
 	case fit == wholeWords:
 		return 1 - 0.5*min(1, float64(at)/600)
 	case m.abbreviation > 0.7 && m.abbreviates(first):

@@ -2,13 +2,11 @@ package search
 
 import (
 	"bytes"
-	"encoding/binary"
 	"iter"
 	"regexp"
 	"regexp/syntax"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
@@ -28,10 +26,12 @@ type pattern struct {
 	// expression is nil for a literal that matches byte for byte, which is then the only clue.
 	expression *regexp.Regexp
 	// Every matching line holds one of the clues, if there are any. Looking
-	// for them first is some fifty times faster than running the expression.
+	// for them first is far faster than running the expression.
 	clues [][]byte
 	// folded is set if the clues are to be sought in case-folded text.
 	folded bool
+	// run stands in for clues if the expression has no literal text.
+	run byteRun
 }
 
 func compile(query Query) (*pattern, error) {
@@ -66,7 +66,9 @@ func compile(query Query) (*pattern, error) {
 	if p.expression, err = regexp.Compile(text); err != nil {
 		return nil, err
 	}
-	if p.clues = p.cluesIn(tree); p.folded {
+	if p.clues = p.cluesIn(tree); p.clues == nil {
+		p.run, p.folded = runIn(tree), false
+	} else if p.folded {
 		for i, clue := range p.clues {
 			p.clues[i] = appendFolded(nil, clue)
 		}
@@ -131,14 +133,11 @@ func (p *pattern) candidates(text []byte) iter.Seq[int] {
 		}
 		next := slices.Repeat([]int{-1}, len(p.clues))
 		for at, line := 0, 0; at < len(text); line++ {
-			if len(p.clues) > 0 {
-				found := p.nextClue(text, at, next)
-				if found == len(text) {
-					return
-				}
-				at, line = found, line+bytes.Count(text[at:found], []byte("\n"))
+			found := p.nextClue(text, at, next)
+			if found == len(text) {
+				return
 			}
-			if !yield(line) {
+			if at, line = found, line+bytes.Count(text[at:found], []byte("\n")); !yield(line) {
 				return
 			}
 			at += len(firstLine(text[at:]))
@@ -149,6 +148,9 @@ func (p *pattern) candidates(text []byte) iter.Seq[int] {
 // nextClue returns the first place from an offset that holds a clue, or the end of text.
 // It remembers in next where each clue was last found.
 func (p *pattern) nextClue(text []byte, from int, next []int) int {
+	if p.clues == nil {
+		return p.run.next(text, from)
+	}
 	for i, clue := range p.clues {
 		if next[i] < from {
 			next[i] = len(text)
@@ -158,32 +160,4 @@ func (p *pattern) nextClue(text []byte, from int, next []int) int {
 		}
 	}
 	return slices.Min(next)
-}
-
-// appendFolded gives all the characters that an expression takes for one letter the same form.
-func appendFolded(out, text []byte) []byte {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	for len(text) > 0 {
-		// Eight ASCII bytes at a time: the sums set a byte's high bit from 'a' on, and past 'z'.
-		if len(text) >= 8 {
-			if eight := binary.LittleEndian.Uint64(text); eight&highs == 0 {
-				lower := (eight + (0x80-'a')*ones) &^ (eight + (0x7f-'z')*ones) & highs
-				out, text = binary.LittleEndian.AppendUint64(out, eight&^(lower>>2)), text[8:]
-				continue
-			}
-		}
-		r, size := utf8.DecodeRune(text)
-		out, text = utf8.AppendRune(out, smallestCase(r)), text[size:]
-	}
-	return out
-}
-
-func smallestCase(r rune) rune {
-	if r < utf8.RuneSelf || unspaced(r) {
-		return unicode.ToUpper(r)
-	}
-	for unicode.SimpleFold(r) > r {
-		r = unicode.SimpleFold(r)
-	}
-	return unicode.SimpleFold(r)
 }

@@ -136,7 +136,7 @@ func (q *question) addMention(words []word, places []int) {
 	}
 	switch {
 	case !oneWord || len(m.text) > 6:
-	case upper >= 2:
+	case upper >= 2 || len(words) > 1:
 		m.abbreviation = 0.8
 		if len(m.text) >= 3 {
 			q.acronyms = append(q.acronyms, m.text)

@@ -71,7 +71,7 @@ func TestSearchAgreesWithMatchingEveryLine(t *testing.T) {
 	c, e := corpusOf(texts), New(roomyCache)
 	for range 1500 {
 		query := Query{Regex: true, IgnoreCase: r.IntN(2) == 0, Limit: 1 + r.IntN(40)}
-		query.Text = pick(1+r.IntN(4), "a", "b", "s", "é", "ß", "語", "Z", ".", "|", "^", "$", "a*", "(s|éa)", "B+", "(as){0,2}", "(?i:sb)", `\n`, `\x{fffd}`)
+		query.Text = pick(1+r.IntN(4), "a", "b", "s", "é", "ß", "語", "Z", ".", "|", "^", "$", "a*", "(s|éa)", "B+", "(as){0,2}", "(?i:sb)", `\n`, `\x{fffd}`, "[a-c]{2}", "[^a]", `\pL{3}`, `(\s[sé]){2}`)
 		expression := regexp.MustCompile(map[bool]string{true: "(?i)"}[query.IgnoreCase] + query.Text)
 		var want []string
 		for _, file := range c.files {

@@ -1,0 +1,79 @@
+package search
+
+import "math"
+
+const (
+	// ordinaryLikeness is the least that a word in a file's name counts for, and properLikeness the least if it is capitalized.
+	ordinaryLikeness = 0.12
+	properLikeness   = 0.6
+	// namedWeight is what remains, in choosing a page, of a word that chose the document.
+	namedWeight = 0.15
+)
+
+// nameValues gives, for each term, the worth of having it in a name and in an opening.
+type nameValues struct{ name, opening []float64 }
+
+func (s statistics) valueNames(q *question) nameValues {
+	v := nameValues{make([]float64, len(q.terms)), make([]float64, len(q.terms))}
+	// settled is how sure we are that a path or a title has the name that the question is about.
+	settled := 0.0
+	for place, t := range q.terms {
+		all := s.terms[place]
+		inName, inOpening := max(ordinaryLikeness, s.likeness(all, all.name)), s.likeness(all, all.opening)
+		switch {
+		case t.generic:
+			inName, inOpening = ordinaryLikeness, 0
+		case t.proper:
+			inName, inOpening = max(inName, properLikeness), max(inOpening, properLikeness/2)
+		}
+		settled = max(settled, inName*inName*all.name.best)
+		v.name[place] = inName * s.selectivity(all.name.members)
+		v.opening[place] = openingShare * inOpening * s.selectivity(max(all.name.members, all.opening.members))
+	}
+	// The other words are then the subject, which any short document may happen to open with.
+	for place := range q.terms {
+		if s.terms[place].name.best < 0.7 {
+			v.opening[place] *= 1 - 0.9*settled
+		}
+	}
+	return v
+}
+
+// likeness says how much a term behaves as a name, from 0 to 1. A name is far more common in the
+// documents that bear it than in the rest; an ordinary word that some file is named after is not.
+func (s statistics) likeness(all spread, g group) float64 {
+	const doubt = 4 // passages, so that one short file proves little
+	if all.passages == g.with {
+		return 1
+	}
+	elsewhere := (all.passages - g.with) / (s.passages - g.passages)
+	within := (g.with + doubt*elsewhere) / (g.passages + doubt)
+	return min(1, max(0, (math.Log2(within/elsewhere)-1.5)/2.5))
+}
+
+func (s statistics) selectivity(members float64) float64 {
+	return min(3.5, math.Log(1+s.documents/max(1, members)))
+}
+
+// score adds up the words of a name. Of an opening's many words, the best counts most.
+func (v nameValues) score(d *document) float64 {
+	var inName, inOpening, best float64
+	for _, m := range d.matches {
+		name, opening := m.name*v.name[m.place], m.opening*v.opening[m.place]
+		if m.name >= 0.7 || name >= opening {
+			inName += name
+		} else {
+			inOpening, best = inOpening+opening, max(best, opening)
+		}
+	}
+	return inName + best + min(best, (inOpening-best)/2)
+}
+
+// weightIn is what a term counts for in choosing among a document's passages.
+func (q *question) weightIn(m match) float64 {
+	t := q.terms[m.place]
+	if !t.generic && (m.name == 1 || t.proper && (m.name >= 0.7 || m.opening >= 0.9)) {
+		return t.weight * namedWeight
+	}
+	return t.weight
+}
