@@ -19,6 +19,9 @@ var (
 	ErrMachine = errors.New("the parser cannot work")
 )
 
+// Nested writes the text of a file found inside the one being read, whatever its format.
+type Nested func(content []byte)
+
 // Timestamp gives a time in RFC 3339, or nothing for the placeholders that programs write for "never".
 func Timestamp(at time.Time) string {
 	if at.Year() <= 1601 || at.Year() > 9999 {

@@ -13,11 +13,12 @@ const (
 type Table struct {
 	w          *Writer
 	row, above []string
+	// filled is set once the row has a cell of its own.
+	filled bool
 }
 
 // Table starts a table. One inside a cell stays on its row's line.
 func (w *Writer) Table() *Table {
-	w.Paragraph()
 	return &Table{w: w}
 }
 
@@ -29,13 +30,16 @@ func (t *Table) Set(column int, text string) {
 	for len(t.row) <= column {
 		t.row = append(t.row, "")
 	}
-	t.row[column] = text
+	t.row[column], t.filled = text, true
 }
 
 // Continue repeats the cell above, which is merged with this one, so that the row keeps its label.
 func (t *Table) Continue(column int) {
-	if 0 <= column && column < len(t.above) && len(t.above[column]) <= maxLabelBytes {
+	isEmpty := column >= len(t.row) || column >= 0 && t.row[column] == ""
+	if isEmpty && column < len(t.above) && len(t.above[column]) <= maxLabelBytes {
+		filled := t.filled
 		t.Set(column, t.above[column])
+		t.filled = filled
 	}
 }
 
@@ -46,7 +50,7 @@ func (t *Table) EndRow() { t.endRow("") }
 func (t *Table) EndSheetRow(number int) { t.endRow(strconv.Itoa(number) + ": ") }
 
 func (t *Table) endRow(label string) {
-	if len(t.row) > 0 {
+	if t.filled {
 		t.w.Text(label + t.row[0])
 		for _, cell := range t.row[1:] {
 			if cell == "" {
@@ -61,5 +65,5 @@ func (t *Table) endRow(label string) {
 		}
 	}
 	t.w.Break()
-	t.row, t.above = t.above[:0], t.row
+	t.row, t.above, t.filled = t.above[:0], t.row, false
 }

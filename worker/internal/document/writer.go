@@ -30,6 +30,8 @@ type Writer struct {
 	// asides wait for the end of the line that they interrupted.
 	asides     []string
 	asideBytes int
+	margins    map[string]bool
+	record     *strings.Builder
 	embedded   bool
 
 	size     int64
@@ -44,6 +46,8 @@ type draft struct {
 	prefix string
 	// flat is set in a table cell or the like, where a break is only a space.
 	flat bool
+	// aside is set while lines go to Writer.asides.
+	aside bool
 }
 
 // Summary describes what was written.
@@ -57,7 +61,10 @@ type Summary struct {
 
 // NewWriter starts the clock of limits.Time.
 func NewWriter(out io.Writer, limits Limits) *Writer {
-	return &Writer{out: bufio.NewWriterSize(out, 64<<10), limits: limits, deadline: time.Now().Add(limits.Time)}
+	return &Writer{
+		out: bufio.NewWriterSize(out, 64<<10), limits: limits, deadline: time.Now().Add(limits.Time),
+		margins: map[string]bool{},
+	}
 }
 
 // Text continues the current line. Any white space in it is one space.
@@ -67,7 +74,7 @@ func (w *Writer) Text(text string) {
 	}
 	w.line = append(w.line, text...)
 	if int64(len(w.line)+w.asideBytes) > w.limits.Bytes {
-		w.flat = false
+		w.flat, w.aside = false, false
 		w.Break()
 		w.cutAtSize()
 	}
@@ -92,10 +99,16 @@ func (w *Writer) Break() {
 		return
 	}
 	if line := Clean(string(w.line)); line != "" {
-		w.writeText(w.prefix + line)
-		w.prefix = ""
+		line, w.prefix = w.prefix+line, ""
+		if w.aside {
+			w.asides, w.asideBytes = append(w.asides, line), w.asideBytes+len(line)
+		} else {
+			w.writeText(line)
+		}
 	}
-	w.line = w.line[:0]
+	if w.line = w.line[:0]; w.aside {
+		return
+	}
 	for _, aside := range w.asides {
 		w.writeText(aside)
 	}
@@ -137,20 +150,41 @@ func (w *Writer) Capture(write func()) string {
 	return captured
 }
 
-// Aside writes "[label] text" after the current line, so that a footnote,
-// comment or text box never splits the sentence or row that it is anchored in.
-func (w *Writer) Aside(label, text string) {
-	if text = Clean(text); text == "" || w.full {
-		return
+// Record lets write write as usual, and returns a copy of its lines.
+func (w *Writer) Record(write func()) string {
+	outer, record := w.record, &strings.Builder{}
+	w.record = record
+	write()
+	w.Break()
+	if w.record = outer; outer != nil {
+		outer.WriteString(record.String())
 	}
-	if label != "" {
-		text = "[" + Clean(label) + "] " + text
+	return record.String()
+}
+
+// Aside puts what write writes after the current line, under "[label]", so that a
+// footnote, comment or text box never splits the sentence or row that it is anchored in.
+func (w *Writer) Aside(label string, write func()) {
+	outer, first := w.draft, len(w.asides)
+	w.draft = draft{aside: true}
+	write()
+	w.Break()
+	w.draft = outer
+	if first < len(w.asides) {
+		label = "[" + Clean(label) + "] "
+		w.asides[first] = label + strings.TrimSpace(w.asides[first])
+		w.asideBytes += len(label)
 	}
-	w.asides = append(w.asides, text)
-	w.asideBytes += len(text)
-	w.Text("")
-	if !w.flat && len(w.line) == 0 {
-		w.Break()
+}
+
+// Note is an Aside of one line.
+func (w *Writer) Note(label, text string) { w.Aside(label, func() { w.Text(text) }) }
+
+// Margin is a Note for a header or footer, which is written once however often it is repeated.
+func (w *Writer) Margin(label, text string) {
+	if text = Clean(text); !w.margins[text] {
+		w.margins[text] = true
+		w.Note(label, text)
 	}
 }
 
@@ -166,7 +200,7 @@ func (w *Writer) Sheet(number int, name string) {
 }
 
 func (w *Writer) marker(name string) {
-	if w.embedded || w.flat {
+	if w.embedded || w.flat || w.aside {
 		w.Line("[" + name + "]")
 		return
 	}
@@ -189,6 +223,9 @@ func (w *Writer) Omit(reason string) {
 		w.omission = reason
 	}
 }
+
+// HasText reports whether anything but page markers has been written.
+func (w *Writer) HasText() bool { return w.hasText }
 
 // Full reports whether a limit has been reached.
 func (w *Writer) Full() bool {
@@ -219,6 +256,9 @@ func (w *Writer) writeText(line string) {
 		}
 	}
 	w.hasText = true
+	if w.record != nil {
+		w.record.WriteString(line + "\n")
+	}
 	if room := max(w.limits.Bytes-w.size-1, 0); int64(len(line)) > room {
 		for room > 0 && !utf8.RuneStart(line[room]) {
 			room--

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"bothy.example/bothy/internal/artifact"
+	"bothy.example/bothy/worker/internal/archive"
 	"bothy.example/bothy/worker/internal/document"
 	"bothy.example/bothy/worker/internal/pdf"
 )
@@ -30,9 +31,10 @@ func (p *Parser) Close() error { return p.pdf.Close() }
 // artifact; an error is the machine's, and says nothing about the file.
 func (p *Parser) Parse(file *io.SectionReader, out io.Writer, limits document.Limits) (artifact.Artifact, error) {
 	w := document.NewWriter(out, limits)
-	metadata, readErr := p.read(file, w, 0)
-	if errors.Is(readErr, document.ErrMachine) {
-		return artifact.Artifact{}, readErr
+	r := &reading{pdf: p.pdf, w: w, budget: archive.NewBudget(file.Size())}
+	metadata, readErr := r.read(file)
+	if err := cmp.Or(r.machineErr, readErr); errors.Is(err, document.ErrMachine) {
+		return artifact.Artifact{}, err
 	}
 	written, err := w.Close()
 	if err != nil {
@@ -51,8 +53,7 @@ func outcome(written document.Summary, err error, metadata artifact.Metadata) ar
 	case errors.Is(err, document.ErrUnsupported):
 		return artifact.Artifact{Status: artifact.Unsupported, Reason: err.Error()}
 	case err != nil:
-		reason, _, _ := strings.Cut(err.Error(), "\n")
-		return artifact.Artifact{Status: artifact.Failed, Reason: reason}
+		return artifact.Artifact{Status: artifact.Failed, Reason: firstLine(err)}
 	case written.HasText:
 		return artifact.Artifact{
 			Status: artifact.Ready, TextSize: written.Size, Truncated: written.Omission != "", Reason: written.Omission,
@@ -60,11 +61,19 @@ func outcome(written document.Summary, err error, metadata artifact.Metadata) ar
 	case written.Omission != "":
 		return artifact.Artifact{Status: artifact.Failed, Reason: written.Omission}
 	}
-	hint := ""
+	reason := "the file holds no text"
 	if metadata.Format == "pdf" {
-		hint = "the pages have no text layer: if they are scans, submit a copy that has been through OCR"
+		reason = "the pages have no text layer: if they are scans, submit a copy that has been through OCR"
+	} else if metadata.Width > 0 {
+		reason = "text in images is not read"
 	}
-	return artifact.Artifact{Status: artifact.NoText, Reason: cmp.Or(hint, "the file holds no text")}
+	return artifact.Artifact{Status: artifact.NoText, Reason: reason}
+}
+
+// firstLine leaves out the stack trace that follows an error in WebAssembly.
+func firstLine(err error) string {
+	line, _, _ := strings.Cut(err.Error(), "\n")
+	return line
 }
 
 func field(text string) string {

@@ -67,12 +67,12 @@ func (r *reader) writeAnnotations(page requests.Page) error {
 		case enums.FPDF_ANNOT_SUBTYPE_WIDGET:
 			if field := r.field(annotation); !written[field] {
 				written[field] = true
-				r.w.Aside("field", field)
+				r.w.Note("field", field)
 			}
 		case enums.FPDF_ANNOT_SUBTYPE_FREETEXT:
-			r.w.Aside("text box", r.entry(annotation, "Contents"))
+			r.w.Note("text box", r.entry(annotation, "Contents"))
 		default:
-			r.w.Aside(document.CommentLabel(r.entry(annotation, "T")), r.entry(annotation, "Contents"))
+			r.w.Note(document.CommentLabel(r.entry(annotation, "T")), r.entry(annotation, "Contents"))
 		}
 		if _, err := r.pdfium.FPDFPage_CloseAnnot(&requests.FPDFPage_CloseAnnot{Annotation: annotation}); err != nil {
 			return err

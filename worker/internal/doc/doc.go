@@ -1,0 +1,164 @@
+// Package doc reads Word 97-2003 documents, as [MS-DOC] specifies them.
+package doc
+
+import (
+	"errors"
+	"fmt"
+
+	"bothy.example/bothy/internal/artifact"
+	"bothy.example/bothy/worker/internal/document"
+	"bothy.example/bothy/worker/internal/ole"
+)
+
+// Stream is the one that makes a compound file a Word document.
+const Stream = "WordDocument"
+
+// Offsets and flags in the file information block, which opens the stream.
+const (
+	fibVersion      = 0x02
+	fibFlags        = 0x0a
+	fibStoryLengths = 0x4c
+	fibTables       = 0x9a
+
+	word97          = 0xc0
+	flagEncrypted   = 0x0100
+	flagSecondTable = 0x0200
+)
+
+// The stories, in the order that their text is stored.
+const (
+	mainStory = iota
+	footnoteStory
+	headerStory
+	macroStory
+	commentStory
+	endnoteStory
+	textBoxStory
+	headerTextBoxStory
+	storyCount
+)
+
+// Indexes of the structures in the table stream. A list of notes follows the list of their references.
+const (
+	footnoteReferences = 2
+	commentReferences  = 4
+	headerBounds       = 11
+	characterPages     = 12
+	paragraphPages     = 13
+	pieceTable         = 33
+	commentAuthors     = 36
+	endnoteReferences  = 46
+	listDefinitions    = 73
+	listOverrides      = 74
+)
+
+var errDamaged = errors.New("the document is damaged: its text cannot be found")
+
+type reader struct {
+	w                 *document.Writer
+	word, table, data ole.Bytes
+
+	// text is indexed by character position.
+	text       []uint16
+	pieces     []piece
+	characters runs
+	paragraphs runs
+	lists      lists
+	// stories holds where each starts, and where the last ends.
+	stories [storyCount + 1]int
+	// notes are keyed by the position of their reference.
+	notes map[int]note
+}
+
+type note struct {
+	label      string
+	start, end int
+}
+
+// Extract writes the document as it reads with every tracked change accepted.
+func Extract(file *ole.File, w *document.Writer) (artifact.Metadata, error) {
+	r := &reader{w: w, word: file.Stream(Stream), notes: map[int]note{}}
+	flags := r.word.U16(fibFlags)
+	if flags&flagEncrypted != 0 {
+		return artifact.Metadata{Format: "doc"}, document.ErrEncrypted
+	}
+	metadata := file.Metadata("doc")
+	r.table, r.data = file.Stream(fmt.Sprintf("%dTable", flags/flagSecondTable&1)), file.Stream("Data")
+	if file.Err() != nil {
+		return metadata, file.Err()
+	}
+	if r.word.U16(fibVersion) < word97 {
+		return metadata, fmt.Errorf("%w: it is from Word 95 or earlier; save it as .docx", document.ErrUnsupported)
+	}
+	if err := r.readPieces(); err != nil {
+		return metadata, err
+	}
+	for story := range storyCount {
+		r.stories[story+1] = r.stories[story] + r.word.U32(fibStoryLengths+4*story)
+	}
+	if r.stories[mainStory+1] > len(r.text) {
+		return metadata, errDamaged
+	}
+	r.characters, r.paragraphs, r.lists = r.readRuns(characterPages), r.readRuns(paragraphPages), r.readLists()
+	r.readNotes()
+
+	r.writeMargins("header")
+	w.Break()
+	r.write(r.stories[mainStory], r.stories[mainStory+1])
+	w.Aside("text box", func() { r.write(r.stories[textBoxStory], r.stories[storyCount]) })
+	r.writeMargins("footer")
+	return metadata, nil
+}
+
+func (r *reader) structure(index int) ole.Bytes {
+	return r.table.Slice(r.word.U32(fibTables+8*index), r.word.U32(fibTables+8*index+4))
+}
+
+// plex is Word's list: n+1 positions, then n entries of one size.
+type plex struct {
+	bytes       ole.Bytes
+	count, size int
+}
+
+func newPlex(bytes ole.Bytes, size int) plex {
+	return plex{bytes: bytes, count: max(len(bytes)-4, 0) / (4 + size), size: size}
+}
+
+func (p plex) position(i int) int { return p.bytes.U32(4 * i) }
+
+func (p plex) entry(i int) ole.Bytes { return p.bytes.Slice(4*(p.count+1)+i*p.size, p.size) }
+
+func (r *reader) readNotes() {
+	authors := map[int]string{}
+	for names := r.structure(commentAuthors); len(names) > 0; names = names.From(2 + 2*names.U16(0)) {
+		authors[len(authors)] = names.Slice(2, 2*names.U16(0)).Text(true)
+	}
+	for _, kind := range []struct {
+		label                   string
+		references, size, story int
+	}{
+		{"footnote", footnoteReferences, 2, footnoteStory},
+		{"endnote", endnoteReferences, 2, endnoteStory},
+		{"comment", commentReferences, 30, commentStory},
+	} {
+		references, bounds := newPlex(r.structure(kind.references), kind.size), newPlex(r.structure(kind.references+1), 0)
+		for i := range references.count {
+			label, start := kind.label, r.stories[kind.story]
+			if kind.story == commentStory {
+				label = document.CommentLabel(authors[references.entry(i).U16(20)])
+			}
+			r.notes[references.position(i)] = note{label, start + bounds.position(i), start + bounds.position(i+1)}
+		}
+	}
+}
+
+// writeMargins skips the six note separators. Each section then has two headers, two footers, and one more of each.
+func (r *reader) writeMargins(kind string) {
+	bounds, start := newPlex(r.structure(headerBounds), 0), r.stories[headerStory]
+	for i := 6; i < bounds.count && !r.w.Full(); i++ {
+		if isHeader := i%6 < 2 || i%6 == 4; isHeader == (kind == "header") {
+			end := min(start+bounds.position(i+1), r.stories[headerStory+1])
+			r.w.Margin(kind, r.w.Capture(func() { r.write(start+bounds.position(i), end) }))
+		}
+	}
+}

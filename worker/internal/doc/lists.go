@@ -1,0 +1,81 @@
+package doc
+
+import (
+	"strconv"
+	"strings"
+
+	"bothy.example/bothy/worker/internal/numbering"
+	"bothy.example/bothy/worker/internal/ole"
+)
+
+// fromStyle is the list of a paragraph that does not name one itself.
+const fromStyle = -1
+
+type lists struct {
+	// byNumber is keyed as paragraphs name lists, from 1.
+	byNumber map[int]*numbering.List
+	byStyle  map[int]listLevel
+}
+
+type listLevel struct {
+	list  *numbering.List
+	level int
+}
+
+func (r *reader) readLists() lists {
+	const definitionBytes, overrideBytes, noStyle = 28, 16, 0x0fff
+	l := lists{byNumber: map[int]*numbering.List{}, byStyle: map[int]listLevel{}}
+	definitions, overrides := r.structure(listDefinitions), r.structure(listOverrides)
+	count := min(definitions.U16(0), len(definitions)/definitionBytes)
+	// The levels follow the definitions, beyond their stated size.
+	levels := r.table.From(r.word.U32(fibTables+8*listDefinitions) + 2 + count*definitionBytes)
+	byID := map[int]*numbering.List{}
+	for i := range count {
+		definition, list := definitions.From(2+i*definitionBytes), &numbering.List{}
+		byID[definition.U32(0)] = list
+		for level := range numbering.Levels {
+			list.Levels[level], levels = readLevel(levels)
+			if style := definition.U16(8 + 2*level); style != noStyle && style != 0 {
+				l.byStyle[style] = listLevel{list, level}
+			}
+			if isSimple := definition.U8(26)&1 != 0; isSimple {
+				break
+			}
+		}
+	}
+	for i := range min(overrides.U32(0), len(overrides)/overrideBytes) {
+		l.byNumber[i+1] = byID[overrides.U32(4+i*overrideBytes)]
+	}
+	return l
+}
+
+func readLevel(stored ole.Bytes) (level numbering.Level, rest ole.Bytes) {
+	level.Start = stored.U16(0)
+	level.Style = map[int]numbering.Style{
+		1: numbering.UpperRoman, 2: numbering.LowerRoman, 3: numbering.UpperLetter, 4: numbering.LowerLetter,
+		22: numbering.PaddedDecimal, 23: numbering.Bullet, 255: numbering.None,
+	}[stored.U8(4)]
+	text := stored.From(28 + stored.U8(24) + stored.U8(25))
+	var template strings.Builder
+	for _, r := range text.Slice(2, 2*text.U16(0)).Text(true) {
+		if r < numbering.Levels {
+			template.WriteString("%" + strconv.Itoa(int(r)+1))
+		} else {
+			template.WriteRune(r)
+		}
+	}
+	level.Template = template.String()
+	return level, text.From(2 + 2*text.U16(0))
+}
+
+// next counts a paragraph, and returns no marker for one that is in no list.
+func (l lists) next(p paragraph) string {
+	in := listLevel{l.byNumber[p.list], p.level}
+	if p.list == fromStyle {
+		in = l.byStyle[p.style]
+	}
+	if in.list == nil {
+		return ""
+	}
+	return in.list.Next(in.level)
+}

@@ -1,0 +1,136 @@
+package doc
+
+import (
+	"iter"
+	"sort"
+
+	"bothy.example/bothy/worker/internal/ole"
+)
+
+// The property modifiers (sprms) that bear on text.
+const (
+	sprmDeleted        = 0x0800
+	sprmInTable        = 0x2416
+	sprmRowEnd         = 0x2417
+	sprmInnerCellEnd   = 0x244b
+	sprmInnerRowEnd    = 0x244c
+	sprmListLevel      = 0x260a
+	sprmList           = 0x460b
+	sprmHugeProperties = 0x6646
+	sprmDefineTable    = 0xd608
+	sprmVerticalMerge  = 0xd62b
+)
+
+const pageBytes = 512
+
+// run gives properties to the stream's bytes up to end. A paragraph's begin with its style.
+type run struct {
+	start, end int
+	properties ole.Bytes
+}
+
+type runs []run
+
+// readRuns reads the pages of character or paragraph properties.
+func (r *reader) readRuns(index int) (all runs) {
+	pages := newPlex(r.structure(index), 4)
+	for i := range min(pages.count, len(r.word)/pageBytes) {
+		page := r.word.Slice(pages.entry(i).U32(0)&0x3fffff*pageBytes, pageBytes)
+		count := page.U8(pageBytes - 1)
+		for j := range count {
+			var properties ole.Bytes
+			if index == characterPages {
+				if at := 2 * page.U8(4*(count+1)+j); at > 0 {
+					properties = page.Slice(at+1, page.U8(at))
+				}
+			} else if at := 2 * page.U8(4*(count+1)+13*j); at > 0 && page.U8(at) > 0 {
+				properties = page.Slice(at+1, 2*page.U8(at)-1)
+			} else if at > 0 {
+				properties = page.Slice(at+2, 2*page.U8(at+1))
+			}
+			all = append(all, run{page.U32(4 * j), page.U32(4*j + 4), properties})
+		}
+	}
+	return all
+}
+
+func (all runs) at(offset int) ole.Bytes {
+	if i := sort.Search(len(all), func(i int) bool { return all[i].end > offset }); i < len(all) && all[i].start <= offset {
+		return all[i].properties
+	}
+	return nil
+}
+
+// modifiers yields each sprm of some lists with its operand, whose size the sprm's top bits give.
+func modifiers(lists ...ole.Bytes) iter.Seq2[int, ole.Bytes] {
+	return func(yield func(int, ole.Bytes) bool) {
+		for _, list := range lists {
+			for len(list) > 2 {
+				sprm := list.U16(0)
+				size := [8]int{1, 1, 2, 4, 2, 2, 1 + list.U8(2), 3}[sprm>>13]
+				if sprm == sprmDefineTable {
+					size = 1 + list.U16(2)
+				}
+				if !yield(sprm, list.Slice(2, size)) {
+					return
+				}
+				list = list.From(2 + size)
+			}
+		}
+	}
+}
+
+func (r *reader) isDeleted(position int) (deleted bool) {
+	holder, offset := r.locate(position)
+	for sprm, operand := range modifiers(r.characters.at(offset), holder.changes) {
+		if sprm == sprmDeleted {
+			deleted = operand.U8(0)&1 != 0
+		}
+	}
+	return deleted
+}
+
+type paragraph struct {
+	inTable, endsRow, endsInnerCell, endsInnerRow bool
+	style, list, level                            int
+	// continued lists a row's cells that are merged with the one above.
+	continued []int
+}
+
+// paragraphEndingAt reads the properties that a paragraph's last character carries.
+func (r *reader) paragraphEndingAt(position int) paragraph {
+	holder, offset := r.locate(position)
+	stored := r.paragraphs.at(offset)
+	p, own := paragraph{style: stored.U16(0), list: fromStyle}, stored.From(2)
+	if own.U16(0) == sprmHugeProperties {
+		own = r.data.Slice(own.U32(2)+2, r.data.U16(own.U32(2)))
+	}
+	for sprm, operand := range modifiers(own, holder.changes) {
+		switch on := operand.U8(0) != 0; sprm {
+		case sprmInTable:
+			p.inTable = on
+		case sprmRowEnd:
+			p.endsRow = on
+		case sprmInnerCellEnd:
+			p.endsInnerCell = on
+		case sprmInnerRowEnd:
+			p.endsInnerRow = on
+		case sprmListLevel:
+			p.level = operand.U8(0)
+		case sprmList:
+			p.list = operand.U16(0)
+		case sprmVerticalMerge:
+			if operand.U8(2) == 1 {
+				p.continued = append(p.continued, operand.U8(1))
+			}
+		case sprmDefineTable:
+			cells := operand.U8(2)
+			for i := range cells {
+				if operand.U16(3+2*(cells+1)+20*i)>>5&3 == 1 {
+					p.continued = append(p.continued, i)
+				}
+			}
+		}
+	}
+	return p
+}

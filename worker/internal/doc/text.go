@@ -1,0 +1,97 @@
+package doc
+
+import (
+	"unicode/utf16"
+
+	"bothy.example/bothy/worker/internal/document"
+)
+
+// Characters that stand for structure. Other control characters anchor pictures and notes.
+const (
+	cellMark          = 0x07
+	lineBreak         = 0x0b
+	sectionMark       = 0x0c
+	paragraphMark     = 0x0d
+	columnBreak       = 0x0e
+	fieldBegin        = 0x13
+	fieldSeparator    = 0x14
+	fieldEnd          = 0x15
+	nonBreakingHyphen = 0x1e
+)
+
+// story is a stretch of text being written.
+type story struct {
+	*reader
+	flow *document.Flow
+	// paragraphStart is where in the flow a list marker would go.
+	paragraphStart int
+	// fields counts those open. Text is hidden while in the code of the one at depth hiddenAt, from 1.
+	fields, hiddenAt int
+}
+
+func (r *reader) write(start, end int) {
+	s := &story{reader: r, flow: r.w.Flow()}
+	defer s.flow.Close()
+	for position := start; position < min(end, len(r.text)); position++ {
+		c := rune(r.text[position])
+		if c == paragraphMark && r.w.Full() {
+			return
+		}
+		// A deleted cell still ends; it is only empty.
+		if c != cellMark && r.isDeleted(position) {
+			continue
+		}
+		if n, ok := r.notes[position]; ok && position < r.stories[mainStory+1] && n.start >= r.stories[mainStory+1] {
+			r.w.Aside(n.label, func() { r.write(n.start, n.end) })
+		}
+		if utf16.IsSurrogate(c) && position+1 < len(r.text) {
+			position++
+			c = utf16.DecodeRune(c, rune(r.text[position]))
+		}
+		s.character(c, position)
+	}
+}
+
+func (s *story) character(c rune, position int) {
+	switch c {
+	case fieldBegin:
+		if s.fields++; s.hiddenAt == 0 {
+			s.hiddenAt = s.fields
+		}
+	case fieldSeparator, fieldEnd:
+		if s.hiddenAt == s.fields {
+			s.hiddenAt = 0
+		}
+		if c == fieldEnd {
+			s.fields = max(s.fields-1, 0)
+		}
+	case paragraphMark, cellMark:
+		s.fields, s.hiddenAt = 0, 0 // A field left open must not hide the rest of the document.
+		s.endParagraph(c, s.paragraphEndingAt(position))
+	case lineBreak, sectionMark, columnBreak:
+		s.flow.Rune('\n')
+	case nonBreakingHyphen:
+		s.character('-', position)
+	default:
+		if s.hiddenAt == 0 && (c >= ' ' || c == '\t') {
+			s.flow.Rune(c)
+		}
+	}
+}
+
+func (s *story) endParagraph(mark rune, p paragraph) {
+	if marker := s.lists.next(p); marker != "" && s.flow.Len() > s.paragraphStart {
+		s.flow.Insert(s.paragraphStart, marker+" ")
+	}
+	switch {
+	case p.endsRow:
+		s.flow.EndRow(p.continued)
+	case mark == cellMark:
+		s.flow.EndCell()
+	case p.endsInnerCell && !p.endsInnerRow:
+		s.flow.Text(" | ")
+	default:
+		s.flow.EndParagraph(p.inTable)
+	}
+	s.paragraphStart = s.flow.Len()
+}

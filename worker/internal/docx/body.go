@@ -1,0 +1,146 @@
+package docx
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"bothy.example/bothy/worker/internal/markup"
+	"bothy.example/bothy/worker/internal/ooxml"
+)
+
+func (r *reader) write(parent markup.Element) {
+	for element := range parent.Children() {
+		r.element(element)
+	}
+}
+
+// element looks inside whatever it does not know, such as links, content controls and insertions.
+func (r *reader) element(element markup.Element) {
+	switch element.Name {
+	case "t":
+		r.text(element.Text())
+	case "tab", "ptab":
+		r.text(" ")
+	case "noBreakHyphen":
+		r.text("-")
+	case "sym", "symEx":
+		r.text(symbol(element.Attr("char")))
+	case "br", "cr":
+		r.w.Break()
+	case "p":
+		r.paragraph(element)
+	case "tbl":
+		r.table(element)
+	case "fldChar":
+		r.fieldMark(element)
+	case "footnoteReference", "endnoteReference", "commentReference":
+		r.writeNote(referenced(element))
+	case "txbxContent":
+		outer := r.fields
+		r.fields = nil
+		r.w.Aside("text box", func() { r.write(element) })
+		r.fields = outer
+	case "textpath":
+		r.w.Margin("text box", element.Attr("string")) // WordArt, or a watermark in every header.
+	case "altChunk":
+		r.nested(r.part.Archive.Bytes(r.part.Linked(element.Relation("id")).Name))
+	case "del", "moveFrom":
+		r.discard(element)
+	case "rPr", "sdtPr", "sectPr", "rt": // The last is a pronunciation guide, which would split its word.
+	default:
+		if !(ooxml.Drawing{Part: r.part, W: r.w}).Graphic(element) {
+			r.text(ooxml.MathOperator(element))
+			r.write(element)
+		}
+	}
+}
+
+func (r *reader) text(text string) {
+	if len(r.fields) == 0 || !slices.Contains(r.fields, true) {
+		r.w.Text(text)
+	}
+}
+
+// symbol drops codes in the private use area, which mean something only in their font.
+func symbol(hex string) string {
+	code, err := strconv.ParseUint(hex, 16, 21)
+	if err != nil || 0xe000 <= code && code <= 0xf8ff {
+		return " "
+	}
+	return string(rune(code))
+}
+
+func referenced(reference markup.Element) noteKey {
+	return noteKey{strings.TrimSuffix(reference.Name, "Reference"), reference.Attr("id")}
+}
+
+// discard skips deleted content, and the notes that were deleted with it.
+func (r *reader) discard(deleted markup.Element) {
+	for reference := range deleted.Find("footnoteReference", "endnoteReference") {
+		delete(r.notes, referenced(reference))
+	}
+}
+
+func (r *reader) paragraph(paragraph markup.Element) {
+	markDeleted := false
+	for element := range paragraph.Children() {
+		if element.Name != "pPr" {
+			r.element(element)
+			continue
+		}
+		properties := readParagraphProperties(element)
+		if markDeleted = properties.markDeleted; !markDeleted {
+			if level, marker := r.lists.next(properties); marker != "" {
+				r.w.Prefix(2*level, marker)
+			}
+		}
+	}
+	r.fields = nil // A field left open must not hide the rest of the document.
+	if !markDeleted {
+		r.w.Paragraph()
+	}
+}
+
+func (r *reader) fieldMark(mark markup.Element) {
+	last := len(r.fields) - 1
+	switch kind := mark.Attr("fldCharType"); {
+	case kind == "begin" && last < markup.MaxDepth:
+		r.text(formValue(mark))
+		r.fields = append(r.fields, true)
+	case kind == "separate" && last >= 0:
+		r.fields[last] = false
+	case kind == "end" && last >= 0:
+		r.fields = r.fields[:last]
+	}
+}
+
+// formValue returns what a check box or drop-down field shows, which is not among its runs.
+func formValue(mark markup.Element) string {
+	for control := range mark.Find("checkBox", "ddList") {
+		var entries []string
+		settings := map[string]int{}
+		for setting := range control.Children() {
+			switch {
+			case setting.Name == "listEntry":
+				entries = append(entries, setting.Attr("val"))
+			case setting.Bool("val", true):
+				settings[setting.Name] = setting.Int("val", 1)
+			default:
+				settings[setting.Name] = 0
+			}
+		}
+		chosenBy := "result"
+		if control.Name == "checkBox" {
+			entries, chosenBy = []string{"☐", "☒"}, "checked"
+		}
+		chosen, ok := settings[chosenBy]
+		if !ok {
+			chosen = settings["default"]
+		}
+		if 0 <= chosen && chosen < len(entries) {
+			return entries[chosen]
+		}
+	}
+	return ""
+}

@@ -1,0 +1,63 @@
+package docx
+
+import (
+	"bothy.example/bothy/worker/internal/document"
+	"bothy.example/bothy/worker/internal/markup"
+)
+
+func (r *reader) table(element markup.Element) {
+	r.w.Paragraph()
+	table := r.w.Table()
+	for row := range element.Find("tr") {
+		r.row(table, row)
+		table.EndRow()
+	}
+}
+
+func (r *reader) row(table *document.Table, row markup.Element) {
+	column := 0
+	for element := range row.Find("trPr", "tc") {
+		if element.Name == "tc" {
+			column += r.cell(table, column, element)
+			continue
+		}
+		for property := range element.Children() {
+			switch property.Name {
+			case "gridBefore":
+				column = property.Int("val", 0)
+			case "del":
+				r.discard(row)
+				return
+			}
+		}
+	}
+}
+
+// cell returns how many columns the cell spans.
+func (r *reader) cell(table *document.Table, column int, cell markup.Element) (span int) {
+	span = 1
+	continued := false
+	text := r.w.Capture(func() {
+		for element := range cell.Children() {
+			if element.Name != "tcPr" {
+				r.element(element)
+				continue
+			}
+			for property := range element.Children() {
+				switch property.Name {
+				case "gridSpan":
+					span = max(property.Int("val", 1), 1)
+				case "vMerge":
+					continued = property.Attr("val") != "restart"
+				case "cellDel":
+					r.discard(cell)
+					return
+				}
+			}
+		}
+	})
+	if table.Set(column, text); continued {
+		table.Continue(column)
+	}
+	return span
+}

@@ -1,0 +1,91 @@
+// Package eml reads mail messages, mailboxes and web archives, with their attachments.
+package eml
+
+import (
+	"bytes"
+	"fmt"
+	"mime"
+	"regexp"
+	"time"
+	"unicode/utf8"
+
+	"github.com/emersion/go-message"
+	"github.com/emersion/go-message/charset"
+	"github.com/emersion/go-message/mail"
+
+	"bothy.example/bothy/internal/artifact"
+	"bothy.example/bothy/worker/internal/codepage"
+	"bothy.example/bothy/worker/internal/document"
+)
+
+var mailboxSeparator = regexp.MustCompile(`(?m)^From \S+ .*\d\d:\d\d.*\n`)
+
+type reader struct {
+	w      *document.Writer
+	nested document.Nested
+}
+
+// Extract writes the main headers, the body and the text of attachments.
+func Extract(content []byte, w *document.Writer, nested document.Nested) (artifact.Metadata, error) {
+	r := reader{w: w, nested: nested}
+	content = bytes.TrimLeft(content, "\ufeff\r\n")
+	if !bytes.HasPrefix(content, []byte("From ")) {
+		return r.message(content, 0)
+	}
+	_, content, _ = bytes.Cut(content, []byte("\n"))
+	if !mailboxSeparator.Match(content) {
+		return r.message(content, 0)
+	}
+	for len(content) > 0 && !w.Full() {
+		next := mailboxSeparator.FindIndex(content)
+		if next == nil {
+			next = []int{len(content), len(content)}
+		}
+		if _, err := r.message(content[:next[0]], 0); err != nil {
+			w.Omit("a message cannot be read: " + err.Error())
+		}
+		content = content[next[1]:]
+	}
+	return artifact.Metadata{Format: "mbox"}, nil
+}
+
+func (r reader) message(content []byte, depth int) (artifact.Metadata, error) {
+	metadata := artifact.Metadata{Format: "eml"}
+	entity, err := message.Read(bytes.NewReader(content))
+	if entity == nil { // With an entity, the error is only an unknown charset or encoding.
+		return metadata, fmt.Errorf("the message is damaged: %w", err)
+	}
+	for _, name := range []string{"From", "To", "Cc", "Bcc", "Reply-To"} {
+		for _, value := range entity.Header.Values(name) {
+			r.w.Line(name + ": " + decodeHeader(value))
+		}
+	}
+	header := mail.Header{Header: entity.Header}
+	if sent, err := header.Date(); err == nil && !sent.IsZero() {
+		metadata.Created = document.Timestamp(sent)
+		r.w.Line("Date: " + sent.Format(time.RFC3339))
+	} else if header.Has("Date") {
+		r.w.Line("Date: " + header.Get("Date"))
+	}
+	metadata.Title, metadata.Author = decodeHeader(header.Get("Subject")), decodeHeader(header.Get("From"))
+	if metadata.Title != "" {
+		r.w.Line("Subject: " + metadata.Title)
+	}
+	return metadata, r.part(entity, depth)
+}
+
+func decodeHeader(value string) string {
+	decoder := mime.WordDecoder{CharsetReader: charset.Reader}
+	if decoded, err := decoder.DecodeHeader(value); err == nil {
+		value = decoded
+	}
+	return decodeText([]byte(value))
+}
+
+// decodeText takes text that declared no charset, and is not UTF-8, for Western.
+func decodeText(text []byte) string {
+	if utf8.Valid(text) {
+		return string(text)
+	}
+	return codepage.Decode(codepage.Western, text)
+}

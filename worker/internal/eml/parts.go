@@ -1,0 +1,139 @@
+package eml
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+
+	"github.com/emersion/go-message"
+
+	"bothy.example/bothy/worker/internal/document"
+	"bothy.example/bothy/worker/internal/html"
+)
+
+// maxDepth bounds the nesting of parts and forwarded messages.
+const maxDepth = 32
+
+func (r reader) part(entity *message.Entity, depth int) error {
+	mediaType, parameters, _ := entity.Header.ContentType()
+	switch {
+	case depth > maxDepth:
+		return fmt.Errorf("the message's parts are nested more than %d deep", maxDepth)
+	case mediaType == "multipart/encrypted", strings.HasSuffix(mediaType, "pkcs7-mime") && parameters["smime-type"] != "signed-data":
+		return document.ErrEncrypted
+	case mediaType == "multipart/alternative":
+		return r.alternatives(entity, depth)
+	case strings.HasPrefix(mediaType, "multipart/"):
+		return r.eachPart(entity, func(part *message.Entity) error { return r.part(part, depth+1) })
+	case strings.HasSuffix(mediaType, "-signature"), mediaType == "text/css", strings.HasSuffix(mediaType, "javascript"):
+		return nil
+	}
+
+	body := r.body(entity)
+	_, disposition, _ := entity.Header.ContentDisposition()
+	name := decodeHeader(cmp.Or(disposition["filename"], parameters["name"]))
+	if name != "" || mediaType == "message/rfc822" {
+		r.w.Line("[attachment] " + name)
+	}
+	switch {
+	case mediaType == "message/rfc822":
+		if _, err := r.message(body, depth+1); err != nil {
+			r.w.Line("[not read] " + err.Error())
+		}
+	case mediaType == "text/html":
+		_, err := html.Extract(body, r.w)
+		return err
+	case strings.HasPrefix(mediaType, "text/") && !strings.Contains(mediaType, "rtf"), mediaType == "message/delivery-status":
+		r.w.Lines(plainText(body, parameters))
+	default:
+		r.nested(body)
+	}
+	return nil
+}
+
+func (r reader) body(entity *message.Entity) []byte {
+	body, err := io.ReadAll(entity.Body)
+	if err != nil {
+		r.w.Omit("part of the message is cut off or damaged")
+	}
+	return body
+}
+
+func (r reader) eachPart(entity *message.Entity, visit func(*message.Entity) error) error {
+	for parts := entity.MultipartReader(); !r.w.Full(); {
+		part, err := parts.NextPart()
+		if part == nil {
+			if err != io.EOF { //nolint:errorlint // A wrapped EOF is a missing boundary.
+				r.w.Omit("part of the message is cut off or damaged")
+			}
+			return nil
+		}
+		if err := visit(part); errors.Is(err, document.ErrEncrypted) {
+			r.w.Line("[not read] " + err.Error())
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// alternatives prefers HTML, whose lines are not wrapped and whose tables have
+// rows. The plain version is added only if it says something else.
+func (r reader) alternatives(entity *message.Entity, depth int) error {
+	var plain, rich string
+	err := r.eachPart(entity, func(part *message.Entity) error {
+		mediaType, parameters, _ := part.Header.ContentType()
+		switch mediaType {
+		case "text/plain":
+			plain += plainText(r.body(part), parameters)
+			return nil
+		case "text/x-amp-html", "text/watch-html":
+			return nil
+		}
+		var err error
+		rich += r.w.Record(func() { err = r.part(part, depth+1) })
+		return err
+	})
+	if addsWords(plain, rich) {
+		r.w.Lines(plain)
+	}
+	return err
+}
+
+// addsWords reports whether over a tenth of plain's words, links aside, are missing from rich.
+func addsWords(plain, rich string) bool {
+	notLetter := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	known := map[string]bool{}
+	for word := range strings.FieldsFuncSeq(strings.ToLower(rich), notLetter) {
+		known[word] = true
+	}
+	total, missing := 0, 0
+	for field := range strings.FieldsSeq(strings.ToLower(plain)) {
+		if len(known) > 0 && (strings.Contains(field, "://") || strings.Contains(field, "cid:") || strings.Contains(field, "mailto:")) {
+			continue
+		}
+		for word := range strings.FieldsFuncSeq(field, notLetter) {
+			if total++; !known[word] {
+				missing++
+			}
+		}
+	}
+	return missing*10 > total
+}
+
+// plainText joins the lines that format=flowed wrapped, which end in a space.
+func plainText(body []byte, parameters map[string]string) string {
+	if strings.EqualFold(parameters["format"], "flowed") {
+		joint := " "
+		if strings.EqualFold(parameters["delsp"], "yes") {
+			joint = ""
+		}
+		body = bytes.ReplaceAll(body, []byte("\r\n"), []byte("\n"))
+		body = []byte(strings.NewReplacer("\n-- \n", "\n--\n", " \n>", " \n>", " \n", joint).Replace(string(body)))
+	}
+	return decodeText(body)
+}

@@ -1,0 +1,122 @@
+package html
+
+import (
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"bothy.example/bothy/worker/internal/document"
+	"bothy.example/bothy/worker/internal/numbering"
+)
+
+func (r *reader) list(node *html.Node) {
+	level := numbering.Level{Style: numbering.Bullet}
+	if node.Data == "ol" {
+		level = numbering.Level{Style: numbering.Symbol(attribute(node, "type")), Start: number(node, "start", 1), Template: "%1."}
+	}
+	list := numbering.List{Levels: [numbering.Levels]numbering.Level{level}}
+	r.lists++
+	for item := range node.ChildNodes() {
+		switch {
+		case item.Type == html.TextNode:
+			r.w.Text(item.Data)
+		case item.Type != html.ElementNode:
+		case item.Data == "li":
+			if value := number(item, "value", -1); value >= 0 {
+				list.Restart(0, value)
+			}
+			r.w.Paragraph()
+			r.w.Prefix(2*(r.lists-1), list.Next(0))
+			r.children(item)
+			r.w.Paragraph()
+		default:
+			r.element(item)
+		}
+	}
+	r.lists--
+}
+
+func (r *reader) table(node *html.Node) {
+	if isLayout(node) {
+		r.block(node)
+		return
+	}
+	r.w.Break()
+	table := r.w.Table()
+	for section := range node.ChildNodes() {
+		if section.Data == "caption" && section.Type == html.ElementNode {
+			r.block(section)
+			continue
+		}
+		// spans holds, by column, how many more rows a merged cell covers.
+		spans := map[int]int{}
+		for row := range section.ChildNodes() {
+			if row.Type == html.ElementNode && row.Data == "tr" && !r.w.Full() {
+				r.row(table, row, spans)
+			}
+		}
+	}
+}
+
+func (r *reader) row(table *document.Table, row *html.Node, spans map[int]int) {
+	column := 0
+	for cell := range row.ChildNodes() {
+		if cell.Type != html.ElementNode || cell.Data != "td" && cell.Data != "th" {
+			continue
+		}
+		for spans[column] > 0 {
+			column++
+		}
+		table.Set(column, r.w.Capture(func() { r.children(cell) }))
+		end := min(column+max(number(cell, "colspan", 1), 1), document.MaxColumns)
+		for rows := number(cell, "rowspan", 1); rows > 1 && column < end; column++ {
+			spans[column] = -rows // Negative until this row is over.
+		}
+		column = end
+	}
+	for column, rows := range spans {
+		if rows > 0 {
+			table.Continue(column)
+		}
+		if spans[column] = max(rows, -rows) - 1; spans[column] == 0 {
+			delete(spans, column)
+		}
+	}
+	table.EndRow()
+}
+
+// isLayout is true of a table that arranges a page or a mail, all of which would otherwise be one line.
+func isLayout(table *html.Node) bool {
+	cells, headers, pageLike := 0, 0, false
+	var visit func(parent *html.Node)
+	visit = func(parent *html.Node) {
+		for node := range parent.ChildNodes() {
+			if node.Type != html.ElementNode {
+				continue
+			}
+			switch node.Data {
+			case "td":
+				cells++
+			case "th":
+				headers++
+			case "h1", "h2":
+				pageLike = true
+			case "table":
+				pageLike = true
+				continue
+			}
+			visit(node)
+		}
+	}
+	visit(table)
+	return headers == 0 && (pageLike || cells <= 1)
+}
+
+func number(node *html.Node, name string, fallback int) int {
+	value, err := strconv.ParseInt(strings.TrimSpace(attribute(node, name)), 10, 32)
+	if err != nil {
+		return fallback
+	}
+	return int(value)
+}

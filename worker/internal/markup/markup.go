@@ -1,0 +1,189 @@
+// Package markup streams XML as nested loops, so that a reader's code has the
+// shape of its format and memory does not grow with the file.
+//
+// Names are matched without their namespace, which makes strict and
+// transitional Office files, and any choice of prefixes, read alike.
+package markup
+
+import (
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// MaxDepth is far beyond what any program writes.
+const MaxDepth = 500
+
+var errStopped = errors.New("stopped")
+
+// Element is the start of an element. Its content can be read once, and only until
+// the loop that yielded it moves on; whatever is not read is skipped.
+type Element struct {
+	Name, Space string
+	attributes  []xml.Attr
+	stream      *stream
+	depth       int
+}
+
+type stream struct {
+	decoder *xml.Decoder
+	depth   int
+	tokens  int
+	stop    func() bool
+	err     error
+}
+
+// Read gives the root element to visit. After an error, or once stop
+// returns true, every loop ends at once; only the former is reported.
+func Read(source io.Reader, stop func() bool, visit func(root Element)) error {
+	s := &stream{stop: stop}
+	s.decoder = xml.NewDecoder(transform.NewReader(source, unicode.BOMOverride(encoding.Nop.NewDecoder())))
+	s.decoder.CharsetReader = func(label string, input io.Reader) (io.Reader, error) {
+		if strings.HasPrefix(strings.ToLower(label), "utf") {
+			return input, nil // Its byte order mark has already had it decoded.
+		}
+		return charset.NewReaderLabel(label, input)
+	}
+	for root := range (Element{stream: s}).Children() {
+		visit(root)
+		break
+	}
+	if errors.Is(s.err, errStopped) {
+		return nil
+	}
+	return s.err
+}
+
+func (s *stream) next() xml.Token {
+	if s.tokens++; s.tokens%1024 == 0 && s.stop() {
+		s.err = errStopped
+		return nil
+	}
+	token, err := s.decoder.Token()
+	s.err = err
+	switch token.(type) {
+	case xml.StartElement:
+		if s.depth++; s.depth > MaxDepth {
+			s.err = fmt.Errorf("elements are nested more than %d deep", MaxDepth)
+			return nil
+		}
+	case xml.EndElement:
+		s.depth--
+	}
+	return token
+}
+
+// Content yields the child elements, and gives the text between them to text, if that is not nil.
+func (e Element) Content(text func(string)) iter.Seq[Element] {
+	return func(yield func(Element) bool) { e.content(text, yield) }
+}
+
+func (e Element) content(text func(string), yield func(Element) bool) bool {
+	for s := e.stream; s.err == nil && s.depth >= e.depth; {
+		switch token := s.next().(type) {
+		case xml.CharData:
+			if text != nil && s.depth == e.depth {
+				text(string(token))
+			}
+		case xml.StartElement:
+			child := Element{token.Name.Local, token.Name.Space, token.Attr, s, s.depth}
+			if s.depth == e.depth+1 && !child.offer(yield) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// offer yields an element or, where Office stores the same thing in several ways, the first way only.
+func (e Element) offer(yield func(Element) bool) bool {
+	if e.Name != "AlternateContent" {
+		return yield(e)
+	}
+	for way := range e.Children() {
+		return way.content(nil, yield)
+	}
+	return true
+}
+
+// Children yields the child elements.
+func (e Element) Children() iter.Seq[Element] { return e.Content(nil) }
+
+// Find yields the outermost descendants that have one of the names.
+func (e Element) Find(names ...string) iter.Seq[Element] {
+	return func(yield func(Element) bool) { e.find(names, yield) }
+}
+
+func (e Element) find(names []string, yield func(Element) bool) bool {
+	return e.content(nil, func(child Element) bool {
+		if slices.Contains(names, child.Name) {
+			return yield(child)
+		}
+		return child.find(names, yield)
+	})
+}
+
+// Text returns all the text inside the element.
+func (e Element) Text() string {
+	var text strings.Builder
+	for s := e.stream; s.err == nil && s.depth >= e.depth; {
+		if data, ok := s.next().(xml.CharData); ok {
+			text.Write(data)
+		}
+	}
+	return text.String()
+}
+
+// Attr returns an attribute, or "".
+func (e Element) Attr(name string) string {
+	for _, attribute := range e.attributes {
+		if attribute.Name.Local == name && attribute.Name.Space != "xmlns" {
+			return attribute.Value
+		}
+	}
+	return ""
+}
+
+// Int returns an attribute that is a 32-bit number, or fallback.
+func (e Element) Int(name string, fallback int) int {
+	value := e.Attr(name)
+	if value == "" {
+		return fallback
+	}
+	number, err := strconv.ParseInt(value, 10, 32)
+	if err != nil {
+		return fallback
+	}
+	return int(number)
+}
+
+// Bool returns an attribute that is on or off, or fallback.
+func (e Element) Bool(name string, fallback bool) bool {
+	switch e.Attr(name) {
+	case "1", "true", "on":
+		return true
+	case "0", "false", "off":
+		return false
+	}
+	return fallback
+}
+
+// Relation returns an attribute such as r:id, which an element may have beside a plain id.
+func (e Element) Relation(name string) string {
+	for _, attribute := range e.attributes {
+		if attribute.Name.Local == name && strings.HasSuffix(attribute.Name.Space, "relationships") {
+			return attribute.Value
+		}
+	}
+	return ""
+}

@@ -1,0 +1,106 @@
+// Package ole opens the compound files that hold Office 97-2003 documents and Outlook messages.
+package ole
+
+import (
+	"fmt"
+	"io"
+	"path"
+	"strings"
+
+	"github.com/richardlehane/mscfb"
+
+	"bothy.example/bothy/internal/artifact"
+	"bothy.example/bothy/worker/internal/codepage"
+	"bothy.example/bothy/worker/internal/document"
+)
+
+// File remembers its first error, after which streams read as empty.
+type File struct {
+	// entries are keyed by slash-separated path, in lower case.
+	entries map[string]*mscfb.File
+	// unread bounds all reading by the file's size, since streams could be made to share their sectors.
+	unread int64
+	err    error
+}
+
+// Open reads the directory.
+func Open(file *io.SectionReader) (*File, error) {
+	header := make(Bytes, 512)
+	if _, err := file.ReadAt(header, 0); err != nil {
+		return nil, document.ErrCutOff
+	}
+	// mscfb sizes its tables by these counts of sectors.
+	for _, offset := range []int{40, 44, 64, 72} {
+		if int64(header.U32(offset)) > file.Size()/512 {
+			return nil, document.ErrCutOff
+		}
+	}
+	directory, err := mscfb.New(file)
+	if err != nil {
+		return nil, damaged(err)
+	}
+	f := &File{entries: map[string]*mscfb.File{}, unread: 2 * file.Size()}
+	for _, entry := range directory.File {
+		f.entries[strings.ToLower(path.Join(path.Join(entry.Path...), entry.Name))] = entry
+	}
+	return f, nil
+}
+
+func damaged(err error) error { return fmt.Errorf("the file is cut off or damaged: %w", err) }
+
+// Err returns the first error.
+func (f *File) Err() error { return f.err }
+
+// Has reports whether a stream or a storage exists.
+func (f *File) Has(name string) bool { return f.entries[strings.ToLower(name)] != nil }
+
+// Stream returns a whole stream, or nothing.
+func (f *File) Stream(name string) Bytes {
+	entry := f.entries[strings.ToLower(name)]
+	if entry == nil || entry.Size <= 0 || f.err != nil {
+		return nil
+	}
+	if f.unread -= entry.Size; f.unread < 0 {
+		f.err = document.ErrCutOff
+		return nil
+	}
+	content := make(Bytes, entry.Size)
+	if read, err := entry.ReadAt(content, 0); read < len(content) {
+		f.err = damaged(err)
+		return nil
+	}
+	return content
+}
+
+// The ids of summary properties.
+const (
+	propertyCodePage = 1
+	propertyTitle    = 2
+	propertyAuthor   = 4
+	propertyCreated  = 12
+	propertySaved    = 13
+	propertyPages    = 14
+)
+
+// Metadata reads the summary that Office documents share.
+func (f *File) Metadata(format string) artifact.Metadata {
+	stream := f.Stream("SummaryInformation")
+	set := stream.From(stream.U32(44))
+	values := map[int]Bytes{} // Each is a type of four bytes, then the value.
+	for i := range min(set.U32(4), 100) {
+		values[set.U32(8+8*i)] = set.From(set.U32(12 + 8*i))
+	}
+	text := func(id int) string {
+		const wideString = 0x1f
+		value := values[id]
+		if value.U16(0) == wideString {
+			return value.Slice(8, 2*value.U32(4)).Text(true)
+		}
+		decoded, _, _ := strings.Cut(codepage.Decode(values[propertyCodePage].U16(4), value.Slice(8, value.U32(4))), "\x00")
+		return decoded
+	}
+	return artifact.Metadata{
+		Format: format, Title: text(propertyTitle), Author: text(propertyAuthor), Pages: values[propertyPages].U16(4),
+		Created: document.Timestamp(values[propertyCreated].Time(4)), Modified: document.Timestamp(values[propertySaved].Time(4)),
+	}
+}

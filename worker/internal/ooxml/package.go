@@ -1,0 +1,114 @@
+// Package ooxml is what Word, Excel and PowerPoint files share: parts and their
+// relationships, properties, and the text of drawings, charts and SmartArt.
+package ooxml
+
+import (
+	"cmp"
+	"path"
+	"strconv"
+	"strings"
+
+	"bothy.example/bothy/internal/artifact"
+	"bothy.example/bothy/worker/internal/archive"
+	"bothy.example/bothy/worker/internal/document"
+	"bothy.example/bothy/worker/internal/markup"
+)
+
+// Part is a file in the package, with its links to others.
+type Part struct {
+	Archive *archive.Archive
+	Name    string
+	byID    map[string]string
+	// byKind is keyed by the last word of a relationship's type, the same in strict and transitional files.
+	byKind map[string][]string
+}
+
+// Main returns the package's document, workbook or presentation, and the name of its root element.
+func Main(files *archive.Archive) (main Part, root string) {
+	for _, name := range Open(files, "/").byKind["officeDocument"] {
+		if path.Ext(name) != ".bin" && files.Require(name) {
+			files.XML(name, func(element markup.Element) { root = element.Name })
+		}
+		return Open(files, name), root
+	}
+	return Part{}, ""
+}
+
+// Open reads a part's relationships.
+func Open(files *archive.Archive, name string) Part {
+	part := Part{Archive: files, Name: name, byID: map[string]string{}, byKind: map[string][]string{}}
+	dir, base := path.Split(name)
+	files.XML(dir+"_rels/"+base+".rels", func(root markup.Element) {
+		for link := range root.Children() {
+			if link.Attr("TargetMode") != "External" {
+				target, kind := archive.Resolve(name, link.Attr("Target")), path.Base(link.Attr("Type"))
+				part.byID[link.Attr("Id")] = target
+				part.byKind[kind] = append(part.byKind[kind], target)
+			}
+		}
+	})
+	return part
+}
+
+// XML gives the part's root element to visit.
+func (p Part) XML(visit func(root markup.Element)) { p.Archive.XML(p.Name, visit) }
+
+// Linked returns the part that a relationship id leads to, which may not exist.
+func (p Part) Linked(id string) Part { return Open(p.Archive, cmp.Or(p.byID[id], "/"+id)) }
+
+// Each visits the parts of a kind, such as "footnotes", that this one links to.
+func (p Part) Each(kind string, visit func(part Part, root markup.Element)) {
+	for _, name := range p.byKind[kind] {
+		part := Open(p.Archive, name)
+		part.XML(func(root markup.Element) { visit(part, root) })
+	}
+}
+
+// Metadata reads the package's properties. The format is the plain one, such as
+// "docx", and becomes that of a macro or template form if the main part says so.
+func Metadata(main Part, format string) artifact.Metadata {
+	metadata := artifact.Metadata{Format: variant(main, format)}
+	read := func(_ Part, root markup.Element) {
+		for property := range root.Children() {
+			switch property.Name {
+			case "title":
+				metadata.Title = property.Text()
+			case "creator":
+				metadata.Author = property.Text()
+			case "created":
+				metadata.Created = document.ParseTimestamp(property.Text())
+			case "modified":
+				metadata.Modified = document.ParseTimestamp(property.Text())
+			case "Pages":
+				pages, _ := strconv.ParseUint(property.Text(), 10, 24)
+				metadata.Pages = int(pages)
+			}
+		}
+	}
+	top := Open(main.Archive, "/")
+	for _, kind := range []string{"core-properties", "extended-properties", "extendedProperties"} {
+		top.Each(kind, read)
+	}
+	return metadata
+}
+
+func variant(main Part, format string) string {
+	contentType := ""
+	main.Archive.XML("[Content_Types].xml", func(root markup.Element) {
+		for override := range root.Find("Override") {
+			if archive.Resolve("/", override.Attr("PartName")) == main.Name {
+				contentType = override.Attr("ContentType")
+			}
+		}
+	})
+	stem := format[:3]
+	if strings.Contains(contentType, "template") {
+		stem = map[string]string{"doc": "dot", "xls": "xlt", "ppt": "pot"}[stem]
+	} else if strings.Contains(contentType, "slideshow") {
+		stem = "pps"
+	}
+	if strings.Contains(contentType, "macroEnabled") {
+		return stem + "m"
+	}
+	return stem + "x"
+}

@@ -1,0 +1,81 @@
+package ppt
+
+import (
+	"iter"
+
+	"bothy.example/bothy/worker/internal/ole"
+)
+
+// The kinds of record that bear on text.
+const (
+	recordDocument     = 0x03e8
+	recordSlide        = 0x03ee
+	recordSlideInfo    = 0x03ef
+	recordSlideEntry   = 0x03f3
+	recordShowInfo     = 0x03f9
+	recordWideText     = 0x0fa0
+	recordNarrowText   = 0x0fa8
+	recordString       = 0x0fba
+	recordMargins      = 0x0fd9
+	recordSlideList    = 0x0ff0
+	recordEdit         = 0x0ff5
+	recordTagData      = 0x138b
+	recordComment      = 0x2ee0
+	recordGroup        = 0xf003
+	recordShape        = 0xf004
+	recordOptions      = 0xf00b
+	recordChildAnchor  = 0xf00f
+	recordExtraOptions = 0xf122
+)
+
+type record struct {
+	kind, instance int
+	isContainer    bool
+	data           ole.Bytes
+}
+
+func recordAt(stream ole.Bytes, offset int) record {
+	return record{
+		kind: stream.U16(offset + 2), instance: stream.U16(offset) >> 4, isContainer: stream.U16(offset)&0xf == 0xf,
+		data: stream.Slice(offset+8, stream.U32(offset+4)),
+	}
+}
+
+func (r record) children() iter.Seq[record] {
+	return func(yield func(record) bool) {
+		for rest := r.data; len(rest) >= 8; {
+			child := recordAt(rest, 0)
+			if !yield(child) {
+				return
+			}
+			rest = rest.From(8 + len(child.data))
+		}
+	}
+}
+
+// child returns the first child of a kind, or an empty record.
+func (r record) child(kind int) record {
+	for child := range r.children() {
+		if child.kind == kind {
+			return child
+		}
+	}
+	return record{}
+}
+
+// option returns a shape property from a table of them, and its bytes if it has more than a number.
+func (r record) option(id int) (value int, complexData ole.Bytes) {
+	const isComplex = 0x8000
+	count := min(r.instance, len(r.data)/6)
+	rest := r.data.From(6 * count)
+	for i := range count {
+		header, value := r.data.U16(6*i), r.data.U32(6*i+2)
+		if complexData = nil; header&isComplex != 0 {
+			complexData, rest = rest.Slice(0, value), rest.From(value)
+		}
+		if header&0x3fff == id {
+			return value, complexData
+		}
+	}
+	return 0, nil
+}

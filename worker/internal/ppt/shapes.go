@@ -1,0 +1,93 @@
+package ppt
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"bothy.example/bothy/worker/internal/document"
+)
+
+const (
+	maxDepth = 100
+
+	optionWordArt = 0x00c0
+	optionTable   = 0x039f
+)
+
+func (r *reader) write(current record, depth int) {
+	switch {
+	case depth > maxDepth:
+		r.w.Omit("some shapes are nested too deeply")
+	case current.kind == recordWideText, current.kind == recordNarrowText:
+		// A lone asterisk holds the place of a slide number or a date.
+		if text := current.data.Text(current.kind == recordWideText); text != "*" {
+			r.w.Lines(strings.ReplaceAll(text, "\v", "\n"))
+		}
+	case current.kind == recordOptions:
+		_, wordArt := current.option(optionWordArt)
+		r.w.Line(wordArt.Text(true))
+	case current.kind == recordComment:
+		texts := stringsIn(current)
+		r.w.Note(document.CommentLabel(texts[0]), texts[1])
+	case current.kind == recordMargins:
+		texts := stringsIn(current)
+		r.w.Margin("header", texts[1])
+		r.w.Margin("footer", texts[2])
+	case current.kind == recordGroup && isTable(current):
+		r.table(current, depth)
+	case current.isContainer, current.kind == recordTagData:
+		for child := range current.children() {
+			r.write(child, depth+1)
+		}
+	}
+}
+
+// stringsIn returns a container's strings by their instance.
+func stringsIn(container record) map[int]string {
+	texts := map[int]string{}
+	for child := range container.children() {
+		if child.kind == recordString {
+			texts[child.instance] = child.data.Text(true)
+		}
+	}
+	return texts
+}
+
+func isTable(group record) bool {
+	flags, _ := group.child(recordShape).child(recordExtraOptions).option(optionTable)
+	return flags&1 != 0
+}
+
+// table finds rows and columns from where the cells are drawn: a table is only a group of boxes.
+func (r *reader) table(group record, depth int) {
+	type box struct {
+		left, bottom int32
+		text         string
+	}
+	rows, lefts := map[int32][]box{}, map[int32]bool{}
+	for shape := range group.children() {
+		anchor := shape.child(recordChildAnchor).data
+		if text := r.w.Capture(func() { r.write(shape, depth+1) }); text != "" {
+			left, top := int32(anchor.U32(0)), int32(anchor.U32(4))
+			rows[top], lefts[left] = append(rows[top], box{left, int32(anchor.U32(12)), text}), true
+		}
+	}
+	columns, table := slices.Sorted(maps.Keys(lefts)), r.w.Table()
+	reaching := map[int]int32{} // How far down each column's latest cell goes.
+	for _, top := range slices.Sorted(maps.Keys(rows)) {
+		for column, bottom := range reaching {
+			if bottom > top+1 {
+				table.Continue(column)
+			} else {
+				delete(reaching, column)
+			}
+		}
+		for _, cell := range rows[top] {
+			column, _ := slices.BinarySearch(columns, cell.left)
+			table.Set(column, cell.text)
+			reaching[column] = cell.bottom
+		}
+		table.EndRow()
+	}
+}

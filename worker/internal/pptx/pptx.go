@@ -1,0 +1,79 @@
+// Package pptx reads PowerPoint presentations.
+package pptx
+
+import (
+	"bothy.example/bothy/internal/artifact"
+	"bothy.example/bothy/worker/internal/document"
+	"bothy.example/bothy/worker/internal/markup"
+	"bothy.example/bothy/worker/internal/ooxml"
+)
+
+type reader struct {
+	w       *document.Writer
+	authors map[string]string
+}
+
+// Extract writes the slides in the order that they are shown, each with its
+// notes and comments. Layouts and masters hold only prompts, and are left out.
+func Extract(main ooxml.Part, w *document.Writer) (artifact.Metadata, error) {
+	metadata := ooxml.Metadata(main, "pptx")
+	metadata.Pages = 0
+	r := reader{w: w, authors: map[string]string{}}
+	for _, kind := range []string{"commentAuthors", "authors"} {
+		main.Each(kind, func(_ ooxml.Part, root markup.Element) {
+			for author := range root.Children() {
+				r.authors[author.Attr("id")] = author.Attr("name")
+			}
+		})
+	}
+	main.XML(func(root markup.Element) {
+		for entry := range root.Find("sldId", "extLst") { // Sections, in extLst, list the slides again.
+			if entry.Name == "sldId" {
+				metadata.Pages++
+				w.Slide(metadata.Pages)
+				r.slide(main.Linked(entry.Relation("id")))
+			}
+		}
+	})
+	return metadata, main.Archive.Err()
+}
+
+func (r reader) slide(slide ooxml.Part) {
+	if !slide.Archive.Require(slide.Name) {
+		return
+	}
+	slide.XML(func(root markup.Element) {
+		if !root.Bool("show", true) {
+			r.w.Line("[hidden slide]")
+		}
+		ooxml.Drawing{Part: slide, W: r.w}.Write(root)
+	})
+	slide.Each("notesSlide", func(notes ooxml.Part, root markup.Element) {
+		r.w.Aside("notes", func() { ooxml.Drawing{Part: notes, W: r.w}.Write(root) })
+	})
+	slide.Each("comments", func(part ooxml.Part, root markup.Element) {
+		for comment := range root.Find("cm") {
+			r.comment(part, comment)
+		}
+	})
+}
+
+// comment reads both the old kind, which has plain text, and the threaded kind.
+func (r reader) comment(part ooxml.Part, comment markup.Element) {
+	r.w.Aside(document.CommentLabel(r.authors[comment.Attr("authorId")]), func() {
+		var replies [][2]string
+		for element := range comment.Find("text", "txBody", "reply") {
+			switch drawing := (ooxml.Drawing{Part: part, W: r.w}); element.Name {
+			case "text":
+				r.w.Text(element.Text())
+			case "txBody":
+				drawing.Write(element)
+			case "reply": // Replies are stored before what they answer.
+				replies = append(replies, [2]string{element.Attr("authorId"), r.w.Capture(func() { drawing.Write(element) })})
+			}
+		}
+		for _, reply := range replies {
+			r.w.Note(document.CommentLabel(r.authors[reply[0]]), reply[1])
+		}
+	})
+}

@@ -1,0 +1,108 @@
+package rtf
+
+import (
+	"strings"
+	"time"
+
+	"bothy.example/bothy/worker/internal/document"
+)
+
+// destination reads the rest of the group if word sends its text somewhere other than the
+// current paragraph. A word marked optional, by \*, is skipped with its group unless it is known.
+func (r *reader) destination(word string, s state, optional bool) (groupEnded bool) {
+	switch word {
+	case "fonttbl":
+		r.fontTable()
+	case "footnote":
+		r.w.Aside("footnote", func() { r.story(s) })
+	case "shptxt", "dptxbxtext":
+		r.w.Aside("text box", func() { r.story(s) })
+	case "annotation":
+		r.w.Note(document.CommentLabel(r.commentAuthor), r.capture(s))
+	case "atnauthor":
+		r.commentAuthor = r.capture(s)
+	case "header", "headerl", "headerr", "headerf", "footer", "footerl", "footerr", "footerf":
+		r.w.Margin(word[:len("header")], r.capture(s))
+	case "title":
+		r.metadata.Title = r.capture(s)
+	case "author":
+		r.metadata.Author = r.capture(s)
+	case "creatim":
+		r.metadata.Created = r.timestamp()
+	case "revtim":
+		r.metadata.Modified = r.timestamp()
+	case "listtext", "pntext":
+		r.text(listMarker(r.capture(s))+" ", s)
+	case "info":
+		r.capture(s)
+	case "upr": // The same text follows twice: in a code page, then in Unicode.
+		if r.next().kind == groupStart {
+			r.skip(nil)
+		}
+		return false
+	case "ud", "shpinst", "do":
+		return false
+	case "fldinst", "pict", "objdata", "stylesheet", "colortbl", "listtable", "listoverridetable", "revtbl", "filetbl",
+		"sp", "shprslt", "nonshppict", "nonesttables", "xe", "tc", "txe", "pn", "template", "ftnsep", "ftnsepc", "aftnsep", "aftnsepc":
+		r.skip(nil)
+	default:
+		if optional {
+			r.skip(nil)
+		}
+		return optional
+	}
+	return true
+}
+
+func (r *reader) capture(s state) string { return r.w.Capture(func() { r.story(s) }) }
+
+// listMarker gives "-" for any bullet, since most are glyphs of a symbol font.
+func listMarker(marker string) string {
+	if marker != "" && !strings.ContainsAny(marker, "0123456789.)") && len([]rune(marker)) == 1 {
+		return "-"
+	}
+	return marker
+}
+
+// skip passes over the rest of a group, showing its control words to visit, if that is not nil.
+func (r *reader) skip(visit func(token)) {
+	for open := 1; open > 0; {
+		switch t := r.next(); t.kind {
+		case endOfFile:
+			r.err = document.ErrCutOff
+			return
+		case groupStart:
+			open++
+		case groupEnd:
+			open--
+		case controlWord:
+			if visit != nil {
+				visit(t)
+			}
+		}
+	}
+}
+
+func (r *reader) fontTable() {
+	pages := map[int]int{
+		77: 10000, 89: 10007, 128: 932, 129: 949, 134: 936, 136: 950, 161: 1253, 162: 1254, 163: 1258,
+		177: 1255, 178: 1256, 186: 1257, 204: 1251, 222: 874, 238: 1250, 254: 437, 255: 850,
+	}
+	font := 0
+	r.skip(func(t token) {
+		switch t.word {
+		case "f":
+			font = t.value
+		case "fcharset":
+			r.fontPages[font] = pages[t.value]
+		case "cpg":
+			r.fontPages[font] = t.value
+		}
+	})
+}
+
+func (r *reader) timestamp() string {
+	parts := map[string]int{}
+	r.skip(func(t token) { parts[t.word] = t.value })
+	return document.Timestamp(time.Date(parts["yr"], time.Month(parts["mo"]), parts["dy"], parts["hr"], parts["min"], parts["sec"], 0, time.UTC))
+}

@@ -1,0 +1,169 @@
+package xls
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"bothy.example/bothy/worker/internal/ole"
+	"bothy.example/bothy/worker/internal/sheet"
+)
+
+type cell struct {
+	row, column int
+	text        string
+}
+
+type aside struct{ label, text string }
+
+// worksheet gathers a sheet, whose records come in no promised order.
+type worksheet struct {
+	*workbook
+	cells  []cell
+	merges []sheet.Merge
+	asides []aside
+	// object is the id of the latest drawn object, and objectTexts maps such ids into asides.
+	object      int
+	objectTexts map[int]int
+	// formula is the start of the latest formula record, whose text result follows it.
+	formula ole.Bytes
+}
+
+// writeSheet reports whether the sheet was whole.
+func (w *workbook) writeSheet(stream ole.Bytes) bool {
+	if stream.U16(0) != recordBegin {
+		return false
+	}
+	const chartSheet = 0x20
+	s := &worksheet{workbook: w, objectTexts: map[int]int{}}
+	depth := 0
+	for r := range records(stream) {
+		switch {
+		case r.kind == recordBegin:
+			depth++
+		case r.kind == recordEnd:
+			if depth--; depth == 0 {
+				s.write()
+				return true
+			}
+		case r.kind == recordChartText:
+			r.skip(2)
+			s.asides = append(s.asides, aside{"chart", s.text(r, 1)})
+		case depth == 1 && stream.U16(6) != chartSheet: // A chart keeps copies of its data as cells.
+			s.read(r)
+		}
+	}
+	return false
+}
+
+func (s *worksheet) read(r *record) {
+	// A cell's record starts with its row, column and style.
+	data, style := r.data, r.data.U16(4)
+	switch r.kind {
+	case recordSharedText:
+		if index := data.U32(6); index < len(s.strings) {
+			s.add(data, s.styles.Text(style, s.strings[index]))
+		} else {
+			s.w.Omit("some cells refer to text that the file does not hold")
+		}
+	case recordLabel, recordRichLabel:
+		r.skip(6)
+		s.add(data, s.styles.Text(style, s.text(r, 2)))
+	case recordNumber:
+		s.add(data, s.styles.Number(style, data.Float(6)))
+	case recordRK, recordManyRK:
+		for i := range (len(data) - 4) / 6 {
+			text := s.styles.Number(data.U16(4+6*i), packedNumber(uint32(data.U32(6+6*i))))
+			s.cells = append(s.cells, cell{data.U16(0), data.U16(2) + i, text})
+		}
+	case recordBoolean:
+		s.add(data, booleanOrError(data.U8(6), data.U8(7) != 0))
+	case recordFormula:
+		const isBoolean, isError = 1, 2
+		if s.formula = data; data.U16(12) != 0xffff {
+			s.add(data, s.styles.Number(style, data.Float(6)))
+		} else if kind := data.U8(6); kind == isBoolean || kind == isError {
+			s.add(data, booleanOrError(data.U8(8), kind == isError))
+		}
+	case recordResult:
+		s.add(s.formula, s.styles.Text(s.formula.U16(4), s.text(r, 2)))
+	case recordMerges:
+		for area := data.From(2); len(area) >= 8; area = area.From(8) {
+			s.merges = append(s.merges, sheet.Merge{FirstRow: area.U16(0) + 1, LastRow: area.U16(2) + 1, Column: area.U16(4)})
+		}
+	default:
+		s.readAside(r)
+	}
+}
+
+func (s *worksheet) readAside(r *record) {
+	switch data := r.data; r.kind {
+	case recordHeader, recordFooter:
+		label, lengthSize := "header", 1
+		if r.kind == recordFooter {
+			label = "footer"
+		}
+		if s.isUnicode {
+			lengthSize = 2
+		}
+		s.asides = append(s.asides, aside{label, sheet.MarginText(s.text(r, lengthSize))})
+	case recordObject:
+		s.object = data.U16(6)
+	case recordObjectText:
+		r.data = nil // The text is all in the continuations.
+		s.objectTexts[s.object] = len(s.asides)
+		s.asides = append(s.asides, aside{"text box", r.characters(data.U16(10), false)})
+	case recordNote:
+		name := sheet.CellName(data.U16(2), data.U16(0)+1)
+		if !s.isUnicode {
+			r.skip(4)
+			s.asides = append(s.asides, aside{sheet.CommentLabel("", name), s.text(r, 2)})
+		} else if index, ok := s.objectTexts[data.U16(6)]; ok {
+			r.skip(8)
+			s.asides[index].label = sheet.CommentLabel(s.text(r, 2), name)
+		}
+	}
+}
+
+func (s *worksheet) add(place ole.Bytes, text string) {
+	s.cells = append(s.cells, cell{place.U16(0), place.U16(2), text})
+}
+
+func (s *worksheet) write() {
+	slices.SortStableFunc(s.cells, func(a, b cell) int { return cmp.Compare(a.row, b.row) })
+	grid := sheet.NewGrid(s.w, s.merges)
+	for i, c := range s.cells {
+		grid.Set(c.column, c.text)
+		if i+1 == len(s.cells) || s.cells[i+1].row != c.row {
+			if grid.EndRow(c.row + 1); s.w.Full() {
+				return
+			}
+		}
+	}
+	for _, a := range s.asides {
+		if a.label == "header" || a.label == "footer" {
+			s.w.Margin(a.label, a.text)
+		} else {
+			s.w.Note(a.label, a.text)
+		}
+	}
+}
+
+// packedNumber reads an RK value: thirty bits of an integer or a double, perhaps in hundredths.
+func packedNumber(packed uint32) float64 {
+	value := math.Float64frombits(uint64(packed&^3) << 32)
+	if packed&2 != 0 {
+		value = float64(int32(packed) >> 2)
+	}
+	if packed&1 != 0 {
+		value /= 100
+	}
+	return value
+}
+
+func booleanOrError(value int, isError bool) string {
+	if !isError {
+		return sheet.Boolean(value != 0)
+	}
+	return map[int]string{0x00: "#NULL!", 0x07: "#DIV/0!", 0x0f: "#VALUE!", 0x17: "#REF!", 0x1d: "#NAME?", 0x24: "#NUM!", 0x2a: "#N/A"}[value]
+}
