@@ -1,17 +1,12 @@
-// Package checkout keeps a folder of ordinary files in step with a repository,
-// and never loses work that has not been sent.
 package checkout
 
 import (
-	"bufio"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 
-	"bothy.example/bothy/internal/pathrule"
+	"bothy.example/bothy/cli/internal/checkout/state"
+	"bothy.example/bothy/cli/internal/checkout/worktree"
 )
 
 // ErrNoCheckout means that neither a folder nor any above it is a checkout.
@@ -20,13 +15,13 @@ var ErrNoCheckout = errors.New("this folder is not in a checkout")
 // Location says where a checkout is and what it is a checkout of.
 type Location struct {
 	// Root is the checkout's top folder: absolute, with links resolved.
-	Root    string `json:"-"`
-	URL     string `json:"url"`
-	Project string `json:"project"`
-	Repo    string `json:"repo"`
-	RepoID  string `json:"repo_id"`
+	Root    string
+	URL     string
+	Project string
+	Repo    string
+	RepoID  string
 	// Version is the one that the checkout was last brought up to.
-	Version int64 `json:"version"`
+	Version int64
 }
 
 // Find returns the nearest checkout at or above dir, or ErrNoCheckout.
@@ -38,7 +33,7 @@ func Find(dir string) (Location, error) {
 	}
 	for {
 		location, err := locationAt(dir)
-		if !errors.Is(err, fs.ErrNotExist) {
+		if !worktree.IsMissing(err) {
 			return location, err
 		}
 		parent := filepath.Dir(dir)
@@ -50,17 +45,12 @@ func Find(dir string) (Location, error) {
 }
 
 func locationAt(root string) (Location, error) {
-	file, err := os.Open(filepath.Join(root, pathrule.StateDir, "state"))
-	if err != nil {
-		return Location{}, err
-	}
-	defer file.Close()
-	line, err := bufio.NewReader(file).ReadBytes('\n')
-	if err != nil {
-		return Location{}, err
-	}
-	location := Location{Root: root}
-	return location, json.Unmarshal(line, &location)
+	header, err := state.ReadHeader(filepath.Join(root, worktree.StateFile))
+	return locate(root, header), explainDamage(root, err)
+}
+
+func locate(root string, header state.Header) Location {
+	return Location{Root: root, URL: header.URL, Project: header.Project, Repo: header.Repo, RepoID: header.RepoID, Version: header.Version}
 }
 
 // RepoPath turns a path as typed in the folder cwd into the repository's

@@ -18,8 +18,9 @@ type Header struct {
 	Repo    string `json:"repo"`
 	RepoID  string `json:"repo_id"`
 	// Version is the one that every entry's Head belongs to.
-	Version int64  `json:"version"`
-	Tree    string `json:"tree"`
+	Version int64 `json:"version"`
+	// Tree is that version's id, and empty until the first snapshot has arrived whole.
+	Tree string `json:"tree"`
 
 	// Only lists the paths of a partial checkout.
 	Only []string `json:"only,omitempty"`
@@ -35,8 +36,6 @@ type Header struct {
 
 	// The rest is unfinished business, which the next command takes up.
 
-	// Incomplete means that entries may be missing, so a difference will not do.
-	Incomplete bool `json:"incomplete,omitempty"`
 	// Creating means that a new file may be half written.
 	Creating bool `json:"creating,omitempty"`
 	// Plan lists changes to working files, some of which may have been made.

@@ -103,12 +103,15 @@ func (s *Store) Entry(path string) *Entry {
 	return &Entry{Path: path}
 }
 
-// Edit returns a path's entry, to be changed before the next Commit. A blank one is forgotten.
+// Edit returns a path's entry, to be changed before the next Commit. A blank one is forgotten on Close.
 func (s *Store) Edit(path string) *Entry {
 	entry := s.Entry(path)
 	s.entries[path], s.edited[path] = entry, entry
 	return entry
 }
+
+// Len counts the entries.
+func (s *Store) Len() int { return len(s.entries) }
 
 // Entries yields every entry, in no order.
 func (s *Store) Entries() iter.Seq[*Entry] { return maps.Values(s.entries) }
@@ -139,11 +142,6 @@ func (s *Store) Commit() error {
 	if _, err := s.log.WriteAt(encoded, s.logSize); err != nil {
 		return err
 	}
-	for path, entry := range s.edited {
-		if entry.flags() == 0 {
-			delete(s.entries, path)
-		}
-	}
 	s.logSize += int64(len(encoded))
 	s.frames, s.records = s.frames+1, s.records+len(s.edited)
 	s.savedHeader, s.edited = header, map[string]*Entry{}
@@ -172,7 +170,7 @@ func (s *Store) rewriteLog() error {
 	if s.log != nil {
 		s.log.Close()
 	}
-	encoded := appendFrame(formatLine(), header, slices.Collect(s.Entries()))
+	encoded := appendFrame(formatLine(), header, s.Select(func(e *Entry) bool { return e.flags() != 0 }))
 	s.log, s.logSize, s.savedHeader = log, int64(len(encoded)), header
 	s.frames, s.records = 1, len(s.entries)
 	if _, err := log.Write(encoded); err != nil {

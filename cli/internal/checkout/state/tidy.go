@@ -14,9 +14,12 @@ const (
 	spareBytes   = 8 << 20
 )
 
-// Tidy rewrites the log and the pack if much of them is dead. Everything must
-// have been committed, and after an error the Store can only be closed.
+// Tidy commits, and rewrites the log and the pack if much of them is dead.
+// After an error the Store can only be closed.
 func (s *Store) Tidy() error {
+	if err := s.Commit(); err != nil {
+		return err
+	}
 	if s.Pending.Exists() || len(s.Plan) > 0 {
 		return nil // They name places in the pack.
 	}

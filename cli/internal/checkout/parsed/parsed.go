@@ -1,0 +1,226 @@
+// Package parsed lays out the text of a checkout's documents under _parsed/.
+//
+// The manifest there is the only record of what was laid out. Text that is out of
+// date goes before the manifest is replaced, and text that is missing is fetched
+// after, so a run that dies anywhere is made good by the next.
+package parsed
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"bothy.example/bothy/cli/internal/checkout/worktree"
+	"bothy.example/bothy/clients/bothy"
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/pathrule"
+	"bothy.example/bothy/internal/snapshot"
+)
+
+const (
+	// ManifestFile lists the documents and other large files.
+	ManifestFile = pathrule.ParsedDir + "/manifest.json"
+
+	draftFile        = pathrule.StateDir + "/manifest.new"
+	maxManifestBytes = 1 << 30
+	textsPerRequest  = 1000
+)
+
+// Request describes the checkout whose text is wanted.
+type Request struct {
+	Version   int64
+	Extractor int
+	// Changed means that documents have come, gone or changed since the last Refresh that succeeded.
+	Changed bool
+	// Only lists the paths of a partial checkout, and Holds says whether it has a file.
+	Only  []string
+	Holds func(path string) bool
+	// HasDocuments is asked only if there is no manifest on disk.
+	HasDocuments func() bool
+	// Wait is how long to wait for documents that are pending.
+	Wait time.Duration
+}
+
+// Summary counts documents by the state of their text.
+type Summary struct {
+	Ready   int `json:"ready"`
+	Pending int `json:"pending"`
+	// WithoutText counts scans, images, locked files, other formats and failures.
+	WithoutText int `json:"without_text"`
+}
+
+type manifest struct {
+	Extractor int                   `json:"extractor_version"`
+	Items     []models.ManifestItem `json:"items"`
+}
+
+// Refresh brings _parsed/ up to date. It asks the server nothing unless something is changed, pending or missing.
+func Refresh(ctx context.Context, tree *worktree.Tree, repo *bothy.Repo, request Request) (Summary, error) {
+	current, found := read(tree)
+	ask := request.Changed || current.summary().Pending > 0 || len(current.Items) > 0 && current.Extractor != request.Extractor
+	if ask = ask || !found && request.HasDocuments(); ask || !found {
+		next := manifest{Extractor: request.Extractor}
+		var err error
+		if ask {
+			next.Items, err = list(ctx, repo, request)
+		}
+		if err == nil {
+			err = replace(tree, current, next, found)
+		}
+		if err != nil {
+			return current.summary(), err
+		}
+		current = next
+	}
+	return current.summary(), fetchMissing(ctx, tree, repo, request.Version, current)
+}
+
+func (m manifest) summary() (summary Summary) {
+	for _, item := range m.Items {
+		switch item.Status {
+		case models.ManifestItemStatusReady:
+			summary.Ready++
+		case models.ManifestItemStatusPending:
+			summary.Pending++
+		default:
+			summary.WithoutText++
+		}
+	}
+	return summary
+}
+
+func read(tree *worktree.Tree) (manifest, bool) {
+	var m manifest
+	_, data, err := tree.Read(ManifestFile, maxManifestBytes)
+	if err != nil || json.Unmarshal(data, &m) != nil || slices.ContainsFunc(m.Items, func(item models.ManifestItem) bool { return pathrule.Check(item.Path) != nil }) {
+		return manifest{}, false
+	}
+	return m, true
+}
+
+// list returns the checkout's part of the manifest, once none of it is pending or the wait is over.
+func list(ctx context.Context, repo *bothy.Repo, request Request) ([]models.ManifestItem, error) {
+	params := models.GetManifestParams{Version: &request.Version}
+	if len(request.Only) == 1 {
+		params.Path = &request.Only[0]
+	}
+	deadline := time.Now().Add(request.Wait)
+	for pause := 20 * time.Millisecond; ; pause = min(pause*3/2, time.Second) {
+		items, err := bothy.Collect(repo.Manifest(ctx, params))
+		if err != nil {
+			return nil, err
+		}
+		items = slices.DeleteFunc(items, func(item models.ManifestItem) bool { return !request.Holds(item.Path) })
+		if (manifest{Items: items}).summary().Pending == 0 || !time.Now().Before(deadline) {
+			return items, nil
+		}
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-time.After(min(pause, time.Until(deadline))):
+		}
+	}
+}
+
+// replace removes the text that next does not vouch for, and then writes next.
+func replace(tree *worktree.Tree, current, next manifest, found bool) error {
+	still := map[string]string{}
+	for _, item := range next.Items {
+		if item.Status == models.ManifestItemStatusReady && current.Extractor == next.Extractor {
+			still[item.Path] = item.SHA256
+		}
+	}
+	for _, item := range current.Items {
+		if text := pathrule.TextPath(item.Path); item.Status == models.ManifestItemStatusReady && still[item.Path] != item.SHA256 {
+			_ = tree.Remove(text) // A name too long to remove was too long to write.
+			tree.Prune(text)
+		}
+	}
+	if !found {
+		// Git ignores the folder, and ripgrep still searches it.
+		for name, rule := range map[string]string{".gitignore": "*\n", ".ignore": "!*\n"} {
+			if err := tree.Create(pathrule.ParsedDir+"/"+name, worktree.Regular, []byte(rule)); err != nil && !worktree.IsOccupied(err) {
+				return err
+			}
+		}
+	}
+	data, err := next.encode()
+	if err = cmp.Or(err, tree.Remove(draftFile)); err != nil {
+		return err
+	}
+	if err := tree.Create(draftFile, worktree.Regular, data); err != nil {
+		return err
+	}
+	return tree.Overwrite(draftFile, ManifestFile)
+}
+
+// encode gives each item a line, for grep.
+func (m manifest) encode() ([]byte, error) {
+	var out bytes.Buffer
+	fmt.Fprintf(&out, "{\"extractor_version\":%d,\"items\":[\n", m.Extractor)
+	lines := json.NewEncoder(&out)
+	lines.SetEscapeHTML(false)
+	for i, item := range m.Items {
+		if i > 0 {
+			out.Truncate(out.Len() - 1)
+			out.WriteString(",\n")
+		}
+		if err := lines.Encode(item); err != nil {
+			return nil, err
+		}
+	}
+	out.WriteString("]}\n")
+	return out.Bytes(), nil
+}
+
+func fetchMissing(ctx context.Context, tree *worktree.Tree, repo *bothy.Repo, version int64, m manifest) error {
+	var missing []string
+	var failure error
+	for _, item := range m.Items {
+		if item.Status != models.ManifestItemStatusReady {
+			continue
+		}
+		mode, size, err := tree.Stat(pathrule.TextPath(item.Path))
+		if failure = cmp.Or(failure, err); err == nil && (mode == worktree.Absent || size != item.TextSize) {
+			missing = append(missing, item.Path)
+		}
+	}
+	for paths := range slices.Chunk(missing, textsPerRequest) {
+		failure = cmp.Or(fetch(ctx, tree, repo, models.TextsRequest{Version: version, Paths: paths}), failure)
+	}
+	return failure
+}
+
+// fetch goes on past a text that cannot be written, such as one whose name has become too long.
+func fetch(ctx context.Context, tree *worktree.Tree, repo *bothy.Repo, request models.TextsRequest) (failure error) {
+	stream, err := repo.Texts(ctx, request)
+	if err != nil {
+		return err
+	}
+	defer stream.Close()
+	reader, err := snapshot.NewReader(stream)
+	if err != nil {
+		return err
+	}
+	defer reader.Close()
+	for {
+		file, text, err := reader.Next()
+		if errors.Is(err, io.EOF) {
+			return failure
+		}
+		if err != nil {
+			return err
+		}
+		path := pathrule.TextPath(file.Path)
+		if mode, _, _ := tree.Stat(path); mode.IsFile() {
+			err = tree.Remove(path)
+		}
+		failure = cmp.Or(failure, err, tree.Create(path, worktree.Regular, text))
+	}
+}

@@ -1,0 +1,142 @@
+package checkout
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"net/http"
+
+	"bothy.example/bothy/cli/internal/checkout/state"
+	"bothy.example/bothy/cli/internal/checkout/worktree"
+	"bothy.example/bothy/clients/bothy"
+	"bothy.example/bothy/gen/models"
+)
+
+// sendSome sends as many edits as one request holds, and says whether there are more.
+func (s *submit) sendSome(ctx context.Context, edits []*state.Entry) (more bool, err error) {
+	repo, err := s.repo()
+	if err != nil {
+		return false, err
+	}
+	r, more, err := s.build(edits)
+	if err != nil || len(r.Changes) == 0 {
+		return false, err
+	}
+	if len(r.uploads) > 0 {
+		progress, finish := s.progress("Uploading")
+		err := repo.Upload(ctx, r.uploads, progress)
+		if finish(); err != nil {
+			return false, err
+		}
+		s.reach(StageUploaded)
+	}
+	if err := s.save(r); err != nil {
+		return false, err
+	}
+	s.reach(StageSaved)
+	result, err := repo.Submit(ctx, r.Submission, bothy.WithKey(r.Key))
+	if _, unknown := errors.AsType[*bothy.OutcomeUnknownError](err); unknown || err != nil && ctx.Err() != nil {
+		return false, err
+	}
+	if err != nil {
+		return false, s.abandon(err)
+	}
+	return more, s.landed(ctx, repo, r, result, false)
+}
+
+// save keeps the request and its key, so that whoever comes next can learn its outcome by sending it again.
+func (c *Checkout) save(r *request) error {
+	r.Key = rand.Text()
+	encoded, err := json.Marshal(r)
+	if err != nil {
+		return err
+	}
+	if c.state.Pending, err = c.state.Add(worktree.Describe(encoded, worktree.Regular), encoded); err != nil {
+		return err
+	}
+	return c.state.CommitDurably()
+}
+
+// abandon forgets a request that is known not to have landed.
+func (c *Checkout) abandon(refusal error) error {
+	c.state.Pending = state.Blob{}
+	if err := c.state.Commit(); err != nil {
+		return err
+	}
+	return c.explainHistory(refusal)
+}
+
+// resend learns the outcome of a request that an earlier command left. Until that
+// is known, merging the head could take the user's own lines for someone else's.
+func (c *Checkout) resend(ctx context.Context) error {
+	if !c.state.Pending.Exists() {
+		return nil
+	}
+	repo, err := c.repo()
+	if err != nil {
+		return err
+	}
+	encoded, err := c.state.Bytes(c.state.Pending)
+	if err != nil {
+		return err
+	}
+	var r request
+	if json.Unmarshal(encoded, &r) != nil {
+		return state.ErrDamaged
+	}
+	result, err := repo.Submit(ctx, r.Submission, bothy.WithKey(r.Key))
+	switch unreachable, down := errors.AsType[*bothy.UnreachableError](err); {
+	case err == nil:
+		return c.landed(ctx, repo, &r, result, true)
+	case down:
+		return &bothy.OutcomeUnknownError{Host: unreachable.Host, Key: r.Key, Err: err}
+	case !neverLanded(err):
+		return err
+	}
+	// The work is still in the files. The next submit meets the same refusal, if it still applies.
+	c.state.Pending = state.Blob{}
+	return c.state.Commit()
+}
+
+// neverLanded reports whether the refusal of a resend shows that the first attempt failed too.
+// One that came before the server could look up the key does not.
+func neverLanded(err error) bool {
+	problem, ok := errors.AsType[*bothy.Problem](err)
+	if !ok {
+		return false
+	}
+	switch problem.Status {
+	case http.StatusUnauthorized, http.StatusNotFound, http.StatusTooManyRequests:
+		return false
+	}
+	return problem.Status < http.StatusInternalServerError
+}
+
+func (c *Checkout) landed(ctx context.Context, repo *bothy.Repo, r *request, result models.WriteResult, resent bool) error {
+	c.reach(StageSent)
+	for path, after := range r.Sent {
+		c.state.Edit(path).Standing = after
+	}
+	c.state.Pending, c.state.Landed = state.Blob{}, result.Version
+	if err := c.state.Commit(); err != nil {
+		return err
+	}
+	c.reach(StageLanded)
+	c.report.Landings = append(c.report.Landings, Landing{
+		Version: result.Version, Commit: result.Commit, Changed: result.Changed, Changes: r.Changes, Merged: result.Merged, Resent: resent,
+	})
+	if result.CompactionNeeded {
+		// The server checks for itself too, so a failure here is no loss.
+		_, _ = repo.StartCompaction(ctx)
+	}
+	return nil
+}
+
+// catchUp finishes with the server whatever an earlier command began. Usually there is nothing.
+func (c *Checkout) catchUp(ctx context.Context) error {
+	if err := c.resend(ctx); err != nil || c.caughtUp() && c.state.Tree != "" {
+		return err
+	}
+	return c.follow(ctx)
+}

@@ -1,0 +1,172 @@
+package checkout
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"bothy.example/bothy/cli/internal/checkout/worktree"
+	"bothy.example/bothy/clients/bothy"
+)
+
+const (
+	// retryInterval paces syncs while something is left undone: pending text, a held file, an outage.
+	retryInterval = 2 * time.Second
+	// idleShare keeps a large checkout from being scanned more than a fifth of the time.
+	idleShare = 4
+)
+
+// WatchOptions are the choices of a watch.
+type WatchOptions struct {
+	// Submit, if set, is the submit to make once edits have stayed the same for Settle.
+	Submit *SubmitOptions
+	Settle time.Duration
+	// Report is told of each sync and submit. An error that it is given does not end the watch.
+	Report func(Report, error)
+}
+
+type watcher struct {
+	WatchOptions
+	root   string
+	config Config
+
+	version  int64
+	undone   bool
+	lastSync time.Time
+	// edits identifies the unsent work, as it has been since editedAt.
+	edits, refused worktree.Sum
+	editedAt       time.Time
+}
+
+// Watch syncs whenever the repository changes, until the context ends or the server
+// refuses for good. It holds the checkout only while it works, so other commands can run.
+func Watch(ctx context.Context, location Location, config Config, options WatchOptions) error {
+	client, err := config.Connect(location)
+	if err != nil {
+		return err
+	}
+	config.Connect = func(Location) (*bothy.Client, error) { return client, nil }
+	w := &watcher{WatchOptions: options, root: location.Root, config: config}
+	if err := w.sync(ctx); err != nil {
+		return err
+	}
+
+	var following sync.WaitGroup
+	defer following.Wait()
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	heads := make(chan int64, 1)
+	after := w.version
+	following.Go(func() { stop(relayHeads(ctx, client.Repo(location.Project, location.Repo), after, heads)) })
+
+	interval := retryInterval
+	if w.Submit != nil {
+		interval = min(max(w.Settle/4, 10*time.Millisecond), retryInterval)
+	}
+	poll := time.NewTimer(interval)
+	defer poll.Stop()
+	for {
+		var err error
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case head := <-heads:
+			if head > w.version {
+				err = w.sync(ctx)
+			}
+		case <-poll.C:
+			began := time.Now()
+			err = w.poll(ctx)
+			poll.Reset(max(interval, min(idleShare*time.Since(began), time.Minute)))
+		}
+		if isFinal(err) {
+			return err
+		}
+		if err != nil && ctx.Err() == nil {
+			w.Report(Report{Version: w.version}, err)
+		}
+	}
+}
+
+// relayHeads keeps the latest version in heads, so that a burst of them costs one sync.
+func relayHeads(ctx context.Context, repo *bothy.Repo, after int64, heads chan int64) error {
+	for item, err := range repo.Events(ctx, after) {
+		if err != nil {
+			return err
+		}
+		select {
+		case <-heads:
+		default:
+		}
+		heads <- item.Version
+	}
+	return nil
+}
+
+func isFinal(err error) bool {
+	return isHistoryChanged(err) || bothy.HasCode(err, bothy.CodeUnauthorized) || bothy.HasCode(err, bothy.CodeNotFound) || worktree.IsMissing(err)
+}
+
+func (w *watcher) sync(ctx context.Context) error {
+	w.lastSync = time.Now()
+	return w.note(Run(ctx, w.root, w.config, func(c *Checkout) error { return c.Sync(ctx, SyncOptions{}) }))
+}
+
+func (w *watcher) note(report Report, err error) error {
+	w.undone = err != nil || report.Documents.Pending > 0 || len(report.Held) > 0 || len(report.Warnings) > 0
+	if err == nil {
+		w.version = report.Version
+		w.Report(report, nil)
+	}
+	return err
+}
+
+func (w *watcher) poll(ctx context.Context) error {
+	if w.undone && time.Since(w.lastSync) >= retryInterval {
+		if err := w.sync(ctx); err != nil {
+			return err
+		}
+	}
+	if w.Submit == nil {
+		return nil
+	}
+	settled := false
+	report, err := Run(ctx, w.root, w.config, func(c *Checkout) error {
+		edits, err := c.fingerprint()
+		if edits != w.edits {
+			w.edits, w.editedAt = edits, time.Now()
+		}
+		if settled = err == nil && edits != (worktree.Sum{}) && edits != w.refused && time.Since(w.editedAt) >= w.Settle; !settled {
+			return err
+		}
+		return c.Submit(ctx, *w.Submit)
+	})
+	if !settled {
+		return err
+	}
+	// Work that the server has refused is not sent again until it changes.
+	if _, refused := errors.AsType[*bothy.Problem](err); refused && neverLanded(err) {
+		w.refused = w.edits
+	}
+	w.editedAt = time.Now()
+	undone := w.undone
+	err = w.note(report, err)
+	w.undone = w.undone || undone
+	return err
+}
+
+// fingerprint identifies the unsent work, and is zero if there is none.
+func (c *Checkout) fingerprint() (worktree.Sum, error) {
+	edits, err := c.scan(selection{})
+	if err != nil || len(edits) == 0 {
+		return worktree.Sum{}, err
+	}
+	hash := sha256.New()
+	for _, entry := range edits {
+		fmt.Fprintf(hash, "%q %v\n", entry.Path, entry.Disk.Content)
+	}
+	return worktree.Sum(hash.Sum(nil)), nil
+}

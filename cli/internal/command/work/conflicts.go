@@ -1,0 +1,85 @@
+package work
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"bothy.example/bothy/cli/internal/checkout"
+	"bothy.example/bothy/cli/internal/shell"
+	"bothy.example/bothy/clients/bothy"
+)
+
+func (p *place) conflictFailure(conflicts []checkout.Conflict) *shell.Failure {
+	failure := &shell.Failure{
+		Status: shell.StatusConflict, Code: bothy.CodeConflict,
+		Detail: shell.Count(len(conflicts), "conflict") + " to resolve", Hint: p.conflictHint(conflicts),
+	}
+	for _, conflict := range conflicts {
+		failure.Lines = append(failure.Lines, p.conflictLine(conflict))
+	}
+	return failure
+}
+
+// conflictLine says what happened, who else was involved, and where both sides can be read.
+func (p *place) conflictLine(conflict checkout.Conflict) string {
+	line := p.name(conflict.Path) + ": " + p.conflictCause(conflict)
+	if conflict.By != nil {
+		line += " (" + shell.Line(checkout.Credit(conflict.By)) + ")"
+	}
+	var sides []string
+	if conflict.Mine.Exists {
+		sides = append(sides, "yours: "+p.word(conflict.Mine.File))
+	}
+	if conflict.Theirs.File != "" {
+		sides = append(sides, "theirs: "+p.word(conflict.Theirs.File))
+	} else if conflict.Theirs.Exists {
+		sides = append(sides, "to read theirs: bothy get "+p.word(conflict.Path))
+	}
+	return line + "\n    " + strings.Join(sides, "  ")
+}
+
+func (p *place) conflictCause(conflict checkout.Conflict) string {
+	switch conflict.Reason {
+	case checkout.BothEdited:
+		return "you and they changed the same lines"
+	case checkout.InvalidJSON:
+		return "your change and theirs together are not valid JSON"
+	case checkout.BothAdded:
+		return "you and they both added it"
+	case checkout.Binary:
+		return "you and they both changed it, and it cannot be merged"
+	case checkout.FileFolder:
+		return "one side has a file where the other has a folder"
+	case checkout.Exists:
+		return "it was already here, and differs from the repository's"
+	case checkout.Unfetched:
+		return "you overwrote a pointer whose content you had not fetched"
+	case checkout.EditedMeanwhile:
+		return "it was written to at the instant bothy replaced it"
+	}
+	if conflict.Mine.Exists {
+		return "you changed it, and they deleted it"
+	}
+	return "you deleted it, and they changed it"
+}
+
+// conflictHint gives the next command for each kind of conflict there is, with the first path of that kind.
+func (p *place) conflictHint(conflicts []checkout.Conflict) string {
+	var formats, hints []string
+	for _, conflict := range conflicts {
+		format := "Choose a side: bothy resolve --mine %[1]s, or bothy resolve --theirs %[1]s"
+		switch {
+		case conflict.Markers:
+			format = "Edit out the conflict markers (or choose with --mine or --theirs), then run: bothy resolve %s"
+		case conflict.Reason == checkout.Binary, conflict.Reason == checkout.Unfetched:
+			format = "Take theirs (yours is backed up) and redo your edit: bothy resolve --theirs %s"
+		case conflict.Reason == checkout.EditedMeanwhile:
+			format = "To go back to your copy and merge again, run: bothy resolve --mine %s"
+		}
+		if !slices.Contains(formats, format) {
+			formats, hints = append(formats, format), append(hints, fmt.Sprintf(format, p.word(conflict.Path)))
+		}
+	}
+	return strings.Join(hints, "\nhint: ")
+}

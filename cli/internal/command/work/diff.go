@@ -1,0 +1,101 @@
+package work
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"bothy.example/bothy/cli/internal/checkout"
+	"bothy.example/bothy/cli/internal/diffview"
+	"bothy.example/bothy/cli/internal/shell"
+	"bothy.example/bothy/gen/models"
+)
+
+func diffCommand(sh *shell.Shell) *cobra.Command {
+	var options diffview.Options
+	var from, to int64
+	command := &cobra.Command{
+		Use:   "diff [PATH...]",
+		Short: "Show your unsent changes, or those between two versions",
+		Long: `Show your unsent changes, which needs no server.
+
+With --from or --to, ask the server for the changes between two versions.
+Documents are then compared by their text.`,
+		Example: "  bothy diff --stat\n  bothy diff --from 37 reports",
+	}
+	repo := shell.RepoFlag(command)
+	flags := command.Flags()
+	flags.BoolVar(&options.Stat, "stat", false, "show a line for each file")
+	flags.BoolVar(&options.All, "all", false, "show everything, however long")
+	flags.Int64Var(&from, "from", 0, "compare with `VERSION` (default: the one before --to)")
+	flags.Int64Var(&to, "to", 0, "compare up to `VERSION` (default: the latest)")
+	given := func(name string, value *int64) *int64 {
+		if flags.Changed(name) {
+			return value
+		}
+		return nil
+	}
+	command.RunE = func(command *cobra.Command, args []string) error {
+		switch {
+		case from < 0 || to < 0:
+			return shell.Usagef("a version is a number from 0 up")
+		case flags.Changed("from") || flags.Changed("to"):
+			return diffVersions(command, sh, *repo, given("from", &from), given("to", &to), args, options)
+		case *repo != "":
+			return shell.Usagef("--repo is for comparing versions").WithHint("Add --from VERSION.")
+		}
+		return diffLocal(command, sh, args, options)
+	}
+	return command
+}
+
+func diffVersions(command *cobra.Command, sh *shell.Shell, repo string, from, to *int64, args []string, options diffview.Options) error {
+	target, err := sh.Target(repo)
+	if err != nil {
+		return explain(err)
+	}
+	paths := make([]string, len(args))
+	for i, arg := range args {
+		if paths[i], err = target.Path(arg); err != nil {
+			return err
+		}
+	}
+	return diffview.Versions(command.Context(), sh, target.Repo, from, to, paths, options)
+}
+
+func diffLocal(command *cobra.Command, sh *shell.Shell, args []string, options diffview.Options) error {
+	p, err := locate(sh, args)
+	if err != nil {
+		return err
+	}
+	// Printing waits until the checkout is free again, since a pager may take its time.
+	files := []models.FileDiff{}
+	report, err := p.run(command.Context(), func(c *checkout.Checkout) error {
+		return c.Diff(p.paths, func(diff checkout.FileDiff) {
+			files = append(files, diffview.ForJSON([]models.FileDiff{fileDiff(diff)}, options)...)
+		})
+	})
+	switch {
+	case err != nil:
+		return explain(err)
+	case sh.JSON:
+		return sh.Result(facts{"from": report.Version, "items": files}, nil)
+	}
+	return diffview.Print(sh, files, options)
+}
+
+func fileDiff(diff checkout.FileDiff) models.FileDiff {
+	file := models.FileDiff{
+		Op: string(diff.Op), Path: diff.Path, From: diff.From, Kind: "text",
+		Added: diff.Added, Removed: diff.Removed, Patch: string(diff.Patch),
+	}
+	switch {
+	case diff.Binary && diff.Op == checkout.Modify:
+		file.Kind, file.Note = "binary", fmt.Sprintf("binary or large, %s to %s", shell.Size(diff.OldSize), shell.Size(diff.NewSize))
+	case diff.Binary:
+		file.Kind, file.Note = "binary", "binary or large, "+shell.Size(max(diff.OldSize, diff.NewSize))
+	case diff.NewMode != "":
+		file.Note = fmt.Sprintf("mode changed from %s to %s", diff.OldMode, diff.NewMode)
+	}
+	return file
+}

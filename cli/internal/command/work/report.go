@@ -1,0 +1,138 @@
+package work
+
+import (
+	"fmt"
+	"maps"
+	"strings"
+
+	"bothy.example/bothy/cli/internal/checkout"
+	"bothy.example/bothy/cli/internal/diffview"
+	"bothy.example/bothy/cli/internal/shell"
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/pathrule"
+)
+
+// facts are the members of a command's JSON.
+type facts map[string]any
+
+// finish prints what a command did, and returns how it ends: in err, in the conflicts that it blocks on, or well.
+// What was done before a failure is printed too, since files have changed.
+func (p *place) finish(report checkout.Report, err error, blocking []checkout.Conflict, own facts, summary func()) error {
+	all := facts{
+		"version": report.Version, "received": orEmpty(report.Received), "conflicts": orEmpty(report.Conflicts),
+		"held": orEmpty(report.Held), "warnings": orEmpty(report.Warnings),
+	}
+	maps.Copy(all, own)
+	if !p.sh.JSON {
+		p.printProgress(report)
+		if err == nil && summary != nil {
+			summary()
+		}
+		p.printNotes(report)
+	}
+	switch {
+	case err != nil:
+		return explain(err)
+	case len(blocking) > 0:
+		failure := p.conflictFailure(blocking)
+		failure.Facts = all
+		return failure
+	}
+	return p.sh.Result(all, func() {})
+}
+
+func (p *place) printProgress(report checkout.Report) {
+	for _, landing := range report.Landings {
+		p.printLanding(landing)
+	}
+	for _, saved := range report.Copies {
+		p.sh.Printf("Took theirs for %s. Yours is %s\n", p.name(saved.Path), p.name(saved.As))
+	}
+	if len(report.Received) > 0 && !report.Created {
+		p.sh.Printf("Received %s:\n", shell.Count(len(report.Received), "change"))
+		printSome(p.sh, report.Received, fmt.Sprintf("bothy log --since %d", report.Previous), p.changeLine)
+	}
+}
+
+func (p *place) printLanding(landing checkout.Landing) {
+	switch {
+	case !landing.Changed:
+		p.sh.Printf("Version %d already has these changes.\n", landing.Version)
+		return
+	case landing.Resent:
+		p.sh.Printf("Submitted version %d, which an earlier command began:\n", landing.Version)
+	default:
+		p.sh.Printf("Submitted version %d:\n", landing.Version)
+	}
+	merged := map[string]bool{}
+	for _, path := range landing.Merged {
+		merged[path] = true
+	}
+	printSome(p.sh, landing.Changes, fmt.Sprintf("bothy show %d", landing.Version), func(change checkout.Change) string {
+		if merged[change.Path] {
+			return p.changeLine(change) + "  (merged with someone else's change)"
+		}
+		return p.changeLine(change)
+	})
+}
+
+func (p *place) printNotes(report checkout.Report) {
+	if len(report.Held) > 0 {
+		held := p.name(report.Held[0])
+		if len(report.Held) > 1 {
+			held += fmt.Sprintf(" and %d more", len(report.Held)-1)
+		}
+		p.sh.Notef("Not yet merged with the repository's change: %s. To merge, run: bothy sync\n", held)
+	}
+	for _, warning := range report.Warnings {
+		p.sh.Notef("warning: %s\n", shell.Line(warning))
+	}
+}
+
+// printSome cuts a list that running the command again would not show, so it names a command that does.
+func printSome[T any](sh *shell.Shell, items []T, rest string, line func(T) string) {
+	for i, item := range items {
+		if i == shell.ListLimit {
+			sh.Printf("  %d more (%s)\n", len(items)-i, rest)
+			return
+		}
+		sh.Printf("  %s\n", line(item))
+	}
+}
+
+func (p *place) changeLine(change checkout.Change) string {
+	shown := models.PathChange{Op: string(change.Op), Path: p.name(change.Path)}
+	if change.From != "" {
+		shown.From = p.name(change.From)
+	}
+	var notes []string
+	if change.By != nil {
+		notes = append(notes, checkout.Credit(change.By))
+	}
+	if change.Op == checkout.Merge {
+		notes = append(notes, "merged with your edits")
+	}
+	if len(notes) == 0 {
+		return diffview.Change(shown)
+	}
+	return fmt.Sprintf("%s  (%s)", diffview.Change(shown), shell.Line(strings.Join(notes, "; ")))
+}
+
+// stock says in one line what is here, and what is not yet.
+func (p *place) stock(report checkout.Report) string {
+	line := shell.Count(report.Files, "file")
+	if report.Pointers > 0 {
+		line += fmt.Sprintf(", %s (bothy get PATH fetches one)", shell.Count(report.Pointers, "pointer"))
+	}
+	documents := report.Documents
+	if documents.Ready+documents.Pending+documents.WithoutText > 0 {
+		line += fmt.Sprintf("; %s ready in %s/", shell.Count(documents.Ready, "document"), p.name(pathrule.ParsedDir))
+	}
+	if documents.WithoutText > 0 {
+		line += fmt.Sprintf(", %d without text", documents.WithoutText)
+	}
+	if documents.Pending > 0 {
+		line += fmt.Sprintf(", %d pending (bothy sync --wait-parsed waits)", documents.Pending)
+	}
+	return line
+}

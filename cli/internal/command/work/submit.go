@@ -1,0 +1,91 @@
+package work
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"bothy.example/bothy/cli/internal/checkout"
+	"bothy.example/bothy/cli/internal/shell"
+	"bothy.example/bothy/clients/bothy"
+	"bothy.example/bothy/gen/models"
+)
+
+func submitCommand(sh *shell.Shell) *cobra.Command {
+	var options checkout.SubmitOptions
+	var onStale, onConflict string
+	command := &cobra.Command{
+		Use:   "submit -m MESSAGE [PATH...]",
+		Short: "Send your changes, as a new version",
+		Long: `Send your changes, as a new version, and bring in what others have submitted.
+
+New files are included unless a .gitignore matches them. If someone else has
+changed the same file, the two changes are merged. If they cannot be, nothing is
+sent, both sides are kept, and the status is 3.
+
+With --on-conflict copy, for a sandbox that is about to end, a conflict does not
+stop it: theirs stays, and yours is submitted under conflicts/RUN/.
+
+After status 7, or if the command is killed, run it again: it takes effect once.`,
+		Example: `  bothy submit -m "Add the Q3 summary"` + "\n" + `  bothy submit -m "Fix the totals" reports/q3.md`,
+		RunE: func(command *cobra.Command, args []string) error {
+			switch {
+			case strings.TrimSpace(options.Message) == "":
+				return shell.Usagef("a submit needs a message").WithHint(`Say what you changed: bothy submit -m "MESSAGE"`)
+			case onStale != "replay" && onStale != "reject":
+				return shell.Usagef("--on-stale is replay or reject, not %q", onStale)
+			case onConflict != "stop" && onConflict != "copy":
+				return shell.Usagef("--on-conflict is stop or copy, not %q", onConflict)
+			case onConflict == "copy":
+				options.OnConflict = checkout.Copy
+			}
+			p, err := locate(sh, args)
+			if err != nil {
+				return err
+			}
+			options.Paths, options.Reject = p.paths, onStale == "reject"
+			report, err := p.run(command.Context(), func(c *checkout.Checkout) error { return c.Submit(command.Context(), options) })
+			return p.finishSubmit(report, err)
+		},
+	}
+	flags := command.Flags()
+	flags.StringVarP(&options.Message, "message", "m", "", "say what changed, and why")
+	flags.StringVar(&onStale, "on-stale", "replay", "if others have submitted since your sync, merge on the server (replay) or here (reject)")
+	flags.StringVar(&onConflict, "on-conflict", "stop", "send nothing (stop), or send your side under conflicts/RUN/ (copy)")
+	flags.BoolVar(&options.AllowMassDelete, "allow-mass-delete", false, "delete more files than the contract's max_deletes")
+	return command
+}
+
+func (p *place) finishSubmit(report checkout.Report, err error) error {
+	changed, changes, merged := false, []checkout.Change{}, []string{}
+	own := facts{"copies": orEmpty(report.Copies)}
+	for _, landing := range report.Landings {
+		changed, changes, merged = changed || landing.Changed, append(changes, landing.Changes...), append(merged, landing.Merged...)
+		own["version"], own["commit"] = landing.Version, landing.Commit
+	}
+	own["changed"], own["changes"], own["merged"], own["checkout_version"] = changed, changes, merged, report.Version
+	err = p.finish(report, withDeletionHint(err), report.Conflicts, own, func() {
+		if len(report.Landings)+len(report.Conflicts) == 0 {
+			p.sh.Printf("Nothing to submit.\n")
+		}
+	})
+	if failure, ok := errors.AsType[*shell.Failure](err); ok && len(report.Conflicts) > 0 && len(report.Landings) == 0 {
+		failure.Detail = "nothing was submitted: " + failure.Detail
+	}
+	return err
+}
+
+// withDeletionHint names the flag, where the server names the API's field.
+func withDeletionHint(err error) error {
+	problem, ok := errors.AsType[*bothy.Problem](err)
+	if !ok || !slices.ContainsFunc(problem.Violations, func(v models.Violation) bool { return v.Rule == "max_deletes" }) {
+		return err
+	}
+	failure := shell.Explain(err)
+	if len(problem.Violations) == 1 {
+		failure.Lines = nil
+	}
+	return failure.WithHint("bothy status lists the deletions, and bothy discard PATH brings files back. If you mean them, add --allow-mass-delete.")
+}

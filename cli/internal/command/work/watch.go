@@ -1,0 +1,83 @@
+package work
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"bothy.example/bothy/cli/internal/checkout"
+	"bothy.example/bothy/cli/internal/shell"
+)
+
+func watchCommand(sh *shell.Shell) *cobra.Command {
+	var submit bool
+	var message string
+	var options checkout.WatchOptions
+	command := &cobra.Command{
+		Use:   "watch",
+		Short: "Keep the checkout in sync, until interrupted",
+		Long: `Sync whenever someone submits, until interrupted. With --submit, also submit your
+edits once they have stayed the same for a moment.
+
+A conflict is reported and left for "bothy resolve"; other files carry on. Other
+commands can be used meanwhile. Under --json, each event is a line.`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			p, err := locate(sh, nil)
+			if err != nil {
+				return err
+			}
+			if submit {
+				options.Submit = &checkout.SubmitOptions{Message: message, OnConflict: checkout.Skip}
+			}
+			options.Report = (&watchLog{place: p}).report
+			err = checkout.Watch(command.Context(), p.Location, p.config(), options)
+			if command.Context().Err() != nil {
+				return nil //nolint:nilerr // An interrupt is how a watch is meant to end.
+			}
+			return explain(err)
+		},
+	}
+	flags := command.Flags()
+	flags.BoolVar(&submit, "submit", false, "submit edits too")
+	flags.StringVarP(&message, "message", "m", "Save edits", "the message of each submit")
+	flags.DurationVar(&options.Settle, "settle", 2*time.Second, "submit once nothing has changed for `TIME`")
+	return command
+}
+
+// watchLog prints what is news, and says nothing twice.
+type watchLog struct {
+	*place
+	started              bool
+	conflicts            map[string]bool
+	lastError, lastNotes string
+}
+
+func (w *watchLog) report(report checkout.Report, err error) {
+	if err != nil {
+		if err.Error() != w.lastError {
+			w.sh.Report(withDeletionHint(explain(err)))
+		}
+		w.lastError = err.Error()
+		return
+	}
+	var fresh []checkout.Conflict
+	known := w.conflicts
+	w.conflicts, w.lastError = map[string]bool{}, ""
+	for _, conflict := range report.Conflicts {
+		if w.conflicts[conflict.Path] = true; !known[conflict.Path] {
+			fresh = append(fresh, conflict)
+		}
+	}
+	notes := fmt.Sprint(report.Held, report.Warnings)
+	if w.started && len(report.Landings)+len(report.Received)+len(fresh) == 0 && notes == w.lastNotes {
+		return
+	}
+	w.sh.Report(w.finish(report, nil, fresh, facts{"submitted": orEmpty(report.Landings)}, func() {
+		if !w.started {
+			w.sh.Printf("Watching %s/%s from version %d: %s\n", w.Project, w.Repo, report.Version, w.stock(report))
+		}
+	}))
+	w.started, w.lastNotes = true, notes
+}

@@ -1,0 +1,137 @@
+// Package work holds the commands that work on a checkout's files.
+package work
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"bothy.example/bothy/cli/internal/checkout"
+	"bothy.example/bothy/cli/internal/shell"
+	"bothy.example/bothy/clients/bothy"
+)
+
+// Commands returns them in the order that help lists them.
+func Commands(sh *shell.Shell) []*cobra.Command {
+	return []*cobra.Command{
+		checkoutCommand(sh), statusCommand(sh), diffCommand(sh), syncCommand(sh), submitCommand(sh),
+		getCommand(sh), dropCommand(sh), resolveCommand(sh), discardCommand(sh), watchCommand(sh),
+	}
+}
+
+// place is a checkout, as seen from the folder that a command was typed in.
+type place struct {
+	sh *shell.Shell
+	checkout.Location
+	// paths are the command's arguments, as the repository names them.
+	paths []string
+	// cwd has its links resolved, as Root has.
+	cwd string
+}
+
+func placeAt(sh *shell.Shell, location checkout.Location) *place {
+	cwd, err := filepath.EvalSymlinks(sh.Dir)
+	if err != nil {
+		cwd = sh.Dir
+	}
+	return &place{sh: sh, Location: location, cwd: cwd}
+}
+
+// locate finds the checkout that holds the first path, else the one around the working folder.
+func locate(sh *shell.Shell, typed []string) (*place, error) {
+	location, err := checkout.Location{}, checkout.ErrNoCheckout
+	if len(typed) > 0 {
+		location, err = checkout.Find(nearestFolder(sh.Abs(typed[0])))
+	}
+	if errors.Is(err, checkout.ErrNoCheckout) {
+		location, err = checkout.Find(sh.Dir)
+	}
+	if err != nil {
+		return nil, explain(err)
+	}
+	p := placeAt(sh, location)
+	for _, arg := range typed {
+		if arg == "" {
+			// More likely an unset variable than a wish for everything.
+			return nil, shell.Usagef("a path is empty").WithHint("Write . for this folder.")
+		}
+		path, err := location.RepoPath(sh.Dir, arg)
+		if err != nil {
+			return nil, shell.Usagef("%v", err)
+		}
+		p.paths = append(p.paths, path)
+	}
+	return p, nil
+}
+
+func nearestFolder(path string) string {
+	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
+		if info, err := os.Lstat(path); err == nil && info.IsDir() {
+			break
+		}
+	}
+	return path
+}
+
+func (p *place) config() checkout.Config {
+	return checkout.Config{
+		Connect: func(location checkout.Location) (*bothy.Client, error) { return p.sh.ClientFor(location.URL) },
+		Progress: func(label string) (bothy.Progress, func()) {
+			progress := p.sh.Progress(label)
+			return progress.Bytes, progress.Done
+		},
+		Waiting: func() {
+			if shell.IsTerminal(p.sh.Err) {
+				p.sh.Notef("Waiting for another bothy command in this checkout.\n")
+			}
+		},
+		Show: p.word,
+	}
+}
+
+func (p *place) run(ctx context.Context, do func(*checkout.Checkout) error) (checkout.Report, error) {
+	return checkout.Run(ctx, p.Root, p.config(), do)
+}
+
+// name returns a repository's path from the working folder.
+func (p *place) name(path string) string {
+	full := filepath.Join(p.Root, path)
+	if relative, err := filepath.Rel(p.cwd, full); err == nil && len(relative) <= len(full) {
+		return shell.Line(relative)
+	}
+	return shell.Line(full)
+}
+
+// word is name for use in a command.
+func (p *place) word(path string) string {
+	name := p.name(path)
+	if strings.HasPrefix(name, "-") {
+		name = "./" + name
+	}
+	return shell.Quote(name)
+}
+
+// explain gives the checkout's own refusals their hint and exit status.
+func explain(err error) error {
+	refusal, ok := errors.AsType[*checkout.Error](err)
+	if !ok {
+		return err
+	}
+	failure := shell.Failf("%s", refusal.Cause).WithHint("%s", refusal.Hint)
+	if refusal.Code != "" {
+		failure.Status, failure.Code = shell.StatusConflict, refusal.Code
+	}
+	return failure
+}
+
+// orEmpty makes a list print as [] in JSON.
+func orEmpty[T any](list []T) []T {
+	if list == nil {
+		return []T{}
+	}
+	return list
+}
