@@ -78,7 +78,7 @@ func Handler(logger *slog.Logger, observe Observer, next http.Handler) http.Hand
 
 func level(r *http.Request, status int) slog.Level {
 	switch path := r.URL.Path; {
-	case status >= http.StatusInternalServerError:
+	case status >= http.StatusInternalServerError && path != "/readyz":
 		return slog.LevelError
 	case path == "/healthz", path == "/readyz", path == "/metrics":
 		return slog.LevelDebug

@@ -54,7 +54,7 @@ func Status(code problem.Code) int {
 func WriteProblem(w http.ResponseWriter, r *http.Request, err error) {
 	p := problem.From(err)
 	status := Status(p.Code)
-	if p.Code == problem.Internal && errors.Is(err, context.Canceled) && r.Context().Err() != nil {
+	if errors.Is(err, context.Canceled) && errors.Is(context.Cause(r.Context()), context.Canceled) {
 		status = statusClientGone
 	}
 	write(w, r, status, p)

@@ -1,0 +1,132 @@
+package catalog
+
+import (
+	"time"
+
+	"bothy.example/bothy/gen/models"
+)
+
+// User is a person or a service.
+type User struct {
+	ID        string    `json:"id"`
+	Name      string    `json:"name"`
+	Admin     bool      `json:"admin,omitempty"`
+	CreatedAt time.Time `json:"created_at"`
+}
+
+// Project is a set of repositories that share their members.
+type Project struct {
+	ID        string    `json:"id"`
+	Name      string    `json:"name"`
+	CreatedAt time.Time `json:"created_at"`
+	DeletedAt time.Time `json:"deleted_at,omitzero"`
+}
+
+// Repo says where a repository is.
+type Repo struct {
+	ID        string          `json:"id"`
+	Name      string          `json:"name"`
+	Kind      models.RepoKind `json:"kind"`
+	Cell      string          `json:"cell"`
+	CreatedBy string          `json:"created_by"`
+	CreatedAt time.Time       `json:"created_at"`
+}
+
+// TokenKind says what a secret is good for.
+type TokenKind string
+
+// The kinds of token.
+const (
+	UserToken  TokenKind = "user"
+	AgentToken TokenKind = "agent"
+	Session    TokenKind = "session"
+	SignInCode TokenKind = "signin"
+	Invitation TokenKind = "invitation"
+	CellToken  TokenKind = "cell"
+)
+
+// Token stands for a secret, of which only the hash is kept.
+type Token struct {
+	ID   string    `json:"id"`
+	Hash string    `json:"hash"`
+	Kind TokenKind `json:"kind"`
+	// Holder names the list that the token is on.
+	Holder    string    `json:"holder"`
+	UserID    string    `json:"user_id"`
+	User      string    `json:"user"`
+	Label     string    `json:"label,omitempty"`
+	CreatedAt time.Time `json:"created_at"`
+	ExpiresAt time.Time `json:"expires_at,omitzero"`
+
+	// ProjectID and Project are set on agent tokens and invitations.
+	ProjectID  string   `json:"project_id,omitempty"`
+	Project    string   `json:"project,omitempty"`
+	Agent      string   `json:"agent,omitempty"`
+	Run        string   `json:"run,omitempty"`
+	ReadOnly   bool     `json:"read_only,omitempty"`
+	WritePaths []string `json:"write_paths,omitempty"`
+	// Role is what an invitation offers.
+	Role models.Role `json:"role,omitempty"`
+	// Parent is the hash of the token that a session was started with, if any.
+	Parent string `json:"parent,omitempty"`
+}
+
+// Cell is a registered cell.
+type Cell struct {
+	Name   string    `json:"name"`
+	URL    string    `json:"url,omitempty"`
+	Closed bool      `json:"closed,omitempty"`
+	Repos  int64     `json:"repos"`
+	SeenAt time.Time `json:"seen_at"`
+}
+
+// SigningKey signs credentials until it is retired.
+type SigningKey struct {
+	ID        string    `json:"id"`
+	Private   []byte    `json:"private"`
+	RetiredAt time.Time `json:"retired_at,omitzero"`
+}
+
+// Users are keyed by name.
+func (tx *Tx) Users() Table[User] { return table[User](tx, "user") }
+
+// Projects are keyed by id.
+func (tx *Tx) Projects() Table[Project] { return table[Project](tx, "project") }
+
+// LiveProjects maps each name in use to a project's id.
+func (tx *Tx) LiveProjects() Table[string] { return table[string](tx, "live") }
+
+// ProjectsByName maps name and id to the id, deleted projects included.
+func (tx *Tx) ProjectsByName() Table[string] { return table[string](tx, "named") }
+
+// Deletions maps the ids of deleted projects to when they were deleted.
+func (tx *Tx) Deletions() Table[time.Time] { return table[time.Time](tx, "deleted") }
+
+// Members maps user names to their roles in a project.
+func (tx *Tx) Members(projectID string) Table[models.Role] {
+	return table[models.Role](tx, "member", projectID)
+}
+
+// Memberships is the part of ProjectsByName that a user is a member of.
+func (tx *Tx) Memberships(user string) Table[string] { return table[string](tx, "membership", user) }
+
+// Repos are keyed by name.
+func (tx *Tx) Repos(projectID string) Table[Repo] { return table[Repo](tx, "repo", projectID) }
+
+// Tokens are keyed by hash.
+func (tx *Tx) Tokens() Table[Token] { return table[Token](tx, "token") }
+
+// HeldTokens maps the ids of a holder's tokens to their hashes.
+func (tx *Tx) HeldTokens(holder string) Table[string] { return table[string](tx, "held", holder) }
+
+// Expiries maps a token's expiry and id to its hash.
+func (tx *Tx) Expiries() Table[string] { return table[string](tx, "expiry") }
+
+// Cells are keyed by name.
+func (tx *Tx) Cells() Table[Cell] { return table[Cell](tx, "cell") }
+
+// Removals has the ids of the repositories that a cell has yet to remove.
+func (tx *Tx) Removals(cell string) Table[struct{}] { return table[struct{}](tx, "removal", cell) }
+
+// SigningKeys are keyed by id.
+func (tx *Tx) SigningKeys() Table[SigningKey] { return table[SigningKey](tx, "key") }

@@ -1,0 +1,100 @@
+package catalog
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+
+	"github.com/redis/go-redis/v9"
+
+	"bothy.example/bothy/internal/redisdb"
+)
+
+const redisFormat = 1
+
+// The operation's key makes a script that go-redis sends twice succeed twice.
+const commitScript = `
+local revision, values, order, operation = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
+if redis.call('EXISTS', operation) == 1 then return 1 end
+if (redis.call('GET', revision) or '0') ~= ARGV[1] then return 0 end
+redis.call('INCR', revision)
+for i = 2, #ARGV, 2 do
+  if ARGV[i + 1] == '' then
+    redis.call('HDEL', values, ARGV[i])
+    redis.call('ZREM', order, ARGV[i])
+  else
+    redis.call('HSET', values, ARGV[i], ARGV[i + 1])
+    redis.call('ZADD', order, 0, ARGV[i])
+  end
+end
+redis.call('SET', operation, '', 'EX', 120)
+return 1`
+
+const scanScript = `
+local values, order, found = KEYS[1], KEYS[2], {}
+for _, key in ipairs(redis.call('ZRANGEBYLEX', order, '(' .. ARGV[1], '(' .. ARGV[2], 'LIMIT', 0, ARGV[3])) do
+  table.insert(found, key)
+  table.insert(found, redis.call('HGET', values, key))
+end
+return found`
+
+// Redis is a Store: a hash of values, and a sorted set that orders their keys.
+type Redis struct {
+	client                             redis.UniversalClient
+	commit, scan                       *redis.Script
+	revision, values, order, operation string
+}
+
+// OpenRedis creates or opens the store on a client that stays the caller's.
+func OpenRedis(ctx context.Context, client redis.UniversalClient) (*Redis, error) {
+	// No cell's name starts with an underscore.
+	prefix := redisdb.Prefix("_catalog")
+	if err := redisdb.CheckFormat(ctx, client, prefix+"format", redisFormat); err != nil {
+		return nil, err
+	}
+	return &Redis{
+		client: client, commit: redis.NewScript(commitScript), scan: redis.NewScript(scanScript),
+		revision: prefix + "revision", values: prefix + "values", order: prefix + "order", operation: prefix + "operation:",
+	}, nil
+}
+
+// Revision implements Store.
+func (r *Redis) Revision(ctx context.Context) (int64, error) {
+	revision, err := r.client.Get(ctx, r.revision).Int64()
+	if errors.Is(err, redis.Nil) {
+		return 0, nil
+	}
+	return revision, err
+}
+
+// Get implements Store.
+func (r *Redis) Get(ctx context.Context, key string) ([]byte, error) {
+	value, err := r.client.HGet(ctx, r.values, key).Bytes()
+	if errors.Is(err, redis.Nil) {
+		return nil, nil
+	}
+	return value, err
+}
+
+// Scan implements Store.
+func (r *Redis) Scan(ctx context.Context, after, before string, limit int) ([]Entry, error) {
+	found, err := r.scan.Run(ctx, r.client, []string{r.values, r.order}, after, before, limit).StringSlice()
+	var entries []Entry
+	for i := 0; i < len(found); i += 2 {
+		entries = append(entries, Entry{found[i], []byte(found[i+1])})
+	}
+	return entries, err
+}
+
+// Commit implements Store.
+func (r *Redis) Commit(ctx context.Context, expected int64, writes map[string][]byte) error {
+	args := []any{expected}
+	for key, value := range writes {
+		args = append(args, key, value)
+	}
+	done, err := r.commit.Run(ctx, r.client, []string{r.revision, r.values, r.order, r.operation + rand.Text()}, args...).Bool()
+	if err == nil && !done {
+		return ErrStale
+	}
+	return err
+}

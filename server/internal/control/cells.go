@@ -1,0 +1,160 @@
+package control
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"time"
+
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/server/internal/catalog"
+	"bothy.example/bothy/server/internal/problem"
+)
+
+const (
+	// HeartbeatInterval is how often each process of a cell should call Heartbeat.
+	HeartbeatInterval = 3 * time.Second
+	// seenResolution spares the catalog a write for every heartbeat.
+	seenResolution = 5 * time.Second
+	cellPatience   = 20 * time.Second
+	removalBatch   = 100
+)
+
+// AuthenticateCell accepts only a token that was made for the cell.
+func (s *Service) AuthenticateCell(ctx context.Context, secret, cell string) error {
+	return s.config.Catalog.View(ctx, func(tx *catalog.Tx) error {
+		if token, _ := s.liveToken(tx, hashOf(secret), catalog.CellToken); token.Holder != cellTokens(cell) {
+			return problem.New(problem.Unauthorized, "the request has no token of the cell %s", quote(cell)).
+				WithHint("An administrator makes one with POST /api/v1/cells/{cell}/tokens.")
+		}
+		return nil
+	})
+}
+
+// Heartbeat hears from an authenticated cell. The first one with a URL registers it.
+func (s *Service) Heartbeat(ctx context.Context, name string, request models.HeartbeatRequest) (models.HeartbeatReply, error) {
+	if request.URL != "" {
+		if err := CheckBaseURL(request.URL); err != nil {
+			return models.HeartbeatReply{}, err
+		}
+	}
+	return update(ctx, s, func(tx *catalog.Tx) (models.HeartbeatReply, error) {
+		cell, _ := tx.Cells().Get(name)
+		if request.URL != "" && (request.URL != cell.URL || s.now().Sub(cell.SeenAt) > seenResolution) {
+			cell.Name, cell.URL, cell.SeenAt = name, request.URL, s.now()
+			tx.Cells().Put(name, cell)
+		}
+		done := map[string]bool{}
+		for _, id := range request.Removed {
+			done[id] = true
+			tx.Removals(name).Delete(id)
+		}
+		reply := models.HeartbeatReply{Remove: []string{}}
+		for id := range tx.Removals(name).All() {
+			if len(reply.Remove) == removalBatch {
+				break
+			}
+			if !done[id] {
+				reply.Remove = append(reply.Remove, id)
+			}
+		}
+		return reply, nil
+	})
+}
+
+// CheckBaseURL says why address cannot be where a server is reached.
+func CheckBaseURL(address string) error {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Hostname() == "" || address != parsed.Scheme+"://"+parsed.Host {
+		return problem.New(problem.InvalidRequest, "the address is not of the form http://HOST[:PORT] or https://HOST[:PORT]").
+			WithHint("Give the scheme, and no path, query or password.")
+	}
+	return nil
+}
+
+// place picks the open cell with the fewest repositories, and a silent one only if no other is open.
+func (s *Service) place(tx *catalog.Tx) (string, error) {
+	var best catalog.Cell
+	for _, cell := range tx.Cells().All() {
+		if !cell.Closed && (best.Name == "" || s.better(cell, best)) {
+			best = cell
+		}
+	}
+	if best.Name == "" {
+		return "", problem.New(problem.Unavailable, "no cell is open for new repositories").WithHint("Start a cell, or ask an administrator to open one.")
+	}
+	best.Repos++
+	tx.Cells().Put(best.Name, best)
+	return best.Name, nil
+}
+
+func (s *Service) better(cell, than catalog.Cell) bool {
+	if s.live(cell) != s.live(than) {
+		return s.live(cell)
+	}
+	return cell.Repos < than.Repos
+}
+
+func (s *Service) live(cell catalog.Cell) bool {
+	return cell.Name == s.config.OwnCell || s.now().Sub(cell.SeenAt) < cellPatience
+}
+
+// ListCells lists the registered cells by name.
+func (s *Service) ListCells(ctx context.Context, c Caller, paging Paging) (Page[models.Cell], error) {
+	if err := c.checkAdmin(); err != nil {
+		return Page[models.Cell]{}, err
+	}
+	return view(ctx, s, func(tx *catalog.Tx) (Page[models.Cell], error) {
+		return list(tx.Cells(), paging, func(_ string, cell catalog.Cell) (models.Cell, bool) { return s.showCell(cell), true })
+	})
+}
+
+// SetCellOpen says whether new repositories may be placed in a cell.
+func (s *Service) SetCellOpen(ctx context.Context, c Caller, name string, open bool) (models.Cell, error) {
+	if err := c.checkAdmin(); err != nil {
+		return models.Cell{}, err
+	}
+	return update(ctx, s, func(tx *catalog.Tx) (models.Cell, error) {
+		cell, found := tx.Cells().Get(name)
+		if !found {
+			return models.Cell{}, problem.New(problem.NotFound, "no cell %s has registered", quote(name)).WithHint("See GET /api/v1/cells.")
+		}
+		cell.Closed = !open
+		tx.Cells().Put(name, cell)
+		return s.showCell(cell), nil
+	})
+}
+
+func (s *Service) showCell(cell catalog.Cell) models.Cell {
+	return models.Cell{Name: cell.Name, URL: cell.URL, Open: !cell.Closed, Live: s.live(cell), Repositories: cell.Repos, SeenAt: cell.SeenAt}
+}
+
+// CreateCellToken makes a token that a cell can register with.
+func (s *Service) CreateCellToken(ctx context.Context, c Caller, cell string) (models.NewToken, error) {
+	if err := cmp.Or(c.checkAdmin(), CheckName("cell", cell)); err != nil {
+		return models.NewToken{}, err
+	}
+	return update(ctx, s, func(tx *catalog.Tx) (models.NewToken, error) { return s.mintCellToken(tx, c.user, cell), nil })
+}
+
+func (s *Service) mintCellToken(tx *catalog.Tx, maker catalog.User, cell string) models.NewToken {
+	return s.mint(tx, maker, catalog.Token{Kind: catalog.CellToken, Holder: cellTokens(cell)}, 0)
+}
+
+// ListCellTokens lists a cell's tokens.
+func (s *Service) ListCellTokens(ctx context.Context, c Caller, cell string, paging Paging) (Page[models.Token], error) {
+	if err := c.checkAdmin(); err != nil {
+		return Page[models.Token]{}, err
+	}
+	return view(ctx, s, func(tx *catalog.Tx) (Page[models.Token], error) {
+		return listHeld(s, tx, cellTokens(cell), paging, anyToken, showToken)
+	})
+}
+
+// RevokeCellToken ends one of a cell's tokens.
+func (s *Service) RevokeCellToken(ctx context.Context, c Caller, cell, id string) error {
+	if err := c.checkAdmin(); err != nil {
+		return err
+	}
+	return s.config.Catalog.Update(ctx, func(tx *catalog.Tx) error { return revoke(tx, cellTokens(cell), id, anyToken) })
+}

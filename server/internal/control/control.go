@@ -1,0 +1,116 @@
+// Package control holds the rules of the control plane: who exists, who may do
+// what, and where each repository lives. It never touches a repository's data.
+package control
+
+import (
+	"cmp"
+	"context"
+	"encoding/base64"
+	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"bothy.example/bothy/server/internal/catalog"
+	"bothy.example/bothy/server/internal/problem"
+)
+
+const (
+	// DefaultCredentialLifetime is also how long a credential outlives its token's revocation.
+	DefaultCredentialLifetime = 5 * time.Minute
+	// DefaultUndeleteWindow is how long a deleted project is kept.
+	DefaultUndeleteWindow = 7 * day
+
+	day             = 24 * time.Hour
+	defaultPageSize = 100
+)
+
+// Config describes a control plane. Only Catalog is required.
+type Config struct {
+	Catalog *catalog.Catalog
+	// OwnCell is the cell that this process serves too, and so knows to be alive.
+	OwnCell            string
+	CredentialLifetime time.Duration
+	UndeleteWindow     time.Duration
+	Now                func() time.Time
+}
+
+// Service is safe for concurrent use. Several may share a catalog.
+type Service struct {
+	config Config
+	trades *lru.Cache[tradeKey, trade]
+}
+
+// New returns the control plane. Bootstrap prepares an empty catalog.
+func New(config Config) *Service {
+	config.CredentialLifetime = cmp.Or(config.CredentialLifetime, DefaultCredentialLifetime)
+	config.UndeleteWindow = cmp.Or(config.UndeleteWindow, DefaultUndeleteWindow)
+	if config.Now == nil {
+		config.Now = time.Now
+	}
+	trades, _ := lru.New[tradeKey, trade](cachedTrades) // Only a size below 1 fails.
+	return &Service{config, trades}
+}
+
+func (s *Service) now() time.Time { return s.config.Now().UTC().Truncate(time.Millisecond) }
+
+// after rounds up to a whole second, which is all that a credential can state.
+func (s *Service) after(lifetime time.Duration) time.Time {
+	return s.now().Add(lifetime + time.Second - 1).Truncate(time.Second)
+}
+
+func view[T any](ctx context.Context, s *Service, read func(*catalog.Tx) (T, error)) (T, error) {
+	return transact(ctx, s.config.Catalog.View, read)
+}
+
+func update[T any](ctx context.Context, s *Service, change func(*catalog.Tx) (T, error)) (T, error) {
+	return transact(ctx, s.config.Catalog.Update, change)
+}
+
+func transact[T any](ctx context.Context, run func(context.Context, func(*catalog.Tx) error) error, work func(*catalog.Tx) (T, error)) (T, error) {
+	var result, nothing T
+	if err := run(ctx, func(tx *catalog.Tx) (err error) { result, err = work(tx); return err }); err != nil {
+		return nothing, err
+	}
+	return result, nil
+}
+
+// Paging asks for one page of a list. Its zero value asks for the first.
+type Paging struct {
+	Limit  int
+	Cursor string
+}
+
+// Page is one page of a list.
+type Page[T any] struct {
+	Items []T
+	Next  string
+}
+
+// list pages through those records of a table that show returns an item for.
+func list[R, T any](table catalog.Table[R], paging Paging, show func(key string, record R) (T, bool)) (Page[T], error) {
+	page := Page[T]{Items: []T{}}
+	after, err := base64.RawURLEncoding.DecodeString(paging.Cursor)
+	if err != nil {
+		return page, problem.New(problem.InvalidRequest, "the cursor is not from this list").WithHint(`Use the "next" of the page before.`)
+	}
+	last := ""
+	for key, record := range table.After(string(after)) {
+		item, visible := show(key, record)
+		if !visible {
+			continue
+		}
+		if len(page.Items) == cmp.Or(paging.Limit, defaultPageSize) {
+			page.Next = base64.RawURLEncoding.EncodeToString([]byte(last))
+			break
+		}
+		page.Items, last = append(page.Items, item), key
+	}
+	return page, nil
+}
+
+func optional(moment time.Time) *time.Time {
+	if moment.IsZero() {
+		return nil
+	}
+	return &moment
+}

@@ -1,0 +1,114 @@
+package control
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/server/internal/catalog"
+	"bothy.example/bothy/server/internal/problem"
+)
+
+const invitationLifetime = 7 * day
+
+// CreateInvitation makes a code that lets one person join a project.
+func (s *Service) CreateInvitation(ctx context.Context, c Caller, name string, request models.CreateInvitationRequest) (models.NewToken, error) {
+	return update(ctx, s, func(tx *catalog.Tx) (models.NewToken, error) {
+		project, err := c.own(tx, name)
+		if err != nil {
+			return models.NewToken{}, err
+		}
+		return s.mint(tx, c.user, catalog.Token{
+			Kind: catalog.Invitation, Holder: invitations(project.ID), ProjectID: project.ID, Project: project.Name, Role: request.Role,
+		}, cmp.Or(time.Duration(request.TTLSeconds)*time.Second, invitationLifetime)), nil
+	})
+}
+
+// ListInvitations lists the invitations that are neither used nor expired.
+func (s *Service) ListInvitations(ctx context.Context, c Caller, name string, paging Paging) (Page[models.Invitation], error) {
+	return view(ctx, s, func(tx *catalog.Tx) (Page[models.Invitation], error) {
+		project, err := c.own(tx, name)
+		if err != nil {
+			return Page[models.Invitation]{}, err
+		}
+		return listHeld(s, tx, invitations(project.ID), paging, anyToken, showInvitation)
+	})
+}
+
+// RevokeInvitation withdraws an invitation.
+func (s *Service) RevokeInvitation(ctx context.Context, c Caller, name, id string) error {
+	return s.config.Catalog.Update(ctx, func(tx *catalog.Tx) error {
+		project, err := c.own(tx, name)
+		if err != nil {
+			return err
+		}
+		return revoke(tx, invitations(project.ID), id, anyToken)
+	})
+}
+
+// PreviewInvitation says what a code offers.
+func (s *Service) PreviewInvitation(ctx context.Context, code string) (models.Invitation, error) {
+	return view(ctx, s, func(tx *catalog.Tx) (models.Invitation, error) {
+		invitation, _, err := s.openInvitation(tx, code)
+		return showInvitation(invitation), err
+	})
+}
+
+// AcceptInvitation makes the caller a member.
+func (s *Service) AcceptInvitation(ctx context.Context, c Caller, code string) (models.Project, error) {
+	if err := c.checkPerson(); err != nil {
+		return models.Project{}, err
+	}
+	return update(ctx, s, func(tx *catalog.Tx) (models.Project, error) { return s.accept(tx, c, code) })
+}
+
+// AcceptAsNewUser creates a user, makes them a member and signs them in.
+func (s *Service) AcceptAsNewUser(ctx context.Context, name, code string) (project models.Project, session Session, err error) {
+	// Checking the code first keeps strangers from learning which names are taken.
+	if _, err := s.PreviewInvitation(ctx, code); err != nil {
+		return project, session, err
+	}
+	err = s.config.Catalog.Update(ctx, func(tx *catalog.Tx) error {
+		user, err := s.addUser(tx, name, false)
+		if err != nil {
+			return err
+		}
+		if project, err = s.accept(tx, Caller{user: user}, code); err != nil {
+			return err
+		}
+		session, err = s.startSession(tx, Caller{user: user})
+		return err
+	})
+	return project, session, err
+}
+
+func (s *Service) accept(tx *catalog.Tx, c Caller, code string) (models.Project, error) {
+	invitation, project, err := s.openInvitation(tx, code)
+	if err != nil {
+		return models.Project{}, err
+	}
+	forget(tx, invitation)
+	ranks := []models.Role{models.RoleReader, models.RoleWriter, models.RoleOwner}
+	held, _ := tx.Members(project.ID).Get(c.user.Name)
+	err = c.join(tx, project, ranks[max(slices.Index(ranks, held), slices.Index(ranks, invitation.Role))])
+	return c.showProject(seat{project, c.roleIn(tx, project.ID)}), err
+}
+
+// openInvitation honours a code only while its maker could still make it.
+func (s *Service) openInvitation(tx *catalog.Tx, code string) (catalog.Token, catalog.Project, error) {
+	invitation, err := s.liveToken(tx, hashOf(strings.TrimSpace(code)), catalog.Invitation)
+	if maker, ok := makerOf(tx, invitation); err == nil && ok {
+		if project, err := (Caller{user: maker}).own(tx, invitation.Project); err == nil && project.ID == invitation.ProjectID {
+			return invitation, project.Project, nil
+		}
+	}
+	return catalog.Token{}, catalog.Project{}, problem.New(problem.NotFound, "this invitation has been used, has expired or was withdrawn").
+		WithHint("Ask an owner of the project for a new one.")
+}
+
+func showInvitation(t catalog.Token) models.Invitation {
+	return models.Invitation{ID: t.ID, Project: t.Project, Role: t.Role, InvitedBy: t.User, ExpiresAt: t.ExpiresAt}
+}

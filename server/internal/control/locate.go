@@ -1,0 +1,91 @@
+package control
+
+import (
+	"context"
+	"crypto/sha256"
+	"time"
+
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/server/internal/access"
+	"bothy.example/bothy/server/internal/catalog"
+	"bothy.example/bothy/server/internal/problem"
+)
+
+const cachedTrades = 4096
+
+type tradeKey struct {
+	secret        [sha256.Size]byte
+	project, repo string
+}
+
+type trade struct {
+	location models.Location
+	revision int64
+	renewAt  time.Time
+}
+
+// Locate returns a repository's cell and a new credential for it. It leaves GitURL to the caller.
+func (s *Service) Locate(ctx context.Context, c Caller, project, repo string) (models.Location, error) {
+	return view(ctx, s, func(tx *catalog.Tx) (models.Location, error) { return s.locate(tx, c, project, repo) })
+}
+
+// Trade is Authenticate and Locate for a proxy. It reuses a credential for as long
+// as nothing at all has changed in the catalog, so a revocation holds at once.
+func (s *Service) Trade(ctx context.Context, secret, project, repo string) (models.Location, error) {
+	revision, err := s.config.Catalog.Revision(ctx)
+	if err != nil {
+		return models.Location{}, err
+	}
+	key, now := tradeKey{sha256.Sum256([]byte(secret)), project, repo}, s.now()
+	if known, ok := s.trades.Get(key); ok && known.revision == revision && now.Before(known.renewAt) {
+		return known.location, nil
+	}
+	location, err := view(ctx, s, func(tx *catalog.Tx) (models.Location, error) {
+		caller, err := s.authenticate(tx, secret)
+		if err != nil {
+			return models.Location{}, err
+		}
+		return s.locate(tx, caller, project, repo)
+	})
+	if err == nil {
+		s.trades.Add(key, trade{location, revision, now.Add(location.ExpiresAt.Sub(now) / 2)})
+	}
+	return location, err
+}
+
+func (s *Service) locate(tx *catalog.Tx, c Caller, projectName, repoName string) (models.Location, error) {
+	project, err := c.see(tx, projectName)
+	if err != nil {
+		return models.Location{}, err
+	}
+	repo, found := tx.Repos(project.ID).Get(repoName)
+	if !found {
+		return models.Location{}, problem.New(problem.NotFound, "%s has no repository %s", project.Name, quote(repoName)).
+			WithHint(`Check the name. Every project has %s/%s, and "bothy repo create" adds others.`, project.Name, firstRepo)
+	}
+	key, err := signingKey(tx)
+	if err != nil {
+		return models.Location{}, err
+	}
+	cell, _ := tx.Cells().Get(repo.Cell)
+	expires := earlier(s.after(s.config.CredentialLifetime), c.until)
+	signed, err := key.Sign(c.grant(project, repo), repo.Cell, s.now(), expires)
+	return models.Location{RepoID: repo.ID, Cell: repo.Cell, URL: cell.URL, Credential: signed, ExpiresAt: expires}, err
+}
+
+// grant is what both the user's present role and the token allow.
+func (c Caller) grant(project seat, repo catalog.Repo) access.Grant {
+	grant := access.Grant{
+		Repo: access.Repo{
+			ID: repo.ID, ProjectID: project.ID, Project: project.Name, Name: repo.Name,
+			Kind: string(repo.Kind), CreatedBy: repo.CreatedBy, CreatedAt: repo.CreatedAt,
+		},
+		Actor:  access.Actor{User: c.user.Name, Agent: c.token.Agent, Run: c.token.Run},
+		UserID: c.user.ID,
+		Own:    project.role == models.RoleOwner && !c.isAgent(),
+	}
+	if project.role != models.RoleReader && !c.token.ReadOnly {
+		grant.WritePaths, grant.Write = writableFolders(c.token.WritePaths, repo.Name)
+	}
+	return grant
+}

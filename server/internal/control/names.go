@@ -1,0 +1,40 @@
+package control
+
+import (
+	"crypto/rand"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"bothy.example/bothy/server/internal/problem"
+)
+
+var (
+	// Names appear in URLs and as folders, where letter case may not count.
+	plainName = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]{0,62}$`)
+	// Agents and runs are named by other systems, and appear in commits and terminals.
+	actorName = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN._:@+/-]{0,127}$`)
+)
+
+// CheckName says why a user, project, repository or cell may not be called name.
+func CheckName(what, name string) error {
+	if plainName.MatchString(name) && !strings.HasSuffix(name, ".git") {
+		return nil
+	}
+	return problem.New(problem.InvalidRequest, "%s is not a valid %s name", quote(name), what).
+		WithHint(`Use up to 63 lower-case letters (a-z), digits, ".", "_" and "-". Start with a letter or digit, and do not end in ".git".`)
+}
+
+func checkActorName(what, name string) error {
+	if actorName.MatchString(name) {
+		return nil
+	}
+	return problem.New(problem.InvalidRequest, "%s is not a valid %s name", quote(name), what).
+		WithHint(`Use up to 128 letters, digits and ". _ - : @ + /", with no spaces. Start with a letter or digit.`)
+}
+
+// quote shows what a client sent, at a bounded length.
+func quote(text string) string { return fmt.Sprintf("%.130q", text) }
+
+// newID holds 80 random bits, in characters that suit any filesystem.
+func newID(prefix string) string { return prefix + strings.ToLower(rand.Text()[:16]) }

@@ -1,0 +1,58 @@
+package control
+
+import (
+	"context"
+	"errors"
+
+	"bothy.example/bothy/server/internal/catalog"
+)
+
+// The methods in this file take no Caller: whoever can open the catalog may use them.
+
+const adminName = "admin"
+
+// ErrNotStarted means that no control plane has ever run on this catalog.
+var ErrNotStarted = errors.New("no control plane has started on this storage")
+
+// Welcome holds the secrets that let the first person in.
+type Welcome struct {
+	Token      string
+	SignInCode string
+}
+
+// Bootstrap gives an empty catalog its administrator and signing key. On any
+// other catalog it does nothing, and returns nil.
+func (s *Service) Bootstrap(ctx context.Context) (*Welcome, error) {
+	return update(ctx, s, func(tx *catalog.Tx) (*Welcome, error) {
+		if _, started := tx.Users().Get(adminName); started {
+			return nil, nil
+		}
+		admin, err := s.addUser(tx, adminName, true)
+		if err != nil {
+			return nil, err
+		}
+		return &Welcome{s.mintUserToken(tx, admin, "first start", 0).Token, s.mintSignInCode(tx, admin).Token}, s.rotate(tx)
+	})
+}
+
+// RecoverAdmin returns a new token of the user admin.
+func (s *Service) RecoverAdmin(ctx context.Context) (string, error) {
+	return s.asAdmin(ctx, func(tx *catalog.Tx, admin catalog.User) string {
+		return s.mintUserToken(tx, admin, "bothyd admin-token", 0).Token
+	})
+}
+
+// EnrolCell returns a token for a cell that shares the control plane's storage.
+func (s *Service) EnrolCell(ctx context.Context, cell string) (string, error) {
+	return s.asAdmin(ctx, func(tx *catalog.Tx, admin catalog.User) string { return s.mintCellToken(tx, admin, cell).Token })
+}
+
+func (s *Service) asAdmin(ctx context.Context, mint func(*catalog.Tx, catalog.User) string) (string, error) {
+	return update(ctx, s, func(tx *catalog.Tx) (string, error) {
+		admin, started := tx.Users().Get(adminName)
+		if !started {
+			return "", ErrNotStarted
+		}
+		return mint(tx, admin), nil
+	})
+}

@@ -1,0 +1,137 @@
+package control
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"time"
+
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/server/internal/catalog"
+	"bothy.example/bothy/server/internal/problem"
+)
+
+// CreateProject adds a project that the caller owns, with its first repository.
+func (s *Service) CreateProject(ctx context.Context, c Caller, name string) (models.Project, error) {
+	if err := cmp.Or(c.checkPerson(), CheckName("project", name)); err != nil {
+		return models.Project{}, err
+	}
+	return update(ctx, s, func(tx *catalog.Tx) (models.Project, error) {
+		if _, taken := tx.LiveProjects().Get(name); taken {
+			return models.Project{}, nameTaken("project", name)
+		}
+		project := catalog.Project{ID: newID("p"), Name: name, CreatedAt: s.now()}
+		tx.Projects().Put(project.ID, project)
+		tx.LiveProjects().Put(name, project.ID)
+		tx.ProjectsByName().Put(nameKey(project), project.ID)
+		if err := c.join(tx, project, models.RoleOwner); err != nil {
+			return models.Project{}, err
+		}
+		_, err := s.addRepo(tx, c, project, firstRepo, models.RepoKindFiles)
+		return c.showProject(seat{project, models.RoleOwner}), err
+	})
+}
+
+func nameKey(project catalog.Project) string { return catalog.Key(project.Name, project.ID) }
+
+// GetProject returns a project with the caller's role in it.
+func (s *Service) GetProject(ctx context.Context, c Caller, name string) (models.Project, error) {
+	return view(ctx, s, func(tx *catalog.Tx) (models.Project, error) {
+		project, err := c.see(tx, name)
+		return c.showProject(project), err
+	})
+}
+
+// ListProjects lists by name the projects that the caller can see, or could undelete.
+func (s *Service) ListProjects(ctx context.Context, c Caller, deleted bool, paging Paging) (Page[models.Project], error) {
+	return view(ctx, s, func(tx *catalog.Tx) (Page[models.Project], error) {
+		return list(c.projects(tx), paging, func(_, id string) (models.Project, bool) {
+			role := c.roleIn(tx, id)
+			if role == "" {
+				return models.Project{}, false
+			}
+			project, found := tx.Projects().Get(id)
+			if deleted {
+				return c.showProject(seat{project, role}), s.undeletable(project) && role == models.RoleOwner && !c.isAgent()
+			}
+			return c.showProject(seat{project, role}), found && project.DeletedAt.IsZero()
+		})
+	})
+}
+
+// projects is the narrowest index that has every project which the caller can see.
+func (c Caller) projects(tx *catalog.Tx) catalog.Table[string] {
+	if c.user.Admin {
+		return tx.ProjectsByName()
+	}
+	return tx.Memberships(c.user.Name)
+}
+
+// DeleteProject hides a project and frees its name. Sweep ends it for good.
+func (s *Service) DeleteProject(ctx context.Context, c Caller, name string) error {
+	return s.config.Catalog.Update(ctx, func(tx *catalog.Tx) error {
+		project, err := c.own(tx, name)
+		if err != nil {
+			return err
+		}
+		project.DeletedAt = s.now()
+		tx.Projects().Put(project.ID, project.Project)
+		tx.LiveProjects().Delete(name)
+		tx.Deletions().Put(project.ID, project.DeletedAt)
+		return nil
+	})
+}
+
+// UndeleteProject brings back the caller's last deleted project of that name.
+func (s *Service) UndeleteProject(ctx context.Context, c Caller, name string) (models.Project, error) {
+	if err := c.checkPerson(); err != nil {
+		return models.Project{}, err
+	}
+	return update(ctx, s, func(tx *catalog.Tx) (models.Project, error) {
+		last, err := s.lastDeleted(tx, c, name)
+		if err != nil {
+			return models.Project{}, err
+		}
+		if _, taken := tx.LiveProjects().Get(name); taken {
+			return models.Project{}, problem.New(problem.AlreadyExists, "another project is now called %q", name).
+				WithHint("It has to be deleted first.")
+		}
+		last.DeletedAt = time.Time{}
+		tx.Projects().Put(last.ID, last.Project)
+		tx.LiveProjects().Put(name, last.ID)
+		tx.Deletions().Delete(last.ID)
+		return c.showProject(last), nil
+	})
+}
+
+func (s *Service) lastDeleted(tx *catalog.Tx, c Caller, name string) (last seat, _ error) {
+	namesake := catalog.Key(name, "")
+	for key, id := range c.projects(tx).After(namesake) {
+		if !strings.HasPrefix(key, namesake) {
+			break
+		}
+		if project, _ := tx.Projects().Get(id); s.undeletable(project) && project.DeletedAt.After(last.DeletedAt) {
+			last = seat{project, c.roleIn(tx, id)}
+		}
+	}
+	if last.ID == "" {
+		return last, problem.New(problem.NotFound, "there is no deleted project %s that this token can see", quote(name)).
+			WithHint("List the deleted projects to see which can still come back.")
+	}
+	return last, last.checkOwner()
+}
+
+func (s *Service) undeletable(project catalog.Project) bool {
+	return !project.DeletedAt.IsZero() && s.now().Sub(project.DeletedAt) < s.config.UndeleteWindow
+}
+
+// showProject gives an agent the role that its token amounts to.
+func (c Caller) showProject(project seat) models.Project {
+	role := project.role
+	if c.token.ReadOnly {
+		role = models.RoleReader
+	} else if c.isAgent() && role == models.RoleOwner {
+		role = models.RoleWriter
+	}
+	return models.Project{ID: project.ID, Name: project.Name, Role: role, CreatedAt: project.CreatedAt, DeletedAt: optional(project.DeletedAt)}
+}

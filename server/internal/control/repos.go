@@ -1,0 +1,57 @@
+package control
+
+import (
+	"cmp"
+	"context"
+
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/server/internal/catalog"
+)
+
+// firstRepo is the repository that every project is created with.
+const firstRepo = "files"
+
+// CreateRepo places a repository in a cell, which creates it on its first request.
+func (s *Service) CreateRepo(ctx context.Context, c Caller, name string, request models.CreateRepoRequest) (models.Repository, error) {
+	return update(ctx, s, func(tx *catalog.Tx) (models.Repository, error) {
+		project, err := c.own(tx, name)
+		if err != nil {
+			return models.Repository{}, err
+		}
+		repo, err := s.addRepo(tx, c, project.Project, request.Name, cmp.Or(request.Kind, models.RepoKindFiles))
+		return showRepo(project, repo), err
+	})
+}
+
+func (s *Service) addRepo(tx *catalog.Tx, c Caller, project catalog.Project, name string, kind models.RepoKind) (catalog.Repo, error) {
+	if err := CheckName("repository", name); err != nil {
+		return catalog.Repo{}, err
+	}
+	if _, taken := tx.Repos(project.ID).Get(name); taken {
+		return catalog.Repo{}, nameTaken("repository", project.Name+"/"+name)
+	}
+	cell, err := s.place(tx)
+	if err != nil {
+		return catalog.Repo{}, err
+	}
+	repo := catalog.Repo{ID: newID("r"), Name: name, Kind: kind, Cell: cell, CreatedBy: c.user.Name, CreatedAt: s.now()}
+	tx.Repos(project.ID).Put(name, repo)
+	return repo, nil
+}
+
+// ListRepos lists a project's repositories by name.
+func (s *Service) ListRepos(ctx context.Context, c Caller, name string, paging Paging) (Page[models.Repository], error) {
+	return view(ctx, s, func(tx *catalog.Tx) (Page[models.Repository], error) {
+		project, err := c.see(tx, name)
+		if err != nil {
+			return Page[models.Repository]{}, err
+		}
+		return list(tx.Repos(project.ID), paging, func(_ string, repo catalog.Repo) (models.Repository, bool) {
+			return showRepo(project, repo), true
+		})
+	})
+}
+
+func showRepo(project seat, repo catalog.Repo) models.Repository {
+	return models.Repository{ID: repo.ID, Project: project.Name, Name: repo.Name, Kind: repo.Kind, Cell: repo.Cell, CreatedAt: repo.CreatedAt}
+}

@@ -1,0 +1,91 @@
+package control
+
+import (
+	"context"
+	"strings"
+
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/server/internal/catalog"
+	"bothy.example/bothy/server/internal/problem"
+)
+
+const (
+	sessionLifetime    = 30 * day
+	signInCodeLifetime = day
+)
+
+// Session is a signed-in browser.
+type Session struct {
+	models.NewToken
+	Identity models.Identity
+}
+
+// CreateSignInCode makes a code that starts one session of the user's.
+func (s *Service) CreateSignInCode(ctx context.Context, c Caller, name string) (models.NewToken, error) {
+	return update(ctx, s, func(tx *catalog.Tx) (models.NewToken, error) {
+		user, err := c.managedUser(tx, name)
+		if err != nil {
+			return models.NewToken{}, err
+		}
+		return s.mintSignInCode(tx, user), nil
+	})
+}
+
+func (s *Service) mintSignInCode(tx *catalog.Tx, user catalog.User) models.NewToken {
+	return s.mint(tx, user, catalog.Token{Kind: catalog.SignInCode, Holder: userTokens(user.ID), Label: "sign-in link"}, signInCodeLifetime)
+}
+
+// SignIn starts a session from a token, whose limits it keeps, or uses up a code.
+func (s *Service) SignIn(ctx context.Context, request models.SignInRequest) (Session, error) {
+	token, code := strings.TrimSpace(request.Token), strings.TrimSpace(request.Code)
+	if (token == "") == (code == "") {
+		return Session{}, problem.New(problem.InvalidRequest, `signing in takes either "token" or "code"`).WithHint("Send one of the two.")
+	}
+	// Strangers are turned away before they can queue among the writers.
+	identify := func(tx *catalog.Tx) (Caller, error) {
+		if token != "" {
+			return s.authenticate(tx, token)
+		}
+		return s.holderOfCode(tx, code)
+	}
+	if _, err := view(ctx, s, identify); err != nil {
+		return Session{}, err
+	}
+	return update(ctx, s, func(tx *catalog.Tx) (Session, error) {
+		caller, err := identify(tx)
+		if err != nil {
+			return Session{}, err
+		}
+		if code != "" {
+			forget(tx, caller.token)
+			caller = Caller{user: caller.user}
+		}
+		return s.startSession(tx, caller)
+	})
+}
+
+func (s *Service) holderOfCode(tx *catalog.Tx, code string) (Caller, error) {
+	token, err := s.liveToken(tx, hashOf(code), catalog.SignInCode)
+	if user, ok := makerOf(tx, token); err == nil && ok {
+		return Caller{user: user, token: token}, nil
+	}
+	return Caller{}, problem.New(problem.Unauthorized, "this sign-in link has been used or has expired").WithHint("Sign in with a token, or ask for a new link.")
+}
+
+func (s *Service) startSession(tx *catalog.Tx, c Caller) (Session, error) {
+	session := s.mint(tx, c.user, catalog.Token{
+		Kind: catalog.Session, Holder: userTokens(c.user.ID), Label: "browser session", Parent: c.token.Hash, ExpiresAt: c.until,
+	}, sessionLifetime)
+	signedIn, err := s.authenticate(tx, session.Token)
+	return Session{session, signedIn.Identity()}, err
+}
+
+// SignOut ends a session. It leaves any other secret as it is.
+func (s *Service) SignOut(ctx context.Context, secret string) error {
+	return s.config.Catalog.Update(ctx, func(tx *catalog.Tx) error {
+		if token, _ := tx.Tokens().Get(hashOf(secret)); token.Kind == catalog.Session {
+			forget(tx, token)
+		}
+		return nil
+	})
+}

@@ -1,0 +1,180 @@
+package control_test
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/server/internal/access"
+	"bothy.example/bothy/server/internal/control"
+	"bothy.example/bothy/server/internal/problem"
+)
+
+type agentRequest = models.CreateAgentTokenRequest
+
+func TestWritePathsApplyToEachRepository(t *testing.T) {
+	p := newPlane(t)
+	owner := p.acme()
+	for name, c := range map[string]struct {
+		request agentRequest
+		write   bool
+		folders []string
+	}{
+		"everything":         {agentRequest{}, true, nil},
+		"read-only":          {agentRequest{ReadOnly: true}, false, nil},
+		"folders":            {agentRequest{WritePaths: []string{"files/notes/", "brain", "files/a/b"}}, true, []string{"notes", "a/b"}},
+		"the whole and part": {agentRequest{WritePaths: []string{"files/notes", "files/"}}, true, nil},
+		"another repository": {agentRequest{WritePaths: []string{"brain/files"}}, false, nil},
+	} {
+		c.request.Run = "night-7"
+		grant := p.grant(p.agent(owner, c.request).Token, "files")
+		assert.Equal(t, c.write, grant.Write, name)
+		assert.Equal(t, c.folders, grant.WritePaths, name)
+		assert.False(t, grant.Own, name)
+		assert.Equal(t, access.Actor{User: "olga", Agent: "analyst", Run: "night-7"}, grant.Actor, name)
+	}
+}
+
+func TestABadAgentTokenRequestSaysWhatIsWrong(t *testing.T) {
+	p := newPlane(t)
+	owner := p.acme()
+	paths := func(paths ...string) agentRequest { return agentRequest{Agent: "a", WritePaths: paths} }
+	before := p.entries()
+	for want, request := range map[string]agentRequest{
+		"not a valid agent name":           {Agent: "a <b@c>"},
+		"not a valid run name":             {Agent: "a", Run: "one\ntwo"},
+		"cannot have write paths":          {Agent: "a", ReadOnly: true, WritePaths: []string{"files"}},
+		"does not start with a repository": paths("notes"),
+		`"" does not start`:                paths("/"),
+		`contains ".."`:                    paths("files/../brain"),
+		"is a pattern":                     paths("files/notes/**"),
+		"longer than 4096":                 paths(strings.Repeat("x", 5000)),
+	} {
+		_, err := p.CreateAgentToken(t.Context(), owner, "acme", request)
+		assert.Equal(t, problem.InvalidRequest, code(err), want)
+		assert.ErrorContains(t, err, want)
+	}
+	assert.Equal(t, before, p.entries())
+}
+
+func TestAnAgentsRightsFollowItsUsers(t *testing.T) {
+	p := newPlane(t)
+	p.acme()
+	mira, token := p.user("mira")
+	assert.Equal(t, problem.NotFound, p.tradeCode(token))
+
+	p.setRole("mira", models.RoleOwner)
+	agent := p.agent(mira, agentRequest{}).Token
+	assert.True(t, p.grant(token, "files").Own)
+	assert.True(t, p.grant(agent, "files").Write)
+
+	p.setRole("mira", models.RoleReader)
+	assert.False(t, p.grant(agent, "files").Write)
+	ofAReader := p.agent(mira, agentRequest{}).Token
+	p.setRole("mira", models.RoleWriter)
+	assert.False(t, p.grant(ofAReader, "files").Write, "a promotion does not widen what was delegated")
+
+	require.NoError(t, p.RemoveMember(t.Context(), mira, "acme", "mira"))
+	assert.Equal(t, problem.NotFound, p.tradeCode(token))
+	p.setRole("mira", models.RoleWriter)
+	assert.Equal(t, problem.Unauthorized, p.tradeCode(agent), "coming back does not revive it")
+}
+
+func TestARevocationInAnotherProcessHoldsAtOnce(t *testing.T) {
+	p := newPlane(t)
+	owner := p.acme()
+	agent := p.agent(owner, agentRequest{})
+	first := must(p.Trade(t.Context(), agent.Token, "acme", "files"))(t)
+	p.pass(time.Minute)
+	assert.Equal(t, first, must(p.Trade(t.Context(), agent.Token, "acme", "files"))(t), "a young credential is reused")
+	p.pass(2 * time.Minute)
+	assert.Equal(t, p.now.Add(5*time.Minute), must(p.Trade(t.Context(), agent.Token, "acme", "files"))(t).ExpiresAt)
+
+	require.NoError(t, p.replica().RevokeAgentToken(t.Context(), owner, "acme", agent.ID))
+	assert.Equal(t, problem.Unauthorized, p.tradeCode(agent.Token))
+}
+
+func TestACredentialEndsWithItsToken(t *testing.T) {
+	p := newPlane(t)
+	owner := p.acme()
+	before := p.entries()
+	agent := p.agent(owner, agentRequest{TTLSeconds: 10})
+	assert.Equal(t, *agent.ExpiresAt, must(p.Trade(t.Context(), agent.Token, "acme", "files"))(t).ExpiresAt)
+
+	p.pass(10 * time.Second)
+	require.NoError(t, p.Sweep(t.Context()))
+	_, err := p.Trade(t.Context(), agent.Token, "acme", "files")
+	assert.ErrorContains(t, err, "the token expired at 2026-12-01T09:00:10Z")
+	assert.Empty(t, must(p.ListAgentTokens(t.Context(), owner, "acme", "", control.Paging{}))(t).Items)
+
+	p.pass(8 * day)
+	require.NoError(t, p.Sweep(t.Context()))
+	assert.Len(t, p.entries(), len(before)-3, "it is forgotten, as is the first start's sign-in code")
+}
+
+func TestOnlyOwnersSeeOtherPeoplesAgentTokens(t *testing.T) {
+	p := newPlane(t)
+	owner := p.acme()
+	mira, _ := p.user("mira")
+	p.setRole("mira", models.RoleWriter)
+	owners := p.agent(owner, agentRequest{Run: "one"})
+	p.pass(time.Second)
+	miras := p.agent(mira, agentRequest{Run: "two"})
+	listed := func(by control.Caller, run string) (ids []string) {
+		for _, token := range must(p.ListAgentTokens(t.Context(), by, "acme", run, control.Paging{}))(t).Items {
+			ids = append(ids, token.ID)
+		}
+		return ids
+	}
+	assert.Equal(t, []string{owners.ID, miras.ID}, listed(owner, ""))
+	assert.Equal(t, []string{miras.ID}, listed(owner, "two"))
+	assert.Equal(t, []string{miras.ID}, listed(mira, ""))
+	assert.Equal(t, problem.NotFound, code(p.RevokeAgentToken(t.Context(), mira, "acme", owners.ID)))
+	assert.NoError(t, p.RevokeAgentToken(t.Context(), owner, "acme", miras.ID))
+}
+
+func TestTokensBindToIdsNotNames(t *testing.T) {
+	p := newPlane(t)
+	owner := p.acme()
+	agent := p.agent(owner, agentRequest{}).Token
+	require.NoError(t, p.DeleteProject(t.Context(), owner, "acme"))
+	must(p.CreateProject(t.Context(), owner, "acme"))(t)
+	assert.Equal(t, problem.NotFound, p.tradeCode(agent))
+
+	_, token := p.user("mira")
+	p.setRole("mira", models.RoleWriter)
+	require.NoError(t, p.DeleteUser(t.Context(), p.admin, "mira"))
+	_, namesake := p.user("mira")
+	assert.Equal(t, problem.Unauthorized, p.tradeCode(token))
+	assert.Equal(t, problem.NotFound, p.tradeCode(namesake))
+}
+
+func TestSecretsAreStoredHashedAndKeepToTheirPurpose(t *testing.T) {
+	p := newPlane(t)
+	owner := p.acme()
+	others := []string{
+		p.welcome.SignInCode,
+		must(p.CreateInvitation(t.Context(), owner, "acme", models.CreateInvitationRequest{Role: models.RoleReader}))(t).Token,
+		must(p.CreateCellToken(t.Context(), p.admin, "east"))(t).Token,
+	}
+	for _, secret := range others {
+		assert.Equal(t, problem.Unauthorized, p.tradeCode(secret))
+	}
+	for _, entry := range p.entries() {
+		assert.NotContains(t, entry.Key+string(entry.Value), "bothy_")
+	}
+}
+
+func BenchmarkTrade(b *testing.B) {
+	p := newPlane(b)
+	token := p.agent(p.acme(), agentRequest{}).Token
+	for b.Loop() {
+		if _, err := p.Trade(b.Context(), token, "acme", "files"); err != nil {
+			b.Fatal(err)
+		}
+	}
+}

@@ -1,0 +1,131 @@
+package control
+
+import (
+	"context"
+	"strings"
+	"time"
+	"unicode"
+
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/server/internal/catalog"
+	"bothy.example/bothy/server/internal/problem"
+)
+
+// CreateUser adds a user, with a first token.
+func (s *Service) CreateUser(ctx context.Context, c Caller, request models.CreateUserRequest) (models.NewUser, error) {
+	if err := c.checkAdmin(); err != nil {
+		return models.NewUser{}, err
+	}
+	return update(ctx, s, func(tx *catalog.Tx) (models.NewUser, error) {
+		user, err := s.addUser(tx, request.Name, request.Admin)
+		if err != nil {
+			return models.NewUser{}, err
+		}
+		token := s.mintUserToken(tx, user, "first token", 0)
+		return models.NewUser{ID: user.ID, Name: user.Name, Admin: user.Admin, CreatedAt: user.CreatedAt, Token: token.Token}, nil
+	})
+}
+
+func (s *Service) addUser(tx *catalog.Tx, name string, admin bool) (catalog.User, error) {
+	if err := CheckName("user", name); err != nil {
+		return catalog.User{}, err
+	}
+	if _, taken := tx.Users().Get(name); taken {
+		return catalog.User{}, nameTaken("user", name)
+	}
+	user := catalog.User{ID: newID("u"), Name: name, Admin: admin, CreatedAt: s.now()}
+	tx.Users().Put(name, user)
+	return user, nil
+}
+
+func nameTaken(what, name string) error {
+	return problem.New(problem.AlreadyExists, "there is already a %s %q", what, name).WithHint("Choose another name.")
+}
+
+// ListUsers lists users by name.
+func (s *Service) ListUsers(ctx context.Context, c Caller, paging Paging) (Page[models.User], error) {
+	if err := c.checkAdmin(); err != nil {
+		return Page[models.User]{}, err
+	}
+	return view(ctx, s, func(tx *catalog.Tx) (Page[models.User], error) {
+		return list(tx.Users(), paging, func(_ string, user catalog.User) (models.User, bool) { return showUser(user), true })
+	})
+}
+
+// DeleteUser removes a user, with their tokens and memberships.
+func (s *Service) DeleteUser(ctx context.Context, c Caller, name string) error {
+	if err := c.checkAdmin(); err != nil {
+		return err
+	}
+	if name == adminName {
+		return problem.New(problem.Conflict, "the user %q stays, so that access can always be recovered", name).WithHint("Revoke its tokens instead.")
+	}
+	return s.config.Catalog.Update(ctx, func(tx *catalog.Tx) error {
+		user, err := findUser(tx, name)
+		if err != nil {
+			return err
+		}
+		for _, id := range tx.Memberships(name).All() {
+			project, _ := tx.Projects().Get(id)
+			if err := dropMember(tx, project, name); err != nil {
+				return err
+			}
+		}
+		forgetHeld(tx, userTokens(user.ID), anyToken)
+		tx.Users().Delete(name)
+		return nil
+	})
+}
+
+func findUser(tx *catalog.Tx, name string) (catalog.User, error) {
+	user, found := tx.Users().Get(name)
+	if !found {
+		return user, problem.New(problem.NotFound, "there is no user %s", quote(name)).
+			WithHint("Check the name. An administrator can create a user, and an owner can invite one.")
+	}
+	return user, nil
+}
+
+func showUser(user catalog.User) models.User {
+	return models.User{ID: user.ID, Name: user.Name, Admin: user.Admin, CreatedAt: user.CreatedAt}
+}
+
+// CreateUserToken adds a token that allows all that its user may do.
+func (s *Service) CreateUserToken(ctx context.Context, c Caller, name string, request models.CreateUserTokenRequest) (models.NewToken, error) {
+	return update(ctx, s, func(tx *catalog.Tx) (models.NewToken, error) {
+		user, err := c.managedUser(tx, name)
+		if err != nil {
+			return models.NewToken{}, err
+		}
+		if strings.ContainsFunc(request.Label, unicode.IsControl) {
+			return models.NewToken{}, problem.New(problem.InvalidRequest, "the label contains a control character").WithHint("Use one line of plain text.")
+		}
+		return s.mintUserToken(tx, user, request.Label, time.Duration(request.TTLSeconds)*time.Second), nil
+	})
+}
+
+func (s *Service) mintUserToken(tx *catalog.Tx, user catalog.User, label string, lifetime time.Duration) models.NewToken {
+	return s.mint(tx, user, catalog.Token{Kind: catalog.UserToken, Holder: userTokens(user.ID), Label: label}, lifetime)
+}
+
+// ListUserTokens lists a user's tokens, browser sessions and unused sign-in links.
+func (s *Service) ListUserTokens(ctx context.Context, c Caller, name string, paging Paging) (Page[models.Token], error) {
+	return view(ctx, s, func(tx *catalog.Tx) (Page[models.Token], error) {
+		user, err := c.managedUser(tx, name)
+		if err != nil {
+			return Page[models.Token]{}, err
+		}
+		return listHeld(s, tx, userTokens(user.ID), paging, anyToken, showToken)
+	})
+}
+
+// RevokeUserToken ends a token, and the sessions that were started with it.
+func (s *Service) RevokeUserToken(ctx context.Context, c Caller, name, id string) error {
+	return s.config.Catalog.Update(ctx, func(tx *catalog.Tx) error {
+		user, err := c.managedUser(tx, name)
+		if err != nil {
+			return err
+		}
+		return revoke(tx, userTokens(user.ID), id, anyToken)
+	})
+}

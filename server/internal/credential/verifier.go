@@ -1,0 +1,71 @@
+package credential
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/golang-jwt/jwt/v5"
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"bothy.example/bothy/server/internal/access"
+	"bothy.example/bothy/server/internal/problem"
+)
+
+const cachedCredentials = 4096
+
+// Verifier checks the credentials of one cell. It checks a signature only once.
+type Verifier struct {
+	keys   *Keyring
+	parser *jwt.Parser
+	now    func() time.Time
+	seen   *lru.Cache[string, verified]
+}
+
+type verified struct {
+	grant   access.Grant
+	keyID   string
+	expires time.Time
+}
+
+// NewVerifier accepts what one of the keys signed for the cell.
+func NewVerifier(cell string, keys *Keyring, now func() time.Time) *Verifier {
+	seen, _ := lru.New[string, verified](cachedCredentials) // Only a size below 1 fails.
+	return &Verifier{keys: keys, now: now, seen: seen, parser: jwt.NewParser(
+		jwt.WithValidMethods([]string{jwt.SigningMethodEdDSA.Alg()}), jwt.WithStrictDecoding(),
+		jwt.WithIssuer(issuer), jwt.WithAudience(cell), jwt.WithExpirationRequired(), jwt.WithTimeFunc(now),
+	)}
+}
+
+// Verify returns what a credential allows. The caller must not change the grant's WritePaths.
+func (v *Verifier) Verify(ctx context.Context, credential string) (access.Grant, error) {
+	if known, ok := v.seen.Get(credential); ok && v.now().Before(known.expires) && v.keys.known(known.keyID) != nil {
+		return known.grant, nil
+	}
+	var (
+		content claims
+		keyID   string
+		outage  error
+	)
+	_, err := v.parser.ParseWithClaims(credential, &content, func(token *jwt.Token) (key any, err error) {
+		keyID, _ = token.Header["kid"].(string)
+		key, outage = v.keys.find(ctx, keyID)
+		return key, outage
+	})
+	switch {
+	case outage != nil:
+		return access.Grant{}, outage
+	case errors.Is(err, jwt.ErrTokenInvalidAudience):
+		return access.Grant{}, refuse("is for another cell")
+	case errors.Is(err, jwt.ErrTokenExpired):
+		return access.Grant{}, refuse("has expired")
+	case err != nil:
+		return access.Grant{}, refuse("is not valid")
+	}
+	v.seen.Add(credential, verified{content.Grant, keyID, content.ExpiresAt.Time})
+	return content.Grant, nil
+}
+
+func refuse(why string) error {
+	return problem.New(problem.Unauthorized, "the credential %s", why).WithHint("Call locate again, and use the url and credential that it gives.")
+}
