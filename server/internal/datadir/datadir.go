@@ -1,0 +1,162 @@
+// Package datadir owns the small files at the top of the data folder. Replicas
+// share them, so each is replaced whole, and made under a lock.
+package datadir
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"github.com/rogpeppe/go-internal/lockedfile"
+)
+
+const (
+	// Format is the newest layout that this program reads, and the one it writes.
+	Format = 1
+
+	manifestFile = "bothy.json"
+	lockFile     = "bothy.lock"
+)
+
+// Placement says where each part of the data is kept, such as "ledger": "redis".
+type Placement map[string]string
+
+type manifest struct {
+	Format    int       `json:"format"`
+	Placement Placement `json:"placement"`
+}
+
+// Dir is an open data folder.
+type Dir struct{ root string }
+
+// Open creates the folder if need be, and refuses one in a newer format.
+func Open(path string) (*Dir, error) {
+	root, err := filepath.Abs(path)
+	if err == nil {
+		err = os.MkdirAll(root, 0o700)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot use %s as the data folder: %w", path, err)
+	}
+	d := &Dir{root}
+	_, err = d.manifest()
+	return d, err
+}
+
+// Path returns the absolute path of a name in the folder, or of the folder for "".
+func (d *Dir) Path(name string) string { return filepath.Join(d.root, name) }
+
+// Check says why the folder is not usable now, as when its filesystem has gone.
+func (d *Dir) Check() error {
+	_, err := os.Stat(d.Path(manifestFile))
+	return err
+}
+
+// Read returns a file's content.
+func (d *Dir) Read(name string) ([]byte, error) { return os.ReadFile(d.Path(name)) }
+
+// Write durably replaces a file, which only its owner can read.
+func (d *Dir) Write(name string, content []byte) error {
+	file, err := os.CreateTemp(d.root, "."+name+".*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	_, err = file.Write(content)
+	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	if err := os.Rename(file.Name(), d.Path(name)); err != nil || runtime.GOOS == "windows" {
+		return err
+	}
+	folder, err := os.Open(d.root)
+	if err != nil {
+		return err
+	}
+	return errors.Join(folder.Sync(), folder.Close())
+}
+
+// Locked runs work while no other process runs any. Calls do not nest.
+func (d *Dir) Locked(work func() error) error {
+	unlock, err := lockedfile.MutexAt(d.Path(lockFile)).Lock()
+	if err != nil {
+		return fmt.Errorf("cannot write in the data folder: %w", err)
+	}
+	defer unlock()
+	return work()
+}
+
+// ReadOrCreate returns a file's content, which create gives if no process has yet.
+func (d *Dir) ReadOrCreate(name string, create func() ([]byte, error)) (content []byte, err error) {
+	if content, err = d.Read(name); !errors.Is(err, fs.ErrNotExist) {
+		return content, err
+	}
+	err = d.Locked(func() error {
+		if content, err = d.Read(name); !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		if content, err = create(); err != nil {
+			return err
+		}
+		return d.Write(name, content)
+	})
+	return content, err
+}
+
+// Compare returns what is recorded, and refuses a placement that differs from it:
+// a forgotten flag would otherwise show an empty store, and start a second history.
+func (d *Dir) Compare(placement Placement) (Placement, error) {
+	recorded, err := d.manifest()
+	if err != nil {
+		return nil, err
+	}
+	for _, part := range slices.Sorted(maps.Keys(placement)) {
+		if was, known := recorded.Placement[part]; known && was != placement[part] {
+			return nil, fmt.Errorf("the %s of the data folder %s is %q, but these flags make it %q: give the same --cell, --redis and --s3-bucket as before, or another --data",
+				part, d.root, was, placement[part])
+		}
+	}
+	return recorded.Placement, nil
+}
+
+// Record adds a placement to what Compare will insist on.
+func (d *Dir) Record(placement Placement) error {
+	return d.Locked(func() error {
+		recorded, err := d.Compare(placement)
+		if err != nil {
+			return err
+		}
+		known := len(recorded)
+		if maps.Copy(recorded, placement); len(recorded) == known {
+			return nil
+		}
+		content, err := json.Marshal(manifest{Format, recorded})
+		if err != nil {
+			return err
+		}
+		return d.Write(manifestFile, append(content, '\n'))
+	})
+}
+
+func (d *Dir) manifest() (manifest, error) {
+	recorded := manifest{Format, Placement{}}
+	content, err := d.Read(manifestFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return recorded, nil
+	} else if err == nil {
+		err = json.Unmarshal(content, &recorded)
+	}
+	if recorded.Format > Format {
+		return recorded, fmt.Errorf("the data folder %s is in format %d, and this bothyd reads formats up to %d: run a newer bothyd", d.root, recorded.Format, Format)
+	}
+	if err != nil {
+		return recorded, fmt.Errorf("cannot read %s: %w", d.Path(manifestFile), err)
+	}
+	return recorded, nil
+}
