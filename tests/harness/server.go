@@ -1,0 +1,230 @@
+package harness
+
+import (
+	"cmp"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"bothy.example/bothy/internal/testenv"
+)
+
+const (
+	// Patience is how long to wait for a condition on a loaded machine.
+	Patience = 90 * time.Second
+	// Tick is how often to look.
+	Tick = 20 * time.Millisecond
+
+	shownLogBytes = 8 << 10
+)
+
+var (
+	listening = regexp.MustCompile(`listening on (\S+)\n`)
+	// No log may hold a token, a credential, a link's signature, a race or a panic.
+	neverLogged = regexp.MustCompile(`bothy_[a-z2-7]{26}|eyJ[\w-]+\.eyJ|(?i:signature=)\w|DATA RACE|panic[: ].{0,2000}`)
+)
+
+// Options describes a "bothyd serve". The zero value is the embedded default.
+type Options struct {
+	// Data is a new folder unless set.
+	Data string
+	// Flags come last. Besides the documented ones there are --credential-lifetime,
+	// --link-lifetime, --collection-grace, --maintenance-interval and --undelete-window.
+	Flags []string
+	// Env holds NAME=value. The test's own BOTHYD_ and AWS_ variables are left out.
+	Env []string
+	// Front is a load balancer to stand behind, with other replicas. It becomes --public-url.
+	Front *Front
+	// Unready returns as soon as the process listens, without waiting for /readyz.
+	Unready bool
+}
+
+// Server is one bothyd, which keeps its URL and data across restarts. It ends with the test.
+type Server struct {
+	// URL is the front's. While no server behind it runs, connections are refused.
+	URL string
+	// Options may be changed before the next Start.
+	Options
+
+	t       testing.TB
+	front   *Front
+	logs    string
+	command *exec.Cmd
+	exited  chan struct{}
+	direct  string
+}
+
+// Start runs a server until it is ready.
+func Start(t testing.TB, options Options) *Server {
+	t.Helper()
+	testenv.Program(t, "git", "install Git")
+	s := &Server{Options: options, t: t, front: options.Front, logs: t.TempDir()}
+	s.Data = cmp.Or(s.Data, filepath.Join(t.TempDir(), "data"))
+	if s.front == nil {
+		s.front = NewFront(t)
+	}
+	s.URL = s.front.URL
+	t.Cleanup(func() {
+		// A gentle stop takes its children with it, before their folders are removed.
+		s.end(syscall.SIGTERM)
+		log := s.Log()
+		assert.Empty(t, neverLogged.FindString(log), "in the server's log")
+		if t.Failed() {
+			t.Logf("the end of the log of bothyd %s:\n%s", strings.Join(s.Flags, " "), log[max(0, len(log)-shownLogBytes):])
+		}
+	})
+	s.Start()
+	return s
+}
+
+// Command prepares any bothyd command line, in an environment that reaches nothing outside the test.
+func Command(t testing.TB, args ...string) *exec.Cmd {
+	command := exec.Command(filepath.Join(Bin(t), "bothyd"), args...)
+	command.Env = append(slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		return strings.HasPrefix(variable, "BOTHYD_") || strings.HasPrefix(variable, "AWS_")
+	}), "AWS_EC2_METADATA_DISABLED=true", "BOTHY_PARSER_CACHE="+cacheDir(t, "parser"))
+	testenv.EndWithTests(command)
+	return command
+}
+
+// Start runs a stopped server again.
+func (s *Server) Start() {
+	s.t.Helper()
+	args := []string{"serve", "--data", s.Data, "--listen", "127.0.0.1:0"}
+	if s.Front != nil {
+		args = append(args, "--public-url", s.URL)
+	}
+	command, exited := Command(s.t, append(args, s.Flags...)...), make(chan struct{})
+	stdout, stderr := s.open("stdout", os.O_TRUNC), s.open("stderr", os.O_APPEND)
+	defer stdout.Close()
+	defer stderr.Close()
+	command.Env, command.Stdout, command.Stderr = append(command.Env, s.Env...), stdout, stderr
+	require.NoError(s.t, command.Start())
+	s.command, s.exited = command, exited
+	go func() {
+		_ = command.Wait() // Stop reads the status.
+		close(exited)
+	}()
+	s.await("listen", func() bool { return listening.MatchString(s.Greeting()) })
+	s.direct = listening.FindStringSubmatch(s.Greeting())[1]
+	if !s.Unready {
+		s.await("be ready", s.Ready)
+	}
+	s.front.attach(s.direct)
+}
+
+func (s *Server) open(name string, mode int) *os.File {
+	file, err := os.OpenFile(filepath.Join(s.logs, name), os.O_CREATE|os.O_WRONLY|mode, 0o600)
+	require.NoError(s.t, err)
+	return file
+}
+
+func (s *Server) await(what string, done func() bool) {
+	s.t.Helper()
+	for deadline := time.After(Patience); !done(); {
+		select {
+		case <-s.exited:
+			s.t.Fatalf("bothyd ended before it could %s: %v", what, s.command.ProcessState)
+		case <-deadline:
+			s.t.Fatalf("bothyd did not %s in %v", what, Patience)
+		case <-time.After(Tick):
+		}
+	}
+}
+
+// Ready asks this very process's /readyz.
+func (s *Server) Ready() bool {
+	reply, err := (&http.Client{Timeout: Patience}).Get(s.direct + "/readyz")
+	if err != nil {
+		return false
+	}
+	defer reply.Body.Close()
+	return reply.StatusCode == http.StatusOK
+}
+
+// Stop sends SIGTERM, and expects a clean exit.
+func (s *Server) Stop() {
+	s.t.Helper()
+	s.end(syscall.SIGTERM)
+	assert.Zero(s.t, s.command.ProcessState.ExitCode(), "the exit status of bothyd after SIGTERM")
+}
+
+// Kill ends the process as a crash would.
+func (s *Server) Kill() { s.end(syscall.SIGKILL) }
+
+// Restart is Stop and Start.
+func (s *Server) Restart() {
+	s.t.Helper()
+	s.Stop()
+	s.Start()
+}
+
+func (s *Server) end(signal syscall.Signal) {
+	if s.command == nil {
+		return
+	}
+	s.front.detach(s.direct)
+	_ = s.command.Process.Signal(signal) // It may have ended already.
+	select {
+	case <-s.exited:
+	case <-time.After(Patience):
+		s.t.Errorf("bothyd outlived %v by %v", signal, Patience)
+		_ = s.command.Process.Kill()
+		<-s.exited
+	}
+}
+
+// Process is the running process, for other signals.
+func (s *Server) Process() *os.Process { return s.command.Process }
+
+// Direct is the process's own URL, past the front. It changes with each start.
+func (s *Server) Direct() string { return s.direct }
+
+// Greeting is what the latest start printed.
+func (s *Server) Greeting() string { return s.read(filepath.Join(s.logs, "stdout")) }
+
+// Log is what every start has logged.
+func (s *Server) Log() string { return s.read(filepath.Join(s.logs, "stderr")) }
+
+// AdminToken is in the data folder of a server with the control role.
+func (s *Server) AdminToken() string {
+	return strings.TrimSpace(s.read(filepath.Join(s.Data, "admin.token")))
+}
+
+// Admin calls the API as the first user.
+func (s *Server) Admin() *Client { return s.As(s.AdminToken()) }
+
+// As calls the API with a token or a credential.
+func (s *Server) As(token string) *Client { return NewClient(s.t, s.URL, token) }
+
+func (s *Server) read(path string) string {
+	content, err := os.ReadFile(path)
+	require.NoError(s.t, err)
+	return string(content)
+}
+
+// Fsck runs "git fsck --strict" on every repository in a data folder whose servers have stopped.
+func Fsck(t testing.TB, data string) {
+	t.Helper()
+	err := filepath.WalkDir(filepath.Join(data, "repos"), func(path string, entry os.DirEntry, err error) error {
+		if err != nil || !entry.IsDir() || !strings.HasSuffix(path, ".git") {
+			return err
+		}
+		output, err := exec.Command("git", "--git-dir", path, "fsck", "--strict").CombinedOutput()
+		assert.NoError(t, err, "git fsck --strict in %s:\n%s", path, output)
+		return filepath.SkipDir
+	})
+	if !os.IsNotExist(err) {
+		assert.NoError(t, err)
+	}
+}
