@@ -1,0 +1,18 @@
+# One cell on EKS. Fill in each value that starts with "your-". See docs/deployment.md.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+namespace: bothy
+resources:
+  - volume.yaml
+  - redis.yaml
+  - bothyd.yaml
+images:
+  - {name: bothy, newName: your-registry/bothy, newTag: your-version}
+configMapGenerator:
+  - name: bothyd
+    literals:
+      - BOTHYD_PUBLIC_URL=https://your-host
+      - BOTHYD_S3_BUCKET=your-bucket
+      - AWS_REGION=your-region
+      # The default counts the node's cores. Each parser may need 1 GiB.
+      - BOTHYD_PARSERS=2

@@ -1,0 +1,39 @@
+# The shared filesystem, through the EFS CSI driver (3.0 or later for S3 Files).
+apiVersion: v1
+kind: PersistentVolume
+metadata:
+  name: bothy-data
+spec:
+  capacity: {storage: 1Ti} # Required, and ignored.
+  accessModes: [ReadWriteMany]
+  persistentVolumeReclaimPolicy: Retain
+  storageClassName: ""
+  claimRef: {namespace: bothy, name: bothy-data}
+  mountOptions:
+    - tls
+    - iam
+    # A write waits out an outage, and never fails halfway.
+    - hard
+    # By default Linux remembers for up to a minute that a file did not exist,
+    # which would hide a pack that another replica has just written.
+    - lookupcache=positive
+    # A folder's cached listing is trusted for a second at most.
+    - acdirmin=0
+    - acdirmax=1
+    # Never add nolock, local_lock or nocto: replicas rely on each other's locks and writes.
+  csi:
+    driver: efs.csi.aws.com
+    # The access point's user and group, and the owner of its folder, are 10001.
+    # For EFS, leave out "s3files:".
+    volumeHandle: s3files:your-file-system-id::your-access-point-id
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  name: bothy-data
+spec:
+  accessModes: [ReadWriteMany]
+  storageClassName: ""
+  volumeName: bothy-data
+  resources:
+    requests: {storage: 1Ti}
