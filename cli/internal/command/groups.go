@@ -3,6 +3,11 @@ package command
 import (
 	"github.com/spf13/cobra"
 
+	"bothy.example/bothy/cli/internal/command/account"
+	"bothy.example/bothy/cli/internal/command/admin"
+	"bothy.example/bothy/cli/internal/command/browse"
+	"bothy.example/bothy/cli/internal/command/history"
+	"bothy.example/bothy/cli/internal/command/work"
 	"bothy.example/bothy/cli/internal/shell"
 )
 
@@ -11,6 +16,13 @@ type group struct {
 	commands []*cobra.Command
 }
 
-func groups(_ *shell.Shell) []group {
-	return []group{}
+func groups(sh *shell.Shell) []group {
+	return []group{
+		{"Work in a checkout", work.Commands(sh)},
+		{"Read and search", browse.Commands(sh)},
+		{"History", history.Commands(sh)},
+		{"Agents", []*cobra.Command{guide(sh)}},
+		{"Log in", account.Commands(sh)},
+		{"Manage", admin.Commands(sh)},
+	}
 }

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"errors"
 	"fmt"
 	"iter"
 	"math"
@@ -40,24 +41,22 @@ func More(n int, atLeast bool) string {
 
 // Limit is what the flags --limit and --all ask of a list from the server.
 type Limit struct {
-	most int
-	all  bool
+	shell      *Shell
+	most       int
+	all, given bool
 }
 
 // LimitFlags adds --limit and --all to a command.
-func LimitFlags(command *cobra.Command, byDefault int) *Limit {
-	limit := &Limit{most: byDefault}
+func (s *Shell) LimitFlags(command *cobra.Command, byDefault int) *Limit {
+	limit := &Limit{shell: s, most: byDefault}
 	command.Flags().VarP(limit, "limit", "n", "show at most `N`")
-	command.Flags().BoolVar(&limit.all, "all", false, "show everything")
+	command.Flags().BoolVar(&limit.all, "all", false, "show everything, as --json does")
 	return limit
 }
 
-// All reports whether --all was given.
-func (l *Limit) All() bool { return l.all }
-
-// Most returns how many items to show.
+// Most returns how many items to show. A program gets them all unless it says otherwise.
 func (l *Limit) Most() int {
-	if l.all {
+	if l.all || l.shell.JSON && !l.given {
 		return math.MaxInt
 	}
 	return l.most
@@ -66,8 +65,9 @@ func (l *Limit) Most() int {
 // Set reads the value of --limit.
 func (l *Limit) Set(value string) (err error) {
 	if l.most, err = strconv.Atoi(value); err != nil || l.most < 1 {
-		return fmt.Errorf("give a number from 1 up, or --all")
+		return errors.New("give a number from 1 up, or --all")
 	}
+	l.given = true
 	return nil
 }
 

@@ -89,3 +89,21 @@ func (t Target) Path(typed string) (string, error) {
 	}
 	return inside, nil
 }
+
+// Scope returns the optional path that ends a command line, or nil for everything.
+func (t Target) Scope(rest []string) (*string, error) {
+	if len(rest) == 0 {
+		return nil, nil
+	}
+	inside, err := t.Path(rest[0])
+	return Optional(inside), err
+}
+
+// File is Path for a command that needs one file.
+func (t Target) File(typed string) (string, error) {
+	inside, err := t.Path(typed)
+	if err == nil && inside == "" {
+		return "", Usagef("%q is the repository's top folder, not a file", typed)
+	}
+	return inside, err
+}

@@ -10,6 +10,8 @@ import (
 	"time"
 	"unicode"
 	"unicode/utf8"
+
+	"bothy.example/bothy/gen/models"
 )
 
 // Safe escapes what a terminal would obey or what would reorder a line. Line ends,
@@ -104,4 +106,15 @@ func Who(user, agent, run string) string {
 		user += " (run " + run + ")"
 	}
 	return user
+}
+
+// Allows says what an agent token may write.
+func Allows(token models.Token) string {
+	switch {
+	case token.ReadOnly:
+		return "read-only"
+	case len(token.WritePaths) > 0:
+		return "writes only " + strings.Join(token.WritePaths, ", ")
+	}
+	return "reads and writes"
 }

@@ -1,0 +1,137 @@
+// Package account has the commands that say who the caller is.
+package account
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"bothy.example/bothy/cli/internal/shell"
+	"bothy.example/bothy/clients/bothy"
+	"bothy.example/bothy/gen/models"
+)
+
+// Commands returns login, logout, whoami and credential.
+func Commands(sh *shell.Shell) []*cobra.Command {
+	return []*cobra.Command{login(sh), logout(sh), whoami(sh), credential(sh)}
+}
+
+func login(sh *shell.Shell) *cobra.Command {
+	return &cobra.Command{
+		Use:   "login [URL]",
+		Short: "Save a token for a server",
+		Long: `Read a token from standard input, or ask for it on a terminal, check it, and save it in
+~/.config/bothy/logins.json. URL defaults to BOTHY_URL, else to the last login's.`,
+		Example: "  bothy login http://127.0.0.1:7420 < admin.token",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			logins, err := sh.Logins()
+			if err != nil {
+				return err
+			}
+			server, err := chooseServer(sh, args, logins)
+			if err != nil {
+				return err
+			}
+			token, err := sh.Secret(command.Context(), "Token for "+server)
+			if err != nil {
+				return err
+			}
+			if token == "" {
+				return shell.Usagef("no token came on standard input").WithHint("Run: bothy login %s < FILE", shell.Quote(server))
+			}
+			client, err := sh.Connect(shell.Login{URL: server, Token: token})
+			if err != nil {
+				return err
+			}
+			me, err := client.Me(command.Context())
+			if err != nil {
+				return err
+			}
+			logins.Current, logins.Tokens[server] = server, token
+			if err := sh.SaveLogins(logins); err != nil {
+				return err
+			}
+			if other := strings.TrimSpace(sh.Getenv("BOTHY_TOKEN")); other != "" && other != token {
+				sh.Notef("BOTHY_TOKEN is set, and wins over this login.\n")
+			}
+			return sh.Result(identity{me, server}, func() { sh.Printf("Logged in to %s as %s\n", server, who(me)) })
+		},
+	}
+}
+
+func chooseServer(sh *shell.Shell, args []string, logins shell.Logins) (string, error) {
+	address := cmp.Or(strings.Join(args, ""), sh.Getenv("BOTHY_URL"), logins.Current)
+	server, err := shell.ServerURL(address)
+	if err != nil {
+		// What was typed is not repeated: it may be a token.
+		return "", shell.Usagef("give the server's address, such as http://127.0.0.1:7420")
+	}
+	return server, nil
+}
+
+func logout(sh *shell.Shell) *cobra.Command {
+	return &cobra.Command{
+		Use:   "logout [URL]",
+		Short: "Forget a saved token",
+		Long:  `Forget a saved token, and every cached credential. The token works until "bothy token revoke".`,
+		Args:  cobra.MaximumNArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			logins, err := sh.Logins()
+			if err != nil {
+				return err
+			}
+			if len(logins.Tokens) == 0 {
+				return sh.Result(struct{}{}, func() { sh.Printf("No login is saved\n") })
+			}
+			server, err := chooseServer(sh, args, logins)
+			if err != nil {
+				return err
+			}
+			if logins.Tokens[server] == "" {
+				return shell.Failf("no login is saved for %s", server).WithHint("%s lists the servers.", sh.LoginsPath())
+			}
+			delete(logins.Tokens, server)
+			if logins.Current == server {
+				logins.Current = ""
+			}
+			if err := cmp.Or(sh.SaveLogins(logins), sh.ForgetCredentials()); err != nil {
+				return err
+			}
+			return sh.Result(map[string]string{"url": server}, func() { sh.Printf("Logged out of %s\n", server) })
+		},
+	}
+}
+
+type identity struct {
+	models.Identity
+	URL string `json:"url"`
+}
+
+func who(me models.Identity) string { return shell.Who(me.User.Name, me.Token.Agent, me.Token.Run) }
+
+func whoami(sh *shell.Shell) *cobra.Command {
+	return sh.OnServer(&cobra.Command{
+		Use:   "whoami",
+		Short: "Say whose token is in use, and what it allows",
+		Args:  cobra.NoArgs,
+	}, func(ctx context.Context, client *bothy.Client, _ []string) error {
+		me, err := client.Me(ctx)
+		if err != nil {
+			return err
+		}
+		line := fmt.Sprintf("%s at %s", who(me), client.URL())
+		if me.Token.Project != "" {
+			line += ": project " + me.Token.Project + ", " + shell.Allows(me.Token)
+		} else if me.User.Admin {
+			line += ": administrator"
+		}
+		if me.Token.ExpiresAt != nil {
+			line += ", until " + shell.Time(*me.Token.ExpiresAt)
+		}
+		return sh.Result(identity{me, client.URL()}, func() { sh.Printf("%s\n", line) })
+	})
+}

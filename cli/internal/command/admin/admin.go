@@ -1,0 +1,62 @@
+// Package admin has the commands that manage projects, people, tokens and cells.
+package admin
+
+import (
+	"github.com/spf13/cobra"
+
+	"bothy.example/bothy/cli/internal/shell"
+)
+
+// listLimit is higher than most, as these lines are short and rarely read by agents.
+const listLimit = 50
+
+// Commands returns the commands, each a family such as "project".
+func Commands(sh *shell.Shell) []*cobra.Command {
+	return []*cobra.Command{
+		family("project", "Create, list and delete projects", createProject(sh), listProjects(sh), deleteProject(sh), undeleteProject(sh)),
+		family("repo", "Create and list a project's repositories", createRepo(sh), listRepos(sh)),
+		family("contract", "Show or change a repository's limits", showContract(sh), setContract(sh)),
+		family("member", "Say who may use a project", addMember(sh), removeMember(sh), listMembers(sh)),
+		family("invitation", "Invite people to a project by link", createInvitation(sh), listInvitations(sh), revokeInvitation(sh), acceptInvitation(sh)),
+		family("token", "Delegate tokens to agents, and revoke them", createToken(sh), listTokens(sh), revokeTokens(sh)),
+		family("user", "Manage users", createUser(sh), listUsers(sh), deleteUser(sh), createUserToken(sh), createSignInLink(sh)),
+		family("cell", "Manage the cells that hold repositories", listCells(sh), openCell(sh), closeCell(sh),
+			family("token", "Manage the tokens that cells register with", createCellToken(sh), listCellTokens(sh), revokeCellToken(sh))),
+		family("key", "Manage the keys that sign credentials", rotateKeys(sh)),
+	}
+}
+
+func family(name, short string, members ...*cobra.Command) *cobra.Command {
+	command := &cobra.Command{Use: name, Short: short}
+	command.AddCommand(members...)
+	return command
+}
+
+// done reports a change that the server has made, unless err says otherwise.
+func done(sh *shell.Shell, err error, value any, format string, args ...any) error {
+	if err != nil {
+		return err
+	}
+	return sh.Result(value, func() { sh.Printf(format+"\n", args...) })
+}
+
+// secret prints a new token or link alone, for $(…), and tells only a person the rest.
+func secret(sh *shell.Shell, err error, value any, secret, note string) error {
+	if err == nil && !sh.JSON && shell.IsTerminal(sh.Err) {
+		sh.Notef("%s It is shown only now.\n", note)
+	}
+	return done(sh, err, value, "%s", secret)
+}
+
+// projectIn returns the project of "acme" or "acme/brain", or the enclosing checkout's.
+func projectIn(sh *shell.Shell, args []string) (string, error) {
+	if len(args) > 0 {
+		project, _, err := shell.ParseRepo(args[0])
+		return project, err
+	}
+	target, err := sh.Target("")
+	if err != nil {
+		return "", shell.Usagef("name a project")
+	}
+	return target.Repo.Project(), nil
+}

@@ -1,0 +1,170 @@
+package admin
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"bothy.example/bothy/cli/internal/shell"
+	"bothy.example/bothy/clients/bothy"
+	"bothy.example/bothy/gen/models"
+)
+
+func createToken(sh *shell.Shell) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "create PROJECT --agent NAME",
+		Short: "Print a token for one agent run",
+		Long: `Print a token for one agent run, alone. It covers every repository of the project, never allows
+more than you may do, and cannot change contracts, members or tokens. History records its agent
+and run, so that "bothy undo --run" can take the run back.`,
+		Example: `  BOTHY_TOKEN=$(bothy token create acme --agent analyst --run night-7)
+  bothy token create acme --agent librarian --write-path brain --write-path files/notes`,
+		Args: cobra.ExactArgs(1),
+	}
+	var request models.CreateAgentTokenRequest
+	flags := command.Flags()
+	flags.StringVar(&request.Agent, "agent", "", "the agent's `NAME` in history")
+	flags.StringVar(&request.Run, "run", "", "the run's `ID` (default: made up)")
+	flags.BoolVar(&request.ReadOnly, "read-only", false, "allow no writes")
+	flags.StringArrayVar(&request.WritePaths, "write-path", nil, "allow writes only within `REPO[/FOLDER]`; repeatable")
+	shell.TTLFlag(command, &request.TTLSeconds, "8h")
+	command.MarkFlagsOneRequired("agent")
+	command.MarkFlagsMutuallyExclusive("read-only", "write-path")
+	return sh.OnServer(command, func(ctx context.Context, client *bothy.Client, args []string) error {
+		if project, repo, ok := strings.Cut(args[0], "/"); ok {
+			return shell.Usagef("a token is for a whole project, and %q names a repository", args[0]).
+				WithHint("Name %s, and limit writes with --write-path %s.", project, repo)
+		}
+		token, err := client.CreateAgentToken(ctx, args[0], request)
+		return secret(sh, err, token, token.Token, "Token "+token.ID+", run "+token.Run+".")
+	})
+}
+
+// tokenSearch says where to look for tokens. With nothing set, it is everywhere the caller can.
+type tokenSearch struct {
+	project, run, user string
+}
+
+func (s *tokenSearch) flags(command *cobra.Command, verb string) {
+	command.Flags().StringVar(&s.run, "run", "", verb+" the agent tokens of the run `ID`")
+	command.Flags().StringVar(&s.user, "user", "", "look among the own tokens of `USER`")
+	command.MarkFlagsMutuallyExclusive("run", "user")
+}
+
+// lists returns the lists that hold the tokens: a user's own, and each project's.
+func (s tokenSearch) lists(ctx context.Context, client *bothy.Client) ([]iter.Seq2[models.Token, error], error) {
+	params := models.ListAgentTokensParams{Run: shell.Optional(s.run)}
+	var lists []iter.Seq2[models.Token, error]
+	if s.project != "" {
+		return append(lists, client.AgentTokens(ctx, s.project, params)), nil
+	}
+	if s.run == "" {
+		user, err := userIn(ctx, client, []string{s.user})
+		if lists = append(lists, client.UserTokens(ctx, user)); err != nil || s.user != "" {
+			return lists, err
+		}
+	}
+	projects, err := bothy.Collect(client.Projects(ctx, models.ListProjectsParams{}))
+	for _, project := range projects {
+		lists = append(lists, client.AgentTokens(ctx, project.Name, params))
+	}
+	return lists, err
+}
+
+func (s tokenSearch) tokens(ctx context.Context, client *bothy.Client) iter.Seq2[models.Token, error] {
+	return func(yield func(models.Token, error) bool) {
+		lists, err := s.lists(ctx, client)
+		if err != nil {
+			yield(models.Token{}, err)
+			return
+		}
+		for _, list := range lists {
+			for token, err := range list {
+				if !yield(token, err) || err != nil {
+					return
+				}
+			}
+		}
+	}
+}
+
+func listTokens(sh *shell.Shell) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "list [PROJECT]",
+		Short: "List a project's agent tokens, or every token that you can revoke",
+		Args:  cobra.MaximumNArgs(1),
+	}
+	var search tokenSearch
+	search.flags(command, "list")
+	limit := sh.LimitFlags(command, listLimit)
+	return sh.OnServer(command, func(ctx context.Context, client *bothy.Client, args []string) error {
+		search.project = strings.Join(args, "")
+		return shell.Table(sh, search.tokens(ctx, client), limit, "No tokens", func(token models.Token) []string {
+			allows, until := cmp.Or(token.Label, "user token"), "no expiry"
+			if token.Project != "" {
+				allows = token.Project + ", " + shell.Allows(token)
+			}
+			if token.ExpiresAt != nil {
+				until = "until " + shell.Time(*token.ExpiresAt)
+			}
+			return []string{token.ID, shell.Who(token.User, token.Agent, token.Run), allows, until}
+		})
+	})
+}
+
+func revokeTokens(sh *shell.Shell) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "revoke [PROJECT] ID|--run ID",
+		Short: "Revoke a token, or all those of a run",
+		Long: `Revoke a token, or all those of a run, in PROJECT or wherever you can see them.
+Credentials already issued last out their five minutes.`,
+		Example: "  bothy token revoke --run night-7",
+		Args:    cobra.MaximumNArgs(2),
+	}
+	var search tokenSearch
+	search.flags(command, "revoke")
+	return sh.OnServer(command, func(ctx context.Context, client *bothy.Client, args []string) error {
+		var id string
+		if search.run == "" && len(args) > 0 {
+			id, args = args[len(args)-1], args[:len(args)-1]
+		}
+		if id == "" && search.run == "" || len(args) > 1 {
+			return shell.Usagef("name one token by its id, or one run with --run")
+		}
+		search.project = strings.Join(args, "")
+		ids, err := revokeMatching(ctx, client, search, id)
+		if err == nil && len(ids) == 0 {
+			// What was typed is not repeated: it may be the token itself.
+			failure := shell.Failf("you can see no such token").WithHint("bothy token list shows ids and runs.")
+			failure.Code = bothy.CodeNotFound
+			return failure
+		}
+		return revoked(sh, err, ids...)
+	})
+}
+
+func revokeMatching(ctx context.Context, client *bothy.Client, search tokenSearch, id string) ([]string, error) {
+	var ids []string
+	for token, err := range search.tokens(ctx, client) {
+		switch {
+		case err != nil:
+		case id != "" && token.ID != id:
+			continue
+		case token.Project != "":
+			err = client.RevokeAgentToken(ctx, token.Project, token.ID)
+		default:
+			err = client.RevokeUserToken(ctx, token.User, token.ID)
+		}
+		if ids = append(ids, token.ID); err != nil || id != "" {
+			return ids, err
+		}
+	}
+	return ids, nil
+}
+
+func revoked(sh *shell.Shell, err error, ids ...string) error {
+	return done(sh, err, map[string][]string{"revoked": ids}, "Revoked %s", strings.Join(ids, ", "))
+}

@@ -1,0 +1,94 @@
+package admin
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"bothy.example/bothy/cli/internal/shell"
+	"bothy.example/bothy/clients/bothy"
+	"bothy.example/bothy/gen/models"
+)
+
+func createUser(sh *shell.Shell) *cobra.Command {
+	command := &cobra.Command{
+		Use:     "create USER",
+		Short:   "Create a user, and print their first token",
+		Example: "  bothy user create mira > mira.token",
+		Args:    cobra.ExactArgs(1),
+	}
+	admin := command.Flags().Bool("admin", false, "let them manage users and cells")
+	return sh.OnServer(command, func(ctx context.Context, client *bothy.Client, args []string) error {
+		user, err := client.CreateUser(ctx, models.CreateUserRequest{Name: args[0], Admin: *admin})
+		return secret(sh, err, user, user.Token, "Created "+user.Name+", with this token.")
+	})
+}
+
+func listUsers(sh *shell.Shell) *cobra.Command {
+	command := &cobra.Command{Use: "list", Short: "List users", Args: cobra.NoArgs}
+	limit := sh.LimitFlags(command, listLimit)
+	return sh.OnServer(command, func(ctx context.Context, client *bothy.Client, _ []string) error {
+		return shell.Table(sh, client.Users(ctx), limit, "No users", func(user models.User) []string {
+			if user.Admin {
+				return []string{user.Name, "administrator"}
+			}
+			return []string{user.Name}
+		})
+	})
+}
+
+func deleteUser(sh *shell.Shell) *cobra.Command {
+	return sh.OnServer(&cobra.Command{
+		Use:   "delete USER",
+		Short: "Delete a user, with their tokens and memberships",
+		Args:  cobra.ExactArgs(1),
+	}, func(ctx context.Context, client *bothy.Client, args []string) error {
+		err := client.DeleteUser(ctx, args[0])
+		return done(sh, err, map[string]string{"deleted": args[0]}, "Deleted %s. History keeps the name.", args[0])
+	})
+}
+
+func createUserToken(sh *shell.Shell) *cobra.Command {
+	command := &cobra.Command{
+		Use:     "token [USER]",
+		Short:   "Print a new token that may do all that the user may",
+		Long:    `Print a new token that may do all that the user may. For an agent, use "bothy token create".`,
+		Example: "  bothy user token --label laptop --ttl 90d",
+		Args:    cobra.MaximumNArgs(1),
+	}
+	var request models.CreateUserTokenRequest
+	command.Flags().StringVar(&request.Label, "label", "", "`TEXT` that tells it apart in lists")
+	shell.TTLFlag(command, &request.TTLSeconds, "never")
+	return sh.OnServer(command, func(ctx context.Context, client *bothy.Client, args []string) error {
+		user, err := userIn(ctx, client, args)
+		if err != nil {
+			return err
+		}
+		token, err := client.CreateUserToken(ctx, user, request)
+		return secret(sh, err, token, token.Token, "Token "+token.ID+" of "+user+".")
+	})
+}
+
+func createSignInLink(sh *shell.Shell) *cobra.Command {
+	return sh.OnServer(&cobra.Command{
+		Use:   "link [USER]",
+		Short: "Print a link that signs a browser in, once",
+		Args:  cobra.MaximumNArgs(1),
+	}, func(ctx context.Context, client *bothy.Client, args []string) error {
+		user, err := userIn(ctx, client, args)
+		if err != nil {
+			return err
+		}
+		link, err := client.CreateSignInLink(ctx, user)
+		return secret(sh, err, link, link.URL, "The link works once, until "+shell.Time(link.ExpiresAt)+".")
+	})
+}
+
+// userIn returns the named user, or the caller.
+func userIn(ctx context.Context, client *bothy.Client, args []string) (string, error) {
+	if len(args) > 0 && args[0] != "" {
+		return args[0], nil
+	}
+	me, err := client.Me(ctx)
+	return me.User.Name, err
+}

@@ -1,0 +1,99 @@
+package browse
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"bothy.example/bothy/cli/internal/report"
+	"bothy.example/bothy/cli/internal/shell"
+	"bothy.example/bothy/gen/models"
+)
+
+func manifest(sh *shell.Shell) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "manifest [PATH]",
+		Short: "List documents and other large files, and whether their text is ready",
+		Long: `List documents and other large files. A status is pending, ready, no_text (scans and images),
+encrypted, unsupported or failed.`,
+		Args: cobra.MaximumNArgs(1),
+	}
+	var params models.GetManifestParams
+	shell.VersionFlag(command, &params.Version, "version", versionUsage)
+	limit := sh.LimitFlags(command, listLimit)
+	return sh.OnRepo(command, func(ctx context.Context, target shell.Target, args []string) (err error) {
+		if params.Path, err = target.Scope(args); err != nil {
+			return err
+		}
+		return shell.Table(sh, target.Repo.Manifest(ctx, params), limit, "No documents or large files", func(item models.ManifestItem) []string {
+			about := item.Path
+			if item.Metadata.Pages > 0 {
+				about += "  " + shell.Count(item.Metadata.Pages, "page")
+			} else if item.Metadata.Width > 0 {
+				about += fmt.Sprintf("  %dx%d", item.Metadata.Width, item.Metadata.Height)
+			}
+			if item.Reason != "" {
+				about += "  (" + item.Reason + ")"
+			}
+			return []string{string(item.Status), shell.Size(item.Size), about}
+		})
+	})
+}
+
+func search(sh *shell.Shell) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "search QUERY [PATH]",
+		Short: "Find lines in text files and documents",
+		Long: `Find lines in text files and in the parsed text of documents, on the server. The last line says
+how many documents could not be read, if any. Finding nothing is not a failure.`,
+		Example: `  bothy search 'net revenue' reports -i
+  bothy search --regex 'INV-[0-9]{4}'`,
+		Args: cobra.RangeArgs(1, 2),
+	}
+	var params models.SearchParams
+	shell.VersionFlag(command, &params.Version, "version", versionUsage)
+	regex := command.Flags().BoolP("regex", "E", false, "read QUERY as an RE2 expression")
+	ignoreCase := command.Flags().BoolP("ignore-case", "i", false, "match any letter case")
+	limit := sh.LimitFlags(command, listLimit)
+	return sh.OnRepo(command, func(ctx context.Context, target shell.Target, args []string) (err error) {
+		if args[0] == "" {
+			return shell.Usagef("the query is empty")
+		}
+		params.Q, params.Regex, params.IgnoreCase = args[0], shell.Optional(*regex), shell.Optional(*ignoreCase)
+		if params.Path, err = target.Scope(args[1:]); err != nil {
+			return err
+		}
+		found, err := report.Search(ctx, target.Repo, params, limit.Most())
+		if err != nil {
+			return err
+		}
+		return sh.Result(found, func() { sh.Printf("%s", found.Text("--all shows them")) })
+	})
+}
+
+func explore(sh *shell.Shell) *cobra.Command {
+	command := &cobra.Command{
+		Use:     "explore QUESTION [PATH]",
+		Short:   "Find the pages most relevant to a question",
+		Long:    "Print the excerpts most relevant to a question in plain words, best first, for a reader to answer from.",
+		Example: `  bothy explore "What was Acme's net revenue in FY22?" --budget-bytes 8000`,
+		Args:    cobra.RangeArgs(1, 2),
+	}
+	var params models.ExploreParams
+	shell.VersionFlag(command, &params.Version, "version", versionUsage)
+	params.BudgetBytes = command.Flags().Int("budget-bytes", 16<<10, "print at most `N` bytes of excerpts")
+	return sh.OnRepo(command, func(ctx context.Context, target shell.Target, args []string) (err error) {
+		if params.Q = args[0]; params.Q == "" {
+			return shell.Usagef("the question is empty")
+		}
+		if params.Path, err = target.Scope(args[1:]); err != nil {
+			return err
+		}
+		found, err := target.Repo.Explore(ctx, params)
+		if err != nil {
+			return err
+		}
+		return sh.Result(found, func() { sh.Printf("%s", report.Excerpts(found)) })
+	})
+}

@@ -1,0 +1,113 @@
+// Package browse has the commands that read a repository on the server, with or without a checkout.
+package browse
+
+import (
+	"bufio"
+	"context"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/spf13/cobra"
+
+	"bothy.example/bothy/cli/internal/report"
+	"bothy.example/bothy/cli/internal/shell"
+	"bothy.example/bothy/clients/bothy"
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/lfs"
+	"bothy.example/bothy/internal/pathrule"
+)
+
+const (
+	listLimit    = 50
+	maxJSONBytes = 32 << 20
+	versionUsage = "read version `N` (default: the head)"
+)
+
+// Commands returns the commands.
+func Commands(sh *shell.Shell) []*cobra.Command {
+	return []*cobra.Command{ls(sh), cat(sh), manifest(sh), search(sh), explore(sh)}
+}
+
+func ls(sh *shell.Shell) *cobra.Command {
+	command := &cobra.Command{Use: "ls [PATH]", Short: "List a folder on the server", Args: cobra.MaximumNArgs(1)}
+	var params models.ListTreeParams
+	shell.VersionFlag(command, &params.Version, "version", versionUsage)
+	recursive := command.Flags().BoolP("recursive", "r", false, "list every file below")
+	limit := sh.LimitFlags(command, listLimit)
+	return sh.OnRepo(command, func(ctx context.Context, target shell.Target, args []string) (err error) {
+		if params.Path, err = target.Scope(append(args, ".")); err != nil {
+			return err
+		}
+		params.Recursive = shell.Optional(*recursive)
+		return shell.Table(sh, target.Repo.Tree(ctx, params), limit, "No files", func(item models.TreeItem) []string {
+			return []string{report.Entry(item)}
+		})
+	})
+}
+
+func cat(sh *shell.Shell) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "cat PATH",
+		Short: "Print a file from the server, or a document's text",
+		Long: `Print a file's real bytes from the server. With --text or --pages, print a document's parsed
+text instead, without downloading the document.`,
+		Example: `  bothy cat plan.md --version 37
+  bothy cat reports/q3.pdf --pages 7-9
+  bothy cat reports/q3.pdf > copy.pdf`,
+		Args: cobra.ExactArgs(1),
+	}
+	var version *int64
+	shell.VersionFlag(command, &version, "version", versionUsage)
+	pages := command.Flags().String("pages", "", "print the text of these `PAGES`, slides or sheets, such as 2,7-9")
+	text := command.Flags().Bool("text", false, "print a document's parsed text")
+	return sh.OnRepo(command, func(ctx context.Context, target shell.Target, args []string) error {
+		path, err := target.File(args[0])
+		if err != nil {
+			return err
+		}
+		if document, ok := strings.CutPrefix(path, pathrule.ParsedDir+"/"); ok {
+			path, *text = strings.TrimSuffix(document, ".txt"), true
+		}
+		var content *bothy.Content
+		if *text || *pages != "" {
+			content, err = target.Repo.Text(ctx, models.GetTextParams{Path: path, Version: version, Pages: shell.Optional(*pages)})
+		} else {
+			content, err = target.Repo.File(ctx, models.GetFileParams{Path: path, Version: version})
+		}
+		if err != nil {
+			return err
+		}
+		defer content.Close()
+		if sh.JSON {
+			return printAsJSON(sh, path, content)
+		}
+		buffered := bufio.NewReaderSize(content, lfs.SniffSize)
+		if shell.IsTerminal(sh.Out) {
+			start, err := buffered.Peek(lfs.SniffSize)
+			if lfs.IsBinary(start) {
+				return shell.Failf("%s is not text", path).WithHint("Redirect it to a file or, for a document, pass --text.")
+			} else if err != nil && err != io.EOF { //nolint:errorlint // A wrapped EOF is a connection that broke.
+				return err
+			}
+		}
+		return sh.Content(buffered)
+	})
+}
+
+func printAsJSON(sh *shell.Shell, path string, content *bothy.Content) error {
+	whole, err := io.ReadAll(io.LimitReader(content, maxJSONBytes+1))
+	if err != nil {
+		return err
+	}
+	if len(whole) > maxJSONBytes {
+		return shell.Failf("%s is larger than the %s that --json prints", path, shell.Size(maxJSONBytes)).WithHint("Leave --json out, and redirect it to a file.")
+	}
+	result := map[string]any{"path": path, "version": content.Version}
+	if utf8.Valid(whole) {
+		result["text"] = string(whole)
+	} else {
+		result["base64"] = whole
+	}
+	return sh.Result(result, nil)
+}

@@ -1,0 +1,127 @@
+package history
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"bothy.example/bothy/cli/internal/diffview"
+	"bothy.example/bothy/cli/internal/report"
+	"bothy.example/bothy/cli/internal/shell"
+	"bothy.example/bothy/clients/bothy"
+	"bothy.example/bothy/gen/models"
+)
+
+func show(sh *shell.Shell) *cobra.Command {
+	command := &cobra.Command{
+		Use:     "show VERSION [PATH…]",
+		Short:   "Show who made a version, and what it changed",
+		Long:    "Show who made a version, and what it changed. Documents are compared by their parsed text.",
+		Example: "  bothy show 42 --stat",
+		Args:    cobra.MinimumNArgs(1),
+	}
+	var options diffview.Options
+	command.Flags().BoolVar(&options.Stat, "stat", false, "print a line for each file, and no patches")
+	command.Flags().BoolVar(&options.All, "all", false, "show everything, however long")
+	return sh.OnRepo(command, func(ctx context.Context, target shell.Target, args []string) error {
+		version, err := shell.ParseVersion(args[0])
+		if err != nil {
+			return err
+		}
+		paths, err := repoPaths(target, args[1:])
+		if err != nil {
+			return err
+		}
+		item, err := versionItem(ctx, target.Repo, version)
+		if err != nil {
+			return err
+		}
+		diff, err := diffview.Fetch(ctx, target.Repo, nil, &version, paths)
+		if sh.JSON && err == nil {
+			return sh.Result(struct {
+				models.HistoryItem
+				Files []models.FileDiff `json:"files"`
+			}{item, diffview.ForJSON(diff.Items, options)}, nil)
+		}
+		if !sh.JSON && bothy.HasCode(err, bothy.CodeVersionCompacted) {
+			printHeading(sh, item)
+			shell.List(sh, item.Changes, options.All, diffview.Change)
+		}
+		if err != nil {
+			return err
+		}
+		printHeading(sh, item)
+		return diffview.Print(sh, diff.Items, options)
+	})
+}
+
+func repoPaths(target shell.Target, typed []string) (paths []string, err error) {
+	for _, one := range typed {
+		path, err := target.Path(one)
+		if err != nil {
+			return nil, err
+		}
+		paths = append(paths, path)
+	}
+	return paths, nil
+}
+
+func versionItem(ctx context.Context, repo *bothy.Repo, version int64) (models.HistoryItem, error) {
+	for item, err := range repo.History(ctx, models.ListHistoryParams{Version: &version, Limit: new(1)}) {
+		if err != nil || item.Version == version {
+			return item, err
+		}
+		break
+	}
+	return models.HistoryItem{}, shell.Failf("%s has no version %d", repo, version).WithHint("bothy log lists its versions.")
+}
+
+func printHeading(sh *shell.Shell, item models.HistoryItem) {
+	sh.Printf("Version %d by %s, %s\n", item.Version, shell.Who(item.User, item.Agent, item.Run), report.When(item))
+	for line := range strings.Lines(strings.TrimSpace(item.Message)) {
+		sh.Printf("%s\n", strings.TrimRight("    "+line, " \r\n"))
+	}
+}
+
+func blame(sh *shell.Shell) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "blame PATH",
+		Short: "Say who wrote each line",
+		Long: `Say who wrote each line of a file, or of a document's parsed text, by the token that they used.
+The file is read from the server, and followed through moves.`,
+		Args: cobra.ExactArgs(1),
+	}
+	var params models.GetBlameParams
+	shell.VersionFlag(command, &params.Version, "version", "as of version `N` (default: the head)")
+	limit := sh.LimitFlags(command, 500)
+	return sh.OnRepo(command, func(ctx context.Context, target shell.Target, args []string) (err error) {
+		if params.Path, err = target.File(args[0]); err != nil {
+			return err
+		}
+		listing, err := shell.Take(target.Repo.Blame(ctx, params), limit.Most())
+		if err != nil {
+			return err
+		}
+		return sh.Result(listing, func() {
+			var above string
+			for _, line := range listing.Items {
+				if heading := blameHeading(line); heading != above {
+					sh.Printf("%s\n", heading)
+					above = heading
+				}
+				sh.Printf("%6d  %s\n", line.Line, line.Text)
+			}
+			listing.PrintMore(sh)
+		})
+	})
+}
+
+func blameHeading(line models.BlameLine) string {
+	earlier := ""
+	if line.OrEarlier {
+		earlier = " or earlier"
+	}
+	return fmt.Sprintf("Version %d%s by %s, %s", line.Version, earlier, shell.Who(line.User, line.Agent, line.Run), shell.Time(line.Time))
+}

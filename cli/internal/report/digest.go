@@ -1,0 +1,119 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"bothy.example/bothy/cli/internal/diffview"
+	"bothy.example/bothy/cli/internal/shell"
+	"bothy.example/bothy/clients/bothy"
+	"bothy.example/bothy/gen/models"
+)
+
+// Group is what one run did, or one person outside any run.
+type Group struct {
+	User  string `json:"user"`
+	Agent string `json:"agent,omitempty"`
+	Run   string `json:"run,omitempty"`
+	// Versions are newest first. Time and Message are those of the newest.
+	Versions []int64   `json:"versions"`
+	Time     time.Time `json:"time"`
+	Message  string    `json:"message"`
+	// Changes has each path once, with the sum of what was done to it.
+	Changes []models.PathChange `json:"changes"`
+
+	byPath map[string]models.PathChange
+}
+
+// Digest sums history up by who made it. Add versions newest first.
+type Digest struct {
+	groups   []*Group
+	byAuthor map[[3]string]*Group
+	versions int
+}
+
+// Add counts a version that is older than all before it.
+func (d *Digest) Add(item models.HistoryItem) {
+	if d.byAuthor == nil {
+		d.byAuthor = map[[3]string]*Group{}
+	}
+	author := [3]string{item.User, item.Agent, item.Run}
+	group := d.byAuthor[author]
+	if group == nil {
+		group = &Group{User: item.User, Agent: item.Agent, Run: item.Run, Time: item.Time, Message: item.Message, byPath: map[string]models.PathChange{}}
+		d.groups, d.byAuthor[author] = append(d.groups, group), group
+	}
+	d.versions++
+	group.Versions = append(group.Versions, item.Version)
+	for _, change := range item.Changes {
+		// A file that was added or moved, and later edited, is still new at its path.
+		if later, seen := group.byPath[change.Path]; !seen || later.Op == "modify" && change.Op != "delete" {
+			group.byPath[change.Path] = change
+		}
+	}
+}
+
+// Groups returns the groups, the most recently active first.
+func (d *Digest) Groups() []Group {
+	groups := []Group{}
+	for _, group := range d.groups {
+		group.Changes = slices.AppendSeq([]models.PathChange{}, maps.Values(group.byPath))
+		slices.SortFunc(group.Changes, func(a, b models.PathChange) int { return cmp.Compare(a.Path, b.Path) })
+		groups = append(groups, *group)
+	}
+	return groups
+}
+
+// Text returns at most so many groups, and so many paths of each. seeMore says how to get the rest.
+func (d *Digest) Text(mostGroups, mostPaths int, seeMore string) string {
+	groups := d.Groups()
+	paths := map[string]bool{}
+	for _, group := range groups {
+		for _, change := range group.Changes {
+			paths[change.Path] = true
+		}
+	}
+	var text strings.Builder
+	fmt.Fprintf(&text, "%s changed %s, up to version %d\n", shell.Count(d.versions, "version"), shell.Count(len(paths), "file"), groups[0].Versions[0])
+	for i, group := range groups {
+		if i == mostGroups {
+			fmt.Fprintf(&text, "%d more runs and people (%s)\n", len(groups)-i, seeMore)
+			break
+		}
+		fmt.Fprintf(&text, "%s, %s, %s: %s\n", shell.Who(group.User, group.Agent, group.Run), span(group.Versions), shell.Time(group.Time), shell.Subject(group.Message))
+		for j, change := range group.Changes {
+			if j == mostPaths {
+				fmt.Fprintf(&text, "  %d more (%s)\n", len(group.Changes)-j, seeMore)
+				break
+			}
+			fmt.Fprintf(&text, "  %s\n", diffview.Change(change))
+		}
+	}
+	return text.String()
+}
+
+// Empty reports whether no version was added.
+func (d *Digest) Empty() bool { return d.versions == 0 }
+
+func span(versions []int64) string {
+	if len(versions) == 1 {
+		return fmt.Sprintf("version %d", versions[0])
+	}
+	return fmt.Sprintf("%d versions from %d to %d", len(versions), versions[len(versions)-1], versions[0])
+}
+
+// CheckReached refuses a version beyond the head, since which "nothing changed" would mislead.
+func CheckReached(ctx context.Context, repo *bothy.Repo, version int64) error {
+	head, err := repo.Head(ctx)
+	if err != nil || version <= head.Version {
+		return err
+	}
+	failure := shell.Failf("there is no version %d: the head of %s is version %d", version, repo, head.Version)
+	failure.Code = bothy.CodeNotFound
+	return failure.WithHint("Versions belong to one repository. Check that this is the one you mean.")
+}

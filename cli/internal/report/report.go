@@ -1,0 +1,52 @@
+// Package report words the server's answers, alike for the command line and for MCP.
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"bothy.example/bothy/cli/internal/diffview"
+	"bothy.example/bothy/cli/internal/shell"
+	"bothy.example/bothy/gen/models"
+)
+
+const changesPerVersion = 3
+
+// Version returns two lines: who made a version and why, and its first changes.
+func Version(item models.HistoryItem) string {
+	text := fmt.Sprintf("%d  %s  %s: %s", item.Version, When(item), shell.Who(item.User, item.Agent, item.Run), shell.Subject(item.Message))
+	if !item.Retained {
+		text += " (compacted)"
+	}
+	var changes []string
+	for i, change := range item.Changes {
+		if i == changesPerVersion && len(item.Changes) > i+1 {
+			changes = append(changes, fmt.Sprintf("%d more", len(item.Changes)-i))
+			break
+		}
+		changes = append(changes, diffview.Change(change))
+	}
+	if len(changes) > 0 {
+		text += "\n    " + strings.Join(changes, ", ")
+	}
+	return text
+}
+
+// When returns the time of a version: for imported work, when that was first done.
+func When(item models.HistoryItem) string {
+	if item.AuthoredAt != nil {
+		return shell.Time(*item.AuthoredAt) + " (imported)"
+	}
+	return shell.Time(item.Time)
+}
+
+// Entry returns a line for a file or folder.
+func Entry(item models.TreeItem) string {
+	switch item.Type {
+	case "dir":
+		return item.Path + "/"
+	case "symlink":
+		return item.Path + "  link"
+	}
+	return item.Path + "  " + shell.Size(item.Size)
+}

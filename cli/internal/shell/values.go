@@ -1,0 +1,60 @@
+package shell
+
+import (
+	"errors"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+)
+
+// ParseVersion reads a version number.
+func ParseVersion(text string) (int64, error) {
+	version, err := strconv.ParseUint(strings.TrimPrefix(text, "v"), 10, 63)
+	if err != nil {
+		return 0, Usagef("%q is not a version", text).WithHint("A version is a number, as bothy log shows it.")
+	}
+	return int64(version), nil
+}
+
+// ParseDuration reads Go's durations, and also days, such as "30d".
+func ParseDuration(text string) (time.Duration, error) {
+	unit := time.Duration(1)
+	if days, ok := strings.CutSuffix(text, "d"); ok {
+		text, unit = days+"h", 24
+	}
+	duration, err := time.ParseDuration(text)
+	if err != nil || duration < time.Second || duration > math.MaxInt64/unit {
+		return 0, errors.New("give a length of time from a second up, such as 90m, 8h or 30d")
+	}
+	return duration * unit, nil
+}
+
+// VersionFlag adds a flag that takes a version. *to stays nil unless it is given.
+func VersionFlag(command *cobra.Command, to **int64, name, usage string) {
+	command.Flags().Func(name, usage, func(text string) error {
+		version, err := ParseVersion(text)
+		*to = &version
+		return err
+	})
+}
+
+// TTLFlag adds --ttl, and stores its value in seconds.
+func TTLFlag(command *cobra.Command, seconds *int64, byDefault string) {
+	command.Flags().Func("ttl", "expire after `DURATION`, such as 90m or 30d (default "+byDefault+")", func(text string) error {
+		duration, err := ParseDuration(text)
+		*seconds = int64(duration / time.Second)
+		return err
+	})
+}
+
+// Optional returns nil for a zero value, which the API takes as absent.
+func Optional[T comparable](value T) *T {
+	var zero T
+	if value == zero {
+		return nil
+	}
+	return &value
+}
