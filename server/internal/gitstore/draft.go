@@ -1,0 +1,112 @@
+package gitstore
+
+import (
+	"io"
+
+	"github.com/go-git/go-git/v5/plumbing"
+)
+
+// Draft gathers new objects, which it can read back, and publishes them as one
+// pack. It packs an object again even if the store has it: only what a head
+// reaches is safe from the collector.
+type Draft struct {
+	*Reader
+	order []*draftObject
+	bytes int
+}
+
+type draftObject struct {
+	object
+	id ID
+	// previous is what the object replaces, and so a likely base for a delta.
+	previous ID
+	// adopted is set for an object that stays in the store until it is packed.
+	adopted bool
+}
+
+// NewDraft starts an empty draft, which must be closed like a Reader.
+func (s *Store) NewDraft() *Draft {
+	reader := s.NewReader()
+	reader.drafted = map[ID]*draftObject{}
+	return &Draft{Reader: reader}
+}
+
+// Bytes is how much content the draft holds in memory.
+func (d *Draft) Bytes() int { return d.bytes }
+
+// PutBlob adds a file's content, which the caller must not change afterwards.
+func (d *Draft) PutBlob(content []byte, previous ID) ID {
+	return d.put(object{kind: plumbing.BlobObject, data: content}, previous)
+}
+
+func (d *Draft) putTree(tree Tree, previous ID) ID {
+	return d.put(object{kind: plumbing.TreeObject, data: tree.raw, starts: tree.starts}, previous)
+}
+
+func (d *Draft) put(content object, previous ID) ID {
+	id := hashObject(content.kind, content.data)
+	if id != previous {
+		d.add(&draftObject{object: content, id: id, previous: previous})
+	}
+	return id
+}
+
+func (d *Draft) add(added *draftObject) {
+	if _, ok := d.drafted[added.id]; !ok {
+		d.drafted[added.id] = added
+		d.order = append(d.order, added)
+		d.bytes += len(added.data)
+	}
+}
+
+// Include makes a pushed pack part of the draft.
+func (d *Draft) Include(pushed *Quarantine) {
+	if pushed.pack != nil {
+		d.pushed = append(d.pushed, pushed.pack)
+	}
+}
+
+// Sent reports whether an object came in a pushed pack.
+func (d *Draft) Sent(id ID) bool {
+	holder, _ := findIn(d.pushed, id)
+	return holder != nil
+}
+
+// Adopt packs again an object that a push names but did not send.
+func (d *Draft) Adopt(id ID) {
+	if !d.Sent(id) {
+		d.add(&draftObject{id: id, adopted: true})
+	}
+}
+
+// Checkpoint returns a function that drops whatever is added from now on.
+func (d *Draft) Checkpoint() (rollBack func()) {
+	objects, pushed, bytes := len(d.order), len(d.pushed), d.bytes
+	return func() {
+		for _, dropped := range d.order[objects:] {
+			delete(d.drafted, dropped.id)
+		}
+		d.order, d.pushed, d.bytes = d.order[:objects], d.pushed[:pushed], bytes
+	}
+}
+
+// Publish makes the draft's objects durable and visible to every process.
+func (d *Draft) Publish() error {
+	for _, pushed := range d.pushed {
+		if _, err := d.store.publishCopy(pushed); err != nil {
+			return err
+		}
+	}
+	if len(d.order) == 0 {
+		return nil
+	}
+	if _, err := d.store.publish(func(w io.Writer) ([]byte, error) { return writePack(w, d.order, d.readAny) }); err != nil {
+		return err
+	}
+	for _, written := range d.order {
+		if !written.adopted {
+			d.store.cache.Add(cacheKey{owner: d.store.dir, id: written.id}, written.object, written.footprint())
+		}
+	}
+	return nil
+}

@@ -1,0 +1,131 @@
+package gitstore
+
+import (
+	"crypto/rand"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+func (s *Store) tempDir() string    { return filepath.Join(s.dir, "tmp") }
+func (s *Store) retiredDir() string { return filepath.Join(s.dir, "retired") }
+func (s *Store) tempPath() string   { return filepath.Join(s.tempDir(), rand.Text()) }
+
+// Sweep deletes what was retired, or left by a process that died, before the given time.
+// It reports whether any retired packs remain.
+func (s *Store) Sweep(before time.Time) (remaining bool, err error) {
+	anything := func(string) bool { return true }
+	lacksIndex := func(path string) bool {
+		base, isPack := strings.CutSuffix(path, ".pack")
+		_, err := os.Stat(base + ".idx")
+		return isPack && errors.Is(err, fs.ErrNotExist)
+	}
+	// Work in progress lies in the other two folders, so a short grace must not reach it.
+	abandoned := time.Now().Add(-maxGitRuntime)
+	if before.Before(abandoned) {
+		abandoned = before
+	}
+	err = errors.Join(
+		sweep(s.retiredDir(), before, anything),
+		sweep(s.tempDir(), abandoned, anything),
+		sweep(s.packDir(), abandoned, lacksIndex),
+	)
+	retired, listErr := os.ReadDir(s.retiredDir())
+	return len(retired) > 0, errors.Join(err, listErr)
+}
+
+func sweep(dir string, before time.Time, unwanted func(path string) bool) error {
+	files, err := os.ReadDir(dir)
+	for _, file := range files {
+		path := filepath.Join(dir, file.Name())
+		if info, statErr := file.Info(); statErr == nil && info.ModTime().Before(before) && unwanted(path) {
+			err = errors.Join(err, os.RemoveAll(path))
+		}
+	}
+	return err
+}
+
+// createSynced makes a new file durable, or leaves none.
+func createSynced(path string, fill func(io.Writer) error) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o640)
+	if err != nil {
+		return err
+	}
+	if err = fill(file); err == nil {
+		err = file.Sync()
+	}
+	if err = errors.Join(err, file.Close()); err != nil {
+		_ = os.Remove(path)
+	}
+	return err
+}
+
+func writeSynced(path string, data []byte) error {
+	return createSynced(path, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
+func syncPath(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(file.Sync(), file.Close())
+}
+
+// publish makes a pack durable and then visible. Git and Bothy both overlook a
+// .pack until its .idx is there, so only the index needs a rename.
+func (s *Store) publish(writePack func(io.Writer) (index []byte, err error)) (*pack, error) {
+	path, tempIndex := s.newPackPath(), s.tempPath()
+	var published *pack
+	indexed := make(chan error, 1)
+	err := createSynced(path+".pack", func(w io.Writer) error {
+		index, err := writePack(w)
+		if err == nil {
+			published, err = newPack(path, index)
+		}
+		if err == nil {
+			// Synced side by side, the two files share one flush of the disk.
+			go func() { indexed <- writeSynced(tempIndex, index) }()
+		}
+		return err
+	})
+	if published != nil {
+		err = errors.Join(err, <-indexed)
+	}
+	if err == nil {
+		err = os.Rename(tempIndex, path+".idx")
+	}
+	if err != nil {
+		_, _ = os.Remove(tempIndex), os.Remove(path+".pack")
+		return nil, err
+	}
+	if err := syncPath(s.packDir()); err != nil {
+		return nil, err
+	}
+	s.addPack(published)
+	return published, nil
+}
+
+// publishCopy publishes a pack that Git wrote elsewhere. It copies, since S3 Files has
+// no hard links and a write that loses its swap publishes the same pack again.
+func (s *Store) publishCopy(source *pack) (*pack, error) {
+	return s.publish(func(w io.Writer) ([]byte, error) {
+		file, err := os.Open(source.path + ".pack")
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		_, err = io.Copy(w, file)
+		return source.index, err
+	})
+}
+
+// CreateTemp makes a file beside the repository. If the caller dies, Sweep removes it.
+func (s *Store) CreateTemp() (*os.File, error) { return os.CreateTemp(s.tempDir(), "") }

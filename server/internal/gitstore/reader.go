@@ -1,0 +1,190 @@
+package gitstore
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/go-git/go-git/v5/plumbing"
+
+	"bothy.example/bothy/internal/lfs"
+)
+
+const (
+	// minPointerSize is the length of a pointer to fewer than ten bytes.
+	minPointerSize = 126
+	// listAttempts allows for a listing that races a repack.
+	listAttempts = 4
+)
+
+// ErrNotFound means that the repository has no such object, or none of the wanted kind.
+var ErrNotFound = errors.New("no such Git object")
+
+type object struct {
+	kind plumbing.ObjectType
+	data []byte
+	// starts indexes a tree that has been parsed.
+	starts []uint32
+}
+
+func (o object) footprint() int { return cap(o.data) + 4*cap(o.starts) }
+
+// Reader reads objects for one goroutine. It holds files open until it is closed.
+// What it returns is shared, and must not be changed.
+type Reader struct {
+	store *Store
+	packs packReader
+	// drafted and pushed hold a Draft's objects, which the store does not have yet.
+	drafted map[ID]*draftObject
+	pushed  []*pack
+}
+
+// NewReader is cheap.
+func (s *Store) NewReader() *Reader { return &Reader{store: s, packs: packReader{cache: s.cache}} }
+
+// Close releases the reader's files. It can be used again afterwards.
+func (r *Reader) Close() { r.packs.close() }
+
+// Blob returns a file's stored bytes.
+func (r *Reader) Blob(id ID) ([]byte, error) {
+	blob, err := r.read(id, plumbing.BlobObject)
+	return slices.Clip(blob.data), err
+}
+
+// Tree returns a folder. The zero ID gives an empty one.
+func (r *Reader) Tree(id ID) (Tree, error) {
+	if id.IsZero() {
+		return Tree{}, nil
+	}
+	tree, err := r.read(id, plumbing.TreeObject)
+	return Tree{raw: tree.data, starts: tree.starts}, err
+}
+
+// Lookup returns what a tree has at a path: the zero Entry for nothing, and the tree itself for "".
+func (r *Reader) Lookup(root ID, path string) (Entry, error) {
+	entry := Entry{Mode: Folder, ID: root}
+	if path == "" {
+		return entry, nil
+	}
+	for name := range strings.SplitSeq(path, "/") {
+		if !entry.IsFolder() {
+			return Entry{}, nil
+		}
+		tree, err := r.Tree(entry.ID)
+		if err != nil {
+			return Entry{}, err
+		}
+		entry = tree.Find(name)
+	}
+	return entry, nil
+}
+
+// BlobInfo describes a blob.
+type BlobInfo struct {
+	// Size is that of the blob itself.
+	Size int64
+	// Pointer is zero unless the blob is one.
+	Pointer lfs.Pointer
+}
+
+// InLFS reports whether the blob is a pointer.
+func (b BlobInfo) InLFS() bool { return b.Pointer.OID != "" }
+
+// RealSize is the length of the file that the blob stands for.
+func (b BlobInfo) RealSize() int64 {
+	if b.InLFS() {
+		return b.Pointer.Size
+	}
+	return b.Size
+}
+
+// Stat describes a blob, reading it only if it has the size of a pointer.
+func (r *Reader) Stat(id ID) (BlobInfo, error) {
+	var info BlobInfo
+	var err error
+	if known, ok := r.inMemory(id); ok {
+		info.Size = int64(len(known.data))
+	} else {
+		err = r.locate(id, func(p *pack, offset int64) (err error) {
+			info.Size, err = r.packs.size(p, offset)
+			return err
+		})
+	}
+	if err != nil || !mayBePointer(info.Size) {
+		return info, err
+	}
+	content, err := r.Blob(id)
+	info.Pointer, _ = lfs.Parse(content)
+	return info, err
+}
+
+func mayBePointer(size int64) bool { return size >= minPointerSize && size <= lfs.MaxPointerSize }
+
+func (r *Reader) inMemory(id ID) (object, bool) {
+	if drafted, ok := r.drafted[id]; ok && !drafted.adopted {
+		return drafted.object, true
+	}
+	return r.store.cache.Get(cacheKey{owner: r.store.dir, id: id})
+}
+
+func (r *Reader) read(id ID, kind plumbing.ObjectType) (object, error) {
+	found, err := r.readAny(id)
+	if err == nil && found.kind != kind {
+		return object{}, fmt.Errorf("%w: %s is no %s", ErrNotFound, id, kind)
+	}
+	return found, err
+}
+
+func (r *Reader) readAny(id ID) (object, error) {
+	found, ok := r.inMemory(id)
+	if ok {
+		return found, nil
+	}
+	err := r.locate(id, func(p *pack, offset int64) (err error) {
+		found, err = r.packs.read(p, offset)
+		return err
+	})
+	if err == nil && hashPlain(found.kind, found.data) != id {
+		err = fmt.Errorf("object %s in %s is damaged", id, r.store.dir)
+	}
+	if err == nil && found.kind == plumbing.TreeObject {
+		found.starts, err = indexTree(found.data)
+	}
+	if err == nil {
+		r.store.cache.Add(cacheKey{owner: r.store.dir, id: id}, found, found.footprint())
+	}
+	return found, err
+}
+
+// locate calls use with the object's place, listing the packs again when it is
+// not where they were last seen.
+func (r *Reader) locate(id ID, use func(*pack, int64) error) error {
+	if p, offset := findIn(r.pushed, id); p != nil {
+		return use(p, offset)
+	}
+	packs := r.store.knownPacks()
+	for range listAttempts {
+		if p, offset := findIn(packs, id); p != nil {
+			if err := use(p, offset); !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ESTALE) {
+				return err
+			}
+		}
+		var err error
+		if packs, err = r.store.listPacks(); err != nil {
+			return err
+		}
+	}
+	return fmt.Errorf("%w: %s", ErrNotFound, id)
+}
+
+func findIn(packs []*pack, id ID) (*pack, int64) {
+	for _, p := range slices.Backward(packs) {
+		if offset, ok := p.find(id); ok {
+			return p, offset
+		}
+	}
+	return nil, 0
+}

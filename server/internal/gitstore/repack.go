@@ -1,0 +1,144 @@
+package gitstore
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-git/go-git/v5/plumbing"
+
+	"bothy.example/bothy/internal/lfs"
+)
+
+// geometricFactor is how many times larger a pack must be than all smaller ones together
+// to be left alone. An object is then rewritten a logarithmic number of times.
+const geometricFactor = 3
+
+// Repack merges the small packs into one. It keeps every object, since a write in
+// flight may be about to name any of them. The caller keeps other repacks and
+// collections away, which saves work but is not needed for safety.
+func (g Git) Repack(ctx context.Context, store *Store) error {
+	packs, err := store.listPacks()
+	if err != nil {
+		return err
+	}
+	packs = slices.SortedFunc(slices.Values(packs), func(a, b *pack) int { return cmp.Compare(a.count, b.count) })
+	merged, smaller := 0, 0
+	for i, p := range packs {
+		if p.count < geometricFactor*smaller {
+			merged = i + 1
+		}
+		smaller += p.count
+	}
+	if merged == 0 {
+		return nil
+	}
+	var names strings.Builder
+	for _, p := range packs[:merged] {
+		names.WriteString(filepath.Base(p.path) + ".pack\n")
+	}
+	if _, err := g.packObjects(ctx, store, names.String(), "--stdin-packs", "--window=4"); err != nil {
+		return err
+	}
+	return store.retire(packs[:merged])
+}
+
+// Collection frees the objects that its roots do not reach. It only ever retires
+// the packs that were there when it began.
+type Collection struct {
+	git    Git
+	store  *Store
+	listed []*pack
+}
+
+// BeginCollection lists the packs. The caller must then make every write in flight
+// start again, and only after that choose the roots.
+func (g Git) BeginCollection(store *Store) (*Collection, error) {
+	listed, err := store.listPacks()
+	return &Collection{git: g, store: store, listed: listed}, err
+}
+
+// Finish replaces the listed packs, and returns the LFS objects that the roots reach.
+func (c *Collection) Finish(ctx context.Context, roots []ID) (oids map[string]bool, err error) {
+	var revisions strings.Builder
+	for _, root := range roots {
+		revisions.WriteString(root.String() + "\n")
+	}
+	live, err := c.git.packObjects(ctx, c.store, revisions.String(), "--revs")
+	if err != nil {
+		return nil, err
+	}
+	if oids, err = c.store.pointersIn(live); err != nil {
+		return nil, err
+	}
+	return oids, c.store.retire(c.listed)
+}
+
+func (s *Store) pointersIn(p *pack) (map[string]bool, error) {
+	reader := packReader{cache: s.cache}
+	defer reader.close()
+	oids := map[string]bool{}
+	for i := range p.count {
+		size, err := reader.size(p, p.offset(i))
+		if err != nil {
+			return nil, err
+		}
+		if !mayBePointer(size) {
+			continue
+		}
+		candidate, err := reader.read(p, p.offset(i))
+		if err != nil {
+			return nil, err
+		}
+		if pointer, ok := lfs.Parse(candidate.data); ok && candidate.kind == plumbing.BlobObject {
+			oids[pointer.OID] = true
+		}
+	}
+	return oids, nil
+}
+
+func (g Git) packObjects(ctx context.Context, store *Store, input string, flags ...string) (*pack, error) {
+	dir := store.tempPath()
+	if err := os.Mkdir(dir, 0o750); err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	var name strings.Builder
+	err := g.run(ctx, store, invocation{
+		args:   slices.Concat([]string{"pack-objects", "-q", "--delta-base-offset", "--threads=1", "--window-memory=64m", "--compression=1"}, flags, []string{filepath.Join(dir, "new")}),
+		env:    []string{unsyncedOutput},
+		input:  strings.NewReader(input),
+		output: &name,
+	})
+	if err != nil {
+		return nil, err
+	}
+	written, err := loadPack(filepath.Join(dir, "new-"+strings.TrimSpace(name.String())))
+	if err != nil {
+		return nil, err
+	}
+	return store.publishCopy(written)
+}
+
+// retire moves packs aside instead of deleting them: on NFS, a file that another
+// machine has open survives a rename but not a deletion.
+func (s *Store) retire(packs []*pack) error {
+	// One folder per minute keeps the time of retirement in few files.
+	dir := filepath.Join(s.retiredDir(), time.Now().UTC().Format("20060102T1504"))
+	err := os.MkdirAll(dir, 0o750)
+	for _, p := range packs {
+		for _, extension := range []string{".idx", ".pack"} {
+			if failed := os.Rename(p.path+extension, filepath.Join(dir, filepath.Base(p.path)+extension)); !errors.Is(failed, fs.ErrNotExist) {
+				err = errors.Join(err, failed)
+			}
+		}
+	}
+	_, listErr := s.listPacks()
+	return errors.Join(err, listErr)
+}
