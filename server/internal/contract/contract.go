@@ -1,0 +1,104 @@
+// Package contract holds the rules that every commit of a repository must keep.
+package contract
+
+import (
+	"fmt"
+
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/merge"
+	"bothy.example/bothy/server/internal/problem"
+)
+
+// Contract is a repository's limits and policies. The spec explains each field.
+// It is stored in the ledger and the journal under these names.
+type Contract struct {
+	TextOnly       bool     `json:"text_only,omitempty"`
+	MaxInlineBytes int64    `json:"max_inline_bytes"`
+	MaxFileBytes   int64    `json:"max_file_bytes"`
+	MaxFiles       int64    `json:"max_files"`
+	MaxTreeBytes   int64    `json:"max_tree_bytes"`
+	MaxLFSBytes    int64    `json:"max_lfs_bytes"`
+	MaxDeletes     int64    `json:"max_deletes"`
+	KeepBoth       []string `json:"keep_both"`
+	CompactAfter   int64    `json:"compact_after"`
+	KeepCommits    int64    `json:"keep_commits"`
+	KeepHours      int64    `json:"keep_hours"`
+}
+
+// Usage is a head's totals.
+type Usage struct {
+	Files     int64 `json:"files"`
+	TreeBytes int64 `json:"tree_bytes"`
+	LFSBytes  int64 `json:"lfs_bytes,omitempty"`
+}
+
+// Preset is the contract that a repository of a kind starts with.
+func Preset(kind string) Contract {
+	preset := Contract{
+		MaxInlineBytes: 4 << 20,
+		MaxFileBytes:   5e9,
+		MaxFiles:       200_000,
+		MaxTreeBytes:   2 << 30,
+		MaxLFSBytes:    200 << 30,
+		MaxDeletes:     100,
+		KeepBoth:       []string{"*.md", "*.txt", "*.log", "*.jsonl"},
+		CompactAfter:   5000,
+		KeepCommits:    1000,
+		KeepHours:      720,
+	}
+	if kind == string(models.RepoKindKnowledge) {
+		preset.TextOnly = true
+		preset.MaxInlineBytes, preset.MaxFileBytes = 1<<20, 1<<20
+		preset.MaxFiles, preset.MaxTreeBytes, preset.MaxLFSBytes = 20_000, 256<<20, 0
+		preset.MaxDeletes = 50
+		preset.CompactAfter, preset.KeepCommits = 2000, 500
+	}
+	return preset
+}
+
+// Patched returns the contract with the patch's fields replaced.
+func (c Contract) Patched(patch models.ContractPatch) (Contract, error) {
+	replace(&c.MaxInlineBytes, patch.MaxInlineBytes)
+	replace(&c.MaxFileBytes, patch.MaxFileBytes)
+	replace(&c.MaxFiles, patch.MaxFiles)
+	replace(&c.MaxTreeBytes, patch.MaxTreeBytes)
+	replace(&c.MaxLFSBytes, patch.MaxLFSBytes)
+	replace(&c.MaxDeletes, patch.MaxDeletes)
+	replace(&c.KeepBoth, patch.KeepBoth)
+	replace(&c.CompactAfter, patch.CompactAfter)
+	replace(&c.KeepCommits, patch.KeepCommits)
+	replace(&c.KeepHours, patch.KeepHours)
+	if c.CompactAfter <= c.KeepCommits {
+		return c, problem.New(problem.InvalidRequest, "compact_after (%d) must be larger than keep_commits (%d)", c.CompactAfter, c.KeepCommits).
+			WithHint("Change both in one request.")
+	}
+	for _, pattern := range c.KeepBoth {
+		if err := merge.CheckPattern(pattern); err != nil {
+			return c, problem.New(problem.InvalidRequest, "keep_both: %v", err).WithHint("Use patterns such as *.md or notes/*.txt.")
+		}
+	}
+	return c, nil
+}
+
+func replace[T any](field, with *T) {
+	if with != nil {
+		*field = *with
+	}
+}
+
+// Refusal is the problem that lists violations, or nil for none.
+func Refusal(violations ...models.Violation) error {
+	if len(violations) == 0 {
+		return nil
+	}
+	detail := violations[0].Message
+	switch more := len(violations) - 1; {
+	case more >= maxViolations:
+		violations = violations[:maxViolations]
+		detail += fmt.Sprintf(", and there are at least %d more violations", maxViolations)
+	case more > 0:
+		detail += fmt.Sprintf(" (and %d more)", more)
+	}
+	return problem.New(problem.ContractViolation, "%s", detail).WithHint("%s", violations[0].Fix).
+		WithFacts(models.Problem{Violations: violations})
+}
