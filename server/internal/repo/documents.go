@@ -1,0 +1,48 @@
+package repo
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+
+	"bothy.example/bothy/internal/artifact"
+	"bothy.example/bothy/internal/blob"
+	"bothy.example/bothy/internal/ledger"
+	"bothy.example/bothy/internal/lfs"
+	"bothy.example/bothy/server/internal/gitstore"
+)
+
+// IsDocument reports whether a file belongs in the manifest.
+func IsDocument(path string, entry gitstore.Entry, info gitstore.BlobInfo) bool {
+	return info.InLFS() || entry.Mode != gitstore.Symlink && info.Size > 0 && artifact.IsInlineDocument(path)
+}
+
+// Document names a file's real bytes, as workers and artifacts do.
+func Document(objects *gitstore.Reader, path string, entry gitstore.Entry, info gitstore.BlobInfo) (ledger.Document, error) {
+	if info.InLFS() {
+		return ledger.Document{Path: path, SHA256: info.Pointer.OID, Size: info.Pointer.Size}, nil
+	}
+	content, err := objects.Blob(entry.ID)
+	return ledger.Document{Path: path, SHA256: lfs.PointerTo(content).OID, Size: info.Size, Blob: entry.ID.String()}, err
+}
+
+// OpenDocument streams a document's bytes, or gives blob.ErrNotFound if they were collected.
+func (s *Service) OpenDocument(ctx context.Context, repoID string, document ledger.Document) (io.ReadCloser, error) {
+	if document.Blob == "" {
+		content, _, err := s.config.Blobs.Open(ctx, lfs.Key(repoID, document.SHA256), 0)
+		return content, err
+	}
+	id, err := gitstore.ParseID(document.Blob)
+	if err != nil {
+		return nil, err
+	}
+	objects := s.repository(repoID).store.NewReader()
+	defer objects.Close()
+	content, err := objects.Blob(id)
+	if errors.Is(err, gitstore.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
+		return nil, blob.ErrNotFound
+	}
+	return io.NopCloser(bytes.NewReader(content)), err
+}

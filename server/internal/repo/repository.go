@@ -1,0 +1,122 @@
+package repo
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"path/filepath"
+	"sync/atomic"
+
+	"bothy.example/bothy/internal/ledger"
+	"bothy.example/bothy/server/internal/access"
+	"bothy.example/bothy/server/internal/contract"
+	"bothy.example/bothy/server/internal/gitstore"
+	"bothy.example/bothy/server/internal/journal"
+	"bothy.example/bothy/server/internal/problem"
+)
+
+const journalFile = "journal"
+
+// State is what the ledger holds for a repository.
+type State struct {
+	journal.Head
+	Contract contract.Contract `json:"contract"`
+}
+
+// repository is what one process keeps in memory of a repository. None of it decides anything.
+type repository struct {
+	*Service
+	id      string
+	store   *gitstore.Store
+	journal *journal.Journal
+	queue   queue
+	chain   rewrittenChain
+	// lastSeen lets upkeep pass over idle repositories without asking the ledger.
+	lastSeen atomic.Pointer[State]
+	// hasRetired is set while retired packs wait out their grace.
+	hasRetired atomic.Bool
+}
+
+func (s *Service) newRepository(id string) *repository {
+	store := gitstore.Open(filepath.Join(s.reposDir(), id+".git"), s.objects)
+	moveBranch := func(head journal.Head) error { return store.MoveBranch(head.Commit) }
+	return &repository{Service: s, id: id, store: store, journal: journal.Open(filepath.Join(store.Dir(), journalFile), moveBranch)}
+}
+
+// current returns the ledger's state, with the journal brought up to it. It gives
+// ledger.ErrNoHead for a repository that has not been created.
+func (r *repository) current(ctx context.Context) (State, error) {
+	// The journal is read first: it may then be behind the ledger, but never ahead.
+	journalled, err := r.journal.Refresh(ctx)
+	if err != nil {
+		return State{}, r.journalProblem(err)
+	}
+	state, err := r.readLedger(ctx)
+	if err != nil && !errors.Is(err, ledger.ErrNoHead) {
+		return State{}, err
+	}
+	if state.Sequence < journalled.Sequence {
+		return State{}, r.journalProblem(journal.ErrAtOdds)
+	}
+	if err == nil && !r.journal.Holds(state.Head) {
+		err = r.catchUp(ctx, state.Head)
+	}
+	if err == nil {
+		r.lastSeen.Store(&state)
+	}
+	return state, err
+}
+
+func (r *repository) readLedger(ctx context.Context) (State, error) {
+	var state State
+	head, err := r.config.Ledger.Head(ctx, r.id)
+	if errors.Is(err, ledger.ErrNoHead) {
+		return state, err
+	} else if err != nil {
+		return state, problem.Outage("the ledger", err)
+	}
+	err = json.Unmarshal(head.State, &state)
+	if newer := journal.CheckFormat(state.Format); newer != nil {
+		return State{}, problem.New(problem.Unavailable, "%v", newer).WithHint("Tell whoever runs the server.")
+	}
+	return state, err
+}
+
+// catchUp journals the swap of a writer that died, or has not got that far yet.
+func (r *repository) catchUp(ctx context.Context, head journal.Head) error {
+	_, encoded, err := r.config.Ledger.Tail(ctx, r.id)
+	if err != nil {
+		return problem.Outage("the ledger", err)
+	}
+	record, err := journal.ParseRecord(encoded)
+	if err == nil {
+		err = r.journal.Append(ctx, record)
+	}
+	if err == nil && !r.journal.Holds(head) {
+		err = journal.ErrAtOdds
+	}
+	if err != nil {
+		return r.journalProblem(err)
+	}
+	return nil
+}
+
+func (r *repository) journalProblem(cause error) error {
+	if errors.Is(cause, journal.ErrAtOdds) {
+		return problem.New(problem.Unavailable, "the ledger and the journal of repository %s disagree, so one of them has lost writes", r.id).
+			WithHint("Nothing was changed. Tell whoever runs the server.").WithCause(cause)
+	}
+	return problem.Outage("the repository's storage", cause)
+}
+
+// openFor returns a repository and its state, creating it on its first use.
+func (s *Service) openFor(ctx context.Context, grant access.Grant) (*repository, State, error) {
+	r := s.repository(grant.Repo.ID)
+	state, err := r.current(ctx)
+	if errors.Is(err, ledger.ErrNoHead) {
+		if _, err = r.write(ctx, &job{grant: grant, apply: nothing}); err == nil {
+			state, err = r.current(ctx)
+		}
+	}
+	return r, state, err
+}

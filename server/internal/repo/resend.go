@@ -1,0 +1,83 @@
+package repo
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/server/internal/access"
+	"bothy.example/bothy/server/internal/problem"
+)
+
+// resend recognises a write that has been sent before. It is zero without a key.
+type resend struct {
+	key         string
+	fingerprint string
+}
+
+// receipt is stored in the ledger under a resend key.
+type receipt struct {
+	Fingerprint string             `json:"fingerprint"`
+	Result      models.WriteResult `json:"result"`
+}
+
+// newResend fingerprints the decoded request, so that white space and the order of keys do not count.
+func newResend(grant access.Grant, key string, request any) (resend, error) {
+	if key == "" {
+		return resend{}, nil
+	}
+	hash := sha256.New()
+	fmt.Fprintf(hash, "%T", request)
+	err := json.NewEncoder(hash).Encode(request)
+	scoped := sha256.Sum256([]byte(grant.UserID + "\x00" + key))
+	return resend{key: shortHash(scoped[:]), fingerprint: shortHash(hash.Sum(nil))}, err
+}
+
+// shortHash keeps a day's receipts small.
+func shortHash(sum []byte) string { return base64.RawURLEncoding.EncodeToString(sum[:18]) }
+
+func (b *batch) loadReceipts(ctx context.Context, jobs []*job) (err error) {
+	var keys []string
+	for _, j := range jobs {
+		if j.resend.key != "" {
+			keys = append(keys, j.resend.key)
+		}
+	}
+	if len(keys) == 0 {
+		return nil
+	}
+	if b.earlier, err = b.config.Ledger.Receipts(ctx, b.id, keys); err != nil {
+		return problem.Outage("the ledger", err)
+	}
+	return nil
+}
+
+func (b *batch) firstResult(of resend) (result models.WriteResult, resent bool, err error) {
+	encoded, resent := b.earlier[of.key]
+	if !resent {
+		encoded, resent = b.receipts[of.key]
+	}
+	if !resent {
+		return result, false, nil
+	}
+	var first receipt
+	if err := json.Unmarshal(encoded, &first); err != nil {
+		return result, true, err
+	}
+	if first.Fingerprint != of.fingerprint {
+		return result, true, problem.New(problem.KeyReused, "this Idempotency-Key was used for another request").WithHint("Give each request a key of its own.")
+	}
+	return first.Result, true, nil
+}
+
+// remember stores even a result that changed nothing: later, the same request might.
+func (b *batch) remember(of resend, result models.WriteResult) {
+	if of.key != "" {
+		// A result holds nothing that could fail to encode.
+		b.receipts[of.key], _ = json.Marshal(receipt{Fingerprint: of.fingerprint, Result: result})
+		b.changed = true
+	}
+}

@@ -1,0 +1,123 @@
+package repo
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/server/internal/access"
+	"bothy.example/bothy/server/internal/contract"
+	"bothy.example/bothy/server/internal/gitstore"
+	"bothy.example/bothy/server/internal/problem"
+)
+
+const (
+	maxGitProcesses = 64
+	gitSlotPatience = 30 * time.Second
+	maxPushCommits  = 10_000
+	maxMessageBytes = 64 << 10
+
+	rebaseAdvice = "Run `git pull --rebase`, then push again."
+)
+
+// Push is a client's request to move the branch.
+type Push struct {
+	Old, New        gitstore.ID
+	Pack            io.Reader
+	AllowMassDelete bool
+}
+
+// Fetch runs one step of a clone or fetch. With no request, it advertises the branch.
+func (s *Service) Fetch(ctx context.Context, grant access.Grant, protocol string, request io.Reader, reply io.Writer) error {
+	r, _, err := s.openFor(ctx, grant)
+	if err != nil {
+		return err
+	}
+	return s.withGitSlot(ctx, func() error { return s.git.UploadPack(ctx, r.store, protocol, request, reply) })
+}
+
+// Push lands each pushed commit as a version, or none of them.
+func (s *Service) Push(ctx context.Context, grant access.Grant, push Push) (result models.WriteResult, err error) {
+	defer s.metrics.observe("push", time.Now(), &err)
+	if err := grant.CheckWrite(); err != nil {
+		return result, err
+	}
+	r, state, err := s.openFor(ctx, grant)
+	if err != nil {
+		return result, err
+	}
+	if state.Commit != push.Old {
+		return result, stalePush(state)
+	}
+	var quarantine *gitstore.Quarantine
+	err = s.withGitSlot(ctx, func() (err error) {
+		quarantine, err = s.git.Receive(ctx, r.store, push.Pack)
+		return err
+	})
+	if refused, ok := errors.AsType[*gitstore.GitError](err); ok {
+		return result, contract.Refusal(models.Violation{Rule: "pack", Message: "Git refused the pushed pack: " + refused.Message,
+			Fix: fmt.Sprintf("Keep a push under %d GiB, and check the repository with `git fsck --strict`.", gitstore.MaxPushBytes>>30)})
+	} else if err != nil {
+		return result, err
+	}
+	defer quarantine.Discard()
+	return r.write(ctx, &job{grant: grant, apply: func(ctx context.Context, b *batch, j *job) (models.WriteResult, error) {
+		if b.state.Commit != push.Old {
+			return models.WriteResult{}, stalePush(b.state)
+		}
+		b.draft.Include(quarantine)
+		steps, err := b.pushedSteps(push.New)
+		if err == nil && len(steps) > 0 {
+			_, err = b.accept(ctx, j, proposal{steps: steps, allowMassDelete: push.AllowMassDelete})
+		}
+		return b.result(len(steps) > 0), err
+	}})
+}
+
+// pushedSteps walks from the pushed commit down to the head.
+func (b *batch) pushedSteps(tip gitstore.ID) ([]step, error) {
+	var steps []step
+	for id := tip; id != b.state.Commit; {
+		// A client sends every commit that the head does not reach.
+		if !b.draft.Sent(id) {
+			return nil, contract.Refusal(models.Violation{Rule: "force_push", Fix: rebaseAdvice + " To take something back, add a commit that does so.",
+				Message: fmt.Sprintf("the push does not build on the head (version %d), and history is never rewritten", b.state.Version)})
+		}
+		commit, err := b.draft.Commit(id)
+		switch {
+		case errors.Is(err, gitstore.ErrNotFound), errors.Is(err, gitstore.ErrTooLarge):
+			return nil, contract.Refusal(models.Violation{Rule: "pack", Message: err.Error(), Fix: "Push an ordinary commit."})
+		case err != nil:
+			return nil, err
+		case len(commit.Parents) > 1:
+			return nil, contract.Refusal(models.Violation{Rule: "merge_commit", Commit: id.String(), Message: "the push has a merge commit, and history is one line", Fix: rebaseAdvice})
+		case len(steps) == maxPushCommits:
+			return nil, problem.New(problem.TooLarge, "the push has more than %d commits", maxPushCommits).WithHint("Push them in parts, oldest first.")
+		}
+		steps = append(steps, step{tree: commit.Tree, pushed: id, message: commit.Message[:min(len(commit.Message), maxMessageBytes)]})
+		id = commit.Parent()
+	}
+	slices.Reverse(steps)
+	return steps, nil
+}
+
+func stalePush(state State) error {
+	return problem.New(problem.StaleBase, "someone else wrote first: the head is now version %d", state.Version).
+		WithHint(rebaseAdvice).WithFacts(models.Problem{Head: new(state.Summary())})
+}
+
+func (s *Service) withGitSlot(ctx context.Context, run func() error) error {
+	select {
+	case s.gitSlots <- struct{}{}:
+		defer func() { <-s.gitSlots }()
+		return run()
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(gitSlotPatience):
+		return problem.New(problem.Overloaded, "%d Git transfers are under way already", maxGitProcesses).WithHint("Try again shortly.")
+	}
+}

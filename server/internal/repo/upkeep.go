@@ -1,0 +1,102 @@
+package repo
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+const (
+	// Past busyPackLimit a write starts a repack at once, and past idlePackLimit the next check does.
+	busyPackLimit = 64
+	idlePackLimit = 8
+	// retiredPackGrace is for another machine's Git to finish with a pack that it has open.
+	retiredPackGrace = 5 * time.Minute
+	// openReposBytes is the budget for the indexes of open repositories.
+	openReposBytes = 256 << 20
+)
+
+// Run does the upkeep of repositories until ctx ends, and returns once all of it has stopped.
+func (s *Service) Run(ctx context.Context) error {
+	defer s.chores.stop()
+	ticker := time.NewTicker(s.config.Interval)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-ticker.C:
+		}
+		s.checkOpenRepositories()
+		if s.sweepDue() {
+			s.chores.start("", "sweep", s.sweep)
+		}
+	}
+}
+
+func (s *Service) checkOpenRepositories() {
+	budget := int64(openReposBytes)
+	for _, r := range slices.Backward(s.open.Values()) {
+		state := r.lastSeen.Load()
+		if state == nil {
+			continue
+		}
+		if compactionNeeded(*state, r.journal.Timeline(state.Version)) {
+			r.startCompaction()
+		}
+		if r.collectionDue() {
+			r.chores.start(r.id, "collection", func(ctx context.Context) error { return r.exclusively(ctx, r.collectIfDue) })
+		} else if r.store.PackCount() > idlePackLimit || r.hasRetired.Load() {
+			r.startRepack()
+		}
+		if budget < 0 {
+			s.open.Remove(r.id)
+		}
+		// About what the journal's index and the packs' take.
+		budget -= 200 * (state.Version + state.Usage.Files)
+	}
+}
+
+func (r *repository) collectIfDue(ctx context.Context) error {
+	if !r.collectionDue() {
+		return nil
+	}
+	return r.collect(ctx)
+}
+
+func (r *repository) startRepack() {
+	r.chores.start(r.id, "repack", func(ctx context.Context) error {
+		return r.exclusively(ctx, func(ctx context.Context) error {
+			if r.store.PackCount() <= idlePackLimit {
+				return nil
+			}
+			return r.git.Repack(ctx, r.store)
+		})
+	})
+}
+
+// exclusively runs work on a repository's packs, unless another replica or chore is at it.
+func (r *repository) exclusively(ctx context.Context, work func(context.Context) error) error {
+	return unlessLocked(filepath.Join(r.store.Dir(), "upkeep.lck"), func() error {
+		if err := work(ctx); err != nil {
+			return err
+		}
+		remaining, err := r.store.Sweep(time.Now().Add(-min(r.config.Grace, retiredPackGrace)))
+		r.hasRetired.Store(remaining)
+		return err
+	})
+}
+
+func unlessLocked(file string, work func() error) error {
+	// NFS grants an exclusive lock only on a file that is open for writing.
+	lock := flock.New(file, flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o640))
+	if locked, err := lock.TryLock(); !locked {
+		return err
+	}
+	defer lock.Close()
+	return work()
+}
