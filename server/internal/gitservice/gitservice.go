@@ -1,0 +1,130 @@
+// Package gitservice is the HTTP face of a cell's repositories: REST, Git and LFS.
+// It verifies each credential again, and translates. The rules live in repo and browse.
+package gitservice
+
+import (
+	"context"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/gin-gonic/gin"
+
+	"bothy.example/bothy/gen/reposerver"
+	"bothy.example/bothy/server/internal/access"
+	"bothy.example/bothy/server/internal/browse"
+	"bothy.example/bothy/server/internal/problem"
+	"bothy.example/bothy/server/internal/repo"
+	"bothy.example/bothy/server/internal/rest"
+	"bothy.example/bothy/server/internal/smarthttp"
+)
+
+const (
+	maxJSONBody   = 64 << 20
+	versionHeader = "Bothy-Version"
+	grantKey      = "grant"
+)
+
+// Config is what the handler works with.
+type Config struct {
+	Repos *repo.Service
+	Spec  *rest.Spec
+	// Verify returns what a credential for this cell allows.
+	Verify func(ctx context.Context, credential string) (access.Grant, error)
+	// PublicURL, if set, is the server's address in links.
+	PublicURL string
+}
+
+// handlers implements the spec's repository routes, in files named for them.
+type handlers struct {
+	Config
+	browser *browse.Browser
+}
+
+// New returns the handler of /api/v1/repos/ and /git/.
+func New(config Config) (http.Handler, error) {
+	h := handlers{Config: config, browser: browse.New(config.Repos.Config())}
+	engine := rest.NewEngine()
+	strict := reposerver.NewStrictHandlerWithOptions(h, nil, reposerver.StrictGinServerOptions{
+		RequestErrorHandlerFunc: rest.FailRequest, HandlerErrorFunc: rest.Fail, ResponseErrorHandlerFunc: rest.Fail,
+	})
+	api := engine.Group(rest.Prefix, h.authenticate, config.Spec.Validate(maxJSONBody))
+	reposerver.RegisterHandlersWithOptions(api, strict, reposerver.GinServerOptions{ErrorHandler: rest.FailParameter})
+
+	git, transport := engine.Group("/git/:project/:repo", h.authenticate), smarthttp.Server{Repos: config.Repos}
+	git.GET("/info/refs", gitRoute(transport.Discover))
+	git.POST("/git-upload-pack", gitRoute(transport.Fetch))
+	git.POST("/git-receive-pack", gitRoute(transport.Push))
+	git.POST("/info/lfs/objects/batch", gitRoute(h.gitLFSBatch))
+	return engine, nil
+}
+
+func (h handlers) authenticate(c *gin.Context) {
+	grant, err := h.Verify(c.Request.Context(), rest.Secret(c.Request))
+	if err == nil && (c.Param("project") != grant.Repo.Project || strings.TrimSuffix(c.Param("repo"), ".git") != grant.Repo.Name) {
+		err = problem.New(problem.NotFound, "this credential is for another repository").WithHint("Locate this one to get its own.")
+	}
+	if err != nil {
+		rest.Fail(c, err)
+		return
+	}
+	c.Set(grantKey, grant)
+	// Files are users' bytes: no browser may guess that one is a page, or run it.
+	c.Header("X-Content-Type-Options", "nosniff")
+	c.Header("Content-Security-Policy", "default-src 'none'; sandbox")
+	c.Header("Cache-Control", "no-store")
+}
+
+func gitRoute(serve func(http.ResponseWriter, *http.Request, access.Grant) error) gin.HandlerFunc {
+	return func(c *gin.Context) {
+		if err := serve(c.Writer, c.Request, c.MustGet(grantKey).(access.Grant)); err != nil {
+			rest.Fail(c, err)
+		}
+	}
+}
+
+// caller unpacks the context of a strict handler. gin reuses its own once the handler
+// returns, so only the request's may be passed on.
+func caller(ctx context.Context) (*http.Request, access.Grant) {
+	c := ctx.(*gin.Context)
+	return c.Request, c.MustGet(grantKey).(access.Grant)
+}
+
+// read answers from one version of the caller's repository, which it also returns.
+func read[T any](ctx context.Context, h handlers, page browse.Page, answer func(context.Context, *browse.Read) (T, error)) (result T, version int64, err error) {
+	request, grant := caller(ctx)
+	view, err := h.Repos.View(request.Context(), grant)
+	if err != nil {
+		return result, 0, err
+	}
+	defer view.Close()
+	opened, err := h.browser.Open(view, page)
+	if err != nil {
+		return result, 0, err
+	}
+	result, err = answer(request.Context(), opened)
+	return result, opened.Version, err
+}
+
+// stream is like read, but writes the reply itself while the view is open: the generated
+// response types would need a goroutine and a pipe.
+func (h handlers) stream(ctx context.Context, page browse.Page, mediaType string, open func(context.Context, *browse.Read) (browse.Stream, error)) error {
+	c := ctx.(*gin.Context)
+	_, _, err := read(ctx, h, page, func(ctx context.Context, r *browse.Read) (struct{}, error) {
+		write, err := open(ctx, r)
+		if err != nil {
+			return struct{}{}, err
+		}
+		c.Header("Content-Type", mediaType)
+		c.Header(versionHeader, strconv.FormatInt(r.Version, 10))
+		return struct{}{}, write(c.Writer)
+	})
+	return err
+}
+
+func value[T any](optional *T) (result T) {
+	if optional != nil {
+		result = *optional
+	}
+	return result
+}
