@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 
 	"bothy.example/bothy/cli/internal/checkout/state"
 	"bothy.example/bothy/cli/internal/checkout/worktree"
@@ -29,17 +28,14 @@ func (c *Checkout) Get(ctx context.Context, paths []string) error {
 	if err := c.update(never); err != nil {
 		return err
 	}
-	chosen, edits, err := c.edits(paths)
+	chosen, _, err := c.edits(paths)
 	if err != nil {
 		return err
 	}
-	// A pointer that was copied or moved has no base, and can be fetched all the same.
-	copies := slices.DeleteFunc(edits, func(e *state.Entry) bool { return !e.Disk.Pointer })
-	for _, entry := range append(copies, c.state.Select(func(e *state.Entry) bool { return e.Base.Pointer && chosen.contains(e.Path) })...) {
-		c.state.Edit(entry.Path).Wanted = true
-	}
 	defer c.takeStock(chosen)
-	return c.hydrate(ctx, chosen)
+	// Disk counts too, since a pointer that was copied or moved has no base.
+	c.report.Affected, err = c.hydrate(ctx, func(e *state.Entry) bool { return (e.Base.Pointer || e.Disk.Pointer) && chosen.contains(e.Path) })
+	return err
 }
 
 // Drop replaces the large files at or below paths with their pointers.
@@ -52,6 +48,7 @@ func (c *Checkout) Drop(ctx context.Context, paths []string) error {
 	for _, entry := range c.state.Select(func(e *state.Entry) bool { return e.Base.Pointer && chosen.contains(e.Path) }) {
 		switch {
 		case !entry.Disk.Exists() || entry.Disk.Pointer || c.isNested(entry.Path):
+			c.state.Edit(entry.Path).Wanted = false
 		case entry.Conflict != nil || !entry.Disk.SameBytes(entry.Base.Content):
 			name := c.show(entry.Path)
 			return &Error{Cause: name + " has changes that were not submitted", Hint: "Submit them, or give them up: bothy discard " + name}
@@ -83,12 +80,12 @@ func (c *Checkout) inUse(path string) error {
 
 // hydrateIfPossible is for commands whose own work is done. The files stay wanted if it fails.
 func (c *Checkout) hydrateIfPossible(ctx context.Context) {
-	affected := c.report.Affected
-	if err := c.hydrate(ctx, selection{}); err != nil {
+	if _, err := c.hydrate(ctx, isWanted); err != nil {
 		c.warn("some large files are still pointers", err)
 	}
-	c.report.Affected = affected
 }
+
+func isWanted(e *state.Entry) bool { return e.Wanted }
 
 // want is content to download for an entry.
 type want struct {
@@ -96,13 +93,13 @@ type want struct {
 	content worktree.Content
 }
 
-// hydrate fetches the real bytes of the chosen entries that are wanted.
-func (c *Checkout) hydrate(ctx context.Context, chosen selection) error {
+// hydrate fetches the real bytes of the entries that match, and returns the paths that it fetched.
+func (c *Checkout) hydrate(ctx context.Context, match func(*state.Entry) bool) (fetched []string, err error) {
 	var wants []want
 	var total, done int64
-	for _, entry := range c.state.Select(func(e *state.Entry) bool { return e.Wanted && chosen.contains(e.Path) }) {
+	for _, entry := range c.state.Select(match) {
 		if err := c.look(entry); err != nil && !errors.Is(err, worktree.ErrNested) {
-			return err
+			return nil, err
 		}
 		content := entry.Disk.Content
 		if entry.Conflict != nil {
@@ -114,22 +111,27 @@ func (c *Checkout) hydrate(ctx context.Context, chosen selection) error {
 		}
 		wants, total = append(wants, want{entry, content}), total+content.Size
 	}
-	if err := c.state.Commit(); err != nil || len(wants) == 0 {
-		return err
+	if err := c.state.Commit(); err != nil || len(wants) == 0 || len(c.state.Plan) > 0 {
+		return nil, err
 	}
 	progress, finish := c.progress("Fetching")
 	defer finish()
-	for len(wants) > 0 {
+	for len(wants) > 0 && err == nil {
 		n, size := 0, int64(0)
 		for ; n < min(len(wants), filesPerBatch) && size < bytesPerBatch; n++ {
 			size += wants[n].content.Size
 		}
-		if err := c.hydrateBatch(ctx, wants[:n], func(moved, _ int64) { progress(done+moved, total) }); err != nil {
-			return err
+		err = c.hydrateBatch(ctx, wants[:n], func(moved, _ int64) { progress(done+moved, total) })
+		for _, w := range wants[:n] {
+			if w.entry.Disk.Same(w.content) && !w.entry.Disk.Pointer || w.entry.Conflict != nil && w.entry.Conflict.Theirs != "" {
+				fetched = append(fetched, w.entry.Path)
+			} else if err == nil {
+				err = c.inUse(w.entry.Path)
+			}
 		}
 		wants, done = wants[n:], done+size
 	}
-	return nil
+	return fetched, err
 }
 
 func (c *Checkout) hydrateBatch(ctx context.Context, wants []want, progress bothy.Progress) error {
@@ -152,14 +154,7 @@ func (c *Checkout) hydrateBatch(ctx context.Context, wants []want, progress both
 		}
 		return c.placeDownload(wants[i])
 	})
-	for i, w := range wants {
-		if !w.entry.Wanted {
-			c.report.Affected = append(c.report.Affected, w.entry.Path)
-		} else if whole[i] && err == nil {
-			err = c.inUse(w.entry.Path)
-		}
-	}
-	return cmp.Or(failure, err, c.tree.Remove(stagingDir))
+	return cmp.Or(err, failure, c.clearStaging())
 }
 
 func objectOf(content worktree.Content) models.LFSObject {

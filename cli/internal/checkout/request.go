@@ -81,7 +81,7 @@ func (s *submit) checkNames(edits []*state.Entry) error {
 func (s *submit) addChange(r *request, change Change) (fits bool, err error) {
 	entry := s.state.Entry(change.Path)
 	source := s.state.Entry(cmp.Or(change.From, change.Path))
-	if change.Op != Modify && (entry.Behind() || source.Behind()) {
+	if (entry.Behind() || source.Behind()) && (change.Op != Modify || !entry.Head.Exists()) {
 		return false, s.inUse(change.Path)
 	}
 	var ops []models.Change
@@ -135,7 +135,8 @@ func (s *submit) put(e *state.Entry) (*models.Change, state.Standing, error) {
 		}
 	}
 	content := e.Disk.Content
-	if data != nil && !content.Pointer && !lfs.IsBinary(data) {
+	// The server refuses a pointer that was appended to, but the copy of one must not hold up the rest.
+	if data != nil && !content.Pointer && !lfs.IsBinary(data) && (!lfs.Resembles(data) || !s.copies[e.Path]) {
 		return s.putInline(e, data, data)
 	}
 	change := &models.Change{Op: models.ChangeOpPut, Path: e.Path, LFS: new(objectOf(content)), Mode: modeChange(e)}

@@ -73,7 +73,9 @@ func (c *Checkout) scan(chosen selection) ([]*state.Entry, error) {
 		case tracked(entry) && within(entry.Path, s.skipped):
 			s.unread[entry.Path] = true
 		default:
-			c.state.Edit(entry.Path).Disk = worktree.File{}
+			if entry.Disk != (worktree.File{}) {
+				c.state.Edit(entry.Path).Disk = worktree.File{}
+			}
 			suspects = append(suspects, entry)
 		}
 	}

@@ -35,6 +35,9 @@ func asidePath(path string) string  { return stagedPath(path) + ".old" }
 
 // carryOut calls plan n times, and makes the steps that it returns.
 func (c *Checkout) carryOut(n int, plan func(i int) (*state.Step, error)) error {
+	if len(c.state.Plan) > 0 {
+		return errors.New("an earlier change to the files could not be finished")
+	}
 	for i := 0; i < n; {
 		if err := c.tree.Tick(); err != nil {
 			return err
@@ -43,7 +46,7 @@ func (c *Checkout) carryOut(n int, plan func(i int) (*state.Step, error)) error 
 		for ; i < n && len(steps) < stepsPerPlan; i++ {
 			step, err := plan(i)
 			if err != nil {
-				return errors.Join(err, c.tree.Remove(stagingDir))
+				return errors.Join(err, c.clearStaging())
 			}
 			if step != nil {
 				steps = append(steps, *step)
@@ -136,10 +139,11 @@ func (c *Checkout) concludePlan(displaced map[string]worktree.File) error {
 	}
 	c.state.Plan = nil
 	if err := c.commitPlan(steps); err != nil {
+		c.state.Plan = steps
 		return err
 	}
 	c.reach(StageConcluded)
-	return c.tree.Remove(stagingDir)
+	return c.clearStaging()
 }
 
 func (c *Checkout) conclude(step state.Step, known worktree.File) error {
@@ -194,6 +198,9 @@ func (c *Checkout) surprise(step state.Step, place string) error {
 	}
 	entry := c.state.Edit(step.Path)
 	entry.Conflict = &state.Conflict{Reason: EditedMeanwhile, By: entry.By, Mine: kept, Theirs: step.Path}
+	if step.After.Conflict != nil {
+		entry.Conflict.Marked = step.After.Conflict.Marked
+	}
 	return nil
 }
 
@@ -234,6 +241,14 @@ func (c *Checkout) recover() error {
 	}
 	if len(c.state.Plan) > 0 {
 		return c.concludePlan(nil)
+	}
+	return c.clearStaging()
+}
+
+// clearStaging does nothing while a plan stands, since the folder may then hold the only copy of a file.
+func (c *Checkout) clearStaging() error {
+	if len(c.state.Plan) > 0 {
+		return nil
 	}
 	return c.tree.Remove(stagingDir)
 }

@@ -56,14 +56,14 @@ type submit struct {
 	SubmitOptions
 	chosen selection
 	// copies are sent even if an ignore rule matches them.
-	copies    []string
+	copies    map[string]bool
 	copyPlace string
 }
 
 // Submit sends the unsent work, and then brings the checkout up to the new head.
 // If conflicts stop it, there is no error and the report lists them.
 func (c *Checkout) Submit(ctx context.Context, options SubmitOptions) error {
-	s := &submit{Checkout: c, SubmitOptions: options, chosen: selectPaths(options.Paths)}
+	s := &submit{Checkout: c, SubmitOptions: options, chosen: selectPaths(options.Paths), copies: map[string]bool{}}
 	if err := c.catchUp(ctx); err != nil {
 		return err
 	}
@@ -198,16 +198,21 @@ func (s *submit) gather(ctx context.Context) ([]*state.Entry, error) {
 
 func (s *submit) scanWithCopies() ([]*state.Entry, error) {
 	edits, err := s.scan(s.chosen)
-	for _, path := range s.copies {
-		_, found := slices.BinarySearchFunc(edits, path, func(e *state.Entry, path string) int { return strings.Compare(e.Path, path) })
-		if entry := s.state.Edit(path); err == nil && !found && !tracked(entry) {
-			if err = s.look(entry); entry.Disk.Exists() {
+	if err != nil || len(s.copies) == 0 {
+		return edits, err
+	}
+	for path := range s.copies {
+		if entry := s.state.Edit(path); !tracked(entry) {
+			if err := s.look(entry); err != nil {
+				return nil, err
+			}
+			if entry.Disk.Exists() {
 				edits = append(edits, entry)
-				slices.SortFunc(edits, byPath)
 			}
 		}
 	}
-	return edits, err
+	slices.SortFunc(edits, byPath)
+	return slices.Compact(edits), nil
 }
 
 func byPath(a, b *state.Entry) int { return strings.Compare(a.Path, b.Path) }
@@ -253,7 +258,7 @@ func (s *submit) copyAside(ctx context.Context, clashes []*state.Entry) error {
 			return err
 		}
 		place := s.report.Copies[len(s.report.Copies)-1].As
-		s.copies = append(s.copies, place)
+		s.copies[place] = true
 		s.chosen.add(place)
 		return nil
 	})

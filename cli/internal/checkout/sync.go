@@ -118,7 +118,7 @@ func (c *Checkout) finishSync(ctx context.Context, options SyncOptions) error {
 		return err
 	}
 	if options.All {
-		if err := c.hydrate(ctx, selection{}); err != nil {
+		if _, err := c.hydrate(ctx, isWanted); err != nil {
 			return err
 		}
 	} else {

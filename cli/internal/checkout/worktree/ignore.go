@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 const (
@@ -29,7 +31,9 @@ func (r ignoreRules) with(dir string, text []byte) ignoreRules {
 	r = slices.Clip(r)
 	// To Git, braces are ordinary characters.
 	braces := strings.NewReplacer(`\\`, `\\`, `\{`, `\{`, `\}`, `\}`, `{`, `\{`, `}`, `\}`)
-	for line := range strings.Lines(strings.TrimPrefix(string(text), "\ufeff")) {
+	// PowerShell writes UTF-16. Rules that went unread would send the secrets that they name.
+	text, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+	for line := range strings.Lines(string(text)) {
 		line = strings.TrimRight(line, "\r\n")
 		if trimmed := strings.TrimRight(line, " "); trimmed != line && strings.HasSuffix(trimmed, `\`) {
 			line = trimmed + " "

@@ -70,12 +70,12 @@ func (p *place) conflictHint(conflicts []checkout.Conflict) string {
 	for _, conflict := range conflicts {
 		format := "Choose a side: bothy resolve --mine %[1]s, or bothy resolve --theirs %[1]s"
 		switch {
+		case conflict.Reason == checkout.EditedMeanwhile:
+			format = "To go back to your copy and merge again, run: bothy resolve --mine %s"
 		case conflict.Markers:
 			format = "Edit out the conflict markers (or choose with --mine or --theirs), then run: bothy resolve %s"
 		case conflict.Reason == checkout.Binary, conflict.Reason == checkout.Unfetched:
 			format = "Take theirs (yours is backed up) and redo your edit: bothy resolve --theirs %s"
-		case conflict.Reason == checkout.EditedMeanwhile:
-			format = "To go back to your copy and merge again, run: bothy resolve --mine %s"
 		}
 		if !slices.Contains(formats, format) {
 			formats, hints = append(formats, format), append(hints, fmt.Sprintf(format, p.word(conflict.Path)))

@@ -22,6 +22,9 @@ func (p *place) finish(report checkout.Report, err error, blocking []checkout.Co
 		"version": report.Version, "received": orEmpty(report.Received), "conflicts": orEmpty(report.Conflicts),
 		"held": orEmpty(report.Held), "warnings": orEmpty(report.Warnings),
 	}
+	if _, isSubmit := own["changes"]; !isSubmit && len(report.Landings) > 0 {
+		all["submitted"] = report.Landings
+	}
 	maps.Copy(all, own)
 	if !p.sh.JSON {
 		p.printProgress(report)

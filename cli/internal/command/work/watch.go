@@ -74,7 +74,7 @@ func (w *watchLog) report(report checkout.Report, err error) {
 	if w.started && len(report.Landings)+len(report.Received)+len(fresh) == 0 && notes == w.lastNotes {
 		return
 	}
-	w.sh.Report(w.finish(report, nil, fresh, facts{"submitted": orEmpty(report.Landings)}, func() {
+	w.sh.Report(w.finish(report, nil, fresh, nil, func() {
 		if !w.started {
 			w.sh.Printf("Watching %s/%s from version %d: %s\n", w.Project, w.Repo, report.Version, w.stock(report))
 		}
