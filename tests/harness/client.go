@@ -19,6 +19,8 @@ type Client struct {
 	Token string
 	// Header is added to every request.
 	Header http.Header
+	// HeadersOnly leaves the body of a success unread, for a stream that does not end.
+	HeadersOnly bool
 
 	t testing.TB
 }
@@ -72,7 +74,9 @@ func (c *Client) Try(method, path string, body any) (_ Reply, err error) {
 		return Reply{}, err
 	}
 	defer reply.Body.Close()
-	content, err = io.ReadAll(reply.Body)
+	if content = nil; !c.HeadersOnly || reply.StatusCode != http.StatusOK {
+		content, err = io.ReadAll(reply.Body)
+	}
 	return Reply{reply.StatusCode, reply.Header, content, c.t}, err
 }
 

@@ -31,7 +31,7 @@ const (
 var (
 	listening = regexp.MustCompile(`listening on (\S+)\n`)
 	// No log may hold a token, a credential, a link's signature, a race or a panic.
-	neverLogged = regexp.MustCompile(`bothy_[a-z2-7]{26}|eyJ[\w-]+\.eyJ|(?i:signature=)\w|DATA RACE|panic[: ].{0,2000}`)
+	neverLogged = regexp.MustCompile(`bothy_[a-z2-7]{26}|eyJ[\w-]+\.eyJ|(?i:signature=)\w|DATA RACE|panic[: ].*`)
 )
 
 // Options describes a "bothyd serve". The zero value is the embedded default.
@@ -156,7 +156,14 @@ func (s *Server) Ready() bool {
 func (s *Server) Stop() {
 	s.t.Helper()
 	s.end(syscall.SIGTERM)
-	assert.Zero(s.t, s.command.ProcessState.ExitCode(), "the exit status of bothyd after SIGTERM")
+	s.Wait()
+}
+
+// Wait expects a clean exit of a process that has been told to stop.
+func (s *Server) Wait() {
+	s.t.Helper()
+	s.end(syscall.Signal(0))
+	assert.Zero(s.t, s.command.ProcessState.ExitCode(), "the exit status of bothyd")
 }
 
 // Kill ends the process as a crash would.

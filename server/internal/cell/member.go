@@ -33,7 +33,9 @@ type Member struct {
 	name    string
 	control ControlPlane
 	data    *datadir.Dir
-	joined  atomic.Bool
+	// remembered says that an earlier process of this cell had registered.
+	remembered bool
+	announced  atomic.Bool
 }
 
 // NewMember starts from the keys that the data folder remembers.
@@ -43,18 +45,21 @@ func NewMember(name string, control ControlPlane, data *datadir.Dir) *Member {
 	var set models.KeySet
 	if saved, err := data.Read(keysFile); err == nil && json.Unmarshal(saved, &set) == nil {
 		m.Keys.Replace(set)
-		m.joined.Store(true)
+		m.remembered = true
 	}
 	return m
 }
 
 // Joined says why the cell cannot serve yet.
 func (m *Member) Joined(context.Context) error {
-	if !m.joined.Load() {
+	if !m.remembered && !m.Announced() {
 		return errors.New("the cell has not registered with the control plane")
 	}
 	return nil
 }
+
+// Announced reports whether the control plane has heard from this process.
+func (m *Member) Announced() bool { return m.announced.Load() }
 
 // Announce sends a heartbeat, with the cell's URL if this process is a way in, and refreshes the keys.
 func (m *Member) Announce(ctx context.Context, url string) error {
@@ -66,13 +71,13 @@ func (m *Member) Announce(ctx context.Context, url string) error {
 		return err
 	}
 	m.Keys.Replace(set)
-	m.joined.Store(true)
+	m.announced.Store(true)
 	return m.save(set)
 }
 
 func (m *Member) fetchKeys(ctx context.Context) (models.KeySet, error) {
 	set, err := m.control.Keys(ctx)
-	if err == nil && m.joined.Load() {
+	if err == nil && m.Joined(ctx) == nil {
 		_ = m.save(set) // The next Announce tries again, and reports.
 	}
 	return set, err

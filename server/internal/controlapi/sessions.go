@@ -5,9 +5,9 @@ import (
 
 	"bothy.example/bothy/gen/controlserver"
 	"bothy.example/bothy/gen/models"
-	"bothy.example/bothy/server/internal/browser"
 	"bothy.example/bothy/server/internal/control"
 	"bothy.example/bothy/server/internal/rest"
+	"bothy.example/bothy/server/internal/webauth"
 )
 
 // SignInURL is the page of the web UI that uses up a sign-in code. A fragment reaches no log.
@@ -18,7 +18,7 @@ func link(code models.NewToken, url string) models.OneTimeLink {
 }
 
 func startSession(ctx context.Context, session control.Session) {
-	browser.SetSession(exchange(ctx).Writer, exchange(ctx).Request, session.Token, *session.ExpiresAt)
+	webauth.SetSession(exchange(ctx).Writer, exchange(ctx).Request, session.Token, *session.ExpiresAt)
 }
 
 func (a api) SignIn(ctx context.Context, r controlserver.SignInRequestObject) (controlserver.SignInResponseObject, error) {
@@ -35,7 +35,7 @@ func (a api) SignOut(ctx context.Context, _ controlserver.SignOutRequestObject) 
 	if err := a.Control.SignOut(plain(ctx), rest.Secret(c.Request)); err != nil {
 		return nil, err
 	}
-	browser.ClearSession(c.Writer, c.Request)
+	webauth.ClearSession(c.Writer, c.Request)
 	return controlserver.SignOut204Response{}, nil
 }
 

@@ -62,7 +62,9 @@ func (o *outgoing) send(leased context.Context, transport http.RoundTripper, bas
 				<-ctx.Done()
 				return context.Cause(ctx)
 			}
+			// This process has set its own.
 			reply.Header.Del(requestlog.Header)
+			reply.Header.Del(ForwardedHeader)
 			reply.Body = streamBody{reply.Body, ctx}
 			return nil
 		},

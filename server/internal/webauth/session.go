@@ -1,6 +1,6 @@
-// Package browser is what only browsers need of the API: the session cookie, its
+// Package webauth is what only browsers need of the API: the session cookie, its
 // protection from other sites, and CORS.
-package browser
+package webauth
 
 import (
 	"net/http"

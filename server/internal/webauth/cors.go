@@ -1,4 +1,4 @@
-package browser
+package webauth
 
 import (
 	"net/http"

@@ -1,0 +1,31 @@
+package main
+
+import (
+	"fmt"
+	"log/slog"
+
+	"github.com/spf13/cobra"
+
+	"bothy.example/bothy/server/internal/app"
+)
+
+func newAdminToken() *cobra.Command {
+	var storage app.Storage
+	command := &cobra.Command{
+		Use:   "admin-token",
+		Short: "Print a new token for the user admin",
+		Long: `Print a new token for the user "admin", and save it as admin.token in the data folder.
+
+It works beside a running server. Earlier tokens stay valid until they are revoked.`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			token, err := app.AdminToken(command.Context(), storage, newLogger(slog.LevelError))
+			if err == nil {
+				fmt.Fprintln(command.OutOrStdout(), token)
+			}
+			return failed(err)
+		},
+	}
+	addStorageFlags(command.Flags(), &storage)
+	return command
+}

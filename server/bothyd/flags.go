@@ -1,0 +1,56 @@
+package main
+
+import (
+	"fmt"
+	"log/slog"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"bothy.example/bothy/server/internal/app"
+)
+
+// applyEnvironment fills each flag that was not given from its BOTHYD_ variable.
+func applyEnvironment(flags *pflag.FlagSet) (err error) {
+	flags.VisitAll(func(flag *pflag.Flag) {
+		variable := "BOTHYD_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
+		value := strings.TrimSpace(os.Getenv(variable))
+		if value == "" || flag.Changed || err != nil {
+			return
+		}
+		if err = flags.Set(flag.Name, value); err != nil {
+			err = fmt.Errorf("%s: %w", variable, err)
+		}
+	})
+	return err
+}
+
+func addStorageFlags(flags *pflag.FlagSet, storage *app.Storage) {
+	flags.SortFlags = false
+	flags.StringVar(&storage.Data, "data", "./bothy-data", "the data `folder`, which the replicas of a cell share")
+	flags.StringVar(&storage.Cell, "cell", "default", "the `name` of this cell")
+	flags.StringVar(&storage.Redis, "redis", "", "keep the ledger and catalog at this Redis `URL`, not in SQLite")
+	flags.StringVar(&storage.S3Bucket, "s3-bucket", "", "keep large files and parsed text in the S3 bucket of this `name`")
+	flags.StringVar(&storage.S3Endpoint, "s3-endpoint", "", "the `URL` of an S3 server other than AWS")
+	flags.StringVar(&storage.S3PublicEndpoint, "s3-public-endpoint", "", "the `URL` at which clients reach that S3 server, if it differs")
+}
+
+// addTestFlags shortens waits that a test could not sit through. They are no part of the interface.
+func addTestFlags(flags *pflag.FlagSet, config *app.Config) {
+	for name, duration := range map[string]*time.Duration{
+		"credential-lifetime":  &config.CredentialLifetime,
+		"link-lifetime":        &config.LinkLifetime,
+		"collection-grace":     &config.CollectionGrace,
+		"maintenance-interval": &config.MaintenanceInterval,
+		"undelete-window":      &config.UndeleteWindow,
+	} {
+		flags.DurationVar(duration, name, 0, "")
+		flags.Lookup(name).Hidden = true
+	}
+}
+
+func newLogger(level slog.Level) *slog.Logger {
+	return slog.New(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: level}))
+}

@@ -1,0 +1,56 @@
+package main
+
+import (
+	"log/slog"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"bothy.example/bothy/server/internal/app"
+)
+
+func newServe() *cobra.Command {
+	config := app.Config{Version: version}
+	var level slog.Level
+	command := &cobra.Command{
+		Use:   "serve",
+		Short: "Run the server",
+		Long: `Run the server. With no flags it keeps everything in one folder, and needs only git.
+
+The first start creates the user "admin", and writes its token to admin.token in
+the data folder. Logs go to standard error as JSON. SIGTERM finishes the requests
+under way, and then stops.
+
+Each flag has a variable: --public-url is BOTHYD_PUBLIC_URL. S3 reads the standard
+AWS_ variables, and a cell with --control-url reads BOTHYD_CELL_TOKEN.`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			if err := config.Settle(); err != nil {
+				return err
+			}
+			self, err := os.Executable()
+			if err != nil {
+				return failed(err)
+			}
+			config.ParserCommand, config.CellToken = []string{self, parserCommand}, os.Getenv("BOTHYD_CELL_TOKEN")
+			ctx, stop := untilSignalled(command.Context())
+			defer stop()
+			return failed(app.Serve(ctx, config, newLogger(level), command.OutOrStdout()))
+		},
+	}
+	flags := command.Flags()
+	flags.StringVar(&config.Listen, "listen", "127.0.0.1:7420", "the `address` to listen on; port 0 picks a free one")
+	flags.StringVar(&config.PublicURL, "public-url", "", "the `URL` at which clients reach this cell (default: the one that each client used)")
+	addStorageFlags(flags, &config.Storage)
+	flags.BoolVar(&config.RelayLFS, "relay-lfs", false, "pass large files through this server, for clients that cannot reach S3")
+	flags.StringSliceVar(&config.Roles, "roles", app.AllRoles(), "the `roles` that this process plays")
+	flags.StringVar(&config.ControlURL, "control-url", "", "the control plane's `URL`, for a process without that role")
+	flags.StringVar(&config.AdvertiseURL, "advertise-url", "", "the `URL` at which proxies reach this replica (default: where it listens)")
+	flags.StringVar(&config.TLSCert, "tls-cert", "", "serve HTTPS with the certificate chain in this PEM `file`")
+	flags.StringVar(&config.TLSKey, "tls-key", "", "the PEM `file` with that certificate's key")
+	flags.StringSliceVar(&config.CORSOrigins, "cors-origin", nil, "let pages of this `origin` call the API with a token; may be repeated")
+	flags.IntVar(&config.Parsers, "parsers", 0, "how many documents to parse at once (default: one per core, from 2 to 8)")
+	flags.TextVar(&level, "log-level", slog.LevelInfo, "the least `level` to log: debug, info, warn or error")
+	addTestFlags(flags, &config)
+	return command
+}

@@ -1,0 +1,93 @@
+// Package app puts the roles of one bothyd process together, and runs them.
+package app
+
+import (
+	"context"
+	"errors"
+	"io"
+	"log/slog"
+	"net/http"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"bothy.example/bothy/server/internal/cell"
+	"bothy.example/bothy/server/internal/control"
+	"bothy.example/bothy/server/internal/replica"
+	"bothy.example/bothy/server/internal/rest"
+)
+
+// The data folder's entries that this package names.
+const (
+	adminTokenFile = "admin.token"
+	cellTokenFile  = "cell.token"
+	linkSecretFile = "links.key"
+	catalogFile    = "catalog.db"
+	ledgerFile     = "ledger.db"
+	blobsFolder    = "blobs"
+)
+
+// process is one running bothyd. A field stays nil where no role needs it.
+type process struct {
+	Config
+	logger  *slog.Logger
+	metrics *prometheus.Registry
+	spec    *rest.Spec
+	stores  *stores
+	network *network
+	routes  *http.ServeMux
+	// serving ends when the drain begins.
+	serving context.Context
+
+	control  *control.Service
+	plane    cell.ControlPlane
+	member   *cell.Member
+	replicas *replica.Registry
+
+	// checks decide readiness.
+	checks []check
+	// jobs run until the last request has been answered.
+	jobs []func(context.Context) error
+}
+
+// Serve runs until ctx ends, and then drains. The config must be settled. It greets
+// on greeting once it takes requests.
+func Serve(ctx context.Context, config Config, logger *slog.Logger, greeting io.Writer) (err error) {
+	serving, stopServing := context.WithCancel(ctx)
+	defer stopServing()
+	p := &process{Config: config, logger: logger, metrics: newMetrics(config.Version), routes: http.NewServeMux(), serving: serving}
+
+	// The port comes first: a first start that failed on it would spend the sign-in link unseen.
+	if p.network, err = listen(config); err != nil {
+		return err
+	}
+	defer p.network.close()
+	if p.stores, err = openStores(ctx, config.Storage, logger); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, p.stores.Close()) }()
+
+	handler, err := p.assemble(ctx)
+	if err != nil {
+		return err
+	}
+	welcome, err := p.bootstrap(ctx)
+	if err != nil {
+		return err
+	}
+	p.join(ctx)
+	p.greet(greeting, welcome)
+	return p.run(handler, stopServing)
+}
+
+func (p *process) assemble(ctx context.Context) (_ http.Handler, err error) {
+	if p.spec, err = rest.LoadSpec(); err != nil {
+		return nil, err
+	}
+	if err := p.addControlPlane(ctx); err != nil {
+		return nil, err
+	}
+	if err := p.addCell(ctx); err != nil {
+		return nil, err
+	}
+	return p.handler()
+}

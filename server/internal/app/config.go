@@ -1,0 +1,131 @@
+package app
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"bothy.example/bothy/server/internal/control"
+	"bothy.example/bothy/server/internal/problem"
+)
+
+// The parts that one process can play.
+const (
+	roleControl = "control"
+	roleProxy   = "proxy"
+	roleGit     = "git"
+	roleWorker  = "worker"
+)
+
+// AllRoles is what a process plays unless told otherwise.
+func AllRoles() []string { return []string{roleControl, roleProxy, roleGit, roleWorker} }
+
+// Storage says where the data is. Each field is the flag of that name.
+type Storage struct {
+	Data             string
+	Cell             string
+	Redis            string
+	S3Bucket         string
+	S3Endpoint       string
+	S3PublicEndpoint string
+}
+
+// Config describes one serving process. A zero duration means the default.
+type Config struct {
+	Storage
+	Roles []string
+
+	Listen          string
+	PublicURL       string
+	AdvertiseURL    string
+	TLSCert, TLSKey string
+	CORSOrigins     []string
+	RelayLFS        bool
+
+	ControlURL string
+	// CellToken replaces the data folder's cell.token.
+	CellToken string
+
+	// ParserCommand starts a process that calls worker.RunChild.
+	ParserCommand []string
+	Parsers       int
+	Version       string
+
+	CredentialLifetime  time.Duration
+	LinkLifetime        time.Duration
+	CollectionGrace     time.Duration
+	MaintenanceInterval time.Duration
+	UndeleteWindow      time.Duration
+}
+
+func (c *Config) plays(roles ...string) bool {
+	return slices.ContainsFunc(roles, func(role string) bool { return slices.Contains(c.Roles, role) })
+}
+
+// servedCell is empty unless this process can answer for its cell's repositories.
+func (c *Config) servedCell() string {
+	if c.plays(roleProxy, roleGit) {
+		return c.Cell
+	}
+	return ""
+}
+
+// Settle tidies what people type, and says which flags do not fit together.
+func (c *Config) Settle() error {
+	for i, role := range c.Roles {
+		if c.Roles[i] = strings.TrimSpace(role); !slices.Contains(AllRoles(), c.Roles[i]) {
+			return fmt.Errorf("--roles: %q is not one of %s", role, strings.Join(AllRoles(), ", "))
+		}
+	}
+	err := cmp.Or(
+		flagError("cell", control.CheckName("cell", c.Cell)),
+		settleURL("public-url", &c.PublicURL),
+		settleURL("advertise-url", &c.AdvertiseURL),
+		settleURL("control-url", &c.ControlURL),
+	)
+	for i := range c.CORSOrigins {
+		if c.CORSOrigins[i] != "*" {
+			err = cmp.Or(err, settleURL("cors-origin", &c.CORSOrigins[i]))
+		}
+	}
+	return cmp.Or(err, c.checkCombination())
+}
+
+func (c *Config) checkCombination() error {
+	switch {
+	case c.Data == "":
+		return errors.New("--data is empty: name a folder")
+	case len(c.Roles) == 0:
+		return fmt.Errorf("--roles is empty: name some of %s", strings.Join(AllRoles(), ", "))
+	case c.plays(roleControl) && c.ControlURL != "":
+		return errors.New("--control-url names another control plane, but this process is one too: add --roles proxy,git,worker")
+	case !c.plays(roleControl) && c.servedCell() != "" && c.ControlURL == "":
+		return errors.New("without the control role, the proxy and git roles need --control-url")
+	case c.plays(roleProxy) != c.plays(roleGit) && c.Redis == "":
+		return errors.New("the proxy and git roles can run apart only with --redis, through which they find each other")
+	case c.S3Bucket == "" && (c.S3Endpoint != "" || c.S3PublicEndpoint != ""):
+		return errors.New("an S3 endpoint needs --s3-bucket")
+	case (c.TLSCert == "") != (c.TLSKey == ""):
+		return errors.New("--tls-cert and --tls-key go together")
+	case c.Parsers < 0:
+		return errors.New("--parsers cannot be negative")
+	}
+	return nil
+}
+
+func settleURL(flag string, address *string) error {
+	if *address = strings.TrimRight(strings.TrimSpace(*address), "/"); *address == "" {
+		return nil
+	}
+	return flagError(flag, control.CheckBaseURL(*address))
+}
+
+func flagError(flag string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("--%s: %w. %s", flag, err, problem.From(err).Hint)
+}

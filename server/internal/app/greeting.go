@@ -1,0 +1,46 @@
+package app
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"strings"
+
+	"bothy.example/bothy/server/internal/control"
+	"bothy.example/bothy/server/internal/controlapi"
+)
+
+var needsNoQuotes = regexp.MustCompile(`^[\w./:@+-]+$`)
+
+// greet says where the process listens and what to type next. Only the first start has a welcome.
+func (p *process) greet(w io.Writer, welcome *control.Welcome) {
+	var text strings.Builder
+	defer func() { fmt.Fprint(w, text.String()) }()
+	fmt.Fprintf(&text, "Bothy is listening on %s\nIts data is in %s\n", p.network.localURL(), p.stores.data.Path(""))
+	if p.control == nil {
+		return
+	}
+	url := cmp.Or(p.PublicURL, p.network.localURL())
+	if welcome != nil {
+		fmt.Fprintf(&text, "\nTo use it in a browser, open this link. It works once:\n\n    %s\n", controlapi.SignInURL(url, welcome.SignInCode))
+	}
+	tokenFile := p.stores.data.Path(adminTokenFile)
+	if _, err := os.Stat(tokenFile); err != nil {
+		return
+	}
+	fmt.Fprintf(&text, "\nTo use it from another terminal:\n\n    export BOTHY_URL=%s BOTHY_TOKEN=$(cat %s)\n", shellQuote(url), shellQuote(tokenFile))
+	if welcome != nil {
+		text.WriteString("    bothy project create acme\n    bothy checkout acme\n\n")
+	} else {
+		text.WriteString("    bothy project list\n\n")
+	}
+}
+
+func shellQuote(word string) string {
+	if needsNoQuotes.MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}

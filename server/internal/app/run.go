@@ -1,0 +1,118 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+	"golang.org/x/sync/errgroup"
+
+	"bothy.example/bothy/gen/spec"
+	"bothy.example/bothy/server/internal/replica"
+	"bothy.example/bothy/server/internal/requestlog"
+	"bothy.example/bothy/server/internal/rest"
+	"bothy.example/bothy/server/internal/stall"
+	"bothy.example/bothy/server/internal/webauth"
+)
+
+const (
+	headerTimeout  = 20 * time.Second
+	maxHeaderBytes = 64 << 10
+	// idleTimeout is longer than the one of Go's clients and of common load balancers,
+	// so that they are the ones to close a connection.
+	idleTimeout = 2 * time.Minute
+	// stallTimeout limits silence, and so spares a transfer of any length.
+	stallTimeout = 5 * time.Minute
+	// drainTimeout fits within the 30 seconds that Kubernetes allows.
+	drainTimeout = 25 * time.Second
+)
+
+// handler adds the routes that every process has, and what surrounds all routes.
+func (p *process) handler() (http.Handler, error) {
+	p.routes.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
+	p.routes.HandleFunc("GET /readyz", p.serveReadiness)
+	p.routes.Handle("GET /metrics", promhttp.HandlerFor(p.metrics, promhttp.HandlerOpts{}))
+	p.routes.HandleFunc("GET /openapi.yaml", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/yaml")
+		fmt.Fprint(w, spec.YAML())
+	})
+	p.routes.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) { rest.WriteProblem(w, r, rest.NoRoute(r)) })
+	sessions, err := webauth.Sessions(p.PublicURL, p.routes)
+	if err != nil {
+		return nil, err
+	}
+	return requestlog.Handler(p.logger, observeRequests(p.metrics), stall.Bodies(stallTimeout, webauth.CORS(p.CORSOrigins, sessions))), nil
+}
+
+// every adds a job that outlasts failures, and logs the first of a series.
+func (p *process) every(interval time.Duration, what string, work func(context.Context) error) {
+	p.jobs = append(p.jobs, func(ctx context.Context) error {
+		ticker := time.NewTicker(interval)
+		defer ticker.Stop()
+		for failing := false; ; {
+			select {
+			case <-ctx.Done():
+				return nil
+			case <-ticker.C:
+			}
+			err := work(ctx)
+			if err != nil && !failing && ctx.Err() == nil {
+				p.logger.Warn("cannot "+what, "error", err)
+			} else if err == nil && failing {
+				p.logger.Info("can " + what + " again")
+			}
+			failing = err != nil
+		}
+	})
+}
+
+// run serves until p.serving ends or a job fails. Jobs stop only after the drain.
+func (p *process) run(handler http.Handler, stopServing func()) error {
+	server := &http.Server{
+		Handler: handler, TLSConfig: p.network.tls, ReadHeaderTimeout: headerTimeout, IdleTimeout: idleTimeout, MaxHeaderBytes: maxHeaderBytes,
+		ErrorLog: slog.NewLogLogger(p.logger.Handler(), slog.LevelWarn),
+	}
+	working, stopWorking := context.WithCancel(context.WithoutCancel(p.serving))
+	var group errgroup.Group
+	start := func(job func(context.Context) error) {
+		group.Go(func() error {
+			err := job(working)
+			if err == nil || errors.Is(err, http.ErrServerClosed) || errors.Is(err, context.Canceled) && working.Err() != nil {
+				return nil
+			}
+			stopServing()
+			return err
+		})
+	}
+	start(func(context.Context) error { return p.network.serve(server) })
+	for _, job := range p.jobs {
+		start(job)
+	}
+	p.logger.Info("serving", "url", p.network.localURL(), "roles", p.Roles, "cell", p.Cell, "version", p.Version)
+
+	if p.replicas != nil {
+		p.replicas.Run(p.serving)
+	}
+	<-p.serving.Done()
+	p.drain(server)
+	stopWorking()
+	return group.Wait()
+}
+
+func (p *process) drain(server *http.Server) {
+	p.logger.Info("draining")
+	if p.replicas != nil && p.plays(roleGit) {
+		// Proxies notice that the lease is gone before the connections that they hold are closed.
+		time.Sleep(2 * replica.RefreshInterval)
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), drainTimeout)
+	defer cancel()
+	if err := server.Shutdown(ctx); err != nil {
+		p.logger.Warn("cutting off the requests that are still running", "error", err)
+		server.Close()
+	}
+}

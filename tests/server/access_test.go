@@ -1,0 +1,262 @@
+package server_test
+
+import (
+	"encoding/base64"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/getkin/kin-openapi/openapi3"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/testenv"
+	"bothy.example/bothy/tests/harness"
+)
+
+// need is what a route asks of its caller. Each is a column of the table in cast.
+type need int
+
+const (
+	anyToken need = iota
+	aPerson
+	anAdmin
+	theCell
+	seeProject
+	attendProject
+	ownProject
+	readRepo
+	uploadToRepo
+	writeRepo
+	ownRepo
+	nothing
+)
+
+// needs must name every operation in the spec.
+func needs() map[need]string {
+	return map[need]string{
+		nothing:  "getKeys signIn signOut previewInvitation",
+		anyToken: "getMe listProjects",
+		aPerson:  "createProject acceptInvitation undeleteProject",
+		anAdmin: "listUsers createUser deleteUser listUserTokens createUserToken revokeUserToken createSignInLink " +
+			"rotateKeys listCells updateCell listCellTokens createCellToken revokeCellToken",
+		theCell:       "heartbeat",
+		seeProject:    "getProject listMembers listRepos locate",
+		attendProject: "listAgentTokens createAgentToken revokeAgentToken",
+		ownProject:    "deleteProject setMember removeMember createRepo listInvitations createInvitation revokeInvitation",
+		readRepo: "getHead getFile listTree getSnapshot getContract listHistory getDiff getBlame getCompaction streamEvents " +
+			"getManifest getText getTexts search explore",
+		uploadToRepo: "lfsBatch startCompaction",
+		writeRepo:    "submit putFile restore revert undo",
+		ownRepo:      "patchContract",
+	}
+}
+
+type actor struct {
+	name, secret string
+	// verdicts has a column for each need: "ok", or the last digit of 401, 403 or 404.
+	verdicts string
+}
+
+func (a actor) verdict(n need) string {
+	if n == nothing {
+		return "ok"
+	}
+	return strings.Replace("40"+strings.Fields(a.verdicts)[n], "40ok", "ok", 1)
+}
+
+type stage struct {
+	*harness.Server
+	t      *testing.T
+	admin  *harness.Client
+	actors []actor
+	seeds  int
+}
+
+func newStage(t *testing.T) *stage {
+	s := &stage{Server: harness.Start(t, harness.Options{}), t: t}
+	s.admin = s.Admin()
+	s.admin.CreateProject("acme")
+	s.admin.CreateProject("other")
+	s.admin.Do("POST", "/projects/acme/repos", `{"name": "brain"}`).Want(201)
+	s.cast()
+	return s
+}
+
+func (s *stage) cast() {
+	member := func(name string, role models.Role) *harness.Client {
+		user := s.admin.CreateUser(name)
+		s.admin.SetMember("acme", name, role)
+		return user
+	}
+	owner, writer, reader, removed := member("olga", "owner"), member("wim", "writer"), member("rui", "reader"), member("rex", "writer")
+	agent := func(of *harness.Client, project string, request models.CreateAgentTokenRequest) models.NewToken {
+		request.Agent = "analyst"
+		return of.CreateAgentToken(project, request)
+	}
+	full := models.CreateAgentTokenRequest{}
+	expired, revoked, orphan := agent(owner, "acme", models.CreateAgentTokenRequest{TTLSeconds: 2}), agent(owner, "acme", full), agent(removed, "acme", full)
+	readOnly := agent(owner, "acme", models.CreateAgentTokenRequest{ReadOnly: true}).Token
+	s.As(revoked.Token).Do("GET", "/repos/acme/files/head", nil).Want(200)
+	owner.Do("DELETE", "/projects/acme/tokens/"+revoked.ID, nil).Want(204)
+	owner.Do("DELETE", "/projects/acme/members/rex", nil).Want(204)
+
+	west := s.As(s.admin.CreateCellToken("west"))
+	west.Do("POST", "/cells/west/heartbeat", models.HeartbeatRequest{URL: "http://" + testenv.FreeAddress(s.t)}).Want(200)
+	s.admin.Do("PATCH", "/cells/default", `{"open": false}`).Want(200)
+	s.admin.CreateProject("far")
+	s.admin.Do("PATCH", "/cells/default", `{"open": true}`).Want(200)
+
+	credential := owner.Locate("acme/files").Credential
+	unsigned := base64.RawURLEncoding.EncodeToString([]byte(`{"alg":"none"}`)) + "." + strings.Split(credential, ".")[1] + "."
+	const nowhere = "1 1 1 1 1 1 1 1 1 1 1"
+	s.actors = []actor{
+		{"no token", "", nowhere},
+		{"a made-up token", "bothy_nonsense", nowhere},
+		{"an expired token", expired.Token, nowhere},
+		{"a revoked token", revoked.Token, nowhere},
+		{"a removed member's agent", orphan.Token, nowhere},
+		{"an unsigned credential", unsigned, nowhere},
+		{"another cell's credential", s.admin.Locate("far/files").Credential, nowhere},
+		{"another cell's token", s.admin.CreateCellToken("north"), nowhere},
+		// token, person, admin, cell | see, attend, own the project | read, upload, write, own the repository
+		{"the cell's token", west.Token, "1 1 1 ok   1 1 1   1 1 1 1"},
+		{"another repository's credential", owner.Locate("acme/brain").Credential, "1 1 1 1   1 1 1   4 4 4 4"},
+		{"a read-only credential", s.As(readOnly).Locate("acme/files").Credential, "1 1 1 1   1 1 1   ok 3 3 3"},
+		{"a removed member", removed.Token, "ok ok 3 1   4 4 4   4 4 4 4"},
+		{"another project's agent", agent(s.admin, "other", full).Token, "ok 3 3 1   4 4 4   4 4 4 4"},
+		{"a reader", reader.Token, "ok ok 3 1   ok ok 3   ok 3 3 3"},
+		{"a read-only agent", readOnly, "ok 3 3 1   ok 3 3   ok 3 3 3"},
+		{"an agent of another repository", agent(owner, "acme", models.CreateAgentTokenRequest{WritePaths: []string{"brain"}}).Token, "ok 3 3 1   ok 3 3   ok 3 3 3"},
+		{"an agent of one folder", agent(owner, "acme", models.CreateAgentTokenRequest{WritePaths: []string{"files/notes"}}).Token, "ok 3 3 1   ok 3 3   ok ok 3 3"},
+		{"an administrator's agent", agent(s.admin, "acme", full).Token, "ok 3 3 1   ok 3 3   ok ok ok 3"},
+		{"a writer", writer.Token, "ok ok 3 1   ok ok 3   ok ok ok 3"},
+		{"an owner's credential", credential, "1 1 1 1   1 1 1   ok ok ok ok"},
+		{"an owner", owner.Token, "ok ok 3 1   ok ok ok   ok ok ok ok"},
+		{"an administrator", s.admin.Token, "ok ok ok 1   ok ok ok   ok ok ok ok"},
+	}
+	require.Eventually(s.t, func() bool { return s.As(expired.Token).Do("GET", "/me", nil).Status == 401 }, harness.Patience, harness.Tick)
+}
+
+// seed lands a version outside "notes", for a rollback to undo.
+func (s *stage) seed() (version int64, run string) {
+	s.seeds++
+	token := s.admin.CreateAgentToken("acme", models.CreateAgentTokenRequest{Agent: "seeder"})
+	reply := s.As(token.Token).Do("PUT", fmt.Sprintf("/repos/acme/files/file?message=seed&path=seed%d.md", s.seeds), "seed").Want(200)
+	return harness.Decode[models.WriteResult](reply).Version, token.Run
+}
+
+// body is the spec's example, unless the operation needs one that fits the stage.
+func (s *stage) body(id string, operation *openapi3.Operation) any {
+	switch id {
+	case "signIn":
+		return models.SignInRequest{Token: s.admin.Token}
+	case "acceptInvitation":
+		return `{"code": "unknown"}`
+	case "heartbeat":
+		return "{}"
+	case "createAgentToken":
+		return `{"agent": "analyst"}`
+	case "submit":
+		return `{"message": "m", "changes": [{"op": "append", "path": "log.md", "text": "line\n"}]}`
+	case "putFile":
+		return "text"
+	case "restore":
+		version, _ := s.seed()
+		return fmt.Sprintf(`{"version": %d, "paths": ["seed%d.md"]}`, version-1, s.seeds)
+	case "revert":
+		version, _ := s.seed()
+		return fmt.Sprintf(`{"version": %d}`, version)
+	case "undo":
+		_, run := s.seed()
+		return fmt.Sprintf(`{"run": %q}`, run)
+	}
+	if operation.RequestBody == nil {
+		return nil
+	}
+	return operation.RequestBody.Value.Content.Get("application/json").Example
+}
+
+func address(path string, operation *openapi3.Operation) string {
+	query := url.Values{}
+	for _, parameter := range operation.Parameters {
+		if p := parameter.Value; p.In == openapi3.ParameterInQuery && p.Required {
+			query.Set(p.Name, map[bool]string{true: "0", false: "plan.md"}[p.Schema.Value.Type.Is("integer")])
+		}
+	}
+	return "/api/v1" + strings.NewReplacer("{project}", "acme", "{repo}", "files", "{user}", "nobody", "{id}", "none", "{cell}", "west").Replace(path) + "?" + query.Encode()
+}
+
+// judge calls a door as everyone. A caller who gets past it may still meet a conflict, or a missing file.
+func (s *stage) judge(t *testing.T, n need, method, path string, body any, afterSuccess func()) {
+	for _, actor := range s.actors {
+		client := s.As(actor.secret)
+		client.HeadersOnly = strings.Contains(path, "/events")
+		if strings.HasPrefix(path, "/git/") {
+			client.Header.Set("Content-Type", "application/x-"+path[strings.LastIndex(path, "/")+1:]+"-request")
+		}
+		reply, err := client.Try(method, path, body)
+		require.NoError(t, err)
+		hidden := reply.Status == http.StatusNotFound && (strings.Contains(string(reply.Body), "no project") || strings.Contains(string(reply.Body), "can see only"))
+		got := "ok"
+		if hidden || reply.Status == http.StatusUnauthorized || reply.Status == http.StatusForbidden || reply.Status == http.StatusBadRequest || reply.Status >= 500 {
+			got = fmt.Sprint(reply.Status)
+		}
+		assert.Equal(t, actor.verdict(n), got, "%s: %d %.300s", actor.name, reply.Status, reply.Body)
+		if reply.Status == http.StatusUnauthorized {
+			assert.Equal(t, strings.HasPrefix(path, "/git/"), strings.HasPrefix(reply.Header.Get("WWW-Authenticate"), "Basic"))
+		}
+		if reply.Status < 300 && afterSuccess != nil {
+			afterSuccess()
+		}
+	}
+}
+
+func TestEveryDoorAgainstEveryCaller(t *testing.T) {
+	t.Parallel()
+	s := newStage(t)
+	needOf := map[string]need{}
+	for n, operations := range needs() {
+		for id := range strings.FieldsSeq(operations) {
+			needOf[id] = n
+		}
+	}
+	paths := harness.Spec(t).Paths
+	for _, path := range slices.Sorted(maps.Keys(paths.Map())) {
+		for method, operation := range paths.Value(path).Operations() {
+			id := operation.OperationID
+			n, known := needOf[id]
+			require.True(t, known, "say in needs() who may call %s", id)
+			delete(needOf, id)
+			var afterSuccess func()
+			if id == "deleteProject" {
+				afterSuccess = func() { s.admin.Do("POST", "/projects/acme/undelete", nil).Want(200) }
+			}
+			body := s.body(id, operation)
+			t.Run(id, func(t *testing.T) { s.judge(t, n, method, address(path, operation), body, afterSuccess) })
+		}
+	}
+	assert.Empty(t, needOf, "these are not in the spec")
+
+	batch := `{"operation": %q, "objects": [{"oid": "` + strings.Repeat("a", 64) + `", "size": 5}]}`
+	for _, door := range []struct {
+		need               need
+		method, path, body string
+	}{
+		{readRepo, "GET", "info/refs?service=git-upload-pack", ""},
+		{readRepo, "POST", "git-upload-pack", "0000"},
+		{readRepo, "POST", "info/lfs/objects/batch", fmt.Sprintf(batch, "download")},
+		{uploadToRepo, "GET", "info/refs?service=git-receive-pack", ""},
+		{uploadToRepo, "POST", "git-receive-pack", "0000"},
+		{uploadToRepo, "POST", "info/lfs/objects/batch", fmt.Sprintf(batch, "upload")},
+	} {
+		t.Run(door.path, func(t *testing.T) {
+			s.judge(t, door.need, door.method, "/git/acme/files.git/"+door.path, door.body, nil)
+		})
+	}
+}

@@ -1,0 +1,3 @@
+// Package server tests bothyd from outside: who gets in, how it starts and stops,
+// and how its processes find each other.
+package server
