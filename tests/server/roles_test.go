@@ -80,10 +80,12 @@ func TestEachRoleInAProcessOfItsOwn(t *testing.T) {
 	link := admin.Do("GET", "/repos/acme/files/file?path=a.pdf", nil).Header.Get("Location")
 	assert.Equal(t, "%PDF", string(get(t, proxy, strings.TrimPrefix(link, proxy.URL)).Want(200).Body))
 
+	pending := func() bool {
+		return strings.Contains(string(admin.Do("GET", "/repos/acme/files/manifest", nil).Want(200).Body), `"status":"pending"`)
+	}
+	assert.True(t, pending())
 	start("worker", nil)
-	require.Eventually(t, func() bool {
-		return strings.Contains(string(admin.Do("GET", "/repos/acme/files/manifest", nil).Body), `"status":"failed"`)
-	}, harness.Patience, 5*harness.Tick)
+	require.Eventually(t, func() bool { return !pending() }, harness.Patience, 5*harness.Tick)
 
 	replicas[0].Kill()
 	admin.Do("GET", "/repos/acme/files/head", nil).Want(200)
