@@ -173,7 +173,8 @@ func listYieldsOneFolder(f fixture) {
 	}
 	f.put("ab/beside", []byte("content"))
 	require.Equal(f, want, f.sizes("a/"))
-	for range f.store.List(f.Context(), f.prefix) {
+	for _, err := range f.store.List(f.Context(), f.prefix) {
+		require.NoError(f, err)
 		break // An iterator that went on would panic.
 	}
 }

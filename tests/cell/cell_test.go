@@ -1,0 +1,106 @@
+// Package cell_test runs cells of real processes: bothyd, redis-server and versitygw.
+package cell_test
+
+import (
+	"net/http"
+	"net/url"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/testenv/services"
+	"bothy.example/bothy/tests/harness"
+	"bothy.example/bothy/tests/journeys"
+)
+
+// cell is one Redis, bucket and data folder, and a load balancer for its replicas.
+type cell struct {
+	t        testing.TB
+	redis    *services.RedisServer
+	s3       *services.S3Server
+	front    *harness.Front
+	options  harness.Options
+	replicas []*harness.Server
+}
+
+func newCell(t testing.TB, flags ...string) *cell {
+	c := &cell{t: t, redis: services.Redis(t), s3: services.S3(t), front: harness.NewFront(t)}
+	c.options = harness.Options{
+		Data:  filepath.Join(t.TempDir(), "data"),
+		Flags: append([]string{"--redis", c.redis.URL, "--s3-bucket", c.s3.Bucket, "--s3-endpoint", c.s3.Endpoint}, flags...),
+		Env:   c.s3.Env(),
+	}
+	return c
+}
+
+// start adds replicas behind the load balancer.
+func (c *cell) start(replicas int, flags ...string) *cell {
+	for range replicas {
+		c.replicas = append(c.replicas, c.process(c.front, flags...))
+	}
+	return c
+}
+
+// process starts a bothyd on the cell's storage. Without a front, only other processes call it.
+func (c *cell) process(front *harness.Front, flags ...string) *harness.Server {
+	options := c.options
+	options.Front, options.Flags = front, slices.Concat(options.Flags, flags)
+	return harness.Start(c.t, options)
+}
+
+// acme returns the administrator of a cell with its own control plane, who has made that project.
+func (c *cell) acme() *harness.Client {
+	admin := c.replicas[0].Admin()
+	admin.CreateProject("acme")
+	return admin
+}
+
+func TestJourneys(t *testing.T) {
+	journeys.Run(t, func(t testing.TB) journeys.Deployment {
+		c := newCell(t).start(2)
+		return journeys.Deployment{URL: c.front.URL, AdminToken: c.replicas[0].AdminToken(), Servers: c.replicas}
+	})
+}
+
+func eventually(t testing.TB, what string, condition func() bool) {
+	t.Helper()
+	require.Eventually(t, condition, harness.Patience, harness.Tick, what)
+}
+
+func route(project, action string) string { return "/repos/" + project + "/files/" + action }
+
+func appendLine(path, line string) models.Submission {
+	return models.Submission{Message: line, Changes: []models.Change{{Op: "append", Path: path, Text: new(line + "\n")}}}
+}
+
+func submit(client *harness.Client, project string, submission models.Submission) harness.Reply {
+	return client.Do(http.MethodPost, route(project, "submit"), submission)
+}
+
+func read(client *harness.Client, project, path string) string {
+	return string(client.Do(http.MethodGet, route(project, "file?path="+url.QueryEscape(path)), nil).Want(http.StatusOK).Body)
+}
+
+// requireOutage expects the refusal that tells a client to try again.
+func requireOutage(t *testing.T, reply harness.Reply) {
+	t.Helper()
+	reply.Want(http.StatusServiceUnavailable)
+	require.NotEmpty(t, reply.Header.Get("Retry-After"))
+}
+
+// metric reads one series, written with its labels, from one process.
+func metric(t testing.TB, server *harness.Server, series string) float64 {
+	t.Helper()
+	reply, err := harness.NewClient(t, server.Direct(), "").Try(http.MethodGet, "/metrics", nil)
+	require.NoError(t, err)
+	match := regexp.MustCompile(`(?m)^` + regexp.QuoteMeta(series) + ` (\S+)$`).FindSubmatch(reply.Body)
+	require.NotNil(t, match, "no metric %s", series)
+	value, err := strconv.ParseFloat(string(match[1]), 64)
+	require.NoError(t, err)
+	return value
+}

@@ -1,0 +1,133 @@
+package cell_test
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/blob"
+	"bothy.example/bothy/internal/blob/blobtest"
+	"bothy.example/bothy/tests/harness"
+)
+
+// publicS3 is the address at which clients reach a cell's bucket. It shows each request to see first.
+func publicS3(c *cell, see func(*http.Request)) (flag string) {
+	relay := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: c.s3.Address})
+	public := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		see(r)
+		relay.ServeHTTP(w, r)
+	}))
+	c.t.Cleanup(public.Close)
+	return "--s3-public-endpoint=" + public.URL
+}
+
+// exchangeLargeFiles has a person and an agent each upload one, and download the other's.
+func exchangeLargeFiles(t *testing.T, admin *harness.Client) {
+	person, agent, pushed, submitted := clone(t, admin, "acme"), checkout(t, admin, "acme"), binary(), binary()
+	person.write("pushed.png", pushed)
+	person.commit("Add a picture")
+	person.must("git", "push")
+	agent.write("submitted.png", submitted)
+	agent.must("bothy", "submit", "-m", "Add another")
+	agent.must("bothy", "get", "pushed.png")
+	require.Equal(t, pushed, agent.read("pushed.png"))
+
+	person.must("git", "lfs", "install", "--skip-smudge")
+	person.must("git", "pull")
+	person.must("git", "lfs", "pull")
+	require.Equal(t, submitted, person.read("submitted.png"))
+}
+
+func TestClientsGoStraightToS3WithNoCredentials(t *testing.T) {
+	t.Parallel()
+	var uploads, downloads atomic.Int64
+	c := newCell(t)
+	c.start(2, publicS3(c, func(r *http.Request) {
+		assert.Empty(t, r.Header.Get("Authorization"))
+		map[string]*atomic.Int64{http.MethodPut: &uploads, http.MethodGet: &downloads}[r.Method].Add(1)
+	}))
+	exchangeLargeFiles(t, c.acme())
+	require.EqualValues(t, 2, uploads.Load())
+	require.EqualValues(t, 2, downloads.Load())
+}
+
+func TestRelayedClientsNeedOnlyOneHost(t *testing.T) {
+	t.Parallel()
+	c := newCell(t)
+	c.start(2, "--relay-lfs", publicS3(c, func(r *http.Request) { t.Errorf("a client asked S3 to %s", r.Method) }))
+	exchangeLargeFiles(t, c.acme())
+}
+
+func TestLinksThatExpireInAQueueAreReplaced(t *testing.T) {
+	t.Parallel()
+	// Clients take a link with under five seconds left for an expired one.
+	const lifetime, files = 9 * time.Second, 20
+	var stall sync.Once
+	var stalled atomic.Bool
+	c := newCell(t)
+	c.start(1, "--link-lifetime", lifetime.String(), publicS3(c, func(*http.Request) {
+		stall.Do(func() { time.Sleep(lifetime + time.Second); stalled.Store(true) })
+	}))
+	admin := c.acme()
+	admin.CreateProject("other")
+	agent, person, contents := checkout(t, admin, "acme"), clone(t, admin, "other"), map[string]string{}
+	for n := range files {
+		name := fmt.Sprintf("%d.png", n)
+		contents[name] = binary()
+		agent.write(name, contents[name])
+		person.write(name, contents[name])
+	}
+	person.commit("Add pictures")
+	var both sync.WaitGroup
+	both.Go(func() { agent.must("bothy", "submit", "-m", "Add pictures") })
+	both.Go(func() { person.must("git", "push") })
+	both.Wait()
+
+	require.True(t, stalled.Load())
+	for _, project := range []string{"acme", "other"} {
+		reader := clone(t, admin, project)
+		for name, content := range contents {
+			require.Equal(t, content, reader.read(name))
+		}
+	}
+}
+
+func TestWrongBytesAreNeverServedUnderAnID(t *testing.T) {
+	t.Parallel()
+	admin := newCell(t).start(1).acme()
+	right, wrong := []byte(binary()), []byte(binary())
+	object := models.LFSObject{OID: blob.DigestOf(right).SHA256, Size: int64(len(right))}
+	batch := func(operation models.LFSBatchRequestOperation) (blob.Link, bool) {
+		reply := admin.Do(http.MethodPost, route("acme", "lfs/batch"), models.LFSBatchRequest{Operation: operation, Objects: []models.LFSObject{object}})
+		action, given := harness.Decode[models.LFSBatchReply](reply.Want(http.StatusOK)).Objects[0].Actions[string(operation)]
+		return blob.Link{URL: action.Href, Header: action.Header}, given
+	}
+	upload, _ := batch("upload")
+	sendWrongBytes := func() {
+		for _, content := range [][]byte{wrong, right[:len(right)-1]} {
+			require.NotEqual(t, http.StatusOK, blobtest.Follow(t, http.MethodPut, upload, content).Status)
+		}
+	}
+	pointer := models.Submission{Changes: []models.Change{{Op: "put", Path: "picture.png", LFS: &object}}}
+
+	sendWrongBytes()
+	require.Contains(t, string(submit(admin, "acme", pointer).Want(http.StatusUnprocessableEntity).Body), "picture.png")
+	_, served := batch("download")
+	require.False(t, served)
+
+	require.Equal(t, http.StatusOK, blobtest.Follow(t, http.MethodPut, upload, right).Status)
+	submit(admin, "acme", pointer).Want(http.StatusOK)
+	sendWrongBytes()
+	download, _ := batch("download")
+	require.Equal(t, right, blobtest.Follow(t, http.MethodGet, download, nil).Body)
+}
