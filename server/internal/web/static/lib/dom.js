@@ -1,0 +1,53 @@
+/** @typedef {Record<string, string | number | boolean | undefined | ((event: any) => unknown)>} Attributes */
+
+/**
+ * Builds an element. Strings become text, never markup, and a function such as `onclick` becomes a listener.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Attributes} [attributes]
+ * @param {...Child} children
+ */
+export function h(tag, attributes = {}, ...children) {
+  return furnish(document.createElement(tag), attributes, children);
+}
+
+/** @param {string} tag @param {Attributes} attributes @param {...Child} children */
+export function svg(tag, attributes, ...children) {
+  return furnish(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+/** @template {Element} E @param {E} element @param {Attributes} attributes @param {Child} children */
+function furnish(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name.slice(2), value);
+    else if (value !== false && value !== undefined) element.setAttribute(name, value === true ? "" : String(value));
+  }
+  append(element, children);
+  return element;
+}
+
+/** @param {Element} parent @param {Child} child */
+export function append(parent, child) {
+  if (Array.isArray(child)) child.forEach((each) => append(parent, each));
+  else if (child instanceof Node) parent.append(child);
+  else if (child || child === 0) parent.append(String(child));
+}
+
+/** Replaces an element's children, and keeps the focus on one that stays. @param {Element} parent @param {...Child} children */
+export function fill(parent, ...children) {
+  const focused = document.activeElement;
+  parent.replaceChildren();
+  append(parent, children);
+  if (focused instanceof HTMLElement && focused !== document.activeElement) focused.focus({ preventScroll: true });
+}
+
+/** Builds the current page again. */
+export function refresh() {
+  dispatchEvent(new Event("bothy:refresh"));
+}
+
+/** @param {string} hash */
+export function go(hash) {
+  if (location.hash === hash) refresh();
+  else location.hash = hash;
+}

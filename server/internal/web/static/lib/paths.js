@@ -1,0 +1,39 @@
+/** @param {string} path */
+export const baseName = (path) => path.slice(path.lastIndexOf("/") + 1);
+
+/** @param {string} path */
+export const folderOf = (path) => path.slice(0, Math.max(0, path.lastIndexOf("/")));
+
+/** @param {string} folder @param {string} name */
+export const join = (folder, name) => (folder ? `${folder}/${name}` : name);
+
+/** In lower case, without the dot. @param {string} path */
+export const extensionOf = (path) => /[^/]\.([^./]+)$/.exec(path)?.[1].toLowerCase() ?? "";
+
+/** @param {string} path @param {string} folder */
+export const isWithin = (path, folder) => !folder || path === folder || path.startsWith(`${folder}/`);
+
+/** Two names that fold alike cannot share a folder. @param {string} path */
+export const fold = (path) => path.normalize("NFC").toLowerCase();
+
+/** @param {string} path */
+export const isImage = (path) => /^(png|jpe?g|gif|webp|avif|bmp|ico|svg)$/.test(extensionOf(path));
+
+/** @param {string} path */
+export const isMarkdown = (path) => /^(md|markdown)$/.test(extensionOf(path));
+
+/** Turns "plan.md" into "plan (label).md". @param {string} path @param {string | number} label */
+export function labelled(path, label) {
+  const stem = extensionOf(path) ? path.lastIndexOf(".") : path.length;
+  return `${path.slice(0, stem)} (${label})${path.slice(stem)}`;
+}
+
+/** Where a relative link in a file leads. It cannot leave the repository. @param {string} file @param {string} target */
+export function resolve(file, target) {
+  const parts = target.startsWith("/") ? [] : file.split("/").slice(0, -1);
+  for (const part of target.split("/")) {
+    if (part === "..") parts.pop();
+    else if (part && part !== ".") parts.push(part);
+  }
+  return parts.join("/");
+}

@@ -1,0 +1,145 @@
+// Finds the files in a drop, and sends them.
+
+import { getAll, problemOf, write } from "./api.js";
+import { count } from "./format.js";
+import { baseName, fold, folderOf } from "./paths.js";
+
+/** @typedef {import("./repo.js").Repo} Repo */
+/** @typedef {Picked & { base?: number }} Upload Only one with a base may replace a file. */
+/** @typedef {{ upload: Upload, reason: string, conflict?: Conflict }} Refusal */
+
+// Small files share one version, up to these limits. A larger file is streamed alone.
+const batchBytes = 16 << 20;
+const batchFiles = 1000;
+
+/** What programs leave beside people's files. @param {string} path */
+export const isJunk = (path) =>
+  /(^|\/)(\.DS_Store|Thumbs\.db|desktop\.ini|~\$[^/]*|\.env|\.git|\.bothy|_parsed|\.venv|node_modules|__pycache__)(\/|$)/i.test(
+    path,
+  );
+
+/** Call it during the drop event: its items are gone afterwards. @param {DataTransfer} transfer @returns {Promise<Picked[]>} */
+export async function droppedFiles(transfer) {
+  const found = [...transfer.items].map((item) => {
+    const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+    return entry ? filesIn(entry) : file ? [{ path: file.name, file }] : [];
+  });
+  return (await Promise.all(found)).flat();
+}
+
+/** @param {FileSystemEntry} entry @returns {Promise<Picked[]>} */
+async function filesIn(entry) {
+  const path = entry.fullPath.slice(1);
+  if (isJunk(path)) return [{ path, file: new File([], entry.name) }];
+  if (entry.isFile)
+    return [
+      { path, file: await new Promise((...settle) => /** @type {FileSystemFileEntry} */ (entry).file(...settle)) },
+    ];
+  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
+  const files = [];
+  for (;;) {
+    /** @type {FileSystemEntry[]} */
+    const entries = await new Promise((...settle) => reader.readEntries(...settle));
+    if (!entries.length) return files.flat();
+    files.push(...(await Promise.all(entries.map(filesIn))));
+  }
+}
+
+/**
+ * What is in the folders that some paths lead to, by folded path.
+ * @param {Repo} repo @param {string[]} paths @param {number} version @returns {Promise<Map<string, TreeItem>>}
+ */
+export async function neighbours(repo, paths, version) {
+  const found = new Map();
+  /** @type {string[]} */
+  const missing = [];
+  for (const path of [...new Set(paths.map(folderOf))].sort()) {
+    if (missing.some((folder) => path.startsWith(`${folder}/`))) continue;
+    try {
+      for (const item of await getAll(`${repo.path}/tree`, { path, version, authors: true }))
+        found.set(fold(item.path), item);
+    } catch (error) {
+      if (problemOf(error).status !== 404) throw error;
+      missing.push(path);
+    }
+  }
+  return found;
+}
+
+/** Sends files, and goes on past those that are refused. */
+export class Uploader {
+  sent = 0;
+  merged = 0;
+  /** @type {Refusal[]} */
+  refused = [];
+  doneBytes = 0;
+
+  /** @param {Repo} repo @param {AbortSignal} signal @param {(bytes: number) => void} onProgress */
+  constructor(repo, signal, onProgress) {
+    this.repo = repo;
+    this.signal = signal;
+    this.onProgress = onProgress;
+  }
+
+  /** @param {Upload[]} uploads */
+  async send(uploads) {
+    for (let start = 0, end = 0; start < uploads.length; start = end) {
+      let bytes = 0;
+      do bytes += uploads[end++].file.size;
+      while (end < uploads.length && end - start < batchFiles && bytes + uploads[end].file.size <= batchBytes);
+      await this.#sendBatch(uploads.slice(start, end), bytes);
+      this.onProgress((this.doneBytes += bytes));
+    }
+  }
+
+  /** @param {Upload[]} batch @param {number} bytes */
+  async #sendBatch(batch, bytes) {
+    while (batch.length) {
+      try {
+        const result = await this.#transmit(batch, bytes);
+        this.sent += batch.length;
+        this.merged += result.merged.length;
+        return;
+      } catch (error) {
+        const { conflicts = [], violations = [] } = problemOf(error);
+        const before = batch.length;
+        batch = batch.filter((upload) => {
+          const conflict = conflicts.find(({ path }) => path === upload.path);
+          const violation = violations.find(({ path }) => path && `${upload.path}/`.startsWith(`${path}/`));
+          const reason = conflict?.message ?? (violation && `${violation.message}. ${violation.fix}`);
+          if (reason) this.refused.push({ upload, reason, conflict });
+          return !reason;
+        });
+        if (batch.length === before) throw error;
+      }
+    }
+  }
+
+  /** @param {Upload[]} batch @param {number} bytes */
+  async #transmit(batch, bytes) {
+    const transfer = {
+      signal: this.signal,
+      onProgress: (/** @type {number} */ share) => this.onProgress(this.doneBytes + share * bytes),
+    };
+    const [{ path, base, file }] = batch;
+    const common = {
+      message: `Upload ${batch.length === 1 ? baseName(path) : count(batch.length, "file")}`,
+      on_stale: "replay",
+    };
+    if (batch.length === 1) return write(this.repo.url("file", { ...common, path, base }), file, transfer);
+    const changes = await Promise.all(
+      batch.map(async ({ path, base, file }) => ({ op: "put", path, base, base64: await base64(file) })),
+    );
+    return write(this.repo.url("submit"), { ...common, changes }, transfer);
+  }
+}
+
+/** @param {File} file @returns {Promise<string>} */
+function base64(file) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).split(",").slice(1).pop() ?? "");
+    reader.onerror = () => reject(new Error(`${file.name} could not be read from this computer`));
+    reader.readAsDataURL(file);
+  });
+}

@@ -1,0 +1,120 @@
+// Shows the page that the address names: #/p/PROJECT/REPO/PAGE?QUERY, or one of the few outside any project.
+
+import { ApiError, get } from "./lib/api.js";
+import { h } from "./lib/dom.js";
+import { errorState } from "./parts/notices.js";
+import { openRepository, plainFrame } from "./parts/frame.js";
+import { accountPage } from "./pages/account.js";
+import { agentsPage } from "./pages/agents.js";
+import { browsePage } from "./pages/browse.js";
+import { changesPage } from "./pages/changes.js";
+import { documentsPage } from "./pages/documents.js";
+import { editPage } from "./pages/edit.js";
+import { historyPage } from "./pages/history.js";
+import { membersPage } from "./pages/members.js";
+import { projectsPage } from "./pages/projects.js";
+import { referencePage } from "./pages/reference.js";
+import { searchPage } from "./pages/search.js";
+import { settingsPage } from "./pages/settings.js";
+import { invitationPage, linkPage, signInPage } from "./pages/signin.js";
+
+/** @type {Map<string, (visit: RepoVisit) => Promise<Child>>} */
+const repositoryPages = new Map(
+  Object.entries({
+    browse: browsePage,
+    edit: editPage,
+    history: historyPage,
+    changes: changesPage,
+    documents: documentsPage,
+    search: searchPage,
+    members: membersPage,
+    agents: agentsPage,
+    settings: settingsPage,
+  }),
+);
+
+const app = /** @type {HTMLElement} */ (document.getElementById("app"));
+let leaving = new AbortController();
+
+function notFound() {
+  return new ApiError({ status: 404, code: "not_found", detail: "there is no such page", hint: "Check the address." });
+}
+
+/** @param {AbortSignal} signal @returns {Promise<User | undefined>} */
+async function signedInUser(signal) {
+  try {
+    return (await get("/me", {}, signal)).user;
+  } catch (error) {
+    if (error instanceof ApiError && error.problem.status === 401) return undefined;
+    throw error;
+  }
+}
+
+/** @param {AbortSignal} signal @returns {Promise<Child>} */
+async function build(signal) {
+  const [path, ...query] = location.hash.replace(/^#\/?/, "").split("?");
+  const [first, ...rest] = path.split("/");
+  /** @type {User | undefined} */
+  let user;
+  try {
+    user = await signedInUser(signal);
+    if (first === "signin" && rest[0]) return await linkPage(rest[0], user);
+    if (first === "invite" && rest[0]) return await invitationPage(rest[0], user);
+    if (first === "api") return plainFrame(user, await referencePage());
+    if (!user) return signInPage();
+
+    const visit = { user, params: new URLSearchParams(query.join("?")), signal };
+    if (first === "" || first === "signin") return plainFrame(user, await projectsPage(visit));
+    if (first === "account") return plainFrame(user, await accountPage(visit));
+    const [project, repo, name] = [rest[0], rest[1] || "files", rest[2] || "browse"];
+    const page = repositoryPages.get(name);
+    if (first !== "p" || !page || ![project, repo].every((part) => /^\w[\w.-]*$/.test(part ?? ""))) throw notFound();
+    const { repoVisit, frame } = await openRepository(visit, project, repo, name);
+    return frame(
+      await page(repoVisit).catch((error) =>
+        errorState(error, h("a", { class: "button", href: repoVisit.repo.link("browse") }, "Go to the files")),
+      ),
+    );
+  } catch (error) {
+    return plainFrame(user, errorState(error, h("a", { class: "button", href: "#/" }, "Go to your projects")));
+  }
+}
+
+/** @param {boolean} moved Whether this is another page, rather than the same one brought up to date. */
+async function show(moved) {
+  leaving.abort();
+  const { signal } = (leaving = new AbortController());
+  app.ariaBusy = "true";
+  const page = await build(signal);
+  if (signal.aborted) return;
+  if (moved) document.querySelectorAll("dialog").forEach((dialog) => dialog.matches(".lasting") || dialog.close());
+  app.replaceChildren(h("div", {}, page));
+  app.ariaBusy = "false";
+  document.title = [app.querySelector("h1")?.textContent, "Bothy"].filter(Boolean).join(" · ");
+  /** @type {HTMLElement | null} */ (app.querySelector("[autofocus]") ?? app.querySelector("main"))?.focus({
+    preventScroll: true,
+  });
+  if (moved) {
+    scrollTo(0, 0);
+    app.querySelector(".target")?.scrollIntoView({ block: "center" });
+  }
+}
+
+addEventListener("hashchange", () => show(true));
+addEventListener("bothy:refresh", () => show(false));
+addEventListener("keydown", (event) => {
+  const search = /** @type {HTMLElement | null} */ (app.querySelector("input[type=search]"));
+  if (
+    event.key === "/" &&
+    search &&
+    !(event.target instanceof Element && event.target.closest("input, textarea, select, dialog"))
+  ) {
+    event.preventDefault();
+    search.focus();
+  }
+});
+// A file dropped beside a drop zone would otherwise replace the page.
+for (const type of /** @type {const} */ (["dragover", "drop"])) {
+  addEventListener(type, (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());
+}
+show(true);

@@ -1,0 +1,82 @@
+import { get, send } from "../lib/api.js";
+import { h, refresh } from "../lib/dom.js";
+import { ask, field, input, select, showSecret } from "../parts/forms.js";
+import { icon } from "../parts/icons.js";
+import { pageHeader, sectionHeader, who } from "../parts/labels.js";
+import { pagedTable } from "../parts/lists.js";
+import { emptyState } from "../parts/notices.js";
+import { expiry, revokeButton } from "../parts/tokens.js";
+
+const lifetimes = [
+  ["3600", "An hour"],
+  ["28800", "Eight hours"],
+  ["604800", "A week"],
+  ["7776000", "90 days"],
+];
+
+/** @param {RepoVisit} visit @returns {Promise<Child>} */
+export async function agentsPage(visit) {
+  const { project, repo, signal } = visit;
+  const route = `/projects/${project.name}/tokens`;
+  const cells = (/** @type {Token} */ token) => [
+    [who(token), h("small", { class: "under" }, `for ${token.user}`)],
+    h("a", { href: repo.link("changes", { run: token.run }) }, h("bdi", {}, token.run)),
+    token.read_only
+      ? "Read only"
+      : `Write ${token.write_paths?.length ? `in ${token.write_paths.join(", ")}` : "anywhere"}`,
+    expiry(token),
+    revokeButton(
+      `${route}/${token.id}`,
+      "The agent loses access within five minutes. What it has done stays, and can be undone from the history.",
+    ),
+  ];
+  const target = repo.name === "files" ? project.name : `${project.name}/${repo.name}`;
+  return [
+    pageHeader(
+      "Agents",
+      "Each run of an agent gets its own token, so that its work can be told apart and undone.",
+      h("button", { class: "primary", onclick: () => createToken(visit, route) }, icon("plus"), "New token"),
+    ),
+    await pagedTable(
+      (cursor) => get(route, { cursor }, signal),
+      ["Agent", "Run", "~May", "~Expires", "#"],
+      cells,
+      emptyState("agent", "No agent has access", "Make a token to let an agent read or change this project's files."),
+    ),
+    sectionHeader("Connect an agent"),
+    h(
+      "pre",
+      { class: "card padded", tabindex: 0 },
+      `export BOTHY_URL=${location.origin} BOTHY_TOKEN=…\nbothy checkout ${target}    # work on ordinary files\nbothy mcp    # or serve the same as MCP tools`,
+    ),
+  ];
+}
+
+/** @param {RepoVisit} visit @param {string} route */
+function createToken({ repo, canWrite }, route) {
+  const access = [...(canWrite ? [["write", "Read and write"]] : []), ["read", "Read only"]];
+  ask({
+    title: "New agent token",
+    body: [
+      field("Agent name", input("agent", { placeholder: "analyst" })),
+      field("Run", input("run", { required: false, placeholder: "Made up if empty" })),
+      field("Access", select({ name: "access" }, access)),
+      canWrite &&
+        field("Write only in this folder", input("folder", { required: false, placeholder: "Anywhere if empty" })),
+      field("Lasts", select({ name: "ttl" }, lifetimes, "28800")),
+    ],
+    confirm: "Create",
+    submit: async ({ agent, run, access, folder = "", ttl }) => {
+      const within = folder.trim().replace(/^\/+|\/+$/g, "");
+      const { token } = await send("POST", route, {
+        agent: agent.trim(),
+        run: run.trim() || undefined,
+        read_only: access === "read",
+        write_paths: within && access === "write" ? [`${repo.name}/${within}`] : undefined,
+        ttl_seconds: Number(ttl),
+      });
+      showSecret("Agent token", "Give it to the agent as BOTHY_TOKEN.", token);
+      refresh();
+    },
+  });
+}

@@ -1,0 +1,105 @@
+import { append, h } from "../lib/dom.js";
+import { count, dateAndTime, subject, when } from "../lib/format.js";
+import { differences } from "../parts/diff.js";
+import { icon } from "../parts/icons.js";
+import { changeLabel, pageHeader, who } from "../parts/labels.js";
+import { inParts, lazyDetails, paged } from "../parts/lists.js";
+import { emptyState, errorNotice, notice } from "../parts/notices.js";
+import { restoreVersion, revertVersion, undoRun } from "../parts/takeback.js";
+
+/** So many of a run's versions are open from the start. */
+const opened = 5;
+
+/** What one run, one version, or the versions after `from` changed. @param {RepoVisit} visit @returns {Promise<Child>} */
+export async function changesPage(visit) {
+  const { repo, params, head } = visit;
+  const [run, to] = [params.get("run"), Number(params.get("version") ?? head)];
+  const back = h("nav", { class: "trail" }, h("a", { href: repo.link("history") }, "History"));
+  if (run) return [back, await runChanges(visit, run)];
+  if (!params.has("from")) return [back, await versionChanges(visit, to)];
+  const from = Number(params.get("from"));
+  return [
+    back,
+    pageHeader(`Changes since version ${from}`, `${count(to - from, "version")}, taken together.`),
+    await differences(repo, { from, to }),
+  ];
+}
+
+/** @param {RepoVisit} visit @param {number} version */
+async function versionChanges({ repo, canWrite, head }, version) {
+  /** @type {Version} */
+  const item = (await repo.get("history", { version, limit: 1 })).items[0];
+  const body = item.message.trim().split("\n").slice(1).join("\n").trim();
+  return [
+    pageHeader(
+      h("bdi", {}, subject(item.message)),
+      [
+        `Version ${version} · `,
+        who(item),
+        item.run && [" in run ", h("a", { href: repo.link("changes", { run: item.run }) }, item.run)],
+        ` · ${dateAndTime(item.time)}`,
+      ],
+      item.retained && [
+        h("a", { class: "button quiet", href: repo.link("browse", { version }) }, "Browse files"),
+        canWrite &&
+          version < head &&
+          h("button", { onclick: () => restoreVersion(repo, version) }, "Restore this version…"),
+        canWrite &&
+          version > 0 &&
+          h("button", { onclick: () => revertVersion(repo, version) }, icon("undo"), "Undo this change…"),
+      ],
+    ),
+    body && h("p", { class: "message" }, body),
+    await changesOf(repo, item),
+  ];
+}
+
+/** @param {import("../lib/repo.js").Repo} repo @param {Version} item @returns {Promise<Child>} */
+async function changesOf(repo, { version, retained, changes }) {
+  if (retained) return differences(repo, { to: version }).catch(errorNotice);
+  const list = h("ul", { class: "card rows" });
+  const more = inParts(list, changes, 100, (change) => h("li", {}, changeLabel(change)));
+  return [
+    notice("info", "The content of this version is no longer kept. These are the files that it touched."),
+    list,
+    more,
+  ];
+}
+
+/** @param {RepoVisit} visit @param {string} run */
+async function runChanges({ repo, canWrite }, run) {
+  const load = (/** @type {string | undefined} */ cursor) => repo.get("history", { run, limit: 50, cursor });
+  /** @type {Page<Version>} */
+  const first = await load(undefined);
+  const title = ["Run ", h("bdi", {}, run)];
+  const [latest] = first.items;
+  if (!latest)
+    return [
+      pageHeader(title),
+      emptyState(
+        "agent",
+        "This run has changed nothing here",
+        "It may have only read, or have worked in another repository.",
+      ),
+    ];
+  const list = h("div", { class: "stack" });
+  const entry = (/** @type {Version} */ item) =>
+    lazyDetails(
+      [
+        h("span", { class: "version" }, `v${item.version}`),
+        h("strong", {}, h("bdi", {}, subject(item.message))),
+        h("span", { class: "muted" }, when(item.time)),
+      ],
+      () => changesOf(repo, item),
+      { open: first.items.slice(0, opened).includes(item) },
+    );
+  return [
+    pageHeader(
+      title,
+      [who(latest), `, working for ${latest.user}`],
+      canWrite && h("button", { onclick: () => undoRun(repo, run) }, icon("undo"), "Undo run…"),
+    ),
+    list,
+    paged(first, load, (items) => append(list, items.map(entry))),
+  ];
+}

@@ -1,0 +1,60 @@
+import { fill, h } from "../lib/dom.js";
+import { size } from "../lib/format.js";
+import { isImage } from "../lib/paths.js";
+import { icon } from "../parts/icons.js";
+import { describeStatus, pageHeader } from "../parts/labels.js";
+import { pagedTable } from "../parts/lists.js";
+import { emptyState } from "../parts/notices.js";
+
+const pageSize = 200;
+
+/** The manifest. @param {RepoVisit} visit @returns {Promise<Child>} */
+export async function documentsPage({ repo, onVersions }) {
+  const content = h("div", { class: "stack" });
+  let timer = 0;
+  const drawSoon = (/** @type {number} */ delay) => {
+    // Someone who has paged on would lose their place. A failure leaves the list as it was.
+    timer ||= setTimeout(() => {
+      timer = 0;
+      if (content.querySelectorAll("tbody tr").length <= pageSize) draw().catch(() => {});
+    }, delay);
+  };
+  const cells = (/** @type {ManifestItem} */ { path, size: bytes, status, reason, truncated, metadata }) => {
+    if (status === "pending") drawSoon(1500);
+    return [
+      [
+        h(
+          "a",
+          { class: "entry", href: repo.link("browse", { path }) },
+          icon(isImage(path) ? "image" : "document"),
+          h("bdi", {}, path),
+        ),
+        (reason || metadata.title) && h("small", { class: "under" }, reason || metadata.title),
+      ],
+      describeStatus(truncated ? "truncated" : status).badge,
+      metadata.pages || "",
+      size(bytes),
+    ];
+  };
+  const draw = async () =>
+    fill(
+      content,
+      await pagedTable(
+        (cursor) => repo.get("manifest", { limit: pageSize, cursor }),
+        ["Document", "Status", "~Pages#", "Size#"],
+        cells,
+        emptyState(
+          "document",
+          "No documents yet",
+          "PDFs, Office files and other large files are listed here, with whether their text could be read.",
+          h("a", { class: "button", href: repo.link("browse") }, "Go to the files"),
+        ),
+      ),
+    );
+  await draw();
+  onVersions(() => drawSoon(500));
+  return [
+    pageHeader("Documents", "Bothy reads each document's text, so that agents can search it without downloading it."),
+    content,
+  ];
+}

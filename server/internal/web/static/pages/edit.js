@@ -1,0 +1,138 @@
+import { problemOf } from "../lib/api.js";
+import { fill, go, h, refresh } from "../lib/dom.js";
+import { when } from "../lib/format.js";
+import { recall, remember } from "../lib/memory.js";
+import { baseName, join, labelled } from "../lib/paths.js";
+import { EditableText } from "../lib/text.js";
+import { differences } from "../parts/diff.js";
+import { field, form, input } from "../parts/forms.js";
+import { pageHeader, who } from "../parts/labels.js";
+import { trail } from "../parts/location.js";
+import { emptyState, errorNotice, notice, toast } from "../parts/notices.js";
+
+/** Edits the file at `path`, or makes a new one in `folder`. @param {RepoVisit} visit @returns {Promise<Child>} */
+export async function editPage({ repo, params, head, user, signal }) {
+  const [path, folder] = [params.get("path") ?? "", params.get("folder") ?? ""];
+  const original = path ? await readText(repo, path, head) : new EditableText("");
+  const back = repo.link("browse", { path: path || folder });
+  if (!original) {
+    return emptyState(
+      "file",
+      "This file cannot be edited here",
+      "It is too large, or is not UTF-8 text. Download it, change it, and upload it again.",
+      h("a", { class: "button", href: back }, "Back to the file"),
+    );
+  }
+
+  // A draft outlives a reload, a wrong click and an expired session, and stays based on the version that it was read from.
+  const draftKey = `draft.${user.id}.${repo.id}.${path || `${folder}/`}`;
+  /** @type {{ text: string, base: number } | null} */
+  const draft = recall("sessionStorage", draftKey);
+  const forget = () => remember("sessionStorage", draftKey, null);
+  const base = draft?.base ?? head;
+  const box = h(
+    "textarea",
+    { class: "editor", "aria-label": "Text", autofocus: !!path, spellcheck: "false", dir: "auto" },
+    draft?.text ?? original.shown,
+  );
+  box.addEventListener("input", () => remember("sessionStorage", draftKey, { text: box.value, base }));
+  box.addEventListener("keydown", (event) => {
+    if ((event.ctrlKey || event.metaKey) && ["s", "Enter"].includes(event.key)) {
+      event.preventDefault();
+      box.form?.requestSubmit(saveButton);
+    }
+  });
+  addEventListener("beforeunload", (event) => box.value !== original.shown && event.preventDefault(), { signal });
+
+  const clash = h("div", { class: "stack" });
+  /** The version whose changes the user has been shown in a conflict. */
+  let shown = base;
+  /** @type {import("../parts/forms.js").Submit} */
+  const save = async ({ name, message, action }) => {
+    const stamp = new Date().toISOString().slice(0, 19).replace("T", " ").replaceAll(":", ".");
+    const target = action === "copy" ? labelled(path, `${user.name} ${stamp}`) : path || join(folder, name.trim());
+    const change = {
+      op: "put",
+      path: target,
+      text: original.restore(box.value),
+      base: target !== path ? undefined : action === "over" ? shown : base,
+    };
+    try {
+      const result = await repo.write("submit", {
+        message: message || `${target === path ? "Edit" : "Add"} ${baseName(target)}`,
+        on_stale: "replay",
+        changes: [change],
+      });
+      forget();
+      toast(
+        !result.changed
+          ? "Nothing changed."
+          : result.merged.length
+            ? "Saved, and merged with a newer change."
+            : "Saved.",
+      );
+      go(repo.link("browse", { path: target }));
+    } catch (error) {
+      const { conflicts, head: now } = problemOf(error);
+      if (!conflicts?.length || !now) throw error;
+      if (target !== path) throw new Error(`${target} is there already. Choose another name`, { cause: error });
+      fill(
+        clash,
+        conflictNotice(conflicts[0]),
+        await differences(repo, { from: base, to: now.version, path }).catch(errorNotice),
+      );
+      shown = now.version;
+      clash.scrollIntoView({ block: "nearest" });
+    }
+  };
+  const saveButton = h("button", { class: "primary" }, "Save");
+  const discard = () => {
+    forget();
+    refresh();
+  };
+  return [
+    trail({ repo, path: path || join(folder, "new") }),
+    pageHeader(path ? ["Edit ", h("bdi", {}, baseName(path))] : "New file"),
+    draft && notice("info", "This is your unsaved draft.", h("button", { onclick: discard }, "Discard it")),
+    form(
+      save,
+      [
+        // Enter in a field presses a form's first button, which must not be one of a conflict's.
+        h("button", { hidden: true }),
+        !path && field("Name", input("name", { placeholder: "notes.md", autofocus: true })),
+        clash,
+        box,
+        field("What did you change?", input("message", { required: false, placeholder: "Optional, for the history" })),
+      ],
+      [h("a", { class: "button", href: back, onclick: forget }, "Cancel"), saveButton],
+    ),
+  ];
+}
+
+/** @param {import("../lib/repo.js").Repo} repo @param {string} path @param {number} version */
+async function readText(repo, path, version) {
+  const { bytes, cut, binary } = await repo.read("file", { path, version });
+  try {
+    return cut || binary
+      ? undefined
+      : new EditableText(new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes));
+  } catch {
+    return undefined;
+  }
+}
+
+/** @param {Conflict} conflict */
+function conflictNotice({ changed_by: author, theirs }) {
+  return notice(
+    "warning",
+    [
+      h("strong", {}, "Not saved yet. "),
+      author
+        ? [who(author), theirs.exists ? " changed the same part " : " deleted this file ", when(author.time)]
+        : "Someone changed this file",
+      ". Their change is shown below, above your text. Work it into yours and replace theirs, or keep both files.",
+    ],
+    h("button", { name: "action", value: "copy" }, "Save mine as a copy"),
+    h("button", { name: "action", value: "over" }, "Replace theirs with mine"),
+  );
+}

@@ -1,0 +1,119 @@
+import { problemOf } from "../lib/api.js";
+import { fill, h, refresh } from "../lib/dom.js";
+import { size, when } from "../lib/format.js";
+import { baseName, extensionOf, isImage, isMarkdown, resolve } from "../lib/paths.js";
+import { documentView } from "../parts/document.js";
+import { icon } from "../parts/icons.js";
+import { pageHeader, who } from "../parts/labels.js";
+import { manageButtons, pastNotice, trail } from "../parts/location.js";
+import { emptyState, errorNotice, notice } from "../parts/notices.js";
+import { codeView, imageView, markdownView, tableView } from "../parts/viewers.js";
+
+/** @typedef {import("../parts/viewers.js").Source} Source */
+
+/** Longer Markdown is shown as plain text, which can be shown a part at a time. */
+const maxRenderedLength = 1 << 20;
+
+/** @param {RepoVisit} visit @param {Source} source @param {TreeItem} item @returns {Promise<Child>} */
+export async function filePage(visit, source, item) {
+  const { repo, path, version } = source;
+  const current = visit.canWrite && (version ?? visit.head) === visit.head;
+  const news = h("div");
+  visit.onVersions((versions) => {
+    const change = versions.findLast(({ changes }) => changes.some((each) => each.path === path || each.from === path));
+    if (change && version === undefined)
+      fill(
+        news,
+        notice(
+          "info",
+          [who(change), " has just changed this file."],
+          h("button", { onclick: refresh }, "Show the latest"),
+        ),
+      );
+  });
+  const author = item.changed_by;
+  const about = [
+    size(item.size),
+    author && [
+      " · ",
+      who(author),
+      " · ",
+      h("a", { href: repo.link("changes", { version: author.version }) }, when(author.time)),
+    ],
+  ];
+  return [
+    trail(source),
+    pageHeader(
+      h("bdi", {}, baseName(path)),
+      about,
+      current && manageButtons(visit, path),
+      h("a", { class: "button quiet", href: repo.link("history", { path }) }, "History"),
+      current &&
+        !item.lfs &&
+        item.type === "file" &&
+        h("a", { class: "button", href: repo.link("edit", { path }) }, icon("edit"), "Edit"),
+      h(
+        "a",
+        { class: "button", href: repo.url("file", { path, version }), download: baseName(path) },
+        icon("download"),
+        "Download",
+      ),
+    ),
+    pastNotice(visit, source),
+    news,
+    await content(source, item, visit.params).catch(errorNotice),
+  ];
+}
+
+/** @param {Source} source @param {TreeItem} item @param {URLSearchParams} params @returns {Promise<Child>} */
+async function content(source, item, params) {
+  const { repo, path, version } = source;
+  if (item.size === 0) return emptyState("file", "This file is empty", "");
+  if (item.type === "symlink") {
+    const { text } = await repo.read("file", { path, version });
+    return emptyState(
+      "file",
+      "This is a link",
+      h("a", { href: repo.link("browse", { path: resolve(path, text), version }) }, text),
+    );
+  }
+  if (isImage(path)) return h("div", { class: "card picture" }, imageView(source));
+  /** @type {ManifestItem | undefined} */
+  const parsed = (await repo.get("manifest", { path, version })).items[0];
+  if (parsed && parsed.status !== "unsupported") return documentView(source, parsed, Number(params.get("page")) || 1);
+
+  // A large file may lie on a storage host that pages cannot read from.
+  const file = await repo
+    .read("file", { path, version })
+    .catch((error) => (item.lfs && !problemOf(error).status ? undefined : Promise.reject(error)));
+  if (!file || file.binary)
+    return emptyState("download", "There is no preview of this file", "Download it to open it on your computer.");
+  const cut =
+    file.cut && notice("info", `This is the first ${size(file.bytes.length)}. Download the file to read the rest.`);
+  const isTable = ["csv", "tsv"].includes(extensionOf(path));
+  const formatted = isTable || (isMarkdown(path) && file.text.length <= maxRenderedLength);
+  const plain = !formatted || params.has("line") || params.has("plain");
+  /** @param {string} label @param {boolean} isPlain */
+  const tab = (label, isPlain) =>
+    h(
+      "a",
+      { href: repo.link("browse", { path, version, plain: isPlain }), "aria-current": plain === isPlain && "true" },
+      label,
+    );
+  const tabs =
+    formatted &&
+    h(
+      "nav",
+      { class: "tabs", "aria-label": "View" },
+      tab(isTable ? "Table" : "Formatted", false),
+      tab("Plain text", true),
+    );
+  if (plain) return [cut, tabs, codeView(file.text, Number(params.get("line")))];
+  return [
+    cut,
+    tabs,
+    isTable
+      ? tableView(file.text)
+      : h("article", { class: "card paper" }, markdownView(source, file.text, params.get("anchor") ?? "")),
+  ];
+}

@@ -1,0 +1,224 @@
+import { fill, go, h } from "../lib/dom.js";
+import { count, dateAndTime, subject, when } from "../lib/format.js";
+import { Bookmark } from "../lib/memory.js";
+import { activityChart, chartDays } from "../parts/chart.js";
+import { icon } from "../parts/icons.js";
+import { badge, changeLabel, pageHeader, sectionHeader, who } from "../parts/labels.js";
+import { inParts, paged } from "../parts/lists.js";
+import { emptyState, notice } from "../parts/notices.js";
+import { undoRun } from "../parts/takeback.js";
+
+const pageSize = 200;
+const maxCharted = 3000;
+/** A person's versions this close together are one sitting. */
+const sittingGap = 3_600_000;
+
+/** @param {RepoVisit} visit @returns {Promise<Child>} */
+export async function historyPage(visit) {
+  const { repo, params, head } = visit;
+  const filter = { path: params.get("path"), user: params.get("user"), agent: params.get("agent") };
+  const filtered = Object.values(filter).some(Boolean);
+  const load = (/** @type {string | undefined} */ cursor) =>
+    repo.get("history", { ...filter, version: cursor ? undefined : head, limit: pageSize, cursor });
+  /** @type {[Page<Version>, Compaction]} */
+  const [first, reach] = await Promise.all([load(undefined), repo.get("compaction")]);
+
+  const bookmark = new Bookmark(visit);
+  /** @type {Version[]} Newest first. */
+  const versions = [];
+  const timeline = h("div", { class: "stack" });
+  /** @type {Map<string, HTMLElement>} Cards outlive a redraw, and with them what the user has opened. */
+  let cards = new Map();
+  const draw = () => {
+    const kept = cards;
+    cards = new Map();
+    const cardsOf = (/** @type {Version[]} */ some) =>
+      groups(some).map((group) => {
+        const key = `${group[0].version}+${group.length}`;
+        cards.set(key, kept.get(key) ?? groupCard(visit, group));
+        return cards.get(key);
+      });
+    if (filtered)
+      return fill(timeline, versions.length ? cardsOf(versions) : emptyState("history", "No versions match", ""));
+    const fresh = versions.filter(({ version }) => version > bookmark.since);
+    const earlier = versions.slice(fresh.length);
+    const caughtUp = () => {
+      bookmark.since = bookmark.seen;
+      draw();
+    };
+    fill(
+      timeline,
+      fresh.length > 0 && [
+        sectionHeader(
+          `Since your last visit: ${count(versions[0].version - bookmark.since, "version")}`,
+          bookmark.since >= reach.oldest_version &&
+            h(
+              "a",
+              {
+                class: "button quiet",
+                href: repo.link("changes", { from: bookmark.since, version: versions[0].version }),
+              },
+              "See all the changes",
+            ),
+          h("button", { class: "quiet", onclick: caughtUp }, "Mark as seen"),
+        ),
+        h("div", { class: "stack fresh" }, cardsOf(fresh)),
+      ],
+      earlier.length > 0 && [
+        sectionHeader(fresh.length ? "Earlier" : "Nothing new since your last visit"),
+        cardsOf(earlier),
+      ],
+    );
+    bookmark.seen = versions[0].version;
+    bookmark.save();
+  };
+  const more = paged(first, load, (items) => {
+    versions.push(...items);
+    draw();
+  });
+
+  const chart = h("div");
+  const charted = filtered ? undefined : recentVersions(visit, first);
+  const drawChart = (/** @type {Version[]} */ landed) =>
+    charted?.then(
+      (recent) => {
+        recent.unshift(...landed);
+        fill(chart, activityChart(recent, recent.length >= maxCharted));
+      },
+      () => fill(chart),
+    );
+  if (!filtered) fill(chart, activityChart(first.items, !!first.next));
+  drawChart([]);
+  visit.onVersions(async (landed) => {
+    // Only the server can follow a file through moves.
+    const newest = filtered
+      ? await repo.getAll("history", { ...filter, since_version: head }).catch(() => [])
+      : landed.toReversed();
+    versions.unshift(...newest.filter(({ version }) => version > (versions[0]?.version ?? -1)));
+    draw();
+    drawChart(newest);
+  });
+
+  return [
+    pageHeader(
+      "History",
+      reach.oldest_version === 0
+        ? `Every version can be restored, back to the start on ${dateAndTime(reach.oldest_time)}.`
+        : `You can restore back to version ${reach.oldest_version}, from ${dateAndTime(reach.oldest_time)}. Older versions are only listed.`,
+    ),
+    filtered &&
+      notice(
+        "info",
+        [
+          "Only ",
+          filter.path ? "changes to " : "versions by ",
+          h("strong", {}, h("bdi", {}, filter.path || filter.agent || filter.user)),
+        ],
+        h("button", { onclick: () => go(repo.link("history")) }, "Show everything"),
+      ),
+    chart,
+    timeline,
+    more,
+  ];
+}
+
+/** @param {RepoVisit} visit @param {Page<Version>} first @returns {Promise<Version[]>} */
+async function recentVersions({ repo }, first) {
+  const since = Date.now() - chartDays * 86_400_000;
+  const recent = [...first.items];
+  for (
+    let { next } = first;
+    next && recent.length < maxCharted && Date.parse(recent[recent.length - 1].time) > since;
+  ) {
+    /** @type {Page<Version>} */
+    const page = await repo.get("history", { limit: 1000, cursor: next });
+    recent.push(...page.items);
+    next = page.next;
+  }
+  return recent;
+}
+
+/** Gathers each run's versions, however they interleave with others, and each person's sitting. @param {Version[]} versions */
+function groups(versions) {
+  /** @type {Version[][]} */
+  const all = [];
+  /** @type {Map<string, Version[]>} */
+  const runs = new Map();
+  for (const version of versions) {
+    const previous = all.at(-1)?.at(-1);
+    const sameSitting =
+      previous &&
+      !previous.run &&
+      previous.user === version.user &&
+      Date.parse(previous.time) - Date.parse(version.time) < sittingGap;
+    const group = (version.run ? runs.get(version.run) : sameSitting && all.at(-1)) || [];
+    if (group.push(version) === 1) all.push(group);
+    if (version.run) runs.set(version.run, group);
+  }
+  return all;
+}
+
+/** @param {RepoVisit} visit @param {Version[]} group */
+function groupCard({ repo, canWrite }, group) {
+  const [{ user, agent, run, time }] = group;
+  const files = new Set(group.flatMap(({ changes }) => changes.map(({ path }) => path)));
+  const list = h("ol", { class: "versions" });
+  const more = inParts(list, group, Math.max(5, Math.ceil(group.length / 20)), (version) => versionRow(repo, version));
+  return h(
+    "section",
+    { class: `card group ${agent ? "agent" : "person"}` },
+    h(
+      "header",
+      { class: "card-header" },
+      h(
+        "div",
+        {},
+        h(
+          "h3",
+          {},
+          h("a", { href: repo.link("history", agent ? { agent } : { user }) }, who(group[0])),
+          run && badge(["run ", h("bdi", {}, run)], "agent"),
+        ),
+        h(
+          "p",
+          { class: "muted" },
+          agent && `Agent for ${user} · `,
+          `${count(group.length, "version")} · ${count(files.size, "file")} · `,
+          when(time),
+        ),
+      ),
+      run &&
+        h(
+          "div",
+          { class: "actions" },
+          h("a", { class: "button quiet", href: repo.link("changes", { run }) }, "Review"),
+          canWrite &&
+            group.every(({ retained }) => retained) &&
+            h("button", { onclick: () => undoRun(repo, run) }, icon("undo"), "Undo run…"),
+        ),
+    ),
+    list,
+    more,
+  );
+}
+
+/** @param {import("../lib/repo.js").Repo} repo @param {Version} version */
+function versionRow(repo, { version, message, changes, retained }) {
+  const title = h("bdi", {}, subject(message));
+  return h(
+    "li",
+    {},
+    h("span", { class: "version", title: `Version ${version}` }, `v${version}`),
+    h(
+      "div",
+      {},
+      retained ? h("a", { href: repo.link("changes", { version }) }, title) : [title, " ", badge("No longer kept")],
+      h(
+        "div",
+        { class: "touched" },
+        changes.slice(0, 3).map((change) => changeLabel(change)),
+        changes.length > 3 && h("span", {}, `and ${count(changes.length - 3, "more file")}`),
+      ),
+    ),
+  );
+}

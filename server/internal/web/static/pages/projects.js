@@ -1,0 +1,66 @@
+import { get, getAll, send } from "../lib/api.js";
+import { append, go, h } from "../lib/dom.js";
+import { when } from "../lib/format.js";
+import { ask, field, input } from "../parts/forms.js";
+import { icon } from "../parts/icons.js";
+import { badge, pageHeader, sectionHeader } from "../parts/labels.js";
+import { paged } from "../parts/lists.js";
+import { emptyState } from "../parts/notices.js";
+
+/** @param {Visit} visit @returns {Promise<Child>} */
+export async function projectsPage({ signal }) {
+  const load = (/** @type {string | undefined} */ cursor) => get("/projects", { cursor }, signal);
+  /** @type {[Page<Project>, Project[]]} */
+  const [first, deleted] = await Promise.all([
+    load(undefined),
+    getAll("/projects", { deleted: true }, signal).catch(() => []),
+  ]);
+  const create = h("button", { class: "primary", onclick: createProject }, icon("plus"), "New project");
+  const grid = h("div", { class: "tiles" });
+  const tile = (/** @type {Project} */ { name, role, created_at }) =>
+    h(
+      "a",
+      { class: "card tile", href: `#/p/${name}` },
+      icon("folder"),
+      h("h2", {}, name),
+      h("p", { class: "muted" }, badge(role), " Created ", when(created_at)),
+    );
+  return [
+    pageHeader("Projects", undefined, first.items.length > 0 && create),
+    first.items.length
+      ? [grid, paged(first, load, (projects) => append(grid, projects.map(tile)))]
+      : emptyState(
+          "folder",
+          "No projects yet",
+          "A project holds the files that you, your colleagues and your agents share. Start one, or ask an owner for an invitation.",
+          create,
+        ),
+    deleted.length > 0 && [sectionHeader("Recently deleted"), h("ul", { class: "card rows" }, deleted.map(deletedRow))],
+  ];
+}
+
+function createProject() {
+  ask({
+    title: "New project",
+    body: field("Name", input("name", { placeholder: "acme-audit" }), "Lower-case letters, digits and hyphens."),
+    confirm: "Create",
+    submit: async ({ name }) => go(`#/p/${(await send("POST", "/projects", { name: name.trim() })).name}`),
+  });
+}
+
+/** @param {Project} project */
+function deletedRow({ name, deleted_at }) {
+  const undelete = () =>
+    ask({
+      title: `Bring back ${name}?`,
+      body: h("p", {}, "It returns with its files, history and members."),
+      confirm: "Bring it back",
+      submit: () => send("POST", `/projects/${name}/undelete`).then(() => go(`#/p/${name}`)),
+    });
+  return h(
+    "li",
+    {},
+    h("span", {}, name, deleted_at && h("span", { class: "muted" }, " · deleted ", when(deleted_at))),
+    h("button", { onclick: undelete }, "Bring back"),
+  );
+}

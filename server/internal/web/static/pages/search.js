@@ -1,0 +1,125 @@
+import { go, h } from "../lib/dom.js";
+import { count } from "../lib/format.js";
+import { select } from "../parts/forms.js";
+import { icon } from "../parts/icons.js";
+import { describeStatus, pageHeader } from "../parts/labels.js";
+import { paged } from "../parts/lists.js";
+import { emptyState, errorNotice } from "../parts/notices.js";
+
+/** @typedef {import("../lib/repo.js").Repo} Repo */
+
+const modes = [
+  ["", "These words"],
+  ["exact", "These words, matching case"],
+  ["question", "A question"],
+  ["regex", "A regular expression"],
+];
+
+/** @param {RepoVisit} visit @returns {Promise<Child>} */
+export async function searchPage({ repo, params }) {
+  const [q, mode] = [params.get("q") ?? "", params.get("mode") ?? ""];
+  const box = h("input", {
+    type: "search",
+    name: "q",
+    value: q,
+    required: true,
+    autofocus: !q,
+    "aria-label": "Search",
+    placeholder: "Words to find, or a question",
+  });
+  const kind = select({ name: "mode", "aria-label": "Look for" }, modes, mode);
+  const onsubmit = (/** @type {Event} */ event) => {
+    event.preventDefault();
+    go(repo.link("search", { q: box.value, mode: kind.value }));
+  };
+  return [
+    pageHeader("Search"),
+    h("form", { class: "search", role: "search", onsubmit }, box, kind, h("button", { class: "primary" }, "Search")),
+    q.trim()
+      ? await results(repo, q, mode).catch(errorNotice)
+      : emptyState(
+          "search",
+          "Search inside every file",
+          "Find exact words in notes, PDFs and Office files, or ask a question to get the most relevant pages.",
+        ),
+  ];
+}
+
+/** @param {Repo} repo @param {string} q @param {string} mode @returns {Promise<Child>} */
+async function results(repo, q, mode) {
+  const load = (/** @type {string | undefined} */ cursor) =>
+    mode === "question"
+      ? repo.get("explore", { q, budget_bytes: 8000 })
+      : repo.get("search", { q, regex: mode === "regex", ignore_case: mode === "", cursor });
+  /** @type {Results} */
+  const first = await load(undefined);
+  if (!first.items.length) {
+    const asQuestion =
+      mode !== "question" &&
+      h("a", { class: "button", href: repo.link("search", { q, mode: "question" }) }, "Look for related pages");
+    return [unread(repo, first), emptyState("search", "Nothing found", "Try fewer words, or other ones.", asQuestion)];
+  }
+  // A user's own expression is not run here, where a slow one would freeze the page.
+  const sought = mode === "regex" ? [] : mode === "question" ? (q.match(/[\p{L}\p{N}]{4,}/gu) ?? []) : [q];
+  const list = h("div", { class: "stack" });
+  let [path, hits] = ["", h("ul")];
+  const show = (/** @type {Hit} */ hit) => {
+    if (hit.path !== path) {
+      [path, hits] = [hit.path, h("ul", { class: "hits" })];
+      list.append(
+        h(
+          "section",
+          { class: "card" },
+          h(
+            "header",
+            { class: "card-header" },
+            h("a", { class: "entry", href: repo.link("browse", { path }) }, icon("document"), h("bdi", {}, path)),
+          ),
+          hits,
+        ),
+      );
+    }
+    const href = repo.link("browse", hit.page ? { path, page: hit.page } : { path, line: hit.line });
+    hits.append(
+      h(
+        "li",
+        {},
+        h("a", { href }, hit.page ? `Page ${hit.page}` : `Line ${hit.line}`),
+        h("span", { dir: "auto" }, marked(hit.text ?? hit.excerpt ?? "", sought)),
+      ),
+    );
+  };
+  return [unread(repo, first), list, paged(first, load, (items) => items.forEach(show))];
+}
+
+/** @param {string} text @param {string[]} sought */
+function marked(text, sought) {
+  if (!sought.length) return text;
+  const escaped = sought.map((word) => word.normalize("NFC").replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  return text.split(new RegExp(`(${escaped.join("|")})`, "i")).map((part, i) => (i % 2 ? h("mark", {}, part) : part));
+}
+
+/** @param {Repo} repo @param {Results} results */
+function unread(repo, { unread }) {
+  return (
+    unread.count > 0 &&
+    h(
+      "details",
+      { class: "muted" },
+      h("summary", {}, `${count(unread.count, "file")} could not be searched, so there may be more.`),
+      h(
+        "ul",
+        { class: "plain disclosed" },
+        unread.items.map(({ path, status }) =>
+          h(
+            "li",
+            {},
+            describeStatus(status).badge,
+            " ",
+            h("a", { href: repo.link("browse", { path }) }, h("bdi", {}, path)),
+          ),
+        ),
+      ),
+    )
+  );
+}

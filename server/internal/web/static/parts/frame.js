@@ -1,0 +1,160 @@
+// What surrounds a page: the top bar and, within a repository, the navigation.
+
+import { get, getAll, send } from "../lib/api.js";
+import { fill, go, h, refresh } from "../lib/dom.js";
+import { Bookmark } from "../lib/memory.js";
+import { Repo } from "../lib/repo.js";
+import { select } from "./forms.js";
+import { icon } from "./icons.js";
+import { toast } from "./notices.js";
+
+/** @type {[page: string, label: string, picture: import("./icons.js").IconName, alsoFor?: string][]} */
+const sections = [
+  ["browse", "Files", "folder", "edit"],
+  ["history", "History", "history", "changes"],
+  ["documents", "Documents", "document"],
+  ["search", "Search", "search"],
+  ["members", "Members", "person"],
+  ["agents", "Agents", "agent"],
+  ["settings", "Settings", "settings"],
+];
+
+export function brand() {
+  return h(
+    "a",
+    { class: "brand", href: "#/" },
+    h("img", { src: "/icon.svg", alt: "", width: 26, height: 26 }),
+    h("span", {}, "Bothy"),
+  );
+}
+
+async function signOut() {
+  try {
+    await send("DELETE", "/session");
+    refresh();
+  } catch {
+    toast("You are still signed in: the server did not answer.");
+  }
+}
+
+/** @param {User | undefined} user @param {...Child} middle */
+function topBar(user, ...middle) {
+  const skip = h(
+    "button",
+    { class: "skip", onclick: () => document.querySelector("main")?.focus() },
+    "Skip to the content",
+  );
+  const account = user
+    ? [
+        h("a", { href: "#/account" }, icon("person"), user.name),
+        h("button", { class: "quiet", onclick: signOut }, "Sign out"),
+      ]
+    : h("a", { href: "#/" }, "Sign in");
+  return h(
+    "header",
+    { class: "top" },
+    skip,
+    brand(),
+    middle,
+    h("nav", { "aria-label": "Account" }, h("a", { class: "wide-only", href: "#/api" }, "API"), account),
+  );
+}
+
+/** @param {User | undefined} user @param {Child} page */
+export function plainFrame(user, page) {
+  return [topBar(user), h("main", { class: "alone", tabindex: -1 }, page)];
+}
+
+/**
+ * Loads what every page of a repository needs, and follows its new versions.
+ * @param {Visit} visit @param {string} projectName @param {string} repoName @param {string} page
+ */
+export async function openRepository(visit, projectName, repoName, page) {
+  /** @type {[Project, Repository[], { version: number }]} */
+  const [project, repositories, { version: head }] = await Promise.all([
+    get(`/projects/${projectName}`, {}, visit.signal),
+    getAll(`/projects/${projectName}/repos`, {}, visit.signal),
+    get(`/repos/${projectName}/${repoName}/head`, {}, visit.signal),
+  ]);
+  const repo = new Repo(
+    repositories.find(({ name }) => name === repoName.toLowerCase()) ?? repositories[0],
+    visit.signal,
+  );
+  /** @type {((versions: Version[]) => void)[]} */
+  const listeners = [];
+  /** @type {RepoVisit} */
+  const repoVisit = {
+    ...visit,
+    project,
+    repositories,
+    repo,
+    head,
+    canWrite: project.role !== "reader",
+    onVersions: (listener) => listeners.push(listener),
+  };
+
+  /** @param {Child} content */
+  const frame = (content) => {
+    const { seen } = new Bookmark(repoVisit);
+    const unseen = h("span", { class: "count", title: "Versions that you have not seen" });
+    /** @param {number} latest */
+    const recount = (latest) =>
+      fill(unseen, page !== "history" && latest > seen && (latest - seen > 99 ? "99+" : latest - seen));
+    recount(head);
+    repo.follow(head, (versions) => {
+      recount(versions[versions.length - 1].version);
+      listeners.forEach((listener) => listener(versions));
+    });
+    const links = sections.map(([name, label, picture, alsoFor]) =>
+      h(
+        "a",
+        { href: repo.link(name), "aria-current": [name, alsoFor].includes(page) && "page" },
+        icon(picture),
+        label,
+        name === "history" && unseen,
+      ),
+    );
+    return [
+      topBar(visit.user, place(repoVisit), page !== "search" && searchBox(repo)),
+      h(
+        "div",
+        { class: "columns" },
+        h("nav", { class: "sections", "aria-label": "Project" }, links),
+        h("main", { tabindex: -1 }, content),
+      ),
+    ];
+  };
+  return { repoVisit, frame };
+}
+
+/** @param {RepoVisit} visit */
+function place({ repo, repositories }) {
+  const onchange = (/** @type {{ target: HTMLSelectElement }} */ { target }) =>
+    go(`#/p/${repo.project}/${target.value}/browse`);
+  return h(
+    "div",
+    { class: "place" },
+    h("a", { href: repo.link("browse") }, repo.project),
+    repositories.length > 1 &&
+      select(
+        { "aria-label": "Repository", onchange },
+        repositories.map(({ name }) => [name, name]),
+        repo.name,
+      ),
+  );
+}
+
+/** @param {Repo} repo */
+function searchBox(repo) {
+  const box = h("input", {
+    type: "search",
+    placeholder: "Search files and documents",
+    "aria-label": "Search",
+    "aria-keyshortcuts": "/",
+  });
+  const onsubmit = (/** @type {Event} */ event) => {
+    event.preventDefault();
+    go(repo.link("search", { q: box.value }));
+  };
+  return h("form", { class: "quick-search wide-only", role: "search", onsubmit }, icon("search"), box);
+}

@@ -1,0 +1,111 @@
+import { append, fill, h } from "../lib/dom.js";
+import { errorNotice } from "./notices.js";
+
+/** A heading that starts with "~" is left out on a phone, and one that ends with "#" is over numbers. @param {string[]} headings */
+export function table(headings) {
+  const classes = headings.map((heading) =>
+    [heading.startsWith("~") && "wide-only", heading.endsWith("#") && "number"].filter(Boolean).join(" "),
+  );
+  const body = h("tbody");
+  const head = h(
+    "tr",
+    {},
+    headings.map((heading, i) => h("th", { class: classes[i], scope: "col" }, heading.replace(/^~|#$/g, ""))),
+  );
+  return {
+    element: h("div", { class: "card scroll" }, h("table", { class: "list" }, h("thead", {}, head), body)),
+    body,
+    /** @param {...Child} cells */
+    row: (...cells) =>
+      h(
+        "tr",
+        {},
+        cells.map((cell, i) => h("td", { class: classes[i] }, cell)),
+      ),
+  };
+}
+
+/** A button that loads more for as long as its callback says that there is more. @param {() => Promise<unknown> | unknown} load */
+export function moreButton(load, label = "Show more") {
+  const failure = h("div");
+  const button = h("button", { type: "button" }, label);
+  const element = h("div", { class: "more" }, failure, button);
+  button.addEventListener("click", async () => {
+    if (button.ariaBusy === "true") return;
+    button.ariaBusy = "true";
+    fill(failure);
+    try {
+      if (!(await load())) element.remove();
+    } catch (error) {
+      fill(failure, errorNotice(error));
+    }
+    button.ariaBusy = "false";
+  });
+  return element;
+}
+
+/**
+ * Shows the first page of a list, and returns the button for the next, if there is one.
+ * @template T
+ * @param {Page<T>} first @param {(cursor?: string) => Promise<Page<T>>} load @param {(items: T[]) => void} show
+ */
+export function paged(first, load, show) {
+  let page = first;
+  show(page.items);
+  return (
+    !!page.next &&
+    moreButton(async () => {
+      page = await load(page.next);
+      show(page.items);
+      return page.next;
+    })
+  );
+}
+
+/**
+ * A table of one of the API's lists, or `empty` if it has nothing.
+ * @template T
+ * @param {(cursor?: string) => Promise<Page<T>>} load @param {string[]} headings @param {(item: T) => Child[]} cells @param {Child} empty
+ * @returns {Promise<Child>}
+ */
+export async function pagedTable(load, headings, cells, empty) {
+  const first = await load();
+  if (!first.items.length && !first.next) return empty;
+  const { element, body, row } = table(headings);
+  return [
+    element,
+    paged(first, load, (items) =>
+      append(
+        body,
+        items.map((item) => row(...cells(item))),
+      ),
+    ),
+  ];
+}
+
+/**
+ * Adds a long array to the page a part at a time, and returns the button for the next part, if there is one.
+ * @template T
+ * @param {Element} parent @param {T[]} items @param {number} step @param {(item: T, index: number) => Child} render
+ */
+export function inParts(parent, items, step, render) {
+  let shown = 0;
+  const showPart = () => {
+    append(
+      parent,
+      items.slice(shown, shown + step).map((item, i) => render(item, shown + i)),
+    );
+    return (shown += step) < items.length;
+  };
+  return showPart() && moreButton(showPart);
+}
+
+/** A disclosure whose content is fetched when it is first opened. @param {Child} summary @param {() => Promise<Child> | Child} load */
+export function lazyDetails(summary, load, attributes = {}) {
+  const content = h("div", { class: "disclosed" }, h("p", { class: "muted" }, "Loading…"));
+  const details = h("details", attributes, h("summary", {}, summary), content);
+  details.addEventListener("toggle", async () => fill(content, await Promise.resolve().then(load).catch(errorNotice)), {
+    once: true,
+  });
+  return details;
+}

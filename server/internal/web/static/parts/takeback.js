@@ -1,0 +1,122 @@
+// Undo, revert and restore. Each shows what it would change before it changes anything.
+
+import { problemOf } from "../lib/api.js";
+import { fill, go, h } from "../lib/dom.js";
+import { count, when } from "../lib/format.js";
+import { differences } from "./diff.js";
+import { closeButton, form, openDialog } from "./forms.js";
+import { changeLabel, who } from "./labels.js";
+import { inParts, lazyDetails } from "./lists.js";
+import { errorNotice, notice, toast } from "./notices.js";
+
+/** @typedef {import("../lib/repo.js").Repo} Repo */
+
+/**
+ * @typedef {object} Plan
+ * @property {string} route
+ * @property {object} request
+ * @property {(change: PathChange) => Child} describe
+ */
+
+/** @param {Repo} repo @param {string} run */
+export function undoRun(repo, run) {
+  preview(
+    repo,
+    `Undo run ${run}?`,
+    "Everything this run did is taken back. What others did since then stays.",
+    "Undo the run",
+    async () => ({ route: "undo", request: { run }, describe: changeLabel }),
+  );
+}
+
+/** @param {Repo} repo @param {number} version */
+export function revertVersion(repo, version) {
+  preview(
+    repo,
+    `Undo version ${version}?`,
+    "This one change is taken back. Later changes stay.",
+    "Undo the change",
+    async () => ({ route: "revert", request: { version }, describe: changeLabel }),
+  );
+}
+
+/** @param {Repo} repo @param {number} version @param {string} [path] Everything if absent. */
+export function restoreVersion(repo, version, path) {
+  preview(
+    repo,
+    `Restore version ${version}?`,
+    `${path || "Every file"} goes back to how it was then, whoever changed it since.`,
+    "Restore",
+    async () => {
+      const { version: base } = await repo.get("head");
+      return {
+        route: "restore",
+        request: { version, base, paths: path ? [path] : undefined, allow_mass_delete: true },
+        describe: (change) =>
+          lazyDetails(changeLabel(change), () => differences(repo, { from: base, to: version, path: change.path })),
+      };
+    },
+  );
+}
+
+/** @param {Repo} repo @param {string} title @param {string} effect @param {string} confirm @param {() => Promise<Plan>} makePlan */
+async function preview(repo, title, effect, confirm, makePlan) {
+  const content = h("div", { class: "form" }, h("p", { class: "muted" }, "Working out what would change…"));
+  const dialog = openDialog(title, content);
+  dialog.classList.add("roomy");
+  try {
+    const plan = await makePlan();
+    const { request, changes = [], skipped = [] } = await dryRun(repo, plan);
+    const list = h("ul", { class: "card rows" });
+    const more = inParts(list, changes, 50, (change) => h("li", {}, plan.describe(change)));
+    const apply = async () => {
+      const result = await repo.write(plan.route, request);
+      dialog.close();
+      const left = result.skipped?.length ? ` ${count(result.skipped.length, "file")} left alone.` : "";
+      toast(result.changed ? `Done, as version ${result.version}.${left}` : "Nothing needed to change.");
+      go(repo.link("history"));
+    };
+    const summary = changes.length
+      ? [
+          h("p", {}, effect, " This makes a new version, so it can be undone too."),
+          h("h3", {}, `${count(changes.length, "file")} will change`),
+          list,
+          more,
+        ]
+      : h("p", {}, "Nothing would change.");
+    const buttons = [
+      closeButton(changes.length ? "Cancel" : "Close"),
+      changes.length > 0 && h("button", { class: "primary" }, skipped.length ? "Undo the rest" : confirm),
+    ];
+    fill(content, form(apply, [summary, skipped.length > 0 && leftAlone(skipped)], buttons));
+  } catch (error) {
+    fill(content, errorNotice(error), h("div", { class: "actions" }, closeButton("Close")));
+  }
+  /** @type {HTMLElement | null} */ (content.querySelector(".actions:last-child > button"))?.focus({
+    preventScroll: true,
+  });
+}
+
+/** Conflicts are skipped only if the preview showed some, so that a new one stops the write. @param {Repo} repo @param {Plan} plan */
+async function dryRun(repo, { route, request }) {
+  try {
+    return { request, ...(await repo.write(route, { ...request, dry_run: true })) };
+  } catch (error) {
+    if (route === "restore" || problemOf(error).code !== "conflict") throw error;
+    const skipping = { ...request, skip_conflicts: true };
+    return { request: skipping, ...(await repo.write(route, { ...skipping, dry_run: true })) };
+  }
+}
+
+/** @param {Conflict[]} conflicts */
+function leftAlone(conflicts) {
+  const list = h("ul", { class: "plain" });
+  const more = inParts(list, conflicts, 20, ({ path, message, changed_by: author }) =>
+    h("li", {}, h("bdi", {}, path), ": ", author ? ["changed by ", who(author), " ", when(author.time)] : message),
+  );
+  return notice("warning", [
+    h("strong", {}, `${count(conflicts.length, "file")} will be left alone, so that later work is not lost.`),
+    list,
+    more,
+  ]);
+}

@@ -1,0 +1,24 @@
+import { send } from "../lib/api.js";
+import { h, refresh } from "../lib/dom.js";
+import { when } from "../lib/format.js";
+import { ask } from "./forms.js";
+import { badge } from "./labels.js";
+
+/** @param {Token} token */
+export function expiry({ expires_at }) {
+  if (!expires_at) return "never";
+  return Date.parse(expires_at) < Date.now() ? badge("Expired") : when(expires_at);
+}
+
+/** @param {string} route The token's own. @param {string} effect */
+export function revokeButton(route, effect) {
+  const revoke = () =>
+    ask({
+      title: "Revoke this token?",
+      body: h("p", {}, effect),
+      confirm: "Revoke",
+      danger: true,
+      submit: () => send("DELETE", route).then(refresh),
+    });
+  return h("button", { class: "quiet", onclick: revoke }, "Revoke");
+}

@@ -1,0 +1,192 @@
+// The parts of the API's replies that the UI reads. The spec in openapi/ describes them.
+
+type Child = Node | string | number | false | null | undefined | Child[];
+type Query = Record<string, string | number | boolean | null | undefined>;
+type Role = "owner" | "writer" | "reader";
+
+interface Page<T> {
+  items: T[];
+  next?: string;
+}
+interface User {
+  id: string;
+  name: string;
+  admin: boolean;
+}
+interface Project {
+  name: string;
+  role: Role;
+  created_at: string;
+  deleted_at?: string;
+}
+interface Repository {
+  id: string;
+  project: string;
+  name: string;
+  kind: string;
+}
+interface Member {
+  user: string;
+  role: Role;
+}
+interface Invitation {
+  id: string;
+  project: string;
+  role: Role;
+  invited_by: string;
+  expires_at: string;
+}
+interface Token {
+  id: string;
+  user: string;
+  label?: string;
+  agent?: string;
+  run?: string;
+  read_only: boolean;
+  write_paths?: string[];
+  created_at: string;
+  expires_at?: string;
+}
+interface Author {
+  version: number;
+  user: string;
+  agent?: string;
+  run?: string;
+  time: string;
+}
+interface PathChange {
+  op: string;
+  path: string;
+  from?: string;
+}
+interface Version extends Author {
+  message: string;
+  changes: PathChange[];
+  retained: boolean;
+}
+interface TreeItem {
+  path: string;
+  type: string;
+  size: number;
+  lfs: boolean;
+  changed_by?: Author;
+}
+interface FileDiff extends PathChange {
+  kind: string;
+  added: number;
+  removed: number;
+  patch?: string;
+  note?: string;
+}
+interface Conflict {
+  path: string;
+  reason: string;
+  message: string;
+  theirs: { exists: boolean };
+  changed_by?: Author;
+}
+interface Violation {
+  path?: string;
+  message: string;
+  fix: string;
+}
+interface Problem {
+  status: number;
+  code: string;
+  detail: string;
+  hint: string;
+  head?: { version: number };
+  conflicts?: Conflict[];
+  violations?: Violation[];
+}
+interface WriteResult {
+  version: number;
+  changed: boolean;
+  merged: string[];
+  changes?: PathChange[];
+  skipped?: Conflict[];
+}
+interface Compaction {
+  oldest_version: number;
+  oldest_time: string;
+}
+interface ManifestItem {
+  path: string;
+  size: number;
+  status: string;
+  reason?: string;
+  truncated?: boolean;
+  metadata: { format?: string; title?: string; author?: string; pages?: number };
+}
+interface Hit {
+  path: string;
+  line: number;
+  page?: number;
+  text?: string;
+  excerpt?: string;
+}
+interface Results extends Page<Hit> {
+  unread: { count: number; items: { path: string; status: string }[] };
+}
+
+/** What every page is given. The signal aborts when the user leaves it. */
+interface Visit {
+  user: User;
+  params: URLSearchParams;
+  signal: AbortSignal;
+}
+
+/** What a page of a repository is given. */
+interface RepoVisit extends Visit {
+  project: Project;
+  repo: import("./static/lib/repo.js").Repo;
+  repositories: Repository[];
+  /** The latest version when the page opened. */
+  head: number;
+  canWrite: boolean;
+  /** Calls back, until the user leaves, with versions as they land, oldest first. */
+  onVersions(listener: (versions: Version[]) => void): void;
+}
+
+/** A file to upload, with its path below the folder that it was dropped in. */
+interface Picked {
+  path: string;
+  file: File;
+}
+
+interface Schema {
+  $ref?: string;
+  type?: string;
+  description?: string;
+  enum?: string[];
+  required?: string[];
+  items?: Schema;
+  allOf?: Schema[];
+  properties?: Record<string, Schema>;
+}
+interface Parameter {
+  $ref?: string;
+  name: string;
+  in: string;
+  required?: boolean;
+  description?: string;
+  schema: Schema;
+}
+interface Message {
+  $ref?: string;
+  description?: string;
+  content?: Record<string, { schema?: Schema; example?: unknown }>;
+}
+interface Operation {
+  tags: string[];
+  summary: string;
+  description?: string;
+  parameters?: Parameter[];
+  requestBody?: Message;
+  responses: Record<string, Message>;
+}
+interface Spec {
+  info: { description: string };
+  tags: { name: string; description: string }[];
+  paths: Record<string, Record<string, Operation> & { parameters?: Parameter[] }>;
+}
