@@ -49,12 +49,15 @@ type inspection struct {
 	attributes    *Attributes
 	// added holds the new names of each folder.
 	added map[string][]string
+	// written holds the files to check, once removed says which of them only moved.
+	written []Change
+	removed map[gitstore.ID]bool
 }
 
 // Check inspects the step from one tree, whose totals are usage, to another. Its
 // cost follows the change, unless that is to the attributes of a whole folder.
 func (c Checker) Check(before, after gitstore.ID, usage Usage) (Report, error) {
-	in := inspection{Checker: c, before: before, after: after, added: map[string][]string{}}
+	in := inspection{Checker: c, before: before, after: after, added: map[string][]string{}, removed: map[gitstore.ID]bool{}}
 	in.attributes = AttributesOf(c.Objects, c.Cache, after)
 	in.Usage, in.Trees = usage, []gitstore.ID{after}
 	// A few pushed trees that name each other can stand for billions of paths.
@@ -72,6 +75,11 @@ func (c Checker) Check(before, after gitstore.ID, usage Usage) (Report, error) {
 		}
 		return in.visitFile(d)
 	})
+	for _, change := range in.written {
+		if err == nil {
+			err = in.checkFile(change)
+		}
+	}
 	if err == nil {
 		err = in.checkNewNames()
 	}
@@ -145,10 +153,10 @@ func (in *inspection) visitFile(d gitstore.Difference) error {
 		}
 		in.Usage.count(change.Blob, 1)
 		if in.admitName(d) {
-			if err := in.checkFile(change); err != nil {
-				return err
-			}
+			in.written = append(in.written, change)
 		}
+	} else {
+		in.removed[d.Before.ID] = true
 	}
 	in.Changes = append(in.Changes, change)
 	return nil

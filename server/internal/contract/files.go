@@ -68,10 +68,10 @@ func (in *inspection) checkFile(change Change) error {
 	return in.checkAgreement(change.Path, change.Blob)
 }
 
-// shrinks reports whether a file stays where it was stored and does not grow.
+// shrinks reports whether a file is no larger than it was, here or before a move.
 func (in *inspection) shrinks(change Change) (bool, error) {
 	if !change.Before.Exists() {
-		return false, nil
+		return in.removed[change.After.ID], nil
 	}
 	before, err := in.Objects.Stat(change.Before.ID)
 	return before.InLFS() == change.Blob.InLFS() && change.Blob.RealSize() <= before.RealSize(), err

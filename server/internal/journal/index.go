@@ -35,6 +35,7 @@ type slot struct {
 	actor     uint32
 	unixMicro int64
 	tree      gitstore.ID
+	rollback  bool
 }
 
 func newIndex() index {
@@ -52,7 +53,7 @@ func (x *index) add(record *Record, offset int64) int64 {
 	defer x.mu.Unlock()
 	for i, entry := range record.Entries {
 		version := uint32(len(x.versions))
-		x.versions = append(x.versions, slot{offset, uint32(record.lengths[i]), x.intern(entry.Actor), entry.Time.UnixMicro(), entry.Tree})
+		x.versions = append(x.versions, slot{offset, uint32(record.lengths[i]), x.intern(entry.Actor), entry.Time.UnixMicro(), entry.Tree, entry.Rollback != nil})
 		offset += int64(record.lengths[i])
 		for _, change := range entry.Changes {
 			x.touch(change.Path, version)

@@ -34,6 +34,14 @@ type Entry struct {
 	AuthoredAt *time.Time `json:"authored_at,omitempty"`
 	Message    string     `json:"message"`
 	Changes    []Change   `json:"changes"`
+	// Rollback is set by a restore, a revert or an undo.
+	Rollback *Rollback `json:"rollback,omitempty"`
+}
+
+// Rollback lets a second undo of a run know what the first has done.
+type Rollback struct {
+	// Run is set by an undo.
+	Run string `json:"run,omitempty"`
 }
 
 // Op is what happened to a file.

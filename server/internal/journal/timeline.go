@@ -84,6 +84,14 @@ func (t *Timeline) Actor(version int64) access.Actor {
 	return t.actors[t.versions[version].actor]
 }
 
+// IsRollback reports whether a version's entry has a Rollback.
+func (t *Timeline) IsRollback(version int64) bool {
+	if entry := t.pendingEntry(version); entry != nil {
+		return entry.Rollback != nil
+	}
+	return t.versions[version].rollback
+}
+
 // Author returns who made a version, and when.
 func (t *Timeline) Author(version int64) models.Author {
 	actor := t.Actor(version)

@@ -26,7 +26,7 @@ type request struct {
 	authoredAt      *time.Time
 	allowMassDelete bool
 	dryRun          bool
-	listChanges     bool
+	rollback        *journal.Rollback
 }
 
 // Submit lands changes as one version. Key is the caller's Idempotency-Key, if any.
@@ -68,7 +68,7 @@ func (s *Service) Restore(ctx context.Context, grant access.Grant, key string, r
 	}
 	return s.request(ctx, grant, request{
 		body: restore, key: key, message: cmp.Or(restore.Message, fmt.Sprintf("Restore %s to version %d", what, restore.Version)),
-		allowMassDelete: restore.AllowMassDelete, dryRun: restore.DryRun, listChanges: true,
+		allowMassDelete: restore.AllowMassDelete, dryRun: restore.DryRun, rollback: &journal.Rollback{},
 		plan: func(site edit.Site) (edit.Plan, error) { return edit.Restore(site, restore) },
 	})
 }
@@ -77,10 +77,8 @@ func (s *Service) Restore(ctx context.Context, grant access.Grant, key string, r
 func (s *Service) Revert(ctx context.Context, grant access.Grant, key string, revert models.RevertRequest) (models.WriteResult, error) {
 	return s.request(ctx, grant, request{
 		body: revert, key: key, message: cmp.Or(revert.Message, fmt.Sprintf("Revert version %d", revert.Version)),
-		allowMassDelete: true, dryRun: revert.DryRun, listChanges: true,
-		plan: func(site edit.Site) (edit.Plan, error) {
-			return edit.TakeBack(site, []int64{revert.Version}, revert.SkipConflicts)
-		},
+		allowMassDelete: true, dryRun: revert.DryRun, rollback: &journal.Rollback{},
+		plan: func(site edit.Site) (edit.Plan, error) { return edit.Revert(site, revert) },
 	})
 }
 
@@ -88,14 +86,8 @@ func (s *Service) Revert(ctx context.Context, grant access.Grant, key string, re
 func (s *Service) Undo(ctx context.Context, grant access.Grant, key string, undo models.UndoRequest) (models.WriteResult, error) {
 	return s.request(ctx, grant, request{
 		body: undo, key: key, message: cmp.Or(undo.Message, "Undo run "+undo.Run),
-		allowMassDelete: true, dryRun: undo.DryRun, listChanges: true,
-		plan: func(site edit.Site) (edit.Plan, error) {
-			versions, err := edit.VersionsOfRun(site, undo.Run)
-			if err != nil {
-				return edit.Plan{}, err
-			}
-			return edit.TakeBack(site, versions, undo.SkipConflicts)
-		},
+		allowMassDelete: true, dryRun: undo.DryRun, rollback: &journal.Rollback{Run: undo.Run},
+		plan: func(site edit.Site) (edit.Plan, error) { return edit.Undo(site, undo) },
 	})
 }
 
@@ -144,13 +136,13 @@ func (req request) apply(ctx context.Context, b *batch, j *job) (models.WriteRes
 	changed := plan.Tree != b.state.Tree
 	if changed {
 		changes, err = b.accept(ctx, j, proposal{
-			steps:           []step{{tree: plan.Tree, message: req.message, authoredAt: req.authoredAt, moved: plan.Moved}},
+			steps:           []step{{tree: plan.Tree, message: req.message, authoredAt: req.authoredAt, moved: plan.Moved, rollback: req.rollback}},
 			allowMassDelete: req.allowMassDelete, dryRun: req.dryRun,
 		})
 	}
 	result := b.result(changed)
 	result.Merged, result.Skipped, result.DryRun = append(result.Merged, plan.Merged...), plan.Skipped, req.dryRun
-	if req.listChanges {
+	if req.rollback != nil {
 		result.Changes = journal.PathChanges(changes)
 	}
 	return result, err
