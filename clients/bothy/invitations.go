@@ -32,7 +32,9 @@ func (c *Client) CreateInvitation(ctx context.Context, project string, invitatio
 
 // RevokeInvitation withdraws an invitation.
 func (c *Client) RevokeInvitation(ctx context.Context, project, id string) error {
-	return remove(ctx, c, func(server string) (*http.Request, error) { return client.NewRevokeInvitationRequest(server, project, id) })
+	return remove(ctx, c, func(server string) (*http.Request, error) {
+		return client.NewRevokeInvitationRequest(server, project, id)
+	})
 }
 
 // AcceptInvitation makes the token's user a member of the project that the code is for.

@@ -21,8 +21,8 @@ func groups(sh *shell.Shell) []group {
 		{"Work in a checkout", work.Commands(sh)},
 		{"Read and search", browse.Commands(sh)},
 		{"History", history.Commands(sh)},
-		{"Agents", []*cobra.Command{guide(sh)}},
+		{"Agents", []*cobra.Command{guide(sh), mcpCommand(sh)}},
 		{"Log in", account.Commands(sh)},
-		{"Manage", admin.Commands(sh)},
+		{"Manage", append(admin.Commands(sh), importCommand(sh))},
 	}
 }

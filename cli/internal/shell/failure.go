@@ -149,14 +149,7 @@ func statusOf(problem models.Problem) int {
 
 // Text returns the cause, the first lines and the hint.
 func (f *Failure) Text() string {
-	text := Safe(f.Detail) + "\n"
-	for i, line := range f.Lines {
-		if i == ListLimit {
-			text += fmt.Sprintf("  %d more (--json shows them)\n", len(f.Lines)-i)
-			break
-		}
-		text += "  " + Safe(line) + "\n"
-	}
+	text := Safe(f.Detail) + "\n" + sample(f.Lines, Safe)
 	if f.Hint != "" {
 		text += "hint: " + Safe(f.Hint) + "\n"
 	}

@@ -31,6 +31,23 @@ func List[T any](s *Shell, items []T, all bool, line func(T) string) {
 	}
 }
 
+// Sample is List, indented, for a command with no --all or with another use for it.
+func Sample[T any](s *Shell, items []T, line func(T) string) {
+	s.Printf("%s", sample(items, line))
+}
+
+func sample[T any](items []T, line func(T) string) string {
+	var text strings.Builder
+	for i, item := range items {
+		if i == ListLimit {
+			fmt.Fprintf(&text, "  %d more (--json shows them)\n", len(items)-i)
+			break
+		}
+		fmt.Fprintf(&text, "  %s\n", line(item))
+	}
+	return text.String()
+}
+
 // More is the last line of a list that was cut.
 func More(n int, atLeast bool) string {
 	if atLeast {

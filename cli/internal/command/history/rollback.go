@@ -158,10 +158,10 @@ func printRollback(sh *shell.Shell, target shell.Target, result rollback, did, d
 		default:
 			sh.Printf("%s %s as version %d, changing %s\n", did, what, result.Version, files)
 		}
-		printSome(sh, result.Changes, diffview.Change)
+		shell.Sample(sh, result.Changes, diffview.Change)
 		if len(result.Skipped) > 0 {
 			sh.Printf("Skipped %s:\n", shell.Count(len(result.Skipped), "conflict"))
-			printSome(sh, result.Skipped, shell.ConflictLine)
+			shell.Sample(sh, result.Skipped, shell.ConflictLine)
 		}
 		if result.advice != "" {
 			sh.Printf("%s\n", result.advice)
@@ -170,15 +170,4 @@ func printRollback(sh *shell.Shell, target shell.Target, result rollback, did, d
 			sh.Printf("To bring it into this checkout: bothy sync\n")
 		}
 	})
-}
-
-// printSome does not offer --all, which means something else to restore.
-func printSome[T any](sh *shell.Shell, items []T, line func(T) string) {
-	for i, item := range items {
-		if i == shell.ListLimit {
-			sh.Printf("  %d more (--json shows them)\n", len(items)-i)
-			return
-		}
-		sh.Printf("  %s\n", line(item))
-	}
 }

@@ -1,0 +1,195 @@
+// Package gitimport brings a Git repository's first-parent history into a Bothy
+// repository, one version for each commit, through the public API.
+package gitimport
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/go-git/go-git/v5/plumbing"
+
+	"bothy.example/bothy/cli/internal/shell"
+	"bothy.example/bothy/clients/bothy"
+	"bothy.example/bothy/gen/models"
+)
+
+// Options say what to import.
+type Options struct {
+	Dir string
+	// Ref is a branch, a tag or a commit id.
+	Ref string
+	// Exclude names files and folders to leave out of every commit.
+	Exclude     []string
+	SkipRefused bool
+	DryRun      bool
+}
+
+// Result says what an import did or, in a dry run, would do.
+type Result struct {
+	// Commits is the length of the source's line. Some may change nothing.
+	Commits int `json:"commits"`
+	// Imported counts new versions, and Already those that an earlier import made.
+	Imported   int                `json:"imported"`
+	Already    int                `json:"already_imported"`
+	LargeFiles int                `json:"large_files"`
+	LargeBytes int64              `json:"large_bytes"`
+	Skipped    []models.Violation `json:"skipped"`
+	Version    int64              `json:"version"`
+	DryRun     bool               `json:"dry_run"`
+}
+
+type importer struct {
+	sh     *shell.Shell
+	repo   *bothy.Repo
+	source *source
+	Result
+}
+
+// Run checks everything, and only then lands what an earlier run has not.
+func Run(ctx context.Context, sh *shell.Shell, repo *bothy.Repo, options Options) (Result, error) {
+	source, err := openSource(options.Dir)
+	if err != nil {
+		return Result{}, err
+	}
+	im := importer{sh: sh, repo: repo, source: source, Result: Result{DryRun: options.DryRun, Skipped: []models.Violation{}}}
+	steps, err := im.prepare(ctx, options)
+	if err != nil {
+		return im.Result, err
+	}
+	uploads := im.uploadsOf(steps)
+	if options.DryRun {
+		im.Imported = len(steps)
+		return im.Result, nil
+	}
+	progress := sh.Progress("Uploading")
+	err = repo.Upload(ctx, uploads, progress.Bytes)
+	progress.Done()
+	if err == nil {
+		err = im.land(ctx, steps)
+	}
+	return im.Result, err
+}
+
+// prepare returns the steps that are left, once nothing stands in their way.
+func (im *importer) prepare(ctx context.Context, options Options) ([]step, error) {
+	commits, err := im.source.firstParents(options.Ref)
+	if err != nil {
+		return nil, err
+	}
+	contract, err := im.repo.Contract(ctx)
+	if err != nil {
+		return nil, err
+	}
+	history, err := im.history(ctx, models.ListHistoryParams{})
+	if err != nil {
+		return nil, err
+	}
+	im.Commits, im.Version = len(commits), history[len(history)-1].Version
+	head, err := bothy.Collect(im.repo.Tree(ctx, models.ListTreeParams{Version: &im.Version, Recursive: new(true)}))
+	if err != nil {
+		return nil, err
+	}
+	progress := im.sh.Progress("Checking commits")
+	defer progress.Done()
+	planner := planner{source: im.source, inlineLimit: contract.MaxInlineBytes, exclude: options.Exclude, blobs: map[plumbing.Hash]*blob{}}
+	for {
+		steps, err := planner.plan(ctx, commits, progress.Steps)
+		if err != nil {
+			return nil, err
+		}
+		done, others := landed(steps, history)
+		violations, err := rehearse(im.source, contract, head, steps[done:])
+		if err != nil {
+			return nil, err
+		}
+		if len(violations) == 0 {
+			im.Already = done
+			return steps[done:], others.conflicts(steps[done:])
+		}
+		skipped := len(im.Skipped)
+		for _, violation := range violations {
+			if options.SkipRefused && violation.Path != "" {
+				im.Skipped, planner.exclude = append(im.Skipped, violation), append(planner.exclude, violation.Path)
+			}
+		}
+		if len(im.Skipped) == skipped {
+			return nil, &bothy.Problem{Problem: models.Problem{
+				Code: bothy.CodeContractViolation, Violations: violations, Hint: violations[0].Fix,
+				Detail: fmt.Sprintf("nothing was imported: the contract of %s refuses %s", im.repo, shell.Count(len(violations), "thing")),
+			}}
+		}
+	}
+}
+
+// history returns versions oldest first.
+func (im *importer) history(ctx context.Context, params models.ListHistoryParams) ([]models.HistoryItem, error) {
+	params.Limit = new(1000)
+	items, err := bothy.Collect(im.repo.History(ctx, params))
+	if err == nil && len(items) == 0 {
+		err = fmt.Errorf("the server lists no versions of %s", im.repo)
+	}
+	slices.Reverse(items)
+	return items, err
+}
+
+func (im *importer) uploadsOf(steps []step) []bothy.Upload {
+	var uploads []bothy.Upload
+	seen := map[*blob]bool{}
+	for _, step := range steps {
+		for _, change := range step.changes {
+			if change.blob != nil && change.blob.upload != nil && !seen[change.blob] {
+				seen[change.blob] = true
+				uploads = append(uploads, *change.blob.upload)
+				im.LargeFiles, im.LargeBytes = im.LargeFiles+1, im.LargeBytes+change.blob.size
+			}
+		}
+	}
+	return uploads
+}
+
+func (im *importer) land(ctx context.Context, steps []step) error {
+	progress := im.sh.Progress("Importing commits")
+	defer progress.Done()
+	for i, step := range steps {
+		if err := im.landStep(ctx, step, steps[i+1:]); err != nil {
+			failure := shell.Explain(err)
+			failure.Detail = fmt.Sprintf("the import stopped at commit %s, after %s: %s", step.commit[:10], shell.Count(im.Imported, "new version"), failure.Detail)
+			failure.Hint = cmp.Or(failure.Hint, "Nothing is lost.") + " Running the import again carries on from there."
+			return failure
+		}
+		progress.Steps(i+1, len(steps))
+	}
+	return nil
+}
+
+func (im *importer) landStep(ctx context.Context, step step, later []step) error {
+	base := im.Version
+	submission, err := im.submission(ctx, step, base)
+	if err != nil {
+		return err
+	}
+	result, err := im.repo.Submit(ctx, submission)
+	if err != nil {
+		return err
+	}
+	lastOfOthers := result.Version
+	if im.Version = result.Version; result.Changed {
+		im.Imported++
+		lastOfOthers--
+	}
+	if lastOfOthers <= base {
+		return nil
+	}
+	// The next base holds work that this import has not seen.
+	between, err := im.history(ctx, models.ListHistoryParams{SinceVersion: &base, Version: &lastOfOthers})
+	if err != nil {
+		return err
+	}
+	others := theirs{}
+	for _, item := range between {
+		others.add(item)
+	}
+	return others.conflicts(later)
+}

@@ -1,0 +1,227 @@
+package gitimport
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/filemode"
+	"github.com/go-git/go-git/v5/plumbing/object"
+	"golang.org/x/text/encoding/htmlindex"
+
+	"bothy.example/bothy/clients/bothy"
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/lfs"
+	"bothy.example/bothy/internal/pathrule"
+)
+
+const (
+	// maxStepBytes keeps a submit under the server's 64 MiB once it is in Base64,
+	// and with changeOverhead under its 200,000 changes.
+	maxStepBytes   = 40 << 20
+	changeOverhead = 256
+	maxMessage     = 60_000
+)
+
+// step is one submit: a commit, or a part of one that is too large.
+type step struct {
+	commit  string
+	message string
+	time    time.Time
+	changes []change
+}
+
+// change is what a commit does to one path. blob is nil for a deletion or a submodule.
+type change struct {
+	path string
+	mode filemode.FileMode
+	id   plumbing.Hash
+	blob *blob
+	// added says that the commit before has no file there.
+	added bool
+}
+
+func (c change) deletes() bool { return c.mode == filemode.Empty }
+
+// blob is what is known of content without holding it.
+type blob struct {
+	size int64
+	// upload is set for content that goes to LFS.
+	upload *bothy.Upload
+	// pointer says that the source has it in LFS, and absent that it has not fetched it.
+	pointer, absent bool
+	damagedPointer  bool
+}
+
+// planner turns commits into steps.
+type planner struct {
+	source      *source
+	inlineLimit int64
+	exclude     []string
+	blobs       map[plumbing.Hash]*blob
+}
+
+func (p *planner) plan(ctx context.Context, commits []*object.Commit, progress func(done, total int)) ([]step, error) {
+	var steps []step
+	var before plumbing.Hash
+	for i, commit := range commits {
+		var changes []change
+		if err := cmp.Or(ctx.Err(), p.compare("", before, commit.TreeHash, &changes)); err != nil {
+			return nil, err
+		}
+		steps, before = append(steps, split(commit, changes)...), commit.TreeHash
+		progress(i+1, len(commits))
+	}
+	return steps, nil
+}
+
+// compare appends the changes that lead from one tree to another.
+func (p *planner) compare(folder string, before, after plumbing.Hash, changes *[]change) error {
+	if before == after {
+		return nil
+	}
+	old, err := p.source.entries(before)
+	if err != nil {
+		return err
+	}
+	now, err := p.source.entries(after)
+	if err != nil {
+		return err
+	}
+	gone := make(map[string]object.TreeEntry, len(old))
+	for _, entry := range old {
+		gone[entry.Name] = entry
+	}
+	for _, entry := range now {
+		was := gone[entry.Name]
+		delete(gone, entry.Name)
+		if err := p.compareEntry(folder+entry.Name, was, entry, changes); err != nil {
+			return err
+		}
+	}
+	for _, entry := range old {
+		if _, ok := gone[entry.Name]; ok {
+			if err := p.compareEntry(folder+entry.Name, entry, object.TreeEntry{}, changes); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (p *planner) compareEntry(filePath string, was, is object.TreeEntry, changes *[]change) (err error) {
+	if was == is || slices.ContainsFunc(p.exclude, func(excluded string) bool { return pathrule.Within(filePath, excluded) }) {
+		return nil
+	}
+	if strings.Count(filePath, "/") > pathrule.MaxDepth {
+		// It will be refused, however deep it goes.
+		was.Mode, is.Mode = filemode.Empty, filemode.Submodule
+	}
+	var before, after plumbing.Hash
+	if was.Mode == filemode.Dir {
+		before, was = was.Hash, object.TreeEntry{}
+	}
+	if is.Mode == filemode.Dir {
+		after, is = is.Hash, object.TreeEntry{}
+	}
+	if was.Mode != filemode.Empty || is.Mode != filemode.Empty {
+		next := change{path: filePath, mode: is.Mode, id: is.Hash, added: was.Mode == filemode.Empty}
+		if is.Mode.IsFile() {
+			if next.blob, err = p.inspect(filePath, is.Hash); err != nil {
+				return err
+			}
+		}
+		*changes = append(*changes, next)
+	}
+	return p.compare(filePath+"/", before, after, changes)
+}
+
+// inspect decides whether content goes to LFS, and hashes it if so.
+func (p *planner) inspect(filePath string, id plumbing.Hash) (*blob, error) {
+	if known := p.blobs[id]; known != nil {
+		return known, nil
+	}
+	content, size, err := openBlob(p.source.store, id)
+	if err != nil {
+		return nil, err
+	}
+	defer content.Close()
+	start, err := io.ReadAll(io.LimitReader(content, lfs.SniffSize))
+	if err != nil {
+		return nil, unreadable(id, err)
+	}
+	found := &blob{size: size}
+	if pointer, ok := lfs.Parse(start); ok {
+		stored := p.source.lfsPath(pointer.OID)
+		info, err := os.Stat(stored)
+		found = &blob{size: pointer.Size, pointer: true, absent: err != nil || info.Size() != pointer.Size}
+		found.upload = &bothy.Upload{
+			Name: filePath, Object: models.LFSObject{OID: pointer.OID, Size: pointer.Size},
+			Open: func() (io.ReadCloser, error) { return os.Open(stored) },
+		}
+	} else if size > p.inlineLimit || lfs.IsBinary(start) {
+		upload, err := bothy.NewUpload(filePath, func() (io.ReadCloser, error) {
+			return io.NopCloser(io.MultiReader(bytes.NewReader(start), content)), nil
+		})
+		if err != nil {
+			return nil, unreadable(id, err)
+		}
+		upload.Open = func() (io.ReadCloser, error) { return p.source.openShared(id) }
+		found.upload = &upload
+	} else {
+		found.damagedPointer = lfs.Resembles(start)
+	}
+	p.blobs[id] = found
+	return found, nil
+}
+
+// split returns a commit's steps: none if it changes nothing. Deletions come first, to make room.
+func split(commit *object.Commit, changes []change) []step {
+	slices.SortStableFunc(changes, func(a, b change) int { return cmp.Compare(min(a.mode, 1), min(b.mode, 1)) })
+	var steps []step
+	var room int64
+	for _, next := range changes {
+		weight := int64(changeOverhead + 6*len(next.path))
+		if next.blob != nil && next.blob.upload == nil {
+			weight += next.blob.size
+		}
+		if room -= weight; room < 0 {
+			steps = append(steps, step{commit: commit.Hash.String(), message: message(commit), time: commit.Author.When.UTC()})
+			room = maxStepBytes - weight
+		}
+		last := &steps[len(steps)-1]
+		last.changes = append(last.changes, next)
+	}
+	for i := 1; i < len(steps); i++ {
+		steps[i].message += fmt.Sprintf("\n\n(part %d)", i+1)
+	}
+	return steps
+}
+
+func message(commit *object.Commit) string {
+	text := commit.Message
+	if encoding, err := htmlindex.Get(string(commit.Encoding)); err == nil {
+		if decoded, err := encoding.NewDecoder().String(text); err == nil {
+			text = decoded
+		}
+	}
+	text = strings.ReplaceAll(text[:min(len(text), maxMessage)], "\x00", "")
+	return cmp.Or(strings.TrimSpace(strings.ToValidUTF8(text, "\ufffd")), "(no message)")
+}
+
+// isSettings reports whether Git itself reads the file, which therefore cannot be in LFS.
+func isSettings(filePath string) bool {
+	name := path.Base(filePath)
+	return name == ".gitattributes" || name == ".gitignore"
+}
+
+// isShared reports whether a repository has the file from its start, and keeps those lines.
+func isShared(filePath string) bool { return isSettings(filePath) && path.Dir(filePath) == "." }

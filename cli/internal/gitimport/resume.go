@@ -1,0 +1,106 @@
+package gitimport
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"bothy.example/bothy/cli/internal/shell"
+	"bothy.example/bothy/clients/bothy"
+	"bothy.example/bothy/gen/models"
+)
+
+// landed finds what an earlier import left in history, which is given oldest first. It needs
+// no note of its own: a step is known by its date, its message and a path. It returns how many
+// steps are done, and the paths that hold someone else's work.
+func landed(steps []step, history []models.HistoryItem) (done int, others theirs) {
+	type identity struct {
+		time    int64
+		message string
+	}
+	candidates := map[identity][]int{}
+	for i, step := range steps {
+		key := identity{step.time.Unix(), step.message}
+		candidates[key] = append(candidates[key], i)
+	}
+	others = theirs{}
+	for _, item := range history {
+		found := -1
+		if item.AuthoredAt != nil {
+			alike := candidates[identity{item.AuthoredAt.Unix(), strings.TrimSpace(item.Message)}]
+			first, _ := slices.BinarySearch(alike, done)
+			if i := slices.IndexFunc(alike[first:], func(i int) bool { return steps[i].sharesPath(item) }); i >= 0 {
+				found = alike[first+i]
+			}
+		}
+		if found < 0 {
+			others.add(item)
+			continue
+		}
+		done = found + 1
+		// An edit that the step was merged with is still someone's work.
+		for _, change := range item.Changes {
+			if !others[change.Path].exists {
+				delete(others, change.Path)
+			}
+		}
+	}
+	return done, others
+}
+
+func (s step) sharesPath(item models.HistoryItem) bool {
+	changed := map[string]bool{}
+	for _, change := range item.Changes {
+		changed[change.Path] = true
+	}
+	return slices.ContainsFunc(s.changes, func(c change) bool { return changed[c.path] })
+}
+
+// theirs holds the paths that someone else changed last.
+type theirs map[string]theirChange
+
+type theirChange struct {
+	by     models.Author
+	exists bool
+}
+
+func (t theirs) add(item models.HistoryItem) {
+	by := models.Author{Version: item.Version, User: item.User, Agent: item.Agent, Run: item.Run, Time: item.Time}
+	for _, change := range item.Changes {
+		if change.Op == "move" {
+			t[change.From] = theirChange{by: by}
+		}
+	}
+	for _, change := range item.Changes {
+		t[change.Path] = theirChange{by: by, exists: change.Op != "delete"}
+	}
+}
+
+// conflicts returns the failure of steps that would replace someone's work, or nil.
+func (t theirs) conflicts(steps []step) error {
+	var conflicts []models.PathConflict
+	seen := map[string]bool{}
+	for _, step := range steps {
+		for _, change := range step.changes {
+			other, changed := t[change.path]
+			if !changed || seen[change.path] || isShared(change.path) {
+				continue
+			}
+			if seen[change.path] = true; other.exists || !change.added {
+				conflicts = append(conflicts, models.PathConflict{
+					Path: change.path, Reason: "both_edited", ChangedBy: &other.by,
+					Message: fmt.Sprintf("commit %s changes it", step.commit[:10]),
+					Mine:    models.ConflictSide{Exists: !change.deletes()}, Theirs: models.ConflictSide{Exists: other.exists},
+				})
+			}
+		}
+	}
+	if len(conflicts) == 0 {
+		return nil
+	}
+	return &bothy.Problem{Problem: models.Problem{
+		Code: bothy.CodeConflict, Conflicts: conflicts,
+		Detail: "the import would replace other work in " + shell.Count(len(conflicts), "file"),
+		Hint:   "Leave those out with --exclude PATH, or import into a new repository.",
+	}}
+}

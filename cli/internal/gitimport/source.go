@@ -1,0 +1,201 @@
+package gitimport
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/go-git/go-billy/v5/osfs"
+	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/cache"
+	"github.com/go-git/go-git/v5/plumbing/object"
+	"github.com/go-git/go-git/v5/plumbing/storer"
+	"github.com/go-git/go-git/v5/storage/filesystem"
+	"github.com/go-git/go-git/v5/storage/filesystem/dotgit"
+
+	"bothy.example/bothy/cli/internal/shell"
+)
+
+// source is a Git repository on disk, which is only read.
+type source struct {
+	// gitDir has HEAD, and commonDir the objects. They differ for a linked worktree.
+	gitDir, commonDir string
+	// store is for one goroutine. spares are for uploads, which run together.
+	store  *filesystem.Storage
+	spares sync.Pool
+}
+
+func openSource(dir string) (*source, error) {
+	s := &source{gitDir: dir}
+	dotGit := filepath.Join(dir, ".git")
+	if info, err := os.Stat(dotGit); err == nil && info.IsDir() {
+		s.gitDir = dotGit
+	} else if err == nil {
+		s.gitDir = pathIn(dotGit, "gitdir: ")
+	}
+	s.commonDir = cmp.Or(pathIn(filepath.Join(s.gitDir, "commondir"), ""), s.gitDir)
+	if _, err := os.Stat(filepath.Join(s.commonDir, "objects")); err != nil || s.gitDir == "" {
+		return nil, shell.Failf("%s is not a Git repository", dir).WithHint("Name the top folder of a clone, or a bare repository. Clone a remote one first.")
+	}
+	s.spares.New = func() any { return s.newStore(8 * cache.MiByte) }
+	s.store = s.newStore(48 * cache.MiByte)
+	if config, err := s.store.Config(); err == nil {
+		extensions := config.Raw.Section("extensions")
+		if extensions.Option("objectformat") == "sha256" || extensions.Option("refstorage") == "reftable" {
+			return nil, shell.Failf("%s uses SHA-256 ids or a reftable, which bothy cannot read", dir).
+				WithHint("Copy it into a new repository with git fast-export and git fast-import.")
+		}
+	}
+	return s, nil
+}
+
+// pathIn reads a file that names a folder, or returns "".
+func pathIn(file, prefix string) string {
+	content, err := os.ReadFile(file)
+	path, ok := strings.CutPrefix(strings.TrimSpace(string(content)), prefix)
+	switch {
+	case err != nil || !ok:
+		return ""
+	case filepath.IsAbs(path):
+		return path
+	}
+	return filepath.Join(filepath.Dir(file), path)
+}
+
+func (s *source) newStore(cached cache.FileSize) *filesystem.Storage {
+	files := dotgit.NewRepositoryFilesystem(osfs.New(s.gitDir), osfs.New(s.commonDir))
+	return filesystem.NewStorageWithOptions(files, cache.NewObjectLRU(cached), filesystem.Options{
+		LargeObjectThreshold: 1 << 20, AlternatesFS: osfs.New("/"),
+	})
+}
+
+// resolve finds the commit that a branch, a tag or a full id names.
+func (s *source) resolve(ref string) (plumbing.Hash, error) {
+	id := plumbing.NewHash(ref)
+	if !plumbing.IsHash(ref) {
+		id = plumbing.ZeroHash
+	}
+	for _, rule := range plumbing.RefRevParseRules {
+		if found, err := storer.ResolveReference(s.store, plumbing.ReferenceName(fmt.Sprintf(rule, ref))); err == nil && id.IsZero() {
+			id = found.Hash()
+		}
+	}
+	if id.IsZero() {
+		return id, shell.Failf("%s names no commit in %s", ref, s.gitDir).WithHint("Commit something first, or name a branch or tag with --ref.")
+	}
+	for {
+		tag, err := object.GetTag(s.store, id)
+		if err != nil {
+			return id, nil //nolint:nilerr // What is no tag is read as a commit.
+		}
+		id = tag.Target
+	}
+}
+
+// firstParents returns the line of commits that leads to ref, oldest first.
+func (s *source) firstParents(ref string) ([]*object.Commit, error) {
+	id, err := s.resolve(ref)
+	if err != nil {
+		return nil, err
+	}
+	shallow, err := s.store.Shallow()
+	if err != nil {
+		return nil, err
+	}
+	var line []*object.Commit
+	for seen := map[plumbing.Hash]bool{}; !seen[id]; {
+		commit, err := object.GetCommit(s.store, id)
+		if err != nil {
+			return nil, unreadable(id, err)
+		}
+		line, seen[id] = append(line, commit), true
+		if len(commit.ParentHashes) > 0 && !slices.Contains(shallow, id) {
+			id = commit.ParentHashes[0]
+		}
+	}
+	slices.Reverse(line)
+	return line, nil
+}
+
+func (s *source) entries(tree plumbing.Hash) ([]object.TreeEntry, error) {
+	if tree.IsZero() {
+		return nil, nil
+	}
+	read, err := object.GetTree(s.store, tree)
+	if err != nil {
+		return nil, unreadable(tree, err)
+	}
+	return read.Entries, nil
+}
+
+func openBlob(store *filesystem.Storage, id plumbing.Hash) (io.ReadCloser, int64, error) {
+	blob, err := store.EncodedObject(plumbing.BlobObject, id)
+	if err != nil {
+		return nil, 0, unreadable(id, err)
+	}
+	content, err := blob.Reader()
+	return content, blob.Size(), err
+}
+
+func (s *source) read(id plumbing.Hash) ([]byte, error) {
+	content, _, err := openBlob(s.store, id)
+	if err != nil {
+		return nil, err
+	}
+	defer content.Close()
+	return io.ReadAll(content)
+}
+
+// openShared may be called from any goroutine.
+func (s *source) openShared(id plumbing.Hash) (io.ReadCloser, error) {
+	store := s.spares.Get().(*filesystem.Storage)
+	content, _, err := openBlob(store, id)
+	if err != nil {
+		return nil, err
+	}
+	return &borrowed{content: content, giveBack: func() { s.spares.Put(store) }}, nil
+}
+
+// borrowed keeps its store until it is closed. An upload that was cut off may still read after that.
+type borrowed struct {
+	mu       sync.Mutex
+	content  io.ReadCloser
+	giveBack func()
+}
+
+func (b *borrowed) Read(p []byte) (int, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.content == nil {
+		return 0, os.ErrClosed
+	}
+	return b.content.Read(p)
+}
+
+func (b *borrowed) Close() error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	defer b.giveBack()
+	content := b.content
+	b.content = nil
+	return content.Close()
+}
+
+// lfsPath is where Git LFS keeps an object.
+func (s *source) lfsPath(oid string) string {
+	return filepath.Join(s.commonDir, "lfs", "objects", oid[:2], oid[2:4], oid)
+}
+
+func unreadable(id plumbing.Hash, err error) error {
+	failure := shell.Failf("cannot read the Git object %s: %v", id, err)
+	if errors.Is(err, plumbing.ErrObjectNotFound) {
+		return failure.WithHint("Import from a whole clone, made without --filter.")
+	}
+	return failure.WithHint("Run git fsck in the source.")
+}

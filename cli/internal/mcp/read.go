@@ -1,0 +1,136 @@
+package mcp
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"bothy.example/bothy/cli/internal/shell"
+	"bothy.example/bothy/clients/bothy"
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/lfs"
+)
+
+type readInput struct {
+	inRepo
+	Path      string `json:"path"`
+	Version   *int64 `json:"version,omitempty" jsonschema:"the latest if absent"`
+	StartLine uint   `json:"start_line,omitempty" jsonschema:"from 1"`
+	Lines     uint   `json:"lines,omitempty" jsonschema:"at most this many lines"`
+	SkipBytes uint   `json:"skip_bytes,omitempty" jsonschema:"bytes of the first line to skip, to go on with a very long one"`
+	Pages     string `json:"pages,omitempty" jsonschema:"pages, slides or sheets of a document, such as 2,7-9"`
+	Parsed    bool   `json:"parsed,omitempty" jsonschema:"for HTML, RTF or mail: the parsed text, and not the source"`
+}
+
+func read(ctx context.Context, repo *bothy.Repo, in readInput) (string, error) {
+	in.Path = clean(in.Path)
+	content, parsed, err := open(ctx, repo, in)
+	if err != nil {
+		return "", err
+	}
+	defer content.Close()
+	lines := bufio.NewReaderSize(content, textBudget+utf8.UTFMax)
+	start, err := lines.Peek(lfs.SniffSize)
+	if err != nil && err != io.EOF { //nolint:errorlint // A wrapped EOF is a connection that broke.
+		return "", err
+	}
+	if lfs.IsBinary(start) {
+		return "", shell.Failf("%s is binary or UTF-16, and has no parsed text", in.Path).WithHint("These tools read only text.")
+	}
+	text, more, err := window(lines, in)
+	if err != nil {
+		return "", err
+	}
+	heading := fmt.Sprintf("%s at version %d", in.Path, content.Version)
+	if parsed {
+		heading += ", parsed text"
+	}
+	if in.StartLine > 1 {
+		heading += fmt.Sprintf(", from line %d", in.StartLine)
+	}
+	if !utf8.Valid(text) {
+		heading += ", not UTF-8: change it with edit, since write would lose the bytes shown as \ufffd"
+	}
+	if more != "" {
+		more = fmt.Sprintf("[more: call again with version=%d and %s]", content.Version, more)
+	}
+	return heading + "\n" + strings.ToValidUTF8(string(text), "\ufffd") + more, nil
+}
+
+// open returns a document's parsed text, and any other file's own bytes.
+func open(ctx context.Context, repo *bothy.Repo, in readInput) (_ *bothy.Content, parsed bool, err error) {
+	if parsed = in.Parsed || in.Pages != ""; !parsed {
+		if parsed, err = isDocument(ctx, repo, in); err != nil {
+			return nil, false, err
+		}
+	}
+	if parsed {
+		content, err := repo.Text(ctx, models.GetTextParams{Path: in.Path, Version: in.Version, Pages: shell.Optional(in.Pages)})
+		return content, true, err
+	}
+	content, err := repo.File(ctx, models.GetFileParams{Path: in.Path, Version: in.Version})
+	return content, false, err
+}
+
+func isDocument(ctx context.Context, repo *bothy.Repo, in readInput) (bool, error) {
+	for file, err := range repo.Tree(ctx, models.ListTreeParams{Path: scope(in.Path), Version: in.Version, Limit: new(1)}) {
+		if err == nil && file.Path != in.Path {
+			err = shell.Failf("%q is a folder", in.Path).WithHint("Call list on it.")
+		}
+		if err != nil || !file.LFS {
+			return false, err
+		}
+		break
+	}
+	for item, err := range repo.Manifest(ctx, models.GetManifestParams{Path: scope(in.Path), Version: in.Version}) {
+		return item.Status != models.ManifestItemStatusUnsupported, err
+	}
+	return false, nil
+}
+
+// window returns the lines asked for that fit the budget, and the arguments that go on from there.
+func window(lines *bufio.Reader, in readInput) (text []byte, more string, err error) {
+	first := max(in.StartLine, 1)
+	for line := uint(1); line < first && err == nil; {
+		if _, err = lines.ReadSlice('\n'); err == nil {
+			line++
+		} else if errors.Is(err, bufio.ErrBufferFull) {
+			err = nil
+		}
+	}
+	if err == nil {
+		_, err = io.CopyN(io.Discard, lines, int64(in.SkipBytes))
+	}
+	if err == nil {
+		text, err = lines.Peek(textBudget + 1)
+	}
+	if err != nil && err != io.EOF { //nolint:errorlint // A wrapped EOF is a connection that broke.
+		return nil, "", err
+	}
+	if len(text) == 0 && (first > 1 || in.SkipBytes > 0) {
+		return nil, "", shell.Failf("%s ends before that", in.Path).WithHint("Start at an earlier line.")
+	}
+	end, count := 0, uint(0)
+	for line := range bytes.Lines(text) {
+		if end+len(line) > textBudget || count == in.Lines && count > 0 {
+			break
+		}
+		end, count = end+len(line), count+1
+	}
+	switch {
+	case end == len(text):
+		return text, "", nil
+	case end > 0:
+		return text[:end], fmt.Sprintf("start_line=%d", first+count), nil
+	}
+	end = textBudget
+	for !utf8.RuneStart(text[end]) && end > textBudget-utf8.UTFMax {
+		end--
+	}
+	return append(text[:end:end], '\n'), fmt.Sprintf("start_line=%d and skip_bytes=%d", first, in.SkipBytes+uint(end)), nil
+}

@@ -1,0 +1,171 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"bothy.example/bothy/cli/internal/diffview"
+	"bothy.example/bothy/cli/internal/report"
+	"bothy.example/bothy/cli/internal/shell"
+	"bothy.example/bothy/clients/bothy"
+	"bothy.example/bothy/gen/models"
+)
+
+const (
+	entriesPerReply  = 200
+	hitsPerReply     = 50
+	versionsPerReply = 20
+	pathsPerGroup    = 10
+	narrowIt         = "narrow it with path"
+)
+
+func (s *server) addReading() {
+	addTool(s, "list", reads, "List a folder, with each file's size.", list)
+	addTool(s, "read", reads, "Read a text file, or the parsed text of a document such as a PDF, and learn its version.", read)
+	addTool(s, "search", reads, "Find lines in text files and documents.", search)
+	addTool(s, "explore", reads, "Find the pages most relevant to a question in plain words.", explore)
+	addTool(s, "history", reads, "List versions, newest first: who changed what, and why.", history)
+	addTool(s, "changes", reads, "Say what changed since a version: who changed which files or, with diff, the changed lines.", changes)
+}
+
+// pin returns the version asked for, or the head.
+func pin(ctx context.Context, repo *bothy.Repo, version *int64) (int64, error) {
+	if version != nil {
+		return *version, nil
+	}
+	head, err := repo.Head(ctx)
+	return head.Version, err
+}
+
+type listInput struct {
+	inRepo
+	Path      string `json:"path,omitempty" jsonschema:"a folder; the top one if absent"`
+	Recursive bool   `json:"recursive,omitempty"`
+	Version   *int64 `json:"version,omitempty" jsonschema:"the latest if absent"`
+	Skip      uint   `json:"skip,omitempty" jsonschema:"entries to skip, to go on with a long list"`
+}
+
+func list(ctx context.Context, repo *bothy.Repo, in listInput) (string, error) {
+	version, err := pin(ctx, repo, in.Version)
+	if err != nil {
+		return "", err
+	}
+	var text strings.Builder
+	fmt.Fprintf(&text, "%s at version %d\n", repo, version)
+	var seen uint
+	for item, err := range repo.Tree(ctx, models.ListTreeParams{Path: scope(in.Path), Version: &version, Recursive: &in.Recursive}) {
+		if err != nil {
+			return "", err
+		}
+		if seen >= in.Skip && (seen-in.Skip == entriesPerReply || text.Len() > textBudget) {
+			fmt.Fprintf(&text, "[more: call again with version=%d and skip=%d]\n", version, seen)
+			break
+		}
+		if seen++; seen > in.Skip {
+			fmt.Fprintln(&text, report.Entry(item))
+		}
+	}
+	return text.String(), nil
+}
+
+type searchInput struct {
+	inRepo
+	Query      string `json:"query"`
+	Regex      bool   `json:"regex,omitempty" jsonschema:"read query as an RE2 expression"`
+	IgnoreCase bool   `json:"ignore_case,omitempty"`
+	Path       string `json:"path,omitempty" jsonschema:"only this file or folder"`
+}
+
+func search(ctx context.Context, repo *bothy.Repo, in searchInput) (string, error) {
+	hits, err := report.Search(ctx, repo, models.SearchParams{Q: in.Query, Regex: &in.Regex, IgnoreCase: &in.IgnoreCase, Path: scope(in.Path)}, hitsPerReply)
+	// The last lines say what is missing, so they must not be the ones cut.
+	for len(hits.Items) > 1 && len(hits.Text(narrowIt)) > textBudget {
+		hits.Items, hits.More = hits.Items[:len(hits.Items)-1], hits.More+1
+	}
+	return hits.Text(narrowIt), err
+}
+
+type exploreInput struct {
+	inRepo
+	Question    string `json:"question"`
+	Path        string `json:"path,omitempty" jsonschema:"only this file or folder"`
+	BudgetBytes int    `json:"budget_bytes,omitempty" jsonschema:"bytes of excerpts: 16000 if absent, and at most 24000"`
+}
+
+func explore(ctx context.Context, repo *bothy.Repo, in exploreInput) (string, error) {
+	budget := min(cmp.Or(in.BudgetBytes, 16000), 24000)
+	found, err := repo.Explore(ctx, models.ExploreParams{Q: in.Question, Path: scope(in.Path), BudgetBytes: &budget})
+	return report.Excerpts(found), err
+}
+
+type historyInput struct {
+	inRepo
+	Path    string `json:"path,omitempty" jsonschema:"only this file or folder"`
+	User    string `json:"user,omitempty"`
+	Agent   string `json:"agent,omitempty"`
+	Run     string `json:"run,omitempty"`
+	Version *int64 `json:"version,omitempty" jsonschema:"start at this version; the latest if absent"`
+}
+
+func history(ctx context.Context, repo *bothy.Repo, in historyInput) (string, error) {
+	var lines []string
+	for item, err := range repo.History(ctx, models.ListHistoryParams{
+		Path: scope(in.Path), User: shell.Optional(in.User), Agent: shell.Optional(in.Agent), Run: shell.Optional(in.Run),
+		Version: in.Version, Limit: new(versionsPerReply + 1),
+	}) {
+		if err != nil {
+			return "", err
+		}
+		if len(lines) == versionsPerReply {
+			lines = append(lines, fmt.Sprintf("[more: call again with version=%d]", item.Version))
+			break
+		}
+		lines = append(lines, report.Version(item))
+	}
+	return cmp.Or(strings.Join(lines, "\n"), "No versions match"), nil
+}
+
+type changesInput struct {
+	inRepo
+	Since int64  `json:"since" jsonschema:"the last version that you saw"`
+	Path  string `json:"path,omitempty" jsonschema:"only this file or folder"`
+	Diff  bool   `json:"diff,omitempty" jsonschema:"show the changed lines"`
+}
+
+func changes(ctx context.Context, repo *bothy.Repo, in changesInput) (string, error) {
+	if in.Diff {
+		return patches(ctx, repo, in)
+	}
+	var sum report.Digest
+	for item, err := range repo.History(ctx, models.ListHistoryParams{SinceVersion: &in.Since, Path: scope(in.Path), Limit: new(1000)}) {
+		if err != nil {
+			return "", err
+		}
+		sum.Add(item)
+	}
+	if sum.Empty() {
+		return "No changes", report.CheckReached(ctx, repo, in.Since)
+	}
+	return sum.Text(versionsPerReply, pathsPerGroup, narrowIt), nil
+}
+
+func patches(ctx context.Context, repo *bothy.Repo, in changesInput) (string, error) {
+	var text strings.Builder
+	for page, err := range repo.Diff(ctx, models.GetDiffParams{From: &in.Since, Path: scope(in.Path)}) {
+		if err != nil {
+			return "", err
+		}
+		if text.Len() == 0 {
+			fmt.Fprintf(&text, "From version %d to %d\n", page.From, page.To)
+		}
+		for _, file := range page.Items {
+			text.WriteString(diffview.Unified(file))
+			if text.Len() > textBudget {
+				return strings.ToValidUTF8(text.String()[:textBudget], "") + "\n[more: " + narrowIt + ", or read the file]", nil
+			}
+		}
+	}
+	return text.String(), nil
+}

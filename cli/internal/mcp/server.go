@@ -1,0 +1,151 @@
+// Package mcp offers a repository to agent frameworks as tools. It keeps no state: a write
+// names the version that it was based on, and the server merges or refuses.
+package mcp
+
+import (
+	"context"
+	"errors"
+	"io"
+	"strings"
+	"sync"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"bothy.example/bothy/cli/internal/shell"
+	"bothy.example/bothy/clients/bothy"
+)
+
+const (
+	// textBudget bounds the content of a reply, and maxReply all of it.
+	textBudget = 24 << 10
+	maxReply   = 32 << 10
+)
+
+const instructions = `A workspace shared with people and other agents. Every write is a numbered version, saved at once.
+Start with changes if you know a version that you saw before, else with list. To answer a question from documents, use explore, then read the pages that it names.
+read gives the version that it read. Pass that as base when you write or delete that file, so that others' edits are merged or reported, and never lost. Prefer edit and append to write.`
+
+type server struct {
+	client *bothy.Client
+	tools  *sdk.Server
+
+	mu    sync.Mutex
+	usual string
+}
+
+// Serve answers one client until its input ends. usual is the repository of
+// a call that names none, or "" for the files of an agent token's project.
+func Serve(ctx context.Context, client *bothy.Client, usual, version string, in io.Reader, out io.Writer) error {
+	s := &server{client: client, usual: usual}
+	s.tools = sdk.NewServer(&sdk.Implementation{Name: "bothy", Version: version}, &sdk.ServerOptions{Instructions: instructions})
+	s.addReading()
+	s.addWriting()
+	closable, ok := in.(io.ReadCloser)
+	if !ok {
+		closable = io.NopCloser(in)
+	}
+	err := s.tools.Run(ctx, &sdk.IOTransport{Reader: closable, Writer: unclosed{out}})
+	if ctx.Err() != nil || errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
+}
+
+type unclosed struct{ io.Writer }
+
+func (unclosed) Close() error { return nil }
+
+// inRepo is part of every tool's input.
+type inRepo struct {
+	Repo string `json:"repo,omitempty" jsonschema:"PROJECT/REPO, if not the usual repository"`
+}
+
+func (in inRepo) repoName() string { return in.Repo }
+
+// effect is what a client may assume of a tool.
+type effect int
+
+const (
+	reads effect = iota
+	adds
+	replaces
+)
+
+func addTool[In interface{ repoName() string }](s *server, name string, does effect, description string, run func(context.Context, *bothy.Repo, In) (string, error)) {
+	tool := &sdk.Tool{Name: name, Description: description, Annotations: &sdk.ToolAnnotations{
+		ReadOnlyHint: does == reads, DestructiveHint: new(does == replaces), OpenWorldHint: new(false),
+	}}
+	sdk.AddTool(s.tools, tool, func(ctx context.Context, _ *sdk.CallToolRequest, in In) (*sdk.CallToolResult, any, error) {
+		var text string
+		repo, err := s.repo(ctx, in.repoName())
+		if err == nil {
+			text, err = run(ctx, repo, in)
+		}
+		if err != nil {
+			text = explain(err)
+		}
+		if len(text) > maxReply {
+			text = strings.ToValidUTF8(text[:maxReply], "") + "\n[cut: ask for less]"
+		}
+		return &sdk.CallToolResult{IsError: err != nil, Content: []sdk.Content{&sdk.TextContent{Text: text}}}, nil, nil
+	})
+}
+
+func (s *server) repo(ctx context.Context, name string) (*bothy.Repo, error) {
+	if name == "" {
+		var err error
+		if name, err = s.usualRepo(ctx); err != nil {
+			return nil, err
+		}
+	}
+	project, repo, err := shell.ParseRepo(name)
+	if err != nil {
+		return nil, err
+	}
+	return s.client.Repo(project, repo), nil
+}
+
+func (s *server) usualRepo(ctx context.Context) (string, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.usual != "" {
+		return s.usual, nil
+	}
+	me, err := s.client.Me(ctx)
+	if err != nil {
+		return "", err
+	}
+	if s.usual = me.Token.Project; s.usual == "" {
+		return "", shell.Usagef("no repository is named").WithHint("Pass repo, such as acme/files.")
+	}
+	return s.usual, nil
+}
+
+// explain words a failure for a caller that has tools, and no shell.
+func explain(err error) string {
+	failure := shell.Explain(err)
+	switch failure.Code {
+	case bothy.CodeConflict, bothy.CodeBaseCompacted:
+		failure.Hint = "Nothing was written. Read the file again, redo your change on what is there now, and pass that version as base."
+	case bothy.CodeNotReady:
+		failure.Hint = "Its text is still being parsed. Try again in a few seconds."
+	case "outcome_unknown":
+		failure.Hint = "Call history on that path to see whether it landed, before you write again."
+	case "unreachable":
+		failure.Hint = "Nothing was changed. Try again later."
+	}
+	if problem, ok := errors.AsType[*bothy.Problem](err); ok && len(problem.Conflicts) == 1 && problem.Conflicts[0].Reason == "no_match" {
+		failure.Hint = "Nothing was written. Read the file, and give an old text that occurs in it exactly once."
+	}
+	return failure.Code + ": " + strings.Replace(failure.Text(), " (--json shows them)", "", 1)
+}
+
+// clean reads a path as a model may write it: from "/" or "./", or with a slash at its end.
+func clean(path string) string {
+	if path = strings.Trim(strings.TrimPrefix(path, "./"), "/"); path == "." {
+		return ""
+	}
+	return path
+}
+
+func scope(path string) *string { return shell.Optional(clean(path)) }

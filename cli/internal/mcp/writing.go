@@ -1,0 +1,111 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"bothy.example/bothy/cli/internal/shell"
+	"bothy.example/bothy/clients/bothy"
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/artifact"
+)
+
+func (s *server) addWriting() {
+	addTool(s, "write", replaces, "Create a text file or, given base, replace all of one. What others changed since base is merged in.", write)
+	addTool(s, "edit", replaces, "Replace text that occurs exactly once in a file.", edit)
+	addTool(s, "append", adds, "Add text to the end of a file, which is created if missing. It never conflicts.", appendText)
+	addTool(s, "move", adds, "Move or rename a file or folder. It never overwrites.", move)
+	addTool(s, "delete", replaces, "Delete a file or folder, unless someone changed it since base. History keeps it.", remove)
+}
+
+// inWrite is part of the input of every tool that writes.
+type inWrite struct {
+	inRepo
+	Path    string `json:"path"`
+	Message string `json:"message,omitempty" jsonschema:"why, for the history"`
+}
+
+type writeInput struct {
+	inWrite
+	Text string `json:"text"`
+	Base *int64 `json:"base,omitempty" jsonschema:"the version at which you read this file; absent for a new one"`
+}
+
+func write(ctx context.Context, repo *bothy.Repo, in writeInput) (string, error) {
+	// A model that has read a document's parsed text may take it for the file.
+	if artifact.IsInlineDocument(in.Path) && !isSource(in.Path) {
+		return "", shell.Failf("%s is not a text format, and writing text would damage it", in.Path).WithHint("Write a .md file beside it.")
+	}
+	return submit(ctx, repo, in.inWrite, in.Base, "Write", models.Change{Op: models.ChangeOpPut, Text: &in.Text})
+}
+
+// isSource reports whether a document's own bytes are text that can be written by hand.
+func isSource(path string) bool {
+	switch strings.ToLower(path[strings.LastIndexByte(path, '.')+1:]) {
+	case "html", "htm", "xhtml", "eml", "mht", "mhtml", "rtf":
+		return true
+	}
+	return false
+}
+
+type editInput struct {
+	inWrite
+	Old  string `json:"old" jsonschema:"text that occurs exactly once"`
+	New  string `json:"new"`
+	Base *int64 `json:"base,omitempty" jsonschema:"the version at which you read this file"`
+}
+
+func edit(ctx context.Context, repo *bothy.Repo, in editInput) (string, error) {
+	return submit(ctx, repo, in.inWrite, in.Base, "Edit", models.Change{Op: models.ChangeOpEdit, Old: in.Old, New: &in.New})
+}
+
+type appendInput struct {
+	inWrite
+	Text string `json:"text" jsonschema:"added as it is, so end it with a newline"`
+}
+
+func appendText(ctx context.Context, repo *bothy.Repo, in appendInput) (string, error) {
+	return submit(ctx, repo, in.inWrite, nil, "Append to", models.Change{Op: models.ChangeOpAppend, Text: &in.Text})
+}
+
+type moveInput struct {
+	inWrite
+	To   string `json:"to" jsonschema:"the whole new path"`
+	Base *int64 `json:"base,omitempty" jsonschema:"the version at which you saw it"`
+}
+
+func move(ctx context.Context, repo *bothy.Repo, in moveInput) (string, error) {
+	return submit(ctx, repo, in.inWrite, in.Base, "Move", models.Change{Op: models.ChangeOpMove, To: clean(in.To)})
+}
+
+type deleteInput struct {
+	inWrite
+	Base int64 `json:"base" jsonschema:"the version at which you read or listed it"`
+}
+
+func remove(ctx context.Context, repo *bothy.Repo, in deleteInput) (string, error) {
+	return submit(ctx, repo, in.inWrite, &in.Base, "Delete", models.Change{Op: models.ChangeOpDelete})
+}
+
+func submit(ctx context.Context, repo *bothy.Repo, in inWrite, base *int64, verb string, change models.Change) (string, error) {
+	change.Path = clean(in.Path)
+	result, err := repo.Submit(ctx, models.Submission{
+		Base: base, OnStale: models.OnStaleReplay, Message: cmp.Or(in.Message, verb+" "+change.Path), Changes: []models.Change{change},
+	})
+	if err != nil {
+		return "", err
+	}
+	text := fmt.Sprintf("Saved as version %d.", result.Version)
+	if !result.Changed {
+		text = fmt.Sprintf("Nothing changed: version %d has it already.", result.Version)
+	}
+	switch {
+	case len(result.Merged) > 0:
+		text += fmt.Sprintf(" %s also holds someone else's change: read it before you write it again.", strings.Join(result.Merged, ", "))
+	case base == nil && (change.Op == models.ChangeOpAppend || change.Op == models.ChangeOpEdit):
+		text += " Read the file before you replace it: others may have changed it too."
+	}
+	return text, nil
+}
