@@ -52,7 +52,8 @@ const (
 	StageSwapped   Stage = "swapped"
 	StageConcluded Stage = "concluded"
 	StageCreated   Stage = "created"
-	// StageSetAside is in resolve and discard, between saving the state and moving a file away.
+	// Taking theirs, or discarding, has two more.
+	StageGivenUp  Stage = "given-up"
 	StageSetAside Stage = "set-aside"
 )
 

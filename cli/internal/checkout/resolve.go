@@ -2,7 +2,6 @@ package checkout
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -122,24 +121,42 @@ func (c *Checkout) unusedName(wanted string) string {
 // takeHeads gives up the working files' bases and hands the files to keep, so that
 // the next update writes the heads afresh. Dying in between leaves a conflict, never a deletion.
 func (c *Checkout) takeHeads(entries []*state.Entry, keep keeper) error {
-	clashes := make([]*state.Conflict, len(entries))
-	for i, entry := range entries {
-		clashes[i] = entry.Conflict
-		c.state.Edit(entry.Path).Standing = state.Standing{Wanted: entry.Wanted && entry.Head.Pointer}
+	for _, entry := range entries {
+		c.state.Edit(entry.Path).Standing = state.Standing{Wanted: entry.Wanted && entry.Head.Pointer, Conflict: entry.Conflict}
 	}
 	if err := c.state.Commit(); err != nil {
 		return err
 	}
-	c.reach(StageSetAside)
-	for i, entry := range entries {
-		if err := c.setAside(entry, clashes[i], keep); err != nil {
+	c.reach(StageGivenUp)
+	for _, entry := range entries {
+		if err := c.setAside(entry, keep); err != nil {
 			return err
 		}
 	}
-	return nil
+	c.reach(StageSetAside)
+	return c.endConflicts(entries)
 }
 
-func (c *Checkout) setAside(e *state.Entry, clash *state.Conflict, keep keeper) error {
+// endConflicts forgets them before it deletes their sides, none of which is the user's any more.
+func (c *Checkout) endConflicts(entries []*state.Entry) error {
+	for _, entry := range entries {
+		c.state.Edit(entry.Path).Conflict = nil
+	}
+	err := c.state.Commit()
+	for _, entry := range entries {
+		if err == nil {
+			err = c.tree.Remove(sidesDir(entry.Path))
+		}
+	}
+	return err
+}
+
+// hasSavedSide reports whether the user's side of a conflict is kept apart from the working file.
+func (c *Checkout) hasSavedSide(e *state.Entry) bool {
+	return e.Conflict != nil && pathrule.Within(e.Conflict.Mine, conflictsDir) && c.exists(e.Conflict.Mine)
+}
+
+func (c *Checkout) setAside(e *state.Entry, keep keeper) error {
 	if err := c.look(e); err != nil {
 		return err
 	}
@@ -149,7 +166,7 @@ func (c *Checkout) setAside(e *state.Entry, clash *state.Conflict, keep keeper) 
 			own = ""
 		}
 	}
-	saved := clash != nil && pathrule.Within(clash.Mine, conflictsDir) && c.exists(clash.Mine)
+	clash, saved := e.Conflict, c.hasSavedSide(e)
 	if saved {
 		if err := keep(e.Path, clash.Mine); err != nil {
 			return err
@@ -167,14 +184,12 @@ func (c *Checkout) setAside(e *state.Entry, clash *state.Conflict, keep keeper) 
 	if !e.Head.Exists() {
 		c.tree.Prune(e.Path)
 	}
-	return errors.Join(err, c.tree.Remove(sidesDir(e.Path)))
+	return err
 }
 
 // keepOwn checks every path before it changes any.
 func (c *Checkout) keepOwn(entries []*state.Entry, choice Choice, force bool, backup keeper) error {
-	restores := func(e *state.Entry) bool {
-		return choice == Mine && pathrule.Within(e.Conflict.Mine, conflictsDir) && c.exists(e.Conflict.Mine)
-	}
+	restores := func(e *state.Entry) bool { return choice == Mine && c.hasSavedSide(e) }
 	for _, entry := range entries {
 		if !force && !restores(entry) {
 			if err := c.checkKeepable(entry); err != nil {
@@ -192,18 +207,15 @@ func (c *Checkout) keepOwn(entries []*state.Entry, choice Choice, force bool, ba
 			if err == nil {
 				err = c.tree.Overwrite(clash.Mine, entry.Path)
 			}
-		case pathrule.Within(clash.Mine, conflictsDir) && c.exists(clash.Mine):
+		case c.hasSavedSide(entry):
 			err = backup(entry.Path, clash.Mine)
 		}
 		if err != nil {
 			return err
 		}
-		c.state.Edit(entry.Path).Standing = state.Standing{Base: entry.Base, Seen: entry.Base.Pointer}
-		if err := errors.Join(c.state.Commit(), c.tree.Remove(sidesDir(entry.Path))); err != nil {
-			return err
-		}
+		c.state.Edit(entry.Path).Seen, entry.Wanted = entry.Base.Pointer, false
 	}
-	return nil
+	return c.endConflicts(entries)
 }
 
 func (c *Checkout) checkKeepable(e *state.Entry) error {

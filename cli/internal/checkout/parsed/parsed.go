@@ -113,6 +113,9 @@ func list(ctx context.Context, repo *bothy.Repo, request Request) ([]models.Mani
 	deadline := time.Now().Add(request.Wait)
 	for pause := 20 * time.Millisecond; ; pause = min(pause*3/2, time.Second) {
 		items, err := bothy.Collect(repo.Manifest(ctx, params))
+		if params.Path != nil && bothy.HasCode(err, bothy.CodeNotFound) {
+			return nil, nil // The folder has gone.
+		}
 		if err != nil {
 			return nil, err
 		}

@@ -1,0 +1,186 @@
+package checkout_test
+
+import (
+	"errors"
+	"net/http"
+	"os"
+	"runtime"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"bothy.example/bothy/cli/internal/checkout"
+	"bothy.example/bothy/clients/bothy"
+)
+
+func TestDyingAtEveryStageOfASubmit(t *testing.T) {
+	t.Parallel()
+	site := newSite(t)
+	for n, died := 0, true; died; n++ {
+		p := site.project(t, files{"log.md": "start\n", "unsent.md": "start\n", "theirs.md": "old\n", "gone.md": "gone\n", "from.md": "moved\n", "big.bin": "\x00old"})
+		s := p.checkout()
+		s.get("big.bin")
+		p.put(files{"log.md": "start\ntheirs\n", "unsent.md": "start\ntheirs\n", "theirs.md": "new\n", "new/file.md": "new\n", "big.bin": "\x00new"})
+		p.change(deletion("gone.md"), move("from.md", "to.md"))
+		s.write(files{"log.md": "start\nmine\n", "unsent.md": "start\nmine\n", "own.bin": "\x00own", "from.md": "moved\nmine\n"})
+		before := p.version()
+
+		died = s.dying(atNth(n), func() { s.submit("log.md", "own.bin") })
+		for _, line := range s.status() {
+			require.Regexp(t, `^(add own.bin|modify (log|unsent|from|to).md)$`, line, "stage %d", n)
+		}
+		s.submit("log.md", "own.bin")
+		require.Equal(t, before+1, p.version(), "stage %d", n)
+		s.sync()
+		s.submit()
+
+		want := files{
+			"log.md": "start\ntheirs\nmine\n", "unsent.md": "start\ntheirs\nmine\n", "theirs.md": "new\n",
+			"new/file.md": "new\n", "to.md": "moved\nmine\n", "big.bin": "\x00new", "own.bin": "\x00own",
+		}
+		require.Equal(t, want, p.head(), "stage %d", n)
+		require.Equal(t, want, s.disk(), "stage %d", n)
+		require.NoDirExists(t, s.abs(".bothy/tmp"))
+	}
+}
+
+func TestInterruptions(t *testing.T) {
+	t.Parallel()
+	site := newSite(t)
+
+	t.Run("a half-written checkout deletes nothing", func(t *testing.T) {
+		want := files{"whole.md": "whole\n", "half.md": "half written\n", "empty.md": "opened\n", "missing.md": "missing\n"}
+		p := site.project(t, want)
+		s := p.folder()
+		require.True(t, s.dying(at(checkout.StageCreated), func() { s.create() }))
+		s.remove("missing.md")
+		s.write(files{"half.md": "half", "empty.md": "", "mine.md": "mine\n"})
+		assert.Equal(t, []string{"add mine.md"}, s.status())
+		s.submit()
+		want["mine.md"] = "mine\n"
+		assert.Equal(t, want, p.head())
+		assert.Equal(t, want, s.disk())
+	})
+
+	t.Run("a snapshot that breaks off changes nothing", func(t *testing.T) {
+		p := site.project(t, files{"a.md": "old\n"})
+		s := p.checkout()
+		p.put(files{"a.md": "new\n", "b.md": "new\n"})
+		s.network = func(request *http.Request) (*http.Response, error) {
+			reply, err := http.DefaultTransport.RoundTrip(request)
+			if err == nil {
+				reply.Body = http.MaxBytesReader(nil, reply.Body, 150)
+			}
+			return reply, err
+		}
+		_, err := s.try(func(c *checkout.Checkout) error { return c.Sync(t.Context(), checkout.SyncOptions{}) })
+		require.Error(t, err)
+		assert.Equal(t, files{"a.md": "old\n"}, s.disk())
+		s.network = nil
+		s.sync()
+		assert.Equal(t, p.head(), s.disk())
+	})
+
+	t.Run("a lost reply is resent once the server is back, under later edits", func(t *testing.T) {
+		p := site.project(t, files{"log.md": "start\n"})
+		s := p.checkout()
+		s.append("log.md", "first\n")
+		s.network = func(request *http.Request) (*http.Response, error) {
+			if reply, err := http.DefaultTransport.RoundTrip(request); err == nil {
+				reply.Body.Close()
+			}
+			return nil, syscall.ECONNRESET
+		}
+		for range 2 {
+			_, err := s.trySubmit()
+			_, unknown := errors.AsType[*bothy.OutcomeUnknownError](err)
+			require.True(t, unknown, "%v", err)
+		}
+		p.put(files{"log.md": "start\nfirst\ntheirs\n"})
+		s.append("log.md", "second\n")
+		s.network = nil
+		report := s.submit()
+		require.Len(t, report.Landings, 2)
+		assert.True(t, report.Landings[0].Resent)
+		assert.Equal(t, files{"log.md": "start\nfirst\ntheirs\nsecond\n"}, p.head())
+		assert.EqualValues(t, 4, p.version())
+	})
+
+	t.Run("an edit survives any stage of a sync", func(t *testing.T) {
+		for _, stage := range []checkout.Stage{checkout.StageFetched, checkout.StageStaged, checkout.StageChecked, checkout.StageSwapped, checkout.StageConcluded} {
+			p := site.project(t, files{"log.md": "start\n"})
+			s := p.checkout()
+			p.put(files{"log.md": "start\ntheirs\n"})
+			var once sync.Once
+			s.atStage = func(now checkout.Stage) {
+				if now == stage {
+					once.Do(func() { s.append("log.md", "mine\n") })
+				}
+			}
+			assert.Empty(t, s.sync().Conflicts, stage)
+			assert.Equal(t, "start\ntheirs\nmine\n", s.read("log.md"), stage)
+		}
+	})
+
+	t.Run("edits on both sides of the swap are a conflict that keeps both", func(t *testing.T) {
+		p := site.project(t, files{"log.md": "start\n"})
+		s := p.checkout()
+		p.put(files{"log.md": "start\ntheirs\n"})
+		s.atStage = func(now checkout.Stage) {
+			if now == checkout.StageChecked || now == checkout.StageSwapped {
+				s.append("log.md", string(now)+"\n")
+			}
+		}
+		report := s.sync()
+		require.Equal(t, []string{"edited_meanwhile log.md"}, reasons(report))
+		assert.Equal(t, "start\nchecked\n", s.read(report.Conflicts[0].Mine.File))
+		s.atStage = nil
+		report = s.resolve(checkout.Mine, "log.md")
+		assert.Equal(t, "start\ntheirs\nchecked\n", s.read("log.md"))
+		assert.Equal(t, "start\ntheirs\nswapped\n", s.read(report.Backups[0].As))
+	})
+
+	t.Run("a file that is open for writing is held, and can be submitted", func(t *testing.T) {
+		if runtime.GOOS != "linux" {
+			t.Skip("only Linux says which files are")
+		}
+		p := site.project(t, files{"run.log": "start\n"})
+		s := p.checkout()
+		log, err := os.OpenFile(s.abs("run.log"), os.O_WRONLY|os.O_APPEND, 0)
+		require.NoError(t, err)
+		p.put(files{"run.log": "start\ntheirs\n"})
+		assert.Equal(t, []string{"run.log"}, s.sync().Held)
+		for _, line := range []string{"one\n", "two\n"} {
+			_, err = log.WriteString(line)
+			require.NoError(t, err)
+			require.Len(t, s.submit().Landings, 1)
+		}
+		require.NoError(t, log.Close())
+		s.sync()
+		assert.ElementsMatch(t, []string{"start", "theirs", "one", "two"}, strings.Fields(p.head()["run.log"]))
+		assert.Equal(t, p.head(), s.disk())
+	})
+
+	t.Run("several commands at once take turns", func(t *testing.T) {
+		p := site.project(t, files{"shared.md": "start\n"})
+		s, want := p.folder(), files{"shared.md": "start\n"}
+		var commands sync.WaitGroup
+		for _, name := range strings.Fields("a b c d e f") {
+			want[name] = name
+			commands.Go(func() {
+				_, err := checkout.Create(t.Context(), s.location(), s.config(), checkout.SyncOptions{})
+				assert.NoError(t, err)
+				assert.NoError(t, os.WriteFile(s.abs(name), []byte(name), 0o666))
+				_, err = s.trySubmit()
+				assert.NoError(t, err)
+			})
+		}
+		commands.Wait()
+		assert.Equal(t, want, p.head())
+		assert.Empty(t, s.status())
+	})
+}

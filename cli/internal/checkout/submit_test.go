@@ -1,0 +1,126 @@
+package checkout_test
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"bothy.example/bothy/cli/internal/checkout"
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/tests/harness"
+)
+
+func TestRequests(t *testing.T) {
+	t.Parallel()
+	site := newSite(t)
+
+	t.Run("small commands make few", func(t *testing.T) {
+		p := site.project(t, files{"a.md": "1\n"})
+		s := p.checkout()
+		made := func(command func()) []string {
+			s.requests = nil
+			command()
+			return s.requests
+		}
+		assert.Equal(t, []string{"snapshot"}, s.requests)
+		assert.Equal(t, []string{"snapshot"}, made(func() { s.sync() }))
+		assert.Empty(t, made(func() { s.submit() }))
+		s.append("a.md", "2\n")
+		p.put(files{"b.md": "1\n"})
+		assert.Empty(t, made(func() { s.status() }))
+		assert.Equal(t, []string{"submit", "snapshot"}, made(func() { s.submit() }))
+
+		p.put(files{"page.html": "<p>Hello</p>"})
+		report := s.run(func(c *checkout.Checkout) error {
+			return c.Sync(t.Context(), checkout.SyncOptions{WaitParsed: harness.Patience})
+		})
+		require.Equal(t, 1, report.Documents.Ready)
+		assert.Equal(t, []string{"snapshot"}, made(func() { s.sync() }))
+		s.remove("_parsed/page.html.txt")
+		assert.Equal(t, []string{"snapshot", "texts"}, made(func() { s.sync() }))
+	})
+
+	t.Run("text that cannot be fetched fails nothing, and comes later", func(t *testing.T) {
+		p := site.project(t, files{"page.html": "<p>Hello</p>"})
+		s := p.folder()
+		s.network = func(request *http.Request) (*http.Response, error) {
+			if strings.HasSuffix(request.URL.Path, "/manifest") {
+				return nil, syscall.ECONNRESET
+			}
+			return http.DefaultTransport.RoundTrip(request)
+		}
+		assert.Len(t, s.create().Warnings, 1)
+		s.network = nil
+		s.run(func(c *checkout.Checkout) error {
+			return c.Sync(t.Context(), checkout.SyncOptions{WaitParsed: harness.Patience})
+		})
+		assert.Contains(t, s.read("_parsed/page.html.txt"), "Hello")
+	})
+
+	t.Run("more text than one holds lands as several versions", func(t *testing.T) {
+		p := site.project(t, files{"old.md": "1\n"})
+		s := p.checkout()
+		s.remove("old.md")
+		for i := range 17 {
+			s.write(files{fmt.Sprintf("data/%d.csv", i): fmt.Sprintln(i) + strings.Repeat("0123456789", 400_000)})
+		}
+		assert.Len(t, s.submit().Landings, 2)
+		assert.Empty(t, s.status())
+		contract, err := p.repo.Contract(t.Context())
+		require.NoError(t, err)
+		assert.EqualValues(t, 17+2, contract.Usage.Files)
+		assert.Zero(t, contract.Usage.LFSBytes)
+	})
+
+	t.Run("a merge that outgrows the inline limit goes to LFS", func(t *testing.T) {
+		p := site.project(t, files{"log.md": "start\n"})
+		p.contract(models.ContractPatch{MaxInlineBytes: new(int64(10_000))})
+		s, theirs, mine := p.checkout(), strings.Repeat("theirs\n", 1000), strings.Repeat("mine\n", 1000)
+		p.put(files{"log.md": "start\n" + theirs})
+		s.append("log.md", mine)
+		s.submit()
+		assert.Equal(t, files{"log.md": "start\n" + theirs + mine}, p.head())
+		assert.Equal(t, p.head(), s.disk())
+		assert.Empty(t, s.status())
+	})
+
+	t.Run("a binary that changes during its upload is read again", func(t *testing.T) {
+		p := site.project(t, nil)
+		s := p.checkout()
+		s.write(files{"a.bin": "\x00one"})
+		s.network = func(request *http.Request) (*http.Response, error) {
+			if len(s.requests) == 2 {
+				s.write(files{"a.bin": "\x00two"})
+			}
+			return http.DefaultTransport.RoundTrip(request)
+		}
+		s.submit()
+		assert.Equal(t, files{"a.bin": "\x00two"}, p.head())
+	})
+
+	t.Run("a checkout sleeps through three compactions", func(t *testing.T) {
+		p := site.project(t, files{"log.md": "start\n", "same.md": "1\n", "gone.md": "1\n"})
+		p.contract(models.ContractPatch{CompactAfter: new(int64(3)), KeepCommits: new(int64(1)), KeepHours: new(int64(0))})
+		s := p.checkout()
+		s.write(files{"log.md": "start\nmine\n", "same.md": "mine\n"})
+		p.change(deletion("gone.md"))
+		for round := range 3 {
+			p.put(files{"same.md": "2\n"})
+			p.put(files{"same.md": "1\n"})
+			p.put(files{"log.md": fmt.Sprintf("start\n%d\n", round)})
+			head := p.version()
+			require.Eventually(t, func() bool {
+				state, err := p.repo.StartCompaction(t.Context())
+				return err == nil && state.OldestVersion >= head-2
+			}, harness.Patience, harness.Tick)
+		}
+		assert.Empty(t, s.submit().Conflicts)
+		assert.Equal(t, files{"log.md": "start\n2\nmine\n", "same.md": "mine\n"}, p.head())
+		assert.Equal(t, p.head(), s.disk())
+	})
+}
