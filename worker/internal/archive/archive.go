@@ -116,7 +116,7 @@ func (a *Archive) Read(name string, read func(io.Reader) error) {
 // XML gives a part's root element to visit, if there is such a part and it is not empty.
 func (a *Archive) XML(name string, visit func(root markup.Element)) {
 	a.Read(name, func(content io.Reader) error {
-		if err := markup.Read(content, a.stop, visit); err != io.EOF {
+		if err := markup.Read(content, a.stop, visit); !errors.Is(err, io.EOF) {
 			return err
 		}
 		return nil

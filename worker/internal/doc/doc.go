@@ -45,6 +45,7 @@ const (
 	headerBounds       = 11
 	characterPages     = 12
 	paragraphPages     = 13
+	fontNames          = 15
 	pieceTable         = 33
 	commentAuthors     = 36
 	endnoteReferences  = 46
@@ -64,6 +65,7 @@ type reader struct {
 	characters runs
 	paragraphs runs
 	lists      lists
+	fonts      map[int]string
 	// stories holds where each starts, and where the last ends.
 	stories [storyCount + 1]int
 	// notes are keyed by the position of their reference.
@@ -100,6 +102,7 @@ func Extract(file *ole.File, w *document.Writer) (artifact.Metadata, error) {
 		return metadata, errDamaged
 	}
 	r.characters, r.paragraphs, r.lists = r.readRuns(characterPages), r.readRuns(paragraphPages), r.readLists()
+	r.fonts = r.readFonts()
 	r.readNotes()
 
 	r.writeMargins("header")

@@ -3,7 +3,9 @@ package doc
 import (
 	"iter"
 	"sort"
+	"strings"
 
+	"bothy.example/bothy/worker/internal/codepage"
 	"bothy.example/bothy/worker/internal/ole"
 )
 
@@ -17,6 +19,7 @@ const (
 	sprmListLevel      = 0x260a
 	sprmList           = 0x460b
 	sprmHugeProperties = 0x6646
+	sprmSymbol         = 0x6a09
 	sprmDefineTable    = 0xd608
 	sprmVerticalMerge  = 0xd62b
 )
@@ -80,14 +83,27 @@ func modifiers(lists ...ole.Bytes) iter.Seq2[int, ole.Bytes] {
 	}
 }
 
-func (r *reader) isDeleted(position int) (deleted bool) {
+// character returns the character at a position, which for a symbol is given by its properties.
+func (r *reader) character(position int) (c rune, deleted bool) {
+	c = rune(r.text[position])
 	holder, offset := r.locate(position)
 	for sprm, operand := range modifiers(r.characters.at(offset), holder.changes) {
 		if sprm == sprmDeleted {
 			deleted = operand.U8(0)&1 != 0
+		} else if sprm == sprmSymbol && c == '(' {
+			c = codepage.Symbol(r.fonts[operand.U16(0)], rune(operand.U16(2)))
 		}
 	}
-	return deleted
+	return c, deleted
+}
+
+func (r *reader) readFonts() map[int]string {
+	const nameOffset = 39
+	names := map[int]string{}
+	for fonts := r.structure(fontNames).From(4); len(fonts) > 0 && len(names) < 1<<16; fonts = fonts.From(1 + fonts.U8(0)) {
+		names[len(names)], _, _ = strings.Cut(fonts.Slice(1, fonts.U8(0)).From(nameOffset).Text(true), "\x00")
+	}
+	return names
 }
 
 type paragraph struct {

@@ -33,12 +33,12 @@ func (r *reader) write(start, end int) {
 	s := &story{reader: r, flow: r.w.Flow()}
 	defer s.flow.Close()
 	for position := start; position < min(end, len(r.text)); position++ {
-		c := rune(r.text[position])
+		c, deleted := r.character(position)
 		if c == paragraphMark && r.w.Full() {
 			return
 		}
 		// A deleted cell still ends; it is only empty.
-		if c != cellMark && r.isDeleted(position) {
+		if c != cellMark && deleted {
 			continue
 		}
 		if n, ok := r.notes[position]; ok && position < r.stories[mainStory+1] && n.start >= r.stories[mainStory+1] {
@@ -48,11 +48,11 @@ func (r *reader) write(start, end int) {
 			position++
 			c = utf16.DecodeRune(c, rune(r.text[position]))
 		}
-		s.character(c, position)
+		s.add(c, position)
 	}
 }
 
-func (s *story) character(c rune, position int) {
+func (s *story) add(c rune, position int) {
 	switch c {
 	case fieldBegin:
 		if s.fields++; s.hiddenAt == 0 {
@@ -71,7 +71,7 @@ func (s *story) character(c rune, position int) {
 	case lineBreak, sectionMark, columnBreak:
 		s.flow.Rune('\n')
 	case nonBreakingHyphen:
-		s.character('-', position)
+		s.add('-', position)
 	default:
 		if s.hiddenAt == 0 && (c >= ' ' || c == '\t') {
 			s.flow.Rune(c)
@@ -88,8 +88,10 @@ func (s *story) endParagraph(mark rune, p paragraph) {
 		s.flow.EndRow(p.continued)
 	case mark == cellMark:
 		s.flow.EndCell()
-	case p.endsInnerCell && !p.endsInnerRow:
-		s.flow.Text(" | ")
+	case p.endsInnerRow:
+		s.flow.EndInnerRow()
+	case p.endsInnerCell:
+		s.flow.EndInnerCell()
 	default:
 		s.flow.EndParagraph(p.inTable)
 	}

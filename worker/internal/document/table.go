@@ -1,6 +1,9 @@
 package document
 
-import "strconv"
+import (
+	"bytes"
+	"strconv"
+)
 
 const (
 	// MaxColumns is a spreadsheet's width. Cells beyond it are dropped.
@@ -13,8 +16,8 @@ const (
 type Table struct {
 	w          *Writer
 	row, above []string
-	// filled is set once the row has a cell of its own.
-	filled bool
+	// filled is set once the row has a cell of its own, and started once a row is written.
+	filled, started bool
 }
 
 // Table starts a table. One inside a cell stays on its row's line.
@@ -51,6 +54,10 @@ func (t *Table) EndSheetRow(number int) { t.endRow(strconv.Itoa(number) + ": ") 
 
 func (t *Table) endRow(label string) {
 	if t.filled {
+		if t.w.flat && t.started {
+			t.w.line = append(bytes.TrimRight(t.w.line, " "), "; "...)
+		}
+		t.started = true
 		t.w.Text(label + t.row[0])
 		for _, cell := range t.row[1:] {
 			if cell == "" {
@@ -59,9 +66,6 @@ func (t *Table) endRow(label string) {
 				t.w.Text(" | ")
 				t.w.Text(cell)
 			}
-		}
-		if t.w.flat {
-			t.w.Text(";")
 		}
 	}
 	t.w.Break()

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"bothy.example/bothy/worker/internal/codepage"
 	"bothy.example/bothy/worker/internal/markup"
 	"bothy.example/bothy/worker/internal/ooxml"
 )
@@ -25,7 +26,9 @@ func (r *reader) element(element markup.Element) {
 	case "noBreakHyphen":
 		r.text("-")
 	case "sym", "symEx":
-		r.text(symbol(element.Attr("char")))
+		if code, err := strconv.ParseUint(element.Attr("char"), 16, 21); err == nil {
+			r.text(string(codepage.Symbol(element.Attr("font"), rune(code))))
+		}
 	case "br", "cr":
 		r.w.Break()
 	case "p":
@@ -60,15 +63,6 @@ func (r *reader) text(text string) {
 	if len(r.fields) == 0 || !slices.Contains(r.fields, true) {
 		r.w.Text(text)
 	}
-}
-
-// symbol drops codes in the private use area, which mean something only in their font.
-func symbol(hex string) string {
-	code, err := strconv.ParseUint(hex, 16, 21)
-	if err != nil || 0xe000 <= code && code <= 0xf8ff {
-		return " "
-	}
-	return string(rune(code))
 }
 
 func referenced(reference markup.Element) noteKey {

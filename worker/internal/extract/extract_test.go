@@ -2,26 +2,23 @@ package extract
 
 import (
 	"bytes"
-	"cmp"
 	"io"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 	"unicode/utf8"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/unicode/norm"
 
 	"bothy.example/bothy/internal/artifact"
 	"bothy.example/bothy/worker/internal/document"
+	"bothy.example/bothy/worker/internal/fixture"
 )
 
-// newParser shares the compiled PDF engine with servers and other tests: compiling it takes seconds.
 func newParser(t testing.TB) *Parser {
-	userCache, _ := os.UserCacheDir()
-	parser := NewParser(cmp.Or(os.Getenv("BOTHY_PARSER_CACHE"), filepath.Join(cmp.Or(userCache, os.TempDir()), "bothy", "parser")), 256<<20)
+	parser := NewParser(fixture.CacheDir(), 256<<20)
 	t.Cleanup(func() { require.NoError(t, parser.Close()) })
 	return parser
 }
@@ -57,4 +54,22 @@ func parseWith(t testing.TB, parser *Parser, content []byte, limits document.Lim
 		}
 	}
 	return result, text
+}
+
+// assertText wants a whole document with exactly these lines.
+func assertText(t *testing.T, content []byte, lines ...string) artifact.Metadata {
+	t.Helper()
+	result, text := parse(t, content)
+	require.Equal(t, artifact.Ready, result.Status, result.Reason)
+	assert.False(t, result.Truncated, result.Reason)
+	assert.Equal(t, strings.Join(lines, "\n")+"\n", text)
+	return result.Metadata
+}
+
+func assertStatus(t *testing.T, content []byte, status artifact.Status, reason string) artifact.Metadata {
+	t.Helper()
+	result, _ := parse(t, content)
+	assert.Equal(t, status, result.Status, result.Reason)
+	assert.Contains(t, result.Reason, reason)
+	return result.Metadata
 }

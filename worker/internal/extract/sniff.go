@@ -2,6 +2,7 @@ package extract
 
 import (
 	"bytes"
+	"net/http"
 	"regexp"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"bothy.example/bothy/internal/artifact"
+	"bothy.example/bothy/worker/internal/document"
 )
 
 // HeadBytes is how much of a file decides whether it is parsed.
@@ -43,16 +45,14 @@ func Decline(head []byte) (result artifact.Artifact, declined bool) {
 	if sniff(head) != unknown {
 		return result, false
 	}
-	result = artifact.Artifact{Status: artifact.Unsupported, Reason: "this format is not read"}
 	if len(head) == 0 {
 		return artifact.Artifact{Status: artifact.NoText, Reason: "the file is empty"}, true
 	}
-	detected := mimetype.Detect(head)
-	result.Metadata.Format = strings.TrimPrefix(detected.Extension(), ".")
-	for kind := detected; kind != nil; kind = kind.Parent() {
-		if kind.Is("text/plain") {
-			result.Reason = "plain text needs no parsing"
-		}
+	result = artifact.Artifact{Status: artifact.Unsupported, Reason: document.ErrUnsupported.Error()}
+	if strings.HasPrefix(http.DetectContentType(head), "text/") {
+		result.Reason = "plain text needs no parsing"
+	} else {
+		result.Metadata.Format = strings.TrimPrefix(mimetype.Detect(head).Extension(), ".")
 	}
 	return result, true
 }
@@ -76,7 +76,7 @@ func sniff(head []byte) family {
 		return mailFamily
 	}
 	switch kind := mimetype.Detect(head); {
-	case strings.HasPrefix(kind.String(), "image/") && !kind.Is("image/svg+xml"):
+	case strings.HasPrefix(kind.String(), "image/") && bytes.Contains(head, []byte{0}): // Not SVG, nor text that starts "BM".
 		return pictureFamily
 	case !kind.Is("application/x-tar") && bytes.Contains(head[:min(len(head), 1<<10)], []byte("%PDF-")) && latePDF.Match(head):
 		return pdfFamily

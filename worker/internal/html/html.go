@@ -68,7 +68,7 @@ func (r *reader) children(parent *html.Node) {
 
 func (r *reader) element(node *html.Node) {
 	switch node.Data {
-	case "script", "style", "template", "iframe", "noembed", "noframes", "rt", "rp", "datalist", "annotation", "xml":
+	case "script", "style", "template", "iframe", "noembed", "noframes", "rt", "rp", "datalist", "annotation", "xml", "del":
 	case "title":
 		if node.Namespace == "" {
 			r.metadata.Title = cmp.Or(r.metadata.Title, rawText(node))

@@ -38,10 +38,6 @@ func (r *reader) list(node *html.Node) {
 }
 
 func (r *reader) table(node *html.Node) {
-	if isLayout(node) {
-		r.block(node)
-		return
-	}
 	r.w.Break()
 	table := r.w.Table()
 	for section := range node.ChildNodes() {
@@ -52,7 +48,11 @@ func (r *reader) table(node *html.Node) {
 		// spans holds, by column, how many more rows a merged cell covers.
 		spans := map[int]int{}
 		for row := range section.ChildNodes() {
-			if row.Type == html.ElementNode && row.Data == "tr" && !r.w.Full() {
+			switch {
+			case row.Type != html.ElementNode, row.Data != "tr", r.w.Full():
+			case isLayout(row):
+				r.block(row)
+			default:
 				r.row(table, row, spans)
 			}
 		}
@@ -86,31 +86,24 @@ func (r *reader) row(table *document.Table, row *html.Node, spans map[int]int) {
 	table.EndRow()
 }
 
-// isLayout is true of a table that arranges a page or a mail, all of which would otherwise be one line.
-func isLayout(table *html.Node) bool {
-	cells, headers, pageLike := 0, 0, false
-	var visit func(parent *html.Node)
-	visit = func(parent *html.Node) {
-		for node := range parent.ChildNodes() {
-			if node.Type != html.ElementNode {
-				continue
-			}
-			switch node.Data {
-			case "td":
-				cells++
-			case "th":
-				headers++
-			case "h1", "h2":
-				pageLike = true
-			case "table":
-				pageLike = true
-				continue
-			}
-			visit(node)
+// isLayout is true of a row that arranges a page or a mail, all of which would otherwise be one line.
+func isLayout(row *html.Node) bool {
+	const maxRecordBytes = 400
+	cells, size, pageLike := 0, 0, false
+	for node := range row.Descendants() {
+		switch {
+		case node.Type == html.TextNode:
+			size += len(strings.TrimSpace(node.Data))
+		case node.Parent == row:
+			cells++
+		case node.Data == "table", node.Data == "h1", node.Data == "h2", node.Data == "h3":
+			pageLike = true
+		}
+		if pageLike && size > maxRecordBytes {
+			return true
 		}
 	}
-	visit(table)
-	return headers == 0 && (pageLike || cells <= 1)
+	return cells == 1 && (pageLike || size > maxRecordBytes)
 }
 
 func number(node *html.Node, name string, fallback int) int {

@@ -121,7 +121,10 @@ func (r *reader) writeList(element markup.Element) {
 func (r *reader) number(paragraph markup.Element) {
 	if r.list.unmarked {
 		r.list.unmarked = false
-		r.w.Prefix(2*(r.list.depth-1), r.list.list.Next(r.list.depth-1))
+		// Slides call nearly all their text a list, whether or not it shows a bullet.
+		if marker := r.list.list.Next(r.list.depth - 1); marker != "-" || r.pages == 0 {
+			r.w.Prefix(2*(r.list.depth-1), marker)
+		}
 	} else if paragraph.Name == "h" && r.list.depth == 0 && !paragraph.Bool("is-list-header", false) {
 		r.w.Prefix(0, r.outline.Next(paragraph.Int("outline-level", 1)-1))
 	}

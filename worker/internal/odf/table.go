@@ -109,7 +109,7 @@ func (r *reader) cellText(element markup.Element, name string, isSheet bool) str
 	})
 	date := element.Attr("date-value")
 	shown = cmp.Or(shown, date, element.Attr("string-value"), element.Attr("value"), element.Attr("boolean-value"))
-	if len(date) >= len(time.DateOnly) && date[:4] != "1899" { // That year marks a time of day.
+	if len(date) >= len(time.DateOnly) && date[4] == '-' && date[:4] != "1899" { // That year marks a time of day.
 		return sheet.WithISO(shown, date[:len(time.DateOnly)])
 	}
 	return shown

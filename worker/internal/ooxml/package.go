@@ -25,11 +25,12 @@ type Part struct {
 
 // Main returns the package's document, workbook or presentation, and the name of its root element.
 func Main(files *archive.Archive) (main Part, root string) {
-	for _, name := range Open(files, "/").byKind["officeDocument"] {
-		if path.Ext(name) != ".bin" && files.Require(name) {
+	// Scripts that write these files sometimes leave out the link to the main part.
+	for _, name := range append(Open(files, "/").byKind["officeDocument"], "/word/document.xml", "/xl/workbook.xml", "/ppt/presentation.xml") {
+		if path.Ext(name) != ".bin" && files.Has(name) {
 			files.XML(name, func(element markup.Element) { root = element.Name })
+			return Open(files, name), root
 		}
-		return Open(files, name), root
 	}
 	return Part{}, ""
 }

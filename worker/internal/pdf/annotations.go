@@ -85,17 +85,7 @@ func (r *reader) writeAnnotations(page requests.Page) error {
 func (r *reader) field(widget references.FPDF_ANNOTATION) string {
 	name, value := cmp.Or(r.entry(widget, "TU"), r.entry(widget, "T")), r.entry(widget, "V")
 	if r.form != "" {
-		if got, err := r.pdfium.FPDFAnnot_GetFormFieldAlternateName(
-			&requests.FPDFAnnot_GetFormFieldAlternateName{FormHandle: r.form, Annotation: widget}); err == nil && got.FormFieldAlternateName != "" {
-			name = got.FormFieldAlternateName
-		} else if got, err := r.pdfium.FPDFAnnot_GetFormFieldName(
-			&requests.FPDFAnnot_GetFormFieldName{FormHandle: r.form, Annotation: widget}); err == nil {
-			name = cmp.Or(got.FormFieldName, name)
-		}
-		if got, err := r.pdfium.FPDFAnnot_GetFormFieldValue(
-			&requests.FPDFAnnot_GetFormFieldValue{FormHandle: r.form, Annotation: widget}); err == nil {
-			value = cmp.Or(r.chosenLabels(widget), got.FormFieldValue, value)
-		}
+		name, value = cmp.Or(r.fieldName(widget), name), cmp.Or(r.fieldValue(widget), value)
 	}
 	if strings.TrimSpace(value) == "" || value == "Off" && r.entry(widget, "AS") != "" {
 		return ""
@@ -103,12 +93,44 @@ func (r *reader) field(widget references.FPDF_ANNOTATION) string {
 	return strings.TrimRight(name, ": ") + ": " + value
 }
 
-// chosenLabels returns what a list shows, where its value may be only a code.
-func (r *reader) chosenLabels(widget references.FPDF_ANNOTATION) string {
-	kind, err := r.pdfium.FPDFAnnot_GetFormFieldType(&requests.FPDFAnnot_GetFormFieldType{FormHandle: r.form, Annotation: widget})
-	if err != nil || kind.FormFieldType != enums.FPDF_FORMFIELD_TYPE_COMBOBOX && kind.FormFieldType != enums.FPDF_FORMFIELD_TYPE_LISTBOX {
+// fieldName prefers the description that is meant for people.
+func (r *reader) fieldName(widget references.FPDF_ANNOTATION) string {
+	described, err := r.pdfium.FPDFAnnot_GetFormFieldAlternateName(
+		&requests.FPDFAnnot_GetFormFieldAlternateName{FormHandle: r.form, Annotation: widget})
+	if err == nil && described.FormFieldAlternateName != "" {
+		return described.FormFieldAlternateName
+	}
+	named, err := r.pdfium.FPDFAnnot_GetFormFieldName(&requests.FPDFAnnot_GetFormFieldName{FormHandle: r.form, Annotation: widget})
+	if err != nil {
 		return ""
 	}
+	return named.FormFieldName
+}
+
+func (r *reader) fieldValue(widget references.FPDF_ANNOTATION) string {
+	kind, err := r.pdfium.FPDFAnnot_GetFormFieldType(&requests.FPDFAnnot_GetFormFieldType{FormHandle: r.form, Annotation: widget})
+	if err != nil {
+		return ""
+	}
+	switch kind.FormFieldType {
+	case enums.FPDF_FORMFIELD_TYPE_CHECKBOX, enums.FPDF_FORMFIELD_TYPE_RADIOBUTTON:
+		if r.entry(widget, "AS") == "" {
+			return "" // PDFium takes a box with no state for a ticked one.
+		}
+	case enums.FPDF_FORMFIELD_TYPE_COMBOBOX, enums.FPDF_FORMFIELD_TYPE_LISTBOX:
+		if labels := r.chosenLabels(widget); labels != "" {
+			return labels
+		}
+	}
+	value, err := r.pdfium.FPDFAnnot_GetFormFieldValue(&requests.FPDFAnnot_GetFormFieldValue{FormHandle: r.form, Annotation: widget})
+	if err != nil {
+		return ""
+	}
+	return value.FormFieldValue
+}
+
+// chosenLabels returns what a list shows, where its value may be only a code.
+func (r *reader) chosenLabels(widget references.FPDF_ANNOTATION) string {
 	count, err := r.pdfium.FPDFAnnot_GetOptionCount(&requests.FPDFAnnot_GetOptionCount{FormHandle: r.form, Annotation: widget})
 	if err != nil {
 		return ""

@@ -18,7 +18,8 @@ type line struct {
 	text        string
 	first, last box
 	// turns is the text's direction in quarter turns, or -1 if its place is unknown.
-	turns int
+	turns       int
+	rightToLeft bool
 }
 
 // textPage reads one page's characters.
@@ -77,7 +78,39 @@ func (p textPage) place(text string, start int) line {
 	}
 	placed.turns = (int(math.Round(turns)) + 4) % 4
 	placed.first, placed.last = p.box(first, placed.turns), p.box(last, placed.turns)
+	if strings.ContainsFunc(text, isRightToLeft) && !strings.ContainsRune(text, lineEndHyphen) {
+		if glyphs := p.glyphs(first, last, placed.turns); len(glyphs) > 0 {
+			placed.rightToLeft = readsRightToLeft(text)
+			placed.text = logicalOrder(glyphs, placed.rightToLeft)
+			placed.first, placed.last = glyphs[0].box, glyphs[len(glyphs)-1].box
+		}
+	}
 	return placed
+}
+
+func (p textPage) glyphs(first, last, turns int) (glyphs []glyph) {
+	afterSpace := false
+	for index := first; index <= last; index++ {
+		found, err := p.pdfium.FPDFText_GetUnicode(&requests.FPDFText_GetUnicode{TextPage: p.handle, Index: index})
+		if err != nil {
+			return nil
+		}
+		r := rune(found.Unicode)
+		if unicode.IsSpace(r) {
+			afterSpace = true
+			continue
+		}
+		place, end := p.box(index, turns), len(glyphs)-1
+		if end < 0 || glyphs[end].box != place || afterSpace {
+			glyphs = append(glyphs, glyph{text: []rune{r}, box: place, index: len(glyphs), afterSpace: afterSpace})
+		} else if high := &glyphs[end].text[len(glyphs[end].text)-1]; utf16.IsSurrogate(*high) {
+			*high = utf16.DecodeRune(*high, r)
+		} else {
+			glyphs[end].text = append(glyphs[end].text, r)
+		}
+		afterSpace = false
+	}
+	return glyphs
 }
 
 // character maps an offset in the text, which leaves some characters out, to an index.

@@ -5,12 +5,11 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 )
 
 const (
-	// maxCellRunes tells a table's cells from the lines of a column of prose.
-	maxCellRunes = 24
+	// maxCellColumns tells a table's cells from the lines of a column of prose.
+	maxCellColumns = 24
 	// maxRowSearch keeps a page of countless fragments, such as a map, from taking quadratic time.
 	maxRowSearch = 400
 )
@@ -34,6 +33,9 @@ func joinRows(lines []line) []string {
 	texts := make([]string, len(rows))
 	for i, row := range rows {
 		slices.SortStableFunc(row, func(a, b line) int { return cmp.Compare(a.first.left, b.first.left) })
+		if slices.ContainsFunc(row, func(cell line) bool { return cell.rightToLeft }) {
+			slices.Reverse(row)
+		}
 		cells := make([]string, len(row))
 		for j, cell := range row {
 			cells[j] = cell.text
@@ -53,7 +55,8 @@ func joinNeighbours(lines []line) []line {
 		for i++; i < len(lines); i++ {
 			next := lines[i]
 			gap, height := next.first.left-current.last.right, max(next.first.height(), current.last.height())
-			if current.turns < 0 || next.turns != current.turns || overlap(current.last, next.first) < 0.4 || gap < -height/2 {
+			if current.turns < 0 || next.turns != current.turns || current.rightToLeft || next.rightToLeft ||
+				overlap(current.last, next.first) < 0.4 || gap < -height/2 {
 				break
 			}
 			if gap > height/8 {
@@ -72,7 +75,7 @@ func joinNeighbours(lines []line) []line {
 // last line of a paragraph is neither, so columns of prose stay apart.
 func isCell(lines []line, i int) bool {
 	short := func(i int) bool {
-		return 0 <= i && i < len(lines) && utf8.RuneCountInString(lines[i].text) <= maxCellRunes && !isIdeographicProse(lines[i].text)
+		return 0 <= i && i < len(lines) && columns(lines[i].text) <= maxCellColumns
 	}
 	return lines[i].turns >= 0 && (isFigures(lines[i].text) ||
 		short(i) && (short(i-1) && short(i+1) || short(i+1) && short(i+2) || short(i-1) && short(i-2)))
@@ -90,9 +93,14 @@ func isFigures(text string) bool {
 	return digits > letters
 }
 
-// isIdeographicProse allows for scripts whose every character takes two places and three bytes.
-func isIdeographicProse(text string) bool {
-	return len(text) > 3*maxCellRunes/2+utf8.RuneCountInString(text)/2
+// columns counts two for the characters of East Asian scripts.
+func columns(text string) (count int) {
+	for _, r := range text {
+		if count++; r >= 0x2e80 {
+			count++
+		}
+	}
+	return count
 }
 
 // findRow returns the latest row that a cell is level with and does not collide with, or -1.

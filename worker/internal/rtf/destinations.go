@@ -14,7 +14,10 @@ func (r *reader) destination(word string, s state, optional bool) (groupEnded bo
 	case "fonttbl":
 		r.fontTable()
 	case "footnote":
-		r.w.Aside("footnote", func() { r.story(s) })
+		if ahead, _ := r.source.Peek(len(`\ftnalt`)); string(ahead) == `\ftnalt` {
+			word = "endnote"
+		}
+		r.w.Aside(word, func() { r.story(s) })
 	case "shptxt", "dptxbxtext":
 		r.w.Aside("text box", func() { r.story(s) })
 	case "annotation":
@@ -33,6 +36,9 @@ func (r *reader) destination(word string, s state, optional bool) (groupEnded bo
 		r.metadata.Modified = r.timestamp()
 	case "listtext", "pntext":
 		r.text(listMarker(r.capture(s))+" ", s)
+	case "nesttableprops":
+		r.flow.EndInnerRow()
+		r.skip(nil)
 	case "info":
 		r.capture(s)
 	case "upr": // The same text follows twice: in a code page, then in Unicode.
@@ -64,7 +70,7 @@ func listMarker(marker string) string {
 	return marker
 }
 
-// skip passes over the rest of a group, showing its control words to visit, if that is not nil.
+// skip passes over the rest of a group, showing its words and text to visit, if that is not nil.
 func (r *reader) skip(visit func(token)) {
 	for open := 1; open > 0; {
 		switch t := r.next(); t.kind {
@@ -75,7 +81,7 @@ func (r *reader) skip(visit func(token)) {
 			open++
 		case groupEnd:
 			open--
-		case controlWord:
+		default:
 			if visit != nil {
 				visit(t)
 			}
@@ -85,11 +91,14 @@ func (r *reader) skip(visit func(token)) {
 
 func (r *reader) fontTable() {
 	pages := map[int]int{
-		77: 10000, 89: 10007, 128: 932, 129: 949, 134: 936, 136: 950, 161: 1253, 162: 1254, 163: 1258,
+		2: symbolPage, 77: 10000, 89: 10007, 128: 932, 129: 949, 134: 936, 136: 950, 161: 1253, 162: 1254, 163: 1258,
 		177: 1255, 178: 1256, 186: 1257, 204: 1251, 222: 874, 238: 1250, 254: 437, 255: 850,
 	}
 	font := 0
 	r.skip(func(t token) {
+		if t.kind == textByte && len(r.fontNames[font]) < maxFontNameBytes {
+			r.fontNames[font] += string(rune(t.value))
+		}
 		switch t.word {
 		case "f":
 			font = t.value

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -15,7 +16,12 @@ import (
 	"bothy.example/bothy/worker/internal/document"
 )
 
-const maxDepth = 500
+const (
+	maxDepth         = 500
+	maxFontNameBytes = 64
+	// symbolPage is Windows' number for fonts that have an encoding of their own.
+	symbolPage = 42
+)
 
 type reader struct {
 	scanner
@@ -26,6 +32,7 @@ type reader struct {
 
 	codePage, defaultFont int
 	fontPages             map[int]int
+	fontNames             map[int]string
 	commentAuthor         string
 
 	flow *document.Flow
@@ -53,7 +60,7 @@ type rowDefinition struct {
 func Extract(file io.Reader, w *document.Writer) (artifact.Metadata, error) {
 	r := &reader{
 		scanner: scanner{bufio.NewReaderSize(file, 64<<10)}, w: w, metadata: artifact.Metadata{Format: "rtf"},
-		codePage: codepage.Western, fontPages: map[int]int{},
+		codePage: codepage.Western, fontPages: map[int]int{}, fontNames: map[int]string{},
 	}
 	for t := r.next(); t.kind != endOfFile; t = r.next() {
 		if t.kind == groupStart {
@@ -135,16 +142,29 @@ func (r *reader) flush(s state) {
 		r.text(string(utf16.Decode(units[:len(units)-held])), s)
 		r.pendingUnits = slices.Delete(units, 0, len(units)-held)
 	}
-	if slices.ContainsFunc(r.pendingBytes, func(c byte) bool { return c >= utf8.RuneSelf }) {
-		font := s.font
-		if font < 0 {
-			font = r.defaultFont
-		}
-		r.text(codepage.Decode(cmp.Or(r.fontPages[font], r.codePage), r.pendingBytes), s)
-	} else {
-		r.text(string(r.pendingBytes), s)
+	if len(r.pendingBytes) > 0 {
+		r.text(r.decode(r.pendingBytes, s.font), s)
+		r.pendingBytes = r.pendingBytes[:0]
 	}
-	r.pendingBytes = r.pendingBytes[:0]
+}
+
+func (r *reader) decode(text []byte, font int) string {
+	if font < 0 {
+		font = r.defaultFont
+	}
+	if r.fontPages[font] == symbolPage {
+		// The name may follow a classification in hex.
+		name := strings.TrimLeft(strings.TrimRight(r.fontNames[font], "; "), "0123456789abcdef ")
+		symbols := make([]rune, len(text))
+		for i, c := range text {
+			symbols[i] = codepage.Symbol(name, rune(c))
+		}
+		return string(symbols)
+	}
+	if !slices.ContainsFunc(text, func(c byte) bool { return c >= utf8.RuneSelf }) {
+		return string(text)
+	}
+	return codepage.Decode(cmp.Or(r.fontPages[font], r.codePage), text)
 }
 
 func (r *reader) text(text string, s state) {
@@ -173,6 +193,8 @@ func (r *reader) control(t token, s *state) {
 		}
 	case "cell":
 		r.flow.EndCell()
+	case "nestcell":
+		r.flow.EndInnerCell()
 	case "row":
 		r.flow.EndRow(r.row.continued)
 	case "trowd":
@@ -200,8 +222,6 @@ func specialCharacter(word string) string {
 		return "\n"
 	case "tab", "~", "emspace", "enspace", "qmspace":
 		return " "
-	case "nestcell":
-		return " | "
 	case "_":
 		return "-"
 	case "emdash":

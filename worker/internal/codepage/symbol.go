@@ -1,0 +1,34 @@
+package codepage
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// Symbol decodes a character of a font that has an encoding of its own, lest
+// "5 μg" read as "5 mg". The code may be in the private use area, from U+F000.
+func Symbol(font string, code rune) rune {
+	if code&0xff00 == 0xf000 {
+		code &= 0xff
+	}
+	var codes, meanings string
+	switch font = strings.ToLower(font); {
+	case code > 0xff, code <= ' ':
+		return code
+	case font == "symbol":
+		codes = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ\"$@£¥«¬\u00ad®¯°±²³´¶·¸¹º»ÄÖÑÒÓÔÕÞÛåò¢"
+		meanings = "αβχδεφγηιϕκλμνοπθρστυϖωξψζΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ∀∃≅≤∞↔←↑→↓°±″≥×∂•÷≠≡≈⊗√∇®©™∏⇒⇔∑∫′"
+	case font == "wingdings":
+		codes, meanings = "JLlnoqx§¨Øßàèûüýþ", "☺☹•▪☐☐☒•☐•←→→✗✓☒☑"
+	case strings.HasPrefix(font, "wingdings"), font == "webdings":
+		return utf8.RuneError
+	default:
+		return code
+	}
+	if at := strings.IndexRune(codes, code); at >= 0 {
+		return []rune(meanings)[utf8.RuneCountInString(codes[:at])]
+	} else if font == "symbol" && code < utf8.RuneSelf {
+		return code
+	}
+	return utf8.RuneError
+}

@@ -1,0 +1,72 @@
+package extract
+
+import (
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"bothy.example/bothy/worker/internal/document"
+	"bothy.example/bothy/worker/internal/fixture"
+)
+
+// What the fuzzers check is in parseWith: no panic, and only clean text with its markers in turn.
+
+// seed adds a sample and a few damaged copies of it, the same on every run.
+func seed(sample []byte, add func([]byte)) {
+	add(sample)
+	random := rand.New(rand.NewPCG(1, uint64(len(sample))))
+	for range 8 {
+		damaged := slices.Clone(sample)
+		for range 3 {
+			damaged[random.IntN(len(damaged))] = damaged[random.IntN(len(damaged))] ^ byte(random.IntN(2)*0xff)
+		}
+		add(damaged)
+	}
+}
+
+func fuzzOne(t *testing.T, content []byte) {
+	if sniff(content[:min(len(content), HeadBytes)]) == pdfFamily {
+		t.Skip("PDFium is fuzzed by its makers")
+	}
+	parseWith(t, newParser(t), content, document.Limits{Bytes: 64 << 10, Time: time.Minute})
+}
+
+func FuzzFile(f *testing.F) {
+	for _, sample := range [][]byte{
+		[]byte(sampleRTF), []byte(samplePage), sampleMail([]byte(sampleRTF)), fixture.Compound(sampleXLS()), fixture.Zip(sampleBook()),
+	} {
+		seed(sample, func(content []byte) { f.Add(content) })
+	}
+	f.Fuzz(fuzzOne)
+}
+
+// fuzzParts changes one part of a sound container at a time, since damage to the container itself reaches no reader.
+func fuzzParts[Files ~map[string]Part, Part ~string | ~[]byte](f *testing.F, build func(Files) []byte, samples ...Files) {
+	type place struct {
+		sample Files
+		name   string
+	}
+	var places []place
+	for _, sample := range samples {
+		for _, name := range slices.Sorted(maps.Keys(sample)) {
+			seed([]byte(sample[name]), func(content []byte) { f.Add(uint(len(places)), content) })
+			places = append(places, place{sample, name})
+		}
+	}
+	f.Fuzz(func(t *testing.T, index uint, content []byte) {
+		chosen := places[index%uint(len(places))]
+		files := maps.Clone(chosen.sample)
+		files[chosen.name] = Part(content[:min(len(content), 32<<10)])
+		fuzzOne(t, build(files))
+	})
+}
+
+func FuzzZippedPart(f *testing.F) {
+	fuzzParts(f, fixture.Zip, sampleWord(), sampleWorkbook(), sampleDeck(), sampleOpenText(), sampleOpenSheet(), sampleBook())
+}
+
+func FuzzCompoundStream(f *testing.F) {
+	fuzzParts(f, fixture.Compound, sampleDoc(), sampleXLS(), samplePPT(), sampleMSG())
+}
