@@ -13,16 +13,17 @@ import (
 
 type group struct {
 	title    string
-	commands []*cobra.Command
+	commands func(*shell.Shell) []*cobra.Command
 }
 
-func groups(sh *shell.Shell) []group {
+// groups are in the order of help, which is also that of use.
+func groups() []group {
 	return []group{
-		{"Work in a checkout", work.Commands(sh)},
-		{"Read and search", browse.Commands(sh)},
-		{"History", history.Commands(sh)},
-		{"Agents", []*cobra.Command{guide(sh), mcpCommand(sh)}},
-		{"Log in", account.Commands(sh)},
-		{"Manage", append(admin.Commands(sh), importCommand(sh))},
+		{"Work in a checkout", work.Commands},
+		{"Read and search", browse.Commands},
+		{"History", history.Commands},
+		{"Agents", func(sh *shell.Shell) []*cobra.Command { return []*cobra.Command{guide(sh), mcpCommand(sh)} }},
+		{"Log in", account.Commands},
+		{"Manage", func(sh *shell.Shell) []*cobra.Command { return append(admin.Commands(sh), importCommand(sh)) }},
 	}
 }

@@ -27,7 +27,7 @@ Exit status:
 
 // Run runs a command line, and returns its exit status.
 func Run(ctx context.Context, sh *shell.Shell, args []string) int {
-	root := Root(sh)
+	root := tree(sh, strings.Join(args[:min(len(args), 1)], ""))
 	started := false
 	prepare(root, &started)
 	root.SetArgs(append([]string{}, args...))
@@ -47,8 +47,8 @@ func Run(ctx context.Context, sh *shell.Shell, args []string) int {
 	return sh.Report(failure)
 }
 
-// Root returns the tree of commands.
-func Root(sh *shell.Shell) *cobra.Command {
+// tree returns the commands. For a quick start, it builds no more once it has the wanted one.
+func tree(sh *shell.Shell, wanted string) *cobra.Command {
 	root := &cobra.Command{
 		Use:           "bothy",
 		Short:         "Shared workspaces for people and AI agents",
@@ -61,11 +61,15 @@ func Root(sh *shell.Shell) *cobra.Command {
 	root.SetOut(sh.Out)
 	root.SetErr(sh.Err)
 	root.PersistentFlags().BoolVar(&sh.JSON, "json", false, "print the result, or the failure, as JSON")
-	for _, group := range groups(sh) {
+	for _, group := range groups() {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
-		for _, command := range group.commands {
+		commands := group.commands(sh)
+		for _, command := range commands {
 			command.GroupID = group.title
 			root.AddCommand(command)
+		}
+		if slices.ContainsFunc(commands, func(command *cobra.Command) bool { return command.Name() == wanted }) {
+			return root
 		}
 	}
 	root.InitDefaultCompletionCmd()
@@ -92,7 +96,7 @@ func chooseSubcommand(command *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return command.Help()
 	}
-	failure := shell.Usagef("%s has no command %q", command.CommandPath(), args[0])
+	failure := shell.Usagef("unknown command %q", args[0])
 	command.SuggestionsMinimumDistance = 2
 	if near := command.SuggestionsFor(args[0]); len(near) > 0 {
 		return failure.WithHint("Did you mean: %s %s", command.CommandPath(), near[0])

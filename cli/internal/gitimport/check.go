@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 
 	"bothy.example/bothy/cli/internal/shell"
@@ -85,7 +86,7 @@ func (r *rehearsal) checkFile(c change) (ok bool, err error) {
 	case c.mode == filemode.Symlink && c.blob.upload != nil:
 		return refuse("link", leaveOut, "is a link whose target is no path")
 	case c.mode == filemode.Symlink:
-		target, err := r.source.read(c.id)
+		target, err := r.source.read(plumbing.BlobObject, c.id)
 		if err != nil {
 			return false, err
 		}

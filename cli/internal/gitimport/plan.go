@@ -14,7 +14,6 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
-	"github.com/go-git/go-git/v5/plumbing/object"
 	"golang.org/x/text/encoding/htmlindex"
 
 	"bothy.example/bothy/clients/bothy"
@@ -69,15 +68,15 @@ type planner struct {
 	blobs       map[plumbing.Hash]*blob
 }
 
-func (p *planner) plan(ctx context.Context, commits []*object.Commit, progress func(done, total int)) ([]step, error) {
+func (p *planner) plan(ctx context.Context, commits []commit, progress func(done, total int)) ([]step, error) {
 	var steps []step
 	var before plumbing.Hash
 	for i, commit := range commits {
 		var changes []change
-		if err := cmp.Or(ctx.Err(), p.compare("", before, commit.TreeHash, &changes)); err != nil {
+		if err := cmp.Or(ctx.Err(), p.compare("", before, commit.tree, &changes)); err != nil {
 			return nil, err
 		}
-		steps, before = append(steps, split(commit, changes)...), commit.TreeHash
+		steps, before = append(steps, split(commit, changes)...), commit.tree
 		progress(i+1, len(commits))
 	}
 	return steps, nil
@@ -96,20 +95,20 @@ func (p *planner) compare(folder string, before, after plumbing.Hash, changes *[
 	if err != nil {
 		return err
 	}
-	gone := make(map[string]object.TreeEntry, len(old))
-	for _, entry := range old {
-		gone[entry.Name] = entry
+	gone := make(map[string]entry, len(old))
+	for _, each := range old {
+		gone[each.name] = each
 	}
-	for _, entry := range now {
-		was := gone[entry.Name]
-		delete(gone, entry.Name)
-		if err := p.compareEntry(folder+entry.Name, was, entry, changes); err != nil {
+	for _, each := range now {
+		was := gone[each.name]
+		delete(gone, each.name)
+		if err := p.compareEntry(folder+each.name, was, each, changes); err != nil {
 			return err
 		}
 	}
-	for _, entry := range old {
-		if _, ok := gone[entry.Name]; ok {
-			if err := p.compareEntry(folder+entry.Name, entry, object.TreeEntry{}, changes); err != nil {
+	for _, each := range old {
+		if _, ok := gone[each.name]; ok {
+			if err := p.compareEntry(folder+each.name, each, entry{}, changes); err != nil {
 				return err
 			}
 		}
@@ -117,25 +116,25 @@ func (p *planner) compare(folder string, before, after plumbing.Hash, changes *[
 	return nil
 }
 
-func (p *planner) compareEntry(filePath string, was, is object.TreeEntry, changes *[]change) (err error) {
+func (p *planner) compareEntry(filePath string, was, is entry, changes *[]change) (err error) {
 	if was == is || slices.ContainsFunc(p.exclude, func(excluded string) bool { return pathrule.Within(filePath, excluded) }) {
 		return nil
 	}
 	if strings.Count(filePath, "/") > pathrule.MaxDepth {
 		// It will be refused, however deep it goes.
-		was.Mode, is.Mode = filemode.Empty, filemode.Submodule
+		was.mode, is.mode = filemode.Empty, filemode.Submodule
 	}
 	var before, after plumbing.Hash
-	if was.Mode == filemode.Dir {
-		before, was = was.Hash, object.TreeEntry{}
+	if was.mode == filemode.Dir {
+		before, was = was.id, entry{}
 	}
-	if is.Mode == filemode.Dir {
-		after, is = is.Hash, object.TreeEntry{}
+	if is.mode == filemode.Dir {
+		after, is = is.id, entry{}
 	}
-	if was.Mode != filemode.Empty || is.Mode != filemode.Empty {
-		next := change{path: filePath, mode: is.Mode, id: is.Hash, added: was.Mode == filemode.Empty}
-		if is.Mode.IsFile() {
-			if next.blob, err = p.inspect(filePath, is.Hash); err != nil {
+	if was.mode != filemode.Empty || is.mode != filemode.Empty {
+		next := change{path: filePath, mode: is.mode, id: is.id, added: was.mode == filemode.Empty}
+		if is.mode.IsFile() {
+			if next.blob, err = p.inspect(filePath, is.id); err != nil {
 				return err
 			}
 		}
@@ -149,7 +148,7 @@ func (p *planner) inspect(filePath string, id plumbing.Hash) (*blob, error) {
 	if known := p.blobs[id]; known != nil {
 		return known, nil
 	}
-	content, size, err := openBlob(p.source.store, id)
+	content, size, err := openObject(p.source.store, plumbing.BlobObject, id)
 	if err != nil {
 		return nil, err
 	}
@@ -184,7 +183,7 @@ func (p *planner) inspect(filePath string, id plumbing.Hash) (*blob, error) {
 }
 
 // split returns a commit's steps: none if it changes nothing. Deletions come first, to make room.
-func split(commit *object.Commit, changes []change) []step {
+func split(commit commit, changes []change) []step {
 	slices.SortStableFunc(changes, func(a, b change) int { return cmp.Compare(min(a.mode, 1), min(b.mode, 1)) })
 	var steps []step
 	var room int64
@@ -194,7 +193,7 @@ func split(commit *object.Commit, changes []change) []step {
 			weight += next.blob.size
 		}
 		if room -= weight; room < 0 {
-			steps = append(steps, step{commit: commit.Hash.String(), message: message(commit), time: commit.Author.When.UTC()})
+			steps = append(steps, step{commit: commit.id.String(), message: message(commit), time: commit.authored})
 			room = maxStepBytes - weight
 		}
 		last := &steps[len(steps)-1]
@@ -206,9 +205,9 @@ func split(commit *object.Commit, changes []change) []step {
 	return steps
 }
 
-func message(commit *object.Commit) string {
-	text := commit.Message
-	if encoding, err := htmlindex.Get(string(commit.Encoding)); err == nil {
+func message(commit commit) string {
+	text := commit.message
+	if encoding, err := htmlindex.Get(commit.encoding); err == nil {
 		if decoded, err := encoding.NewDecoder().String(text); err == nil {
 			text = decoded
 		}

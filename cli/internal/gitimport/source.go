@@ -14,7 +14,6 @@ import (
 	"github.com/go-git/go-billy/v5/osfs"
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/cache"
-	"github.com/go-git/go-git/v5/plumbing/object"
 	"github.com/go-git/go-git/v5/plumbing/storer"
 	"github.com/go-git/go-git/v5/storage/filesystem"
 	"github.com/go-git/go-git/v5/storage/filesystem/dotgit"
@@ -90,16 +89,16 @@ func (s *source) resolve(ref string) (plumbing.Hash, error) {
 		return id, shell.Failf("%s names no commit in %s", ref, s.gitDir).WithHint("Commit something first, or name a branch or tag with --ref.")
 	}
 	for {
-		tag, err := object.GetTag(s.store, id)
+		tag, err := s.commit(plumbing.TagObject, id)
 		if err != nil {
 			return id, nil //nolint:nilerr // What is no tag is read as a commit.
 		}
-		id = tag.Target
+		id = tag.target
 	}
 }
 
 // firstParents returns the line of commits that leads to ref, oldest first.
-func (s *source) firstParents(ref string) ([]*object.Commit, error) {
+func (s *source) firstParents(ref string) ([]commit, error) {
 	id, err := s.resolve(ref)
 	if err != nil {
 		return nil, err
@@ -108,54 +107,34 @@ func (s *source) firstParents(ref string) ([]*object.Commit, error) {
 	if err != nil {
 		return nil, err
 	}
-	var line []*object.Commit
+	var line []commit
 	for seen := map[plumbing.Hash]bool{}; !seen[id]; {
-		commit, err := object.GetCommit(s.store, id)
+		commit, err := s.commit(plumbing.CommitObject, id)
 		if err != nil {
-			return nil, unreadable(id, err)
+			return nil, err
 		}
 		line, seen[id] = append(line, commit), true
-		if len(commit.ParentHashes) > 0 && !slices.Contains(shallow, id) {
-			id = commit.ParentHashes[0]
+		if !commit.firstParent.IsZero() && !slices.Contains(shallow, id) {
+			id = commit.firstParent
 		}
 	}
 	slices.Reverse(line)
 	return line, nil
 }
 
-func (s *source) entries(tree plumbing.Hash) ([]object.TreeEntry, error) {
-	if tree.IsZero() {
-		return nil, nil
-	}
-	read, err := object.GetTree(s.store, tree)
-	if err != nil {
-		return nil, unreadable(tree, err)
-	}
-	return read.Entries, nil
-}
-
-func openBlob(store *filesystem.Storage, id plumbing.Hash) (io.ReadCloser, int64, error) {
-	blob, err := store.EncodedObject(plumbing.BlobObject, id)
+func openObject(store *filesystem.Storage, kind plumbing.ObjectType, id plumbing.Hash) (io.ReadCloser, int64, error) {
+	object, err := store.EncodedObject(kind, id)
 	if err != nil {
 		return nil, 0, unreadable(id, err)
 	}
-	content, err := blob.Reader()
-	return content, blob.Size(), err
-}
-
-func (s *source) read(id plumbing.Hash) ([]byte, error) {
-	content, _, err := openBlob(s.store, id)
-	if err != nil {
-		return nil, err
-	}
-	defer content.Close()
-	return io.ReadAll(content)
+	content, err := object.Reader()
+	return content, object.Size(), err
 }
 
 // openShared may be called from any goroutine.
 func (s *source) openShared(id plumbing.Hash) (io.ReadCloser, error) {
 	store := s.spares.Get().(*filesystem.Storage)
-	content, _, err := openBlob(store, id)
+	content, _, err := openObject(store, plumbing.BlobObject, id)
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 
+	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 
 	"bothy.example/bothy/clients/bothy"
@@ -45,7 +46,7 @@ func (im *importer) convert(ctx context.Context, c change, base int64) (_ models
 		put.LFS = &c.blob.upload.Object
 		return put, nil
 	default:
-		content, err = im.source.read(c.id)
+		content, err = im.source.read(plumbing.BlobObject, c.id)
 	}
 	if err == nil && isShared(c.path) {
 		content, err = im.besideOwnLines(ctx, c.path, base, content)

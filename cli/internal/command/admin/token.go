@@ -31,7 +31,7 @@ and run, so that "bothy undo --run" can take the run back.`,
 	flags.BoolVar(&request.ReadOnly, "read-only", false, "allow no writes")
 	flags.StringArrayVar(&request.WritePaths, "write-path", nil, "allow writes only within `REPO[/FOLDER]`; repeatable")
 	shell.TTLFlag(command, &request.TTLSeconds, "8h")
-	command.MarkFlagsOneRequired("agent")
+	_ = command.MarkFlagRequired("agent") // It exists.
 	command.MarkFlagsMutuallyExclusive("read-only", "write-path")
 	return sh.OnServer(command, func(ctx context.Context, client *bothy.Client, args []string) error {
 		if project, repo, ok := strings.Cut(args[0], "/"); ok {

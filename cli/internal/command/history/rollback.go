@@ -96,7 +96,7 @@ func undo(sh *shell.Shell) *cobra.Command {
 	}
 	var request models.UndoRequest
 	command.Flags().StringVar(&request.Run, "run", "", "the run's `ID`, as bothy log shows it")
-	command.MarkFlagsOneRequired("run")
+	_ = command.MarkFlagRequired("run") // It exists.
 	rollbackFlags(command, &request.Message, &request.DryRun, &request.SkipConflicts)
 	return sh.OnRepo(command, func(ctx context.Context, target shell.Target, _ []string) error {
 		result, err := target.Repo.Undo(ctx, request)
