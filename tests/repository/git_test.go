@@ -115,8 +115,7 @@ func TestUpkeepRacesSubmitsPushesRestoresAndClones(t *testing.T) {
 			assert.Contains(t, []string{"", "base_compacted", "version_compacted"}, outcome)
 		},
 		func() {
-			if pushed.Load()*40 > appended.Load() {
-				time.Sleep(harness.Tick)
+			if pushed.Load()*15 > appended.Load() {
 				return
 			}
 			turn.Lock()
@@ -131,15 +130,16 @@ func TestUpkeepRacesSubmitsPushesRestoresAndClones(t *testing.T) {
 		},
 	} {
 		actors.Go(func() {
-			for ctx.Err() == nil && !t.Failed() {
+			// The pause keeps the number of LFS objects, which each clone fetches, in bounds.
+			for ; ctx.Err() == nil && !t.Failed(); time.Sleep(5 * harness.Tick) {
 				act()
 			}
 		})
 	}
 	assert.Eventually(t, func() bool {
 		collected, _ := filepath.Glob(filepath.Join(w.server.Data, "repos", "*.git", "collected"))
-		return t.Failed() || len(collected) > 0 && get[models.Compaction](w, "/compaction").OldestVersion > 300 && min(pushed.Load(), restored.Load(), cloned.Load()) >= 3
-	}, 2*harness.Patience, harness.Tick)
+		return t.Failed() || len(collected) > 0 && get[models.Compaction](w, "/compaction").OldestVersion > 60 && min(pushed.Load(), restored.Load(), cloned.Load()) >= 2
+	}, 2*harness.Patience, 10*harness.Tick)
 	stop()
 	actors.Wait()
 

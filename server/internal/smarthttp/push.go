@@ -84,8 +84,6 @@ func report(w io.Writer, request pushRequest, result models.WriteResult, refusal
 	_ = lines.Flush()
 	if refusal != nil {
 		message = explain(problem.From(refusal))
-	} else if request.has("quiet") {
-		message = ""
 	}
 	if !request.has("side-band-64k") {
 		_, err := status.WriteTo(w)

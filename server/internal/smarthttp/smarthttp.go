@@ -23,7 +23,7 @@ const (
 	uploadPack  = "git-upload-pack"
 	receivePack = "git-receive-pack"
 
-	pushCapabilities = "report-status side-band-64k quiet atomic ofs-delta push-options object-format=sha1 agent=bothy"
+	pushCapabilities = "report-status delete-refs side-band-64k atomic ofs-delta push-options object-format=sha1 agent=bothy"
 	// maxFetchRequest is room for a partial clone that asks for 200,000 files at once.
 	maxFetchRequest = 16 << 20
 )
