@@ -3,15 +3,19 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 GOOS ?= $(shell go env GOOS)
 GOARCH ?= $(shell go env GOARCH)
 TESTFLAGS ?=
+BENCH ?= .
 
 COMMANDS := ./server/bothyd ./cli/bothy
 BUILD := CGO_ENABLED=0 GOOS=$(GOOS) GOARCH=$(GOARCH) go build -ldflags '-s -w -X main.version=$(VERSION)'
 ARCHIVE := bothy-$(VERSION)-$(GOOS)-$(GOARCH)
-OAPI_CODEGEN ?= go run github.com/oapi-codegen/oapi-codegen/v2/cmd/oapi-codegen@v2.9.0
-GOLANGCI_LINT ?= go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+GENERATOR := github.com/oapi-codegen/oapi-codegen/v2/cmd/oapi-codegen@v2.9.0
+LINTER := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+S3_SERVER := github.com/versity/versitygw/cmd/versitygw@v1.8.0
+OAPI_CODEGEN ?= go run $(GENERATOR)
+GOLANGCI_LINT ?= go run $(LINTER)
 SPEC := gen/spec/openapi.yaml
 
-.PHONY: build run install dist test lint generate clean
+.PHONY: build run install dist test bench lint generate tools clean
 
 build:
 	$(BUILD) -o bin/ $(COMMANDS)
@@ -32,13 +36,23 @@ dist:
 test:
 	go test -timeout 30m $(TESTFLAGS) ./...
 
+# One package at a time, so that no two compete for the machine.
+bench:
+	go test -p 1 -timeout 2h -run '^$$' -bench '$(BENCH)' ./...
+
 lint:
 	go vet ./...
 	$(GOLANGCI_LINT) run
+	shellcheck .ci/run server/internal/web/vendor.sh
+	cd server/internal/web && npm ci --no-audit --no-fund && npm run check
 
 generate:
 	go run ./openapi/bundle openapi/bothy.yaml $(filter-out openapi/bothy.yaml,$(sort $(wildcard openapi/*.yaml))) > $(SPEC)
 	for config in openapi/codegen/*.yaml; do $(OAPI_CODEGEN) -config $$config $(SPEC) || exit 1; done
+
+# The Go programs that CI installs.
+tools:
+	@echo $(GENERATOR) $(LINTER) $(S3_SERVER)
 
 clean:
 	rm -rf bin dist
