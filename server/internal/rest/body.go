@@ -17,7 +17,11 @@ import (
 	"bothy.example/bothy/server/internal/problem"
 )
 
-const binaryHint = "Send JSON as UTF-8, and other bytes as base64."
+const (
+	binaryHint = "Send JSON as UTF-8, and other bytes as base64."
+	// maxValues bounds memory, since a value of two bytes takes dozens once decoded.
+	maxValues = 2_000_000
+)
 
 // validatedBody lets the generated handlers bind the value without decoding it again.
 type validatedBody struct {
@@ -69,6 +73,9 @@ func decode(data []byte) (any, error) {
 	if !utf8.Valid(data) {
 		return nil, invalid("the body is not valid UTF-8").WithHint(binaryHint)
 	}
+	if len(data) > maxValues && countValues(data) > maxValues {
+		return nil, problem.New(problem.TooLarge, "the body has more than %s JSON values", humanize.Comma(maxValues)).WithHint("Send less at once.")
+	}
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.UseNumber()
 	var value any
@@ -83,6 +90,23 @@ func decode(data []byte) (any, error) {
 		return nil, invalid(`the body has half of a surrogate pair in a \u escape`).WithHint(binaryHint)
 	}
 	return value, nil
+}
+
+// countValues counts the marks outside strings that a value follows.
+func countValues(data []byte) (count int) {
+	for i, quoted := 0, false; i < len(data); i++ {
+		switch data[i] {
+		case '\\':
+			i++
+		case '"':
+			quoted = !quoted
+		case ',', '[', '{':
+			if !quoted {
+				count++
+			}
+		}
+	}
+	return count
 }
 
 // hasLoneSurrogate scans well-formed JSON, in which every escape is complete.

@@ -76,6 +76,19 @@ func TestValidate(t *testing.T) {
 	}
 }
 
+func TestManyTinyValuesAreRefusedBeforeTheyAreDecoded(t *testing.T) {
+	spec, err := rest.LoadSpec()
+	require.NoError(t, err)
+	engine := rest.NewEngine()
+	engine.POST("/api/v1/projects", spec.Validate(64<<20))
+	zeros := strings.Repeat("0,", 2_100_000)
+	for body, want := range map[string]int{`{"name": [` + zeros + `0]}`: 413, `{"name": "\"` + zeros + `"}`: 200} {
+		reply := httptest.NewRecorder()
+		engine.ServeHTTP(reply, httptest.NewRequest(http.MethodPost, "/api/v1/projects", strings.NewReader(body)))
+		assert.Equal(t, want, reply.Code)
+	}
+}
+
 func TestFailureAfterTheReplyBeganBreaksTheConnection(t *testing.T) {
 	assert.PanicsWithValue(t, http.ErrAbortHandler, func() {
 		newEcho(t).ServeHTTP(httptest.NewRecorder(), httptest.NewRequest(http.MethodGet, "/api/v1/repos/acme/files/snapshot", nil))
@@ -102,4 +115,14 @@ func TestAnOutageSaysWhenToRetryAndHidesItsCause(t *testing.T) {
 	assert.Equal(t, http.StatusServiceUnavailable, reply.Code)
 	assert.Equal(t, "1", reply.Header().Get("Retry-After"))
 	assert.NotContains(t, reply.Body.String(), "db.internal")
+}
+
+func BenchmarkValidateSubmit(b *testing.B) {
+	engine := newEcho(b)
+	body := `{"base":41,"message":"m","on_stale":"replay","changes":[{"op":"put","path":"a.md","text":"` + strings.Repeat("x", 1000) + `"}]}`
+	for b.Loop() {
+		reply := httptest.NewRecorder()
+		engine.ServeHTTP(reply, httptest.NewRequest(http.MethodPost, "/api/v1/repos/acme/files/submit", strings.NewReader(body)))
+		require.Equal(b, http.StatusOK, reply.Code)
+	}
 }
