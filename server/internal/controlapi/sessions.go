@@ -17,8 +17,8 @@ func link(code models.NewToken, url string) models.OneTimeLink {
 	return models.OneTimeLink{ID: code.ID, Code: code.Token, URL: url, ExpiresAt: orZero(code.ExpiresAt)}
 }
 
-func startSession(ctx context.Context, session control.Session) {
-	webauth.SetSession(exchange(ctx).Writer, exchange(ctx).Request, session.Token, *session.ExpiresAt)
+func (a api) startSession(ctx context.Context, session control.Session) {
+	webauth.SetSession(exchange(ctx).Writer, a.baseURL(ctx), session.Token, *session.ExpiresAt)
 }
 
 func (a api) SignIn(ctx context.Context, r controlserver.SignInRequestObject) (controlserver.SignInResponseObject, error) {
@@ -26,7 +26,7 @@ func (a api) SignIn(ctx context.Context, r controlserver.SignInRequestObject) (c
 	if err != nil {
 		return nil, err
 	}
-	startSession(ctx, session)
+	a.startSession(ctx, session)
 	return controlserver.SignIn200JSONResponse(session.Identity), nil
 }
 
@@ -35,7 +35,7 @@ func (a api) SignOut(ctx context.Context, _ controlserver.SignOutRequestObject) 
 	if err := a.Control.SignOut(plain(ctx), rest.Secret(c.Request)); err != nil {
 		return nil, err
 	}
-	webauth.ClearSession(c.Writer, c.Request)
+	webauth.ClearSession(c.Writer, a.baseURL(ctx))
 	return controlserver.SignOut204Response{}, nil
 }
 
@@ -75,7 +75,7 @@ func (a api) AcceptInvitation(ctx context.Context, r controlserver.AcceptInvitat
 		if err != nil {
 			return nil, err
 		}
-		startSession(ctx, session)
+		a.startSession(ctx, session)
 		return controlserver.AcceptInvitation200JSONResponse(project), nil
 	}
 	if err := a.identify(exchange(ctx)); err != nil {

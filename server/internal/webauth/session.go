@@ -14,15 +14,15 @@ import (
 const cookieName = "bothy_session"
 
 // SetSession has the browser keep a session's secret where no script can read it.
-func SetSession(w http.ResponseWriter, r *http.Request, secret string, expires time.Time) {
+func SetSession(w http.ResponseWriter, baseURL, secret string, expires time.Time) {
 	http.SetCookie(w, &http.Cookie{
 		Name: cookieName, Value: secret, Path: rest.Prefix, Expires: expires,
-		HttpOnly: true, SameSite: http.SameSiteStrictMode, Secure: rest.Scheme(r) == "https",
+		HttpOnly: true, SameSite: http.SameSiteStrictMode, Secure: strings.HasPrefix(baseURL, "https:"),
 	})
 }
 
 // ClearSession has the browser forget its session.
-func ClearSession(w http.ResponseWriter, r *http.Request) { SetSession(w, r, "", time.Unix(0, 0)) }
+func ClearSession(w http.ResponseWriter, baseURL string) { SetSession(w, baseURL, "", time.Unix(0, 0)) }
 
 // Sessions turns the cookie into an Authorization header, so that nothing behind
 // it knows of cookies. It refuses a write without that header from another
