@@ -5,15 +5,18 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"bothy.example/bothy/server/internal/problem"
 )
+
+const maxActorName = 128
 
 var (
 	// Names appear in URLs and as folders, where letter case may not count.
 	plainName = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]{0,62}$`)
 	// Agents and runs are named by other systems, and appear in commits and terminals.
-	actorName = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN._:@+/-]{0,127}$`)
+	actorName = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN._:@+/-]*$`)
 )
 
 // CheckName says why a user, project, repository or cell may not be called name.
@@ -26,11 +29,11 @@ func CheckName(what, name string) error {
 }
 
 func checkActorName(what, name string) error {
-	if actorName.MatchString(name) {
+	if utf8.RuneCountInString(name) <= maxActorName && actorName.MatchString(name) {
 		return nil
 	}
 	return problem.New(problem.InvalidRequest, "%s is not a valid %s name", quote(name), what).
-		WithHint(`Use up to 128 letters, digits and ". _ - : @ + /", with no spaces. Start with a letter or digit.`)
+		WithHint(`Use up to %d letters, digits and ". _ - : @ + /", with no spaces. Start with a letter or digit.`, maxActorName)
 }
 
 // quote shows what a client sent, at a bounded length.
