@@ -17,7 +17,7 @@ func applyEnvironment(flags *pflag.FlagSet) (err error) {
 	flags.VisitAll(func(flag *pflag.Flag) {
 		variable := "BOTHYD_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
 		value := strings.TrimSpace(os.Getenv(variable))
-		if value == "" || flag.Changed || err != nil {
+		if value == "" || flag.Changed || flag.Name == "help" || err != nil {
 			return
 		}
 		if err = flags.Set(flag.Name, value); err != nil {

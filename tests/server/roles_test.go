@@ -73,6 +73,9 @@ func TestEachRoleInAProcessOfItsOwn(t *testing.T) {
 		return harness.Start(t, harness.Options{Data: data, Front: front, Flags: []string{"--roles=" + role, "--redis=" + redis.URL, "--control-url=" + control.URL}})
 	}
 	replicas := []*harness.Server{start("git", nil), start("git", nil)}
+	status, complaint := refusal(t, nil, "serve", "--roles=worker", "--redis="+redis.URL)
+	assert.Equal(t, 1, status)
+	assert.Contains(t, complaint, "has its repositories in another folder")
 	proxy := start("proxy", harness.NewFront(t))
 	admin := proxy.As(control.AdminToken())
 	admin.CreateProject("acme")

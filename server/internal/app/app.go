@@ -21,6 +21,7 @@ const (
 	adminTokenFile = "admin.token"
 	cellTokenFile  = "cell.token"
 	linkSecretFile = "links.key"
+	folderIDFile   = "folder.id"
 	catalogFile    = "catalog.db"
 	ledgerFile     = "ledger.db"
 	blobsFolder    = "blobs"

@@ -81,7 +81,7 @@ func (p *process) run(handler http.Handler, stopServing func()) error {
 	start := func(job func(context.Context) error) {
 		group.Go(func() error {
 			err := job(working)
-			if err == nil || errors.Is(err, http.ErrServerClosed) || errors.Is(err, context.Canceled) && working.Err() != nil {
+			if errors.Is(err, http.ErrServerClosed) || errors.Is(err, context.Cause(working)) {
 				return nil
 			}
 			stopServing()

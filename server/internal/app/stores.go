@@ -2,7 +2,9 @@ package app
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
+	"fmt"
 	"io"
 	"log/slog"
 	"slices"
@@ -88,6 +90,9 @@ func (s *stores) openCatalog(ctx context.Context) (*catalog.Catalog, error) {
 
 func (s *stores) openLedger(ctx context.Context) (ledger.Ledger, error) {
 	if s.redis != nil {
+		if err := s.checkSameFolder(ctx); err != nil {
+			return nil, err
+		}
 		return redisledger.New(ctx, s.redis, s.config.Cell)
 	}
 	store, err := sqliteledger.Open(s.data.Path(ledgerFile))
@@ -96,6 +101,25 @@ func (s *stores) openLedger(ctx context.Context) (ledger.Ledger, error) {
 	}
 	s.closers = append(s.closers, store)
 	return store, nil
+}
+
+// checkSameFolder keeps out a process whose shared filesystem is not mounted: it would
+// move heads to objects that no other replica can read.
+func (s *stores) checkSameFolder(ctx context.Context) error {
+	id, err := s.data.ReadOrCreate(folderIDFile, func() ([]byte, error) { return []byte(rand.Text()), nil })
+	if err != nil {
+		return err
+	}
+	key := redisdb.Prefix(s.config.Cell) + "folder"
+	if err := s.redis.SetNX(ctx, key, id, 0).Err(); err != nil {
+		return err
+	}
+	first, err := s.redis.Get(ctx, key).Result()
+	if err == nil && first != string(id) {
+		err = fmt.Errorf("the cell %q in this Redis has its repositories in another folder than %s: mount the cell's shared filesystem there, or give a new cell its own --cell",
+			s.config.Cell, s.data.Path(""))
+	}
+	return err
 }
 
 // openBlobs also returns the store's own links, if it can issue any.
