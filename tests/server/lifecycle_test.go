@@ -55,6 +55,7 @@ func TestFirstStart(t *testing.T) {
 	assert.Equal(t, server.Direct()+" "+server.AdminToken()+"\n", string(exported))
 
 	get(t, server, "/healthz").Want(200)
+	assert.Contains(t, get(t, server, "/").Want(200).Header.Get("Content-Type"), "text/html")
 	get(t, server, "/blobs/lfs/x?signature=secret").Want(403)
 	assert.Contains(t, string(get(t, server, "/openapi.yaml").Want(200).Body), "operationId: locate")
 	id := server.Admin().Do("GET", "/projects/acme", nil).Want(404).Header.Get("X-Request-Id")

@@ -16,6 +16,7 @@ import (
 	"bothy.example/bothy/server/internal/requestlog"
 	"bothy.example/bothy/server/internal/rest"
 	"bothy.example/bothy/server/internal/stall"
+	"bothy.example/bothy/server/internal/web"
 	"bothy.example/bothy/server/internal/webauth"
 )
 
@@ -40,7 +41,10 @@ func (p *process) handler() (http.Handler, error) {
 		w.Header().Set("Content-Type", "application/yaml")
 		fmt.Fprint(w, spec.YAML())
 	})
-	p.routes.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) { rest.WriteProblem(w, r, rest.NoRoute(r)) })
+	p.routes.HandleFunc("/api/", func(w http.ResponseWriter, r *http.Request) { rest.WriteProblem(w, r, rest.NoRoute(r)) })
+	if p.plane != nil {
+		p.routes.Handle("/", web.Handler())
+	}
 	sessions, err := webauth.Sessions(p.PublicURL, p.routes)
 	if err != nil {
 		return nil, err
