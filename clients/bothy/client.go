@@ -10,7 +10,6 @@ package bothy
 
 import (
 	"errors"
-	"fmt"
 	"net"
 	"net/http"
 	"net/url"
@@ -71,10 +70,11 @@ func WithCredentialCache(cache CredentialCache) Option {
 func New(serverURL, token string, options ...Option) (*Client, error) {
 	address, err := url.Parse(strings.TrimSpace(serverURL))
 	switch {
-	case err == nil && address.User != nil:
-		return nil, errors.New("the server's address must not hold a user name or password")
-	case err != nil, address.Host == "", address.Scheme != "http" && address.Scheme != "https", address.RawQuery != "", address.Fragment != "":
-		return nil, fmt.Errorf("%q is not a server's address, such as http://127.0.0.1:7420", serverURL)
+	// What was given is not repeated, as it may hold a secret.
+	case err != nil, address.Host == "", address.Scheme != "http" && address.Scheme != "https":
+		return nil, errors.New("the server's address must look like http://127.0.0.1:7420 or https://bothy.example")
+	case address.User != nil, address.RawQuery != "", address.Fragment != "":
+		return nil, errors.New(`the server's address must hold no user name, password, "?" or "#"`)
 	}
 	address.Host = strings.ToLower(address.Host)
 	token = strings.TrimSpace(token)

@@ -18,8 +18,6 @@ import (
 const (
 	parallelTransfers = 8
 	linksPerBatch     = 100
-	// linkMargin is how close to its expiry a link is no longer tried.
-	linkMargin = 5 * time.Second
 	// maxLinkRefusals bounds how often a store may turn down a fresh link.
 	maxLinkRefusals = 3
 )
@@ -102,7 +100,7 @@ func (r *Repo) link(ctx context.Context, batch []*transfer) error {
 				Detail: t.name + ": " + answer.Error.Message, Hint: "Only content of a version that is still retained can be fetched.",
 			}}
 		case ok:
-			t.link, t.expires = &link, asked.Add(time.Duration(link.ExpiresIn)*time.Second)
+			t.link, t.expires = &link, asked.Add(time.Duration(link.ExpiresIn)*time.Second*9/10)
 		case t.operation == models.LFSBatchRequestOperationDownload:
 			return fmt.Errorf("the server gave no link for %s", t.name)
 		default:
@@ -122,7 +120,7 @@ func (r *Repo) link(ctx context.Context, batch []*transfer) error {
 func (t *transfer) retry(ctx context.Context, use func() error) error {
 	retries, refusals := backoff{patience: t.repo.client.patience}, 0
 	for {
-		if t.link != nil && time.Until(t.expires) < linkMargin {
+		if t.link != nil && time.Now().After(t.expires) {
 			if err := t.repo.link(ctx, []*transfer{t}); err != nil {
 				return err
 			}

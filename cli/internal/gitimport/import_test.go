@@ -1,0 +1,157 @@
+package gitimport_test
+
+import (
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"bothy.example/bothy/cli/internal/gitimport"
+	"bothy.example/bothy/cli/internal/shell"
+	"bothy.example/bothy/clients/bothy"
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/tests/harness"
+)
+
+// files is a commit's whole content, by path.
+type files map[string]string
+
+// gitRepository has a commit for each set of files, all with one message and one date.
+func gitRepository(t *testing.T, commits ...files) string {
+	var stream strings.Builder
+	for _, commit := range commits {
+		stream.WriteString("commit refs/heads/main\ncommitter Mira <mira@example.com> 1500000000 +0200\nencoding ISO-8859-1\ndata 4\ncaf\xe9\ndeleteall\n")
+		for path, content := range commit {
+			fmt.Fprintf(&stream, "M 644 inline %s\ndata %d\n%s\n", path, len(content), content)
+		}
+	}
+	dir := t.TempDir()
+	for _, line := range []string{"init -q --bare -b main", "-c fastimport.unpackLimit=0 fast-import --quiet"} {
+		git := exec.Command("git", strings.Fields(line)...)
+		git.Dir, git.Stdin, git.Env = dir, strings.NewReader(stream.String()), []string{"PATH=" + os.Getenv("PATH"), "HOME=" + filepath.Join(dir, "home")}
+		output, err := git.CombinedOutput()
+		require.NoError(t, err, "%s", output)
+	}
+	return dir
+}
+
+// afterSubmit is called when a submit has landed. If it fails, the reply is lost.
+type afterSubmit func() error
+
+func (after afterSubmit) RoundTrip(request *http.Request) (*http.Response, error) {
+	reply, err := http.DefaultTransport.RoundTrip(request)
+	if err == nil && strings.HasSuffix(request.URL.Path, "/submit") {
+		if err := after(); err != nil {
+			reply.Body.Close()
+			return nil, err
+		}
+	}
+	return reply, err
+}
+
+func connect(t *testing.T, server *harness.Server, project string, after afterSubmit) *bothy.Repo {
+	options := []bothy.Option{bothy.WithPatience(0)}
+	if after != nil {
+		options = append(options, bothy.WithTransport(after))
+	}
+	client, err := bothy.New(server.URL, server.AdminToken(), options...)
+	require.NoError(t, err)
+	return client.Repo(project, "files")
+}
+
+func importInto(t *testing.T, repo *bothy.Repo, dir string) (gitimport.Result, error) {
+	return gitimport.Run(t.Context(), &shell.Shell{}, repo, gitimport.Options{Dir: dir, Ref: "HEAD"})
+}
+
+func filesAt(t *testing.T, repo *bothy.Repo, version *int64) files {
+	all := files{}
+	for item, err := range repo.Tree(t.Context(), models.ListTreeParams{Version: version, Recursive: new(true)}) {
+		require.NoError(t, err)
+		if !strings.HasPrefix(item.Path, ".git") {
+			content, err := repo.File(t.Context(), models.GetFileParams{Path: item.Path, Version: version})
+			require.NoError(t, err)
+			whole, err := io.ReadAll(content)
+			require.NoError(t, err)
+			content.Close()
+			all[item.Path] = string(whole)
+		}
+	}
+	return all
+}
+
+// randomCommits turn files into folders and text into binaries, and rename by letter case.
+func randomCommits(random *rand.Rand, count int) (commits []files) {
+	for i := range count {
+		commit := files{"count.txt": fmt.Sprint(i % 2)}
+		for _, rivals := range [][]string{{"a", "A", "a/b", "a/b/c.md"}, {"문서/x.pdf", "문서/y.md"}, {"z"}} {
+			if random.IntN(4) > 0 {
+				commit[rivals[random.IntN(len(rivals))]] = []string{"", "text\n", "other\r\n", "\x00binary", "\x00\xff"}[random.IntN(5)]
+			}
+		}
+		commits = append(commits, commit)
+	}
+	return commits
+}
+
+func TestImport(t *testing.T) {
+	server := harness.Start(t, harness.Options{})
+
+	t.Run("each commit lands once, however often replies are lost", func(t *testing.T) {
+		server.Admin().CreateProject("lossy")
+		random := rand.New(rand.NewPCG(1, 2))
+		commits := randomCommits(random, 40)
+		dir := gitRepository(t, commits...)
+		lossy := connect(t, server, "lossy", func() error { return []error{nil, nil, io.ErrUnexpectedEOF}[random.IntN(3)] })
+		interruptions := 0
+		for _, err := importInto(t, lossy, dir); err != nil; _, err = importInto(t, lossy, dir) {
+			require.Equal(t, shell.StatusOutcomeUnknown, shell.Explain(err).Status, "%v", err)
+			interruptions++
+			require.LessOrEqual(t, interruptions, len(commits))
+		}
+		assert.Greater(t, interruptions, 5)
+
+		history, err := bothy.Collect(lossy.History(t.Context(), models.ListHistoryParams{}))
+		require.NoError(t, err)
+		require.Len(t, history, len(commits)+1)
+		assert.Equal(t, "café", history[0].Message)
+		assert.EqualValues(t, 1500000000, history[0].AuthoredAt.Unix())
+		for i, want := range commits {
+			assert.Equal(t, want, filesAt(t, lossy, new(int64(i+1))), "version %d", i+1)
+		}
+	})
+
+	t.Run("an edit made meanwhile is never replaced", func(t *testing.T) {
+		server.Admin().CreateProject("busy")
+		dir := gitRepository(t, files{"a.md": "1\n"}, files{"a.md": "1\n", "b.md": "1\n"}, files{"a.md": "2\n", "b.md": "1\n"})
+		person := connect(t, server, "busy", nil)
+		busy := connect(t, server, "busy", func() error {
+			_, err := person.Submit(t.Context(), models.Submission{Changes: []models.Change{{Op: models.ChangeOpAppend, Path: "a.md", Text: new("mine\n")}}})
+			return err
+		})
+		for range 2 {
+			_, err := importInto(t, busy, dir)
+			require.Error(t, err)
+			assert.Equal(t, shell.StatusConflict, shell.Explain(err).Status, "%v", err)
+		}
+		assert.Equal(t, files{"a.md": "1\nmine\nmine\n", "b.md": "1\n"}, filesAt(t, person, nil))
+	})
+
+	t.Run("a limit that only an old commit passes is found first", func(t *testing.T) {
+		server.Admin().CreateProject("small")
+		repo := connect(t, server, "small", nil)
+		_, err := repo.PatchContract(t.Context(), models.ContractPatch{MaxFiles: new(int64(4))})
+		require.NoError(t, err)
+		_, err = importInto(t, repo, gitRepository(t, files{"a": "1"}, files{"a": "1", "b": "2", "c": "3"}, files{"a": "1"}))
+		require.True(t, bothy.HasCode(err, bothy.CodeContractViolation), "%v", err)
+		assert.Contains(t, shell.Explain(err).Text(), "would reach 5, and its max_files is 4")
+		assert.Empty(t, filesAt(t, repo, nil))
+	})
+}

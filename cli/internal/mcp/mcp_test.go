@@ -1,0 +1,159 @@
+package mcp_test
+
+import (
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"bothy.example/bothy/clients/bothy"
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/tests/harness"
+)
+
+type args = map[string]any
+
+// agent is a real client of a real "bothy mcp", with a project of its own that a person edits too.
+type agent struct {
+	t       *testing.T
+	session *sdk.ClientSession
+	person  *bothy.Repo
+}
+
+func newAgent(t *testing.T, server *harness.Server, project string, writePaths ...string) agent {
+	server.Admin().CreateProject(project)
+	token := server.Admin().CreateAgentToken(project, models.CreateAgentTokenRequest{Agent: "helper", Run: "r1", WritePaths: writePaths})
+	command := exec.Command(filepath.Join(harness.Bin(t), "bothy"), "mcp")
+	command.Dir, command.Env = t.TempDir(), []string{"BOTHY_URL=" + server.URL, "BOTHY_TOKEN=" + token.Token}
+	transport := &sdk.CommandTransport{Command: command, TerminateDuration: harness.Patience}
+	session, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), transport, nil)
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, session.Close(), "it ends cleanly with its input") })
+	client, err := bothy.New(server.URL, server.AdminToken())
+	require.NoError(t, err)
+	return agent{t, session, client.Repo(project, "files")}
+}
+
+func (a agent) call(tool string, arguments args, fails bool) string {
+	a.t.Helper()
+	result, err := a.session.CallTool(a.t.Context(), &sdk.CallToolParams{Name: tool, Arguments: arguments})
+	require.NoError(a.t, err)
+	text := result.Content[0].(*sdk.TextContent).Text
+	require.Equal(a.t, fails, result.IsError, text)
+	assert.Less(a.t, len(text), 33<<10)
+	return text
+}
+
+func (a agent) ok(tool string, arguments args) string {
+	a.t.Helper()
+	return a.call(tool, arguments, false)
+}
+
+func (a agent) refused(tool string, arguments args) string {
+	a.t.Helper()
+	return a.call(tool, arguments, true)
+}
+
+func (a agent) personSubmits(changes ...models.Change) {
+	head, err := a.person.Head(a.t.Context())
+	require.NoError(a.t, err)
+	_, err = a.person.Submit(a.t.Context(), models.Submission{Base: &head.Version, Message: "By hand", Changes: changes})
+	require.NoError(a.t, err)
+}
+
+func TestTools(t *testing.T) {
+	server := harness.Start(t, harness.Options{})
+	t.Run("writes merge or conflict", func(t *testing.T) { testWrites(newAgent(t, server, "writes")) })
+	t.Run("documents", func(t *testing.T) { testDocuments(newAgent(t, server, "documents", "files/notes")) })
+	t.Run("long replies go on", func(t *testing.T) { testLongReplies(newAgent(t, server, "long")) })
+}
+
+func testWrites(a agent) {
+	t := a.t
+	assert.Equal(t, "Saved as version 1.", a.ok("write", args{"path": "/plan.md", "text": "one\n\ntwo\n\nthree\n"}))
+	assert.Contains(t, a.refused("write", args{"path": "plan.md", "text": "blind"}), "Read the file again")
+
+	a.personSubmits(bothy.Put("plan.md", []byte("ONE\n\ntwo\n\nthree\n")))
+	assert.Contains(t, a.ok("write", args{"path": "plan.md", "text": "one\n\ntwo\n\n3\n", "base": 1}), "also holds someone else's change")
+	assert.Regexp(t, `^conflict: (?s).*plan\.md`, a.refused("write", args{"path": "plan.md", "text": "1\n\ntwo\n\nthree\n", "base": 1}))
+	a.refused("delete", args{"path": "plan.md", "base": 1})
+	a.refused("delete", args{"path": "plan.md"})
+	assert.Contains(t, a.refused("edit", args{"path": "plan.md", "old": "four", "new": "4"}), "exactly once")
+
+	a.ok("edit", args{"path": "plan.md", "old": "two", "new": "2"})
+	a.ok("append", args{"path": "plan.md", "text": "넷\n"})
+	a.ok("move", args{"path": "plan.md", "to": "notes/plan.md", "message": "File it"})
+	assert.Equal(t, "notes/plan.md at version 6\nONE\n\n2\n\n3\n넷\n", a.ok("read", args{"path": "notes/plan.md"}))
+	assert.Equal(t, "plan.md at version 1, from line 3\ntwo\n[more: call again with version=1 and start_line=4]",
+		a.ok("read", args{"path": "plan.md", "version": 1, "start_line": 3, "lines": 1}))
+	assert.Contains(t, a.refused("read", args{"path": "notes"}), "is a folder")
+
+	assert.Regexp(t, `^6 .* helper for admin \(run r1\): File it\n    R plan.md -> notes/plan.md\n5 `, a.ok("history", args{"path": "notes/plan.md"}))
+	assert.Regexp(t, `^5 versions changed 2 files, up to version 6\nhelper (?s).*\nadmin, version 2`, a.ok("changes", args{"since": 1}))
+	assert.Contains(t, a.ok("changes", args{"since": 4, "diff": true}), "+넷\n")
+	a.ok("delete", args{"path": "notes/", "base": 6})
+	assert.NotContains(t, a.ok("list", args{"recursive": true}), "plan.md")
+	assert.Contains(t, a.refused("list", args{"repo": "long/none"}), "not_found")
+}
+
+func testDocuments(a agent) {
+	t := a.t
+	a.personSubmits(bothy.Put("memo.rtf", []byte(`{\rtf1\ansi Revenue rose in Lisbon.\par}`)), bothy.Put("noise.bin", []byte("\x00\x01\x02")),
+		bothy.Put("misnamed.docx", []byte(`{\rtf1\ansi Costs fell.\par}`)))
+	_, err := a.person.AwaitParsed(t.Context(), models.GetManifestParams{})
+	require.NoError(t, err)
+
+	assert.Regexp(t, `^misnamed.docx at version 1, parsed text\n(?s).*Costs fell`, a.ok("read", args{"path": "misnamed.docx"}))
+	assert.Contains(t, a.ok("read", args{"path": "memo.rtf"}), `\rtf1`)
+	assert.NotContains(t, a.ok("read", args{"path": "memo.rtf", "parsed": true}), `\rtf1`)
+	assert.Contains(t, a.refused("read", args{"path": "noise.bin"}), "binary")
+	assert.Regexp(t, `misnamed.docx:\d+: .*Costs fell`, a.ok("search", args{"query": "costs", "ignore_case": true}))
+	assert.Regexp(t, `^== memo.rtf`, a.ok("explore", args{"question": "Where did revenue rise?"}))
+
+	assert.Contains(t, a.refused("write", args{"path": "misnamed.docx", "text": "Costs rose.", "base": 1}), "would damage it")
+	assert.Regexp(t, `^forbidden: (?s).*hint: .*notes`, a.refused("write", args{"path": "plan.md", "text": "x"}))
+}
+
+var goOn = regexp.MustCompile(`\[more: call again with (.*)\]$`)
+
+// follow calls a tool as its replies say, and joins what follows their headings.
+func (a agent) follow(tool, path string) (whole string) {
+	for arguments := (args{"path": path}); ; {
+		_, text, _ := strings.Cut(a.ok(tool, arguments), "\n")
+		more := goOn.FindStringSubmatch(strings.TrimSuffix(text, "\n"))
+		if more == nil {
+			return whole + text
+		}
+		text, arguments = text[:strings.LastIndex(text, more[0])], args{"path": path}
+		for setting := range strings.SplitSeq(more[1], " and ") {
+			name, value, _ := strings.Cut(setting, "=")
+			arguments[name], _ = strconv.Atoi(value)
+		}
+		if arguments["skip_bytes"] != nil {
+			text = strings.TrimSuffix(text, "\n")
+		}
+		whole += text
+	}
+}
+
+func testLongReplies(a agent) {
+	long := strings.Repeat("a line\n", 9000) + "x" + strings.Repeat("한", 30_000) + "\nthe end"
+	changes, listed := []models.Change{bothy.Put("long.txt", []byte(long))}, ""
+	for i := range 450 {
+		changes = append(changes, bothy.Put(fmt.Sprintf("many/%03d", i), []byte("x")))
+		listed += fmt.Sprintf("many/%03d  1 B\n", i)
+	}
+	a.personSubmits(changes...)
+	assert.Equal(a.t, long, a.follow("read", "long.txt"))
+	assert.Equal(a.t, listed, a.follow("list", "many"))
+	assert.Regexp(a.t, `at least 950 more \(narrow it with path\)\n$`, a.ok("search", args{"query": "a line"}))
+	assert.Contains(a.t, a.ok("changes", args{"since": 0, "diff": true}), "[more: ")
+	assert.Contains(a.t, a.refused("read", args{"path": "long.txt", "start_line": 9003}), "ends before that")
+}
