@@ -129,3 +129,19 @@ func (s *Store) publishCopy(source *pack) (*pack, error) {
 
 // CreateTemp makes a file beside the repository. If the caller dies, Sweep removes it.
 func (s *Store) CreateTemp() (*os.File, error) { return os.CreateTemp(s.tempDir(), "") }
+
+// WriteFile durably replaces a file in the repository's folder.
+func (s *Store) WriteFile(name string, content io.Reader) error {
+	temp := s.tempPath()
+	err := createSynced(temp, func(w io.Writer) error {
+		_, err := io.Copy(w, content)
+		return err
+	})
+	if err == nil {
+		err = os.Rename(temp, filepath.Join(s.dir, name))
+	}
+	if err != nil {
+		return err
+	}
+	return syncPath(s.dir)
+}

@@ -97,3 +97,13 @@ func (g Git) UploadPack(ctx context.Context, store *Store, protocol string, requ
 	}
 	return g.run(ctx, store, invocation{args: append(args, "."), env: []string{"GIT_PROTOCOL=" + protocol}, input: request, output: reply})
 }
+
+// Verify has Git check every stored object, and that all which a commit reaches is there.
+func (g Git) Verify(ctx context.Context, store *Store, commit ID) error {
+	var findings cappedBuffer
+	err := g.run(ctx, store, invocation{args: []string{"fsck", "--strict", "--no-dangling", "--no-progress", commit.String()}, output: &findings})
+	if failed, ok := errors.AsType[*GitError](err); ok {
+		failed.Message = strings.TrimSpace(failed.Message + "\n" + string(findings))
+	}
+	return err
+}

@@ -158,10 +158,10 @@ func TestRepackingKeepsWhatNoRefNamesAndCollectionDoesNot(t *testing.T) {
 	collection, err := git.BeginCollection(store)
 	require.NoError(t, err)
 	_, later := publishFile(t, store, head, []byte("published after the listing"))
-	oids, err := collection.Finish(t.Context(), []ID{head})
+	pointers, err := collection.Finish(t.Context(), []ID{head})
 	require.NoError(t, err)
 
-	require.Equal(t, map[string]bool{pointer.OID: true}, oids)
+	require.Equal(t, []lfs.Pointer{pointer}, pointers)
 	reader := elsewhere(store).NewReader()
 	defer reader.Close()
 	_, err = reader.Blob(garbage)

@@ -43,7 +43,7 @@ func (g Git) Repack(ctx context.Context, store *Store) error {
 	for _, p := range packs[:merged] {
 		names.WriteString(filepath.Base(p.path) + ".pack\n")
 	}
-	if _, err := g.packObjects(ctx, store, names.String(), "--stdin-packs", "--window=4"); err != nil {
+	if _, err := g.packObjects(ctx, store, store, names.String(), "--stdin-packs", "--window=4"); err != nil {
 		return err
 	}
 	return store.retire(packs[:merged])
@@ -65,25 +65,24 @@ func (g Git) BeginCollection(store *Store) (*Collection, error) {
 }
 
 // Finish replaces the listed packs, and returns the LFS objects that the roots reach.
-func (c *Collection) Finish(ctx context.Context, roots []ID) (oids map[string]bool, err error) {
+func (c *Collection) Finish(ctx context.Context, roots []ID) (pointers []lfs.Pointer, err error) {
 	var revisions strings.Builder
 	for _, root := range roots {
 		revisions.WriteString(root.String() + "\n")
 	}
-	live, err := c.git.packObjects(ctx, c.store, revisions.String(), "--revs")
+	live, err := c.git.packObjects(ctx, c.store, c.store, revisions.String(), "--revs")
 	if err != nil {
 		return nil, err
 	}
-	if oids, err = c.store.pointersIn(live); err != nil {
+	if pointers, err = c.store.pointersIn(live); err != nil {
 		return nil, err
 	}
-	return oids, c.store.retire(c.listed)
+	return pointers, c.store.retire(c.listed)
 }
 
-func (s *Store) pointersIn(p *pack) (map[string]bool, error) {
+func (s *Store) pointersIn(p *pack) (pointers []lfs.Pointer, err error) {
 	reader := packReader{cache: s.cache}
 	defer reader.close()
-	oids := map[string]bool{}
 	for i := range p.count {
 		size, err := reader.size(p, p.offset(i))
 		if err != nil {
@@ -97,20 +96,29 @@ func (s *Store) pointersIn(p *pack) (map[string]bool, error) {
 			return nil, err
 		}
 		if pointer, ok := lfs.Parse(candidate.data); ok && candidate.kind == plumbing.BlobObject {
-			oids[pointer.OID] = true
+			pointers = append(pointers, pointer)
 		}
 	}
-	return oids, nil
+	return pointers, nil
 }
 
-func (g Git) packObjects(ctx context.Context, store *Store, input string, flags ...string) (*pack, error) {
-	dir := store.tempPath()
+// Copy publishes in one store all that a commit reaches in another, and returns the LFS objects among that.
+func (g Git) Copy(ctx context.Context, from, to *Store, commit ID) ([]lfs.Pointer, error) {
+	copied, err := g.packObjects(ctx, from, to, commit.String()+"\n", "--revs")
+	if err != nil {
+		return nil, err
+	}
+	return to.pointersIn(copied)
+}
+
+func (g Git) packObjects(ctx context.Context, from, to *Store, input string, flags ...string) (*pack, error) {
+	dir := to.tempPath()
 	if err := os.Mkdir(dir, 0o750); err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
 	var name strings.Builder
-	err := g.run(ctx, store, invocation{
+	err := g.run(ctx, from, invocation{
 		args:   slices.Concat([]string{"pack-objects", "-q", "--delta-base-offset", "--threads=1", "--window-memory=64m", "--compression=1"}, flags, []string{filepath.Join(dir, "new")}),
 		env:    []string{unsyncedOutput},
 		input:  strings.NewReader(input),
@@ -123,7 +131,7 @@ func (g Git) packObjects(ctx context.Context, store *Store, input string, flags 
 	if err != nil {
 		return nil, err
 	}
-	return store.publishCopy(written)
+	return to.publishCopy(written)
 }
 
 // retire moves packs aside instead of deleting them: on NFS, a file that another

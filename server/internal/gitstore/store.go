@@ -72,17 +72,11 @@ func (s *Store) Init() error {
 			return err
 		}
 	}
-	// HEAD comes last, since it marks the rest as done.
-	for _, file := range [][2]string{{"config", repositoryConfig}, {"HEAD", "ref: " + Branch + "\n"}} {
-		temp := s.tempPath()
-		if err := writeSynced(temp, []byte(file[1])); err != nil {
-			return err
-		}
-		if err := os.Rename(temp, filepath.Join(s.dir, file[0])); err != nil {
-			return err
-		}
+	if err := errors.Join(syncPath(filepath.Join(s.dir, "objects")), syncPath(filepath.Dir(s.dir)), s.WriteFile("config", strings.NewReader(repositoryConfig))); err != nil {
+		return err
 	}
-	return errors.Join(syncPath(filepath.Join(s.dir, "objects")), syncPath(s.dir), syncPath(filepath.Dir(s.dir)))
+	// HEAD comes last, since it marks the rest as done.
+	return s.WriteFile("HEAD", strings.NewReader("ref: "+Branch+"\n"))
 }
 
 // MoveBranch points the branch at a commit. It is not synced: the journal is,
@@ -97,6 +91,12 @@ func (s *Store) MoveBranch(commit ID) error {
 
 // PackCount is how many packs the store last knew of.
 func (s *Store) PackCount() int { return len(s.knownPacks()) }
+
+// Has reports whether an object is in the packs that the store last knew of.
+func (s *Store) Has(id ID) bool {
+	holder, _ := findIn(s.knownPacks(), id)
+	return holder != nil
+}
 
 func (s *Store) knownPacks() []*pack {
 	s.mu.Lock()

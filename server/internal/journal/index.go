@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"bothy.example/bothy/server/internal/access"
+	"bothy.example/bothy/server/internal/contract"
 	"bothy.example/bothy/server/internal/gitstore"
 )
 
@@ -15,6 +16,7 @@ import (
 type index struct {
 	mu       sync.RWMutex
 	head     Head
+	contract contract.Contract
 	versions []slot
 	// touched lists, for each path and each folder above it, the versions that changed it.
 	touched  map[string][]uint32
@@ -60,7 +62,9 @@ func (x *index) add(record *Record, offset int64) int64 {
 			x.touch(change.From, version)
 		}
 	}
-	x.head = record.Swap.Head
+	if x.head = record.Swap.Head; record.Swap.Contract != nil {
+		x.contract = *record.Swap.Contract
+	}
 	x.operations = append(x.operations, maphash.String(x.seed, x.head.Operation))
 	if !record.Swap.Replaced.Commit.IsZero() {
 		x.replaced = append(x.replaced, record.Swap.Replaced)

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"bothy.example/bothy/server/internal/contract"
 )
 
 const (
@@ -58,6 +60,21 @@ func (j *Journal) Refresh(ctx context.Context) (Head, error) {
 		err = j.extend(ctx, nil)
 	}
 	return j.index.last(), err
+}
+
+// End is where the journal ended when it was last read.
+type End struct {
+	Head     Head
+	Contract contract.Contract
+	// Size is the length of the file up to there. Those bytes never change.
+	Size int64
+}
+
+// End returns all that the ledger must hold to agree with the journal.
+func (j *Journal) End() End {
+	j.fileMu.Lock()
+	defer j.fileMu.Unlock()
+	return End{j.index.head, j.index.contract, j.size}
 }
 
 // Append adds a record that the ledger has accepted, unless another process already has.

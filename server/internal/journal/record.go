@@ -34,8 +34,16 @@ type Entry struct {
 	AuthoredAt *time.Time `json:"authored_at,omitempty"`
 	Message    string     `json:"message"`
 	Changes    []Change   `json:"changes"`
+	// Resend lets a repair restore the receipt of the write that made the version.
+	Resend Resend `json:"resend,omitzero"`
 	// Rollback is set by a restore, a revert or an undo.
 	Rollback *Rollback `json:"rollback,omitempty"`
+}
+
+// Resend recognises a write that has been sent before. It is zero without a key.
+type Resend struct {
+	Key         string `json:"key"`
+	Fingerprint string `json:"fingerprint"`
 }
 
 // Rollback lets a second undo of a run know what the first has done.

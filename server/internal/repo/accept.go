@@ -31,6 +31,7 @@ type step struct {
 	authoredAt *time.Time
 	moved      map[string]string
 	rollback   *journal.Rollback
+	resend     journal.Resend
 }
 
 // checkedStep is a step and what it turned out to do.
@@ -125,7 +126,7 @@ func (b *batch) advance(grant access.Grant, steps []checkedStep, now time.Time) 
 	for i, s := range steps {
 		entry := journal.Entry{
 			Version: head.Version + 1, Commit: s.pushed, Tree: s.tree, Actor: grant.Actor, Time: now.Add(time.Duration(i) * time.Microsecond),
-			AuthoredAt: s.authoredAt, Message: cmp.Or(strings.TrimSpace(s.message), summarise(s.changes)), Changes: s.changes, Rollback: s.rollback,
+			AuthoredAt: s.authoredAt, Message: cmp.Or(strings.TrimSpace(s.message), summarise(s.changes)), Changes: s.changes, Rollback: s.rollback, Resend: s.resend,
 		}
 		var err error
 		if s.pushed.IsZero() {

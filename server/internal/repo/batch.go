@@ -129,7 +129,7 @@ func (b *batch) land(ctx context.Context) error {
 		return problem.Outage("the repository's storage", err)
 	}
 	err := b.config.Ledger.Swap(ctx, ledger.Swap{
-		Repo: b.id, Expected: b.began.Sequence, Operation: b.state.Operation,
+		Repo: b.id, Expected: b.began.swaps, Operation: b.state.Operation,
 		State: state, Record: record.Bytes(), Outbox: b.outbox, Receipts: b.receipts,
 	})
 	if errors.Is(err, ledger.ErrLostSwap) {

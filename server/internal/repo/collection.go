@@ -72,15 +72,9 @@ func (r *repository) collect(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	roots := []gitstore.ID{state.Commit}
-	for _, replaced := range r.journal.Replaced() {
-		if replaced.Time.Add(r.config.Grace).After(began) {
-			roots = append(roots, replaced.Commit)
-		}
-	}
-	referenced, err := collection.Finish(ctx, roots)
+	pointers, err := collection.Finish(ctx, append(r.replacedSince(began.Add(-r.config.Grace)), state.Commit))
 	if err == nil {
-		err = r.collectLFS(ctx, referenced, began)
+		err = r.collectLFS(ctx, pointers, began)
 	}
 	if err != nil {
 		return err
@@ -88,7 +82,21 @@ func (r *repository) collect(ctx context.Context) error {
 	return stamp(filepath.Join(r.store.Dir(), collectedFile), began)
 }
 
-func (r *repository) collectLFS(ctx context.Context, referenced map[string]bool, began time.Time) error {
+// replacedSince returns the heads that compactions left behind, if they are still there: a backup has none.
+func (r *repository) replacedSince(since time.Time) (heads []gitstore.ID) {
+	for _, replaced := range r.journal.Replaced() {
+		if replaced.Time.After(since) && r.store.Has(replaced.Commit) {
+			heads = append(heads, replaced.Commit)
+		}
+	}
+	return heads
+}
+
+func (r *repository) collectLFS(ctx context.Context, pointers []lfs.Pointer, began time.Time) error {
+	referenced := make(map[string]bool, len(pointers))
+	for _, pointer := range pointers {
+		referenced[pointer.OID] = true
+	}
 	var unused []string
 	for object, err := range r.config.Blobs.List(ctx, lfs.KeyPrefix(r.id)) {
 		if err != nil {

@@ -9,6 +9,7 @@ import (
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/lfs"
 	"bothy.example/bothy/server/internal/access"
+	"bothy.example/bothy/server/internal/journal"
 	"bothy.example/bothy/server/internal/problem"
 )
 
@@ -26,7 +27,7 @@ const (
 type job struct {
 	// grant is zero for the service's own upkeep.
 	grant  access.Grant
-	resend resend
+	resend journal.Resend
 	// bytes is the memory that the job holds while it waits.
 	bytes int
 	// apply plans the write and has the batch accept it. After a lost swap it runs again.

@@ -21,6 +21,8 @@ const journalFile = "journal"
 type State struct {
 	journal.Head
 	Contract contract.Contract `json:"contract"`
+	// swaps is the ledger's own count, which a swap compares. It is Sequence until a repair or restore.
+	swaps int64
 }
 
 // repository is what one process keeps in memory of a repository. None of it decides anything.
@@ -37,8 +39,11 @@ type repository struct {
 	hasRetired atomic.Bool
 }
 
-func (s *Service) newRepository(id string) *repository {
-	store := gitstore.Open(filepath.Join(s.reposDir(), id+".git"), s.objects)
+func (s *Service) newRepository(id string) *repository { return s.repositoryIn(s.config.Dir, id) }
+
+// repositoryIn opens a repository of a data folder or a backup, which are laid out alike.
+func (s *Service) repositoryIn(data, id string) *repository {
+	store := gitstore.Open(repoDir(data, id), s.objects)
 	moveBranch := func(head journal.Head) error { return store.MoveBranch(head.Commit) }
 	return &repository{Service: s, id: id, store: store, journal: journal.Open(filepath.Join(store.Dir(), journalFile), moveBranch)}
 }
@@ -68,8 +73,8 @@ func (r *repository) current(ctx context.Context) (State, error) {
 }
 
 func (r *repository) readLedger(ctx context.Context) (State, error) {
-	var state State
 	head, err := r.config.Ledger.Head(ctx, r.id)
+	state := State{swaps: head.Sequence}
 	if errors.Is(err, ledger.ErrNoHead) {
 		return state, err
 	} else if err != nil {
@@ -104,7 +109,7 @@ func (r *repository) catchUp(ctx context.Context, head journal.Head) error {
 func (r *repository) journalProblem(cause error) error {
 	if errors.Is(cause, journal.ErrAtOdds) {
 		return problem.New(problem.Unavailable, "the ledger and the journal of repository %s disagree, so one of them has lost writes", r.id).
-			WithHint("Nothing was changed. Tell whoever runs the server.").WithCause(cause)
+			WithHint("Nothing was changed. Whoever runs the server can mend it with `bothyd check --repair`.").WithCause(cause)
 	}
 	return problem.Outage("the repository's storage", cause)
 }

@@ -9,14 +9,9 @@ import (
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/server/internal/access"
+	"bothy.example/bothy/server/internal/journal"
 	"bothy.example/bothy/server/internal/problem"
 )
-
-// resend recognises a write that has been sent before. It is zero without a key.
-type resend struct {
-	key         string
-	fingerprint string
-}
 
 // receipt is stored in the ledger under a resend key.
 type receipt struct {
@@ -25,15 +20,15 @@ type receipt struct {
 }
 
 // newResend fingerprints the decoded request, so that white space and the order of keys do not count.
-func newResend(grant access.Grant, key string, request any) (resend, error) {
+func newResend(grant access.Grant, key string, request any) (journal.Resend, error) {
 	if key == "" {
-		return resend{}, nil
+		return journal.Resend{}, nil
 	}
 	hash := sha256.New()
 	fmt.Fprintf(hash, "%T", request)
 	err := json.NewEncoder(hash).Encode(request)
 	scoped := sha256.Sum256([]byte(grant.UserID + "\x00" + key))
-	return resend{key: shortHash(scoped[:]), fingerprint: shortHash(hash.Sum(nil))}, err
+	return journal.Resend{Key: shortHash(scoped[:]), Fingerprint: shortHash(hash.Sum(nil))}, err
 }
 
 // shortHash keeps a day's receipts small.
@@ -42,8 +37,8 @@ func shortHash(sum []byte) string { return base64.RawURLEncoding.EncodeToString(
 func (b *batch) loadReceipts(ctx context.Context, jobs []*job) (err error) {
 	var keys []string
 	for _, j := range jobs {
-		if j.resend.key != "" {
-			keys = append(keys, j.resend.key)
+		if j.resend.Key != "" {
+			keys = append(keys, j.resend.Key)
 		}
 	}
 	if len(keys) == 0 {
@@ -55,10 +50,10 @@ func (b *batch) loadReceipts(ctx context.Context, jobs []*job) (err error) {
 	return nil
 }
 
-func (b *batch) firstResult(of resend) (result models.WriteResult, resent bool, err error) {
-	encoded, resent := b.earlier[of.key]
+func (b *batch) firstResult(of journal.Resend) (result models.WriteResult, resent bool, err error) {
+	encoded, resent := b.earlier[of.Key]
 	if !resent {
-		encoded, resent = b.receipts[of.key]
+		encoded, resent = b.receipts[of.Key]
 	}
 	if !resent {
 		return result, false, nil
@@ -67,17 +62,22 @@ func (b *batch) firstResult(of resend) (result models.WriteResult, resent bool, 
 	if err := json.Unmarshal(encoded, &first); err != nil {
 		return result, true, err
 	}
-	if first.Fingerprint != of.fingerprint {
+	if first.Fingerprint != of.Fingerprint {
 		return result, true, problem.New(problem.KeyReused, "this Idempotency-Key was used for another request").WithHint("Give each request a key of its own.")
 	}
 	return first.Result, true, nil
 }
 
 // remember stores even a result that changed nothing: later, the same request might.
-func (b *batch) remember(of resend, result models.WriteResult) {
-	if of.key != "" {
-		// A result holds nothing that could fail to encode.
-		b.receipts[of.key], _ = json.Marshal(receipt{Fingerprint: of.fingerprint, Result: result})
+func (b *batch) remember(of journal.Resend, result models.WriteResult) {
+	if of.Key != "" {
+		b.receipts[of.Key] = encodeReceipt(of, result)
 		b.changed = true
 	}
+}
+
+func encodeReceipt(of journal.Resend, result models.WriteResult) []byte {
+	// A result holds nothing that could fail to encode.
+	encoded, _ := json.Marshal(receipt{Fingerprint: of.Fingerprint, Result: result})
+	return encoded
 }

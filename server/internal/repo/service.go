@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 
@@ -25,6 +26,8 @@ import (
 )
 
 const (
+	reposFolder = "repos"
+
 	maxOpenRepos         = 1024
 	objectCacheBytes     = 48 << 20
 	attributesCacheBytes = 8 << 20
@@ -96,7 +99,9 @@ func NewService(config Config) (*Service, error) {
 // Config returns what the service was made with.
 func (s *Service) Config() Config { return s.config }
 
-func (s *Service) reposDir() string { return filepath.Join(s.config.Dir, "repos") }
+func (s *Service) reposDir() string { return filepath.Join(s.config.Dir, reposFolder) }
+
+func repoDir(data, id string) string { return filepath.Join(data, reposFolder, id+".git") }
 
 func (s *Service) uploadGrace() time.Duration { return uploadGraces * s.config.Grace }
 
@@ -111,6 +116,17 @@ func (s *Service) repository(id string) *repository {
 		s.open.Add(id, opened)
 	}
 	return opened
+}
+
+// IDs lists the repositories in the data folder.
+func (s *Service) IDs() (ids []string, err error) {
+	folders, err := os.ReadDir(s.reposDir())
+	for _, folder := range folders {
+		if id, ok := strings.CutSuffix(folder.Name(), ".git"); ok {
+			ids = append(ids, id)
+		}
+	}
+	return ids, err
 }
 
 // Remove deletes a repository for good, with its LFS objects. It may be repeated.

@@ -3,10 +3,8 @@ package repo
 import (
 	"context"
 	"errors"
-	"os"
 	"path"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"bothy.example/bothy/internal/artifact"
@@ -23,15 +21,15 @@ func (s *Service) sweepDue() bool { return time.Since(modified(s.sweptFile())) >
 // what the checks of open repositories cannot: abandoned uploads, history that aged while
 // nobody wrote, and artifacts that no repository refers to.
 func (s *Service) sweep(ctx context.Context) error {
-	return unlessLocked(s.sweptFile()+".lck", func() error {
+	return unlessLocked(newLock(s.sweptFile()+".lck"), func() error {
 		if !s.sweepDue() {
 			return nil
 		}
 		began := time.Now()
-		folders, err := os.ReadDir(s.reposDir())
+		ids, err := s.IDs()
 		documents := map[string]bool{}
-		for _, folder := range folders {
-			if id, ok := strings.CutSuffix(folder.Name(), ".git"); ok && ctx.Err() == nil {
+		for _, id := range ids {
+			if ctx.Err() == nil {
 				err = errors.Join(err, s.sweepRepository(ctx, id, documents))
 			}
 		}

@@ -81,7 +81,7 @@ func (r *repository) startRepack() {
 
 // exclusively runs work on a repository's packs, unless another replica or chore is at it.
 func (r *repository) exclusively(ctx context.Context, work func(context.Context) error) error {
-	return unlessLocked(filepath.Join(r.store.Dir(), "upkeep.lck"), func() error {
+	return unlessLocked(r.upkeepLock(), func() error {
 		if err := work(ctx); err != nil {
 			return err
 		}
@@ -91,9 +91,26 @@ func (r *repository) exclusively(ctx context.Context, work func(context.Context)
 	})
 }
 
-func unlessLocked(file string, work func() error) error {
+func (r *repository) upkeepLock() *flock.Flock {
+	return newLock(filepath.Join(r.store.Dir(), "upkeep.lck"))
+}
+
+func newLock(file string) *flock.Flock {
 	// NFS grants an exclusive lock only on a file that is open for writing.
-	lock := flock.New(file, flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o640))
+	return flock.New(file, flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o640))
+}
+
+// withoutUpkeep waits until no pack is being retired, and keeps it so while work runs.
+func (r *repository) withoutUpkeep(ctx context.Context, work func() error) error {
+	lock := r.upkeepLock()
+	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
+		return err
+	}
+	defer lock.Close()
+	return work()
+}
+
+func unlessLocked(lock *flock.Flock, work func() error) error {
 	if locked, err := lock.TryLock(); !locked {
 		return err
 	}

@@ -136,7 +136,7 @@ func (req request) apply(ctx context.Context, b *batch, j *job) (models.WriteRes
 	changed := plan.Tree != b.state.Tree
 	if changed {
 		changes, err = b.accept(ctx, j, proposal{
-			steps:           []step{{tree: plan.Tree, message: req.message, authoredAt: req.authoredAt, moved: plan.Moved, rollback: req.rollback}},
+			steps:           []step{{tree: plan.Tree, message: req.message, authoredAt: req.authoredAt, moved: plan.Moved, rollback: req.rollback, resend: j.resend}},
 			allowMassDelete: req.allowMassDelete, dryRun: req.dryRun,
 		})
 	}

@@ -1,0 +1,59 @@
+package main
+
+import (
+	"context"
+	"io"
+	"log/slog"
+
+	"github.com/spf13/cobra"
+
+	"bothy.example/bothy/server/internal/app"
+)
+
+// onStorage completes a command that works on a server's stores, named by the server's own flags.
+func onStorage(command *cobra.Command, run func(ctx context.Context, storage app.Storage, args []string, logger *slog.Logger, out io.Writer) error) *cobra.Command {
+	var storage app.Storage
+	addStorageFlags(command.Flags(), &storage)
+	command.RunE = func(command *cobra.Command, args []string) error {
+		ctx, stop := untilSignalled(command.Context())
+		defer stop()
+		return failed(run(ctx, storage, args, newLogger(slog.LevelError), command.OutOrStdout()))
+	}
+	return command
+}
+
+func newCheck() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "check",
+		Short: "Verify the ledger, journals, Git objects and large files",
+		Long: `Verify the ledger, journals, Git objects and large files. It reads every stored byte,
+works beside running servers, and ends with status 1 if it finds a fault.`,
+		Args: cobra.NoArgs,
+	}
+	repair := command.Flags().Bool("repair", false, "bring a ledger that has lost writes up to the journals")
+	return onStorage(command, func(ctx context.Context, storage app.Storage, _ []string, logger *slog.Logger, out io.Writer) error {
+		return app.Check(ctx, storage, *repair, logger, out)
+	})
+}
+
+func newBackup() *cobra.Command {
+	return onStorage(&cobra.Command{
+		Use:   "backup DEST",
+		Short: "Copy everything to a new folder, while writes go on",
+		Args:  cobra.ExactArgs(1),
+	}, func(ctx context.Context, storage app.Storage, args []string, logger *slog.Logger, out io.Writer) error {
+		return app.Backup(ctx, storage, args[0], logger, out)
+	})
+}
+
+func newRestore() *cobra.Command {
+	return onStorage(&cobra.Command{
+		Use:   "restore SOURCE",
+		Short: "Fill a new data folder, or a cell's empty stores, from a backup",
+		Long: `Fill a new data folder, or a cell's empty stores, from a backup. The backup may come
+from either kind, so this is also how one machine becomes a cell.`,
+		Args: cobra.ExactArgs(1),
+	}, func(ctx context.Context, storage app.Storage, args []string, logger *slog.Logger, out io.Writer) error {
+		return app.Restore(ctx, storage, args[0], logger, out)
+	})
+}

@@ -1,0 +1,54 @@
+package catalog
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"maps"
+)
+
+// dumpAttempts bounds how often a dump starts again because a record changed under it.
+const dumpAttempts = 100
+
+// Dump is every record, by key.
+type Dump map[string]json.RawMessage
+
+// Dump returns the catalog as it was at one moment.
+func (c *Catalog) Dump(ctx context.Context) (Dump, error) {
+	for range dumpAttempts {
+		dump := Dump{}
+		err := c.attempt(ctx, func(tx *Tx) error {
+			maps.Insert(dump, Table[json.RawMessage]{tx: tx}.All())
+			return nil
+		})
+		if !errors.Is(err, ErrStale) {
+			return dump, err
+		}
+	}
+	return nil, errors.New("the catalog kept changing while it was read: try again at a quieter time")
+}
+
+// Load fills an empty catalog, all at once. It gives ErrStale if the catalog has been used.
+func (c *Catalog) Load(ctx context.Context, dump Dump) error {
+	writes := make(map[string][]byte, len(dump))
+	for key, value := range dump {
+		writes[key] = value
+	}
+	return c.store.Commit(ctx, 0, writes)
+}
+
+// RepoNames maps the id of each repository in a cell to its PROJECT/REPO.
+func (c *Catalog) RepoNames(ctx context.Context, cell string) (map[string]string, error) {
+	names := map[string]string{}
+	err := c.View(ctx, func(tx *Tx) error {
+		for id, project := range tx.Projects().All() {
+			for _, repo := range tx.Repos(id).All() {
+				if repo.Cell == cell {
+					names[repo.ID] = project.Name + "/" + repo.Name
+				}
+			}
+		}
+		return nil
+	})
+	return names, err
+}

@@ -1,0 +1,127 @@
+package repo
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"bothy.example/bothy/internal/blob"
+	"bothy.example/bothy/internal/ledger"
+	"bothy.example/bothy/internal/lfs"
+	"bothy.example/bothy/server/internal/journal"
+)
+
+// Backup is a folder laid out like a data folder, and a blob store. It needs no
+// ledger, since the journals hold all that one does.
+type Backup struct {
+	Dir   string
+	Blobs blob.Store
+}
+
+// BackUp copies a repository as it stands at one moment, while writes go on. It
+// reports false for one that was never created, or has been removed.
+func (s *Service) BackUp(ctx context.Context, id string, to Backup) (bool, error) {
+	r := s.newRepository(id)
+	// If the ledger has lost writes, the journal is all the more worth having.
+	if _, err := r.current(ctx); errors.Is(err, ledger.ErrNoHead) {
+		return false, nil
+	} else if err != nil && (!errors.Is(err, journal.ErrAtOdds) || r.journal.End().Size == 0) {
+		return false, err
+	}
+	var pointers []lfs.Pointer
+	err := r.withoutUpkeep(ctx, func() (err error) {
+		if pointers, err = r.copyTo(ctx, s.repositoryIn(to.Dir, id)); err == nil {
+			// The objects may take long to copy, and their versions be compacted meanwhile.
+			_, err = s.lease(ctx, id, pointers, time.Now().Add(s.uploadGrace()))
+		}
+		return err
+	})
+	if err != nil {
+		return false, err
+	}
+	return true, copyObjects(ctx, id, pointers, s.config.Blobs, to.Blobs)
+}
+
+// RestoreFrom fills the cell's stores with a repository that no server is using. It may be repeated.
+func (s *Service) RestoreFrom(ctx context.Context, id string, from Backup) error {
+	saved, r := s.repositoryIn(from.Dir, id), s.newRepository(id)
+	// Reading a journal takes a lock, so the backup's is read only as a copy: it may be read-only.
+	if err := errors.Join(os.RemoveAll(r.store.Dir()), r.store.Init()); err != nil {
+		return err
+	}
+	if err := saved.copyJournal(r, math.MaxInt64); err != nil {
+		return err
+	}
+	head, err := r.journal.Refresh(ctx)
+	if err != nil {
+		return err
+	}
+	pointers, err := s.git.Copy(ctx, saved.store, r.store, head.Commit)
+	if err == nil {
+		err = copyObjects(ctx, id, pointers, from.Blobs, s.config.Blobs)
+	}
+	if err != nil {
+		return err
+	}
+	switch inLedger, err := r.readLedger(ctx); {
+	case errors.Is(err, ledger.ErrNoHead):
+		return r.setLedger(ctx, 0)
+	case err == nil && inLedger.Operation != head.Operation:
+		return errors.New("the ledger has this repository already, at another point: restore into an empty one")
+	default:
+		return err
+	}
+}
+
+// copyTo returns the LFS objects that the copy needs.
+func (r *repository) copyTo(ctx context.Context, to *repository) ([]lfs.Pointer, error) {
+	if _, err := r.journal.Refresh(ctx); err != nil {
+		return nil, err
+	}
+	end := r.journal.End()
+	if err := to.store.Init(); err != nil {
+		return nil, err
+	}
+	pointers, err := r.git.Copy(ctx, r.store, to.store, end.Head.Commit)
+	if err != nil {
+		return nil, err
+	}
+	return pointers, errors.Join(r.copyJournal(to, end.Size), to.store.MoveBranch(end.Head.Commit))
+}
+
+func (r *repository) copyJournal(to *repository, size int64) error {
+	file, err := os.Open(filepath.Join(r.store.Dir(), journalFile))
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return to.store.WriteFile(journalFile, io.LimitReader(file, size))
+}
+
+// copyObjects verifies each object on its way in.
+func copyObjects(ctx context.Context, id string, pointers []lfs.Pointer, from, to blob.Store) error {
+	copies, ctx := errgroup.WithContext(ctx)
+	copies.SetLimit(4)
+	for _, pointer := range pointers {
+		copies.Go(func() error {
+			key := lfs.Key(id, pointer.OID)
+			content, _, err := from.Open(ctx, key, 0)
+			if err == nil {
+				defer content.Close()
+				err = to.Put(ctx, key, content, digest(pointer))
+			}
+			if err != nil {
+				return fmt.Errorf("%s: %w", key, err)
+			}
+			return nil
+		})
+	}
+	return copies.Wait()
+}

@@ -1,0 +1,56 @@
+package repo
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"maps"
+	"slices"
+	"time"
+
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/ledger"
+)
+
+// setLedger makes the ledger say what the journal does, in one swap from the ledger's own count.
+// No outbox entries are needed: a manifest queues the documents that it finds unparsed.
+func (r *repository) setLedger(ctx context.Context, swaps int64) error {
+	end := r.journal.End()
+	state, err := json.Marshal(State{Head: end.Head, Contract: end.Contract})
+	if err != nil {
+		return err
+	}
+	// A write whose reply was lost may yet be sent again.
+	history := r.journal.Timeline(end.Head.Version)
+	defer history.Close()
+	receipts := map[string][]byte{}
+	for version := history.FirstAfter(time.Now().Add(-ledger.ReceiptLifetime)); version <= end.Head.Version; version++ {
+		entry, err := history.Entry(version)
+		if err != nil {
+			return err
+		}
+		if entry.Resend.Key != "" {
+			receipts[entry.Resend.Key] = encodeReceipt(entry.Resend, models.WriteResult{
+				Version: version, Commit: entry.Commit.String(), Tree: entry.Tree.String(), Changed: true, Merged: []string{},
+			})
+		}
+	}
+	if err := r.dropKnownReceipts(ctx, receipts); err != nil {
+		return err
+	}
+	return r.config.Ledger.Swap(ctx, ledger.Swap{Repo: r.id, Expected: swaps, Operation: rand.Text(), State: state, Receipts: receipts})
+}
+
+// dropKnownReceipts keeps the swap small, and the receipts that survived as they are.
+func (r *repository) dropKnownReceipts(ctx context.Context, receipts map[string][]byte) error {
+	for keys := range slices.Chunk(slices.Collect(maps.Keys(receipts)), 1000) {
+		known, err := r.config.Ledger.Receipts(ctx, r.id, keys)
+		if err != nil {
+			return err
+		}
+		for key := range known {
+			delete(receipts, key)
+		}
+	}
+	return nil
+}
