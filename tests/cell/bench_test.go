@@ -12,7 +12,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
 
@@ -138,9 +137,7 @@ func BenchmarkTenThousandRepositories(b *testing.B) {
 }
 
 func redisMemory(b *testing.B, c *cell) float64 {
-	client := redis.NewClient(&redis.Options{Addr: c.redis.Address})
-	defer client.Close()
-	used, err := strconv.ParseFloat(client.InfoMap(b.Context(), "memory").Item("Memory", "used_memory"), 64)
+	used, err := strconv.ParseFloat(c.redisClient().InfoMap(b.Context(), "memory").Item("Memory", "used_memory"), 64)
 	require.NoError(b, err)
 	return used
 }

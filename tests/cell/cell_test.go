@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/require"
 
 	"bothy.example/bothy/gen/models"
@@ -58,6 +59,20 @@ func (c *cell) acme() *harness.Client {
 	admin := c.replicas[0].Admin()
 	admin.CreateProject("acme")
 	return admin
+}
+
+// stopAndCheck stops first, because a repack would take packs away under "git fsck".
+func (c *cell) stopAndCheck() {
+	for _, replica := range c.replicas {
+		replica.Stop()
+	}
+	harness.Fsck(c.t, c.options.Data)
+}
+
+func (c *cell) redisClient() *redis.Client {
+	client := redis.NewClient(&redis.Options{Addr: c.redis.Address})
+	c.t.Cleanup(func() { _ = client.Close() })
+	return client
 }
 
 func TestJourneys(t *testing.T) {

@@ -105,8 +105,8 @@ func TestTwoCellsServeEveryoneWhileReplicasAreKilled(t *testing.T) {
 		person.must("git", "push")
 		require.Equal(t, picture, newUser(t, f.admin).must("bothy", "cat", "--repo", project, "picture.png"))
 	}
-	harness.Fsck(t, east.options.Data)
-	harness.Fsck(t, west.options.Data)
+	east.stopAndCheck()
+	west.stopAndCheck()
 }
 
 func TestCellsStandApart(t *testing.T) {

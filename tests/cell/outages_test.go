@@ -70,3 +70,18 @@ func TestWhileS3IsAwayTextStillLands(t *testing.T) {
 	require.Equal(t, picture, person.read("before.png"))
 	require.Equal(t, string(*large.Changes[0].Base64), person.read("during.png"))
 }
+
+func TestAFullRedisStopsOnlyWrites(t *testing.T) {
+	t.Parallel()
+	c := newCell(t).start(1)
+	admin, operator := c.acme(), c.redisClient()
+	submit(admin, "acme", appendLine("note.md", "before")).Want(http.StatusOK)
+
+	require.NoError(t, operator.ConfigSet(t.Context(), "maxmemory", "1").Err())
+	requireOutage(t, submit(admin, "acme", appendLine("note.md", "refused")))
+	require.Equal(t, "before\n", read(admin, "acme", "note.md"))
+
+	require.NoError(t, operator.ConfigSet(t.Context(), "maxmemory", "0").Err())
+	submit(admin, "acme", appendLine("note.md", "after")).Want(http.StatusOK)
+	require.Equal(t, "before\nafter\n", read(admin, "acme", "note.md"))
+}

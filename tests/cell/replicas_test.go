@@ -16,23 +16,27 @@ import (
 	"bothy.example/bothy/tests/harness"
 )
 
-const affinityMisses = `bothy_affinity_requests_total{result="miss"}`
-
-// split is a cell with each role in its own process. Its replicas are reached only through the proxy.
+// split is a cell with each role in its own process.
 type split struct {
 	*cell
 	proxy *harness.Server
 	admin *harness.Client
+	// pastTheProxy takes the replicas in turn, and each serves what reaches it.
+	pastTheProxy *harness.Front
 }
 
 func newSplit(t *testing.T) split {
 	c := newCell(t)
 	control := c.process(nil, "--roles", "control")
+	s := split{cell: c, pastTheProxy: harness.NewFront(t)}
 	for range 2 {
-		c.replicas = append(c.replicas, c.process(nil, "--roles", "git", "--control-url", control.URL))
+		c.replicas = append(c.replicas, c.process(s.pastTheProxy, "--roles", "git", "--control-url", control.URL, "--public-url", c.front.URL))
 	}
-	s := split{cell: c, proxy: c.process(c.front, "--roles", "proxy", "--control-url", control.URL)}
+	s.proxy = c.process(c.front, "--roles", "proxy", "--control-url", control.URL)
 	s.admin = s.proxy.Admin()
+	for _, replica := range c.replicas {
+		s.awaitReplica(replica)
+	}
 	eventually(t, "the cell registers", func() bool {
 		return s.admin.Do(http.MethodPost, "/projects", models.CreateProjectRequest{Name: "acme"}).Status == http.StatusCreated
 	})
@@ -44,35 +48,36 @@ func (s split) awaitReplica(replica *harness.Server) {
 	eventually(s.t, "the replica joins", func() bool { return strings.Contains(s.proxy.Log(), `"replica":"`+replica.Direct()+`"`) })
 }
 
+func hasWritten(t *testing.T, replica *harness.Server) bool {
+	return metric(t, replica, "bothy_batch_size_count") > 0
+}
+
 func TestTheProxyHidesReplicasThatStopOrDie(t *testing.T) {
 	t.Parallel()
 	s := newSplit(t)
 	writers := startLoad(t, s.admin, "acme")
-	require.Zero(t, metric(t, s.proxy, affinityMisses))
+	require.NotEqual(t, hasWritten(t, s.replicas[0]), hasWritten(t, s.replicas[1]), "one replica gets all of a repository's writes")
 
-	// Whichever replica holds the repository, the first round takes it from each in turn.
+	// Each round ends both, and so the one that holds the repository.
 	for _, end := range []func(*harness.Server){(*harness.Server).Stop, (*harness.Server).Kill} {
 		for _, replica := range s.replicas {
 			end(replica)
 			writers.awaitProgress()
 			replica.Start()
 			s.awaitReplica(replica)
+			writers.awaitProgress()
 		}
 	}
 	writers.finish()
 	require.Empty(t, writers.failures)
-	harness.Fsck(t, s.options.Data)
+	s.stopAndCheck()
 }
 
 func TestReplicasThatRaceOnOneRepositoryLoseNothing(t *testing.T) {
 	t.Parallel()
 	s := newSplit(t)
-	// A process without the proxy role serves what reaches it, so these take no notice of affinity.
-	loose := harness.NewFront(t)
-	for range 2 {
-		s.process(loose, "--roles", "git", "--control-url", s.proxy.URL)
-	}
-	writers := startLoad(t, harness.NewClient(t, loose.URL, s.admin.Locate("acme/files").Credential), "acme")
+	writers := startLoad(t, harness.NewClient(t, s.pastTheProxy.URL, s.admin.Token), "acme")
+	eventually(t, "the replicas collide", func() bool { return metric(t, s.replicas[0], "bothy_lost_swaps_total") > 0 })
 	writers.finish()
 	require.Empty(t, writers.failures)
 
@@ -132,4 +137,25 @@ func TestSIGTERMFinishesTheRequestsUnderWay(t *testing.T) {
 func answers(t *testing.T, url string) bool {
 	_, err := harness.NewClient(t, url, "").Try(http.MethodGet, "/healthz", nil)
 	return err == nil
+}
+
+func TestTheProxyGivesUpOnAReplicaThatHangs(t *testing.T) {
+	t.Parallel()
+	s := newSplit(t)
+	s.admin.Header.Set("Idempotency-Key", "first")
+	submit(s.admin, "acme", appendLine("note.md", "first")).Want(http.StatusOK)
+	holder := s.replicas[0]
+	if !hasWritten(t, holder) {
+		holder = s.replicas[1]
+	}
+
+	require.NoError(t, holder.Process().Signal(syscall.SIGSTOP))
+	wake := func() { _ = holder.Process().Signal(syscall.SIGCONT) }
+	defer wake()
+	s.admin.Header.Set("Idempotency-Key", "second")
+	submit(s.admin, "acme", appendLine("note.md", "second")).Want(http.StatusOK)
+
+	wake()
+	holder.Stop() // It has now read the request that it was sent while it hung.
+	require.Equal(t, "first\nsecond\n", read(s.admin, "acme", "note.md"))
 }
