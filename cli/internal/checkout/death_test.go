@@ -9,11 +9,14 @@ import (
 	"sync"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"bothy.example/bothy/cli/internal/checkout"
+	"bothy.example/bothy/cli/internal/checkout/state"
+	"bothy.example/bothy/cli/internal/checkout/worktree"
 	"bothy.example/bothy/clients/bothy"
 )
 
@@ -142,6 +145,49 @@ func TestInterruptions(t *testing.T) {
 		report = s.resolve(checkout.Mine, "log.md")
 		assert.Equal(t, "start\ntheirs\nchecked\n", s.read("log.md"))
 		assert.Equal(t, "start\ntheirs\nswapped\n", s.read(report.Backups[0].As))
+	})
+
+	t.Run("where names cannot be exchanged, dying between or after the two moves is made good", func(t *testing.T) {
+		for moves := 1; moves <= 2; moves++ {
+			p := site.project(t, files{"log.md": "start\n"})
+			s := p.checkout()
+			p.put(files{"log.md": "start\ntheirs\n"})
+			s.append("log.md", "mine\n")
+			require.True(t, s.dying(at(checkout.StageChecked), func() { s.sync() }))
+			for staged := range s.disk(".bothy", "tmp") {
+				if s.move("log.md", staged+".old"); moves == 2 {
+					s.move(staged, "log.md")
+				}
+			}
+			assert.Equal(t, []string{"modify log.md"}, s.status())
+			s.submit()
+			assert.Equal(t, files{"log.md": "start\ntheirs\nmine\n"}, p.head())
+		}
+	})
+
+	t.Run("a received file that a power cut left empty is no edit", func(t *testing.T) {
+		p := site.project(t, files{"a.md": "content\n"})
+		s := p.checkout()
+		s.write(files{"a.md": ""})
+		require.NoError(t, os.Chtimes(s.abs("a.md"), time.Time{}, time.Now().Add(-time.Hour)))
+		// No program can empty a file and keep its stamp, so the record is made to match instead.
+		tree, err := worktree.Open(s.root)
+		require.NoError(t, err)
+		require.NoError(t, tree.Lock(t.Context(), nil))
+		store, err := state.Open(tree)
+		require.NoError(t, err)
+		empty, err := tree.Look("a.md", worktree.File{})
+		require.NoError(t, err)
+		entry := store.Edit("a.md")
+		empty.Stamp.Size = entry.Base.Size
+		entry.Disk.Stamp = empty.Stamp
+		require.NoError(t, store.Commit())
+		store.Close()
+		tree.Close()
+
+		assert.Empty(t, s.submit().Landings)
+		s.sync()
+		assert.Equal(t, "content\n", s.read("a.md"))
 	})
 
 	t.Run("a file that is open for writing is held, and can be submitted", func(t *testing.T) {

@@ -39,6 +39,10 @@ func TestBothSidesChange(t *testing.T) {
 			mine: func(s *sandbox) { s.write(files{"a.py": "2\n", "b.bin": "\x002"}); s.remove("c") }, want: files{"a.py": "2\n", "b.bin": "\x002"},
 		},
 		{
+			name: "mine already holds their change", start: files{"a.py": "1\n\n\n2\n"}, theirs: []models.Change{put("a.py", "one\n\n\n2\n")},
+			mine: writes(files{"a.py": "one\n\n\ntwo\n"}), want: files{"a.py": "one\n\n\ntwo\n"},
+		},
+		{
 			name: "my edit follows their move", start: files{"a.py": "1\n", "b.bin": "\x001"}, theirs: []models.Change{move("a.py", "x/a.py"), move("b.bin", "c.bin")},
 			mine: writes(files{"a.py": "2\n", "b.bin": "\x002"}), want: files{"x/a.py": "2\n", "c.bin": "\x002"},
 		},
@@ -100,6 +104,7 @@ func TestBothSidesChange(t *testing.T) {
 				c.mine(s)
 				mine, theirs := s.disk(), p.head()
 				report := meet(s)
+				require.Empty(t, report.Held)
 				if c.conflict == "" {
 					require.Empty(t, report.Conflicts)
 				} else {

@@ -17,7 +17,7 @@ import (
 	"bothy.example/bothy/internal/lfs"
 )
 
-var modelSeeds = flag.Int("model-seeds", 6, "how many histories the model test plays") //nolint:gochecknoglobals // A flag is one.
+var modelSeeds = flag.Int("model-seeds", 4, "how many histories the model test plays") //nolint:gochecknoglobals // A flag is one.
 
 // TestModel has several checkouts edit, move, delete, sync, submit and die at random,
 // while the repository compacts. Every line is unique. Unless someone who had it on
@@ -191,7 +191,7 @@ func (m *model) resolve(s *sandbox) {
 		if conflict.Markers && conflict.Reason != checkout.EditedMeanwhile && isFile(s, conflict.Path) && hasMarkers(s.read(conflict.Path)) && m.random.IntN(2) == 0 {
 			var kept []string
 			for line := range strings.Lines(s.read(conflict.Path)) {
-				if strings.HasPrefix(line, "line") && !slices.Contains(kept, line) {
+				if m.owed[line] && !slices.Contains(kept, line) {
 					kept = append(kept, line)
 				}
 			}

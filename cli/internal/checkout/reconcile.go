@@ -1,6 +1,7 @@
 package checkout
 
 import (
+	"bytes"
 	"errors"
 
 	"bothy.example/bothy/cli/internal/checkout/state"
@@ -51,14 +52,7 @@ func (c *Checkout) reconcileFiles(e *state.Entry, mayConflict bool) (*state.Step
 	case sameBytes && disk.Pointer && !head.Pointer:
 		return c.stageHead(e, mergedMode(e))
 	case sameBytes, head.SameBytes(base):
-		if mode := mergedMode(e); mode != disk.Mode {
-			if err := c.tree.SetMode(e.Path, mode); err != nil {
-				return nil, err
-			}
-			c.received(e, Modify, "")
-		}
-		c.adopt(e)
-		return nil, nil
+		return nil, c.adoptWithMode(e)
 	case disk.SameBytes(base):
 		return c.stageHead(e, mergedMode(e))
 	}
@@ -66,6 +60,8 @@ func (c *Checkout) reconcileFiles(e *state.Entry, mayConflict bool) (*state.Step
 	switch {
 	case err != nil:
 		return nil, err
+	case result.Conflict == "" && bytes.Equal(result.Content, mine):
+		return nil, c.adoptWithMode(e)
 	case result.Conflict == "":
 		return c.stageWork(e, result.Content, state.Standing{Base: e.Head})
 	case !mayConflict:
@@ -160,6 +156,18 @@ func (c *Checkout) adopt(e *state.Entry) {
 	seen := e.Disk.SameBytes(e.Head.Content) && !e.Disk.Pointer || unchanged && (e.Seen || !e.Base.Pointer)
 	c.state.Edit(e.Path).By = nil
 	e.Standing = state.Standing{Base: e.Head, Seen: e.Head.Pointer && seen, Wanted: e.Head.Pointer && !seen && (e.Wanted || c.state.All)}
+}
+
+// adoptWithMode is adopt for a file whose executable bit the head may have changed.
+func (c *Checkout) adoptWithMode(e *state.Entry) error {
+	if mode := mergedMode(e); mode != e.Disk.Mode {
+		if err := c.tree.SetMode(e.Path, mode); err != nil {
+			return err
+		}
+		c.received(e, Modify, "")
+	}
+	c.adopt(e)
+	return nil
 }
 
 // stageHead prepares to replace a working file that holds no work.

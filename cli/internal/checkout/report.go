@@ -39,10 +39,10 @@ type Landing struct {
 	Resent bool `json:"resent,omitempty"`
 }
 
-// Saved says where a file was put to make room for another.
+// Saved says where a file was put to make room for another. A deletion that gave way has no As.
 type Saved struct {
 	Path string `json:"path"`
-	As   string `json:"as"`
+	As   string `json:"as,omitempty"`
 }
 
 // Report says what a command did, and what it leaves for the user.

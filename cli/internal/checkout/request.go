@@ -108,7 +108,7 @@ func (s *submit) addChange(r *request, change Change) (fits bool, err error) {
 	for _, op := range ops {
 		r.size += encodedSize(op)
 	}
-	if len(r.Changes) > 0 && (r.size > maxRequestBytes || len(r.Submission.Changes)+len(ops) > maxRequestChanges) {
+	if len(r.Changes) > 0 && (r.size > cmp.Or(s.RequestBytes, maxRequestBytes) || len(r.Submission.Changes)+len(ops) > maxRequestChanges) {
 		return false, nil
 	}
 	if last := ops[len(ops)-1]; last.LFS != nil && !entry.Disk.Pointer {

@@ -109,13 +109,22 @@ func (c *Checkout) keep(list *[]Saved, path, file, wanted string) error {
 	return nil
 }
 
-// unusedName numbers a name that is taken, before its extension.
+// unusedName numbers a name that is taken, and any folder above it whose name a file has.
 func (c *Checkout) unusedName(wanted string) string {
+	return c.numbered(wanted, func(mode worktree.Mode) bool { return mode != worktree.Absent })
+}
+
+func (c *Checkout) numbered(wanted string, taken func(worktree.Mode) bool) string {
+	if dir, name := split(wanted); dir != "" {
+		wanted = c.numbered(dir, worktree.Mode.IsFile) + "/" + name
+	}
 	stem, extension := splitExtension(wanted)
-	for n := 2; c.exists(wanted); n++ {
+	for n := 2; ; n++ {
+		if mode, _, _ := c.tree.Stat(wanted); !taken(mode) {
+			return wanted
+		}
 		wanted = fmt.Sprintf("%s-%d%s", stem, n, extension)
 	}
-	return wanted
 }
 
 // takeHeads gives up the working files' bases and hands the files to keep, so that

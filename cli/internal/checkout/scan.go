@@ -17,10 +17,12 @@ type scanner struct {
 	state  *state.Store
 	chosen selection
 
-	mu        sync.Mutex
-	unchanged map[*state.Entry]bool
-	unread    map[string]bool
-	skipped   map[string]bool
+	// unchanged is by index, and no two goroutines meet the same entry.
+	unchanged []bool
+
+	mu      sync.Mutex
+	unread  map[string]bool
+	skipped map[string]bool
 }
 
 func (s *scanner) Wants(path string) bool { return s.chosen.reaches(path) }
@@ -31,12 +33,8 @@ func (s *scanner) Known(path string, stamp worktree.Stamp) bool {
 	if !tracked(entry) {
 		return false
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if entry.Disk.Has(stamp) {
-		s.unchanged[entry] = true
-	} else {
-		s.unread[path] = true
+	if s.unchanged[entry.Index()] = entry.Disk.Has(stamp); !s.unchanged[entry.Index()] {
+		s.Found(path)
 	}
 	return true
 }
@@ -59,16 +57,16 @@ func (c *Checkout) scan(chosen selection) ([]*state.Entry, error) {
 	if err := c.tree.Tick(); err != nil {
 		return nil, err
 	}
-	s := &scanner{state: c.state, chosen: chosen, unchanged: make(map[*state.Entry]bool, c.state.Len()), unread: map[string]bool{}, skipped: map[string]bool{}}
+	s := &scanner{state: c.state, chosen: chosen, unchanged: make([]bool, c.state.Len()), unread: map[string]bool{}, skipped: map[string]bool{}}
 	if err := c.tree.Walk(s); err != nil {
 		return nil, err
 	}
 	var suspects []*state.Entry
 	for entry := range c.state.Entries() {
 		switch {
-		case s.unchanged[entry] && entry.Disk.Content == entry.Base.Content && entry.Conflict == nil:
+		case s.unchanged[entry.Index()] && entry.Disk.Content == entry.Base.Content && entry.Conflict == nil:
 		case s.unread[entry.Path], !chosen.contains(entry.Path):
-		case s.unchanged[entry]:
+		case s.unchanged[entry.Index()]:
 			suspects = append(suspects, entry)
 		case tracked(entry) && within(entry.Path, s.skipped):
 			s.unread[entry.Path] = true
@@ -142,11 +140,13 @@ func (c *Checkout) isEdited(e *state.Entry) bool {
 	overwritten := e.Base.Pointer && !e.Seen && e.Disk.Exists() && !e.Disk.SameBytes(e.Base.Content)
 	switch {
 	case e.Conflict != nil && e.Conflict.Reason == Unfetched && !overwritten:
-		c.state.Edit(e.Path).Conflict = nil
+		c.state.Edit(e.Path).Conflict, e.Wanted = nil, false
+		_ = c.tree.Remove(sidesDir(e.Path)) // It holds only their side.
 	case e.Conflict != nil, e.Behind() && c.caughtUp() && e.Disk.Same(e.Head.Content):
 		return false
 	case overwritten:
 		c.state.Edit(e.Path).Conflict = &state.Conflict{Reason: Unfetched, Mine: e.Path}
+		e.Wanted = e.Base.Size <= maxUnaskedBytes
 		return false
 	}
 	if e.Base.Pointer && !e.Seen && e.Disk.Exists() && !e.Disk.Pointer {

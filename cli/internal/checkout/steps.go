@@ -1,7 +1,6 @@
 package checkout
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
@@ -74,7 +73,7 @@ func (c *Checkout) execute(steps []state.Step) error {
 	displaced := map[string]worktree.File{}
 	for _, step := range steps {
 		var err error
-		if displaced[step.Path], err = c.make(step); !worktree.IsOccupied(err) && !worktree.IsMissing(err) {
+		if displaced[step.Path], err = c.swap(step); !worktree.IsOccupied(err) && !worktree.IsMissing(err) {
 			failure = cmp.Or(failure, err)
 		}
 	}
@@ -93,8 +92,8 @@ func holdsWork(step state.Step) bool {
 	return step.Result.Sum != step.After.Base.Sum && step.From == ""
 }
 
-// make returns the file that it displaced, to save reading it again.
-func (c *Checkout) make(step state.Step) (worktree.File, error) {
+// swap makes one step. It returns the file that it displaced, to save reading it again.
+func (c *Checkout) swap(step state.Step) (worktree.File, error) {
 	staged := stagedPath(step.Path)
 	if !step.Expect.Exists() {
 		defer c.reach(StageSwapped)
@@ -155,21 +154,24 @@ func (c *Checkout) conclude(step state.Step, known worktree.File) error {
 		}
 		return nil
 	}
-	// The last of these holds it if an earlier attempt to conclude found a surprise, and died.
-	for _, place := range []string{stagedPath(step.Path), asidePath(step.Path), sidePath(step.Path, editedSide)} {
-		found, settled, err := c.awaitWriters(place, known)
-		switch {
+	// The displaced file is under the staged name after an exchange, aside after
+	// a plain move, and with the conflicts if an earlier attempt to conclude died.
+	staged, aside, stillStaged := stagedPath(step.Path), asidePath(step.Path), false
+	for _, place := range []string{staged, aside, sidePath(step.Path, editedSide)} {
+		switch found, settled, err := c.awaitWriters(place, known); {
 		case err != nil:
 			return err
-		case found.Mode == worktree.Absent, settled && found.Content == step.Result && place == stagedPath(step.Path):
-			continue
-		case settled && found.Content == step.Expect && (!step.Result.Exists() || !c.exists(stagedPath(step.Path)) || place == stagedPath(step.Path)):
+		case found.Mode == worktree.Absent:
+		case settled && found.Content == step.Result && place == staged:
+			stillStaged = true
+		case settled && found.Content == step.Expect && !stillStaged:
 			c.made(step)
 			return nil
-		case place == asidePath(step.Path) && c.tree.Move(place, step.Path) == nil:
+		case place == aside && c.tree.Move(aside, step.Path) == nil:
 			return nil
+		default:
+			return c.surprise(step, place)
 		}
-		return c.surprise(step, place)
 	}
 	return nil
 }
@@ -230,47 +232,4 @@ func (c *Checkout) made(step state.Step) {
 	if !entry.Behind() {
 		entry.By = nil
 	}
-}
-
-// recover takes up what a command left when it died. It needs no server.
-func (c *Checkout) recover() error {
-	if c.state.Creating {
-		if err := c.recoverCreated(); err != nil {
-			return err
-		}
-	}
-	if len(c.state.Plan) > 0 {
-		return c.concludePlan(nil)
-	}
-	return c.clearStaging()
-}
-
-// clearStaging does nothing while a plan stands, since the folder may then hold the only copy of a file.
-func (c *Checkout) clearStaging() error {
-	if len(c.state.Plan) > 0 {
-		return nil
-	}
-	return c.tree.Remove(stagingDir)
-}
-
-// recoverCreated adopts the new files that were written whole, and removes those that were not.
-func (c *Checkout) recoverCreated() error {
-	for _, entry := range c.state.Select(func(e *state.Entry) bool { return isDue(e) && !e.Base.Exists() }) {
-		whole, err := c.state.Bytes(entry.Head)
-		if err != nil {
-			return err
-		}
-		disk, data, err := c.tree.Read(entry.Path, int64(len(whole)))
-		switch {
-		case err != nil: // The next update meets the same error, and reports it.
-		case disk.Content == entry.Head.Content:
-			c.state.Edit(entry.Path).Standing, entry.Disk, entry.By = c.arrived(entry, worktree.Content{}), disk, nil
-		case data != nil && len(data) < len(whole) && bytes.HasPrefix(whole, data):
-			if err := c.tree.Remove(entry.Path); err != nil {
-				return err
-			}
-		}
-	}
-	c.state.Creating = false
-	return c.state.Commit()
 }

@@ -1,10 +1,8 @@
 package checkout
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -23,8 +21,6 @@ const (
 	longestBackoff = time.Second
 	// maxRereads bounds the attempts to upload a file that keeps changing.
 	maxRereads = 2
-
-	copiesDir = "conflicts"
 )
 
 // OnConflict is what a submit does about paths in conflict.
@@ -48,14 +44,15 @@ type SubmitOptions struct {
 	Reject          bool
 	OnConflict      OnConflict
 	AllowMassDelete bool
+	// RequestBytes, if set, is a lower limit on the size of one request than the server's.
+	RequestBytes int
 }
 
 // submit is one run of the command, which may take several requests.
 type submit struct {
 	*Checkout
 	SubmitOptions
-	chosen selection
-	// copies are sent even if an ignore rule matches them.
+	chosen    selection
 	copies    map[string]bool
 	copyPlace string
 }
@@ -183,8 +180,10 @@ func (s *submit) gather(ctx context.Context) ([]*state.Entry, error) {
 			if err = s.fetch(ctx); err == nil {
 				err = s.widen(ctx, outside)
 			}
+		case len(clashes) > 0 && s.OnConflict == Copy && s.copyPlace == "":
+			err = s.findCopyPlace(ctx)
 		case len(clashes) > 0 && s.OnConflict == Copy:
-			err = s.copyAside(ctx, clashes)
+			err = s.copyAside(clashes)
 		case len(clashes) > 0 && s.OnConflict == Stop:
 			return nil, nil
 		default:
@@ -194,25 +193,6 @@ func (s *submit) gather(ctx context.Context) ([]*state.Entry, error) {
 			return nil, err
 		}
 	}
-}
-
-func (s *submit) scanWithCopies() ([]*state.Entry, error) {
-	edits, err := s.scan(s.chosen)
-	if err != nil || len(s.copies) == 0 {
-		return edits, err
-	}
-	for path := range s.copies {
-		if entry := s.state.Edit(path); !tracked(entry) {
-			if err := s.look(entry); err != nil {
-				return nil, err
-			}
-			if entry.Disk.Exists() {
-				edits = append(edits, entry)
-			}
-		}
-	}
-	slices.SortFunc(edits, byPath)
-	return slices.Compact(edits), nil
 }
 
 func byPath(a, b *state.Entry) int { return strings.Compare(a.Path, b.Path) }
@@ -236,49 +216,4 @@ func (s *submit) checkNoneLeftOut(edits []*state.Entry) error {
 		}
 	}
 	return nil
-}
-
-// copyAside resolves conflicts as theirs, and adds the user's side to the submit under another name.
-func (s *submit) copyAside(ctx context.Context, clashes []*state.Entry) error {
-	if s.copyPlace == "" {
-		if _, err := s.repo(); err != nil {
-			return err
-		}
-		me, err := s.client.Me(ctx)
-		if err != nil {
-			return err
-		}
-		s.copyPlace = placeForCopies(me.Token, s.state.Repo)
-	}
-	for _, entry := range clashes {
-		entry.Wanted = false
-	}
-	return s.takeHeads(clashes, func(path, file string) error {
-		if err := s.keep(&s.report.Copies, path, file, s.copyPlace+"/"+path); err != nil {
-			return err
-		}
-		place := s.report.Copies[len(s.report.Copies)-1].As
-		s.copies[place] = true
-		s.chosen.add(place)
-		return nil
-	})
-}
-
-// placeForCopies is conflicts/RUN, inside a folder that the token may write if it may not write that.
-func placeForCopies(token models.Token, repo string) string {
-	run := cmp.Or(token.Run, token.User)
-	if strings.Contains(run, "/") || pathrule.Check(copiesDir+"/"+run) != nil {
-		run = keyOf(run)
-	}
-	place, fallback := copiesDir+"/"+run, ""
-	for _, writable := range token.WritePaths {
-		switch name, folder, _ := strings.Cut(writable, "/"); {
-		case name != repo:
-		case pathrule.Within(place, folder):
-			return place
-		default:
-			fallback = cmp.Or(fallback, fmt.Sprintf("%s/%s", folder, place))
-		}
-	}
-	return cmp.Or(fallback, place)
 }

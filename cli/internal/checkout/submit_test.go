@@ -67,9 +67,9 @@ func TestRequests(t *testing.T) {
 		s := p.checkout()
 		s.remove("old.md")
 		for i := range 17 {
-			s.write(files{fmt.Sprintf("data/%d.csv", i): fmt.Sprintln(i) + strings.Repeat("0123456789", 400_000)})
+			s.write(files{fmt.Sprintf("data/%d.csv", i): fmt.Sprintln(i) + strings.Repeat("0123456789", 400)})
 		}
-		assert.Len(t, s.submit().Landings, 2)
+		assert.Len(t, s.submitWith(checkout.SubmitOptions{RequestBytes: 60_000}).Landings, 2)
 		assert.Empty(t, s.status())
 		contract, err := p.repo.Contract(t.Context())
 		require.NoError(t, err)

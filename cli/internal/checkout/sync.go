@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"time"
 
@@ -64,8 +63,13 @@ func create(ctx context.Context, target Location, config Config, options SyncOpt
 		return Report{}, err
 	}
 	open := func(tree *worktree.Tree) (*state.Store, error) {
-		if mode, _, err := tree.Stat(worktree.StateFile); err != nil || mode != worktree.Absent {
-			return nil, errors.Join(errCreatedMeanwhile, err)
+		switch mode, _, err := tree.Stat(worktree.StateFile); {
+		case err != nil:
+			return nil, err
+		case mode == worktree.Symlink:
+			return nil, state.ErrDamaged
+		case mode != worktree.Absent:
+			return nil, errCreatedMeanwhile
 		}
 		return state.Create(tree, header)
 	}
@@ -87,7 +91,7 @@ func create(ctx context.Context, target Location, config Config, options SyncOpt
 	return report, err
 }
 
-var errCreatedMeanwhile = fmt.Errorf("another command made the checkout: %w", fs.ErrExist)
+var errCreatedMeanwhile = errors.New("another command made the checkout")
 
 // Sync brings the checkout up to the repository's head, merging with what is on disk.
 func (c *Checkout) Sync(ctx context.Context, options SyncOptions) error {

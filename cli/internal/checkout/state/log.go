@@ -94,14 +94,19 @@ func (s *Store) replay(log []byte) error {
 
 func (s *Store) load(encoded []byte, count int64) error {
 	if len(s.entries) == 0 {
-		s.entries = make(map[string]*Entry, count)
+		s.entries, s.list = make(map[string]*Entry, count), make([]*Entry, 0, count)
 	}
 	entries, source := make([]Entry, count), decoder{rest: encoded}
 	for i := range entries {
-		if source.entry(&entries[i]); entries[i].flags() == 0 {
-			delete(s.entries, entries[i].Path)
+		entry := &entries[i]
+		source.entry(entry)
+		// No path is twice in one frame, so those of the first, which holds most, need no look-up.
+		if s.frames == 0 || s.entries[entry.Path] == nil {
+			s.insert(entry)
 		} else {
-			s.entries[entries[i].Path] = &entries[i]
+			older := s.entries[entry.Path]
+			entry.index = older.index
+			*older = *entry
 		}
 	}
 	s.records += int(count)

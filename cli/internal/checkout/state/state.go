@@ -64,7 +64,12 @@ type Entry struct {
 	Standing
 	// Disk is what was last seen at the path, kept so as not to read it again.
 	Disk worktree.File
+
+	index int
 }
+
+// Index numbers the entries of a Store from 0, for a caller that keeps a slice beside them.
+func (e *Entry) Index() int { return e.index }
 
 // Standing is how a working file relates to the repository.
 type Standing struct {
@@ -94,7 +99,7 @@ type Conflict struct {
 // Step is one change to a working file.
 type Step struct {
 	Path string `json:"path"`
-	// From, if set, is the file to move to Path. Otherwise Path goes from Expect to Result.
+	// From, if set, is the file to move to Path. Otherwise Path goes from Expect to Result, which differ.
 	From   string           `json:"from,omitempty"`
 	Expect worktree.Content `json:"expect,omitzero"`
 	Result worktree.Content `json:"result,omitzero"`

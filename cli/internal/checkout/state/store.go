@@ -16,14 +16,18 @@ import (
 	"bothy.example/bothy/internal/pathrule"
 )
 
+const usualEntrySize = 128
+
 // Store is the state of a locked checkout. Changes stay in memory until Commit.
 type Store struct {
 	Header
 
 	tree    *worktree.Tree
 	entries map[string]*Entry
-	edited  map[string]*Entry
-	pack    *pack
+	// list holds the same entries, and is several times quicker to go through.
+	list   []*Entry
+	edited map[string]*Entry
+	pack   *pack
 
 	log             *os.File
 	logSize         int64
@@ -106,20 +110,28 @@ func (s *Store) Entry(path string) *Entry {
 // Edit returns a path's entry, to be changed before the next Commit. A blank one is forgotten on Close.
 func (s *Store) Edit(path string) *Entry {
 	entry := s.Entry(path)
-	s.entries[path], s.edited[path] = entry, entry
+	if s.entries[path] == nil {
+		s.insert(entry)
+	}
+	s.edited[path] = entry
 	return entry
 }
 
+func (s *Store) insert(entry *Entry) {
+	entry.index = len(s.list)
+	s.entries[entry.Path], s.list = entry, append(s.list, entry)
+}
+
 // Len counts the entries.
-func (s *Store) Len() int { return len(s.entries) }
+func (s *Store) Len() int { return len(s.list) }
 
 // Entries yields every entry, in no order.
-func (s *Store) Entries() iter.Seq[*Entry] { return maps.Values(s.entries) }
+func (s *Store) Entries() iter.Seq[*Entry] { return slices.Values(s.list) }
 
 // Select returns the entries that match, by path.
 func (s *Store) Select(match func(*Entry) bool) []*Entry {
 	var matched []*Entry
-	for _, entry := range s.entries {
+	for _, entry := range s.list {
 		if match(entry) {
 			matched = append(matched, entry)
 		}
@@ -137,7 +149,6 @@ func (s *Store) Commit() error {
 	if err := s.pack.flush(); err != nil {
 		return err
 	}
-	const usualEntrySize = 128
 	encoded := appendFrame(make([]byte, 0, len(s.edited)*usualEntrySize), header, slices.Collect(maps.Values(s.edited)))
 	if _, err := s.log.WriteAt(encoded, s.logSize); err != nil {
 		return err
@@ -170,9 +181,10 @@ func (s *Store) rewriteLog() error {
 	if s.log != nil {
 		s.log.Close()
 	}
-	encoded := appendFrame(formatLine(), header, s.Select(func(e *Entry) bool { return e.flags() != 0 }))
+	live := s.Select(func(e *Entry) bool { return e.flags() != 0 })
+	encoded := appendFrame(append(make([]byte, 0, len(live)*usualEntrySize), formatLine()...), header, live)
 	s.log, s.logSize, s.savedHeader = log, int64(len(encoded)), header
-	s.frames, s.records = 1, len(s.entries)
+	s.frames, s.records = 1, len(live)
 	if _, err := log.Write(encoded); err != nil {
 		return err
 	}

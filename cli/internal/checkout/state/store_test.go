@@ -51,6 +51,7 @@ func (f *fixture) blob(data []byte) Blob {
 func (f *fixture) all() (entries []Entry) {
 	for _, entry := range f.Select(func(e *Entry) bool { return e.flags() != 0 }) {
 		entries = append(entries, *entry)
+		entries[len(entries)-1].index = 0
 	}
 	return entries
 }
@@ -61,7 +62,7 @@ func TestEveryKindOfEntryComesBack(t *testing.T) {
 	for round := range 30 {
 		for range 10 {
 			entry := f.Edit(fmt.Sprintf("노트/%d.md", random.IntN(20)))
-			*entry = Entry{Path: entry.Path}
+			*entry = Entry{Path: entry.Path, index: entry.index}
 			if sometimes() {
 				entry.Head = f.blob(fmt.Append(nil, random.Int()))
 				entry.Head.Pointer, entry.Seen, entry.Wanted = sometimes(), sometimes(), sometimes()

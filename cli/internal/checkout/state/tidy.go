@@ -24,7 +24,11 @@ func (s *Store) Tidy() error {
 		return nil // They name places in the pack.
 	}
 	var live int64
-	for _, entry := range s.entries {
+	var tracked int
+	for _, entry := range s.list {
+		if entry.Head.Exists() || entry.Disk.Exists() {
+			tracked++
+		}
 		live += entry.Head.packedSize()
 		if entry.Behind() {
 			live += entry.Base.packedSize()
@@ -33,7 +37,7 @@ func (s *Store) Tidy() error {
 	switch {
 	case s.pack.size > 2*live+spareBytes:
 		return s.repack()
-	case s.frames > maxFrames, s.records > len(s.entries)*3/2+spareRecords:
+	case s.frames > maxFrames, s.records > tracked*3/2+spareRecords:
 		return s.rewriteLog()
 	}
 	return nil
@@ -66,7 +70,7 @@ func (s *Store) repack() error {
 		}
 		return err
 	}
-	for _, entry := range s.entries {
+	for _, entry := range s.list {
 		if err := carry(&entry.Head); err != nil {
 			return err
 		}

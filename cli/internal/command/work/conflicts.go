@@ -68,7 +68,7 @@ func (p *place) conflictCause(conflict checkout.Conflict) string {
 func (p *place) conflictHint(conflicts []checkout.Conflict) string {
 	var formats, hints []string
 	for _, conflict := range conflicts {
-		format := "Choose a side: bothy resolve --mine %[1]s, or bothy resolve --theirs %[1]s"
+		format := "Keep yours with --mine, or take theirs: bothy resolve --theirs %s"
 		switch {
 		case conflict.Reason == checkout.EditedMeanwhile:
 			format = "To go back to your copy and merge again, run: bothy resolve --mine %s"

@@ -49,7 +49,11 @@ func (p *place) printProgress(report checkout.Report) {
 		p.printLanding(landing)
 	}
 	for _, saved := range report.Copies {
-		p.sh.Printf("Took theirs for %s. Yours is %s\n", p.name(saved.Path), p.name(saved.As))
+		if saved.As == "" {
+			p.sh.Printf("Took theirs for %s, which you had deleted\n", p.name(saved.Path))
+		} else {
+			p.sh.Printf("Took theirs for %s. Yours is %s\n", p.name(saved.Path), p.name(saved.As))
+		}
 	}
 	if len(report.Received) > 0 && !report.Created {
 		p.sh.Printf("Received %s:\n", shell.Count(len(report.Received), "change"))

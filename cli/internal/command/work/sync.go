@@ -5,7 +5,9 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -13,6 +15,8 @@ import (
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/internal/pathrule"
 )
+
+const usualWait = 2 * time.Minute
 
 func checkoutCommand(sh *shell.Shell) *cobra.Command {
 	var options checkout.SyncOptions
@@ -27,8 +31,11 @@ in it stay; one that differs from the repository's is a conflict.
 Binary and large files arrive as pointers, until "bothy get". The text of
 documents arrives under _parsed/.`,
 		Example: "  bothy checkout acme\n  bothy checkout acme . --only reports --wait-parsed\n  bothy checkout acme/brain acme/brain",
-		Args:    cobra.RangeArgs(1, 2),
 		RunE: func(command *cobra.Command, args []string) error {
+			args = takeWait(args, &options)
+			if len(args) == 0 || len(args) > 2 {
+				return shell.Usagef("checkout takes a repository and, if you like, a folder")
+			}
 			target, err := checkoutTarget(sh, args)
 			if err != nil {
 				return err
@@ -56,8 +63,10 @@ func syncCommand(sh *shell.Shell) *cobra.Command {
 
 It ends with status 3 while any conflict is unresolved. Everything else has
 been brought in by then.`,
-		Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
+		RunE: func(command *cobra.Command, args []string) error {
+			if len(takeWait(args, &options)) > 0 {
+				return shell.Usagef("sync takes no paths: it brings in everything")
+			}
 			p, err := locate(sh, options.Only)
 			if err != nil {
 				return err
@@ -76,7 +85,18 @@ func syncFlags(command *cobra.Command, options *checkout.SyncOptions, only strin
 	flags.StringArrayVar(&options.Only, "only", nil, only)
 	flags.BoolVar(&options.All, "all", false, "fetch the real bytes of every large file, now and from now on")
 	flags.DurationVar(&options.WaitParsed, "wait-parsed", 0, "wait up to `TIME` for the text of documents")
-	flags.Lookup("wait-parsed").NoOptDefVal = "2m"
+	flags.Lookup("wait-parsed").NoOptDefVal = usualWait.String()
+}
+
+// takeWait reads "--wait-parsed 30s", whose value a flag that can stand alone leaves among the arguments.
+func takeWait(args []string, options *checkout.SyncOptions) []string {
+	for i, arg := range args {
+		if wait, err := time.ParseDuration(arg); err == nil && options.WaitParsed == usualWait {
+			options.WaitParsed = wait
+			return slices.Delete(args, i, i+1)
+		}
+	}
+	return args
 }
 
 func (p *place) finishSync(report checkout.Report, err error) error {

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -17,10 +19,21 @@ import (
 
 // Commands returns them in the order that help lists them.
 func Commands(sh *shell.Shell) []*cobra.Command {
-	return []*cobra.Command{
+	commands := []*cobra.Command{
 		checkoutCommand(sh), statusCommand(sh), diffCommand(sh), syncCommand(sh), submitCommand(sh),
 		getCommand(sh), dropCommand(sh), resolveCommand(sh), discardCommand(sh), watchCommand(sh),
 	}
+	for _, command := range commands {
+		command.PreRun = func(*cobra.Command, []string) { putOffFirstCollection() }
+	}
+	return commands
+}
+
+// putOffFirstCollection lets the heap reach 32 MB before the garbage collector starts.
+// Most commands end sooner, and would spend a third of their time in it for nothing.
+func putOffFirstCollection() {
+	usual := debug.SetGCPercent(800)
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
 
 // place is a checkout, as seen from the folder that a command was typed in.
