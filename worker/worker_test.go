@@ -177,12 +177,3 @@ func TestEventsAreClaimedAndAcknowledgedInBatches(t *testing.T) {
 	assert.LessOrEqual(t, c.claims.Load(), int64(time.Since(started)/claimPace)+events/claimLimit+2)
 	assert.LessOrEqual(t, c.acknowledgements.Load(), int64(time.Since(started)/housePace)+1)
 }
-
-// BenchmarkReady times a one-page PDF from its event to its artifact, on a warm pool.
-func BenchmarkReady(b *testing.B) {
-	c := newCell(b, "child").start()
-	c.outcome(c.submit("a", string(fixture.TextPDF("Warm"))))
-	for i := 0; b.Loop(); i++ {
-		require.Equal(b, artifact.Ready, c.outcome(c.submit("a", string(fixture.TextPDF(fmt.Sprint("Page ", i))))).Status)
-	}
-}
