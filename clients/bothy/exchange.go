@@ -13,7 +13,7 @@ import (
 
 // slowestStore is the rate, in bytes a second, at which a server that has taken a
 // whole body is still expected to be storing it.
-const slowestStore = 10 << 20
+const slowestStore = 1 << 20
 
 // exchange sends one request and follows no redirect. sent is false only if the
 // request cannot have left this process.

@@ -22,7 +22,8 @@ func TestAListFetchesPagesAsTheLoopNeedsThem(t *testing.T) {
 		}[r.URL.Query().Get("cursor")])
 	})
 	list := server.repo(t).Tree(t.Context(), models.ListTreeParams{})
-	for range list {
+	for _, err := range list {
+		require.NoError(t, err)
 		break
 	}
 	assert.Equal(t, 1, server.count())

@@ -17,7 +17,8 @@ func importCommand(sh *shell.Shell) *cobra.Command {
 		Short: "Bring in a Git repository's history",
 		Long: `Bring in the first-parent history of a Git repository on this machine: a version for each commit
 that changes something, with its message and author date, made by you. Binary and large files go
-to LFS. The top .gitignore and .gitattributes are added to the repository's own.
+to LFS, and a commit with over 16 MiB of text lands in parts. The top .gitignore and .gitattributes
+are added to the repository's own.
 
 What the contract would refuse (exit 4), and files that hold other people's work (exit 3), are
 listed before anything lands. Run it again after an interruption, or to bring in new commits.`,

@@ -3,10 +3,10 @@
 package gitimport
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
 
@@ -156,7 +156,7 @@ func (im *importer) land(ctx context.Context, steps []step) error {
 		if err := im.landStep(ctx, step, steps[i+1:]); err != nil {
 			failure := shell.Explain(err)
 			failure.Detail = fmt.Sprintf("the import stopped at commit %s, after %s: %s", step.commit[:10], shell.Count(im.Imported, "new version"), failure.Detail)
-			failure.Hint = cmp.Or(failure.Hint, "Nothing is lost.") + " Running the import again carries on from there."
+			failure.Hint = strings.TrimSpace(failure.Hint + " Another import carries on from that commit.")
 			return failure
 		}
 		progress.Steps(i+1, len(steps))

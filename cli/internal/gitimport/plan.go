@@ -23,9 +23,9 @@ import (
 )
 
 const (
-	// maxStepBytes keeps a submit under the server's 64 MiB once it is in Base64,
-	// and with changeOverhead under its 200,000 changes.
-	maxStepBytes   = 40 << 20
+	// maxStepBytes bounds the memory of one submit, on both sides. With
+	// changeOverhead, it also bounds the number of changes.
+	maxStepBytes   = 16 << 20
 	changeOverhead = 256
 	maxMessage     = 60_000
 )

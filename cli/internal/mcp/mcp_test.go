@@ -72,6 +72,18 @@ func TestTools(t *testing.T) {
 	server := harness.Start(t, harness.Options{})
 	t.Run("writes merge or conflict", func(t *testing.T) { testWrites(newAgent(t, server, "writes")) })
 	t.Run("documents", func(t *testing.T) { testDocuments(newAgent(t, server, "documents", "files/notes")) })
+	t.Run("calls that are piped in are answered", func(t *testing.T) {
+		server.Admin().CreateProject("piped")
+		command := exec.Command(filepath.Join(harness.Bin(t), "bothy"), "mcp", "piped")
+		command.Dir, command.Env = t.TempDir(), []string{"BOTHY_URL=" + server.URL, "BOTHY_TOKEN=" + server.AdminToken()}
+		command.Stdin = strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18"}}
+			{"jsonrpc":"2.0","method":"notifications/initialized"}
+			{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"write","arguments":{"path":"a.md","text":"a"}}}
+`)
+		output, err := command.Output()
+		require.NoError(t, err)
+		assert.Contains(t, string(output), "Saved as version 1.")
+	})
 	t.Run("long replies go on", func(t *testing.T) { testLongReplies(newAgent(t, server, "long")) })
 }
 

@@ -40,20 +40,12 @@ func Serve(ctx context.Context, client *bothy.Client, usual, version string, in 
 	s.tools = sdk.NewServer(&sdk.Implementation{Name: "bothy", Version: version}, &sdk.ServerOptions{Instructions: instructions})
 	s.addReading()
 	s.addWriting()
-	closable, ok := in.(io.ReadCloser)
-	if !ok {
-		closable = io.NopCloser(in)
-	}
-	err := s.tools.Run(ctx, &sdk.IOTransport{Reader: closable, Writer: unclosed{out}})
-	if ctx.Err() != nil || errors.Is(err, io.EOF) {
+	err := s.tools.Run(ctx, &stdio{in: in, out: out})
+	if errors.Is(err, context.Canceled) || errors.Is(err, io.EOF) {
 		return nil
 	}
 	return err
 }
-
-type unclosed struct{ io.Writer }
-
-func (unclosed) Close() error { return nil }
 
 // inRepo is part of every tool's input.
 type inRepo struct {

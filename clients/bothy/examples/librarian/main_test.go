@@ -39,7 +39,7 @@ func TestNotesEachVersionOnceAmongPeoplesEdits(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		ended := make(chan error, 1)
 		go func() { ended <- run(ctx, files, brain) }()
-		return func() { cancel(); <-ended }
+		return func() { cancel(); assert.Error(t, <-ended) }
 	}
 
 	add(files, "One")
