@@ -22,7 +22,8 @@ type rehearsal struct {
 	files    map[string]models.Usage
 	usage    models.Usage
 	// names holds each file and folder, by its folded path.
-	names map[string]*name
+	names   map[string]*name
+	filters filters
 
 	commit     string
 	violations []models.Violation
@@ -35,12 +36,20 @@ type name struct {
 	files    int
 }
 
-func rehearse(source *source, contract models.Contract, head []models.TreeItem, steps []step) ([]models.Violation, error) {
-	r := rehearsal{source: source, contract: contract, files: map[string]models.Usage{}, names: map[string]*name{}, reported: map[[2]string]bool{}}
+func rehearse(source *source, contract models.Contract, head []models.TreeItem, done, steps []step) ([]models.Violation, error) {
+	r := rehearsal{source: source, contract: contract, files: map[string]models.Usage{}, names: map[string]*name{}, filters: filters{}, reported: map[[2]string]bool{}}
 	for _, file := range head {
 		r.add(file.Path, file.Size, file.LFS)
 	}
+	for _, step := range done {
+		if err := r.readFilters(step); err != nil {
+			return nil, err
+		}
+	}
 	for _, step := range steps {
+		if err := r.readFilters(step); err != nil {
+			return nil, err
+		}
 		before := r.usage
 		r.commit = step.commit
 		for _, change := range step.changes {
@@ -54,6 +63,7 @@ func rehearse(source *source, contract models.Contract, head []models.TreeItem, 
 				r.add(change.path, change.blob.size, change.blob.upload != nil)
 			}
 		}
+		r.checkAttributes(step.changes)
 		r.checkTotal("max_files", before.Files, r.usage.Files, contract.MaxFiles)
 		r.checkTotal("max_tree_bytes", before.TreeBytes, r.usage.TreeBytes, contract.MaxTreeBytes)
 		r.checkTotal("max_lfs_bytes", before.LFSBytes, r.usage.LFSBytes, contract.MaxLFSBytes)

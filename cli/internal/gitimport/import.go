@@ -100,7 +100,7 @@ func (im *importer) prepare(ctx context.Context, options Options) ([]step, error
 			return nil, err
 		}
 		done, others := landed(steps, history)
-		violations, err := rehearse(im.source, contract, head, steps[done:])
+		violations, err := rehearse(im.source, contract, head, steps[:done], steps[done:])
 		if err != nil {
 			return nil, err
 		}

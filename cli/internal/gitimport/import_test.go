@@ -3,6 +3,7 @@ package gitimport_test
 import (
 	"fmt"
 	"io"
+	"maps"
 	"math/rand/v2"
 	"net/http"
 	"os"
@@ -142,6 +143,21 @@ func TestImport(t *testing.T) {
 			assert.Equal(t, shell.StatusConflict, shell.Explain(err).Status, "%v", err)
 		}
 		assert.Equal(t, files{"a.md": "1\nmine\nmine\n", "b.md": "1\n"}, filesAt(t, person, nil))
+	})
+
+	t.Run("attributes that keep a binary out of LFS are found first", func(t *testing.T) {
+		server.Admin().CreateProject("filtered")
+		repo := connect(t, server, "filtered", nil)
+		first := files{"d/early.key": "\x00", "d/text.key": "text", "d/kept.key": "\x00", "other.key": "\x00"}
+		second := maps.Clone(first)
+		second["d/.gitattributes"] = "*.key filter=crypt\r\n/kept.key filter=lfs\r\nfolder/ -filter\n"
+		third := maps.Clone(second)
+		third["d/e/late.key"] = "\x00"
+		options := gitimport.Options{Dir: gitRepository(t, first, second, third), Ref: "main", SkipRefused: true}
+		result, err := gitimport.Run(t.Context(), &shell.Shell{}, repo, options)
+		require.NoError(t, err)
+		require.Len(t, result.Skipped, 2)
+		assert.Equal(t, []string{"d/early.key", "d/e/late.key"}, []string{result.Skipped[0].Path, result.Skipped[1].Path})
 	})
 
 	t.Run("a limit that only an old commit passes is found first", func(t *testing.T) {

@@ -219,7 +219,7 @@ func message(commit commit) string {
 // isSettings reports whether Git itself reads the file, which therefore cannot be in LFS.
 func isSettings(filePath string) bool {
 	name := path.Base(filePath)
-	return name == ".gitattributes" || name == ".gitignore"
+	return name == attributesFile || name == ".gitignore"
 }
 
 // isShared reports whether a repository has the file from its start, and keeps those lines.
