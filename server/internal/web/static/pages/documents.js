@@ -1,6 +1,6 @@
 import { fill, h } from "../lib/dom.js";
 import { size } from "../lib/format.js";
-import { isImage } from "../lib/paths.js";
+import { baseName, folderOf, isImage } from "../lib/paths.js";
 import { icon } from "../parts/icons.js";
 import { describeStatus, pageHeader } from "../parts/labels.js";
 import { pagedTable } from "../parts/lists.js";
@@ -27,9 +27,9 @@ export async function documentsPage({ repo, onVersions }) {
           "a",
           { class: "entry", href: repo.link("browse", { path }) },
           icon(isImage(path) ? "image" : "document"),
-          h("bdi", {}, path),
+          h("bdi", {}, baseName(path)),
         ),
-        (reason || metadata.title) && h("small", { class: "under" }, reason || metadata.title),
+        h("small", { class: "under" }, [folderOf(path), reason || metadata.title].filter(Boolean).join(" · ")),
       ],
       describeStatus(truncated ? "truncated" : status).badge,
       metadata.pages || "",

@@ -80,7 +80,11 @@ async function content(source, item, params) {
   if (isImage(path)) return h("div", { class: "card picture" }, imageView(source));
   /** @type {ManifestItem | undefined} */
   const parsed = (await repo.get("manifest", { path, version })).items[0];
-  if (parsed && parsed.status !== "unsupported") return documentView(source, parsed, Number(params.get("page")) || 1);
+  if (parsed && parsed.status !== "unsupported")
+    return documentView(source, parsed, {
+      firstPage: Number(params.get("page")) || 1,
+      line: Number(params.get("line")),
+    });
 
   // A large file may lie on a storage host that pages cannot read from.
   const file = await repo

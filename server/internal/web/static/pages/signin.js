@@ -80,7 +80,7 @@ export async function invitationPage(code, user) {
         field(
           "Choose a user name",
           input("name", { autofocus: true }),
-          "One word, such as noor. History shows it beside your changes.",
+          "One word, such as noor. History shows it beside your changes. This browser stays signed in for 30 days: make a token on your account page to sign in after that.",
         ),
       h("button", { class: "primary" }, user ? `Join as ${user.name}` : "Join"),
     ),

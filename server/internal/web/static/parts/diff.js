@@ -34,7 +34,7 @@ function fileDiff(repo, file, from, to) {
   const totals = h(
     "span",
     { class: "totals" },
-    file.kind === "document" && h("span", { class: "muted" }, "its text"),
+    file.kind === "document" && h("span", { class: "muted" }, "in its text"),
     file.added > 0 && h("span", { class: "plus" }, `+${file.added}`),
     file.removed > 0 && h("span", { class: "minus" }, `−${file.removed}`),
   );
@@ -104,7 +104,7 @@ function rowView({ sign, text, number, facing }) {
 
 /** Marks the words between those that both lines start and end with. @param {string} text @param {string} facing */
 function emphasized(text, facing) {
-  const [own, other] = [text, facing].map((line) => line.match(/[\p{L}\p{N}]+|[^]/gu) ?? []);
+  const [own, other] = [text, facing].map((line) => line.match(/\d+(?:[.,]\d+)*|\p{L}+|[^]/gu) ?? []);
   const shorter = Math.min(own.length, other.length);
   let [start, end] = [0, 0];
   while (start < shorter && own[start] === other[start]) start++;

@@ -1,39 +1,41 @@
 import { append, fill, h } from "../lib/dom.js";
-import { count } from "../lib/format.js";
+import { count, sentence } from "../lib/format.js";
 import { describeStatus } from "./labels.js";
 import { inParts, moreButton } from "./lists.js";
 import { emptyState, errorNotice, notice } from "./notices.js";
 import { clipped } from "./viewers.js";
+
+/** @typedef {{ firstPage: number, line: number }} Place Where to start. The line is for a document without pages. */
 
 const pagesAtOnce = 10;
 const pageMarker = /^--- ((?:page|slide|sheet) \d+.*) ---\n/m;
 
 /**
  * A document's parsed text, or why it has none. It waits for a document that is still being read.
- * @param {import("./viewers.js").Source} source @param {ManifestItem} item @param {number} firstPage
+ * @param {import("./viewers.js").Source} source @param {ManifestItem} item @param {Place} place
  * @returns {Promise<Child>}
  */
-export async function documentView(source, item, firstPage) {
-  if (item.status === "ready") return parsedText(source, item, firstPage);
+export async function documentView(source, item, place) {
+  if (item.status === "ready") return parsedText(source, item, place);
   const { word, explanation } = describeStatus(item.status);
   const holder = h(
     "div",
     { class: "stack" },
-    emptyState("document", word, [explanation, item.reason && h("small", {}, item.reason)]),
+    emptyState("document", word, [explanation, item.reason && h("small", {}, sentence(item.reason))]),
   );
   const { repo, path, version } = source;
   const check = async () => {
     const [latest] = (await repo.get("manifest", { path, version })).items;
     if (latest?.status === "pending") later();
-    else if (latest) fill(holder, await documentView(source, latest, firstPage));
+    else if (latest) fill(holder, await documentView(source, latest, place));
   };
   const later = () => setTimeout(() => check().catch((error) => fill(holder, errorNotice(error))), 1000);
   if (item.status === "pending") later();
   return holder;
 }
 
-/** @param {import("./viewers.js").Source} source @param {ManifestItem} item @param {number} firstPage */
-async function parsedText({ repo, path, version }, { metadata, truncated, reason }, firstPage) {
+/** @param {import("./viewers.js").Source} source @param {ManifestItem} item @param {Place} place */
+async function parsedText({ repo, path, version }, { metadata, truncated, reason }, { firstPage, line }) {
   const total = metadata.pages ?? 0;
   const pages = h("div", { class: "stack" });
   const paging = total > pagesAtOnce || (firstPage > 1 && firstPage <= total);
@@ -42,7 +44,7 @@ async function parsedText({ repo, path, version }, { metadata, truncated, reason
     const last = Math.min(total, next + pagesAtOnce - 1);
     const { text, cut } = await repo.read("text", { path, version, pages: paging && `${next}-${last}` });
     const [opening, ...parts] = text.split(pageMarker);
-    append(pages, opening.trim() && sheetOfText("", opening));
+    append(pages, opening.trim() && sheetOfText("", opening, line));
     for (let i = 0; i < parts.length; i += 2) append(pages, sheetOfText(parts[i], parts[i + 1]));
     append(pages, cut && notice("info", "There is too much text to show here. Download the file to read the rest."));
     next = last + 1;
@@ -67,9 +69,11 @@ async function parsedText({ repo, path, version }, { metadata, truncated, reason
   ];
 }
 
-/** @param {string} label @param {string} text */
-function sheetOfText(label, text) {
+/** @param {string} label @param {string} text @param {number} [targetLine] */
+function sheetOfText(label, text, targetLine) {
   const body = h("div", { class: "parsed", dir: "auto" });
-  const more = inParts(body, text.trimEnd().split("\n"), 1000, (line) => `${clipped(line)}\n`);
+  const more = inParts(body, text.trimEnd().split("\n"), 1000, (line, i) =>
+    h("span", { class: i + 1 === targetLine && "target" }, `${clipped(line)}\n`),
+  );
   return h("section", { class: "card paper" }, label && h("h2", {}, label), body, more);
 }

@@ -57,7 +57,7 @@ const statuses = {
   no_text: ["No text", "", "It is a scan or an image, so there is no text to show or search."],
   encrypted: ["Locked", "warn", "It needs a password. Upload a copy without one to make it searchable."],
   unsupported: ["Not a document", "", "Bothy keeps this kind of file, but cannot read text from it."],
-  failed: ["Unreadable", "bad", "Its text could not be read. The file itself is safe."],
+  failed: ["Unreadable", "bad", "Its text could not be read. The file is stored as it came."],
   truncated: ["Partly read", "warn", ""],
 };
 

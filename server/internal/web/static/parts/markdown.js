@@ -13,6 +13,8 @@ import { append, h } from "../lib/dom.js";
  * @property {string} [anchor] The heading to scroll to.
  */
 
+/** Browsers fail on much deeper nesting. */
+const maxDepth = 100;
 const parser = markdownIt({ html: false, linkify: true });
 const tags = new Set("p h1 h2 h3 h4 h5 h6 blockquote ul ol li table thead tbody tr th td em strong s".split(" "));
 
@@ -41,6 +43,7 @@ function render(root, tokens, surroundings) {
     const parent = open[open.length - 1];
     if (token.hidden) continue;
     if (token.nesting === -1) open.pop();
+    else if (token.nesting === 1 && open.length > maxDepth) open.push(parent);
     else if (token.nesting === 1) open.push(parent.appendChild(container(token, surroundings)));
     else if (token.type === "inline") render(parent, withCheckbox(parent, token.children ?? []), surroundings);
     else append(parent, leaf(token, surroundings));
