@@ -53,7 +53,10 @@ func (r *request) examine(ctx context.Context, q *question, file File) (*documen
 	explained := 0
 	for _, m := range q.mentions {
 		inPath := m.creditInName(name, nameWords)
-		inName, inOpening := max(inPath, titleShare*m.creditInName(title, titleWords)), m.creditInOpening(x.opening, firstWords)
+		inName, inOpening := inPath, m.creditInOpening(x.opening, firstWords)
+		if title.text != "" {
+			inName = max(inPath, titleShare*m.creditInName(title, titleWords))
+		}
 		for _, place := range m.terms {
 			matches[place].name, matches[place].opening = max(matches[place].name, inName), max(matches[place].opening, inOpening)
 		}
@@ -62,7 +65,7 @@ func (r *request) examine(ctx context.Context, q *question, file File) (*documen
 		}
 	}
 	d := &document{file: file, passages: x.passages, partial: x.partial}
-	d.fitness, d.year = q.fitness(name, title, x.opening)
+	d.fitness, d.year = q.fitness(name, title, x.opening.label)
 	if explained > 0 {
 		d.fitness -= spareWordCost * min(2, float64(max(0, len(name.text)-explained))/10)
 	}

@@ -42,19 +42,20 @@ func (p posting) count() int                 { return int(uint8(p)) }
 type index struct {
 	passages []passage
 	postings []posting
-	opening  label
+	opening  *opening
 	// partial is set if the text goes on past maxIndexedBytes.
 	partial bool
 }
 
 func (x *index) postingsOf(t term) []posting {
 	start, _ := slices.BinarySearch(x.postings, newPosting(t, 0))
-	count, _ := slices.BinarySearch(x.postings[start:], newPosting(t, 1<<24-1))
+	// No term has more postings than there are passages.
+	count, _ := slices.BinarySearch(x.postings[start:min(len(x.postings), start+len(x.passages))], newPosting(t, 1<<24-1))
 	return x.postings[start : start+count]
 }
 
 func (x *index) size() int64 {
-	return int64(20*cap(x.passages) + 8*cap(x.postings) + 2*len(x.opening.text) + entryOverhead)
+	return int64(20*cap(x.passages) + 8*cap(x.postings) + 2*len(x.opening.text) + sketchBits/8 + entryOverhead)
 }
 
 func (r *request) index(ctx context.Context, file File) (*index, error) {
@@ -70,7 +71,7 @@ func (r *request) index(ctx context.Context, file File) (*index, error) {
 	b.closePassage()
 	slices.Sort(b.postings)
 	b.postings = slices.Clone(b.postings)
-	b.index.opening = openingLabel(b.opening.String())
+	b.index.opening = newOpening(b.opening.String())
 	r.cache.put(key, b.index, b.size(), r.began)
 	return b.index, nil
 }

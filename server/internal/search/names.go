@@ -21,10 +21,14 @@ type label struct {
 }
 
 func newLabel(words []word) label {
-	l := label{period: periodOf(words), breaks: []bool{true}}
+	size := 0
+	for _, w := range words {
+		size += len(w.plain)
+	}
+	l := label{period: periodOf(words), breaks: append(make([]bool, 0, size+1), true)}
 	named, hinted := kindsIn(words[:min(len(words), headlineWords)])
 	l.kinds = named | hinted
-	var text []byte
+	text := make([]byte, 0, size)
 	for _, w := range words {
 		if !w.dated && w.plain != "and" && w.plain != "" {
 			text = append(text, w.plain...)
@@ -46,11 +50,9 @@ func pathLabel(file string) label {
 	return l
 }
 
-func openingLabel(text string) label { return newLabel(wordsOf(text, openingWords)) }
-
 // words returns up to limit of the label's words.
 func (l label) words(limit int) []string {
-	var words []string
+	words := make([]string, 0, min(limit, len(l.text)/4))
 	for start, end := 0, 1; end < len(l.breaks) && len(words) < limit; end++ {
 		if l.breaks[end] {
 			words, start = append(words, l.text[start:end]), end
@@ -60,10 +62,10 @@ func (l label) words(limit int) []string {
 }
 
 // learnBreaks splits a word such as "bluerivermills" as the opening page does.
-func (l label) learnBreaks(opening label) {
+func (l label) learnBreaks(opening *opening) {
 	start := 0
 	for _, w := range l.words(maxNameWords) {
-		if at, fit := opening.locate(w); fit == wholeWords {
+		if at := opening.find(w); at >= 0 {
 			copy(l.breaks[start:], opening.breaks[at:at+len(w)])
 		}
 		start += len(w)
@@ -80,6 +82,9 @@ const (
 	wholeWords
 )
 
+// endsWord allows for a plural or a possessive.
+func (l label) endsWord(at int) bool { return l.breaks[at] || l.text[at] == 's' && l.breaks[at+1] }
+
 func (l label) locate(text string) (at int, best fit) {
 	for from := 0; best < wholeWords; from++ {
 		found := strings.Index(l.text[from:], text)
@@ -90,7 +95,7 @@ func (l label) locate(text string) (at int, best fit) {
 		own, end := insideWord, from+len(text)
 		if l.breaks[from] {
 			own = startsWord
-			if l.breaks[end] || l.text[end] == 's' && l.breaks[end+1] {
+			if l.endsWord(end) {
 				own = wholeWords
 			}
 		}
@@ -134,13 +139,13 @@ func (m mention) creditInName(l label, words []string) float64 {
 }
 
 // creditInOpening is stricter, since a page has many more words than a name.
-func (m mention) creditInOpening(l label, first []string) float64 {
-	at, fit := l.locate(m.text)
-	if bare, cut := strings.CutSuffix(m.text, "s"); cut && fit != wholeWords && len(bare) > 3 {
-		at, fit = l.locate(bare)
+func (m mention) creditInOpening(o *opening, first []string) float64 {
+	at := o.find(m.text)
+	if bare, cut := strings.CutSuffix(m.text, "s"); cut && at < 0 && len(bare) > 3 {
+		at = o.find(bare)
 	}
 	switch {
-	case fit == wholeWords:
+	case at >= 0:
 		return 1 - 0.5*min(1, float64(at)/600)
 	case m.abbreviation > 0.7 && m.abbreviates(first):
 		return m.abbreviation

@@ -2,7 +2,9 @@ package search
 
 import (
 	"cmp"
+	"fmt"
 	"math"
+	"math/rand/v2"
 	"regexp"
 	"slices"
 	"strings"
@@ -134,5 +136,23 @@ func Benchmark10000Pages(b *testing.B) {
 			_, err := engine.Explore(b.Context(), c, questions[i%len(questions)].text, 0)
 			return err
 		})
+	}
+}
+
+func Benchmark10000Notes(b *testing.B) {
+	g := generator{rand.New(rand.NewPCG(4, 4))}
+	texts := map[string]string{}
+	r := report{company: companies()[0], year: 2022}
+	for i := range 10_000 {
+		texts[fmt.Sprintf("notes/%s/%s %s %d.md", g.word(), g.word(), g.word(), i)] = g.prose(r, 18)
+	}
+	c, e := corpusOf(texts), New(roomyCache)
+	ask := func() {
+		_, err := e.Explore(b.Context(), c, g.question(r).text, 0)
+		require.NoError(b, err)
+	}
+	ask()
+	for b.Loop() {
+		ask()
 	}
 }

@@ -101,7 +101,7 @@ func plainRune(r rune) rune {
 // term stands for a word in all its common forms.
 type term uint32
 
-// termOf hashes a plain word without its English ending, by FNV-1a.
+// termOf hashes a plain word without its English ending.
 func termOf[Text string | []byte](plain Text) term {
 	n := len(plain)
 	cut := func(ending string, keep int) bool {
@@ -119,11 +119,16 @@ func termOf[Text string | []byte](plain Text) term {
 	}
 	cut("e", 3)
 	_ = cut("y", 3) || cut("i", 3)
-	hash := term(2166136261)
-	for i := range n {
-		hash = (hash ^ term(plain[i])) * 16777619
+	return hash(plain[:n])
+}
+
+// hash is FNV-1a, without the allocation of hash/fnv.
+func hash[Text string | []byte](text Text) term {
+	sum := term(2166136261)
+	for i := range len(text) {
+		sum = (sum ^ term(text[i])) * 16777619
 	}
-	return hash
+	return sum
 }
 
 // word is a token of a short text, with what reading it as a name or a date needs.

@@ -27,15 +27,18 @@ export class Bookmark {
   /** @param {Pick<RepoVisit, "user" | "repo" | "head">} visit */
   constructor({ user, repo, head }) {
     this.key = `seen.${user.id}.${repo.id}`;
-    const saved = recall("localStorage", this.key) ?? { since: head, seen: head, at: 0 };
+    const saved = recall("localStorage", this.key) ?? { since: head, seen: head, at: Date.now(), first: true };
+    const away = Date.now() - saved.at > visitGap;
+    /** Whether there has been no visit before this one. */
+    this.first = saved.first && !away;
     /** The latest version that the history page has shown. */
     this.seen = Math.min(head, saved.seen);
     /** Versions after this one are new since the last visit. */
-    this.since = Date.now() - saved.at > visitGap ? this.seen : Math.min(head, saved.since);
+    this.since = away ? this.seen : Math.min(head, saved.since);
     this.save();
   }
 
   save() {
-    remember("localStorage", this.key, { since: this.since, seen: this.seen, at: Date.now() });
+    remember("localStorage", this.key, { since: this.since, seen: this.seen, at: Date.now(), first: this.first });
   }
 }

@@ -65,7 +65,7 @@ export async function historyPage(visit) {
         h("div", { class: "stack fresh" }, cardsOf(fresh)),
       ],
       earlier.length > 0 && [
-        sectionHeader(fresh.length ? "Earlier" : "Nothing new since your last visit"),
+        sectionHeader(fresh.length ? "Earlier" : bookmark.first ? "So far" : "Nothing new since your last visit"),
         cardsOf(earlier),
       ],
     );
