@@ -37,7 +37,7 @@ func addStorageFlags(flags *pflag.FlagSet, storage *app.Storage) {
 	flags.StringVar(&storage.S3PublicEndpoint, "s3-public-endpoint", "", "the `URL` at which clients reach that S3 server, if it differs")
 }
 
-// addTestFlags shortens waits that a test could not sit through. They are no part of the interface.
+// addTestFlags shortens waits that a test could not sit through, and sets a trap. They are no part of the interface.
 func addTestFlags(flags *pflag.FlagSet, config *app.Config) {
 	for name, duration := range map[string]*time.Duration{
 		"credential-lifetime":  &config.CredentialLifetime,
@@ -49,6 +49,8 @@ func addTestFlags(flags *pflag.FlagSet, config *app.Config) {
 		flags.DurationVar(duration, name, 0, "")
 		flags.Lookup(name).Hidden = true
 	}
+	flags.StringVar(&config.CrashAt, "crash-at", "", "")
+	flags.Lookup("crash-at").Hidden = true
 }
 
 func newLogger(level slog.Level) *slog.Logger {

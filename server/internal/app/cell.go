@@ -12,6 +12,7 @@ import (
 	"bothy.example/bothy/internal/blob/signed"
 	"bothy.example/bothy/server/internal/cell"
 	"bothy.example/bothy/server/internal/control"
+	"bothy.example/bothy/server/internal/crashpoint"
 	"bothy.example/bothy/server/internal/credential"
 	"bothy.example/bothy/server/internal/gitservice"
 	"bothy.example/bothy/server/internal/proxy"
@@ -98,7 +99,7 @@ func (p *process) addRepositories(ctx context.Context) (*repo.Service, error) {
 	artifacts := artifact.NewStore(blobs)
 	repos, err := repo.NewService(repo.Config{
 		Dir: p.stores.data.Path(""), Ledger: heads, Blobs: blobs, Links: links, Artifacts: artifacts,
-		Logger: p.logger, Metrics: p.metrics, Grace: p.CollectionGrace, Interval: p.MaintenanceInterval,
+		Logger: p.logger, Metrics: p.metrics, Grace: p.CollectionGrace, Interval: p.MaintenanceInterval, CrashAt: crashpoint.At(crashpoint.Step(p.CrashAt)),
 	})
 	if err != nil || !p.plays(roleWorker) {
 		return repos, err

@@ -59,6 +59,7 @@ type Config struct {
 	CollectionGrace     time.Duration
 	MaintenanceInterval time.Duration
 	UndeleteWindow      time.Duration
+	CrashAt             string
 }
 
 func (c *Config) plays(roles ...string) bool {

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"bothy.example/bothy/server/internal/crashpoint"
 )
 
 func (s *Store) tempDir() string    { return filepath.Join(s.dir, "tmp") }
@@ -100,6 +102,7 @@ func (s *Store) publish(writePack func(io.Writer) (index []byte, err error)) (*p
 		err = errors.Join(err, <-indexed)
 	}
 	if err == nil {
+		s.CrashAt.Reach(crashpoint.PackWritten)
 		err = os.Rename(tempIndex, path+".idx")
 	}
 	if err != nil {

@@ -2,8 +2,10 @@ package gitstore
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"math/rand/v2"
 	"os"
@@ -14,6 +16,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/stretchr/testify/require"
 
 	"bothy.example/bothy/internal/lfs"
@@ -181,10 +184,11 @@ func TestAPushedPackIsInvisibleUntilPublished(t *testing.T) {
 	pack := stockGit(t, client, commit.String()+"\n", "pack-objects", "--revs", "--stdout")
 	server, _ := newStore(t)
 
-	_, err := git.Receive(t.Context(), server, strings.NewReader(pack[:len(pack)/2]))
-	require.ErrorAs(t, err, new(*GitError))
-	quarantine, err := git.Receive(t.Context(), server, strings.NewReader(pack))
+	_, err := server.Receive(strings.NewReader(pack[:len(pack)/2]))
+	require.ErrorAs(t, err, new(*PackError))
+	quarantine, err := server.Receive(strings.NewReader(pack))
 	require.NoError(t, err)
+	require.NoError(t, git.Index(t.Context(), quarantine))
 	require.Contains(t, stockGit(t, server, blob.String(), "cat-file", "--batch-check"), "missing")
 
 	draft := server.NewDraft()
@@ -199,6 +203,23 @@ func TestAPushedPackIsInvisibleUntilPublished(t *testing.T) {
 	left, err := os.ReadDir(server.tempDir())
 	require.NoError(t, err)
 	require.Empty(t, left)
+}
+
+func TestASmallPackThatStandsForTooMuchIsRefused(t *testing.T) {
+	// Each entry is a delta whose only content is the size of its result.
+	pack := func(count uint32, resultSize uint64) io.Reader {
+		delta := binary.AppendUvarint([]byte{1}, resultSize)
+		var entry packWriter
+		entry.entry.WriteByte(byte(plumbing.REFDeltaObject)<<4 | byte(len(delta)))
+		entry.entry.Write(make([]byte, idSize))
+		entry.store(delta)
+		header := binary.BigEndian.AppendUint32([]byte("PACK\x00\x00\x00\x02"), count)
+		return bytes.NewReader(slices.Concat(header, bytes.Repeat(entry.entry.Bytes(), int(min(count, 200))), make([]byte, idSize)))
+	}
+	require.NoError(t, inspectPack(pack(100, MaxObjectSize)))
+	require.ErrorContains(t, inspectPack(pack(200, MaxObjectSize)), "unpacks to more than")
+	require.ErrorContains(t, inspectPack(pack(1, MaxObjectSize+1)), "outside LFS")
+	require.ErrorContains(t, inspectPack(pack(maxPushObjects+1, 1)), "objects")
 }
 
 func TestObjectsAreNotSharedThroughTheCache(t *testing.T) {

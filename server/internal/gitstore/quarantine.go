@@ -1,47 +1,71 @@
 package gitstore
 
 import (
+	"bufio"
+	"cmp"
 	"context"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
-	"strconv"
+
+	"bothy.example/bothy/server/internal/crashpoint"
 )
 
-// MaxPushBytes bounds the pack of one push.
-const MaxPushBytes = 2 << 30
+// maxAllocation stops Git before it loads a huge file to apply a small delta to it.
+const maxAllocation = "GIT_ALLOC_LIMIT=256m"
 
 // Quarantine is a pushed pack that no fetch can see until a Draft publishes it.
 type Quarantine struct {
-	dir  string
-	pack *pack
+	store    *Store
+	dir      string
+	received *os.File
+	pack     *pack
 }
 
-// Receive checks and indexes a pushed pack. A *GitError says what is wrong with it.
-func (g Git) Receive(ctx context.Context, store *Store, stream io.Reader) (*Quarantine, error) {
-	quarantine := &Quarantine{dir: store.tempPath()}
-	if err := os.Mkdir(quarantine.dir, 0o750); err != nil {
-		return nil, err
+// Receive takes a pushed pack at the client's pace, with no subprocess waiting on it.
+// A *PackError says what is wrong with the pack.
+func (s *Store) Receive(stream io.Reader) (_ *Quarantine, err error) {
+	q := &Quarantine{store: s, dir: s.tempPath()}
+	if err = os.Mkdir(q.dir, 0o750); err == nil {
+		q.received, err = os.Create(filepath.Join(q.dir, "received"))
 	}
-	path := filepath.Join(quarantine.dir, "pushed")
-	err := g.run(ctx, store, invocation{
-		args: []string{"index-pack", "--stdin", "--fix-thin", "--strict", "--threads=1",
-			"--max-input-size=" + strconv.Itoa(MaxPushBytes), path + ".pack"},
-		env:   []string{unsyncedOutput},
-		input: stream,
-	})
 	if err == nil {
-		quarantine.pack, err = loadPack(path)
+		spool := bufio.NewWriterSize(q.received, 64<<10)
+		refusal := inspectPack(io.TeeReader(stream, spool))
+		// A full disk is not the pack's fault.
+		err = cmp.Or(spool.Flush(), refusal)
 	}
 	if err != nil {
-		quarantine.Discard()
+		q.Discard()
 		return nil, err
 	}
-	if quarantine.pack.count == 0 {
-		quarantine.pack = nil
+	return q, nil
+}
+
+// Index has Git check the pack and complete it. A *PackError says what is wrong with it.
+func (g Git) Index(ctx context.Context, q *Quarantine) error {
+	if _, err := q.received.Seek(0, io.SeekStart); err != nil {
+		return err
 	}
-	return quarantine, nil
+	path := filepath.Join(q.dir, "pushed")
+	err := g.run(ctx, q.store, invocation{
+		args:  []string{"index-pack", "--stdin", "--fix-thin", "--strict", "--threads=1", path + ".pack"},
+		env:   []string{unsyncedOutput, maxAllocation},
+		input: q.received,
+	})
+	if refused, ok := errors.AsType[*GitError](err); ok {
+		return &PackError{"was refused by Git: " + refused.Message}
+	} else if err != nil {
+		return err
+	}
+	indexed, err := loadPack(path)
+	if err == nil && indexed.count > 0 {
+		q.pack = indexed
+	}
+	q.store.CrashAt.Reach(crashpoint.Quarantined)
+	return err
 }
 
 // Discard deletes the quarantine. What it cannot delete, Sweep will.
-func (q *Quarantine) Discard() { _ = os.RemoveAll(q.dir) }
+func (q *Quarantine) Discard() { _, _ = q.received.Close(), os.RemoveAll(q.dir) }

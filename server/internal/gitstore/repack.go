@@ -14,6 +14,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 
 	"bothy.example/bothy/internal/lfs"
+	"bothy.example/bothy/server/internal/crashpoint"
 )
 
 // geometricFactor is how many times larger a pack must be than all smaller ones together
@@ -46,6 +47,7 @@ func (g Git) Repack(ctx context.Context, store *Store) error {
 	if _, err := g.packObjects(ctx, store, store, names.String(), "--stdin-packs", "--window=4"); err != nil {
 		return err
 	}
+	store.CrashAt.Reach(crashpoint.Repacked)
 	return store.retire(packs[:merged])
 }
 
@@ -77,6 +79,7 @@ func (c *Collection) Finish(ctx context.Context, roots []ID) (pointers []lfs.Poi
 	if pointers, err = c.store.pointersIn(live); err != nil {
 		return nil, err
 	}
+	c.store.CrashAt.Reach(crashpoint.Marked)
 	return pointers, c.store.retire(c.listed)
 }
 
@@ -145,6 +148,7 @@ func (s *Store) retire(packs []*pack) error {
 			if failed := os.Rename(p.path+extension, filepath.Join(dir, filepath.Base(p.path)+extension)); !errors.Is(failed, fs.ErrNotExist) {
 				err = errors.Join(err, failed)
 			}
+			s.CrashAt.Reach(crashpoint.IndexRetired)
 		}
 	}
 	_, listErr := s.listPacks()

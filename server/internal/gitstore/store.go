@@ -15,6 +15,7 @@ import (
 	"strings"
 	"sync"
 
+	"bothy.example/bothy/server/internal/crashpoint"
 	"bothy.example/bothy/server/internal/sizedcache"
 )
 
@@ -46,6 +47,9 @@ func NewCache(bytes int) *Cache { return sizedcache.New[cacheKey, object](bytes)
 
 // Store is one repository. It is safe for concurrent use and holds no file open.
 type Store struct {
+	// CrashAt is for tests.
+	CrashAt *crashpoint.Trap
+
 	dir   string
 	cache *Cache
 

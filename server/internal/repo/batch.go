@@ -12,6 +12,7 @@ import (
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/ledger"
+	"bothy.example/bothy/server/internal/crashpoint"
 	"bothy.example/bothy/server/internal/gitstore"
 	"bothy.example/bothy/server/internal/journal"
 	"bothy.example/bothy/server/internal/problem"
@@ -128,6 +129,7 @@ func (b *batch) land(ctx context.Context) error {
 	if err := b.draft.Publish(); err != nil {
 		return problem.Outage("the repository's storage", err)
 	}
+	b.config.CrashAt.Reach(crashpoint.Published)
 	err := b.config.Ledger.Swap(ctx, ledger.Swap{
 		Repo: b.id, Expected: b.began.swaps, Operation: b.state.Operation,
 		State: state, Record: record.Bytes(), Outbox: b.outbox, Receipts: b.receipts,
@@ -136,12 +138,14 @@ func (b *batch) land(ctx context.Context) error {
 		return err
 	}
 	if err == nil {
+		b.config.CrashAt.Reach(crashpoint.Swapped)
 		err = b.journal.Append(ctx, record)
 	}
 	if err != nil {
 		return problem.New(problem.OutcomeUnknown, "storage failed while the write was landing, so it may or may not have").
 			WithHint("Send it again with the same Idempotency-Key, or look at the history.").WithCause(err)
 	}
+	b.config.CrashAt.Reach(crashpoint.BranchMoved)
 	b.lastSeen.Store(new(b.state))
 	b.metrics.batchSize.Observe(float64(len(record.Entries)))
 	if b.store.PackCount() > busyPackLimit {

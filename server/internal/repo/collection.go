@@ -11,6 +11,7 @@ import (
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/ledger"
 	"bothy.example/bothy/internal/lfs"
+	"bothy.example/bothy/server/internal/crashpoint"
 	"bothy.example/bothy/server/internal/gitstore"
 )
 
@@ -68,6 +69,7 @@ func (r *repository) collect(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	r.config.CrashAt.Reach(crashpoint.Fenced)
 	state, err := r.current(ctx)
 	if err != nil {
 		return err
@@ -122,11 +124,13 @@ func (r *repository) deleteUnleased(ctx context.Context, oids []string, began ti
 	condemned, err := r.config.Ledger.Condemn(ctx, r.id, oids, began)
 	for _, oid := range condemned {
 		if err == nil {
+			r.config.CrashAt.Reach(crashpoint.Condemned)
 			err = r.config.Blobs.Delete(ctx, lfs.Key(r.id, oid))
 		}
 	}
 	if err != nil || len(condemned) == 0 {
 		return err
 	}
+	r.config.CrashAt.Reach(crashpoint.Deleted)
 	return r.config.Ledger.Absolve(ctx, r.id, condemned)
 }

@@ -8,6 +8,7 @@ import (
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/server/internal/access"
+	"bothy.example/bothy/server/internal/crashpoint"
 	"bothy.example/bothy/server/internal/gitstore"
 	"bothy.example/bothy/server/internal/journal"
 )
@@ -84,6 +85,7 @@ func (r *repository) compact(ctx context.Context) error {
 			return err
 		}
 	}
+	r.config.CrashAt.Reach(crashpoint.Rewritten)
 	_, err = r.write(ctx, &job{apply: func(_ context.Context, b *batch, _ *job) (models.WriteResult, error) {
 		// The contract may have changed meanwhile, to keep more.
 		if overtaken(b.state) || foldPoint(b.state, b.history) < next.root {

@@ -10,6 +10,7 @@ import (
 	"bothy.example/bothy/internal/ledger"
 	"bothy.example/bothy/server/internal/access"
 	"bothy.example/bothy/server/internal/contract"
+	"bothy.example/bothy/server/internal/crashpoint"
 	"bothy.example/bothy/server/internal/gitstore"
 	"bothy.example/bothy/server/internal/journal"
 	"bothy.example/bothy/server/internal/problem"
@@ -44,7 +45,11 @@ func (s *Service) newRepository(id string) *repository { return s.repositoryIn(s
 // repositoryIn opens a repository of a data folder or a backup, which are laid out alike.
 func (s *Service) repositoryIn(data, id string) *repository {
 	store := gitstore.Open(repoDir(data, id), s.objects)
-	moveBranch := func(head journal.Head) error { return store.MoveBranch(head.Commit) }
+	store.CrashAt = s.config.CrashAt
+	moveBranch := func(head journal.Head) error {
+		s.config.CrashAt.Reach(crashpoint.Journalled)
+		return store.MoveBranch(head.Commit)
+	}
 	return &repository{Service: s, id: id, store: store, journal: journal.Open(filepath.Join(store.Dir(), journalFile), moveBranch)}
 }
 

@@ -22,6 +22,7 @@ import (
 	"bothy.example/bothy/internal/ledger"
 	"bothy.example/bothy/internal/lfs"
 	"bothy.example/bothy/server/internal/contract"
+	"bothy.example/bothy/server/internal/crashpoint"
 	"bothy.example/bothy/server/internal/gitstore"
 )
 
@@ -53,6 +54,8 @@ type Config struct {
 	Grace time.Duration
 	// Interval is how often open repositories are checked for upkeep. Zero means 15 seconds.
 	Interval time.Duration
+	// CrashAt is for tests.
+	CrashAt *crashpoint.Trap
 }
 
 // Service is safe for concurrent use. Any number of them may serve one cell.

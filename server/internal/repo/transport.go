@@ -53,18 +53,17 @@ func (s *Service) Push(ctx context.Context, grant access.Grant, push Push) (resu
 	if state.Commit != push.Old {
 		return result, stalePush(state)
 	}
-	var quarantine *gitstore.Quarantine
-	err = s.withGitSlot(ctx, func() (err error) {
-		quarantine, err = s.git.Receive(ctx, r.store, push.Pack)
-		return err
-	})
-	if refused, ok := errors.AsType[*gitstore.GitError](err); ok {
-		return result, contract.Refusal(models.Violation{Rule: "pack", Message: "Git refused the pushed pack: " + refused.Message,
-			Fix: fmt.Sprintf("Keep a push under %d GiB, and check the repository with `git fsck --strict`.", gitstore.MaxPushBytes>>30)})
+	quarantine, err := r.store.Receive(push.Pack)
+	if err == nil {
+		defer quarantine.Discard()
+		err = s.withGitSlot(ctx, func() error { return s.git.Index(ctx, quarantine) })
+	}
+	if refused, ok := errors.AsType[*gitstore.PackError](err); ok {
+		return result, contract.Refusal(models.Violation{Rule: "pack", Message: refused.Error(),
+			Fix: "Keep large files in LFS (`git lfs migrate import --above=4MB`), push fewer commits at once, and check them with `git fsck --strict`."})
 	} else if err != nil {
 		return result, err
 	}
-	defer quarantine.Discard()
 	return r.write(ctx, &job{grant: grant, apply: func(ctx context.Context, b *batch, j *job) (models.WriteResult, error) {
 		if b.state.Commit != push.Old {
 			return models.WriteResult{}, stalePush(b.state)

@@ -1,0 +1,76 @@
+package gitstore
+
+import (
+	"encoding/binary"
+	"fmt"
+	"io"
+
+	"github.com/go-git/go-git/v5/plumbing/format/packfile"
+)
+
+// What one push may hold. A small pack can stand for far more than it weighs.
+const (
+	MaxPushBytes     = 2 << 30
+	maxPushObjects   = 1_000_000
+	maxInflatedBytes = 8 << 30
+)
+
+// PackError says why a pushed pack is refused.
+type PackError struct{ Reason string }
+
+func (e *PackError) Error() string { return "the pushed pack " + e.Reason }
+
+// inspectPack reads a pack to its end in constant memory, and refuses one that would
+// cost Git too much to unpack.
+func inspectPack(stream io.Reader) error {
+	limited := &io.LimitedReader{R: stream, N: MaxPushBytes}
+	scanner := packfile.NewScanner(limited)
+	_, count, err := scanner.Header()
+	if count > maxPushObjects {
+		return &PackError{fmt.Sprintf("has %d objects, and the limit is %d", count, maxPushObjects)}
+	}
+	var inflated int64
+	for ; count > 0 && err == nil && inflated <= maxInflatedBytes; count-- {
+		var header *packfile.ObjectHeader
+		if header, err = scanner.NextObjectHeader(); err != nil {
+			break
+		}
+		if inflated += min(header.Length, maxInflatedBytes+1); inflated > maxInflatedBytes {
+			break
+		}
+		content := entryStart{allowed: header.Length}
+		if _, _, err = scanner.NextObject(&content); header.Type.IsDelta() {
+			size := deltaResultSize(content.start)
+			if max(size, header.Length) > MaxObjectSize {
+				return &PackError{fmt.Sprintf("has a file of over %d MiB outside LFS", MaxObjectSize>>20)}
+			}
+			inflated += size
+		}
+	}
+	switch {
+	case inflated > maxInflatedBytes:
+		return &PackError{fmt.Sprintf("unpacks to more than %d GiB", maxInflatedBytes>>30)}
+	case err == nil:
+		_, err = io.Copy(io.Discard, limited)
+	}
+	if limited.N == 0 {
+		return &PackError{fmt.Sprintf("is larger than %d GiB", MaxPushBytes>>30)}
+	} else if err != nil {
+		return &PackError{fmt.Sprintf("is damaged or was cut off (%v)", err)}
+	}
+	return nil
+}
+
+// entryStart keeps where a delta states its sizes, and takes no more than an entry declared.
+type entryStart struct {
+	start   []byte
+	allowed int64
+}
+
+func (e *entryStart) Write(p []byte) (int, error) {
+	if e.allowed -= int64(len(p)); e.allowed < 0 {
+		return 0, io.ErrShortWrite
+	}
+	e.start = append(e.start, p[:min(len(p), 2*binary.MaxVarintLen64-len(e.start))]...)
+	return len(p), nil
+}
