@@ -15,7 +15,7 @@ OAPI_CODEGEN ?= go run $(GENERATOR)
 GOLANGCI_LINT ?= go run $(LINTER)
 SPEC := gen/spec/openapi.yaml
 
-.PHONY: build run install dist test bench lint generate tools clean
+.PHONY: build run install dist test faults bench lint generate tools clean
 
 build:
 	$(BUILD) -o bin/ $(COMMANDS)
@@ -35,6 +35,9 @@ dist:
 
 test:
 	go test -timeout 30m $(TESTFLAGS) ./...
+
+faults:
+	go test -count=1 -timeout 3h -v ./tests/faults -long
 
 # One package at a time, so that no two compete for the machine.
 bench:

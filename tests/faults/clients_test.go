@@ -1,0 +1,161 @@
+package faults_test
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"os"
+	"os/exec"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/anishathalye/porcupine"
+	"github.com/stretchr/testify/assert"
+
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/tests/harness"
+)
+
+// register is the file that every write replaces, with its own name.
+const register = "register"
+
+var landedAs = regexp.MustCompile(`Landed as version (\d+)`)
+
+// clients submit, push and read until stopped, and record what they asked and were told.
+type clients struct {
+	*rig
+	began time.Time
+	stop  func()
+
+	acknowledged, pushed atomic.Int64
+	// largeFiles makes each submit replace a file in LFS too.
+	largeFiles bool
+
+	// turn holds the submitters back for every other push, which would else always be stale.
+	turn sync.RWMutex
+
+	mu         sync.Mutex
+	operations []porcupine.Operation
+}
+
+func (r *rig) startClients(submitters int, largeFiles bool) *clients {
+	ctx, cancel := context.WithCancel(context.Background())
+	var running sync.WaitGroup
+	c := &clients{rig: r, began: time.Now(), largeFiles: largeFiles, stop: func() { cancel(); running.Wait() }}
+	r.t.Cleanup(c.stop)
+	dir := r.t.TempDir()
+	for id := range submitters + 2 {
+		random := rand.New(rand.NewPCG(uint64(id), 1))
+		running.Go(func() {
+			for n := 0; ctx.Err() == nil && !r.t.Failed(); n++ {
+				switch name := fmt.Sprintf("%d.%d", id, n); id {
+				case 0:
+					c.push(dir, name, n%2 == 1)
+					time.Sleep(200 * time.Millisecond)
+				case 1:
+					c.read()
+					time.Sleep(2 * time.Millisecond)
+				default:
+					c.submit(random, name)
+				}
+			}
+		})
+	}
+	return c
+}
+
+func (c *clients) record(called time.Time, in request, out outcome) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.operations = append(c.operations, porcupine.Operation{Input: in, Output: out, Call: int64(called.Sub(c.began)), Return: int64(time.Since(c.began))})
+}
+
+// persist sends a request until it gets a verdict, and sometimes throws one away, as a lost reply.
+func (c *clients) persist(method, route, key string, body any, loseReply bool) harness.Reply {
+	client := harness.NewClient(c.t, c.admin.URL, c.admin.Token)
+	if key != "" {
+		client.Header.Set("Idempotency-Key", key)
+	}
+	for deadline := time.Now().Add(2 * harness.Patience); ; time.Sleep(harness.Tick) {
+		reply, err := client.Try(method, routes+route, body)
+		if err == nil && reply.Header.Get("Retry-After") == "" {
+			if !loseReply {
+				return reply
+			}
+			loseReply = false
+		}
+		if c.t.Context().Err() != nil || !assert.True(c.t, time.Now().Before(deadline), "no verdict: %v %s", err, reply.Body) {
+			return harness.Reply{}
+		}
+	}
+}
+
+// read returns the version that it saw, or -1.
+func (c *clients) read() int64 {
+	called := time.Now()
+	reply := c.persist(http.MethodGet, "/file?path="+register, "", nil, false)
+	if reply.Status == 0 || !assert.Equal(c.t, http.StatusOK, reply.Status, "%s", reply.Body) {
+		return -1
+	}
+	version, _ := strconv.ParseInt(reply.Header.Get("Bothy-Version"), 10, 64)
+	c.record(called, request{}, outcome{version: version, content: string(reply.Body)})
+	return version
+}
+
+// submit appends its name to a log whatever the head, or now and then replaces the register on the base that it read.
+func (c *clients) submit(random *rand.Rand, name string) {
+	c.turn.RLock()
+	defer c.turn.RUnlock()
+	in := request{write: name, base: -1}
+	submission := models.Submission{Message: name, Changes: []models.Change{{Op: models.ChangeOpAppend, Path: fmt.Sprintf("logs/%d/%d", random.IntN(20), random.IntN(20)), Text: new(name + "\n")}}}
+	if random.IntN(8) == 0 {
+		if in.base = c.read(); in.base < 0 {
+			return
+		}
+		in.replaces, submission.Base = true, &in.base
+		submission.Changes = []models.Change{{Op: models.ChangeOpPut, Path: register, Text: &name}}
+		if c.largeFiles {
+			submission.Changes = append(submission.Changes, models.Change{Op: models.ChangeOpPut, Path: "chart.png", Text: &name})
+		}
+	}
+	called := time.Now()
+	reply := c.persist(http.MethodPost, "/submit", name, submission, random.IntN(50) == 0)
+	switch {
+	case reply.Status == http.StatusOK:
+		c.acknowledged.Add(1)
+		c.record(called, in, outcome{version: harness.Decode[models.WriteResult](reply).Version})
+	case reply.Status != 0 && assert.Regexp(c.t, `"code":"(stale_base|base_compacted)"`, string(reply.Body)):
+		c.record(called, in, outcome{refused: true})
+	}
+}
+
+// push replaces the register with stock Git. What it is not told, it leaves for history to settle.
+func (c *clients) push(dir, name string, alone bool) {
+	if alone {
+		c.turn.Lock()
+		defer c.turn.Unlock()
+	}
+	command := exec.Command("sh", "-ec", `
+		git init -q .
+		git fetch -q --depth 1 "$REMOTE" main
+		tree=$( { git ls-tree FETCH_HEAD | grep -v "$REGISTER"; printf '100644 blob %s\t%s\n' "$(printf %s "$NAME" | git hash-object -w --stdin)" "$REGISTER"; } | git mktree)
+		git push --no-verify "$REMOTE" "$(git -c user.name=Mira -c user.email=mira@example.com commit-tree -p FETCH_HEAD -m "$NAME" "$tree")":refs/heads/main`)
+	command.Dir, command.Env = dir, []string{
+		"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1", "NAME=" + name, "REGISTER=" + register,
+		"REMOTE=" + strings.Replace(c.admin.URL, "://", "://me:"+c.admin.Token+"@", 1) + "/git/acme/files.git",
+	}
+	called := time.Now()
+	output, _ := command.CombinedOutput()
+	out := outcome{unknown: true}
+	if match := landedAs.FindSubmatch(output); match != nil {
+		out.version, _ = strconv.ParseInt(string(match[1]), 10, 64)
+		out.unknown = false
+		c.pushed.Add(1)
+	}
+	c.record(called, request{write: name, replaces: true, base: -1}, out)
+}

@@ -1,0 +1,69 @@
+package faults_test
+
+import (
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"bothy.example/bothy/tests/harness"
+)
+
+// The steps are those of server/internal/crashpoint.
+func TestACrashAtEveryNamedStep(t *testing.T) {
+	steps := []string{
+		"pack-written", "published", "swapped", "journalled", "branch-moved", "quarantined",
+		"rewritten", "repacked", "index-retired", "fenced", "marked", "condemned", "deleted",
+	}
+	backends := onBothBackends
+	if !*long {
+		steps, backends = slices.Concat(steps[:5], []string{"index-retired"}), func(t *testing.T, test func(*testing.T, *rig)) { test(t, embedded(t)) }
+	}
+	backends(t, func(t *testing.T, r *rig) {
+		server := r.start("--collection-grace=1s", "--maintenance-interval=100ms")
+		r.seed()
+		r.call(http.MethodPatch, "/contract", `{"compact_after":40,"keep_commits":20,"keep_hours":0}`).Want(http.StatusOK)
+		c, flags := r.startClients(2, true), server.Flags
+		for _, step := range steps {
+			server.Stop()
+			server.Flags, server.Unready = append(slices.Clip(flags), "--crash-at="+step), true
+			server.Start()
+			process := server.Process()
+			require.Eventually(t, func() bool { return t.Failed() || process.Signal(syscall.Signal(0)) != nil }, 4*harness.Patience, harness.Tick, "never reached %s", step)
+			server.Kill()
+			r.check()
+
+			server.Flags, server.Unready = flags, false
+			server.Start()
+			c.awaitProgress(5)
+		}
+		c.verify()
+		r.requireNoLeftovers(server)
+	})
+}
+
+// requireNoLeftovers ages what the crashes left past its grace, and expects upkeep to remove it.
+func (r *rig) requireNoLeftovers(server *harness.Server) {
+	leftovers := func() (found []string) {
+		for _, pattern := range []string{"tmp/*", "retired/*", "objects/pack/tmp*", "objects/pack/*.pack"} {
+			paths, _ := filepath.Glob(filepath.Join(r.storage.Data, "repos", "*.git", pattern))
+			found = append(found, slices.DeleteFunc(paths, func(path string) bool {
+				_, err := os.Stat(path[:len(path)-len(filepath.Ext(path))] + ".idx")
+				return err == nil
+			})...)
+		}
+		return found
+	}
+	server.Stop()
+	require.NotEmpty(r.t, leftovers())
+	for _, path := range leftovers() {
+		require.NoError(r.t, os.Chtimes(path, time.Time{}, time.Now().Add(-2*time.Hour)))
+	}
+	server.Start()
+	require.Eventually(r.t, func() bool { return len(leftovers()) == 0 }, harness.Patience, 10*harness.Tick)
+}

@@ -1,0 +1,91 @@
+package faults_test
+
+import (
+	"flag"
+	"net/http"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/testenv/services"
+	"bothy.example/bothy/tests/harness"
+)
+
+const routes = "/api/v1/repos/acme/files"
+
+var long = flag.Bool("long", false, "run the faults at length") //nolint:gochecknoglobals // A flag is one.
+
+// rig is one backend's storage, with a load balancer before its servers.
+type rig struct {
+	t       *testing.T
+	storage harness.Options
+	front   *harness.Front
+	// redis is nil on the embedded backend.
+	redis   *services.RedisServer
+	servers []*harness.Server
+	admin   *harness.Client
+}
+
+func embedded(t *testing.T) *rig {
+	return &rig{t: t, front: harness.NewFront(t), storage: harness.Options{Data: filepath.Join(t.TempDir(), "data")}}
+}
+
+func cell(t *testing.T) *rig {
+	r, s3 := embedded(t), services.S3(t)
+	r.redis = services.Redis(t)
+	r.storage.Flags, r.storage.Env = []string{"--redis", r.redis.URL, "--s3-bucket", s3.Bucket, "--s3-endpoint", s3.Endpoint}, s3.Env()
+	return r
+}
+
+func onBothBackends(t *testing.T, test func(*testing.T, *rig)) {
+	for name, build := range map[string]func(*testing.T) *rig{"embedded": embedded, "cell": cell} {
+		t.Run(name, func(t *testing.T) { test(t, build(t)) })
+	}
+}
+
+// start adds a server. The first also makes the project.
+func (r *rig) start(flags ...string) *harness.Server {
+	options := r.storage
+	options.Front, options.Flags = r.front, slices.Concat(options.Flags, flags)
+	server := harness.Start(r.t, options)
+	if r.servers = append(r.servers, server); r.admin == nil {
+		r.admin = server.Admin()
+		r.admin.CreateProject("acme")
+	}
+	return server
+}
+
+func (r *rig) call(method, route string, body any) harness.Reply {
+	r.t.Helper()
+	reply, err := r.admin.Try(method, routes+route, body)
+	require.NoError(r.t, err)
+	return reply
+}
+
+// check runs "bothyd check", which includes "git fsck --strict" and every LFS object.
+func (r *rig) check() {
+	r.t.Helper()
+	command := harness.Command(r.t, slices.Concat([]string{"check", "--data", r.storage.Data}, r.storage.Flags)...)
+	command.Env = append(command.Env, r.storage.Env...)
+	output, err := command.CombinedOutput()
+	require.NoError(r.t, err, "%s", output)
+}
+
+// versions maps each message in history to its version, and expects none twice.
+func (r *rig) versions() map[string]int64 {
+	r.t.Helper()
+	versions := map[string]int64{}
+	for cursor := ""; ; {
+		page := harness.Decode[models.HistoryPage](r.call(http.MethodGet, "/history?since_version=0&limit=1000&cursor="+cursor, nil).Want(http.StatusOK))
+		for _, item := range page.Items {
+			require.Zero(r.t, versions[item.Message], "%q landed twice", item.Message)
+			versions[item.Message] = item.Version
+		}
+		if cursor = page.Next; cursor == "" {
+			return versions
+		}
+	}
+}
