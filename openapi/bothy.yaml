@@ -204,7 +204,7 @@ components:
           type: string
           description: >-
             `both_edited`, `both_added`, `binary`, `invalid_json`, `edit_delete`, `file_folder`,
-            `exists`, `missing`, `no_base`, `no_match` (an edit's `old`) or `read_changed`.
+            `exists`, `missing`, `no_base`, `no_match` (an edit's `old`), `read_changed` or `too_large`.
         message: {type: string}
         mine: {$ref: "#/components/schemas/ConflictSide"}
         theirs: {$ref: "#/components/schemas/ConflictSide"}

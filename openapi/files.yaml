@@ -397,7 +397,7 @@ components:
       properties:
         max_inline_bytes: {type: integer, format: int64, minimum: 1, maximum: 33554432, x-go-type-skip-optional-pointer: false}
         max_file_bytes: {type: integer, format: int64, minimum: 1, maximum: 5000000000, x-go-type-skip-optional-pointer: false}
-        max_files: {type: integer, format: int64, minimum: 1, x-go-type-skip-optional-pointer: false}
+        max_files: {type: integer, format: int64, minimum: 1, maximum: 100000000, x-go-type-skip-optional-pointer: false}
         max_tree_bytes: {type: integer, format: int64, minimum: 1, x-go-type-skip-optional-pointer: false}
         max_lfs_bytes: {type: integer, format: int64, minimum: 0, x-go-type-skip-optional-pointer: false}
         max_deletes: {type: integer, format: int64, minimum: 0, x-go-type-skip-optional-pointer: false}

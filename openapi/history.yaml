@@ -358,6 +358,7 @@ components:
       required: [run]
       properties:
         run: {type: string, minLength: 1}
+        user: {type: string, description: Whose run. It is needed only if several users have given a run this id.}
         message: {type: string, maxLength: 65536}
         skip_conflicts: {type: boolean}
         dry_run: {type: boolean}

@@ -660,7 +660,7 @@ type PathConflict struct {
 	Mine ConflictSide `json:"mine"`
 	Path string       `json:"path"`
 
-	// Reason `both_edited`, `both_added`, `binary`, `invalid_json`, `edit_delete`, `file_folder`, `exists`, `missing`, `no_base`, `no_match` (an edit's `old`) or `read_changed`.
+	// Reason `both_edited`, `both_added`, `binary`, `invalid_json`, `edit_delete`, `file_folder`, `exists`, `missing`, `no_base`, `no_match` (an edit's `old`), `read_changed` or `too_large`.
 	Reason string `json:"reason"`
 
 	// Theirs `mine` is what the write wanted, and `theirs` is what the head has.
@@ -869,6 +869,9 @@ type UndoRequest struct {
 	Message       string `json:"message,omitempty,omitzero"`
 	Run           string `json:"run"`
 	SkipConflicts bool   `json:"skip_conflicts,omitempty,omitzero"`
+
+	// User Whose run. It is needed only if several users have given a run this id.
+	User string `json:"user,omitempty,omitzero"`
 }
 
 // Unread Documents that could not be read, or not to their end. With any, the answer may be partial.

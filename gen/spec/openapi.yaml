@@ -1606,7 +1606,7 @@ components:
         reason:
           type: string
           description: >-
-            `both_edited`, `both_added`, `binary`, `invalid_json`, `edit_delete`, `file_folder`, `exists`, `missing`, `no_base`, `no_match` (an edit's `old`) or `read_changed`.
+            `both_edited`, `both_added`, `binary`, `invalid_json`, `edit_delete`, `file_folder`, `exists`, `missing`, `no_base`, `no_match` (an edit's `old`), `read_changed` or `too_large`.
         message: {type: string}
         mine: {$ref: "#/components/schemas/ConflictSide"}
         theirs: {$ref: "#/components/schemas/ConflictSide"}
@@ -2116,7 +2116,7 @@ components:
       properties:
         max_inline_bytes: {type: integer, format: int64, minimum: 1, maximum: 33554432, x-go-type-skip-optional-pointer: false}
         max_file_bytes: {type: integer, format: int64, minimum: 1, maximum: 5000000000, x-go-type-skip-optional-pointer: false}
-        max_files: {type: integer, format: int64, minimum: 1, x-go-type-skip-optional-pointer: false}
+        max_files: {type: integer, format: int64, minimum: 1, maximum: 100000000, x-go-type-skip-optional-pointer: false}
         max_tree_bytes: {type: integer, format: int64, minimum: 1, x-go-type-skip-optional-pointer: false}
         max_lfs_bytes: {type: integer, format: int64, minimum: 0, x-go-type-skip-optional-pointer: false}
         max_deletes: {type: integer, format: int64, minimum: 0, x-go-type-skip-optional-pointer: false}
@@ -2264,6 +2264,7 @@ components:
       required: [run]
       properties:
         run: {type: string, minLength: 1}
+        user: {type: string, description: Whose run. It is needed only if several users have given a run this id.}
         message: {type: string, maxLength: 65536}
         skip_conflicts: {type: boolean}
         dry_run: {type: boolean}

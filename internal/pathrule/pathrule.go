@@ -40,6 +40,9 @@ func Check(filePath string) error {
 	case strings.HasPrefix(filePath, "/"):
 		return errors.New("starts with a slash, but paths are relative to the repository")
 	}
+	if strings.Contains("/"+filePath, "/.gitattributes/") {
+		return errors.New(`has a folder called ".gitattributes"`)
+	}
 	top := true
 	for name := range strings.SplitSeq(filePath, "/") {
 		if err := checkName(name, top); err != nil {
@@ -66,12 +69,20 @@ func checkName(name string, top bool) error {
 	switch plain := undisguised(name); {
 	case plain == ".git", plain == "git~1", plain == StateDir, plain == "bothy~1", top && plain == ParsedDir:
 		return fmt.Errorf("uses the reserved name %q", name)
-	case plain == ".gitmodules", strings.HasPrefix(plain, "gitmod~"), strings.HasPrefix(plain, "gi7eba~"):
+	case plain == ".gitmodules", strings.HasPrefix(plain, "gitmod~"), isShortName(plain, "gi7eba"):
 		return errors.New("describes submodules, which are not supported")
+	case plain == ".gitattributes" && name != plain, strings.HasPrefix(plain, "gitatt~"), isShortName(plain, "gi7d29"):
+		return fmt.Errorf("has the name %q, which some systems take for .gitattributes", name)
 	case plain == ".lfsconfig":
 		return errors.New("would send other people's large files to another server")
 	}
 	return nil
+}
+
+// isShortName reports whether NTFS may give this name to the file with a certain hash.
+func isShortName(name, hash string) bool {
+	start, number, cut := strings.Cut(name, "~")
+	return cut && len(name) == 8 && strings.HasPrefix(hash, start) && number != "" && strings.Trim(number, "0123456789") == ""
 }
 
 // isControl includes the overrides that make a terminal show a name backwards.
@@ -131,6 +142,14 @@ func CheckLink(linkPath, target string) error {
 func Within(filePath, folder string) bool {
 	rest, ok := strings.CutPrefix(filePath, folder)
 	return ok && (folder == "" || rest == "" || rest[0] == '/')
+}
+
+// Clean accepts the ways that people name a file or folder to read: "notes/", "/notes", "./notes" and ".".
+func Clean(typed string) string {
+	if typed = strings.Trim(strings.TrimPrefix(typed, "./"), "/"); typed == "." {
+		return ""
+	}
+	return typed
 }
 
 // TextPath is where a checkout keeps the text of a document.

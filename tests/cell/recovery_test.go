@@ -130,6 +130,19 @@ func TestCheckFindsDamage(t *testing.T) {
 	}
 }
 
+func TestALostLargeFileDoesNotStopABackup(t *testing.T) {
+	t.Parallel()
+	server := harness.Start(t, harness.Options{})
+	server.Admin().CreateProject("acme")
+	server.Admin().Do(http.MethodPut, route("acme", "file?path=memo.pdf"), "the large file").Want(http.StatusOK)
+	replaceIn(t, filepath.Join(server.Data, "blobs", "lfs"), "the large file", "other content!")
+	backup, restored := t.TempDir(), harness.Options{Data: t.TempDir()}
+
+	require.Contains(t, operate(t, server.Options, 1, "backup", backup), "all else was copied")
+	require.Contains(t, operate(t, restored, 1, "restore", backup), "Restored 1 repositories")
+	require.Contains(t, operate(t, restored, 1, "check"), `"memo.pdf" of version 1 is missing`)
+}
+
 // replaceIn alters the one file that holds a text, and returns a function that puts it back.
 func replaceIn(t *testing.T, pattern, text, with string) (undo func()) {
 	roots, err := filepath.Glob(pattern)

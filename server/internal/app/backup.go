@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -11,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
 	"bothy.example/bothy/internal/blob/folder"
@@ -34,12 +36,32 @@ type backupManifest struct {
 	Catalog catalog.Dump `json:"catalog,omitempty"`
 }
 
+// losses lets a copy finish without the large files that it cannot read, and fail afterwards.
+type losses struct {
+	mu   sync.Mutex
+	keys []string
+}
+
+func (l *losses) add(key string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.keys = append(l.keys, key)
+}
+
+func (l *losses) err() error {
+	if len(l.keys) == 0 {
+		return nil
+	}
+	return fmt.Errorf("all else was copied, but %d large files are missing or damaged, such as %s: bothyd check names them", len(l.keys), slices.Min(l.keys))
+}
+
 // Backup writes everything to a new folder, while servers run. The catalog is read first,
 // so each repository in it is there, as it stood at some moment after that.
 func Backup(ctx context.Context, config Storage, destination string, logger *slog.Logger, out io.Writer) error {
 	if present, _ := os.ReadDir(destination); len(present) > 0 {
 		return fmt.Errorf("%s is not empty: give a new folder for each backup", destination)
 	}
+	var lost losses
 	return withInstallation(ctx, config, logger, func(i installation) (err error) {
 		manifest := backupManifest{Format: backupFormat, Created: time.Now().UTC()}
 		if i.records != nil {
@@ -51,7 +73,7 @@ func Backup(ctx context.Context, config Storage, destination string, logger *slo
 		if err != nil {
 			return err
 		}
-		if manifest.Repos, err = i.backUpRepositories(ctx, dir.Path("")); err != nil {
+		if manifest.Repos, err = i.backUpRepositories(ctx, dir.Path(""), &lost); err != nil {
 			return err
 		}
 		if i.repos != nil {
@@ -64,11 +86,11 @@ func Backup(ctx context.Context, config Storage, destination string, logger *slo
 		if err == nil {
 			fmt.Fprintf(out, "Backed up %d repositories to %s. It holds signing keys: keep it as private as the data folder.\n", len(manifest.Repos), dir.Path(""))
 		}
-		return err
+		return cmp.Or(err, lost.err())
 	})
 }
 
-func (i installation) backUpRepositories(ctx context.Context, dir string) (saved []string, err error) {
+func (i installation) backUpRepositories(ctx context.Context, dir string, lost *losses) (saved []string, err error) {
 	names, _, err := i.repoNames(ctx)
 	if err != nil {
 		return nil, err
@@ -78,7 +100,7 @@ func (i installation) backUpRepositories(ctx context.Context, dir string) (saved
 		return nil, err
 	}
 	for _, id := range slices.Sorted(maps.Keys(names)) {
-		if exists, err := i.repos.BackUp(ctx, id, repo.Backup{Dir: dir, Blobs: blobs}); err != nil {
+		if exists, err := i.repos.BackUp(ctx, id, repo.Backup{Dir: dir, Blobs: blobs, Lost: lost.add}); err != nil {
 			return nil, fmt.Errorf("cannot back up %s: %w", names[id], err)
 		} else if exists {
 			saved = append(saved, id)
@@ -100,6 +122,7 @@ func Restore(ctx context.Context, config Storage, source string, logger *slog.Lo
 	if manifest.Cell != "" && manifest.Cell != config.Cell {
 		return fmt.Errorf("the backup is of the cell %q, and its repositories are placed there: add --cell %[1]s", manifest.Cell)
 	}
+	var lost losses
 	return withStores(ctx, config, logger, func(s *stores) error {
 		if recorded, err := s.data.Compare(nil); err != nil {
 			return err
@@ -109,7 +132,7 @@ func Restore(ctx context.Context, config Storage, source string, logger *slog.Lo
 		hasCatalog, hasCell := manifest.Catalog != nil, manifest.Cell != ""
 		i, err := s.openInstallation(ctx, hasCatalog, hasCell)
 		if err == nil {
-			err = i.fill(ctx, manifest, source)
+			err = i.fill(ctx, manifest, source, &lost)
 		}
 		if err == nil {
 			err = s.data.Record(s.placement(hasCatalog, hasCell))
@@ -118,7 +141,7 @@ func Restore(ctx context.Context, config Storage, source string, logger *slog.Lo
 			fmt.Fprintf(out, "Restored %d repositories as of %s. Tokens work as they did then. Start bothyd serve with the same flags.\n",
 				len(manifest.Repos), manifest.Created.Format(time.RFC3339))
 		}
-		return err
+		return cmp.Or(err, lost.err())
 	})
 }
 
@@ -138,7 +161,7 @@ func readBackup(source string) (manifest backupManifest, err error) {
 	return manifest, nil
 }
 
-func (i installation) fill(ctx context.Context, manifest backupManifest, source string) error {
+func (i installation) fill(ctx context.Context, manifest backupManifest, source string, lost *losses) error {
 	if i.records != nil {
 		if revision, err := i.records.Revision(ctx); err != nil {
 			return err
@@ -154,7 +177,7 @@ func (i installation) fill(ctx context.Context, manifest backupManifest, source 
 		if filepath.Base(id) != id || i.repos == nil {
 			return fmt.Errorf("%s is damaged: %q is no repository id", backupFile, id)
 		}
-		if err := i.repos.RestoreFrom(ctx, id, repo.Backup{Dir: source, Blobs: blobs}); err != nil {
+		if err := i.repos.RestoreFrom(ctx, id, repo.Backup{Dir: source, Blobs: blobs, Lost: lost.add}); err != nil {
 			return fmt.Errorf("cannot restore repository %s: %w", id, err)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/linediff"
+	"bothy.example/bothy/internal/pathrule"
 	"bothy.example/bothy/server/internal/journal"
 	"bothy.example/bothy/server/internal/problem"
 )
@@ -27,7 +28,7 @@ type blameKey struct {
 // Blame says who wrote each line of a file, by the journal and not by what commits claim.
 func (r *Read) Blame(ctx context.Context, path string) (models.BlamePage, error) {
 	page := models.BlamePage{Items: []models.BlameLine{}}
-	file, err := r.findFile(clean(path))
+	file, err := r.findFile(pathrule.Clean(path))
 	if err != nil {
 		return page, err
 	}

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"encoding/base64"
 	"encoding/json"
-	"strings"
 	"time"
 
 	"bothy.example/bothy/internal/artifact"
@@ -133,12 +132,4 @@ func (r *Read) findFile(path string) (listedFile, error) {
 		return listedFile{}, problem.New(problem.NotFound, "%q is a folder, not a file", path).WithHint("List it to see its files.")
 	}
 	return r.describe(path, entry)
-}
-
-// clean accepts the ways that people write a path: "notes/", "/notes", "./notes" and ".".
-func clean(path string) string {
-	if path = strings.Trim(strings.TrimPrefix(path, "./"), "/"); path == "." {
-		return ""
-	}
-	return path
 }

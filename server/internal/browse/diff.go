@@ -8,6 +8,7 @@ import (
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/linediff"
+	"bothy.example/bothy/internal/pathrule"
 	"bothy.example/bothy/server/internal/gitstore"
 	"bothy.example/bothy/server/internal/journal"
 )
@@ -30,7 +31,7 @@ func (r *Read) Diff(ctx context.Context, from *int64, scope string) (models.Diff
 			return page, err
 		}
 	}
-	changes, err := r.changesBetween(page, before, after, clean(scope))
+	changes, err := r.changesBetween(page, before, after, pathrule.Clean(scope))
 	if err != nil {
 		return page, err
 	}

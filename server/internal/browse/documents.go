@@ -82,7 +82,7 @@ func (r *Read) queueMissing(ctx context.Context, documents []document) error {
 // Manifest lists documents and other large files.
 func (r *Read) Manifest(ctx context.Context, scope string) (models.ManifestPage, error) {
 	page := models.ManifestPage{Items: []models.ManifestItem{}}
-	files, err := r.listing(clean(scope))
+	files, err := r.listing(pathrule.Clean(scope))
 	if err != nil {
 		return page, err
 	}

@@ -31,7 +31,7 @@ func (r *Read) describe(path string, entry gitstore.Entry) (file listedFile, err
 
 // File returns an inline file's content, or a link to one in LFS.
 func (r *Read) File(ctx context.Context, filePath string) ([]byte, *blob.Link, error) {
-	file, err := r.findFile(clean(filePath))
+	file, err := r.findFile(pathrule.Clean(filePath))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -49,7 +49,7 @@ func (r *Read) File(ctx context.Context, filePath string) ([]byte, *blob.Link, e
 // Tree lists a folder, or every file below it.
 func (r *Read) Tree(folder string, recursive, authors bool) (models.TreePage, error) {
 	page := models.TreePage{Items: []models.TreeItem{}}
-	folder = clean(folder)
+	folder = pathrule.Clean(folder)
 	top, err := r.find(folder)
 	if err != nil {
 		return page, err

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/pathrule"
 	"bothy.example/bothy/server/internal/access"
 	"bothy.example/bothy/server/internal/journal"
 )
@@ -37,7 +38,7 @@ func (r *Read) Log(filter Filter) (models.HistoryPage, error) {
 	if filter.SinceTime != nil {
 		first = max(first, r.History.FirstAfter(*filter.SinceTime))
 	}
-	path, upTo := clean(filter.Path), r.Version
+	path, upTo := pathrule.Clean(filter.Path), r.Version
 	if r.cursor.given {
 		path, upTo = r.cursor.Path, min(r.cursor.Number, upTo)
 	}

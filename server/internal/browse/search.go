@@ -8,6 +8,7 @@ import (
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/artifact"
+	"bothy.example/bothy/internal/pathrule"
 	"bothy.example/bothy/server/internal/contract"
 	"bothy.example/bothy/server/internal/gitstore"
 	"bothy.example/bothy/server/internal/search"
@@ -16,7 +17,7 @@ import (
 // Search finds lines in text files and parsed documents.
 func (r *Read) Search(ctx context.Context, query search.Query, scope string) (models.SearchPage, error) {
 	query.Limit, query.AfterPath, query.AfterLine = r.limit, r.cursor.Path, int(r.cursor.Number)
-	hits, more, unread, err := r.engine.Search(ctx, &corpus{read: r, scope: clean(scope)}, query)
+	hits, more, unread, err := r.engine.Search(ctx, &corpus{read: r, scope: pathrule.Clean(scope)}, query)
 	page := models.SearchPage{Items: append([]models.SearchHit{}, hits...), Unread: unread}
 	if more {
 		page.Next = r.next(hits[len(hits)-1].Path, int64(hits[len(hits)-1].Line))
@@ -26,7 +27,7 @@ func (r *Read) Search(ctx context.Context, query search.Query, scope string) (mo
 
 // Explore finds the pages most relevant to a question.
 func (r *Read) Explore(ctx context.Context, question string, budgetBytes int, scope string) (models.Exploration, error) {
-	return r.engine.Explore(ctx, &corpus{read: r, scope: clean(scope), proseOnly: true}, question, budgetBytes)
+	return r.engine.Explore(ctx, &corpus{read: r, scope: pathrule.Clean(scope), proseOnly: true}, question, budgetBytes)
 }
 
 // corpus presents a version to the search engine.

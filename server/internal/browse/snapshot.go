@@ -43,7 +43,7 @@ func (r *Read) Snapshot(request SnapshotRequest) (Stream, error) {
 	header.From = request.From
 	scopes := make(scopes, len(request.Scopes))
 	for i, scope := range request.Scopes {
-		scopes[i] = clean(scope)
+		scopes[i] = pathrule.Clean(scope)
 	}
 	stream := func(w io.Writer) error { return r.writeSnapshot(w, header, scopes) }
 	if request.From == nil && len(scopes) == 0 && r.State.Usage.TreeBytes <= maxSharedSnapshot {

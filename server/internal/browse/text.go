@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"bothy.example/bothy/internal/artifact"
+	"bothy.example/bothy/internal/pathrule"
 	"bothy.example/bothy/server/internal/problem"
 )
 
@@ -19,7 +20,7 @@ func (r *Read) Text(ctx context.Context, path, pages string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	file, err := r.findFile(clean(path))
+	file, err := r.findFile(pathrule.Clean(path))
 	if err != nil {
 		return nil, err
 	}

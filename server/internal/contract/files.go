@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"bothy.example/bothy/gen/models"
@@ -14,8 +15,9 @@ import (
 
 const (
 	// maxSettingsBytes stands in for the inline limit on files that cannot go to LFS.
-	maxSettingsBytes = 16 << 20
-	textOnlyFix      = "Keep it in a files repository, and link to it."
+	maxSettingsBytes  = 16 << 20
+	maxAttributesLine = 2047
+	textOnlyFix       = "Keep it in a files repository, and link to it."
 )
 
 // InlineLimit is how large a file may be outside LFS.
@@ -26,9 +28,9 @@ func (c Contract) InlineLimit(filePath string) int64 {
 	return c.MaxInlineBytes
 }
 
-// NeedsLFS reports whether a file's content may not be stored inline.
+// NeedsLFS reports whether a file's content must be moved to LFS. A knowledge repository has none to move it to.
 func (c Contract) NeedsLFS(filePath string, content []byte) bool {
-	return !IsGitSettings(filePath) && (int64(len(content)) > c.MaxInlineBytes || lfs.IsBinary(content))
+	return !c.TextOnly && !IsGitSettings(filePath) && (int64(len(content)) > c.MaxInlineBytes || lfs.IsBinary(content))
 }
 
 // CheckObject returns the violation of an LFS object of that size, if any.
@@ -98,7 +100,9 @@ func (in *inspection) checkInline(change Change, shrinks bool) error {
 	case err != nil:
 		return err
 	case lfs.IsBinary(content):
-		in.violate("binary", change.Path, in.moveToLFS(change.Path), "%q is binary, and is not in LFS", change.Path)
+		in.violate("binary", change.Path, in.moveToLFS(change.Path), "%q is binary, and only text can be stored outside LFS", change.Path)
+	case path.Base(change.Path) == AttributesFile && slices.ContainsFunc(bytes.Split(content, []byte("\n")), func(line []byte) bool { return len(line) > maxAttributesLine }):
+		in.violate("attributes", change.Path, "Shorten it, or the path that it names.", "%q has a line of over %d bytes, which Git refuses", change.Path, maxAttributesLine)
 	case lfs.Resembles(content):
 		in.violate("pointer", change.Path, "Put the real file there, or restore the pointer exactly as it was.",
 			"%q is a damaged LFS pointer: it has extra text, conflict markers or other line ends", change.Path)
@@ -111,7 +115,7 @@ func (in *inspection) moveToLFS(filePath string) string {
 	case IsGitSettings(filePath):
 		return "Save it as UTF-8 text, and keep it short."
 	case in.Contract.TextOnly:
-		return textOnlyFix
+		return "A knowledge repository holds only text pages. " + textOnlyFix
 	}
 	return fmt.Sprintf("Submit the whole file as a put, which Bothy moves to LFS. With Git, run `git lfs install && git lfs migrate import --include=%s`.", shellQuote(filePath))
 }
@@ -194,6 +198,8 @@ func (in *inspection) checkAttributesFile(change *Change, recheck func(string, g
 			if err != nil {
 				return err
 			}
+			// The service adds a line only for a file that is there.
+			change.ManagedOnly = change.ManagedOnly && (before.managed[filePath] || entry.IsFile())
 		}
 	}
 	return nil

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"bothy.example/bothy/internal/pathrule"
 )
 
 const (
@@ -29,7 +31,7 @@ func SplitManaged(content []byte) (managed map[string]bool, users []byte) {
 		text := strings.TrimPrefix(strings.TrimRight(string(line), "\r\n"), byteOrderMark)
 		if text == managedStart || text == managedEnd {
 			inside = text == managedStart
-		} else if path := managedPath(text); inside && managedLine(path) == text {
+		} else if path := managedPath(text); inside && managedLine(path) == text && pathrule.Check(path) == nil {
 			managed[path] = true
 		} else {
 			users = append(users, line...)

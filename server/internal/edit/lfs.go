@@ -52,11 +52,11 @@ func (w *workspace) reconcileLFS() error {
 			delete(managed, filePath)
 		}
 	}
-	if !rewritten && (!w.touched[contract.AttributesFile] || len(managed) == 0) {
+	if !rewritten && !w.touched[contract.AttributesFile] {
 		return nil
 	}
 	users, err := w.get(contract.AttributesFile)
-	if err != nil || users.IsFolder() {
+	if err != nil || !users.Exists() && len(managed) == 0 {
 		return err
 	}
 	return w.editor.Set(contract.AttributesFile, gitstore.NewFile(cmp.Or(users.Mode, gitstore.Regular), contract.JoinManaged(managed, users.Content)))

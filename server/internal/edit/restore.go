@@ -1,10 +1,13 @@
 package edit
 
 import (
+	"errors"
 	"fmt"
-	"strings"
+	"io/fs"
 
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/pathrule"
+	"bothy.example/bothy/server/internal/contract"
 	"bothy.example/bothy/server/internal/gitstore"
 	"bothy.example/bothy/server/internal/problem"
 )
@@ -43,33 +46,34 @@ func Restore(site Site, request models.RestoreRequest) (Plan, error) {
 	return w.finish()
 }
 
-func (w *workspace) differencesTo(version int64, scopes []string) ([]gitstore.Difference, error) {
-	if len(scopes) == 0 {
-		scopes = []string{""}
-	}
-	var differences []gitstore.Difference
-	listed := map[string]bool{}
-	for _, scope := range scopes {
-		scope = strings.Trim(scope, "/")
-		then, err := w.at(version, scope)
-		if err != nil {
+func (w *workspace) differencesTo(version int64, paths []string) (differences []gitstore.Difference, err error) {
+	chosen, above := map[string]bool{"": len(paths) == 0}, map[string]bool{}
+	for _, path := range paths {
+		path = pathrule.Clean(path)
+		then, thenErr := w.at(version, path)
+		now, nowErr := w.get(path)
+		if err := errors.Join(thenErr, nowErr); err != nil {
 			return nil, err
 		}
-		if now, err := w.get(scope); err != nil {
-			return nil, err
-		} else if !then.Exists() && !now.Exists() {
-			return nil, problem.New(problem.NotFound, "there is no %q, in version %d or now", scope, version).
+		if !then.Exists() && !now.Exists() {
+			return nil, problem.New(problem.NotFound, "there is no %q, in version %d or now", path, version).
 				WithHint("Ask for the history of that path to find a version that has it.")
 		}
-		err = w.Draft.DiffFiles(w.Head.Tree, w.History.Tree(version), scope, "", func(d gitstore.Difference) error {
-			if !listed[d.Path] {
-				differences, listed[d.Path] = append(differences, d), true
-			}
-			return nil
-		})
-		if err != nil {
-			return nil, err
+		for chosen[path] = true; path != ""; above[path] = true {
+			path = contract.FolderOf(path)
 		}
 	}
-	return differences, nil
+	err = w.Draft.Diff(w.Head.Tree, w.History.Tree(version), func(d gitstore.Difference) error {
+		wanted := chosen[d.Path] || chosen[contract.FolderOf(d.Path)]
+		switch {
+		case wanted && d.IsFolder():
+			chosen[d.Path] = true
+		case wanted:
+			differences = append(differences, d)
+		case !above[d.Path]:
+			return fs.SkipDir
+		}
+		return nil
+	})
+	return differences, err
 }

@@ -3,9 +3,9 @@ package edit
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/pathrule"
 	"bothy.example/bothy/server/internal/problem"
 )
 
@@ -16,16 +16,21 @@ type submit struct {
 	*workspace
 	// authored holds the paths that earlier changes wrote, as their author pictures them.
 	authored map[string]file
+	// destinations holds every path that the submission puts or moves to.
+	destinations map[string]bool
 }
 
 // Submit plans a submission that has passed Validate.
 func Submit(site Site, submission models.Submission) (Plan, error) {
-	s := submit{workspace: newWorkspace(site), authored: map[string]file{}}
+	s := submit{workspace: newWorkspace(site), authored: map[string]file{}, destinations: map[string]bool{}}
+	for _, change := range submission.Changes {
+		s.destinations[cmp.Or(change.To, change.Path)] = change.Op != models.ChangeOpDelete
+	}
 	if err := s.checkBases(submission); err != nil {
 		return Plan{}, err
 	}
 	for _, path := range submission.Reads {
-		if err := s.checkRead(strings.Trim(path, "/"), *submission.Base); err != nil {
+		if err := s.checkRead(pathrule.Clean(path), *submission.Base); err != nil {
 			return Plan{}, err
 		}
 	}
@@ -92,9 +97,6 @@ func (s submit) checkBase(base int64, tree string, stale bool) error {
 }
 
 func (w *workspace) checkRead(path string, base int64) error {
-	if path == "." {
-		path = ""
-	}
 	then, err := w.at(base, path)
 	if err != nil {
 		return err

@@ -36,7 +36,7 @@ func keep(threads []*thread, succeeds func(*thread) (bool, error)) ([]*thread, e
 	return kept, nil
 }
 
-func (w *workspace) threadsOf(versions []int64, undone map[string]int64) ([]*thread, error) {
+func (w *workspace) threadsOf(versions []int64, done map[string]undone) ([]*thread, error) {
 	var threads []*thread
 	byFate := map[journal.Fate]*thread{}
 	for _, version := range versions {
@@ -49,7 +49,7 @@ func (w *workspace) threadsOf(versions []int64, undone map[string]int64) ([]*thr
 			if err != nil {
 				return nil, err
 			}
-			if version < undone[fate.Path] {
+			if fate.Path == "" || done[fate.Path].covers(version) {
 				continue
 			}
 			if byFate[fate] == nil {
@@ -65,17 +65,24 @@ func (w *workspace) threadsOf(versions []int64, undone map[string]int64) ([]*thr
 	return threads, nil
 }
 
+// fateOf follows a changed file through moves, and through deletions that a rollback took back.
+// If someone else deleted it for good, what has its name now is another file, and it has no path.
 func (w *workspace) fateOf(change journal.Change, version int64, takenBack []int64) (journal.Fate, error) {
 	if change.Op == journal.Delete {
 		return journal.Fate{Path: change.Path, DeletedIn: version}, nil
 	}
-	fate, err := w.tracker.Follow(change.Path, version)
-	_, deletedByThem := slices.BinarySearchFunc(takenBack, fate.DeletedIn, func(a, b int64) int { return cmp.Compare(b, a) })
-	if !deletedByThem {
-		// What someone else deleted may have been restored since, with the changes in it.
-		fate.DeletedIn = 0
+	for fate := (journal.Fate{Path: change.Path}); ; {
+		var err error
+		if fate, err = w.tracker.Follow(fate.Path, version); err != nil || fate.DeletedIn == 0 {
+			return fate, err
+		}
+		if _, byThem := slices.BinarySearchFunc(takenBack, fate.DeletedIn, func(a, b int64) int { return cmp.Compare(b, a) }); byThem {
+			return fate, nil
+		}
+		if version, err = w.tracker.NextChange(fate.Path, fate.DeletedIn); err != nil || version == 0 || !w.History.IsRollback(version) {
+			return journal.Fate{}, err
+		}
 	}
-	return fate, err
 }
 
 // extend adds an older change to a thread.
@@ -144,43 +151,4 @@ func (w *workspace) unwindSpan(path string, now file, s span) (result file, reas
 		return result, reason, "has been edited since, in the lines that would be taken back", err
 	}
 	return result, reason, explainMerge(reason), err
-}
-
-// placeAll puts the threads' results in the head's tree, and returns those that fitted.
-// Every file is lifted out first, since two may have swapped places.
-func (w *workspace) placeAll(threads []*thread) ([]*thread, error) {
-	w.reset()
-	for _, t := range threads {
-		if t.fate.DeletedIn == 0 {
-			if err := w.remove(t.fate.Path); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return keep(threads, w.place)
-}
-
-func (w *workspace) place(t *thread) (bool, error) {
-	if !t.result.Exists() {
-		return true, nil
-	}
-	path := t.fate.Path
-	// If someone has moved the file since, theirs is the last word on its name.
-	if t.movedTo == path {
-		path = t.movedFrom
-	}
-	occupant, err := w.get(path)
-	if err != nil {
-		return false, err
-	}
-	if occupant.IsFile() {
-		if same, err := w.sameContent(occupant, t.result); same || err != nil {
-			return same, err
-		}
-		return false, w.conflict(path, "exists", "would come back, but someone has put another file there", t.result)
-	}
-	if path != t.fate.Path && t.fate.DeletedIn == 0 {
-		w.moved[path] = t.fate.Path
-	}
-	return w.set(path, t.result)
 }

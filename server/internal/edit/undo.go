@@ -1,7 +1,13 @@
 package edit
 
 import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/server/internal/journal"
 	"bothy.example/bothy/server/internal/problem"
 )
 
@@ -16,27 +22,41 @@ func Revert(site Site, request models.RevertRequest) (Plan, error) {
 // Undo plans taking back every version that an agent run made.
 func Undo(site Site, request models.UndoRequest) (Plan, error) {
 	var versions []int64
+	users := map[string]bool{}
 	for version := site.Head.Version; version > 0; version-- {
-		if site.History.Actor(version).Run == request.Run {
-			versions = append(versions, version)
+		if actor := site.History.Actor(version); actor.Run == request.Run && cmp.Or(request.User, actor.User) == actor.User {
+			versions, users[actor.User] = append(versions, version), true
 		}
 	}
 	if len(versions) == 0 {
 		return Plan{}, problem.New(problem.NotFound, "run %.100q made no version in this repository", request.Run).
 			WithHint("Find the run's id in the history. It may have written to another repository of the project.")
 	}
+	if len(users) > 1 {
+		return Plan{}, problem.New(problem.InvalidRequest, "several users have a run %q: %s", request.Run, strings.Join(slices.Sorted(maps.Keys(users)), ", ")).
+			WithHint("Say whose to undo, with `user` (--user).")
+	}
 	w := newWorkspace(site)
-	undone, err := w.alreadyUndone(request.Run, versions[len(versions)-1])
+	done, err := w.alreadyUndone(request.Run, versions[len(versions)-1])
 	if err != nil {
 		return Plan{}, err
 	}
-	return w.takeBack(versions, undone, request.SkipConflicts)
+	return w.takeBack(versions, done, request.SkipConflicts)
 }
 
-// alreadyUndone maps each file whose latest rollback was an undo of this run to that
-// undo's version. Taking the same lines out twice could hit someone else's.
-func (w *workspace) alreadyUndone(run string, first int64) (map[string]int64, error) {
-	undone := map[string]int64{}
+// undone says which of a run's changes to one file have been taken back already.
+// Taking the same lines out twice could hit someone else's.
+type undone struct {
+	upTo     int64
+	reverted []int64
+}
+
+func (u undone) covers(version int64) bool {
+	return version <= u.upTo || slices.Contains(u.reverted, version)
+}
+
+func (w *workspace) alreadyUndone(run string, first int64) (map[string]undone, error) {
+	files := map[string]undone{}
 	for version := first; version <= w.Head.Version; version++ {
 		if !w.History.IsRollback(version) {
 			continue
@@ -50,23 +70,35 @@ func (w *workspace) alreadyUndone(run string, first int64) (map[string]int64, er
 			if err != nil {
 				return nil, err
 			}
-			for _, path := range []string{change.Path, fate.Path} {
-				if undone[path] = version; entry.Rollback.Run != run {
-					delete(undone, path)
-				}
+			for _, path := range slices.Compact([]string{change.Path, fate.Path}) {
+				files[path] = w.after(files[path], entry, run)
 			}
 		}
 	}
-	return undone, nil
+	return files, nil
+}
+
+// after returns what stands of a file's rollbacks once another has changed it.
+func (w *workspace) after(before undone, entry journal.Entry, run string) undone {
+	switch reverted := entry.Rollback.Version; {
+	case entry.Rollback.Run == run:
+		return undone{upTo: entry.Version}
+	case reverted == 0 || w.History.IsRollback(reverted):
+		// It may have brought the run's changes back.
+		return undone{}
+	case w.History.Actor(reverted).Run == run:
+		before.reverted = append(before.reverted, reverted, entry.Version)
+	}
+	return before
 }
 
 // takeBack plans removing what some versions did, given newest first, and keeping all
 // that others did. With skipConflicts, a file for which that fails stays as it is.
-func (w *workspace) takeBack(versions []int64, undone map[string]int64, skipConflicts bool) (Plan, error) {
+func (w *workspace) takeBack(versions []int64, done map[string]undone, skipConflicts bool) (Plan, error) {
 	if err := w.Head.CheckRetained(versions[len(versions)-1] - 1); err != nil {
 		return Plan{}, err
 	}
-	threads, err := w.threadsOf(versions, undone)
+	threads, err := w.threadsOf(versions, done)
 	if err != nil {
 		return Plan{}, err
 	}

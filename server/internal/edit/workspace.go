@@ -18,8 +18,12 @@ import (
 	"bothy.example/bothy/server/internal/problem"
 )
 
-// maxWorkBytes bounds the text that one write may search and merge while others wait.
-const maxWorkBytes = 1 << 30
+const (
+	// maxWorkBytes bounds the text that one write may search and merge while others wait.
+	maxWorkBytes   = 1 << 30
+	freeMergeBytes = 16 << 10
+	tooLarge       = "too_large"
+)
 
 // Site is the head that a write is planned against.
 type Site struct {
@@ -153,8 +157,13 @@ func (w *workspace) sameContent(a, b file) (bool, error) {
 	if !a.IsFile() || !b.IsFile() {
 		return a.IsFile() == b.IsFile(), nil
 	}
-	if !a.ID.IsZero() && !b.ID.IsZero() && a.ID == b.ID {
+	if !a.ID.IsZero() && a.ID == b.ID {
 		return true, nil
+	}
+	aInfo, aErr := w.stat(a)
+	bInfo, bErr := w.stat(b)
+	if aErr != nil || bErr != nil || aInfo.RealSize() != bInfo.RealSize() {
+		return false, errors.Join(aErr, bErr)
 	}
 	first, firstErr := w.content(a)
 	second, secondErr := w.content(b)
@@ -179,7 +188,9 @@ func (w *workspace) spend(bytes int) error {
 func (w *workspace) threeWay(path string, base, theirs, mine file, options merge.Options) (result file, reason string, err error) {
 	mode := theirs.Mode
 	if mine.Mode != base.Mode {
-		mode = mine.Mode
+		if mode = mine.Mode; theirs.Mode != base.Mode && theirs.Mode != mode {
+			return file{}, merge.BothEdited, nil
+		}
 	}
 	// Only one side changed the content, or both changed it alike.
 	for _, trivial := range [][3]file{{theirs, mine, theirs}, {theirs, base, mine}, {mine, base, theirs}} {
@@ -194,12 +205,13 @@ func (w *workspace) threeWay(path string, base, theirs, mine file, options merge
 	}
 	var sides [3][]byte
 	for i, side := range []file{base, theirs, mine} {
-		if sides[i], err = w.content(side); err == nil {
-			err = w.spend(len(sides[i]))
-		}
-		if err != nil {
+		if sides[i], err = w.content(side); err != nil {
 			return file{}, "", err
 		}
+	}
+	// Small files go on merging after a huge one has used the budget up.
+	if w.work += len(sides[1]); w.work > maxWorkBytes && len(sides[1]) > freeMergeBytes {
+		return file{}, tooLarge, nil
 	}
 	options.KeepBoth = w.Contract.KeepBoth
 	merged := merge.Text(path, sides[0], sides[1], sides[2], options)

@@ -20,6 +20,8 @@ const (
 	lockPoll = time.Millisecond
 	// lockPatience is how long a stalled process may hold the others up.
 	lockPatience = 10 * time.Second
+	// maxLockedRead is how much of the file is read while other processes wait.
+	maxLockedRead = 1 << 20
 )
 
 // ErrAtOdds means that a record neither follows the journal's last nor is in it already.
@@ -55,6 +57,9 @@ func (j *Journal) Refresh(ctx context.Context) (Head, error) {
 	info, err := os.Stat(j.path)
 	if errors.Is(err, fs.ErrNotExist) && j.size == 0 {
 		return Head{}, nil
+	}
+	if err == nil && info.Size()-j.size > maxLockedRead {
+		j.readAhead(info.Size())
 	}
 	if err == nil && (info.Size() != j.size || !j.settled) {
 		err = j.extend(ctx, nil)
@@ -157,12 +162,28 @@ func (j *Journal) readTail(file *os.File) error {
 	if info.Size() < j.size {
 		return fmt.Errorf("%w: the file has shrunk", ErrAtOdds)
 	}
-	lines := bufio.NewReaderSize(io.NewSectionReader(file, j.size, info.Size()-j.size), 64<<10)
+	if err := j.readUpTo(file, info.Size()); err != nil || j.size == info.Size() {
+		return err
+	}
+	return file.Truncate(j.size)
+}
+
+// readAhead indexes, without the lock, all but the last record, whose sync may yet fail.
+// Whatever goes wrong here is met again under the lock.
+func (j *Journal) readAhead(size int64) {
+	if file, err := os.Open(j.path); err == nil {
+		defer file.Close()
+		_ = j.readUpTo(file, size-1)
+	}
+}
+
+func (j *Journal) readUpTo(file *os.File, end int64) error {
+	lines := bufio.NewReaderSize(io.NewSectionReader(file, j.size, end-j.size), 64<<10)
 	record, torn := &Record{}, false
 	for {
 		text, err := lines.ReadBytes('\n')
 		if errors.Is(err, io.EOF) {
-			break
+			return nil
 		} else if err != nil {
 			return err
 		}
@@ -180,8 +201,4 @@ func (j *Journal) readTail(file *os.File) error {
 			record = &Record{}
 		}
 	}
-	if j.size == info.Size() {
-		return nil
-	}
-	return file.Truncate(j.size)
 }

@@ -48,8 +48,9 @@ type Resend struct {
 
 // Rollback lets a second undo of a run know what the first has done.
 type Rollback struct {
-	// Run is set by an undo.
-	Run string `json:"run,omitempty"`
+	// Run is set by an undo, and Version by a revert.
+	Run     string `json:"run,omitempty"`
+	Version int64  `json:"version,omitempty"`
 }
 
 // Op is what happened to a file.

@@ -66,12 +66,16 @@ func (b *batch) accept(ctx context.Context, j *job, p proposal) ([]journal.Chang
 
 func (b *batch) checkSteps(grant access.Grant, steps []step) (checked []checkedStep, violations []models.Violation, err error) {
 	checker := contract.Checker{Contract: b.state.Contract, Objects: b.draft.Reader, Cache: b.attributes}
-	tree, usage := b.state.Tree, b.state.Usage
+	tree, usage, changed := b.state.Tree, b.state.Usage, 0
 	for _, s := range steps {
+		if changed > maxPushChanges {
+			return nil, nil, problem.New(problem.TooLarge, "the pushed commits change more than %d paths in all", maxPushChanges).WithHint(pushInParts)
+		}
 		report, err := checker.Check(tree, s.tree, usage)
 		if err != nil {
 			return nil, nil, err
 		}
+		changed += len(report.Changes) + len(report.Trees)
 		var paths []string
 		differences := make([]gitstore.Difference, len(report.Changes))
 		for i, change := range report.Changes {

@@ -23,6 +23,9 @@ import (
 type Backup struct {
 	Dir   string
 	Blobs blob.Store
+	// Lost is told of each LFS object that is missing or damaged, and so cannot be copied.
+	// Several goroutines call it.
+	Lost func(key string)
 }
 
 // BackUp copies a repository as it stands at one moment, while writes go on. It
@@ -46,7 +49,7 @@ func (s *Service) BackUp(ctx context.Context, id string, to Backup) (bool, error
 	if err != nil {
 		return false, err
 	}
-	return true, copyObjects(ctx, id, pointers, s.config.Blobs, to.Blobs)
+	return true, copyObjects(ctx, id, pointers, s.config.Blobs, to.Blobs, to.Lost)
 }
 
 // RestoreFrom fills the cell's stores with a repository that no server is using. It may be repeated.
@@ -65,7 +68,7 @@ func (s *Service) RestoreFrom(ctx context.Context, id string, from Backup) error
 	}
 	pointers, err := s.git.Copy(ctx, saved.store, r.store, head.Commit)
 	if err == nil {
-		err = copyObjects(ctx, id, pointers, from.Blobs, s.config.Blobs)
+		err = copyObjects(ctx, id, pointers, from.Blobs, s.config.Blobs, from.Lost)
 	}
 	if err != nil {
 		return err
@@ -106,7 +109,7 @@ func (r *repository) copyJournal(to *repository, size int64) error {
 }
 
 // copyObjects verifies each object on its way in.
-func copyObjects(ctx context.Context, id string, pointers []lfs.Pointer, from, to blob.Store) error {
+func copyObjects(ctx context.Context, id string, pointers []lfs.Pointer, from, to blob.Store, lost func(key string)) error {
 	copies, ctx := errgroup.WithContext(ctx)
 	copies.SetLimit(4)
 	for _, pointer := range pointers {
@@ -117,7 +120,9 @@ func copyObjects(ctx context.Context, id string, pointers []lfs.Pointer, from, t
 				defer content.Close()
 				err = to.Put(ctx, key, content, digest(pointer))
 			}
-			if err != nil {
+			if errors.Is(err, blob.ErrNotFound) || errors.Is(err, blob.ErrMismatch) {
+				lost(key)
+			} else if err != nil {
 				return fmt.Errorf("%s: %w", key, err)
 			}
 			return nil

@@ -214,6 +214,29 @@ func TestAResendTakesEffectOnce(t *testing.T) {
 	require.EqualValues(t, 2, result.Version)
 }
 
+func TestARepairDisownsASwapThatNeverReachedTheJournal(t *testing.T) {
+	c := newCell(t)
+	c.state()
+	before, err := c.config.Ledger.Head(c.ctx(), testRepo)
+	require.NoError(t, err)
+	c.land(put("first", "in the journal"))
+	// What a replica left in a ledger that had failed over, before the first could be seen.
+	lost := models.Submission{Changes: changes{put("second", "only in the ledger")}}
+	key, err := newResend(c.grant, "key", lost)
+	require.NoError(t, err)
+	require.NoError(t, c.config.Ledger.Swap(c.ctx(), ledger.Swap{Repo: testRepo, Expected: before.Sequence + 1, Operation: "fork", State: before.State,
+		Receipts: map[string][]byte{key.Key: encodeReceipt(key, models.WriteResult{Version: 1, Changed: true})}}))
+
+	checkup, err := c.Check(c.ctx(), testRepo, true)
+	require.NoError(t, err)
+	require.Len(t, checkup.Repairs, 1)
+	result, err := c.Submit(c.ctx(), c.grant, "key", lost)
+
+	require.NoError(t, err)
+	require.EqualValues(t, 2, result.Version)
+	require.Len(t, c.files(), 2)
+}
+
 func TestALedgerThatLostWritesStopsTheRepository(t *testing.T) {
 	c := newCell(t)
 	c.land(put("a", "1"))

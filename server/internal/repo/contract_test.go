@@ -44,6 +44,9 @@ func TestARefusalListsEveryViolationAndChangesNothing(t *testing.T) {
 	_, err = c.replay(base, put(".git/config", ""), put("a/../b", ""), put("_parsed/x", ""), put("a/.BOTHY/x", ""))
 	require.Len(t, rules(t, err), 4)
 
+	_, err = c.replay(base, put("Docs/.gitattributes", strings.Repeat("x", 2048)))
+	require.Equal(t, []string{"attributes Docs/.gitattributes"}, rules(t, err))
+
 	c.land(move("plan.md", "Plan.md"), link("Docs/up", "../Plan.md"))
 	c.verify()
 }
@@ -135,10 +138,12 @@ func TestKnowledgeHoldsOnlyText(t *testing.T) {
 	c := newCell(t)
 	c.grant.Repo.Kind = "knowledge"
 	c.land(put("page.md", "text"))
-	for _, change := range (changes{put("chart.png", "\x00"), put("long.md", strings.Repeat("x", 1<<20+1))}) {
-		_, err := c.replay(1, change)
-		require.Equal(t, []string{"text_only " + change.Path}, rules(t, err))
-	}
+
+	_, err := c.replay(1, put("chart.png", "\x00"), put("long.md", strings.Repeat("x", 1<<20+1)), put("p", string(lfs.PointerTo([]byte("x")).Bytes())))
+	require.Equal(t, []string{"binary chart.png", "max_inline_bytes long.md", "text_only p"}, rules(t, err))
+
+	c.setContract(models.ContractPatch{MaxInlineBytes: new(int64(1))})
+	c.land(put("page.md", "cut"))
 }
 
 func TestOnlyAnOwnerChangesTheContract(t *testing.T) {

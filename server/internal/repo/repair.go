@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"maps"
 	"slices"
 	"time"
@@ -48,8 +49,11 @@ func (r *repository) dropKnownReceipts(ctx context.Context, receipts map[string]
 		if err != nil {
 			return err
 		}
-		for key := range known {
-			delete(receipts, key)
+		for key, encoded := range known {
+			var theirs, ours receipt
+			if errors.Join(json.Unmarshal(encoded, &theirs), json.Unmarshal(receipts[key], &ours)) == nil && theirs.Result.Version == ours.Result.Version {
+				delete(receipts, key)
+			}
 		}
 	}
 	return nil

@@ -51,9 +51,9 @@ func (b *batch) loadReceipts(ctx context.Context, jobs []*job) (err error) {
 }
 
 func (b *batch) firstResult(of journal.Resend) (result models.WriteResult, resent bool, err error) {
-	encoded, resent := b.earlier[of.Key]
+	encoded, resent := b.receipts[of.Key]
 	if !resent {
-		encoded, resent = b.receipts[of.Key]
+		encoded, resent = b.earlier[of.Key]
 	}
 	if !resent {
 		return result, false, nil
@@ -62,10 +62,23 @@ func (b *batch) firstResult(of journal.Resend) (result models.WriteResult, resen
 	if err := json.Unmarshal(encoded, &first); err != nil {
 		return result, true, err
 	}
+	if stands, err := b.stands(of, first.Result); !stands {
+		return result, false, err
+	}
 	if first.Fingerprint != of.Fingerprint {
 		return result, true, problem.New(problem.KeyReused, "this Idempotency-Key was used for another request").WithHint("Give each request a key of its own.")
 	}
 	return first.Result, true, nil
+}
+
+// stands reports whether history has what a receipt says. After a repair, the ledger
+// may still hold the receipt of a swap that never reached the journal.
+func (b *batch) stands(of journal.Resend, first models.WriteResult) (bool, error) {
+	if !first.Changed || first.Version > b.state.Version {
+		return !first.Changed, nil
+	}
+	entry, err := b.history.Entry(first.Version)
+	return err == nil && entry.Resend.Key == of.Key, err
 }
 
 // remember stores even a result that changed nothing: later, the same request might.

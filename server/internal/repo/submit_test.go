@@ -56,22 +56,25 @@ func TestReplayOnAStaleBase(t *testing.T) {
 			want: content{"b": "one\n2\n3\n4\nfive\n"}, merged: []string{"b"}},
 		"a put after an append keeps their edit": {base: content{"a": fiveLines}, theirs: changes{replace("a", "1", "one")}, mine: changes{appendTo("a", "6\n"), put("a", fiveLines+"6\n")},
 			want: content{"a": "one\n2\n3\n4\n5\n6\n"}, merged: []string{"a"}},
-		"the same move":           {base: content{"a": "1"}, theirs: changes{move("a", "b")}, mine: changes{move("a", "b")}, want: content{"b": "1"}},
-		"different moves":         {base: content{"a": "1"}, theirs: changes{move("a", "b")}, mine: changes{move("a", "c")}, conflict: "missing"},
-		"a move onto a new file":  {base: content{"a": "1"}, theirs: changes{put("b", "2")}, mine: changes{move("a", "b")}, conflict: "exists"},
-		"edit against delete":     {base: content{"a": "1"}, theirs: changes{remove("a")}, mine: changes{put("a", "2")}, conflict: "edit_delete"},
-		"delete against edit":     {base: content{"a": "1"}, theirs: changes{put("a", "2")}, mine: changes{remove("a")}, conflict: "edit_delete"},
-		"delete against delete":   {base: content{"d/a": "1"}, theirs: changes{remove("d")}, mine: changes{remove("d/a"), remove("d")}, want: content{}},
-		"a folder that has grown": {base: content{"d/a": "1"}, theirs: changes{put("d/b", "2")}, mine: changes{remove("d")}, conflict: "edit_delete"},
-		"add against add":         {theirs: changes{put("a.md", "1\n")}, mine: changes{put("a.md", "2\n")}, conflict: "both_added"},
-		"file against folder":     {theirs: changes{put("a/b", "1")}, mine: changes{put("a", "2")}, conflict: "file_folder"},
-		"folder against file":     {theirs: changes{put("a", "1")}, mine: changes{put("a/b", "2")}, conflict: "file_folder"},
-		"two binaries":            {base: content{"a.bin": "\x000"}, theirs: changes{put("a.bin", "\x001")}, mine: changes{put("a.bin", "\x002")}, conflict: "binary"},
-		"the same text in LFS":    {base: content{"a.pdf": "0"}, theirs: changes{put("a.pdf", "1")}, mine: changes{put("a.pdf", "1")}, want: content{"a.pdf": "1"}},
-		"two new binaries":        {theirs: changes{put("a", "\x001")}, mine: changes{put("b", "\x002")}, want: content{"a": "\x001", "b": "\x002"}},
-		"old text that is gone":   {base: content{"a": "x"}, theirs: changes{put("a", "y")}, mine: changes{replace("a", "x", "z")}, conflict: "no_match"},
-		"old text that overlaps":  {base: content{"a": "aaa"}, mine: changes{replace("a", "aa", "z")}, conflict: "no_match"},
-		"a mistyped delete":       {mine: changes{remove("nope")}, conflict: "missing"},
+		"the same move":            {base: content{"a": "1"}, theirs: changes{move("a", "b")}, mine: changes{move("a", "b")}, want: content{"b": "1"}},
+		"different moves":          {base: content{"a": "1"}, theirs: changes{move("a", "b")}, mine: changes{move("a", "c")}, conflict: "missing"},
+		"a move onto a new file":   {base: content{"a": "1"}, theirs: changes{put("b", "2")}, mine: changes{move("a", "b")}, conflict: "exists"},
+		"delete against move":      {base: content{"a": "1"}, theirs: changes{move("a", "b")}, mine: changes{remove("a")}, conflict: "edit_delete"},
+		"the same move, spelt out": {base: content{"a": "1"}, theirs: changes{move("a", "b")}, mine: changes{remove("a"), put("b", "1")}, want: content{"b": "1"}},
+		"two changes of mode":      {base: content{"a": "1"}, theirs: changes{link("a", "t")}, mine: changes{{Op: "put", Path: "a", Text: new("1"), Mode: "executable"}}, conflict: "both_edited"},
+		"edit against delete":      {base: content{"a": "1"}, theirs: changes{remove("a")}, mine: changes{put("a", "2")}, conflict: "edit_delete"},
+		"delete against edit":      {base: content{"a": "1"}, theirs: changes{put("a", "2")}, mine: changes{remove("a")}, conflict: "edit_delete"},
+		"delete against delete":    {base: content{"d/a": "1"}, theirs: changes{remove("d")}, mine: changes{remove("d/a"), remove("d")}, want: content{}},
+		"a folder that has grown":  {base: content{"d/a": "1"}, theirs: changes{put("d/b", "2")}, mine: changes{remove("d")}, conflict: "edit_delete"},
+		"add against add":          {theirs: changes{put("a.md", "1\n")}, mine: changes{put("a.md", "2\n")}, conflict: "both_added"},
+		"file against folder":      {theirs: changes{put("a/b", "1")}, mine: changes{put("a", "2")}, conflict: "file_folder"},
+		"folder against file":      {theirs: changes{put("a", "1")}, mine: changes{put("a/b", "2")}, conflict: "file_folder"},
+		"two binaries":             {base: content{"a.bin": "\x000"}, theirs: changes{put("a.bin", "\x001")}, mine: changes{put("a.bin", "\x002")}, conflict: "binary"},
+		"the same text in LFS":     {base: content{"a.pdf": "0"}, theirs: changes{put("a.pdf", "1")}, mine: changes{put("a.pdf", "1")}, want: content{"a.pdf": "1"}},
+		"two new binaries":         {theirs: changes{put("a", "\x001")}, mine: changes{put("b", "\x002")}, want: content{"a": "\x001", "b": "\x002"}},
+		"old text that is gone":    {base: content{"a": "x"}, theirs: changes{put("a", "y")}, mine: changes{replace("a", "x", "z")}, conflict: "no_match"},
+		"old text that overlaps":   {base: content{"a": "aaa"}, mine: changes{replace("a", "aa", "z")}, conflict: "no_match"},
+		"a mistyped delete":        {mine: changes{remove("nope")}, conflict: "missing"},
 		"changes apply in order": {base: content{"d/a": "1", "d/e/b": "2"}, mine: changes{move("d", "x"), put("d", "3"), appendTo("x/a", "+"), replace("d", "3", "4"), appendTo("new", "5"), remove("x/e")},
 			want: content{"x/a": "1+", "d": "4", "new": "5"}},
 	} {
@@ -165,7 +168,7 @@ func TestReadsThatChangedAreConflicts(t *testing.T) {
 		return err
 	}
 	require.Equal(t, "read_changed", refused(t, submit("data/"), problem.Conflict).Conflicts[0].Reason)
-	refused(t, submit("data/q4.csv"), problem.Conflict)
+	refused(t, submit("./data/q4.csv"), problem.Conflict)
 	require.NoError(t, submit("data/q3.csv", "same", "absent"))
 }
 

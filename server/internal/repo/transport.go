@@ -19,8 +19,11 @@ const (
 	maxGitProcesses = 64
 	gitSlotPatience = 30 * time.Second
 	maxPushCommits  = 10_000
+	// maxPushChanges is counted before each commit, so it never refuses a single one.
+	maxPushChanges  = 100_000
 	maxMessageBytes = 64 << 10
 
+	pushInParts  = "Push them in parts, oldest first."
 	rebaseAdvice = "Run `git pull --rebase`, then push again."
 )
 
@@ -95,7 +98,7 @@ func (b *batch) pushedSteps(tip gitstore.ID) ([]step, error) {
 		case len(commit.Parents) > 1:
 			return nil, contract.Refusal(models.Violation{Rule: "merge_commit", Commit: id.String(), Message: "the push has a merge commit, and history is one line", Fix: rebaseAdvice})
 		case len(steps) == maxPushCommits:
-			return nil, problem.New(problem.TooLarge, "the push has more than %d commits", maxPushCommits).WithHint("Push them in parts, oldest first.")
+			return nil, problem.New(problem.TooLarge, "the push has more than %d commits", maxPushCommits).WithHint(pushInParts)
 		}
 		steps = append(steps, step{tree: commit.Tree, pushed: id, message: commit.Message[:min(len(commit.Message), maxMessageBytes)]})
 		id = commit.Parent()

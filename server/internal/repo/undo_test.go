@@ -56,6 +56,8 @@ func TestUndoKeepsEveryoneElsesEdits(t *testing.T) {
 		"a name used again by the run":   {base: content{"a": "1"}, turns: []turn{run(move("a", "b")), run(put("a", "new")), run(put("b", "bad")), run(remove("b"))}, want: content{"a": "1"}},
 		"a file that became a folder":    {base: content{"a": "1"}, turns: []turn{run(remove("a"), put("a/b", "2"))}, want: content{"a": "1"}},
 		"deleted by someone since":       {base: content{"a": "1", "b": "1"}, turns: []turn{run(put("a", "bad"), put("b", "bad")), person(remove("a"))}, want: content{"b": "1"}},
+		"another file of the same name":  {turns: []turn{run(put("a.json", "{}")), person(remove("a.json")), person(put("a.json", "{}"))}, want: content{"a.json": "{}"}},
+		"a name taken in another case":   {base: content{"Docs/a": "1"}, turns: []turn{run(remove("Docs")), person(put("docs/b", "2"))}, conflict: "Docs/a"},
 		"the same line edited since":     {base: content{"a": "1\n"}, turns: []turn{run(put("a", "bad\n")), person(put("a", "fixed\n"))}, conflict: "a"},
 		"a new file edited since":        {turns: []turn{run(put("a.go", "bad\n")), person(appendTo("a.go", "ok\n"))}, conflict: "a.go"},
 		"a binary replaced since":        {base: content{"a.png": "1"}, turns: []turn{run(put("a.png", "2")), person(put("a.png", "3"))}, conflict: "a.png"},
@@ -137,6 +139,39 @@ func TestASecondUndoTakesBackOnlyWhatIsLeft(t *testing.T) {
 	require.Contains(t, c.files(), "late")
 	undo("0\nsame\n")
 	require.NotContains(t, c.files(), "late")
+}
+
+func TestUndoKnowsWhatOtherRollbacksDid(t *testing.T) {
+	c := newCell(t)
+	good := content{"log.md": "0\n", "kept": "1", "restored": "1"}
+	c.seed(good)
+	rollBack := func(_ models.WriteResult, err error) { require.NoError(t, err) }
+
+	c.play([]turn{run(appendTo("log.md", "bad\n"), remove("kept"))})
+	rollBack(c.Undo(c.ctx(), c.asRun("bad").grant, "", models.UndoRequest{Run: "bad"}))
+	rollBack(c.Revert(c.ctx(), c.grant, "", models.RevertRequest{Version: c.asRun("bad").land(appendTo("log.md", "done\n"))}))
+	c.land(appendTo("log.md", "done\n"))
+	damaged := c.asRun("bad").land(put("restored", "bad"))
+	c.land(remove("restored"))
+	rollBack(c.Restore(c.ctx(), c.grant, "", models.RestoreRequest{Version: damaged, Paths: []string{"./restored"}}))
+
+	rollBack(c.Undo(c.ctx(), c.grant, "", models.UndoRequest{Run: "bad"}))
+	good["log.md"] = "0\ndone\n"
+	require.Equal(t, good, c.files())
+}
+
+func TestRunsOfOneNameBelongToTheirUsers(t *testing.T) {
+	c := newCell(t)
+	bobs := c.asRun("nightly")
+	bobs.grant.Actor.User = "bob"
+	bobs.land(put("bob", "1"))
+	c.asRun("nightly").land(put("ann", "1"))
+
+	_, err := c.Undo(c.ctx(), c.grant, "", models.UndoRequest{Run: "nightly"})
+	refused(t, err, problem.InvalidRequest)
+	_, err = c.Undo(c.ctx(), c.grant, "", models.UndoRequest{Run: "nightly", User: "bob"})
+	require.NoError(t, err)
+	require.Equal(t, content{"ann": "1"}, c.files())
 }
 
 func TestRevertAndItsRevert(t *testing.T) {

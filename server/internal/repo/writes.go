@@ -77,7 +77,7 @@ func (s *Service) Restore(ctx context.Context, grant access.Grant, key string, r
 func (s *Service) Revert(ctx context.Context, grant access.Grant, key string, revert models.RevertRequest) (models.WriteResult, error) {
 	return s.request(ctx, grant, request{
 		body: revert, key: key, message: cmp.Or(revert.Message, fmt.Sprintf("Revert version %d", revert.Version)),
-		allowMassDelete: true, dryRun: revert.DryRun, rollback: &journal.Rollback{},
+		allowMassDelete: true, dryRun: revert.DryRun, rollback: &journal.Rollback{Version: revert.Version},
 		plan: func(site edit.Site) (edit.Plan, error) { return edit.Revert(site, revert) },
 	})
 }

@@ -1,0 +1,99 @@
+package journal
+
+import "sort"
+
+// Tracker follows files through moves. It looks at each version of a path once.
+type Tracker struct {
+	timeline *Timeline
+	// departures maps the paths that a version moved to their new ones, and those it deleted to "".
+	departures map[int64]map[string]string
+	paths      map[string]*pathHistory
+}
+
+// pathHistory is what has been read of one path, going back from the last version.
+type pathHistory struct {
+	// unread is the newest version of it that has not been, or -1.
+	unread int64
+	// changed has the versions that have, and left those that moved or deleted it. Both are newest first.
+	changed, left []int64
+}
+
+// NewTracker returns a tracker over a timeline that no longer grows.
+func NewTracker(timeline *Timeline) *Tracker {
+	return &Tracker{timeline: timeline, departures: map[int64]map[string]string{}, paths: map[string]*pathHistory{}}
+}
+
+// Fate is what became of a file.
+type Fate struct {
+	// Path is the last that it had.
+	Path string
+	// DeletedIn is the version that deleted it, or 0 if it is still there.
+	DeletedIn int64
+}
+
+// Follow returns what became of the file that was at a path in one version.
+func (t *Tracker) Follow(filePath string, from int64) (Fate, error) {
+	for {
+		history, err := t.since(filePath, from)
+		if err != nil {
+			return Fate{}, err
+		}
+		version := firstAfter(history.left, from)
+		to := t.departures[version][filePath]
+		if to == "" {
+			return Fate{Path: filePath, DeletedIn: version}, nil
+		}
+		filePath, from = to, version
+	}
+}
+
+// NextChange returns the first version after another that changed a path, or 0.
+func (t *Tracker) NextChange(filePath string, after int64) (int64, error) {
+	history, err := t.since(filePath, after)
+	return firstAfter(history.changed, after), err
+}
+
+func firstAfter(newestFirst []int64, after int64) int64 {
+	if later := sort.Search(len(newestFirst), func(i int) bool { return newestFirst[i] <= after }); later > 0 {
+		return newestFirst[later-1]
+	}
+	return 0
+}
+
+func (t *Tracker) since(filePath string, after int64) (*pathHistory, error) {
+	history := t.paths[filePath]
+	if history == nil {
+		history = &pathHistory{unread: t.timeline.LastChange(filePath, t.timeline.Last())}
+		t.paths[filePath] = history
+	}
+	for ; history.unread > after; history.unread = t.timeline.LastChange(filePath, history.unread-1) {
+		departed, err := t.departuresOf(history.unread)
+		if err != nil {
+			return history, err
+		}
+		history.changed = append(history.changed, history.unread)
+		if _, left := departed[filePath]; left {
+			history.left = append(history.left, history.unread)
+		}
+	}
+	return history, nil
+}
+
+func (t *Tracker) departuresOf(version int64) (map[string]string, error) {
+	departed, ok := t.departures[version]
+	if ok {
+		return departed, nil
+	}
+	entry, err := t.timeline.Entry(version)
+	departed = map[string]string{}
+	for _, change := range entry.Changes {
+		switch change.Op {
+		case Move:
+			departed[change.From] = change.Path
+		case Delete:
+			departed[change.Path] = ""
+		}
+	}
+	t.departures[version] = departed
+	return departed, err
+}
