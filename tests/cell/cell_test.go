@@ -29,8 +29,10 @@ type cell struct {
 	replicas []*harness.Server
 }
 
-func newCell(t testing.TB, flags ...string) *cell {
-	c := &cell{t: t, redis: services.Redis(t), s3: services.S3(t), front: harness.NewFront(t)}
+func newCell(t testing.TB, flags ...string) *cell { return newCellOn(t, services.Redis(t), flags...) }
+
+func newCellOn(t testing.TB, ledger *services.RedisServer, flags ...string) *cell {
+	c := &cell{t: t, redis: ledger, s3: services.S3(t), front: harness.NewFront(t)}
 	c.options = harness.Options{
 		Data:  filepath.Join(t.TempDir(), "data"),
 		Flags: append([]string{"--redis", c.redis.URL, "--s3-bucket", c.s3.Bucket, "--s3-endpoint", c.s3.Endpoint}, flags...),
@@ -80,6 +82,15 @@ func TestJourneys(t *testing.T) {
 		c := newCell(t).start(2)
 		return journeys.Deployment{URL: c.front.URL, AdminToken: c.replicas[0].AdminToken(), Servers: c.replicas}
 	})
+}
+
+func TestACellRunsOnAClusterAndBehindSentinel(t *testing.T) {
+	t.Parallel()
+	for _, ledger := range []*services.RedisServer{services.RedisCluster(t), services.RedisSentinel(t, services.Redis(t))} {
+		admin := newCellOn(t, ledger).start(1).acme()
+		startLoad(t, admin, "acme").finish()
+		exchangeLargeFiles(t, admin)
+	}
 }
 
 func eventually(t testing.TB, what string, condition func() bool) {
