@@ -119,7 +119,8 @@ func (s *Store) enforcesChecksums(ctx context.Context) (bool, error) {
 	if err != nil {
 		return false, fmt.Errorf("try an upload link on S3: %w", err)
 	}
-	if right != http.StatusOK || wrong >= http.StatusInternalServerError {
+	// A busy store has given no verdict, and every replica must reach the same one.
+	if right != http.StatusOK || wrong == http.StatusTooManyRequests || wrong >= http.StatusInternalServerError {
 		return false, fmt.Errorf("try an upload link on S3: it answered %d to the right bytes and %d to wrong ones", right, wrong)
 	}
 	enforces := wrong == http.StatusBadRequest
