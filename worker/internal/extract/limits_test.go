@@ -88,8 +88,8 @@ func TestAZipBombIsRefusedUnread(t *testing.T) {
 }
 
 func TestAPartReadOverAndOverUsesUpTheBudget(t *testing.T) {
-	parts := wordParts(strings.Repeat(`<w:altChunk r:id="9"/>`, 100))
-	parts["word/chunk.html"] = strings.Repeat("\x00", 1<<20)
+	parts := wordParts(strings.Repeat(`<dgm:relIds r:dm="8"/>`, 200))
+	parts["word/data.xml"] = "<dataModel/>" + strings.Repeat(" ", 1<<20)
 	assertStatus(t, fixture.Zip(parts), artifact.Failed, "expands to more than")
 }
 

@@ -107,11 +107,11 @@ func TestPDF(t *testing.T) {
 }
 
 func TestAPDFBombFailsAlone(t *testing.T) {
-	parser := NewParser(fixture.CacheDir(), 48<<20)
+	parser := NewParser(fixture.CacheDir(), 32<<20)
 	defer parser.Close()
-	result, _ := parseWith(t, parser, fixture.BombPDF(64<<20), roomy())
+	result, _ := parseWith(t, parser, fixture.BombPDF(32<<20), roomy())
 	assert.Equal(t, artifact.Failed, result.Status)
-	assert.Contains(t, result.Reason, "more than 48 MiB of memory")
+	assert.Contains(t, result.Reason, "more than 32 MiB of memory")
 
 	_, text := parseWith(t, parser, fixture.TextPDF("Sound"), roomy())
 	assert.Contains(t, text, "Sound")
