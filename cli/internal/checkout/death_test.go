@@ -113,40 +113,6 @@ func TestInterruptions(t *testing.T) {
 		assert.EqualValues(t, 4, p.version())
 	})
 
-	t.Run("an edit survives any stage of a sync", func(t *testing.T) {
-		for _, stage := range []checkout.Stage{checkout.StageFetched, checkout.StageStaged, checkout.StageChecked, checkout.StageSwapped, checkout.StageConcluded} {
-			p := site.project(t, files{"log.md": "start\n"})
-			s := p.checkout()
-			p.put(files{"log.md": "start\ntheirs\n"})
-			var once sync.Once
-			s.atStage = func(now checkout.Stage) {
-				if now == stage {
-					once.Do(func() { s.append("log.md", "mine\n") })
-				}
-			}
-			assert.Empty(t, s.sync().Conflicts, stage)
-			assert.Equal(t, "start\ntheirs\nmine\n", s.read("log.md"), stage)
-		}
-	})
-
-	t.Run("edits on both sides of the swap are a conflict that keeps both", func(t *testing.T) {
-		p := site.project(t, files{"log.md": "start\n"})
-		s := p.checkout()
-		p.put(files{"log.md": "start\ntheirs\n"})
-		s.atStage = func(now checkout.Stage) {
-			if now == checkout.StageChecked || now == checkout.StageSwapped {
-				s.append("log.md", string(now)+"\n")
-			}
-		}
-		report := s.sync()
-		require.Equal(t, []string{"edited_meanwhile log.md"}, reasons(report))
-		assert.Equal(t, "start\nchecked\n", s.read(report.Conflicts[0].Mine.File))
-		s.atStage = nil
-		report = s.resolve(checkout.Mine, "log.md")
-		assert.Equal(t, "start\ntheirs\nchecked\n", s.read("log.md"))
-		assert.Equal(t, "start\ntheirs\nswapped\n", s.read(report.Backups[0].As))
-	})
-
 	t.Run("where names cannot be exchanged, dying between or after the two moves is made good", func(t *testing.T) {
 		for moves := 1; moves <= 2; moves++ {
 			p := site.project(t, files{"log.md": "start\n"})
@@ -188,6 +154,45 @@ func TestInterruptions(t *testing.T) {
 		assert.Empty(t, s.submit().Landings)
 		s.sync()
 		assert.Equal(t, "content\n", s.read("a.md"))
+	})
+}
+
+func TestOthersAtWorkInTheSameFolder(t *testing.T) {
+	t.Parallel()
+	site := newSite(t)
+
+	t.Run("an edit survives any stage of a sync", func(t *testing.T) {
+		for _, stage := range []checkout.Stage{checkout.StageFetched, checkout.StageStaged, checkout.StageChecked, checkout.StageSwapped, checkout.StageConcluded} {
+			p := site.project(t, files{"log.md": "start\n"})
+			s := p.checkout()
+			p.put(files{"log.md": "start\ntheirs\n"})
+			var once sync.Once
+			s.atStage = func(now checkout.Stage) {
+				if now == stage {
+					once.Do(func() { s.append("log.md", "mine\n") })
+				}
+			}
+			assert.Empty(t, s.sync().Conflicts, stage)
+			assert.Equal(t, "start\ntheirs\nmine\n", s.read("log.md"), stage)
+		}
+	})
+
+	t.Run("edits on both sides of the swap are a conflict that keeps both", func(t *testing.T) {
+		p := site.project(t, files{"log.md": "start\n"})
+		s := p.checkout()
+		p.put(files{"log.md": "start\ntheirs\n"})
+		s.atStage = func(now checkout.Stage) {
+			if now == checkout.StageChecked || now == checkout.StageSwapped {
+				s.append("log.md", string(now)+"\n")
+			}
+		}
+		report := s.sync()
+		require.Equal(t, []string{"edited_meanwhile log.md"}, reasons(report))
+		assert.Equal(t, "start\nchecked\n", s.read(report.Conflicts[0].Mine.File))
+		s.atStage = nil
+		report = s.resolve(checkout.Mine, "log.md")
+		assert.Equal(t, "start\ntheirs\nchecked\n", s.read("log.md"))
+		assert.Equal(t, "start\ntheirs\nswapped\n", s.read(report.Backups[0].As))
 	})
 
 	t.Run("a file that is open for writing is held, and can be submitted", func(t *testing.T) {

@@ -69,8 +69,8 @@ func (l Location) RepoPath(cwd, arg string) (string, error) {
 	}
 	// The checkout may have been named through a link, as /tmp is on macOS.
 	for dir := full; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if real, err := filepath.EvalSymlinks(dir); err == nil {
-			if inside, ok := l.relative(filepath.Join(real, full[len(dir):])); ok {
+		if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+			if inside, ok := l.relative(filepath.Join(resolved, full[len(dir):])); ok {
 				return inside, nil
 			}
 		}

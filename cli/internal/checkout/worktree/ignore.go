@@ -33,8 +33,13 @@ func (r ignoreRules) with(dir string, text []byte) ignoreRules {
 	braces := strings.NewReplacer(`\\`, `\\`, `\{`, `\{`, `\}`, `\}`, `{`, `\{`, `}`, `\}`)
 	// PowerShell writes UTF-16. Rules that went unread would send the secrets that they name.
 	text, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
-	for line := range strings.Lines(string(text)) {
-		line = strings.TrimRight(line, "\r\n")
+	// Beside line feeds, a lone carriage return is part of a name, as in macOS's "Icon\r".
+	lineEnd := "\n"
+	if !slices.Contains(text, '\n') {
+		lineEnd = "\r"
+	}
+	for line := range strings.SplitSeq(string(text), lineEnd) {
+		line = strings.TrimSuffix(line, "\r")
 		if trimmed := strings.TrimRight(line, " "); trimmed != line && strings.HasSuffix(trimmed, `\`) {
 			line = trimmed + " "
 		} else {

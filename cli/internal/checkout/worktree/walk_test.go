@@ -53,6 +53,7 @@ func TestIgnoreFilesAreReadAsPeopleSaveThem(t *testing.T) {
 	for name, text := range map[string]string{
 		"plain": ".env\n*.tmp\n", "no last line end": ".env\n*.tmp", "CRLF": ".env\r\n*.tmp\r\n",
 		"BOM": "\ufeff.env\n*.tmp\n", "trailing spaces": ".env  \n\n# why\n*.tmp \r\n",
+		"CR": ".env\r*.tmp\r", "a name that ends in CR": ".env\n*.tmp\na.md\r\r\n",
 		"UTF-16": "\xff\xfe.\x00e\x00n\x00v\x00\r\x00\n\x00*\x00.\x00t\x00m\x00p\x00",
 	} {
 		tree, root := newTree(t)
