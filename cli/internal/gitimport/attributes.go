@@ -69,7 +69,7 @@ func (r *rehearsal) checkAttributes(changes []change) {
 			continue
 		}
 		if exempting := r.filters.exempting(filePath); exempting != "" {
-			r.violate("attributes", filePath, leaveOut, `"%s" is binary or large, but %s keeps it out of LFS`, filePath, exempting)
+			r.violate("attributes", filePath, "Leave out either with --exclude PATH.", `"%s" is binary or large, but %s keeps it out of LFS`, filePath, exempting)
 		}
 	}
 }

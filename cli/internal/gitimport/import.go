@@ -5,6 +5,7 @@ package gitimport
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -93,7 +94,10 @@ func (im *importer) prepare(ctx context.Context, options Options) ([]step, error
 	}
 	progress := im.sh.Progress("Checking commits")
 	defer progress.Done()
-	planner := planner{source: im.source, inlineLimit: contract.MaxInlineBytes, exclude: options.Exclude, blobs: map[plumbing.Hash]*blob{}}
+	planner := planner{source: im.source, inlineLimit: contract.MaxInlineBytes, exclude: map[string]bool{}, blobs: map[plumbing.Hash]*blob{}}
+	for _, path := range options.Exclude {
+		planner.exclude[path] = true
+	}
 	for {
 		steps, err := planner.plan(ctx, commits, progress.Steps)
 		if err != nil {
@@ -108,16 +112,17 @@ func (im *importer) prepare(ctx context.Context, options Options) ([]step, error
 			im.Already = done
 			return steps[done:], others.conflicts(steps[done:])
 		}
-		skipped := len(im.Skipped)
+		skipped, excluded := len(im.Skipped), maps.Clone(planner.exclude)
 		for _, violation := range violations {
-			if options.SkipRefused && violation.Path != "" {
-				im.Skipped, planner.exclude = append(im.Skipped, violation), append(planner.exclude, violation.Path)
+			// Leaving a file out does not help if the repository holds it already.
+			if options.SkipRefused && violation.Path != "" && !excluded[violation.Path] {
+				im.Skipped, planner.exclude[violation.Path] = append(im.Skipped, violation), true
 			}
 		}
 		if len(im.Skipped) == skipped {
 			return nil, &bothy.Problem{Problem: models.Problem{
 				Code: bothy.CodeContractViolation, Violations: violations, Hint: violations[0].Fix,
-				Detail: fmt.Sprintf("nothing was imported: the contract of %s refuses %s", im.repo, shell.Count(len(violations), "thing")),
+				Detail: fmt.Sprintf("nothing was imported: the contract of %s would be broken in %s", im.repo, shell.Count(len(violations), "place")),
 			}}
 		}
 	}

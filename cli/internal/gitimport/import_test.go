@@ -158,6 +158,13 @@ func TestImport(t *testing.T) {
 		require.NoError(t, err)
 		require.Len(t, result.Skipped, 2)
 		assert.Equal(t, []string{"d/early.key", "d/e/late.key"}, []string{result.Skipped[0].Path, result.Skipped[1].Path})
+
+		fourth := maps.Clone(third)
+		fourth[".gitattributes"] = "other.key -filter\n"
+		options.Dir = gitRepository(t, first, second, third, fourth)
+		_, err = gitimport.Run(t.Context(), &shell.Shell{}, repo, options)
+		require.Error(t, err, "a file that has landed cannot be skipped")
+		assert.Contains(t, shell.Explain(err).Text(), `"other.key" is binary or large, but .gitattributes`)
 	})
 
 	t.Run("a limit that only an old commit passes is found first", func(t *testing.T) {

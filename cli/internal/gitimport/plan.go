@@ -64,7 +64,7 @@ type blob struct {
 type planner struct {
 	source      *source
 	inlineLimit int64
-	exclude     []string
+	exclude     map[string]bool
 	blobs       map[plumbing.Hash]*blob
 }
 
@@ -117,7 +117,7 @@ func (p *planner) compare(folder string, before, after plumbing.Hash, changes *[
 }
 
 func (p *planner) compareEntry(filePath string, was, is entry, changes *[]change) (err error) {
-	if was == is || slices.ContainsFunc(p.exclude, func(excluded string) bool { return pathrule.Within(filePath, excluded) }) {
+	if was == is || p.exclude[filePath] {
 		return nil
 	}
 	if strings.Count(filePath, "/") > pathrule.MaxDepth {
