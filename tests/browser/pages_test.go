@@ -1,0 +1,213 @@
+package browser
+
+import (
+	"fmt"
+	"net/http"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/testenv/services"
+	"bothy.example/bothy/tests/harness"
+)
+
+const readme = `# Acme due diligence
+
+What we know so far. Start with the [Q3 summary](notes/Q3%20summary.md#open-questions) or the [figures](data/revenue.csv).
+
+- [x] Collect the supplier contracts
+- [ ] Check the lease terms
+`
+
+func summary(growth string) string {
+	return "# Q3 summary\n\nRevenue grew **" + growth + "** on the quarter, led by the north.\n\n![Revenue](../data/revenue.png)\n\n" +
+		"| Region | Revenue |\n|---|--:|\n| North | 4,287 |\n| South | 3,950 |\n\n## Open questions\n\n> Does the lease renew by itself?\n\nRun `forecast.py` again.\n"
+}
+
+// furnish gives the workspace a day's work by people, and a night's by agents.
+func (w workspace) furnish() {
+	noor := w.server.Admin().CreateUser("noor")
+	w.mira.SetMember("acme", "noor", "writer")
+	put(w.mira, "Add the data room", files{
+		"README.md": readme, "contracts/Lease.docx": wordFile(w.t, "Lease of 14 Harbour Road", "The rent is 4,000 a month.", "The lease ends in March."),
+		"data/budget.xlsx": workbook(w.t, 12), "data/revenue.png": barChart(w.t, 50, 70, 64, 110), "contracts/damaged.pdf": "%PDF-1.7\n\x00",
+		"data/revenue.csv": "\ufeffRegion;Revenue;Note\r\nNorth;4287,5;\"Strong; new site\"\r\nSouth;3950;Flat\r\n",
+	})
+	put(noor, "Draft the Q3 summary", files{"notes/Q3 summary.md": summary("6%"), "forecast.py": "def forecast(revenue):\n    return revenue * 1.06\n"})
+	w.open(pages + "history")
+	w.see("So far")
+	analyst, librarian := w.agent("analyst", "night-7"), w.agent("librarian", "tidy-12")
+	put(librarian, "Index the contracts", files{"contracts/index.md": "- Lease.docx\n"})
+	put(analyst, "Correct the growth figure from the ledger", files{"notes/Q3 summary.md": summary("8.5%"), "forecast.py": "def forecast(revenue):\n    return revenue * 1.085\n"})
+	put(analyst, "Note the new rent", files{
+		"contracts/Lease.docx": wordFile(w.t, "Lease of 14 Harbour Road", "The rent is 4,400 a month.", "The lease ends in March."),
+		"notes/risks.md":       "# Risks\n\nThe rent rises by a tenth.\n",
+	})
+	require.Eventually(w.t, func() bool {
+		return !strings.Contains(string(w.mira.Do(http.MethodGet, api+"/manifest", nil).Body), `"pending"`)
+	}, harness.Patience, 50*time.Millisecond)
+}
+
+func TestEveryPageAtDesktopAndPhoneWidth(t *testing.T) {
+	w := newWorkspace(t)
+	w.furnish()
+	for _, page := range []struct{ name, hash, shows string }{
+		{"files", pages + "browse", "Collect the supplier contracts"},
+		{"history", pages + "history", "Since your last visit: 3 versions"},
+		{"run", pages + "changes?run=night-7", "The rent is 4,400 a month."},
+		{"version", pages + "changes?version=4", "Version 4"},
+		{"since", pages + "changes?from=2", "3 versions, taken together"},
+		{"markdown", pages + "browse?path=notes/Q3+summary.md", "Revenue grew 8.5% on"},
+		{"old-markdown", pages + "browse?path=notes/Q3+summary.md&version=2", "Revenue grew 6% on"},
+		{"table", pages + "browse?path=data/revenue.csv", "North 4287,5 Strong; new site"},
+		{"code", pages + "browse?path=forecast.py&line=2", "return revenue * 1.085"},
+		{"image", pages + "browse?path=data/revenue.png", "Download"},
+		{"document", pages + "browse?path=contracts/Lease.docx", "The lease ends in March."},
+		{"unreadable", pages + "browse?path=contracts/damaged.pdf", "The file is stored as it came"},
+		{"edit", pages + "edit?path=README.md", "What did you change?"},
+		{"documents", pages + "documents", "budget.xlsx data Readable 12"},
+		{"search", pages + "search?q=LEASE", "could not be searched"},
+		{"question", pages + "search?mode=question&q=How+much+is+the+rent", "4,400"},
+		{"bad-search", pages + "search?mode=regex&q=(", "missing closing )"},
+		{"members", pages + "members", "noor writer"},
+		{"agents", pages + "agents", "tidy-12"},
+		{"settings", pages + "settings", "of 200,000"},
+		{"missing", pages + "browse?path=gone.md", "Not found"},
+		{"no-project", "#/p/other", "Not found"},
+		{"projects", "#/", "acme"},
+		{"account", "#/account", "Personal tokens"},
+		{"api", "#/api", "Land changes as one version"},
+	} {
+		w.emulate(desktopWidth, desktopHeight, "light")
+		w.open(page.hash)
+		w.see(page.shows)
+		await[bool](w.tab, `[...document.images].every((image) => image.naturalWidth)`)
+		w.photograph(page.name)
+		w.emulate(375, 740, "dark")
+		assert.Equal(t, 375, await[int](w.tab, "document.documentElement.scrollWidth"), "%s should not scroll sideways", page.name)
+		w.photograph("phone-" + page.name)
+	}
+
+	w.emulate(desktopWidth, desktopHeight, "dark")
+	await[bool](w.tab, `(document.querySelectorAll(".routes > details").forEach((route) => (route.open = true)), true)`)
+	w.see("changes[].op", "Idempotency-Key (header)")
+	assert.Equal(t, "[]", await[string](w.tab, `"[" + (document.querySelector("[role=alert]")?.innerText ?? "") + "]"`), "every route should draw")
+	w.photograph("api-open")
+
+	w.browse("")
+	w.click("Q3 summary")
+	assert.Equal(t, "Open questions", await[string](w.tab, `document.querySelector(".target").innerText`))
+	w.press("/")
+	await[bool](w.tab, `document.activeElement.type === "search"`)
+	w.fill("Search", "12000\r")
+	w.click("Page 12")
+	w.see("From page 12", "Travel budget")
+	w.click("Go to the start")
+	w.click("Show more pages")
+	w.see("Sheet1 ", "Sheet12")
+}
+
+func TestImagesShowFromAnS3Origin(t *testing.T) {
+	s3 := services.S3(t)
+	w := newWorkspaceOn(t, harness.Options{Flags: []string{"--s3-bucket", s3.Bucket, "--s3-endpoint", s3.Endpoint}, Env: s3.Env()})
+	w.browse("")
+	w.see("No files yet")
+	w.do(chromedp.SetUploadFiles(chromedp.CSS("input[type=file]:not([webkitdirectory])"),
+		[]string{filepath.Join(onDisk(t, files{"chart.png": barChart(t, 10, 20)}), "chart.png")}, chromedp.NodeReady))
+	w.click("chart.png")
+	assert.Equal(t, 120, await[int](w.tab, `document.querySelector("main img").naturalWidth`))
+}
+
+func TestTheNextMorningShowsOnlyTheNightsWork(t *testing.T) {
+	w := newWorkspace(t)
+	w.open(pages + "history")
+	w.see("So far")
+	put(w.mira, "Evening work", files{"a.md": "a\n"})
+	w.see("Evening work")
+	w.click("Files")
+	w.see("a.md")
+	put(w.agent("analyst", "night-7"), "Night work", files{"b.md": "b\n"})
+	w.see("b.md", "History 1")
+	await[bool](w.tab, `((now) => !!(Date.now = () => now() + 8 * 3600 * 1000))(Date.now)`)
+	w.click("History")
+	w.see("Since your last visit: 1 version")
+	w.click("Mark as seen")
+	w.see("Nothing new since your last visit")
+}
+
+func TestKeyboardAloneUndoesARun(t *testing.T) {
+	w := newWorkspace(t)
+	put(w.agent("analyst", "night-7"), "Add a note", files{"note.md": "x\n"})
+	tabTo := func(label string) {
+		for range 40 {
+			if w.press(kb.Tab); strings.HasPrefix(await[string](w.tab, `document.activeElement.innerText + "."`), label) {
+				w.press(kb.Enter)
+				return
+			}
+		}
+		t.Fatalf("Tab never reaches %q", label)
+	}
+	w.open(pages + "history")
+	w.see("Add a note")
+	tabTo("Undo run")
+	w.see("1 file will change")
+	w.press(kb.Escape)
+	await[bool](w.tab, `!document.querySelector("dialog") && document.activeElement.innerText.startsWith("Undo run")`)
+	w.press(kb.Enter)
+	w.see("1 file will change")
+	tabTo("Undo the run")
+	w.see("Done, as version 2.")
+}
+
+func TestLongListsPageAndPagesOutliveARestart(t *testing.T) {
+	w := newWorkspace(t)
+	many := files{}
+	for i := range 10_000 {
+		many[fmt.Sprintf("note-%05d.md", i)] = "x\n"
+	}
+	put(w.mira, "Add many notes", many)
+	w.browse("")
+	w.see("note-00100.md")
+	assert.LessOrEqual(t, await[int](w.tab, `document.querySelectorAll("tbody tr").length`), 200)
+	w.click("Show more")
+	w.see("note-00300.md")
+
+	w.click("History")
+	w.see("and 9,997 more files")
+	w.server.Restart()
+	put(w.mira, "After the restart", files{"a.md": "x\n"})
+	w.see("After the restart")
+
+	w.server.Stop()
+	w.click("Files")
+	w.see("The server cannot be reached")
+	w.photograph("offline")
+	w.server.Start()
+	w.click("Try again")
+	w.see("a.md")
+}
+
+func TestHistorySaysHowFarBackRestoringReaches(t *testing.T) {
+	w := newWorkspace(t)
+	for i := range 6 {
+		put(w.mira, fmt.Sprint("Step ", i+1), files{"a.md": fmt.Sprintln(i)})
+	}
+	w.mira.Do(http.MethodPatch, api+"/contract", map[string]int{"compact_after": 4, "keep_commits": 2, "keep_hours": 0}).Want(http.StatusOK)
+	w.mira.Do(http.MethodPost, api+"/compaction", nil).Want(http.StatusAccepted)
+	var state models.Compaction
+	require.Eventually(t, func() bool {
+		state = harness.Decode[models.Compaction](w.mira.Do(http.MethodGet, api+"/compaction", nil))
+		return state.OldestVersion > 0
+	}, harness.Patience, harness.Tick)
+	w.open(pages + "history")
+	w.see(fmt.Sprint("You can restore back to version ", state.OldestVersion), "Step 2 No longer kept")
+	w.open(pages + "browse?version=1")
+	w.see("No longer kept")
+}

@@ -1,0 +1,128 @@
+package browser
+
+import (
+	"net/http"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestEditsMergeOrShowTheConflict(t *testing.T) {
+	w := newWorkspace(t)
+	agent := w.agent("analyst", "night-7")
+	put(w.mira, "Start", files{"plan.md": "\ufeffone\r\ntwo\nthree\r\nfour", "latin.txt": "caf\xe9\n"})
+	w.browse("plan.md")
+	w.click("Edit")
+	w.fill("Text", "ONE\rtwo\rthree\rfour")
+	put(agent, "Change the end", files{"plan.md": "\ufeffone\r\ntwo\nthree\r\nFOUR"})
+	w.click("History")
+	w.see("Change the end")
+	w.back()
+	w.see("This is your unsaved draft")
+	w.click("Save")
+	w.see("merged with a newer change")
+	assert.Equal(t, "\ufeffONE\r\ntwo\nthree\r\nFOUR", w.read("plan.md"), "both edits, and every line's own ending")
+
+	put(w.mira, "Add", files{"price.md": "The price is 10.\n"})
+	conflict := func(mine, theirs string) {
+		w.open(pages + "edit?path=price.md")
+		w.fill("Text", mine)
+		put(agent, "Change the price", files{"price.md": theirs})
+		w.click("Save")
+		w.see("Not saved yet", "analyst", theirs)
+		assert.Equal(t, theirs, w.read("price.md"))
+	}
+	conflict("The price is 12.", "The price is 11.")
+	w.photograph("edit-conflict")
+	w.click("Save mine as a copy")
+	w.see("Saved.", "price (mira ", "The price is 12.")
+	assert.Equal(t, "The price is 11.", w.read("price.md"))
+	conflict("The price is 14.", "The price is 13.")
+	w.click("Replace theirs with mine")
+	w.see("Saved.")
+	assert.Equal(t, "The price is 14.", w.read("price.md"))
+
+	w.open(pages + "edit?path=latin.txt")
+	w.see("cannot be edited here")
+	w.open(pages + "edit")
+	w.fill("Name", "price.md\r")
+	w.see("is there already")
+	w.fill("Name", "notes/new.md\r")
+	w.click("Rename")
+	w.fill("New path", "notes/newer.md\r")
+	w.see("Done", "newer.md", "This file is empty")
+	w.click("Delete")
+	w.see("Delete newer.md?")
+	w.click("Delete")
+	w.see("latin.txt")
+	w.mira.Do(http.MethodGet, api+"/tree?path=notes", nil).Want(http.StatusNotFound)
+}
+
+func TestUploadsNeverReplaceUnseenWork(t *testing.T) {
+	w := newWorkspace(t)
+	agent := w.agent("analyst", "night-7")
+	put(agent, "Start", files{"plan.md": "a\nb\nc\n"})
+	local := onDisk(t, files{"Plan.md": "A\nb\nc\n", "good.md": "fine\n", "git~1": "reserved", "film.mp4": strings.Repeat("\x00frame", 3<<20)})
+	w.browse("")
+	w.drop(filepath.Join(local, "Plan.md"))
+	w.see("1 file is here already", "last changed by analyst")
+	w.photograph("upload-clash")
+	w.click("Keep both")
+	w.see("plan (2).md")
+	assert.Equal(t, "a\nb\nc\n", w.read("plan.md"))
+
+	w.drop(filepath.Join(local, "Plan.md"))
+	w.see("is here already")
+	put(agent, "Change the end", files{"plan.md": "a\nb\nC\n"})
+	w.click("Replace")
+	w.see("1 file merged with newer changes")
+	assert.Equal(t, "A\nb\nC\n", w.read("plan.md"))
+
+	w.drop(filepath.Join(local, "Plan.md"))
+	w.see("is here already")
+	put(w.agent("editor", "night-8"), "Rewrite", files{"plan.md": "a\nb\nrewritten\n"})
+	w.click("Replace")
+	w.see("last changed by editor")
+	w.click("Cancel")
+	assert.Equal(t, "a\nb\nrewritten\n", w.read("plan.md"))
+
+	w.drop(filepath.Join(local, "good.md"), filepath.Join(local, "git~1"), filepath.Join(local, "film.mp4"))
+	w.see("Uploaded 2 files.", "1 file could not be added", "git~1")
+	w.photograph("upload-refused")
+	w.click("Close")
+	w.see("good.md", "18.9 MB")
+}
+
+func TestUndoKeepsLaterWorkAndRestoreGoesBack(t *testing.T) {
+	w := newWorkspace(t)
+	put(w.mira, "Start", files{"a.md": "first\n", "b.md": "first\n"})
+	put(w.agent("analyst", "night-7"), "Rewrite both", files{"a.md": "agent\n", "b.md": "agent\n"})
+	put(w.mira, "Improve b", files{"b.md": "better\n"})
+	w.open(pages + "history")
+	w.click("Undo run…")
+	w.see("1 file will change", "1 file will be left alone", "b.md: changed by mira")
+	w.photograph("undo")
+	w.click("Undo the rest")
+	w.see("1 file left alone")
+	assert.Equal(t, []string{"first\n", "better\n"}, []string{w.read("a.md"), w.read("b.md")})
+
+	w.click("Rewrite both")
+	w.click("Browse files")
+	w.click("b.md")
+	w.see("You are looking at version 2", "agent")
+	w.click("Restore…")
+	w.click("Changed b.md")
+	w.see("1 file will change", "better")
+	w.photograph("restore")
+	w.click("Restore")
+	w.see("Done, as version 5.")
+	assert.Equal(t, []string{"first\n", "agent\n"}, []string{w.read("a.md"), w.read("b.md")})
+
+	w.open(pages + "changes?version=5")
+	w.click("Undo this change…")
+	w.click("Undo the change")
+	w.see("Done, as version 6.")
+	assert.Equal(t, "better\n", w.read("b.md"))
+}
