@@ -19,7 +19,8 @@ const (
 
 const byteOrderMark = "\ufeff"
 
-// Options widen what merges cleanly. With none, the rules are those of git merge-file.
+// Options widen what merges cleanly. With none, the rules are those of git merge-file,
+// though among repeated lines the two may pick different diffs of the same size.
 type Options struct {
 	// KeepBoth names the files in which two insertions at one place both stay, theirs first.
 	KeepBoth []string

@@ -20,6 +20,12 @@ import (
 
 const roomyCache = 256 << 20
 
+func cachedBytes(e *Engine) int64 {
+	e.cache.mu.Lock()
+	defer e.cache.mu.Unlock()
+	return e.cache.size
+}
+
 func places(t *testing.T, e *Engine, c Corpus, query Query) []string {
 	t.Helper()
 	var found []string
@@ -95,7 +101,7 @@ func TestSearchStreamsHugeFilesAndLines(t *testing.T) {
 	require.Len(t, hits, 2)
 	assert.Equal(t, []int{300_002, 1, 300_004, 2}, []int{hits[0].Line, hits[0].Page, hits[1].Line, hits[1].Page})
 	assert.Regexp(t, "^…x{120}needleé{137}…$", hits[0].Text)
-	assert.Zero(t, e.cache.size)
+	assert.Zero(t, cachedBytes(e))
 }
 
 func TestBadQueriesAreRefused(t *testing.T) {
@@ -132,10 +138,13 @@ func TestTheCacheIsBoundedAndEmptiesWhenIdle(t *testing.T) {
 		places(t, e, c, Query{Text: "absent"})
 		places(t, e, c, Query{Text: "absent"})
 		assert.InDelta(t, 130, c.opens.Load(), 15, "a corpus larger than the cache should still mostly hit")
-		assert.LessOrEqual(t, e.cache.size, int64(800_000))
+		assert.LessOrEqual(t, cachedBytes(e), int64(800_000))
 
 		time.Sleep(idleAfter)
 		synctest.Wait()
-		assert.Empty(t, e.cache.entries)
+		assert.Zero(t, cachedBytes(e))
+		c.opens.Store(0)
+		places(t, e, c, Query{Text: "absent"})
+		assert.EqualValues(t, 100, c.opens.Load())
 	})
 }
