@@ -98,7 +98,10 @@ func (f *Failure) describe(problem models.Problem) {
 	if len(problem.Conflicts) > 0 {
 		f.Facts["conflicts"] = problem.Conflicts
 	}
-	for _, conflict := range problem.Conflicts {
+	for i, conflict := range problem.Conflicts {
+		if i == 0 && strings.HasPrefix(f.Detail, conflict.Message) {
+			f.Detail = Count(len(problem.Conflicts), "conflict")
+		}
 		f.Lines = append(f.Lines, ConflictLine(conflict))
 	}
 	if len(problem.Violations) > 0 {

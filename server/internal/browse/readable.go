@@ -51,7 +51,7 @@ func (r *Read) readable(ctx context.Context, file listedFile) (readable, error) 
 	case parsed.Status == artifact.Pending:
 		return readable{kind: kindDocument, missing: "has not been parsed yet", pending: true}, nil
 	case parsed.Status != artifact.Unsupported:
-		return readable{kind: kindBinary, missing: "has no text (" + string(parsed.Status) + ")"}, nil
+		return readable{kind: kindBinary, missing: "has no text that can be read"}, nil
 	case file.info.RealSize() > maxComparedBytes:
 		return readable{kind: kindBinary, missing: "is too large to compare"}, nil
 	}

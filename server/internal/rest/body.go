@@ -2,11 +2,13 @@ package rest
 
 import (
 	"bytes"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"io"
 	"net/http"
 	"strconv"
+	"strings"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -46,12 +48,18 @@ func (op operation) checkBody(r *http.Request, maxBody int64) error {
 	if err != nil {
 		return err
 	}
-	if err := op.body.VisitJSON(value, openapi3.VisitAsRequest()); err != nil {
+	if err := op.body.VisitJSON(value, openapi3.VisitAsRequest(), openapi3.WithStringFormatValidator("byte", openapi3.NewCallbackValidator(checkBase64))); err != nil {
 		return bodyFault(err)
 	}
 	r.Header.Set("Content-Type", "application/json")
 	r.Body = validatedBody{bytes.NewReader(data), value}
 	return nil
+}
+
+// checkBase64 replaces the library's regular expression, which takes seconds over a large file.
+func checkBase64(text string) error {
+	_, err := io.Copy(io.Discard, base64.NewDecoder(base64.StdEncoding, strings.NewReader(text)))
+	return err
 }
 
 func readBody(r *http.Request, maxBody int64) ([]byte, error) {
