@@ -6,11 +6,13 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"bothy.example/bothy/cli/internal/checkout"
+	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/tests/harness"
 )
@@ -123,4 +125,25 @@ func TestRequests(t *testing.T) {
 		assert.Equal(t, files{"log.md": "start\n2\nmine\n", "same.md": "mine\n"}, p.head())
 		assert.Equal(t, p.head(), s.disk())
 	})
+}
+
+func TestACredentialThatExpiresBeforeTheSubmitIsRenewed(t *testing.T) {
+	t.Parallel()
+	site := &site{Server: harness.Start(t, harness.Options{Flags: []string{"--credential-lifetime", "3s"}})}
+	p := site.project(t, nil)
+	s := p.folder()
+	client, err := bothy.New(site.URL, site.AdminToken(), bothy.WithAlwaysLocate(), bothy.WithTransport(s))
+	require.NoError(t, err)
+	config := checkout.Config{Connect: func(checkout.Location) (*bothy.Client, error) { return client, nil }}
+	_, err = checkout.Create(t.Context(), s.location(), config, checkout.SyncOptions{})
+	require.NoError(t, err)
+
+	// One that was issued later than the checkout's expires no sooner.
+	time.Sleep(time.Until(site.Admin().Locate(p.repo.String()).ExpiresAt))
+	s.requests = nil
+	s.write(files{"a.md": "late\n"})
+	_, err = checkout.Run(t.Context(), s.root, config, func(c *checkout.Checkout) error { return c.Submit(t.Context(), checkout.SubmitOptions{}) })
+	require.NoError(t, err)
+	assert.Equal(t, "locate", s.requests[0])
+	assert.Equal(t, files{"a.md": "late\n"}, p.head())
 }
