@@ -118,7 +118,7 @@ func (r *Read) find(path string) (gitstore.Entry, error) {
 	}
 	missing := problem.New(problem.NotFound, "there is no %.300q at version %d", path, r.Version).WithHint("List the folder to see what is there.")
 	if by := r.History.ChangedBy(path, r.Version); by != nil {
-		missing.WithHint("It was deleted or moved in version %d, by %s. Read version %d, or the path's history.", by.Version, by.User, by.Version-1)
+		return entry, missing.WithHint("It was deleted or moved in version %d, by %s. Read version %d, or the path's history.", by.Version, by.User, by.Version-1)
 	}
 	return entry, missing
 }
