@@ -22,7 +22,7 @@ func TestEditsMergeOrShowTheConflict(t *testing.T) {
 	w.back()
 	w.see("This is your unsaved draft")
 	w.click("Save")
-	w.see("merged with a newer change")
+	w.see("merged with a newer change", "Download")
 	assert.Equal(t, "\ufeffONE\r\ntwo\nthree\r\nFOUR", w.read("plan.md"), "both edits, and every line's own ending")
 
 	put(w.mira, "Add", files{"price.md": "The price is 10.\n"})
@@ -37,11 +37,11 @@ func TestEditsMergeOrShowTheConflict(t *testing.T) {
 	conflict("The price is 12.", "The price is 11.")
 	w.photograph("edit-conflict")
 	w.click("Save mine as a copy")
-	w.see("Saved.", "price (mira ", "The price is 12.")
+	w.see("price (mira ", "The price is 12.", "Download")
 	assert.Equal(t, "The price is 11.", w.read("price.md"))
 	conflict("The price is 14.", "The price is 13.")
 	w.click("Replace theirs with mine")
-	w.see("Saved.")
+	w.see("The price is 14.", "Download")
 	assert.Equal(t, "The price is 14.", w.read("price.md"))
 
 	w.open(pages + "edit?path=latin.txt")

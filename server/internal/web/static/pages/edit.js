@@ -71,7 +71,8 @@ export async function editPage({ repo, params, head, user, signal }) {
             ? "Saved, and merged with a newer change."
             : "Saved.",
       );
-      go(repo.link("browse", { path: target }));
+      // Someone who has moved on during a slow save stays where they are.
+      if (!signal.aborted) go(repo.link("browse", { path: target }));
     } catch (error) {
       const { conflicts, head: now } = problemOf(error);
       if (!conflicts?.length || !now) throw error;
