@@ -3,14 +3,18 @@ package sqliteledger
 import (
 	"context"
 	"database/sql"
+	"encoding/hex"
 	"errors"
+	"strings"
 
 	"bothy.example/bothy/internal/ledger"
 )
 
 // A swap's operation id is kept as a receipt of its own. Prefixes tell the two kinds apart.
-func receiptKey(key string) []byte         { return []byte("r" + key) }
-func operationKey(operation string) []byte { return []byte("o" + operation) }
+const (
+	receiptPrefix   = "r"
+	operationPrefix = "o"
+)
 
 // Head implements ledger.Heads. It passes no context on, which would cost a
 // goroutine for a read that never waits.
@@ -48,7 +52,7 @@ func (l *Ledger) Swap(ctx context.Context, swap ledger.Swap) error {
 		return l.addEvents(tx, events)
 	})
 	if errors.Is(err, ledger.ErrLostSwap) && swap.Operation != "" {
-		if _, repeated, err := l.receipt(swap.Repo, operationKey(swap.Operation)); repeated || err != nil {
+		if repeated, err := l.receipts(swap.Repo, operationPrefix, swap.Operation); len(repeated) > 0 || err != nil {
 			return err
 		}
 	}
@@ -82,35 +86,39 @@ func (l *Ledger) addReceipts(tx *sql.Tx, swap ledger.Swap) error {
 	}
 	add := tx.Stmt(l.addReceipt)
 	for key, result := range swap.Receipts {
-		if _, err := add.Exec(swap.Repo, receiptKey(key), now.UnixMilli(), result); err != nil {
+		if _, err := add.Exec(swap.Repo, []byte(receiptPrefix+key), now.UnixMilli(), result); err != nil {
 			return err
 		}
 	}
-	_, err := add.Exec(swap.Repo, operationKey(swap.Operation), now.UnixMilli(), nil)
+	_, err := add.Exec(swap.Repo, []byte(operationPrefix+swap.Operation), now.UnixMilli(), nil)
 	return err
 }
 
 // Receipts implements ledger.Heads.
 func (l *Ledger) Receipts(_ context.Context, repo string, keys []string) (map[string][]byte, error) {
-	receipts := map[string][]byte{}
-	for _, key := range keys {
-		result, found, err := l.receipt(repo, receiptKey(key))
-		if err != nil {
-			return nil, err
-		}
-		if found {
-			receipts[key] = result
-		}
-	}
-	return receipts, nil
+	return l.receipts(repo, receiptPrefix, keys...)
 }
 
-func (l *Ledger) receipt(repo string, key []byte) (result []byte, found bool, err error) {
-	err = l.readReceipt.QueryRow(repo, key, l.now().Add(-ledger.ReceiptLifetime).UnixMilli()).Scan(&result)
-	if errors.Is(err, sql.ErrNoRows) {
-		return nil, false, nil
+// receipts asks once for all the keys, since each query takes and drops a lock on the file.
+func (l *Ledger) receipts(repo, prefix string, keys ...string) (map[string][]byte, error) {
+	encoded := make([]string, len(keys))
+	for i, key := range keys {
+		encoded[i] = `"` + hex.EncodeToString([]byte(prefix+key)) + `"`
 	}
-	return result, err == nil, err
+	rows, err := l.readReceipts.Query(repo, "["+strings.Join(encoded, ",")+"]", l.now().Add(-ledger.ReceiptLifetime).UnixMilli())
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	receipts := map[string][]byte{}
+	for rows.Next() {
+		var key, result []byte
+		if err := rows.Scan(&key, &result); err != nil {
+			return nil, err
+		}
+		receipts[string(key[len(prefix):])] = result
+	}
+	return receipts, rows.Err()
 }
 
 // Remove implements ledger.Heads.

@@ -38,7 +38,7 @@ type Ledger struct {
 	now func() time.Time
 
 	// The statements that every submit runs.
-	readHead, readReceipt, anyClaimable       *sql.Stmt
+	readHead, readReceipts, anyClaimable      *sql.Stmt
 	createHead, moveHead, addReceipt, prune   *sql.Stmt
 	addEvent, claimEvents, renewEvent, ackOne *sql.Stmt
 
@@ -61,7 +61,7 @@ func Open(path string) (*Ledger, error) {
 	l := &Ledger{
 		db: db, now: time.Now,
 		readHead:     prepare(read, `SELECT sequence, state FROM heads WHERE repo = ?`),
-		readReceipt:  prepare(read, `SELECT result FROM receipts WHERE repo = ? AND key = ? AND stored_at > ?`),
+		readReceipts: prepare(read, `SELECT key, result FROM receipts WHERE repo = ? AND key IN (SELECT unhex(value) FROM json_each(?)) AND stored_at > ?`),
 		anyClaimable: prepare(read, `SELECT EXISTS (SELECT 1 FROM outbox WHERE claimed_at <= ?)`),
 
 		createHead: prepare(write, `INSERT INTO heads VALUES (?1, ?2 + 1, ?3, ?4) ON CONFLICT DO NOTHING`),

@@ -19,9 +19,11 @@ import (
 const (
 	// maxWrittenDepth is the longest chain of deltas written, and Git's default.
 	maxWrittenDepth = 50
-	// minCompressedSize is where a compressor starts to earn its setup.
-	minCompressedSize = 1024
-	packHeaderSize    = 12
+	// A compressor earns its setup from these sizes on. Repacking turns most
+	// versions of a rewritten file into deltas, but keeps a new one as it is.
+	minCompressedNew     = 1 << 10
+	minCompressedRewrite = 16 << 10
+	packHeaderSize       = 12
 )
 
 // packWriter favours speed over size, since repacking soon follows. go-git's
@@ -101,7 +103,7 @@ func (w *packWriter) encode(content object, previous ID) (depth int) {
 	if depth > 0 {
 		_ = gitbinary.WriteVariableWidthInt(&w.entry, w.offset-base.offset)
 	}
-	if content.kind == plumbing.TreeObject || len(data) < minCompressedSize {
+	if content.kind == plumbing.TreeObject || len(data) < minCompressedNew || !previous.IsZero() && len(data) < minCompressedRewrite {
 		w.store(data)
 	} else {
 		w.compress(data)
