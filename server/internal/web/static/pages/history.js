@@ -194,7 +194,7 @@ function groupCard({ repo, canWrite }, group) {
           h("a", { class: "button quiet", href: repo.link("changes", { run }) }, "Review"),
           canWrite &&
             group.every(({ retained }) => retained) &&
-            h("button", { onclick: () => undoRun(repo, run) }, icon("undo"), "Undo run…"),
+            h("button", { onclick: () => undoRun(repo, run, user) }, icon("undo"), "Undo run…"),
         ),
     ),
     list,

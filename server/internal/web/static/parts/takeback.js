@@ -18,14 +18,14 @@ import { errorNotice, notice, toast } from "./notices.js";
  * @property {(change: PathChange) => Child} describe
  */
 
-/** @param {Repo} repo @param {string} run */
-export function undoRun(repo, run) {
+/** @param {Repo} repo @param {string} run @param {string} [user] Whose, since two users may give runs one id. */
+export function undoRun(repo, run, user) {
   preview(
     repo,
     `Undo run ${run}?`,
     "Everything this run did is taken back. What others did since then stays.",
     "Undo the run",
-    async () => ({ route: "undo", request: { run }, describe: changeLabel }),
+    async () => ({ route: "undo", request: { run, user }, describe: changeLabel }),
   );
 }
 
