@@ -64,6 +64,7 @@ func (r *rig) requireNoLeftovers(server *harness.Server) {
 	for _, path := range leftovers() {
 		require.NoError(r.t, os.Chtimes(path, time.Time{}, time.Now().Add(-2*time.Hour)))
 	}
+	server.Flags = append(server.Flags, "--collection-grace=50ms")
 	server.Start()
 	require.Eventually(r.t, func() bool { return len(leftovers()) == 0 }, harness.Patience, 10*harness.Tick)
 }

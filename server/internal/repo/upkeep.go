@@ -85,10 +85,14 @@ func (r *repository) exclusively(ctx context.Context, work func(context.Context)
 		if err := work(ctx); err != nil {
 			return err
 		}
-		remaining, err := r.store.Sweep(time.Now().Add(-min(r.config.Grace, retiredPackGrace)))
-		r.hasRetired.Store(remaining)
-		return err
+		return r.sweepFiles()
 	})
+}
+
+func (r *repository) sweepFiles() error {
+	remaining, err := r.store.Sweep(time.Now().Add(-min(r.config.Grace, retiredPackGrace)))
+	r.hasRetired.Store(remaining)
+	return err
 }
 
 func (r *repository) upkeepLock() *flock.Flock {
