@@ -83,14 +83,20 @@ func (s *Store) Init() error {
 	return s.WriteFile("HEAD", strings.NewReader("ref: "+Branch+"\n"))
 }
 
-// MoveBranch points the branch at a commit. It is not synced: the journal is,
-// and whoever opens that next moves the branch again.
+// MoveBranch points the branch at a commit, for one caller at a time. It is not synced:
+// the journal is, and whoever opens that next moves the branch again.
 func (s *Store) MoveBranch(commit ID) error {
-	temp := s.tempPath()
-	if err := os.WriteFile(temp, []byte(commit.String()+"\n"), 0o640); err != nil {
+	next, branch := filepath.Join(s.dir, "next-branch"), filepath.Join(s.dir, filepath.FromSlash(Branch))
+	file, err := os.OpenFile(next, os.O_WRONLY|os.O_CREATE, 0o640)
+	if err != nil {
 		return err
 	}
-	return os.Rename(temp, filepath.Join(s.dir, filepath.FromSlash(Branch)))
+	_, err = file.WriteString(commit.String() + "\n")
+	// Two files that take turns spare each batch a new inode, which was a fifth of its time.
+	if err = errors.Join(err, file.Close()); err != nil || exchange(next, branch) == nil {
+		return err
+	}
+	return os.Rename(next, branch)
 }
 
 // PackCount is how many packs the store last knew of.

@@ -12,7 +12,7 @@ import (
 
 const (
 	// Past busyPackLimit a write starts a repack at once, and past idlePackLimit the next check does.
-	busyPackLimit = 64
+	busyPackLimit = 128
 	idlePackLimit = 8
 	// retiredPackGrace is for another machine's Git to finish with a pack that it has open.
 	retiredPackGrace = 5 * time.Minute
