@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"bothy.example/bothy/internal/crashpoint"
 	"bothy.example/bothy/internal/ledger"
 )
 
@@ -34,6 +35,7 @@ func (p *Pool) follow(ctx context.Context) {
 		}
 		postponed := false
 		for _, delivery := range deliveries {
+			p.config.CrashAt.Reach(crashpoint.Claimed)
 			if !p.queue.add(delivery) {
 				p.postpone(ctx, delivery)
 				postponed = true
@@ -81,6 +83,7 @@ func (p *Pool) keepHouse(ctx context.Context) {
 func (p *Pool) acknowledge(ctx context.Context) {
 	finished := p.queue.takeFinished()
 	for len(finished) > 0 {
+		p.config.CrashAt.Reach(crashpoint.Finished)
 		batch := finished[:min(len(finished), idLimit)]
 		if err := p.config.Outbox.Ack(ctx, batch); err != nil {
 			p.warn(ctx, "cannot acknowledge events", err)

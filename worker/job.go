@@ -15,6 +15,7 @@ import (
 
 	"bothy.example/bothy/internal/artifact"
 	"bothy.example/bothy/internal/blob"
+	"bothy.example/bothy/internal/crashpoint"
 	"bothy.example/bothy/worker/internal/extract"
 )
 
@@ -90,6 +91,7 @@ func (p *Pool) process(ctx context.Context, j *job) error {
 	if hex.EncodeToString(digest.Sum(nil)) != j.document.SHA256 {
 		return blob.ErrMismatch
 	}
+	p.config.CrashAt.Reach(crashpoint.Fetched)
 	result, err := parser.parse(ctx, j.document.Size, p.config.Limits.Time)
 	if crashed := (*crash)(nil); errors.As(err, &crashed) {
 		p.warn(ctx, "a parser stopped", err, "repo", j.repo, "path", j.document.Path, "output", crashed.output)
@@ -118,6 +120,7 @@ func (p *Pool) store(ctx context.Context, j *job, started time.Time, result arti
 	if err := p.config.Artifacts.Put(ctx, j.document.SHA256, result, text); err != nil {
 		return err
 	}
+	p.config.CrashAt.Reach(crashpoint.Described)
 	p.metrics.results.WithLabelValues(string(result.Status), cmp.Or(result.Metadata.Format, "unknown")).Inc()
 	p.metrics.duration.Observe(time.Since(started).Seconds())
 	p.config.Logger.Debug("parsed a document", "repo", j.repo, "path", j.document.Path,

@@ -14,6 +14,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"bothy.example/bothy/internal/artifact"
+	"bothy.example/bothy/internal/crashpoint"
 )
 
 const (
@@ -39,6 +40,8 @@ type process struct {
 	exited        chan struct{}
 	memoryBytes   int64
 	idleSince     time.Time
+	// crashAt is set once the child has started.
+	crashAt *crashpoint.Trap
 }
 
 func startProcess(ctx context.Context, config Config) (*process, error) {
@@ -52,6 +55,7 @@ func startProcess(ctx context.Context, config Config) (*process, error) {
 		// Not wrapped: a child that cannot start is no document's crash.
 		return nil, fmt.Errorf("%s: %s", err.Error(), p.stderr)
 	}
+	p.crashAt = config.CrashAt
 	return p, nil
 }
 
@@ -131,6 +135,7 @@ func (p *process) exchange(ctx context.Context, message any, limit time.Duration
 	var answer reply
 	err := json.NewEncoder(p.requests).Encode(message)
 	if err == nil {
+		p.crashAt.Reach(crashpoint.Parsing)
 		err = p.decoder.Decode(&answer)
 	}
 	inTime := spare()

@@ -19,6 +19,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"bothy.example/bothy/internal/artifact"
+	"bothy.example/bothy/internal/crashpoint"
 	"bothy.example/bothy/internal/ledger"
 )
 
@@ -54,6 +55,7 @@ type Config struct {
 	Limits   Limits
 	Logger   *slog.Logger
 	Metrics  prometheus.Registerer
+	CrashAt  *crashpoint.Trap
 }
 
 // Limits bound the work on one document. Zero means the default.

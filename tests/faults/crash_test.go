@@ -14,7 +14,7 @@ import (
 	"bothy.example/bothy/tests/harness"
 )
 
-// The steps are those of server/internal/crashpoint.
+// The steps are those of internal/crashpoint.
 func TestACrashAtEveryNamedStep(t *testing.T) {
 	steps := []string{
 		"pack-written", "published", "swapped", "journalled", "branch-moved", "quarantined",

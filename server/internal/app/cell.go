@@ -4,15 +4,17 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"io"
 	"net/http"
+	"strings"
 	"time"
 
 	"bothy.example/bothy/internal/artifact"
 	"bothy.example/bothy/internal/blob"
 	"bothy.example/bothy/internal/blob/signed"
+	"bothy.example/bothy/internal/crashpoint"
 	"bothy.example/bothy/server/internal/cell"
 	"bothy.example/bothy/server/internal/control"
-	"bothy.example/bothy/server/internal/crashpoint"
 	"bothy.example/bothy/server/internal/credential"
 	"bothy.example/bothy/server/internal/gitservice"
 	"bothy.example/bothy/server/internal/proxy"
@@ -96,22 +98,38 @@ func (p *process) addRepositories(ctx context.Context) (*repo.Service, error) {
 	// The blob store is left out, since text can be submitted without it.
 	p.checks = append(p.checks, check{"ledger", heads.Ping}, check{"data folder", func(context.Context) error { return p.stores.data.Check() }})
 
-	artifacts := artifact.NewStore(blobs)
+	trap := crashpoint.At(crashpoint.Step(p.CrashAt))
+	artifacts := artifact.NewStore(trappedTexts{blobs, trap})
 	repos, err := repo.NewService(repo.Config{
 		Dir: p.stores.data.Path(""), Ledger: heads, Blobs: blobs, Links: links, Artifacts: artifacts,
-		Logger: p.logger, Metrics: p.metrics, Grace: p.CollectionGrace, Interval: p.MaintenanceInterval, CrashAt: crashpoint.At(crashpoint.Step(p.CrashAt)),
+		Logger: p.logger, Metrics: p.metrics, Grace: p.CollectionGrace, Interval: p.MaintenanceInterval, CrashAt: trap,
 	})
 	if err != nil || !p.plays(roleWorker) {
 		return repos, err
 	}
 	pool, err := worker.New(worker.Config{
-		Outbox: heads, Source: repos, Artifacts: artifacts, Command: p.ParserCommand, Size: p.Parsers, Logger: p.logger, Metrics: p.metrics,
+		Outbox: heads, Source: repos, Artifacts: artifacts, Command: p.ParserCommand, Size: p.Parsers,
+		Logger: p.logger, Metrics: p.metrics, CrashAt: trap,
 	})
 	if err != nil {
 		return nil, err
 	}
 	p.jobs = append(p.jobs, pool.Run)
 	return repos, nil
+}
+
+// trappedTexts marks the step between the two writes that store a parsed document.
+type trappedTexts struct {
+	blob.Store
+	trap *crashpoint.Trap
+}
+
+func (s trappedTexts) Put(ctx context.Context, key string, content io.Reader, want blob.Digest) error {
+	err := s.Store.Put(ctx, key, content, want)
+	if err == nil && strings.HasSuffix(key, ".txt") {
+		s.trap.Reach(crashpoint.TextStored)
+	}
+	return err
 }
 
 // openBlobs serves links itself, unless clients can go to the store directly.

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"bothy.example/bothy/server/internal/crashpoint"
+	"bothy.example/bothy/internal/crashpoint"
 )
 
 func (s *Store) tempDir() string    { return filepath.Join(s.dir, "tmp") }

@@ -9,7 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"bothy.example/bothy/server/internal/crashpoint"
+	"bothy.example/bothy/internal/crashpoint"
 )
 
 // maxAllocation stops Git before it loads a huge file to apply a small delta to it.

@@ -13,8 +13,8 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 
+	"bothy.example/bothy/internal/crashpoint"
 	"bothy.example/bothy/internal/lfs"
-	"bothy.example/bothy/server/internal/crashpoint"
 )
 
 // geometricFactor is how many times larger a pack must be than all smaller ones together

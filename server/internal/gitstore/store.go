@@ -15,7 +15,7 @@ import (
 	"strings"
 	"sync"
 
-	"bothy.example/bothy/server/internal/crashpoint"
+	"bothy.example/bothy/internal/crashpoint"
 	"bothy.example/bothy/server/internal/sizedcache"
 )
 

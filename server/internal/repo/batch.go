@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/crashpoint"
 	"bothy.example/bothy/internal/ledger"
-	"bothy.example/bothy/server/internal/crashpoint"
 	"bothy.example/bothy/server/internal/gitstore"
 	"bothy.example/bothy/server/internal/journal"
 	"bothy.example/bothy/server/internal/problem"

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/crashpoint"
 	"bothy.example/bothy/internal/ledger"
 	"bothy.example/bothy/internal/lfs"
-	"bothy.example/bothy/server/internal/crashpoint"
 	"bothy.example/bothy/server/internal/gitstore"
 )
 

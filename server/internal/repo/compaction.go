@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/crashpoint"
 	"bothy.example/bothy/server/internal/access"
-	"bothy.example/bothy/server/internal/crashpoint"
 	"bothy.example/bothy/server/internal/gitstore"
 	"bothy.example/bothy/server/internal/journal"
 )

@@ -7,10 +7,10 @@ import (
 	"path/filepath"
 	"sync/atomic"
 
+	"bothy.example/bothy/internal/crashpoint"
 	"bothy.example/bothy/internal/ledger"
 	"bothy.example/bothy/server/internal/access"
 	"bothy.example/bothy/server/internal/contract"
-	"bothy.example/bothy/server/internal/crashpoint"
 	"bothy.example/bothy/server/internal/gitstore"
 	"bothy.example/bothy/server/internal/journal"
 	"bothy.example/bothy/server/internal/problem"

@@ -19,10 +19,10 @@ import (
 
 	"bothy.example/bothy/internal/artifact"
 	"bothy.example/bothy/internal/blob"
+	"bothy.example/bothy/internal/crashpoint"
 	"bothy.example/bothy/internal/ledger"
 	"bothy.example/bothy/internal/lfs"
 	"bothy.example/bothy/server/internal/contract"
-	"bothy.example/bothy/server/internal/crashpoint"
 	"bothy.example/bothy/server/internal/gitstore"
 )
 

@@ -29,6 +29,16 @@ const (
 	Deleted      Step = "deleted"
 )
 
+// A document goes through these, from the outbox to its acknowledgement.
+const (
+	Claimed    Step = "claimed"
+	Fetched    Step = "fetched"
+	Parsing    Step = "parsing"
+	TextStored Step = "text-stored"
+	Described  Step = "described"
+	Finished   Step = "finished"
+)
+
 // visits lets a server get past opening a repository, and leaves it with writes in flight.
 const visits = 3
 
