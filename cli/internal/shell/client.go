@@ -6,6 +6,7 @@ import (
 
 	"bothy.example/bothy/cli/internal/checkout"
 	"bothy.example/bothy/clients/bothy"
+	"bothy.example/bothy/internal/shellword"
 )
 
 // Login is a server, and the token that was given for it.
@@ -62,7 +63,7 @@ func (s *Shell) Login(checkoutURL string) (Login, error) {
 		return Login{}, notLoggedIn("not logged in").WithHint("Set BOTHY_URL and BOTHY_TOKEN, or run: bothy login URL")
 	}
 	if login.Token = saved.Tokens[login.URL]; login.Token == "" {
-		return Login{}, notLoggedIn("not logged in to "+login.URL).WithHint("Set BOTHY_URL and BOTHY_TOKEN, or run: bothy login %s", Quote(login.URL))
+		return Login{}, notLoggedIn("not logged in to "+login.URL).WithHint("Set BOTHY_URL and BOTHY_TOKEN, or run: bothy login %s", shellword.Quote(login.URL))
 	}
 	return login, nil
 }

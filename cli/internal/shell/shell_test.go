@@ -33,7 +33,6 @@ func TestTextStaysText(t *testing.T) {
 		assert.Equal(t, want, shell.Safe(given))
 	}
 	assert.Equal(t, `one\ntwo`, shell.Line("one\ntwo"))
-	assert.Equal(t, `'it'\''s $(here)'`, shell.Quote("it's $(here)"))
 }
 
 func TestJSONIsExactAndSafeForATerminal(t *testing.T) {

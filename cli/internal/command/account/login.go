@@ -12,6 +12,7 @@ import (
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/shellword"
 )
 
 // Commands returns login, logout, whoami and credential.
@@ -41,7 +42,7 @@ func login(sh *shell.Shell) *cobra.Command {
 				return err
 			}
 			if token == "" {
-				return shell.Usagef("no token came on standard input").WithHint("Run: bothy login %s < FILE", shell.Quote(server))
+				return shell.Usagef("no token came on standard input").WithHint("Run: bothy login %s < FILE", shellword.Quote(server))
 			}
 			client, err := sh.Connect(shell.Login{URL: server, Token: token})
 			if err != nil {

@@ -12,6 +12,7 @@ import (
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/shellword"
 )
 
 const aboutConflicts = `Where a later edit cannot be kept apart, it lists the conflicts, changes nothing and exits
@@ -107,7 +108,7 @@ func undo(sh *shell.Shell) *cobra.Command {
 		others := otherRepos(ctx, sh, target, request.Run)
 		var advice string
 		if len(others) > 0 {
-			advice = fmt.Sprintf("The run also touched %s. For each: bothy undo --run %s --repo %s", strings.Join(others, ", "), shell.Quote(request.Run), others[0])
+			advice = fmt.Sprintf("The run also touched %s. For each: bothy undo --run %s --repo %s", strings.Join(others, ", "), shellword.Quote(request.Run), others[0])
 		}
 		if err != nil {
 			failure := suggestSkipping(err)

@@ -14,6 +14,7 @@ import (
 	"bothy.example/bothy/cli/internal/checkout"
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/internal/pathrule"
+	"bothy.example/bothy/internal/shellword"
 )
 
 const usualWait = 2 * time.Minute
@@ -143,7 +144,7 @@ func checkoutTarget(sh *shell.Shell, args []string) (target checkout.Location, e
 		return target, err
 	}
 	if info, err := os.Stat(target.Root); err == nil && !info.IsDir() {
-		return target, shell.Failf("%s is a file", dir).WithHint("Name a folder: bothy checkout %s DIR", shell.Quote(args[0]))
+		return target, shell.Failf("%s is a file", dir).WithHint("Name a folder: bothy checkout %s DIR", shellword.Quote(args[0]))
 	}
 	return target, nil
 }

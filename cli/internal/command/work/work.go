@@ -15,6 +15,7 @@ import (
 	"bothy.example/bothy/cli/internal/checkout"
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
+	"bothy.example/bothy/internal/shellword"
 )
 
 // Commands returns them in the order that help lists them.
@@ -125,7 +126,7 @@ func (p *place) word(path string) string {
 	if strings.HasPrefix(name, "-") {
 		name = "./" + name
 	}
-	return shell.Quote(name)
+	return shellword.Quote(name)
 }
 
 // explain gives the checkout's own refusals their hint and exit status.
