@@ -9,11 +9,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
-	"sync"
 	"time"
 
-	"github.com/hashicorp/golang-lru/v2/simplelru"
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"bothy.example/bothy/internal/blob"
 )
@@ -22,23 +20,15 @@ const (
 	// formatVersion is that of a stored description.
 	formatVersion = 1
 
-	keyPrefix         = "artifacts/"
-	descriptionSuffix = ".json"
-	textSuffix        = ".txt"
-
 	cacheEntries = 32 << 10
 	// cacheLifetime bounds how long another process's sweep goes unnoticed.
 	cacheLifetime = 5 * time.Minute
 )
 
-var hashPattern = regexp.MustCompile(`^[0-9a-f]{64}$`)
-
 // Store keeps artifacts in a blob store. It is safe for concurrent use, by several processes too.
 type Store struct {
 	blobs blob.Store
-
-	mu    sync.Mutex
-	cache *simplelru.LRU[string, cached]
+	cache *lru.Cache[string, cached]
 }
 
 type cached struct {
@@ -53,16 +43,13 @@ type description struct {
 
 // NewStore keeps artifacts under "artifacts/" in blobs.
 func NewStore(blobs blob.Store) *Store {
-	cache, _ := simplelru.NewLRU[string, cached](cacheEntries, nil) // Only a size below 1 fails.
+	cache, _ := lru.New[string, cached](cacheEntries) // Only a size below 1 fails.
 	return &Store{blobs: blobs, cache: cache}
 }
 
 // Get describes the document with the given SHA-256. One not yet parsed is Pending.
 func (s *Store) Get(ctx context.Context, hash string) (Artifact, error) {
-	s.mu.Lock()
-	entry, ok := s.cache.Get(hash)
-	s.mu.Unlock()
-	if ok && time.Now().Before(entry.expires) {
+	if entry, ok := s.cache.Get(hash); ok && time.Now().Before(entry.expires) {
 		return entry.artifact, nil
 	}
 
@@ -97,12 +84,12 @@ func (s *Store) OpenText(ctx context.Context, hash string) (io.ReadCloser, error
 // dropIfReady makes Pending a document that lost its text, as when a sweep
 // raced a Put, so that the next manifest queues it again.
 func (s *Store) dropIfReady(ctx context.Context, hash string) error {
-	s.forget(hash)
+	s.cache.Remove(hash)
 	found, err := s.Get(ctx, hash)
 	if err != nil || found.Status != Ready {
 		return err
 	}
-	defer s.forget(hash)
+	defer s.cache.Remove(hash)
 	return s.blobs.Delete(ctx, key(hash, descriptionSuffix))
 }
 
@@ -157,24 +144,5 @@ func (s *Store) open(ctx context.Context, hash, suffix string) (io.ReadCloser, e
 }
 
 func (s *Store) remember(hash string, artifact Artifact) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	s.cache.Add(hash, cached{artifact: artifact, expires: time.Now().Add(cacheLifetime)})
-}
-
-func (s *Store) forget(hash string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.cache.Remove(hash)
-}
-
-func checkHash(hash string) error {
-	if !hashPattern.MatchString(hash) {
-		return fmt.Errorf("%q is not a SHA-256 in lower-case hex", hash)
-	}
-	return nil
-}
-
-func key(hash, suffix string) string {
-	return fmt.Sprintf("%sv%d/%s/%s%s", keyPrefix, ExtractorVersion, hash[:2], hash, suffix)
 }

@@ -3,12 +3,8 @@ package artifact
 import (
 	"context"
 	"fmt"
-	"regexp"
-	"strconv"
 	"time"
 )
-
-var keyPattern = regexp.MustCompile(`^` + keyPrefix + `v(\d+)/[0-9a-f]{2}/([0-9a-f]{64})(\.json|\.txt)$`)
 
 // Sweep removes, of the artifacts stored before the given time, those that are
 // not referenced and those of older extractors. Artifacts are shared by a whole
@@ -20,13 +16,8 @@ func (s *Store) Sweep(ctx context.Context, before time.Time, referenced func(sha
 		if err != nil {
 			return fmt.Errorf("list artifacts: %w", err)
 		}
-		match := keyPattern.FindStringSubmatch(object.Key)
-		if match == nil {
-			continue
-		}
-		version, _ := strconv.Atoi(match[1])
-		hash, suffix := match[2], match[3]
-		if version >= ExtractorVersion && referenced(hash) {
+		version, hash, suffix, ours := parseKey(object.Key)
+		if !ours || version >= ExtractorVersion && referenced(hash) {
 			continue
 		}
 		stem := object.Key[:len(object.Key)-len(suffix)]
@@ -39,7 +30,7 @@ func (s *Store) Sweep(ctx context.Context, before time.Time, referenced func(sha
 			if err := s.blobs.Delete(ctx, object.Key); err != nil {
 				return fmt.Errorf("remove artifact %s: %w", hash, err)
 			}
-			s.forget(hash)
+			s.cache.Remove(hash)
 		}
 	}
 	// Texts go last, and stay with a younger description, so that Ready never outlives its text.

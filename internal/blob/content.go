@@ -8,20 +8,22 @@ import (
 	"hash"
 	"io"
 	"mime"
-	"regexp"
+	"strings"
 )
 
 // ContentType is what every object is served as, so that no browser runs one.
 const ContentType = "application/octet-stream"
 
-var keyPattern = regexp.MustCompile(`^[\w-][\w.-]*(/[\w-][\w.-]*)*$`)
+const keyCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"
 
 // CheckKey refuses a key that could mean something else in a path or a URL. Its
 // segments are letters, digits, dots, dashes and underscores, and start with no dot.
 // No key may also be the folder of another.
 func CheckKey(key string) error {
-	if !keyPattern.MatchString(key) {
-		return fmt.Errorf("%q is not a valid object key", key)
+	for segment := range strings.SplitSeq(key, "/") {
+		if segment == "" || segment[0] == '.' || strings.Trim(segment, keyCharacters) != "" {
+			return fmt.Errorf("%q is not a valid object key", key)
+		}
 	}
 	return nil
 }

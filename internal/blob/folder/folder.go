@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"bothy.example/bothy/internal/blob"
+	"bothy.example/bothy/internal/fsync"
 )
 
 // Store implements blob.Store.
@@ -70,7 +71,7 @@ func (s *Store) publish(upload, path string) (err error) {
 	// Every level is synced: one that exists may be another writer's, not yet on disk.
 	for dir := path; err == nil && dir != s.root; {
 		dir = filepath.Dir(dir)
-		if err = syncDir(dir); errors.Is(err, fs.ErrNotExist) {
+		if err = fsync.Path(dir); errors.Is(err, fs.ErrNotExist) {
 			return nil // The object has been deleted already.
 		}
 	}

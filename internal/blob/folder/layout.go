@@ -12,6 +12,7 @@ import (
 	"github.com/google/renameio/v2"
 
 	"bothy.example/bothy/internal/blob"
+	"bothy.example/bothy/internal/fsync"
 )
 
 // No key starts with a dot or holds a plus, so none of these names can be an object's.
@@ -45,7 +46,7 @@ func checkFormat(root string) error {
 	content, err := os.ReadFile(path)
 	if errors.Is(err, os.ErrNotExist) {
 		err := renameio.WriteFile(path, fmt.Appendln(nil, format), 0o600, renameio.WithTempDir(filepath.Join(root, uploadsDir)))
-		return errors.Join(err, syncDir(root), syncDir(filepath.Dir(root)))
+		return errors.Join(err, fsync.Path(root), fsync.Path(filepath.Dir(root)))
 	} else if err != nil {
 		return err
 	}
@@ -57,12 +58,4 @@ func checkFormat(root string) error {
 		return fmt.Errorf("%s is in format %d, and this bothyd reads formats up to %d: run a newer bothyd", root, stored, format)
 	}
 	return nil
-}
-
-func syncDir(path string) error {
-	dir, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	return errors.Join(dir.Sync(), dir.Close())
 }
