@@ -11,11 +11,13 @@ ARCHIVE := bothy-$(VERSION)-$(GOOS)-$(GOARCH)
 GENERATOR := github.com/oapi-codegen/oapi-codegen/v2/cmd/oapi-codegen@v2.9.0
 LINTER := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 S3_SERVER := github.com/versity/versitygw/cmd/versitygw@v1.8.0
+SPEC_DIFFER := github.com/oasdiff/oasdiff@v1.39.0
 OAPI_CODEGEN ?= go run $(GENERATOR)
 GOLANGCI_LINT ?= go run $(LINTER)
+OASDIFF ?= go run $(SPEC_DIFFER)
 SPEC := gen/spec/openapi.yaml
 
-.PHONY: build run install dist test faults bench lint generate tools clean
+.PHONY: build run install dist test faults bench lint compatible generate tools clean
 
 build:
 	$(BUILD) -o bin/ $(COMMANDS)
@@ -49,13 +51,17 @@ lint:
 	shellcheck .ci/run server/internal/web/vendor.sh
 	cd server/internal/web && npm ci --no-audit --no-fund && npm run check
 
+# Fails if the spec would break a client of a released one.
+compatible:
+	for released in openapi/released/*.yaml; do $(OASDIFF) breaking --fail-on WARN $$released $(SPEC) || exit 1; done
+
 generate:
 	go run ./openapi/bundle openapi/bothy.yaml $(filter-out openapi/bothy.yaml,$(sort $(wildcard openapi/*.yaml))) > $(SPEC)
 	for config in openapi/codegen/*.yaml; do $(OAPI_CODEGEN) -config $$config $(SPEC) || exit 1; done
 
 # The Go programs that CI installs.
 tools:
-	@echo $(GENERATOR) $(LINTER) $(S3_SERVER)
+	@echo $(GENERATOR) $(LINTER) $(S3_SERVER) $(SPEC_DIFFER)
 
 clean:
 	rm -rf bin dist

@@ -1,0 +1,2278 @@
+# Generated from the files in openapi/. DO NOT EDIT.
+openapi: 3.0.3
+info:
+  title: Bothy
+  version: "1"
+  description: |
+    Shared workspaces for people and AI agents.
+
+    A repository's history is one line, and a **version** is a commit's number on it.
+    Commit ids change on compaction, so cite versions. Lists are paged by `limit` and
+    `cursor`, and a cursor pins its version. Errors are RFC 9457 problems with a stable `code`.
+
+    Git and Git LFS use their standard protocols at `/git/{project}/{repo}.git`, with a
+    token or credential as the Basic password.
+servers:
+  - url: /api/v1
+security:
+  - bearer: []
+tags:
+  - {name: control, description: "Users, projects, members, tokens and cells."}
+  - {name: files, description: "Reading and writing a repository."}
+  - {name: history, description: "Who changed what, and undoing it."}
+  - {name: documents, description: "Parsed text, search and explore."}
+paths:
+  /me:
+    get:
+      operationId: getMe
+      tags: [control]
+      summary: Say whose token this is
+      responses:
+        "200":
+          description: The caller.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Identity"}
+              example: {user: {id: u7kq2m, name: mira, admin: false, created_at: "2026-12-01T09:00:00Z"}, token: {id: t9fb3s, user: admin, project: acme, agent: analyst, run: night-7, read_only: false, created_at: "2026-12-01T09:00:00Z"}}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /users:
+    get:
+      operationId: listUsers
+      tags: [control]
+      summary: List users
+      description: >-
+        For administrators.
+      parameters:
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/UserPage"}
+              example: {items: [{id: u7kq2m, name: mira, admin: false, created_at: "2026-12-01T09:00:00Z"}]}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+    post:
+      operationId: createUser
+      tags: [control]
+      summary: Create a user, with a first token
+      description: >-
+        For administrators.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/CreateUserRequest"}
+            example: {name: mira}
+      responses:
+        "201":
+          description: The user. The token is shown only here.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/NewUser"}
+              example: {id: u7kq2m, name: mira, admin: false, created_at: "2026-12-01T09:00:00Z", token: bothy_…}
+        "400": {$ref: "#/components/responses/InvalidRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /users/{user}:
+    parameters:
+      - {name: user, in: path, required: true, schema: {type: string}}
+    delete:
+      operationId: deleteUser
+      tags: [control]
+      summary: Delete a user, with their tokens and memberships
+      description: >-
+        For administrators. History keeps the name.
+      responses:
+        "204":
+          description: Deleted.
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /users/{user}/tokens:
+    parameters:
+      - {name: user, in: path, required: true, schema: {type: string}}
+    get:
+      operationId: listUserTokens
+      tags: [control]
+      summary: List a user's own tokens
+      parameters:
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/TokenPage"}
+              example: {items: [{id: t9fb3s, user: mira, label: laptop, read_only: false, created_at: "2026-12-01T09:00:00Z"}]}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+    post:
+      operationId: createUserToken
+      tags: [control]
+      summary: Create a user token
+      description: >-
+        For that user or an administrator.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/CreateUserTokenRequest"}
+            example: {label: laptop}
+      responses:
+        "201":
+          description: The token, shown only here.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/NewToken"}
+              example: {id: t9fb3s, token: bothy_…}
+        "400": {$ref: "#/components/responses/InvalidRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /users/{user}/tokens/{id}:
+    parameters:
+      - {name: user, in: path, required: true, schema: {type: string}}
+      - {name: id, in: path, required: true, schema: {type: string}}
+    delete:
+      operationId: revokeUserToken
+      tags: [control]
+      summary: Revoke a user token
+      responses:
+        "204":
+          description: Revoked.
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /projects:
+    get:
+      operationId: listProjects
+      tags: [control]
+      summary: List the projects that the token can see
+      parameters:
+        - {name: deleted, in: query, description: List those that can be undeleted instead., schema: {type: boolean}}
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/ProjectPage"}
+              example: {items: [{id: p4xw9c, name: acme, role: owner, created_at: "2026-12-01T09:00:00Z"}]}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+    post:
+      operationId: createProject
+      tags: [control]
+      summary: Create a project, with its `files` repository
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/CreateProjectRequest"}
+            example: {name: acme}
+      responses:
+        "201":
+          description: The project, owned by the caller.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Project"}
+              example: {id: p4xw9c, name: acme, role: owner, created_at: "2026-12-01T09:00:00Z"}
+        "400": {$ref: "#/components/responses/InvalidRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /projects/{project}:
+    parameters:
+      - $ref: "#/components/parameters/ProjectName"
+    get:
+      operationId: getProject
+      tags: [control]
+      summary: Read a project
+      responses:
+        "200":
+          description: The project.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Project"}
+              example: {id: p4xw9c, name: acme, role: owner, created_at: "2026-12-01T09:00:00Z"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+    delete:
+      operationId: deleteProject
+      tags: [control]
+      summary: Delete a project
+      description: >-
+        Its name is free at once. It can be undeleted for seven days, and is then collected.
+      responses:
+        "204":
+          description: Deleted.
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /projects/{project}/undelete:
+    parameters:
+      - $ref: "#/components/parameters/ProjectName"
+    post:
+      operationId: undeleteProject
+      tags: [control]
+      summary: Bring back the last deleted project of this name
+      responses:
+        "200":
+          description: The project.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Project"}
+              example: {id: p4xw9c, name: acme, role: owner, created_at: "2026-12-01T09:00:00Z"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /projects/{project}/members:
+    parameters:
+      - $ref: "#/components/parameters/ProjectName"
+    get:
+      operationId: listMembers
+      tags: [control]
+      summary: List members
+      parameters:
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/MemberPage"}
+              example: {items: [{user: mira, role: writer}]}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /projects/{project}/members/{user}:
+    parameters:
+      - $ref: "#/components/parameters/ProjectName"
+      - {name: user, in: path, required: true, schema: {type: string}}
+    put:
+      operationId: setMember
+      tags: [control]
+      summary: Add a member or change their role
+      description: >-
+        For owners. A project always keeps one owner.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/SetMemberRequest"}
+            example: {role: writer}
+      responses:
+        "200":
+          description: The member.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Member"}
+              example: {user: mira, role: writer}
+        "400": {$ref: "#/components/responses/InvalidRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+    delete:
+      operationId: removeMember
+      tags: [control]
+      summary: Remove a member
+      description: >-
+        For owners, and for a member who leaves.
+      responses:
+        "204":
+          description: Removed. Their agent tokens for the project stop working.
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /projects/{project}/repos:
+    parameters:
+      - $ref: "#/components/parameters/ProjectName"
+    get:
+      operationId: listRepos
+      tags: [control]
+      summary: List repositories
+      parameters:
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/RepositoryPage"}
+              example: {items: [{id: r2hd8n, project: acme, name: brain, kind: knowledge, cell: default, created_at: "2026-12-01T09:00:00Z"}]}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+    post:
+      operationId: createRepo
+      tags: [control]
+      summary: Create a repository
+      description: >-
+        For owners.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/CreateRepoRequest"}
+            example: {name: brain, kind: knowledge}
+      responses:
+        "201":
+          description: The repository.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Repository"}
+              example: {id: r2hd8n, project: acme, name: brain, kind: knowledge, cell: default, created_at: "2026-12-01T09:00:00Z"}
+        "400": {$ref: "#/components/responses/InvalidRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /projects/{project}/tokens:
+    parameters:
+      - $ref: "#/components/parameters/ProjectName"
+    get:
+      operationId: listAgentTokens
+      tags: [control]
+      summary: List agent tokens
+      parameters:
+        - {name: run, in: query, schema: {type: string}}
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: One page. An owner sees everyone's.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/TokenPage"}
+              example: {items: [{id: t9fb3s, user: admin, project: acme, agent: analyst, run: night-7, read_only: false, created_at: "2026-12-01T09:00:00Z"}]}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+    post:
+      operationId: createAgentToken
+      tags: [control]
+      summary: Delegate a token to an agent
+      description: >-
+        It never allows more than its user may do, and cannot change contracts, members or tokens.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/CreateAgentTokenRequest"}
+            example: {agent: analyst, run: night-7, write_paths: [files/notes, brain], ttl_seconds: 28800}
+      responses:
+        "201":
+          description: The token, shown only here.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/NewToken"}
+              example: {id: t9fb3s, token: bothy_…, run: night-7, expires_at: "2026-12-01T09:00:00Z"}
+        "400": {$ref: "#/components/responses/InvalidRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /projects/{project}/tokens/{id}:
+    parameters:
+      - $ref: "#/components/parameters/ProjectName"
+      - {name: id, in: path, required: true, schema: {type: string}}
+    delete:
+      operationId: revokeAgentToken
+      tags: [control]
+      summary: Revoke an agent token
+      responses:
+        "204":
+          description: Revoked. Credentials already issued last out their five minutes.
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/locate:
+    parameters:
+      - $ref: "#/components/parameters/ProjectName"
+      - $ref: "#/components/parameters/RepoName"
+    post:
+      operationId: locate
+      tags: [control]
+      summary: Find a repository's cell and get a credential for it
+      responses:
+        "200":
+          description: An Ed25519 JWT for this repository and cell, good for five minutes.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Location"}
+              example: {repo_id: r2hd8n, cell: default, url: "http://127.0.0.1:7420", git_url: "http://127.0.0.1:7420/git/acme/files.git", credential: eyJ…, expires_at: "2026-12-01T09:00:00Z"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /keys:
+    get:
+      operationId: getKeys
+      tags: [control]
+      summary: Read the keys that verify credentials
+      security: []
+      responses:
+        "200":
+          description: A JSON Web Key Set.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/KeySet"}
+              example: {keys: [{kty: OKP, crv: Ed25519, alg: EdDSA, use: sig, kid: k1m4ze, x: 11qYAYKxCrfVS_7TyWQHOg7hcvPapiMlrwIaaPcHURo}]}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /keys/rotate:
+    post:
+      operationId: rotateKeys
+      tags: [control]
+      summary: Sign with a new key
+      description: >-
+        For administrators. The old key stays in the set until its credentials have expired.
+      responses:
+        "204":
+          description: Rotated.
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /session:
+    post:
+      operationId: signIn
+      tags: [control]
+      summary: Start a browser session
+      description: >-
+        Takes a token, or the code of a one-time link, and sets the HttpOnly cookie `bothy_session`. Every route accepts that cookie in place of `Authorization`, but refuses a write that another origin sent. A session lasts 30 days, and no longer than the token it came from.
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/SignInRequest"}
+            example: {code: bothy_…}
+      responses:
+        "200":
+          description: Who is signed in.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Identity"}
+              example: {user: {id: u7kq2m, name: mira, admin: false, created_at: "2026-12-01T09:00:00Z"}, token: {id: t9fb3s, user: mira, read_only: false, created_at: "2026-12-01T09:00:00Z"}}
+        "400": {$ref: "#/components/responses/InvalidRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+    delete:
+      operationId: signOut
+      tags: [control]
+      summary: End the browser session
+      security: []
+      responses:
+        "204":
+          description: The session, if there was one, is over and its cookie is cleared.
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /users/{user}/signin-links:
+    parameters:
+      - {name: user, in: path, required: true, schema: {type: string}}
+    post:
+      operationId: createSignInLink
+      tags: [control]
+      summary: Make a one-time link that signs a browser in
+      description: >-
+        For that user or an administrator. It lasts a day.
+      responses:
+        "201":
+          description: The link, shown only here.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/OneTimeLink"}
+              example: {id: t5hx2a, code: bothy_…, url: "http://127.0.0.1:7420/#/signin/bothy_…", expires_at: "2026-12-01T09:00:00Z"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /projects/{project}/invitations:
+    parameters:
+      - $ref: "#/components/parameters/ProjectName"
+    get:
+      operationId: listInvitations
+      tags: [control]
+      summary: List open invitations
+      description: >-
+        For owners.
+      parameters:
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/InvitationPage"}
+              example: {items: [{id: t5hx2a, project: acme, role: writer, invited_by: mira, expires_at: "2026-12-01T09:00:00Z"}]}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+    post:
+      operationId: createInvitation
+      tags: [control]
+      summary: Invite someone to a project
+      description: >-
+        For owners. The link works once, and only while its maker is an owner.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/CreateInvitationRequest"}
+            example: {role: writer}
+      responses:
+        "201":
+          description: The link, shown only here.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/OneTimeLink"}
+              example: {id: t5hx2a, code: bothy_…, url: "http://127.0.0.1:7420/#/invite/bothy_…", expires_at: "2026-12-01T09:00:00Z"}
+        "400": {$ref: "#/components/responses/InvalidRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /projects/{project}/invitations/{id}:
+    parameters:
+      - $ref: "#/components/parameters/ProjectName"
+      - {name: id, in: path, required: true, schema: {type: string}}
+    delete:
+      operationId: revokeInvitation
+      tags: [control]
+      summary: Withdraw an invitation
+      description: >-
+        For owners.
+      responses:
+        "204":
+          description: Withdrawn.
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /invitations/preview:
+    post:
+      operationId: previewInvitation
+      tags: [control]
+      summary: Say what an invitation is for, without using it up
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/PreviewInvitationRequest"}
+            example: {code: bothy_…}
+      responses:
+        "200":
+          description: The invitation.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Invitation"}
+              example: {id: t5hx2a, project: acme, role: writer, invited_by: mira, expires_at: "2026-12-01T09:00:00Z"}
+        "400": {$ref: "#/components/responses/InvalidRequest"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /invitations/accept:
+    post:
+      operationId: acceptInvitation
+      tags: [control]
+      summary: Accept an invitation
+      description: >-
+        With `user`, creates that user and signs the browser in as `POST /session` does. Without it, the caller joins, keeping a higher role if they have one.
+      security: [{}, {bearer: []}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/AcceptInvitationRequest"}
+            example: {code: bothy_…, user: noor}
+      responses:
+        "200":
+          description: The project that was joined.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Project"}
+              example: {id: p4xw9c, name: acme, role: writer, created_at: "2026-12-01T09:00:00Z"}
+        "400": {$ref: "#/components/responses/InvalidRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /cells:
+    get:
+      operationId: listCells
+      tags: [control]
+      summary: List cells
+      description: >-
+        For administrators.
+      parameters:
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/CellPage"}
+              example: {items: [{name: east, url: "https://east.example.com", open: true, live: true, repositories: 12, seen_at: "2026-12-01T09:00:00Z"}]}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /cells/{cell}:
+    parameters:
+      - {name: cell, in: path, required: true, schema: {type: string}}
+    patch:
+      operationId: updateCell
+      tags: [control]
+      summary: Open or close a cell
+      description: >-
+        For administrators. A closed cell serves the repositories it has, and gets no new ones.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/UpdateCellRequest"}
+            example: {open: false}
+      responses:
+        "200":
+          description: The cell.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Cell"}
+              example: {name: east, url: "https://east.example.com", open: true, live: true, repositories: 12, seen_at: "2026-12-01T09:00:00Z"}
+        "400": {$ref: "#/components/responses/InvalidRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /cells/{cell}/tokens:
+    parameters:
+      - {name: cell, in: path, required: true, schema: {type: string}}
+    get:
+      operationId: listCellTokens
+      tags: [control]
+      summary: List a cell's tokens
+      description: >-
+        For administrators.
+      parameters:
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: One page.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/TokenPage"}
+              example: {items: [{id: t9fb3s, user: admin, read_only: false, created_at: "2026-12-01T09:00:00Z"}]}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+    post:
+      operationId: createCellToken
+      tags: [control]
+      summary: Create the token that a cell registers with
+      description: >-
+        For administrators. It allows that cell's heartbeat and nothing else.
+      responses:
+        "201":
+          description: The token, shown only here.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/NewToken"}
+              example: {id: t9fb3s, token: bothy_…}
+        "400": {$ref: "#/components/responses/InvalidRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /cells/{cell}/tokens/{id}:
+    parameters:
+      - {name: cell, in: path, required: true, schema: {type: string}}
+      - {name: id, in: path, required: true, schema: {type: string}}
+    delete:
+      operationId: revokeCellToken
+      tags: [control]
+      summary: Revoke a cell's token
+      description: >-
+        For administrators.
+      responses:
+        "204":
+          description: Revoked.
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /cells/{cell}/heartbeat:
+    parameters:
+      - {name: cell, in: path, required: true, schema: {type: string}}
+    post:
+      operationId: heartbeat
+      tags: [control]
+      summary: Register a cell, and say that it is alive
+      description: >-
+        `bothyd` sends this every few seconds, with the cell's token.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/HeartbeatRequest"}
+            example: {url: "https://east.example.com"}
+      responses:
+        "200":
+          description: What the cell should do.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/HeartbeatReply"}
+              example: {remove: [r2hd8n]}
+        "400": {$ref: "#/components/responses/InvalidRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/manifest:
+    parameters:
+      - $ref: "#/components/parameters/ProjectName"
+      - $ref: "#/components/parameters/RepoName"
+    get:
+      operationId: getManifest
+      tags: [documents]
+      summary: List documents and other large files, with their parsing status
+      parameters:
+        - $ref: "#/components/parameters/Version"
+        - $ref: "#/components/parameters/Scope"
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: One page, by path.
+          headers:
+            Bothy-Version: {$ref: "#/components/headers/Version"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/ManifestPage"}
+              example:
+                items:
+                  - {path: reports/q3.pdf, sha256: 2cf24dba5fb0a30e26e83b2ac5b9e29e1b161e5c1fa7425e73043362938b9824, size: 359233, status: ready, text_path: _parsed/reports/q3.pdf.txt, text_size: 18211, metadata: {format: pdf, pages: 4}}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "410": {$ref: "#/components/responses/VersionCompacted"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/text:
+    parameters:
+      - $ref: "#/components/parameters/ProjectName"
+      - $ref: "#/components/parameters/RepoName"
+    get:
+      operationId: getText
+      tags: [documents]
+      summary: Read a document's parsed text
+      description: A pending document is `not_ready`. One with no text is `not_found`, with the reason.
+      parameters:
+        - $ref: "#/components/parameters/File"
+        - $ref: "#/components/parameters/Version"
+        - {name: pages, in: query, description: "Pages, slides or sheets.", schema: {type: string}, example: "2,7-9"}
+      responses:
+        "200":
+          description: UTF-8 text.
+          headers:
+            Bothy-Version: {$ref: "#/components/headers/Version"}
+          content:
+            text/plain; charset=utf-8:
+              schema: {type: string, format: binary}
+        "400": {$ref: "#/components/responses/InvalidRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "410": {$ref: "#/components/responses/VersionCompacted"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/texts:
+    parameters:
+      - $ref: "#/components/parameters/ProjectName"
+      - $ref: "#/components/parameters/RepoName"
+    post:
+      operationId: getTexts
+      tags: [documents]
+      summary: Stream the parsed text of many documents
+      description: A read, in the format of `/snapshot`, under each document's own path. Documents with no text are left out.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/TextsRequest"}
+            example: {version: 42, paths: [reports/q3.pdf]}
+      responses:
+        "200":
+          description: The stream.
+          headers:
+            Bothy-Version: {$ref: "#/components/headers/Version"}
+          content:
+            application/vnd.bothy.snapshot:
+              schema: {type: string, format: binary}
+        "400": {$ref: "#/components/responses/InvalidRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "410": {$ref: "#/components/responses/VersionCompacted"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/search:
+    parameters:
+      - $ref: "#/components/parameters/ProjectName"
+      - $ref: "#/components/parameters/RepoName"
+    get:
+      operationId: search
+      tags: [documents]
+      summary: Find lines in text files and parsed documents
+      parameters:
+        - {name: q, in: query, required: true, schema: {type: string, minLength: 1, maxLength: 1000}, example: net revenue}
+        - {name: regex, in: query, description: Read `q` as an RE2 expression., schema: {type: boolean}}
+        - {name: ignore_case, in: query, schema: {type: boolean}}
+        - $ref: "#/components/parameters/Scope"
+        - $ref: "#/components/parameters/Version"
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: One page of matching lines, by path and line.
+          headers:
+            Bothy-Version: {$ref: "#/components/headers/Version"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/SearchPage"}
+              example:
+                items: [{path: reports/q3.pdf, line: 212, page: 7, text: "Net revenue 4,287 3,950"}]
+                unread: {count: 1, items: [{path: scans/lease.pdf, status: no_text}]}
+        "400": {$ref: "#/components/responses/InvalidRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "410": {$ref: "#/components/responses/VersionCompacted"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/explore:
+    parameters:
+      - $ref: "#/components/parameters/ProjectName"
+      - $ref: "#/components/parameters/RepoName"
+    get:
+      operationId: explore
+      tags: [documents]
+      summary: Find the pages most relevant to a question
+      parameters:
+        - {name: q, in: query, required: true, schema: {type: string, minLength: 1, maxLength: 4000}, example: "What was Acme's net revenue in FY22?"}
+        - {name: budget_bytes, in: query, description: "The most bytes of excerpts in all, 16,384 if absent.", schema: {type: integer, minimum: 1, maximum: 1048576}}
+        - $ref: "#/components/parameters/Scope"
+        - $ref: "#/components/parameters/Version"
+      responses:
+        "200":
+          description: Excerpts, best first.
+          headers:
+            Bothy-Version: {$ref: "#/components/headers/Version"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Exploration"}
+              example:
+                items: [{path: AcmeCorp_2022_report.pdf, page: 7, line: 205, excerpt: "Net revenue 4,287 3,950"}]
+                unread: {count: 0, items: []}
+        "400": {$ref: "#/components/responses/InvalidRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "410": {$ref: "#/components/responses/VersionCompacted"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/head:
+    parameters:
+      - $ref: "#/components/parameters/ProjectName"
+      - $ref: "#/components/parameters/RepoName"
+    get:
+      operationId: getHead
+      tags: [files]
+      summary: Read the head
+      responses:
+        "200":
+          description: The latest version.
+          headers:
+            Bothy-Version: {$ref: "#/components/headers/Version"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Head"}
+              example: {version: 41, commit: 8f14e45fceea167a5a36dedd4bea2543c9f0f895, tree: c9f0f895fb98ab9159f51fd0297e236d45c48cce}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/submit:
+    parameters:
+      - $ref: "#/components/parameters/ProjectName"
+      - $ref: "#/components/parameters/RepoName"
+    post:
+      operationId: submit
+      tags: [files]
+      summary: Land changes as one version
+      description: All changes land or none do. The body may be up to 64 MiB.
+      parameters:
+        - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Submission"}
+            example:
+              base: 41
+              message: Add the Q3 summary
+              on_stale: replay
+              reads: [data/q3.csv]
+              changes:
+                - {op: put, path: q3.md, text: "# Q3\n"}
+                - {op: append, path: log.md, text: "- Summarised Q3\n"}
+                - {op: edit, path: plan.md, old: "[ ] Q3", new: "[x] Q3"}
+                - {op: move, path: a.md, to: b.md}
+                - {op: delete, path: old.md}
+      responses:
+        "200": {$ref: "#/components/responses/Written"}
+        "400": {$ref: "#/components/responses/InvalidRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/Refused"}
+        "429": {$ref: "#/components/responses/Overloaded"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/file:
+    parameters:
+      - $ref: "#/components/parameters/ProjectName"
+      - $ref: "#/components/parameters/RepoName"
+    get:
+      operationId: getFile
+      tags: [files]
+      summary: Read a file's real bytes
+      parameters:
+        - $ref: "#/components/parameters/File"
+        - $ref: "#/components/parameters/Version"
+      responses:
+        "200":
+          description: The content. A link gives its target.
+          headers:
+            Bothy-Version: {$ref: "#/components/headers/Version"}
+          content:
+            application/octet-stream:
+              schema: {type: string, format: binary}
+        "307":
+          description: The file is in LFS. The link is short-lived and needs no credential.
+          headers:
+            Bothy-Version: {$ref: "#/components/headers/Version"}
+            Location: {required: true, schema: {type: string}}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "410": {$ref: "#/components/responses/VersionCompacted"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+    put:
+      operationId: putFile
+      tags: [files]
+      summary: Write one file from a stream
+      description: A submit of one `put`, of any size that the contract allows.
+      parameters:
+        - $ref: "#/components/parameters/File"
+        - name: base
+          in: query
+          description: The version that was read. Without it, an existing file is a conflict.
+          schema: {type: integer, format: int64, minimum: 0}
+        - {name: message, in: query, schema: {type: string, maxLength: 65536}}
+        - {name: on_stale, in: query, schema: {$ref: "#/components/schemas/OnStale"}}
+        - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        content:
+          application/octet-stream:
+            schema: {type: string, format: binary}
+      responses:
+        "200": {$ref: "#/components/responses/Written"}
+        "400": {$ref: "#/components/responses/InvalidRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        "422": {$ref: "#/components/responses/Refused"}
+        "429": {$ref: "#/components/responses/Overloaded"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/tree:
+    parameters:
+      - $ref: "#/components/parameters/ProjectName"
+      - $ref: "#/components/parameters/RepoName"
+    get:
+      operationId: listTree
+      tags: [files]
+      summary: List a folder
+      description: In Git's order. A `path` that names a file lists that file.
+      parameters:
+        - $ref: "#/components/parameters/Scope"
+        - $ref: "#/components/parameters/Version"
+        - {name: recursive, in: query, description: "List every file below, and no folders.", schema: {type: boolean}}
+        - {name: authors, in: query, description: Add `changed_by` to each item., schema: {type: boolean}}
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: One page of entries.
+          headers:
+            Bothy-Version: {$ref: "#/components/headers/Version"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/TreePage"}
+              example:
+                items:
+                  - {path: notes, type: dir, size: 0, lfs: false}
+                  - {path: plan.md, type: file, size: 312, lfs: false}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "410": {$ref: "#/components/responses/VersionCompacted"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/snapshot:
+    parameters:
+      - $ref: "#/components/parameters/ProjectName"
+      - $ref: "#/components/parameters/RepoName"
+    get:
+      operationId: getSnapshot
+      tags: [files]
+      summary: Stream a version, or its difference from another
+      description: |
+        A Zstandard stream of JSON lines: a header, then for each file a line and `size` bytes,
+        then `{"end":true}`. Deletions come first. Large files are LFS pointers. `from` may be a
+        compacted version, in which case every path touched since is sent, changed or not.
+      parameters:
+        - $ref: "#/components/parameters/Version"
+        - name: from
+          in: query
+          description: Send only what differs from this version.
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: path
+          in: query
+          description: Only these folders or files, and the `.gitignore` files above them.
+          schema: {type: array, maxItems: 100, items: {type: string}}
+        - {name: repo_id, in: query, description: "Gives `history_changed` if the name now means another repository.", schema: {type: string}}
+        - {name: from_tree, in: query, description: "Gives `history_changed` if version `from` has another tree.", schema: {type: string}}
+      responses:
+        "200":
+          description: The stream.
+          headers:
+            Bothy-Version: {$ref: "#/components/headers/Version"}
+          content:
+            application/vnd.bothy.snapshot:
+              schema: {type: string, format: binary}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "410": {$ref: "#/components/responses/VersionCompacted"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/contract:
+    parameters:
+      - $ref: "#/components/parameters/ProjectName"
+      - $ref: "#/components/parameters/RepoName"
+    get:
+      operationId: getContract
+      tags: [files]
+      summary: Read the contract and current usage
+      responses:
+        "200": {$ref: "#/components/responses/CurrentContract"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+    patch:
+      operationId: patchContract
+      tags: [files]
+      summary: Change the contract
+      description: For owners, and never through an agent token. It binds later writes only.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/ContractPatch"}
+            example: {max_deletes: 500, keep_hours: 168}
+      responses:
+        "200": {$ref: "#/components/responses/CurrentContract"}
+        "400": {$ref: "#/components/responses/InvalidRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/lfs/batch:
+    parameters:
+      - $ref: "#/components/parameters/ProjectName"
+      - $ref: "#/components/parameters/RepoName"
+    post:
+      operationId: lfsBatch
+      tags: [files]
+      summary: Get links to upload or download large files
+      description: >-
+        The Git LFS batch API, which is also at `/git/{project}/{repo}.git/info/lfs/objects/batch`. An upload that is already stored gets no action. Submit an uploaded object within a day.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/LfsBatchRequest"}
+            example:
+              operation: upload
+              objects: [{oid: 2cf24dba5fb0a30e26e83b2ac5b9e29e1b161e5c1fa7425e73043362938b9824, size: 5}]
+      responses:
+        "200":
+          description: A link or an error for each object, in the order asked.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/LfsBatchReply"}
+              example:
+                transfer: basic
+                objects:
+                  - oid: 2cf24dba5fb0a30e26e83b2ac5b9e29e1b161e5c1fa7425e73043362938b9824
+                    size: 5
+                    authenticated: true
+                    actions: {upload: {href: "http://127.0.0.1:7420/blobs/…", expires_in: 900}}
+        "400": {$ref: "#/components/responses/InvalidRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/history:
+    parameters:
+      - $ref: "#/components/parameters/ProjectName"
+      - $ref: "#/components/parameters/RepoName"
+    get:
+      operationId: listHistory
+      tags: [history]
+      summary: List versions, newest first
+      description: Compacted versions are listed too. Filters combine.
+      parameters:
+        - $ref: "#/components/parameters/Version"
+        - name: since_version
+          in: query
+          description: Exclusive.
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: since_time
+          in: query
+          description: Exclusive.
+          schema: {type: string, format: date-time}
+        - {name: path, in: query, description: "A folder, or a file, which is followed through moves. `changes` then lists only what matched.", schema: {type: string}}
+        - {name: user, in: query, schema: {type: string}}
+        - {name: agent, in: query, schema: {type: string}}
+        - {name: run, in: query, schema: {type: string}}
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: One page of versions.
+          headers:
+            Bothy-Version: {$ref: "#/components/headers/Version"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/HistoryPage"}
+              example:
+                items:
+                  - {version: 42, commit: 8f14e45fceea167a5a36dedd4bea2543c9f0f895, user: admin, agent: analyst, run: night-7, time: "2026-12-01T03:12:09Z", message: Add the Q3 summary, retained: true, changes: [{op: add, path: q3.md}]}
+        "400": {$ref: "#/components/responses/InvalidRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/diff:
+    parameters:
+      - $ref: "#/components/parameters/ProjectName"
+      - $ref: "#/components/parameters/RepoName"
+    get:
+      operationId: getDiff
+      tags: [history]
+      summary: Compare two versions
+      description: Documents compare by their parsed text. A page also ends at about 4 MiB of patches.
+      parameters:
+        - name: from
+          in: query
+          description: The version before `to` if absent.
+          schema: {type: integer, format: int64, minimum: 0}
+        - name: to
+          in: query
+          description: The head if absent.
+          schema: {type: integer, format: int64, minimum: 0}
+        - $ref: "#/components/parameters/Scope"
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: One page of changed files, by path.
+          headers:
+            Bothy-Version: {$ref: "#/components/headers/Version"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/DiffPage"}
+              example:
+                from: 41
+                to: 42
+                items:
+                  - {op: modify, path: plan.md, kind: text, added: 1, removed: 1, patch: "@@ -1 +1 @@\n-[ ] Q3\n+[x] Q3\n"}
+        "400": {$ref: "#/components/responses/InvalidRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "410": {$ref: "#/components/responses/VersionCompacted"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/blame:
+    parameters:
+      - $ref: "#/components/parameters/ProjectName"
+      - $ref: "#/components/parameters/RepoName"
+    get:
+      operationId: getBlame
+      tags: [history]
+      summary: Say who wrote each line
+      description: Follows moves. A document is blamed by its parsed text.
+      parameters:
+        - $ref: "#/components/parameters/File"
+        - $ref: "#/components/parameters/Version"
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: One page of lines.
+          headers:
+            Bothy-Version: {$ref: "#/components/headers/Version"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/BlamePage"}
+              example:
+                items:
+                  - {line: 1, text: "[x] Q3", version: 42, user: admin, agent: analyst, run: night-7, time: "2026-12-01T03:12:09Z"}
+        "400": {$ref: "#/components/responses/InvalidRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "410": {$ref: "#/components/responses/VersionCompacted"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/restore:
+    parameters:
+      - $ref: "#/components/parameters/ProjectName"
+      - $ref: "#/components/parameters/RepoName"
+    post:
+      operationId: restore
+      tags: [history]
+      summary: Make files what they were, as a new version
+      parameters:
+        - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/RestoreRequest"}
+            example: {version: 37, paths: [plan.md], dry_run: true}
+      responses:
+        "200": {$ref: "#/components/responses/Written"}
+        "400": {$ref: "#/components/responses/InvalidRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "410": {$ref: "#/components/responses/VersionCompacted"}
+        "422": {$ref: "#/components/responses/Refused"}
+        "429": {$ref: "#/components/responses/Overloaded"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/revert:
+    parameters:
+      - $ref: "#/components/parameters/ProjectName"
+      - $ref: "#/components/parameters/RepoName"
+    post:
+      operationId: revert
+      tags: [history]
+      summary: Take back one version and keep later edits
+      parameters:
+        - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/RevertRequest"}
+            example: {version: 42}
+      responses:
+        "200": {$ref: "#/components/responses/Written"}
+        "400": {$ref: "#/components/responses/InvalidRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "410": {$ref: "#/components/responses/VersionCompacted"}
+        "422": {$ref: "#/components/responses/Refused"}
+        "429": {$ref: "#/components/responses/Overloaded"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/undo:
+    parameters:
+      - $ref: "#/components/parameters/ProjectName"
+      - $ref: "#/components/parameters/RepoName"
+    post:
+      operationId: undo
+      tags: [history]
+      summary: Take back one agent run and keep everyone's later edits
+      description: A run that made no version in this repository is `not_found`.
+      parameters:
+        - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/UndoRequest"}
+            example: {run: night-7, dry_run: true}
+      responses:
+        "200": {$ref: "#/components/responses/Written"}
+        "400": {$ref: "#/components/responses/InvalidRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "410": {$ref: "#/components/responses/VersionCompacted"}
+        "422": {$ref: "#/components/responses/Refused"}
+        "429": {$ref: "#/components/responses/Overloaded"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/compaction:
+    parameters:
+      - $ref: "#/components/parameters/ProjectName"
+      - $ref: "#/components/parameters/RepoName"
+    get:
+      operationId: getCompaction
+      tags: [history]
+      summary: Say how far back content reaches
+      responses:
+        "200": {$ref: "#/components/responses/CompactionState"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+    post:
+      operationId: startCompaction
+      tags: [history]
+      summary: Fold what the contract lets go, in the background
+      responses:
+        "202": {$ref: "#/components/responses/CompactionState"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/events:
+    parameters:
+      - $ref: "#/components/parameters/ProjectName"
+      - $ref: "#/components/parameters/RepoName"
+    get:
+      operationId: streamEvents
+      tags: [history]
+      summary: Follow new versions
+      description: >-
+        Server-sent events, one per version, in order and without gaps. The id is the version and the data is a history item. A comment line comes at once, and every 15 seconds. The stream ends when its credential does: reconnect with `Last-Event-ID`.
+      parameters:
+        - name: Last-Event-ID
+          in: header
+          description: Start after this version. Without it or `since_version`, start after the head.
+          schema: {type: integer, format: int64, minimum: -1}
+        - name: since_version
+          in: query
+          description: The same, for clients that cannot set the header, which wins.
+          schema: {type: integer, format: int64, minimum: -1}
+      responses:
+        "200":
+          description: The stream.
+          headers:
+            Bothy-Version: {$ref: "#/components/headers/Version"}
+          content:
+            text/event-stream:
+              schema: {type: string}
+              example: "id: 42\ndata: {\"version\":42,\"user\":\"admin\",…}\n\n"
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+components:
+  securitySchemes:
+    bearer:
+      type: http
+      scheme: bearer
+      description: A user or agent token. Routes of a repository also take a credential from `locate`.
+  parameters:
+    ProjectName: {name: project, in: path, required: true, schema: {type: string}, example: acme}
+    RepoName: {name: repo, in: path, required: true, schema: {type: string}, example: files}
+    Version:
+      name: version
+      in: query
+      description: The head if absent.
+      schema: {type: integer, format: int64, minimum: 0}
+    File: {name: path, in: query, required: true, schema: {type: string, minLength: 1}, example: notes/plan.md}
+    Scope: {name: path, in: query, description: Only this file or folder., schema: {type: string}, example: notes}
+    Limit: {name: limit, in: query, description: 100 if absent., schema: {type: integer, minimum: 1, maximum: 1000}}
+    Cursor: {name: cursor, in: query, description: The `next` of the page before., schema: {type: string}}
+    IdempotencyKey:
+      name: Idempotency-Key
+      in: header
+      description: >-
+        Makes a resend return the first result, for a day. It is scoped to repository and user. The same key with another request is a 422. A refusal is not remembered.
+      schema: {type: string, minLength: 1, maxLength: 255}
+  headers:
+    Version:
+      description: The version that was read.
+      required: true
+      schema: {type: integer, format: int64}
+    RetryAfter:
+      description: Seconds to wait before trying again.
+      schema: {type: integer}
+  responses:
+    Written:
+      description: The write is durable, or changed nothing.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/WriteResult"}
+          example: {version: 42, commit: 8f14e45fceea167a5a36dedd4bea2543c9f0f895, tree: c9f0f895fb98ab9159f51fd0297e236d45c48cce, changed: true, merged: [log.md]}
+    InvalidRequest:
+      description: "`invalid_request`."
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+          example: {status: 400, title: Bad Request, code: invalid_request, detail: "changes[0]: a move needs \"to\"", hint: See /openapi.yaml.}
+    Unauthorized:
+      description: "`unauthorized`: the token is missing, unknown, expired or revoked."
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+          example: {status: 401, title: Unauthorized, code: unauthorized, detail: the token has expired, hint: Ask for a new token.}
+    Forbidden:
+      description: "`forbidden`, a path outside `write_paths` included."
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+          example: {status: 403, title: Forbidden, code: forbidden, detail: this token may not write "plan.md", hint: "Write only within: notes."}
+    NotFound:
+      description: "`not_found`, also for a project that the token cannot see."
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+          example: {status: 404, title: Not Found, code: not_found, detail: there is no "plan.md" at version 41, hint: List the folder to see what is there.}
+    Conflict:
+      description: "`stale_base`, `conflict`, `base_compacted`, `history_changed`, `already_exists` or `not_ready`."
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+          example:
+            status: 409
+            title: Conflict
+            code: stale_base
+            detail: the base is version 41, but the head is version 42
+            hint: Send it again with on_stale "replay", or redo the work on the head.
+            head: {version: 42, commit: 8f14e45fceea167a5a36dedd4bea2543c9f0f895, tree: c9f0f895fb98ab9159f51fd0297e236d45c48cce}
+            changed_paths: [log.md]
+    VersionCompacted:
+      description: "`version_compacted`: the content of that version was folded away."
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+          example: {status: 410, title: Gone, code: version_compacted, detail: version 3 was compacted; the oldest version still there is 4000, hint: Use version 4000 or later., oldest_version: 4000}
+    TooLarge:
+      description: "`too_large`."
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+          example: {status: 413, title: Request Entity Too Large, code: too_large, detail: the request is larger than 64 MiB, hint: Send large files through LFS or PUT /file.}
+    Refused:
+      description: "`contract_violation` or `idempotency_key_reused`."
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+          example:
+            status: 422
+            title: Unprocessable Entity
+            code: contract_violation
+            detail: '"Plan.md" differs from "plan.md" only in letter case or Unicode form'
+            hint: Use the existing name, or choose another.
+            violations:
+              - {rule: name_collision, path: Plan.md, message: '"Plan.md" differs from "plan.md" only in letter case or Unicode form', fix: "Use the existing name, or choose another."}
+    Overloaded:
+      description: "`overloaded`. Nothing was changed."
+      headers:
+        Retry-After: {$ref: "#/components/headers/RetryAfter"}
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+          example: {status: 429, title: Too Many Requests, code: overloaded, detail: too many writes are waiting on this repository, hint: Try again shortly.}
+    Unavailable:
+      description: >-
+        `unavailable` (nothing was changed) or `outcome_unknown` (the write may have landed: resend it with the same `Idempotency-Key`).
+      headers:
+        Retry-After: {$ref: "#/components/headers/RetryAfter"}
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+          example: {status: 503, title: Service Unavailable, code: unavailable, detail: the ledger is not answering, hint: Nothing was changed. Try again shortly.}
+    OtherProblem:
+      description: Any route may also give `invalid_request`, `overloaded`, `unavailable` or `internal`.
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+    CurrentContract:
+      description: The contract.
+      headers:
+        Bothy-Version: {$ref: "#/components/headers/Version"}
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Contract"}
+          example:
+            text_only: false
+            max_inline_bytes: 4194304
+            max_file_bytes: 5000000000
+            max_files: 200000
+            max_tree_bytes: 2147483648
+            max_lfs_bytes: 214748364800
+            max_deletes: 100
+            keep_both: ["*.md", "*.txt", "*.log", "*.jsonl"]
+            compact_after: 5000
+            keep_commits: 1000
+            keep_hours: 720
+            usage: {files: 12, tree_bytes: 48210, lfs_bytes: 9000000}
+    CompactionState:
+      description: The state of compaction when the request arrived.
+      headers:
+        Bothy-Version: {$ref: "#/components/headers/Version"}
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Compaction"}
+          example: {needed: false, retained: 1042, oldest_version: 4000, oldest_time: "2026-10-02T08:00:00Z"}
+  schemas:
+    Problem:
+      type: object
+      required: [status, title, code, detail, hint]
+      properties:
+        status: {type: integer}
+        title: {type: string}
+        code: {type: string, description: "Stable. Each response lists its codes, and more may be added."}
+        detail: {type: string, description: The cause.}
+        hint: {type: string, description: The next step.}
+        head:
+          allOf: [{$ref: "#/components/schemas/Head"}]
+          description: With `stale_base`, `conflict`, `base_compacted` and `history_changed`.
+          x-go-type-skip-optional-pointer: false
+        changed_paths:
+          type: array
+          description: With `stale_base`, the first 1,000 paths changed since the base.
+          items: {type: string}
+        conflicts: {type: array, items: {$ref: "#/components/schemas/PathConflict"}}
+        violations: {type: array, items: {$ref: "#/components/schemas/Violation"}}
+        oldest_version:
+          type: integer
+          format: int64
+          description: With `base_compacted` and `version_compacted`.
+    Head:
+      type: object
+      required: [version, commit, tree]
+      properties:
+        version: {type: integer, format: int64}
+        commit: {type: string}
+        tree: {type: string}
+    Author:
+      type: object
+      description: The authenticated writer of a version.
+      required: [version, user, time]
+      properties:
+        version: {type: integer, format: int64}
+        user: {type: string}
+        agent: {type: string}
+        run: {type: string}
+        time: {type: string, format: date-time}
+    PathConflict:
+      type: object
+      required: [path, reason, message, mine, theirs]
+      properties:
+        path: {type: string}
+        reason:
+          type: string
+          description: >-
+            `both_edited`, `both_added`, `binary`, `invalid_json`, `edit_delete`, `file_folder`, `exists`, `missing`, `no_base`, `no_match` (an edit's `old`), `read_changed` or `too_large`.
+        message: {type: string}
+        mine: {$ref: "#/components/schemas/ConflictSide"}
+        theirs: {$ref: "#/components/schemas/ConflictSide"}
+        changed_by:
+          allOf: [{$ref: "#/components/schemas/Author"}]
+          description: Who last changed the head's side.
+          x-go-type-skip-optional-pointer: false
+    ConflictSide:
+      type: object
+      description: "`mine` is what the write wanted, and `theirs` is what the head has."
+      required: [exists]
+      properties:
+        exists: {type: boolean}
+        size: {type: integer, format: int64}
+        sha256: {type: string, description: Of a file in LFS.}
+        text:
+          type: string
+          description: UTF-8 text of up to 64 KiB, for the first 20 conflicts. `GET /file` has the rest.
+          x-go-type-skip-optional-pointer: false
+    Violation:
+      type: object
+      required: [rule, message, fix]
+      properties:
+        rule: {type: string, description: "A contract field such as `max_deletes`, or a fixed rule such as `path`."}
+        path: {type: string}
+        commit: {type: string, description: The pushed commit that broke the rule.}
+        message: {type: string}
+        fix: {type: string}
+    PathChange:
+      type: object
+      required: [op, path]
+      properties:
+        op: {type: string, description: "`add`, `modify`, `delete` or `move`."}
+        path: {type: string}
+        from: {type: string, description: Where a moved file was.}
+    WriteResult:
+      type: object
+      required: [version, commit, tree, changed, merged]
+      properties:
+        version: {type: integer, format: int64, description: "The new version, or the head if nothing changed."}
+        commit: {type: string}
+        tree: {type: string}
+        changed: {type: boolean, description: "Whether a version was made or, in a dry run, would be."}
+        merged:
+          type: array
+          description: Paths whose result also holds someone else's change.
+          items: {type: string}
+        compaction_needed: {type: boolean, description: "What `GET /compaction` would say."}
+        dry_run: {type: boolean}
+        changes:
+          type: array
+          description: What a restore, revert or undo changed, or would.
+          items: {$ref: "#/components/schemas/PathChange"}
+        skipped:
+          type: array
+          description: What `skip_conflicts` left as it is.
+          items: {$ref: "#/components/schemas/PathConflict"}
+    Role: {type: string, enum: [owner, writer, reader]}
+    RepoKind: {type: string, enum: [files, knowledge]}
+    Identity:
+      type: object
+      required: [user, token]
+      properties:
+        user: {$ref: "#/components/schemas/User"}
+        token: {$ref: "#/components/schemas/Token"}
+    User:
+      type: object
+      required: [id, name, admin, created_at]
+      properties:
+        id: {type: string}
+        name: {type: string}
+        admin: {type: boolean}
+        created_at: {type: string, format: date-time}
+    NewUser:
+      allOf:
+        - {$ref: "#/components/schemas/User"}
+        - type: object
+          required: [token]
+          properties:
+            token: {type: string}
+    CreateUserRequest:
+      type: object
+      additionalProperties: false
+      required: [name]
+      properties:
+        name: {type: string}
+        admin: {type: boolean}
+    Project:
+      type: object
+      required: [id, name, role, created_at]
+      properties:
+        id: {type: string}
+        name: {type: string}
+        role: {$ref: "#/components/schemas/Role"}
+        created_at: {type: string, format: date-time}
+        deleted_at: {type: string, format: date-time, x-go-type-skip-optional-pointer: false}
+    CreateProjectRequest:
+      type: object
+      additionalProperties: false
+      required: [name]
+      properties:
+        name: {type: string}
+    Member:
+      type: object
+      required: [user, role]
+      properties:
+        user: {type: string}
+        role: {$ref: "#/components/schemas/Role"}
+    SetMemberRequest:
+      type: object
+      additionalProperties: false
+      required: [role]
+      properties:
+        role: {$ref: "#/components/schemas/Role"}
+    Repository:
+      type: object
+      required: [id, project, name, kind, cell, created_at]
+      properties:
+        id: {type: string}
+        project: {type: string}
+        name: {type: string}
+        kind: {$ref: "#/components/schemas/RepoKind"}
+        cell: {type: string}
+        created_at: {type: string, format: date-time}
+    CreateRepoRequest:
+      type: object
+      additionalProperties: false
+      required: [name]
+      properties:
+        name: {type: string}
+        kind: {$ref: "#/components/schemas/RepoKind"}
+    Token:
+      type: object
+      required: [id, user, read_only, created_at]
+      properties:
+        id: {type: string}
+        user: {type: string}
+        label: {type: string}
+        project: {type: string}
+        agent: {type: string}
+        run: {type: string}
+        read_only: {type: boolean}
+        write_paths: {type: array, items: {type: string}}
+        created_at: {type: string, format: date-time}
+        expires_at: {type: string, format: date-time, x-go-type-skip-optional-pointer: false}
+    NewToken:
+      type: object
+      required: [id, token]
+      properties:
+        id: {type: string}
+        token: {type: string}
+        run: {type: string}
+        expires_at: {type: string, format: date-time, x-go-type-skip-optional-pointer: false}
+    CreateUserTokenRequest:
+      type: object
+      additionalProperties: false
+      properties:
+        label: {type: string, maxLength: 100}
+        ttl_seconds: {type: integer, format: int64, minimum: 1, maximum: 315360000, description: No expiry if absent.}
+    CreateAgentTokenRequest:
+      type: object
+      additionalProperties: false
+      required: [agent]
+      properties:
+        agent: {type: string}
+        run: {type: string, description: Made up if absent.}
+        read_only: {type: boolean}
+        write_paths:
+          type: array
+          description: Each is `REPO` or `REPO/FOLDER`. With any, everything else is read-only.
+          maxItems: 32
+          items: {type: string}
+        ttl_seconds: {type: integer, format: int64, minimum: 1, maximum: 315360000, description: Eight hours if absent.}
+    Location:
+      type: object
+      required: [repo_id, cell, url, git_url, credential, expires_at]
+      properties:
+        repo_id: {type: string}
+        cell: {type: string}
+        url: {type: string, description: "The cell's address, without `/api/v1`."}
+        git_url: {type: string}
+        credential: {type: string}
+        expires_at: {type: string, format: date-time}
+    KeySet:
+      type: object
+      required: [keys]
+      properties:
+        keys: {type: array, items: {$ref: "#/components/schemas/Key"}}
+    Key:
+      type: object
+      required: [kty, crv, alg, use, kid, x]
+      properties:
+        kty: {type: string}
+        crv: {type: string}
+        alg: {type: string}
+        use: {type: string}
+        kid: {type: string}
+        x: {type: string}
+    SignInRequest:
+      type: object
+      description: One of the two.
+      additionalProperties: false
+      properties:
+        token: {type: string}
+        code: {type: string}
+    OneTimeLink:
+      type: object
+      required: [id, code, url, expires_at]
+      properties:
+        id: {type: string}
+        code: {type: string}
+        url: {type: string}
+        expires_at: {type: string, format: date-time}
+    Invitation:
+      type: object
+      required: [id, project, role, invited_by, expires_at]
+      properties:
+        id: {type: string}
+        project: {type: string}
+        role: {$ref: "#/components/schemas/Role"}
+        invited_by: {type: string}
+        expires_at: {type: string, format: date-time}
+    CreateInvitationRequest:
+      type: object
+      additionalProperties: false
+      required: [role]
+      properties:
+        role: {$ref: "#/components/schemas/Role"}
+        ttl_seconds: {type: integer, format: int64, minimum: 1, maximum: 315360000, description: Seven days if absent.}
+    PreviewInvitationRequest:
+      type: object
+      additionalProperties: false
+      required: [code]
+      properties:
+        code: {type: string}
+    AcceptInvitationRequest:
+      type: object
+      additionalProperties: false
+      required: [code]
+      properties:
+        code: {type: string}
+        user: {type: string, description: The name of a new user.}
+    Cell:
+      type: object
+      required: [name, url, open, live, repositories, seen_at]
+      properties:
+        name: {type: string}
+        url: {type: string}
+        open: {type: boolean, description: Whether new repositories may be placed here.}
+        live: {type: boolean, description: Whether its heartbeat is recent.}
+        repositories: {type: integer, format: int64}
+        seen_at: {type: string, format: date-time}
+    UpdateCellRequest:
+      type: object
+      additionalProperties: false
+      required: [open]
+      properties:
+        open: {type: boolean}
+    HeartbeatRequest:
+      type: object
+      additionalProperties: false
+      properties:
+        url: {type: string, maxLength: 2000, description: Where clients reach the cell. Only a proxy sends it.}
+        removed: {type: array, maxItems: 1000, description: Repositories removed since the last heartbeat., items: {type: string}}
+    HeartbeatReply:
+      type: object
+      required: [remove]
+      properties:
+        remove: {type: array, description: Repositories whose project can no longer be undeleted., items: {type: string}}
+    UserPage:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/User"}}
+        next: {type: string}
+    ProjectPage:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Project"}}
+        next: {type: string}
+    MemberPage:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Member"}}
+        next: {type: string}
+    RepositoryPage:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Repository"}}
+        next: {type: string}
+    TokenPage:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Token"}}
+        next: {type: string}
+    InvitationPage:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Invitation"}}
+        next: {type: string}
+    CellPage:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Cell"}}
+        next: {type: string}
+    ManifestPage:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/ManifestItem"}}
+        next: {type: string}
+    ManifestItem:
+      type: object
+      required: [path, sha256, size, status, metadata]
+      properties:
+        path: {type: string}
+        sha256: {type: string}
+        size: {type: integer, format: int64}
+        status:
+          type: string
+          description: "`no_text` is for scans and images."
+          enum: [pending, ready, no_text, encrypted, unsupported, failed]
+        reason: {type: string, description: "Why there is no text, or why it was cut."}
+        text_path: {type: string, description: Where a checkout keeps the text of a `ready` document.}
+        text_size: {type: integer, format: int64}
+        truncated: {type: boolean}
+        metadata: {$ref: "#/components/schemas/DocumentMetadata"}
+    DocumentMetadata:
+      type: object
+      properties:
+        format: {type: string, description: "What the content turned out to be, such as `pdf`."}
+        title: {type: string}
+        author: {type: string}
+        created: {type: string}
+        modified: {type: string}
+        pages: {type: integer, description: "Pages, slides or sheets."}
+        width: {type: integer}
+        height: {type: integer}
+    TextsRequest:
+      type: object
+      additionalProperties: false
+      required: [version, paths]
+      properties:
+        version: {type: integer, format: int64, minimum: 0}
+        paths: {type: array, maxItems: 10000, items: {type: string}}
+    SearchPage:
+      type: object
+      required: [items, unread]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/SearchHit"}}
+        next: {type: string}
+        unread: {$ref: "#/components/schemas/Unread"}
+    SearchHit:
+      type: object
+      required: [path, line, text]
+      properties:
+        path: {type: string}
+        line: {type: integer, description: "In the file, or in a document's parsed text."}
+        page: {type: integer}
+        text: {type: string, description: "The line, or the part of a long one around the match."}
+    Exploration:
+      type: object
+      required: [items, unread]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Excerpt"}}
+        unread: {$ref: "#/components/schemas/Unread"}
+    Excerpt:
+      type: object
+      required: [path, line, excerpt]
+      properties:
+        path: {type: string}
+        page: {type: integer}
+        line: {type: integer, description: Where the excerpt starts.}
+        excerpt: {type: string}
+    Unread:
+      type: object
+      description: Documents that could not be read, or not to their end. With any, the answer may be partial.
+      required: [count, items]
+      properties:
+        count: {type: integer}
+        items: {type: array, description: The first 20., items: {$ref: "#/components/schemas/UnreadDocument"}}
+    UnreadDocument:
+      type: object
+      required: [path, status]
+      properties:
+        path: {type: string}
+        status: {type: string, description: "A manifest status, or `truncated`."}
+    OnStale:
+      type: string
+      description: >-
+        What to do when the base is not the head. `reject`, the default, gives `stale_base`. `replay` applies untouched paths and merges text, so that only a true conflict returns.
+      enum: [reject, replay]
+    Submission:
+      type: object
+      additionalProperties: false
+      required: [changes]
+      properties:
+        base:
+          type: integer
+          format: int64
+          minimum: 0
+          description: >-
+            The version that was read. Without one, changes apply to the head, where a `put` over an existing file, or a `delete`, is a `conflict`.
+          x-go-type-skip-optional-pointer: false
+        message: {type: string, maxLength: 65536}
+        on_stale: {$ref: "#/components/schemas/OnStale"}
+        reads:
+          type: array
+          description: Files or folders that the work relied on. A change to one since `base` is a conflict.
+          maxItems: 10000
+          items: {type: string}
+        changes:
+          type: array
+          description: Applied in order.
+          maxItems: 200000
+          items: {$ref: "#/components/schemas/Change"}
+        allow_mass_delete: {type: boolean}
+        repo_id: {type: string, description: "Gives `history_changed` if the name now means another repository."}
+        base_tree: {type: string, description: "Gives `history_changed` if version `base` has another tree."}
+        authored_at:
+          type: string
+          format: date-time
+          description: When imported work was first done. History's `time` is always the server's.
+          x-go-type-skip-optional-pointer: false
+    Change:
+      type: object
+      description: |
+        - `put` takes one of `text`, `base64` and `lfs`, and optionally `mode`.
+        - `append` takes `text` or `base64`, and creates a missing file.
+        - `edit` replaces `old`, which must occur once, with `new`.
+        - `move` takes `to`, moves a file or a folder, and never overwrites.
+        - `delete` removes a file or a folder.
+      additionalProperties: false
+      required: [op, path]
+      properties:
+        op: {type: string, enum: [put, append, edit, move, delete]}
+        path: {type: string}
+        base:
+          type: integer
+          format: int64
+          minimum: 0
+          description: The version that this path was read at, if not the submit's.
+          x-go-type-skip-optional-pointer: false
+        text: {type: string, x-go-type-skip-optional-pointer: false}
+        base64: {type: string, format: byte, x-go-type-skip-optional-pointer: false}
+        lfs:
+          allOf: [{$ref: "#/components/schemas/LfsObject"}]
+          x-go-type-skip-optional-pointer: false
+        mode: {type: string, description: "If absent, a file keeps its mode. A link's content is its target.", enum: [file, executable, symlink]}
+        old: {type: string}
+        new: {type: string, x-go-type-skip-optional-pointer: false}
+        to: {type: string}
+    TreePage:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/TreeItem"}}
+        next: {type: string}
+    TreeItem:
+      type: object
+      required: [path, type, size, lfs]
+      properties:
+        path: {type: string}
+        type: {type: string, description: "`file`, `dir` or `symlink`."}
+        size: {type: integer, format: int64, description: "Of the real bytes, and 0 for a folder."}
+        lfs: {type: boolean}
+        sha256: {type: string, description: Of a file in LFS.}
+        executable: {type: boolean}
+        changed_by:
+          allOf: [{$ref: "#/components/schemas/Author"}]
+          x-go-type-skip-optional-pointer: false
+    Contract:
+      type: object
+      required: [text_only, max_inline_bytes, max_file_bytes, max_files, max_tree_bytes, max_lfs_bytes, max_deletes, keep_both, compact_after, keep_commits, keep_hours, usage]
+      properties:
+        text_only: {type: boolean, description: "Set for a knowledge repository, which holds nothing in LFS."}
+        max_inline_bytes: {type: integer, format: int64, description: Larger files go to LFS.}
+        max_file_bytes: {type: integer, format: int64, description: The size of one LFS object.}
+        max_files: {type: integer, format: int64}
+        max_tree_bytes: {type: integer, format: int64, description: The head's inline bytes.}
+        max_lfs_bytes: {type: integer, format: int64, description: The head's bytes in LFS.}
+        max_deletes: {type: integer, format: int64, description: "More in one write, moves aside, needs `allow_mass_delete`. Undo and revert are exempt."}
+        keep_both:
+          type: array
+          description: Patterns for files where two insertions at one place both stay, the head's first.
+          items: {type: string}
+        compact_after: {type: integer, format: int64, description: Compaction is needed once `compact_after` − `keep_commits` commits can fold.}
+        keep_commits: {type: integer, format: int64, description: So many of the newest commits always stay.}
+        keep_hours: {type: integer, format: int64, description: Commits younger than this always stay.}
+        usage: {$ref: "#/components/schemas/Usage"}
+    Usage:
+      type: object
+      required: [files, tree_bytes, lfs_bytes]
+      properties:
+        files: {type: integer, format: int64}
+        tree_bytes: {type: integer, format: int64}
+        lfs_bytes: {type: integer, format: int64}
+    ContractPatch:
+      type: object
+      additionalProperties: false
+      properties:
+        max_inline_bytes: {type: integer, format: int64, minimum: 1, maximum: 33554432, x-go-type-skip-optional-pointer: false}
+        max_file_bytes: {type: integer, format: int64, minimum: 1, maximum: 5000000000, x-go-type-skip-optional-pointer: false}
+        max_files: {type: integer, format: int64, minimum: 1, maximum: 100000000, x-go-type-skip-optional-pointer: false}
+        max_tree_bytes: {type: integer, format: int64, minimum: 1, x-go-type-skip-optional-pointer: false}
+        max_lfs_bytes: {type: integer, format: int64, minimum: 0, x-go-type-skip-optional-pointer: false}
+        max_deletes: {type: integer, format: int64, minimum: 0, x-go-type-skip-optional-pointer: false}
+        keep_both: {type: array, maxItems: 100, items: {type: string, minLength: 1, maxLength: 255}, x-go-type-skip-optional-pointer: false}
+        compact_after: {type: integer, format: int64, minimum: 2, x-go-type-skip-optional-pointer: false}
+        keep_commits: {type: integer, format: int64, minimum: 1, x-go-type-skip-optional-pointer: false}
+        keep_hours: {type: integer, format: int64, minimum: 0, maximum: 1000000, x-go-type-skip-optional-pointer: false}
+    LfsObject:
+      type: object
+      required: [oid, size]
+      properties:
+        oid: {type: string, description: The SHA-256 of the content in lower-case hex.}
+        size: {type: integer, format: int64, minimum: 0}
+    LfsBatchRequest:
+      type: object
+      required: [operation, objects]
+      properties:
+        operation: {type: string, enum: [upload, download]}
+        objects: {type: array, maxItems: 1000, items: {$ref: "#/components/schemas/LfsObject"}}
+        hash_algo: {type: string}
+    LfsBatchReply:
+      type: object
+      required: [transfer, objects]
+      properties:
+        transfer: {type: string}
+        objects: {type: array, items: {$ref: "#/components/schemas/LfsTransfer"}}
+    LfsTransfer:
+      type: object
+      required: [oid, size]
+      properties:
+        oid: {type: string}
+        size: {type: integer, format: int64}
+        authenticated: {type: boolean}
+        actions:
+          type: object
+          description: Keyed by the operation.
+          additionalProperties: {$ref: "#/components/schemas/LfsAction"}
+        error:
+          allOf: [{$ref: "#/components/schemas/LfsError"}]
+          x-go-type-skip-optional-pointer: false
+    LfsAction:
+      type: object
+      required: [href, expires_in]
+      properties:
+        href: {type: string}
+        header: {type: object, additionalProperties: {type: string}}
+        expires_in: {type: integer}
+    LfsError:
+      type: object
+      required: [code, message]
+      properties:
+        code: {type: integer, description: "404 (not stored), 409 (hash algorithm) or 422 (refused by the contract)."}
+        message: {type: string}
+    HistoryPage:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/HistoryItem"}}
+        next: {type: string}
+    HistoryItem:
+      type: object
+      required: [version, commit, user, time, message, changes, retained]
+      properties:
+        version: {type: integer, format: int64}
+        commit: {type: string, description: "The current id or, once compacted away, the first one."}
+        user: {type: string}
+        agent: {type: string}
+        run: {type: string}
+        time: {type: string, format: date-time, description: When the server accepted it.}
+        authored_at: {type: string, format: date-time, description: When imported work was first done., x-go-type-skip-optional-pointer: false}
+        message: {type: string}
+        changes: {type: array, items: {$ref: "#/components/schemas/PathChange"}}
+        retained: {type: boolean, description: Whether its content can still be read.}
+    DiffPage:
+      type: object
+      required: [from, to, items]
+      properties:
+        from: {type: integer, format: int64, description: "-1 when version 0 is compared with nothing."}
+        to: {type: integer, format: int64}
+        items: {type: array, items: {$ref: "#/components/schemas/FileDiff"}}
+        next: {type: string}
+    FileDiff:
+      type: object
+      required: [op, path, kind, added, removed]
+      properties:
+        op: {type: string, description: "`add`, `modify`, `delete` or `move`."}
+        path: {type: string}
+        from: {type: string, description: Where a moved file was.}
+        kind: {type: string, description: "`text`, `document` (compared by parsed text) or `binary`."}
+        added: {type: integer}
+        removed: {type: integer}
+        patch: {type: string, description: "Unified hunks, without file headers. Bytes that are not UTF-8 show as U+FFFD."}
+        note: {type: string, description: "Why the patch is missing or cut, or that the mode changed."}
+    BlamePage:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/BlameLine"}}
+        next: {type: string}
+    BlameLine:
+      type: object
+      required: [line, text, version, user, time]
+      properties:
+        line: {type: integer}
+        text: {type: string}
+        version: {type: integer, format: int64}
+        user: {type: string}
+        agent: {type: string}
+        run: {type: string}
+        time: {type: string, format: date-time}
+        or_earlier: {type: boolean, description: "The line may be older: the versions that would tell were compacted."}
+    RestoreRequest:
+      type: object
+      additionalProperties: false
+      required: [version]
+      properties:
+        version: {type: integer, format: int64, minimum: 0}
+        paths:
+          type: array
+          description: Files or folders. Everything if absent.
+          minItems: 1
+          maxItems: 10000
+          items: {type: string}
+        base:
+          type: integer
+          format: int64
+          minimum: 0
+          description: The head that a preview showed. A restored path that changed since is a conflict.
+          x-go-type-skip-optional-pointer: false
+        message: {type: string, maxLength: 65536}
+        allow_mass_delete: {type: boolean}
+        dry_run: {type: boolean}
+    RevertRequest:
+      type: object
+      additionalProperties: false
+      required: [version]
+      properties:
+        version: {type: integer, format: int64, minimum: 1}
+        message: {type: string, maxLength: 65536}
+        skip_conflicts: {type: boolean}
+        dry_run: {type: boolean}
+    UndoRequest:
+      type: object
+      additionalProperties: false
+      required: [run]
+      properties:
+        run: {type: string, minLength: 1}
+        user: {type: string, description: Whose run. It is needed only if several users have given a run this id.}
+        message: {type: string, maxLength: 65536}
+        skip_conflicts: {type: boolean}
+        dry_run: {type: boolean}
+    Compaction:
+      type: object
+      required: [needed, retained, oldest_version, oldest_time]
+      properties:
+        needed: {type: boolean}
+        retained: {type: integer, format: int64, description: How many versions can still be read.}
+        oldest_version: {type: integer, format: int64}
+        oldest_time: {type: string, format: date-time}
