@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"bothy.example/bothy/server/internal/app"
+	"bothy.example/bothy/server/internal/ratelimit"
 )
 
 func newServe() *cobra.Command {
@@ -49,6 +50,7 @@ AWS_ variables, and a cell with --control-url reads BOTHYD_CELL_TOKEN.`,
 	flags.StringVar(&config.TLSCert, "tls-cert", "", "serve HTTPS with the certificate chain in this PEM `file`")
 	flags.StringVar(&config.TLSKey, "tls-key", "", "the PEM `file` with that certificate's key")
 	flags.StringSliceVar(&config.CORSOrigins, "cors-origin", nil, "let pages of this `origin` call the API with a token; may be repeated")
+	flags.IntVar(&config.RateLimit, "rate-limit", ratelimit.Default, "how many `requests` a second one token may make of this process; 0 for no limit")
 	flags.IntVar(&config.Parsers, "parsers", 0, "how many documents to parse at once (default: one per core, from 2 to 8)")
 	flags.TextVar(&level, "log-level", slog.LevelInfo, "the least `level` to log: debug, info, warn or error")
 	addTestFlags(flags, &config)

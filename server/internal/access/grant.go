@@ -17,7 +17,9 @@ type Grant struct {
 	Actor Actor `json:"actor"`
 	// UserID scopes resend keys, since a user's name can be used again.
 	UserID string `json:"user_id"`
-	Write  bool   `json:"write,omitempty"`
+	// TokenID is the token that the credential was traded for, and that its requests count against.
+	TokenID string `json:"token_id"`
+	Write   bool   `json:"write,omitempty"`
 	// WritePaths limits Write to these files and folders. Empty means everywhere.
 	WritePaths []string `json:"write_paths,omitempty"`
 	// Own allows changing the contract. An agent never has it.

@@ -7,11 +7,13 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
+	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 
 	"bothy.example/bothy/server/internal/cell"
 	"bothy.example/bothy/server/internal/control"
+	"bothy.example/bothy/server/internal/ratelimit"
 	"bothy.example/bothy/server/internal/replica"
 	"bothy.example/bothy/server/internal/rest"
 )
@@ -36,6 +38,7 @@ type process struct {
 	stores  *stores
 	network *network
 	routes  *http.ServeMux
+	rate    *ratelimit.Limiter
 	// serving ends when the drain begins.
 	serving context.Context
 
@@ -56,6 +59,7 @@ func Serve(ctx context.Context, config Config, logger *slog.Logger, greeting io.
 	serving, stopServing := context.WithCancel(ctx)
 	defer stopServing()
 	p := &process{Config: config, logger: logger, metrics: newMetrics(config.Version), routes: http.NewServeMux(), serving: serving}
+	p.rate = ratelimit.New(config.RateLimit, time.Now)
 
 	// The port comes first: a first start that failed on it would spend the sign-in link unseen.
 	if p.network, err = listen(config); err != nil {

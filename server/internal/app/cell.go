@@ -13,6 +13,7 @@ import (
 	"bothy.example/bothy/internal/blob"
 	"bothy.example/bothy/internal/blob/signed"
 	"bothy.example/bothy/internal/crashpoint"
+	"bothy.example/bothy/server/internal/access"
 	"bothy.example/bothy/server/internal/cell"
 	"bothy.example/bothy/server/internal/control"
 	"bothy.example/bothy/server/internal/credential"
@@ -40,7 +41,7 @@ func (p *process) addCell(ctx context.Context) error {
 			return err
 		}
 		if p.plays(roleGit) {
-			if door.Local, err = gitservice.New(gitservice.Config{Repos: repos, Spec: p.spec, Verify: door.Verify, PublicURL: p.PublicURL}); err != nil {
+			if door.Local, err = gitservice.New(gitservice.Config{Repos: repos, Spec: p.spec, Verify: p.counted(door.Verify), PublicURL: p.PublicURL}); err != nil {
 				return err
 			}
 			p.jobs = append(p.jobs, repos.Run)
@@ -55,6 +56,19 @@ func (p *process) addCell(ctx context.Context) error {
 		p.mountDoor(proxy.New(door), door)
 	}
 	return nil
+}
+
+type verify = func(ctx context.Context, credential string) (access.Grant, error)
+
+// counted limits requests at the Git service, which each reaches once, however many proxies it passes.
+func (p *process) counted(check verify) verify {
+	return func(ctx context.Context, credential string) (access.Grant, error) {
+		grant, err := check(ctx, credential)
+		if err == nil {
+			err = p.rate.Count(grant.TokenID)
+		}
+		return grant, err
+	}
 }
 
 func (p *process) mountDoor(handler http.Handler, door proxy.Config) {

@@ -44,6 +44,7 @@ type Config struct {
 	TLSCert, TLSKey string
 	CORSOrigins     []string
 	RelayLFS        bool
+	RateLimit       int
 
 	ControlURL string
 	// CellToken replaces the data folder's cell.token.
@@ -111,6 +112,8 @@ func (c *Config) checkCombination() error {
 		return errors.New("an S3 endpoint needs --s3-bucket")
 	case (c.TLSCert == "") != (c.TLSKey == ""):
 		return errors.New("--tls-cert and --tls-key go together")
+	case c.RateLimit < 0:
+		return errors.New("--rate-limit cannot be negative: 0 turns it off")
 	case c.Parsers < 0:
 		return errors.New("--parsers cannot be negative")
 	}

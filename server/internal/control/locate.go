@@ -80,9 +80,10 @@ func (c Caller) grant(project seat, repo catalog.Repo) access.Grant {
 			ID: repo.ID, ProjectID: project.ID, Project: project.Name, Name: repo.Name,
 			Kind: string(repo.Kind), CreatedBy: repo.CreatedBy, CreatedAt: repo.CreatedAt,
 		},
-		Actor:  access.Actor{User: c.user.Name, Agent: c.token.Agent, Run: c.token.Run},
-		UserID: c.user.ID,
-		Own:    project.role == models.RoleOwner && !c.isAgent(),
+		Actor:   access.Actor{User: c.user.Name, Agent: c.token.Agent, Run: c.token.Run},
+		UserID:  c.user.ID,
+		TokenID: c.token.ID,
+		Own:     project.role == models.RoleOwner && !c.isAgent(),
 	}
 	if project.role != models.RoleReader && !c.token.ReadOnly {
 		grant.WritePaths, grant.Write = writableFolders(c.token.WritePaths, repo.Name)

@@ -11,6 +11,7 @@ import (
 
 	"bothy.example/bothy/gen/controlserver"
 	"bothy.example/bothy/server/internal/control"
+	"bothy.example/bothy/server/internal/ratelimit"
 	"bothy.example/bothy/server/internal/requestlog"
 	"bothy.example/bothy/server/internal/rest"
 )
@@ -24,6 +25,7 @@ const (
 type Config struct {
 	Control *control.Service
 	Spec    *rest.Spec
+	Rate    *ratelimit.Limiter
 	// OwnCell is the cell that this process serves too, at its own address.
 	OwnCell   string
 	PublicURL string
@@ -61,12 +63,13 @@ func (a api) authenticate(c *gin.Context) {
 
 func (a api) identify(c *gin.Context) error {
 	caller, err := a.Control.Authenticate(c.Request.Context(), rest.Secret(c.Request))
-	if err == nil {
-		c.Set(callerKey, caller)
-		identity := caller.Identity()
-		requestlog.Note(c.Request.Context(), slog.String("user", identity.User.Name), slog.String("token_id", identity.Token.ID))
+	if err != nil {
+		return err
 	}
-	return err
+	c.Set(callerKey, caller)
+	identity := caller.Identity()
+	requestlog.Note(c.Request.Context(), slog.String("user", identity.User.Name), slog.String("token_id", identity.Token.ID))
+	return a.Rate.Count(identity.Token.ID)
 }
 
 // exchange undoes the generated server's passing of gin's context as a plain one.
