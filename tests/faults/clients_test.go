@@ -9,7 +9,6 @@ import (
 	"os/exec"
 	"regexp"
 	"strconv"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -33,6 +32,8 @@ type clients struct {
 	stop  func()
 
 	acknowledged, pushed atomic.Int64
+	// pause is how long a submitter rests, in nanoseconds.
+	pause atomic.Int64
 	// largeFiles makes each submit replace a file in LFS too.
 	largeFiles bool
 
@@ -59,9 +60,10 @@ func (r *rig) startClients(submitters int, largeFiles bool) *clients {
 					time.Sleep(200 * time.Millisecond)
 				case 1:
 					c.read()
-					time.Sleep(2 * time.Millisecond)
+					time.Sleep(2*time.Millisecond + time.Duration(c.pause.Load()))
 				default:
 					c.submit(random, name)
+					time.Sleep(time.Duration(c.pause.Load()))
 				}
 			}
 		})
@@ -147,7 +149,7 @@ func (c *clients) push(dir, name string, alone bool) {
 		git push --no-verify "$REMOTE" "$(git -c user.name=Mira -c user.email=mira@example.com commit-tree -p FETCH_HEAD -m "$NAME" "$tree")":refs/heads/main`)
 	command.Dir, command.Env = dir, []string{
 		"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1", "NAME=" + name, "REGISTER=" + register,
-		"REMOTE=" + strings.Replace(c.admin.URL, "://", "://me:"+c.admin.Token+"@", 1) + "/git/acme/files.git",
+		"REMOTE=" + c.admin.GitURL("acme"),
 	}
 	called := time.Now()
 	output, _ := command.CombinedOutput()

@@ -22,7 +22,7 @@ func TestACrashAtEveryNamedStep(t *testing.T) {
 	}
 	backends := onBothBackends
 	if !*long {
-		steps, backends = slices.Concat(steps[:5], []string{"index-retired"}), func(t *testing.T, test func(*testing.T, *rig)) { test(t, embedded(t)) }
+		steps, backends = slices.Concat(steps[:5], []string{"index-retired"}), onEmbedded
 	}
 	backends(t, func(t *testing.T, r *rig) {
 		server := r.start("--collection-grace=1s", "--maintenance-interval=100ms")

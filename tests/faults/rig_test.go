@@ -46,6 +46,8 @@ func onBothBackends(t *testing.T, test func(*testing.T, *rig)) {
 	}
 }
 
+func onEmbedded(t *testing.T, test func(*testing.T, *rig)) { test(t, embedded(t)) }
+
 // start adds a server. The first also makes the project.
 func (r *rig) start(flags ...string) *harness.Server {
 	options := r.storage

@@ -2,6 +2,7 @@ package harness
 
 import (
 	"cmp"
+	"fmt"
 	"net/http"
 	"os"
 	"os/exec"
@@ -150,6 +151,18 @@ func (s *Server) Ready() bool {
 	}
 	defer reply.Body.Close()
 	return reply.StatusCode == http.StatusOK
+}
+
+// Metric returns one series of this very process's /metrics.
+func (s *Server) Metric(series string) float64 {
+	s.t.Helper()
+	reply, err := NewClient(s.t, s.direct, "").Try(http.MethodGet, "/metrics", nil)
+	require.NoError(s.t, err)
+	_, rest, _ := strings.Cut(string(reply.Body), "\n"+series+" ")
+	var value float64
+	_, err = fmt.Sscan(rest, &value)
+	require.NoError(s.t, err, series)
+	return value
 }
 
 // Stop sends SIGTERM, and expects a clean exit.
