@@ -10,6 +10,9 @@ import (
 	"time"
 )
 
+// maxReplyBytes bounds the JSON that is held in memory. It is above the history item of the largest submit.
+const maxReplyBytes = 256 << 20
+
 // builder makes a request anew for each attempt, for the API at server.
 type builder func(server string) (*http.Request, error)
 
@@ -114,9 +117,12 @@ func fetch[T any](ctx context.Context, c *Client, op call) (T, error) {
 		if reply.StatusCode >= http.StatusMultipleChoices {
 			return refusal(reply, host)
 		}
-		body, err := io.ReadAll(reply.Body)
+		body, err := io.ReadAll(io.LimitReader(reply.Body, maxReplyBytes))
 		if err != nil || reply.StatusCode == http.StatusNoContent {
 			return err
+		}
+		if len(body) == maxReplyBytes {
+			return &UnreachableError{Host: host, Err: fmt.Errorf("%w: its reply is longer than %d MiB", errNotBothy, maxReplyBytes>>20)}
 		}
 		if err := json.Unmarshal(body, &result); err != nil {
 			return &UnreachableError{Host: host, Err: fmt.Errorf("%w: %w", errNotBothy, err)}

@@ -14,6 +14,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -87,6 +88,7 @@ func New(serverURL, token string, options ...Option) (*Client, error) {
 		userAgent: "bothy-go",
 		patience:  defaultPatience,
 		stall:     defaultStall,
+		cells:     cells{homes: &sync.Map{}},
 		transport: &http.Transport{
 			Proxy:               http.ProxyFromEnvironment,
 			DialContext:         (&net.Dialer{Timeout: dialTimeout}).DialContext,
@@ -96,10 +98,16 @@ func New(serverURL, token string, options ...Option) (*Client, error) {
 			IdleConnTimeout:     time.Minute,
 		},
 	}
+	return client.With(options...), nil
+}
+
+// With returns a client that differs by the options, and shares this one's connections and credentials.
+func (c *Client) With(options ...Option) *Client {
+	derived := *c
 	for _, option := range options {
-		option(client)
+		option(&derived)
 	}
-	return client, nil
+	return &derived
 }
 
 // URL returns the server's address, with no trailing slash.

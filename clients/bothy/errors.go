@@ -33,7 +33,6 @@ const (
 	CodeUnavailable       = "unavailable"
 
 	codeOutcomeUnknown = "outcome_unknown"
-	maxProblemBytes    = 256 << 20
 )
 
 // Problem is the server's refusal: a stable Code, the cause in Detail, the next step in
@@ -77,7 +76,7 @@ func (e *OutcomeUnknownError) Error() string {
 // refusal reads a failed reply, which may come from a load balancer or from some other server.
 func refusal(reply *http.Response, host string) error {
 	problem := &Problem{}
-	if json.NewDecoder(io.LimitReader(reply.Body, maxProblemBytes)).Decode(problem) == nil && problem.Code != "" && problem.Status != 0 {
+	if json.NewDecoder(io.LimitReader(reply.Body, maxReplyBytes)).Decode(problem) == nil && problem.Code != "" && problem.Status != 0 {
 		return problem
 	}
 	problem.Problem = models.Problem{Status: reply.StatusCode, Title: http.StatusText(reply.StatusCode)}

@@ -15,9 +15,6 @@ import (
 	"bothy.example/bothy/gen/models"
 )
 
-// maxEventBytes is above the history item of the largest submit.
-const maxEventBytes = 256 << 20
-
 var errLoopEnded = errors.New("the loop over events ended")
 
 // Events yields each version after the given one (-1 for all), in order, once and without
@@ -54,7 +51,7 @@ func (r *Repo) Events(ctx context.Context, after int64) iter.Seq2[models.History
 // relayEvents yields the whole events of one connection.
 func relayEvents(stream io.Reader, last *int64, yield func(models.HistoryItem, error) bool) error {
 	lines := bufio.NewScanner(stream)
-	lines.Buffer(nil, maxEventBytes)
+	lines.Buffer(nil, maxReplyBytes)
 	var data []byte
 	for lines.Scan() {
 		if more, ok := bytes.CutPrefix(lines.Bytes(), []byte("data:")); ok {

@@ -30,7 +30,7 @@ type CredentialCache interface {
 type cells struct {
 	always bool
 	cache  CredentialCache
-	homes  sync.Map // "project/repo" to *home
+	homes  *sync.Map // "project/repo" to *home
 }
 
 // home is what is known of one repository's cell.

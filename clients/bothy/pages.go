@@ -2,6 +2,7 @@ package bothy
 
 import (
 	"context"
+	"errors"
 	"iter"
 	"net/http"
 )
@@ -18,6 +19,9 @@ func pages[P any](ctx context.Context, c *Client, r *Repo, first *string, next f
 			page, err := fetch[P](ctx, c, call{repo: r, build: func(server string) (*http.Request, error) {
 				return build(server, cursor)
 			}})
+			if err == nil && cursor != nil && *cursor != "" && next(page) == *cursor {
+				err = errors.New("the server keeps giving the same page of a list")
+			}
 			if !yield(page, err) || err != nil || next(page) == "" {
 				return
 			}

@@ -90,15 +90,15 @@ func isControl(r rune) bool {
 	return unicode.IsControl(r) || r == '\u202d' || r == '\u202e'
 }
 
-// undisguised returns the name that HFS+ or NTFS would open.
+// undisguised returns the name that APFS, HFS+ or NTFS would open.
 func undisguised(name string) string {
 	name, _, _ = strings.Cut(name, ":")
-	return strings.TrimRight(strings.Map(func(r rune) rune {
+	return strings.TrimRight(Fold(strings.Map(func(r rune) rune {
 		if r >= utf8.RuneSelf && unicode.Is(unicode.Cf, r) {
 			return -1
 		}
 		return unicode.ToLower(r)
-	}, name), ". ")
+	}, name)), ". ")
 }
 
 // Fold returns a key that is equal for names that differ only in letter case or

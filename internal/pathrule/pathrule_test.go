@@ -14,7 +14,7 @@ func TestCheck(t *testing.T) {
 	for _, unsafe := range []string{
 		"", "/a", "a/", "a//b", ".", "a/../b", "a\nb", "a\x1b[2J", `a\b`, "\xff", "a\u202efdp.exe",
 		".git", "a/.GIT/config", ".git. ", "git~1", ".git::$INDEX_ALLOCATION", ".g\u200cit", ".bothy/state", "a/.Bothy", "_PARSED/x", ".gitmodules", ".lfsconfig",
-		"d/.gitattributes/x", ".GitAttributes", "GI7D2~10",
+		"d/.gitattributes/x", ".GitAttributes", "GI7D2~10", "_par\u017fed/x", ".lfscon\ufb01g",
 		strings.Repeat("a", 256), strings.Repeat("a/", 64) + "a", strings.Repeat(strings.Repeat("a", 200)+"/", 6) + "a",
 	} {
 		require.Error(t, Check(unsafe), "%q", unsafe)

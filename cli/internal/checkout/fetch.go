@@ -43,6 +43,9 @@ func pathsParam(paths []string) *[]string {
 
 // fetch moves every head to the repository's latest version.
 func (c *Checkout) fetch(ctx context.Context) error {
+	if err := c.confirmLanding(ctx); err != nil {
+		return c.explainHistory(err)
+	}
 	params := models.GetSnapshotParams{Path: pathsParam(c.state.Only)}
 	if c.state.Tree != "" {
 		params.RepoID, params.From, params.FromTree = new(c.state.RepoID), new(c.state.Version), new(c.state.Tree)
@@ -56,6 +59,17 @@ func (c *Checkout) fetch(ctx context.Context) error {
 	}
 	c.accept(header, arrivals)
 	return c.commitFetched()
+}
+
+// confirmLanding checks that history still has a submit that an earlier command made and could not
+// follow. If a restore had dropped it, what it sent would pass for something that others had undone.
+func (c *Checkout) confirmLanding(ctx context.Context) error {
+	if c.state.Version >= c.state.Landed || len(c.report.Landings) > 0 {
+		return nil
+	}
+	params := models.GetSnapshotParams{RepoID: new(c.state.RepoID), From: new(c.state.Landed), FromTree: new(c.state.LandedTree), Path: &[]string{".gitignore"}}
+	_, _, err := c.download(ctx, params, never)
+	return err
 }
 
 func (c *Checkout) commitFetched() error {
@@ -146,6 +160,7 @@ func (c *Checkout) receive(stream io.Reader, keep func(path string) bool) (snaps
 	}
 	defer reader.Close()
 	var arrivals []arrival
+	seen := map[string]bool{}
 	for {
 		file, data, err := reader.Next()
 		switch {
@@ -153,7 +168,10 @@ func (c *Checkout) receive(stream io.Reader, keep func(path string) bool) (snaps
 			return reader.Header, arrivals, nil
 		case err != nil:
 			return snapshot.Header{}, nil, err
-		case !keep(file.Path):
+		case seen[file.Path]:
+			return snapshot.Header{}, nil, fmt.Errorf("the snapshot has %q twice", file.Path)
+		}
+		if seen[file.Path] = true; !keep(file.Path) {
 			continue
 		}
 		next := arrival{path: file.Path, by: file.By}

@@ -59,7 +59,7 @@ func (c *Checkout) followMoves(due []*state.Entry) error {
 			come = append(come, placed{entry.Path, entry.Head.Content})
 		case !entry.Head.Exists():
 			left = append(left, placed{entry.Path, entry.Base.Content})
-		case !c.exists(entry.Path):
+		case !c.tree.Exists(entry.Path):
 			missing = append(missing, placed{entry.Path, entry.Base.Content})
 		}
 	}

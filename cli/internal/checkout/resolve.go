@@ -162,7 +162,7 @@ func (c *Checkout) endConflicts(entries []*state.Entry) error {
 
 // hasSavedSide reports whether the user's side of a conflict is kept apart from the working file.
 func (c *Checkout) hasSavedSide(e *state.Entry) bool {
-	return e.Conflict != nil && pathrule.Within(e.Conflict.Mine, conflictsDir) && c.exists(e.Conflict.Mine)
+	return e.Conflict != nil && pathrule.Within(e.Conflict.Mine, conflictsDir) && c.tree.Exists(e.Conflict.Mine)
 }
 
 func (c *Checkout) setAside(e *state.Entry, keep keeper) error {

@@ -32,7 +32,7 @@ func (s *submit) sendSome(ctx context.Context, edits []*state.Entry) (more bool,
 		s.reach(StageUploaded)
 	}
 	if err := s.save(r); err != nil {
-		return false, err
+		return false, s.abandon(err)
 	}
 	s.reach(StageSaved)
 	result, err := repo.Submit(ctx, r.Submission, bothy.WithKey(r.Key))
@@ -85,6 +85,10 @@ func (c *Checkout) resend(ctx context.Context) error {
 	if json.Unmarshal(encoded, &r) != nil {
 		return state.ErrDamaged
 	}
+	// The command that saved it may have died before it was durable.
+	if err := c.state.CommitDurably(); err != nil {
+		return err
+	}
 	result, err := repo.Submit(ctx, r.Submission, bothy.WithKey(r.Key))
 	switch unreachable, down := errors.AsType[*bothy.UnreachableError](err); {
 	case err == nil:
@@ -115,17 +119,17 @@ func neverLanded(err error) bool {
 
 func (c *Checkout) landed(ctx context.Context, repo *bothy.Repo, r *request, result models.WriteResult, resent bool) error {
 	c.reach(StageSent)
+	c.report.Landings = append(c.report.Landings, Landing{
+		Version: result.Version, Commit: result.Commit, Changed: result.Changed, Changes: r.Changes, Merged: result.Merged, Resent: resent,
+	})
 	for path, after := range r.Sent {
 		c.state.Edit(path).Standing = after
 	}
-	c.state.Pending, c.state.Landed = state.Blob{}, result.Version
+	c.state.Pending, c.state.Landed, c.state.LandedTree = state.Blob{}, result.Version, result.Tree
 	if err := c.state.Commit(); err != nil {
 		return err
 	}
 	c.reach(StageLanded)
-	c.report.Landings = append(c.report.Landings, Landing{
-		Version: result.Version, Commit: result.Commit, Changed: result.Changed, Changes: r.Changes, Merged: result.Merged, Resent: resent,
-	})
 	if result.CompactionNeeded {
 		// The server checks for itself too, so a failure here is no loss.
 		_, _ = repo.StartCompaction(ctx)

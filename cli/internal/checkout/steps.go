@@ -5,7 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
-	"slices"
+	"path"
 	"time"
 
 	"bothy.example/bothy/cli/internal/checkout/state"
@@ -65,7 +65,7 @@ func (c *Checkout) execute(steps []state.Step) error {
 	}
 	c.reach(StageStaged)
 	c.state.Plan = steps
-	if err := c.commitPlan(steps); err != nil {
+	if err := c.commitPlan(steps, stagedPath); err != nil {
 		return err
 	}
 	c.reach(StagePlanned)
@@ -80,9 +80,19 @@ func (c *Checkout) execute(steps []state.Step) error {
 	return cmp.Or(c.concludePlan(displaced), failure)
 }
 
-// commitPlan pays for durability only where unsent work is at stake.
-func (c *Checkout) commitPlan(steps []state.Step) error {
-	if slices.ContainsFunc(steps, holdsWork) {
+// commitPlan pays for durability only where unsent work is at stake. The folders
+// go first, so that no record outlives the names that it speaks of: place gives those.
+func (c *Checkout) commitPlan(steps []state.Step, place func(path string) string) error {
+	flushed := map[string]bool{}
+	for _, step := range steps {
+		if dir := path.Dir(place(step.Path)); holdsWork(step) && !flushed[dir] {
+			if err := c.tree.Flush(dir); err != nil && !worktree.IsMissing(err) && !errors.Is(err, worktree.ErrNested) {
+				return err
+			}
+			flushed[dir] = true
+		}
+	}
+	if len(flushed) > 0 {
 		return c.state.CommitDurably()
 	}
 	return c.state.Commit()
@@ -137,7 +147,7 @@ func (c *Checkout) concludePlan(displaced map[string]worktree.File) error {
 		}
 	}
 	c.state.Plan = nil
-	if err := c.commitPlan(steps); err != nil {
+	if err := c.commitPlan(steps, func(path string) string { return path }); err != nil {
 		c.state.Plan = steps
 		return err
 	}
@@ -174,11 +184,6 @@ func (c *Checkout) conclude(step state.Step, known worktree.File) error {
 		}
 	}
 	return nil
-}
-
-func (c *Checkout) exists(path string) bool {
-	mode, _, _ := c.tree.Stat(path)
-	return mode != worktree.Absent
 }
 
 // awaitWriters looks at a file once whoever had it open has finished.

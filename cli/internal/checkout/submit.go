@@ -208,7 +208,7 @@ func (s *submit) checkNoneLeftOut(edits []*state.Entry) error {
 		s.trackedPaths(yield)
 	}
 	for _, path := range s.chosen.unmatched(known) {
-		if names, err := s.tree.List(path); s.exists(path) && (err != nil || len(names) > 0) {
+		if names, err := s.tree.List(path); s.tree.Exists(path) && (err != nil || len(names) > 0) {
 			return &Error{
 				Cause: s.show(path) + " is left out of this checkout: it is ignored, reserved, or another checkout",
 				Hint:  "Nothing was submitted. If a .gitignore has it, change that, then run the command again.",

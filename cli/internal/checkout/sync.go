@@ -10,8 +10,12 @@ import (
 	"bothy.example/bothy/cli/internal/checkout/parsed"
 	"bothy.example/bothy/cli/internal/checkout/state"
 	"bothy.example/bothy/cli/internal/checkout/worktree"
+	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
 )
+
+// documentsPatience is short, so that an outage of the server's bucket hardly holds up the files.
+const documentsPatience = 3 * time.Second
 
 // SyncOptions are the choices of checkout and sync.
 type SyncOptions struct {
@@ -140,6 +144,7 @@ func (c *Checkout) finishSync(ctx context.Context, options SyncOptions) error {
 func (c *Checkout) refreshDocuments(ctx context.Context, wait time.Duration) {
 	repo, err := c.repo()
 	if err == nil {
+		repo = c.client.With(bothy.WithPatience(max(wait, documentsPatience))).Repo(repo.Project(), repo.Name())
 		c.report.Documents, err = parsed.Refresh(ctx, c.tree, repo, parsed.Request{
 			Version: c.state.Version, Extractor: c.state.Extractor, Changed: c.state.DocumentsChanged, Only: c.state.Only, Wait: wait,
 			Holds: func(path string) bool { return c.state.Entry(path).Head.Exists() },

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"bothy.example/bothy/cli/internal/shell"
+	"bothy.example/bothy/clients/bothy"
 )
 
 const about = `Shared workspaces for people and AI agents. "bothy guide" teaches the workflow.
@@ -41,7 +42,7 @@ func Run(ctx context.Context, sh *shell.Shell, args []string) int {
 		err = shell.Usagef("%v", err)
 	}
 	failure := shell.Explain(err)
-	if failure.Status == shell.StatusUsage && failure.Hint == "" {
+	if (failure.Status == shell.StatusUsage || failure.Code == bothy.CodeInvalidRequest) && failure.Hint == "" {
 		failure.Hint = "Usage: " + strings.TrimSuffix(command.UseLine(), " [flags]") + " (--help says more)"
 	}
 	return sh.Report(failure)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"syscall"
 
 	"bothy.example/bothy/cli/internal/checkout"
 	"bothy.example/bothy/clients/bothy"
@@ -80,12 +81,17 @@ func Explain(err error) *Failure {
 		failure.Code, failure.Hint = "no_checkout", "Make one with: bothy checkout PROJECT"
 	} else if errors.Is(err, context.Canceled) {
 		failure.Code, failure.Detail = "interrupted", "interrupted"
+	} else if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
+		failure.Hint = "Nothing is lost. Free some space, then run the command again."
 	}
 	return failure
 }
 
 func (f *Failure) describe(problem models.Problem) {
 	f.Status, f.Code, f.Hint, f.Facts = statusOf(problem), problem.Code, problem.Hint, map[string]any{}
+	if strings.Contains(f.Hint, "/openapi.yaml") {
+		f.Hint = "" // It is for those who write requests themselves.
+	}
 	if problem.Head != nil {
 		f.Facts["head"] = problem.Head
 	}

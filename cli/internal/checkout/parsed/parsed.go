@@ -10,9 +10,8 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
+	"iter"
 	"slices"
 	"time"
 
@@ -20,7 +19,6 @@ import (
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/pathrule"
-	"bothy.example/bothy/internal/snapshot"
 )
 
 const (
@@ -29,7 +27,6 @@ const (
 
 	draftFile        = pathrule.StateDir + "/manifest.new"
 	maxManifestBytes = 1 << 30
-	textsPerRequest  = 1000
 )
 
 // Request describes the checkout whose text is wanted.
@@ -49,7 +46,8 @@ type Request struct {
 
 // Summary counts documents by the state of their text.
 type Summary struct {
-	Ready   int `json:"ready"`
+	Ready int `json:"ready"`
+	// Pending counts those that have yet to be parsed, or whose text could not be fetched.
 	Pending int `json:"pending"`
 	// WithoutText counts scans, images, locked files, other formats and failures.
 	WithoutText int `json:"without_text"`
@@ -78,7 +76,10 @@ func Refresh(ctx context.Context, tree *worktree.Tree, repo *bothy.Repo, request
 		}
 		current = next
 	}
-	return current.summary(), fetchMissing(ctx, tree, repo, request.Version, current)
+	missing, err := fetchMissing(ctx, tree, repo, request.Version, current)
+	summary := current.summary()
+	summary.Ready, summary.Pending = summary.Ready-missing, summary.Pending+missing
+	return summary, err
 }
 
 func (m manifest) summary() (summary Summary) {
@@ -112,14 +113,13 @@ func list(ctx context.Context, repo *bothy.Repo, request Request) ([]models.Mani
 	}
 	deadline := time.Now().Add(request.Wait)
 	for pause := 20 * time.Millisecond; ; pause = min(pause*3/2, time.Second) {
-		items, err := bothy.Collect(repo.Manifest(ctx, params))
+		items, err := collect(repo.Manifest(ctx, params), request.Holds)
 		if params.Path != nil && bothy.HasCode(err, bothy.CodeNotFound) {
 			return nil, nil // The folder has gone.
 		}
 		if err != nil {
 			return nil, err
 		}
-		items = slices.DeleteFunc(items, func(item models.ManifestItem) bool { return !request.Holds(item.Path) })
 		if (manifest{Items: items}).summary().Pending == 0 || !time.Now().Before(deadline) {
 			return items, nil
 		}
@@ -129,6 +129,20 @@ func list(ctx context.Context, repo *bothy.Repo, request Request) ([]models.Mani
 		case <-time.After(min(pause, time.Until(deadline))):
 		}
 	}
+}
+
+// collect keeps one item for each file that is held, however many come.
+func collect(list iter.Seq2[models.ManifestItem, error], holds func(path string) bool) (items []models.ManifestItem, _ error) {
+	seen := map[string]bool{}
+	for item, err := range list {
+		if err != nil {
+			return nil, err
+		}
+		if holds(item.Path) && !seen[item.Path] {
+			items, seen[item.Path] = append(items, item), true
+		}
+	}
+	return items, nil
 }
 
 // replace removes the text that next does not vouch for, and then writes next.
@@ -180,50 +194,4 @@ func (m manifest) encode() ([]byte, error) {
 	}
 	out.WriteString("]}\n")
 	return out.Bytes(), nil
-}
-
-func fetchMissing(ctx context.Context, tree *worktree.Tree, repo *bothy.Repo, version int64, m manifest) error {
-	var missing []string
-	var failure error
-	for _, item := range m.Items {
-		if item.Status != models.ManifestItemStatusReady {
-			continue
-		}
-		mode, size, err := tree.Stat(pathrule.TextPath(item.Path))
-		if failure = cmp.Or(failure, err); err == nil && (mode == worktree.Absent || size != item.TextSize) {
-			missing = append(missing, item.Path)
-		}
-	}
-	for paths := range slices.Chunk(missing, textsPerRequest) {
-		failure = cmp.Or(fetch(ctx, tree, repo, models.TextsRequest{Version: version, Paths: paths}), failure)
-	}
-	return failure
-}
-
-// fetch goes on past a text that cannot be written, such as one whose name has become too long.
-func fetch(ctx context.Context, tree *worktree.Tree, repo *bothy.Repo, request models.TextsRequest) (failure error) {
-	stream, err := repo.Texts(ctx, request)
-	if err != nil {
-		return err
-	}
-	defer stream.Close()
-	reader, err := snapshot.NewReader(stream)
-	if err != nil {
-		return err
-	}
-	defer reader.Close()
-	for {
-		file, text, err := reader.Next()
-		if errors.Is(err, io.EOF) {
-			return failure
-		}
-		if err != nil {
-			return err
-		}
-		path := pathrule.TextPath(file.Path)
-		if mode, _, _ := tree.Stat(path); mode.IsFile() {
-			err = tree.Remove(path)
-		}
-		failure = cmp.Or(failure, err, tree.Create(path, worktree.Regular, text))
-	}
 }

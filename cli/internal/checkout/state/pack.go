@@ -22,9 +22,11 @@ const (
 // pack is content end to end. The log says where each piece lies.
 type pack struct {
 	file *os.File
-	size int64
-	// added is nil while everything is durable.
-	added *bufio.Writer
+	// Up to durable, it is on disk. The rest passes through added.
+	size, durable int64
+	added         *bufio.Writer
+	// failure lasts, since a sync that follows a failed one may succeed with content missing.
+	failure error
 }
 
 func packPath(number int) string {
@@ -45,7 +47,7 @@ func openPack(tree *worktree.Tree, number, flags int) (*pack, error) {
 		file.Close()
 		return nil, err
 	}
-	return &pack{file: file, size: size}, nil
+	return &pack{file: file, size: size, durable: size}, nil
 }
 
 func (p *pack) add(data []byte) (offset int64, err error) {
@@ -67,19 +69,25 @@ func (p *pack) read(blob Blob) ([]byte, error) {
 	return data[:n], err
 }
 
-// flush keeps failing once it has failed, so that no frame names content that may be missing.
 func (p *pack) flush() error {
-	if p.added == nil {
-		return nil
+	if p.failure != nil || p.durable == p.size {
+		return p.failure
 	}
-	err := p.added.Flush()
-	if err == nil {
-		err = p.file.Sync()
+	if p.failure = p.added.Flush(); p.failure == nil {
+		p.failure = p.file.Sync()
 	}
-	if err == nil {
-		p.added = nil
+	if p.failure == nil {
+		p.durable = p.size
 	}
-	return err
+	return p.failure
+}
+
+// close gives back the space of content that no frame can name, such as half a snapshot.
+func (p *pack) close() {
+	if p.durable < p.size {
+		_ = p.file.Truncate(p.durable) // Otherwise it goes when the pack is next rewritten.
+	}
+	p.file.Close()
 }
 
 // Add keeps data, which content describes, unless one of the known blobs has the same bytes.

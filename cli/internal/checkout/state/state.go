@@ -42,8 +42,9 @@ type Header struct {
 	Plan []Step `json:"plan,omitempty"`
 	// Pending is a submit that may have been sent, and whose outcome is not known.
 	Pending Blob `json:"pending,omitzero"`
-	// Landed is the version that the last submit made. Until Version reaches it, Heads are older than Bases.
-	Landed int64 `json:"landed,omitempty"`
+	// Landed is the version that the last submit made, and LandedTree its id. Until Version reaches it, Heads are older than Bases.
+	Landed     int64  `json:"landed,omitempty"`
+	LandedTree string `json:"landed_tree,omitempty"`
 	// DocumentsChanged means that the manifest on disk is out of date.
 	DocumentsChanged bool `json:"documents_changed,omitempty"`
 }

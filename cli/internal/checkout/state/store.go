@@ -13,7 +13,6 @@ import (
 	"strings"
 
 	"bothy.example/bothy/cli/internal/checkout/worktree"
-	"bothy.example/bothy/internal/pathrule"
 )
 
 const usualEntrySize = 128
@@ -95,7 +94,7 @@ func (s *Store) Close() {
 		s.log.Close()
 	}
 	if s.pack != nil {
-		s.pack.file.Close()
+		s.pack.close()
 	}
 }
 
@@ -165,34 +164,4 @@ func (s *Store) CommitDurably() error {
 		return err
 	}
 	return s.log.Sync()
-}
-
-// rewriteLog replaces the log with one frame.
-func (s *Store) rewriteLog() error {
-	const draft = worktree.StateFile + ".new"
-	header, err := json.Marshal(s.Header)
-	if err != nil {
-		return err
-	}
-	log, err := s.tree.OpenFile(draft, os.O_RDWR|os.O_CREATE|os.O_TRUNC)
-	if err != nil {
-		return err
-	}
-	if s.log != nil {
-		s.log.Close()
-	}
-	live := s.Select(func(e *Entry) bool { return e.flags() != 0 })
-	encoded := appendFrame(append(make([]byte, 0, len(live)*usualEntrySize), formatLine()...), header, live)
-	s.log, s.logSize, s.savedHeader = log, int64(len(encoded)), header
-	s.frames, s.records = 1, len(live)
-	if _, err := log.Write(encoded); err != nil {
-		return err
-	}
-	if err := log.Sync(); err != nil {
-		return err
-	}
-	if err := s.tree.Overwrite(draft, worktree.StateFile); err != nil {
-		return err
-	}
-	return s.tree.Flush(pathrule.StateDir)
 }

@@ -1,11 +1,15 @@
 package state
 
 import (
+	"encoding/json"
+	"errors"
 	"os"
-	"strings"
 
+	"bothy.example/bothy/cli/internal/checkout/worktree"
 	"bothy.example/bothy/internal/pathrule"
 )
+
+const draftFile = worktree.StateFile + ".new"
 
 // How much that is dead may be kept. Each rewrite is paid for by the changes since the last.
 const (
@@ -40,7 +44,7 @@ func (s *Store) Tidy() error {
 	case s.frames > maxFrames, s.records > tracked*3/2+spareRecords:
 		return s.rewriteLog()
 	}
-	return nil
+	return s.removeOldPack()
 }
 
 func (b Blob) packedSize() int64 {
@@ -50,16 +54,38 @@ func (b Blob) packedSize() int64 {
 	return b.Size
 }
 
+// rewriteLog replaces the log with one frame.
+func (s *Store) rewriteLog() error {
+	if err := s.draftLog(); err != nil {
+		return errors.Join(err, s.tree.Remove(draftFile))
+	}
+	return s.publishLog()
+}
+
 // repack copies what is live to the next pack. The old log and pack stand until the new log does.
 func (s *Store) repack() error {
-	fresh, err := openPack(s.tree, s.Pack+1, os.O_CREATE|os.O_TRUNC)
+	s.Pack++
+	err := s.draftPack()
+	if err == nil {
+		err = s.draftLog()
+	}
+	if err != nil {
+		return errors.Join(err, s.tree.Remove(packPath(s.Pack)), s.tree.Remove(draftFile))
+	}
+	if err := s.publishLog(); err != nil {
+		return err
+	}
+	return s.removeOldPack()
+}
+
+func (s *Store) draftPack() error {
+	fresh, err := openPack(s.tree, s.Pack, os.O_CREATE|os.O_TRUNC)
 	if err != nil {
 		return err
 	}
 	old := s.pack
-	defer old.file.Close()
+	defer old.close()
 	s.pack = fresh
-	s.Pack++
 	carry := func(blob *Blob) error {
 		if blob.packedSize() == 0 {
 			return nil
@@ -80,21 +106,45 @@ func (s *Store) repack() error {
 			return err
 		}
 	}
-	if err := fresh.flush(); err != nil {
-		return err
-	}
-	if err := s.rewriteLog(); err != nil {
-		return err
-	}
-	return s.removeOtherPacks()
+	return fresh.flush()
 }
 
-func (s *Store) removeOtherPacks() error {
-	names, err := s.tree.List(pathrule.StateDir)
-	for _, name := range names {
-		if file := pathrule.StateDir + "/" + name; err == nil && strings.HasPrefix(name, packPrefix) && file != packPath(s.Pack) {
-			err = s.tree.Remove(file)
-		}
+func (s *Store) draftLog() error {
+	header, err := json.Marshal(s.Header)
+	if err != nil {
+		return err
 	}
-	return err
+	log, err := s.tree.OpenFile(draftFile, os.O_RDWR|os.O_CREATE|os.O_TRUNC)
+	if err != nil {
+		return err
+	}
+	if s.log != nil {
+		s.log.Close()
+	}
+	live := s.Select(func(e *Entry) bool { return e.flags() != 0 })
+	encoded := appendFrame(append(make([]byte, 0, len(live)*usualEntrySize), formatLine()...), header, live)
+	s.log, s.logSize, s.savedHeader = log, int64(len(encoded)), header
+	s.frames, s.records = 1, len(live)
+	if _, err := log.Write(encoded); err != nil {
+		return err
+	}
+	return log.Sync()
+}
+
+func (s *Store) publishLog() error {
+	if err := s.tree.Overwrite(draftFile, worktree.StateFile); err != nil {
+		return err
+	}
+	return s.tree.Flush(pathrule.StateDir)
+}
+
+// removeOldPack also serves after a command that died in repack, perhaps before the new log's name was durable.
+func (s *Store) removeOldPack() error {
+	if s.Pack == 0 || !s.tree.Exists(packPath(s.Pack-1)) {
+		return nil
+	}
+	if err := s.tree.Flush(pathrule.StateDir); err != nil {
+		return err
+	}
+	return s.tree.Remove(packPath(s.Pack - 1))
 }

@@ -36,6 +36,12 @@ func (t *Tree) Stat(file string) (Mode, int64, error) {
 	return modeOf(&info), info.Size, nil
 }
 
+// Exists reports whether anything can be seen at a path.
+func (t *Tree) Exists(file string) bool {
+	mode, _, _ := t.Stat(file)
+	return mode != Absent
+}
+
 func (t *Tree) read(file string, known File, limit int64) (found File, data []byte, err error) {
 	err = t.in(file, false, func(parent Folder, name string) error {
 		found, data, err = parent.read(name, known, limit)

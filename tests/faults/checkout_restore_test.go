@@ -1,0 +1,86 @@
+package faults_test
+
+import (
+	"fmt"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/tests/harness"
+)
+
+func TestACheckoutAheadOfARestoredHistoryKeepsItsWork(t *testing.T) {
+	onBackendsIfLong(t, func(t *testing.T, r *rig) {
+		server := r.start()
+		// The restored history is shorter than the checkout's, or others have taken it as far or further.
+		var sandboxes []*sandbox
+		for _, project := range []string{"shorter", "as-long", "longer", "cut-off"} {
+			r.admin.CreateProject(project)
+			token := r.admin.CreateAgentToken(project, models.CreateAgentTokenRequest{Agent: "analyst"})
+			s := newSandbox(t, server.As(token.Token), project)
+			s.othersSubmit(contents{"kept.md": "old\n", "edited.md": "old\n", "unsent.md": "old\n"})
+			s.run(0, "checkout", project, ".")
+			sandboxes = append(sandboxes, s)
+		}
+		backup := filepath.Join(t.TempDir(), "backup")
+		r.operate("backup", backup)
+		for _, s := range sandboxes {
+			if s.project == "cut-off" {
+				s.server.URL = withoutSnapshots(t, server.URL)
+			}
+			s.write(contents{"edited.md": "submitted\n", "new.md": "submitted\n", "new.bin": "\x00submitted"})
+			s.run(0, "submit", "-m", "After the backup")
+			s.write(contents{"unsent.md": "unsent\n", "draft.md": "unsent\n"})
+		}
+		server.Kill()
+
+		restored := embedded(t)
+		if r.redis != nil {
+			restored = cell(t)
+		}
+		restored.operate("restore", backup)
+		server = harness.Start(t, restored.storage)
+		for since, s := range sandboxes {
+			s.server.URL = server.URL
+			want, theirs := s.files(), contents{}
+			for n := range since {
+				theirs[fmt.Sprint("theirs-", n)] = "since the restore\n"
+				s.othersSubmit(theirs)
+			}
+			require.Contains(t, s.run(3, "sync"), "bothy sync --reattach")
+			require.Contains(t, s.run(3, "submit", "-m", "Refused"), "bothy sync --reattach")
+			require.Equal(t, want, s.files(), s.project)
+
+			require.Contains(t, s.run(3, "sync", "--reattach"), "edited.md")
+			s.run(0, "resolve", "--mine", ".")
+			s.run(0, "submit", "-m", "Again")
+			maps.Copy(want, theirs)
+			s.requireInStep(want)
+		}
+		restored.check()
+	})
+}
+
+// withoutSnapshots is the address of a server that goes away as soon as it has accepted a submit.
+func withoutSnapshots(t *testing.T, address string) string {
+	target, err := url.Parse(address)
+	require.NoError(t, err)
+	relay := httputil.NewSingleHostReverseProxy(target)
+	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasSuffix(r.URL.Path, "/snapshot") {
+			http.NotFound(w, r)
+		} else {
+			relay.ServeHTTP(w, r)
+		}
+	}))
+	t.Cleanup(front.Close)
+	return front.URL
+}

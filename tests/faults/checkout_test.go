@@ -1,0 +1,116 @@
+package faults_test
+
+import (
+	"io/fs"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"bothy.example/bothy/clients/bothy"
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/tests/harness"
+)
+
+// contents maps paths to what the files hold.
+type contents map[string]string
+
+// sandbox is a folder in which the real bothy runs, on one project.
+type sandbox struct {
+	t       *testing.T
+	server  *harness.Client
+	project string
+	dir     string
+}
+
+func newSandbox(t *testing.T, server *harness.Client, project string) *sandbox {
+	dir, err := filepath.EvalSymlinks(t.TempDir())
+	require.NoError(t, err)
+	return &sandbox{t, server, project, dir}
+}
+
+func (s *sandbox) command(args ...string) *exec.Cmd {
+	command := exec.Command(filepath.Join(harness.Bin(s.t), "bothy"), args...)
+	command.Dir, command.Env = s.dir, []string{"BOTHY_URL=" + s.server.URL, "BOTHY_TOKEN=" + s.server.Token}
+	return command
+}
+
+// run expects an exit status, and returns all that was printed.
+func (s *sandbox) run(status int, args ...string) string {
+	s.t.Helper()
+	command := s.command(args...)
+	output, _ := command.CombinedOutput()
+	require.Equal(s.t, status, command.ProcessState.ExitCode(), "bothy %s:\n%s", strings.Join(args, " "), output)
+	return string(output)
+}
+
+func (s *sandbox) write(files contents) {
+	for path, text := range files {
+		require.NoError(s.t, os.MkdirAll(filepath.Dir(filepath.Join(s.dir, path)), 0o777))
+		require.NoError(s.t, os.WriteFile(filepath.Join(s.dir, path), []byte(text), 0o666))
+	}
+}
+
+// files returns the working files, but for those that every checkout has.
+func (s *sandbox) files() contents {
+	found, root := contents{}, os.DirFS(s.dir)
+	require.NoError(s.t, fs.WalkDir(root, ".", func(path string, entry fs.DirEntry, err error) error {
+		if path == ".bothy" || path == "_parsed" {
+			return fs.SkipDir
+		}
+		if err != nil || !entry.Type().IsRegular() || strings.HasPrefix(path, ".git") {
+			return err
+		}
+		text, err := fs.ReadFile(root, path)
+		found[path] = string(text)
+		return err
+	}))
+	return found
+}
+
+func (s *sandbox) route(rest string) string { return "/repos/" + s.project + "/files" + rest }
+
+func (s *sandbox) version() int64 {
+	return harness.Decode[models.Head](s.server.Do(http.MethodGet, s.route("/head"), nil).Want(http.StatusOK)).Version
+}
+
+// othersSubmit makes a version from elsewhere.
+func (s *sandbox) othersSubmit(files contents, changes ...models.Change) {
+	for path, text := range files {
+		changes = append(changes, bothy.Put(path, []byte(text)))
+	}
+	s.server.Do(http.MethodPost, s.route("/submit"), models.Submission{Base: new(s.version()), Changes: changes}).Want(http.StatusOK)
+}
+
+// requireInStep expects these files both here and in a new checkout, and nothing unsent.
+func (s *sandbox) requireInStep(want contents) {
+	s.t.Helper()
+	require.Equal(s.t, want, s.files())
+	require.Contains(s.t, s.run(0, "status"), "clean")
+	other := newSandbox(s.t, s.server, s.project)
+	other.run(0, "checkout", s.project, ".", "--all")
+	require.Equal(s.t, want, other.files())
+}
+
+// operate runs one of bothyd's commands on the rig's storage.
+func (r *rig) operate(args ...string) {
+	r.t.Helper()
+	command := harness.Command(r.t, slices.Concat(args, []string{"--data", r.storage.Data}, r.storage.Flags)...)
+	command.Env = append(command.Env, r.storage.Env...)
+	output, err := command.CombinedOutput()
+	require.NoError(r.t, err, "%s", output)
+}
+
+// onBackendsIfLong spares a short run the cell, which is all the same to a checkout.
+func onBackendsIfLong(t *testing.T, test func(*testing.T, *rig)) {
+	if *long {
+		onBothBackends(t, test)
+	} else {
+		test(t, embedded(t))
+	}
+}
