@@ -5,6 +5,21 @@ import (
 	"unicode/utf8"
 )
 
+// IsSymbolic reports whether Symbol knows a font's encoding.
+func IsSymbolic(font string) bool {
+	return strings.EqualFold(font, "symbol") || strings.EqualFold(font, "wingdings")
+}
+
+// Symbols decodes text in such a font. What has no known meaning stays, since it may be Unicode already.
+func Symbols(font, text string) string {
+	return strings.Map(func(code rune) rune {
+		if meaning := Symbol(font, code); meaning != utf8.RuneError {
+			return meaning
+		}
+		return code
+	}, text)
+}
+
 // Symbol decodes a character of a font that has an encoding of its own, lest
 // "5 μg" read as "5 mg". The code may be in the private use area, from U+F000.
 func Symbol(font string, code rune) rune {

@@ -17,6 +17,7 @@ const (
 	sprmInnerCellEnd   = 0x244b
 	sprmInnerRowEnd    = 0x244c
 	sprmListLevel      = 0x260a
+	sprmScript         = 0x2a48
 	sprmList           = 0x460b
 	sprmHugeProperties = 0x6646
 	sprmSymbol         = 0x6a09
@@ -84,17 +85,20 @@ func modifiers(lists ...ole.Bytes) iter.Seq2[int, ole.Bytes] {
 }
 
 // character returns the character at a position, which for a symbol is given by its properties.
-func (r *reader) character(position int) (c rune, deleted bool) {
+func (r *reader) character(position int) (c rune, deleted, raised bool) {
 	c = rune(r.text[position])
 	holder, offset := r.locate(position)
 	for sprm, operand := range modifiers(r.characters.at(offset), holder.changes) {
-		if sprm == sprmDeleted {
+		switch {
+		case sprm == sprmDeleted:
 			deleted = operand.U8(0)&1 != 0
-		} else if sprm == sprmSymbol && c == '(' {
+		case sprm == sprmScript:
+			raised = operand.U8(0) == 1
+		case sprm == sprmSymbol && c == '(':
 			c = codepage.Symbol(r.fonts[operand.U16(0)], rune(operand.U16(2)))
 		}
 	}
-	return c, deleted
+	return c, deleted, raised
 }
 
 func (r *reader) readFonts() map[int]string {

@@ -33,7 +33,7 @@ func (r *reader) write(start, end int) {
 	s := &story{reader: r, flow: r.w.Flow()}
 	defer s.flow.Close()
 	for position := start; position < min(end, len(r.text)); position++ {
-		c, deleted := r.character(position)
+		c, deleted, raised := r.character(position)
 		if c == paragraphMark && r.w.Full() {
 			return
 		}
@@ -48,6 +48,7 @@ func (r *reader) write(start, end int) {
 			position++
 			c = utf16.DecodeRune(c, rune(r.text[position]))
 		}
+		s.flow.Raised = raised
 		s.add(c, position)
 	}
 }

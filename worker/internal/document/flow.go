@@ -8,6 +8,7 @@ import (
 
 // Flow serves formats such as RTF, where text is known to be a cell only from the mark that ends it.
 type Flow struct {
+	Baseline
 	w      *Writer
 	table  *Table
 	text   []byte
@@ -22,7 +23,7 @@ func (w *Writer) Flow() *Flow { return &Flow{w: w, table: w.Table()} }
 // Text continues the current paragraph or cell.
 func (f *Flow) Text(text string) {
 	if text != "" {
-		f.text = append(append(f.text, f.joint...), text...)
+		f.text = f.Append(append(f.text, f.joint...), text)
 		f.joint = ""
 	}
 }

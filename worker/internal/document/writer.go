@@ -6,18 +6,7 @@ import (
 	"io"
 	"strings"
 	"time"
-	"unicode/utf8"
-
-	"github.com/dustin/go-humanize"
-
-	"bothy.example/bothy/internal/artifact"
 )
-
-// Limits say where text is cut.
-type Limits struct {
-	Bytes int64
-	Time  time.Duration
-}
 
 // Writer turns a reader's runs, breaks and cells into clean lines. Past a limit
 // it drops what it is given; a reader with much left to do asks Full and stops.
@@ -42,21 +31,13 @@ type Writer struct {
 
 // draft is the line being written.
 type draft struct {
-	line   []byte
-	prefix string
+	line     []byte
+	prefix   string
+	baseline Baseline
 	// flat is set in a table cell or the like, where a break is only a space.
 	flat bool
-	// aside is set while lines go to Writer.asides.
-	aside bool
-}
-
-// Summary describes what was written.
-type Summary struct {
-	Size int64
-	// HasText is false when there were only page markers.
-	HasText bool
-	// Omission says why the text is incomplete, if it is.
-	Omission string
+	// aside, if set, takes the finished lines.
+	aside *[]string
 }
 
 // NewWriter starts the clock of limits.Time.
@@ -72,13 +53,16 @@ func (w *Writer) Text(text string) {
 	if w.full {
 		return
 	}
-	w.line = append(w.line, text...)
+	w.line = w.baseline.Append(w.line, text)
 	if int64(len(w.line)+w.asideBytes) > w.limits.Bytes {
-		w.flat, w.aside = false, false
+		w.flat, w.aside = false, nil
 		w.Break()
 		w.cutAtSize()
 	}
 }
+
+// Raise says whether the text that follows is superscript.
+func (w *Writer) Raise(raised bool) { w.baseline.Raised = raised }
 
 // Prefix opens the current line, if it gets any text, with indentation and a list marker.
 func (w *Writer) Prefix(indent int, marker string) {
@@ -100,13 +84,14 @@ func (w *Writer) Break() {
 	}
 	if line := Clean(string(w.line)); line != "" {
 		line, w.prefix = w.prefix+line, ""
-		if w.aside {
-			w.asides, w.asideBytes = append(w.asides, line), w.asideBytes+len(line)
+		if w.aside != nil {
+			*w.aside, w.asideBytes = append(*w.aside, line), w.asideBytes+len(line)
 		} else {
 			w.writeText(line)
 		}
 	}
-	if w.line = w.line[:0]; w.aside {
+	if w.line = w.line[:0]; w.aside != nil {
+		*w.aside, w.asides = append(*w.aside, w.asides...), w.asides[:0]
 		return
 	}
 	for _, aside := range w.asides {
@@ -165,16 +150,17 @@ func (w *Writer) Record(write func()) string {
 // Aside puts what write writes after the current line, under "[label]", so that a
 // footnote, comment or text box never splits the sentence or row that it is anchored in.
 func (w *Writer) Aside(label string, write func()) {
-	outer, first := w.draft, len(w.asides)
-	w.draft = draft{aside: true}
+	var lines []string
+	outer, waiting := w.draft, w.asides
+	w.draft, w.asides = draft{aside: &lines}, nil
 	write()
 	w.Break()
-	w.draft = outer
-	if first < len(w.asides) {
+	if len(lines) > 0 {
 		label = "[" + Clean(label) + "] "
-		w.asides[first] = label + strings.TrimSpace(w.asides[first])
+		lines[0] = label + strings.TrimSpace(lines[0])
 		w.asideBytes += len(label)
 	}
+	w.draft, w.asides = outer, append(waiting, lines...)
 }
 
 // Note is an Aside of one line.
@@ -200,7 +186,7 @@ func (w *Writer) Sheet(number int, name string) {
 }
 
 func (w *Writer) marker(name string) {
-	if w.embedded || w.flat || w.aside {
+	if w.embedded || w.flat || w.aside != nil {
 		w.Line("[" + name + "]")
 		return
 	}
@@ -215,76 +201,4 @@ func (w *Writer) Embed(write func()) {
 	write()
 	w.Paragraph()
 	w.embedded = outer
-}
-
-// Omit records that some of the document could not be read. The first reason is kept.
-func (w *Writer) Omit(reason string) {
-	if w.omission == "" {
-		w.omission = reason
-	}
-}
-
-// HasText reports whether anything but page markers has been written.
-func (w *Writer) HasText() bool { return w.hasText }
-
-// Full reports whether a limit has been reached.
-func (w *Writer) Full() bool {
-	if !w.full && time.Now().After(w.deadline) {
-		w.full, w.omission = true, fmt.Sprintf("the text was cut after %s of parsing", w.limits.Time)
-	}
-	return w.full
-}
-
-// Close ends the text, with a last line that says so if it is incomplete.
-func (w *Writer) Close() (Summary, error) {
-	w.Break()
-	if w.omission != "" {
-		written, _ := fmt.Fprintf(w.out, "[truncated: %s]\n", Clean(w.omission))
-		w.size += int64(written)
-	}
-	return Summary{Size: w.size, HasText: w.hasText, Omission: w.omission}, w.out.Flush()
-}
-
-func (w *Writer) writeText(line string) {
-	if w.Full() {
-		return
-	}
-	if strings.HasPrefix(line, "--- ") {
-		// A line about to be cut could come to look like a marker too.
-		if _, isMarker := artifact.PageNumber([]byte(line)); isMarker || w.size+int64(len(line)) >= w.limits.Bytes {
-			line = `\` + line
-		}
-	}
-	w.hasText = true
-	if w.record != nil {
-		w.record.WriteString(line + "\n")
-	}
-	if room := max(w.limits.Bytes-w.size-1, 0); int64(len(line)) > room {
-		for room > 0 && !utf8.RuneStart(line[room]) {
-			room--
-		}
-		w.write(line[:room])
-		w.cutAtSize()
-		return
-	}
-	w.write(line)
-}
-
-// write leaves errors to Close: the buffer remembers them.
-func (w *Writer) write(line string) {
-	if w.size+int64(len(line)) >= w.limits.Bytes {
-		w.cutAtSize()
-	}
-	if w.full || line == "" {
-		return
-	}
-	_, _ = w.out.WriteString(line)
-	_ = w.out.WriteByte('\n')
-	w.size += int64(len(line)) + 1
-}
-
-func (w *Writer) cutAtSize() {
-	if !w.full {
-		w.full, w.omission = true, "the text was cut at "+humanize.IBytes(uint64(w.limits.Bytes))
-	}
 }

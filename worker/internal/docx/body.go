@@ -19,6 +19,8 @@ func (r *reader) write(parent markup.Element) {
 // element looks inside whatever it does not know, such as links, content controls and insertions.
 func (r *reader) element(element markup.Element) {
 	switch element.Name {
+	case "r":
+		r.run(element)
 	case "t":
 		r.text(element.Text())
 	case "tab", "ptab":
@@ -57,6 +59,29 @@ func (r *reader) element(element markup.Element) {
 			r.write(element)
 		}
 	}
+}
+
+// run heeds the two kinds of formatting that change what text means.
+func (r *reader) run(run markup.Element) {
+	font := ""
+	for element := range run.Children() {
+		switch {
+		case element.Name == "rPr":
+			for property := range element.Children() {
+				switch property.Name {
+				case "vertAlign":
+					r.w.Raise(property.Attr("val") == "superscript")
+				case "rFonts":
+					font = property.Attr("ascii")
+				}
+			}
+		case element.Name == "t" && codepage.IsSymbolic(font):
+			r.text(codepage.Symbols(font, element.Text()))
+		default:
+			r.element(element)
+		}
+	}
+	r.w.Raise(false)
 }
 
 func (r *reader) text(text string) {

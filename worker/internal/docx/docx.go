@@ -1,4 +1,5 @@
-// Package docx reads Word documents. They have no pages until they are laid out, so none are marked.
+// Package docx reads Word documents. They have no pages until they are laid out, so none are marked:
+// the breaks that Word notes are incomplete, and other programs note none.
 package docx
 
 import (

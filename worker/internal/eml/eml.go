@@ -7,14 +7,12 @@ import (
 	"mime"
 	"regexp"
 	"time"
-	"unicode/utf8"
 
 	"github.com/emersion/go-message"
 	"github.com/emersion/go-message/charset"
 	"github.com/emersion/go-message/mail"
 
 	"bothy.example/bothy/internal/artifact"
-	"bothy.example/bothy/worker/internal/codepage"
 	"bothy.example/bothy/worker/internal/document"
 )
 
@@ -77,15 +75,7 @@ func (r reader) message(content []byte, depth int) (artifact.Metadata, error) {
 func decodeHeader(value string) string {
 	decoder := mime.WordDecoder{CharsetReader: charset.Reader}
 	if decoded, err := decoder.DecodeHeader(value); err == nil {
-		value = decoded
+		return decoded
 	}
-	return decodeText([]byte(value))
-}
-
-// decodeText takes text that declared no charset, and is not UTF-8, for Western.
-func decodeText(text []byte) string {
-	if utf8.Valid(text) {
-		return string(text)
-	}
-	return codepage.Decode(codepage.Western, text)
+	return value
 }

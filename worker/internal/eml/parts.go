@@ -44,6 +44,9 @@ func (r reader) part(entity *message.Entity, depth int) error {
 		if _, err := r.message(body, depth+1); err != nil {
 			r.w.Line("[not read] " + err.Error())
 		}
+	case mediaType == "text/html" && parameters["charset"] != "":
+		_, err := html.ExtractUTF8(body, r.w)
+		return err
 	case mediaType == "text/html":
 		_, err := html.Extract(body, r.w)
 		return err
@@ -135,5 +138,5 @@ func plainText(body []byte, parameters map[string]string) string {
 		body = bytes.ReplaceAll(body, []byte("\r\n"), []byte("\n"))
 		body = []byte(strings.NewReplacer("\n-- \n", "\n--\n", " \n>", " \n>", " \n", joint).Replace(string(body)))
 	}
-	return decodeText(body)
+	return string(body)
 }

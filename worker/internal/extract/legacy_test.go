@@ -53,6 +53,11 @@ func TestWord97(t *testing.T) {
 	metadata := assertText(t, fixture.Compound(doc), "café field", "[footnote] Note", "a | b", "日本😀")
 	assert.Equal(t, artifact.Metadata{Format: "doc", Title: "да", Created: "2024-03-04T05:06:07Z"}, metadata)
 
+	raised := sampleDoc()
+	copy(raised["WordDocument"][1100:], "1,20012")
+	copy(raised["WordDocument"][3*512+100:], "\x03\x48\x2a\x01")
+	assertText(t, fixture.Compound(raised), "1,200^12NEfield", "[footnote] Note", "a | b", "日本😀")
+
 	doc["WordDocument"][2] = 0x65
 	assertStatus(t, fixture.Compound(doc), artifact.Unsupported, "Word 95")
 	doc["WordDocument"][0x0b] |= 1

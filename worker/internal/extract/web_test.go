@@ -30,13 +30,15 @@ func TestWebPage(t *testing.T) {
 func TestWebPageCharsets(t *testing.T) {
 	padding := "<!--" + strings.Repeat(" ", 2000) + "-->"
 	for page, want := range map[string]string{
-		"<html>" + padding + "<p>café":                                  "café",
-		"\ufeff<p>café":                                                 "café",
-		string(fixture.Wide("\ufeff<p>café")):                           "café",
-		"<p>caf\xe9 \x93x\x94":                                          "café “x”",
-		"<meta charset=iso-8859-1><p>café":                              "café",
-		"<html>" + padding + "<meta charset='windows-1251'><p>\xe4\xe0": "да",
-		`<?xml version="1.0" encoding="Shift_JIS"?><html>` + "\x93\xfa": "日",
+		"<html>" + padding + "<p>café":                       "café",
+		"\ufeff<p>café":                                      "café",
+		string(fixture.Wide("\ufeff<p>café")):                "café",
+		"<p>caf\xe9 \x93x\x94":                               "café “x”",
+		"<table>" + padding + "<td>café":                     "café",
+		"<meta charset=iso-8859-1>" + padding + "<p>caf\xe9": "café",
+		"<html><meta charset='windows-1251'><p>\xe4\xe0":     "да",
+		`<?xml version="1.0"?><html xmlns="http://www.w3.org/1999/xhtml">` + padding + "café":      "café",
+		`<html><meta http-equiv=Content-Type content="text/html; charset=shift_jis">` + "\x93\xfa": "日",
 	} {
 		assertText(t, []byte(page), want)
 	}
@@ -110,7 +112,7 @@ func TestAPlainAlternativeThatSaysMoreIsKept(t *testing.T) {
 }
 
 func TestMailbox(t *testing.T) {
-	message := "From ann@example.com Mon Mar  4 05:06:07 2024\nFrom: ann\nSubject: Hi\n\nFrom here on, caf\xe9\n\n"
+	message := "From ann@example.com Mon Mar  4 05:06:07 2024\nFrom: ann\nSubject: Hi\n\nFrom here on, café\n\n"
 	lines := []string{"From: ann", "Subject: Hi", "From here on, café"}
 	assert.Equal(t, "eml", assertText(t, []byte(message), lines...).Format)
 	assert.Equal(t, "mbox", assertText(t, []byte(message+message), append(lines, lines...)...).Format)

@@ -8,8 +8,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
-	"unicode/utf8"
 
+	"github.com/gabriel-vasile/mimetype"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/charset"
 
@@ -17,23 +17,20 @@ import (
 	"bothy.example/bothy/worker/internal/document"
 )
 
-var (
-	declaredCharset = regexp.MustCompile(`(?i)<(?:meta[^>]*charset|\?xml[^>]*encoding)\s*=\s*["']?([\w:.-]+)`)
-	// In XHTML these may be empty, but an HTML parser would take the rest of the file for their content.
-	emptyRawElement = regexp.MustCompile(`(?i)<(?:title|script|style|textarea|iframe|noscript|select|template)\b[^<>]*/>`)
-)
+// In XHTML these may be empty, but an HTML parser would take the rest of the file for their content.
+var emptyRawElement = regexp.MustCompile(`(?i)<(?:title|script|style|textarea|iframe|noscript|select|template)\b[^<>]*/>`)
 
-// Extract reads a page in the charset that it declares.
+// Extract reads a page in the charset that its first kilobyte declares or shows.
 func Extract(page []byte, w *document.Writer) (artifact.Metadata, error) {
-	// Pages saved as UTF-8 often keep an older declaration. Escapes are ISO-2022, which is valid UTF-8 too.
-	if !utf8.Valid(page) || bytes.Contains(page, []byte("\x1b$")) {
-		contentType := "text/html"
-		if match := declaredCharset.FindSubmatch(page[:min(len(page), 64<<10)]); match != nil {
-			contentType += "; charset=" + string(match[1])
-		}
-		encoding, _, _ := charset.DetermineEncoding(page, contentType)
-		page, _ = encoding.NewDecoder().Bytes(page) // Bad bytes become U+FFFD, not errors.
-	}
+	// The tag has mimetype read any fragment as HTML. Unlike charset, it takes an undeclared page for UTF-8.
+	contentType := mimetype.Detect(append([]byte("<html>"), page[:min(len(page), 1<<10)]...))
+	encoding, _, _ := charset.DetermineEncoding(page, contentType.String())
+	page, _ = encoding.NewDecoder().Bytes(page) // Bad bytes become U+FFFD, not errors.
+	return ExtractUTF8(page, w)
+}
+
+// ExtractUTF8 reads a page that has been decoded already, whatever it declares.
+func ExtractUTF8(page []byte, w *document.Writer) (artifact.Metadata, error) {
 	page = bytes.TrimPrefix(page, []byte("\ufeff"))
 	if head := page[:min(len(page), 4<<10)]; bytes.Contains(head, []byte("<?xml")) || bytes.Contains(head, []byte("/1999/xhtml")) {
 		page = emptyRawElement.ReplaceAll(page, nil)
@@ -81,6 +78,10 @@ func (r *reader) element(node *html.Node) {
 		r.w.Note("image", attribute(node, "alt"))
 	case "input":
 		r.w.Text(inputText(node))
+	case "sup":
+		r.w.Raise(true)
+		r.children(node)
+		r.w.Raise(false)
 	case "br":
 		r.w.Break()
 	case "pre", "textarea", "xmp", "listing", "plaintext":

@@ -11,9 +11,9 @@ import (
 
 // styles is the little of a document's styles that bears on its text.
 type styles struct {
-	lists   map[string]*numbering.List
-	outline *numbering.List
-	hidden  map[string]bool
+	lists          map[string]*numbering.List
+	outline        *numbering.List
+	hidden, raised map[string]bool
 	// masters names the master page of each sheet style, and margins holds each master page's.
 	masters    map[string]string
 	margins    map[string][]margin
@@ -33,7 +33,7 @@ type listState struct {
 func newStyles() styles {
 	return styles{
 		lists: map[string]*numbering.List{}, outline: &numbering.List{},
-		hidden: map[string]bool{}, masters: map[string]string{}, margins: map[string][]margin{},
+		hidden: map[string]bool{}, raised: map[string]bool{}, masters: map[string]string{}, margins: map[string][]margin{},
 	}
 }
 
@@ -49,7 +49,12 @@ func (r *reader) readStyles(parent markup.Element) {
 			r.allMargins = append(r.allMargins, r.margins[name]...)
 		default:
 			r.masters[name] = element.Attr("master-page-name")
-			for properties := range element.Find("table-properties", "drawing-page-properties") {
+			for properties := range element.Find("table-properties", "drawing-page-properties", "text-properties") {
+				if properties.Name == "text-properties" {
+					shift := properties.Attr("text-position") // Such as "super 58%", "33% 58%" or "-33%".
+					r.raised[name] = strings.HasPrefix(shift, "super") || shift != "" && '1' <= shift[0] && shift[0] <= '9'
+					continue
+				}
 				r.hidden[name] = !properties.Bool("display", true) || properties.Attr("visibility") == "hidden"
 			}
 		}

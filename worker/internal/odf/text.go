@@ -43,6 +43,10 @@ func (r *reader) inline(parent markup.Element) {
 		switch element.Name {
 		case "s", "tab":
 			r.w.Text(" ")
+		case "span":
+			r.w.Raise(r.raised[element.Attr("style-name")])
+			r.inline(element)
+			r.w.Raise(false)
 		case "line-break":
 			r.w.Break()
 		case "note":

@@ -16,15 +16,22 @@ import (
 const maxSeries = 255
 
 // chart writes a chart's titles, then its data with a row for each category.
-type chart struct{ w *document.Writer }
+type chart struct {
+	w          *document.Writer
+	categories points
+	series     []series
+}
 
-// points are a series' names or values, by index.
+// points are a series' categories or values, by index.
 type points map[int]string
 
-func (c chart) write(root markup.Element) {
-	var names []string
-	var columns []points
-	categories := points{}
+type series struct {
+	name               string
+	categories, values points
+}
+
+func (c *chart) write(root markup.Element) {
+	var categories points // Newer kinds of chart list them before the values.
 	for element := range root.Find("p", "ser", "strDim", "numDim", "v") {
 		switch element.Name {
 		case "p":
@@ -32,47 +39,64 @@ func (c chart) write(root markup.Element) {
 		case "v":
 			c.w.Line(element.Text())
 		case "strDim":
-			maps.Copy(categories, readPoints(element))
+			categories = readPoints(element)
 		case "numDim":
-			names, columns = append(names, ""), append(columns, readPoints(element))
+			c.add(series{categories: categories, values: readPoints(element)})
+			categories = nil
 		case "ser":
-			name, values := readSeries(element, categories)
-			names, columns = append(names, name), append(columns, values)
+			c.add(readSeries(element))
 		}
 	}
-	columns = columns[:min(len(columns), maxSeries)]
+	c.writeTable()
+}
 
+// add starts a new table for a series with categories of its own, as in a scatter chart.
+func (c *chart) add(next series) {
+	differs := len(c.series) == maxSeries
+	for index, category := range next.categories {
+		known, ok := c.categories[index]
+		differs = differs || ok && known != category
+	}
+	if differs {
+		c.writeTable()
+	}
+	maps.Copy(c.categories, next.categories)
+	c.series = append(c.series, next)
+}
+
+func (c *chart) writeTable() {
 	table := c.w.Table()
-	for i, values := range columns {
-		table.Set(i+1, names[i])
-		for index := range values {
-			categories[index] = cmp.Or(categories[index], strconv.Itoa(index+1))
+	for i, each := range c.series {
+		table.Set(i+1, each.name)
+		for index := range each.values {
+			c.categories[index] = cmp.Or(c.categories[index], strconv.Itoa(index+1))
 		}
 	}
 	table.EndRow()
-	for _, index := range slices.Sorted(maps.Keys(categories)) {
-		table.Set(0, categories[index])
-		for i, values := range columns {
-			table.Set(i+1, values[index])
+	for _, index := range slices.Sorted(maps.Keys(c.categories)) {
+		table.Set(0, c.categories[index])
+		for i, each := range c.series {
+			table.Set(i+1, each.values[index])
 		}
 		table.EndRow()
 	}
+	c.categories, c.series = points{}, nil
 }
 
-func readSeries(series markup.Element, categories points) (name string, values points) {
-	for element := range series.Children() {
-		switch element.Name {
+func readSeries(element markup.Element) (read series) {
+	for part := range element.Children() {
+		switch part.Name {
 		case "tx":
-			for value := range element.Find("v") {
-				name += " " + value.Text()
+			for value := range part.Find("v") {
+				read.name += " " + value.Text()
 			}
 		case "cat", "xVal":
-			maps.Copy(categories, readPoints(element))
+			read.categories = readPoints(part)
 		case "val", "yVal":
-			values = readPoints(element)
+			read.values = readPoints(part)
 		}
 	}
-	return name, values
+	return read
 }
 
 func readPoints(data markup.Element) points {

@@ -17,6 +17,12 @@ func (d Drawing) Write(parent markup.Element) {
 		switch element.Name {
 		case "t":
 			d.W.Text(element.Text())
+		case "r":
+			d.Write(element)
+			d.W.Raise(false)
+		case "rPr":
+			shift := element.Attr("baseline") // In thousandths of a percent or, in strict files, as "30%".
+			d.W.Raise(shift != "" && shift[0] > '0')
 		case "br":
 			d.W.Break()
 		case "p":
@@ -42,7 +48,8 @@ func (d Drawing) Write(parent markup.Element) {
 func (d Drawing) Graphic(element markup.Element) bool {
 	switch element.Name {
 	case "chart":
-		d.W.Aside("chart", func() { d.Part.Linked(element.Relation("id")).XML(chart{d.W}.write) })
+		c := &chart{w: d.W, categories: points{}}
+		d.W.Aside("chart", func() { d.Part.Linked(element.Relation("id")).XML(c.write) })
 	case "relIds":
 		d.W.Aside("diagram", func() { d.Part.Linked(element.Relation("dm")).XML(d.points) })
 	default:

@@ -46,8 +46,8 @@ type reader struct {
 
 // state is what a group inherits, and what its end restores.
 type state struct {
-	font, fallbackLength int
-	inTable, deleted     bool
+	font, fallbackLength     int
+	inTable, deleted, raised bool
 }
 
 // rowDefinition counts a row's cells as they are defined, and notes those merged with the one above.
@@ -169,6 +169,7 @@ func (r *reader) decode(text []byte, font int) string {
 
 func (r *reader) text(text string, s state) {
 	if !s.deleted {
+		r.flow.Raised = s.raised
 		r.flow.Text(text)
 	}
 }
@@ -178,7 +179,9 @@ func (r *reader) control(t token, s *state) {
 	case "f":
 		s.font = t.value
 	case "plain":
-		s.font, s.deleted = -1, false
+		s.font, s.deleted, s.raised = -1, false, false
+	case "super", "sub", "nosupersub":
+		s.raised = t.word == "super" && t.value != 0
 	case "deleted":
 		s.deleted = t.value != 0
 	case "uc":

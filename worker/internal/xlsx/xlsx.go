@@ -70,13 +70,17 @@ func (r *reader) readStyles(_ ooxml.Part, root markup.Element) {
 
 // richText leaves out pronunciation guides (rPh), which are not shown in the cell.
 func richText(item markup.Element) string {
-	var text strings.Builder
-	for run := range item.Find("t", "rPh") {
-		if run.Name == "t" {
-			text.WriteString(run.Text())
+	var text []byte
+	var baseline document.Baseline
+	for element := range item.Find("t", "vertAlign", "rPh") {
+		switch element.Name {
+		case "vertAlign":
+			baseline.Raised = element.Attr("val") == "superscript"
+		case "t":
+			text, baseline.Raised = baseline.Append(text, element.Text()), false
 		}
 	}
-	return unescape(text.String())
+	return unescape(string(text))
 }
 
 var escapePattern = regexp.MustCompile(`_x[0-9A-Fa-f]{4}_`)

@@ -1,0 +1,99 @@
+package document
+
+import (
+	"fmt"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/dustin/go-humanize"
+
+	"bothy.example/bothy/internal/artifact"
+)
+
+// Limits say where text is cut.
+type Limits struct {
+	Bytes int64
+	Time  time.Duration
+}
+
+// Summary describes what was written.
+type Summary struct {
+	Size int64
+	// HasText is false when there were only page markers.
+	HasText bool
+	// Omission says why the text is incomplete, if it is.
+	Omission string
+}
+
+// Omit records that some of the document could not be read. The first reason is kept.
+func (w *Writer) Omit(reason string) {
+	if w.omission == "" {
+		w.omission = reason
+	}
+}
+
+// HasText reports whether anything but page markers has been written.
+func (w *Writer) HasText() bool { return w.hasText }
+
+// Full reports whether a limit has been reached.
+func (w *Writer) Full() bool {
+	if !w.full && time.Now().After(w.deadline) {
+		w.full, w.omission = true, fmt.Sprintf("the text was cut after %s of parsing", w.limits.Time)
+	}
+	return w.full
+}
+
+// Close ends the text, with a last line that says so if it is incomplete.
+func (w *Writer) Close() (Summary, error) {
+	w.Break()
+	if w.omission != "" {
+		written, _ := fmt.Fprintf(w.out, "[truncated: %s]\n", Clean(w.omission))
+		w.size += int64(written)
+	}
+	return Summary{Size: w.size, HasText: w.hasText, Omission: w.omission}, w.out.Flush()
+}
+
+func (w *Writer) writeText(line string) {
+	if w.Full() {
+		return
+	}
+	if strings.HasPrefix(line, "--- ") {
+		// A line about to be cut could come to look like a marker too.
+		if _, isMarker := artifact.PageNumber([]byte(line)); isMarker || w.size+int64(len(line)) >= w.limits.Bytes {
+			line = `\` + line
+		}
+	}
+	w.hasText = true
+	if w.record != nil {
+		w.record.WriteString(line + "\n")
+	}
+	if room := max(w.limits.Bytes-w.size-1, 0); int64(len(line)) > room {
+		for room > 0 && !utf8.RuneStart(line[room]) {
+			room--
+		}
+		w.write(line[:room])
+		w.cutAtSize()
+		return
+	}
+	w.write(line)
+}
+
+// write leaves errors to Close: the buffer remembers them.
+func (w *Writer) write(line string) {
+	if w.size+int64(len(line)) >= w.limits.Bytes {
+		w.cutAtSize()
+	}
+	if w.full || line == "" {
+		return
+	}
+	_, _ = w.out.WriteString(line)
+	_ = w.out.WriteByte('\n')
+	w.size += int64(len(line)) + 1
+}
+
+func (w *Writer) cutAtSize() {
+	if !w.full {
+		w.full, w.omission = true, "the text was cut at "+humanize.IBytes(uint64(w.limits.Bytes))
+	}
+}
