@@ -114,6 +114,16 @@ func TestEveryPageAtDesktopAndPhoneWidth(t *testing.T) {
 	w.see("Sheet1 ", "Sheet12")
 }
 
+func TestALongWordProcessorFileShowsAndAHitOpensAtItsLine(t *testing.T) {
+	w := newWorkspace(t)
+	put(w.mira, "Add", files{"long.rtf": `{\rtf1{\info\nofpages40}` + strings.Repeat(`A clause\par `, 1500) + `The signature\par}`})
+	w.browse("long.rtf")
+	w.see("40 pages", "A clause")
+	w.open(pages + "search?q=signature")
+	w.click("Line 1501")
+	assert.Equal(t, "The signature", await[string](w.tab, `document.querySelector(".target").textContent.trim()`))
+}
+
 func TestImagesShowFromAnS3Origin(t *testing.T) {
 	s3 := services.S3(t)
 	w := newWorkspaceOn(t, harness.Options{Flags: []string{"--s3-bucket", s3.Bucket, "--s3-endpoint", s3.Endpoint}, Env: s3.Env()})

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+
+	"bothy.example/bothy/gen/models"
 )
 
 func TestEditsMergeOrShowTheConflict(t *testing.T) {
@@ -58,6 +60,38 @@ func TestEditsMergeOrShowTheConflict(t *testing.T) {
 	w.click("Delete")
 	w.see("latin.txt")
 	w.mira.Do(http.MethodGet, api+"/tree?path=notes", nil).Want(http.StatusNotFound)
+}
+
+func TestADraftOutlivesItsFile(t *testing.T) {
+	w := newWorkspace(t)
+	put(w.mira, "Start", files{"plan.md": "one\n"})
+	w.open(pages + "edit?path=plan.md")
+	w.fill("Text", "An hour of work")
+	w.click("History")
+	w.see("Start")
+	w.agent("analyst", "night-7").Do(http.MethodPost, api+"/submit", `{"base":1,"changes":[{"op":"delete","path":"plan.md"}]}`).Want(http.StatusOK)
+	w.back()
+	w.see("This is your unsaved draft")
+	w.click("Save")
+	w.see("deleted this file")
+	w.click("Replace theirs with mine")
+	w.see("An hour of work", "Download")
+	assert.Equal(t, "An hour of work", w.read("plan.md"))
+}
+
+func TestTwoUsersRunsWithOneIDStayApart(t *testing.T) {
+	w := newWorkspace(t)
+	noor := w.server.Admin().CreateUser("noor")
+	w.mira.SetMember("acme", "noor", "writer")
+	put(w.agent("analyst", "nightly"), "Work for Mira", files{"a.md": "a\n"})
+	put(w.server.As(noor.CreateAgentToken("acme", models.CreateAgentTokenRequest{Agent: "editor", Run: "nightly"}).Token), "Work for Noor", files{"b.md": "b\n"})
+	w.open(pages + "history")
+	w.see("Agent for noor · 1 version", "Agent for mira · 1 version")
+	w.click("Review")
+	w.see("working for noor")
+	assert.NotContains(t, w.text(), "Work for Mira")
+	w.click("Undo run…")
+	w.see("1 file will change", "Deleted b.md")
 }
 
 func TestUploadsNeverReplaceUnseenWork(t *testing.T) {

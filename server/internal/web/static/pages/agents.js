@@ -20,7 +20,7 @@ export async function agentsPage(visit) {
   const route = `/projects/${project.name}/tokens`;
   const cells = (/** @type {Token} */ token) => [
     [who(token), h("small", { class: "under" }, `for ${token.user}`)],
-    h("a", { href: repo.link("changes", { run: token.run }) }, h("bdi", {}, token.run)),
+    h("a", { href: repo.link("changes", { run: token.run, user: token.user }) }, h("bdi", {}, token.run)),
     token.read_only
       ? "Read only"
       : `Write ${token.write_paths?.length ? `in ${token.write_paths.join(", ")}` : "anywhere"}`,

@@ -36,7 +36,7 @@ async function versionChanges({ repo, canWrite, head }, version) {
       [
         `Version ${version} · `,
         who(item),
-        item.run && [" in run ", h("a", { href: repo.link("changes", { run: item.run }) }, item.run)],
+        item.run && [" in run ", h("a", { href: repo.link("changes", { run: item.run, user: item.user }) }, item.run)],
         ` · ${dateAndTime(item.time)}`,
       ],
       item.retained && [
@@ -67,8 +67,9 @@ async function changesOf(repo, { version, retained, changes }) {
 }
 
 /** @param {RepoVisit} visit @param {string} run */
-async function runChanges({ repo, canWrite }, run) {
-  const load = (/** @type {string | undefined} */ cursor) => repo.get("history", { run, limit: 50, cursor });
+async function runChanges({ repo, canWrite, params }, run) {
+  const user = params.get("user") ?? undefined;
+  const load = (/** @type {string | undefined} */ cursor) => repo.get("history", { run, user, limit: 50, cursor });
   /** @type {Page<Version>} */
   const first = await load(undefined);
   const title = ["Run ", h("bdi", {}, run)];
@@ -97,7 +98,7 @@ async function runChanges({ repo, canWrite }, run) {
     pageHeader(
       title,
       [who(latest), `, working for ${latest.user}`],
-      canWrite && h("button", { onclick: () => undoRun(repo, run) }, icon("undo"), "Undo run…"),
+      canWrite && h("button", { onclick: () => undoRun(repo, run, user) }, icon("undo"), "Undo run…"),
     ),
     list,
     paged(first, load, (items) => append(list, items.map(entry))),

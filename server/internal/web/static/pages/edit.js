@@ -13,7 +13,18 @@ import { emptyState, errorNotice, notice, toast } from "../parts/notices.js";
 /** Edits the file at `path`, or makes a new one in `folder`. @param {RepoVisit} visit @returns {Promise<Child>} */
 export async function editPage({ repo, params, head, user, signal }) {
   const [path, folder] = [params.get("path") ?? "", params.get("folder") ?? ""];
-  const original = path ? await readText(repo, path, head) : new EditableText("");
+  // A draft outlives a reload, a wrong click and an expired session, and stays based on the version that it was read from.
+  const draftKey = `draft.${user.id}.${repo.id}.${path || `${folder}/`}`;
+  /** @type {{ text: string, base: number } | null} */
+  const draft = recall("sessionStorage", draftKey);
+  const forget = () => remember("sessionStorage", draftKey, null);
+  const base = draft?.base ?? head;
+  const blank = new EditableText("");
+  const original = path
+    ? await readText(repo, path, base).catch((error) =>
+        draft && problemOf(error).status === 410 ? blank : Promise.reject(error),
+      )
+    : blank;
   const back = repo.link("browse", { path: path || folder });
   if (!original) {
     return emptyState(
@@ -24,12 +35,6 @@ export async function editPage({ repo, params, head, user, signal }) {
     );
   }
 
-  // A draft outlives a reload, a wrong click and an expired session, and stays based on the version that it was read from.
-  const draftKey = `draft.${user.id}.${repo.id}.${path || `${folder}/`}`;
-  /** @type {{ text: string, base: number } | null} */
-  const draft = recall("sessionStorage", draftKey);
-  const forget = () => remember("sessionStorage", draftKey, null);
-  const base = draft?.base ?? head;
   const box = h(
     "textarea",
     { class: "editor", "aria-label": "Text", autofocus: !!path, spellcheck: "false", dir: "auto" },

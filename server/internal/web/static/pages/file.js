@@ -83,7 +83,7 @@ async function content(source, item, params) {
   if (parsed && parsed.status !== "unsupported")
     return documentView(source, parsed, {
       firstPage: Number(params.get("page")) || 1,
-      line: Number(params.get("line")),
+      line: Math.max(0, Number(params.get("line")) || 0),
     });
 
   // A large file may lie on a storage host that pages cannot read from.

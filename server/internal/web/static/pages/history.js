@@ -151,9 +151,10 @@ function groups(versions) {
       !previous.run &&
       previous.user === version.user &&
       Date.parse(previous.time) - Date.parse(version.time) < sittingGap;
-    const group = (version.run ? runs.get(version.run) : sameSitting && all.at(-1)) || [];
+    const run = `${version.user} ${version.run}`; // Two users may give runs one id.
+    const group = (version.run ? runs.get(run) : sameSitting && all.at(-1)) || [];
     if (group.push(version) === 1) all.push(group);
-    if (version.run) runs.set(version.run, group);
+    if (version.run) runs.set(run, group);
   }
   return all;
 }
@@ -191,7 +192,7 @@ function groupCard({ repo, canWrite }, group) {
         h(
           "div",
           { class: "actions" },
-          h("a", { class: "button quiet", href: repo.link("changes", { run }) }, "Review"),
+          h("a", { class: "button quiet", href: repo.link("changes", { run, user }) }, "Review"),
           canWrite &&
             group.every(({ retained }) => retained) &&
             h("button", { onclick: () => undoRun(repo, run, user) }, icon("undo"), "Undo run…"),

@@ -8,7 +8,9 @@ import { clipped } from "./viewers.js";
 /** @typedef {{ firstPage: number, line: number }} Place Where to start. The line is for a document without pages. */
 
 const pagesAtOnce = 10;
-const pageMarker = /^--- ((?:page|slide|sheet) \d+.*) ---\n/m;
+const pageMarker = /^--- ((?:page|slide|sheet) [1-9]\d*(?::.*)?) ---\n/m;
+/** A word processor's file says how many pages it had, but its text is not divided into them. */
+const undividedFormat = /^(do[ct][xm]?|od[tm]|ot[th]|rtf)$/;
 
 /**
  * A document's parsed text, or why it has none. It waits for a document that is still being read.
@@ -38,7 +40,8 @@ export async function documentView(source, item, place) {
 async function parsedText({ repo, path, version }, { metadata, truncated, reason }, { firstPage, line }) {
   const total = metadata.pages ?? 0;
   const pages = h("div", { class: "stack" });
-  const paging = total > pagesAtOnce || (firstPage > 1 && firstPage <= total);
+  const divided = !undividedFormat.test(metadata.format ?? "");
+  const paging = divided && (total > pagesAtOnce || (firstPage > 1 && firstPage <= total));
   let next = Math.min(firstPage, total);
   const load = async () => {
     const last = Math.min(total, next + pagesAtOnce - 1);
@@ -70,9 +73,9 @@ async function parsedText({ repo, path, version }, { metadata, truncated, reason
 }
 
 /** @param {string} label @param {string} text @param {number} [targetLine] */
-function sheetOfText(label, text, targetLine) {
+function sheetOfText(label, text, targetLine = 0) {
   const body = h("div", { class: "parsed", dir: "auto" });
-  const more = inParts(body, text.trimEnd().split("\n"), 1000, (line, i) =>
+  const more = inParts(body, text.trimEnd().split("\n"), 1000 + targetLine, (line, i) =>
     h("span", { class: i + 1 === targetLine && "target" }, `${clipped(line)}\n`),
   );
   return h("section", { class: "card paper" }, label && h("h2", {}, label), body, more);

@@ -53,7 +53,8 @@ function render(root, tokens, surroundings) {
 /** Turns the "[x] " that opens a list item into a tick box. @param {Element} parent @param {MarkdownToken[]} tokens */
 function withCheckbox(parent, tokens) {
   const item = parent.closest("li");
-  const box = item && !item.textContent && tokens[0]?.type === "text" && /^\[([ xX])\] /.exec(tokens[0].content);
+  const opensItem = item && !parent.hasChildNodes() && (parent === item || parent === item.firstChild);
+  const box = opensItem && tokens[0]?.type === "text" && /^\[([ xX])\] /.exec(tokens[0].content);
   if (box) {
     item.classList.add("task");
     parent.append(h("input", { type: "checkbox", disabled: true, checked: box[1] !== " ", "aria-label": "Done" }));
