@@ -31,6 +31,9 @@ func (c *Client) exchange(ctx context.Context, request *http.Request) (reply *ht
 	if small := request.ContentLength > 0 && request.ContentLength < 64<<10 && request.GetBody != nil; !small && request.Body != nil && request.Body != http.NoBody {
 		sending.ReadCloser, request.Body, request.GetBody = request.Body, sending, nil
 	}
+	if request.Header.Get("Idempotency-Key") != "" {
+		request.GetBody = nil // The transport would send it again unseen, and hide an attempt that may have landed.
+	}
 	failure := func(err error) error {
 		if ctx.Err() != nil {
 			return ctx.Err()

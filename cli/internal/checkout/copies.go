@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"bothy.example/bothy/cli/internal/checkout/state"
@@ -35,13 +34,13 @@ func (s *submit) copyAside(clashes []*state.Entry) error {
 		}
 	}
 	return s.takeHeads(clashes, func(path, file string) error {
-		if err := s.keep(&s.report.Copies, path, file, s.copyPlace+"/"+path); err != nil {
+		place := s.unusedName(s.copyPlace + "/" + path)
+		s.state.Edit(place).Copy = true
+		s.chosen.add(place)
+		if err := s.state.Commit(); err != nil {
 			return err
 		}
-		place := s.report.Copies[len(s.report.Copies)-1].As
-		s.copies[place] = true
-		s.chosen.add(place)
-		return nil
+		return s.keep(&s.report.Copies, path, file, place)
 	})
 }
 
@@ -64,22 +63,11 @@ func placeForCopies(token models.Token, repo string) string {
 	return cmp.Or(fallback, place)
 }
 
-// scanWithCopies includes the copies even where an ignore rule matches them.
-func (s *submit) scanWithCopies() ([]*state.Entry, error) {
-	edits, err := s.scan(s.chosen)
-	if err != nil || len(s.copies) == 0 {
-		return edits, err
+// takeUpCopies adds those that an earlier command made and could not send, and reports whether there are any.
+func (s *submit) takeUpCopies() bool {
+	copies := s.state.Select(func(e *state.Entry) bool { return e.Copy })
+	for _, entry := range copies {
+		s.chosen.add(entry.Path)
 	}
-	for path := range s.copies {
-		if entry := s.state.Edit(path); !tracked(entry) {
-			if err := s.look(entry); err != nil {
-				return nil, err
-			}
-			if entry.Disk.Exists() {
-				edits = append(edits, entry)
-			}
-		}
-	}
-	slices.SortFunc(edits, byPath)
-	return slices.Compact(edits), nil
+	return len(copies) > 0
 }

@@ -2,9 +2,11 @@ package checkout_test
 
 import (
 	"errors"
+	"maps"
 	"net/http"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -18,6 +20,7 @@ import (
 	"bothy.example/bothy/cli/internal/checkout/state"
 	"bothy.example/bothy/cli/internal/checkout/worktree"
 	"bothy.example/bothy/clients/bothy"
+	"bothy.example/bothy/gen/models"
 )
 
 func TestDyingAtEveryStageOfASubmit(t *testing.T) {
@@ -63,6 +66,7 @@ func TestInterruptions(t *testing.T) {
 		s.remove("missing.md")
 		s.write(files{"half.md": "half", "empty.md": "", "mine.md": "mine\n"})
 		assert.Equal(t, []string{"add mine.md"}, s.status())
+		assert.Equal(t, []string{"half"}, slices.Collect(maps.Values(s.disk(".bothy", "backups"))))
 		s.submit()
 		want["mine.md"] = "mine\n"
 		assert.Equal(t, want, p.head())
@@ -113,6 +117,39 @@ func TestInterruptions(t *testing.T) {
 		assert.EqualValues(t, 4, p.version())
 	})
 
+	t.Run("a lost reply doubles nothing, whichever token comes next", func(t *testing.T) {
+		p := site.project(t, nil)
+		admin := site.Admin()
+		mira := admin.CreateUser("mira")
+		admin.SetMember(p.name, "mira", models.RoleWriter)
+		readOnly := admin.CreateAgentToken(p.name, models.CreateAgentTokenRequest{Agent: "reader", ReadOnly: true})
+		for _, token := range []string{mira.Token, readOnly.Token} {
+			p.put(files{"log.md": "start\n"})
+			s := p.checkout()
+			s.append("log.md", "first\n")
+			require.True(t, s.dying(at(checkout.StageSent), func() { s.submitWith(checkout.SubmitOptions{Message: "Note"}) }))
+			p.put(files{"log.md": "start\nfirst\ntheirs\n"})
+			s.token = token
+			before := p.version()
+			s.sync()
+			assert.Equal(t, before, p.version())
+			assert.Equal(t, 1, strings.Count(s.read("log.md"), "first"), s.read("log.md"))
+			assert.Contains(t, s.read("log.md"), "theirs")
+		}
+	})
+
+	t.Run("a copy that was set aside is sent by the next run", func(t *testing.T) {
+		p := site.project(t, files{"a.py": "old\n", ".gitignore": "conflicts/\n"})
+		s := p.checkout()
+		p.change(deletion("a.py"))
+		s.write(files{"a.py": "mine\n"})
+		s.sync()
+		options := checkout.SubmitOptions{Paths: []string{"a.py"}, OnConflict: checkout.Copy}
+		require.True(t, s.dying(at(checkout.StageSetAside), func() { s.submitWith(options) }))
+		s.submitWith(options)
+		assert.Equal(t, files{"conflicts/admin/a.py": "mine\n"}, p.head())
+	})
+
 	t.Run("where names cannot be exchanged, dying between or after the two moves is made good", func(t *testing.T) {
 		for moves := 1; moves <= 2; moves++ {
 			p := site.project(t, files{"log.md": "start\n"})
@@ -134,27 +171,35 @@ func TestInterruptions(t *testing.T) {
 	t.Run("a received file that a power cut left empty is no edit", func(t *testing.T) {
 		p := site.project(t, files{"a.md": "content\n"})
 		s := p.checkout()
-		s.write(files{"a.md": ""})
-		require.NoError(t, os.Chtimes(s.abs("a.md"), time.Time{}, time.Now().Add(-time.Hour)))
-		// No program can empty a file and keep its stamp, so the record is made to match instead.
-		tree, err := worktree.Open(s.root)
-		require.NoError(t, err)
-		require.NoError(t, tree.Lock(t.Context(), nil))
-		store, err := state.Open(tree)
-		require.NoError(t, err)
-		empty, err := tree.Look("a.md", worktree.File{})
-		require.NoError(t, err)
-		entry := store.Edit("a.md")
-		empty.Stamp.Size = entry.Base.Size
-		entry.Disk.Stamp = empty.Stamp
-		require.NoError(t, store.Commit())
-		store.Close()
-		tree.Close()
-
+		s.tear("a.md")
 		assert.Empty(t, s.submit().Landings)
 		s.sync()
 		assert.Equal(t, "content\n", s.read("a.md"))
+
+		s.tear("a.md")
+		p.put(files{"a.md": "content\nmore\n"})
+		s.sync()
+		assert.Equal(t, "content\nmore\n", s.read("a.md"))
 	})
+}
+
+// tear empties a file as a power cut would. No program can do that and keep its stamp, so the record is made to match.
+func (s *sandbox) tear(path string) {
+	s.write(files{path: ""})
+	require.NoError(s.t, os.Chtimes(s.abs(path), time.Time{}, time.Now().Add(-time.Hour)))
+	tree, err := worktree.Open(s.root)
+	require.NoError(s.t, err)
+	defer tree.Close()
+	require.NoError(s.t, tree.Lock(s.t.Context(), nil))
+	store, err := state.Open(tree)
+	require.NoError(s.t, err)
+	defer store.Close()
+	empty, err := tree.Look(path, worktree.File{})
+	require.NoError(s.t, err)
+	entry := store.Edit(path)
+	empty.Stamp.Size = entry.Base.Size
+	entry.Disk.Stamp = empty.Stamp
+	require.NoError(s.t, store.Commit())
 }
 
 func TestOthersAtWorkInTheSameFolder(t *testing.T) {
@@ -178,21 +223,29 @@ func TestOthersAtWorkInTheSameFolder(t *testing.T) {
 	})
 
 	t.Run("edits on both sides of the swap are a conflict that keeps both", func(t *testing.T) {
-		p := site.project(t, files{"log.md": "start\n"})
-		s := p.checkout()
-		p.put(files{"log.md": "start\ntheirs\n"})
-		s.atStage = func(now checkout.Stage) {
-			if now == checkout.StageChecked || now == checkout.StageSwapped {
-				s.append("log.md", string(now)+"\n")
+		editedMeanwhile := func() *sandbox {
+			p := site.project(t, files{"log.md": "start\n"})
+			s := p.checkout()
+			p.put(files{"log.md": "start\ntheirs\n"})
+			s.atStage = func(now checkout.Stage) {
+				if now == checkout.StageChecked || now == checkout.StageSwapped {
+					s.append("log.md", string(now)+"\n")
+				}
 			}
+			report := s.sync()
+			require.Equal(t, []string{"edited_meanwhile log.md"}, reasons(report))
+			assert.Equal(t, "start\nchecked\n", s.read(report.Conflicts[0].Mine.File))
+			s.atStage = nil
+			return s
 		}
-		report := s.sync()
-		require.Equal(t, []string{"edited_meanwhile log.md"}, reasons(report))
-		assert.Equal(t, "start\nchecked\n", s.read(report.Conflicts[0].Mine.File))
-		s.atStage = nil
-		report = s.resolve(checkout.Mine, "log.md")
+		s := editedMeanwhile()
+		report := s.resolve(checkout.Mine, "log.md")
 		assert.Equal(t, "start\ntheirs\nchecked\n", s.read("log.md"))
 		assert.Equal(t, "start\ntheirs\nswapped\n", s.read(report.Backups[0].As))
+
+		s = editedMeanwhile()
+		s.resolve(checkout.AsEdited, "log.md")
+		assert.Equal(t, 1, strings.Count(s.read("log.md"), "theirs\n"), s.read("log.md"))
 	})
 
 	t.Run("a file that is open for writing is held, and can be submitted", func(t *testing.T) {

@@ -231,3 +231,23 @@ func TestBases(t *testing.T) {
 		assert.Equal(t, files{"old.md": "1\n"}, outside.disk())
 	})
 }
+
+func TestMakingRoomForTheirFilesDeletesNone(t *testing.T) {
+	t.Parallel()
+	p := newSite(t).project(t, nil)
+	s := p.checkout()
+	s.write(files{"data": "mine\n", "notes.md": "mine\n"})
+	p.put(files{"data/a.md": "a\n", "data/b.md": "b\n", "notes.md": "theirs\n"})
+	require.Len(t, s.sync().Conflicts, 3)
+	_, err := s.try(func(c *checkout.Checkout) error {
+		return c.Resolve(t.Context(), []string{"data"}, checkout.Mine, false)
+	})
+	require.ErrorContains(t, err, "would delete their data/a.md")
+
+	s.move("data", "data.txt")
+	s.remove("notes.md")
+	s.resolve(checkout.AsEdited, "data", "notes.md")
+	s.submit()
+	assert.Equal(t, files{"data.txt": "mine\n", "data/a.md": "a\n", "data/b.md": "b\n", "notes.md": "theirs\n"}, p.head())
+	assert.Equal(t, p.head(), s.disk())
+}

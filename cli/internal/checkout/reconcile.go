@@ -100,6 +100,9 @@ func (c *Checkout) mergeText(e *state.Entry) ([]byte, merge.Result, error) {
 		return nil, unmergeable, err
 	}
 	options := merge.Options{KeepBoth: c.state.KeepBoth, MineLabel: "mine", TheirsLabel: Credit(e.By)}
+	if e.MayOverlap || !e.Base.Exists() {
+		options.KeepBoth = nil
+	}
 	switch {
 	case e.Base.Exists():
 		return mine, merge.Text(e.Path, base, theirs, mine, options), nil
@@ -109,7 +112,6 @@ func (c *Checkout) mergeText(e *state.Entry) ([]byte, merge.Result, error) {
 		// It was here before the repository's file was: markers in it would be an intrusion.
 		return nil, merge.Result{Conflict: Exists}, nil
 	}
-	options.KeepBoth = nil
 	result := merge.Text(e.Path, nil, theirs, mine, options)
 	if result.Conflict == "" {
 		result.Content = nil
@@ -124,15 +126,6 @@ func mergedMode(e *state.Entry) worktree.Mode {
 		return e.Disk.Mode
 	}
 	return e.Head.Mode
-}
-
-// look brings an entry's Disk up to date.
-func (c *Checkout) look(e *state.Entry) error {
-	disk, err := c.tree.Look(e.Path, e.Disk)
-	if err == nil && disk != e.Disk {
-		c.state.Edit(e.Path).Disk = disk
-	}
-	return err
 }
 
 // blocker returns the folder that is at a path, or the file that is where its folder should be.

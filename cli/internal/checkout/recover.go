@@ -28,8 +28,10 @@ func (c *Checkout) clearStaging() error {
 	return c.tree.Remove(stagingDir)
 }
 
-// recoverCreated adopts the new files that were written whole, and removes those that were not.
+// recoverCreated adopts the new files that were written whole, and clears away those that were not.
+// One that holds a start of its content is backed up, since it may as well be the user's.
 func (c *Checkout) recoverCreated() error {
+	backup := c.newBackup()
 	for _, entry := range c.state.Select(func(e *state.Entry) bool { return isDue(e) && !e.Base.Exists() }) {
 		whole, err := c.state.Bytes(entry.Head)
 		if err != nil {
@@ -41,7 +43,12 @@ func (c *Checkout) recoverCreated() error {
 		case disk.Content == entry.Head.Content:
 			c.state.Edit(entry.Path).Standing, entry.Disk, entry.By = c.arrived(entry, worktree.Content{}), disk, nil
 		case data != nil && len(data) < len(whole) && bytes.HasPrefix(whole, data):
-			if err := c.tree.Remove(entry.Path); err != nil {
+			if len(data) > 0 {
+				err = backup(entry.Path, entry.Path)
+			} else {
+				err = c.tree.Remove(entry.Path)
+			}
+			if err != nil {
 				return err
 			}
 		}

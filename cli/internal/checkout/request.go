@@ -136,7 +136,7 @@ func (s *submit) put(e *state.Entry) (*models.Change, state.Standing, error) {
 	}
 	content := e.Disk.Content
 	// The server refuses a pointer that was appended to, but the copy of one must not hold up the rest.
-	if data != nil && !content.Pointer && !lfs.IsBinary(data) && (!lfs.Resembles(data) || !s.copies[e.Path]) {
+	if data != nil && !content.Pointer && !lfs.IsBinary(data) && (!lfs.Resembles(data) || !e.Copy) {
 		return s.putInline(e, data, data)
 	}
 	change := &models.Change{Op: models.ChangeOpPut, Path: e.Path, LFS: new(objectOf(content)), Mode: modeChange(e)}

@@ -2,6 +2,7 @@ package checkout
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -27,7 +28,7 @@ const (
 )
 
 // Resolve ends the conflicts at or below paths. Whatever loses is kept as a backup. Without
-// force, it refuses to keep conflict markers, or a binary that would replace one unseen.
+// force, it refuses to keep conflict markers, or anything that would replace their side unseen.
 func (c *Checkout) Resolve(ctx context.Context, paths []string, choice Choice, force bool) error {
 	chosen, _, err := c.settledEdits(ctx, paths)
 	if err != nil {
@@ -200,6 +201,9 @@ func (c *Checkout) setAside(e *state.Entry, keep keeper) error {
 func (c *Checkout) keepOwn(entries []*state.Entry, choice Choice, force bool, backup keeper) error {
 	restores := func(e *state.Entry) bool { return choice == Mine && c.hasSavedSide(e) }
 	for _, entry := range entries {
+		if err := c.look(entry); err != nil && !errors.Is(err, worktree.ErrNested) {
+			return err
+		}
 		if !force && !restores(entry) {
 			if err := c.checkKeepable(entry); err != nil {
 				return err
@@ -208,8 +212,9 @@ func (c *Checkout) keepOwn(entries []*state.Entry, choice Choice, force bool, ba
 	}
 	for _, entry := range entries {
 		var err error
-		switch clash := entry.Conflict; {
-		case restores(entry):
+		clash, restored := entry.Conflict, restores(entry)
+		switch {
+		case restored:
 			if entry.Disk.Exists() && entry.Disk.Content != clash.Marked {
 				err = backup(entry.Path, entry.Path)
 			}
@@ -223,6 +228,14 @@ func (c *Checkout) keepOwn(entries []*state.Entry, choice Choice, force bool, ba
 			return err
 		}
 		c.state.Edit(entry.Path).Seen, entry.Wanted = entry.Base.Pointer, false
+		switch {
+		case restored:
+		case clash.Reason == EditedMeanwhile:
+			entry.MayOverlap = true
+		case slices.Contains([]string{FileFolder, Exists, BothAdded}, clash.Reason) && !entry.Disk.Exists() && c.blocker(entry) == "":
+			// The user has made room for their file, which has never been here, and so is not deleted.
+			entry.Standing = state.Standing{Conflict: clash}
+		}
 	}
 	return c.endConflicts(entries)
 }
@@ -233,6 +246,12 @@ func (c *Checkout) checkKeepable(e *state.Entry) error {
 		return &Error{
 			Cause: fmt.Sprintf("%s cannot be merged, so keeping yours would drop what is in theirs", name), Code: bothy.CodeConflict,
 			Hint: fmt.Sprintf("To drop it anyway, add --force. Better, take theirs and redo your edit: bothy resolve --theirs %s", name),
+		}
+	}
+	if blocker := c.blocker(e); e.Conflict.Reason == FileFolder && blocker != "" && e.Base.Exists() {
+		return &Error{
+			Cause: fmt.Sprintf("keeping your %s would delete their %s", c.show(blocker), name), Code: bothy.CodeConflict,
+			Hint: "To keep both, rename yours and run the command again. To delete theirs, add --force.",
 		}
 	}
 	if !e.Conflict.Marked.Exists() || e.Disk.Mode == worktree.Symlink {

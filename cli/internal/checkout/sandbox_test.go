@@ -1,6 +1,7 @@
 package checkout_test
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"io/fs"
@@ -105,7 +106,9 @@ func isHousekeeping(path string) bool {
 // sandbox is a checkout, with a hand on its network and on the stages of its commands.
 type sandbox struct {
 	*project
-	root    string
+	root string
+	// token is the administrator's unless set.
+	token   string
 	atStage func(checkout.Stage)
 	// network, if set, carries each request instead of the default transport.
 	network func(*http.Request) (*http.Response, error)
@@ -150,7 +153,7 @@ func (s *sandbox) RoundTrip(request *http.Request) (*http.Response, error) {
 
 func (s *sandbox) config() checkout.Config {
 	return checkout.Config{AtStage: s.atStage, Connect: func(checkout.Location) (*bothy.Client, error) {
-		return bothy.New(s.site.URL, s.site.AdminToken(), bothy.WithTransport(s), bothy.WithPatience(0))
+		return bothy.New(s.site.URL, cmp.Or(s.token, s.site.AdminToken()), bothy.WithTransport(s), bothy.WithPatience(0))
 	}}
 }
 

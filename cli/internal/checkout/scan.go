@@ -114,16 +114,31 @@ func (c *Checkout) readAll(s *scanner) ([]*state.Entry, error) {
 		if failures[i] != nil {
 			continue
 		}
-		if found[i] != entry.Disk {
-			entry = c.state.Edit(entry.Path)
-			if isTorn(entry, found[i]) && c.tree.Remove(entry.Path) == nil {
-				entry.Standing, found[i] = state.Standing{Wanted: entry.Seen}, worktree.File{}
-			}
-			entry.Disk = found[i]
-		}
-		read = append(read, entry)
+		read = append(read, c.saw(entry, found[i]))
 	}
 	return read, nil
+}
+
+// look brings an entry's Disk up to date.
+func (c *Checkout) look(e *state.Entry) error {
+	found, err := c.tree.Look(e.Path, e.Disk)
+	if err == nil {
+		c.saw(e, found)
+	}
+	return err
+}
+
+// saw records what is at an entry's path. A torn file goes, so that the next update writes it again.
+func (c *Checkout) saw(e *state.Entry, found worktree.File) *state.Entry {
+	if found == e.Disk {
+		return e
+	}
+	e = c.state.Edit(e.Path)
+	if isTorn(e, found) && c.tree.Remove(e.Path) == nil {
+		e.Standing, found = state.Standing{Wanted: e.Seen}, worktree.File{}
+	}
+	e.Disk = found
+	return e
 }
 
 // isTorn reports whether a file that was received has lost its end with no sign of a
@@ -148,6 +163,9 @@ func (c *Checkout) isEdited(e *state.Entry) bool {
 		c.state.Edit(e.Path).Conflict = &state.Conflict{Reason: Unfetched, Mine: e.Path}
 		e.Wanted = e.Base.Size <= maxUnaskedBytes
 		return false
+	}
+	if e.Copy && !e.Disk.Exists() {
+		c.state.Edit(e.Path).Copy = false
 	}
 	if e.Base.Pointer && !e.Seen && e.Disk.Exists() && !e.Disk.Pointer {
 		c.state.Edit(e.Path).Seen = true

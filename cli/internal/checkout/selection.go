@@ -83,8 +83,10 @@ func split(path string) (dir, name string) {
 	return path[:max(i, 0)], path[i+1:]
 }
 
-// tracked reports whether the repository has, or had, a say in a path.
-func tracked(e *state.Entry) bool { return e.Base.Exists() || e.Head.Exists() || e.Conflict != nil }
+// tracked reports whether the repository has, had or is about to have a say in a path.
+func tracked(e *state.Entry) bool {
+	return e.Base.Exists() || e.Head.Exists() || e.Conflict != nil || e.Copy
+}
 
 func (c *Checkout) trackedPaths(yield func(string) bool) {
 	for entry := range c.state.Entries() {

@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
-	"net/http"
 
 	"bothy.example/bothy/cli/internal/checkout/state"
 	"bothy.example/bothy/cli/internal/checkout/worktree"
@@ -58,63 +57,13 @@ func (c *Checkout) save(r *request) error {
 	return c.state.CommitDurably()
 }
 
-// abandon forgets a request that is known not to have landed.
+// abandon forgets the saved request, and returns the refusal of it.
 func (c *Checkout) abandon(refusal error) error {
 	c.state.Pending = state.Blob{}
 	if err := c.state.Commit(); err != nil {
 		return err
 	}
 	return c.explainHistory(refusal)
-}
-
-// resend learns the outcome of a request that an earlier command left. Until that
-// is known, merging the head could take the user's own lines for someone else's.
-func (c *Checkout) resend(ctx context.Context) error {
-	if !c.state.Pending.Exists() {
-		return nil
-	}
-	repo, err := c.repo()
-	if err != nil {
-		return err
-	}
-	encoded, err := c.state.Bytes(c.state.Pending)
-	if err != nil {
-		return err
-	}
-	var r request
-	if json.Unmarshal(encoded, &r) != nil {
-		return state.ErrDamaged
-	}
-	// The command that saved it may have died before it was durable.
-	if err := c.state.CommitDurably(); err != nil {
-		return err
-	}
-	result, err := repo.Submit(ctx, r.Submission, bothy.WithKey(r.Key))
-	switch unreachable, down := errors.AsType[*bothy.UnreachableError](err); {
-	case err == nil:
-		return c.landed(ctx, repo, &r, result, true)
-	case down:
-		return &bothy.OutcomeUnknownError{Host: unreachable.Host, Key: r.Key, Err: err}
-	case !neverLanded(err):
-		return err
-	}
-	// The work is still in the files. The next submit meets the same refusal, if it still applies.
-	c.state.Pending = state.Blob{}
-	return c.state.Commit()
-}
-
-// neverLanded reports whether the refusal of a resend shows that the first attempt failed too.
-// One that came before the server could look up the key does not.
-func neverLanded(err error) bool {
-	problem, ok := errors.AsType[*bothy.Problem](err)
-	if !ok {
-		return false
-	}
-	switch problem.Status {
-	case http.StatusUnauthorized, http.StatusNotFound, http.StatusTooManyRequests:
-		return false
-	}
-	return problem.Status < http.StatusInternalServerError
 }
 
 func (c *Checkout) landed(ctx context.Context, repo *bothy.Repo, r *request, result models.WriteResult, resent bool) error {
@@ -135,12 +84,4 @@ func (c *Checkout) landed(ctx context.Context, repo *bothy.Repo, r *request, res
 		_, _ = repo.StartCompaction(ctx)
 	}
 	return nil
-}
-
-// catchUp finishes with the server whatever an earlier command began. Usually there is nothing.
-func (c *Checkout) catchUp(ctx context.Context) error {
-	if err := c.resend(ctx); err != nil || c.caughtUp() && c.state.Tree != "" {
-		return err
-	}
-	return c.follow(ctx)
 }

@@ -53,19 +53,18 @@ type submit struct {
 	*Checkout
 	SubmitOptions
 	chosen    selection
-	copies    map[string]bool
 	copyPlace string
 }
 
 // Submit sends the unsent work, and then brings the checkout up to the new head.
 // If conflicts stop it, there is no error and the report lists them.
 func (c *Checkout) Submit(ctx context.Context, options SubmitOptions) error {
-	s := &submit{Checkout: c, SubmitOptions: options, chosen: selectPaths(options.Paths), copies: map[string]bool{}}
+	s := &submit{Checkout: c, SubmitOptions: options, chosen: selectPaths(options.Paths)}
 	if err := c.catchUp(ctx); err != nil {
 		return err
 	}
-	// After a resend, a path that it deleted is rightly unknown.
-	if len(c.report.Landings) == 0 {
+	// A path is rightly unknown if the run that is being finished deleted it, or gave way to a deletion.
+	if resumed := options.OnConflict == Copy && s.takeUpCopies(); !resumed && len(c.report.Landings) == 0 {
 		if _, err := c.choose(options.Paths); err != nil {
 			return err
 		}
@@ -164,7 +163,7 @@ func (s *submit) gather(ctx context.Context) ([]*state.Entry, error) {
 		if err := s.update(s.chosen.contains); err != nil {
 			return nil, err
 		}
-		edits, err := s.scanWithCopies()
+		edits, err := s.scan(s.chosen)
 		if err != nil {
 			return nil, err
 		}

@@ -3,7 +3,6 @@ package checkout
 import (
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"sync"
 	"time"
@@ -148,7 +147,7 @@ func (w *watcher) poll(ctx context.Context) error {
 		return err
 	}
 	// Work that the server has refused is not sent again until it changes.
-	if _, refused := errors.AsType[*bothy.Problem](err); refused && neverLanded(err) {
+	if isRefusal(err) {
 		w.refused = w.edits
 	}
 	w.editedAt = time.Now()

@@ -24,15 +24,19 @@ const pointerBit = 0x80
 
 // remarks are the parts of an entry that few have.
 type remarks struct {
-	By       *snapshot.Author `json:"by,omitempty"`
-	Conflict *Conflict        `json:"conflict,omitempty"`
+	By         *snapshot.Author `json:"by,omitempty"`
+	Conflict   *Conflict        `json:"conflict,omitempty"`
+	MayOverlap bool             `json:"may_overlap,omitempty"`
+	Copy       bool             `json:"copy,omitempty"`
 }
+
+func (e *Entry) remarks() remarks { return remarks{e.By, e.Conflict, e.MayOverlap, e.Copy} }
 
 func (e *Entry) flags() (flags byte) {
 	stamped := e.Disk.Stamp != worktree.Stamp{}
 	for bit, set := range [...]bool{
 		e.Head.Exists(), e.Base != e.Head, stamped, stamped && e.Disk.Content != e.Base.Content,
-		e.By != nil || e.Conflict != nil, e.Seen, e.Wanted,
+		e.remarks() != remarks{}, e.Seen, e.Wanted,
 	} {
 		if set {
 			flags |= 1 << bit
@@ -60,7 +64,7 @@ func appendEntry(out []byte, e *Entry) []byte {
 		out = appendBlob(out, Blob{Content: e.Disk.Content})
 	}
 	if flags&hasRemarks != 0 {
-		text, _ := json.Marshal(remarks{e.By, e.Conflict}) // Strings and numbers always encode.
+		text, _ := json.Marshal(e.remarks()) // Strings and numbers always encode.
 		out = append(binary.AppendVarint(out, int64(len(text))), text...)
 	}
 	return out
@@ -138,6 +142,6 @@ func (d *decoder) entry(e *Entry) {
 		if json.Unmarshal(d.take(d.number()), &rare) != nil {
 			d.failed = true
 		}
-		e.By, e.Conflict = rare.By, rare.Conflict
+		e.By, e.Conflict, e.MayOverlap, e.Copy = rare.By, rare.Conflict, rare.MayOverlap, rare.Copy
 	}
 }

@@ -81,6 +81,10 @@ type Standing struct {
 	// Wanted means that they are still to be fetched.
 	Wanted   bool      `json:"wanted,omitempty"`
 	Conflict *Conflict `json:"conflict,omitempty"`
+	// MayOverlap means that the working file may already hold lines that Head adds, which must not be kept twice.
+	MayOverlap bool `json:"may_overlap,omitempty"`
+	// Copy marks the user's side of a conflict, set aside for a submit that has yet to land.
+	Copy bool `json:"copy,omitempty"`
 }
 
 // Behind reports whether the working file has yet to take in Head.

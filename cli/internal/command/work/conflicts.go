@@ -72,6 +72,8 @@ func (p *place) conflictHint(conflicts []checkout.Conflict) string {
 		switch {
 		case conflict.Reason == checkout.EditedMeanwhile:
 			format = "To go back to your copy and merge again, run: bothy resolve --mine %s"
+		case conflict.Reason == checkout.FileFolder:
+			format = "Rename yours (or give it up with --theirs), then run: bothy resolve %s"
 		case conflict.Markers:
 			format = "Edit out the conflict markers (or choose with --mine or --theirs), then run: bothy resolve %s"
 		case conflict.Reason == checkout.Binary, conflict.Reason == checkout.Unfetched:

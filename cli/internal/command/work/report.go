@@ -45,6 +45,7 @@ func (p *place) finish(report checkout.Report, err error, blocking []checkout.Co
 }
 
 func (p *place) printProgress(report checkout.Report) {
+	p.printBackups(report)
 	for _, landing := range report.Landings {
 		p.printLanding(landing)
 	}
@@ -58,6 +59,17 @@ func (p *place) printProgress(report checkout.Report) {
 	if len(report.Received) > 0 && !report.Created {
 		p.sh.Printf("Received %s:\n", shell.Count(len(report.Received), "change"))
 		printSome(p.sh, report.Received, fmt.Sprintf("bothy log --since %d", report.Previous), p.changeLine)
+	}
+}
+
+func (p *place) printBackups(report checkout.Report) {
+	const mostNamed = 3
+	if len(report.Backups) > mostNamed {
+		p.sh.Printf("Backups of %s are in %s\n", shell.Count(len(report.Backups), "file"), p.word(report.BackupFolder))
+		return
+	}
+	for _, saved := range report.Backups {
+		p.sh.Printf("Backup of %s: %s\n", p.name(saved.Path), p.word(saved.As))
 	}
 }
 

@@ -41,7 +41,6 @@ It is usually better to take theirs and redo your edit.`,
 				_, resolved := slices.BinarySearch(report.Affected, conflict.Path)
 				return !resolved
 			})
-			p.printBackups(report)
 			return p.finish(report, err, again, facts{"resolved": orEmpty(report.Affected), "backups": orEmpty(report.Backups)}, func() {
 				format := "Resolved %s. Next: bothy submit -m \"MESSAGE\"\n"
 				if len(report.Conflicts) > 0 {
@@ -54,7 +53,7 @@ It is usually better to take theirs and redo your edit.`,
 	flags := command.Flags()
 	flags.BoolVar(&mine, "mine", false, "keep your side, as it was before the conflict")
 	flags.BoolVar(&theirs, "theirs", false, "take the repository's side")
-	flags.BoolVar(&force, "force", false, "keep your binary over their newer one, or a file with conflict markers")
+	flags.BoolVar(&force, "force", false, "keep yours even if that drops their binary, file or folder, or has conflict markers")
 	return command
 }
 
@@ -71,23 +70,9 @@ back, and new ones go. What you wrote is moved to .bothy/backups/.`,
 				return err
 			}
 			report, err := p.run(command.Context(), func(c *checkout.Checkout) error { return c.Discard(command.Context(), p.paths) })
-			p.printBackups(report)
 			return p.finish(report, err, nil, facts{"discarded": orEmpty(report.Affected), "backups": orEmpty(report.Backups)}, func() {
 				p.printAffected(report.Affected, "Discarded the changes to %s.\n", "Nothing to discard: no change is there.\n")
 			})
 		},
-	}
-}
-
-func (p *place) printBackups(report checkout.Report) {
-	const mostNamed = 3
-	switch {
-	case p.sh.JSON:
-	case len(report.Backups) > mostNamed:
-		p.sh.Printf("Backups of %s are in %s\n", shell.Count(len(report.Backups), "file"), p.word(report.BackupFolder))
-	default:
-		for _, saved := range report.Backups {
-			p.sh.Printf("Backup of %s: %s\n", p.name(saved.Path), p.word(saved.As))
-		}
 	}
 }
