@@ -948,6 +948,9 @@ type WriteResult struct {
 	Skipped []PathConflict `json:"skipped,omitempty,omitzero"`
 	Tree    string         `json:"tree"`
 
+	// Verbatim The new version is the submit's `base` with exactly its changes, so its author need fetch nothing: no version came between, nothing was moved to LFS, and no `.gitattributes` changed. A resend may leave it out.
+	Verbatim bool `json:"verbatim,omitempty,omitzero"`
+
 	// Version The new version, or the head if nothing changed.
 	Version int64 `json:"version"`
 }

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/lfs"
 	"bothy.example/bothy/internal/pathrule"
+	"bothy.example/bothy/internal/shellword"
 	"bothy.example/bothy/server/internal/gitstore"
 )
 
@@ -117,10 +117,8 @@ func (in *inspection) moveToLFS(filePath string) string {
 	case in.Contract.TextOnly:
 		return "A knowledge repository holds only text pages. " + textOnlyFix
 	}
-	return fmt.Sprintf("Submit the whole file as a put, which Bothy moves to LFS. With Git, run `git lfs install && git lfs migrate import --include=%s`.", shellQuote(filePath))
+	return fmt.Sprintf("Submit the whole file as a put, which Bothy moves to LFS. With Git, run `git lfs install && git lfs migrate import --include=%s`.", shellword.Quote(filePath))
 }
-
-func shellQuote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 
 // checkAgreement keeps stock Git from seeing a file as modified right after checking it out.
 func (in *inspection) checkAgreement(filePath string, blob gitstore.BlobInfo) error {
@@ -131,7 +129,7 @@ func (in *inspection) checkAgreement(filePath string, blob gitstore.BlobInfo) er
 	case wanted:
 		in.violate("attributes", filePath, in.moveToLFS(filePath), "%q is stored raw, but .gitattributes sends it to LFS", filePath)
 	default:
-		in.violate("attributes", filePath, fmt.Sprintf("Run `git lfs track --filename %s` and commit .gitattributes with it, or remove the line that exempts it.", shellQuote(filePath)),
+		in.violate("attributes", filePath, fmt.Sprintf("Run `git lfs track --filename %s` and commit .gitattributes with it, or remove the line that exempts it.", shellword.Quote(filePath)),
 			"%q is an LFS pointer, but .gitattributes does not send it to LFS", filePath)
 	}
 	return nil

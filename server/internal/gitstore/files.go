@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"bothy.example/bothy/internal/crashpoint"
+	"bothy.example/bothy/internal/fsync"
 )
 
 func (s *Store) tempDir() string    { return filepath.Join(s.dir, "tmp") }
@@ -73,14 +74,6 @@ func writeSynced(path string, data []byte) error {
 	})
 }
 
-func syncPath(path string) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	return errors.Join(file.Sync(), file.Close())
-}
-
 // publish makes a pack durable and then visible. Git and Bothy both overlook a
 // .pack until its .idx is there, so only the index needs a rename.
 func (s *Store) publish(writePack func(io.Writer) (index []byte, err error)) (*pack, error) {
@@ -109,7 +102,7 @@ func (s *Store) publish(writePack func(io.Writer) (index []byte, err error)) (*p
 		_, _ = os.Remove(tempIndex), os.Remove(path+".pack")
 		return nil, err
 	}
-	if err := syncPath(s.packDir()); err != nil {
+	if err := fsync.Path(s.packDir()); err != nil {
 		return nil, err
 	}
 	s.addPack(published)
@@ -140,11 +133,12 @@ func (s *Store) WriteFile(name string, content io.Reader) error {
 		_, err := io.Copy(w, content)
 		return err
 	})
+	path := filepath.Join(s.dir, filepath.FromSlash(name))
 	if err == nil {
-		err = os.Rename(temp, filepath.Join(s.dir, name))
+		err = os.Rename(temp, path)
 	}
 	if err != nil {
 		return err
 	}
-	return syncPath(s.dir)
+	return fsync.Path(filepath.Dir(path))
 }

@@ -16,6 +16,7 @@ import (
 	"sync"
 
 	"bothy.example/bothy/internal/crashpoint"
+	"bothy.example/bothy/internal/fsync"
 	"bothy.example/bothy/server/internal/sizedcache"
 )
 
@@ -66,17 +67,18 @@ func (s *Store) Dir() string { return s.dir }
 
 func (s *Store) packDir() string { return filepath.Join(s.dir, "objects", "pack") }
 
-// Init makes the folder an empty bare repository, durably, unless it is one already.
+// Init makes the folder an empty bare repository, durably. If it is one already, Init puts
+// back only the empty folders, which some ways of copying leave out.
 func (s *Store) Init() error {
-	if _, err := os.Stat(filepath.Join(s.dir, "HEAD")); err == nil {
-		return nil
-	}
 	for _, dir := range []string{s.packDir(), filepath.Join(s.dir, "refs", "heads"), s.tempDir(), s.retiredDir()} {
 		if err := os.MkdirAll(dir, 0o750); err != nil {
 			return err
 		}
 	}
-	if err := errors.Join(syncPath(filepath.Join(s.dir, "objects")), syncPath(filepath.Dir(s.dir)), s.WriteFile("config", strings.NewReader(repositoryConfig))); err != nil {
+	if _, err := os.Stat(filepath.Join(s.dir, "HEAD")); err == nil {
+		return nil
+	}
+	if err := errors.Join(fsync.Path(filepath.Join(s.dir, "objects")), fsync.Path(filepath.Dir(s.dir)), s.WriteFile("config", strings.NewReader(repositoryConfig))); err != nil {
 		return err
 	}
 	// HEAD comes last, since it marks the rest as done.
@@ -97,6 +99,15 @@ func (s *Store) MoveBranch(commit ID) error {
 		return err
 	}
 	return os.Rename(next, branch)
+}
+
+// ReadBranch returns the commit that the branch points at.
+func (s *Store) ReadBranch() (ID, error) {
+	content, err := os.ReadFile(filepath.Join(s.dir, filepath.FromSlash(Branch)))
+	if err != nil {
+		return ID{}, err
+	}
+	return ParseID(strings.TrimSpace(string(content)))
 }
 
 // PackCount is how many packs the store last knew of.

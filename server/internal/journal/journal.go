@@ -83,6 +83,7 @@ func (j *Journal) End() End {
 }
 
 // Append adds a record that the ledger has accepted, unless another process already has.
+// With none it only reads, under the lock, which no stale cache of the file survives.
 func (j *Journal) Append(ctx context.Context, record *Record) error {
 	j.fileMu.Lock()
 	defer j.fileMu.Unlock()

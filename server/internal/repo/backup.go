@@ -1,6 +1,7 @@
 package repo
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -15,6 +17,7 @@ import (
 	"bothy.example/bothy/internal/blob"
 	"bothy.example/bothy/internal/ledger"
 	"bothy.example/bothy/internal/lfs"
+	"bothy.example/bothy/server/internal/gitstore"
 	"bothy.example/bothy/server/internal/journal"
 )
 
@@ -29,17 +32,17 @@ type Backup struct {
 }
 
 // BackUp copies a repository as it stands at one moment, while writes go on. It
-// reports false for one that was never created, or has been removed.
+// reports false for one that was never created, or has been removed. It reports true and
+// an error if the copy is whole, but the repository's folder had lost writes.
 func (s *Service) BackUp(ctx context.Context, id string, to Backup) (bool, error) {
 	r := s.newRepository(id)
 	// If the ledger has lost writes, the journal is all the more worth having.
-	if _, err := r.current(ctx); errors.Is(err, ledger.ErrNoHead) {
-		return false, nil
-	} else if err != nil && (!errors.Is(err, journal.ErrAtOdds) || r.journal.End().Size == 0) {
-		return false, err
+	standing, err := r.standing(ctx)
+	if err != nil || r.journal.End().Size == 0 {
+		return false, cmp.Or(err, standing.lostFolder())
 	}
 	var pointers []lfs.Pointer
-	err := r.withoutUpkeep(ctx, func() (err error) {
+	err = r.withoutUpkeep(ctx, func() (err error) {
 		if pointers, err = r.copyTo(ctx, s.repositoryIn(to.Dir, id)); err == nil {
 			// The objects may take long to copy, and their versions be compacted meanwhile.
 			_, err = s.lease(ctx, id, pointers, time.Now().Add(s.uploadGrace()))
@@ -49,7 +52,10 @@ func (s *Service) BackUp(ctx context.Context, id string, to Backup) (bool, error
 	if err != nil {
 		return false, err
 	}
-	return true, copyObjects(ctx, id, pointers, s.config.Blobs, to.Blobs, to.Lost)
+	if err := copyObjects(ctx, id, pointers, s.config.Blobs, to.Blobs, to.Lost); err != nil {
+		return false, err
+	}
+	return true, standing.lostFolder()
 }
 
 // RestoreFrom fills the cell's stores with a repository that no server is using. It may be repeated.
@@ -63,6 +69,9 @@ func (s *Service) RestoreFrom(ctx context.Context, id string, from Backup) error
 		return err
 	}
 	head, err := r.journal.Refresh(ctx)
+	if err == nil {
+		err = saved.checkEndsAt(r.journal.End())
+	}
 	if err != nil {
 		return err
 	}
@@ -83,6 +92,16 @@ func (s *Service) RestoreFrom(ctx context.Context, id string, from Backup) error
 	}
 }
 
+// checkEndsAt tells a backup's journal that was cut off from one that a crash tore, whose end may be dropped.
+func (r *repository) checkEndsAt(end journal.End) error {
+	info, statErr := os.Stat(filepath.Join(r.store.Dir(), journalFile))
+	commit, err := r.store.ReadBranch()
+	if err = errors.Join(statErr, err); err == nil && (info.Size() != end.Size || commit != end.Head.Commit) {
+		return fmt.Errorf("its journal is cut off or damaged after version %d: copy the backup again, or use another", end.Head.Version)
+	}
+	return err
+}
+
 // copyTo returns the LFS objects that the copy needs.
 func (r *repository) copyTo(ctx context.Context, to *repository) ([]lfs.Pointer, error) {
 	if _, err := r.journal.Refresh(ctx); err != nil {
@@ -96,7 +115,7 @@ func (r *repository) copyTo(ctx context.Context, to *repository) ([]lfs.Pointer,
 	if err != nil {
 		return nil, err
 	}
-	return pointers, errors.Join(r.copyJournal(to, end.Size), to.store.MoveBranch(end.Head.Commit))
+	return pointers, errors.Join(r.copyJournal(to, end.Size), to.store.WriteFile(gitstore.Branch, strings.NewReader(end.Head.Commit.String()+"\n")))
 }
 
 func (r *repository) copyJournal(to *repository, size int64) error {

@@ -9,7 +9,6 @@ import (
 	"io"
 
 	"bothy.example/bothy/internal/blob"
-	"bothy.example/bothy/internal/ledger"
 	"bothy.example/bothy/internal/lfs"
 	"bothy.example/bothy/server/internal/gitstore"
 	"bothy.example/bothy/server/internal/journal"
@@ -37,7 +36,7 @@ func (s *Service) Check(ctx context.Context, id string, repair bool) (checkup Ch
 	if err := r.checkLedger(ctx, &checkup, repair); err != nil || r.journal.End().Size == 0 {
 		return checkup, err
 	}
-	var pointers map[lfs.Pointer]string
+	var pointers map[lfs.Pointer]place
 	err = r.withoutUpkeep(ctx, func() error {
 		head, err := r.journal.Refresh(ctx)
 		if err == nil {
@@ -60,38 +59,35 @@ func (s *Service) Check(ctx context.Context, id string, repair bool) (checkup Ch
 }
 
 func (r *repository) checkLedger(ctx context.Context, checkup *Checkup, repair bool) error {
-	_, err := r.current(ctx)
-	if !errors.Is(err, journal.ErrAtOdds) {
-		if errors.Is(err, ledger.ErrNoHead) {
-			return nil
-		}
-		return err
-	}
-	inLedger, err := r.readLedger(ctx)
-	if errors.Is(err, ledger.ErrNoHead) {
-		inLedger.Version = -1
-	} else if err != nil {
-		return err
-	}
-	end := r.journal.End()
+	standing, err := r.standing(ctx)
 	switch {
-	case inLedger.Sequence > end.Head.Sequence:
-		checkup.fault("the ledger is at version %d, but the repository's folder has lost writes: restore it from a backup", inLedger.Version)
+	case err != nil || standing.agreed:
+		return err
+	case standing.lostFolder() != nil:
+		checkup.fault("%v", standing.lostFolder())
 	case !repair:
-		checkup.fault("the ledger has lost writes up to version %d, which the journal has: run check --repair", end.Head.Version)
+		checkup.fault("the ledger has lost writes up to version %d, which the journal has: run check --repair", standing.journal.Head.Version)
 	default:
-		checkup.Repairs = append(checkup.Repairs, fmt.Sprintf("brought the ledger from version %d to version %d", inLedger.Version, end.Head.Version))
-		return r.setLedger(ctx, inLedger.swaps)
+		checkup.Repairs = append(checkup.Repairs, fmt.Sprintf("brought the ledger from version %d to version %d", standing.ledger.Version, standing.journal.Head.Version))
+		return r.setLedger(ctx, standing.ledger.swaps)
 	}
 	return nil
 }
 
+// place is where a pointer stands.
+type place struct {
+	path    string
+	version int64
+}
+
+func (p place) String() string { return fmt.Sprintf("%q of version %d", p.path, p.version) }
+
 // checkVersions compares the retained versions in the journal with Git's
 // history. It returns their pointers, each with a place where it stands.
-func (r *repository) checkVersions(head journal.Head) (map[lfs.Pointer]string, error) {
+func (r *repository) checkVersions(head journal.Head) (map[lfs.Pointer]place, error) {
 	objects, history := r.store.NewReader(), r.journal.Timeline(head.Version)
 	defer objects.Close()
-	pointers, id := map[lfs.Pointer]string{}, head.Commit
+	pointers, id := map[lfs.Pointer]place{}, head.Commit
 	for version := head.Version; version >= head.Oldest; version-- {
 		commit, err := objects.Commit(id)
 		if err != nil {
@@ -110,7 +106,7 @@ func (r *repository) checkVersions(head journal.Head) (map[lfs.Pointer]string, e
 			}
 			info, err := objects.Stat(d.After.ID)
 			if info.InLFS() {
-				pointers[info.Pointer] = fmt.Sprintf("%q of version %d", d.Path, version)
+				pointers[info.Pointer] = place{d.Path, version}
 			}
 			return err
 		})
@@ -122,20 +118,26 @@ func (r *repository) checkVersions(head journal.Head) (map[lfs.Pointer]string, e
 }
 
 // checkObject hashes the object itself, whatever the store has recorded.
-func (r *repository) checkObject(ctx context.Context, checkup *Checkup, pointer lfs.Pointer, where string) error {
+func (r *repository) checkObject(ctx context.Context, checkup *Checkup, pointer lfs.Pointer, where place) error {
 	checkup.LFSObjects++
 	content, _, err := r.config.Blobs.Open(ctx, lfs.Key(r.id, pointer.OID), 0)
 	if errors.Is(err, blob.ErrNotFound) {
-		checkup.fault("the content of %s is missing: submit the same bytes again, or restore from a backup", where)
-		return nil
+		// It may have been compacted and collected since the check began.
+		head, err := r.journal.Refresh(ctx)
+		if where.version >= head.Oldest {
+			checkup.fault("the content of %s is missing: submit the same bytes again, from a backup if need be", where)
+		}
+		return err
 	} else if err != nil {
 		return err
 	}
 	defer content.Close()
 	hash := sha256.New()
 	size, err := io.Copy(hash, content)
-	if err == nil && (lfs.Pointer{OID: hex.EncodeToString(hash.Sum(nil)), Size: size}) != pointer {
-		checkup.fault("the content of %s (%s) is damaged: delete that object and submit the same bytes again, or restore from a backup", where, lfs.Key(r.id, pointer.OID))
+	if err != nil {
+		checkup.fault("the content of %s cannot be read: %v", where, err)
+	} else if (lfs.Pointer{OID: hex.EncodeToString(hash.Sum(nil)), Size: size}) != pointer {
+		checkup.fault("the content of %s (%s) is damaged: delete that object and submit the same bytes again, from a backup if need be", where, lfs.Key(r.id, pointer.OID))
 	}
-	return err
+	return ctx.Err()
 }

@@ -119,6 +119,7 @@ func (b *batch) holdPointers(ctx context.Context, j *job, steps []checkedStep) (
 
 func (s *Service) storeContent(ctx context.Context, j *job, content []byte) (lfs.Pointer, error) {
 	pointer := lfs.PointerTo(content)
+	j.converted = true
 	return pointer, s.storeObject(ctx, j, pointer, bytes.NewReader(content))
 }
 

@@ -34,6 +34,8 @@ type job struct {
 	apply func(context.Context, *batch, *job) (models.WriteResult, error)
 	// held has the LFS objects known to be stored, and until when the collector must leave them.
 	held map[lfs.Pointer]time.Time
+	// converted is set once content that came inline has been moved to LFS.
+	converted bool
 
 	ctx    context.Context
 	done   chan struct{}

@@ -5,13 +5,53 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"io/fs"
 	"maps"
+	"reflect"
 	"slices"
 	"time"
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/ledger"
+	"bothy.example/bothy/server/internal/journal"
 )
+
+// standing compares a repository's ledger with its journal.
+type standing struct {
+	ledger  State
+	journal journal.End
+	agreed  bool
+}
+
+func (r *repository) standing(ctx context.Context) (standing, error) {
+	state, err := r.current(ctx)
+	if errors.Is(err, journal.ErrAtOdds) || errors.Is(err, fs.ErrNotExist) {
+		// Another repair may have finished meanwhile, so the journal is read after the ledger.
+		if state, err = r.readLedger(ctx); errors.Is(err, ledger.ErrNoHead) {
+			state.Version, err = -1, nil
+		}
+		if err == nil {
+			_, err = r.journal.Refresh(ctx)
+		}
+		end := r.journal.End()
+		return standing{state, end, state.Operation == end.Head.Operation}, err
+	}
+	if errors.Is(err, ledger.ErrNoHead) {
+		return standing{agreed: true}, nil
+	}
+	end := r.journal.End()
+	intact := state.Sequence != end.Head.Sequence || state.Head == end.Head && reflect.DeepEqual(state.Contract, end.Contract)
+	return standing{state, end, intact}, err
+}
+
+// lostFolder is an error if the ledger knows of writes that the repository's folder lacks.
+func (s standing) lostFolder() error {
+	if s.ledger.Sequence <= s.journal.Head.Sequence {
+		return nil
+	}
+	return fmt.Errorf("the ledger is at version %d, but the repository's folder has lost writes: bring it back from a backup, as the runbook says", s.ledger.Version)
+}
 
 // setLedger makes the ledger say what the journal does, in one swap from the ledger's own count.
 // No outbox entries are needed: a manifest queues the documents that it finds unparsed.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"path/filepath"
+	"sync"
 	"sync/atomic"
 
 	"bothy.example/bothy/internal/crashpoint"
@@ -38,6 +39,7 @@ type repository struct {
 	lastSeen atomic.Pointer[State]
 	// hasRetired is set while retired packs wait out their grace.
 	hasRetired atomic.Bool
+	completed  sync.Once
 }
 
 func (s *Service) newRepository(id string) *repository { return s.repositoryIn(s.config.Dir, id) }
@@ -73,6 +75,8 @@ func (r *repository) current(ctx context.Context) (State, error) {
 	}
 	if err == nil {
 		r.lastSeen.Store(&state)
+		// If this fails, so will the first write, and say why.
+		r.completed.Do(func() { _ = r.store.Init() })
 	}
 	return state, err
 }
@@ -98,7 +102,11 @@ func (r *repository) catchUp(ctx context.Context, head journal.Head) error {
 	if err != nil {
 		return problem.Outage("the ledger", err)
 	}
-	record, err := journal.ParseRecord(encoded)
+	// A repair or restore leaves no record, since the journal had them all.
+	var record *journal.Record
+	if len(encoded) > 0 {
+		record, err = journal.ParseRecord(encoded)
+	}
 	if err == nil {
 		err = r.journal.Append(ctx, record)
 	}

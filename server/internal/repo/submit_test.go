@@ -213,3 +213,25 @@ func TestWritablePathsHold(t *testing.T) {
 	_, err := c.replay(base, put("notes/b", "x"))
 	refused(t, err, problem.Forbidden)
 }
+
+func TestVerbatimSaysThatThereIsNothingToFetch(t *testing.T) {
+	c := newCell(t)
+	c.land(put("first.md", "one\n"))
+	for name, want := range map[string]struct {
+		behind   int64
+		change   models.Change
+		verbatim bool
+	}{
+		"text":          {0, put("a.md", "text\n"), true},
+		"stale":         {1, put("b.md", "text\n"), false},
+		"by pattern":    {0, put("c.pdf", "text\n"), false},
+		"binary":        {0, put("d.dat", "\x00"), false},
+		"attributes":    {0, put("e/.gitattributes", "*.x text\n"), false},
+		"its own base":  {0, models.Change{Op: models.ChangeOpPut, Path: "f.md", Text: new("text\n"), Base: new(int64(0))}, false},
+		"nothing to do": {0, put("first.md", "one\n"), false},
+	} {
+		result, err := c.replay(c.state().Version-want.behind, want.change)
+		require.NoError(t, err, name)
+		require.Equal(t, want.verbatim, result.Verbatim, name)
+	}
+}

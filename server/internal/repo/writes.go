@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path"
+	"slices"
 	"time"
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/lfs"
 	"bothy.example/bothy/server/internal/access"
+	"bothy.example/bothy/server/internal/contract"
 	"bothy.example/bothy/server/internal/edit"
 	"bothy.example/bothy/server/internal/journal"
 )
@@ -22,6 +25,8 @@ type request struct {
 	prepare func(context.Context, *job) error
 	plan    func(edit.Site) (edit.Plan, error)
 
+	// base is set if every change was made on that one version.
+	base            *int64
 	message         string
 	authoredAt      *time.Time
 	allowMassDelete bool
@@ -33,7 +38,7 @@ type request struct {
 func (s *Service) Submit(ctx context.Context, grant access.Grant, key string, submission models.Submission) (models.WriteResult, error) {
 	prepared := submission
 	return s.request(ctx, grant, request{
-		body: submission, key: key, message: submission.Message, authoredAt: submission.AuthoredAt, allowMassDelete: submission.AllowMassDelete,
+		body: submission, key: key, base: soleBase(submission), message: submission.Message, authoredAt: submission.AuthoredAt, allowMassDelete: submission.AllowMassDelete,
 		prepare: func(ctx context.Context, j *job) (err error) {
 			if err := edit.Validate(submission); err != nil {
 				return err
@@ -48,6 +53,13 @@ func (s *Service) Submit(ctx context.Context, grant access.Grant, key string, su
 			return edit.Submit(site, prepared)
 		},
 	})
+}
+
+func soleBase(submission models.Submission) *int64 {
+	if slices.ContainsFunc(submission.Changes, func(change models.Change) bool { return change.Base != nil }) {
+		return nil
+	}
+	return submission.Base
 }
 
 // CheckIdentity refuses a client that knows another repository under this name.
@@ -142,10 +154,15 @@ func (req request) apply(ctx context.Context, b *batch, j *job) (models.WriteRes
 	}
 	result := b.result(changed)
 	result.Merged, result.Skipped, result.DryRun = append(result.Merged, plan.Merged...), plan.Skipped, req.dryRun
+	result.Verbatim = changed && req.base != nil && *req.base == result.Version-1 && !j.converted && !slices.ContainsFunc(changes, touchesAttributes)
 	if req.rollback != nil {
 		result.Changes = journal.PathChanges(changes)
 	}
 	return result, err
+}
+
+func touchesAttributes(change journal.Change) bool {
+	return path.Base(change.Path) == contract.AttributesFile || path.Base(change.From) == contract.AttributesFile
 }
 
 func (b *batch) result(changed bool) models.WriteResult {
