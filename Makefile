@@ -3,7 +3,8 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 GOOS ?= $(shell go env GOOS)
 GOARCH ?= $(shell go env GOARCH)
 TESTFLAGS ?=
-BENCH ?= .
+BENCH ?= SideBySide
+CHART ?= dist/speed.svg
 
 COMMANDS := ./server/bothyd ./cli/bothy
 BUILD := CGO_ENABLED=0 GOOS=$(GOOS) GOARCH=$(GOARCH) go build -ldflags '-s -w -X main.version=$(VERSION)'
@@ -17,7 +18,7 @@ GOLANGCI_LINT ?= go run $(LINTER)
 OASDIFF ?= go run $(SPEC_DIFFER)
 SPEC := gen/spec/openapi.yaml
 
-.PHONY: build run install dist test faults bench lint compatible generate tools clean
+.PHONY: build run install dist test faults soak bench lint compatible generate tools clean
 
 build:
 	$(BUILD) -o bin/ $(COMMANDS)
@@ -41,9 +42,12 @@ test:
 faults:
 	go test -count=1 -timeout 3h -v ./tests/faults -long
 
+soak:
+	go test -count=1 -timeout 1h -v ./tests/faults -run MixedLoad -soak 20m
+
 # One package at a time, so that no two compete for the machine.
 bench:
-	go test -p 1 -timeout 2h -run '^$$' -bench '$(BENCH)' ./...
+	BOTHY_CHART='$(abspath $(CHART))' go test -p 1 -timeout 2h -run '^$$' -bench '$(BENCH)' $(if $(filter SideBySide,$(BENCH)),./tests/bench,./...)
 
 lint:
 	go vet ./...

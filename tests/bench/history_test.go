@@ -1,3 +1,5 @@
+//go:build linux
+
 package bench_test
 
 import (
@@ -28,17 +30,17 @@ func BenchmarkLongHistory(b *testing.B) {
 		long.version()
 		b.ReportMetric(time.Since(began).Seconds()*1000, "open-ms")
 
-		read := func(route string) func(*workspace, *writer) {
-			return func(w *workspace, _ *writer) { w.must(http.MethodGet, route, nil, nil) }
+		read := func(route string) func(*workspace, *author) {
+			return func(w *workspace, _ *author) { w.must(http.MethodGet, route, nil, nil) }
 		}
-		for name, work := range map[string]func(*workspace, *writer){
-			"submit":    func(w *workspace, as *writer) { require.NoError(b, w.write(as)) },
+		for name, work := range map[string]func(*workspace, *author){
+			"submit":    func(w *workspace, as *author) { require.NoError(b, w.write(as)) },
 			"history":   read("/history?limit=20"),
 			"by-path":   read("/history?limit=20&path=" + note(1)),
 			"rare-path": read("/history?limit=20&path=" + note(workspaceFiles-1)),
 		} {
 			var latencies [2][]time.Duration
-			as := [2]*writer{{path: note(0), base: short.version()}, {path: note(0), base: long.version()}}
+			as := [2]*author{{path: note(0), base: short.version()}, {path: note(0), base: long.version()}}
 			for i := range 2 * samples {
 				began := time.Now()
 				work([]*workspace{short, long}[i%2], as[i%2])
@@ -64,7 +66,7 @@ func BenchmarkCompactionPause(b *testing.B) {
 		w.server.Restart()
 		w.must(http.MethodPatch, "/contract", models.ContractPatch{KeepHours: new(int64(0))}, nil)
 		began := time.Now()
-		all := w.writeWhile(1, func(as *writer) bool {
+		all := w.writeWhile(1, func(as *author) bool {
 			if len(as.latencies) == 1 {
 				began = time.Now()
 				assert.NoError(b, w.call(http.MethodPost, "/compaction", nil, nil))

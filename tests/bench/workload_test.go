@@ -1,3 +1,5 @@
+//go:build linux
+
 package bench_test
 
 import (
@@ -5,10 +7,11 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
+	"hash/crc32"
 	"io"
+	mathrand "math/rand/v2"
 	"net/http"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -24,23 +27,28 @@ const (
 	writers        = 32
 )
 
-// workspace is a server with a repository of small files. It is called directly,
-// since the harness's front would be timed too.
+// workspace is a server that is called directly, since the harness's front would be timed too.
 type workspace struct {
 	b      *testing.B
 	server *harness.Server
-	token  string
+	admin  *harness.Client
 	client *http.Client
 }
 
-func newWorkspace(b *testing.B, flags ...string) *workspace {
+func newServer(b *testing.B, flags ...string) *workspace {
 	server := harness.Start(b, harness.Options{Flags: flags})
-	server.Admin().CreateProject("acme")
-	w := &workspace{b, server, server.AdminToken(), &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: writers}}}
+	w := &workspace{b, server, harness.NewClient(b, server.Direct(), server.AdminToken()), &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: writers}}}
 	b.Cleanup(w.client.CloseIdleConnections)
+	return w
+}
+
+// newWorkspace is a server with the project acme, and its small files.
+func newWorkspace(b *testing.B, flags ...string) *workspace {
+	w := newServer(b, flags...)
+	w.admin.CreateProject("acme")
 	var seed models.Submission
 	for n := range workspaceFiles {
-		seed.Changes = append(seed.Changes, models.Change{Op: models.ChangeOpPut, Path: note(n), Text: new(noteText("seed"))})
+		seed.Changes = append(seed.Changes, models.Change{Op: models.ChangeOpPut, Path: note(n), Text: new(noteText(note(n)))})
 	}
 	w.must(http.MethodPost, "/submit", seed, nil)
 	return w
@@ -48,21 +56,37 @@ func newWorkspace(b *testing.B, flags ...string) *workspace {
 
 func note(n int) string { return fmt.Sprintf("folder-%d/note-%d.md", n%20, n) }
 
-// noteText is about a kilobyte.
+// noteText is about a kilobyte of words that follow from the mark, and compress as prose does.
 func noteText(mark string) string {
-	return "# " + mark + "\n" + strings.Repeat("What an agent found, and where it looked.\n", 24)
+	const syllables = "thanerinesontiteenorattoisaritalstntngseasouleveof"
+	random := mathrand.New(mathrand.NewPCG(uint64(crc32.ChecksumIEEE([]byte(mark))), 0))
+	text := append(make([]byte, 0, 1100), "# "+mark+"\n"...)
+	for words := 1; len(text) < 1000; words++ {
+		// Small numbers come often, as common words do.
+		for word := 1 + random.IntN(1+random.IntN(1+random.IntN(4000))); word > 0; word /= 25 {
+			text = append(text, syllables[word%25*2:][:2]...)
+		}
+		if text = append(text, ' '); words%12 == 0 {
+			text[len(text)-1] = '\n'
+		}
+	}
+	return string(append(text, '\n'))
 }
 
 func (w *workspace) call(method, route string, body, into any) error {
+	return w.callOn("acme", method, route, body, into)
+}
+
+func (w *workspace) callOn(project, method, route string, body, into any) error {
 	encoded, err := json.Marshal(body)
 	if err != nil {
 		return err
 	}
-	request, err := http.NewRequest(method, w.server.Direct()+"/api/v1/repos/acme/files"+route, bytes.NewReader(encoded))
+	request, err := http.NewRequest(method, w.server.Direct()+"/api/v1/repos/"+project+"/files"+route, bytes.NewReader(encoded))
 	if err != nil {
 		return err
 	}
-	request.Header = http.Header{"Authorization": {"Bearer " + w.token}, "Idempotency-Key": {rand.Text()}}
+	request.Header = http.Header{"Authorization": {"Bearer " + w.admin.Token}, "Idempotency-Key": {rand.Text()}}
 	reply, err := w.client.Do(request)
 	if err != nil {
 		return err
@@ -87,31 +111,29 @@ func (w *workspace) version() int64 {
 	return head.Version
 }
 
-// writer rewrites one file, each time on the version that it last wrote.
-type writer struct {
-	path      string
-	base      int64
-	text      string
-	latencies []time.Duration
+// put rewrites the author's file on the version that it last wrote.
+func (w *workspace) put(project string, as *author, mark string) error {
+	var result struct{ Version int64 }
+	err := w.callOn(project, http.MethodPost, "/submit", models.Submission{
+		Base: &as.base, OnStale: models.OnStaleReplay, Message: mark, Changes: []models.Change{{Op: models.ChangeOpPut, Path: as.path, Text: new(noteText(mark))}},
+	}, &result)
+	as.base = max(as.base, result.Version)
+	return err
 }
 
-func (w *workspace) write(as *writer) error {
-	as.text = noteText(rand.Text())
-	var result models.WriteResult
+func (w *workspace) write(as *author) error {
 	began := time.Now()
-	err := w.call(http.MethodPost, "/submit", models.Submission{
-		Base: &as.base, OnStale: models.OnStaleReplay, Message: "Update the note", Changes: []models.Change{{Op: models.ChangeOpPut, Path: as.path, Text: &as.text}},
-	}, &result)
-	as.base, as.latencies = result.Version, append(as.latencies, time.Since(began))
+	err := w.put("acme", as, as.next())
+	as.landed(time.Since(began))
 	return err
 }
 
 // writeWhile runs so many writers, and then checks that all that they were told is so.
-func (w *workspace) writeWhile(count int, more func(*writer) bool) []*writer {
-	start, all := w.version(), make([]*writer, count)
+func (w *workspace) writeWhile(count int, more func(*author) bool) []*author {
+	start, all := w.version(), make([]*author, count)
 	var group errgroup.Group
 	for n := range all {
-		all[n] = &writer{path: note(n), base: start}
+		all[n] = &author{path: note(n), base: start}
 		group.Go(func() (err error) {
 			for err == nil && more(all[n]) {
 				err = w.write(all[n])
@@ -128,10 +150,10 @@ func (w *workspace) writeWhile(count int, more func(*writer) bool) []*writer {
 }
 
 func (w *workspace) growTo(version int64) {
-	w.writeWhile(writers, func(as *writer) bool { return len(as.latencies) == 0 || as.base < version })
+	w.writeWhile(writers, func(as *author) bool { return len(as.latencies) == 0 || as.base < version })
 }
 
-func latenciesOf(all []*writer) (latencies []time.Duration) {
+func latenciesOf(all []*author) (latencies []time.Duration) {
 	for _, one := range all {
 		latencies = append(latencies, one.latencies...)
 	}

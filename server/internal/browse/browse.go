@@ -50,7 +50,7 @@ func New(config repo.Config) *Browser {
 		listings:  sizedcache.New[listingKey, []listedFile](listingCacheBytes),
 		blames:    sizedcache.New[blameKey, []origin](blameCacheBytes),
 		queued:    sizedcache.New[string, time.Time](queuedCacheBytes),
-		snapshots: newSnapshotCache(snapshotCacheBytes),
+		snapshots: newSnapshotCache(snapshotCacheBytes, config.Metrics),
 	}
 }
 

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/promauto"
 	"golang.org/x/sync/singleflight"
 
 	"bothy.example/bothy/internal/snapshot"
@@ -18,10 +20,13 @@ const maxSharedSnapshot = 32 << 20
 type snapshotCache struct {
 	built    *sizedcache.Cache[string, []byte]
 	building singleflight.Group
+	builds   prometheus.Counter
 }
 
-func newSnapshotCache(bytes int) *snapshotCache {
-	return &snapshotCache{built: sizedcache.New[string, []byte](bytes)}
+func newSnapshotCache(bytes int, metrics prometheus.Registerer) *snapshotCache {
+	return &snapshotCache{built: sizedcache.New[string, []byte](bytes), builds: promauto.With(metrics).NewCounter(prometheus.CounterOpts{
+		Name: "bothy_snapshots_built_total", Help: "Whole snapshots that were built for sandboxes to share.",
+	})}
 }
 
 func (c *snapshotCache) shared(header snapshot.Header, build Stream) (Stream, error) {
@@ -30,6 +35,7 @@ func (c *snapshotCache) shared(header snapshot.Header, build Stream) (Stream, er
 		if encoded, ok := c.built.Get(key); ok {
 			return encoded, nil
 		}
+		c.builds.Inc()
 		var encoded bytes.Buffer
 		if err := build(&encoded); err != nil {
 			return nil, err

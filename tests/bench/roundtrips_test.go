@@ -1,0 +1,87 @@
+//go:build linux
+
+package bench_test
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"bothy.example/bothy/tests/harness"
+)
+
+// link is a proxy that delays each request, and counts what passes.
+type link struct {
+	url                string
+	requests, received atomic.Int64
+}
+
+func newLink(b *testing.B, target string, delay time.Duration) *link {
+	address, err := url.Parse(target)
+	require.NoError(b, err)
+	l, relay := &link{}, httputil.NewSingleHostReverseProxy(address)
+	relay.ModifyResponse = func(reply *http.Response) error {
+		reply.Body = countedBody{reply.Body, &l.received}
+		return nil
+	}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		l.requests.Add(1)
+		time.Sleep(delay)
+		relay.ServeHTTP(w, r)
+	}))
+	b.Cleanup(server.Close)
+	l.url = server.URL
+	return l
+}
+
+type countedBody struct {
+	io.ReadCloser
+	count *atomic.Int64
+}
+
+func (c countedBody) Read(p []byte) (int, error) {
+	n, err := c.ReadCloser.Read(p)
+	c.count.Add(int64(n))
+	return n, err
+}
+
+// BenchmarkRoundTrips adds 50 ms to each request, and fails if a command makes more than it should.
+func BenchmarkRoundTrips(b *testing.B) {
+	for b.Loop() {
+		w := newWorkspace(b)
+		link := newLink(b, w.server.Direct(), 50*time.Millisecond)
+		sandbox, other := harness.NewSandbox(b, harness.NewClient(b, link.url, w.admin.Token)), &author{path: note(1), base: 1}
+		edit := func() { sandbox.Write(note(0), noteText(time.Now().String())) }
+		othersEdit := func() { require.NoError(b, w.write(other)) }
+		fmt.Println("\n| Command | Round trips | Time |\n|---|---|---|")
+		for _, step := range []struct {
+			name    string
+			before  []func()
+			command []string
+			most    int64
+		}{
+			{"checkout", nil, []string{"checkout", "acme", "."}, 2},
+			{"submit", []func(){edit}, []string{"submit", "-m", "Edit"}, 2},
+			{"submit, behind the head", []func(){edit, othersEdit}, []string{"submit", "-m", "Edit"}, 2},
+			{"sync, with nothing new", nil, []string{"sync"}, 1},
+			{"sync", []func(){othersEdit}, []string{"sync"}, 1},
+			{"status", []func(){edit}, []string{"status"}, 0},
+		} {
+			for _, prepare := range step.before {
+				prepare()
+			}
+			link.requests.Store(0)
+			took, _ := cost(b, sandbox, step.command...)
+			fmt.Printf("| %s | %d | %s ms |\n", step.name, link.requests.Load(), round(took.Seconds()*1000))
+			require.LessOrEqual(b, link.requests.Load(), step.most, step.name)
+		}
+	}
+}
