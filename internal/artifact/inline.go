@@ -9,7 +9,7 @@ import (
 // extension in any letter case. Every file in LFS is, whatever its name.
 func IsInlineDocument(filePath string) bool {
 	switch strings.ToLower(path.Ext(filePath)) {
-	case ".html", ".htm", ".xhtml", ".eml", ".mht", ".mhtml", ".rtf",
+	case ".html", ".htm", ".xhtml", ".eml", ".mbox", ".mht", ".mhtml", ".rtf",
 		".pdf", ".epub", ".msg",
 		".docx", ".docm", ".dotx", ".dotm", ".doc",
 		".xlsx", ".xlsm", ".xltx", ".xltm", ".xls", ".xlt",

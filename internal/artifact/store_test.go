@@ -114,7 +114,7 @@ func TestSweep(t *testing.T) {
 
 func TestIsInlineDocument(t *testing.T) {
 	for path, want := range map[string]bool{
-		"a/Page.HTML": true, "mail.eml": true, "a.b.Docx": true, "notes.md": false, "graph.dot": false, "a.pdf/notes": false, "html": false,
+		"a/Page.HTML": true, "mail.eml": true, "old.mbox": true, "a.b.Docx": true, "notes.md": false, "graph.dot": false, "a.pdf/notes": false, "html": false,
 	} {
 		assert.Equal(t, want, artifact.IsInlineDocument(path), path)
 	}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 
 	"bothy.example/bothy/gen/models"
 )
@@ -12,6 +13,8 @@ import (
 const (
 	// readers is how many files one request reads at once.
 	readers = 8
+	// largeIndexers is how many files of over a block are indexed at once, by all requests. Each can take 100 MiB.
+	largeIndexers = 2
 	// idleAfter is how long the cache outlives the last request.
 	idleAfter       = 10 * time.Minute
 	maxUnreadListed = 20
@@ -20,18 +23,19 @@ const (
 
 // Engine answers searches and questions for any number of repositories. It is safe for concurrent use.
 type Engine struct {
-	cache *cache
+	cache    *cache
+	indexers *semaphore.Weighted
 }
 
 // New returns an engine that keeps up to cacheBytes of text and indexes, and none once it is idle.
 func New(cacheBytes int64) *Engine {
-	return &Engine{cache: newCache(cacheBytes, idleAfter)}
+	return &Engine{cache: newCache(cacheBytes, idleAfter), indexers: semaphore.NewWeighted(largeIndexers)}
 }
 
 // request is one call's view of a corpus.
 type request struct {
+	*Engine
 	corpus Corpus
-	cache  *cache
 	// began is the cache's clock when the call started.
 	began uint64
 	// files are those that have text.
@@ -44,7 +48,7 @@ func (e *Engine) begin(ctx context.Context, corpus Corpus) (*request, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &request{corpus: corpus, cache: e.cache, began: e.cache.touch(), files: make([]File, 0, len(files))}
+	r := &request{Engine: e, corpus: corpus, began: e.cache.touch(), files: make([]File, 0, len(files))}
 	r.unread.Items = []models.UnreadDocument{}
 	for _, file := range files {
 		if file.Unread != "" {

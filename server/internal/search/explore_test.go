@@ -1,9 +1,13 @@
 package search
 
 import (
+	"context"
 	"fmt"
+	"io"
 	"strings"
+	"sync"
 	"testing"
+	"testing/synctest"
 	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
@@ -105,6 +109,39 @@ func TestExploreSaysWhenAFileWasTooLongToIndex(t *testing.T) {
 	require.NoError(t, err)
 	assert.Len(t, found.Items, 1)
 	assert.Equal(t, []models.UnreadDocument{{Path: "huge.log", Status: "truncated"}}, found.Unread.Items)
+}
+
+// gatedCorpus holds every Open until its gate is closed.
+type gatedCorpus struct {
+	*memoryCorpus
+	gate chan struct{}
+}
+
+func (c gatedCorpus) Open(ctx context.Context, file File) (io.ReadCloser, error) {
+	defer func() { <-c.gate }()
+	return c.memoryCorpus.Open(ctx, file)
+}
+
+func TestManyQuestionsIndexFewLargeFilesAtOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c := gatedCorpus{corpusOf(map[string]string{"a.csv": "a", "b.csv": "b", "c.csv": "c"}), make(chan struct{})}
+		for i := range c.files {
+			c.files[i].Size = blockSize + 1
+		}
+		engine := New(roomyCache)
+		var askers sync.WaitGroup
+		for range 10 {
+			askers.Go(func() {
+				_, err := engine.Explore(t.Context(), c, "zeppelin", 0)
+				assert.NoError(t, err)
+			})
+		}
+		synctest.Wait()
+		assert.EqualValues(t, largeIndexers, c.opens.Load())
+		close(c.gate)
+		askers.Wait()
+		assert.LessOrEqual(t, c.opens.Load(), int64(largeIndexers*len(c.files)), "those who waited find the index built")
+	})
 }
 
 func TestBadQuestionsAreRefused(t *testing.T) {

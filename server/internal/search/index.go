@@ -63,6 +63,15 @@ func (r *request) index(ctx context.Context, file File) (*index, error) {
 	if cached, ok := r.cache.get(key).(*index); ok {
 		return cached, nil
 	}
+	if file.Size > blockSize {
+		if err := r.indexers.Acquire(ctx, 1); err != nil {
+			return nil, err
+		}
+		defer r.indexers.Release(1)
+		if cached, ok := r.cache.get(key).(*index); ok {
+			return cached, nil // Another request built it meanwhile.
+		}
+	}
 	b := indexer{index: &index{}, document: file.Document, open: passage{line: 1}, line: 1}
 	// The text is not kept, lest it crowd out the indexes of the other files.
 	if err := r.read(ctx, file, false, b.addBlock); err != nil {

@@ -2,6 +2,7 @@ package search
 
 import (
 	"bytes"
+	"context"
 	"iter"
 	"regexp"
 	"regexp/syntax"
@@ -18,13 +19,17 @@ const (
 	maxQueryRunes = 1000
 	// maxProgram bounds the work that an expression does for each byte of text.
 	maxProgram = 4000
-	maxClues   = 16
+	// maxBlindSteps is how much matching is done with no look at whether anyone still waits for it.
+	maxBlindSteps = 1 << 26
+	maxClues      = 16
 )
 
 // pattern matches within one line.
 type pattern struct {
 	// expression is nil for a literal that matches byte for byte, which is then the only clue.
 	expression *regexp.Regexp
+	// steps is the most that the expression does for one byte.
+	steps int
 	// Every matching line holds one of the clues, if there are any. Looking
 	// for them first is far faster than running the expression.
 	clues [][]byte
@@ -59,10 +64,11 @@ func compile(query Query) (*pattern, error) {
 		return nil, problem.New(problem.InvalidRequest, "%v", err).
 			WithHint("Expressions are in RE2 syntax, which has no look-around or back-references. Turn regex off to find the text as it is.")
 	}
-	if program, err := syntax.Compile(tree.Simplify()); err != nil || len(program.Inst) > maxProgram {
+	program, err := syntax.Compile(tree.Simplify())
+	if err != nil || len(program.Inst) > maxProgram {
 		return nil, problem.New(problem.InvalidRequest, "the regular expression is too large").WithHint("Use smaller repeat counts.")
 	}
-	p := &pattern{}
+	p := &pattern{steps: len(program.Inst)}
 	if p.expression, err = regexp.Compile(text); err != nil {
 		return nil, err
 	}
@@ -115,14 +121,33 @@ func shortest(clues [][]byte) int {
 }
 
 // find returns where the first match in a line starts, or -1.
-func (p *pattern) find(line []byte) int {
+func (p *pattern) find(ctx context.Context, line []byte) int {
 	if p.expression == nil {
 		return bytes.Index(line, p.clues[0])
 	}
-	if match := p.expression.FindIndex(line); match != nil {
-		return match[0]
+	var match []int
+	if len(line) > maxBlindSteps/p.steps {
+		match = p.expression.FindReaderIndex(&abandonable{ctx, bytes.NewReader(line)})
+	} else {
+		match = p.expression.FindIndex(line)
 	}
-	return -1
+	if match == nil {
+		return -1
+	}
+	return match[0]
+}
+
+// abandonable is text that ends early once its context does.
+type abandonable struct {
+	ctx  context.Context
+	text *bytes.Reader
+}
+
+func (a *abandonable) ReadRune() (r rune, size int, err error) {
+	if err := a.ctx.Err(); err != nil {
+		return 0, 0, err
+	}
+	return a.text.ReadRune()
 }
 
 // candidates yields the lines of text that may match, counted from 0.

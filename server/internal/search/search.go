@@ -83,7 +83,7 @@ func (s *scan) block(ctx context.Context, b block) bool {
 			continue
 		}
 		line := bytes.TrimSuffix(firstLine(rest), []byte("\n"))
-		if at := s.pattern.find(line); at >= 0 {
+		if at := s.pattern.find(ctx, line); at >= 0 {
 			s.notePage(line)
 			s.hits = append(s.hits, models.SearchHit{Path: s.file.Path, Line: s.line, Page: s.page, Text: around(line, at)})
 			s.after = s.line

@@ -104,6 +104,16 @@ func TestSearchStreamsHugeFilesAndLines(t *testing.T) {
 	assert.Zero(t, cachedBytes(e))
 }
 
+func TestACostlyMatchOfALongLineEndsWithItsRequest(t *testing.T) {
+	costly, err := compile(Query{Text: "(?:x{1000}|y{1000}|z{1000})?needle", Regex: true})
+	require.NoError(t, err)
+	line := []byte(strings.Repeat("é", 20_000) + "needle")
+	ctx, leave := context.WithCancel(t.Context())
+	assert.Equal(t, 40_000, costly.find(ctx, line))
+	leave()
+	assert.Equal(t, -1, costly.find(ctx, line))
+}
+
 func TestBadQueriesAreRefused(t *testing.T) {
 	for _, query := range []Query{
 		{}, {Text: "a\nb"}, {Text: "\xff"}, {Text: strings.Repeat("a", 1001)},

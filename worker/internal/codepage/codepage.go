@@ -9,16 +9,13 @@ import (
 	"golang.org/x/text/encoding/ianaindex"
 )
 
-// Some code pages that formats imply.
-const (
-	UTF16   = 1200
-	Western = 1252
-)
+// Western is the code page of a file that names none.
+const Western = 1252
 
 // Decode takes an unknown code page for Western.
 func Decode(page int, text []byte) string {
 	label := map[int]string{
-		932: "shift_jis", 936: "gbk", 949: "euc-kr", 950: "big5", UTF16: "utf-16le", 10000: "macintosh", 32768: "macintosh",
+		932: "shift_jis", 936: "gbk", 949: "euc-kr", 950: "big5", 1200: "utf-16le", 10000: "macintosh", 32768: "macintosh",
 		10007: "x-mac-cyrillic", 20866: "koi8-r", 21866: "koi8-u", 50220: "iso-2022-jp", 51932: "euc-jp", 51949: "euc-kr",
 		54936: "gb18030", 65001: "utf-8",
 	}[page]

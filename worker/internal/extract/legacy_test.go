@@ -147,6 +147,11 @@ func sampleMSG() streams {
 func TestOutlookMessage(t *testing.T) {
 	assertText(t, fixture.Compound(sampleMSG()),
 		"From: Ann", "Date: 2024-03-04T05:06:07Z", "Subject: Café", "да", "Bye", "[attachment] note.rtf", "Attached")
+
+	assertText(t, fixture.Compound(streams{
+		"__properties_version1.0": fixture.Binary(make([]byte, 32), []uint32{0x3fde0003, 0, 20866, 0}),
+		"__substg1.0_10130102":    []byte("<p>\xc4\xc1"),
+	}), "да")
 }
 
 func TestLockedOfficeFile(t *testing.T) {

@@ -30,6 +30,7 @@ const (
 	attachmentData = 0x3701
 	shortFileName  = 0x3704
 	longFileName   = 0x3707
+	htmlCodePage   = 0x3fde
 	codePage       = 0x3ffd
 	senderSMTP     = 0x5d01
 )
@@ -75,7 +76,7 @@ func writeMessage(message storage, w *document.Writer, nested document.Nested) (
 	}
 
 	if page := message.file.Stream(message.name(htmlBody, typeBinary)); len(page) > 0 {
-		if _, err := html.Extract(page, w); err != nil {
+		if _, err := html.ExtractUTF8([]byte(codepage.Decode(cmp.Or(fixed[htmlCodePage].U32(0), message.codePage), page)), w); err != nil {
 			return metadata, err
 		}
 	} else if body := message.text(plainBody); body != "" {
