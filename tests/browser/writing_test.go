@@ -94,6 +94,23 @@ func TestTwoUsersRunsWithOneIDStayApart(t *testing.T) {
 	w.see("1 file will change", "Deleted b.md")
 }
 
+func TestUndoNamesTheOtherRepositoriesOfARun(t *testing.T) {
+	w := newWorkspace(t)
+	for _, name := range []string{"brain", "untouched"} {
+		w.mira.Do(http.MethodPost, "/projects/acme/repos", map[string]string{"name": name, "kind": "knowledge"}).Want(http.StatusCreated)
+	}
+	agent := w.agent("analyst", "night-7")
+	put(agent, "Work", files{"a.md": "a\n"})
+	agent.Do(http.MethodPut, "/repos/acme/brain/file?path=memory.md&message=Remember", "a\n").Want(http.StatusOK)
+	w.open(pages + "history")
+	w.click("Undo run…")
+	w.see("also worked in other repositories")
+	assert.NotContains(t, w.text(), "Review untouched")
+	w.photograph("undo-elsewhere")
+	w.click("Review brain")
+	w.see("Remember", "memory.md")
+}
+
 func TestUploadsNeverReplaceUnseenWork(t *testing.T) {
 	w := newWorkspace(t)
 	agent := w.agent("analyst", "night-7")

@@ -1,6 +1,6 @@
 // Undo, revert and restore. Each shows what it would change before it changes anything.
 
-import { problemOf } from "../lib/api.js";
+import { get, getAll, problemOf, queryString } from "../lib/api.js";
 import { fill, go, h } from "../lib/dom.js";
 import { count, when } from "../lib/format.js";
 import { differences } from "./diff.js";
@@ -16,6 +16,7 @@ import { errorNotice, notice, toast } from "./notices.js";
  * @property {string} route
  * @property {object} request
  * @property {(change: PathChange) => Child} describe
+ * @property {Child} [caveat]
  */
 
 /** @param {Repo} repo @param {string} run @param {string} [user] Whose, since two users may give runs one id. */
@@ -23,10 +24,41 @@ export function undoRun(repo, run, user) {
   preview(
     repo,
     `Undo run ${run}?`,
-    "Everything this run did is taken back. What others did since then stays.",
+    "All that this run did here is taken back. What others did since then stays.",
     "Undo the run",
-    async () => ({ route: "undo", request: { run, user }, describe: changeLabel }),
+    async () => ({
+      route: "undo",
+      request: { run, user },
+      describe: changeLabel,
+      caveat: await workElsewhere(repo, run, user),
+    }),
   );
+}
+
+/** Names the project's other repositories that a run wrote to. @param {Repo} repo @param {string} run @param {string} [user] */
+async function workElsewhere({ project, name: own }, run, user) {
+  /** @type {Repository[]} */
+  const repositories = await getAll(`/projects/${project}/repos`);
+  const links = await Promise.all(
+    repositories
+      .filter(({ name }) => name !== own)
+      .map(async ({ name }) => {
+        // One that is away may hold some of the run's work too, and must not stop this undo.
+        const touched = await get(`/repos/${project}/${name}/history`, { run, user, limit: 1 }).then(
+          ({ items }) => items.length > 0,
+          () => true,
+        );
+        return (
+          touched &&
+          h(
+            "a",
+            { class: "button", href: `#/p/${project}/${name}/changes${queryString({ run, user })}` },
+            `Review ${name}`,
+          )
+        );
+      }),
+  );
+  return links.some(Boolean) && notice("info", "The run also worked in other repositories. Undo it in each.", links);
 }
 
 /** @param {Repo} repo @param {number} version */
@@ -88,7 +120,7 @@ async function preview(repo, title, effect, confirm, makePlan) {
       closeButton(changes.length ? "Cancel" : "Close"),
       changes.length > 0 && h("button", { class: "primary" }, skipped.length ? "Undo the rest" : confirm),
     ];
-    fill(content, form(apply, [summary, skipped.length > 0 && leftAlone(skipped)], buttons));
+    fill(content, form(apply, [summary, skipped.length > 0 && leftAlone(skipped), plan.caveat], buttons));
   } catch (error) {
     fill(content, errorNotice(error), h("div", { class: "actions" }, closeButton("Close")));
   }
