@@ -1,0 +1,96 @@
+package formats_test
+
+import (
+	"archive/tar"
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"errors"
+	"flag"
+	"net/http"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/artifact"
+	"bothy.example/bothy/tests/harness"
+)
+
+const (
+	files, brain = "/repos/acme/files", "/repos/acme/brain"
+	memo         = "The roof needs slates."
+	tenYears     = 315_360_000
+)
+
+var write = flag.String("write", "", "write the fixture of this `name` with today's bothyd") //nolint:gochecknoglobals // A flag is one.
+
+func TestWriteFixture(t *testing.T) {
+	if *write == "" {
+		t.Skip("needs -write NAME")
+	}
+	dir := t.TempDir()
+	server := harness.Start(t, harness.Options{Data: filepath.Join(dir, "data")})
+	known := populate(t, server)
+	operate(t, server.Options, 0, "backup", filepath.Join(dir, "backup"))
+	server.Stop()
+	encoded, err := json.Marshal(known)
+	require.NoError(t, errors.Join(err, os.WriteFile(filepath.Join(dir, factsFile), encoded, 0o600)))
+
+	var plain, zipped bytes.Buffer
+	archive, zipper := tar.NewWriter(&plain), gzip.NewWriter(&zipped)
+	require.NoError(t, errors.Join(archive.AddFS(os.DirFS(dir)), archive.Close()))
+	for _, local := range []string{dir, harness.Bin(t)} {
+		require.False(t, bytes.Contains(plain.Bytes(), []byte(local)), "the fixture names %s", local)
+	}
+	_, err = plain.WriteTo(zipper)
+	require.NoError(t, errors.Join(err, zipper.Close(), os.WriteFile(filepath.Join("testdata", *write+".tar.gz"), zipped.Bytes(), 0o644)))
+}
+
+// populate stores one of everything.
+func populate(t *testing.T, server *harness.Server) facts {
+	admin := server.Admin()
+	admin.CreateProject("acme")
+	admin.Do("POST", "/projects/acme/repos", `{"name": "brain", "kind": "knowledge"}`).Want(http.StatusCreated)
+	writer, reader := admin.CreateUser("mira"), admin.CreateUser("rui")
+	admin.SetMember("acme", "mira", models.RoleWriter)
+	admin.SetMember("acme", "rui", models.RoleReader)
+	token := writer.CreateAgentToken("acme", models.CreateAgentTokenRequest{Agent: "analyst", Run: "night-7", WritePaths: []string{"files/notes", "brain"}, TTLSeconds: tenYears})
+	agent := server.As(token.Token)
+
+	writer.Do("PUT", files+"/file?path=old.md", "folded away\n").Want(http.StatusOK)
+	writer.Do("PUT", files+"/file?path=photo.png", "large\x00file").Want(http.StatusOK)
+	writer.Do("PUT", files+"/file?path=memo.rtf", `{\rtf1 `+memo+`}`).Want(http.StatusOK)
+	agent.Do("PUT", files+"/file?path=notes/caf%C3%A9.md", "first\r\n").Want(http.StatusOK)
+	agent.Do("PUT", brain+"/file?path=index.md", "# What we know\n").Want(http.StatusOK)
+	writer.Do("POST", files+"/submit", `{"message": "Rename", "changes": [{"op": "move", "path": "old.md", "to": "plan.md"}]}`).Want(http.StatusOK)
+	writer.Do("POST", files+"/revert", `{"version": 5}`).Want(http.StatusOK)
+	admin.Do("PATCH", files+"/contract", `{"max_deletes": 7, "keep_commits": 3, "keep_hours": 0}`).Want(http.StatusOK)
+	admin.Do("POST", files+"/compaction", nil).Want(http.StatusAccepted)
+	require.Eventually(t, func() bool {
+		return harness.Decode[models.Compaction](admin.Do("GET", files+"/compaction", nil)).OldestVersion == 3 &&
+			admin.Do("GET", files+"/text?path=memo.rtf", nil).Status == http.StatusOK
+	}, harness.Patience, harness.Tick)
+
+	known := facts{
+		Admin: admin.Token, Writer: writer.Token, Reader: reader.Token, Agent: token.Token, AgentExpires: *token.ExpiresAt,
+		Extractor: artifact.ExtractorVersion, Replies: map[string]json.RawMessage{}, Files: map[string][]byte{},
+	}
+	known.FirstResult = known.resend(server).Want(http.StatusOK).Body
+	for _, route := range []string{
+		"/users", "/users/mira/tokens", "/projects", "/projects/acme/members", "/projects/acme/repos", "/keys",
+		files + "/head", files + "/contract", files + "/compaction", files + "/history", files + "/tree?recursive=true", files + "/blame?path=notes/caf%C3%A9.md",
+		brain + "/head", brain + "/contract", brain + "/history",
+	} {
+		known.Replies[route] = admin.Do("GET", route, nil).Want(http.StatusOK).Body
+	}
+	for _, route := range []string{
+		files + "/file?path=old.md", files + "/file?path=plan.md&version=5", files + "/file?path=photo.png", files + "/file?path=memo.rtf",
+		files + "/file?path=notes/caf%C3%A9.md", brain + "/file?path=index.md",
+	} {
+		known.Files[route] = download(t, admin, route)
+	}
+	return known
+}
