@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/getkin/kin-openapi/openapi3"
+	"github.com/golang-jwt/jwt/v5"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -100,7 +101,8 @@ func (s *stage) cast() {
 		return of.CreateAgentToken(project, request)
 	}
 	full := models.CreateAgentTokenRequest{}
-	expired, revoked, orphan := agent(owner, "acme", models.CreateAgentTokenRequest{TTLSeconds: 2}), agent(owner, "acme", full), agent(removed, "acme", full)
+	revoked, orphan, expired := agent(owner, "acme", full), agent(removed, "acme", full), agent(owner, "acme", models.CreateAgentTokenRequest{TTLSeconds: 3})
+	lapsed := s.As(expired.Token).Locate("acme/files").Credential
 	readOnly := agent(owner, "acme", models.CreateAgentTokenRequest{ReadOnly: true}).Token
 	s.As(revoked.Token).Do("GET", "/repos/acme/files/head", nil).Want(200)
 	owner.Do("DELETE", "/projects/acme/tokens/"+revoked.ID, nil).Want(204)
@@ -114,6 +116,15 @@ func (s *stage) cast() {
 
 	credential := owner.Locate("acme/files").Credential
 	unsigned := base64.RawURLEncoding.EncodeToString([]byte(`{"alg":"none"}`)) + "." + strings.Split(credential, ".")[1] + "."
+	// The published key, taken for a shared secret.
+	key := harness.Decode[models.KeySet](s.admin.Do("GET", "/keys", nil)).Keys[0]
+	forged, _, err := jwt.NewParser().ParseUnverified(credential, jwt.MapClaims{})
+	require.NoError(s.t, err)
+	forged.Method, forged.Header["alg"] = jwt.SigningMethodHS256, "HS256"
+	public, err := base64.RawURLEncoding.DecodeString(key.X)
+	require.NoError(s.t, err)
+	symmetric, err := forged.SignedString(public)
+	require.NoError(s.t, err)
 	const nowhere = "1 1 1 1 1 1 1 1 1 1 1"
 	s.actors = []actor{
 		{"no token", "", nowhere},
@@ -121,6 +132,8 @@ func (s *stage) cast() {
 		{"an expired token", expired.Token, nowhere},
 		{"a revoked token", revoked.Token, nowhere},
 		{"a removed member's agent", orphan.Token, nowhere},
+		{"an expired credential", lapsed, nowhere},
+		{"a credential of another algorithm", symmetric, nowhere},
 		{"an unsigned credential", unsigned, nowhere},
 		{"another cell's credential", s.admin.Locate("far/files").Credential, nowhere},
 		{"another cell's token", s.admin.CreateCellToken("north"), nowhere},

@@ -4,6 +4,7 @@ package cell
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -63,14 +64,15 @@ func (m *Member) Announced() bool { return m.announced.Load() }
 
 // Announce sends a heartbeat, with the cell's URL if this process is a way in, and refreshes the keys.
 func (m *Member) Announce(ctx context.Context, url string) error {
-	if _, err := m.control.Heartbeat(ctx, m.name, models.HeartbeatRequest{URL: url}); err != nil {
+	_, refused := m.control.Heartbeat(ctx, m.name, models.HeartbeatRequest{URL: url})
+	// A cell whose token was revoked still serves, and must still drop retired keys.
+	set, err := m.fetchKeys(ctx)
+	if err == nil {
+		m.Keys.Replace(set)
+	}
+	if err := cmp.Or(refused, err); err != nil {
 		return err
 	}
-	set, err := m.control.Keys(ctx)
-	if err != nil {
-		return err
-	}
-	m.Keys.Replace(set)
 	m.announced.Store(true)
 	return m.save(set)
 }

@@ -12,6 +12,8 @@ import (
 const (
 	sessionLifetime    = 30 * day
 	signInCodeLifetime = day
+	// sessionsPerToken keeps a token, which may be an agent's, from filling the catalog.
+	sessionsPerToken = 20
 )
 
 // Session is a signed-in browser.
@@ -73,6 +75,15 @@ func (s *Service) holderOfCode(tx *catalog.Tx, code string) (Caller, error) {
 }
 
 func (s *Service) startSession(tx *catalog.Tx, c Caller) (Session, error) {
+	var siblings []catalog.Token
+	for _, hash := range tx.HeldTokens(userTokens(c.user.ID)).All() {
+		if held, _ := tx.Tokens().Get(hash); held.Parent != "" && held.Parent == c.token.Hash {
+			siblings = append(siblings, held)
+		}
+	}
+	if len(siblings) >= sessionsPerToken {
+		forget(tx, siblings[0])
+	}
 	session := s.mint(tx, c.user, catalog.Token{
 		Kind: catalog.Session, Holder: userTokens(c.user.ID), Label: "browser session", Parent: c.token.Hash, ExpiresAt: c.until,
 	}, sessionLifetime)

@@ -4,11 +4,9 @@ package proxy
 
 import (
 	"context"
-	"errors"
 	"log/slog"
 	"net/http"
 	"strings"
-	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
@@ -22,11 +20,6 @@ import (
 	"bothy.example/bothy/server/internal/requestlog"
 	"bothy.example/bothy/server/internal/rest"
 )
-
-// recheckInterval is how long an event stream may outlive its token.
-const recheckInterval = time.Second
-
-var errStreamOver = errors.New("the event stream was ended")
 
 // Config describes what one process can reach.
 type Config struct {
@@ -104,6 +97,9 @@ func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		defer stop()
 		r = r.WithContext(ctx)
 	}
+	if r.ContentLength != 0 && !credential.Resembles(secret) {
+		r = p.recheckAfterBody(r, secret, to)
+	}
 	r.Header.Set("Authorization", "Bearer "+location.Credential)
 	if location.Cell == p.Cell {
 		p.noteCaller(r.Context(), location.Credential)
@@ -144,27 +140,4 @@ func (p *proxy) noteCaller(ctx context.Context, credential string) {
 	if grant.Actor.Agent != "" {
 		requestlog.Note(ctx, slog.String("agent", grant.Actor.Agent), slog.String("run", grant.Actor.Run))
 	}
-}
-
-// watch returns a context that ends once the secret would no longer be admitted.
-func (p *proxy) watch(ctx context.Context, secret string, to target) (_ context.Context, stop func()) {
-	ctx, cancel := context.WithCancelCause(ctx)
-	go func() {
-		defer cancel(errStreamOver)
-		ticker := time.NewTicker(recheckInterval)
-		defer ticker.Stop()
-		for {
-			select {
-			case <-ctx.Done():
-				return
-			case <-p.Serving.Done():
-				return
-			case <-ticker.C:
-				if _, err := p.admit(ctx, secret, to); err != nil {
-					return
-				}
-			}
-		}
-	}()
-	return ctx, func() { cancel(nil) }
 }

@@ -235,6 +235,42 @@ func TestTheReplySaysWhetherAWriteMayHaveLanded(t *testing.T) {
 	assert.Contains(t, got, `"outcome_unknown"`)
 }
 
+func TestALaterRefusalDoesNotDenyAnEarlierAttempt(t *testing.T) {
+	for _, local := range []bool{true, false} {
+		d := newDoor(t)
+		d.addReplica(d.serve(http.HandlerFunc(crash)))
+		busy := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			http.Error(w, "nothing was changed", http.StatusTooManyRequests)
+		})
+		if local {
+			d.Local = busy
+		} else {
+			d.addReplica(d.serve(busy))
+		}
+		_, got := d.call(http.MethodPost, files+"/submit", token, strings.NewReader("{}"), "Idempotency-Key", "k")
+		assert.Contains(t, got, `"outcome_unknown"`)
+		assert.NotContains(t, got, "nothing was changed")
+	}
+}
+
+func TestAReplicaThatJoinedMeanwhileIsTried(t *testing.T) {
+	d := newDoor(t)
+	var crashed atomic.Bool
+	d.addReplica(d.serve(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		crashed.Store(true)
+		crash(w, r)
+	})))
+	d.addReplica(d.serve(http.HandlerFunc(describe)))
+	d.Rank = func(string) []replica.Replica {
+		if crashed.Load() {
+			return d.replicas
+		}
+		return d.replicas[:1]
+	}
+	status, _ := d.call(http.MethodGet, files+"/head", token, nil)
+	assert.Equal(t, http.StatusOK, status)
+}
+
 func TestAFrozenReplicaIsLeftWhenItsLeaseEnds(t *testing.T) {
 	d := newDoor(t)
 	arrived := make(chan struct{})

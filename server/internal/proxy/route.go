@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/httputil"
 	"path"
+	"slices"
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/server/internal/replica"
@@ -30,10 +31,12 @@ func (p *proxy) route(w http.ResponseWriter, r *http.Request, to target, repoID 
 	defer out.close()
 	r.Header.Set(hopHeader, "1")
 	served, failure := p.hits, replica.ErrNone
-	for _, replica := range p.Rank(repoID) {
-		if replica.URL == p.Self {
+	for tried := []string{}; ; {
+		replica, found := p.nextReplica(repoID, tried)
+		if !found || replica.URL == p.Self {
 			break
 		}
+		tried = append(tried, replica.URL)
 		if failure = out.send(replica.Leased, p.Peers, replica.URL, keepHost); failure == nil {
 			served.Inc()
 			requestlog.Note(r.Context(), slog.String("replica", replica.URL))
@@ -42,15 +45,53 @@ func (p *proxy) route(w http.ResponseWriter, r *http.Request, to target, repoID 
 		if !out.canResend() {
 			return out.explain("the repository's replica", failure)
 		}
-		served = p.misses
+		if served = p.misses; out.reached.Load() && !out.reads() {
+			out.w = &doubting{ResponseWriter: w, r: r, doubt: out.explain("the repository's replica", failure)}
+		}
 	}
 	if p.Local == nil {
 		return out.explain("the repository's cell", failure)
 	}
 	served.Inc()
-	p.Local.ServeHTTP(w, out.request(r.Context()))
+	p.Local.ServeHTTP(out.w, out.request(r.Context()))
 	return nil
 }
+
+// nextReplica ranks anew, since replicas may have come and gone while one kept the request waiting.
+func (p *proxy) nextReplica(repoID string, tried []string) (replica.Replica, bool) {
+	for _, candidate := range p.Rank(repoID) {
+		if !slices.Contains(tried, candidate.URL) {
+			return candidate, true
+		}
+	}
+	return replica.Replica{}, false
+}
+
+// doubting answers for a write that an earlier replica may have landed. It replaces
+// the refusals that never got to its resend key, and would say that nothing was changed.
+type doubting struct {
+	http.ResponseWriter
+	r        *http.Request
+	doubt    error
+	replaced bool
+}
+
+func (d *doubting) WriteHeader(status int) {
+	if d.replaced = status == http.StatusUnauthorized || status == http.StatusTooManyRequests || status >= http.StatusInternalServerError; d.replaced {
+		rest.WriteProblem(d.ResponseWriter, d.r, d.doubt)
+		return
+	}
+	d.ResponseWriter.WriteHeader(status)
+}
+
+func (d *doubting) Write(p []byte) (int, error) {
+	if d.replaced {
+		return len(p), nil
+	}
+	return d.ResponseWriter.Write(p)
+}
+
+func (d *doubting) Unwrap() http.ResponseWriter { return d.ResponseWriter }
 
 // forward passes a request to another cell, as if it had been sent there: the links
 // in the reply must lead to that cell.

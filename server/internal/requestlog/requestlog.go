@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net/http"
 	"regexp"
+	"strings"
 	"sync"
 	"time"
 
@@ -19,7 +20,10 @@ const Header = "X-Request-Id"
 // maxPathBytes keeps a client from filling the log.
 const maxPathBytes = 300
 
-var plausibleID = regexp.MustCompile(`^[A-Za-z0-9_-]{8,64}$`)
+var (
+	plausibleID = regexp.MustCompile(`^[A-Za-z0-9_-]{8,64}$`)
+	token       = regexp.MustCompile(`bothy_[a-z2-7]{26}`)
+)
 
 type lineKey struct{}
 
@@ -51,8 +55,8 @@ func Handler(logger *slog.Logger, observe Observer, next http.Handler) http.Hand
 		w.Header().Set(Header, id)
 		l := &line{attrs: append(make([]slog.Attr, 0, 12),
 			slog.String("request_id", id),
-			slog.String("method", r.Method),
-			slog.String("path", r.URL.Path[:min(len(r.URL.Path), maxPathBytes)]),
+			slog.String("method", loggable(r.Method)),
+			slog.String("path", loggable(r.URL.Path)),
 			slog.String("remote", r.RemoteAddr),
 		)}
 		r = r.WithContext(context.WithValue(r.Context(), lineKey{}, l))
@@ -74,6 +78,14 @@ func Handler(logger *slog.Logger, observe Observer, next http.Handler) http.Hand
 		reply.CaptureMetrics(w, func(w http.ResponseWriter) { next.ServeHTTP(w, r) })
 		finished = true
 	})
+}
+
+// loggable also hides a token that was given in place of its id.
+func loggable(text string) string {
+	if strings.Contains(text, "bothy_") {
+		text = token.ReplaceAllString(text, "bothy_…")
+	}
+	return text[:min(len(text), maxPathBytes)]
 }
 
 func level(r *http.Request, status int) slog.Level {

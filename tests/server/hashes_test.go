@@ -1,0 +1,77 @@
+package server_test
+
+import (
+	"fmt"
+	"net/http"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/lfs"
+	"bothy.example/bothy/tests/harness"
+)
+
+func TestAHashBringsNothingFromAnotherProject(t *testing.T) {
+	t.Parallel()
+	const ours, theirs, memo = "/repos/mine/files", "/repos/acme/files", `{\rtf1 The secret is slate.}`
+	server := harness.Start(t, harness.Options{})
+	admin := server.Admin()
+	admin.CreateProject("acme")
+	admin.Do("PUT", theirs+"/file?path=memo.pdf", memo).Want(200)
+	admin.Do("PUT", theirs+"/file?path=plan.md", "The secret plan").Want(200)
+	// This also leaves the objects and the text in the server's caches.
+	require.Eventually(t, func() bool {
+		return len(harness.Decode[models.SearchPage](admin.Do("GET", theirs+"/search?q=secret", nil)).Items) == 2
+	}, harness.Patience, harness.Tick)
+	head, pointer := harness.Decode[models.Head](admin.Do("GET", theirs+"/head", nil)), lfs.PointerTo([]byte(memo))
+	object := fmt.Sprintf(`{"oid": %q, "size": %d}`, pointer.OID, pointer.Size)
+	outsider := admin.CreateUser("olga")
+	outsider.CreateProject("mine")
+
+	t.Run("by LFS", func(t *testing.T) {
+		batch := func(operation string) models.LFSTransfer {
+			return harness.Decode[models.LFSBatchReply](outsider.Do("POST", ours+"/lfs/batch", fmt.Sprintf(`{"operation": %q, "objects": [%s]}`, operation, object)).Want(200)).Objects[0]
+		}
+		assert.Equal(t, http.StatusNotFound, batch("download").Error.Code)
+		link := batch("upload").Actions["upload"].Href
+		require.NotEmpty(t, link, "it does not even learn that the object exists")
+		for _, altered := range []string{link, strings.Replace(link, outsider.Locate("mine/files").RepoID, admin.Locate("acme/files").RepoID, 1)} {
+			reply, err := harness.NewClient(t, altered, "").Try("GET", "", nil)
+			require.NoError(t, err)
+			reply.Want(http.StatusForbidden)
+		}
+	})
+	t.Run("by a pointer", func(t *testing.T) {
+		outsider.Do("POST", ours+"/submit", `{"changes": [{"op": "put", "path": "a.pdf", "lfs": `+object+`}]}`).Want(422)
+		outsider.Do("PUT", ours+"/file?path=a.pdf", pointer.Bytes()).Want(422)
+	})
+	t.Run("by Git", func(t *testing.T) {
+		dir, remote := t.TempDir(), strings.Replace(server.URL, "//", "//x:"+outsider.Token+"@", 1)+"/git/mine/files.git"
+		git := func(script string) (string, error) {
+			command := exec.Command("sh", "-ec", script)
+			command.Dir = dir
+			command.Env = append(command.Environ(), "GIT_CONFIG_GLOBAL=/dev/null", "GIT_CONFIG_NOSYSTEM=1", "REMOTE="+remote)
+			output, err := command.CombinedOutput()
+			return string(output), err
+		}
+		output, err := git(`git clone "$REMOTE" .; git config user.name O; git config user.email o@example.com`)
+		require.NoError(t, err, output)
+		for _, id := range []string{head.Commit, head.Tree} {
+			output, err = git("git fetch origin " + id)
+			assert.Error(t, err, output)
+		}
+		// A commit that names their tree, in a pack that leaves the tree out.
+		output, err = git(`commit=$(printf 'tree ` + head.Tree + `\nparent %s\nauthor O <o@example.com> 1 +0000\ncommitter O <o@example.com> 1 +0000\n\nm\n' $(git rev-parse HEAD) | git hash-object -t commit -w --stdin)
+			printf '%s %s refs/heads/main\000report-status0000' $(git rev-parse HEAD) $commit; echo $commit | git pack-objects -q --stdout`)
+		require.NoError(t, err, output)
+		reply, err := outsider.Try("POST", "/git/mine/files.git/git-receive-pack", fmt.Sprintf("%04x", 4+strings.Index(output, "0000PACK"))+output)
+		require.NoError(t, err)
+		assert.Contains(t, string(reply.Body), "ng refs/heads/main contract_violation")
+	})
+	assert.Zero(t, harness.Decode[models.Head](outsider.Do("GET", ours+"/head", nil)).Version)
+	assert.Empty(t, harness.Decode[models.SearchPage](outsider.Do("GET", ours+"/search?q=secret", nil)).Items)
+}
