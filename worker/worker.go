@@ -11,7 +11,6 @@ import (
 	"io"
 	"log/slog"
 	"os"
-	"path/filepath"
 	"runtime"
 	"sync"
 	"time"
@@ -43,7 +42,7 @@ type Config struct {
 	Command []string
 
 	// CacheDir keeps the compiled PDF engine, which is machine code: only the
-	// server's user may write there. The default is in the user's cache folder.
+	// server's user may write there. With none, each child compiles it.
 	CacheDir string
 	// TempDir holds documents while they are parsed. The default is the system's.
 	TempDir string
@@ -96,7 +95,7 @@ func New(config Config) (*Pool, error) {
 	if config.Size < 0 {
 		return nil, errors.New("the number of parsers cannot be negative")
 	}
-	config.CacheDir = cmp.Or(os.Getenv(CacheVariable), config.CacheDir, userCacheDir())
+	config.CacheDir = cmp.Or(os.Getenv(CacheVariable), config.CacheDir)
 	config.Size = cmp.Or(config.Size, min(max(runtime.GOMAXPROCS(0), 2), 8))
 	config.IdleTime = cmp.Or(config.IdleTime, 30*time.Second)
 	config.Limits = config.Limits.withDefaults()
@@ -109,14 +108,6 @@ func New(config Config) (*Pool, error) {
 	}
 	pool.children = &children{config: config, running: pool.metrics.children}
 	return pool, nil
-}
-
-func userCacheDir() string {
-	dir, err := os.UserCacheDir()
-	if err != nil {
-		return ""
-	}
-	return filepath.Join(dir, "bothy", "parser")
 }
 
 // Run works until ctx ends, riding out outages, and returns nil once every

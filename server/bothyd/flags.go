@@ -44,6 +44,7 @@ func addTestFlags(flags *pflag.FlagSet, config *app.Config) {
 		"link-lifetime":        &config.LinkLifetime,
 		"collection-grace":     &config.CollectionGrace,
 		"maintenance-interval": &config.MaintenanceInterval,
+		"stall-timeout":        &config.StallTimeout,
 		"undelete-window":      &config.UndeleteWindow,
 	} {
 		flags.DurationVar(duration, name, 0, "")

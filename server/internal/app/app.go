@@ -26,6 +26,8 @@ const (
 	folderIDFile   = "folder.id"
 	catalogFile    = "catalog.db"
 	ledgerFile     = "ledger.db"
+	restoringFile  = "restoring"
+	cacheFolder    = "cache"
 	blobsFolder    = "blobs"
 )
 
@@ -61,6 +63,9 @@ func Serve(ctx context.Context, config Config, logger *slog.Logger, greeting io.
 	p := &process{Config: config, logger: logger, metrics: newMetrics(config.Version), routes: http.NewServeMux(), serving: serving}
 	p.rate = ratelimit.New(config.RateLimit, time.Now)
 
+	if err := checkRestored(config.Data); err != nil {
+		return err
+	}
 	// The port comes first: a first start that failed on it would spend the sign-in link unseen.
 	if p.network, err = listen(config); err != nil {
 		return err

@@ -6,6 +6,8 @@ import (
 	"crypto/rand"
 	"io"
 	"net/http"
+	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -18,6 +20,7 @@ import (
 	"bothy.example/bothy/server/internal/control"
 	"bothy.example/bothy/server/internal/credential"
 	"bothy.example/bothy/server/internal/gitservice"
+	"bothy.example/bothy/server/internal/intake"
 	"bothy.example/bothy/server/internal/proxy"
 	"bothy.example/bothy/server/internal/replica"
 	"bothy.example/bothy/server/internal/repo"
@@ -25,7 +28,14 @@ import (
 	"bothy.example/bothy/worker"
 )
 
-const defaultLinkLifetime = 15 * time.Minute
+const (
+	defaultLinkLifetime = 15 * time.Minute
+
+	// bodyBudget is what the largest body needs.
+	bodyBudget = 384 << 20
+	// bodyPatience is less than the 30 seconds after which the SDK takes silence for an outage.
+	bodyPatience = 20 * time.Second
+)
 
 // addCell adds the proxy, git and worker roles. A control plane alone gets a proxy that only forwards.
 func (p *process) addCell(ctx context.Context) error {
@@ -41,9 +51,11 @@ func (p *process) addCell(ctx context.Context) error {
 			return err
 		}
 		if p.plays(roleGit) {
-			if door.Local, err = gitservice.New(gitservice.Config{Repos: repos, Spec: p.spec, Verify: p.counted(door.Verify), PublicURL: p.PublicURL}); err != nil {
+			service, err := gitservice.New(gitservice.Config{Repos: repos, Spec: p.spec, Verify: p.counted(door.Verify), PublicURL: p.PublicURL})
+			if err != nil {
 				return err
 			}
+			door.Local = intake.New(bodyBudget, bodyPatience, service)
 			p.jobs = append(p.jobs, repos.Run)
 			p.every(p.maintenanceInterval(), "remove deleted repositories", func(ctx context.Context) error { return p.member.Reap(ctx, repos.Remove) })
 		}
@@ -123,13 +135,22 @@ func (p *process) addRepositories(ctx context.Context) (*repo.Service, error) {
 	}
 	pool, err := worker.New(worker.Config{
 		Outbox: heads, Source: repos, Artifacts: artifacts, Command: p.ParserCommand, Size: p.Parsers,
-		Logger: p.logger, Metrics: p.metrics, CrashAt: trap,
+		CacheDir: p.parserCache(), Logger: p.logger, Metrics: p.metrics, CrashAt: trap,
 	})
 	if err != nil {
 		return nil, err
 	}
 	p.jobs = append(p.jobs, pool.Run)
 	return repos, nil
+}
+
+// parserCache is the user's cache folder or, for a user without a home, one in the data folder.
+func (p *process) parserCache() string {
+	base, err := os.UserCacheDir()
+	if dir := filepath.Join(base, "bothy", "parser"); err == nil && os.MkdirAll(dir, 0o700) == nil {
+		return dir
+	}
+	return p.stores.data.Path(cacheFolder)
 }
 
 // trappedTexts marks the step between the two writes that store a parsed document.

@@ -17,10 +17,16 @@ func Check(ctx context.Context, config Storage, repair bool, logger *slog.Logger
 			return err
 		}
 		var faults, versions, objects int64
+		if err := i.checkCatalog(ctx); err != nil {
+			fmt.Fprintf(out, "FAULT: %v\n", err)
+			faults++
+		}
 		for _, id := range slices.Sorted(maps.Keys(names)) {
 			checkup, err := i.repos.Check(ctx, id, repair)
-			if err != nil {
-				return fmt.Errorf("cannot check %s: %w", names[id], err)
+			if ctx.Err() != nil {
+				return ctx.Err()
+			} else if err != nil {
+				checkup.Faults = append(checkup.Faults, "it cannot be checked: "+err.Error())
 			}
 			for _, repaired := range checkup.Repairs {
 				fmt.Fprintf(out, "repaired %s: %s\n", names[id], repaired)

@@ -60,6 +60,7 @@ type Config struct {
 	CollectionGrace     time.Duration
 	MaintenanceInterval time.Duration
 	UndeleteWindow      time.Duration
+	StallTimeout        time.Duration
 	CrashAt             string
 }
 

@@ -67,15 +67,19 @@ func (s *stores) openOwnCatalog(ctx context.Context) (*catalog.Catalog, error) {
 		return nil, err
 	}
 	records, err := s.openCatalog(ctx)
-	if err != nil {
-		return nil, err
+	if err == nil && recorded["catalog"] != "" {
+		err = s.checkUsed(ctx, records)
 	}
+	return records, err
+}
+
+func (s *stores) checkUsed(ctx context.Context, records *catalog.Catalog) error {
 	revision, err := records.Revision(ctx)
-	if err == nil && revision == 0 && recorded["catalog"] != "" {
+	if err == nil && revision == 0 {
 		err = fmt.Errorf("the data folder %s has been in use, but its catalog in %s is empty: check the address, restore the catalog, or give another --data",
 			s.data.Path(""), s.database())
 	}
-	return records, err
+	return err
 }
 
 // bootstrap returns nil on every start but the first.
@@ -126,25 +130,20 @@ func (s *stores) openSharedCatalog(ctx context.Context) (*catalog.Catalog, error
 
 // AdminToken makes a new token for the user admin, beside a running server too, and saves it as admin.token.
 func AdminToken(ctx context.Context, config Storage, logger *slog.Logger) (token string, err error) {
-	if _, err := os.Stat(config.Data); err != nil {
-		return "", fmt.Errorf("there is no data folder at %s: give the server's --data", config.Data)
-	}
-	s, err := openStores(ctx, config, logger)
-	if err != nil {
-		return "", err
-	}
-	defer func() { err = errors.Join(err, s.Close()) }()
-	if _, err := s.data.Compare(s.catalogPlacement()); err != nil {
-		return "", err
-	}
-	records, err := s.openSharedCatalog(ctx)
-	if err == nil {
-		token, err = control.New(control.Config{Catalog: records}).RecoverAdmin(ctx)
-	}
-	if errors.Is(err, control.ErrNotStarted) {
-		return "", fmt.Errorf("%w: give the control plane's --data and --redis", err)
-	} else if err != nil {
-		return "", err
-	}
-	return token, s.data.Write(adminTokenFile, []byte(token+"\n"))
+	err = withUsedStores(ctx, config, logger, func(s *stores) error {
+		if _, err := s.data.Compare(s.catalogPlacement()); err != nil {
+			return err
+		}
+		records, err := s.openSharedCatalog(ctx)
+		if err == nil {
+			token, err = control.New(control.Config{Catalog: records}).RecoverAdmin(ctx)
+		}
+		if errors.Is(err, control.ErrNotStarted) {
+			return fmt.Errorf("%w: give the control plane's --data and --redis", err)
+		} else if err != nil {
+			return err
+		}
+		return s.data.Write(adminTokenFile, []byte(token+"\n"))
+	})
+	return token, err
 }

@@ -5,14 +5,12 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
 	"strings"
 
+	"bothy.example/bothy/internal/shellword"
 	"bothy.example/bothy/server/internal/control"
 	"bothy.example/bothy/server/internal/controlapi"
 )
-
-var needsNoQuotes = regexp.MustCompile(`^[\w./:@+-]+$`)
 
 // greet says where the process listens and what to type next. Only the first start has a welcome.
 func (p *process) greet(w io.Writer, welcome *control.Welcome) {
@@ -30,17 +28,10 @@ func (p *process) greet(w io.Writer, welcome *control.Welcome) {
 	if _, err := os.Stat(tokenFile); err != nil {
 		return
 	}
-	fmt.Fprintf(&text, "\nTo use it from another terminal:\n\n    export BOTHY_URL=%s BOTHY_TOKEN=$(cat %s)\n", shellQuote(url), shellQuote(tokenFile))
+	fmt.Fprintf(&text, "\nTo use it from another terminal:\n\n    export BOTHY_URL=%s BOTHY_TOKEN=$(cat %s)\n", shellword.Quote(url), shellword.Quote(tokenFile))
 	if welcome != nil {
 		text.WriteString("    bothy project create acme\n    bothy checkout acme\n\n")
 	} else {
 		text.WriteString("    bothy project list\n\n")
 	}
-}
-
-func shellQuote(word string) string {
-	if needsNoQuotes.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

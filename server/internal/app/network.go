@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"crypto/tls"
 	"crypto/x509"
 	"fmt"
@@ -23,6 +24,8 @@ const (
 // network is how a process is reached, and how it reaches others.
 type network struct {
 	listener net.Listener
+	// patience is how long a client may be silent.
+	patience time.Duration
 	// tls is nil for plain HTTP.
 	tls *tls.Config
 	// peers reaches the replicas of this cell, and outside the control plane and other cells.
@@ -30,7 +33,7 @@ type network struct {
 }
 
 func listen(config Config) (*network, error) {
-	n := &network{peers: newTransport(peerDialTimeout), outside: newTransport(outsideDialTimeout)}
+	n := &network{patience: cmp.Or(config.StallTimeout, defaultStallTimeout), peers: newTransport(peerDialTimeout), outside: newTransport(outsideDialTimeout)}
 	n.outside.Proxy = http.ProxyFromEnvironment
 	if config.TLSCert != "" {
 		pair, err := tls.LoadX509KeyPair(config.TLSCert, config.TLSKey)
@@ -71,7 +74,7 @@ func trustNamesakes(own *x509.Certificate) *tls.Config {
 }
 
 func (n *network) serve(server *http.Server) error {
-	listener := stall.Listener(stallTimeout, n.listener)
+	listener := stall.Listener(n.patience, n.listener)
 	if n.tls != nil {
 		return server.ServeTLS(listener, "", "")
 	}

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"maps"
 	"os"
 
+	"bothy.example/bothy/internal/blob"
 	"bothy.example/bothy/server/internal/catalog"
 	"bothy.example/bothy/server/internal/datadir"
 	"bothy.example/bothy/server/internal/repo"
@@ -19,14 +21,12 @@ type installation struct {
 	*stores
 	records *catalog.Catalog
 	repos   *repo.Service
+	blobs   blob.Store
 }
 
 // withInstallation opens what a server has used, which may still be running.
 func withInstallation(ctx context.Context, config Storage, logger *slog.Logger, work func(installation) error) error {
-	if _, err := os.Stat(config.Data); err != nil {
-		return fmt.Errorf("there is no data folder at %s: give the server's --data", config.Data)
-	}
-	return withStores(ctx, config, logger, func(s *stores) error {
+	return withUsedStores(ctx, config, logger, func(s *stores) error {
 		recorded, err := s.data.Compare(s.placement(true, true))
 		if err != nil {
 			return err
@@ -39,6 +39,18 @@ func withInstallation(ctx context.Context, config Storage, logger *slog.Logger, 
 			return err
 		}
 		return work(opened)
+	})
+}
+
+func withUsedStores(ctx context.Context, config Storage, logger *slog.Logger, work func(*stores) error) error {
+	if _, err := os.Stat(config.Data); err != nil {
+		return fmt.Errorf("there is no data folder at %s: give the server's --data", config.Data)
+	}
+	return withStores(ctx, config, logger, func(s *stores) error {
+		if err := cmp.Or(checkRestored(config.Data), s.data.CheckOwner()); err != nil {
+			return err
+		}
+		return work(s)
 	})
 }
 
@@ -76,8 +88,17 @@ func (s *stores) openInstallation(ctx context.Context, hasCatalog, hasCell bool)
 	if config.Blobs, _, err = s.openBlobs(ctx, defaultLinkLifetime); err != nil {
 		return opened, err
 	}
+	opened.blobs = config.Blobs
 	opened.repos, err = repo.NewService(config)
 	return opened, err
+}
+
+// checkCatalog notices a catalog that was lost, since opening one makes it anew.
+func (i installation) checkCatalog(ctx context.Context) error {
+	if i.records == nil {
+		return nil
+	}
+	return i.checkUsed(ctx, i.records)
 }
 
 // repoNames maps the cell's repositories to what to call them. Those that only the

@@ -26,8 +26,8 @@ const (
 	// idleTimeout is longer than the one of Go's clients and of common load balancers,
 	// so that they are the ones to close a connection.
 	idleTimeout = 2 * time.Minute
-	// stallTimeout limits silence, and so spares a transfer of any length.
-	stallTimeout = 5 * time.Minute
+	// defaultStallTimeout limits silence, and so spares a transfer of any length.
+	defaultStallTimeout = 5 * time.Minute
 	// drainTimeout fits within the 30 seconds that Kubernetes allows.
 	drainTimeout = 25 * time.Second
 )
@@ -49,7 +49,7 @@ func (p *process) handler() (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	return requestlog.Handler(p.logger, observeRequests(p.metrics), stall.Bodies(stallTimeout, webauth.CORS(p.CORSOrigins, sessions))), nil
+	return requestlog.Handler(p.logger, observeRequests(p.metrics), stall.Bodies(p.network.patience, webauth.CORS(p.CORSOrigins, sessions))), nil
 }
 
 // every adds a job that outlasts failures, and logs the first of a series.
@@ -77,8 +77,8 @@ func (p *process) every(interval time.Duration, what string, work func(context.C
 // run serves until p.serving ends or a job fails. Jobs stop only after the drain.
 func (p *process) run(handler http.Handler, stopServing func()) error {
 	server := &http.Server{
-		Handler: handler, TLSConfig: p.network.tls, ReadHeaderTimeout: headerTimeout, IdleTimeout: idleTimeout, MaxHeaderBytes: maxHeaderBytes,
-		ErrorLog: slog.NewLogLogger(p.logger.Handler(), slog.LevelWarn),
+		Handler: handler, TLSConfig: p.network.tls, ReadHeaderTimeout: min(headerTimeout, p.network.patience),
+		IdleTimeout: idleTimeout, MaxHeaderBytes: maxHeaderBytes, ErrorLog: slog.NewLogLogger(p.logger.Handler(), slog.LevelWarn),
 	}
 	working, stopWorking := context.WithCancel(context.WithoutCancel(p.serving))
 	var group errgroup.Group

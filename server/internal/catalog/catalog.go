@@ -28,6 +28,8 @@ type Store interface {
 	Get(ctx context.Context, key string) ([]byte, error)
 	// Scan returns up to limit entries with after < key < before, in byte order.
 	Scan(ctx context.Context, after, before string, limit int) ([]Entry, error)
+	// All returns every entry as of one moment, in no promised order.
+	All(ctx context.Context) ([]Entry, error)
 	// Commit applies the writes durably, all or none, if the revision is still the expected
 	// one. A nil value deletes. After any error but ErrStale the outcome is unknown.
 	Commit(ctx context.Context, expected int64, writes map[string][]byte) error

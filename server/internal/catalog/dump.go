@@ -3,29 +3,22 @@ package catalog
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"maps"
 )
-
-// dumpAttempts bounds how often a dump starts again because a record changed under it.
-const dumpAttempts = 100
 
 // Dump is every record, by key.
 type Dump map[string]json.RawMessage
 
 // Dump returns the catalog as it was at one moment.
 func (c *Catalog) Dump(ctx context.Context) (Dump, error) {
-	for range dumpAttempts {
-		dump := Dump{}
-		err := c.attempt(ctx, func(tx *Tx) error {
-			maps.Insert(dump, Table[json.RawMessage]{tx: tx}.All())
-			return nil
-		})
-		if !errors.Is(err, ErrStale) {
-			return dump, err
-		}
+	entries, err := c.store.All(ctx)
+	if err != nil {
+		return nil, outage(err)
 	}
-	return nil, errors.New("the catalog kept changing while it was read: try again at a quieter time")
+	dump := make(Dump, len(entries))
+	for _, entry := range entries {
+		dump[entry.Key] = entry.Value
+	}
+	return dump, nil
 }
 
 // Load fills an empty catalog, all at once. It gives ErrStale if the catalog has been used.

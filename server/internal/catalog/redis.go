@@ -86,6 +86,15 @@ func (r *Redis) Scan(ctx context.Context, after, before string, limit int) ([]En
 	return entries, err
 }
 
+// All implements Store.
+func (r *Redis) All(ctx context.Context) (entries []Entry, _ error) {
+	values, err := r.client.HGetAll(ctx, r.values).Result()
+	for key, value := range values {
+		entries = append(entries, Entry{key, []byte(value)})
+	}
+	return entries, err
+}
+
 // Commit implements Store.
 func (r *Redis) Commit(ctx context.Context, expected int64, writes map[string][]byte) error {
 	args := []any{expected}

@@ -53,8 +53,14 @@ func (s *SQLite) Get(_ context.Context, key string) (value []byte, err error) {
 
 // Scan implements Store.
 func (s *SQLite) Scan(_ context.Context, after, before string, limit int) ([]Entry, error) {
-	rows, err := s.db.Reader.Query(`SELECT key, value FROM entries WHERE key > ? AND key < ? ORDER BY key LIMIT ?`,
-		[]byte(after), []byte(before), limit)
+	return s.entries(`WHERE key > ? AND key < ? ORDER BY key LIMIT ?`, []byte(after), []byte(before), limit)
+}
+
+// All implements Store.
+func (s *SQLite) All(context.Context) ([]Entry, error) { return s.entries("") }
+
+func (s *SQLite) entries(condition string, args ...any) ([]Entry, error) {
+	rows, err := s.db.Reader.Query(`SELECT key, value FROM entries `+condition, args...)
 	if err != nil {
 		return nil, err
 	}

@@ -10,10 +10,12 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
+	"syscall"
 
-	"github.com/rogpeppe/go-internal/lockedfile"
+	"github.com/gofrs/flock"
+
+	"bothy.example/bothy/internal/fsync"
 )
 
 const (
@@ -58,6 +60,16 @@ func (d *Dir) Check() error {
 	return err
 }
 
+// CheckOwner keeps root from leaving files in another user's folder, which its server could not open.
+func (d *Dir) CheckOwner() error {
+	if info, err := os.Stat(d.Path(manifestFile)); err == nil && os.Geteuid() == 0 {
+		if owner := info.Sys().(*syscall.Stat_t).Uid; owner != 0 {
+			return fmt.Errorf("the server runs as user %d, and could not open files that root makes in %s: run this with sudo -u '#%[1]d'", owner, d.root)
+		}
+	}
+	return nil
+}
+
 // Read returns a file's content.
 func (d *Dir) Read(name string) ([]byte, error) { return os.ReadFile(d.Path(name)) }
 
@@ -72,23 +84,20 @@ func (d *Dir) Write(name string, content []byte) error {
 	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
 		return err
 	}
-	if err := os.Rename(file.Name(), d.Path(name)); err != nil || runtime.GOOS == "windows" {
+	if err := os.Rename(file.Name(), d.Path(name)); err != nil {
 		return err
 	}
-	folder, err := os.Open(d.root)
-	if err != nil {
-		return err
-	}
-	return errors.Join(folder.Sync(), folder.Close())
+	return fsync.Path(d.root)
 }
 
 // Locked runs work while no other process runs any. Calls do not nest.
 func (d *Dir) Locked(work func() error) error {
-	unlock, err := lockedfile.MutexAt(d.Path(lockFile)).Lock()
-	if err != nil {
+	// NFS grants an exclusive lock only on a file that is open for writing.
+	lock := flock.New(d.Path(lockFile), flock.SetFlag(os.O_CREATE|os.O_RDWR))
+	if err := lock.Lock(); err != nil {
 		return fmt.Errorf("cannot write in the data folder: %w", err)
 	}
-	defer unlock()
+	defer lock.Close()
 	return work()
 }
 

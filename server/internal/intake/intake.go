@@ -1,0 +1,152 @@
+// Package intake bounds the memory that large request bodies take together. A body
+// arrives at its client's pace, on disk, and only then waits for its share of memory,
+// so a slow client keeps nobody waiting.
+package intake
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"bothy.example/bothy/server/internal/problem"
+	"bothy.example/bothy/server/internal/rest"
+)
+
+const (
+	// freeBytes keeps ordinary writes out of all this.
+	freeBytes = 64 << 10
+	// heldBytes is as much of a body as waits in memory.
+	heldBytes = 256 << 10
+	// maxBody is the largest that any route takes whole.
+	maxBody = 64 << 20
+
+	// What a byte and a JSON value cost, by the time they are decoded and stored.
+	byteCost, valueCost = 6, 200
+)
+
+// Gate admits bodies to a handler while their estimated cost fits a budget.
+type Gate struct {
+	budget   int64
+	patience time.Duration
+	shares   *semaphore.Weighted
+	next     http.Handler
+}
+
+// New refuses a body that has waited for patience. One that costs more than the budget runs alone.
+func New(budget int64, patience time.Duration, next http.Handler) *Gate {
+	return &Gate{budget, patience, semaphore.NewWeighted(budget), next}
+}
+
+func (g *Gate) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if !takenWhole(r) {
+		g.next.ServeHTTP(w, r)
+		return
+	}
+	body := &spool{json: r.Method != http.MethodPut}
+	defer body.close()
+	err := body.fill(r.Body)
+	cost := min(body.cost, g.budget)
+	if err == nil {
+		err = g.wait(r.Context(), cost)
+	}
+	if err != nil {
+		rest.WriteProblem(w, r, err)
+		return
+	}
+	reply := &releasing{w, sync.OnceFunc(func() { g.shares.Release(cost) })}
+	defer reply.release()
+	r = r.WithContext(r.Context())
+	r.Body = io.NopCloser(body.reader())
+	g.next.ServeHTTP(reply, r)
+}
+
+// takenWhole leaves out small bodies, and those that are streamed or refused unread.
+func takenWhole(r *http.Request) bool {
+	if r.ContentLength < 0 && r.Method == http.MethodPut || strings.HasSuffix(r.URL.Path, "/git-receive-pack") {
+		return false
+	}
+	return r.ContentLength < 0 || r.ContentLength > freeBytes && r.ContentLength <= maxBody
+}
+
+func (g *Gate) wait(ctx context.Context, cost int64) error {
+	patient, cancel := context.WithTimeout(ctx, g.patience)
+	defer cancel()
+	if err := g.shares.Acquire(patient, cost); err == nil || ctx.Err() != nil {
+		return err
+	}
+	return problem.New(problem.Overloaded, "the server's memory for large requests is taken").WithHint("Nothing was changed. Try again shortly.")
+}
+
+// spool is a body whose start is in memory, and whose rest is in a file without a name.
+type spool struct {
+	json  bool
+	start []byte
+	file  *os.File
+	size  int64
+	cost  int64
+}
+
+// fill stops one byte past maxBody, which leaves the refusal to the route.
+func (s *spool) fill(body io.Reader) (err error) {
+	_, err = io.Copy(s, io.LimitReader(body, maxBody+1))
+	if _, onDisk := errors.AsType[*os.PathError](err); onDisk {
+		return problem.Outage("the server's temporary folder", err)
+	} else if err != nil {
+		return problem.New(problem.InvalidRequest, "the body was cut off").WithHint("Send it again.").WithCause(err)
+	}
+	return nil
+}
+
+func (s *spool) Write(p []byte) (_ int, err error) {
+	s.size += int64(len(p))
+	s.cost += int64(len(p)) * byteCost
+	if s.json {
+		// Marks within strings count too, which errs on the safe side.
+		s.cost += int64(bytes.Count(p, []byte(","))+bytes.Count(p, []byte("["))+bytes.Count(p, []byte("{"))) * valueCost
+	}
+	if s.size <= heldBytes {
+		s.start = append(s.start, p...)
+		return len(p), nil
+	}
+	if s.file == nil {
+		if s.file, err = os.CreateTemp("", "bothy-body-"); err == nil {
+			err = os.Remove(s.file.Name())
+		}
+		if err != nil {
+			return 0, err
+		}
+	}
+	return s.file.Write(p)
+}
+
+func (s *spool) reader() io.Reader {
+	if s.file == nil {
+		return bytes.NewReader(s.start)
+	}
+	return io.MultiReader(bytes.NewReader(s.start), io.NewSectionReader(s.file, 0, s.size))
+}
+
+func (s *spool) close() { _ = s.file.Close() } // It may be nil, and nothing in it is needed.
+
+// releasing gives a share back as the reply begins, since its client may read slowly.
+type releasing struct {
+	http.ResponseWriter
+	release func()
+}
+
+func (r *releasing) Write(p []byte) (int, error) {
+	r.release()
+	return r.ResponseWriter.Write(p)
+}
+
+func (r *releasing) Flush() { _ = http.NewResponseController(r.ResponseWriter).Flush() } // The next write fails too.
+
+func (r *releasing) Unwrap() http.ResponseWriter { return r.ResponseWriter }

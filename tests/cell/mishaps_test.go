@@ -1,0 +1,82 @@
+package cell_test
+
+import (
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"bothy.example/bothy/tests/harness"
+)
+
+// stoppedMachine has two projects, each with a file.
+func stoppedMachine(t *testing.T) harness.Options {
+	t.Parallel()
+	server := harness.Start(t, harness.Options{})
+	for _, project := range []string{"acme", "other"} {
+		server.Admin().CreateProject(project)
+		submit(server.Admin(), project, appendLine("a.md", "text")).Want(http.StatusOK)
+	}
+	server.Stop()
+	return server.Options
+}
+
+func TestARestoreOverwritesNothingAndIsNotServedUntilItEnds(t *testing.T) {
+	machine, backup, restored := stoppedMachine(t), t.TempDir(), harness.Options{Data: t.TempDir()}
+	operate(t, machine, 0, "backup", backup)
+	require.Contains(t, operate(t, harness.Options{Data: backup}, 1, "restore", backup), "holds other files")
+
+	repos := filepath.Join(backup, "repos")
+	require.NoError(t, os.Rename(repos, repos+".away"))
+	operate(t, restored, 1, "restore", backup)
+	require.Contains(t, operate(t, restored, 1, "serve", "--listen", "127.0.0.1:0"), "has not finished")
+	require.NoError(t, os.Rename(repos+".away", repos))
+	operate(t, restored, 0, "restore", backup)
+
+	// As if it had been killed at the very end.
+	require.NoError(t, os.WriteFile(filepath.Join(restored.Data, "restoring"), nil, 0o600))
+	operate(t, restored, 0, "restore", backup)
+	require.Contains(t, operate(t, restored, 0, "check"), "Checked 2 repositories, 4 versions")
+}
+
+func TestARestoreSparesNewerFilesInTheBucket(t *testing.T) {
+	t.Parallel()
+	c, backup := newCell(t).start(1), t.TempDir()
+	admin := c.acme()
+	admin.Do(http.MethodPut, route("acme", "file?path=old.pdf"), "old").Want(http.StatusOK)
+	operate(t, c.options, 0, "backup", backup)
+	admin.Do(http.MethodPut, route("acme", "file?path=new.pdf"), "new").Want(http.StatusOK)
+	drill := harness.Options{Data: t.TempDir(), Env: c.options.Env, Flags: append(slices.Clip(c.options.Flags), "--redis=")}
+	require.Contains(t, operate(t, drill, 1, "restore", backup), "new bucket")
+}
+
+func TestOneLostRepositoryStopsNeitherBackupNorCheck(t *testing.T) {
+	machine, backup := stoppedMachine(t), t.TempDir()
+	repos, err := filepath.Glob(filepath.Join(machine.Data, "repos", "*.git"))
+	require.NoError(t, err)
+	require.NoError(t, os.RemoveAll(repos[0]))
+	require.Regexp(t, `(?s)FAULT in.*Checked 2 repositories, 2 versions`, operate(t, machine, 1, "check"))
+	require.Contains(t, operate(t, machine, 1, "backup", backup), "is left out")
+	require.Contains(t, operate(t, harness.Options{Data: t.TempDir()}, 0, "restore", backup), "Restored 1 repositories")
+}
+
+func TestALostCatalogIsNoticed(t *testing.T) {
+	machine := stoppedMachine(t)
+	require.NoError(t, os.Remove(filepath.Join(machine.Data, "catalog.db")))
+	require.Contains(t, operate(t, machine, 1, "check"), "catalog in sqlite is empty")
+	require.Contains(t, operate(t, machine, 1, "backup", t.TempDir()), "catalog in sqlite is empty")
+}
+
+func TestRootKeepsOutOfAnotherUsersFolder(t *testing.T) {
+	if os.Geteuid() != 0 {
+		t.Skip("needs root")
+	}
+	machine := stoppedMachine(t)
+	require.NoError(t, os.Chown(filepath.Join(machine.Data, "bothy.json"), 1234, 1234))
+	for _, command := range [][]string{{"check"}, {"backup", t.TempDir()}, {"admin-token"}} {
+		require.Contains(t, operate(t, machine, 1, command...), "sudo -u '#1234'")
+	}
+}
