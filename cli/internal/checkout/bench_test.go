@@ -23,7 +23,7 @@ func BenchmarkCommands(b *testing.B) {
 				name string
 				run  func()
 			}{
-				{"checkout", func() { p.checkout() }},
+				{"checkout", func() { p.folder().create() }},
 				{"status", func() { s.status() }},
 				{"sync", func() { s.sync() }},
 				{"submit", func() { s.append("team-0/topic-0/note-0.md", "More.\n"); s.submit() }},

@@ -123,7 +123,7 @@ func explainDamage(root string, err error) error {
 
 func (c *Checkout) repo() (*bothy.Repo, error) {
 	if c.client == nil {
-		client, err := c.config.Connect(locate(c.root, c.state.Header))
+		client, err := c.config.Connect(locate(c.root, c.state.Origin))
 		if err != nil {
 			return nil, err
 		}

@@ -11,14 +11,11 @@ import (
 	"sync"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"bothy.example/bothy/cli/internal/checkout"
-	"bothy.example/bothy/cli/internal/checkout/state"
-	"bothy.example/bothy/cli/internal/checkout/worktree"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
 )
@@ -181,25 +178,6 @@ func TestInterruptions(t *testing.T) {
 		s.sync()
 		assert.Equal(t, "content\nmore\n", s.read("a.md"))
 	})
-}
-
-// tear empties a file as a power cut would. No program can do that and keep its stamp, so the record is made to match.
-func (s *sandbox) tear(path string) {
-	s.write(files{path: ""})
-	require.NoError(s.t, os.Chtimes(s.abs(path), time.Time{}, time.Now().Add(-time.Hour)))
-	tree, err := worktree.Open(s.root)
-	require.NoError(s.t, err)
-	defer tree.Close()
-	require.NoError(s.t, tree.Lock(s.t.Context(), nil))
-	store, err := state.Open(tree)
-	require.NoError(s.t, err)
-	defer store.Close()
-	empty, err := tree.Look(path, worktree.File{})
-	require.NoError(s.t, err)
-	entry := store.Edit(path)
-	empty.Stamp.Size = entry.Base.Size
-	entry.Disk.Stamp = empty.Stamp
-	require.NoError(s.t, store.Commit())
 }
 
 func TestOthersAtWorkInTheSameFolder(t *testing.T) {

@@ -110,6 +110,7 @@ func (c *Checkout) reattach(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	c.state.WakeAll()
 	for _, entry := range c.state.Select(tracked) {
 		c.state.Edit(entry.Path).Head, entry.By = state.Blob{}, nil
 	}

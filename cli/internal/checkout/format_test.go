@@ -23,10 +23,9 @@ func TestFormat1StillOpens(t *testing.T) {
 	location, err := checkout.Find(s.root)
 	require.NoError(t, err)
 	assert.Equal(t, "acme", location.Project)
-	assert.EqualValues(t, 4, location.Version)
 	assert.Equal(t, []string{"modify edited.md", "delete gone.md", "modify held.py", "both_edited clash.py"}, s.status())
 
-	s.resolve(checkout.Mine, "clash.py")
+	assert.EqualValues(t, 4, s.resolve(checkout.Mine, "clash.py").Version)
 	s.run(func(c *checkout.Checkout) error { return c.Discard(t.Context(), []string{"gone.md", "held.py"}) })
 	for path, want := range (files{"clash.py": "mine\n", "gone.md": "bye\n", "held.py": "theirs\n"}) {
 		assert.Equal(t, want, s.read(path))

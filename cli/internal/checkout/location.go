@@ -19,9 +19,6 @@ type Location struct {
 	URL     string
 	Project string
 	Repo    string
-	RepoID  string
-	// Version is the one that the checkout was last brought up to.
-	Version int64
 }
 
 // Find returns the nearest checkout at or above dir, or ErrNoCheckout.
@@ -45,12 +42,12 @@ func Find(dir string) (Location, error) {
 }
 
 func locationAt(root string) (Location, error) {
-	header, err := state.ReadHeader(filepath.Join(root, worktree.StateFile))
-	return locate(root, header), explainDamage(root, err)
+	origin, err := state.ReadOrigin(filepath.Join(root, worktree.StateFile))
+	return locate(root, origin), explainDamage(root, err)
 }
 
-func locate(root string, header state.Header) Location {
-	return Location{Root: root, URL: header.URL, Project: header.Project, Repo: header.Repo, RepoID: header.RepoID, Version: header.Version}
+func locate(root string, origin state.Origin) Location {
+	return Location{Root: root, URL: origin.URL, Project: origin.Project, Repo: origin.Repo}
 }
 
 // RepoPath turns a path as typed in the folder cwd into the repository's

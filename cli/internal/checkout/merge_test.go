@@ -168,6 +168,7 @@ func TestBases(t *testing.T) {
 		p := site.project(t, files{"a.py": "1\n"})
 		s := p.checkout()
 		s.write(files{"a.py": "2\n"})
+		p.put(files{"other.py": "so that there is something to follow\n"})
 		s.atStage = func(stage checkout.Stage) {
 			if stage == checkout.StageLanded {
 				p.put(files{"a.py": "1\n"})

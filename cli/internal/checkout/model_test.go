@@ -37,7 +37,10 @@ func TestModel(t *testing.T) {
 				}
 			}()
 			sandboxes := []*sandbox{p.checkout(), p.checkout(), p.checkout("docs")}
-			for range 250 {
+			for turn := range 250 {
+				if turn%5 == 0 {
+					sandboxes[m.actor].settle()
+				}
 				m.actor = m.random.IntN(len(sandboxes))
 				m.act(sandboxes[m.actor])
 			}

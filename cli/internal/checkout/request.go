@@ -30,9 +30,12 @@ type request struct {
 	Changes    []Change          `json:"changes"`
 	// Sent is the standing of each path once the submit has landed.
 	Sent map[string]state.Standing `json:"sent"`
+	// Packed numbers the changes whose content is their base in Sent, and so is not saved a second time.
+	Packed []int `json:"packed,omitempty"`
 
 	uploads []bothy.Upload
 	size    int
+	merged  bool
 }
 
 // build turns edits into a request. If they are too many for one, it says that there are more.
@@ -40,7 +43,7 @@ func (s *submit) build(edits []*state.Entry) (r *request, more bool, err error) 
 	if err := s.checkNames(edits); err != nil {
 		return nil, false, err
 	}
-	r = &request{Sent: map[string]state.Standing{}, Submission: models.Submission{
+	r = &request{Sent: make(map[string]state.Standing, len(edits)), Submission: models.Submission{
 		Base: new(s.state.Version), BaseTree: s.state.Tree, RepoID: s.state.RepoID,
 		Message: s.Message, AllowMassDelete: s.AllowMassDelete, OnStale: models.OnStaleReplay,
 	}}
@@ -111,8 +114,14 @@ func (s *submit) addChange(r *request, change Change) (fits bool, err error) {
 	if len(r.Changes) > 0 && (r.size > cmp.Or(s.RequestBytes, maxRequestBytes) || len(r.Submission.Changes)+len(ops) > maxRequestChanges) {
 		return false, nil
 	}
-	if last := ops[len(ops)-1]; last.LFS != nil && !entry.Disk.Pointer {
+	last := ops[len(ops)-1]
+	if last.LFS != nil && !entry.Disk.Pointer {
 		r.uploads = append(r.uploads, s.upload(entry.Path, *last.LFS))
+	}
+	if entry.Behind() {
+		r.merged = true
+	} else if last.Text != nil || last.Base64 != nil {
+		r.Packed = append(r.Packed, len(r.Submission.Changes)+len(ops)-1)
 	}
 	r.Submission.Changes, r.Changes, r.Sent[change.Path] = append(r.Submission.Changes, ops...), append(r.Changes, change), after
 	if change.From != "" {

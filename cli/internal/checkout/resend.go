@@ -2,14 +2,12 @@ package checkout
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"net/http"
 	"slices"
 	"strings"
 	"time"
 
-	"bothy.example/bothy/cli/internal/checkout/state"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
 )
@@ -31,19 +29,15 @@ func (c *Checkout) resend(ctx context.Context) error {
 	if !c.state.Pending.Exists() {
 		return nil
 	}
-	encoded, err := c.state.Bytes(c.state.Pending)
+	r, err := c.load()
 	if err != nil {
 		return err
-	}
-	var r request
-	if json.Unmarshal(encoded, &r) != nil {
-		return state.ErrDamaged
 	}
 	// The command that saved it may have died before it was durable.
 	if err := c.state.CommitDurably(); err != nil {
 		return err
 	}
-	err = c.settle(ctx, &r)
+	err = c.settle(ctx, r)
 	if unreachable, down := errors.AsType[*bothy.UnreachableError](err); down {
 		return &bothy.OutcomeUnknownError{Host: unreachable.Host, Key: r.Key, Err: err}
 	}

@@ -13,10 +13,13 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
 	"bothy.example/bothy/cli/internal/checkout"
+	"bothy.example/bothy/cli/internal/checkout/state"
+	"bothy.example/bothy/cli/internal/checkout/worktree"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/tests/harness"
@@ -127,6 +130,7 @@ func (p *project) checkout(only ...string) *sandbox {
 	p.t.Helper()
 	s := p.folder()
 	s.create(only...)
+	s.settle()
 	return s
 }
 
@@ -312,3 +316,38 @@ func move(from, to string) models.Change {
 }
 
 func deletion(path string) models.Change { return models.Change{Op: models.ChangeOpDelete, Path: path} }
+
+// alter works on the checkout's state behind the back of its commands.
+func (s *sandbox) alter(do func(*worktree.Tree, *state.Store)) {
+	tree, err := worktree.Open(s.root)
+	require.NoError(s.t, err)
+	defer tree.Close()
+	require.NoError(s.t, tree.Lock(s.t.Context(), nil))
+	store, err := state.Open(tree)
+	require.NoError(s.t, err)
+	defer store.Close()
+	do(tree, store)
+	require.NoError(s.t, store.Tidy())
+}
+
+// settle has the state rewritten, as that of a large checkout soon is.
+func (s *sandbox) settle() {
+	s.alter(func(_ *worktree.Tree, store *state.Store) {
+		for i := range 1000 {
+			store.Edit(fmt.Sprint("blank-", i))
+		}
+	})
+}
+
+// tear empties a file as a power cut would. No program can do that and keep its stamp, so the record is made to match.
+func (s *sandbox) tear(path string) {
+	s.write(files{path: ""})
+	require.NoError(s.t, os.Chtimes(s.abs(path), time.Time{}, time.Now().Add(-time.Hour)))
+	s.alter(func(tree *worktree.Tree, store *state.Store) {
+		empty, err := tree.Look(path, worktree.File{})
+		require.NoError(s.t, err)
+		entry := store.Edit(path)
+		empty.Stamp.Size = entry.Base.Size
+		entry.Disk.Stamp = empty.Stamp
+	})
+}

@@ -29,8 +29,8 @@ func (s *scanner) Wants(path string) bool { return s.chosen.reaches(path) }
 
 // Known claims every tracked file, since ignore rules are only for new ones.
 func (s *scanner) Known(path string, stamp worktree.Stamp) bool {
-	entry := s.state.Entry(path)
-	if !tracked(entry) {
+	entry := s.state.Peek(path)
+	if !tracked(&entry) {
 		return false
 	}
 	if s.unchanged[entry.Index()] = entry.Disk.Has(stamp); !s.unchanged[entry.Index()] {
@@ -60,6 +60,11 @@ func (c *Checkout) scan(chosen selection) ([]*state.Entry, error) {
 	s := &scanner{state: c.state, chosen: chosen, unchanged: make([]bool, c.state.Len()), unread: map[string]bool{}, skipped: map[string]bool{}}
 	if err := c.tree.Walk(s); err != nil {
 		return nil, err
+	}
+	for i, path := range c.state.Settled() {
+		if !s.unchanged[i] && chosen.contains(path) {
+			c.state.Entry(path) // It is settled no more.
+		}
 	}
 	var suspects []*state.Entry
 	for entry := range c.state.Entries() {

@@ -94,6 +94,11 @@ func (c *Checkout) trackedPaths(yield func(string) bool) {
 			return
 		}
 	}
+	for _, path := range c.state.Settled() {
+		if !yield(path) {
+			return
+		}
+	}
 }
 
 // choose refuses a path that is neither on disk nor in the repository, which is most likely a slip.

@@ -2,12 +2,9 @@ package checkout
 
 import (
 	"context"
-	"crypto/rand"
-	"encoding/json"
 	"errors"
 
 	"bothy.example/bothy/cli/internal/checkout/state"
-	"bothy.example/bothy/cli/internal/checkout/worktree"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
 )
@@ -44,28 +41,6 @@ func (s *submit) sendSome(ctx context.Context, edits []*state.Entry) (more bool,
 	return more, s.landed(ctx, repo, r, result, false)
 }
 
-// save keeps the request and its key, so that whoever comes next can learn its outcome by sending it again.
-func (c *Checkout) save(r *request) error {
-	r.Key = rand.Text()
-	encoded, err := json.Marshal(r)
-	if err != nil {
-		return err
-	}
-	if c.state.Pending, err = c.state.Add(worktree.Describe(encoded, worktree.Regular), encoded); err != nil {
-		return err
-	}
-	return c.state.CommitDurably()
-}
-
-// abandon forgets the saved request, and returns the refusal of it.
-func (c *Checkout) abandon(refusal error) error {
-	c.state.Pending = state.Blob{}
-	if err := c.state.Commit(); err != nil {
-		return err
-	}
-	return c.explainHistory(refusal)
-}
-
 func (c *Checkout) landed(ctx context.Context, repo *bothy.Repo, r *request, result models.WriteResult, resent bool) error {
 	c.reach(StageSent)
 	c.report.Landings = append(c.report.Landings, Landing{
@@ -75,6 +50,10 @@ func (c *Checkout) landed(ctx context.Context, repo *bothy.Repo, r *request, res
 		c.state.Edit(path).Standing = after
 	}
 	c.state.Pending, c.state.Landed, c.state.LandedTree = state.Blob{}, result.Version, result.Tree
+	// A file that was merged in memory was not sent as its base is, and a saved request does not say whether one was.
+	if result.Verbatim && !r.merged && !resent {
+		c.acceptOwn(r, result)
+	}
 	if err := c.state.Commit(); err != nil {
 		return err
 	}
@@ -84,4 +63,14 @@ func (c *Checkout) landed(ctx context.Context, repo *bothy.Repo, r *request, res
 		_, _ = repo.StartCompaction(ctx)
 	}
 	return nil
+}
+
+// acceptOwn saves a fetch when the new version is known to be the checkout's, with just what was sent.
+func (c *Checkout) acceptOwn(r *request, result models.WriteResult) {
+	var arrivals []arrival
+	for path, after := range r.Sent {
+		arrivals = append(arrivals, arrival{path: path, blob: after.Base})
+	}
+	c.state.Version, c.state.Tree = result.Version, result.Tree
+	c.moveHeads(arrivals)
 }

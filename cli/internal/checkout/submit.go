@@ -99,13 +99,13 @@ func (s *submit) sendAll(ctx context.Context) error {
 		more, err := s.sendSome(ctx, edits)
 		switch {
 		case err == nil && !more:
-			if err := s.follow(ctx); err != nil {
+			if err := s.followOwn(ctx); err != nil {
 				s.warn("the submit landed, but the checkout is not up to date", err)
 			}
 			return nil
 		case err == nil:
 			failures, deadline = 0, time.Now().Add(submitPatience)
-			err = s.follow(ctx)
+			err = s.followOwn(ctx)
 		case errors.Is(err, bothy.ErrContentMismatch) && failures < maxRereads:
 			failures, err = failures+1, nil
 		case errors.Is(err, bothy.ErrContentMismatch):
@@ -126,6 +126,14 @@ func (c *Checkout) follow(ctx context.Context) error {
 		return err
 	}
 	return c.update(never)
+}
+
+// followOwn is follow after a submit, which may have left nothing to fetch.
+func (c *Checkout) followOwn(ctx context.Context) error {
+	if c.caughtUp() {
+		return c.update(never)
+	}
+	return c.follow(ctx)
 }
 
 // curedByNewBase reports whether merging the head in here may get past a refusal, or show the conflict behind it.

@@ -32,6 +32,8 @@ func TestRequests(t *testing.T) {
 		assert.Equal(t, []string{"snapshot"}, s.requests)
 		assert.Equal(t, []string{"snapshot"}, made(func() { s.sync() }))
 		assert.Empty(t, made(func() { s.submit() }))
+		s.append("a.md", "alone\n")
+		assert.Equal(t, []string{"submit"}, made(func() { s.submit() }))
 		s.append("a.md", "2\n")
 		p.put(files{"b.md": "1\n"})
 		assert.Empty(t, made(func() { s.status() }))

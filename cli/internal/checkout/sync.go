@@ -54,7 +54,7 @@ func create(ctx context.Context, target Location, config Config, options SyncOpt
 	if err != nil {
 		return Report{}, err
 	}
-	header := state.Header{URL: client.URL(), Project: target.Project, Repo: target.Repo, All: options.All}
+	header := state.Header{Origin: state.Origin{URL: client.URL(), Project: target.Project, Repo: target.Repo}, All: options.All}
 	if selectPaths(options.Only).named != nil {
 		header.Only = options.Only
 	}
@@ -147,10 +147,8 @@ func (c *Checkout) refreshDocuments(ctx context.Context, wait time.Duration) {
 		repo = c.client.With(bothy.WithPatience(max(wait, documentsPatience))).Repo(repo.Project(), repo.Name())
 		c.report.Documents, err = parsed.Refresh(ctx, c.tree, repo, parsed.Request{
 			Version: c.state.Version, Extractor: c.state.Extractor, Changed: c.state.DocumentsChanged, Only: c.state.Only, Wait: wait,
-			Holds: func(path string) bool { return c.state.Entry(path).Head.Exists() },
-			HasDocuments: func() bool {
-				return len(c.state.Select(func(e *state.Entry) bool { return isDocument(e.Path, e.Head) })) > 0
-			},
+			Holds:        func(path string) bool { return c.state.Peek(path).Head.Exists() },
+			HasDocuments: c.hasDocuments,
 		})
 	}
 	if err != nil {
@@ -160,9 +158,18 @@ func (c *Checkout) refreshDocuments(ctx context.Context, wait time.Duration) {
 	c.state.DocumentsChanged = false
 }
 
+func (c *Checkout) hasDocuments() bool {
+	for path := range c.trackedPaths {
+		if isDocument(path, c.state.Peek(path).Head) {
+			return true
+		}
+	}
+	return false
+}
+
 // takeStock fills in what the report says of the checkout as it now is.
 func (c *Checkout) takeStock(chosen selection) {
-	c.report.Files, c.report.Pointers, c.report.Held = 0, 0, nil
+	c.report.Files, c.report.Pointers, c.report.Held = c.state.SettledCount(), 0, nil
 	for entry := range c.state.Entries() {
 		if entry.Head.Exists() {
 			c.report.Files++

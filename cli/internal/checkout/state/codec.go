@@ -3,6 +3,7 @@ package state
 import (
 	"encoding/binary"
 	"encoding/json"
+	"unsafe"
 
 	"bothy.example/bothy/cli/internal/checkout/worktree"
 	"bothy.example/bothy/internal/snapshot"
@@ -119,8 +120,21 @@ func (d *decoder) blob() (blob Blob) {
 	return blob
 }
 
+func (d *decoder) err() error {
+	if d.failed {
+		return ErrDamaged
+	}
+	return nil
+}
+
+// path copies nothing. The bytes of a log that has been read never change.
+func (d *decoder) path() string {
+	text := d.take(d.number())
+	return unsafe.String(unsafe.SliceData(text), len(text))
+}
+
 func (d *decoder) entry(e *Entry) {
-	e.Path = string(d.take(d.number()))
+	e.Path = d.path()
 	flags := d.byte()
 	e.Seen, e.Wanted = flags&isSeen != 0, flags&isWanted != 0
 	if flags&hasHead != 0 {

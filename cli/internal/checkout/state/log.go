@@ -88,70 +88,44 @@ func (s *Store) replay(log []byte) error {
 	if json.Unmarshal(s.savedHeader, &s.Header) != nil {
 		return ErrDamaged
 	}
-	s.savedHeader = bytes.Clone(s.savedHeader)
 	return nil
 }
 
 func (s *Store) load(encoded []byte, count int64) error {
-	if len(s.entries) == 0 {
-		s.entries, s.list = make(map[string]*Entry, count), make([]*Entry, 0, count)
+	if s.frames == 0 {
+		return s.loadFirst(encoded, count)
 	}
-	entries, source := make([]Entry, count), decoder{rest: encoded}
-	for i := range entries {
-		entry := &entries[i]
-		source.entry(entry)
-		// No path is twice in one frame, so those of the first, which holds most, need no look-up.
-		if s.frames == 0 || s.entries[entry.Path] == nil {
-			s.insert(entry)
-		} else {
-			older := s.entries[entry.Path]
-			entry.index = older.index
-			*older = *entry
-		}
+	source := decoder{rest: encoded}
+	for range count {
+		var entry Entry
+		source.entry(&entry)
+		older := s.entryOrNew(entry.Path)
+		entry.index = older.index
+		*older = entry
 	}
-	s.records += int(count)
-	if source.failed {
-		return ErrDamaged
-	}
-	return nil
+	s.laterRecords += int(count)
+	return source.err()
 }
 
-// ReadHeader returns the latest header in a log. It needs no lock, and reads no entries.
-func ReadHeader(logPath string) (Header, error) {
+// ReadOrigin needs no lock, and reads only the header of a log's first frame.
+func ReadOrigin(logPath string) (origin Origin, _ error) {
 	log, err := os.Open(logPath)
 	if err != nil {
-		return Header{}, err
+		return Origin{}, err
 	}
 	defer log.Close()
-	start := make([]byte, maxFormatLine)
+	start := make([]byte, maxFormatLine+framePrefix)
 	if _, err := log.ReadAt(start, 0); err != nil && !errors.Is(err, io.EOF) {
-		return Header{}, err
+		return Origin{}, err
 	}
-	first, err := firstFrame(start)
+	at, err := firstFrame(start)
 	if err != nil {
-		return Header{}, err
+		return Origin{}, err
 	}
-	info, err := log.Stat()
-	if err != nil {
-		return Header{}, err
+	first := parseFrame(start[at:])
+	text := io.NewSectionReader(log, int64(at)+framePrefix+first.entryBytes, first.ownSize-framePrefix-first.entryBytes)
+	if json.NewDecoder(text).Decode(&origin) != nil {
+		return Origin{}, ErrDamaged
 	}
-	var headers []*io.SectionReader
-	for at := int64(first); ; {
-		if _, err := log.ReadAt(start[:framePrefix], at); err != nil {
-			break
-		}
-		next := parseFrame(start)
-		if next.ownSize == framePrefix || at+next.ownSize > info.Size() {
-			break
-		}
-		headers = append(headers, io.NewSectionReader(log, at+framePrefix+next.entryBytes, next.ownSize-framePrefix-next.entryBytes))
-		at += next.ownSize
-	}
-	for i := len(headers) - 1; i >= 0; i-- {
-		var header Header
-		if json.NewDecoder(headers[i]).Decode(&header) == nil {
-			return header, nil
-		}
-	}
-	return Header{}, ErrDamaged
+	return origin, nil
 }

@@ -11,12 +11,17 @@ import (
 	"bothy.example/bothy/internal/snapshot"
 )
 
-// Header is the state of the checkout as a whole.
-type Header struct {
+// Origin is what a checkout was made from. It never changes.
+type Origin struct {
 	URL     string `json:"url"`
 	Project string `json:"project"`
 	Repo    string `json:"repo"`
-	RepoID  string `json:"repo_id"`
+}
+
+// Header is the state of the checkout as a whole.
+type Header struct {
+	Origin
+	RepoID string `json:"repo_id"`
 	// Version is the one that every entry's Head belongs to.
 	Version int64 `json:"version"`
 	// Tree is that version's id, and empty until the first snapshot has arrived whole.
@@ -66,7 +71,8 @@ type Entry struct {
 	// Disk is what was last seen at the path, kept so as not to read it again.
 	Disk worktree.File
 
-	index int
+	index  int
+	edited bool
 }
 
 // Index numbers the entries of a Store from 0, for a caller that keeps a slice beside them.

@@ -7,7 +7,6 @@ import (
 	"io"
 	"io/fs"
 	"iter"
-	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -22,16 +21,21 @@ type Store struct {
 	Header
 
 	tree    *worktree.Tree
+	settled settled
 	entries map[string]*Entry
 	// list holds the same entries, and is several times quicker to go through.
 	list   []*Entry
-	edited map[string]*Entry
-	pack   *pack
+	edited []*Entry
+	// indexes counts those that have been given out.
+	indexes int
+	pack    *pack
 
-	log             *os.File
-	logSize         int64
-	savedHeader     []byte
-	frames, records int
+	log         *os.File
+	logSize     int64
+	savedHeader []byte
+	frames      int
+	// laterRecords counts the entries in frames after the first.
+	laterRecords int
 }
 
 // Create starts the state of a new checkout.
@@ -39,7 +43,7 @@ func Create(tree *worktree.Tree, header Header) (*Store, error) {
 	if err := tree.Create(worktree.SelfIgnoreFile, worktree.Regular, []byte("*\n")); err != nil && !worktree.IsOccupied(err) {
 		return nil, err
 	}
-	s := &Store{Header: header, tree: tree, entries: map[string]*Entry{}, edited: map[string]*Entry{}}
+	s := &Store{Header: header, tree: tree, entries: map[string]*Entry{}}
 	var err error
 	if s.pack, err = openPack(tree, s.Pack, os.O_CREATE|os.O_TRUNC); err == nil {
 		err = s.rewriteLog()
@@ -57,7 +61,7 @@ func Open(tree *worktree.Tree) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{tree: tree, log: log, edited: map[string]*Entry{}}
+	s := &Store{tree: tree, log: log, entries: map[string]*Entry{}}
 	if err := s.read(); err != nil {
 		s.Close()
 		return nil, err
@@ -100,34 +104,52 @@ func (s *Store) Close() {
 
 // Entry returns a path's entry, for reading. One that is not known is blank.
 func (s *Store) Entry(path string) *Entry {
-	if entry := s.entries[path]; entry != nil {
+	if entry := s.wake(path); entry != nil {
 		return entry
 	}
 	return &Entry{Path: path}
 }
 
+// Peek returns a copy of a path's entry, and leaves it settled if it is. Calls may run concurrently.
+func (s *Store) Peek(path string) Entry {
+	if entry := s.entries[path]; entry != nil {
+		return *entry
+	}
+	entry, _ := s.settled.find(path)
+	return entry
+}
+
 // Edit returns a path's entry, to be changed before the next Commit. A blank one is forgotten on Close.
 func (s *Store) Edit(path string) *Entry {
-	entry := s.Entry(path)
-	if s.entries[path] == nil {
+	entry := s.entryOrNew(path)
+	if !entry.edited {
+		entry.edited, s.edited = true, append(s.edited, entry)
+	}
+	return entry
+}
+
+func (s *Store) entryOrNew(path string) *Entry {
+	entry := s.wake(path)
+	if entry == nil {
+		entry = &Entry{Path: path}
 		s.insert(entry)
 	}
-	s.edited[path] = entry
 	return entry
 }
 
 func (s *Store) insert(entry *Entry) {
-	entry.index = len(s.list)
+	entry.index = s.indexes
+	s.indexes++
 	s.entries[entry.Path], s.list = entry, append(s.list, entry)
 }
 
-// Len counts the entries.
-func (s *Store) Len() int { return len(s.list) }
+// Len counts the entries, settled or not.
+func (s *Store) Len() int { return s.indexes }
 
-// Entries yields every entry, in no order.
+// Entries yields those that are not settled, in no order.
 func (s *Store) Entries() iter.Seq[*Entry] { return slices.Values(s.list) }
 
-// Select returns the entries that match, by path.
+// Select returns those of Entries that match, by path.
 func (s *Store) Select(match func(*Entry) bool) []*Entry {
 	var matched []*Entry
 	for _, entry := range s.list {
@@ -148,13 +170,16 @@ func (s *Store) Commit() error {
 	if err := s.pack.flush(); err != nil {
 		return err
 	}
-	encoded := appendFrame(make([]byte, 0, len(s.edited)*usualEntrySize), header, slices.Collect(maps.Values(s.edited)))
+	encoded := appendFrame(make([]byte, 0, len(s.edited)*usualEntrySize), header, s.edited)
 	if _, err := s.log.WriteAt(encoded, s.logSize); err != nil {
 		return err
 	}
 	s.logSize += int64(len(encoded))
-	s.frames, s.records = s.frames+1, s.records+len(s.edited)
-	s.savedHeader, s.edited = header, map[string]*Entry{}
+	s.frames, s.laterRecords = s.frames+1, s.laterRecords+len(s.edited)
+	for _, entry := range s.edited {
+		entry.edited = false
+	}
+	s.savedHeader, s.edited = header, nil
 	return nil
 }
 

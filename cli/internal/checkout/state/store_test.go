@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -26,7 +27,7 @@ func newFixture(t *testing.T) *fixture {
 	tree, err := worktree.Open(f.root)
 	require.NoError(t, err)
 	t.Cleanup(tree.Close)
-	f.Store, err = Create(tree, Header{Project: "acme"})
+	f.Store, err = Create(tree, Header{Origin: Origin{Project: "acme"}})
 	require.NoError(t, err)
 	t.Cleanup(func() { f.Close() })
 	return f
@@ -49,6 +50,7 @@ func (f *fixture) blob(data []byte) Blob {
 }
 
 func (f *fixture) all() (entries []Entry) {
+	f.WakeAll()
 	for _, entry := range f.Select(func(e *Entry) bool { return e.flags() != 0 }) {
 		entries = append(entries, *entry)
 		entries[len(entries)-1].index = 0
@@ -62,7 +64,7 @@ func TestEveryKindOfEntryComesBack(t *testing.T) {
 	for round := range 30 {
 		for range 10 {
 			entry := f.Edit(fmt.Sprintf("노트/%d.md", random.IntN(20)))
-			*entry = Entry{Path: entry.Path, index: entry.index}
+			*entry = Entry{Path: entry.Path, index: entry.index, edited: true}
 			if sometimes() {
 				entry.Head = f.blob(fmt.Append(nil, random.Int()))
 				entry.Head.Pointer, entry.Seen, entry.Wanted = sometimes(), sometimes(), sometimes()
@@ -82,10 +84,31 @@ func TestEveryKindOfEntryComesBack(t *testing.T) {
 		want := f.all()
 		f.reopen()
 		require.Equal(t, want, f.all())
-		header, err := ReadHeader(f.logPath())
+		origin, err := ReadOrigin(f.logPath())
 		require.NoError(t, err)
-		require.Equal(t, f.Header, header)
+		require.Equal(t, f.Origin, origin)
 	}
+}
+
+func TestSettledEntriesAreDecodedOnlyWhenAskedFor(t *testing.T) {
+	f := newFixture(t)
+	for i := range 2 * spareRecords {
+		entry := f.Edit(fmt.Sprint("note-", i))
+		entry.Head = f.blob([]byte(entry.Path))
+		entry.Base, entry.Disk = entry.Head, worktree.File{Content: entry.Head.Content, Stamp: worktree.Stamp{Inode: uint64(i + 1)}}
+		entry.Wanted = i == 7
+	}
+	require.NoError(t, f.Tidy())
+	f.Edit("note-8").Head = Blob{}
+	require.NoError(t, f.Commit())
+	want := f.all()
+	f.reopen()
+
+	assert.EqualValues(t, 10, f.Peek("note-9").Disk.Stamp.Inode)
+	assert.Len(t, slices.Collect(f.Entries()), 2)
+	assert.Equal(t, len(want)-2, f.SettledCount())
+	assert.Equal(t, want, f.all())
+	assert.Zero(t, f.SettledCount())
 }
 
 func TestAFrameThatWasCutOffCountsForNothing(t *testing.T) {
@@ -101,10 +124,8 @@ func TestAFrameThatWasCutOffCountsForNothing(t *testing.T) {
 	for size := int(whole); size < len(log); size += 7 {
 		for _, tail := range [][]byte{nil, make([]byte, len(log)-size)} {
 			require.NoError(t, os.WriteFile(f.logPath(), append(log[:size:size], tail...), 0o666))
-			header, err := ReadHeader(f.logPath())
-			require.NoError(t, err)
-			require.EqualValues(t, 1, header.Version)
 			f.reopen()
+			require.EqualValues(t, 1, f.Version)
 			require.Equal(t, want, f.all())
 
 			f.Version = 3
@@ -156,7 +177,7 @@ func TestDamageAndNewerFormatsAreRefused(t *testing.T) {
 		require.NoError(t, os.WriteFile(f.logPath(), []byte(log), 0o666))
 		_, err = Open(f.tree)
 		assert.ErrorContains(t, err, want)
-		_, err = ReadHeader(f.logPath())
+		_, err = ReadOrigin(f.logPath())
 		assert.ErrorContains(t, err, want)
 	}
 }

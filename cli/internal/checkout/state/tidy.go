@@ -13,8 +13,8 @@ const draftFile = worktree.StateFile + ".new"
 
 // How much that is dead may be kept. Each rewrite is paid for by the changes since the last.
 const (
-	maxFrames    = 500
-	spareRecords = 1000
+	maxFrames    = 300
+	spareRecords = 500
 	spareBytes   = 8 << 20
 )
 
@@ -27,12 +27,8 @@ func (s *Store) Tidy() error {
 	if s.Pending.Exists() || len(s.Plan) > 0 {
 		return nil // They name places in the pack.
 	}
-	var live int64
-	var tracked int
+	live := s.settled.size
 	for _, entry := range s.list {
-		if entry.Head.Exists() || entry.Disk.Exists() {
-			tracked++
-		}
 		live += entry.Head.packedSize()
 		if entry.Behind() {
 			live += entry.Base.packedSize()
@@ -41,7 +37,7 @@ func (s *Store) Tidy() error {
 	switch {
 	case s.pack.size > 2*live+spareBytes:
 		return s.repack()
-	case s.frames > maxFrames, s.records > tracked*3/2+spareRecords:
+	case s.frames > maxFrames, s.laterRecords > s.Len()/8+spareRecords:
 		return s.rewriteLog()
 	}
 	return s.removeOldPack()
@@ -96,6 +92,7 @@ func (s *Store) draftPack() error {
 		}
 		return err
 	}
+	s.WakeAll()
 	for _, entry := range s.list {
 		if err := carry(&entry.Head); err != nil {
 			return err
@@ -121,10 +118,11 @@ func (s *Store) draftLog() error {
 	if s.log != nil {
 		s.log.Close()
 	}
+	s.WakeAll()
 	live := s.Select(func(e *Entry) bool { return e.flags() != 0 })
 	encoded := appendFrame(append(make([]byte, 0, len(live)*usualEntrySize), formatLine()...), header, live)
 	s.log, s.logSize, s.savedHeader = log, int64(len(encoded)), header
-	s.frames, s.records = 1, len(live)
+	s.frames, s.laterRecords = 1, 0
 	if _, err := log.Write(encoded); err != nil {
 		return err
 	}

@@ -20,7 +20,12 @@ const (
 
 // Lock waits until no other command has the checkout, and calls waiting once if that takes a while.
 // The system releases the lock when its holder dies, so there is never a stale one.
-func (t *Tree) Lock(ctx context.Context, waiting func()) (err error) {
+func (t *Tree) Lock(ctx context.Context, waiting func()) error {
+	own, err := t.MakeFolder(pathrule.StateDir)
+	if err != nil {
+		return err
+	}
+	t.own = &own
 	if t.lock, err = t.OpenFile(lockFile, os.O_RDWR|os.O_CREATE); err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package worktree
 import (
 	"bytes"
 	"crypto/sha256"
+	"errors"
 	"io"
 
 	"golang.org/x/sys/unix"
@@ -80,13 +81,29 @@ func (f Folder) read(name string, known File, limit int64) (File, []byte, error)
 		}
 		return File{Describe(target[:n], mode), stamp}, target[:n], nil
 	}
-	source, err := f.open(name, unix.O_RDONLY, 0)
+	fd, err := f.descriptor(name, unix.O_RDONLY, 0)
 	if err != nil {
 		return File{}, nil, err
 	}
-	defer source.Close()
-	content, data, err := identify(source, mode, info.Size, limit)
-	return File{content, stamp}, data, err
+	defer unix.Close(fd)
+	content, data, err := identify(descriptorReader(fd), mode, info.Size, limit)
+	return File{content, stamp}, data, pathError("read", f.join(name), err)
+}
+
+type descriptorReader int
+
+func (fd descriptorReader) Read(p []byte) (int, error) {
+	for {
+		switch n, err := unix.Read(int(fd), p); {
+		case errors.Is(err, unix.EINTR):
+		case err != nil:
+			return 0, err
+		case n == 0 && len(p) > 0:
+			return 0, io.EOF
+		default:
+			return n, nil
+		}
+	}
 }
 
 func identify(source io.Reader, mode Mode, size, limit int64) (Content, []byte, error) {

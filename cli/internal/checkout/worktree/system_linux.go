@@ -2,7 +2,6 @@ package worktree
 
 import (
 	"errors"
-	"os"
 
 	"golang.org/x/sys/unix"
 )
@@ -18,26 +17,18 @@ func renameExclusive(oldDir int, oldName string, newDir int, newName string) err
 // BeingWritten reports whether a program is known to have a file open for
 // writing. If the file were replaced, what that program writes next would be lost.
 func (t *Tree) BeingWritten(file string) bool {
-	opened, err := t.OpenFile(file, os.O_RDONLY)
-	if err != nil {
-		return false
-	}
-	defer opened.Close()
-	// Linux refuses a read lease for just that reason.
-	_, err = unix.FcntlInt(opened.Fd(), unix.F_SETLEASE, unix.F_RDLCK)
-	if err == nil {
-		_, _ = unix.FcntlInt(opened.Fd(), unix.F_SETLEASE, unix.F_UNLCK)
-	}
-	return errors.Is(err, unix.EAGAIN) && t.grantsLeases()
+	// Linux refuses a read lease for just that reason. NFS refuses every one, which means nothing.
+	return errors.Is(t.tryLease(file), unix.EAGAIN) && t.tryLease(SelfIgnoreFile) == nil
 }
 
-// grantsLeases tells a refusal that means a writer from NFS's, which means nothing.
-func (t *Tree) grantsLeases() bool {
-	opened, err := t.OpenFile(SelfIgnoreFile, os.O_RDONLY)
-	if err != nil {
-		return false
-	}
-	defer opened.Close()
-	_, err = unix.FcntlInt(opened.Fd(), unix.F_SETLEASE, unix.F_RDLCK)
-	return err == nil
+func (t *Tree) tryLease(file string) error {
+	return t.in(file, false, func(parent Folder, name string) error {
+		fd, err := parent.descriptor(name, unix.O_RDONLY, 0)
+		if err != nil {
+			return err
+		}
+		defer unix.Close(fd) // That ends the lease.
+		_, err = unix.FcntlInt(uintptr(fd), unix.F_SETLEASE, unix.F_RDLCK)
+		return err
+	})
 }

@@ -10,7 +10,9 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/sys/unix"
 
@@ -31,9 +33,15 @@ var ErrNested = errors.New("it is inside another checkout")
 type Tree struct {
 	top  Folder
 	lock *os.File
+	// own is the checkout's own folder, which is kept open from Lock on, since every change passes through it.
+	own *Folder
 	// clock is a reading of the filesystem's own time: any later write is stamped at or after it.
-	clock int64
+	clock    int64
+	listings sync.Pool
 }
+
+// listing holds directory entries as the system gives them.
+type listing [32 << 10]byte
 
 // Folder is an open folder, for many operations on the names in it.
 type Folder struct {
@@ -48,7 +56,7 @@ func Open(root string) (*Tree, error) {
 	if err != nil {
 		return nil, pathError("open", root, err)
 	}
-	tree := &Tree{}
+	tree := &Tree{listings: sync.Pool{New: func() any { return new(listing) }}}
 	tree.top = Folder{tree: tree, fd: fd}
 	return tree, nil
 }
@@ -57,6 +65,9 @@ func Open(root string) (*Tree, error) {
 func (t *Tree) Close() {
 	if t.lock != nil {
 		t.lock.Close()
+	}
+	if t.own != nil {
+		t.own.Close()
 	}
 	t.top.Close()
 }
@@ -71,21 +82,25 @@ func (t *Tree) folder(dir string, create bool) (Folder, error) {
 	if dir == "" || dir == "." {
 		return t.top.child(".")
 	}
-	at := t.top
-	for name := range strings.SplitSeq(dir, "/") {
+	start, below := t.top, dir
+	if rest, ok := strings.CutPrefix(dir, pathrule.StateDir+"/"); ok && t.own != nil {
+		start, below = *t.own, rest
+	}
+	at := start
+	for name := range strings.SplitSeq(below, "/") {
 		next, err := at.child(name)
 		if create && errors.Is(err, fs.ErrNotExist) {
 			if err = pathError("create", at.join(name), unix.Mkdirat(at.fd, name, 0o777)); err == nil || errors.Is(err, fs.ErrExist) {
 				next, err = at.child(name)
 			}
 		}
-		if at != t.top {
+		if at != start {
 			at.Close()
 		}
 		if err != nil {
 			return Folder{}, err
 		}
-		if next.isCheckout() {
+		if start == t.top && next.isCheckout() {
 			next.Close()
 			return Folder{}, pathError("open", dir, ErrNested)
 		}
@@ -120,20 +135,38 @@ func (f Folder) join(name string) string {
 	return f.path + "/" + name
 }
 
+// names lists a folder, once: it reads on from where the last call ended.
+// It does without an os.File, whose set-up costs more than listing a small folder.
 func (f Folder) names() ([]string, error) {
-	listing, err := f.open(".", unix.O_DIRECTORY, 0)
-	if err != nil {
-		return nil, err
+	buffer := f.tree.listings.Get().(*listing)
+	defer f.tree.listings.Put(buffer)
+	var names []string
+	for {
+		switch n, err := unix.ReadDirent(f.fd, buffer[:]); {
+		case errors.Is(err, unix.EINTR):
+		case err != nil || n == 0:
+			return names, pathError("list", f.path, err)
+		default:
+			const usualRecord = 32
+			_, _, names = unix.ParseDirent(buffer[:n], -1, slices.Grow(names, n/usualRecord))
+		}
 	}
-	defer listing.Close()
-	return listing.Readdirnames(0)
 }
 
-// open does not wait on a named pipe that has taken a file's place.
-func (f Folder) open(name string, flags int, perm uint32) (*os.File, error) {
+// descriptor opens a file without an os.File, whose set-up costs more than reading a small one.
+// It does not wait on a named pipe that has taken the file's place.
+func (f Folder) descriptor(name string, flags int, perm uint32) (int, error) {
 	fd, err := openat(f.fd, name, flags|unix.O_NOFOLLOW|unix.O_NONBLOCK, perm)
 	if err != nil {
-		return nil, pathError("open", f.join(name), err)
+		return 0, pathError("open", f.join(name), err)
+	}
+	return fd, nil
+}
+
+func (f Folder) open(name string, flags int, perm uint32) (*os.File, error) {
+	fd, err := f.descriptor(name, flags, perm)
+	if err != nil {
+		return nil, err
 	}
 	return os.NewFile(uintptr(fd), f.join(name)), nil
 }
@@ -150,8 +183,11 @@ func (t *Tree) OpenFile(file string, flags int) (opened *os.File, err error) {
 // in runs do in the folder that holds file.
 func (t *Tree) in(file string, create bool, do func(parent Folder, name string) error) error {
 	dir, name := path.Split(file)
-	if dir == "" {
+	switch {
+	case dir == "":
 		return do(t.top, name)
+	case dir == pathrule.StateDir+"/" && t.own != nil:
+		return do(*t.own, name)
 	}
 	parent, err := t.folder(dir[:len(dir)-1], create)
 	if err != nil {

@@ -1,6 +1,7 @@
 package worktree
 
 import (
+	"errors"
 	"fmt"
 	"runtime"
 	"slices"
@@ -10,6 +11,9 @@ import (
 
 	"bothy.example/bothy/internal/pathrule"
 )
+
+// namesPerTask shares out a large folder among the cores.
+const namesPerTask = 1000
 
 // Visitor receives a walk, from several goroutines at once.
 type Visitor interface {
@@ -25,10 +29,14 @@ type Visitor interface {
 
 // Walk visits the working files, without reading them.
 func (t *Tree) Walk(visitor Visitor) error {
+	top, err := t.top.child(".")
+	if err != nil {
+		return err
+	}
+	defer top.Close()
 	w := &walk{visitor: visitor}
-	w.group.SetLimit(2 * runtime.GOMAXPROCS(0))
-	w.group.Go(func() error { return w.folder(t.top, nil) })
-	return w.group.Wait()
+	w.group.SetLimit(runtime.GOMAXPROCS(0))
+	return errors.Join(w.folder(top, nil), w.group.Wait())
 }
 
 type walk struct {
@@ -50,6 +58,18 @@ func (w *walk) folder(f Folder, rules ignoreRules) error {
 			return err
 		}
 	}
+	if len(names) <= namesPerTask {
+		return w.entries(f, names, rules)
+	}
+	var shares errgroup.Group
+	shares.SetLimit(runtime.GOMAXPROCS(0))
+	for share := range slices.Chunk(names, namesPerTask) {
+		shares.Go(func() error { return w.entries(f, share, rules) })
+	}
+	return shares.Wait()
+}
+
+func (w *walk) entries(f Folder, names []string, rules ignoreRules) error {
 	for _, name := range names {
 		if err := w.entry(f, name, rules); err != nil && !IsMissing(err) {
 			return err
