@@ -48,24 +48,23 @@ func reference(root *cobra.Command) string {
 }
 
 func describe(text *strings.Builder, command *cobra.Command) {
-	if command.Runnable() || command.Long != "" {
-		fmt.Fprintf(text, "\n### %s\n\n```text\n", command.CommandPath())
-		if command.Runnable() {
-			fmt.Fprintf(text, "%s\n\n", strings.TrimSuffix(command.UseLine(), " [flags]"))
-		}
-		if command.Long != "" {
-			fmt.Fprintln(text, command.Long)
-		} else {
-			fmt.Fprintln(text, command.Short+".")
-		}
-		if flags := command.NonInheritedFlags().FlagUsages(); flags != "" {
-			fmt.Fprint(text, "\n", flags)
-		}
-		if command.Example != "" {
-			fmt.Fprintf(text, "\nFor example:\n%s\n", command.Example)
-		}
-		fmt.Fprintln(text, "```")
+	usage := strings.TrimSuffix(command.UseLine(), " [flags]")
+	if !command.Runnable() {
+		usage += " COMMAND"
 	}
+	fmt.Fprintf(text, "\n### %s\n\n```text\n%s\n\n", command.CommandPath(), usage)
+	if command.Long != "" {
+		fmt.Fprintln(text, command.Long)
+	} else {
+		fmt.Fprintln(text, command.Short+".")
+	}
+	if flags := command.NonInheritedFlags().FlagUsages(); flags != "" {
+		fmt.Fprint(text, "\n", flags)
+	}
+	if command.Example != "" {
+		fmt.Fprintf(text, "\nFor example:\n%s\n", command.Example)
+	}
+	fmt.Fprintln(text, "```")
 	for _, child := range command.Commands() {
 		describe(text, child)
 	}

@@ -23,7 +23,7 @@ type readInput struct {
 	StartLine uint   `json:"start_line,omitempty" jsonschema:"from 1"`
 	Lines     uint   `json:"lines,omitempty" jsonschema:"at most this many lines"`
 	SkipBytes uint   `json:"skip_bytes,omitempty" jsonschema:"bytes of the first line to skip, to go on with a very long one"`
-	Pages     string `json:"pages,omitempty" jsonschema:"pages, slides or sheets of a document, such as 2,7-9"`
+	Pages     string `json:"pages,omitempty" jsonschema:"pages of a PDF, slides or sheets, such as 2,7-9"`
 	Parsed    bool   `json:"parsed,omitempty" jsonschema:"for HTML, RTF or mail: the parsed text, and not the source"`
 }
 

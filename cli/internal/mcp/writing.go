@@ -44,7 +44,7 @@ func write(ctx context.Context, repo *bothy.Repo, in writeInput) (string, error)
 // isSource reports whether a document's own bytes are text that can be written by hand.
 func isSource(path string) bool {
 	switch strings.ToLower(path[strings.LastIndexByte(path, '.')+1:]) {
-	case "html", "htm", "xhtml", "eml", "mht", "mhtml", "rtf":
+	case "html", "htm", "xhtml", "eml", "mbox", "mht", "mhtml", "rtf":
 		return true
 	}
 	return false

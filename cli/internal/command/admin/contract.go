@@ -46,7 +46,9 @@ func setContract(sh *shell.Shell) *cobra.Command {
   keep_both          patterns, separated by commas, where two insertions at one place both stay
   compact_after      compact once this many commits are retained
   keep_commits       the newest commits, which always stay
-  keep_hours         commits younger than this always stay`,
+  keep_hours         commits younger than this always stay
+
+text_only follows from the repository's kind, and cannot be set.`,
 		Example: "  bothy contract set acme max_deletes=500 max_file_bytes=2GB keep_both='*.md,*.log'",
 		Args:    cobra.MinimumNArgs(1),
 	}
@@ -114,7 +116,12 @@ func printContract(sh *shell.Shell, contract models.Contract, err error) error {
 		return err
 	}
 	number := func(n int64) string { return strconv.FormatInt(n, 10) }
-	size := func(n int64) string { return number(n) + " (" + shell.Size(n) + ")" }
+	size := func(n int64) string {
+		if n > 0 && n%humanize.KiByte == 0 && n%humanize.KByte != 0 {
+			return number(n) + " (" + strings.Replace(humanize.IBytes(uint64(n)), ".0 ", " ", 1) + ")"
+		}
+		return number(n) + " (" + shell.Size(n) + ")"
+	}
 	return sh.Result(contract, func() {
 		sh.Columns([][]string{
 			{"text_only", strconv.FormatBool(contract.TextOnly)},

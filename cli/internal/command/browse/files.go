@@ -51,7 +51,8 @@ func cat(sh *shell.Shell) *cobra.Command {
 		Use:   "cat PATH",
 		Short: "Print a file from the server, or a document's text",
 		Long: `Print a file's real bytes from the server. With --text or --pages, print a document's parsed
-text instead, without downloading the document.`,
+text instead, without downloading the document. PDFs, slides and sheets have pages; Word files,
+HTML and mail do not.`,
 		Example: `  bothy cat plan.md --version 37
   bothy cat reports/q3.pdf --pages 7-9
   bothy cat reports/q3.pdf > copy.pdf`,
@@ -72,6 +73,10 @@ text instead, without downloading the document.`,
 		var content *bothy.Content
 		if *text || *pages != "" {
 			content, err = target.Repo.Text(ctx, models.GetTextParams{Path: path, Version: version, Pages: shell.Optional(*pages)})
+			if *pages != "" && bothy.HasCode(err, bothy.CodeInvalidRequest) {
+				failure := shell.Explain(err)
+				return failure.WithHint("%s", strings.TrimSpace(failure.Hint+" --text in place of --pages prints it all."))
+			}
 		} else {
 			content, err = target.Repo.File(ctx, models.GetFileParams{Path: path, Version: version})
 		}
