@@ -126,8 +126,8 @@ func BenchmarkTenThousandRepositories(b *testing.B) {
 		for _, visit := range []func(string) error{write, read} {
 			for first := 0; first < repositories; first += step {
 				inParallel(b, step, func(_, n int) error { return visit(fmt.Sprint("project-", first+n)) })
-				memory = append(memory, metric(b, replica, "process_resident_memory_bytes")/(1<<20))
-				files = append(files, metric(b, replica, "process_open_fds"))
+				memory = append(memory, replica.Metric("process_resident_memory_bytes")/(1<<20))
+				files = append(files, replica.Metric("process_open_fds"))
 			}
 		}
 		b.ReportMetric(redisMemory(b, c)/repositories, "redis-B/repo")

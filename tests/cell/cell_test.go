@@ -5,9 +5,7 @@ import (
 	"net/http"
 	"net/url"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"testing"
 
 	"github.com/redis/go-redis/v9"
@@ -117,16 +115,4 @@ func requireOutage(t *testing.T, reply harness.Reply) {
 	t.Helper()
 	reply.Want(http.StatusServiceUnavailable)
 	require.NotEmpty(t, reply.Header.Get("Retry-After"))
-}
-
-// metric reads one series, written with its labels, from one process.
-func metric(t testing.TB, server *harness.Server, series string) float64 {
-	t.Helper()
-	reply, err := harness.NewClient(t, server.Direct(), "").Try(http.MethodGet, "/metrics", nil)
-	require.NoError(t, err)
-	match := regexp.MustCompile(`(?m)^` + regexp.QuoteMeta(series) + ` (\S+)$`).FindSubmatch(reply.Body)
-	require.NotNil(t, match, "no metric %s", series)
-	value, err := strconv.ParseFloat(string(match[1]), 64)
-	require.NoError(t, err)
-	return value
 }

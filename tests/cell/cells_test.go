@@ -53,7 +53,7 @@ func TestTwoCellsServeEveryoneWhileReplicasAreKilled(t *testing.T) {
 	f := newFleet(t)
 	east, west := f.addCell("east", 2), f.addCell("west", 1)
 	person, picture := clone(t, f.admin, "east"), binary()
-	agents := []*user{checkout(t, f.admin, "east"), checkout(t, f.admin, "east"), checkout(t, f.admin, "west")}
+	agents := []*harness.Sandbox{checkout(t, f.admin, "east"), checkout(t, f.admin, "east"), checkout(t, f.admin, "west")}
 	writers := startLoad(t, f.holder("east"), "east")
 
 	var working sync.WaitGroup
@@ -65,10 +65,10 @@ func TestTwoCellsServeEveryoneWhileReplicasAreKilled(t *testing.T) {
 		working.Go(func() {
 			for n := 0; n == 0 || !done.Load(); n++ {
 				note := fmt.Sprintf("note-%d-%d.md", i, n)
-				agent.write(note, note)
-				output, status := agent.run("bothy", "submit", "-m", note)
+				agent.Write(note, note)
+				output, status := withStatus(agent.Try("bothy", "submit", "-m", note))
 				if status == 6 || status == 7 { // Running the command again is safe.
-					output, status = agent.run("bothy", "submit", "-m", note)
+					output, status = withStatus(agent.Try("bothy", "submit", "-m", note))
 				}
 				if !assert.Zero(t, status, output) {
 					return
@@ -80,7 +80,7 @@ func TestTwoCellsServeEveryoneWhileReplicasAreKilled(t *testing.T) {
 	for _, replica := range east.replicas {
 		replica.Kill()
 		writers.awaitProgress()
-		person.must("git", "pull", "--rebase")
+		person.Run("git", "pull", "--rebase")
 		replica.Start()
 		writers.awaitProgress()
 	}
@@ -98,12 +98,12 @@ func TestTwoCellsServeEveryoneWhileReplicasAreKilled(t *testing.T) {
 
 		person := clone(t, f.admin, project)
 		for _, note := range notes {
-			require.Equal(t, note, person.read(note))
+			require.Equal(t, note, person.Read(note))
 		}
-		person.write("picture.png", picture)
-		person.commit("Add a picture")
-		person.must("git", "push")
-		require.Equal(t, picture, newUser(t, f.admin).must("bothy", "cat", "--repo", project, "picture.png"))
+		person.Write("picture.png", picture)
+		commit(person, "Add a picture")
+		person.Run("git", "push")
+		require.Equal(t, picture, harness.NewSandbox(t, f.admin).Run("bothy", "cat", "--repo", project, "picture.png"))
 	}
 	east.stopAndCheck()
 	west.stopAndCheck()
@@ -133,7 +133,7 @@ func TestCellsStandApart(t *testing.T) {
 	east.s3.Stop()
 	requireOutage(t, submit(f.admin, "east", note))
 	submit(f.admin, "west", note).Want(http.StatusOK)
-	require.Equal(t, "a line\n", clone(t, f.admin, "west").read("note.md"))
+	require.Equal(t, "a line\n", clone(t, f.admin, "west").Read("note.md"))
 
 	east.redis.Start()
 	east.s3.Start()
@@ -151,9 +151,9 @@ func TestHeldCredentialsOutliveTheControlPlane(t *testing.T) {
 	east.replicas[0].Kill()
 	east.replicas[0].Start() // It finds the keys in its data folder.
 	submit(holder, "east", appendLine("rest.md", "a line")).Want(http.StatusOK)
-	agent.write("agent.md", "a line\n")
-	agent.must("bothy", "submit", "-m", "Add a note")
-	require.Equal(t, "a line\n", clone(t, holder, "east").read("agent.md"))
+	agent.Write("agent.md", "a line\n")
+	agent.Run("bothy", "submit", "-m", "Add a note")
+	require.Equal(t, "a line\n", clone(t, holder, "east").Read("agent.md"))
 	withToken := harness.NewClient(t, east.front.URL, f.admin.Token)
 	requireOutage(t, submit(withToken, "east", appendLine("rest.md", "refused")))
 

@@ -34,18 +34,18 @@ func publicS3(c *cell, see func(*http.Request)) (flag string) {
 // exchangeLargeFiles has a person and an agent each upload one, and download the other's.
 func exchangeLargeFiles(t *testing.T, admin *harness.Client) {
 	person, agent, pushed, submitted := clone(t, admin, "acme"), checkout(t, admin, "acme"), binary(), binary()
-	person.write("pushed.png", pushed)
-	person.commit("Add a picture")
-	person.must("git", "push")
-	agent.write("submitted.png", submitted)
-	agent.must("bothy", "submit", "-m", "Add another")
-	agent.must("bothy", "get", "pushed.png")
-	require.Equal(t, pushed, agent.read("pushed.png"))
+	person.Write("pushed.png", pushed)
+	commit(person, "Add a picture")
+	person.Run("git", "push")
+	agent.Write("submitted.png", submitted)
+	agent.Run("bothy", "submit", "-m", "Add another")
+	agent.Run("bothy", "get", "pushed.png")
+	require.Equal(t, pushed, agent.Read("pushed.png"))
 
-	person.must("git", "lfs", "install", "--skip-smudge")
-	person.must("git", "pull")
-	person.must("git", "lfs", "pull")
-	require.Equal(t, submitted, person.read("submitted.png"))
+	person.Run("git", "lfs", "install", "--skip-smudge")
+	person.Run("git", "pull")
+	person.Run("git", "lfs", "pull")
+	require.Equal(t, submitted, person.Read("submitted.png"))
 }
 
 func TestClientsGoStraightToS3WithNoCredentials(t *testing.T) {
@@ -84,20 +84,20 @@ func TestLinksThatExpireInAQueueAreReplaced(t *testing.T) {
 	for n := range files {
 		name := fmt.Sprintf("%d.png", n)
 		contents[name] = binary()
-		agent.write(name, contents[name])
-		person.write(name, contents[name])
+		agent.Write(name, contents[name])
+		person.Write(name, contents[name])
 	}
-	person.commit("Add pictures")
+	commit(person, "Add pictures")
 	var both sync.WaitGroup
-	both.Go(func() { agent.must("bothy", "submit", "-m", "Add pictures") })
-	both.Go(func() { person.must("git", "push") })
+	both.Go(func() { agent.Run("bothy", "submit", "-m", "Add pictures") })
+	both.Go(func() { person.Run("git", "push") })
 	both.Wait()
 
 	require.True(t, stalled.Load())
 	for _, project := range []string{"acme", "other"} {
 		reader := clone(t, admin, project)
 		for name, content := range contents {
-			require.Equal(t, content, reader.read(name))
+			require.Equal(t, content, reader.Read(name))
 		}
 	}
 }

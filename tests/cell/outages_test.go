@@ -16,15 +16,15 @@ func TestWhileRedisIsAwayWritesAreToldToWait(t *testing.T) {
 	admin := c.acme()
 	holder := harness.NewClient(t, c.front.URL, admin.Locate("acme/files").Credential)
 	person := clone(t, admin, "acme")
-	person.write("pushed.md", "from Git\n")
-	person.commit("Add a note")
+	person.Write("pushed.md", "from Git\n")
+	commit(person, "Add a note")
 	writers := startLoad(t, holder, "acme")
 
 	c.redis.Stop()
 	for _, client := range []*harness.Client{admin, holder} {
 		requireOutage(t, submit(client, "acme", appendLine("refused.md", "never")))
 	}
-	output, status := person.run("git", "push")
+	output, status := withStatus(person.Try("git", "push"))
 	require.NotZero(t, status, output)
 	for _, replica := range c.replicas {
 		require.False(t, replica.Ready())
@@ -37,8 +37,8 @@ func TestWhileRedisIsAwayWritesAreToldToWait(t *testing.T) {
 		eventually(t, "the replica is ready again", replica.Ready)
 	}
 	admin.Do(http.MethodGet, route("acme", "file?path=refused.md"), nil).Want(http.StatusNotFound)
-	person.must("git", "pull", "--rebase")
-	person.must("git", "push")
+	person.Run("git", "pull", "--rebase")
+	person.Run("git", "push")
 }
 
 func TestWhileS3IsAwayTextStillLands(t *testing.T) {
@@ -46,29 +46,29 @@ func TestWhileS3IsAwayTextStillLands(t *testing.T) {
 	c := newCell(t).start(1)
 	admin := c.acme()
 	agent, person, picture := checkout(t, admin, "acme"), clone(t, admin, "acme"), binary()
-	agent.write("before.png", picture)
-	agent.must("bothy", "submit", "-m", "Add a picture")
-	person.must("git", "pull")
+	agent.Write("before.png", picture)
+	agent.Run("bothy", "submit", "-m", "Add a picture")
+	person.Run("git", "pull")
 
 	c.s3.Stop()
 	c.start(1) // A replica can start, too.
 	require.True(t, c.replicas[0].Ready())
-	person.write("pushed.md", "from Git\n")
-	person.commit("Add a note")
-	person.must("git", "push")
+	person.Write("pushed.md", "from Git\n")
+	commit(person, "Add a note")
+	person.Run("git", "push")
 	submit(admin, "acme", appendLine("rest.md", "from REST")).Want(http.StatusOK)
-	agent.write("agent.md", "from the CLI\n")
-	agent.must("bothy", "submit", "-m", "Add a note")
-	require.Equal(t, "from the CLI\n", checkout(t, admin, "acme").read("agent.md"))
+	agent.Write("agent.md", "from the CLI\n")
+	agent.Run("bothy", "submit", "-m", "Add a note")
+	require.Equal(t, "from the CLI\n", checkout(t, admin, "acme").Read("agent.md"))
 
 	large := models.Submission{Changes: []models.Change{{Op: "put", Path: "during.png", Base64: new([]byte(binary()))}}}
 	requireOutage(t, submit(admin, "acme", large))
 
 	c.s3.Start()
 	submit(admin, "acme", large).Want(http.StatusOK)
-	person.must("git", "pull")
-	require.Equal(t, picture, person.read("before.png"))
-	require.Equal(t, string(*large.Changes[0].Base64), person.read("during.png"))
+	person.Run("git", "pull")
+	require.Equal(t, picture, person.Read("before.png"))
+	require.Equal(t, string(*large.Changes[0].Base64), person.Read("during.png"))
 }
 
 func TestAFullRedisStopsOnlyWrites(t *testing.T) {

@@ -101,8 +101,8 @@ func TestABackupUnderLoadMakesOneMachineACellAndBack(t *testing.T) {
 	returned := harness.Start(t, back).As(admin.Token)
 	require.Equal(t, history(moved, "acme"), history(returned, "acme"))
 	sandbox := checkout(t, returned, "acme")
-	sandbox.must("bothy", "get", "memo.pdf")
-	content, err := os.ReadFile(filepath.Join(sandbox.dir, "memo.pdf"))
+	sandbox.Run("bothy", "get", "memo.pdf")
+	content, err := os.ReadFile(filepath.Join(sandbox.Dir, "memo.pdf"))
 	require.NoError(t, err)
 	require.Equal(t, "large", string(content))
 

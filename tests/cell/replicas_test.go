@@ -49,7 +49,7 @@ func (s split) awaitReplica(replica *harness.Server) {
 }
 
 func hasWritten(t *testing.T, replica *harness.Server) bool {
-	return metric(t, replica, "bothy_batch_size_count") > 0
+	return replica.Metric("bothy_batch_size_count") > 0
 }
 
 func TestTheProxyHidesReplicasThatStopOrDie(t *testing.T) {
@@ -77,7 +77,7 @@ func TestReplicasThatRaceOnOneRepositoryLoseNothing(t *testing.T) {
 	t.Parallel()
 	s := newSplit(t)
 	writers := startLoad(t, harness.NewClient(t, s.pastTheProxy.URL, s.admin.Token), "acme")
-	eventually(t, "the replicas collide", func() bool { return metric(t, s.replicas[0], "bothy_lost_swaps_total") > 0 })
+	eventually(t, "the replicas collide", func() bool { return s.replicas[0].Metric("bothy_lost_swaps_total") > 0 })
 	writers.finish()
 	require.Empty(t, writers.failures)
 
@@ -100,7 +100,7 @@ func TestAWorkerThatStartsLateParsesWhatWaited(t *testing.T) {
 
 	s.process(nil, "--roles", "worker")
 	eventually(t, "the document is parsed", func() bool { return status() != "pending" })
-	require.Contains(t, checkout(t, s.admin, "acme").read("_parsed/memo.rtf.txt"), "The roof needs slates.")
+	require.Contains(t, checkout(t, s.admin, "acme").Read("_parsed/memo.rtf.txt"), "The roof needs slates.")
 }
 
 func TestSIGTERMFinishesTheRequestsUnderWay(t *testing.T) {

@@ -138,7 +138,7 @@ func (m mishap) strike(t *testing.T, r *rig, which, n int) (struck bool) {
 }
 
 func (s *sandbox) requireNoTemporaryFiles() {
-	entries, err := os.ReadDir(filepath.Join(s.dir, ".bothy"))
+	entries, err := os.ReadDir(filepath.Join(s.Dir, ".bothy"))
 	require.NoError(s.t, err)
 	for _, entry := range entries {
 		require.Contains(s.t, []string{".gitignore", "lock", "state", "base.0", "conflicts"}, entry.Name())

@@ -79,10 +79,10 @@ func checkOutFrom(t *testing.T, server badServer, status int, message string, al
 	defer listening.Close()
 	s := newSandbox(t, harness.NewClient(t, listening.URL, "token"), "acme")
 	s.write(contents{"outside/victim": "untouched", "acme/mine.md": "mine"})
-	require.NoError(t, os.Symlink("../outside", filepath.Join(s.dir, "acme", "own-link")))
+	require.NoError(t, os.Symlink("../outside", filepath.Join(s.Dir, "acme", "own-link")))
 	assert.Contains(t, s.run(status, "checkout", "acme", "--all"), message)
 
-	root := os.DirFS(s.dir)
+	root := os.DirFS(s.Dir)
 	var found []string
 	require.NoError(t, fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, err error) error {
 		// The state and the manifest may quote a server, and the sides of a conflict are kept from it.
@@ -94,8 +94,8 @@ func checkOutFrom(t *testing.T, server badServer, status int, message string, al
 		return err
 	}))
 	assert.ElementsMatch(t, allowed, found)
-	assert.FileExists(t, filepath.Join(s.dir, "outside", "victim"))
-	assert.FileExists(t, filepath.Join(s.dir, "acme", "mine.md"))
+	assert.FileExists(t, filepath.Join(s.Dir, "outside", "victim"))
+	assert.FileExists(t, filepath.Join(s.Dir, "acme", "mine.md"))
 }
 
 func TestABadSnapshotIsRefusedWhole(t *testing.T) {

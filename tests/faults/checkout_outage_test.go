@@ -1,8 +1,6 @@
 package faults_test
 
 import (
-	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -27,7 +25,5 @@ func TestACheckoutNeedsNoBucket(t *testing.T) {
 
 	s3.Start()
 	require.Contains(t, s.run(0, "sync", "--wait-parsed"), "1 document ready")
-	text, err := os.ReadFile(filepath.Join(s.dir, "_parsed", "memo.html.txt"))
-	require.NoError(t, err)
-	require.Contains(t, string(text), "The memo")
+	require.Contains(t, s.Read("_parsed/memo.html.txt"), "The memo")
 }

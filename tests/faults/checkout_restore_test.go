@@ -34,7 +34,7 @@ func TestACheckoutAheadOfARestoredHistoryKeepsItsWork(t *testing.T) {
 		r.operate("backup", backup)
 		for _, s := range sandboxes {
 			if s.project == "cut-off" {
-				s.server.URL = withoutSnapshots(t, server.URL)
+				s.moveTo(withoutSnapshots(t, server.URL))
 			}
 			s.write(contents{"edited.md": "submitted\n", "new.md": "submitted\n", "new.bin": "\x00submitted"})
 			s.run(0, "submit", "-m", "After the backup")
@@ -49,7 +49,7 @@ func TestACheckoutAheadOfARestoredHistoryKeepsItsWork(t *testing.T) {
 		restored.operate("restore", backup)
 		server = harness.Start(t, restored.storage)
 		for since, s := range sandboxes {
-			s.server.URL = server.URL
+			s.moveTo(server.URL)
 			want, theirs := s.files(), contents{}
 			for n := range since {
 				theirs[fmt.Sprint("theirs-", n)] = "since the restore\n"

@@ -4,8 +4,6 @@ import (
 	"io/fs"
 	"net/http"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -20,30 +18,27 @@ import (
 // contents maps paths to what the files hold.
 type contents map[string]string
 
-// sandbox is a folder in which the real bothy runs, on one project.
+// sandbox is a checkout of one project.
 type sandbox struct {
+	*harness.Sandbox
 	t       *testing.T
 	server  *harness.Client
 	project string
-	dir     string
 }
 
 func newSandbox(t *testing.T, server *harness.Client, project string) *sandbox {
-	dir, err := filepath.EvalSymlinks(t.TempDir())
-	require.NoError(t, err)
-	return &sandbox{t, server, project, dir}
+	return &sandbox{harness.NewSandbox(t, server), t, server, project}
 }
 
-func (s *sandbox) command(args ...string) *exec.Cmd {
-	command := exec.Command(filepath.Join(harness.Bin(s.t), "bothy"), args...)
-	command.Dir, command.Env = s.dir, []string{"BOTHY_URL=" + s.server.URL, "BOTHY_TOKEN=" + s.server.Token}
-	return command
+// moveTo follows the server to another address.
+func (s *sandbox) moveTo(address string) {
+	s.server.URL, s.Env = address, append(s.Env, "BOTHY_URL="+address)
 }
 
 // run expects an exit status, and returns all that was printed.
 func (s *sandbox) run(status int, args ...string) string {
 	s.t.Helper()
-	command := s.command(args...)
+	command := s.Command("bothy", args...)
 	output, _ := command.CombinedOutput()
 	require.Equal(s.t, status, command.ProcessState.ExitCode(), "bothy %s:\n%s", strings.Join(args, " "), output)
 	return string(output)
@@ -51,14 +46,13 @@ func (s *sandbox) run(status int, args ...string) string {
 
 func (s *sandbox) write(files contents) {
 	for path, text := range files {
-		require.NoError(s.t, os.MkdirAll(filepath.Dir(filepath.Join(s.dir, path)), 0o777))
-		require.NoError(s.t, os.WriteFile(filepath.Join(s.dir, path), []byte(text), 0o666))
+		s.Write(path, text)
 	}
 }
 
 // files returns the working files, but for those that every checkout has.
 func (s *sandbox) files() contents {
-	found, root := contents{}, os.DirFS(s.dir)
+	found, root := contents{}, os.DirFS(s.Dir)
 	require.NoError(s.t, fs.WalkDir(root, ".", func(path string, entry fs.DirEntry, err error) error {
 		if path == ".bothy" || path == "_parsed" {
 			return fs.SkipDir

@@ -25,12 +25,14 @@ func (s *sandbox) traced(decide judge, args ...string) (status int, output strin
 	printed, err := os.Create(filepath.Join(s.t.TempDir(), "output"))
 	require.NoError(s.t, err)
 	defer printed.Close()
-	command := s.command(args...)
+	root, err := filepath.EvalSymlinks(s.Dir)
+	require.NoError(s.t, err)
+	command := s.Command("bothy", args...)
 	command.Stdout, command.Stderr, command.SysProcAttr = printed, printed, &syscall.SysProcAttr{Ptrace: true, Setpgid: true}
 	require.NoError(s.t, command.Start())
 	defer command.Process.Release() //nolint:errcheck // The tracer has reaped it.
 
-	status, err = (&tracer{pid: command.Process.Pid, root: s.dir, decide: decide, failing: map[int]syscall.Errno{}}).follow()
+	status, err = (&tracer{pid: command.Process.Pid, root: root, decide: decide, failing: map[int]syscall.Errno{}}).follow()
 	require.NoError(s.t, err)
 	text, err := os.ReadFile(printed.Name())
 	require.NoError(s.t, err)

@@ -3,7 +3,6 @@ package server_test
 import (
 	"fmt"
 	"net/http"
-	"os/exec"
 	"strings"
 	"testing"
 
@@ -50,24 +49,15 @@ func TestAHashBringsNothingFromAnotherProject(t *testing.T) {
 		outsider.Do("PUT", ours+"/file?path=a.pdf", pointer.Bytes()).Want(422)
 	})
 	t.Run("by Git", func(t *testing.T) {
-		dir, remote := t.TempDir(), strings.Replace(server.URL, "//", "//x:"+outsider.Token+"@", 1)+"/git/mine/files.git"
-		git := func(script string) (string, error) {
-			command := exec.Command("sh", "-ec", script)
-			command.Dir = dir
-			command.Env = append(command.Environ(), "GIT_CONFIG_GLOBAL=/dev/null", "GIT_CONFIG_NOSYSTEM=1", "REMOTE="+remote)
-			output, err := command.CombinedOutput()
-			return string(output), err
-		}
-		output, err := git(`git clone "$REMOTE" .; git config user.name O; git config user.email o@example.com`)
-		require.NoError(t, err, output)
+		sandbox := harness.NewSandbox(t, outsider)
+		sandbox.Run("git", "clone", outsider.GitURL("mine"), ".")
 		for _, id := range []string{head.Commit, head.Tree} {
-			output, err = git("git fetch origin " + id)
-			assert.Error(t, err, output)
+			_, err := sandbox.Try("git", "fetch", "origin", id)
+			assert.Error(t, err)
 		}
 		// A commit that names their tree, in a pack that leaves the tree out.
-		output, err = git(`commit=$(printf 'tree ` + head.Tree + `\nparent %s\nauthor O <o@example.com> 1 +0000\ncommitter O <o@example.com> 1 +0000\n\nm\n' $(git rev-parse HEAD) | git hash-object -t commit -w --stdin)
+		output := sandbox.Run("sh", "-ec", `commit=$(printf 'tree `+head.Tree+`\nparent %s\nauthor O <o@example.com> 1 +0000\ncommitter O <o@example.com> 1 +0000\n\nm\n' $(git rev-parse HEAD) | git hash-object -t commit -w --stdin)
 			printf '%s %s refs/heads/main\000report-status0000' $(git rev-parse HEAD) $commit; echo $commit | git pack-objects -q --stdout`)
-		require.NoError(t, err, output)
 		reply, err := outsider.Try("POST", "/git/mine/files.git/git-receive-pack", fmt.Sprintf("%04x", 4+strings.Index(output, "0000PACK"))+output)
 		require.NoError(t, err)
 		assert.Contains(t, string(reply.Body), "ng refs/heads/main contract_violation")
