@@ -40,7 +40,7 @@ type backupManifest struct {
 type losses struct {
 	mu   sync.Mutex
 	keys []string
-	// repos says why each whole repository was left out.
+	// repos says what is wrong with whole repositories.
 	repos []error
 }
 
@@ -109,11 +109,16 @@ func (i installation) backUpRepositories(ctx context.Context, dir string, lost *
 		return nil, err
 	}
 	for _, id := range slices.Sorted(maps.Keys(names)) {
-		if exists, err := i.repos.BackUp(ctx, id, repo.Backup{Dir: dir, Blobs: blobs, Lost: lost.add}); ctx.Err() != nil {
+		copied, err := i.repos.BackUp(ctx, id, repo.Backup{Dir: dir, Blobs: blobs, Lost: lost.add})
+		switch {
+		case ctx.Err() != nil:
 			return nil, ctx.Err()
-		} else if err != nil {
+		case err != nil && copied:
+			lost.repos = append(lost.repos, fmt.Errorf("%s is not whole: %w", names[id], err))
+		case err != nil:
 			lost.repos = append(lost.repos, fmt.Errorf("%s is left out: %w", names[id], err))
-		} else if exists {
+		}
+		if copied {
 			saved = append(saved, id)
 		}
 	}
