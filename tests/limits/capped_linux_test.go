@@ -1,0 +1,126 @@
+package limits_test
+
+import (
+	"flag"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/sys/unix"
+
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/tests/harness"
+)
+
+const (
+	mib = 1 << 20
+	// memoryCap is what docs/limits.md asks for. The kernel applies it to bothyd, and to each child apart.
+	memoryCap = 1536 * mib
+
+	routes  = "/api/v1/repos/acme/files"
+	gitDoor = "/git/acme/files.git"
+)
+
+var long = flag.Bool("long", false, "go past the limits that take long to reach") //nolint:gochecknoglobals // A flag is one.
+
+func onlyLong(t *testing.T) {
+	if !*long {
+		t.Skip("needs -long")
+	}
+}
+
+// capped is a server that the kernel refuses more memory, and a client that reaches it past the front.
+type capped struct {
+	*harness.Client
+	t      *testing.T
+	server *harness.Server
+}
+
+func newCapped(t *testing.T, flags ...string) capped {
+	server := harness.Start(t, harness.Options{Flags: flags})
+	c := capped{harness.NewClient(t, server.Direct(), server.AdminToken()), t, server}
+	c.CreateProject("acme")
+	c.limitMemory(memoryCap)
+	t.Cleanup(func() {
+		peak := statusBytes(server.Process().Pid, "VmHWM")
+		t.Logf("bothyd peaked at %d MiB", peak/mib)
+		// The kernel lets the mapping that crosses the cap through, and refuses the next.
+		assert.Less(t, peak, memoryCap)
+	})
+	return c
+}
+
+// in is the same server, for a subtest.
+func (c capped) in(t *testing.T) capped {
+	return capped{harness.NewClient(t, c.URL, c.Token), t, c.server}
+}
+
+func (c capped) limitMemory(bytes uint64) {
+	require.NoError(c.t, unix.Prlimit(c.server.Process().Pid, unix.RLIMIT_DATA, &unix.Rlimit{Cur: bytes, Max: bytes}, nil))
+}
+
+// statusBytes is 0 for a process that has ended.
+func statusBytes(pid int, field string) int {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	found := regexp.MustCompile(field + `:\s+(\d+) kB`).FindSubmatch(status)
+	if found == nil {
+		return 0
+	}
+	kib, _ := strconv.Atoi(string(found[1]))
+	return kib << 10
+}
+
+func (c capped) children() (pids []int) {
+	lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", c.server.Process().Pid))
+	for _, list := range lists {
+		content, _ := os.ReadFile(list) // A thread may have ended.
+		for field := range strings.FieldsSeq(string(content)) {
+			pid, _ := strconv.Atoi(field)
+			pids = append(pids, pid)
+		}
+	}
+	return pids
+}
+
+func (c capped) call(method, path string, body any) harness.Reply {
+	c.t.Helper()
+	reply, err := c.Try(method, path, body)
+	require.NoError(c.t, err)
+	return reply
+}
+
+func (c capped) head() models.Head {
+	c.t.Helper()
+	return harness.Decode[models.Head](c.call(http.MethodGet, routes+"/head", nil).Want(http.StatusOK))
+}
+
+// refuses expects a reply that has the words, a head that has not moved, and a server that takes the next write.
+func (c capped) refuses(words string, send func() harness.Reply) {
+	c.t.Helper()
+	before := c.head()
+	reply := send()
+	require.Contains(c.t, string(reply.Body[:min(len(reply.Body), 4096)]), words)
+	require.Equal(c.t, before, c.head())
+	c.stillServes()
+}
+
+func (c capped) stillServes() {
+	c.t.Helper()
+	c.call(http.MethodPost, routes+"/submit", `{"changes": [{"op": "append", "path": "log.md", "text": "alive\n"}]}`).Want(http.StatusOK)
+}
+
+func TestTheCapBites(t *testing.T) {
+	c := newCapped(t)
+	c.limitMemory(uint64(statusBytes(c.server.Process().Pid, "VmData") + 16*mib))
+	_, err := c.Try(http.MethodPost, routes+"/submit", padded(60*mib))
+	require.Error(t, err, "a body that is within the limits, but not within this cap")
+	require.Eventually(t, func() bool { return strings.Contains(c.server.Log(), "fatal error:") }, harness.Patience, harness.Tick)
+	assert.Regexp(t, "out of memory|cannot allocate memory", c.server.Log())
+}

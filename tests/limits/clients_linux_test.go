@@ -1,0 +1,80 @@
+package limits_test
+
+import (
+	"encoding/hex"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"net"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"bothy.example/bothy/tests/harness"
+)
+
+// begin sends the start of a request, and then neither sends nor reads.
+func (c capped) begin(path, rest string) net.Conn {
+	conn, err := net.Dial("tcp", strings.TrimPrefix(c.URL, "http://"))
+	require.NoError(c.t, err)
+	c.t.Cleanup(func() { conn.Close() })
+	require.NoError(c.t, conn.SetDeadline(time.Now().Add(harness.Patience)))
+	_, err = fmt.Fprintf(conn, "POST %s HTTP/1.1\r\nHost: bothy\r\nAuthorization: Bearer %s\r\n%s", path, c.Token, rest)
+	require.NoError(c.t, err)
+	return conn
+}
+
+func TestClientsThatStopSending(t *testing.T) {
+	c := newCapped(t, "--stall-timeout=1s")
+	var stalled []net.Conn
+	for range 50 {
+		stalled = append(stalled,
+			c.begin(routes+"/submit", "X-Unfinished"),
+			c.begin(routes+"/submit", "Content-Length: 60000000\r\n\r\n{"),
+			c.begin(gitDoor+"/git-receive-pack", "Content-Length: 60000000\r\n\r\n00"))
+	}
+	c.refuses("999999", func() harness.Reply {
+		for _, conn := range stalled {
+			_, err := io.ReadAll(conn)
+			require.NoError(t, err, "the server hangs up")
+		}
+		return c.call(http.MethodPost, routes+"/submit", padded(mib))
+	})
+}
+
+// beginClones lands more than a connection buffers, and starts clones of it that nobody reads.
+func (c capped) beginClones(count int) (clones []net.Conn) {
+	noise, source := make([]byte, 2*mib), rand.NewChaCha8([32]byte{})
+	for i := range 5 {
+		_, _ = source.Read(noise)
+		c.call(http.MethodPut, fmt.Sprintf("%s/file?path=%d.md", routes, i), hex.EncodeToString(noise)).Want(http.StatusOK)
+	}
+	want := fmt.Sprintf("0032want %s\n00000009done\n", c.head().Commit)
+	for range count {
+		clones = append(clones, c.begin(gitDoor+"/git-upload-pack", fmt.Sprintf("Content-Length: %d\r\n\r\n%s", len(want), want)))
+	}
+	require.Eventually(c.t, func() bool { return len(c.children()) == count }, harness.Patience, harness.Tick)
+	return clones
+}
+
+func TestAClientThatStopsReading(t *testing.T) {
+	onlyLong(t)
+	c := newCapped(t, "--stall-timeout=2s")
+	c.beginClones(1)
+	require.Eventually(t, func() bool { return len(c.children()) == 0 }, harness.Patience, harness.Tick)
+	c.stillServes()
+}
+
+func TestTooManyGitTransfers(t *testing.T) {
+	onlyLong(t)
+	c := newCapped(t)
+	clones, discover := c.beginClones(64), gitDoor+"/info/refs?service=git-upload-pack"
+	c.refuses("64 Git transfers", func() harness.Reply {
+		return c.call(http.MethodPost, gitDoor+"/git-upload-pack", "0000").Want(http.StatusTooManyRequests)
+	})
+	clones[0].Close()
+	c.call(http.MethodGet, discover, nil).Want(http.StatusOK)
+}

@@ -1,0 +1,3 @@
+// Package limits goes past each limit in docs/limits.md, on a real server under a memory cap.
+// The cases that take long to reach their limit run with -long.
+package limits

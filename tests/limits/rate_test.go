@@ -1,0 +1,106 @@
+package limits_test
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/testenv"
+	"bothy.example/bothy/tests/harness"
+)
+
+const (
+	// burst is what a token may do at once under the lowest limit.
+	burst   = 10
+	refusal = "past its limit of 1 requests a second"
+)
+
+// slowToken starts a server that allows one request a second, and returns a token that has made none.
+func slowToken(t *testing.T) (*harness.Server, *harness.Client) {
+	t.Parallel()
+	server := harness.Start(t, harness.Options{Env: []string{"BOTHYD_RATE_LIMIT=1"}})
+	server.Admin().CreateProject("acme")
+	return server, newAgent(server)
+}
+
+func newAgent(server *harness.Server) *harness.Client {
+	return server.As(server.Admin().CreateAgentToken("acme", models.CreateAgentTokenRequest{Agent: "bot"}).Token)
+}
+
+// exhaust calls until it is refused.
+func exhaust(t *testing.T, client *harness.Client, method, path string, body any) (allowed int, refused harness.Reply) {
+	for ; allowed < 1000; allowed++ {
+		reply, err := client.Try(method, path, body)
+		require.NoError(t, err)
+		if reply.Status == http.StatusTooManyRequests {
+			return allowed, reply
+		}
+		reply.Want(http.StatusOK)
+	}
+	require.FailNow(t, "never refused")
+	return allowed, refused
+}
+
+func TestEachDoorCountsARequestOnceAgainstItsToken(t *testing.T) {
+	server, _ := slowToken(t)
+	for _, door := range [][3]string{
+		{"GET", "/api/v1/me", ""},
+		{"GET", "/api/v1/repos/acme/files/head", ""},
+		{"GET", "/git/acme/files.git/info/refs?service=git-receive-pack", ""},
+		{"POST", "/git/acme/files.git/info/lfs/objects/batch", `{"operation": "download", "objects": []}`},
+	} {
+		agent, began := newAgent(server), time.Now()
+		allowed, reply := exhaust(t, agent, door[0], door[1], door[2])
+		assert.GreaterOrEqual(t, allowed, burst, door[1])
+		assert.LessOrEqual(t, allowed, burst+int(time.Since(began).Seconds()), door[1])
+		assert.Equal(t, "1", reply.Header.Get("Retry-After"))
+		assert.Contains(t, string(reply.Body), refusal)
+		assert.Contains(t, string(reply.Body), "--rate-limit")
+	}
+}
+
+func TestCredentialsCountAgainstTheirToken(t *testing.T) {
+	server, agent := slowToken(t)
+	server.Admin().Do("POST", "/projects/acme/repos", `{"name": "brain"}`).Want(http.StatusCreated)
+	began := time.Now()
+	files, brain := server.As(agent.Locate("acme/files").Credential), server.As(agent.Locate("acme/brain").Credential)
+	brain.Header.Set("Bothy-Hop", "1")
+	first, _ := exhaust(t, files, "GET", "/api/v1/repos/acme/files/head", nil)
+	second, _ := exhaust(t, brain, "GET", "/api/v1/repos/acme/brain/head", nil)
+	third, _ := exhaust(t, agent, "GET", "/api/v1/me", nil)
+	assert.LessOrEqual(t, 2+first+second+third, burst+int(time.Since(began).Seconds()))
+}
+
+// The CLI retries through the SDK.
+func TestTheCLIWaitsItsTurn(t *testing.T) {
+	server, agent := slowToken(t)
+	sandbox := harness.NewSandbox(t, agent)
+	sandbox.Run("bothy", "checkout", "acme", ".")
+	sandbox.Write("a.md", "text")
+	exhaust(t, agent, "GET", "/api/v1/me", nil)
+	sandbox.Run("bothy", "submit", "-m", "Add")
+	assert.EqualValues(t, 1, harness.Decode[models.Head](server.Admin().Do("GET", "/repos/acme/files/head", nil)).Version)
+}
+
+func TestGitShowsTheRefusalAndGitLFSWaits(t *testing.T) {
+	testenv.Program(t, "git-lfs", "install Git LFS")
+	server, agent := slowToken(t)
+	server.Admin().Do("PUT", "/repos/acme/files/file?path=a.bin", "large\x00").Want(http.StatusOK)
+	sandbox := harness.NewSandbox(t, agent)
+	sandbox.Run("git", "clone", agent.GitURL("acme"), ".")
+	sandbox.Run("git", "lfs", "install", "--local")
+
+	require.Eventually(t, func() bool {
+		exhaust(t, agent, "GET", "/api/v1/me", nil)
+		output, err := sandbox.Try("git", "ls-remote")
+		return err != nil && strings.Contains(output, "remote: this token is "+refusal)
+	}, harness.Patience, harness.Tick)
+	exhaust(t, agent, "GET", "/api/v1/me", nil)
+	sandbox.Run("git", "lfs", "pull")
+	assert.Equal(t, "large\x00", sandbox.Read("a.bin"))
+}
