@@ -100,7 +100,7 @@ func (d *Draft) Publish() error {
 	if len(d.order) == 0 {
 		return nil
 	}
-	if _, err := d.store.publish(func(w io.Writer) ([]byte, error) { return writePack(w, d.order, d.readAny) }); err != nil {
+	if _, err := d.store.publish(d.writePack, d.replaced()); err != nil {
 		return err
 	}
 	for _, written := range d.order {
@@ -109,4 +109,24 @@ func (d *Draft) Publish() error {
 		}
 	}
 	return nil
+}
+
+func (d *Draft) writePack(file io.Writer) (index []byte, err error) {
+	writer := newPackWriter(file, len(d.order), d.readAny)
+	for _, drafted := range d.order {
+		if err := writer.add(drafted.id, drafted.previous); err != nil {
+			return nil, err
+		}
+	}
+	return writer.finish()
+}
+
+func (d *Draft) replaced() map[ID]ID {
+	replaced := map[ID]ID{}
+	for _, drafted := range d.order {
+		if !drafted.previous.IsZero() && d.drafted[drafted.previous] == nil {
+			replaced[drafted.id] = drafted.previous
+		}
+	}
+	return replaced
 }

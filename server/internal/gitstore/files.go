@@ -76,7 +76,7 @@ func writeSynced(path string, data []byte) error {
 
 // publish makes a pack durable and then visible. Git and Bothy both overlook a
 // .pack until its .idx is there, so only the index needs a rename.
-func (s *Store) publish(writePack func(io.Writer) (index []byte, err error)) (*pack, error) {
+func (s *Store) publish(writePack func(io.Writer) (index []byte, err error), replaced map[ID]ID) (*pack, error) {
 	path, tempIndex := s.newPackPath(), s.tempPath()
 	var published *pack
 	indexed := make(chan error, 1)
@@ -105,6 +105,7 @@ func (s *Store) publish(writePack func(io.Writer) (index []byte, err error)) (*p
 	if err := fsync.Path(s.packDir()); err != nil {
 		return nil, err
 	}
+	published.replaced = replaced
 	s.addPack(published)
 	return published, nil
 }
@@ -120,7 +121,7 @@ func (s *Store) publishCopy(source *pack) (*pack, error) {
 		defer file.Close()
 		_, err = io.Copy(w, file)
 		return source.index, err
-	})
+	}, nil)
 }
 
 // CreateTemp makes a file beside the repository. If the caller dies, Sweep removes it.

@@ -2,6 +2,7 @@ package gitstore
 
 import (
 	"bufio"
+	"compress/flate"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -72,11 +73,15 @@ func (r *packReader) seek(p *pack, offset int64) (packEntry, error) {
 		return packEntry{}, err
 	}
 	r.buffer.Reset(io.NewSectionReader(file, offset, math.MaxInt64-offset))
-	first, err := r.buffer.ReadByte()
+	return readHeader(r.buffer, p, offset)
+}
+
+func readHeader(from flate.Reader, p *pack, offset int64) (packEntry, error) {
+	first, err := from.ReadByte()
 	entry := packEntry{kind: plumbing.ObjectType(first >> 4 & 7), size: int64(first & 15)}
 	if err == nil && first&0x80 != 0 {
 		var high uint64
-		high, err = binary.ReadUvarint(r.buffer)
+		high, err = binary.ReadUvarint(from)
 		entry.size |= int64(min(high, 1<<58)) << 4
 	}
 	if err != nil {
@@ -85,12 +90,12 @@ func (r *packReader) seek(p *pack, offset int64) (packEntry, error) {
 	switch entry.kind {
 	case plumbing.OFSDeltaObject:
 		var distance int64
-		distance, err = gitbinary.ReadVariableWidthInt(r.buffer)
+		distance, err = gitbinary.ReadVariableWidthInt(from)
 		entry.base = offset - distance
 	case plumbing.REFDeltaObject:
 		// A stored pack is never thin, so the base is in it.
 		var base ID
-		_, err = io.ReadFull(r.buffer, base[:])
+		_, err = io.ReadFull(from, base[:])
 		entry.base, _ = p.find(base)
 	default:
 		return entry, nil

@@ -5,13 +5,13 @@ import (
 	"bytes"
 	"crypto/sha1"
 	"encoding/binary"
+	"hash"
 	"hash/adler32"
 	"hash/crc32"
 	"io"
 	"math"
 
 	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/go-git/go-git/v5/plumbing/format/idxfile"
 	gitbinary "github.com/go-git/go-git/v5/utils/binary"
 	"github.com/klauspost/compress/zlib"
 )
@@ -29,86 +29,93 @@ const (
 // packWriter favours speed over size, since repacking soon follows. go-git's
 // encoder searches for deltas and compresses trees, which are mostly hashes.
 type packWriter struct {
-	compressor *zlib.Writer
+	load func(ID) (object, error)
+
+	file     io.Writer
+	checksum hash.Hash
+	// out keeps its first error for finish, and writes to entry cannot fail.
+	out        *bufio.Writer
 	entry      bytes.Buffer
+	compressor *zlib.Writer
 	offset     int64
-	written    map[ID]writtenObject
+	placed     map[ID]placement
 }
 
-type writtenObject struct {
-	object
+// placement is where an object is in the pack, and how many deltas lead to it.
+type placement struct {
 	offset int64
-	depth  int
+	crc    uint32
+	depth  int32
 }
 
-func writePack(w io.Writer, objects []*draftObject, load func(ID) (object, error)) (index []byte, err error) {
-	checksum := sha1.New()
-	// A bufio.Writer keeps its first error for Flush.
-	out := bufio.NewWriterSize(io.MultiWriter(w, checksum), 32<<10)
-	_, _ = out.Write(binary.BigEndian.AppendUint32([]byte("PACK\x00\x00\x00\x02"), uint32(len(objects))))
-
-	writer := packWriter{offset: packHeaderSize, written: make(map[ID]writtenObject, len(objects))}
-	var indexer idxfile.Writer
-	for _, drafted := range objects {
-		content, err := load(drafted.id)
-		if err != nil {
-			return nil, err
-		}
-		depth := writer.encode(content, drafted.previous)
-		if !drafted.adopted {
-			writer.written[drafted.id] = writtenObject{content, writer.offset, depth}
-		}
-		indexer.Add(plumbing.Hash(drafted.id), uint64(writer.offset), crc32.ChecksumIEEE(writer.entry.Bytes()))
-		writer.offset += int64(writer.entry.Len())
-		_, _ = writer.entry.WriteTo(out)
-	}
-	if err := out.Flush(); err != nil {
-		return nil, err
-	}
-	sum := checksum.Sum(nil)
-	if _, err := w.Write(sum); err != nil {
-		return nil, err
-	}
-	return encodeIndex(&indexer, plumbing.Hash(sum))
+func newPackWriter(file io.Writer, objects int, load func(ID) (object, error)) *packWriter {
+	w := &packWriter{load: load, file: file, checksum: sha1.New(), offset: packHeaderSize, placed: make(map[ID]placement, objects)}
+	w.out = bufio.NewWriterSize(io.MultiWriter(file, w.checksum), min(objects<<10, 256<<10))
+	_, _ = w.out.Write(binary.BigEndian.AppendUint32([]byte("PACK\x00\x00\x00\x02"), uint32(objects)))
+	return w
 }
 
-func encodeIndex(indexer *idxfile.Writer, packChecksum plumbing.Hash) ([]byte, error) {
-	if err := indexer.OnFooter(packChecksum); err != nil {
+// finish returns the pack's index.
+func (w *packWriter) finish() ([]byte, error) {
+	if err := w.out.Flush(); err != nil {
 		return nil, err
 	}
-	index, err := indexer.Index()
+	sum := w.checksum.Sum(nil)
+	_, err := w.file.Write(sum)
+	return encodeIndex(w.placed, sum), err
+}
+
+// asBase reports whether the pack has an object that one more delta may build on.
+func (w *packWriter) asBase(id ID) (placement, bool) {
+	base, ok := w.placed[id]
+	return base, ok && base.depth < maxWrittenDepth
+}
+
+// add writes an object, as a delta of the one that it replaces if that is here and like it.
+func (w *packWriter) add(id, previous ID) error {
+	content, err := w.load(id)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	var encoded bytes.Buffer
-	_, err = idxfile.NewEncoder(&encoded).Encode(index)
-	return encoded.Bytes(), err
-}
-
-// encode fills the entry buffer, whose writes cannot fail, and returns the entry's depth.
-func (w *packWriter) encode(content object, previous ID) (depth int) {
 	kind, data := content.kind, content.data
-	base, chained := w.written[previous]
-	if chained && base.kind == kind && base.depth < maxWrittenDepth {
-		if delta := spliceDelta(base.data, data); len(delta) < len(data)/2 {
-			kind, data, depth = plumbing.OFSDeltaObject, delta, base.depth+1
+	base, chained := w.asBase(previous)
+	if chained {
+		before, err := w.load(previous)
+		if err != nil {
+			return err
+		}
+		if delta := spliceDelta(before.data, data); before.kind == kind && len(delta) < len(data)/2 {
+			kind, data = plumbing.OFSDeltaObject, delta
 		}
 	}
-	header := []byte{byte(kind)<<4 | byte(len(data)&15)}
-	if len(data) > 15 {
-		header[0] |= 0x80
-		header = binary.AppendUvarint(header, uint64(len(data)>>4))
-	}
-	w.entry.Write(header)
-	if depth > 0 {
-		_ = gitbinary.WriteVariableWidthInt(&w.entry, w.offset-base.offset)
-	}
+	depth := w.begin(kind, int64(len(data)), base)
 	if content.kind == plumbing.TreeObject || len(data) < minCompressedNew || !previous.IsZero() && len(data) < minCompressedRewrite {
 		w.store(data)
 	} else {
 		w.compress(data)
 	}
-	return depth
+	w.end(id, depth)
+	return nil
+}
+
+// begin writes an entry's header, and returns its depth. Only a delta has a base.
+func (w *packWriter) begin(kind plumbing.ObjectType, size int64, base placement) (depth int32) {
+	header := append(w.entry.AvailableBuffer(), byte(kind)<<4|byte(size&15))
+	if size > 15 {
+		header[0] |= 0x80
+		header = binary.AppendUvarint(header, uint64(size>>4))
+	}
+	if w.entry.Write(header); kind != plumbing.OFSDeltaObject {
+		return 0
+	}
+	_ = gitbinary.WriteVariableWidthInt(&w.entry, w.offset-base.offset)
+	return base.depth + 1
+}
+
+func (w *packWriter) end(id ID, depth int32) {
+	w.placed[id] = placement{w.offset, crc32.ChecksumIEEE(w.entry.Bytes()), depth}
+	w.offset += int64(w.entry.Len())
+	_, _ = w.entry.WriteTo(w.out)
 }
 
 func (w *packWriter) compress(data []byte) {
@@ -134,40 +141,4 @@ func (w *packWriter) store(data []byte) {
 		rest = rest[size:]
 	}
 	w.entry.Write(binary.BigEndian.AppendUint32(nil, adler32.Checksum(data)))
-}
-
-// spliceDelta copies the start and end that target shares with base, and inserts
-// what lies between. That fits one changed entry of a tree, and an append.
-func spliceDelta(base, target []byte) []byte {
-	const stride, maxInsert = 256, 127
-	limit := min(len(base), len(target))
-	start, end := 0, 0
-	for _, step := range []int{stride, 1} {
-		for start+step <= limit && bytes.Equal(base[start:start+step], target[start:start+step]) {
-			start += step
-		}
-	}
-	for _, step := range []int{stride, 1} {
-		for start+end+step <= limit && bytes.Equal(base[len(base)-end-step:][:step], target[len(target)-end-step:][:step]) {
-			end += step
-		}
-	}
-	delta := binary.AppendUvarint(binary.AppendUvarint(nil, uint64(len(base))), uint64(len(target)))
-	delta = appendCopy(delta, 0, start)
-	for middle := target[start : len(target)-end]; len(middle) > 0; {
-		size := min(len(middle), maxInsert)
-		delta, middle = append(append(delta, byte(size)), middle[:size]...), middle[size:]
-	}
-	return appendCopy(delta, len(base)-end, end)
-}
-
-func appendCopy(delta []byte, offset, size int) []byte {
-	const copyWithAllFields, maxCopy = 0xff, 1<<24 - 1
-	for size > 0 {
-		part := min(size, maxCopy)
-		delta = binary.LittleEndian.AppendUint32(append(delta, copyWithAllFields), uint32(offset))
-		delta = append(delta, byte(part), byte(part>>8), byte(part>>16))
-		offset, size = offset+part, size-part
-	}
-	return delta
 }

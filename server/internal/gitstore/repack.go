@@ -26,29 +26,35 @@ const geometricFactor = 3
 // collections away, which saves work but is not needed for safety.
 func (g Git) Repack(ctx context.Context, store *Store) error {
 	packs, err := store.listPacks()
+	if packs = tooSmall(packs); err != nil || len(packs) == 0 {
+		return err
+	}
+	if worthJoining(packs) {
+		err = store.join(ctx, packs)
+	} else {
+		var names strings.Builder
+		for _, p := range packs {
+			names.WriteString(filepath.Base(p.path) + ".pack\n")
+		}
+		_, err = g.packObjects(ctx, store, store, names.String(), "--stdin-packs", "--window=4")
+	}
 	if err != nil {
 		return err
 	}
-	packs = slices.SortedFunc(slices.Values(packs), func(a, b *pack) int { return cmp.Compare(a.count, b.count) })
-	merged, smaller := 0, 0
-	for i, p := range packs {
+	store.CrashAt.Reach(crashpoint.Repacked)
+	return store.retire(packs)
+}
+
+// tooSmall returns the packs to merge, in the order given.
+func tooSmall(packs []*pack) []*pack {
+	largest, smaller := -1, 0
+	for _, p := range slices.SortedFunc(slices.Values(packs), func(a, b *pack) int { return cmp.Compare(a.count, b.count) }) {
 		if p.count < geometricFactor*smaller {
-			merged = i + 1
+			largest = p.count
 		}
 		smaller += p.count
 	}
-	if merged == 0 {
-		return nil
-	}
-	var names strings.Builder
-	for _, p := range packs[:merged] {
-		names.WriteString(filepath.Base(p.path) + ".pack\n")
-	}
-	if _, err := g.packObjects(ctx, store, store, names.String(), "--stdin-packs", "--window=4"); err != nil {
-		return err
-	}
-	store.CrashAt.Reach(crashpoint.Repacked)
-	return store.retire(packs[:merged])
+	return slices.DeleteFunc(slices.Clone(packs), func(p *pack) bool { return p.count > largest })
 }
 
 // Collection frees the objects that its roots do not reach. It only ever retires

@@ -1,0 +1,143 @@
+package gitstore
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/go-git/go-git/v5/plumbing"
+)
+
+const (
+	// minJoinedPacks gather only under a stream of writes, whose processor Git's search for deltas would take.
+	minJoinedPacks = 64
+	// maxJoinedAverage leaves larger objects to Git, whose deltas then save enough to be worth it.
+	maxJoinedAverage = 4 << 10
+)
+
+func worthJoining(packs []*pack) bool {
+	if len(packs) < minJoinedPacks {
+		return false
+	}
+	var allowance int64
+	for _, p := range packs {
+		info, err := os.Stat(p.path + ".pack")
+		if err != nil {
+			return false
+		}
+		allowance += int64(p.count)*maxJoinedAverage - info.Size()
+	}
+	return allowance >= 0
+}
+
+// join publishes the objects of some packs, oldest first, as one. It copies their
+// entries without inflating them, and makes only the deltas that the writes hinted at.
+func (s *Store) join(ctx context.Context, packs []*pack) error {
+	reader := s.NewReader()
+	defer reader.Close()
+	_, err := s.publish(func(file io.Writer) ([]byte, error) {
+		j := joiner{packWriter: newPackWriter(file, countDistinct(packs), reader.readAny), in: bufio.NewReaderSize(nil, 256<<10)}
+		for _, p := range packs {
+			if err := j.takePack(ctx, p); err != nil {
+				return nil, fmt.Errorf("%s.pack: %w", p.path, err)
+			}
+		}
+		return j.finish()
+	}, nil)
+	return err
+}
+
+func countDistinct(packs []*pack) int {
+	ids := map[ID]struct{}{}
+	for _, p := range packs {
+		for i := range p.count {
+			ids[ID(p.id(i))] = struct{}{}
+		}
+	}
+	return len(ids)
+}
+
+type joiner struct {
+	*packWriter
+	in *bufio.Reader
+	// raw is one entry of the pack being taken, and listed all of them, by offset.
+	raw    []byte
+	listed []listedEntry
+}
+
+type listedEntry struct {
+	offset int64
+	id     ID
+	crc    uint32
+}
+
+func (j *joiner) takePack(ctx context.Context, p *pack) error {
+	file, err := os.Open(p.path + ".pack")
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	j.listed = append(j.listed[:0], listedEntry{offset: info.Size() - int64(idSize)})
+	for i := range p.count {
+		j.listed = append(j.listed, listedEntry{p.offset(i), ID(p.id(i)), p.crc(i)})
+	}
+	slices.SortFunc(j.listed, func(a, b listedEntry) int { return cmp.Compare(a.offset, b.offset) })
+	j.in.Reset(io.NewSectionReader(file, j.listed[0].offset, info.Size()))
+	for i, entry := range j.listed[:p.count] {
+		if err := cmp.Or(ctx.Err(), j.take(p, entry, int(j.listed[i+1].offset-entry.offset))); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (j *joiner) take(p *pack, listed listedEntry, length int) error {
+	// Only padding, in a pushed pack, makes an entry much longer than an object may be.
+	if _, done := j.placed[listed.id]; done || length > MaxObjectSize {
+		if _, err := j.in.Discard(length); done || err != nil {
+			return err
+		}
+		return j.add(listed.id, ID{})
+	}
+	j.raw = slices.Grow(j.raw[:0], length)[:length]
+	if _, err := io.ReadFull(j.in, j.raw); err != nil {
+		return err
+	}
+	// The new pack's checksums would vouch for any damage that was copied.
+	if crc32.ChecksumIEEE(j.raw) != listed.crc {
+		return fmt.Errorf("object %s is damaged", listed.id)
+	}
+	rest := bytes.NewBuffer(j.raw)
+	header, err := readHeader(rest, p, listed.offset)
+	if err != nil {
+		return err
+	}
+	base, chained := j.asBase(j.idAt(header.base))
+	if _, hinted := j.asBase(p.replaced[listed.id]); hinted || header.kind.IsDelta() && !chained {
+		return j.add(listed.id, p.replaced[listed.id])
+	}
+	if header.kind.IsDelta() {
+		header.kind = plumbing.OFSDeltaObject
+	}
+	depth := j.begin(header.kind, header.size, base)
+	j.entry.Write(rest.Bytes())
+	j.end(listed.id, depth)
+	return nil
+}
+
+func (j *joiner) idAt(offset int64) ID {
+	if i, ok := slices.BinarySearchFunc(j.listed, offset, func(e listedEntry, offset int64) int { return cmp.Compare(e.offset, offset) }); ok {
+		return j.listed[i].id
+	}
+	return ID{}
+}
