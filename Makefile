@@ -3,11 +3,13 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 GOOS ?= $(shell go env GOOS)
 GOARCH ?= $(shell go env GOARCH)
 TESTFLAGS ?=
+FUZZTIME ?= 1m
 BENCH ?= SideBySide
 CHART ?= dist/speed.svg
 
 COMMANDS := ./server/bothyd ./cli/bothy
-BUILD := CGO_ENABLED=0 GOOS=$(GOOS) GOARCH=$(GOARCH) go build -ldflags '-s -w -X main.version=$(VERSION)'
+# The tag leaves out a codec of gin's, which is a tenth of bothyd.
+BUILD := CGO_ENABLED=0 GOOS=$(GOOS) GOARCH=$(GOARCH) go build -tags nomsgpack -ldflags '-s -w -X main.version=$(VERSION)'
 ARCHIVE := bothy-$(VERSION)-$(GOOS)-$(GOARCH)
 GENERATOR := github.com/oapi-codegen/oapi-codegen/v2/cmd/oapi-codegen@v2.9.0
 LINTER := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
@@ -18,7 +20,7 @@ GOLANGCI_LINT ?= go run $(LINTER)
 OASDIFF ?= go run $(SPEC_DIFFER)
 SPEC := gen/spec/openapi.yaml
 
-.PHONY: build run install dist test faults soak bench lint compatible generate tools clean
+.PHONY: build run install dist test faults soak fuzz bench lint compatible generate tools clean
 
 build:
 	$(BUILD) -o bin/ $(COMMANDS)
@@ -40,10 +42,14 @@ test:
 	go test -timeout 30m $(TESTFLAGS) ./...
 
 faults:
-	go test -count=1 -timeout 3h -v ./tests/faults -long
+	go test -count=1 -p 1 -timeout 3h -v ./tests/faults ./tests/limits -long
 
 soak:
 	go test -count=1 -timeout 1h -v ./tests/faults -run MixedLoad -soak 20m
+
+fuzz:
+	for package in server/internal/smarthttp server/internal/journal internal/lfs internal/snapshot; do \
+		go test ./$$package -run '^$$' -fuzz . -fuzztime $(FUZZTIME) || exit 1; done
 
 # One package at a time, so that no two compete for the machine.
 bench:

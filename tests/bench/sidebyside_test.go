@@ -304,7 +304,7 @@ func (c *contest) idleMemory() {
 	for i, s := range c.sides {
 		if s.process != nil {
 			size := residentMiB(c.b, s.process, "VmRSS")
-			figures[i] = figure{value: size, text: round(size) + " MiB"}
+			figures[i] = figure{value: size, text: fmt.Sprintf("%s MiB, %s without the program", round(size), round(residentMiB(c.b, s.process, "RssAnon")))}
 		}
 	}
 	c.rows = append(c.rows, row{work: "Server memory, idle", figures: figures, target: "under 50 MiB", met: figures[0].value < 50})

@@ -25,7 +25,7 @@ func TestACrashAtEveryStepOfParsing(t *testing.T) {
 	steps := []crashpoint.Step{crashpoint.Claimed, crashpoint.Fetched, crashpoint.Parsing, crashpoint.TextStored, crashpoint.Described, crashpoint.Finished}
 	backends := onBothBackends
 	if !*long {
-		steps, backends = steps[2:4], func(t *testing.T, test func(*testing.T, *rig)) { test(t, embedded(t)) }
+		steps, backends = steps[2:4], onEmbedded
 	}
 	backends(t, func(t *testing.T, r *rig) {
 		r.start("--roles=control,proxy,git")

@@ -42,7 +42,7 @@ func Bin(t testing.TB) string {
 func build(t testing.TB, root, bin string) {
 	mains, err := filepath.Glob(filepath.Join(root, "*", "bothy*", "main.go"))
 	require.NoError(t, err)
-	command := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", bin+string(filepath.Separator))
+	command := exec.Command("go", "build", "-buildvcs=false", "-tags=nomsgpack", "-ldflags=-s -w", "-o", bin+string(filepath.Separator))
 	for _, main := range mains {
 		command.Args = append(command.Args, filepath.Dir(main))
 	}

@@ -47,7 +47,7 @@ func (r *Read) Snapshot(request SnapshotRequest) (Stream, error) {
 	}
 	stream := func(w io.Writer) error { return r.writeSnapshot(w, header, scopes) }
 	if request.From == nil && len(scopes) == 0 && r.State.Usage.TreeBytes <= maxSharedSnapshot {
-		return r.snapshots.shared(header, stream)
+		return r.snapshots.shared(header, stream), nil
 	}
 	return stream, nil
 }

@@ -1,53 +1,79 @@
 package browse
 
 import (
-	"bytes"
+	"errors"
 	"fmt"
 	"io"
+	"sync"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
-	"golang.org/x/sync/singleflight"
 
 	"bothy.example/bothy/internal/snapshot"
 	"bothy.example/bothy/server/internal/sizedcache"
 )
 
-// maxSharedSnapshot is the most content that is compressed into memory instead of streamed.
+// maxSharedSnapshot is the most content that is kept in memory, compressed, for others to share.
 const maxSharedSnapshot = 32 << 20
 
 // snapshotCache builds a whole snapshot once for all the sandboxes that start together.
+// They receive it while it is being built, and a slow one holds up no other.
 type snapshotCache struct {
-	built    *sizedcache.Cache[string, []byte]
-	building singleflight.Group
-	builds   prometheus.Counter
+	builds prometheus.Counter
+
+	mu       sync.Mutex
+	building map[string]*broadcast
+	built    *sizedcache.Cache[string, *broadcast]
 }
 
 func newSnapshotCache(bytes int, metrics prometheus.Registerer) *snapshotCache {
-	return &snapshotCache{built: sizedcache.New[string, []byte](bytes), builds: promauto.With(metrics).NewCounter(prometheus.CounterOpts{
-		Name: "bothy_snapshots_built_total", Help: "Whole snapshots that were built for sandboxes to share.",
-	})}
+	return &snapshotCache{
+		building: map[string]*broadcast{}, built: sizedcache.New[string, *broadcast](bytes),
+		builds: promauto.With(metrics).NewCounter(prometheus.CounterOpts{
+			Name: "bothy_snapshots_built_total", Help: "Whole snapshots that were built for sandboxes to share.",
+		}),
+	}
 }
 
-func (c *snapshotCache) shared(header snapshot.Header, build Stream) (Stream, error) {
+func (c *snapshotCache) shared(header snapshot.Header, build Stream) Stream {
 	key := fmt.Sprintf("%#v", header)
-	result, err, _ := c.building.Do(key, func() (any, error) {
-		if encoded, ok := c.built.Get(key); ok {
-			return encoded, nil
+	return func(w io.Writer) (err error) {
+		stream, first := c.join(key)
+		if !first {
+			return stream.sendTo(w)
 		}
-		c.builds.Inc()
-		var encoded bytes.Buffer
-		if err := build(&encoded); err != nil {
-			return nil, err
-		}
-		c.built.Add(key, encoded.Bytes(), encoded.Cap())
-		return encoded.Bytes(), nil
-	})
-	if err != nil {
-		return nil, err
+		sent := make(chan error)
+		go func() { sent <- stream.sendTo(w) }()
+		// Even a panic must wait, since w is good only until this returns.
+		defer func() { err = <-sent }()
+		c.fill(key, stream, build)
+		return nil
 	}
-	return func(w io.Writer) error {
-		_, err := w.Write(result.([]byte))
-		return err
-	}, nil
+}
+
+func (c *snapshotCache) join(key string) (stream *broadcast, first bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if stream, ok := c.built.Get(key); ok {
+		return stream, false
+	}
+	if first = c.building[key] == nil; first {
+		c.building[key] = newBroadcast()
+	}
+	return c.building[key], first
+}
+
+func (c *snapshotCache) fill(key string, stream *broadcast, build Stream) {
+	// This stands if build panics.
+	err := errors.New("the snapshot could not be built")
+	defer func() {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		if delete(c.building, key); err == nil {
+			c.built.Add(key, stream, stream.size)
+		}
+		stream.end(err)
+	}()
+	c.builds.Inc()
+	err = build(stream)
 }

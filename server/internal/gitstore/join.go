@@ -15,25 +15,22 @@ import (
 )
 
 const (
-	// minJoinedPacks gather only under a stream of writes, whose processor Git's search for deltas would take.
-	minJoinedPacks = 64
+	// So many packs or objects gather under a stream of writes, whose processor Git's search for deltas would take.
+	minJoinedPacks, minJoinedObjects = 64, 20_000
 	// maxJoinedAverage leaves larger objects to Git, whose deltas then save enough to be worth it.
 	maxJoinedAverage = 4 << 10
 )
 
 func worthJoining(packs []*pack) bool {
-	if len(packs) < minJoinedPacks {
-		return false
-	}
-	var allowance int64
+	var objects, size int64
 	for _, p := range packs {
 		info, err := os.Stat(p.path + ".pack")
 		if err != nil {
 			return false
 		}
-		allowance += int64(p.count)*maxJoinedAverage - info.Size()
+		objects, size = objects+int64(p.count), size+info.Size()
 	}
-	return allowance >= 0
+	return (len(packs) >= minJoinedPacks || objects >= minJoinedObjects) && size <= objects*maxJoinedAverage
 }
 
 // join publishes the objects of some packs, oldest first, as one. It copies their

@@ -75,13 +75,9 @@ func TestJoiningDoesNotCopyDamage(t *testing.T) {
 	require.NoError(t, os.WriteFile(path, bytes.Replace(data, []byte("opening"), []byte("OPENING"), 1), 0o600))
 
 	require.ErrorContains(t, git.Repack(t.Context(), store), "is damaged")
-	require.Equal(t, minJoinedPacks, elsewhereListed(t, store))
-}
-
-func elsewhereListed(t *testing.T, store *Store) int {
-	packs, err := elsewhere(store).listPacks()
+	packs, err := store.listPacks()
 	require.NoError(t, err)
-	return len(packs)
+	require.Len(t, packs, minJoinedPacks)
 }
 
 func TestAnIndexReachesPastTwoGiB(t *testing.T) {

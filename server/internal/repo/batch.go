@@ -149,7 +149,7 @@ func (b *batch) land(ctx context.Context) error {
 	b.lastSeen.Store(new(b.state))
 	b.metrics.batchSize.Observe(float64(len(record.Entries)))
 	if b.store.PackCount() > busyPackLimit {
-		b.startRepack()
+		b.startRepack(busyPackLimit)
 	}
 	return nil
 }

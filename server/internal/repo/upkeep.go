@@ -51,7 +51,7 @@ func (s *Service) checkOpenRepositories() {
 		if r.collectionDue() {
 			r.chores.start(r.id, "collection", func(ctx context.Context) error { return r.exclusively(ctx, r.collectIfDue) })
 		} else if r.store.PackCount() > idlePackLimit || r.hasRetired.Load() {
-			r.startRepack()
+			r.startRepack(idlePackLimit)
 		}
 		if budget < 0 {
 			s.open.Remove(r.id)
@@ -68,10 +68,11 @@ func (r *repository) collectIfDue(ctx context.Context) error {
 	return r.collect(ctx)
 }
 
-func (r *repository) startRepack() {
+// startRepack counts the packs again when its turn comes, since each write during a repack asks for another.
+func (r *repository) startRepack(limit int) {
 	r.chores.start(r.id, "repack", func(ctx context.Context) error {
 		return r.exclusively(ctx, func(ctx context.Context) error {
-			if r.store.PackCount() <= idlePackLimit {
+			if r.store.PackCount() <= limit {
 				return nil
 			}
 			return r.git.Repack(ctx, r.store)
