@@ -61,6 +61,7 @@ func BenchmarkRoundTrips(b *testing.B) {
 		sandbox, other := harness.NewSandbox(b, harness.NewClient(b, link.url, w.admin.Token)), &author{path: note(1), base: 1}
 		edit := func() { sandbox.Write(note(0), noteText(time.Now().String())) }
 		othersEdit := func() { require.NoError(b, w.write(other)) }
+		binary := func() { sandbox.Write("chart.png", "\x00"+noteText("chart")) }
 		fmt.Println("\n| Command | Round trips | Time |\n|---|---|---|")
 		for _, step := range []struct {
 			name    string
@@ -73,6 +74,7 @@ func BenchmarkRoundTrips(b *testing.B) {
 			{"submit, behind the head", []func(){edit, othersEdit}, []string{"submit", "-m", "Edit"}, 2},
 			{"sync, with nothing new", nil, []string{"sync"}, 1},
 			{"sync", []func(){othersEdit}, []string{"sync"}, 1},
+			{"submit of a binary", []func(){binary}, []string{"submit", "-m", "Add a chart"}, 6},
 			{"status", []func(){edit}, []string{"status"}, 0},
 		} {
 			for _, prepare := range step.before {

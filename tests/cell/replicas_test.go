@@ -48,7 +48,7 @@ func (s split) awaitReplica(replica *harness.Server) {
 	eventually(s.t, "the replica joins", func() bool { return strings.Contains(s.proxy.Log(), `"replica":"`+replica.Direct()+`"`) })
 }
 
-func hasWritten(t *testing.T, replica *harness.Server) bool {
+func hasWritten(replica *harness.Server) bool {
 	return replica.Metric("bothy_batch_size_count") > 0
 }
 
@@ -56,7 +56,7 @@ func TestTheProxyHidesReplicasThatStopOrDie(t *testing.T) {
 	t.Parallel()
 	s := newSplit(t)
 	writers := startLoad(t, s.admin, "acme")
-	require.NotEqual(t, hasWritten(t, s.replicas[0]), hasWritten(t, s.replicas[1]), "one replica gets all of a repository's writes")
+	require.NotEqual(t, hasWritten(s.replicas[0]), hasWritten(s.replicas[1]), "one replica gets all of a repository's writes")
 
 	// Each round ends both, and so the one that holds the repository.
 	for _, end := range []func(*harness.Server){(*harness.Server).Stop, (*harness.Server).Kill} {
@@ -145,7 +145,7 @@ func TestTheProxyGivesUpOnAReplicaThatHangs(t *testing.T) {
 	s.admin.Header.Set("Idempotency-Key", "first")
 	submit(s.admin, "acme", appendLine("note.md", "first")).Want(http.StatusOK)
 	holder := s.replicas[0]
-	if !hasWritten(t, holder) {
+	if !hasWritten(holder) {
 		holder = s.replicas[1]
 	}
 

@@ -44,7 +44,7 @@ func TestAHashBringsNothingFromAnotherProject(t *testing.T) {
 			reply.Want(http.StatusForbidden)
 		}
 	})
-	t.Run("by a pointer", func(t *testing.T) {
+	t.Run("by a pointer", func(*testing.T) {
 		outsider.Do("POST", ours+"/submit", `{"changes": [{"op": "put", "path": "a.pdf", "lfs": `+object+`}]}`).Want(422)
 		outsider.Do("PUT", ours+"/file?path=a.pdf", pointer.Bytes()).Want(422)
 	})

@@ -1,6 +1,7 @@
 package contract
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -60,15 +61,14 @@ func (c Checker) Check(before, after gitstore.ID, usage Usage) (Report, error) {
 	in := inspection{Checker: c, before: before, after: after, added: map[string][]string{}, removed: map[gitstore.ID]bool{}}
 	in.attributes = AttributesOf(c.Objects, c.Cache, after)
 	in.Usage, in.Trees = usage, []gitstore.ID{after}
-	// A few pushed trees that name each other can stand for billions of paths.
-	budget := 4*(usage.Files+c.Contract.MaxFiles) + maxViolations
-	err := c.Objects.Diff(before, after, func(d gitstore.Difference) error {
-		if budget--; budget < 0 {
-			in.violate("max_files", "", "Put fewer files and folders in one repository.", "the commit changes far more paths than the limit of %d files", c.Contract.MaxFiles)
+	spent, admitted := 0, false
+	err := c.Objects.Diff(before, after, func(d gitstore.Difference) (err error) {
+		if spent += pathOverhead + len(d.Path); spent > freeInspection && !admitted {
+			admitted, err = in.admitBreadth(usage)
 		}
-		if budget < 0 || len(in.Violations) > maxViolations {
+		if spent > freeInspection && !admitted || len(in.Violations) > maxViolations || err != nil {
 			in.Partial = true
-			return fs.SkipAll
+			return cmp.Or(err, fs.SkipAll)
 		}
 		if d.IsFolder() {
 			return in.visitFolder(d)

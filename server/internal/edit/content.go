@@ -129,6 +129,11 @@ func (s submit) amendable(t target) ([]byte, error) {
 		return nil, contract.Refusal(models.Violation{Rule: "not_text", Path: t.path, Fix: "Replace the whole file with a put.",
 			Message: quote(t.path) + " is in LFS or is a link, so it cannot be appended to or edited in place"})
 	}
+	if stored := !t.current.ID.IsZero(); stored {
+		if err := s.hold(info.Size); err != nil {
+			return nil, err
+		}
+	}
 	return s.content(t.current)
 }
 

@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +11,9 @@ import (
 	"bothy.example/bothy/server/internal/contract"
 	"bothy.example/bothy/server/internal/problem"
 )
+
+// maxFolders bounds memory, since one deep path opens dozens.
+const maxFolders = 200_000
 
 // Validate checks what does not depend on the head, and what the spec cannot say.
 func Validate(submission models.Submission) error {
@@ -27,7 +31,23 @@ func Validate(submission models.Submission) error {
 			violations = append(violations, contract.CheckPath(change.To)...)
 		}
 	}
-	return contract.Refusal(violations...)
+	if err := contract.Refusal(violations...); err != nil {
+		return err
+	}
+	return checkFolders(submission.Changes)
+}
+
+func checkFolders(changes []models.Change) error {
+	folders := map[string]bool{}
+	for _, change := range changes {
+		for folder := contract.FolderOf(cmp.Or(change.To, change.Path)); folder != "" && !folders[folder]; folder = contract.FolderOf(folder) {
+			folders[folder] = true
+		}
+		if len(folders) > maxFolders {
+			return problem.New(problem.TooLarge, "the changes lie in more than %d folders", maxFolders).WithHint(submitInParts)
+		}
+	}
+	return nil
 }
 
 func malformed(change models.Change) string {

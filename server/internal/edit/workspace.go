@@ -20,9 +20,12 @@ import (
 
 const (
 	// maxWorkBytes bounds the text that one write may search and merge while others wait.
-	maxWorkBytes   = 1 << 30
+	maxWorkBytes = 1 << 30
+	// maxHeldBytes bounds the stored files that it changes in memory, which a small request can name.
+	maxHeldBytes   = 256 << 20
 	freeMergeBytes = 16 << 10
 	tooLarge       = "too_large"
+	submitInParts  = "Split it into several submits."
 )
 
 // Site is the head that a write is planned against.
@@ -56,7 +59,8 @@ type workspace struct {
 	touched map[string]bool
 	moved   map[string]string
 	merged  map[string]bool
-	work    int
+	// work and held count against their limits.
+	work, held int
 
 	conflicts []models.PathConflict
 }
@@ -177,8 +181,14 @@ func names(pointer, content []byte) bool {
 
 func (w *workspace) spend(bytes int) error {
 	if w.work += bytes; w.work > maxWorkBytes {
-		return problem.New(problem.TooLarge, "the edits and merges of this write cover more than %d MiB of text", maxWorkBytes>>20).
-			WithHint("Split it into several submits.")
+		return problem.New(problem.TooLarge, "the edits and merges of this write cover more than %d MiB of text", maxWorkBytes>>20).WithHint(submitInParts)
+	}
+	return nil
+}
+
+func (w *workspace) hold(bytes int64) error {
+	if w.held += int(bytes); w.held > maxHeldBytes {
+		return problem.New(problem.TooLarge, "the files that this write appends to or edits hold more than %d MiB", maxHeldBytes>>20).WithHint(submitInParts)
 	}
 	return nil
 }
@@ -209,8 +219,11 @@ func (w *workspace) threeWay(path string, base, theirs, mine file, options merge
 			return file{}, "", err
 		}
 	}
-	// Small files go on merging after a huge one has used the budget up.
-	if w.work += len(sides[1]); w.work > maxWorkBytes && len(sides[1]) > freeMergeBytes {
+	if w.work += len(sides[1]); !w.merged[path] {
+		w.held += len(sides[1])
+	}
+	// Small files go on merging after a huge one has used a budget up.
+	if (w.work > maxWorkBytes || w.held > maxHeldBytes) && len(sides[1]) > freeMergeBytes {
 		return file{}, tooLarge, nil
 	}
 	options.KeepBoth = w.Contract.KeepBoth

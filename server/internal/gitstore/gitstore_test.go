@@ -216,10 +216,15 @@ func TestASmallPackThatStandsForTooMuchIsRefused(t *testing.T) {
 		header := binary.BigEndian.AppendUint32([]byte("PACK\x00\x00\x00\x02"), count)
 		return bytes.NewReader(slices.Concat(header, bytes.Repeat(entry.entry.Bytes(), int(min(count, 200))), make([]byte, idSize)))
 	}
-	require.NoError(t, inspectPack(pack(100, MaxObjectSize)))
-	require.ErrorContains(t, inspectPack(pack(200, MaxObjectSize)), "unpacks to more than")
-	require.ErrorContains(t, inspectPack(pack(1, MaxObjectSize+1)), "outside LFS")
-	require.ErrorContains(t, inspectPack(pack(maxPushObjects+1, 1)), "objects")
+	weight, err := inspectPack(pack(100, MaxObjectSize))
+	require.NoError(t, err)
+	require.GreaterOrEqual(t, weight, int64(100*MaxObjectSize))
+	_, err = inspectPack(pack(200, MaxObjectSize))
+	require.ErrorContains(t, err, "unpacks to more than")
+	_, err = inspectPack(pack(1, MaxObjectSize+1))
+	require.ErrorContains(t, err, "outside LFS")
+	_, err = inspectPack(pack(maxPushObjects+1, 1))
+	require.ErrorContains(t, err, "objects")
 }
 
 func TestObjectsAreNotSharedThroughTheCache(t *testing.T) {

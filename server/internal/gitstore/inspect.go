@@ -21,15 +21,15 @@ type PackError struct{ Reason string }
 func (e *PackError) Error() string { return "the pushed pack " + e.Reason }
 
 // inspectPack reads a pack to its end in constant memory, and refuses one that would
-// cost Git too much to unpack.
-func inspectPack(stream io.Reader) error {
+// cost Git too much to unpack. Its weight is the most that Git could hold at once.
+func inspectPack(stream io.Reader) (weight int64, _ error) {
 	limited := &io.LimitedReader{R: stream, N: MaxPushBytes}
 	scanner := packfile.NewScanner(limited)
 	_, count, err := scanner.Header()
 	if count > maxPushObjects {
-		return &PackError{fmt.Sprintf("has %d objects, and the limit is %d", count, maxPushObjects)}
+		return 0, &PackError{fmt.Sprintf("has %d objects, and the limit is %d", count, maxPushObjects)}
 	}
-	var inflated int64
+	var inflated, bases int64
 	for ; count > 0 && err == nil && inflated <= maxInflatedBytes; count-- {
 		var header *packfile.ObjectHeader
 		if header, err = scanner.NextObjectHeader(); err != nil {
@@ -42,23 +42,24 @@ func inspectPack(stream io.Reader) error {
 		if _, _, err = scanner.NextObject(&content); header.Type.IsDelta() {
 			size := deltaResultSize(content.start)
 			if max(size, header.Length) > MaxObjectSize {
-				return &PackError{fmt.Sprintf("has a file of over %d MiB outside LFS", MaxObjectSize>>20)}
+				return 0, &PackError{fmt.Sprintf("has a file of over %d MiB outside LFS", MaxObjectSize>>20)}
 			}
-			inflated += size
+			base, _ := binary.Uvarint(content.start)
+			inflated, bases = inflated+size, bases+int64(min(base, maxInflatedBytes))
 		}
 	}
 	switch {
 	case inflated > maxInflatedBytes:
-		return &PackError{fmt.Sprintf("unpacks to more than %d GiB", maxInflatedBytes>>30)}
+		return 0, &PackError{fmt.Sprintf("unpacks to more than %d GiB", maxInflatedBytes>>30)}
 	case err == nil:
 		_, err = io.Copy(io.Discard, limited)
 	}
 	if limited.N == 0 {
-		return &PackError{fmt.Sprintf("is larger than %d GiB", MaxPushBytes>>30)}
+		return 0, &PackError{fmt.Sprintf("is larger than %d GiB", MaxPushBytes>>30)}
 	} else if err != nil {
-		return &PackError{fmt.Sprintf("is damaged or was cut off (%v)", err)}
+		return 0, &PackError{fmt.Sprintf("is damaged or was cut off (%v)", err)}
 	}
-	return nil
+	return inflated + bases, nil
 }
 
 // entryStart keeps where a delta states its sizes, and takes no more than an entry declared.

@@ -17,6 +17,9 @@ const maxAllocation = "GIT_ALLOC_LIMIT=256m"
 
 // Quarantine is a pushed pack that no fetch can see until a Draft publishes it.
 type Quarantine struct {
+	// Weight bounds the content that Git holds while it indexes the pack.
+	Weight int64
+
 	store    *Store
 	dir      string
 	received *os.File
@@ -32,9 +35,9 @@ func (s *Store) Receive(stream io.Reader) (_ *Quarantine, err error) {
 	}
 	if err == nil {
 		spool := bufio.NewWriterSize(q.received, 64<<10)
-		refusal := inspectPack(io.TeeReader(stream, spool))
+		q.Weight, err = inspectPack(io.TeeReader(stream, spool))
 		// A full disk is not the pack's fault.
-		err = cmp.Or(spool.Flush(), refusal)
+		err = cmp.Or(spool.Flush(), err)
 	}
 	if err != nil {
 		q.Discard()

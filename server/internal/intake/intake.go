@@ -6,10 +6,8 @@ package intake
 import (
 	"bytes"
 	"context"
-	"errors"
 	"io"
 	"net/http"
-	"os"
 	"strings"
 	"sync"
 	"time"
@@ -23,8 +21,6 @@ import (
 const (
 	// freeBytes keeps ordinary writes out of all this.
 	freeBytes = 64 << 10
-	// heldBytes is as much of a body as waits in memory.
-	heldBytes = 256 << 10
 	// maxBody is the largest that any route takes whole.
 	maxBody = 64 << 20
 
@@ -50,10 +46,11 @@ func (g *Gate) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		g.next.ServeHTTP(w, r)
 		return
 	}
-	body := &spool{json: r.Method != http.MethodPut}
-	defer body.close()
-	err := body.fill(r.Body)
-	cost := min(body.cost, g.budget)
+	var body Spool
+	defer body.Close()
+	decoded := estimate{json: r.Method != http.MethodPut}
+	_, err := body.Fill(io.TeeReader(r.Body, &decoded), maxBody)
+	cost := min(decoded.cost, g.budget)
 	if err == nil {
 		err = g.wait(r.Context(), cost)
 	}
@@ -64,7 +61,7 @@ func (g *Gate) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	reply := &releasing{w, sync.OnceFunc(func() { g.shares.Release(cost) })}
 	defer reply.release()
 	r = r.WithContext(r.Context())
-	r.Body = io.NopCloser(body.reader())
+	r.Body = io.NopCloser(body.Reader())
 	g.next.ServeHTTP(reply, r)
 }
 
@@ -85,56 +82,20 @@ func (g *Gate) wait(ctx context.Context, cost int64) error {
 	return problem.New(problem.Overloaded, "the server's memory for large requests is taken").WithHint("Nothing was changed. Try again shortly.")
 }
 
-// spool is a body whose start is in memory, and whose rest is in a file without a name.
-type spool struct {
-	json  bool
-	start []byte
-	file  *os.File
-	size  int64
-	cost  int64
+// estimate adds up the cost of the body that is written to it.
+type estimate struct {
+	json bool
+	cost int64
 }
 
-// fill stops one byte past maxBody, which leaves the refusal to the route.
-func (s *spool) fill(body io.Reader) (err error) {
-	_, err = io.Copy(s, io.LimitReader(body, maxBody+1))
-	if _, onDisk := errors.AsType[*os.PathError](err); onDisk {
-		return problem.Outage("the server's temporary folder", err)
-	} else if err != nil {
-		return problem.New(problem.InvalidRequest, "the body was cut off").WithHint("Send it again.").WithCause(err)
-	}
-	return nil
-}
-
-func (s *spool) Write(p []byte) (_ int, err error) {
-	s.size += int64(len(p))
-	s.cost += int64(len(p)) * byteCost
-	if s.json {
+func (e *estimate) Write(p []byte) (int, error) {
+	e.cost += int64(len(p)) * byteCost
+	if e.json {
 		// Marks within strings count too, which errs on the safe side.
-		s.cost += int64(bytes.Count(p, []byte(","))+bytes.Count(p, []byte("["))+bytes.Count(p, []byte("{"))) * valueCost
+		e.cost += int64(bytes.Count(p, []byte(","))+bytes.Count(p, []byte("["))+bytes.Count(p, []byte("{"))) * valueCost
 	}
-	if s.size <= heldBytes {
-		s.start = append(s.start, p...)
-		return len(p), nil
-	}
-	if s.file == nil {
-		if s.file, err = os.CreateTemp("", "bothy-body-"); err == nil {
-			err = os.Remove(s.file.Name())
-		}
-		if err != nil {
-			return 0, err
-		}
-	}
-	return s.file.Write(p)
+	return len(p), nil
 }
-
-func (s *spool) reader() io.Reader {
-	if s.file == nil {
-		return bytes.NewReader(s.start)
-	}
-	return io.MultiReader(bytes.NewReader(s.start), io.NewSectionReader(s.file, 0, s.size))
-}
-
-func (s *spool) close() { _ = s.file.Close() } // It may be nil, and nothing in it is needed.
 
 // releasing gives a share back as the reply begins, since its client may read slowly.
 type releasing struct {

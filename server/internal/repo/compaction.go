@@ -24,7 +24,7 @@ func foldPoint(state State, history *journal.Timeline) int64 {
 }
 
 func compactionNeeded(state State, history *journal.Timeline) bool {
-	if state.Version-state.Oldest+1 < state.Contract.CompactAfter {
+	if state.retained() < state.Contract.CompactAfter {
 		return false
 	}
 	folded := foldPoint(state, history) - state.Oldest + 1
@@ -34,7 +34,7 @@ func compactionNeeded(state State, history *journal.Timeline) bool {
 // Compaction says how far back content reaches, and whether it is time to fold some.
 func (v *View) Compaction() models.Compaction {
 	return models.Compaction{
-		Needed: compactionNeeded(v.State, v.History), Retained: v.State.Version - v.State.Oldest + 1,
+		Needed: compactionNeeded(v.State, v.History), Retained: v.State.retained(),
 		OldestVersion: v.State.Oldest, OldestTime: v.History.Time(v.State.Oldest),
 	}
 }

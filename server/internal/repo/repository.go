@@ -27,6 +27,9 @@ type State struct {
 	swaps int64
 }
 
+// retained counts the versions that still have their content.
+func (s State) retained() int64 { return s.Version - s.Oldest + 1 }
+
 // repository is what one process keeps in memory of a repository. None of it decides anything.
 type repository struct {
 	*Service

@@ -65,8 +65,9 @@ type Service struct {
 	objects    *gitstore.Cache
 	attributes *contract.AttributesCache
 	metrics    metrics
-	gitSlots   chan struct{}
 	chores     *chores
+	// A Git process holds a slot of one kind or the other.
+	gitSlots, heavySlots slots
 
 	// opening keeps two requests from opening one repository twice, which would be
 	// correct but would split its writers between two queues.
@@ -90,7 +91,8 @@ func NewService(config Config) (*Service, error) {
 		objects:    gitstore.NewCache(objectCacheBytes),
 		attributes: contract.NewAttributesCache(attributesCacheBytes),
 		metrics:    newMetrics(config.Metrics),
-		gitSlots:   make(chan struct{}, maxGitProcesses),
+		gitSlots:   make(slots, maxGitProcesses),
+		heavySlots: make(slots, maxHeavyPushes),
 		chores:     newChores(config.Logger),
 	}
 	if service.open, err = lru.New[string, *repository](maxOpenRepos); err != nil {

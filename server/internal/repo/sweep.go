@@ -71,7 +71,7 @@ func (s *Service) sweepRepository(ctx context.Context, id string, documents map[
 	// An upload may be abandoned until a collection has seen it with its lease run out.
 	newUploads := !lastUpload.IsZero() && lastUpload.Add(2*s.uploadGrace()).After(r.lastCollected())
 	idle := modified(filepath.Join(r.store.Dir(), journalFile)).Add(s.uploadGrace()).Before(modified(s.sweptFile()))
-	if idle && !newUploads && state.Version-state.Oldest+1 < state.Contract.CompactAfter {
+	if idle && !newUploads && state.retained() < state.Contract.CompactAfter {
 		// Most repositories end here, without their journals being read. A push that died leaves no trace in one.
 		return r.sweepFiles()
 	}

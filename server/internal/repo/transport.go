@@ -17,8 +17,12 @@ import (
 
 const (
 	maxGitProcesses = 64
-	gitSlotPatience = 30 * time.Second
-	maxPushCommits  = 10_000
+	// Packs that weigh more than heavyPushBytes take turns, or Git's processes could hold gigabytes.
+	maxHeavyPushes, heavyPushBytes = 4, 8 << 20
+	gitSlotPatience                = 30 * time.Second
+
+	maxPushCommits      = 10_000
+	maxPushMessageBytes = 64 << 20
 	// maxPushChanges is counted before each commit, so it never refuses a single one.
 	maxPushChanges  = 100_000
 	maxMessageBytes = 64 << 10
@@ -40,7 +44,7 @@ func (s *Service) Fetch(ctx context.Context, grant access.Grant, protocol string
 	if err != nil {
 		return err
 	}
-	return s.withGitSlot(ctx, func() error { return s.git.UploadPack(ctx, r.store, protocol, request, reply) })
+	return s.gitSlots.run(ctx, func() error { return s.git.UploadPack(ctx, r.store, protocol, request, reply) })
 }
 
 // Push lands each pushed commit as a version, or none of them.
@@ -59,7 +63,11 @@ func (s *Service) Push(ctx context.Context, grant access.Grant, push Push) (resu
 	quarantine, err := r.store.Receive(push.Pack)
 	if err == nil {
 		defer quarantine.Discard()
-		err = s.withGitSlot(ctx, func() error { return s.git.Index(ctx, quarantine) })
+		turn := s.gitSlots
+		if quarantine.Weight > heavyPushBytes {
+			turn = s.heavySlots
+		}
+		err = turn.run(ctx, func() error { return s.git.Index(ctx, quarantine) })
 	}
 	if refused, ok := errors.AsType[*gitstore.PackError](err); ok {
 		return result, contract.Refusal(models.Violation{Rule: "pack", Message: refused.Error(),
@@ -83,14 +91,14 @@ func (s *Service) Push(ctx context.Context, grant access.Grant, push Push) (resu
 // pushedSteps walks from the pushed commit down to the head.
 func (b *batch) pushedSteps(tip gitstore.ID) ([]step, error) {
 	var steps []step
-	for id := tip; id != b.state.Commit; {
+	for id, messageBytes := tip, 0; id != b.state.Commit; {
 		// A client sends every commit that the head does not reach.
 		if !b.draft.Sent(id) {
 			return nil, contract.Refusal(models.Violation{Rule: "force_push", Fix: rebaseAdvice + " To take something back, add a commit that does so.",
 				Message: fmt.Sprintf("the push does not build on the head (version %d), and history is never rewritten", b.state.Version)})
 		}
 		commit, err := b.draft.Commit(id)
-		switch {
+		switch messageBytes += len(commit.Message); {
 		case errors.Is(err, gitstore.ErrNotFound), errors.Is(err, gitstore.ErrTooLarge):
 			return nil, contract.Refusal(models.Violation{Rule: "pack", Message: err.Error(), Fix: "Push an ordinary commit."})
 		case err != nil:
@@ -99,6 +107,8 @@ func (b *batch) pushedSteps(tip gitstore.ID) ([]step, error) {
 			return nil, contract.Refusal(models.Violation{Rule: "merge_commit", Commit: id.String(), Message: "the push has a merge commit, and history is one line", Fix: rebaseAdvice})
 		case len(steps) == maxPushCommits:
 			return nil, problem.New(problem.TooLarge, "the push has more than %d commits", maxPushCommits).WithHint(pushInParts)
+		case messageBytes > maxPushMessageBytes:
+			return nil, problem.New(problem.TooLarge, "the push has more than %d MiB of commit messages", maxPushMessageBytes>>20).WithHint(pushInParts)
 		}
 		steps = append(steps, step{tree: commit.Tree, pushed: id, message: commit.Message[:min(len(commit.Message), maxMessageBytes)]})
 		id = commit.Parent()
@@ -112,14 +122,17 @@ func stalePush(state State) error {
 		WithHint(rebaseAdvice).WithFacts(models.Problem{Head: new(state.Summary())})
 }
 
-func (s *Service) withGitSlot(ctx context.Context, run func() error) error {
+// slots bounds the Git processes that run at once.
+type slots chan struct{}
+
+func (s slots) run(ctx context.Context, git func() error) error {
 	select {
-	case s.gitSlots <- struct{}{}:
-		defer func() { <-s.gitSlots }()
-		return run()
+	case s <- struct{}{}:
+		defer func() { <-s }()
+		return git()
 	case <-ctx.Done():
 		return ctx.Err()
 	case <-time.After(gitSlotPatience):
-		return problem.New(problem.Overloaded, "%d Git transfers are under way already", maxGitProcesses).WithHint("Try again shortly.")
+		return problem.New(problem.Overloaded, "%d Git transfers are under way already", cap(s)).WithHint("Try again shortly.")
 	}
 }

@@ -2,7 +2,6 @@
 package smarthttp
 
 import (
-	"bytes"
 	"compress/gzip"
 	"errors"
 	"fmt"
@@ -15,6 +14,7 @@ import (
 
 	"bothy.example/bothy/server/internal/access"
 	"bothy.example/bothy/server/internal/gitstore"
+	"bothy.example/bothy/server/internal/intake"
 	"bothy.example/bothy/server/internal/problem"
 	"bothy.example/bothy/server/internal/repo"
 )
@@ -70,14 +70,14 @@ func (s Server) Fetch(w http.ResponseWriter, r *http.Request, grant access.Grant
 		return err
 	}
 	// Go's server drops what is unread of a request once the reply starts, so it is read first.
-	request, err := io.ReadAll(io.LimitReader(body, maxFetchRequest+1))
-	if err != nil {
-		return malformed(err)
-	}
-	if len(request) > maxFetchRequest {
+	var request intake.Spool
+	defer request.Close()
+	if size, err := request.Fill(body, maxFetchRequest); err != nil {
+		return err
+	} else if size > maxFetchRequest {
 		return problem.New(problem.TooLarge, "the fetch request is larger than %d MiB", maxFetchRequest>>20).WithHint("Fetch fewer objects at once.")
 	}
-	err = s.Repos.Fetch(r.Context(), grant, protocol(r), bytes.NewReader(request), &reply{w: w, kind: uploadPack + "-result"})
+	err = s.Repos.Fetch(r.Context(), grant, protocol(r), request.Reader(), &reply{w: w, kind: uploadPack + "-result"})
 	if refused, ok := errors.AsType[*gitstore.GitError](err); ok {
 		return problem.New(problem.InvalidRequest, "Git could not serve the fetch").WithHint("Fetch again.").WithCause(refused)
 	}
