@@ -4,11 +4,14 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
+	"bothy.example/bothy/internal/testenv"
 	"bothy.example/bothy/tests/harness"
 )
 
@@ -79,4 +82,29 @@ func TestRootKeepsOutOfAnotherUsersFolder(t *testing.T) {
 	for _, command := range [][]string{{"check"}, {"backup", t.TempDir()}, {"admin-token"}} {
 		require.Contains(t, operate(t, machine, 1, command...), "sudo -u '#1234'")
 	}
+}
+
+func TestTheRunbookRescuesOneRepository(t *testing.T) {
+	t.Parallel()
+	server, backup, picture := harness.Start(t, harness.Options{}), t.TempDir(), binary()
+	admin := server.Admin()
+	admin.CreateProject("acme")
+	admin.Do(http.MethodPut, route("acme", "file?path=chart.png"), picture).Want(http.StatusOK)
+	submit(admin, "acme", appendLine("a.md", "text")).Want(http.StatusOK)
+	operate(t, server.Options, 0, "backup", backup)
+	id, sandbox := admin.Locate("acme/files").RepoID, harness.NewSandbox(t, admin)
+
+	_, err := sandbox.Try("bothy", "import", filepath.Join(backup, "repos", id+".git"), "acme")
+	require.ErrorContains(t, err, "--no-local")
+
+	page, err := os.ReadFile(filepath.Join(testenv.ModuleRoot(t), "docs", "runbook.md"))
+	require.NoError(t, err)
+	script := regexp.MustCompile("(?s)```bash\n(.*?)```").FindSubmatch(page)[1]
+	fill := strings.NewReplacer("/backups/bothy-2026-12-01", backup, "THE_REPOSITORY_ID", id)
+	sandbox.Env = append(sandbox.Env, "PATH="+harness.Bin(t)+":"+os.Getenv("PATH"))
+	sandbox.Run(testenv.Program(t, "bash", "install the package bash"), "-ec", fill.Replace(string(script)))
+
+	sandbox.Run("bothy", "checkout", "acme-rescued", "--all")
+	require.Equal(t, picture, sandbox.Read("acme-rescued/chart.png"))
+	require.Equal(t, "text\n", sandbox.Read("acme-rescued/a.md"))
 }

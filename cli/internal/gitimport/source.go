@@ -14,12 +14,15 @@ import (
 	"github.com/go-git/go-billy/v5/osfs"
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/cache"
+	"github.com/go-git/go-git/v5/plumbing/format/idxfile"
 	"github.com/go-git/go-git/v5/plumbing/storer"
 	"github.com/go-git/go-git/v5/storage/filesystem"
 	"github.com/go-git/go-git/v5/storage/filesystem/dotgit"
 
 	"bothy.example/bothy/cli/internal/shell"
 )
+
+const freshClone = "Import from a whole, fresh clone: one made with --no-local and without --filter."
 
 // source is a Git repository on disk, which is only read.
 type source struct {
@@ -50,6 +53,10 @@ func openSource(dir string) (*source, error) {
 			return nil, shell.Failf("%s uses SHA-256 ids or a reftable, which bothy cannot read", dir).
 				WithHint("Copy it into a new repository with git fast-export and git fast-import.")
 		}
+	}
+	// go-git reads no pack that is not named by its checksum, as a Bothy server's are not, and says so only once.
+	if _, err := s.store.EncodedObject(plumbing.AnyObject, plumbing.ZeroHash); errors.Is(err, idxfile.ErrMalformedIdxFile) {
+		return nil, shell.Failf("%s has a pack that is damaged, or that Git did not name", dir).WithHint(freshClone)
 	}
 	return s, nil
 }
@@ -174,7 +181,7 @@ func (s *source) lfsPath(oid string) string {
 func unreadable(id plumbing.Hash, err error) error {
 	failure := shell.Failf("cannot read the Git object %s: %v", id, err)
 	if errors.Is(err, plumbing.ErrObjectNotFound) {
-		return failure.WithHint("Import from a whole clone, made without --filter.")
+		return failure.WithHint(freshClone)
 	}
 	return failure.WithHint("Run git fsck in the source.")
 }

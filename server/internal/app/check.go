@@ -37,7 +37,7 @@ func Check(ctx context.Context, config Storage, repair bool, logger *slog.Logger
 			faults, versions, objects = faults+int64(len(checkup.Faults)), versions+checkup.Versions, objects+checkup.LFSObjects
 		}
 		for _, id := range unlisted {
-			fmt.Fprintf(out, "note: %s is in no project. Unless it is being removed, the catalog has lost it: bring it back with `bothy import`.\n", names[id])
+			fmt.Fprintf(out, "note: %s is in no project. Unless it is being removed, the catalog has lost it: rescue it as the runbook says.\n", names[id])
 		}
 		fmt.Fprintf(out, "Checked %d repositories, %d versions and %d large files.\n", len(names), versions, objects)
 		if faults > 0 {
