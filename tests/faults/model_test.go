@@ -1,6 +1,7 @@
 package faults_test
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strings"
@@ -54,9 +55,45 @@ func (r *rig) seed() {
 	r.call(http.MethodPost, "/submit", models.Submission{Message: "seed", Changes: []models.Change{{Op: models.ChangeOpPut, Path: register, Text: new("seed")}}}).Want(http.StatusOK)
 }
 
+// linearizable checks one stretch at a time, since porcupine's memory grows with the square of
+// a history. A stretch ends where no request is under way, so every order passes through that point.
 func linearizable(operations []porcupine.Operation) porcupine.CheckResult {
-	model := porcupine.Model{Init: func() any { return repository{1, "seed"} }, Step: step}
-	return porcupine.CheckOperationsTimeout(model, operations, 10*time.Minute)
+	rest := slices.SortedFunc(slices.Values(operations), func(a, b porcupine.Operation) int { return cmp.Compare(a.Call, b.Call) })
+	for state := (repository{1, "seed"}); len(rest) > 0; {
+		length := 1
+		for busyUntil := rest[0].Return; length < len(rest) && rest[length].Call <= busyUntil; length++ {
+			busyUntil = max(busyUntil, rest[length].Return)
+		}
+		model := porcupine.Model{Init: func() any { return state }, Step: step}
+		if result := porcupine.CheckOperationsTimeout(model, rest[:length], time.Minute); result != porcupine.Ok {
+			return result
+		}
+		state, rest = state.after(rest[:length]), rest[length:]
+	}
+	return porcupine.Ok
+}
+
+// after is where legal operations leave a repository, which their versions decide.
+func (r repository) after(operations []porcupine.Operation) repository {
+	var replacedIn int64
+	for _, operation := range operations {
+		in, out := operation.Input.(request), operation.Output.(outcome)
+		if r.version = max(r.version, out.version); in.replaces && out.version > replacedIn {
+			r.register, replacedIn = in.write, out.version
+		}
+	}
+	return r
+}
+
+// firstSeen is when a client first knew of a version, by which time an unanswered push of it had taken effect.
+func (c *clients) firstSeen(version int64) int64 {
+	first := int64(time.Since(c.began))
+	for _, operation := range c.operations {
+		if operation.Output.(outcome).version >= version {
+			first = min(first, operation.Return)
+		}
+	}
+	return first
 }
 
 // verify stops the clients, and checks what they were told against one another, against
@@ -65,7 +102,7 @@ func (c *clients) verify() {
 	c.t.Helper()
 	require.Eventually(c.t, func() bool { return c.t.Failed() || c.pushed.Load() > 0 }, harness.Patience, harness.Tick)
 	c.stop()
-	landed, end := c.versions(), int64(time.Since(c.began))
+	landed := c.versions()
 	var settled []porcupine.Operation
 	var appended []string
 	for _, operation := range c.operations {
@@ -74,7 +111,7 @@ func (c *clients) verify() {
 			continue
 		} else if out.unknown {
 			out = outcome{version: landed[in.write]}
-			operation.Output, operation.Return = out, end
+			operation.Output, operation.Return = out, max(operation.Call, c.firstSeen(out.version))
 		}
 		if in.write != "" {
 			require.Equal(c.t, out.version, landed[in.write], "the version of %s", in.write)
@@ -127,4 +164,16 @@ func TestTheCheckerFailsWhenTheSwapIsBroken(t *testing.T) {
 
 	require.Equal(t, porcupine.Ok, linearizable(c.operations[:1]))
 	require.Equal(t, porcupine.Illegal, linearizable(c.operations))
+}
+
+func TestTheCheckerCarriesTheStateFromOneStretchToTheNext(t *testing.T) {
+	writes := []porcupine.Operation{
+		{Call: 1, Return: 4, Input: request{write: "b", replaces: true, base: -1}, Output: outcome{version: 3}},
+		{Call: 2, Return: 3, Input: request{write: "a", replaces: true, base: -1}, Output: outcome{version: 2}},
+	}
+	for seen, want := range map[outcome]porcupine.CheckResult{
+		{version: 3, content: "b"}: porcupine.Ok, {version: 3, content: "a"}: porcupine.Illegal, {version: 2, content: "a"}: porcupine.Illegal,
+	} {
+		require.Equal(t, want, linearizable(append(writes, porcupine.Operation{Call: 5, Return: 6, Input: request{}, Output: seen})), seen)
+	}
 }
