@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"strings"
 	"time"
 )
 
@@ -124,7 +125,10 @@ func fetch[T any](ctx context.Context, c *Client, op call) (T, error) {
 		if len(body) == maxReplyBytes {
 			return &UnreachableError{Host: host, Err: fmt.Errorf("%w: its reply is longer than %d MiB", errNotBothy, maxReplyBytes>>20)}
 		}
-		if err := json.Unmarshal(body, &result); err != nil {
+		if err := json.Unmarshal(body, &result); err != nil && strings.HasPrefix(reply.Header.Get("Content-Type"), "application/json") {
+			// It may have been cut off on its way, after a write landed.
+			return &UnreachableError{Host: host, Err: err}
+		} else if err != nil {
 			return &UnreachableError{Host: host, Err: fmt.Errorf("%w: %w", errNotBothy, err)}
 		}
 		return nil

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"bothy.example/bothy/cli/internal/checkout/state"
+	"bothy.example/bothy/cli/internal/checkout/worktree"
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/pathrule"
 )
@@ -27,13 +29,31 @@ func (s *submit) findCopyPlace(ctx context.Context) error {
 }
 
 // copyAside resolves conflicts as theirs, and adds the user's side to the submit under another name.
-func (s *submit) copyAside(clashes []*state.Entry) error {
+// What the user's own rules ignore is never sent: it may be secret.
+func (s *submit) copyAside(clashes, edits []*state.Entry) error {
+	ignored, backup := map[string]bool{}, keeper(nil)
 	for _, entry := range clashes {
 		if entry.Wanted = false; entry.Conflict.Mine == "" {
 			s.report.Copies = append(s.report.Copies, Saved{Path: entry.Path})
 		}
+		if reason := entry.Conflict.Reason; reason == BothAdded || reason == Exists {
+			var err error
+			if ignored[entry.Path], err = s.tree.Ignores(entry.Path); err != nil && !worktree.IsMissing(err) {
+				return err
+			}
+		}
+		if _, name := split(entry.Path); name == ".gitignore" {
+			s.narrowTo(slices.Concat(clashes, edits))
+			s.report.Warnings = append(s.report.Warnings, fmt.Sprintf("%s is now theirs: add your lines again, or the next submit sends the files that they hid", s.show(entry.Path)))
+		}
 	}
 	return s.takeHeads(clashes, func(path, file string) error {
+		if ignored[path] {
+			if backup == nil {
+				backup = s.newBackup()
+			}
+			return backup(path, file)
+		}
 		place := s.unusedName(s.copyPlace + "/" + path)
 		s.state.Edit(place).Copy = true
 		s.chosen.add(place)
@@ -42,6 +62,14 @@ func (s *submit) copyAside(clashes []*state.Entry) error {
 		}
 		return s.keep(&s.report.Copies, path, file, place)
 	})
+}
+
+func (s *submit) narrowTo(entries []*state.Entry) {
+	paths := make([]string, len(entries))
+	for i, entry := range entries {
+		paths[i] = entry.Path
+	}
+	s.chosen = selectPaths(paths)
 }
 
 // placeForCopies is conflicts/RUN, inside a folder that the token may write if it may not write that.

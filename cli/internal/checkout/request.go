@@ -16,7 +16,7 @@ import (
 	"bothy.example/bothy/internal/pathrule"
 )
 
-// What one request may hold, with room to spare under the server's 64 MiB and 200,000 changes.
+// What one request may hold, within the server's 64 MiB and 200,000 changes.
 const (
 	maxRequestBytes   = 60 << 20
 	maxRequestChanges = 200_000

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -38,10 +39,16 @@ func (c *Checkout) resend(ctx context.Context) error {
 		return err
 	}
 	err = c.settle(ctx, r)
-	if unreachable, down := errors.AsType[*bothy.UnreachableError](err); down {
-		return &bothy.OutcomeUnknownError{Host: unreachable.Host, Key: r.Key, Err: err}
+	if _, down := errors.AsType[*bothy.UnreachableError](err); down || bothy.HasCode(err, bothy.CodeUnavailable) || bothy.HasCode(err, bothy.CodeOverloaded) {
+		return c.unsettled(r, err)
 	}
 	return err
+}
+
+// unsettled is the failure of a request that stays saved, for the next command to send.
+func (c *Checkout) unsettled(r *request, cause error) error {
+	server, _ := url.Parse(c.client.URL()) // The client has checked it.
+	return &bothy.OutcomeUnknownError{Host: server.Host, Key: r.Key, Err: cause}
 }
 
 func (c *Checkout) settle(ctx context.Context, r *request) error {

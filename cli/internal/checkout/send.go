@@ -32,8 +32,10 @@ func (s *submit) sendSome(ctx context.Context, edits []*state.Entry) (more bool,
 	}
 	s.reach(StageSaved)
 	result, err := repo.Submit(ctx, r.Submission, bothy.WithKey(r.Key))
-	if _, unknown := errors.AsType[*bothy.OutcomeUnknownError](err); unknown || err != nil && ctx.Err() != nil {
+	if _, unknown := errors.AsType[*bothy.OutcomeUnknownError](err); unknown {
 		return false, err
+	} else if err != nil && ctx.Err() != nil {
+		return false, s.unsettled(r, err)
 	}
 	if err != nil {
 		return false, s.abandon(err)

@@ -109,7 +109,7 @@ func (s *submit) sendAll(ctx context.Context) error {
 		case errors.Is(err, bothy.ErrContentMismatch) && failures < maxRereads:
 			failures, err = failures+1, nil
 		case errors.Is(err, bothy.ErrContentMismatch):
-			err = &Error{Cause: "a file kept changing while it was being sent: " + err.Error(), Hint: "Nothing was submitted. Run the command again once it is written."}
+			err = &Error{Cause: "a file kept changing while it was being sent: " + err.Error(), Hint: "Run the command again once it is written."}
 		case curedByNewBase(err) && time.Now().Before(deadline):
 			err = s.rebase(ctx, err, failures)
 			failures++
@@ -190,7 +190,7 @@ func (s *submit) gather(ctx context.Context) ([]*state.Entry, error) {
 		case len(clashes) > 0 && s.OnConflict == Copy && s.copyPlace == "":
 			err = s.findCopyPlace(ctx)
 		case len(clashes) > 0 && s.OnConflict == Copy:
-			err = s.copyAside(clashes)
+			err = s.copyAside(clashes, edits)
 		case len(clashes) > 0 && s.OnConflict == Stop:
 			return nil, nil
 		default:

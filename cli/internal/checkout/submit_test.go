@@ -21,6 +21,19 @@ func TestRequests(t *testing.T) {
 	t.Parallel()
 	site := newSite(t)
 
+	t.Run("a copy sends nothing that was ignored", func(t *testing.T) {
+		p := site.project(t, files{"d/.gitignore": "*.tmp\n"})
+		s := p.checkout()
+		s.write(files{"d/.gitignore": "creds.json\n", "d/creds.json": "secret", ".env": "secret\n", "a.md": "mine\n"})
+		p.put(files{"d/.gitignore": "build/\n", ".env": "theirs\n"})
+		report := s.submitWith(checkout.SubmitOptions{Message: "Leaving", OnConflict: checkout.Copy})
+		assert.NotContains(t, fmt.Sprint(p.head()), "secret")
+		assert.Equal(t, "mine\n", p.head()["a.md"])
+		require.Len(t, report.Backups, 1)
+		assert.Equal(t, "secret\n", s.read(report.Backups[0].As))
+		assert.Len(t, report.Warnings, 1)
+	})
+
 	t.Run("small commands make few", func(t *testing.T) {
 		p := site.project(t, files{"a.md": "1\n"})
 		s := p.checkout()

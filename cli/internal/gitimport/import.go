@@ -109,8 +109,8 @@ func (im *importer) prepare(ctx context.Context, options Options) ([]step, error
 			return nil, err
 		}
 		if len(violations) == 0 {
-			im.Already = done
-			return steps[done:], others.conflicts(steps[done:])
+			im.Already, steps = done, withoutIdleDeletions(steps[done:], head)
+			return steps, others.conflicts(steps)
 		}
 		skipped, excluded := len(im.Skipped), maps.Clone(planner.exclude)
 		for _, violation := range violations {

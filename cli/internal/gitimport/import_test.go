@@ -167,6 +167,16 @@ func TestImport(t *testing.T) {
 		assert.Contains(t, shell.Explain(err).Text(), `"other.key" is binary or large, but .gitattributes`)
 	})
 
+	t.Run("a later import passes the deletion of a skipped file", func(t *testing.T) {
+		server.Admin().CreateProject("skipping")
+		repo, first, second := connect(t, server, "skipping", nil), files{"a": "1", ".lfsconfig": "x"}, files{"a": "2"}
+		for _, dir := range []string{gitRepository(t, first), gitRepository(t, first, second)} {
+			_, err := gitimport.Run(t.Context(), &shell.Shell{}, repo, gitimport.Options{Dir: dir, Ref: "main", SkipRefused: true})
+			require.NoError(t, err)
+		}
+		assert.Equal(t, second, filesAt(t, repo, nil))
+	})
+
 	t.Run("a limit that only an old commit passes is found first", func(t *testing.T) {
 		server.Admin().CreateProject("small")
 		repo := connect(t, server, "small", nil)

@@ -55,9 +55,8 @@ type blob struct {
 	size int64
 	// upload is set for content that goes to LFS.
 	upload *bothy.Upload
-	// pointer says that the source has it in LFS, and absent that it has not fetched it.
-	pointer, absent bool
-	damagedPointer  bool
+	// absent says that the source has it in LFS, and has not fetched it.
+	absent, damagedPointer bool
 }
 
 // planner turns commits into steps.
@@ -161,7 +160,7 @@ func (p *planner) inspect(filePath string, id plumbing.Hash) (*blob, error) {
 	if pointer, ok := lfs.Parse(start); ok {
 		stored := p.source.lfsPath(pointer.OID)
 		info, err := os.Stat(stored)
-		found = &blob{size: pointer.Size, pointer: true, absent: err != nil || info.Size() != pointer.Size}
+		found = &blob{size: pointer.Size, absent: err != nil || info.Size() != pointer.Size}
 		found.upload = &bothy.Upload{
 			Name: filePath, Object: models.LFSObject{OID: pointer.OID, Size: pointer.Size},
 			Open: func() (io.ReadCloser, error) { return os.Open(stored) },

@@ -48,6 +48,24 @@ func landed(steps []step, history []models.HistoryItem) (done int, others theirs
 	return done, others
 }
 
+// withoutIdleDeletions drops those of files that are not there, as when an earlier import skipped them.
+func withoutIdleDeletions(steps []step, head []models.TreeItem) (kept []step) {
+	present := map[string]bool{}
+	for _, file := range head {
+		present[file.Path] = true
+	}
+	for _, step := range steps {
+		step.changes = slices.DeleteFunc(slices.Clone(step.changes), func(c change) bool { return c.deletes() && !present[c.path] })
+		for _, change := range step.changes {
+			present[change.path] = !change.deletes()
+		}
+		if len(step.changes) > 0 {
+			kept = append(kept, step)
+		}
+	}
+	return kept
+}
+
 func (s step) sharesPath(item models.HistoryItem) bool {
 	changed := map[string]bool{}
 	for _, change := range item.Changes {

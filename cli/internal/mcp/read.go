@@ -14,6 +14,7 @@ import (
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/lfs"
+	"bothy.example/bothy/internal/pathrule"
 )
 
 type readInput struct {
@@ -28,7 +29,7 @@ type readInput struct {
 }
 
 func read(ctx context.Context, repo *bothy.Repo, in readInput) (string, error) {
-	in.Path = clean(in.Path)
+	in.Path = pathrule.Clean(in.Path)
 	content, parsed, err := open(ctx, repo, in)
 	if err != nil {
 		return "", err

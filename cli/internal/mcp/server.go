@@ -13,6 +13,7 @@ import (
 
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
+	"bothy.example/bothy/internal/pathrule"
 )
 
 const (
@@ -77,7 +78,8 @@ func addTool[In interface{ repoName() string }](s *server, name string, does eff
 			text = explain(err)
 		}
 		if len(text) > maxReply {
-			text = strings.ToValidUTF8(text[:maxReply], "") + "\n[cut: ask for less]"
+			const marker = "\n[cut: ask for less]"
+			text = strings.ToValidUTF8(text[:maxReply-len(marker)], "") + marker
 		}
 		return &sdk.CallToolResult{IsError: err != nil, Content: []sdk.Content{&sdk.TextContent{Text: text}}}, nil, nil
 	})
@@ -132,12 +134,4 @@ func explain(err error) string {
 	return failure.Code + ": " + strings.Replace(failure.Text(), " (--json shows them)", "", 1)
 }
 
-// clean reads a path as a model may write it: from "/" or "./", or with a slash at its end.
-func clean(path string) string {
-	if path = strings.Trim(strings.TrimPrefix(path, "./"), "/"); path == "." {
-		return ""
-	}
-	return path
-}
-
-func scope(path string) *string { return shell.Optional(clean(path)) }
+func scope(path string) *string { return shell.Optional(pathrule.Clean(path)) }

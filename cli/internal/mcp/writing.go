@@ -10,6 +10,7 @@ import (
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/artifact"
+	"bothy.example/bothy/internal/pathrule"
 )
 
 func (s *server) addWriting() {
@@ -35,7 +36,7 @@ type writeInput struct {
 
 func write(ctx context.Context, repo *bothy.Repo, in writeInput) (string, error) {
 	// A model that has read a document's parsed text may take it for the file.
-	if artifact.IsInlineDocument(in.Path) && !isSource(in.Path) {
+	if path := pathrule.Clean(in.Path); artifact.IsInlineDocument(path) && !isSource(path) {
 		return "", shell.Failf("%s is not a text format, and writing text would damage it", in.Path).WithHint("Write a .md file beside it.")
 	}
 	return submit(ctx, repo, in.inWrite, in.Base, "Write", models.Change{Op: models.ChangeOpPut, Text: &in.Text})
@@ -77,7 +78,7 @@ type moveInput struct {
 }
 
 func move(ctx context.Context, repo *bothy.Repo, in moveInput) (string, error) {
-	return submit(ctx, repo, in.inWrite, in.Base, "Move", models.Change{Op: models.ChangeOpMove, To: clean(in.To)})
+	return submit(ctx, repo, in.inWrite, in.Base, "Move", models.Change{Op: models.ChangeOpMove, To: pathrule.Clean(in.To)})
 }
 
 type deleteInput struct {
@@ -90,7 +91,7 @@ func remove(ctx context.Context, repo *bothy.Repo, in deleteInput) (string, erro
 }
 
 func submit(ctx context.Context, repo *bothy.Repo, in inWrite, base *int64, verb string, change models.Change) (string, error) {
-	change.Path = clean(in.Path)
+	change.Path = pathrule.Clean(in.Path)
 	result, err := repo.Submit(ctx, models.Submission{
 		Base: base, OnStale: models.OnStaleReplay, Message: cmp.Or(in.Message, verb+" "+change.Path), Changes: []models.Change{change},
 	})

@@ -15,7 +15,7 @@ type Login struct {
 }
 
 // Client returns a client of the server in BOTHY_URL, else that of the enclosing
-// checkout if a login is saved for it, else that of the last login.
+// checkout, else that of the last login.
 func (s *Shell) Client() (*bothy.Client, error) {
 	var near string
 	if s.Getenv("BOTHY_URL") == "" {

@@ -107,3 +107,15 @@ func (t Target) File(typed string) (string, error) {
 	}
 	return inside, err
 }
+
+// Paths is Path for each.
+func (t Target) Paths(typed []string) (paths []string, err error) {
+	for _, one := range typed {
+		path, err := t.Path(one)
+		if err != nil {
+			return nil, err
+		}
+		paths = append(paths, path)
+	}
+	return paths, nil
+}

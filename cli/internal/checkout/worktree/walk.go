@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sys/unix"
@@ -37,6 +38,24 @@ func (t *Tree) Walk(visitor Visitor) error {
 	w := &walk{visitor: visitor}
 	w.group.SetLimit(runtime.GOMAXPROCS(0))
 	return errors.Join(w.folder(top, nil), w.group.Wait())
+}
+
+// Ignores reports whether a walk would pass over a new file at a path.
+func (t *Tree) Ignores(file string) (bool, error) {
+	var rules ignoreRules
+	dir := ""
+	for name := range strings.SplitSeq(file, "/") {
+		folder, err := t.folder(dir, false)
+		if err != nil {
+			return false, err
+		}
+		rules, err = folder.readIgnoreFile(rules)
+		folder.Close()
+		if dir = folder.join(name); err != nil || rules.ignores(dir, dir != file) {
+			return err == nil, err
+		}
+	}
+	return false, nil
 }
 
 type walk struct {

@@ -7,7 +7,7 @@ import (
 	"bothy.example/bothy/cli/internal/shell"
 )
 
-// listLimit is higher than most, as these lines are short and rarely read by agents.
+// listLimit is high, as these lines are short and rarely read by agents.
 const listLimit = 50
 
 // Commands returns the commands, each a family such as "project".

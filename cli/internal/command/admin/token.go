@@ -58,6 +58,9 @@ func (s *tokenSearch) flags(command *cobra.Command, verb string) {
 func (s tokenSearch) lists(ctx context.Context, client *bothy.Client) ([]iter.Seq2[models.Token, error], error) {
 	params := models.ListAgentTokensParams{Run: shell.Optional(s.run)}
 	var lists []iter.Seq2[models.Token, error]
+	if s.project != "" && s.user != "" {
+		return nil, shell.Usagef("--user is for a user's own tokens, which belong to no project").WithHint("Leave out the project, or --user.")
+	}
 	if s.project != "" {
 		return append(lists, client.AgentTokens(ctx, s.project, params)), nil
 	}

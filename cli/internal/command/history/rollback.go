@@ -48,7 +48,7 @@ them are replaced, and stay in history. To keep later edits, use revert or undo.
 		if request.Version, err = shell.ParseVersion(args[0]); err != nil {
 			return err
 		}
-		if request.Paths, err = repoPaths(target, args[1:]); err != nil {
+		if request.Paths, err = target.Paths(args[1:]); err != nil {
 			return err
 		}
 		if slices.Contains(request.Paths, "") {

@@ -30,7 +30,7 @@ func show(sh *shell.Shell) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		paths, err := repoPaths(target, args[1:])
+		paths, err := target.Paths(args[1:])
 		if err != nil {
 			return err
 		}
@@ -55,17 +55,6 @@ func show(sh *shell.Shell) *cobra.Command {
 		printHeading(sh, item)
 		return diffview.Print(sh, diff.Items, options)
 	})
-}
-
-func repoPaths(target shell.Target, typed []string) (paths []string, err error) {
-	for _, one := range typed {
-		path, err := target.Path(one)
-		if err != nil {
-			return nil, err
-		}
-		paths = append(paths, path)
-	}
-	return paths, nil
 }
 
 func versionItem(ctx context.Context, repo *bothy.Repo, version int64) (models.HistoryItem, error) {

@@ -54,11 +54,9 @@ func diffVersions(command *cobra.Command, sh *shell.Shell, repo string, from, to
 	if err != nil {
 		return explain(err)
 	}
-	paths := make([]string, len(args))
-	for i, arg := range args {
-		if paths[i], err = target.Path(arg); err != nil {
-			return err
-		}
+	paths, err := target.Paths(args)
+	if err != nil {
+		return err
 	}
 	return diffview.Versions(command.Context(), sh, target.Repo, from, to, paths, options)
 }

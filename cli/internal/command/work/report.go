@@ -35,7 +35,10 @@ func (p *place) finish(report checkout.Report, err error, blocking []checkout.Co
 	}
 	switch {
 	case err != nil:
-		return explain(err)
+		failure := shell.Explain(explain(err))
+		maps.Copy(all, failure.Facts)
+		failure.Facts = all
+		return failure
 	case len(blocking) > 0:
 		failure := p.conflictFailure(blocking)
 		failure.Facts = all

@@ -34,7 +34,7 @@ A is added, M modified, D deleted, R moved, and C in conflict.`,
 			return sh.Result(facts{
 				"root": p.Root, "project": p.Project, "repo": p.Repo, "version": report.Version,
 				"changes": status.Changes, "conflicts": orEmpty(report.Conflicts), "held": orEmpty(report.Held),
-				"files": report.Files, "pointers": report.Pointers, "unconfirmed": status.Unconfirmed,
+				"files": report.Files, "pointers": report.Pointers, "unconfirmed": status.Unconfirmed, "unfinished": status.Unfinished,
 			}, func() { p.printStatus(status, report, all) })
 		},
 	}

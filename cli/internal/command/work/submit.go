@@ -19,7 +19,7 @@ func submitCommand(sh *shell.Shell) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "submit -m MESSAGE [PATH...]",
 		Short: "Send your changes, as a new version",
-		Long: `Send your changes, as a new version, and bring in what others have submitted.
+		Long: `Send your changes, as a new version, and with it bring in what others have submitted.
 
 New files are included unless a .gitignore matches them. If someone else has
 changed the same file, the two changes are merged. If they cannot be, nothing is
@@ -71,7 +71,7 @@ func (p *place) finishSubmit(report checkout.Report, err error) error {
 			p.sh.Printf("Nothing to submit.\n")
 		}
 	})
-	if failure, ok := errors.AsType[*shell.Failure](err); ok && len(report.Conflicts) > 0 && len(report.Landings) == 0 {
+	if failure, ok := errors.AsType[*shell.Failure](err); ok && failure.Status == shell.StatusConflict && len(report.Conflicts) > 0 && len(report.Landings) == 0 {
 		failure.Detail = "nothing was submitted: " + failure.Detail
 	}
 	return err
@@ -87,5 +87,5 @@ func withDeletionHint(err error) error {
 	if len(problem.Violations) == 1 {
 		failure.Lines = nil
 	}
-	return failure.WithHint("bothy status lists the deletions, and bothy discard PATH brings files back. If you mean them, add --allow-mass-delete.")
+	return failure.WithHint("bothy status lists the deletions, and bothy discard PATH brings files back. If you mean them, add --allow-mass-delete to bothy submit.")
 }

@@ -33,7 +33,7 @@ Binary and large files arrive as pointers, until "bothy get". The text of
 documents arrives under _parsed/.`,
 		Example: "  bothy checkout acme\n  bothy checkout acme . --only reports --wait-parsed\n  bothy checkout acme/brain acme/brain",
 		RunE: func(command *cobra.Command, args []string) error {
-			args = takeWait(args, &options)
+			args = takeWait(args, 1, &options)
 			if len(args) == 0 || len(args) > 2 {
 				return shell.Usagef("checkout takes a repository and, if you like, a folder")
 			}
@@ -65,7 +65,7 @@ func syncCommand(sh *shell.Shell) *cobra.Command {
 It ends with status 3 while any conflict is unresolved. Everything else has
 been brought in by then.`,
 		RunE: func(command *cobra.Command, args []string) error {
-			if len(takeWait(args, &options)) > 0 {
+			if len(takeWait(args, 0, &options)) > 0 {
 				return shell.Usagef("sync takes no paths: it brings in everything")
 			}
 			p, err := locate(sh, options.Only)
@@ -90,9 +90,10 @@ func syncFlags(command *cobra.Command, options *checkout.SyncOptions, only strin
 }
 
 // takeWait reads "--wait-parsed 30s", whose value a flag that can stand alone leaves among the arguments.
-func takeWait(args []string, options *checkout.SyncOptions) []string {
-	for i, arg := range args {
-		if wait, err := time.ParseDuration(arg); err == nil && options.WaitParsed == usualWait {
+// A project or a folder may look like a time too, so it leaves the arguments that are needed.
+func takeWait(args []string, needed int, options *checkout.SyncOptions) []string {
+	for i, arg := range slices.Backward(args) {
+		if wait, _ := time.ParseDuration(arg); wait > 0 && len(args) > needed && options.WaitParsed == usualWait {
 			options.WaitParsed = wait
 			return slices.Delete(args, i, i+1)
 		}
