@@ -5,6 +5,8 @@ import (
 	"path"
 	"strconv"
 	"strings"
+
+	"bothy.example/bothy/internal/lfs"
 )
 
 const (
@@ -13,12 +15,8 @@ const (
 	textSuffix        = ".txt"
 )
 
-func isHash(text string) bool {
-	return len(text) == 64 && strings.Trim(text, "0123456789abcdef") == ""
-}
-
 func checkHash(hash string) error {
-	if !isHash(hash) {
+	if !lfs.ValidOID(hash) {
 		return fmt.Errorf("%q is not a SHA-256 in lower-case hex", hash)
 	}
 	return nil
@@ -36,6 +34,6 @@ func parseKey(key string) (version int, hash, suffix string, ok bool) {
 	version, _ = strconv.Atoi(digits)
 	suffix = path.Ext(key)
 	hash = strings.TrimSuffix(path.Base(key), suffix)
-	ok = isHash(hash) && (suffix == descriptionSuffix || suffix == textSuffix) && key == versionedKey(version, hash, suffix)
+	ok = lfs.ValidOID(hash) && (suffix == descriptionSuffix || suffix == textSuffix) && key == versionedKey(version, hash, suffix)
 	return version, hash, suffix, ok
 }

@@ -3,14 +3,6 @@ package ledger
 import (
 	"encoding/json"
 	"fmt"
-	"time"
-)
-
-const (
-	// ClaimWait is how long Claim waits on an empty outbox.
-	ClaimWait = time.Second
-	// LeaseMemory is how long before its since Condemn still remembers ended leases.
-	LeaseMemory = 24 * time.Hour
 )
 
 // EncodeEvents returns events as every ledger stores them.

@@ -22,6 +22,8 @@ const (
 	ReceiptLifetime = 24 * time.Hour
 	// CondemnationLifetime frees the objects of a collector that died.
 	CondemnationLifetime = 10 * time.Minute
+	// LeaseMemory is how long before its since Condemn still remembers ended leases.
+	LeaseMemory = 24 * time.Hour
 )
 
 // Head is a repository's current state.

@@ -5,6 +5,9 @@ import (
 	"time"
 )
 
+// ClaimWait is how long Claim waits on an empty outbox.
+const ClaimWait = time.Second
+
 // Event is an outbox entry: one accepted version, or documents queued again.
 type Event struct {
 	Repo string `json:"repo"`

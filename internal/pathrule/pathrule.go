@@ -118,6 +118,9 @@ func CheckLink(linkPath, target string) error {
 	if target == "" || path.IsAbs(target) {
 		return errors.New("is a link that leaves the repository")
 	}
+	if len(target) >= MaxPathBytes {
+		return fmt.Errorf("is a link whose target has %d bytes or more", MaxPathBytes)
+	}
 	descended := false
 	for name := range strings.SplitSeq(target, "/") {
 		if name == ".." && descended {

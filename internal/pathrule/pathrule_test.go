@@ -32,7 +32,7 @@ func TestCheckLink(t *testing.T) {
 	for _, fine := range []string{"b", "./b/c", "../top", "../../x/y"} {
 		require.NoError(t, CheckLink("d/e/link", fine), fine)
 	}
-	for _, leaves := range []string{"", "/etc/passwd", "../../../x", "other/../x", "../..", "../../.git/config", "../../.bothy"} {
+	for _, leaves := range []string{"", "/etc/passwd", "../../../x", "other/../x", "../..", "../../.git/config", "../../.bothy", strings.Repeat("./", 3000) + "b"} {
 		require.Error(t, CheckLink("d/e/link", leaves), leaves)
 	}
 }

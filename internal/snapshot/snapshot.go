@@ -16,7 +16,7 @@ const (
 	Format = 1
 	// MediaType is the stream's Content-Type.
 	MediaType = "application/vnd.bothy.snapshot"
-	// MaxFileSize bounds what a reader holds in memory, and so a contract's inline limit.
+	// MaxFileSize bounds what a reader holds in memory. It is above any contract's inline limit.
 	MaxFileSize = 64 << 20
 
 	maxLineSize = 64 << 10

@@ -32,6 +32,11 @@ func (r *Read) Blame(ctx context.Context, path string) (models.BlamePage, error)
 	if err != nil {
 		return page, err
 	}
+	done, err := r.awaitTurn(ctx, file)
+	if err != nil {
+		return page, err
+	}
+	defer done()
 	content, err := r.readable(ctx, file)
 	if err != nil {
 		return page, err

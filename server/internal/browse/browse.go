@@ -8,6 +8,8 @@ import (
 	"encoding/json"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"bothy.example/bothy/internal/artifact"
 	"bothy.example/bothy/internal/blob"
 	"bothy.example/bothy/internal/ledger"
@@ -35,6 +37,7 @@ type Browser struct {
 	links     blob.Linker
 	outbox    ledger.Outbox
 	engine    *search.Engine
+	comparing *semaphore.Weighted
 
 	listings  *sizedcache.Cache[listingKey, []listedFile]
 	blames    *sizedcache.Cache[blameKey, []origin]
@@ -47,6 +50,7 @@ func New(config repo.Config) *Browser {
 	return &Browser{
 		artifacts: config.Artifacts, blobs: config.Blobs, links: config.Links, outbox: config.Ledger,
 		engine:    search.New(searchCacheBytes),
+		comparing: semaphore.NewWeighted(largeComparisons),
 		listings:  sizedcache.New[listingKey, []listedFile](listingCacheBytes),
 		blames:    sizedcache.New[blameKey, []origin](blameCacheBytes),
 		queued:    sizedcache.New[string, time.Time](queuedCacheBytes),

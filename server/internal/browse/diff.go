@@ -90,6 +90,11 @@ func (r *Read) compare(ctx context.Context, change journal.Change, before, after
 		}
 		return item, nil
 	}
+	done, err := r.awaitTurn(ctx, old, now)
+	if err != nil {
+		return item, err
+	}
+	defer done()
 	var sides [2]readable
 	for i, file := range []listedFile{old, now} {
 		if sides[i], err = r.readable(ctx, file); err != nil {

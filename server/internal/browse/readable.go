@@ -1,9 +1,11 @@
 package browse
 
 import (
+	"bytes"
 	"context"
 	"io"
 	"path"
+	"slices"
 	"strings"
 
 	"bothy.example/bothy/internal/artifact"
@@ -11,8 +13,14 @@ import (
 	"bothy.example/bothy/server/internal/repo"
 )
 
-// maxComparedBytes is the most text that a diff or a blame loads for one file.
-const maxComparedBytes = 32 << 20
+const (
+	// maxComparedBytes is the largest file of no known format that a diff or a blame loads.
+	maxComparedBytes = 32 << 20
+	// maxComparedLines bounds memory, since a line of one byte takes dozens to compare.
+	maxComparedLines = 1_000_000
+	// Only so many large files are compared at once.
+	largeComparisons, largeComparisonBytes = 4, 256 << 10
+)
 
 // The kinds of file that a diff tells apart.
 const (
@@ -30,12 +38,28 @@ type readable struct {
 	pending bool
 }
 
+// awaitTurn returns at once for small files.
+func (r *Read) awaitTurn(ctx context.Context, files ...listedFile) (done func(), err error) {
+	if !slices.ContainsFunc(files, func(file listedFile) bool { return file.info.RealSize() > largeComparisonBytes }) {
+		return func() {}, nil
+	}
+	return func() { r.comparing.Release(1) }, r.comparing.Acquire(ctx, 1)
+}
+
 func (r *Read) readable(ctx context.Context, file listedFile) (readable, error) {
+	loaded, err := r.loadReadable(ctx, file)
+	if bytes.Count(loaded.text, []byte("\n")) > maxComparedLines {
+		return readable{kind: loaded.kind, missing: "has too many lines to compare"}, err
+	}
+	return loaded, err
+}
+
+func (r *Read) loadReadable(ctx context.Context, file listedFile) (readable, error) {
 	if !file.entry.IsFile() {
 		return readable{}, nil
 	}
 	// HTML is written by hand, and a change to its markup would not show in its text.
-	isSource := !file.info.InLFS() && strings.Contains(strings.ToLower(path.Ext(file.path)), "htm")
+	isSource := !file.info.InLFS() && slices.Contains([]string{".html", ".htm", ".xhtml"}, strings.ToLower(path.Ext(file.path)))
 	if isSource || !repo.IsDocument(file.path, file.entry, file.info) {
 		content, err := r.Objects.Blob(file.entry.ID)
 		return readable{kind: kindText, text: content}, err

@@ -46,7 +46,7 @@ func (r *Read) Snapshot(request SnapshotRequest) (Stream, error) {
 		scopes[i] = pathrule.Clean(scope)
 	}
 	stream := func(w io.Writer) error { return r.writeSnapshot(w, header, scopes) }
-	if request.From == nil && len(scopes) == 0 && r.State.Usage.TreeBytes <= maxSharedSnapshot {
+	if request.From == nil && len(scopes) == 0 && r.Version == r.State.Version && r.State.Usage.TreeBytes <= maxSharedSnapshot {
 		return r.snapshots.shared(header, stream), nil
 	}
 	return stream, nil

@@ -13,7 +13,7 @@ import (
 	"bothy.example/bothy/server/internal/sizedcache"
 )
 
-// maxSharedSnapshot is the most content that is kept in memory, compressed, for others to share.
+// maxSharedSnapshot is the most content that is compressed into memory, for others to share.
 const maxSharedSnapshot = 32 << 20
 
 // snapshotCache builds a whole snapshot once for all the sandboxes that start together.

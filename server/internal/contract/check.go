@@ -36,7 +36,9 @@ type Change struct {
 type Report struct {
 	Changes []Change
 	// Trees are the folders that the commit adds or alters.
-	Trees      []gitstore.ID
+	Trees []gitstore.ID
+	// Rechecked counts the files that a change of attributes made it look at again.
+	Rechecked  int
 	Usage      Usage
 	Violations []models.Violation
 	// Partial is set when a violation left part of the tree unseen. That part may be of any size.

@@ -181,7 +181,10 @@ func (in *inspection) checkAttributesFile(change *Change, recheck func(string, g
 		return nil
 	}
 	if folder != "" || !bytes.Equal(before.users, after.users) {
-		return in.Objects.Files(in.after, folder, "", recheck)
+		return in.Objects.Files(in.after, folder, "", func(path string, entry gitstore.Entry) error {
+			in.Rechecked++
+			return recheck(path, entry)
+		})
 	}
 	change.ManagedOnly = true
 	for _, managed := range []map[string]bool{before.managed, after.managed} {

@@ -23,7 +23,7 @@ func explainMerge(reason string) string {
 	case merge.Binary:
 		return "was changed on both sides, and is not text that can be merged"
 	case tooLarge:
-		return fmt.Sprintf("was changed on both sides, and this write has merged its %d MiB of text already", maxWorkBytes>>20)
+		return "was changed on both sides, and this write has merged all the text that one may"
 	case merge.InvalidJSON:
 		return "was changed on both sides, and merging the changes would not give valid JSON"
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/server/internal/access"
 	"bothy.example/bothy/server/internal/journal"
 	"bothy.example/bothy/server/internal/problem"
 )
@@ -37,7 +38,7 @@ func Undo(site Site, request models.UndoRequest) (Plan, error) {
 			WithHint("Say whose to undo, with `user` (--user).")
 	}
 	w := newWorkspace(site)
-	done, err := w.alreadyUndone(request.Run, versions[len(versions)-1])
+	done, err := w.alreadyUndone(versions[len(versions)-1])
 	if err != nil {
 		return Plan{}, err
 	}
@@ -55,8 +56,8 @@ func (u undone) covers(version int64) bool {
 	return version <= u.upTo || slices.Contains(u.reverted, version)
 }
 
-func (w *workspace) alreadyUndone(run string, first int64) (map[string]undone, error) {
-	files := map[string]undone{}
+func (w *workspace) alreadyUndone(first int64) (map[string]undone, error) {
+	files, run := map[string]undone{}, w.History.Actor(first)
 	for version := first; version <= w.Head.Version; version++ {
 		if !w.History.IsRollback(version) {
 			continue
@@ -79,14 +80,14 @@ func (w *workspace) alreadyUndone(run string, first int64) (map[string]undone, e
 }
 
 // after returns what stands of a file's rollbacks once another has changed it.
-func (w *workspace) after(before undone, entry journal.Entry, run string) undone {
+func (w *workspace) after(before undone, entry journal.Entry, run access.Actor) undone {
 	switch reverted := entry.Rollback.Version; {
-	case entry.Rollback.Run == run:
+	case entry.Rollback.Run == run.Run && cmp.Or(entry.Rollback.User, run.User) == run.User:
 		return undone{upTo: entry.Version}
 	case reverted == 0 || w.History.IsRollback(reverted):
 		// It may have brought the run's changes back.
 		return undone{}
-	case w.History.Actor(reverted).Run == run:
+	case w.History.Actor(reverted).Run == run.Run:
 		before.reverted = append(before.reverted, reverted, entry.Version)
 	}
 	return before

@@ -21,7 +21,6 @@ func (s *Store) tempPath() string   { return filepath.Join(s.tempDir(), rand.Tex
 // Sweep deletes what was retired, or left by a process that died, before the given time.
 // It reports whether any retired packs remain.
 func (s *Store) Sweep(before time.Time) (remaining bool, err error) {
-	anything := func(string) bool { return true }
 	lacksIndex := func(path string) bool {
 		base, isPack := strings.CutSuffix(path, ".pack")
 		_, err := os.Stat(base + ".idx")
@@ -32,9 +31,14 @@ func (s *Store) Sweep(before time.Time) (remaining bool, err error) {
 	if before.Before(abandoned) {
 		abandoned = before
 	}
+	// A quarantine's own time stands still while its push arrives.
+	stalled := func(path string) bool {
+		info, err := os.Stat(filepath.Join(path, receivedFile))
+		return err != nil || info.ModTime().Before(abandoned)
+	}
 	err = errors.Join(
-		sweep(s.retiredDir(), before, anything),
-		sweep(s.tempDir(), abandoned, anything),
+		sweep(s.retiredDir(), before, func(string) bool { return true }),
+		sweep(s.tempDir(), abandoned, stalled),
 		sweep(s.packDir(), abandoned, lacksIndex),
 	)
 	retired, listErr := os.ReadDir(s.retiredDir())

@@ -21,7 +21,7 @@ const (
 	unsyncedOutput = "GIT_CONFIG_PARAMETERS='core.fsync=none' 'core.bigFileThreshold=64m'"
 )
 
-// Git runs the git program, which does the transport and the repacking.
+// Git runs the git program, which does the transport and most repacking.
 type Git struct{ path string }
 
 // FindGit looks for a git that is recent enough.

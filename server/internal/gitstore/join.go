@@ -99,7 +99,7 @@ func (j *joiner) takePack(ctx context.Context, p *pack) error {
 }
 
 func (j *joiner) take(p *pack, listed listedEntry, length int) error {
-	// Only padding, in a pushed pack, makes an entry much longer than an object may be.
+	// Only a pushed pack has an entry longer than an object may be: it is padded, or left to Git.
 	if _, done := j.placed[listed.id]; done || length > MaxObjectSize {
 		if _, err := j.in.Discard(length); done || err != nil {
 			return err

@@ -26,7 +26,7 @@ const (
 	packHeaderSize       = 12
 )
 
-// packWriter favours speed over size, since repacking soon follows. go-git's
+// packWriter favours speed over size. go-git's
 // encoder searches for deltas and compresses trees, which are mostly hashes.
 type packWriter struct {
 	load func(ID) (object, error)

@@ -12,6 +12,8 @@ import (
 	"bothy.example/bothy/internal/crashpoint"
 )
 
+const receivedFile = "received"
+
 // maxAllocation stops Git before it loads a huge file to apply a small delta to it.
 const maxAllocation = "GIT_ALLOC_LIMIT=256m"
 
@@ -31,7 +33,7 @@ type Quarantine struct {
 func (s *Store) Receive(stream io.Reader) (_ *Quarantine, err error) {
 	q := &Quarantine{store: s, dir: s.tempPath()}
 	if err = os.Mkdir(q.dir, 0o750); err == nil {
-		q.received, err = os.Create(filepath.Join(q.dir, "received"))
+		q.received, err = os.Create(filepath.Join(q.dir, receivedFile))
 	}
 	if err == nil {
 		spool := bufio.NewWriterSize(q.received, 64<<10)

@@ -29,9 +29,11 @@ func (g Git) Repack(ctx context.Context, store *Store) error {
 	if packs = tooSmall(packs); err != nil || len(packs) == 0 {
 		return err
 	}
-	if worthJoining(packs) {
+	joined := worthJoining(packs)
+	if joined {
 		err = store.join(ctx, packs)
-	} else {
+	}
+	if !joined || errors.Is(err, ErrTooLarge) {
 		var names strings.Builder
 		for _, p := range packs {
 			names.WriteString(filepath.Base(p.path) + ".pack\n")

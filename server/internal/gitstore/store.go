@@ -94,7 +94,7 @@ func (s *Store) MoveBranch(commit ID) error {
 		return err
 	}
 	_, err = file.WriteString(commit.String() + "\n")
-	// Two files that take turns spare each batch a new inode, which was a fifth of its time.
+	// Two files that take turns spare each batch a new inode, which would be a fifth of its time.
 	if err = errors.Join(err, file.Close()); err != nil || exchange(next, branch) == nil {
 		return err
 	}

@@ -48,8 +48,9 @@ type Resend struct {
 
 // Rollback lets a second undo of a run know what the first has done.
 type Rollback struct {
-	// Run is set by an undo, and Version by a revert.
+	// Run is set by an undo, with User if it said whose. Version is set by a revert.
 	Run     string `json:"run,omitempty"`
+	User    string `json:"user,omitempty"`
 	Version int64  `json:"version,omitempty"`
 }
 

@@ -75,7 +75,7 @@ func (b *batch) checkSteps(grant access.Grant, steps []step) (checked []checkedS
 		if err != nil {
 			return nil, nil, err
 		}
-		changed += len(report.Changes) + len(report.Trees)
+		changed += len(report.Changes) + len(report.Trees) + report.Rechecked/rechecksPerChange
 		var paths []string
 		differences := make([]gitstore.Difference, len(report.Changes))
 		for i, change := range report.Changes {

@@ -46,7 +46,7 @@ func stamp(file string, at time.Time) error {
 func (r *repository) collectionDue() bool {
 	for _, replaced := range slices.Backward(r.journal.Replaced()) {
 		if freed := replaced.Time.Add(r.config.Grace); freed.Before(time.Now()) {
-			return freed.After(r.lastCollected())
+			return freed.After(r.lastCollected()) && time.Now().UnixNano() > r.collectAfter.Load()
 		}
 	}
 	return false

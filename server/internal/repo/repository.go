@@ -42,7 +42,9 @@ type repository struct {
 	lastSeen atomic.Pointer[State]
 	// hasRetired is set while retired packs wait out their grace.
 	hasRetired atomic.Bool
-	completed  sync.Once
+	// collectAfter holds back the next attempt at a collection that failed, in Unix nanoseconds.
+	collectAfter atomic.Int64
+	completed    sync.Once
 }
 
 func (s *Service) newRepository(id string) *repository { return s.repositoryIn(s.config.Dir, id) }

@@ -49,7 +49,7 @@ type Config struct {
 	Artifacts *artifact.Store
 	Logger    *slog.Logger
 	Metrics   prometheus.Registerer
-	// Grace is how long compacted history and retired packs outlast their last use.
+	// Grace is how long compacted history outlasts its last use.
 	// It must exceed the difference between replicas' clocks. Zero means an hour.
 	Grace time.Duration
 	// Interval is how often open repositories are checked for upkeep. Zero means 15 seconds.

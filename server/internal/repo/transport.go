@@ -24,8 +24,10 @@ const (
 	maxPushCommits      = 10_000
 	maxPushMessageBytes = 64 << 20
 	// maxPushChanges is counted before each commit, so it never refuses a single one.
-	maxPushChanges  = 100_000
-	maxMessageBytes = 64 << 10
+	maxPushChanges = 100_000
+	// rechecksPerChange is how many files under changed attributes count as one changed path.
+	rechecksPerChange = 10
+	maxMessageBytes   = 64 << 10
 
 	pushInParts  = "Push them in parts, oldest first."
 	rebaseAdvice = "Run `git pull --rebase`, then push again."

@@ -164,14 +164,18 @@ func TestRunsOfOneNameBelongToTheirUsers(t *testing.T) {
 	c := newCell(t)
 	bobs := c.asRun("nightly")
 	bobs.grant.Actor.User = "bob"
-	bobs.land(put("bob", "1"))
-	c.asRun("nightly").land(put("ann", "1"))
+	c.land(put("log.md", "start\n"))
+	c.asRun("nightly").land(put("ann", "1"), appendTo("log.md", "ann\n"))
+	bobs.land(put("bob", "1"), appendTo("log.md", "bob\n"))
 
 	_, err := c.Undo(c.ctx(), c.grant, "", models.UndoRequest{Run: "nightly"})
 	refused(t, err, problem.InvalidRequest)
 	_, err = c.Undo(c.ctx(), c.grant, "", models.UndoRequest{Run: "nightly", User: "bob"})
 	require.NoError(t, err)
-	require.Equal(t, content{"ann": "1"}, c.files())
+	require.Equal(t, content{"ann": "1", "log.md": "start\nann\n"}, c.files())
+	_, err = c.Undo(c.ctx(), c.grant, "", models.UndoRequest{Run: "nightly", User: c.grant.Actor.User})
+	require.NoError(t, err)
+	require.Equal(t, content{"log.md": "start\n"}, c.files())
 }
 
 func TestRevertAndItsRevert(t *testing.T) {

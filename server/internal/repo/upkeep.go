@@ -2,6 +2,7 @@ package repo
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,9 +12,9 @@ import (
 )
 
 const (
-	// Past busyPackLimit a write starts a repack at once, and past idlePackLimit the next check does.
+	// Past busyPackLimit a write starts a repack at once, and past tidyPackLimit the next check does.
 	busyPackLimit = 128
-	idlePackLimit = 8
+	tidyPackLimit = 8
 	// retiredPackGrace is for another machine's Git to finish with a pack that it has open.
 	retiredPackGrace = 5 * time.Minute
 	// openReposBytes is the budget for the indexes of open repositories.
@@ -50,8 +51,8 @@ func (s *Service) checkOpenRepositories() {
 		}
 		if r.collectionDue() {
 			r.chores.start(r.id, "collection", func(ctx context.Context) error { return r.exclusively(ctx, r.collectIfDue) })
-		} else if r.store.PackCount() > idlePackLimit || r.hasRetired.Load() {
-			r.startRepack(idlePackLimit)
+		} else if r.store.PackCount() > tidyPackLimit || r.hasRetired.Load() {
+			r.startRepack(tidyPackLimit)
 		}
 		if budget < 0 {
 			s.open.Remove(r.id)
@@ -65,7 +66,12 @@ func (r *repository) collectIfDue(ctx context.Context) error {
 	if !r.collectionDue() {
 		return nil
 	}
-	return r.collect(ctx)
+	err := r.collect(ctx)
+	if err != nil {
+		// Each attempt writes a copy of the repository, so the last one's is swept first.
+		r.collectAfter.Store(time.Now().Add(2 * min(r.config.Grace, retiredPackGrace)).UnixNano())
+	}
+	return err
 }
 
 // startRepack counts the packs again when its turn comes, since each write during a repack asks for another.
@@ -83,10 +89,8 @@ func (r *repository) startRepack(limit int) {
 // exclusively runs work on a repository's packs, unless another replica or chore is at it.
 func (r *repository) exclusively(ctx context.Context, work func(context.Context) error) error {
 	return unlessLocked(r.upkeepLock(), func() error {
-		if err := work(ctx); err != nil {
-			return err
-		}
-		return r.sweepFiles()
+		// Work that failed for want of space needs the sweep most.
+		return errors.Join(work(ctx), r.sweepFiles())
 	})
 }
 

@@ -98,7 +98,7 @@ func (s *Service) Revert(ctx context.Context, grant access.Grant, key string, re
 func (s *Service) Undo(ctx context.Context, grant access.Grant, key string, undo models.UndoRequest) (models.WriteResult, error) {
 	return s.request(ctx, grant, request{
 		body: undo, key: key, message: cmp.Or(undo.Message, "Undo run "+undo.Run),
-		allowMassDelete: true, dryRun: undo.DryRun, rollback: &journal.Rollback{Run: undo.Run},
+		allowMassDelete: true, dryRun: undo.DryRun, rollback: &journal.Rollback{Run: undo.Run, User: undo.User},
 		plan: func(site edit.Site) (edit.Plan, error) { return edit.Undo(site, undo) },
 	})
 }
