@@ -35,7 +35,7 @@ install: build
 dist:
 	$(BUILD) -trimpath -o dist/$(ARCHIVE)/ $(COMMANDS)
 	cp -R README.md docs deployments dist/$(ARCHIVE)/
-	tar -C dist -czf dist/$(ARCHIVE).tar.gz $(ARCHIVE)
+	tar --exclude='*.env' -C dist -czf dist/$(ARCHIVE).tar.gz $(ARCHIVE)
 	rm -r dist/$(ARCHIVE)
 
 test:

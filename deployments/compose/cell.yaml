@@ -9,7 +9,9 @@ x-replica: &replica
     BOTHYD_S3_BUCKET: bothy
     BOTHYD_S3_ENDPOINT: http://s3:7070
     # Clients do not know the name "s3", and a link works only for the host it was signed for.
-    BOTHYD_S3_PUBLIC_ENDPOINT: http://127.0.0.1:7070
+    BOTHYD_S3_PUBLIC_ENDPOINT: ${BOTHYD_S3_PUBLIC_ENDPOINT:-http://127.0.0.1:7070}
+    BOTHYD_RELAY_LFS: ${BOTHYD_RELAY_LFS:-false}
+    BOTHYD_PUBLIC_URL: ${BOTHYD_PUBLIC_URL:-}
     AWS_ACCESS_KEY_ID: bothy
     AWS_SECRET_ACCESS_KEY: ${S3_SECRET_KEY:?set it in .env}
     AWS_REGION: us-east-1

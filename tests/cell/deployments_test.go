@@ -84,6 +84,7 @@ func TestTheComposeCellsSettingsWork(t *testing.T) {
 	t.Parallel()
 	redis, store := services.Redis(t, "--requirepass", "password"), services.S3(t)
 	text := regexp.MustCompile(`\$\{REDIS_PASSWORD.*?}`).ReplaceAllString(readDeployment(t, "compose/cell.yaml"), "password")
+	text = regexp.MustCompile(`\$\{\w+:-(.*?)}`).ReplaceAllString(text, "$1")
 	text = strings.NewReplacer("redis:6379", redis.Address, "s3:7070", store.Address, "127.0.0.1:7070", store.Address).Replace(text)
 	var compose struct {
 		Services map[string]struct{ Environment map[string]string }

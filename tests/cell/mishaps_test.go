@@ -54,6 +54,9 @@ func TestARestoreSparesNewerFilesInTheBucket(t *testing.T) {
 	admin.Do(http.MethodPut, route("acme", "file?path=new.pdf"), "new").Want(http.StatusOK)
 	drill := harness.Options{Data: t.TempDir(), Env: c.options.Env, Flags: append(slices.Clip(c.options.Flags), "--redis=")}
 	require.Contains(t, operate(t, drill, 1, "restore", backup), "new bucket")
+
+	mistaken := harness.Options{Data: c.options.Data, Env: c.options.Env, Flags: append(slices.Clip(c.options.Flags), "--s3-bucket=other")}
+	require.Contains(t, operate(t, mistaken, 1, "check"), "the same --cell, --redis and --s3-bucket")
 }
 
 func TestOneLostRepositoryStopsNeitherBackupNorCheck(t *testing.T) {
@@ -63,7 +66,7 @@ func TestOneLostRepositoryStopsNeitherBackupNorCheck(t *testing.T) {
 	require.NoError(t, os.RemoveAll(repos[0]))
 	require.Regexp(t, `(?s)FAULT in.*Checked 2 repositories, 2 versions`, operate(t, machine, 1, "check"))
 	require.Contains(t, operate(t, machine, 1, "backup", backup), "is left out")
-	require.Contains(t, operate(t, harness.Options{Data: t.TempDir()}, 0, "restore", backup), "Restored 1 repositories")
+	require.Regexp(t, `(?s)Restored 1 repositories.*is left out`, operate(t, harness.Options{Data: t.TempDir()}, 1, "restore", backup))
 }
 
 func TestALostCatalogIsNoticed(t *testing.T) {

@@ -80,6 +80,7 @@ func TestAFullRedisStopsOnlyWrites(t *testing.T) {
 	require.NoError(t, operator.ConfigSet(t.Context(), "maxmemory", "1").Err())
 	requireOutage(t, submit(admin, "acme", appendLine("note.md", "refused")))
 	require.Equal(t, "before\n", read(admin, "acme", "note.md"))
+	operate(t, c.options, 0, "check")
 
 	require.NoError(t, operator.ConfigSet(t.Context(), "maxmemory", "0").Err())
 	submit(admin, "acme", appendLine("note.md", "after")).Want(http.StatusOK)

@@ -14,33 +14,55 @@ import (
 	"bothy.example/bothy/tests/harness"
 )
 
-func TestASlowUploadDoesNotOutliveItsToken(t *testing.T) {
+// sendSlowly sends a body once the server has admitted the request, and ends it after meanwhile.
+func sendSlowly(t *testing.T, server *harness.Server, token, method, route, content string, meanwhile func()) int {
+	body, sender := io.Pipe()
+	request, err := http.NewRequest(method, server.Direct()+"/api/v1"+route, body)
+	require.NoError(t, err)
+	request.Header.Set("Authorization", "Bearer "+token)
+	request.Header.Set("Expect", "100-continue")
+	go func() {
+		defer sender.Close()
+		_, _ = sender.Write([]byte(content))
+		meanwhile()
+	}()
+	request.ContentLength, request.TransferEncoding = -1, []string{"chunked"}
+	reply, err := (&http.Transport{ExpectContinueTimeout: harness.Patience}).RoundTrip(request)
+	require.NoError(t, err)
+	defer reply.Body.Close()
+	return reply.StatusCode
+}
+
+func TestASlowRequestDoesNotOutliveItsToken(t *testing.T) {
 	t.Parallel()
 	server := harness.Start(t, harness.Options{})
 	admin := server.Admin()
 	admin.CreateProject("acme")
 	for _, revoked := range []bool{true, false} {
 		token := admin.CreateAgentToken("acme", models.CreateAgentTokenRequest{Agent: "bot"})
-		body, sender := io.Pipe()
-		request, err := http.NewRequest(http.MethodPut, server.Direct()+"/api/v1/repos/acme/files/file?path=a.md", body)
-		require.NoError(t, err)
-		request.Header.Set("Authorization", "Bearer "+token.Token)
-		request.Header.Set("Expect", "100-continue")
-		go func() {
-			defer sender.Close()
-			// The client takes this once the server has admitted the request, and asks for its body.
-			_, _ = sender.Write([]byte("late"))
+		sendSlowly(t, server, token.Token, http.MethodPut, "/repos/acme/files/file?path=a.md", "late", func() {
 			if revoked {
 				_, _ = admin.Try("DELETE", "/api/v1/projects/acme/tokens/"+token.ID, nil)
 			}
 			time.Sleep(1100 * time.Millisecond)
-		}()
-		request.ContentLength, request.TransferEncoding = -1, []string{"chunked"}
-		reply, err := (&http.Transport{ExpectContinueTimeout: harness.Patience}).RoundTrip(request)
-		require.NoError(t, err)
-		reply.Body.Close()
+		})
 		assert.Equal(t, !revoked, admin.Do("GET", "/repos/acme/files/file?path=a.md", nil).Status == http.StatusOK)
 	}
+
+	leaked := harness.Decode[models.NewToken](admin.Do("POST", "/users/admin/tokens", "{}").Want(http.StatusCreated))
+	server.As("").Do("POST", "/session", models.SignInRequest{Token: leaked.Token}).Want(http.StatusOK)
+	assert.Equal(t, http.StatusUnauthorized, sendSlowly(t, server, leaked.Token, http.MethodPost, "/users/admin/tokens", "{}", func() {
+		_, _ = admin.Try("DELETE", "/api/v1/users/admin/tokens/"+leaked.ID, nil)
+	}))
+	assert.NotContains(t, string(admin.Do("GET", "/users/admin/tokens", nil).Body), "browser session")
+}
+
+func TestASlowSubmitOutlivesItsCredential(t *testing.T) {
+	t.Parallel()
+	server := harness.Start(t, harness.Options{Flags: []string{"--credential-lifetime=2s"}})
+	server.Admin().CreateProject("acme")
+	assert.Equal(t, http.StatusOK, sendSlowly(t, server, server.AdminToken(), http.MethodPost, "/repos/acme/files/submit",
+		`{"changes": [{"op": "put", "path": "a.md", "text": "late"}]}`, func() { time.Sleep(3500 * time.Millisecond) }))
 }
 
 func TestATokenGivenForItsIDIsNotLogged(t *testing.T) {

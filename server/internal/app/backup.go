@@ -34,6 +34,8 @@ type backupManifest struct {
 	Cell    string       `json:"cell,omitempty"`
 	Repos   []string     `json:"repos"`
 	Catalog catalog.Dump `json:"catalog,omitempty"`
+	// Faults says which repositories were left out, or are not whole.
+	Faults []string `json:"faults,omitempty"`
 }
 
 // losses lets a copy finish without what it cannot read, and fail afterwards.
@@ -87,6 +89,9 @@ func Backup(ctx context.Context, config Storage, destination string, logger *slo
 		}
 		if i.repos != nil {
 			manifest.Cell = config.Cell
+		}
+		for _, fault := range lost.repos {
+			manifest.Faults = append(manifest.Faults, fault.Error())
 		}
 		encoded, err := json.Marshal(manifest)
 		if err == nil {

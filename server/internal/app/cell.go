@@ -20,7 +20,6 @@ import (
 	"bothy.example/bothy/server/internal/control"
 	"bothy.example/bothy/server/internal/credential"
 	"bothy.example/bothy/server/internal/gitservice"
-	"bothy.example/bothy/server/internal/intake"
 	"bothy.example/bothy/server/internal/proxy"
 	"bothy.example/bothy/server/internal/replica"
 	"bothy.example/bothy/server/internal/repo"
@@ -28,14 +27,7 @@ import (
 	"bothy.example/bothy/worker"
 )
 
-const (
-	defaultLinkLifetime = 15 * time.Minute
-
-	// bodyBudget is what the largest body needs.
-	bodyBudget = 384 << 20
-	// bodyPatience is less than the 30 seconds after which the SDK takes silence for an outage.
-	bodyPatience = 20 * time.Second
-)
+const defaultLinkLifetime = 15 * time.Minute
 
 // addCell adds the proxy, git and worker roles. A control plane alone gets a proxy that only forwards.
 func (p *process) addCell(ctx context.Context) error {
@@ -51,11 +43,7 @@ func (p *process) addCell(ctx context.Context) error {
 			return err
 		}
 		if p.plays(roleGit) {
-			service, err := gitservice.New(gitservice.Config{Repos: repos, Spec: p.spec, Verify: p.counted(door.Verify), PublicURL: p.PublicURL})
-			if err != nil {
-				return err
-			}
-			door.Local = intake.New(bodyBudget, bodyPatience, service)
+			door.Local = gitservice.New(gitservice.Config{Repos: repos, Spec: p.spec, Verify: p.counted(door.Verify), PublicURL: p.PublicURL})
 			p.jobs = append(p.jobs, repos.Run)
 			p.every(p.maintenanceInterval(), "remove deleted repositories", func(ctx context.Context) error { return p.member.Reap(ctx, repos.Remove) })
 		}

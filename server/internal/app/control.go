@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"net/http"
 	"os"
 	"strings"
@@ -114,8 +113,8 @@ func (p *process) cellToken(ctx context.Context) (string, error) {
 		return []byte(token + "\n"), err
 	})
 	if errors.Is(err, control.ErrNotStarted) {
-		err = fmt.Errorf("this cell has no token: an administrator makes one with POST %s%s/cells/%s/tokens, for BOTHYD_CELL_TOKEN or %s",
-			p.ControlURL, rest.Prefix, p.Cell, p.stores.data.Path(cellTokenFile))
+		err = fmt.Errorf("this cell has no token: an administrator makes one with `bothy cell token create %s`, for BOTHYD_CELL_TOKEN or %s",
+			p.Cell, p.stores.data.Path(cellTokenFile))
 	}
 	return strings.TrimSpace(string(token)), err
 }
@@ -126,24 +125,4 @@ func (s *stores) openSharedCatalog(ctx context.Context) (*catalog.Catalog, error
 		return nil, control.ErrNotStarted
 	}
 	return s.openCatalog(ctx)
-}
-
-// AdminToken makes a new token for the user admin, beside a running server too, and saves it as admin.token.
-func AdminToken(ctx context.Context, config Storage, logger *slog.Logger) (token string, err error) {
-	err = withUsedStores(ctx, config, logger, func(s *stores) error {
-		if _, err := s.data.Compare(s.catalogPlacement()); err != nil {
-			return err
-		}
-		records, err := s.openSharedCatalog(ctx)
-		if err == nil {
-			token, err = control.New(control.Config{Catalog: records}).RecoverAdmin(ctx)
-		}
-		if errors.Is(err, control.ErrNotStarted) {
-			return fmt.Errorf("%w: give the control plane's --data and --redis", err)
-		} else if err != nil {
-			return err
-		}
-		return s.data.Write(adminTokenFile, []byte(token+"\n"))
-	})
-	return token, err
 }

@@ -75,6 +75,9 @@ func trustNamesakes(own *x509.Certificate) *tls.Config {
 
 func (n *network) serve(server *http.Server) error {
 	listener := stall.Listener(n.patience, n.listener)
+	// Under HTTP/2, a client that stops reading blocks no write, and so would never be dropped.
+	server.Protocols = new(http.Protocols)
+	server.Protocols.SetHTTP1(true)
 	if n.tls != nil {
 		return server.ServeTLS(listener, "", "")
 	}

@@ -40,6 +40,9 @@ func Restore(ctx context.Context, config Storage, source string, logger *slog.Lo
 		return err
 	}
 	var lost losses
+	for _, fault := range manifest.Faults {
+		lost.repos = append(lost.repos, errors.New("in the backup, "+fault))
+	}
 	return withStores(ctx, config, logger, func(s *stores) error {
 		hasCatalog, hasCell := manifest.Catalog != nil, manifest.Cell != ""
 		i, err := s.openInstallation(ctx, hasCatalog, hasCell)

@@ -68,11 +68,11 @@ func (s *stores) catalogPlacement() datadir.Placement {
 }
 
 func (s *stores) cellPlacement() datadir.Placement {
-	blobs := "folder"
+	placement := datadir.Placement{"cell": s.config.Cell, "ledger": s.database(), "blob store": "folder"}
 	if s.config.S3Bucket != "" {
-		blobs = "s3"
+		placement["blob store"], placement["bucket"] = "s3", s.config.S3Bucket
 	}
-	return datadir.Placement{"cell": s.config.Cell, "ledger": s.database(), "blob store": blobs}
+	return placement
 }
 
 func (s *stores) openCatalog(ctx context.Context) (*catalog.Catalog, error) {
@@ -111,10 +111,14 @@ func (s *stores) checkSameFolder(ctx context.Context) error {
 		return err
 	}
 	key := redisdb.Prefix(s.config.Cell) + "folder"
-	if err := s.redis.SetNX(ctx, key, id, 0).Err(); err != nil {
-		return err
-	}
+	// A full Redis refuses SETNX, even of a key that exists.
 	first, err := s.redis.Get(ctx, key).Result()
+	if errors.Is(err, redis.Nil) {
+		if err := s.redis.SetNX(ctx, key, id, 0).Err(); err != nil {
+			return err
+		}
+		first, err = s.redis.Get(ctx, key).Result()
+	}
 	if err == nil && first != string(id) {
 		err = fmt.Errorf("the cell %q in this Redis has its repositories in another folder than %s: mount the cell's shared filesystem there, or give a new cell its own --cell",
 			s.config.Cell, s.data.Path(""))

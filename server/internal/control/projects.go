@@ -100,7 +100,13 @@ func (s *Service) UndeleteProject(ctx context.Context, c Caller, name string) (m
 		tx.Projects().Put(last.ID, last.Project)
 		tx.LiveProjects().Put(name, last.ID)
 		tx.Deletions().Delete(last.ID)
-		return c.showProject(last), nil
+		// Its last owner may have been deleted meanwhile.
+		for _, role := range tx.Members(last.ID).All() {
+			if role == models.RoleOwner {
+				return c.showProject(last), nil
+			}
+		}
+		return c.showProject(last), c.join(tx, last.Project, models.RoleOwner)
 	})
 }
 

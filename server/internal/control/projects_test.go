@@ -112,3 +112,11 @@ func TestADeletedProjectIsCollectedAfterSevenDays(t *testing.T) {
 		assert.NotContains(t, entry.Key+string(entry.Value), project.ID)
 	}
 }
+
+func TestAProjectComesBackWithAnOwner(t *testing.T) {
+	p := newPlane(t)
+	require.NoError(t, p.DeleteProject(t.Context(), p.acme(), "acme"))
+	require.NoError(t, p.DeleteUser(t.Context(), p.admin, "olga"))
+	must(p.UndeleteProject(t.Context(), p.admin, "acme"))(t)
+	assert.Equal(t, []models.Member{{User: "admin", Role: models.RoleOwner}}, must(p.ListMembers(t.Context(), p.admin, "acme", control.Paging{}))(t).Items)
+}

@@ -104,10 +104,13 @@ func revoke(tx *catalog.Tx, holder, id string, visible func(catalog.Token) bool)
 	return nil
 }
 
-// listHeld leaves out what has expired.
+// listHeld leaves out what has expired, and sessions that ended with their token.
 func listHeld[T any](s *Service, tx *catalog.Tx, holder string, paging Paging, visible func(catalog.Token) bool, show func(catalog.Token) T) (Page[T], error) {
 	return list(tx.HeldTokens(holder), paging, func(_, hash string) (T, bool) {
 		token, found := tx.Tokens().Get(hash)
+		if found && token.Parent != "" {
+			_, found = tx.Tokens().Get(token.Parent)
+		}
 		return show(token), found && !s.expired(token) && visible(token)
 	})
 }

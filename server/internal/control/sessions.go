@@ -93,10 +93,15 @@ func (s *Service) startSession(tx *catalog.Tx, c Caller) (Session, error) {
 
 // SignOut ends a session. It leaves any other secret as it is.
 func (s *Service) SignOut(ctx context.Context, secret string) error {
+	token, err := view(ctx, s, func(tx *catalog.Tx) (catalog.Token, error) {
+		token, _ := tx.Tokens().Get(hashOf(secret))
+		return token, nil
+	})
+	if token.Kind != catalog.Session {
+		return err
+	}
 	return s.config.Catalog.Update(ctx, func(tx *catalog.Tx) error {
-		if token, _ := tx.Tokens().Get(hashOf(secret)); token.Kind == catalog.Session {
-			forget(tx, token)
-		}
+		forget(tx, token)
 		return nil
 	})
 }

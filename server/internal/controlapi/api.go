@@ -40,7 +40,7 @@ func New(config Config) http.Handler {
 	handlers := controlserver.NewStrictHandlerWithOptions(a, nil, controlserver.StrictGinServerOptions{
 		RequestErrorHandlerFunc: rest.FailRequest, HandlerErrorFunc: rest.Fail, ResponseErrorHandlerFunc: rest.Fail,
 	})
-	routes := engine.Group(rest.Prefix, a.authenticate, config.Spec.Validate(maxBody))
+	routes := engine.Group(rest.Prefix, a.authenticate, config.Spec.Validate(maxBody), a.reconfirm)
 	controlserver.RegisterHandlersWithOptions(routes, handlers, controlserver.GinServerOptions{ErrorHandler: rest.FailParameter})
 	return engine
 }
@@ -70,6 +70,16 @@ func (a api) identify(c *gin.Context) error {
 	identity := caller.Identity()
 	requestlog.Note(c.Request.Context(), slog.String("user", identity.User.Name), slog.String("token_id", identity.Token.ID))
 	return a.Rate.Count(identity.Token.ID)
+}
+
+// reconfirm keeps a body that is sent slowly from outliving its token.
+func (a api) reconfirm(c *gin.Context) {
+	if _, identified := c.Get(callerKey); !identified || c.Request.ContentLength == 0 {
+		return
+	}
+	if _, err := a.Control.Authenticate(c.Request.Context(), rest.Secret(c.Request)); err != nil {
+		rest.Fail(c, err)
+	}
 }
 
 // exchange undoes the generated server's passing of gin's context as a plain one.

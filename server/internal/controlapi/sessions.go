@@ -2,6 +2,7 @@ package controlapi
 
 import (
 	"context"
+	"strings"
 
 	"bothy.example/bothy/gen/controlserver"
 	"bothy.example/bothy/gen/models"
@@ -22,6 +23,12 @@ func (a api) startSession(ctx context.Context, session control.Session) {
 }
 
 func (a api) SignIn(ctx context.Context, r controlserver.SignInRequestObject) (controlserver.SignInResponseObject, error) {
+	// The token is in the body, so it has not been counted. SignIn explains one that is bad.
+	if caller, err := a.Control.Authenticate(plain(ctx), strings.TrimSpace(r.Body.Token)); err == nil {
+		if err := a.Rate.Count(caller.Identity().Token.ID); err != nil {
+			return nil, err
+		}
+	}
 	session, err := a.Control.SignIn(plain(ctx), *r.Body)
 	if err != nil {
 		return nil, err

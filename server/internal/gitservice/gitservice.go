@@ -7,12 +7,14 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/gin-gonic/gin"
 
 	"bothy.example/bothy/gen/reposerver"
 	"bothy.example/bothy/server/internal/access"
 	"bothy.example/bothy/server/internal/browse"
+	"bothy.example/bothy/server/internal/intake"
 	"bothy.example/bothy/server/internal/problem"
 	"bothy.example/bothy/server/internal/repo"
 	"bothy.example/bothy/server/internal/rest"
@@ -20,10 +22,15 @@ import (
 )
 
 const (
-	maxJSONBody   = 64 << 20
 	versionHeader = "Bothy-Version"
-	grantKey      = "grant"
+
+	// bodyBudget is what the largest body needs.
+	bodyBudget = 384 << 20
+	// bodyPatience is less than the 30 seconds after which the SDK takes silence for an outage.
+	bodyPatience = 20 * time.Second
 )
+
+type grantKey struct{}
 
 // Config is what the handler works with.
 type Config struct {
@@ -42,33 +49,40 @@ type handlers struct {
 }
 
 // New returns the handler of /api/v1/repos/ and /git/.
-func New(config Config) (http.Handler, error) {
+func New(config Config) http.Handler {
 	h := handlers{Config: config, browser: browse.New(config.Repos.Config())}
 	engine := rest.NewEngine()
 	strict := reposerver.NewStrictHandlerWithOptions(h, nil, reposerver.StrictGinServerOptions{
 		RequestErrorHandlerFunc: rest.FailRequest, HandlerErrorFunc: rest.Fail, ResponseErrorHandlerFunc: rest.Fail,
 	})
-	api := engine.Group(rest.Prefix, h.authenticate, config.Spec.Validate(maxJSONBody))
+	api := engine.Group(rest.Prefix, matchRepository, config.Spec.Validate(intake.MaxBody))
 	reposerver.RegisterHandlersWithOptions(api, strict, reposerver.GinServerOptions{ErrorHandler: rest.FailParameter})
 
-	git, transport := engine.Group("/git/:project/:repo", h.authenticate), smarthttp.Server{Repos: config.Repos}
+	git, transport := engine.Group("/git/:project/:repo", matchRepository), smarthttp.Server{Repos: config.Repos}
 	git.GET("/info/refs", gitRoute(transport.Discover))
 	git.POST("/git-upload-pack", gitRoute(transport.Fetch))
 	git.POST("/git-receive-pack", gitRoute(transport.Push))
 	git.POST("/info/lfs/objects/batch", gitRoute(h.gitLFSBatch))
-	return engine, nil
+	return h.authenticate(intake.New(bodyBudget, bodyPatience, engine))
 }
 
-func (h handlers) authenticate(c *gin.Context) {
-	grant, err := h.Verify(c.Request.Context(), rest.Secret(c.Request))
-	if err == nil && (c.Param("project") != grant.Repo.Project || strings.TrimSuffix(c.Param("repo"), ".git") != grant.Repo.Name) {
-		err = problem.New(problem.NotFound, "this credential is for another repository").WithHint("Locate this one to get its own.")
-	}
-	if err != nil {
-		rest.Fail(c, err)
+// authenticate comes before the body is taken in, which may last longer than a credential.
+func (h handlers) authenticate(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		grant, err := h.Verify(r.Context(), rest.Secret(r))
+		if err != nil {
+			rest.WriteProblem(w, r, err)
+			return
+		}
+		next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), grantKey{}, grant)))
+	})
+}
+
+func matchRepository(c *gin.Context) {
+	if _, grant := caller(c); c.Param("project") != grant.Repo.Project || strings.TrimSuffix(c.Param("repo"), ".git") != grant.Repo.Name {
+		rest.Fail(c, problem.New(problem.NotFound, "this credential is for another repository").WithHint("Locate this one to get its own."))
 		return
 	}
-	c.Set(grantKey, grant)
 	// Files are users' bytes: no browser may guess that one is a page, or run it.
 	c.Header("X-Content-Type-Options", "nosniff")
 	c.Header("Content-Security-Policy", "default-src 'none'; sandbox")
@@ -77,7 +91,8 @@ func (h handlers) authenticate(c *gin.Context) {
 
 func gitRoute(serve func(http.ResponseWriter, *http.Request, access.Grant) error) gin.HandlerFunc {
 	return func(c *gin.Context) {
-		if err := serve(c.Writer, c.Request, c.MustGet(grantKey).(access.Grant)); err != nil {
+		request, grant := caller(c)
+		if err := serve(c.Writer, request, grant); err != nil {
 			rest.Fail(c, err)
 		}
 	}
@@ -87,7 +102,7 @@ func gitRoute(serve func(http.ResponseWriter, *http.Request, access.Grant) error
 // returns, so only the request's may be passed on.
 func caller(ctx context.Context) (*http.Request, access.Grant) {
 	c := ctx.(*gin.Context)
-	return c.Request, c.MustGet(grantKey).(access.Grant)
+	return c.Request, c.Request.Context().Value(grantKey{}).(access.Grant)
 }
 
 // read answers from one version of the caller's repository, which it also returns.

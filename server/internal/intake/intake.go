@@ -21,8 +21,8 @@ import (
 const (
 	// freeBytes keeps ordinary writes out of all this.
 	freeBytes = 64 << 10
-	// maxBody is the largest that any route takes whole.
-	maxBody = 64 << 20
+	// MaxBody is the largest that any route takes whole.
+	MaxBody = 64 << 20
 
 	// What a byte and a JSON value cost, by the time they are decoded and stored.
 	byteCost, valueCost = 6, 200
@@ -49,7 +49,7 @@ func (g *Gate) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	var body Spool
 	defer body.Close()
 	decoded := estimate{json: r.Method != http.MethodPut}
-	_, err := body.Fill(io.TeeReader(r.Body, &decoded), maxBody)
+	_, err := body.Fill(io.TeeReader(r.Body, &decoded), MaxBody)
 	cost := min(decoded.cost, g.budget)
 	if err == nil {
 		err = g.wait(r.Context(), cost)
@@ -70,7 +70,7 @@ func takenWhole(r *http.Request) bool {
 	if r.ContentLength < 0 && r.Method == http.MethodPut || strings.HasSuffix(r.URL.Path, "/git-receive-pack") {
 		return false
 	}
-	return r.ContentLength < 0 || r.ContentLength > freeBytes && r.ContentLength <= maxBody
+	return r.ContentLength < 0 || r.ContentLength > freeBytes && r.ContentLength <= MaxBody
 }
 
 func (g *Gate) wait(ctx context.Context, cost int64) error {

@@ -19,6 +19,9 @@ import (
 	"bothy.example/bothy/server/internal/problem"
 )
 
+// maxHeldUpload is how much of a stream waits in memory, at its client's pace.
+const maxHeldUpload = 256 << 10
+
 // Transfer is the answer about one object of an LFS batch. With neither a link
 // nor an error, there is nothing to do.
 type Transfer struct {
@@ -88,11 +91,12 @@ func (s *Service) Stage(ctx context.Context, grant access.Grant, path string, st
 		return change, err
 	}
 	inlineLimit := state.Contract.InlineLimit(path)
-	start, err := io.ReadAll(io.LimitReader(stream, inlineLimit+1))
+	held := min(inlineLimit, maxHeldUpload)
+	start, err := io.ReadAll(io.LimitReader(stream, held+1))
 	if err != nil {
 		return change, cutOff(err)
 	}
-	if int64(len(start)) <= inlineLimit {
+	if int64(len(start)) <= held {
 		change.Base64 = &start
 		return change, nil
 	}
@@ -103,11 +107,16 @@ func (s *Service) Stage(ctx context.Context, grant access.Grant, path string, st
 	}
 	defer func() { _, _ = spool.Close(), os.Remove(spool.Name()) }()
 	hash := sha256.New()
-	size, err := io.Copy(io.MultiWriter(spool, hash), io.MultiReader(bytes.NewReader(start), io.LimitReader(stream, state.Contract.MaxFileBytes)))
+	size, err := io.Copy(io.MultiWriter(spool, hash), io.MultiReader(bytes.NewReader(start), io.LimitReader(stream, max(inlineLimit, state.Contract.MaxFileBytes))))
 	if _, onDisk := errors.AsType[*os.PathError](err); onDisk {
 		return change, problem.Outage("the repository's storage", err)
 	} else if err != nil {
 		return change, cutOff(err)
+	}
+	if size <= inlineLimit {
+		change.Base64 = new(make([]byte, size))
+		_, err := spool.ReadAt(*change.Base64, 0)
+		return change, err
 	}
 	if err := contract.Refusal(state.Contract.CheckObject(path, size)...); err != nil {
 		return change, err
