@@ -113,6 +113,8 @@ func (p *Pool) triage(head []byte, size int64) (result artifact.Artifact, settle
 	return artifact.Artifact{
 		Status: artifact.Unsupported,
 		Reason: fmt.Sprintf("files over %s are not parsed: split it", humanize.IBytes(uint64(p.config.Limits.InputBytes))),
+		// Search takes a file with no format for plain text.
+		Metadata: artifact.Metadata{Format: extract.Format(head)},
 	}, true
 }
 

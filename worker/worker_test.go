@@ -59,7 +59,11 @@ func TestWhatIsNotParsedIsNotFetched(t *testing.T) {
 	text, huge := c.submit("a", strings.Repeat("a,b\n", 1<<20)), c.submit("a", "%PDF-1.7"+strings.Repeat(" ", 2<<20))
 	c.start()
 	assert.Equal(t, artifact.Unsupported, c.outcome(text).Status)
-	assert.Equal(t, artifact.Artifact{Status: artifact.Unsupported, Reason: "files over 1.0 MiB are not parsed: split it"}, c.outcome(huge))
+	assert.Empty(t, c.get(text).Metadata.Format, "plain text of any size is searched")
+	assert.Equal(t, artifact.Artifact{
+		Status: artifact.Unsupported, Reason: "files over 1.0 MiB are not parsed: split it",
+		Metadata: artifact.Metadata{Format: "pdf"},
+	}, c.outcome(huge))
 	assert.Less(t, c.bytesRead.Load(), int64(64<<10))
 	assert.Zero(t, c.metric("bothy_parser_processes"))
 }

@@ -125,7 +125,7 @@ func (r *reading) readCompound(source *io.SectionReader) (artifact.Metadata, err
 	case file.Has(msg.Stream):
 		return msg.Extract(file, r.w, r.readNested)
 	}
-	return artifact.Metadata{}, document.ErrUnsupported
+	return artifact.Metadata{Format: "ole"}, document.ErrUnsupported
 }
 
 // readNested is a document.Nested. A bad attachment is noted, and does not fail the file that holds it.

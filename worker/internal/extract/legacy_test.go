@@ -157,3 +157,7 @@ func TestOutlookMessage(t *testing.T) {
 func TestLockedOfficeFile(t *testing.T) {
 	assertStatus(t, fixture.Compound(streams{"EncryptedPackage": []byte("noise")}), artifact.Encrypted, "password")
 }
+
+func TestAnUnknownCompoundFileIsNotTakenForText(t *testing.T) {
+	assert.Equal(t, "ole", assertStatus(t, fixture.Compound(streams{"VisioDocument": []byte("noise")}), artifact.Unsupported, "not read").Format)
+}

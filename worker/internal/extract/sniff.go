@@ -20,17 +20,17 @@ const HeadBytes = 16 << 10
 
 // family is as much as a file's first bytes tell. Names play no part, since
 // one artifact serves every file with the same bytes.
-type family int
+type family string
 
 const (
-	unknown family = iota
-	pdfFamily
-	zipFamily
-	oleFamily
-	rtfFamily
-	htmlFamily
-	mailFamily
-	pictureFamily
+	unknown       family = ""
+	pdfFamily     family = "pdf"
+	zipFamily     family = "zip"
+	oleFamily     family = "ole"
+	rtfFamily     family = "rtf"
+	htmlFamily    family = "html"
+	mailFamily    family = "eml"
+	pictureFamily family = "image"
 )
 
 var (
@@ -56,6 +56,9 @@ func Decline(head []byte) (result artifact.Artifact, declined bool) {
 	}
 	return result, true
 }
+
+// Format names a file that is not parsed, as closely as its first HeadBytes allow.
+func Format(head []byte) string { return string(sniff(head)) }
 
 func sniff(head []byte) family {
 	switch {
