@@ -76,6 +76,9 @@ func (p *Pool) process(ctx context.Context, j *job) error {
 		return blob.ErrMismatch
 	}
 	if result, settled := p.triage(head, j.document.Size); settled {
+		if isWhole := j.document.Size <= extract.HeadBytes; isWhole && fmt.Sprintf("%x", sha256.Sum256(head)) != j.document.SHA256 {
+			return blob.ErrMismatch
+		}
 		return p.store(ctx, j, started, result, nil)
 	}
 

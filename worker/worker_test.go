@@ -153,9 +153,12 @@ func TestCollectedOrDamagedBytesLeaveNoArtifact(t *testing.T) {
 	collected, damaged := c.submit("a", "<p>Collected"), c.submit("a", "<p>Damaged")
 	c.documents.Delete(collected.SHA256)
 	c.documents.Store(damaged.SHA256, []byte("<p>Dam4ged"))
+	disguised := c.submit("a", "<p>No page now")
+	c.documents.Store(disguised.SHA256, []byte("?p>No page now"))
 	c.start().drain()
 	assert.Equal(t, artifact.Pending, c.get(collected).Status)
 	assert.Equal(t, artifact.Pending, c.get(damaged).Status)
+	assert.Equal(t, artifact.Pending, c.get(disguised).Status)
 }
 
 func TestChildrenGetNoSecretsAndExitWhenIdle(t *testing.T) {
