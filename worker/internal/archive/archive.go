@@ -35,6 +35,7 @@ func NewBudget(size int64) *Budget {
 // Archive remembers its first error, after which nothing more is read.
 type Archive struct {
 	parts  map[string]*zip.File
+	reads  map[*zip.File]int
 	budget *Budget
 	stop   func() bool
 	err    error
@@ -48,7 +49,7 @@ func Open(file *io.SectionReader, budget *Budget, stop func() bool) (*Archive, e
 	} else if err != nil {
 		return nil, fmt.Errorf("the file is damaged: %w", err)
 	}
-	a := &Archive{parts: make(map[string]*zip.File, len(directory.File)), budget: budget, stop: stop}
+	a := &Archive{parts: make(map[string]*zip.File, len(directory.File)), reads: map[*zip.File]int{}, budget: budget, stop: stop}
 	for _, part := range directory.File {
 		a.parts[fold(part.Name)] = part
 	}
@@ -98,6 +99,9 @@ func (a *Archive) Read(name string, read func(io.Reader) error) {
 	}
 	// The size can be trusted: archive/zip refuses to read past it. Opening a part costs too.
 	cost := max(part.UncompressedSize64, 1<<10)
+	if a.reads[part]++; a.reads[part] == 2 {
+		cost = 0 // Readers skim a sheet or a main part before they read it.
+	}
 	if cost > a.budget.left {
 		a.err = fmt.Errorf("the file expands to more than %s, the limit for its size", humanize.IBytes(a.budget.total))
 		return

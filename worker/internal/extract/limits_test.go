@@ -87,6 +87,16 @@ func TestAZipBombIsRefusedUnread(t *testing.T) {
 	assertStatus(t, file.Bytes(), artifact.Failed, "expands to more than 64 MiB")
 }
 
+func TestAPartThatIsSkimmedFirstCountsOnce(t *testing.T) {
+	var file bytes.Buffer
+	w := zip.NewWriter(&file)
+	part, err := w.Create("word/document.xml")
+	require.NoError(t, err)
+	_, err = io.WriteString(part, wordParts(paragraph("Fits"))["word/document.xml"]+strings.Repeat(" ", 40<<20))
+	require.NoError(t, errors.Join(err, w.Close()))
+	assertText(t, file.Bytes(), "Fits")
+}
+
 func TestAPartReadOverAndOverUsesUpTheBudget(t *testing.T) {
 	parts := wordParts(strings.Repeat(`<dgm:relIds r:dm="8"/>`, 200))
 	parts["word/data.xml"] = "<dataModel/>" + strings.Repeat(" ", 1<<20)
