@@ -49,6 +49,9 @@ func TestImagesGiveFormatAndDimensions(t *testing.T) {
 func TestWhatIsNoDocumentIsDeclinedFromItsHead(t *testing.T) {
 	for head, reason := range map[string]string{
 		"name,total\nann,3\n":                      "plain text",
+		"BMI,age\n22,40\n":                         "plain text",
+		"MZ,Mozambique\n":                          "plain text",
+		"\xff\xfea\x00b\x00":                       "plain text",
 		"title: Plan\ndate: 2024-03-04\n\nText":    "plain text",
 		"# Notes\nUse <html> or %PDF-1.4 files\n":  "plain text",
 		`<?xml version="1.0"?><svg xmlns="x"/>`:    "plain text",

@@ -2,7 +2,6 @@ package extract
 
 import (
 	"bytes"
-	"net/http"
 	"regexp"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"bothy.example/bothy/internal/artifact"
+	"bothy.example/bothy/internal/lfs"
 	"bothy.example/bothy/worker/internal/document"
 )
 
@@ -49,7 +49,7 @@ func Decline(head []byte) (result artifact.Artifact, declined bool) {
 		return artifact.Artifact{Status: artifact.NoText, Reason: "the file is empty"}, true
 	}
 	result = artifact.Artifact{Status: artifact.Unsupported, Reason: document.ErrUnsupported.Error()}
-	if strings.HasPrefix(http.DetectContentType(head), "text/") {
+	if !lfs.IsBinary(decodeBOM(head)) { // The rule by which search reads a file.
 		result.Reason = "plain text needs no parsing"
 	} else {
 		result.Metadata.Format = strings.TrimPrefix(mimetype.Detect(head).Extension(), ".")
@@ -69,7 +69,7 @@ func sniff(head []byte) family {
 	case bytes.HasPrefix(head, []byte("\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1")):
 		return oleFamily
 	}
-	text, _, _ := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), head)
+	text := decodeBOM(head)
 	switch {
 	case bytes.HasPrefix(bytes.TrimSpace(text), []byte(`{\rtf`)):
 		return rtfFamily
@@ -85,6 +85,12 @@ func sniff(head []byte) family {
 		return pdfFamily
 	}
 	return unknown
+}
+
+// decodeBOM leaves content that has no byte order mark as it is.
+func decodeBOM(content []byte) []byte {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), content)
+	return text
 }
 
 // isMail wants a block of headers, two of which only mail has. YAML and logs have none.
