@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"unicode/utf8"
 
 	"bothy.example/bothy/internal/artifact"
 	"bothy.example/bothy/worker/internal/archive"
@@ -141,8 +140,8 @@ func (r *reading) readNested(content []byte) {
 		case errors.Is(err, document.ErrMachine):
 			r.machineErr = err
 		case errors.Is(err, document.ErrUnsupported):
-			if utf8.Valid(content) && !bytes.Contains(content, []byte{0}) {
-				r.w.Lines(string(content))
+			if text := decodeBOM(content); !bytes.Contains(text, []byte{0}) {
+				r.w.Lines(string(text))
 			}
 		case err != nil:
 			r.w.Line("[not read] " + firstLine(err))

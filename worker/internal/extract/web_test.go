@@ -98,6 +98,13 @@ func TestABadAttachmentDoesNotFailItsMail(t *testing.T) {
 	assert.Contains(t, text, "A wrapped line")
 }
 
+func TestATextAttachmentNeedNotBeUTF8(t *testing.T) {
+	for content, want := range map[string]string{"caf\xe9 noir": "caf\ufffd noir", string(fixture.Wide("\ufeffcafé")): "café"} {
+		_, text := parse(t, sampleMail([]byte(content)))
+		assert.Contains(t, text, "[attachment] déck.bin\n"+want+"\n")
+	}
+}
+
 func TestACutOffMailSaysSo(t *testing.T) {
 	whole := sampleMail(fixture.Zip(sampleWord()))
 	result, text := parse(t, whole[:len(whole)/2])
