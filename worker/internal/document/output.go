@@ -33,6 +33,12 @@ func (w *Writer) Omit(reason string) {
 	}
 }
 
+// NotRead stands in for an attachment or another part that cannot be read.
+func (w *Writer) NotRead(reason string) {
+	w.Line("[not read] " + reason)
+	w.Omit("a part is not read: " + reason)
+}
+
 // HasText reports whether anything but page markers has been written.
 func (w *Writer) HasText() bool { return w.hasText }
 

@@ -42,7 +42,7 @@ func (r reader) part(entity *message.Entity, depth int) error {
 	switch {
 	case mediaType == "message/rfc822":
 		if _, err := r.message(body, depth+1); err != nil {
-			r.w.Line("[not read] " + err.Error())
+			r.w.NotRead(err.Error())
 		}
 	case mediaType == "text/html" && parameters["charset"] != "":
 		_, err := html.ExtractUTF8(body, r.w)
@@ -76,7 +76,7 @@ func (r reader) eachPart(entity *message.Entity, visit func(*message.Entity) err
 			return nil
 		}
 		if err := visit(part); errors.Is(err, document.ErrEncrypted) {
-			r.w.Line("[not read] " + err.Error())
+			r.w.NotRead(err.Error())
 		} else if err != nil {
 			return err
 		}

@@ -144,7 +144,7 @@ func (r *reading) readNested(content []byte) {
 				r.w.Lines(string(text))
 			}
 		case err != nil:
-			r.w.Line("[not read] " + firstLine(err))
+			r.w.NotRead(firstLine(err))
 		}
 	})
 }

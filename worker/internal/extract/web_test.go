@@ -96,6 +96,16 @@ func TestABadAttachmentDoesNotFailItsMail(t *testing.T) {
 	assert.Equal(t, artifact.Ready, result.Status)
 	assert.Contains(t, text, "[attachment] déck.bin\n[not read] the file is cut off")
 	assert.Contains(t, text, "A wrapped line")
+	assert.True(t, result.Truncated)
+}
+
+func TestALockedPartOfAMailSaysSo(t *testing.T) {
+	const locked = "Content-Type: application/pkcs7-mime\n\nMIA="
+	for _, part := range []string{locked, "Content-Type: message/rfc822\n\n" + locked} {
+		result, text := parse(t, []byte("From: a\nTo: b\nContent-Type: multipart/mixed; boundary=x\n\n--x\n"+part+"\n--x--\n"))
+		assert.Contains(t, text, "[not read] the file is locked")
+		assert.True(t, result.Truncated)
+	}
 }
 
 func TestATextAttachmentNeedNotBeUTF8(t *testing.T) {
