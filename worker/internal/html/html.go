@@ -9,9 +9,11 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/gabriel-vasile/mimetype"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"bothy.example/bothy/internal/artifact"
 	"bothy.example/bothy/worker/internal/document"
@@ -20,13 +22,23 @@ import (
 // In XHTML these may be empty, but an HTML parser would take the rest of the file for their content.
 var emptyRawElement = regexp.MustCompile(`(?i)<(?:title|script|style|textarea|iframe|noscript|select|template)\b[^<>]*/>`)
 
-// Extract reads a page in the charset that its first kilobyte declares or shows.
+// Comments match too, with no label, so that a declaration inside one is passed over.
+var declaration = regexp.MustCompile(`(?is)<!--.*?-->|<(?:meta\s[^>]*charset|\?xml\s[^>]*encoding)\s*=\s*["']?([\w:.-]+)`)
+
+// Extract reads a page by its byte order mark, else by the charset that its first kilobyte declares, else as UTF-8.
 func Extract(page []byte, w *document.Writer) (artifact.Metadata, error) {
-	// The tag has mimetype read any fragment as HTML. Unlike charset, it takes an undeclared page for UTF-8.
-	contentType := mimetype.Detect(append([]byte("<html>"), page[:min(len(page), 1<<10)]...))
-	encoding, _, _ := charset.DetermineEncoding(page, contentType.String())
-	page, _ = encoding.NewDecoder().Bytes(page) // Bad bytes become U+FFFD, not errors.
+	page, _, _ = transform.Bytes(unicode.BOMOverride(declared(page).NewDecoder()), page) // Bad bytes become U+FFFD, not errors.
 	return ExtractUTF8(page, w)
+}
+
+func declared(page []byte) encoding.Encoding {
+	for _, match := range declaration.FindAllSubmatch(page[:min(len(page), 1<<10)], -1) {
+		// A declaration that can be read as ASCII is not in UTF-16, whatever it says.
+		if found, name := charset.Lookup(string(match[1])); found != nil && !strings.HasPrefix(name, "utf-16") {
+			return found
+		}
+	}
+	return unicode.UTF8
 }
 
 // ExtractUTF8 reads a page that has been decoded already, whatever it declares.
