@@ -37,6 +37,8 @@ func (r *reader) element(element markup.Element) {
 		r.paragraph(element)
 	case "tbl":
 		r.table(element)
+	case "oMath":
+		r.text(ooxml.Equation(element))
 	case "fldChar":
 		r.fieldMark(element)
 	case "footnoteReference", "endnoteReference", "commentReference":
@@ -55,7 +57,6 @@ func (r *reader) element(element markup.Element) {
 	case "rPr", "sdtPr", "sectPr", "rt": // The last is a pronunciation guide, which would split its word.
 	default:
 		if !(ooxml.Drawing{Part: r.part, W: r.w}).Graphic(element) {
-			r.text(ooxml.MathOperator(element))
 			r.write(element)
 		}
 	}

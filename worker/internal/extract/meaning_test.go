@@ -54,3 +54,24 @@ func TestEachSeriesOfAChartKeepsItsOwnCategories(t *testing.T) {
 	parts["word/charts/Chart 1.xml"] = `<chartSpace>` + series("a", 1, 10) + series("b", 1, 20) + series("c", 7, 30) + `</chartSpace>`
 	assertText(t, fixture.Zip(parts), "[chart] | a | b", "1 | 10 | 20", "| c", "7 | 30")
 }
+
+func TestAnEquationKeepsItsBracketsAndSigns(t *testing.T) {
+	part := func(name, text string) string { return "<" + name + ">" + run(text) + "</" + name + ">" }
+	for want, equation := range map[string]string{
+		"2(x+1)":      run("2") + "<d>" + part("e", "x+1") + "</d>",
+		"[0;1":        `<d><dPr><begChr val="["/><sepChr val=";"/><endChr val=""/></dPr>` + part("e", "0") + part("e", "1") + "</d>",
+		"(a+b)/c":     "<f><fPr/>" + part("num", "a+b") + part("den", "c") + "</f>",
+		"2 1/2":       run("2") + "<f>" + part("num", "1") + part("den", "2") + "</f>",
+		"∑_(i=1)^n i": `<nary><naryPr><chr val="∑"/></naryPr>` + part("sub", "i=1") + part("sup", "n") + part("e", "i") + "</nary>",
+		"∫ x":         "<nary><sub/><sup/>" + part("e", "x") + "</nary>" + part("del", "gone"),
+		"√[3](x+1)":   "<rad>" + part("deg", "3") + part("e", "x+1") + "</rad>",
+		"1, 2; 3":     "<m><mr>" + part("e", "1") + part("e", "2") + "</mr><mr>" + part("e", "3") + "</mr></m>",
+	} {
+		assertText(t, fixture.Zip(wordParts("<w:p><m:oMath>"+equation+"</m:oMath></w:p>")), want)
+	}
+
+	deck := sampleDeck()
+	deck["ppt/presentation.xml"] = `<presentation ` + relationships + `><sldId r:id="1"/></presentation>`
+	deck["ppt/slides/slide1.xml"] = "<sld><p><m><oMath><d>" + part("e", "x") + "</d></oMath></m></p></sld>"
+	assertText(t, fixture.Zip(deck), "--- slide 1 ---", "(x)")
+}

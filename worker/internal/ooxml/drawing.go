@@ -34,10 +34,11 @@ func (d Drawing) Write(parent markup.Element) {
 			}
 		case "tbl":
 			d.table(element)
+		case "oMath":
+			d.W.Text(Equation(element))
 		case "extLst":
 		default:
 			if !d.Graphic(element) {
-				d.W.Text(MathOperator(element))
 				d.Write(element)
 			}
 		}
@@ -90,19 +91,4 @@ func (d Drawing) table(element markup.Element) {
 		}
 		table.EndRow()
 	}
-}
-
-// MathOperator returns what goes before part of an equation, lest a half read as twelve.
-func MathOperator(element markup.Element) string {
-	switch element.Name {
-	case "den":
-		return "/"
-	case "sup":
-		return "^"
-	case "sub":
-		return "_"
-	case "rad":
-		return "√"
-	}
-	return ""
 }
