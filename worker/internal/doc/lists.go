@@ -15,7 +15,11 @@ type lists struct {
 	// byNumber is keyed as paragraphs name lists, from 1.
 	byNumber map[int]*numbering.List
 	byStyle  map[int]listLevel
+	// restarts holds where a level starts again, until a paragraph has used it.
+	restarts map[numberLevel]int
 }
+
+type numberLevel struct{ number, level int }
 
 type listLevel struct {
 	list  *numbering.List
@@ -24,7 +28,7 @@ type listLevel struct {
 
 func (r *reader) readLists() lists {
 	const definitionBytes, overrideBytes, noStyle = 28, 16, 0x0fff
-	l := lists{byNumber: map[int]*numbering.List{}, byStyle: map[int]listLevel{}}
+	l := lists{byNumber: map[int]*numbering.List{}, byStyle: map[int]listLevel{}, restarts: map[numberLevel]int{}}
 	definitions, overrides := r.structure(listDefinitions), r.structure(listOverrides)
 	count := min(definitions.U16(0), len(definitions)/definitionBytes)
 	// The levels follow the definitions, beyond their stated size.
@@ -43,10 +47,29 @@ func (r *reader) readLists() lists {
 			}
 		}
 	}
-	for i := range min(overrides.U32(0), len(overrides)/overrideBytes) {
-		l.byNumber[i+1] = byID[overrides.U32(4+i*overrideBytes)]
+	count = min(overrides.U32(0), len(overrides)/overrideBytes)
+	levels = overrides.From(4 + count*overrideBytes)
+	for i := range count {
+		override := overrides.From(4 + i*overrideBytes)
+		l.byNumber[i+1] = byID[override.U32(0)]
+		levels = l.readRestarts(i+1, override.U8(12), levels.From(4))
 	}
 	return l
+}
+
+// readRestarts reads the levels (LFOLVL) that one list overrides.
+func (l lists) readRestarts(number, count int, stored ole.Bytes) (rest ole.Bytes) {
+	const levelMask, hasStart, hasFormat = 0x0f, 0x10, 0x20
+	for range count {
+		level, flags := numbering.Level{Start: stored.U16(0)}, stored.U8(4)
+		if stored = stored.From(8); flags&hasFormat != 0 {
+			level, stored = readLevel(stored)
+		}
+		if flags&hasStart != 0 {
+			l.restarts[numberLevel{number, flags & levelMask}] = level.Start
+		}
+	}
+	return stored
 }
 
 func readLevel(stored ole.Bytes) (level numbering.Level, rest ole.Bytes) {
@@ -76,6 +99,11 @@ func (l lists) next(p paragraph) string {
 	}
 	if in.list == nil {
 		return ""
+	}
+	key := numberLevel{p.list, in.level}
+	if start, ok := l.restarts[key]; ok {
+		in.list.Restart(in.level, start)
+		delete(l.restarts, key)
 	}
 	return in.list.Next(in.level)
 }
