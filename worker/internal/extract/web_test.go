@@ -159,3 +159,7 @@ func TestRTF(t *testing.T) {
 		"North region | 1", "North region | a | b; c", "5 μg")
 	assert.Equal(t, artifact.Metadata{Format: "rtf", Title: "Plan", Author: "Zoë", Created: "2024-03-04T05:06:00Z"}, metadata)
 }
+
+func TestAWesternFontInRTFOverridesTheFilesCodePage(t *testing.T) {
+	assertText(t, []byte(`{\rtf1\ansicpg1251{\fonttbl{\f0\fcharset0 A;}{\f1\fcharset1 B;}}\f0 caf\'e9 \f1\'e4\'e0}`), "café да")
+}

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"time"
 
+	"bothy.example/bothy/worker/internal/codepage"
 	"bothy.example/bothy/worker/internal/document"
 )
 
@@ -91,8 +92,8 @@ func (r *reader) skip(visit func(token)) {
 
 func (r *reader) fontTable() {
 	pages := map[int]int{
-		2: symbolPage, 77: 10000, 89: 10007, 128: 932, 129: 949, 134: 936, 136: 950, 161: 1253, 162: 1254, 163: 1258,
-		177: 1255, 178: 1256, 186: 1257, 204: 1251, 222: 874, 238: 1250, 254: 437, 255: 850,
+		0: codepage.Western, 2: symbolPage, 77: 10000, 89: 10007, 128: 932, 129: 949, 134: 936, 136: 950, 161: 1253,
+		162: 1254, 163: 1258, 177: 1255, 178: 1256, 186: 1257, 204: 1251, 222: 874, 238: 1250, 254: 437, 255: 850,
 	}
 	font := 0
 	r.skip(func(t token) {
