@@ -89,3 +89,9 @@ func TestBook(t *testing.T) {
 	parts["META-INF/encryption.xml"] = `<encryption><CipherReference URI="OPS/z.xhtml"/></encryption>`
 	assertStatus(t, fixture.Zip(parts), artifact.Encrypted, "locked")
 }
+
+func TestOpenDocumentChart(t *testing.T) {
+	parts := openDocument("text", "", `<draw:frame><draw:object href="./Object 1"/></draw:frame>`)
+	parts["Object 1/content.xml"] = openDocument("chart", "", `<chart><title><p>Sales</p></title></chart>`)["content.xml"]
+	assertText(t, fixture.Zip(parts), "[chart] Sales")
+}

@@ -99,7 +99,13 @@ func (r *reader) object(element markup.Element) {
 	r.inObject = true
 	r.files.XML(archive.Resolve("/", element.Attr("href"))+"/content.xml", func(root markup.Element) {
 		for body := range root.Find("body") {
-			r.w.Aside("object", func() { r.blocks(body) })
+			for content := range body.Children() {
+				label := "object"
+				if content.Name == "chart" {
+					label = "chart"
+				}
+				r.w.Aside(label, func() { r.blocks(content) })
+			}
 		}
 	})
 	r.inObject = false
