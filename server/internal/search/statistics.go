@@ -4,9 +4,9 @@ import "math"
 
 // spread is how one term is spread over the corpus.
 type spread struct {
-	// inBody counts documents, and passages the passages in them.
-	inBody, passages float64
-	name, opening    group
+	// passages counts those that have the term.
+	passages      float64
+	name, opening group
 }
 
 // group is the documents that have a term in their name, or in their opening.
@@ -39,7 +39,7 @@ func measure(q *question, documents []*document) statistics {
 		}
 		for _, m := range d.matches {
 			t := &s.terms[m.place]
-			t.inBody, t.passages = t.inBody+min(1, float64(len(m.postings))), t.passages+float64(len(m.postings))
+			t.passages += float64(len(m.postings))
 			t.name.add(m.name, d, m)
 			t.opening.add(m.opening, d, m)
 		}
