@@ -62,6 +62,21 @@ func TestEditsMergeOrShowTheConflict(t *testing.T) {
 	w.mira.Do(http.MethodGet, api+"/tree?path=notes", nil).Want(http.StatusNotFound)
 }
 
+func TestTheEditorIsReadOnlyWhileItSaves(t *testing.T) {
+	w := newWorkspace(t)
+	put(w.mira, "Start", files{"plan.md": "one\n"})
+	w.open(pages + "edit?path=plan.md")
+	w.fill("Text", "mine")
+	put(w.mira, "Change", files{"plan.md": "theirs\n"})
+	await[bool](w.tab, `(XMLHttpRequest.prototype.send = new Proxy(XMLHttpRequest.prototype.send, {
+		apply: (send, xhr, body) => (window.release = () => send.apply(xhr, body)),
+	}), true)`)
+	w.click("Save")
+	await[bool](w.tab, `document.querySelector(".editor").readOnly && (release(), true)`)
+	w.see("Not saved yet")
+	await[bool](w.tab, `!document.querySelector(".editor").readOnly`)
+}
+
 func TestADraftOutlivesItsFile(t *testing.T) {
 	w := newWorkspace(t)
 	put(w.mira, "Start", files{"plan.md": "one\n"})

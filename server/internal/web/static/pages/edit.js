@@ -62,6 +62,8 @@ export async function editPage({ repo, params, head, user, signal }) {
       text: original.restore(box.value),
       base: target !== path ? undefined : action === "over" ? shown : base,
     };
+    // What is typed from now on would be neither saved nor kept as a draft.
+    box.readOnly = true;
     try {
       const result = await repo.write("submit", {
         message: message || `${target === path ? "Edit" : "Add"} ${baseName(target)}`,
@@ -79,6 +81,7 @@ export async function editPage({ repo, params, head, user, signal }) {
       // Someone who has moved on during a slow save stays where they are.
       if (!signal.aborted) go(repo.link("browse", { path: target }));
     } catch (error) {
+      box.readOnly = false;
       const { conflicts, head: now } = problemOf(error);
       if (!conflicts?.length || !now) throw error;
       if (target !== path) throw new Error(`${target} is there already. Choose another name`, { cause: error });
