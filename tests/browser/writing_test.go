@@ -2,11 +2,13 @@ package browser
 
 import (
 	"net/http"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"bothy.example/bothy/gen/models"
 )
@@ -159,6 +161,19 @@ func TestUploadsNeverReplaceUnseenWork(t *testing.T) {
 	w.photograph("upload-refused")
 	w.click("Close")
 	w.see("good.md", "18.9 MB")
+}
+
+func TestAnUnreadableFileDoesNotStopAnUpload(t *testing.T) {
+	w := newWorkspace(t)
+	put(w.mira, "Start", files{"plan.md": "old\n"})
+	local := onDisk(t, files{"plan.md": "new\n", "gone.md": "soon gone\n"})
+	w.browse("")
+	w.drop(filepath.Join(local, "plan.md"), filepath.Join(local, "gone.md"))
+	w.see("is here already")
+	require.NoError(t, os.Remove(filepath.Join(local, "gone.md")))
+	w.click("Replace")
+	w.see("Uploaded 1 file.", "gone.md: It could not be read")
+	assert.Equal(t, "new\n", w.read("plan.md"))
 }
 
 func TestUndoKeepsLaterWorkAndRestoreGoesBack(t *testing.T) {

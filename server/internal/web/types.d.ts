@@ -152,6 +152,7 @@ interface RepoVisit extends Visit {
 interface Picked {
   path: string;
   file: File;
+  unreadable?: boolean;
 }
 
 interface Schema {

@@ -12,6 +12,8 @@ import { baseName, fold, folderOf } from "./paths.js";
 const batchBytes = 16 << 20;
 const batchFiles = 1000;
 
+export const unreadableReason = "It could not be read from this computer.";
+
 /** What programs leave beside people's files. @param {string} path */
 export const isJunk = (path) =>
   /(^|\/)(\.DS_Store|Thumbs\.db|desktop\.ini|~\$[^/]*|\.env|\.git|\.bothy|_parsed|\.venv|node_modules|__pycache__)(\/|$)/i.test(
@@ -22,9 +24,16 @@ export const isJunk = (path) =>
 export async function droppedFiles(transfer) {
   const found = [...transfer.items].map((item) => {
     const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
-    return entry ? filesIn(entry) : file ? [{ path: file.name, file }] : [];
+    return entry ? filesOrUnreadable(entry) : file ? [{ path: file.name, file }] : [];
   });
   return (await Promise.all(found)).flat();
+}
+
+/** @param {FileSystemEntry} entry @returns {Promise<Picked[]>} */
+function filesOrUnreadable(entry) {
+  return filesIn(entry).catch(() => [
+    { path: entry.fullPath.slice(1), file: new File([], entry.name), unreadable: true },
+  ]);
 }
 
 /** @param {FileSystemEntry} entry @returns {Promise<Picked[]>} */
@@ -41,7 +50,7 @@ async function filesIn(entry) {
     /** @type {FileSystemEntry[]} */
     const entries = await new Promise((...settle) => reader.readEntries(...settle));
     if (!entries.length) return files.flat();
-    files.push(...(await Promise.all(entries.map(filesIn))));
+    files.push(...(await Promise.all(entries.map(filesOrUnreadable))));
   }
 }
 
@@ -101,12 +110,16 @@ export class Uploader {
         this.merged += result.merged.length;
         return;
       } catch (error) {
-        const { conflicts = [], violations = [] } = problemOf(error);
+        const { status, conflicts = [], violations = [] } = problemOf(error);
+        // A browser reports a file that it cannot send as it does a lost connection.
+        const unreadable = status ? [] : await Promise.all(batch.map(({ file }) => isUnreadable(file)));
         const before = batch.length;
-        batch = batch.filter((upload) => {
+        batch = batch.filter((upload, i) => {
           const conflict = conflicts.find(({ path }) => path === upload.path);
           const violation = violations.find(({ path }) => path && `${upload.path}/`.startsWith(`${path}/`));
-          const reason = conflict?.message ?? (violation && `${violation.message}. ${violation.fix}`);
+          const reason = unreadable[i]
+            ? unreadableReason
+            : (conflict?.message ?? (violation && `${violation.message}. ${violation.fix}`));
           if (reason) this.refused.push({ upload, reason, conflict });
           return !reason;
         });
@@ -132,6 +145,14 @@ export class Uploader {
     );
     return write(this.repo.url("submit"), { ...common, changes }, transfer);
   }
+}
+
+/** @param {File} file */
+function isUnreadable(file) {
+  return (file.size > batchBytes ? file.slice(0, 1) : file).arrayBuffer().then(
+    () => false,
+    () => true,
+  );
 }
 
 /** @param {File} file @returns {Promise<string>} */

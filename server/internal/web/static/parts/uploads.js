@@ -2,7 +2,7 @@ import { get } from "../lib/api.js";
 import { fill, h, refresh } from "../lib/dom.js";
 import { count, size, when } from "../lib/format.js";
 import { fold, join, labelled } from "../lib/paths.js";
-import { droppedFiles, isJunk, neighbours, Uploader } from "../lib/upload.js";
+import { droppedFiles, isJunk, neighbours, unreadableReason, Uploader } from "../lib/upload.js";
 import { closeButton, openDialog } from "./forms.js";
 import { icon } from "./icons.js";
 import { who } from "./labels.js";
@@ -72,9 +72,12 @@ async function upload(repo, folder, picking) {
     const picked = await picking;
     const junk = picked.filter(({ path }) => isJunk(path));
     /** @type {Upload[]} */
-    let waiting = picked
-      .filter(({ path }) => !isJunk(path))
-      .map(({ path, file }) => ({ path: join(folder, path), file }));
+    let waiting = [];
+    for (const { path, file, unreadable } of picked.filter(({ path }) => !isJunk(path))) {
+      const upload = { path: join(folder, path), file };
+      if (unreadable) uploader.refused.push({ upload, reason: unreadableReason });
+      else waiting.push(upload);
+    }
     // A file that someone changes during the upload comes back as a conflict, and is asked about again.
     while (waiting.length) {
       const uploads = await settleClashes(repo, waiting, content);
