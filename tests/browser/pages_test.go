@@ -221,3 +221,10 @@ func TestHistorySaysHowFarBackRestoringReaches(t *testing.T) {
 	w.open(pages + "browse?version=1")
 	w.see("No longer kept")
 }
+
+func TestAWebPageWithNoTextShowsItsSource(t *testing.T) {
+	w := newWorkspace(t)
+	put(w.mira, "Start", files{"app.html": "<script>draw()</script>"})
+	w.browse("app.html")
+	w.see("<script>draw()</script>")
+}

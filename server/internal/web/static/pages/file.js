@@ -80,11 +80,12 @@ async function content(source, item, params) {
   if (isImage(path)) return h("div", { class: "card picture" }, imageView(source));
   /** @type {ManifestItem | undefined} */
   const parsed = (await repo.get("manifest", { path, version })).items[0];
-  if (parsed && parsed.status !== "unsupported")
-    return documentView(source, parsed, {
-      firstPage: Number(params.get("page")) || 1,
-      line: Math.max(0, Number(params.get("line")) || 0),
-    });
+  // A web page with no text, such as one that a script draws, still has its source to show.
+  const onlySource = parsed?.status === "no_text" && parsed.metadata.format === "html" && !item.lfs;
+  if (parsed && parsed.status !== "unsupported" && !onlySource) {
+    const place = { firstPage: Number(params.get("page")) || 1, line: Math.max(0, Number(params.get("line")) || 0) };
+    return documentView(source, parsed, place, () => content(source, item, params));
+  }
 
   // A large file may lie on a storage host that pages cannot read from.
   const file = await repo

@@ -15,9 +15,10 @@ const undividedFormat = /^(do[ct][xm]?|od[tm]|ot[th]|rtf)$/;
 /**
  * A document's parsed text, or why it has none. It waits for a document that is still being read.
  * @param {import("./viewers.js").Source} source @param {ManifestItem} item @param {Place} place
+ * @param {() => Promise<Child>} whenRead What takes its place after the wait.
  * @returns {Promise<Child>}
  */
-export async function documentView(source, item, place) {
+export async function documentView(source, item, place, whenRead) {
   if (item.status === "ready") return parsedText(source, item, place);
   const { word, explanation } = describeStatus(item.status);
   const holder = h(
@@ -29,7 +30,7 @@ export async function documentView(source, item, place) {
   const check = async () => {
     const [latest] = (await repo.get("manifest", { path, version })).items;
     if (latest?.status === "pending") later();
-    else if (latest) fill(holder, await documentView(source, latest, place));
+    else if (latest) fill(holder, await whenRead());
   };
   const later = () => setTimeout(() => check().catch((error) => fill(holder, errorNotice(error))), 1000);
   if (item.status === "pending") later();

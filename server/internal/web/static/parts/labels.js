@@ -54,7 +54,7 @@ export function changeLabel({ op, path, from }, href) {
 const statuses = {
   ready: ["Readable", "good", ""],
   pending: ["Being read", "warn", "Its text will appear here in a moment."],
-  no_text: ["No text", "", "It is a scan or an image, so there is no text to show or search."],
+  no_text: ["No text", "", "It has no text to show or search."],
   encrypted: ["Locked", "warn", "It needs a password. Upload a copy without one to make it searchable."],
   unsupported: ["Not a document", "", "Bothy keeps this kind of file, but cannot read text from it."],
   failed: ["Unreadable", "bad", "Its text could not be read. The file is stored as it came."],
