@@ -62,7 +62,9 @@ func (r *rig) requireNoLeftovers(server *harness.Server) {
 	server.Stop()
 	require.NotEmpty(r.t, leftovers())
 	for _, path := range leftovers() {
-		require.NoError(r.t, os.Chtimes(path, time.Time{}, time.Now().Add(-2*time.Hour)))
+		require.NoError(r.t, filepath.WalkDir(path, func(path string, _ os.DirEntry, _ error) error {
+			return os.Chtimes(path, time.Time{}, time.Now().Add(-2*time.Hour))
+		}))
 	}
 	server.Flags = append(server.Flags, "--collection-grace=50ms")
 	server.Start()

@@ -35,7 +35,7 @@ func TestACellJoinsWithItsTokenAndOutlivesTheControlPlane(t *testing.T) {
 		Front: harness.NewFront(t), Unready: true, Flags: []string{"--roles=proxy,git", "--cell=east", "--control-url=" + control.URL},
 	})
 	assert.Equal(t, "not ready: registration\n", string(get(t, east, "/readyz").Want(503).Body))
-	assert.Contains(t, east.Log(), "/api/v1/cells/east/tokens")
+	assert.Contains(t, east.Log(), "bothy cell token create east")
 	require.NoError(t, os.WriteFile(filepath.Join(east.Data, "cell.token"), []byte(admin.CreateCellToken("east")+"\r\n"), 0o600))
 	require.Eventually(t, east.Ready, harness.Patience, harness.Tick)
 

@@ -26,7 +26,10 @@ func TestRequests(t *testing.T) {
 		s := p.checkout()
 		s.write(files{"d/.gitignore": "creds.json\n", "d/creds.json": "secret", ".env": "secret\n", "a.md": "mine\n"})
 		p.put(files{"d/.gitignore": "build/\n", ".env": "theirs\n"})
-		report := s.submitWith(checkout.SubmitOptions{Message: "Leaving", OnConflict: checkout.Copy})
+		report, err := s.try(func(c *checkout.Checkout) error {
+			return c.Submit(t.Context(), checkout.SubmitOptions{Message: "Leaving", OnConflict: checkout.Copy})
+		})
+		require.NoError(t, err)
 		assert.NotContains(t, fmt.Sprint(p.head()), "secret")
 		assert.Equal(t, "mine\n", p.head()["a.md"])
 		require.Len(t, report.Backups, 1)
