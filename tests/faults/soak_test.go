@@ -38,7 +38,7 @@ func gauges() []gauge {
 	}
 }
 
-// The first half fills the caches, so the last quarter is held to the third.
+// Caches keep what was used in the last ten minutes, so the last quarter is held to the third.
 func TestAMixedLoadLeaksNothing(t *testing.T) {
 	samples := 240
 	backends := onBothBackends

@@ -19,10 +19,12 @@ type cacheEntry struct {
 	key   cacheKey
 	value any
 	size  int64
-	used  uint64
+	// used is on the cache's own clock.
+	used   uint64
+	usedAt time.Time
 }
 
-// cache drops what was used longest ago, and everything once it is idle.
+// cache drops what was used longest ago, and whatever has lain idle.
 type cache struct {
 	limit     int64
 	idleAfter time.Duration
@@ -46,8 +48,19 @@ func (c *cache) touch() uint64 {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.idle.Reset(c.idleAfter)
+	for c.recent.Len() > 0 && time.Since(c.oldest().usedAt) > c.idleAfter {
+		c.dropOldest()
+	}
 	c.clock++
 	return c.clock
+}
+
+func (c *cache) oldest() *cacheEntry { return c.recent.Back().Value.(*cacheEntry) }
+
+func (c *cache) dropOldest() {
+	oldest := c.recent.Remove(c.recent.Back()).(*cacheEntry)
+	delete(c.entries, oldest.key)
+	c.size -= oldest.size
 }
 
 func (c *cache) empty() {
@@ -66,7 +79,7 @@ func (c *cache) get(key cacheKey) any {
 	}
 	c.recent.MoveToFront(element)
 	entry := element.Value.(*cacheEntry)
-	entry.used = c.clock
+	entry.used, entry.usedAt = c.clock, time.Now()
 	return entry.value
 }
 
@@ -80,15 +93,12 @@ func (c *cache) put(key cacheKey, value any, size int64, began uint64) {
 		return
 	}
 	for c.size+size > c.limit {
-		oldest := c.recent.Back().Value.(*cacheEntry)
-		if oldest.used >= began {
+		if c.oldest().used >= began {
 			return
 		}
-		c.recent.Remove(c.recent.Back())
-		delete(c.entries, oldest.key)
-		c.size -= oldest.size
+		c.dropOldest()
 	}
-	c.entries[key] = c.recent.PushFront(&cacheEntry{key, value, size, c.clock})
+	c.entries[key] = c.recent.PushFront(&cacheEntry{key, value, size, c.clock, time.Now()})
 	c.size += size
 	c.idle.Reset(c.idleAfter)
 }

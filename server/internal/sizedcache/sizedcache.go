@@ -4,17 +4,22 @@ package sizedcache
 import (
 	"math"
 	"sync"
+	"time"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 )
 
-// entryOverhead is roughly what the map and the list spend on one value.
-const entryOverhead = 200
+const (
+	// entryOverhead is roughly what the map and the list spend on one value.
+	entryOverhead = 200
+	// maxIdle makes memory follow what is in use. Most values belong to versions that are soon replaced.
+	maxIdle = 5 * time.Minute
+)
 
 // Cache is safe for concurrent use. Its values must not be changed.
 type Cache[K comparable, V any] struct {
 	mu      sync.Mutex
-	entries *simplelru.LRU[K, entry[V]]
+	entries *simplelru.LRU[K, *entry[V]]
 	spare   int
 	largest int
 }
@@ -22,25 +27,29 @@ type Cache[K comparable, V any] struct {
 type entry[V any] struct {
 	value V
 	size  int
+	used  time.Time
 }
 
 // New returns an empty cache.
 func New[K comparable, V any](budget int) *Cache[K, V] {
 	cache := &Cache[K, V]{spare: budget, largest: budget / 4}
 	// The only error is for a count that is not positive.
-	cache.entries, _ = simplelru.NewLRU(math.MaxInt, func(_ K, evicted entry[V]) { cache.spare += evicted.size })
+	cache.entries, _ = simplelru.NewLRU(math.MaxInt, func(_ K, evicted *entry[V]) { cache.spare += evicted.size })
 	return cache
 }
 
 // Get returns a value and marks it as used.
-func (c *Cache[K, V]) Get(key K) (V, bool) {
+func (c *Cache[K, V]) Get(key K) (value V, ok bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	found, ok := c.entries.Get(key)
-	return found.value, ok
+	if ok {
+		value, found.used = found.value, time.Now()
+	}
+	return value, ok
 }
 
-// Add keeps a value, unless it would take over a quarter of the budget.
+// Add keeps a value, unless it would take over a quarter of the budget. It drops those that have lain idle.
 func (c *Cache[K, V]) Add(key K, value V, size int) {
 	if size += entryOverhead; size > c.largest {
 		return
@@ -48,8 +57,11 @@ func (c *Cache[K, V]) Add(key K, value V, size int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.entries.Remove(key)
-	c.entries.Add(key, entry[V]{value, size})
-	for c.spare -= size; c.spare < 0; {
-		c.entries.RemoveOldest()
+	now := time.Now()
+	c.entries.Add(key, &entry[V]{value, size, now})
+	for c.spare -= size; ; c.entries.RemoveOldest() {
+		if _, oldest, _ := c.entries.GetOldest(); c.spare >= 0 && now.Sub(oldest.used) < maxIdle {
+			return
+		}
 	}
 }
