@@ -42,6 +42,13 @@ func TestPushes(t *testing.T) {
 				p.commit(p.nest(fmt.Sprint(i), 2, 200, 3), "m")
 			}
 		}},
+		{"commits that have every file checked again", "100000 paths", true, func(p *pack) {
+			files := p.nest("text", 2, 200, 3)
+			for i := range 30 {
+				rules := p.blob(fmt.Sprintf("*.x%d filter=lfs\n", i))
+				p.commit(p.add(plumbing.TreeObject, slices.Concat([]byte("100644 .gitattributes\x00"), rules, []byte("40000 files\x00"), files)), "m")
+			}
+		}},
 		{"too many commits", "10000 commits", true, func(p *pack) {
 			tree := p.nest("text", 1, 1, 1)
 			for range 10_001 {

@@ -64,6 +64,12 @@ func TestEachDoorCountsARequestOnceAgainstItsToken(t *testing.T) {
 	}
 }
 
+func TestSigningInCountsAgainstTheToken(t *testing.T) {
+	server, _ := slowToken(t)
+	_, reply := exhaust(t, server.As(""), "POST", "/api/v1/session", models.SignInRequest{Token: server.AdminToken()})
+	assert.Contains(t, string(reply.Body), refusal)
+}
+
 func TestCredentialsCountAgainstTheirToken(t *testing.T) {
 	server, agent := slowToken(t)
 	server.Admin().Do("POST", "/projects/acme/repos", `{"name": "brain"}`).Want(http.StatusCreated)

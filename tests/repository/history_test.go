@@ -75,6 +75,20 @@ func TestDiffAndBlame(t *testing.T) {
 	require.Equal(t, "version_compacted", code(w.get("/diff?from=1")))
 }
 
+func TestAFileOfTooManyLinesIsNotCompared(t *testing.T) {
+	w := newWorkspace(t)
+	w.land(put("lines", strings.Repeat("x\n", 1_000_000)))
+	// More requests than may run at once, so that one which kept its turn would show.
+	for range 5 {
+		require.Equal(t, 1_000_000, get[models.DiffPage](w, "/diff").Items[0].Added)
+	}
+	w.land(appendTo("lines", "x\n"))
+	require.Equal(t, "the file has too many lines to compare", get[models.DiffPage](w, "/diff").Items[0].Note)
+	for range 5 {
+		require.Contains(t, string(w.get("/blame?path=lines").Want(http.StatusBadRequest).Body), "too many lines")
+	}
+}
+
 func TestDocumentsCompareByTheirText(t *testing.T) {
 	w := newWorkspace(t)
 	w.land(put("memo.rtf", `{\rtf1 Revenue rose.\par Costs {\b fell}.\par}`))

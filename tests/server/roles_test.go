@@ -139,7 +139,7 @@ func TestTLSReachesFromClientToReplica(t *testing.T) {
 		require.NoError(t, err, "%s", output)
 		return string(output)
 	}
-	call("/projects", "-d", `{"name": "acme"}`)
+	assert.Contains(t, call("/projects", "-d", `{"name": "acme"}`), "HTTP/1.1 201", "only then can a stalled reader be dropped")
 	assert.Contains(t, call("/repos/acme/files/locate", "-X", "POST"), `"url":"`+base+`"`)
 	assert.Contains(t, call("/repos/acme/files/file?path=a.pdf&message=m", "-X", "PUT", "-d", "%PDF"), `"version":1`)
 	assert.Regexp(t, `(?s)`+base+`/blobs/.*%PDF$`, call("/repos/acme/files/file?path=a.pdf"))

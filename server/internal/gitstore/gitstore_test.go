@@ -205,6 +205,24 @@ func TestAPushedPackIsInvisibleUntilPublished(t *testing.T) {
 	require.Empty(t, left)
 }
 
+func TestAQuarantineIsSweptOnlyOnceItsPushHasStalled(t *testing.T) {
+	store, _ := newStore(t)
+	commit, _ := publishFile(t, store, ID{}, []byte("pushed"))
+	quarantine, err := store.Receive(strings.NewReader(stockGit(t, store, commit.String()+"\n", "pack-objects", "--revs", "--stdout")))
+	require.NoError(t, err)
+	defer quarantine.Discard()
+	ageAndSweep := func(path string) {
+		require.NoError(t, os.Chtimes(path, time.Time{}, time.Now().Add(-2*maxGitRuntime)))
+		_, err := store.Sweep(time.Now())
+		require.NoError(t, err)
+	}
+
+	ageAndSweep(quarantine.dir)
+	require.DirExists(t, quarantine.dir)
+	ageAndSweep(quarantine.received.Name())
+	require.NoDirExists(t, quarantine.dir)
+}
+
 func TestASmallPackThatStandsForTooMuchIsRefused(t *testing.T) {
 	// Each entry is a delta whose only content is the size of its result.
 	pack := func(count uint32, resultSize uint64) io.Reader {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"iter"
 	"os"
 	"strings"
 	"sync"
@@ -15,6 +16,7 @@ import (
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/artifact"
+	"bothy.example/bothy/internal/blob"
 	"bothy.example/bothy/internal/lfs"
 	"bothy.example/bothy/server/internal/problem"
 )
@@ -113,6 +115,30 @@ func TestAWriteInFlightOutlivesACollection(t *testing.T) {
 
 	require.Equal(t, content{"a.txt": "text", "b.png": "image"}, collector.files())
 	collector.verify()
+}
+
+// unlistable is a bucket that is away when a collection needs it.
+type unlistable struct{ blob.Store }
+
+func (unlistable) List(context.Context, string) iter.Seq2[blob.Info, error] {
+	return func(yield func(blob.Info, error) bool) { yield(blob.Info{}, os.ErrDeadlineExceeded) }
+}
+
+func TestAFailedCollectionWaitsBeforeItsNextAttempt(t *testing.T) {
+	const grace = 200 * time.Millisecond
+	c := newCell(t, func(config *Config) { config.Grace, config.Blobs = grace, unlistable{config.Blobs} })
+	c.setContract(keepOnly(1))
+	for i := range 4 {
+		c.land(put("f", fmt.Sprint(i)))
+	}
+	require.NoError(t, c.repo().compact(c.ctx()))
+	require.Eventually(t, c.repo().collectionDue, time.Minute, grace/10)
+
+	began := time.Now()
+	require.ErrorIs(t, c.repo().collectIfDue(c.ctx()), os.ErrDeadlineExceeded)
+
+	require.Eventually(t, c.repo().collectionDue, time.Minute, grace/10)
+	require.Greater(t, time.Since(began), 2*grace)
 }
 
 func TestLeasesDecideWhichUploadsAreAbandoned(t *testing.T) {
