@@ -1654,6 +1654,10 @@ components:
           type: array
           description: Paths whose result also holds someone else's change.
           items: {type: string}
+        verbatim:
+          type: boolean
+          description: >-
+            The new version is the submit's `base` with exactly its changes, so its author need fetch nothing: no version came between, nothing was moved to LFS, and no `.gitattributes` changed. A resend may leave it out.
         compaction_needed: {type: boolean, description: "What `GET /compaction` would say."}
         dry_run: {type: boolean}
         changes:
