@@ -80,11 +80,16 @@ func execute(t *testing.T, database, statement string, args ...any) {
 	require.NoError(t, err)
 }
 
-func TestEveryReleasedFormatOpens(t *testing.T) {
-	archives, err := filepath.Glob("testdata/*.tar.gz")
+func archives(t *testing.T, dir string) []string {
+	found, err := filepath.Glob(filepath.Join(dir, "*.tar.gz"))
 	require.NoError(t, err)
-	require.NotEmpty(t, archives)
-	for _, archive := range archives {
+	require.NotEmpty(t, found)
+	return found
+}
+
+func TestEveryReleasedFormatOpens(t *testing.T) {
+	emptyCell := func(t *testing.T) harness.Options { return newCell(t, t.TempDir()).Options }
+	for _, archive := range archives(t, "testdata") {
 		t.Run(filepath.Base(archive)+" as a data folder", func(t *testing.T) {
 			t.Parallel()
 			dir, known := unpack(t, archive)
@@ -100,17 +105,14 @@ func TestEveryReleasedFormatOpens(t *testing.T) {
 			known.requireWhole(t, server)
 			operate(t, harness.Options{Data: options.Data}, 0, "check")
 		})
-		for name, backend := range map[string]func(*testing.T) harness.Options{"one machine": machine, "a cell": cell} {
+		for name, backend := range map[string]func(*testing.T) harness.Options{"one machine": machine, "a cell": emptyCell} {
 			t.Run(filepath.Base(archive)+" restored to "+name, func(t *testing.T) {
 				t.Parallel()
 				dir, known := unpack(t, archive)
 				options := backend(t)
 				operate(t, options, 0, "restore", filepath.Join(dir, "backup"))
 				server := harness.Start(t, options)
-				// The journal dates the key. Past its day, the file that it put is in the way.
-				if reply := known.resend(server); reply.Status != http.StatusConflict {
-					requireKept(t, known.FirstResult, reply.Want(http.StatusOK).Body, "the resend")
-				}
+				known.requireResentOnce(t, server)
 				known.requireWhole(t, server)
 				operate(t, options, 0, "check")
 			})
@@ -119,11 +121,6 @@ func TestEveryReleasedFormatOpens(t *testing.T) {
 }
 
 func machine(t *testing.T) harness.Options { return harness.Options{Data: t.TempDir()} }
-
-func cell(t *testing.T) harness.Options {
-	s3 := services.S3(t)
-	return harness.Options{Data: t.TempDir(), Env: s3.Env(), Flags: []string{"--redis", services.Redis(t).URL, "--s3-bucket", s3.Bucket, "--s3-endpoint", s3.Endpoint}}
-}
 
 func (f facts) requireWhole(t *testing.T, server *harness.Server) {
 	admin, reader := server.As(f.Admin), server.As(f.Reader)

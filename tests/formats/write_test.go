@@ -31,22 +31,39 @@ func TestWriteFixture(t *testing.T) {
 	if *write == "" {
 		t.Skip("needs -write NAME")
 	}
-	dir := t.TempDir()
-	server := harness.Start(t, harness.Options{Data: filepath.Join(dir, "data")})
-	known := populate(t, server)
-	operate(t, server.Options, 0, "backup", filepath.Join(dir, "backup"))
-	server.Stop()
-	encoded, err := json.Marshal(known)
-	require.NoError(t, errors.Join(err, os.WriteFile(filepath.Join(dir, factsFile), encoded, 0o600)))
+	t.Run("embedded", func(t *testing.T) {
+		dir := t.TempDir()
+		server := harness.Start(t, harness.Options{Data: filepath.Join(dir, "data")})
+		writeJSON(t, filepath.Join(dir, factsFile), populate(t, server))
+		operate(t, server.Options, 0, "backup", filepath.Join(dir, "backup"))
+		server.Stop()
+		pack(t, dir, "testdata")
+	})
+	t.Run("cell", func(t *testing.T) {
+		dir := t.TempDir()
+		c := newCell(t, filepath.Join(dir, "data"))
+		server := harness.Start(t, c.Options)
+		writeJSON(t, filepath.Join(dir, factsFile), populate(t, server))
+		server.Stop()
+		c.save(t, filepath.Join(dir, storesFile))
+		pack(t, dir, "testdata/cell")
+	})
+}
 
+func writeJSON(t *testing.T, file string, value any) {
+	encoded, err := json.Marshal(value)
+	require.NoError(t, errors.Join(err, os.WriteFile(file, encoded, 0o600)))
+}
+
+func pack(t *testing.T, dir, into string) {
 	var plain, zipped bytes.Buffer
 	archive, zipper := tar.NewWriter(&plain), gzip.NewWriter(&zipped)
 	require.NoError(t, errors.Join(archive.AddFS(os.DirFS(dir)), archive.Close()))
 	for _, local := range []string{dir, harness.Bin(t)} {
 		require.False(t, bytes.Contains(plain.Bytes(), []byte(local)), "the fixture names %s", local)
 	}
-	_, err = plain.WriteTo(zipper)
-	require.NoError(t, errors.Join(err, zipper.Close(), os.WriteFile(filepath.Join("testdata", *write+".tar.gz"), zipped.Bytes(), 0o644)))
+	_, err := plain.WriteTo(zipper)
+	require.NoError(t, errors.Join(err, zipper.Close(), os.WriteFile(filepath.Join(into, *write+".tar.gz"), zipped.Bytes(), 0o644)))
 }
 
 // populate stores one of everything.
