@@ -110,7 +110,7 @@ func table(rows []row) string {
 
 // chart draws how many times faster Bothy is at each work, as SVG on a logarithmic scale.
 func chart(rows []row) []byte {
-	const width, left, top, pitch, decade = 860, 300, 64, 26, 110
+	const width, left, top, pitch, decade = 880, 260, 64, 26, 110
 	rows = slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return r.ratio(r.against) == 0 })
 	x := func(ratio float64) float64 { return left + 30 + decade*math.Log10(ratio) }
 	bottom := top + pitch*len(rows)
@@ -120,7 +120,7 @@ func chart(rows []row) []byte {
 <text x="16" y="46" fill="#555">Medians and rates from one run. A black mark is a target.</text>
 `, width, bottom+30)
 	for ratio := 1.0; ratio <= 10_000; ratio *= 10 {
-		svg = fmt.Appendf(svg, `<path d="M%.0f %dV%d" stroke="#ccc"/><text x="%[1].0f" y="%[4]d" text-anchor="middle" fill="#555">%s×</text>`+"\n", x(ratio), top, bottom, bottom+18, round(ratio))
+		svg = fmt.Appendf(svg, `<path d="M%.0f %dV%d" stroke="#ccc"/><text x="%.0[1]f" y="%[4]d" text-anchor="middle" fill="#555">%s×</text>`+"\n", x(ratio), top, bottom, bottom+18, round(ratio))
 	}
 	for i, r := range rows {
 		y, ratio, colour := top+pitch*i, r.ratio(r.against), map[int]string{stockGit: "#2f6f5e", giteaPeer: "#7fa8c9"}[r.against]
