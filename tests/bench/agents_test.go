@@ -9,24 +9,24 @@ import (
 	"testing"
 	"time"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"bothy.example/bothy/tests/harness"
 )
 
 // BenchmarkPacedAgents has 20 agents each work for 5 to 30 seconds, and then submit over a link of 50 ms.
-// Three such teams work at once, each in its own repository. One that is told of a stale base syncs and resends.
+// Three such teams work at once, each in its own repository. The CLI resends by itself, so the link counts the stale replies.
 func BenchmarkPacedAgents(b *testing.B) {
 	const agents, period = 20, 3 * time.Minute
 	for b.Loop() {
 		bothy := newBothy(b)
-		link := newLink(b, bothy.caller.URL, 50*time.Millisecond)
 		teams := []*team{{name: "`replay`", onStale: "replay"}, {name: "`reject`", onStale: "reject"}, {name: "`reject`, just after a sync", onStale: "reject", syncFirst: true}}
 		for n, t := range teams {
-			t.repository, _ = bothy.seeded(b, fmt.Sprint("team-", n), 1000)
+			own := *bothy
+			t.repository, _ = own.seeded(b, fmt.Sprint("team-", n), 1000)
+			t.link = newLink(b, bothy.caller.URL, 50*time.Millisecond)
+			own.caller = harness.NewClient(b, t.link.url, bothy.caller.Token)
 		}
-		bothy.caller = harness.NewClient(b, link.url, bothy.caller.Token)
 		var running sync.WaitGroup
 		for n, t := range teams {
 			for id := range agents {
@@ -44,8 +44,9 @@ func BenchmarkPacedAgents(b *testing.B) {
 		fmt.Println("\n| On a stale base | Submits | Stale replies | p50 / p99, with resends |\n|---|---|---|---|")
 		for _, t := range teams {
 			t.verify()
-			latencies, stale := latenciesOf(t.authors), rateFigure(t.authors, period).rejected
+			latencies, stale := latenciesOf(t.authors), int(t.link.refused.Load())
 			require.NotEmpty(b, latencies)
+			require.Equal(b, t.onStale == "reject", stale > 0, t.name)
 			fmt.Printf("| %s | %d | %.1f%% | %s |\n", t.name, len(latencies), 100*float64(stale)/float64(stale+len(latencies)), timeFigure(latencies).text)
 		}
 	}
@@ -55,23 +56,16 @@ type team struct {
 	*repository
 	name, onStale string
 	syncFirst     bool
+	link          *link
 }
 
 func (t *team) submit(sandbox *harness.Sandbox, as *author) {
-	const conflict = 3
 	mark := as.next()
 	sandbox.Write(as.path, noteText(mark))
-	began := time.Now()
-	for behind := t.syncFirst; ; behind = true {
-		if behind {
+	as.landed(timed(func() {
+		if t.syncFirst {
 			t.sync(sandbox)
 		}
-		command := sandbox.Command("bothy", "submit", "-m", mark, "--on-stale", t.onStale)
-		output, err := command.CombinedOutput()
-		if err == nil || !assert.Equal(t.b, conflict, command.ProcessState.ExitCode(), "%s", output) {
-			as.landed(time.Since(began))
-			return
-		}
-		as.rejected++
-	}
+		sandbox.Run("bothy", "submit", "-m", mark, "--on-stale", t.onStale)
+	}))
 }

@@ -20,8 +20,9 @@ import (
 
 // link is a proxy that delays each request, and counts what passes.
 type link struct {
-	url                string
-	requests, received atomic.Int64
+	url string
+	// refused counts the replies that a stale base or a conflict gets.
+	requests, received, refused atomic.Int64
 }
 
 func newLink(b *testing.B, target string, delay time.Duration) *link {
@@ -29,6 +30,9 @@ func newLink(b *testing.B, target string, delay time.Duration) *link {
 	require.NoError(b, err)
 	l, relay := &link{}, httputil.NewSingleHostReverseProxy(address)
 	relay.ModifyResponse = func(reply *http.Response) error {
+		if reply.StatusCode == http.StatusConflict {
+			l.refused.Add(1)
+		}
 		reply.Body = countedBody{reply.Body, &l.received}
 		return nil
 	}
