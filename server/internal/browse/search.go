@@ -58,13 +58,13 @@ func (c *corpus) Files(ctx context.Context) ([]search.File, error) {
 	listed := make([]search.File, len(files))
 	for i, file := range files {
 		c.files[file.path] = file
-		listed[i] = search.File{Path: file.path, ContentID: file.entry.ID.String(), Size: file.info.RealSize()}
+		listed[i] = search.File{Repo: c.read.Repo.ID, Path: file.path, ContentID: file.entry.ID.String(), Size: file.info.RealSize()}
 		if !isDocument(file) {
 			continue
 		}
 		switch d := documents[0]; {
 		case d.Status == artifact.Ready:
-			listed[i] = search.File{Path: file.path, ContentID: d.SHA256, Document: true, Title: d.Metadata.Title, Size: d.TextSize, Truncated: d.Truncated}
+			listed[i] = search.File{Repo: c.read.Repo.ID, Path: file.path, ContentID: d.SHA256, Document: true, Title: d.Metadata.Title, Size: d.TextSize, Truncated: d.Truncated}
 		case d.Status != artifact.Unsupported || d.Metadata.Format != "":
 			listed[i].Unread = string(d.Status)
 		}

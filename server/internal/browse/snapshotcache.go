@@ -23,12 +23,18 @@ type snapshotCache struct {
 
 	mu       sync.Mutex
 	building map[string]*broadcast
-	built    *sizedcache.Cache[string, *broadcast]
+	// built has one for each repository, since only the head's is asked for.
+	built *sizedcache.Cache[string, builtSnapshot]
+}
+
+type builtSnapshot struct {
+	key    string
+	stream *broadcast
 }
 
 func newSnapshotCache(bytes int, metrics prometheus.Registerer) *snapshotCache {
 	return &snapshotCache{
-		building: map[string]*broadcast{}, built: sizedcache.New[string, *broadcast](bytes),
+		building: map[string]*broadcast{}, built: sizedcache.New[string, builtSnapshot](bytes),
 		builds: promauto.With(metrics).NewCounter(prometheus.CounterOpts{
 			Name: "bothy_snapshots_built_total", Help: "Whole snapshots that were built for sandboxes to share.",
 		}),
@@ -38,7 +44,7 @@ func newSnapshotCache(bytes int, metrics prometheus.Registerer) *snapshotCache {
 func (c *snapshotCache) shared(header snapshot.Header, build Stream) Stream {
 	key := fmt.Sprintf("%#v", header)
 	return func(w io.Writer) (err error) {
-		stream, first := c.join(key)
+		stream, first := c.join(header.RepoID, key)
 		if !first {
 			return stream.sendTo(w)
 		}
@@ -46,16 +52,16 @@ func (c *snapshotCache) shared(header snapshot.Header, build Stream) Stream {
 		go func() { sent <- stream.sendTo(w) }()
 		// Even a panic must wait, since w is good only until this returns.
 		defer func() { err = <-sent }()
-		c.fill(key, stream, build)
+		c.fill(header.RepoID, key, stream, build)
 		return nil
 	}
 }
 
-func (c *snapshotCache) join(key string) (stream *broadcast, first bool) {
+func (c *snapshotCache) join(repoID, key string) (stream *broadcast, first bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if stream, ok := c.built.Get(key); ok {
-		return stream, false
+	if kept, _ := c.built.Get(repoID); kept.key == key {
+		return kept.stream, false
 	}
 	if first = c.building[key] == nil; first {
 		c.building[key] = newBroadcast()
@@ -63,14 +69,14 @@ func (c *snapshotCache) join(key string) (stream *broadcast, first bool) {
 	return c.building[key], first
 }
 
-func (c *snapshotCache) fill(key string, stream *broadcast, build Stream) {
+func (c *snapshotCache) fill(repoID, key string, stream *broadcast, build Stream) {
 	// This stands if build panics.
 	err := errors.New("the snapshot could not be built")
 	defer func() {
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		if delete(c.building, key); err == nil {
-			c.built.Add(key, stream, stream.size)
+			c.built.Add(repoID, builtSnapshot{key, stream}, stream.size)
 		}
 		stream.end(err)
 	}()

@@ -52,3 +52,16 @@ func TestAFailedSnapshotIsNotKept(t *testing.T) {
 	require.Panics(t, func() { _ = send(func(io.Writer) error { panic(failure) }) })
 	require.NoError(t, send(func(io.Writer) error { return nil }))
 }
+
+func TestASnapshotReplacesOnlyItsRepositorysLast(t *testing.T) {
+	cache := newSnapshotCache(1<<20, nil)
+	builds := func(repoID string, version int64) (built bool) {
+		stream := cache.shared(snapshot.Header{RepoID: repoID, Version: version}, func(io.Writer) error { built = true; return nil })
+		require.NoError(t, stream(io.Discard))
+		return built
+	}
+	require.True(t, builds("a", 1) && builds("b", 1) && builds("a", 2))
+	assert.False(t, builds("a", 2))
+	assert.False(t, builds("b", 1))
+	assert.True(t, builds("a", 1))
+}

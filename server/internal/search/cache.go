@@ -7,7 +7,7 @@ import (
 )
 
 // entryOverhead is about what an entry costs beyond its value.
-const entryOverhead = 300
+const entryOverhead = 400
 
 type cacheKey struct {
 	contentID string
@@ -15,8 +15,15 @@ type cacheKey struct {
 	index, document bool
 }
 
+// place is the file that an entry was made for. Its next content takes the entry's place.
+type place struct {
+	repo, path string
+	index      bool
+}
+
 type cacheEntry struct {
 	key   cacheKey
+	place place
 	value any
 	size  int64
 	// used is on the cache's own clock.
@@ -24,13 +31,14 @@ type cacheEntry struct {
 	usedAt time.Time
 }
 
-// cache drops what was used longest ago, and whatever has lain idle.
+// cache drops what was used longest ago, what has lain idle, and what a file no longer holds.
 type cache struct {
 	limit     int64
 	idleAfter time.Duration
 
 	mu      sync.Mutex
 	entries map[cacheKey]*list.Element
+	places  map[place]*list.Element
 	recent  list.List
 	size    int64
 	clock   uint64
@@ -38,7 +46,7 @@ type cache struct {
 }
 
 func newCache(limit int64, idleAfter time.Duration) *cache {
-	c := &cache{limit: limit, idleAfter: idleAfter, entries: map[cacheKey]*list.Element{}}
+	c := &cache{limit: limit, idleAfter: idleAfter, entries: map[cacheKey]*list.Element{}, places: map[place]*list.Element{}}
 	c.idle = time.AfterFunc(idleAfter, c.empty)
 	return c
 }
@@ -49,7 +57,7 @@ func (c *cache) touch() uint64 {
 	defer c.mu.Unlock()
 	c.idle.Reset(c.idleAfter)
 	for c.recent.Len() > 0 && time.Since(c.oldest().usedAt) > c.idleAfter {
-		c.dropOldest()
+		c.drop(c.recent.Back())
 	}
 	c.clock++
 	return c.clock
@@ -57,16 +65,19 @@ func (c *cache) touch() uint64 {
 
 func (c *cache) oldest() *cacheEntry { return c.recent.Back().Value.(*cacheEntry) }
 
-func (c *cache) dropOldest() {
-	oldest := c.recent.Remove(c.recent.Back()).(*cacheEntry)
-	delete(c.entries, oldest.key)
-	c.size -= oldest.size
+func (c *cache) drop(element *list.Element) {
+	entry := c.recent.Remove(element).(*cacheEntry)
+	delete(c.entries, entry.key)
+	if c.places[entry.place] == element {
+		delete(c.places, entry.place)
+	}
+	c.size -= entry.size
 }
 
 func (c *cache) empty() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.entries, c.size = map[cacheKey]*list.Element{}, 0
+	c.entries, c.places, c.size = map[cacheKey]*list.Element{}, map[place]*list.Element{}, 0
 	c.recent.Init()
 }
 
@@ -85,20 +96,25 @@ func (c *cache) get(key cacheKey) any {
 
 // put never drops an entry used since the request began. Otherwise a corpus a little
 // larger than the cache would push out its own start, and miss on every file next time.
-func (c *cache) put(key cacheKey, value any, size int64, began uint64) {
+func (c *cache) put(key cacheKey, file File, value any, size int64, began uint64) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	size += entryOverhead
 	if _, found := c.entries[key]; found || size > c.limit {
 		return
 	}
+	at := place{file.Repo, file.Path, key.index}
+	if replaced := c.places[at]; replaced != nil && replaced.Value.(*cacheEntry).used < began {
+		c.drop(replaced)
+	}
 	for c.size+size > c.limit {
 		if c.oldest().used >= began {
 			return
 		}
-		c.dropOldest()
+		c.drop(c.recent.Back())
 	}
-	c.entries[key] = c.recent.PushFront(&cacheEntry{key, value, size, c.clock, time.Now()})
+	element := c.recent.PushFront(&cacheEntry{key, at, value, size, c.clock, time.Now()})
+	c.entries[key], c.places[at] = element, element
 	c.size += size
 	c.idle.Reset(c.idleAfter)
 }

@@ -9,7 +9,7 @@ import (
 
 // File is a text file or a document in the version being searched.
 type File struct {
-	Path string
+	Repo, Path string
 	// ContentID is equal for equal text, in any repository, and so can key a cache.
 	ContentID string
 	// Document is set for parsed text, whose pages open with a marker line.

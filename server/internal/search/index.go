@@ -81,7 +81,7 @@ func (r *request) index(ctx context.Context, file File) (*index, error) {
 	slices.Sort(b.postings)
 	b.postings = slices.Clone(b.postings)
 	b.index.opening = newOpening(b.opening.String())
-	r.cache.put(key, b.index, b.size(), r.began)
+	r.cache.put(key, file, b.index, b.size(), r.began)
 	return b.index, nil
 }
 

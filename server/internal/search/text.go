@@ -65,7 +65,7 @@ func (r *request) read(ctx context.Context, file File, keep bool, visit func(blo
 		return fmt.Errorf("read %s: %w", file.Path, err)
 	}
 	if whole {
-		r.cache.put(key, kept, size, r.began)
+		r.cache.put(key, file, kept, size, r.began)
 	}
 	return nil
 }
