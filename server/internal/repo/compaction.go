@@ -48,7 +48,7 @@ func (s *Service) StartCompaction(grant access.Grant) error {
 	return nil
 }
 
-func (r *repository) startCompaction() { r.chores.start(r.id, "compaction", r.compact) }
+func (r *repository) startCompaction() { r.startChore("compaction", r.compact) }
 
 // rewrite is a history being built beside the real one.
 type rewrite struct {

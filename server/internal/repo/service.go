@@ -147,6 +147,15 @@ func (s *Service) Remove(ctx context.Context, id string) error {
 			return err
 		}
 	}
+	// The head goes first, so that upkeep which trips over the rest can tell why.
+	if err := s.config.Ledger.Remove(ctx, id); err != nil {
+		return err
+	}
 	defer s.open.Remove(id)
-	return errors.Join(os.RemoveAll(s.newRepository(id).store.Dir()), s.config.Ledger.Remove(ctx, id))
+	r := s.newRepository(id)
+	// Upkeep under way would make folders anew.
+	if err := r.withoutUpkeep(ctx, func() error { return nil }); err != nil && !errors.Is(err, os.ErrNotExist) {
+		return err
+	}
+	return os.RemoveAll(r.store.Dir())
 }

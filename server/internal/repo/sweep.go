@@ -30,7 +30,7 @@ func (s *Service) sweep(ctx context.Context) error {
 		documents := map[string]bool{}
 		for _, id := range ids {
 			if ctx.Err() == nil {
-				err = errors.Join(err, s.sweepRepository(ctx, id, documents))
+				err = errors.Join(err, s.unlessRemoved(ctx, id, s.sweepRepository(ctx, id, documents)))
 			}
 		}
 		if ctx.Err() != nil {

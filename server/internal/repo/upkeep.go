@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"bothy.example/bothy/internal/ledger"
 )
 
 const (
@@ -50,7 +52,7 @@ func (s *Service) checkOpenRepositories() {
 			r.startCompaction()
 		}
 		if r.collectionDue() {
-			r.chores.start(r.id, "collection", func(ctx context.Context) error { return r.exclusively(ctx, r.collectIfDue) })
+			r.startChore("collection", func(ctx context.Context) error { return r.exclusively(ctx, r.collectIfDue) })
 		} else if r.store.PackCount() > tidyPackLimit || r.hasRetired.Load() {
 			r.startRepack(tidyPackLimit)
 		}
@@ -60,6 +62,22 @@ func (s *Service) checkOpenRepositories() {
 		// About what the journal's index and the packs' take.
 		budget -= 200 * (state.Version + state.Usage.Files)
 	}
+}
+
+func (r *repository) startChore(kind string, work func(context.Context) error) {
+	r.chores.start(r.id, kind, func(ctx context.Context) error { return r.unlessRemoved(ctx, r.id, work(ctx)) })
+}
+
+// unlessRemoved excuses upkeep that failed because some replica removed the repository, and forgets it.
+func (s *Service) unlessRemoved(ctx context.Context, id string, failure error) error {
+	if failure == nil {
+		return nil
+	}
+	if _, err := s.config.Ledger.Head(ctx, id); !errors.Is(err, ledger.ErrNoHead) {
+		return failure
+	}
+	s.open.Remove(id)
+	return nil
 }
 
 func (r *repository) collectIfDue(ctx context.Context) error {
@@ -76,7 +94,7 @@ func (r *repository) collectIfDue(ctx context.Context) error {
 
 // startRepack counts the packs again when its turn comes, since each write during a repack asks for another.
 func (r *repository) startRepack(limit int) {
-	r.chores.start(r.id, "repack", func(ctx context.Context) error {
+	r.startChore("repack", func(ctx context.Context) error {
 		return r.exclusively(ctx, func(ctx context.Context) error {
 			if r.store.PackCount() <= limit {
 				return nil

@@ -237,3 +237,30 @@ func TestUpkeepRacingWritersBreaksNobody(t *testing.T) {
 	require.Positive(t, c.state().Collections)
 	c.verify()
 }
+
+func TestAReplicaForgetsARepositoryThatAnotherRemoved(t *testing.T) {
+	c := newCell(t)
+	c.land(put("a.md", "text"))
+	c.repo().hasRetired.Store(true)
+	require.NoError(t, c.replica().Remove(c.ctx(), testRepo))
+
+	c.checkOpenRepositories()
+	c.chores.group.Wait()
+	require.Zero(t, c.open.Len())
+	require.NoError(t, c.Remove(c.ctx(), testRepo))
+}
+
+func TestRemovalWaitsForUpkeep(t *testing.T) {
+	c := newCell(t)
+	c.land(put("a.md", "text"))
+	r := c.repo()
+	require.NoError(t, r.withoutUpkeep(c.ctx(), func() error {
+		ctx, cancel := context.WithTimeout(c.ctx(), 50*time.Millisecond)
+		defer cancel()
+		require.ErrorIs(t, c.Remove(ctx, testRepo), context.DeadlineExceeded)
+		return nil
+	}))
+	require.DirExists(t, r.store.Dir())
+	require.NoError(t, c.Remove(c.ctx(), testRepo))
+	require.NoDirExists(t, r.store.Dir())
+}
