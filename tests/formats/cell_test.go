@@ -15,7 +15,6 @@ import (
 	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/require"
 
-	"bothy.example/bothy/internal/artifact"
 	"bothy.example/bothy/internal/testenv/services"
 	"bothy.example/bothy/tests/harness"
 )
@@ -59,11 +58,7 @@ func TestEveryReleasedCellOpens(t *testing.T) {
 			dir, known := unpack(t, archive)
 			c := newCell(t, filepath.Join(dir, "data"))
 			c.load(t, filepath.Join(dir, storesFile))
-			options := c.Options
-			if known.Extractor == artifact.ExtractorVersion {
-				options.Flags = append(options.Flags, "--roles", "control,proxy,git")
-			}
-			server := harness.Start(t, options)
+			server := known.start(t, c.Options)
 			known.requireResentOnce(t, server)
 			known.requireWhole(t, server)
 			operate(t, c.Options, 0, "check")

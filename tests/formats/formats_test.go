@@ -96,11 +96,7 @@ func TestEveryReleasedFormatOpens(t *testing.T) {
 			options := harness.Options{Data: filepath.Join(dir, "data")}
 			// A resend key lasts a day.
 			execute(t, filepath.Join(options.Data, "ledger.db"), "UPDATE receipts SET stored_at = ?", time.Now().UnixMilli())
-			if known.Extractor == artifact.ExtractorVersion {
-				// With no worker, text can only be what was stored.
-				options.Flags = []string{"--roles", "control,proxy,git"}
-			}
-			server := harness.Start(t, options)
+			server := known.start(t, options)
 			requireKept(t, known.FirstResult, known.resend(server).Want(http.StatusOK).Body, "the resend")
 			known.requireWhole(t, server)
 			operate(t, harness.Options{Data: options.Data}, 0, "check")
@@ -121,6 +117,14 @@ func TestEveryReleasedFormatOpens(t *testing.T) {
 }
 
 func machine(t *testing.T) harness.Options { return harness.Options{Data: t.TempDir()} }
+
+// start leaves out the worker while the extractor is the same, so that text can only be what was stored.
+func (f facts) start(t *testing.T, options harness.Options) *harness.Server {
+	if f.Extractor == artifact.ExtractorVersion {
+		options.Flags = append(options.Flags, "--roles", "control,proxy,git")
+	}
+	return harness.Start(t, options)
+}
 
 func (f facts) requireWhole(t *testing.T, server *harness.Server) {
 	admin, reader := server.As(f.Admin), server.As(f.Reader)
