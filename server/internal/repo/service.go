@@ -153,7 +153,7 @@ func (s *Service) Remove(ctx context.Context, id string) error {
 	}
 	defer s.open.Remove(id)
 	r := s.newRepository(id)
-	// Upkeep under way would make folders anew.
+	// Upkeep under way would make folders anew. The lock is let go first, since NFS keeps an open file, and so its folder.
 	if err := r.withoutUpkeep(ctx, func() error { return nil }); err != nil && !errors.Is(err, os.ErrNotExist) {
 		return err
 	}
