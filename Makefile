@@ -48,7 +48,7 @@ soak:
 	go test -count=1 -timeout 1h -v ./tests/faults -run MixedLoad -soak 20m
 
 fuzz:
-	for package in server/internal/smarthttp server/internal/journal internal/lfs internal/snapshot; do \
+	for package in server/internal/repo/api/smarthttp server/internal/repo/journal internal/lfs internal/snapshot; do \
 		go test ./$$package -run '^$$' -fuzz . -fuzztime $(FUZZTIME) || exit 1; done
 
 # One package at a time, so that no two compete for the machine.
@@ -58,8 +58,8 @@ bench:
 lint:
 	go vet ./...
 	$(GOLANGCI_LINT) run
-	shellcheck .ci/run server/internal/web/vendor.sh
-	cd server/internal/web && npm ci --no-audit --no-fund && npm run check
+	shellcheck .ci/run server/internal/edge/web/vendor.sh
+	cd server/internal/edge/web && npm ci --no-audit --no-fund && npm run check
 
 # Fails if the spec would break a client of a released one.
 compatible:

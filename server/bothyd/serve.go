@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"bothy.example/bothy/server/internal/app"
-	"bothy.example/bothy/server/internal/ratelimit"
+	"bothy.example/bothy/server/internal/httpx/ratelimit"
 )
 
 func newServe() *cobra.Command {

@@ -11,11 +11,11 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"bothy.example/bothy/server/internal/cell"
 	"bothy.example/bothy/server/internal/control"
-	"bothy.example/bothy/server/internal/ratelimit"
-	"bothy.example/bothy/server/internal/replica"
-	"bothy.example/bothy/server/internal/rest"
+	controlclient "bothy.example/bothy/server/internal/control/client"
+	"bothy.example/bothy/server/internal/edge/replica"
+	"bothy.example/bothy/server/internal/httpx/ratelimit"
+	"bothy.example/bothy/server/internal/httpx/rest"
 )
 
 // The data folder's entries that this package names.
@@ -45,8 +45,8 @@ type process struct {
 	serving context.Context
 
 	control  *control.Service
-	plane    cell.ControlPlane
-	member   *cell.Member
+	plane    controlclient.ControlPlane
+	member   *controlclient.Member
 	replicas *replica.Registry
 
 	// checks decide readiness.

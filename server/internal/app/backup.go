@@ -16,9 +16,9 @@ import (
 	"time"
 
 	"bothy.example/bothy/internal/blob/folder"
-	"bothy.example/bothy/server/internal/catalog"
-	"bothy.example/bothy/server/internal/datadir"
+	"bothy.example/bothy/server/internal/control/catalog"
 	"bothy.example/bothy/server/internal/repo"
+	"bothy.example/bothy/server/internal/storage/datadir"
 )
 
 const (

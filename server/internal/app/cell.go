@@ -16,14 +16,14 @@ import (
 	"bothy.example/bothy/internal/blob/signed"
 	"bothy.example/bothy/internal/crashpoint"
 	"bothy.example/bothy/server/internal/access"
-	"bothy.example/bothy/server/internal/cell"
 	"bothy.example/bothy/server/internal/control"
+	controlclient "bothy.example/bothy/server/internal/control/client"
 	"bothy.example/bothy/server/internal/credential"
-	"bothy.example/bothy/server/internal/gitservice"
-	"bothy.example/bothy/server/internal/proxy"
-	"bothy.example/bothy/server/internal/replica"
+	"bothy.example/bothy/server/internal/edge/proxy"
+	"bothy.example/bothy/server/internal/edge/replica"
+	"bothy.example/bothy/server/internal/httpx/rest"
 	"bothy.example/bothy/server/internal/repo"
-	"bothy.example/bothy/server/internal/rest"
+	repoapi "bothy.example/bothy/server/internal/repo/api"
 	"bothy.example/bothy/worker"
 )
 
@@ -33,7 +33,7 @@ const defaultLinkLifetime = 15 * time.Minute
 func (p *process) addCell(ctx context.Context) error {
 	door := proxy.Config{Cell: p.servedCell(), Peers: p.network.peers, Cells: p.network.outside, Serving: p.serving, Metrics: p.metrics}
 	if door.Cell != "" {
-		p.member = cell.NewMember(p.Cell, p.plane, p.stores.data)
+		p.member = controlclient.NewMember(p.Cell, p.plane, p.stores.data)
 		p.checks = append(p.checks, check{"registration", p.member.Joined})
 		door.Verify = credential.NewVerifier(p.Cell, p.member.Keys, time.Now).Verify
 	}
@@ -43,7 +43,7 @@ func (p *process) addCell(ctx context.Context) error {
 			return err
 		}
 		if p.plays(roleGit) {
-			door.Local = gitservice.New(gitservice.Config{Repos: repos, Spec: p.spec, Verify: p.counted(door.Verify), PublicURL: p.PublicURL})
+			door.Local = repoapi.New(repoapi.Config{Repos: repos, Spec: p.spec, Verify: p.counted(door.Verify), PublicURL: p.PublicURL})
 			p.jobs = append(p.jobs, repos.Run)
 			p.every(p.maintenanceInterval(), "remove deleted repositories", func(ctx context.Context) error { return p.member.Reap(ctx, repos.Remove) })
 		}

@@ -10,12 +10,12 @@ import (
 	"strings"
 	"time"
 
-	"bothy.example/bothy/server/internal/catalog"
-	"bothy.example/bothy/server/internal/cell"
 	"bothy.example/bothy/server/internal/control"
-	"bothy.example/bothy/server/internal/controlapi"
-	"bothy.example/bothy/server/internal/proxy"
-	"bothy.example/bothy/server/internal/rest"
+	controlapi "bothy.example/bothy/server/internal/control/api"
+	"bothy.example/bothy/server/internal/control/catalog"
+	controlclient "bothy.example/bothy/server/internal/control/client"
+	"bothy.example/bothy/server/internal/edge/proxy"
+	"bothy.example/bothy/server/internal/httpx/rest"
 )
 
 const defaultMaintenanceInterval = time.Minute
@@ -31,7 +31,7 @@ func (p *process) addControlPlane(ctx context.Context) (err error) {
 		return p.addControl(ctx)
 	case p.servedCell() != "":
 		p.mountControl(proxy.ToControl(p.network.outside, p.ControlURL))
-		p.plane, err = cell.NewRemote(p.ControlURL, p.network.outside, p.cellToken)
+		p.plane, err = controlclient.NewRemote(p.ControlURL, p.network.outside, p.cellToken)
 	}
 	return err
 }

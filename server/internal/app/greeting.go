@@ -9,7 +9,7 @@ import (
 
 	"bothy.example/bothy/internal/shellword"
 	"bothy.example/bothy/server/internal/control"
-	"bothy.example/bothy/server/internal/controlapi"
+	controlapi "bothy.example/bothy/server/internal/control/api"
 )
 
 // greet says where the process listens and what to type next. Only the first start has a welcome.

@@ -15,8 +15,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
 	"bothy.example/bothy/internal/blob/signed"
-	"bothy.example/bothy/server/internal/requestlog"
-	"bothy.example/bothy/server/internal/rest"
+	"bothy.example/bothy/server/internal/httpx/requestlog"
+	"bothy.example/bothy/server/internal/httpx/rest"
 )
 
 const checkTimeout = 2 * time.Second

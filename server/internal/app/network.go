@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"bothy.example/bothy/server/internal/stall"
+	"bothy.example/bothy/server/internal/httpx/stall"
 )
 
 const (

@@ -10,9 +10,9 @@ import (
 	"os"
 
 	"bothy.example/bothy/internal/blob"
-	"bothy.example/bothy/server/internal/catalog"
-	"bothy.example/bothy/server/internal/datadir"
+	"bothy.example/bothy/server/internal/control/catalog"
 	"bothy.example/bothy/server/internal/repo"
+	"bothy.example/bothy/server/internal/storage/datadir"
 )
 
 // installation is the stores that a data folder has, opened for an operator's command.

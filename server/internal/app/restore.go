@@ -19,8 +19,8 @@ import (
 	"bothy.example/bothy/internal/blob/folder"
 	"bothy.example/bothy/internal/fsync"
 	"bothy.example/bothy/internal/lfs"
-	"bothy.example/bothy/server/internal/datadir"
 	"bothy.example/bothy/server/internal/repo"
+	"bothy.example/bothy/server/internal/storage/datadir"
 )
 
 // Restore fills empty stores of either kind from a backup. If it is cut short, it can be run again.

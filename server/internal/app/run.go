@@ -12,12 +12,12 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"bothy.example/bothy/gen/spec"
-	"bothy.example/bothy/server/internal/replica"
-	"bothy.example/bothy/server/internal/requestlog"
-	"bothy.example/bothy/server/internal/rest"
-	"bothy.example/bothy/server/internal/stall"
-	"bothy.example/bothy/server/internal/web"
-	"bothy.example/bothy/server/internal/webauth"
+	"bothy.example/bothy/server/internal/edge/replica"
+	"bothy.example/bothy/server/internal/edge/web"
+	"bothy.example/bothy/server/internal/edge/webauth"
+	"bothy.example/bothy/server/internal/httpx/requestlog"
+	"bothy.example/bothy/server/internal/httpx/rest"
+	"bothy.example/bothy/server/internal/httpx/stall"
 )
 
 const (

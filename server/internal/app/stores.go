@@ -19,8 +19,8 @@ import (
 	"bothy.example/bothy/internal/ledger/redisledger"
 	"bothy.example/bothy/internal/ledger/sqliteledger"
 	"bothy.example/bothy/internal/redisdb"
-	"bothy.example/bothy/server/internal/catalog"
-	"bothy.example/bothy/server/internal/datadir"
+	"bothy.example/bothy/server/internal/control/catalog"
+	"bothy.example/bothy/server/internal/storage/datadir"
 )
 
 // stores opens the backends that the flags choose. It is the only place that tells them apart.

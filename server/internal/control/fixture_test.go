@@ -10,8 +10,8 @@ import (
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/server/internal/access"
-	"bothy.example/bothy/server/internal/catalog"
 	"bothy.example/bothy/server/internal/control"
+	"bothy.example/bothy/server/internal/control/catalog"
 	"bothy.example/bothy/server/internal/credential"
 	"bothy.example/bothy/server/internal/problem"
 )

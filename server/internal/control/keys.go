@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"bothy.example/bothy/gen/models"
-	"bothy.example/bothy/server/internal/catalog"
+	"bothy.example/bothy/server/internal/control/catalog"
 	"bothy.example/bothy/server/internal/credential"
 )
 

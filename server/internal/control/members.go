@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"bothy.example/bothy/gen/models"
-	"bothy.example/bothy/server/internal/catalog"
+	"bothy.example/bothy/server/internal/control/catalog"
 	"bothy.example/bothy/server/internal/problem"
 )
 

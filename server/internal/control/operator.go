@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"bothy.example/bothy/server/internal/catalog"
+	"bothy.example/bothy/server/internal/control/catalog"
 )
 
 // The methods in this file take no Caller: whoever can open the catalog may use them.

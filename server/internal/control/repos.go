@@ -5,7 +5,7 @@ import (
 	"context"
 
 	"bothy.example/bothy/gen/models"
-	"bothy.example/bothy/server/internal/catalog"
+	"bothy.example/bothy/server/internal/control/catalog"
 )
 
 // firstRepo is the repository that every project is created with.

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"bothy.example/bothy/gen/models"
-	"bothy.example/bothy/server/internal/catalog"
+	"bothy.example/bothy/server/internal/control/catalog"
 	"bothy.example/bothy/server/internal/problem"
 )
 

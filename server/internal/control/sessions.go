@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"bothy.example/bothy/gen/models"
-	"bothy.example/bothy/server/internal/catalog"
+	"bothy.example/bothy/server/internal/control/catalog"
 	"bothy.example/bothy/server/internal/problem"
 )
 

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"bothy.example/bothy/server/internal/catalog"
+	"bothy.example/bothy/server/internal/control/catalog"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"unicode"
 
 	"bothy.example/bothy/gen/models"
-	"bothy.example/bothy/server/internal/catalog"
+	"bothy.example/bothy/server/internal/control/catalog"
 	"bothy.example/bothy/server/internal/problem"
 )
 

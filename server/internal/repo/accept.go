@@ -10,10 +10,10 @@ import (
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/ledger"
 	"bothy.example/bothy/server/internal/access"
-	"bothy.example/bothy/server/internal/contract"
-	"bothy.example/bothy/server/internal/gitstore"
-	"bothy.example/bothy/server/internal/journal"
 	"bothy.example/bothy/server/internal/problem"
+	"bothy.example/bothy/server/internal/repo/contract"
+	"bothy.example/bothy/server/internal/repo/gitstore"
+	"bothy.example/bothy/server/internal/repo/journal"
 )
 
 // proposal is the commits that a write wants on top of the batch's head.

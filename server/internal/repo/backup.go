@@ -17,8 +17,8 @@ import (
 	"bothy.example/bothy/internal/blob"
 	"bothy.example/bothy/internal/ledger"
 	"bothy.example/bothy/internal/lfs"
-	"bothy.example/bothy/server/internal/gitstore"
-	"bothy.example/bothy/server/internal/journal"
+	"bothy.example/bothy/server/internal/repo/gitstore"
+	"bothy.example/bothy/server/internal/repo/journal"
 )
 
 // Backup is a folder laid out like a data folder, and a blob store. It needs no

@@ -13,9 +13,9 @@ import (
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/crashpoint"
 	"bothy.example/bothy/internal/ledger"
-	"bothy.example/bothy/server/internal/gitstore"
-	"bothy.example/bothy/server/internal/journal"
 	"bothy.example/bothy/server/internal/problem"
+	"bothy.example/bothy/server/internal/repo/gitstore"
+	"bothy.example/bothy/server/internal/repo/journal"
 )
 
 // swapPatience is how long a batch competes with other replicas for the head.

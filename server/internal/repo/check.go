@@ -10,8 +10,8 @@ import (
 
 	"bothy.example/bothy/internal/blob"
 	"bothy.example/bothy/internal/lfs"
-	"bothy.example/bothy/server/internal/gitstore"
-	"bothy.example/bothy/server/internal/journal"
+	"bothy.example/bothy/server/internal/repo/gitstore"
+	"bothy.example/bothy/server/internal/repo/journal"
 )
 
 // Checkup is what a check of one repository found.

@@ -12,7 +12,7 @@ import (
 	"bothy.example/bothy/internal/crashpoint"
 	"bothy.example/bothy/internal/ledger"
 	"bothy.example/bothy/internal/lfs"
-	"bothy.example/bothy/server/internal/gitstore"
+	"bothy.example/bothy/server/internal/repo/gitstore"
 )
 
 const (

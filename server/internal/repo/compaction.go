@@ -9,8 +9,8 @@ import (
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/crashpoint"
 	"bothy.example/bothy/server/internal/access"
-	"bothy.example/bothy/server/internal/gitstore"
-	"bothy.example/bothy/server/internal/journal"
+	"bothy.example/bothy/server/internal/repo/gitstore"
+	"bothy.example/bothy/server/internal/repo/journal"
 )
 
 // maxQueuedReplay is how many commits may be left to replay while writers wait.

@@ -2,9 +2,9 @@ package repo
 
 import (
 	"bothy.example/bothy/server/internal/access"
-	"bothy.example/bothy/server/internal/contract"
-	"bothy.example/bothy/server/internal/gitstore"
 	"bothy.example/bothy/server/internal/problem"
+	"bothy.example/bothy/server/internal/repo/contract"
+	"bothy.example/bothy/server/internal/repo/gitstore"
 )
 
 // create starts a batch with version 0. A cell does this on a repository's first use, from

@@ -11,7 +11,7 @@ import (
 	"bothy.example/bothy/internal/blob"
 	"bothy.example/bothy/internal/ledger"
 	"bothy.example/bothy/internal/lfs"
-	"bothy.example/bothy/server/internal/gitstore"
+	"bothy.example/bothy/server/internal/repo/gitstore"
 )
 
 // IsDocument reports whether a file belongs in the manifest.

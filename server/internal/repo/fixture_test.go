@@ -21,8 +21,8 @@ import (
 	"bothy.example/bothy/internal/lfs"
 	"bothy.example/bothy/internal/testenv"
 	"bothy.example/bothy/server/internal/access"
-	"bothy.example/bothy/server/internal/gitstore"
 	"bothy.example/bothy/server/internal/problem"
+	"bothy.example/bothy/server/internal/repo/gitstore"
 )
 
 const testRepo = "r1"

@@ -14,8 +14,8 @@ import (
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/blob"
 	"bothy.example/bothy/internal/lfs"
-	"bothy.example/bothy/server/internal/edit"
 	"bothy.example/bothy/server/internal/problem"
+	"bothy.example/bothy/server/internal/repo/plan"
 )
 
 const (
@@ -148,7 +148,7 @@ func (s *Service) stageLargeFiles(ctx context.Context, j *job, changes []models.
 	var state State
 	var pointers []lfs.Pointer
 	for i, change := range changes {
-		content := edit.Content(change)
+		content := plan.Content(change)
 		j.bytes += len(content) + len(change.Path) + len(change.Old)
 		if pointer, ok := lfs.Parse(content); ok {
 			pointers = append(pointers, pointer)

@@ -9,8 +9,8 @@ import (
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/lfs"
 	"bothy.example/bothy/server/internal/access"
-	"bothy.example/bothy/server/internal/journal"
 	"bothy.example/bothy/server/internal/problem"
+	"bothy.example/bothy/server/internal/repo/journal"
 )
 
 const (

@@ -14,7 +14,7 @@ import (
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/ledger"
-	"bothy.example/bothy/server/internal/journal"
+	"bothy.example/bothy/server/internal/repo/journal"
 )
 
 // standing compares a repository's ledger with its journal.

@@ -9,8 +9,8 @@ import (
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/server/internal/access"
-	"bothy.example/bothy/server/internal/journal"
 	"bothy.example/bothy/server/internal/problem"
+	"bothy.example/bothy/server/internal/repo/journal"
 )
 
 // receipt is stored in the ledger under a resend key.

@@ -22,8 +22,8 @@ import (
 	"bothy.example/bothy/internal/crashpoint"
 	"bothy.example/bothy/internal/ledger"
 	"bothy.example/bothy/internal/lfs"
-	"bothy.example/bothy/server/internal/contract"
-	"bothy.example/bothy/server/internal/gitstore"
+	"bothy.example/bothy/server/internal/repo/contract"
+	"bothy.example/bothy/server/internal/repo/gitstore"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"bothy.example/bothy/internal/artifact"
 	"bothy.example/bothy/internal/ledger"
 	"bothy.example/bothy/internal/lfs"
-	"bothy.example/bothy/server/internal/gitstore"
+	"bothy.example/bothy/server/internal/repo/gitstore"
 )
 
 func (s *Service) sweptFile() string { return filepath.Join(s.config.Dir, "swept") }

@@ -15,8 +15,8 @@ import (
 	"bothy.example/bothy/internal/blob"
 	"bothy.example/bothy/internal/lfs"
 	"bothy.example/bothy/server/internal/access"
-	"bothy.example/bothy/server/internal/contract"
 	"bothy.example/bothy/server/internal/problem"
+	"bothy.example/bothy/server/internal/repo/contract"
 )
 
 // maxHeldUpload is how much of a stream waits in memory, at its client's pace.

@@ -10,9 +10,9 @@ import (
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/server/internal/access"
-	"bothy.example/bothy/server/internal/contract"
-	"bothy.example/bothy/server/internal/gitstore"
 	"bothy.example/bothy/server/internal/problem"
+	"bothy.example/bothy/server/internal/repo/contract"
+	"bothy.example/bothy/server/internal/repo/gitstore"
 )
 
 const (

@@ -5,8 +5,8 @@ import (
 	"sync"
 
 	"bothy.example/bothy/server/internal/access"
-	"bothy.example/bothy/server/internal/gitstore"
-	"bothy.example/bothy/server/internal/journal"
+	"bothy.example/bothy/server/internal/repo/gitstore"
+	"bothy.example/bothy/server/internal/repo/journal"
 )
 
 // View is a repository as it stood at one moment, for one goroutine. It must be closed.

@@ -11,9 +11,9 @@ import (
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/lfs"
 	"bothy.example/bothy/server/internal/access"
-	"bothy.example/bothy/server/internal/contract"
-	"bothy.example/bothy/server/internal/edit"
-	"bothy.example/bothy/server/internal/journal"
+	"bothy.example/bothy/server/internal/repo/contract"
+	"bothy.example/bothy/server/internal/repo/journal"
+	"bothy.example/bothy/server/internal/repo/plan"
 )
 
 // request is a write whose commit the service makes.
@@ -23,7 +23,7 @@ type request struct {
 	key  string
 	// prepare does the slow work that need not hold up other writers.
 	prepare func(context.Context, *job) error
-	plan    func(edit.Site) (edit.Plan, error)
+	plan    func(plan.Site) (plan.Plan, error)
 
 	// base is set if every change was made on that one version.
 	base            *int64
@@ -40,17 +40,17 @@ func (s *Service) Submit(ctx context.Context, grant access.Grant, key string, su
 	return s.request(ctx, grant, request{
 		body: submission, key: key, base: soleBase(submission), message: submission.Message, authoredAt: submission.AuthoredAt, allowMassDelete: submission.AllowMassDelete,
 		prepare: func(ctx context.Context, j *job) (err error) {
-			if err := edit.Validate(submission); err != nil {
+			if err := plan.Validate(submission); err != nil {
 				return err
 			}
 			prepared.Changes, err = s.stageLargeFiles(ctx, j, submission.Changes)
 			return err
 		},
-		plan: func(site edit.Site) (edit.Plan, error) {
+		plan: func(site plan.Site) (plan.Plan, error) {
 			if err := CheckIdentity(grant.Repo, site.Head, submission.RepoID); err != nil {
-				return edit.Plan{}, err
+				return plan.Plan{}, err
 			}
-			return edit.Submit(site, prepared)
+			return plan.Submit(site, prepared)
 		},
 	})
 }
@@ -81,7 +81,7 @@ func (s *Service) Restore(ctx context.Context, grant access.Grant, key string, r
 	return s.request(ctx, grant, request{
 		body: restore, key: key, message: cmp.Or(restore.Message, fmt.Sprintf("Restore %s to version %d", what, restore.Version)),
 		allowMassDelete: restore.AllowMassDelete, dryRun: restore.DryRun, rollback: &journal.Rollback{},
-		plan: func(site edit.Site) (edit.Plan, error) { return edit.Restore(site, restore) },
+		plan: func(site plan.Site) (plan.Plan, error) { return plan.Restore(site, restore) },
 	})
 }
 
@@ -90,7 +90,7 @@ func (s *Service) Revert(ctx context.Context, grant access.Grant, key string, re
 	return s.request(ctx, grant, request{
 		body: revert, key: key, message: cmp.Or(revert.Message, fmt.Sprintf("Revert version %d", revert.Version)),
 		allowMassDelete: true, dryRun: revert.DryRun, rollback: &journal.Rollback{Version: revert.Version},
-		plan: func(site edit.Site) (edit.Plan, error) { return edit.Revert(site, revert) },
+		plan: func(site plan.Site) (plan.Plan, error) { return plan.Revert(site, revert) },
 	})
 }
 
@@ -99,7 +99,7 @@ func (s *Service) Undo(ctx context.Context, grant access.Grant, key string, undo
 	return s.request(ctx, grant, request{
 		body: undo, key: key, message: cmp.Or(undo.Message, "Undo run "+undo.Run),
 		allowMassDelete: true, dryRun: undo.DryRun, rollback: &journal.Rollback{Run: undo.Run, User: undo.User},
-		plan: func(site edit.Site) (edit.Plan, error) { return edit.Undo(site, undo) },
+		plan: func(site plan.Site) (plan.Plan, error) { return plan.Undo(site, undo) },
 	})
 }
 
@@ -137,7 +137,7 @@ func (s *Service) request(ctx context.Context, grant access.Grant, req request) 
 }
 
 func (req request) apply(ctx context.Context, b *batch, j *job) (models.WriteResult, error) {
-	plan, err := req.plan(edit.Site{
+	planned, err := req.plan(plan.Site{
 		Head: b.state.Head, Contract: b.state.Contract, History: b.history, Draft: b.draft, Attributes: b.attributes,
 		StoreLFS: func(content []byte) (lfs.Pointer, error) { return b.storeContent(ctx, j, content) },
 	})
@@ -145,15 +145,15 @@ func (req request) apply(ctx context.Context, b *batch, j *job) (models.WriteRes
 		return models.WriteResult{}, err
 	}
 	var changes []journal.Change
-	changed := plan.Tree != b.state.Tree
+	changed := planned.Tree != b.state.Tree
 	if changed {
 		changes, err = b.accept(ctx, j, proposal{
-			steps:           []step{{tree: plan.Tree, message: req.message, authoredAt: req.authoredAt, moved: plan.Moved, rollback: req.rollback, resend: j.resend}},
+			steps:           []step{{tree: planned.Tree, message: req.message, authoredAt: req.authoredAt, moved: planned.Moved, rollback: req.rollback, resend: j.resend}},
 			allowMassDelete: req.allowMassDelete, dryRun: req.dryRun,
 		})
 	}
 	result := b.result(changed)
-	result.Merged, result.Skipped, result.DryRun = append(result.Merged, plan.Merged...), plan.Skipped, req.dryRun
+	result.Merged, result.Skipped, result.DryRun = append(result.Merged, planned.Merged...), planned.Skipped, req.dryRun
 	result.Verbatim = changed && req.base != nil && *req.base == result.Version-1 && !j.converted && !slices.ContainsFunc(changes, touchesAttributes)
 	if req.rollback != nil {
 		result.Changes = journal.PathChanges(changes)

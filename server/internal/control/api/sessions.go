@@ -1,0 +1,94 @@
+package api
+
+import (
+	"context"
+	"strings"
+
+	"bothy.example/bothy/gen/controlserver"
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/server/internal/control"
+	"bothy.example/bothy/server/internal/edge/webauth"
+	"bothy.example/bothy/server/internal/httpx/rest"
+)
+
+// SignInURL is the page of the web UI that uses up a sign-in code. A fragment reaches no log.
+func SignInURL(baseURL, code string) string { return baseURL + "/#/signin/" + code }
+
+func link(code models.NewToken, url string) models.OneTimeLink {
+	return models.OneTimeLink{ID: code.ID, Code: code.Token, URL: url, ExpiresAt: orZero(code.ExpiresAt)}
+}
+
+func (a api) startSession(ctx context.Context, session control.Session) {
+	webauth.SetSession(exchange(ctx).Writer, a.baseURL(ctx), session.Token, *session.ExpiresAt)
+}
+
+func (a api) SignIn(ctx context.Context, r controlserver.SignInRequestObject) (controlserver.SignInResponseObject, error) {
+	// The token is in the body, so it has not been counted. SignIn explains one that is bad.
+	if caller, err := a.Control.Authenticate(plain(ctx), strings.TrimSpace(r.Body.Token)); err == nil {
+		if err := a.Rate.Count(caller.Identity().Token.ID); err != nil {
+			return nil, err
+		}
+	}
+	session, err := a.Control.SignIn(plain(ctx), *r.Body)
+	if err != nil {
+		return nil, err
+	}
+	a.startSession(ctx, session)
+	return controlserver.SignIn200JSONResponse(session.Identity), nil
+}
+
+func (a api) SignOut(ctx context.Context, _ controlserver.SignOutRequestObject) (controlserver.SignOutResponseObject, error) {
+	c := exchange(ctx)
+	if err := a.Control.SignOut(plain(ctx), rest.Secret(c.Request)); err != nil {
+		return nil, err
+	}
+	webauth.ClearSession(c.Writer, a.baseURL(ctx))
+	return controlserver.SignOut204Response{}, nil
+}
+
+func (a api) CreateSignInLink(ctx context.Context, r controlserver.CreateSignInLinkRequestObject) (controlserver.CreateSignInLinkResponseObject, error) {
+	base := a.baseURL(ctx)
+	ctx, caller := scope(ctx)
+	code, err := a.Control.CreateSignInCode(ctx, caller, r.User)
+	return controlserver.CreateSignInLink201JSONResponse(link(code, SignInURL(base, code.Token))), err
+}
+
+func (a api) CreateInvitation(ctx context.Context, r controlserver.CreateInvitationRequestObject) (controlserver.CreateInvitationResponseObject, error) {
+	base := a.baseURL(ctx)
+	ctx, caller := scope(ctx)
+	code, err := a.Control.CreateInvitation(ctx, caller, r.Project, *r.Body)
+	return controlserver.CreateInvitation201JSONResponse(link(code, base+"/#/invite/"+code.Token)), err
+}
+
+func (a api) ListInvitations(ctx context.Context, r controlserver.ListInvitationsRequestObject) (controlserver.ListInvitationsResponseObject, error) {
+	ctx, caller := scope(ctx)
+	page, err := a.Control.ListInvitations(ctx, caller, r.Project, paging(r.Params.Limit, r.Params.Cursor))
+	return controlserver.ListInvitations200JSONResponse(page), err
+}
+
+func (a api) RevokeInvitation(ctx context.Context, r controlserver.RevokeInvitationRequestObject) (controlserver.RevokeInvitationResponseObject, error) {
+	ctx, caller := scope(ctx)
+	return controlserver.RevokeInvitation204Response{}, a.Control.RevokeInvitation(ctx, caller, r.Project, r.ID)
+}
+
+func (a api) PreviewInvitation(ctx context.Context, r controlserver.PreviewInvitationRequestObject) (controlserver.PreviewInvitationResponseObject, error) {
+	invitation, err := a.Control.PreviewInvitation(plain(ctx), r.Body.Code)
+	return controlserver.PreviewInvitation200JSONResponse(invitation), err
+}
+
+func (a api) AcceptInvitation(ctx context.Context, r controlserver.AcceptInvitationRequestObject) (controlserver.AcceptInvitationResponseObject, error) {
+	if r.Body.User != "" {
+		project, session, err := a.Control.AcceptAsNewUser(plain(ctx), r.Body.User, r.Body.Code)
+		if err != nil {
+			return nil, err
+		}
+		a.startSession(ctx, session)
+		return controlserver.AcceptInvitation200JSONResponse(project), nil
+	}
+	if err := a.identify(exchange(ctx)); err != nil {
+		return nil, err
+	}
+	ctx, caller := scope(ctx)
+	project, err := a.Control.AcceptInvitation(ctx, caller, r.Body.Code)
+	return controlserver.AcceptInvitation200JSONResponse(project), err
+}

@@ -1,0 +1,88 @@
+package client
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"time"
+	"unicode"
+
+	"bothy.example/bothy/gen/client"
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/server/internal/httpx/rest"
+	"bothy.example/bothy/server/internal/problem"
+)
+
+const (
+	callTimeout   = 5 * time.Second
+	maxReplyBytes = 1 << 20
+)
+
+// Remote is a ControlPlane in another process.
+type Remote struct {
+	api   *client.Client
+	token func(context.Context) (string, error)
+}
+
+// NewRemote reaches the control plane at url. Token gives the cell's token.
+func NewRemote(url string, transport http.RoundTripper, token func(context.Context) (string, error)) (*Remote, error) {
+	api, err := client.NewClient(url+rest.Prefix, client.WithHTTPClient(&http.Client{Transport: transport, Timeout: callTimeout}))
+	return &Remote{api, token}, err
+}
+
+// Trade implements ControlPlane. It asks every time, since only the control plane knows of a revocation.
+func (r *Remote) Trade(ctx context.Context, token, project, repo string) (models.Location, error) {
+	if strings.ContainsFunc(token, unicode.IsControl) {
+		// It would not fit in a header, which must not pass for an outage.
+		token = "malformed"
+	}
+	return call[models.Location](func() (*http.Response, error) { return r.api.Locate(ctx, project, repo, bearer(token)) })
+}
+
+// Keys implements ControlPlane.
+func (r *Remote) Keys(ctx context.Context) (models.KeySet, error) {
+	return call[models.KeySet](func() (*http.Response, error) { return r.api.GetKeys(ctx) })
+}
+
+// Heartbeat implements ControlPlane.
+func (r *Remote) Heartbeat(ctx context.Context, cell string, request models.HeartbeatRequest) (models.HeartbeatReply, error) {
+	token, err := r.token(ctx)
+	if err != nil {
+		return models.HeartbeatReply{}, err
+	}
+	return call[models.HeartbeatReply](func() (*http.Response, error) { return r.api.Heartbeat(ctx, cell, request, bearer(token)) })
+}
+
+func bearer(token string) client.RequestEditorFn {
+	return func(_ context.Context, r *http.Request) error {
+		r.Header.Set("Authorization", "Bearer "+token)
+		return nil
+	}
+}
+
+// call passes the control plane's refusals on as they are, and calls all else an outage.
+func call[T any](send func() (*http.Response, error)) (result T, _ error) {
+	reply, err := send()
+	if err != nil {
+		return result, outage(err)
+	}
+	defer reply.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(reply.Body, maxReplyBytes))
+	if reply.StatusCode == http.StatusOK {
+		if err = errors.Join(err, json.Unmarshal(body, &result)); err != nil {
+			return result, outage(err)
+		}
+		return result, nil
+	}
+	var refusal models.Problem
+	if json.Unmarshal(body, &refusal) != nil || refusal.Code == "" || reply.StatusCode >= http.StatusInternalServerError {
+		return result, outage(fmt.Errorf("%s %s", reply.Status, refusal.Detail))
+	}
+	return result, problem.New(problem.Code(refusal.Code), "%s", refusal.Detail).WithHint("%s", refusal.Hint)
+}
+
+func outage(cause error) error { return problem.Outage("the control plane", cause) }

@@ -1,0 +1,54 @@
+// Package webauth is what only browsers need of the API: the session cookie, its
+// protection from other sites, and CORS.
+package webauth
+
+import (
+	"net/http"
+	"strings"
+	"time"
+
+	"bothy.example/bothy/server/internal/httpx/rest"
+	"bothy.example/bothy/server/internal/problem"
+)
+
+const cookieName = "bothy_session"
+
+// SetSession has the browser keep a session's secret where no script can read it.
+func SetSession(w http.ResponseWriter, baseURL, secret string, expires time.Time) {
+	http.SetCookie(w, &http.Cookie{
+		Name: cookieName, Value: secret, Path: rest.Prefix, Expires: expires,
+		HttpOnly: true, SameSite: http.SameSiteStrictMode, Secure: strings.HasPrefix(baseURL, "https:"),
+	})
+}
+
+// ClearSession has the browser forget its session.
+func ClearSession(w http.ResponseWriter, baseURL string) { SetSession(w, baseURL, "", time.Unix(0, 0)) }
+
+// Sessions turns the cookie into an Authorization header, so that nothing behind
+// it knows of cookies. It refuses a write without that header from another
+// origin's page, since the browser would add the cookie by itself.
+func Sessions(publicURL string, next http.Handler) (http.Handler, error) {
+	forgery := http.NewCrossOriginProtection()
+	if publicURL != "" {
+		// A load balancer may have changed the Host.
+		if err := forgery.AddTrustedOrigin(publicURL); err != nil {
+			return nil, err
+		}
+	}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Authorization") == "" && strings.HasPrefix(r.URL.Path, rest.Prefix+"/") {
+			if forgery.Check(r) != nil {
+				rest.WriteProblem(w, r, problem.New(problem.Forbidden, "a page of another origin cannot use or start a browser session").
+					WithHint(`Send a token as "Authorization: Bearer TOKEN".`))
+				return
+			}
+			if cookie, err := r.Cookie(cookieName); err == nil {
+				r.Header.Set("Authorization", "Bearer "+cookie.Value)
+			}
+		}
+		// A further hop has another Host, and would take this origin for a stranger.
+		r.Header.Del("Origin")
+		r.Header.Del("Cookie")
+		next.ServeHTTP(w, r)
+	}), nil
+}

@@ -1,0 +1,83 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/gin-gonic/gin"
+
+	"bothy.example/bothy/gen/reposerver"
+	"bothy.example/bothy/server/internal/repo/read"
+)
+
+const (
+	// eventPoll is how soon a version that another replica accepted is noticed.
+	eventPoll = 500 * time.Millisecond
+	keepAlive = 15 * time.Second
+)
+
+// eventStream reads the journal at its client's pace, so a slow one holds nobody up.
+type eventStream struct {
+	c *gin.Context
+	// sent is the last version that the client has, or nil to start at the head.
+	sent    *int64
+	flushed time.Time
+}
+
+func (h handlers) StreamEvents(ctx context.Context, in reposerver.StreamEventsRequestObject) (reposerver.StreamEventsResponseObject, error) {
+	stream := &eventStream{c: ctx.(*gin.Context), sent: cmp.Or(in.Params.LastEventID, in.Params.SinceVersion)}
+	ended := stream.c.Request.Context().Done()
+	for {
+		outdated, _, err := withReader(ctx, h, read.Page{}, stream.catchUp)
+		select {
+		case <-ended:
+			return nil, nil
+		default:
+		}
+		if err != nil {
+			return nil, err
+		}
+		select {
+		case <-ended:
+		case <-outdated:
+		case <-time.After(eventPoll):
+		}
+	}
+}
+
+func (s *eventStream) catchUp(ctx context.Context, r *read.Read) (outdated <-chan struct{}, err error) {
+	s.sent = cmp.Or(s.sent, new(r.Version))
+	if err := r.History.CheckKnown(r.State.Head, *s.sent, ""); err != nil {
+		return nil, err
+	}
+	if s.flushed.IsZero() {
+		s.c.Header("Content-Type", "text/event-stream")
+		s.c.Header("X-Accel-Buffering", "no")
+		s.c.Header(versionHeader, strconv.FormatInt(r.Version, 10))
+	}
+	if time.Since(s.flushed) > keepAlive {
+		fmt.Fprint(s.c.Writer, ":\n\n")
+	} else if *s.sent == r.Version {
+		return r.Outdated, nil
+	}
+	for ; *s.sent < r.Version && ctx.Err() == nil; *s.sent++ {
+		item, err := r.Item(*s.sent + 1)
+		if err != nil {
+			return nil, err
+		}
+		data, err := json.Marshal(item)
+		if err != nil {
+			return nil, err
+		}
+		if _, err := fmt.Fprintf(s.c.Writer, "id: %d\ndata: %s\n\n", item.Version, data); err != nil {
+			return nil, err
+		}
+	}
+	s.c.Writer.Flush()
+	s.flushed = time.Now()
+	return r.Outdated, nil
+}

@@ -1,0 +1,93 @@
+package api
+
+import (
+	"bytes"
+	"context"
+	"mime"
+	"path"
+
+	"github.com/gin-gonic/gin"
+
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/gen/reposerver"
+	"bothy.example/bothy/internal/snapshot"
+	"bothy.example/bothy/server/internal/repo"
+	"bothy.example/bothy/server/internal/repo/read"
+)
+
+func (h handlers) GetHead(ctx context.Context, _ reposerver.GetHeadRequestObject) (reposerver.GetHeadResponseObject, error) {
+	head, version, err := withReader(ctx, h, read.Page{}, func(_ context.Context, r *read.Read) (models.Head, error) { return r.State.Summary(), nil })
+	return reposerver.GetHead200JSONResponse{Body: head, Headers: reposerver.GetHead200ResponseHeaders{BothyVersion: version}}, err
+}
+
+func (h handlers) Submit(ctx context.Context, in reposerver.SubmitRequestObject) (reposerver.SubmitResponseObject, error) {
+	request, grant := caller(ctx)
+	result, err := h.Repos.Submit(request.Context(), grant, value(in.Params.IdempotencyKey), *in.Body)
+	return reposerver.Submit200JSONResponse{WrittenJSONResponse: reposerver.WrittenJSONResponse(result)}, err
+}
+
+func (h handlers) PutFile(ctx context.Context, in reposerver.PutFileRequestObject) (reposerver.PutFileResponseObject, error) {
+	request, grant := caller(ctx)
+	change, err := h.Repos.Stage(request.Context(), grant, in.Params.Path, in.Body)
+	if err != nil {
+		return nil, err
+	}
+	result, err := h.Repos.Submit(request.Context(), grant, value(in.Params.IdempotencyKey), models.Submission{
+		Base: in.Params.Base, Message: value(in.Params.Message), OnStale: value(in.Params.OnStale), Changes: []models.Change{change},
+	})
+	return reposerver.PutFile200JSONResponse{WrittenJSONResponse: reposerver.WrittenJSONResponse(result)}, err
+}
+
+func (h handlers) GetFile(ctx context.Context, in reposerver.GetFileRequestObject) (reposerver.GetFileResponseObject, error) {
+	request, _ := caller(ctx)
+	response, _, err := withReader(ctx, h, read.Page{Version: in.Params.Version}, func(readCtx context.Context, r *read.Read) (reposerver.GetFileResponseObject, error) {
+		content, link, err := r.File(readCtx, in.Params.Path)
+		if link != nil {
+			return reposerver.GetFile307Response{Headers: reposerver.GetFile307ResponseHeaders{BothyVersion: r.Version, Location: h.absolute(request, link.URL)}}, nil
+		}
+		ctx.(*gin.Context).Header("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": path.Base(in.Params.Path)}))
+		return reposerver.GetFile200ApplicationOctetStreamResponse{
+			Body: bytes.NewReader(content), ContentLength: int64(len(content)), Headers: reposerver.GetFile200ResponseHeaders{BothyVersion: r.Version},
+		}, err
+	})
+	return response, err
+}
+
+func (h handlers) ListTree(ctx context.Context, in reposerver.ListTreeRequestObject) (reposerver.ListTreeResponseObject, error) {
+	p := in.Params
+	page, version, err := withReader(ctx, h, read.Page{Version: p.Version, Limit: p.Limit, Cursor: p.Cursor}, func(_ context.Context, r *read.Read) (models.TreePage, error) {
+		return r.Tree(value(p.Path), value(p.Recursive), value(p.Authors))
+	})
+	return reposerver.ListTree200JSONResponse{Body: page, Headers: reposerver.ListTree200ResponseHeaders{BothyVersion: version}}, err
+}
+
+func (h handlers) GetSnapshot(ctx context.Context, in reposerver.GetSnapshotRequestObject) (reposerver.GetSnapshotResponseObject, error) {
+	p := in.Params
+	return nil, h.stream(ctx, read.Page{Version: p.Version}, snapshot.MediaType, func(_ context.Context, r *read.Read) (read.Stream, error) {
+		return r.Snapshot(read.SnapshotRequest{From: p.From, FromTree: value(p.FromTree), RepoID: value(p.RepoID), Scopes: value(p.Path)})
+	})
+}
+
+func (h handlers) GetContract(ctx context.Context, _ reposerver.GetContractRequestObject) (reposerver.GetContractResponseObject, error) {
+	state, _, err := withReader(ctx, h, read.Page{}, func(_ context.Context, r *read.Read) (repo.State, error) { return r.State, nil })
+	return reposerver.GetContract200JSONResponse{CurrentContractJSONResponse: currentContract(state)}, err
+}
+
+func (h handlers) PatchContract(ctx context.Context, in reposerver.PatchContractRequestObject) (reposerver.PatchContractResponseObject, error) {
+	request, grant := caller(ctx)
+	state, err := h.Repos.PatchContract(request.Context(), grant, *in.Body)
+	return reposerver.PatchContract200JSONResponse{CurrentContractJSONResponse: currentContract(state)}, err
+}
+
+func currentContract(state repo.State) reposerver.CurrentContractJSONResponse {
+	c := state.Contract
+	return reposerver.CurrentContractJSONResponse{
+		Headers: reposerver.CurrentContractResponseHeaders{BothyVersion: state.Version},
+		Body: models.Contract{
+			TextOnly: c.TextOnly, MaxInlineBytes: c.MaxInlineBytes, MaxFileBytes: c.MaxFileBytes,
+			MaxFiles: c.MaxFiles, MaxTreeBytes: c.MaxTreeBytes, MaxLFSBytes: c.MaxLFSBytes, MaxDeletes: c.MaxDeletes,
+			KeepBoth: c.KeepBoth, CompactAfter: c.CompactAfter, KeepCommits: c.KeepCommits, KeepHours: c.KeepHours,
+			Usage: models.Usage{Files: state.Usage.Files, TreeBytes: state.Usage.TreeBytes, LFSBytes: state.Usage.LFSBytes},
+		},
+	}
+}

@@ -1,0 +1,120 @@
+package smarthttp
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+	"net/http"
+	"strings"
+	"unicode"
+
+	"github.com/go-git/go-git/v5/plumbing/format/pktline"
+	"github.com/go-git/go-git/v5/plumbing/protocol/packp/sideband"
+
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/server/internal/access"
+	"bothy.example/bothy/server/internal/httpx/requestlog"
+	"bothy.example/bothy/server/internal/problem"
+	"bothy.example/bothy/server/internal/repo"
+	"bothy.example/bothy/server/internal/repo/contract"
+	"bothy.example/bothy/server/internal/repo/gitstore"
+)
+
+const allowMassDelete = "allow-mass-delete"
+
+// Push answers POST git-receive-pack.
+func (s Server) Push(w http.ResponseWriter, r *http.Request, grant access.Grant) error {
+	if err := grant.CheckWrite(); err != nil {
+		return err
+	}
+	body, err := decoded(r)
+	if err != nil {
+		return err
+	}
+	request, err := readPushRequest(body)
+	if err != nil {
+		return malformed(err)
+	}
+	response := &reply{w: w, kind: receivePack + "-result"}
+	if len(request.commands) == 0 {
+		// Before a large push, Git tries its credentials on an empty one.
+		_, err := response.Write(nil)
+		return err
+	}
+	result, refusal := s.land(r.Context(), grant, request, body)
+	// Git reads no reply until it has sent everything.
+	_, _ = io.CopyN(io.Discard, body, gitstore.MaxPushBytes)
+	if refusal != nil {
+		requestlog.Note(r.Context(), slog.String("code", string(problem.From(refusal).Code)), slog.String("error", refusal.Error()))
+	}
+	return report(response, request, result, refusal)
+}
+
+func (s Server) land(ctx context.Context, grant access.Grant, request pushRequest, pack io.Reader) (models.WriteResult, error) {
+	for _, c := range request.commands {
+		if c.ref != gitstore.Branch || c.new.IsZero() || len(request.commands) > 1 {
+			return models.WriteResult{}, contract.Refusal(models.Violation{Rule: "branch", Fix: "Push to it alone, with `git push origin HEAD:main`.",
+				Message: "a repository has one branch, main, which cannot be deleted, and no tags"})
+		}
+	}
+	push := repo.Push{Old: request.commands[0].old, New: request.commands[0].new, Pack: pack}
+	for _, option := range request.options {
+		if push.AllowMassDelete = option == allowMassDelete; !push.AllowMassDelete {
+			return models.WriteResult{}, problem.New(problem.InvalidRequest, "%.100q is no push option", option).WithHint("The only one is %s.", allowMassDelete)
+		}
+	}
+	return s.Repos.Push(ctx, grant, push)
+}
+
+// report gives the verdict in the protocol's terms, after a message for the person pushing.
+func report(w io.Writer, request pushRequest, result models.WriteResult, refusal error) error {
+	var status bytes.Buffer
+	lines := pktline.NewEncoder(&status)
+	_ = lines.EncodeString("unpack ok\n")
+	message := fmt.Sprintf("Landed as version %d.\n", result.Version)
+	for _, c := range request.commands {
+		if refusal == nil {
+			_ = lines.Encodef("ok %s\n", c.ref)
+		} else {
+			_ = lines.Encodef("ng %s %s\n", c.ref, problem.From(refusal).Code)
+		}
+	}
+	_ = lines.Flush()
+	if refusal != nil {
+		message = explain(problem.From(refusal))
+	}
+	if !request.has("side-band-64k") {
+		_, err := status.WriteTo(w)
+		return err
+	}
+	bands := sideband.NewMuxer(sideband.Sideband64k, w)
+	if _, err := bands.WriteChannel(sideband.ProgressMessage, []byte(message)); err != nil {
+		return err
+	}
+	if _, err := bands.Write(status.Bytes()); err != nil {
+		return err
+	}
+	return pktline.NewEncoder(w).Flush()
+}
+
+func explain(refusal *problem.Error) string {
+	var text strings.Builder
+	if len(refusal.Facts.Violations) == 0 {
+		fmt.Fprintf(&text, "%s\n  %s\n", refusal.Detail, refusal.Hint)
+	}
+	for _, violation := range refusal.Facts.Violations {
+		if violation.Commit != "" {
+			fmt.Fprintf(&text, "commit %.8s: ", violation.Commit)
+		}
+		fmt.Fprintf(&text, "%s\n  %s\n", violation.Message, violation.Fix)
+	}
+	// Git prints this as it is, and part of it comes from the pack.
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text.String())
+}

@@ -1,0 +1,127 @@
+// Package smarthttp speaks Git's smart HTTP protocol for a repo.Service.
+package smarthttp
+
+import (
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"regexp"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing/format/pktline"
+
+	"bothy.example/bothy/server/internal/access"
+	"bothy.example/bothy/server/internal/httpx/intake"
+	"bothy.example/bothy/server/internal/problem"
+	"bothy.example/bothy/server/internal/repo"
+	"bothy.example/bothy/server/internal/repo/gitstore"
+)
+
+const (
+	uploadPack  = "git-upload-pack"
+	receivePack = "git-receive-pack"
+
+	pushCapabilities = "report-status delete-refs side-band-64k atomic ofs-delta push-options object-format=sha1 agent=bothy"
+	// maxFetchRequest is room for a partial clone that asks for 200,000 files at once.
+	maxFetchRequest = 16 << 20
+)
+
+// protocolHeader is what may reach Git's environment.
+var protocolHeader = regexp.MustCompile(`^[-0-9A-Za-z=:._]{0,200}$`)
+
+// Server answers the three requests of the protocol. Each method returns an error
+// for its caller to send, unless the protocol has its own way to report it.
+type Server struct{ Repos *repo.Service }
+
+// Discover answers GET info/refs.
+func (s Server) Discover(w http.ResponseWriter, r *http.Request, grant access.Grant) error {
+	service := r.URL.Query().Get("service")
+	var preface strings.Builder
+	lines := pktline.NewEncoder(&preface)
+	_ = lines.EncodeString("# service="+service+"\n", pktline.FlushString)
+	switch service {
+	case uploadPack:
+		if strings.Contains(protocol(r), "version=2") {
+			preface.Reset()
+		}
+		return s.Repos.Fetch(r.Context(), grant, protocol(r), nil, &reply{w: w, kind: service + "-advertisement", preface: preface.String()})
+	case receivePack:
+		if err := grant.CheckWrite(); err != nil {
+			return err
+		}
+		view, err := s.Repos.View(r.Context(), grant)
+		if err != nil {
+			return err
+		}
+		defer view.Close()
+		_ = lines.EncodeString(fmt.Sprintf("%s %s\x00%s\n", view.State.Commit, gitstore.Branch, pushCapabilities), pktline.FlushString)
+		_, err = io.WriteString(&reply{w: w, kind: service + "-advertisement"}, preface.String())
+		return err
+	}
+	return problem.New(problem.Forbidden, "only Git's smart protocol is served").WithHint("Use Git 1.6.6 or later.")
+}
+
+// Fetch answers POST git-upload-pack.
+func (s Server) Fetch(w http.ResponseWriter, r *http.Request, grant access.Grant) error {
+	body, err := decoded(r)
+	if err != nil {
+		return err
+	}
+	// Go's server drops what is unread of a request once the reply starts, so it is read first.
+	var request intake.Spool
+	defer request.Close()
+	if size, err := request.Fill(body, maxFetchRequest); err != nil {
+		return err
+	} else if size > maxFetchRequest {
+		return problem.New(problem.TooLarge, "the fetch request is larger than %d MiB", maxFetchRequest>>20).WithHint("Fetch fewer objects at once.")
+	}
+	err = s.Repos.Fetch(r.Context(), grant, protocol(r), request.Reader(), &reply{w: w, kind: uploadPack + "-result"})
+	if refused, ok := errors.AsType[*gitstore.GitError](err); ok {
+		return problem.New(problem.InvalidRequest, "Git could not serve the fetch").WithHint("Fetch again.").WithCause(refused)
+	}
+	return err
+}
+
+func protocol(r *http.Request) string {
+	if value := r.Header.Get("Git-Protocol"); protocolHeader.MatchString(value) {
+		return value
+	}
+	return ""
+}
+
+func decoded(r *http.Request) (io.Reader, error) {
+	if !strings.HasSuffix(r.Header.Get("Content-Encoding"), "gzip") {
+		return r.Body, nil
+	}
+	body, err := gzip.NewReader(r.Body)
+	if err != nil {
+		return nil, malformed(err)
+	}
+	return body, nil
+}
+
+func malformed(cause error) error {
+	return problem.New(problem.InvalidRequest, "the request is not in Git's protocol, or was cut off: %v", cause).WithHint("Try again.")
+}
+
+// reply starts a response with its first write, so that an earlier failure can still be an error.
+type reply struct {
+	w       http.ResponseWriter
+	kind    string
+	preface string
+	started bool
+}
+
+func (r *reply) Write(p []byte) (int, error) {
+	if !r.started {
+		r.started = true
+		r.w.Header().Set("Content-Type", "application/x-"+r.kind)
+		r.w.Header().Set("Cache-Control", "no-store")
+		if _, err := io.WriteString(r.w, r.preface); err != nil {
+			return 0, err
+		}
+	}
+	return r.w.Write(p)
+}

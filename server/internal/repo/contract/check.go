@@ -1,0 +1,199 @@
+package contract
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/dustin/go-humanize"
+
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/pathrule"
+	"bothy.example/bothy/server/internal/repo/gitstore"
+)
+
+// maxViolations bounds a refusal.
+const maxViolations = 1000
+
+// Checker inspects commits against one contract.
+type Checker struct {
+	Contract Contract
+	Objects  *gitstore.Reader
+	Cache    *AttributesCache
+}
+
+// Change is a file that a commit adds, alters or deletes.
+type Change struct {
+	gitstore.Difference
+	// Blob describes the file afterwards.
+	Blob gitstore.BlobInfo
+	// ManagedOnly is set when only the service's own attribute lines changed.
+	ManagedOnly bool
+}
+
+// Report is what one commit does.
+type Report struct {
+	Changes []Change
+	// Trees are the folders that the commit adds or alters.
+	Trees []gitstore.ID
+	// Rechecked counts the files that a change of attributes made it look at again.
+	Rechecked  int
+	Usage      Usage
+	Violations []models.Violation
+	// Partial is set when a violation left part of the tree unseen. That part may be of any size.
+	Partial bool
+}
+
+type inspection struct {
+	Checker
+	Report
+	before, after gitstore.ID
+	attributes    *Attributes
+	// added holds the new names of each folder.
+	added map[string][]string
+	// written holds the files to check, once removed says which of them only moved.
+	written []Change
+	removed map[gitstore.ID]bool
+}
+
+// Check inspects the step from one tree, whose totals are usage, to another. Its
+// cost follows the change, unless that is to the attributes of a whole folder.
+func (c Checker) Check(before, after gitstore.ID, usage Usage) (Report, error) {
+	in := inspection{Checker: c, before: before, after: after, added: map[string][]string{}, removed: map[gitstore.ID]bool{}}
+	in.attributes = AttributesOf(c.Objects, c.Cache, after)
+	in.Usage, in.Trees = usage, []gitstore.ID{after}
+	spent, admitted := 0, false
+	err := c.Objects.Diff(before, after, func(d gitstore.Difference) (err error) {
+		if spent += pathOverhead + len(d.Path); spent > freeInspection && !admitted {
+			admitted, err = in.admitBreadth(usage)
+		}
+		if spent > freeInspection && !admitted || len(in.Violations) > maxViolations || err != nil {
+			in.Partial = true
+			return cmp.Or(err, fs.SkipAll)
+		}
+		if d.IsFolder() {
+			return in.visitFolder(d)
+		}
+		return in.visitFile(d)
+	})
+	for _, change := range in.written {
+		if err == nil {
+			err = in.checkFile(change)
+		}
+	}
+	if err == nil {
+		err = in.checkNewNames()
+	}
+	if err == nil && !in.Partial {
+		err = in.checkChangedAttributes()
+		in.checkTotals(usage)
+	}
+	if errors.Is(err, gitstore.ErrTooLarge) {
+		in.violate("max_inline_bytes", "", "Store large files in LFS, and spread huge folders over several.", "%v", err)
+		in.Partial, err = true, nil
+	}
+	return in.Report, err
+}
+
+func (in *inspection) violate(rule, path, fix, format string, args ...any) {
+	in.Violations = append(in.Violations, models.Violation{Rule: rule, Path: path, Message: fmt.Sprintf(format, args...), Fix: fix})
+}
+
+// CheckPath returns the violation of a path that no repository may hold, if any.
+func CheckPath(path string) []models.Violation {
+	if err := pathrule.Check(path); err != nil {
+		return []models.Violation{{Rule: "path", Path: path, Message: fmt.Sprintf("%.300q %v", path, err), Fix: "Rename it."}}
+	}
+	return nil
+}
+
+// admitName reports whether what is at a path is worth looking into.
+func (in *inspection) admitName(d gitstore.Difference) bool {
+	if d.Before.Exists() {
+		return true
+	}
+	violations := CheckPath(d.Path)
+	in.Violations = append(in.Violations, violations...)
+	in.added[FolderOf(d.Path)] = append(in.added[FolderOf(d.Path)], d.Path)
+	return violations == nil
+}
+
+func (in *inspection) visitFolder(d gitstore.Difference) error {
+	if !d.After.Exists() {
+		return nil
+	}
+	if !in.admitName(d) {
+		in.Partial = true
+		return fs.SkipDir
+	}
+	in.Trees = append(in.Trees, d.After.ID)
+	tree, err := in.Objects.Tree(d.After.ID)
+	if err == nil && tree.Len() == 0 {
+		in.violate("path", d.Path, "Put a file in it, or remove it.", "%q is an empty folder", d.Path)
+	}
+	return err
+}
+
+func (in *inspection) visitFile(d gitstore.Difference) error {
+	if d.After.Mode == gitstore.Submodule || d.Before.Mode == gitstore.Submodule {
+		in.violate("submodule", d.Path, "Add its files themselves, or leave it out.", "%q is a submodule", d.Path)
+		return nil
+	}
+	change := Change{Difference: d}
+	if d.Before.Exists() {
+		blob, err := in.Objects.Stat(d.Before.ID)
+		if err != nil {
+			return err
+		}
+		in.Usage.count(blob, -1)
+	}
+	if d.After.Exists() {
+		var err error
+		if change.Blob, err = in.Objects.Stat(d.After.ID); err != nil {
+			return err
+		}
+		in.Usage.count(change.Blob, 1)
+		if in.admitName(d) {
+			in.written = append(in.written, change)
+		}
+	} else {
+		in.removed[d.Before.ID] = true
+	}
+	in.Changes = append(in.Changes, change)
+	return nil
+}
+
+func (u *Usage) count(blob gitstore.BlobInfo, sign int64) {
+	u.Files += sign
+	u.TreeBytes += sign * blob.Size
+	u.LFSBytes += sign * blob.Pointer.Size
+}
+
+// checkTotals lets a repository that is over a limit shrink.
+func (in *inspection) checkTotals(before Usage) {
+	const fix = "Delete what is not needed, or have an owner raise %s with `bothy contract set`."
+	if in.Usage.Files > max(in.Contract.MaxFiles, before.Files) {
+		in.violate("max_files", "", fmt.Sprintf(fix, "max_files"), "the repository would hold %d files, and its limit is %d", in.Usage.Files, in.Contract.MaxFiles)
+	}
+	if in.Usage.TreeBytes > max(in.Contract.MaxTreeBytes, before.TreeBytes) {
+		in.violate("max_tree_bytes", "", fmt.Sprintf(fix, "max_tree_bytes"), "the repository would hold %s inline, and its limit is %s", size(in.Usage.TreeBytes), size(in.Contract.MaxTreeBytes))
+	}
+	if in.Usage.LFSBytes > max(in.Contract.MaxLFSBytes, before.LFSBytes) && !in.Contract.TextOnly {
+		in.violate("max_lfs_bytes", "", fmt.Sprintf(fix, "max_lfs_bytes"), "the repository would hold %s in LFS, and its limit is %s", size(in.Usage.LFSBytes), size(in.Contract.MaxLFSBytes))
+	}
+}
+
+// CheckDeletes returns the violation of a write that deletes too many files, if any.
+func (c Contract) CheckDeletes(deleted int) []models.Violation {
+	if int64(deleted) <= c.MaxDeletes {
+		return nil
+	}
+	return []models.Violation{{
+		Rule:    "max_deletes",
+		Message: fmt.Sprintf("this deletes %d files, and the limit for one write is %d", deleted, c.MaxDeletes),
+		Fix:     "If you mean it, add --allow-mass-delete (`allow_mass_delete` in the API, `git push -o allow-mass-delete`).",
+	}}
+}
+
+func size(bytes int64) string { return humanize.Comma(bytes) + " bytes" }

@@ -1,0 +1,176 @@
+// Package gitstore reads and writes the objects of a bare Git repository, in
+// process and in packs only. It knows nothing of heads, versions or users.
+//
+// Several processes may share a repository, over NFS too: every pack has a name
+// of its own, appears whole, and stays on disk for a while after it is retired.
+package gitstore
+
+import (
+	"crypto/rand"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"bothy.example/bothy/internal/crashpoint"
+	"bothy.example/bothy/internal/fsync"
+	"bothy.example/bothy/internal/sizedcache"
+)
+
+// Branch is the one ref of a repository.
+const Branch = "refs/heads/main"
+
+const repositoryConfig = `[core]
+	repositoryformatversion = 0
+	bare = true
+[gc]
+	auto = 0
+[uploadpack]
+	allowFilter = true
+	allowAnySHA1InWant = true
+`
+
+// Cache holds decoded objects for any number of stores.
+type Cache = sizedcache.Cache[cacheKey, object]
+
+// cacheKey has an owner so that one repository's objects cannot be had through another.
+type cacheKey struct {
+	owner  string
+	id     ID
+	offset int64
+}
+
+// NewCache returns a cache of about so many bytes.
+func NewCache(bytes int) *Cache { return sizedcache.New[cacheKey, object](bytes) }
+
+// Store is one repository. It is safe for concurrent use and holds no file open.
+type Store struct {
+	// CrashAt is for tests.
+	CrashAt *crashpoint.Trap
+
+	dir   string
+	cache *Cache
+
+	mu sync.Mutex
+	// packs is replaced, never changed, and has the newest last.
+	packs []*pack
+}
+
+// Open touches nothing: packs are listed when an object is first missed.
+func Open(dir string, cache *Cache) *Store { return &Store{dir: dir, cache: cache} }
+
+// Dir is the repository's folder.
+func (s *Store) Dir() string { return s.dir }
+
+func (s *Store) packDir() string { return filepath.Join(s.dir, "objects", "pack") }
+
+// Init makes the folder an empty bare repository, durably. If it is one already, Init puts
+// back only the empty folders, which some ways of copying leave out.
+func (s *Store) Init() error {
+	for _, dir := range []string{s.packDir(), filepath.Join(s.dir, "refs", "heads"), s.tempDir(), s.retiredDir()} {
+		if err := os.MkdirAll(dir, 0o750); err != nil {
+			return err
+		}
+	}
+	if _, err := os.Stat(filepath.Join(s.dir, "HEAD")); err == nil {
+		return nil
+	}
+	if err := errors.Join(fsync.Path(filepath.Join(s.dir, "objects")), fsync.Path(filepath.Dir(s.dir)), s.WriteFile("config", strings.NewReader(repositoryConfig))); err != nil {
+		return err
+	}
+	// HEAD comes last, since it marks the rest as done.
+	return s.WriteFile("HEAD", strings.NewReader("ref: "+Branch+"\n"))
+}
+
+// MoveBranch points the branch at a commit, for one caller at a time. It is not synced:
+// the journal is, and whoever opens that next moves the branch again.
+func (s *Store) MoveBranch(commit ID) error {
+	next, branch := filepath.Join(s.dir, "next-branch"), filepath.Join(s.dir, filepath.FromSlash(Branch))
+	file, err := os.OpenFile(next, os.O_WRONLY|os.O_CREATE, 0o640)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(commit.String() + "\n")
+	// Two files that take turns spare each batch a new inode, which would be a fifth of its time.
+	if err = errors.Join(err, file.Close()); err != nil || exchange(next, branch) == nil {
+		return err
+	}
+	return os.Rename(next, branch)
+}
+
+// ReadBranch returns the commit that the branch points at.
+func (s *Store) ReadBranch() (ID, error) {
+	content, err := os.ReadFile(filepath.Join(s.dir, filepath.FromSlash(Branch)))
+	if err != nil {
+		return ID{}, err
+	}
+	return ParseID(strings.TrimSpace(string(content)))
+}
+
+// PackCount is how many packs the store last knew of.
+func (s *Store) PackCount() int { return len(s.knownPacks()) }
+
+// Has reports whether an object is in the packs that the store last knew of.
+func (s *Store) Has(id ID) bool {
+	holder, _ := findIn(s.knownPacks(), id)
+	return holder != nil
+}
+
+func (s *Store) knownPacks() []*pack {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.packs
+}
+
+func (s *Store) addPack(added *pack) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !slices.ContainsFunc(s.packs, func(known *pack) bool { return known.path == added.path }) {
+		s.packs = append(slices.Clip(s.packs), added)
+	}
+}
+
+// listPacks learns what other processes have published and retired.
+func (s *Store) listPacks() ([]*pack, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	files, err := os.ReadDir(s.packDir())
+	if err != nil {
+		return nil, err
+	}
+	listed := map[string]bool{}
+	for _, file := range files {
+		if name, ok := strings.CutSuffix(file.Name(), ".idx"); ok {
+			listed[filepath.Join(s.packDir(), name)] = true
+		}
+	}
+	var packs []*pack
+	for _, known := range s.packs {
+		if listed[known.path] {
+			packs = append(packs, known)
+			delete(listed, known.path)
+		}
+	}
+	for path := range listed {
+		found, err := loadPack(path)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		packs = append(packs, found)
+	}
+	s.packs = packs
+	return packs, nil
+}
+
+// newPackPath is random, not a content hash as in Git: a resent write must not
+// publish again a name that a collector has listed.
+func (s *Store) newPackPath() string {
+	var name ID
+	rand.Read(name[:])
+	return filepath.Join(s.packDir(), "pack-"+name.String())
+}

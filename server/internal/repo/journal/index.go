@@ -1,0 +1,130 @@
+package journal
+
+import (
+	"hash/maphash"
+	"slices"
+	"strings"
+	"sync"
+
+	"bothy.example/bothy/server/internal/access"
+	"bothy.example/bothy/server/internal/repo/contract"
+	"bothy.example/bothy/server/internal/repo/gitstore"
+)
+
+// index answers most questions without reading the file. Its slices only grow,
+// so a copy of one stays valid without the lock.
+type index struct {
+	mu       sync.RWMutex
+	head     Head
+	contract contract.Contract
+	versions []slot
+	// touched lists, for each path and each folder above it, the versions that changed it.
+	touched  map[string][]uint32
+	actors   []access.Actor
+	actorIDs map[access.Actor]uint32
+	// operations holds a hash of each swap's id, by sequence.
+	operations []uint64
+	seed       maphash.Seed
+	replaced   []Replaced
+	// grown is closed, and replaced, by each record.
+	grown chan struct{}
+}
+
+// slot has no pointers, so that a long history costs the garbage collector nothing.
+type slot struct {
+	offset    int64
+	length    uint32
+	actor     uint32
+	unixMicro int64
+	tree      gitstore.ID
+	rollback  bool
+}
+
+func newIndex() index {
+	return index{
+		touched:  map[string][]uint32{},
+		actorIDs: map[access.Actor]uint32{},
+		seed:     maphash.MakeSeed(),
+		grown:    make(chan struct{}),
+	}
+}
+
+// add indexes a record that starts at offset, and returns where it ends.
+func (x *index) add(record *Record, offset int64) int64 {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	for i, entry := range record.Entries {
+		version := uint32(len(x.versions))
+		x.versions = append(x.versions, slot{offset, uint32(record.lengths[i]), x.intern(entry.Actor), entry.Time.UnixMicro(), entry.Tree, entry.Rollback != nil})
+		offset += int64(record.lengths[i])
+		for _, change := range entry.Changes {
+			x.touch(change.Path, version)
+			x.touch(change.From, version)
+		}
+	}
+	if x.head = record.Swap.Head; record.Swap.Contract != nil {
+		x.contract = *record.Swap.Contract
+	}
+	x.operations = append(x.operations, maphash.String(x.seed, x.head.Operation))
+	if !record.Swap.Replaced.Commit.IsZero() {
+		x.replaced = append(x.replaced, record.Swap.Replaced)
+	}
+	close(x.grown)
+	x.grown = make(chan struct{})
+	return offset + int64(record.lengths[len(record.Entries)])
+}
+
+func (x *index) intern(actor access.Actor) uint32 {
+	id, ok := x.actorIDs[actor]
+	if !ok {
+		id = uint32(len(x.actors))
+		x.actors, x.actorIDs[actor] = append(x.actors, actor), id
+	}
+	return id
+}
+
+func (x *index) touch(path string, version uint32) {
+	for ; path != ""; path = path[:max(strings.LastIndexByte(path, '/'), 0)] {
+		versions := x.touched[path]
+		if len(versions) > 0 && versions[len(versions)-1] == version {
+			return
+		}
+		x.touched[path] = append(versions, version)
+	}
+}
+
+func (x *index) last() Head {
+	x.mu.RLock()
+	defer x.mu.RUnlock()
+	return x.head
+}
+
+func (x *index) holds(head Head) bool {
+	x.mu.RLock()
+	defer x.mu.RUnlock()
+	return head.Sequence > 0 && head.Sequence <= int64(len(x.operations)) &&
+		x.operations[head.Sequence-1] == maphash.String(x.seed, head.Operation)
+}
+
+func (x *index) versionsTouching(path string) []uint32 {
+	x.mu.RLock()
+	defer x.mu.RUnlock()
+	return x.touched[path]
+}
+
+// Holds reports whether the swap that made a head is in the journal as last read.
+func (j *Journal) Holds(head Head) bool { return j.index.holds(head) }
+
+// Grown returns a channel that is closed when this process next sees a record.
+func (j *Journal) Grown() <-chan struct{} {
+	j.index.mu.RLock()
+	defer j.index.mu.RUnlock()
+	return j.index.grown
+}
+
+// Replaced lists the heads that compactions left behind, oldest first.
+func (j *Journal) Replaced() []Replaced {
+	j.index.mu.RLock()
+	defer j.index.mu.RUnlock()
+	return slices.Clip(j.index.replaced)
+}

@@ -1,0 +1,136 @@
+package journal
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"bothy.example/bothy/server/internal/access"
+	"bothy.example/bothy/server/internal/repo/gitstore"
+)
+
+func ignoreMoves(Head) error { return nil }
+
+// record makes the swap of a sequence, with one version.
+func record(t testing.TB, sequence int64, changes ...Change) *Record {
+	swap := Swap{Head: Head{Format: Format, Sequence: sequence, Operation: fmt.Sprint("op", sequence), Version: sequence - 1}}
+	if sequence > 1 {
+		swap.Previous = fmt.Sprint("op", sequence-1)
+	}
+	made, err := NewRecord([]Entry{{Version: sequence - 1, Actor: access.Actor{User: "ann"}, Time: time.Unix(sequence, 0).UTC(), Message: "two\nlines", Changes: changes}}, swap)
+	require.NoError(t, err)
+	return made
+}
+
+func fileWith(t testing.TB, content []byte) string {
+	path := filepath.Join(t.TempDir(), "journal")
+	require.NoError(t, os.WriteFile(path, content, 0o600))
+	return path
+}
+
+func TestTwoProcessesShareAJournal(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "journal")
+	var branch int64
+	first, second := Open(path, ignoreMoves), Open(path, func(head Head) error { branch = head.Version; return nil })
+	require.NoError(t, first.Append(t.Context(), record(t, 1)))
+	require.NoError(t, second.Append(t.Context(), record(t, 2)))
+	require.NoError(t, first.Append(t.Context(), record(t, 2)), "whoever comes second finds it done")
+	require.NoError(t, first.Append(t.Context(), record(t, 3)))
+
+	head, err := second.Refresh(t.Context())
+	require.NoError(t, err)
+	require.EqualValues(t, 3, head.Sequence)
+	require.EqualValues(t, 2, branch, "a reader finishes what a writer may have left")
+
+	forked := record(t, 3)
+	forked.Swap.Operation = "another"
+	require.ErrorIs(t, second.Append(t.Context(), forked), ErrAtOdds)
+	require.ErrorIs(t, second.Append(t.Context(), record(t, 5)), ErrAtOdds)
+}
+
+func TestARecordCutAnywhereDoesNotCount(t *testing.T) {
+	whole, last := record(t, 1).Bytes(), record(t, 2).Bytes()
+	for cut := 0; cut < len(last); cut += 7 {
+		path := fileWith(t, append(bytes.Clone(whole), last[:cut]...))
+		journal := Open(path, ignoreMoves)
+		head, err := journal.Refresh(t.Context())
+		require.NoError(t, err)
+		require.EqualValues(t, 1, head.Sequence)
+
+		require.NoError(t, journal.Append(t.Context(), record(t, 2)))
+		stored, err := os.ReadFile(path)
+		require.NoError(t, err)
+		require.Equal(t, append(bytes.Clone(whole), last...), stored)
+	}
+}
+
+func TestDamageBeforeTheEndIsNeverCutOff(t *testing.T) {
+	content := bytes.Replace(append(record(t, 1).Bytes(), record(t, 2).Bytes()...), []byte("ann"), []byte("eve"), 1)
+	path := fileWith(t, content)
+
+	_, err := Open(path, ignoreMoves).Refresh(t.Context())
+
+	require.ErrorContains(t, err, "damaged")
+	stored, err := os.ReadFile(path)
+	require.NoError(t, err)
+	require.Equal(t, content, stored)
+}
+
+func TestANewerFormatIsRefused(t *testing.T) {
+	newer, err := NewRecord(nil, Swap{Head: Head{Format: Format + 1, Sequence: 1}})
+	require.NoError(t, err)
+	_, err = Open(fileWith(t, newer.Bytes()), ignoreMoves).Refresh(t.Context())
+	require.ErrorContains(t, err, "upgrade")
+}
+
+func TestATimelineFollowsPaths(t *testing.T) {
+	journal := Open(fileWith(t, nil), ignoreMoves)
+	for i, change := range []Change{{Op: Add, Path: "d/a"}, {Op: Add, Path: "other"}, {Op: Move, Path: "e/b", From: "d/a"}, {Op: Add, Path: "d/a"}} {
+		require.NoError(t, journal.Append(t.Context(), record(t, int64(i+1), change)))
+	}
+	timeline := journal.Timeline(2)
+	defer timeline.Close()
+	require.Equal(t, []int64{2, 0, -1, -1}, []int64{timeline.LastChange("d", 9), timeline.LastChange("d/a", 1), timeline.LastChange("e", 1), timeline.LastChange("oth", 2)})
+	require.EqualValues(t, 2, timeline.FirstAfter(time.Unix(2, 0)))
+
+	timeline.Extend(Entry{Version: 3, Changes: []Change{{Op: Delete, Path: "e/b"}}})
+	fate, err := NewTracker(timeline).Follow("d/a", 0)
+	require.NoError(t, err)
+	require.Equal(t, Fate{Path: "e/b", DeletedIn: 3}, fate)
+}
+
+func TestMovesAreToldFromDeletions(t *testing.T) {
+	same, other := gitstore.Entry{Mode: gitstore.Regular, ID: gitstore.ID{1}}, gitstore.Entry{Mode: gitstore.Regular, ID: gitstore.ID{2}}
+	empty := gitstore.Entry{Mode: gitstore.Regular, ID: gitstore.EmptyBlob()}
+	changes := Describe([]gitstore.Difference{
+		{Path: "a/x", Before: same}, {Path: "a/y", Before: same}, {Path: "b/copy", After: same}, {Path: "b/y", After: same}, {Path: "b/z", After: same},
+		{Path: "edited", After: other}, {Path: "empty1", Before: empty}, {Path: "empty2", After: empty}, {Path: "original", Before: same},
+	}, map[string]string{"edited": "original"})
+
+	require.Equal(t, []Change{
+		{Move, "b/copy", "a/x"}, {Move, "b/y", "a/y"}, {Add, "b/z", ""}, {Move, "edited", "original"}, {Delete, "empty1", ""}, {Add, "empty2", ""},
+	}, changes)
+}
+
+func FuzzJournal(f *testing.F) {
+	f.Add(append(record(f, 1, Change{Op: Add, Path: "a/b"}).Bytes(), record(f, 2).Bytes()...))
+	f.Add([]byte("00000000 \n"))
+	f.Fuzz(func(t *testing.T, content []byte) {
+		path := fileWith(t, content)
+		head, err := Open(path, ignoreMoves).Refresh(t.Context())
+		if err != nil {
+			return
+		}
+		kept, err := os.ReadFile(path)
+		require.NoError(t, err)
+		require.True(t, bytes.HasPrefix(content, kept))
+		again, err := Open(path, ignoreMoves).Refresh(t.Context())
+		require.NoError(t, err)
+		require.Equal(t, head, again)
+	})
+}

@@ -1,0 +1,173 @@
+package journal
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"sort"
+	"time"
+
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/pathrule"
+	"bothy.example/bothy/server/internal/access"
+	"bothy.example/bothy/server/internal/repo/gitstore"
+)
+
+// Timeline is history up to one version, for one goroutine. A batch extends its
+// own with the entries that it has yet to swap. Versions passed to it must exist.
+type Timeline struct {
+	journal  *Journal
+	versions []slot
+	actors   []access.Actor
+	pending  []Entry
+	file     *os.File
+}
+
+// Timeline returns history up to a version that the journal holds, or none for -1.
+// It must be closed.
+func (j *Journal) Timeline(last int64) *Timeline {
+	j.index.mu.RLock()
+	defer j.index.mu.RUnlock()
+	return &Timeline{journal: j, versions: j.index.versions[:last+1], actors: j.index.actors}
+}
+
+// Close releases the file.
+func (t *Timeline) Close() {
+	if t.file != nil {
+		_ = t.file.Close()
+		t.file = nil
+	}
+}
+
+// Last is the newest version.
+func (t *Timeline) Last() int64 { return int64(len(t.versions)+len(t.pending)) - 1 }
+
+// Extend adds entries that are not in the journal yet.
+func (t *Timeline) Extend(entries ...Entry) { t.pending = append(t.pending, entries...) }
+
+// Pending returns what Extend has added.
+func (t *Timeline) Pending() []Entry { return t.pending }
+
+func (t *Timeline) pendingEntry(version int64) *Entry {
+	if i := int(version) - len(t.versions); i >= 0 {
+		return &t.pending[i]
+	}
+	return nil
+}
+
+// Tree returns a version's tree, which compaction never changes. Before version 0 it is zero.
+func (t *Timeline) Tree(version int64) gitstore.ID {
+	if version < 0 {
+		return gitstore.ID{}
+	}
+	if entry := t.pendingEntry(version); entry != nil {
+		return entry.Tree
+	}
+	return t.versions[version].tree
+}
+
+// Time returns when a version was accepted.
+func (t *Timeline) Time(version int64) time.Time {
+	if entry := t.pendingEntry(version); entry != nil {
+		return entry.Time
+	}
+	return time.UnixMicro(t.versions[version].unixMicro).UTC()
+}
+
+// Actor returns who made a version.
+func (t *Timeline) Actor(version int64) access.Actor {
+	if entry := t.pendingEntry(version); entry != nil {
+		return entry.Actor
+	}
+	return t.actors[t.versions[version].actor]
+}
+
+// IsRollback reports whether a version's entry has a Rollback.
+func (t *Timeline) IsRollback(version int64) bool {
+	if entry := t.pendingEntry(version); entry != nil {
+		return entry.Rollback != nil
+	}
+	return t.versions[version].rollback
+}
+
+// Author returns who made a version, and when.
+func (t *Timeline) Author(version int64) models.Author {
+	actor := t.Actor(version)
+	return models.Author{Version: version, User: actor.User, Agent: actor.Agent, Run: actor.Run, Time: t.Time(version)}
+}
+
+// FirstAfter returns the first version accepted after a time, or Last()+1.
+func (t *Timeline) FirstAfter(moment time.Time) int64 {
+	return int64(sort.Search(int(t.Last()+1), func(version int) bool { return t.Time(int64(version)).After(moment) }))
+}
+
+// Entry reads a version.
+func (t *Timeline) Entry(version int64) (Entry, error) {
+	if entry := t.pendingEntry(version); entry != nil {
+		return *entry, nil
+	}
+	if t.file == nil {
+		var err error
+		if t.file, err = os.Open(t.journal.path); err != nil {
+			return Entry{}, err
+		}
+	}
+	text := make([]byte, t.versions[version].length)
+	_, readErr := t.file.ReadAt(text, t.versions[version].offset)
+	content, err := decodeLine(text)
+	if err != nil || content.Entry == nil {
+		return Entry{}, errors.Join(fmt.Errorf("version %d in %s is damaged", version, t.journal.path), readErr, err)
+	}
+	return *content.Entry, nil
+}
+
+// LastChange returns the newest version, up to the given one, that changed a file
+// or anything in a folder. It returns -1 if none did.
+func (t *Timeline) LastChange(path string, upTo int64) int64 {
+	if path == "" {
+		return upTo
+	}
+	for _, entry := range slices.Backward(t.pending) {
+		if entry.Version <= upTo && slices.ContainsFunc(entry.Changes, func(c Change) bool { return c.Touches(path) }) {
+			return entry.Version
+		}
+	}
+	versions := t.journal.index.versionsTouching(path)
+	after, _ := slices.BinarySearch(versions, uint32(min(upTo+1, int64(len(t.versions)))))
+	if after == 0 {
+		return -1
+	}
+	return int64(versions[after-1])
+}
+
+// ChangedBy returns who last changed a path up to a version, or nil.
+func (t *Timeline) ChangedBy(path string, upTo int64) *models.Author {
+	if version := t.LastChange(path, upTo); version >= 0 {
+		return new(t.Author(version))
+	}
+	return nil
+}
+
+// Touches reports whether the change is to the file, or in the folder, at a path.
+func (c Change) Touches(path string) bool {
+	return pathrule.Within(c.Path, path) || c.From != "" && pathrule.Within(c.From, path)
+}
+
+// ChangedPaths returns the paths touched after one version and up to another,
+// sorted. It stops early once it has limit of them, and so may return more.
+func (t *Timeline) ChangedPaths(after, upTo int64, limit int) ([]string, error) {
+	paths := map[string]bool{}
+	for version := upTo; version > after && len(paths) < limit; version-- {
+		entry, err := t.Entry(version)
+		if err != nil {
+			return nil, err
+		}
+		for _, change := range entry.Changes {
+			paths[change.Path], paths[change.From] = true, true
+		}
+		delete(paths, "")
+	}
+	return slices.Sorted(maps.Keys(paths)), nil
+}

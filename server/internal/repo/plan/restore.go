@@ -1,0 +1,79 @@
+package plan
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/pathrule"
+	"bothy.example/bothy/server/internal/problem"
+	"bothy.example/bothy/server/internal/repo/contract"
+	"bothy.example/bothy/server/internal/repo/gitstore"
+)
+
+// Restore plans making files or folders, or with no paths everything, what they were in a version.
+func Restore(site Site, request models.RestoreRequest) (Plan, error) {
+	if err := site.Head.CheckRetained(request.Version); err != nil {
+		return Plan{}, err
+	}
+	w := newWorkspace(site)
+	differences, err := w.differencesTo(request.Version, request.Paths)
+	if err != nil {
+		return Plan{}, err
+	}
+	// Removals come first, since a file may take the place of a folder.
+	for _, d := range differences {
+		if request.Base != nil && w.History.LastChange(d.Path, w.Head.Version) > *request.Base {
+			err = w.conflict(d.Path, "read_changed", fmt.Sprintf("has changed since version %d, which the preview showed", *request.Base), file{Entry: d.After})
+		} else if !d.After.Exists() {
+			err = w.remove(d.Path)
+		}
+		if err != nil {
+			return Plan{}, err
+		}
+	}
+	for _, d := range differences {
+		if d.After.Exists() {
+			if _, err := w.set(d.Path, file{Entry: d.After}); err != nil {
+				return Plan{}, err
+			}
+		}
+	}
+	if err := w.refusal("Look at those paths, then restore again."); err != nil {
+		return Plan{}, err
+	}
+	return w.finish()
+}
+
+func (w *workspace) differencesTo(version int64, paths []string) (differences []gitstore.Difference, err error) {
+	chosen, above := map[string]bool{"": len(paths) == 0}, map[string]bool{}
+	for _, path := range paths {
+		path = pathrule.Clean(path)
+		then, thenErr := w.at(version, path)
+		now, nowErr := w.get(path)
+		if err := errors.Join(thenErr, nowErr); err != nil {
+			return nil, err
+		}
+		if !then.Exists() && !now.Exists() {
+			return nil, problem.New(problem.NotFound, "there is no %q, in version %d or now", path, version).
+				WithHint("Ask for the history of that path to find a version that has it.")
+		}
+		for chosen[path] = true; path != ""; above[path] = true {
+			path = contract.FolderOf(path)
+		}
+	}
+	err = w.Draft.Diff(w.Head.Tree, w.History.Tree(version), func(d gitstore.Difference) error {
+		wanted := chosen[d.Path] || chosen[contract.FolderOf(d.Path)]
+		switch {
+		case wanted && d.IsFolder():
+			chosen[d.Path] = true
+		case wanted:
+			differences = append(differences, d)
+		case !above[d.Path]:
+			return fs.SkipDir
+		}
+		return nil
+	})
+	return differences, err
+}

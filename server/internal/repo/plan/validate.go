@@ -1,0 +1,116 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/lfs"
+	"bothy.example/bothy/server/internal/problem"
+	"bothy.example/bothy/server/internal/repo/contract"
+)
+
+// maxFolders bounds memory, since one deep path opens dozens.
+const maxFolders = 200_000
+
+// Validate checks what does not depend on the head, and what the spec cannot say.
+func Validate(submission models.Submission) error {
+	if submission.Base == nil && (len(submission.Reads) > 0 || submission.BaseTree != "") {
+		return problem.New(problem.InvalidRequest, `"reads" and "base_tree" need a "base"`).WithHint(`Set "base" to the version that was read.`)
+	}
+	var violations []models.Violation
+	for i, change := range submission.Changes {
+		if cause := malformed(change); cause != "" {
+			return problem.New(problem.InvalidRequest, "changes[%d] (%s %.300q): %s", i, change.Op, change.Path, cause).
+				WithHint("See Change in /openapi.yaml.")
+		}
+		violations = append(violations, contract.CheckPath(change.Path)...)
+		if change.Op == models.ChangeOpMove {
+			violations = append(violations, contract.CheckPath(change.To)...)
+		}
+	}
+	if err := contract.Refusal(violations...); err != nil {
+		return err
+	}
+	return checkFolders(submission.Changes)
+}
+
+func checkFolders(changes []models.Change) error {
+	folders := map[string]bool{}
+	for _, change := range changes {
+		for folder := contract.FolderOf(cmp.Or(change.To, change.Path)); folder != "" && !folders[folder]; folder = contract.FolderOf(folder) {
+			folders[folder] = true
+		}
+		if len(folders) > maxFolders {
+			return problem.New(problem.TooLarge, "the changes lie in more than %d folders", maxFolders).WithHint(submitInParts)
+		}
+	}
+	return nil
+}
+
+func malformed(change models.Change) string {
+	var oneOf, also []string
+	switch change.Op {
+	case models.ChangeOpPut:
+		oneOf, also = []string{"text", "base64", "lfs"}, []string{"mode"}
+	case models.ChangeOpAppend:
+		oneOf = []string{"text", "base64"}
+	case models.ChangeOpEdit:
+		oneOf, also = []string{"old"}, []string{"new"}
+	case models.ChangeOpMove:
+		oneOf = []string{"to"}
+	}
+	chosen := 0
+	for _, field := range fieldsOf(change) {
+		if slices.Contains(oneOf, field) {
+			chosen++
+		} else if !slices.Contains(also, field) {
+			return fmt.Sprintf("%q does not go with this op", field)
+		}
+	}
+	switch {
+	case len(oneOf) == 1 && chosen == 0:
+		return fmt.Sprintf("it needs a %q that is not empty", oneOf[0])
+	case len(oneOf) > 1 && chosen != 1:
+		return `it needs exactly one of "` + strings.Join(oneOf, `", "`) + `"`
+	case change.Op == models.ChangeOpEdit && change.New == nil:
+		return `it needs "new", which may be empty`
+	case change.LFS != nil && !lfs.ValidOID(change.LFS.OID):
+		return `"lfs.oid" must be a SHA-256 in lower-case hex`
+	case change.Op == models.ChangeOpMove && strings.HasPrefix(change.To, change.Path+"/"):
+		return "it cannot move into itself"
+	}
+	return ""
+}
+
+func fieldsOf(change models.Change) []string {
+	var fields []string
+	add := func(name string, given bool) {
+		if given {
+			fields = append(fields, name)
+		}
+	}
+	add("text", change.Text != nil)
+	add("base64", change.Base64 != nil)
+	add("lfs", change.LFS != nil)
+	add("mode", change.Mode != "")
+	add("old", change.Old != "")
+	add("new", change.New != nil)
+	add("to", change.To != "")
+	return fields
+}
+
+// Content returns the bytes that a put or an append would store.
+func Content(change models.Change) []byte {
+	switch {
+	case change.Text != nil:
+		return []byte(*change.Text)
+	case change.Base64 != nil:
+		return slices.Clip(*change.Base64)
+	case change.LFS != nil && change.LFS.Size > 0:
+		return lfs.Pointer{OID: change.LFS.OID, Size: change.LFS.Size}.Bytes()
+	}
+	return nil
+}

@@ -1,0 +1,234 @@
+// Package plan works out the tree that a write asks for: it applies a submit's
+// changes to the head, merging where others got there first, and takes back
+// earlier versions. Whether that tree is accepted is decided elsewhere.
+package plan
+
+import (
+	"bytes"
+	"errors"
+	"maps"
+	"slices"
+
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/lfs"
+	"bothy.example/bothy/internal/merge"
+	"bothy.example/bothy/server/internal/problem"
+	"bothy.example/bothy/server/internal/repo/contract"
+	"bothy.example/bothy/server/internal/repo/gitstore"
+	"bothy.example/bothy/server/internal/repo/journal"
+)
+
+const (
+	// maxWorkBytes bounds the text that one write may search and merge while others wait.
+	maxWorkBytes = 1 << 30
+	// maxHeldBytes bounds the stored files that it changes in memory, which a small request can name.
+	maxHeldBytes   = 256 << 20
+	freeMergeBytes = 16 << 10
+	tooLarge       = "too_large"
+	submitInParts  = "Split it into several submits."
+)
+
+// Site is the head that a write is planned against.
+type Site struct {
+	Head       journal.Head
+	Contract   contract.Contract
+	History    *journal.Timeline
+	Draft      *gitstore.Draft
+	Attributes *contract.AttributesCache
+	// StoreLFS puts content in the repository's LFS store.
+	StoreLFS func(content []byte) (lfs.Pointer, error)
+}
+
+// Plan is a tree whose new objects are in the site's draft.
+type Plan struct {
+	Tree gitstore.ID
+	// Moved maps new paths to old ones.
+	Moved   map[string]string
+	Merged  []string
+	Skipped []models.PathConflict
+}
+
+type file = gitstore.File
+
+// workspace is the head's tree under edit. It shows the top attributes file without
+// the service's own lines, which therefore never conflict.
+type workspace struct {
+	Site
+	editor  *gitstore.Editor
+	tracker *journal.Tracker
+	touched map[string]bool
+	moved   map[string]string
+	merged  map[string]bool
+	// work and held count against their limits.
+	work, held int
+
+	conflicts []models.PathConflict
+}
+
+func newWorkspace(site Site) *workspace {
+	w := &workspace{Site: site, tracker: journal.NewTracker(site.History), merged: map[string]bool{}}
+	w.reset()
+	return w
+}
+
+// reset goes back to the head.
+func (w *workspace) reset() {
+	w.editor, w.touched, w.moved = w.Draft.Edit(w.Head.Tree), map[string]bool{}, map[string]string{}
+}
+
+func (w *workspace) finish() (Plan, error) {
+	if err := w.reconcileLFS(); err != nil {
+		return Plan{}, err
+	}
+	return Plan{Tree: w.editor.Write(), Moved: w.moved, Merged: slices.Sorted(maps.Keys(w.merged))}, nil
+}
+
+// get returns what is at a path now.
+func (w *workspace) get(path string) (file, error) {
+	found, err := w.editor.Get(path)
+	if err != nil {
+		return file{}, err
+	}
+	return w.withoutManaged(path, found)
+}
+
+// at returns what was at a path in a retained version.
+func (w *workspace) at(version int64, path string) (file, error) {
+	if w.History.LastChange(path, w.Head.Version) <= version {
+		// The head's folders are in memory, and an old version's may not be.
+		version = w.Head.Version
+	}
+	entry, err := w.Draft.Lookup(w.History.Tree(version), path)
+	if err != nil {
+		return file{}, err
+	}
+	return w.withoutManaged(path, file{Entry: entry})
+}
+
+func (w *workspace) withoutManaged(path string, found file) (file, error) {
+	if path != contract.AttributesFile || !found.IsFile() {
+		return found, nil
+	}
+	content, err := w.content(found)
+	_, users := contract.SplitManaged(content)
+	return gitstore.NewFile(found.Mode, users), err
+}
+
+// set records a conflict, and reports false, if a file or folder is in the way.
+func (w *workspace) set(path string, to file) (bool, error) {
+	err := w.editor.Set(path, to)
+	if blocked, ok := errors.AsType[*gitstore.BlockedError](err); ok {
+		message := "is a folder, so it cannot be a file"
+		if blocked.Path != path {
+			message = "cannot be written, because " + quote(blocked.Path) + " is a file"
+		}
+		return false, w.conflictWith(path, blocked.Path, "file_folder", message, to)
+	}
+	w.touched[path] = true
+	return err == nil, err
+}
+
+func (w *workspace) remove(path string) error {
+	w.touched[path] = true
+	return w.editor.Remove(path)
+}
+
+func (w *workspace) recordMove(from, to string) {
+	if origin, ok := w.moved[from]; ok {
+		delete(w.moved, from)
+		from = origin
+	}
+	w.moved[to] = from
+}
+
+func (w *workspace) content(of file) ([]byte, error) {
+	if of.ID.IsZero() {
+		return of.Content, nil
+	}
+	return w.Draft.Blob(of.ID)
+}
+
+func (w *workspace) stat(of file) (gitstore.BlobInfo, error) {
+	if of.ID.IsZero() {
+		pointer, _ := lfs.Parse(of.Content)
+		return gitstore.BlobInfo{Size: int64(len(of.Content)), Pointer: pointer}, nil
+	}
+	return w.Draft.Stat(of.ID)
+}
+
+// sameContent takes a pointer and the content that it names for the same.
+func (w *workspace) sameContent(a, b file) (bool, error) {
+	if !a.IsFile() || !b.IsFile() {
+		return a.IsFile() == b.IsFile(), nil
+	}
+	if !a.ID.IsZero() && a.ID == b.ID {
+		return true, nil
+	}
+	aInfo, aErr := w.stat(a)
+	bInfo, bErr := w.stat(b)
+	if aErr != nil || bErr != nil || aInfo.RealSize() != bInfo.RealSize() {
+		return false, errors.Join(aErr, bErr)
+	}
+	first, firstErr := w.content(a)
+	second, secondErr := w.content(b)
+	return bytes.Equal(first, second) || names(first, second) || names(second, first), errors.Join(firstErr, secondErr)
+}
+
+func names(pointer, content []byte) bool {
+	parsed, ok := lfs.Parse(pointer)
+	return ok && parsed.Size == int64(len(content)) && parsed == lfs.PointerTo(content)
+}
+
+func (w *workspace) spend(bytes int) error {
+	if w.work += bytes; w.work > maxWorkBytes {
+		return problem.New(problem.TooLarge, "the edits and merges of this write cover more than %d MiB of text", maxWorkBytes>>20).WithHint(submitInParts)
+	}
+	return nil
+}
+
+func (w *workspace) hold(bytes int64) error {
+	if w.held += int(bytes); w.held > maxHeldBytes {
+		return problem.New(problem.TooLarge, "the files that this write appends to or edits hold more than %d MiB", maxHeldBytes>>20).WithHint(submitInParts)
+	}
+	return nil
+}
+
+// threeWay combines what mine and theirs, which both exist, did to base. The reason is
+// empty unless that is a conflict.
+func (w *workspace) threeWay(path string, base, theirs, mine file, options merge.Options) (result file, reason string, err error) {
+	mode := theirs.Mode
+	if mine.Mode != base.Mode {
+		if mode = mine.Mode; theirs.Mode != base.Mode && theirs.Mode != mode {
+			return file{}, merge.BothEdited, nil
+		}
+	}
+	// Only one side changed the content, or both changed it alike.
+	for _, trivial := range [][3]file{{theirs, mine, theirs}, {theirs, base, mine}, {mine, base, theirs}} {
+		if same, err := w.sameContent(trivial[0], trivial[1]); same || err != nil {
+			result = trivial[2]
+			result.Mode = mode
+			return result, "", err
+		}
+	}
+	if theirs.Mode == gitstore.Symlink || mine.Mode == gitstore.Symlink {
+		return file{}, merge.BothEdited, nil
+	}
+	var sides [3][]byte
+	for i, side := range []file{base, theirs, mine} {
+		if sides[i], err = w.content(side); err != nil {
+			return file{}, "", err
+		}
+	}
+	if w.work += len(sides[1]); !w.merged[path] {
+		w.held += len(sides[1])
+	}
+	// Small files go on merging after a huge one has used a budget up.
+	if (w.work > maxWorkBytes || w.held > maxHeldBytes) && len(sides[1]) > freeMergeBytes {
+		return file{}, tooLarge, nil
+	}
+	options.KeepBoth = w.Contract.KeepBoth
+	merged := merge.Text(path, sides[0], sides[1], sides[2], options)
+	w.merged[path] = true
+	// The result may share memory with a cached object, which an append must not reach.
+	return gitstore.NewFile(mode, slices.Clip(merged.Content)), merged.Conflict, nil
+}

@@ -1,0 +1,127 @@
+package read
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/linediff"
+	"bothy.example/bothy/internal/pathrule"
+	"bothy.example/bothy/server/internal/repo/gitstore"
+	"bothy.example/bothy/server/internal/repo/journal"
+)
+
+const (
+	maxFilePatch = 1 << 20
+	maxPagePatch = 4 << 20
+)
+
+// Diff compares another version, by default the one before, with the read's.
+func (r *Read) Diff(ctx context.Context, from *int64, scope string) (models.DiffPage, error) {
+	page := models.DiffPage{From: *cmp.Or(from, new(r.Version-1)), To: r.Version, Items: []models.FileDiff{}}
+	after, err := r.treeAt(page.To)
+	if err != nil {
+		return page, err
+	}
+	var before gitstore.ID
+	if page.From >= 0 {
+		if before, err = r.treeAt(page.From); err != nil {
+			return page, err
+		}
+	}
+	changes, err := r.changesBetween(page, before, after, pathrule.Clean(scope))
+	if err != nil {
+		return page, err
+	}
+	patched := 0
+	for _, change := range changes {
+		if change.Path <= r.cursor.Path {
+			continue
+		}
+		if len(page.Items) == r.limit || patched > maxPagePatch {
+			page.Next = r.next(page.Items[len(page.Items)-1].Path, 0)
+			break
+		}
+		item, err := r.compare(ctx, change, before, after)
+		if err != nil {
+			return page, err
+		}
+		page.Items, patched = append(page.Items, item), patched+len(item.Patch)
+	}
+	return page, nil
+}
+
+func (r *Read) changesBetween(page models.DiffPage, before, after gitstore.ID, scope string) ([]journal.Change, error) {
+	var differences []gitstore.Difference
+	err := r.Objects.DiffFiles(before, after, scope, "", func(d gitstore.Difference) error {
+		differences = append(differences, d)
+		return nil
+	})
+	if err != nil || page.From != page.To-1 {
+		return journal.Describe(differences, nil), err
+	}
+	// One version's own entry also knows of files that were moved and edited at once.
+	entry, err := r.History.Entry(page.To)
+	moved := map[string]string{}
+	for _, change := range entry.Changes {
+		moved[change.Path] = change.From
+	}
+	return journal.Describe(differences, moved), err
+}
+
+func (r *Read) compare(ctx context.Context, change journal.Change, before, after gitstore.ID) (models.FileDiff, error) {
+	item := models.FileDiff{Op: string(change.Op), Path: change.Path, From: change.From, Kind: kindText}
+	old, err := r.fileIn(before, cmp.Or(change.From, change.Path))
+	if err != nil {
+		return item, err
+	}
+	now, err := r.fileIn(after, change.Path)
+	if err != nil {
+		return item, err
+	}
+	if old.entry.IsFile() && now.entry.IsFile() && old.entry.Mode != now.entry.Mode {
+		item.Note = fmt.Sprintf("the mode changed from %s to %s", modeName(old.entry.Mode), modeName(now.entry.Mode))
+	}
+	if old.entry.ID == now.entry.ID {
+		if now.info.InLFS() {
+			item.Kind = kindBinary
+		}
+		return item, nil
+	}
+	done, err := r.awaitTurn(ctx, old, now)
+	if err != nil {
+		return item, err
+	}
+	defer done()
+	var sides [2]readable
+	for i, file := range []listedFile{old, now} {
+		if sides[i], err = r.readable(ctx, file); err != nil {
+			return item, err
+		}
+		if sides[i].missing != "" {
+			item.Kind, item.Note = sides[i].kind, "the file "+sides[i].missing
+			return item, nil
+		}
+	}
+	item.Kind = cmp.Or(sides[1].kind, sides[0].kind)
+	var patch []byte
+	patch, item.Added, item.Removed = linediff.Unified(sides[0].text, sides[1].text)
+	if len(patch) > maxFilePatch {
+		patch, item.Note = patch[:bytes.LastIndexByte(patch[:maxFilePatch], '\n')+1], "the patch is cut at 1 MiB: read the file at both versions for the rest"
+	} else if len(patch) == 0 && item.Kind == kindDocument {
+		item.Note = "the file changed, but its text did not"
+	}
+	item.Patch = string(patch)
+	return item, nil
+}
+
+// fileIn describes the file at a path, or nothing.
+func (r *Read) fileIn(tree gitstore.ID, path string) (listedFile, error) {
+	entry, err := r.Objects.Lookup(tree, path)
+	if err != nil || !entry.IsFile() {
+		return listedFile{path: path}, err
+	}
+	return r.describe(path, entry)
+}

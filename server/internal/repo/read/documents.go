@@ -1,0 +1,180 @@
+package read
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/artifact"
+	"bothy.example/bothy/internal/ledger"
+	"bothy.example/bothy/internal/lfs"
+	"bothy.example/bothy/internal/pathrule"
+	"bothy.example/bothy/internal/snapshot"
+	"bothy.example/bothy/server/internal/problem"
+	"bothy.example/bothy/server/internal/repo"
+)
+
+const (
+	// parallelLookups hides S3's latency.
+	parallelLookups = 16
+	// requeueAfter keeps a client that polls for a pending document from flooding the outbox.
+	requeueAfter = 5 * time.Minute
+
+	artifactStore = "the store of parsed text"
+)
+
+// document is a file joined to its artifact.
+type document struct {
+	ledger.Document
+	artifact.Artifact
+}
+
+func isDocument(file listedFile) bool { return repo.IsDocument(file.path, file.entry, file.info) }
+
+// documents looks up artifacts and queues the missing ones, so that an upgraded
+// extractor or a lost artifact heals itself.
+func (r *Read) documents(ctx context.Context, files []listedFile) ([]document, error) {
+	documents := make([]document, len(files))
+	for i, file := range files {
+		var err error
+		if documents[i].Document, err = repo.Document(r.Objects, file.path, file.entry, file.info); err != nil {
+			return nil, err
+		}
+	}
+	lookups, lookupCtx := errgroup.WithContext(ctx)
+	lookups.SetLimit(parallelLookups)
+	for i := range documents {
+		lookups.Go(func() (err error) {
+			documents[i].Artifact, err = r.artifacts.Get(lookupCtx, documents[i].SHA256)
+			return err
+		})
+	}
+	if err := lookups.Wait(); err != nil {
+		return nil, problem.Outage(artifactStore, err)
+	}
+	return documents, r.queueMissing(ctx, documents)
+}
+
+func (r *Read) queueMissing(ctx context.Context, documents []document) error {
+	event := ledger.Event{Repo: r.Repo.ID, Project: r.Repo.ProjectID, Version: r.Version}
+	for _, d := range documents {
+		if last, _ := r.queued.Get(r.Repo.ID + d.SHA256); d.Status == artifact.Pending && time.Since(last) > requeueAfter {
+			event.Documents = append(event.Documents, d.Document)
+		}
+	}
+	if len(event.Documents) == 0 {
+		return nil
+	}
+	if err := r.outbox.Enqueue(ctx, event); err != nil {
+		return problem.Outage("the ledger", err)
+	}
+	for _, queued := range event.Documents {
+		r.queued.Add(r.Repo.ID+queued.SHA256, time.Now(), len(r.Repo.ID)+len(queued.SHA256))
+	}
+	return nil
+}
+
+// Manifest lists documents and other large files.
+func (r *Read) Manifest(ctx context.Context, scope string) (models.ManifestPage, error) {
+	page := models.ManifestPage{Items: []models.ManifestItem{}}
+	files, err := r.listing(pathrule.Clean(scope))
+	if err != nil {
+		return page, err
+	}
+	files = slices.DeleteFunc(files, func(file listedFile) bool { return file.path <= r.cursor.Path || !isDocument(file) })
+	if len(files) > r.limit {
+		files, page.Next = files[:r.limit], r.next(files[r.limit-1].path, 0)
+	}
+	documents, err := r.documents(ctx, files)
+	for _, d := range documents {
+		item := models.ManifestItem{
+			Path: d.Path, SHA256: d.SHA256, Size: d.Size, Status: models.ManifestItemStatus(d.Status), Reason: d.Reason, TextSize: d.TextSize, Truncated: d.Truncated,
+			Metadata: models.DocumentMetadata{
+				Format: d.Metadata.Format, Title: d.Metadata.Title, Author: d.Metadata.Author, Created: d.Metadata.Created, Modified: d.Metadata.Modified,
+				Pages: d.Metadata.Pages, Width: d.Metadata.Width, Height: d.Metadata.Height,
+			},
+		}
+		if d.Status == artifact.Ready {
+			item.TextPath = pathrule.TextPath(d.Path)
+		}
+		page.Items = append(page.Items, item)
+	}
+	return page, err
+}
+
+// Texts streams the parsed text of those paths that have any.
+func (r *Read) Texts(ctx context.Context, paths []string) (Stream, error) {
+	tree, err := r.treeAt(r.Version)
+	if err != nil {
+		return nil, err
+	}
+	var files []listedFile
+	for _, path := range slices.Compact(slices.Sorted(slices.Values(paths))) {
+		file, err := r.fileIn(tree, path)
+		if err != nil {
+			return nil, err
+		}
+		if isDocument(file) {
+			files = append(files, file)
+		}
+	}
+	documents, err := r.documents(ctx, files)
+	documents = slices.DeleteFunc(documents, func(d document) bool { return d.Status != artifact.Ready })
+	return func(w io.Writer) error {
+		stream, err := snapshot.NewWriter(w, snapshot.Header{RepoID: r.Repo.ID, Version: r.Version, ExtractorVersion: artifact.ExtractorVersion})
+		if err != nil {
+			return err
+		}
+		for _, d := range documents {
+			text, err := r.loadText(ctx, d)
+			if err == nil {
+				err = stream.Add(snapshot.File{Path: d.Path, Mode: snapshot.ModeFile}, text)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return stream.Close()
+	}, err
+}
+
+func (r *Read) openText(ctx context.Context, sha256 string) (io.ReadCloser, error) {
+	text, err := r.artifacts.OpenText(ctx, sha256)
+	if err != nil {
+		return nil, problem.Outage(artifactStore, err)
+	}
+	return text, nil
+}
+
+func (r *Read) loadText(ctx context.Context, d document) ([]byte, error) {
+	text, err := r.openText(ctx, d.SHA256)
+	if err != nil {
+		return nil, err
+	}
+	defer text.Close()
+	loaded := bytes.NewBuffer(make([]byte, 0, min(d.TextSize, snapshot.MaxFileSize)+bytes.MinRead))
+	_, err = loaded.ReadFrom(io.LimitReader(text, snapshot.MaxFileSize))
+	return loaded.Bytes(), err
+}
+
+// openRaw streams a file's real bytes.
+func (r *Read) openRaw(ctx context.Context, file listedFile) (io.ReadCloser, error) {
+	if !file.info.InLFS() {
+		content, err := r.Objects.Blob(file.entry.ID)
+		return io.NopCloser(bytes.NewReader(content)), err
+	}
+	content, _, err := r.blobs.Open(ctx, lfs.Key(r.Repo.ID, file.info.Pointer.OID), 0)
+	if err != nil {
+		return nil, problem.Outage("the store of large files", err)
+	}
+	return content, nil
+}
+
+func notReady(path string) error {
+	return problem.New(problem.NotReady, "%q has not been parsed yet", path).WithHint("Try again in a few seconds.")
+}

@@ -1,0 +1,109 @@
+package read
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/pathrule"
+	"bothy.example/bothy/server/internal/access"
+	"bothy.example/bothy/server/internal/repo/journal"
+)
+
+// maxPageChanges ends a page of huge versions early.
+const maxPageChanges = 200_000
+
+// Filter selects versions. Its fields are optional, and combine.
+type Filter struct {
+	SinceVersion *int64
+	SinceTime    *time.Time
+	Path         string
+	Actor        access.Actor
+}
+
+func (f Filter) admits(actor access.Actor) bool {
+	return (f.Actor.User == "" || f.Actor.User == actor.User) &&
+		(f.Actor.Agent == "" || f.Actor.Agent == actor.Agent) &&
+		(f.Actor.Run == "" || f.Actor.Run == actor.Run)
+}
+
+// Log lists versions, newest first. Compacted ones are in the journal like any other.
+func (r *Read) Log(filter Filter) (models.HistoryPage, error) {
+	page := models.HistoryPage{Items: []models.HistoryItem{}}
+	var first int64
+	if filter.SinceVersion != nil {
+		first = min(*filter.SinceVersion, r.Version) + 1
+	}
+	if filter.SinceTime != nil {
+		first = max(first, r.History.FirstAfter(*filter.SinceTime))
+	}
+	path, upTo := pathrule.Clean(filter.Path), r.Version
+	if r.cursor.given {
+		path, upTo = r.cursor.Path, min(r.cursor.Number, upTo)
+	}
+	listed := 0
+	for version := r.History.LastChange(path, upTo); version >= first; version = r.History.LastChange(path, version-1) {
+		admitted := filter.admits(r.History.Actor(version))
+		if admitted && (len(page.Items) == r.limit || listed > maxPageChanges) {
+			page.Next = r.next(path, version)
+			break
+		}
+		if !admitted && path == "" {
+			continue
+		}
+		entry, err := r.History.Entry(version)
+		if err != nil {
+			return page, err
+		}
+		if path != "" {
+			entry.Changes = slices.DeleteFunc(entry.Changes, func(c journal.Change) bool { return !c.Touches(path) })
+			path = r.nameBefore(path, entry)
+		}
+		if admitted {
+			item, err := r.item(entry)
+			if err != nil {
+				return page, err
+			}
+			page.Items, listed = append(page.Items, item), listed+len(item.Changes)
+		}
+	}
+	return page, nil
+}
+
+// nameBefore follows a file back through a move, and a folder that came to be by one.
+func (r *Read) nameBefore(path string, entry journal.Entry) string {
+	before := ""
+	for _, change := range entry.Changes {
+		if change.Op == journal.Move && change.Path == path {
+			return change.From
+		}
+		folder, moved := strings.CutSuffix(change.From, strings.TrimPrefix(change.Path, path))
+		if !moved || change.Op != journal.Move || before != "" && before != folder {
+			return path
+		}
+		before = folder
+	}
+	if before == "" || r.History.LastChange(path, entry.Version-1) >= 0 {
+		return path
+	}
+	return before
+}
+
+// Item describes one version.
+func (r *Read) Item(version int64) (models.HistoryItem, error) {
+	entry, err := r.History.Entry(version)
+	if err != nil {
+		return models.HistoryItem{}, err
+	}
+	return r.item(entry)
+}
+
+func (r *Read) item(entry journal.Entry) (models.HistoryItem, error) {
+	commit, err := r.CommitOf(entry)
+	return models.HistoryItem{
+		Version: entry.Version, Commit: commit.String(), User: entry.User, Agent: entry.Agent, Run: entry.Run,
+		Time: entry.Time, AuthoredAt: entry.AuthoredAt, Message: entry.Message,
+		Changes: journal.PathChanges(entry.Changes), Retained: entry.Version >= r.State.Oldest,
+	}, err
+}

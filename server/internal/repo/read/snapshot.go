@@ -1,0 +1,181 @@
+package read
+
+import (
+	"io"
+	"io/fs"
+	"math"
+	"path"
+	"slices"
+
+	"bothy.example/bothy/internal/artifact"
+	"bothy.example/bothy/internal/pathrule"
+	"bothy.example/bothy/internal/snapshot"
+	"bothy.example/bothy/server/internal/repo"
+	"bothy.example/bothy/server/internal/repo/contract"
+	"bothy.example/bothy/server/internal/repo/gitstore"
+)
+
+// SnapshotRequest asks for a version, or for how it differs from one that the client has.
+type SnapshotRequest struct {
+	From     *int64
+	FromTree string
+	RepoID   string
+	Scopes   []string
+}
+
+// Stream writes a reply's body. Whatever could be refused has been by the time it exists.
+type Stream func(io.Writer) error
+
+// Snapshot returns the stream behind checkout and sync.
+func (r *Read) Snapshot(request SnapshotRequest) (Stream, error) {
+	if err := repo.CheckIdentity(r.Repo, r.State.Head, request.RepoID); err != nil {
+		return nil, err
+	}
+	if request.From != nil {
+		if err := r.History.CheckKnown(r.State.Head, *request.From, request.FromTree); err != nil {
+			return nil, err
+		}
+	}
+	header, err := r.snapshotHeader()
+	if err != nil {
+		return nil, err
+	}
+	header.From = request.From
+	scopes := make(scopes, len(request.Scopes))
+	for i, scope := range request.Scopes {
+		scopes[i] = pathrule.Clean(scope)
+	}
+	stream := func(w io.Writer) error { return r.writeSnapshot(w, header, scopes) }
+	if request.From == nil && len(scopes) == 0 && r.Version == r.State.Version && r.State.Usage.TreeBytes <= maxSharedSnapshot {
+		return r.snapshots.shared(header, stream), nil
+	}
+	return stream, nil
+}
+
+func (r *Read) snapshotHeader() (snapshot.Header, error) {
+	tree, err := r.treeAt(r.Version)
+	if err != nil {
+		return snapshot.Header{}, err
+	}
+	commit := r.State.Commit
+	if r.Version != r.State.Version {
+		entry, err := r.History.Entry(r.Version)
+		if err == nil {
+			commit, err = r.CommitOf(entry)
+		}
+		if err != nil {
+			return snapshot.Header{}, err
+		}
+	}
+	return snapshot.Header{
+		RepoID: r.Repo.ID, Version: r.Version, Commit: commit.String(), Tree: tree.String(),
+		MaxInlineBytes: r.State.Contract.MaxInlineBytes, KeepBoth: r.State.Contract.KeepBoth, ExtractorVersion: artifact.ExtractorVersion,
+	}, nil
+}
+
+func (r *Read) writeSnapshot(w io.Writer, header snapshot.Header, scopes scopes) error {
+	differences, err := r.differencesFrom(header.From, scopes)
+	if err != nil {
+		return err
+	}
+	stream, err := snapshot.NewWriter(w, header)
+	if err != nil {
+		return err
+	}
+	for _, deletions := range []bool{true, false} {
+		for _, d := range differences {
+			if d.After.Exists() == deletions {
+				continue
+			}
+			if err := r.addToSnapshot(stream, d, header.From != nil); err != nil {
+				return err
+			}
+		}
+	}
+	return stream.Close()
+}
+
+func (r *Read) addToSnapshot(stream *snapshot.Writer, d gitstore.Difference, withAuthor bool) error {
+	file := snapshot.File{Path: d.Path, Deleted: !d.After.Exists()}
+	if withAuthor {
+		if by := r.History.ChangedBy(d.Path, r.Version); by != nil {
+			file.By = &snapshot.Author{Version: by.Version, User: by.User, Agent: by.Agent, Run: by.Run}
+		}
+	}
+	if file.Deleted {
+		return stream.Add(file, nil)
+	}
+	content, err := r.Objects.Blob(d.After.ID)
+	if err != nil {
+		return err
+	}
+	file.Blob, file.Mode = d.After.ID.String(), modeName(d.After.Mode)
+	return stream.Add(file, content)
+}
+
+func modeName(mode gitstore.Mode) string {
+	switch mode {
+	case gitstore.Executable:
+		return snapshot.ModeExecutable
+	case gitstore.Symlink:
+		return snapshot.ModeSymlink
+	}
+	return snapshot.ModeFile
+}
+
+func (r *Read) differencesFrom(from *int64, scopes scopes) (differences []gitstore.Difference, err error) {
+	var before gitstore.ID
+	after := r.History.Tree(r.Version)
+	if from != nil && *from < r.State.Oldest {
+		return r.touchedSince(*from, scopes)
+	} else if from != nil {
+		before = r.History.Tree(*from)
+	}
+	err = r.Objects.Diff(before, after, func(d gitstore.Difference) error {
+		switch {
+		case d.IsFolder() && !scopes.reach(d.Path):
+			return fs.SkipDir
+		case !d.IsFolder() && scopes.include(d.Path):
+			differences = append(differences, d)
+		}
+		return nil
+	})
+	return differences, err
+}
+
+// touchedSince stands in for a diff from a compacted version: the journal still has the paths.
+func (r *Read) touchedSince(from int64, scopes scopes) ([]gitstore.Difference, error) {
+	paths, err := r.History.ChangedPaths(from, r.Version, math.MaxInt)
+	if err != nil {
+		return nil, err
+	}
+	var differences []gitstore.Difference
+	for _, touched := range paths {
+		if !scopes.include(touched) {
+			continue
+		}
+		entry, err := r.Objects.Lookup(r.History.Tree(r.Version), touched)
+		if err != nil {
+			return nil, err
+		}
+		if entry.IsFolder() {
+			entry = gitstore.Entry{}
+		}
+		differences = append(differences, gitstore.Difference{Path: touched, After: entry})
+	}
+	return differences, nil
+}
+
+// scopes are the folders or files of a partial checkout. None means all.
+type scopes []string
+
+func (s scopes) reach(folder string) bool {
+	return len(s) == 0 || slices.ContainsFunc(s, func(scope string) bool { return pathrule.Within(folder, scope) || pathrule.Within(scope, folder) })
+}
+
+func (s scopes) include(filePath string) bool {
+	if path.Base(filePath) == ".gitignore" {
+		return s.reach(contract.FolderOf(filePath))
+	}
+	return len(s) == 0 || slices.ContainsFunc(s, func(scope string) bool { return pathrule.Within(filePath, scope) })
+}
