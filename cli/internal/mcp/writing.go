@@ -36,19 +36,10 @@ type writeInput struct {
 
 func write(ctx context.Context, repo *bothy.Repo, in writeInput) (string, error) {
 	// A model that has read a document's parsed text may take it for the file.
-	if path := pathrule.Clean(in.Path); artifact.IsInlineDocument(path) && !isSource(path) {
+	if artifact.IsBinaryFormat(pathrule.Clean(in.Path)) {
 		return "", shell.Failf("%s is not a text format, and writing text would damage it", in.Path).WithHint("Write a .md file beside it.")
 	}
 	return submit(ctx, repo, in.inWrite, in.Base, "Write", models.Change{Op: models.ChangeOpPut, Text: &in.Text})
-}
-
-// isSource reports whether a document's own bytes are text that can be written by hand.
-func isSource(path string) bool {
-	switch strings.ToLower(path[strings.LastIndexByte(path, '.')+1:]) {
-	case "html", "htm", "xhtml", "eml", "mbox", "mht", "mhtml", "rtf":
-		return true
-	}
-	return false
 }
 
 type editInput struct {
