@@ -3,11 +3,11 @@ package merge
 import (
 	"errors"
 	"fmt"
-	"path"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/text/unicode/norm"
+
+	"bothy.example/bothy/internal/pathrule"
 )
 
 const maxPatternBytes = 256
@@ -17,11 +17,7 @@ const maxPatternBytes = 256
 func KeepsBoth(patterns []string, file string) bool {
 	file = fold(file)
 	for _, pattern := range patterns {
-		subject := file
-		if !strings.Contains(pattern, "/") {
-			subject = path.Base(file)
-		}
-		if doublestar.MatchUnvalidated(strings.TrimPrefix(fold(pattern), "/"), subject) {
+		if pathrule.NewGlob(fold(pattern)).Match(file) {
 			return true
 		}
 	}
@@ -41,7 +37,7 @@ func CheckPattern(pattern string) error {
 		return fmt.Errorf("pattern %q names a folder: write %q for the files in it", pattern, pattern+"**")
 	case strings.ContainsAny(pattern, "{}"):
 		return fmt.Errorf("pattern %q has braces: write one pattern for each choice", pattern)
-	case !doublestar.ValidatePattern(pattern):
+	case !pathrule.NewGlob(pattern).Valid():
 		return fmt.Errorf("pattern %q is malformed: close each [ and put a character after each backslash", pattern)
 	}
 	return nil

@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
 	"github.com/go-git/go-git/v5/plumbing/format/gitattributes"
 
+	"bothy.example/bothy/internal/pathrule"
 	"bothy.example/bothy/internal/sizedcache"
 	"bothy.example/bothy/server/internal/repo/gitstore"
 )
@@ -33,9 +33,7 @@ type filterRules struct {
 }
 
 type filterPattern struct {
-	glob string
-	// anchored patterns match the path below their folder, and others only the name.
-	anchored bool
+	glob pathrule.Glob
 	// extension is set for the usual "*.ext", in lower case, to rule most paths out at once.
 	extension string
 	lfs       bool
@@ -59,17 +57,13 @@ func parseRules(content []byte) *filterRules {
 	return rules
 }
 
-// newFilterPattern translates to doublestar's syntax. go-git's own matcher knows neither
+// newFilterPattern does not use go-git's own matcher, which knows neither
 // "[[:space:]]", which git-lfs writes, nor quoting, and panics on a trailing slash.
 func newFilterPattern(glob string, quoted, lfs bool) filterPattern {
 	if unquoted, err := strconv.Unquote(`"` + glob + `"`); quoted && err == nil {
 		glob = unquoted
 	}
-	glob = strings.NewReplacer("[:space:]", " ", "[:digit:]", "0-9", `\{`, `\{`, "{", `\{`).Replace(glob)
-	pattern := filterPattern{glob: strings.TrimPrefix(glob, "/"), anchored: strings.Contains(glob, "/"), lfs: lfs}
-	if strings.HasSuffix(glob, "/**") {
-		pattern.glob += "/*"
-	}
+	pattern := filterPattern{glob: pathrule.NewGlob(glob), lfs: lfs}
 	extension := path.Ext(glob)
 	for letter := 'a'; letter <= 'z' && strings.Contains(extension, "["); letter++ {
 		extension = strings.ReplaceAll(extension, anyCase(string(letter)), string(letter))
@@ -82,17 +76,12 @@ func newFilterPattern(glob string, quoted, lfs bool) filterPattern {
 
 // decide applies the last pattern that matches a path below the rules' folder.
 func (r *filterRules) decide(below string) (lfs, decided bool) {
-	name := path.Base(below)
-	extension := strings.ToLower(path.Ext(name))
+	extension := strings.ToLower(path.Ext(below))
 	for _, pattern := range slices.Backward(r.patterns) {
 		if pattern.extension != "" && pattern.extension != extension {
 			continue
 		}
-		subject := name
-		if pattern.anchored {
-			subject = below
-		}
-		if matched, _ := doublestar.Match(pattern.glob, subject); matched {
+		if pattern.glob.Match(below) {
 			return pattern.lfs, true
 		}
 	}
