@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -8,7 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/google/renameio/v2"
+	"bothy.example/bothy/internal/fsync"
 )
 
 const loginsFormat = 1
@@ -78,5 +79,5 @@ func writePrivate(path string, value any) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	return renameio.WriteFile(path, append(content, '\n'), 0o600, renameio.WithStaticPermissions(0o600), renameio.WithTempDir(filepath.Dir(path)))
+	return fsync.ReplaceFile(path, filepath.Dir(path), 0o600, bytes.NewReader(append(content, '\n')))
 }

@@ -4,6 +4,7 @@ package folder
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"io"
 	"io/fs"
@@ -42,18 +43,13 @@ func (s *Store) Put(ctx context.Context, key string, content io.Reader, want blo
 	if err != nil {
 		return err
 	}
-	upload, err := os.CreateTemp(filepath.Join(s.root, uploadsDir), "")
-	if err != nil {
-		return err
-	}
-	if _, err = io.Copy(upload, blob.Checked(content, want)); err == nil {
-		err = upload.Sync()
-	}
-	if err = errors.Join(err, upload.Close(), ctx.Err()); err == nil {
-		err = s.publish(upload.Name(), path)
+	upload := filepath.Join(s.root, uploadsDir, rand.Text())
+	err = errors.Join(fsync.CreateFile(upload, 0o600, fsync.From(blob.Checked(content, want))), ctx.Err())
+	if err == nil {
+		err = s.publish(upload, path)
 	}
 	if err != nil {
-		_ = os.Remove(upload.Name()) // SweepUploads gets what this misses.
+		_ = os.Remove(upload) // SweepUploads gets what this misses.
 	}
 	return err
 }

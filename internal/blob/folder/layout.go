@@ -9,8 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/google/renameio/v2"
-
 	"bothy.example/bothy/internal/blob"
 	"bothy.example/bothy/internal/fsync"
 )
@@ -45,8 +43,8 @@ func checkFormat(root string) error {
 	path := filepath.Join(root, formatFile)
 	content, err := os.ReadFile(path)
 	if errors.Is(err, os.ErrNotExist) {
-		err := renameio.WriteFile(path, fmt.Appendln(nil, format), 0o600, renameio.WithTempDir(filepath.Join(root, uploadsDir)))
-		return errors.Join(err, fsync.Path(root), fsync.Path(filepath.Dir(root)))
+		err := fsync.ReplaceFile(path, filepath.Join(root, uploadsDir), 0o600, strings.NewReader(fmt.Sprintln(format)))
+		return errors.Join(err, fsync.Path(filepath.Dir(root)))
 	} else if err != nil {
 		return err
 	}

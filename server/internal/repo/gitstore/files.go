@@ -1,6 +1,7 @@
 package gitstore
 
 import (
+	"bytes"
 	"crypto/rand"
 	"errors"
 	"io"
@@ -13,6 +14,9 @@ import (
 	"bothy.example/bothy/internal/crashpoint"
 	"bothy.example/bothy/internal/fsync"
 )
+
+// fileMode is the permission of the files that the store makes.
+const fileMode = 0o640
 
 func (s *Store) tempDir() string    { return filepath.Join(s.dir, "tmp") }
 func (s *Store) retiredDir() string { return filepath.Join(s.dir, "retired") }
@@ -56,42 +60,20 @@ func sweep(dir string, before time.Time, unwanted func(path string) bool) error 
 	return err
 }
 
-// createSynced makes a new file durable, or leaves none.
-func createSynced(path string, fill func(io.Writer) error) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o640)
-	if err != nil {
-		return err
-	}
-	if err = fill(file); err == nil {
-		err = file.Sync()
-	}
-	if err = errors.Join(err, file.Close()); err != nil {
-		_ = os.Remove(path)
-	}
-	return err
-}
-
-func writeSynced(path string, data []byte) error {
-	return createSynced(path, func(w io.Writer) error {
-		_, err := w.Write(data)
-		return err
-	})
-}
-
 // publish makes a pack durable and then visible. Git and Bothy both overlook a
 // .pack until its .idx is there, so only the index needs a rename.
 func (s *Store) publish(writePack func(io.Writer) (index []byte, err error), replaced map[ID]ID) (*pack, error) {
 	path, tempIndex := s.newPackPath(), s.tempPath()
 	var published *pack
 	indexed := make(chan error, 1)
-	err := createSynced(path+".pack", func(w io.Writer) error {
+	err := fsync.CreateFile(path+".pack", fileMode, func(w io.Writer) error {
 		index, err := writePack(w)
 		if err == nil {
 			published, err = newPack(path, index)
 		}
 		if err == nil {
 			// Synced side by side, the two files share one flush of the disk.
-			go func() { indexed <- writeSynced(tempIndex, index) }()
+			go func() { indexed <- fsync.CreateFile(tempIndex, fileMode, fsync.From(bytes.NewReader(index))) }()
 		}
 		return err
 	})
@@ -133,17 +115,5 @@ func (s *Store) CreateTemp() (*os.File, error) { return os.CreateTemp(s.tempDir(
 
 // WriteFile durably replaces a file in the repository's folder.
 func (s *Store) WriteFile(name string, content io.Reader) error {
-	temp := s.tempPath()
-	err := createSynced(temp, func(w io.Writer) error {
-		_, err := io.Copy(w, content)
-		return err
-	})
-	path := filepath.Join(s.dir, filepath.FromSlash(name))
-	if err == nil {
-		err = os.Rename(temp, path)
-	}
-	if err != nil {
-		return err
-	}
-	return fsync.Path(filepath.Dir(path))
+	return fsync.ReplaceFile(filepath.Join(s.dir, filepath.FromSlash(name)), s.tempDir(), fileMode, content)
 }

@@ -3,6 +3,7 @@
 package datadir
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -75,19 +76,7 @@ func (d *Dir) Read(name string) ([]byte, error) { return os.ReadFile(d.Path(name
 
 // Write durably replaces a file, which only its owner can read.
 func (d *Dir) Write(name string, content []byte) error {
-	file, err := os.CreateTemp(d.root, "."+name+".*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	_, err = file.Write(content)
-	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	if err := os.Rename(file.Name(), d.Path(name)); err != nil {
-		return err
-	}
-	return fsync.Path(d.root)
+	return fsync.ReplaceFile(d.Path(name), d.root, 0o600, bytes.NewReader(content))
 }
 
 // Locked runs work while no other process runs any. Calls do not nest.
