@@ -35,6 +35,15 @@ const (
 	codeOutcomeUnknown = "outcome_unknown"
 )
 
+// The remedies that a violation may name, so that a program can word the fix in its own terms. A newer server may send others.
+const (
+	RemedyAllowMassDelete = "allow_mass_delete"
+	RemedyRaiseLimit      = "raise_limit"
+	RemedyStoreInLFS      = "store_in_lfs"
+	RemedyTrackInLFS      = "track_in_lfs"
+	RemedyUploadObject    = "upload_object"
+)
+
 // Problem is the server's refusal: a stable Code, the cause in Detail, the next step in
 // Hint, and facts such as Conflicts and Violations.
 type Problem struct {

@@ -654,7 +654,9 @@ type PathChange struct {
 type PathConflict struct {
 	// ChangedBy Who last changed the head's side.
 	ChangedBy *Author `json:"changed_by,omitempty"`
-	Message   string  `json:"message"`
+
+	// Message What is in conflict. It names the path.
+	Message string `json:"message"`
 
 	// Mine `mine` is what the write wanted, and `theirs` is what the head has.
 	Mine ConflictSide `json:"mine"`
@@ -687,14 +689,23 @@ type Problem struct {
 	// Head With `stale_base`, `conflict`, `base_compacted` and `history_changed`.
 	Head *Head `json:"head,omitempty"`
 
-	// Hint The next step.
+	// Hint The next step, in the API's terms. A client can word its own from the other members.
 	Hint string `json:"hint"`
 
+	// Missing With `not_found`, what is not there, if it is a `project`, `repo`, `member` or `cell`. More may be added.
+	Missing string `json:"missing,omitempty,omitzero"`
+
 	// OldestVersion With `base_compacted` and `version_compacted`.
-	OldestVersion int64       `json:"oldest_version,omitempty,omitzero"`
-	Status        int         `json:"status"`
-	Title         string      `json:"title"`
-	Violations    []Violation `json:"violations,omitempty,omitzero"`
+	OldestVersion int64 `json:"oldest_version,omitempty,omitzero"`
+
+	// SeeSpec The hint only refers to this document, so it is of no use to someone who does not write requests.
+	SeeSpec bool   `json:"see_spec,omitempty,omitzero"`
+	Status  int    `json:"status"`
+	Title   string `json:"title"`
+
+	// Users With `invalid_request` from an undo, the users who each have a run with that id.
+	Users      []string    `json:"users,omitempty,omitzero"`
+	Violations []Violation `json:"violations,omitempty,omitzero"`
 }
 
 // Project defines model for Project.
@@ -919,10 +930,17 @@ type UserPage struct {
 // Violation defines model for Violation.
 type Violation struct {
 	// Commit The pushed commit that broke the rule.
-	Commit  string `json:"commit,omitempty,omitzero"`
-	Fix     string `json:"fix"`
+	Commit string `json:"commit,omitempty,omitzero"`
+
+	// Fix What to do about it, in the API's terms.
+	Fix string `json:"fix"`
+
+	// Message What is wrong. It names the path, if there is one.
 	Message string `json:"message"`
 	Path    string `json:"path,omitempty,omitzero"`
+
+	// Remedy The fix as a code, where each client has its own way to carry it out: `allow_mass_delete`, `raise_limit` (the one that `rule` names), `store_in_lfs`, `track_in_lfs` (name the path in `.gitattributes`) or `upload_object`. More may be added.
+	Remedy string `json:"remedy,omitempty,omitzero"`
 
 	// Rule A contract field such as `max_deletes`, or a fixed rule such as `path`.
 	Rule string `json:"rule"`

@@ -1566,7 +1566,7 @@ components:
         title: {type: string}
         code: {type: string, description: "Stable. Each response lists its codes, and more may be added."}
         detail: {type: string, description: The cause.}
-        hint: {type: string, description: The next step.}
+        hint: {type: string, description: "The next step, in the API's terms. A client can word its own from the other members."}
         head:
           allOf: [{$ref: "#/components/schemas/Head"}]
           description: With `stale_base`, `conflict`, `base_compacted` and `history_changed`.
@@ -1581,6 +1581,16 @@ components:
           type: integer
           format: int64
           description: With `base_compacted` and `version_compacted`.
+        users:
+          type: array
+          description: With `invalid_request` from an undo, the users who each have a run with that id.
+          items: {type: string}
+        missing:
+          type: string
+          description: "With `not_found`, what is not there, if it is a `project`, `repo`, `member` or `cell`. More may be added."
+        see_spec:
+          type: boolean
+          description: The hint only refers to this document, so it is of no use to someone who does not write requests.
     Head:
       type: object
       required: [version, commit, tree]
@@ -1607,7 +1617,7 @@ components:
           type: string
           description: >-
             `both_edited`, `both_added`, `binary`, `invalid_json`, `edit_delete`, `file_folder`, `exists`, `missing`, `no_base`, `no_match` (an edit's `old`), `read_changed` or `too_large`.
-        message: {type: string}
+        message: {type: string, description: "What is in conflict. It names the path."}
         mine: {$ref: "#/components/schemas/ConflictSide"}
         theirs: {$ref: "#/components/schemas/ConflictSide"}
         changed_by:
@@ -1633,8 +1643,12 @@ components:
         rule: {type: string, description: "A contract field such as `max_deletes`, or a fixed rule such as `path`."}
         path: {type: string}
         commit: {type: string, description: The pushed commit that broke the rule.}
-        message: {type: string}
-        fix: {type: string}
+        message: {type: string, description: "What is wrong. It names the path, if there is one."}
+        fix: {type: string, description: "What to do about it, in the API's terms."}
+        remedy:
+          type: string
+          description: >-
+            The fix as a code, where each client has its own way to carry it out: `allow_mass_delete`, `raise_limit` (the one that `rule` names), `store_in_lfs`, `track_in_lfs` (name the path in `.gitattributes`) or `upload_object`. More may be added.
     PathChange:
       type: object
       required: [op, path]

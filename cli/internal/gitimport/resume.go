@@ -107,7 +107,7 @@ func (t theirs) conflicts(steps []step) error {
 			if seen[change.path] = true; other.exists || !change.added {
 				conflicts = append(conflicts, models.PathConflict{
 					Path: change.path, Reason: "both_edited", ChangedBy: &other.by,
-					Message: fmt.Sprintf("commit %s changes it", step.commit[:10]),
+					Message: fmt.Sprintf("%s: commit %s changes it", change.path, step.commit[:10]),
 					Mine:    models.ConflictSide{Exists: !change.deletes()}, Theirs: models.ConflictSide{Exists: other.exists},
 				})
 			}
@@ -116,9 +116,7 @@ func (t theirs) conflicts(steps []step) error {
 	if len(conflicts) == 0 {
 		return nil
 	}
-	return &bothy.Problem{Problem: models.Problem{
-		Code: bothy.CodeConflict, Conflicts: conflicts,
-		Detail: "the import would replace other work in " + shell.Count(len(conflicts), "file"),
-		Hint:   "Leave those out with --exclude PATH, or import into a new repository.",
-	}}
+	failure := shell.Explain(&bothy.Problem{Problem: models.Problem{Code: bothy.CodeConflict, Conflicts: conflicts}})
+	failure.Detail = "the import would replace other work in " + shell.Count(len(conflicts), "file")
+	return failure.WithHint("Leave those out with --exclude PATH, or import into a new repository.")
 }

@@ -168,4 +168,9 @@ func testLongReplies(a agent) {
 	assert.Regexp(a.t, `at least 950 more \(narrow it with path\)\n$`, a.ok("search", args{"query": "a line"}))
 	assert.Contains(a.t, a.ok("changes", args{"since": 0, "diff": true}), "[more: ")
 	assert.Contains(a.t, a.refused("read", args{"path": "long.txt", "start_line": 9003}), "ends before that")
+
+	// No hint names a flag or a field that the tools do not have.
+	assert.Regexp(a.t, `^contract_violation: .*450 files.*\nhint: These tools cannot delete so many files.*\n$`, a.refused("delete", args{"path": "many", "base": 1}))
+	assert.Regexp(a.t, `^conflict: 450 conflicts\n(.*\n){20}  430 more\nhint: `, a.refused("delete", args{"path": "many", "base": 0}))
+	assert.Contains(a.t, a.refused("list", args{"repo": "nowhere"}), "hint: Check the repo argument")
 }

@@ -115,23 +115,4 @@ func (s *server) usualRepo(ctx context.Context) (string, error) {
 	return s.usual, nil
 }
 
-// explain words a failure for a caller that has tools, and no shell.
-func explain(err error) string {
-	failure := shell.Explain(err)
-	switch failure.Code {
-	case bothy.CodeConflict, bothy.CodeBaseCompacted:
-		failure.Hint = "Nothing was written. Read the file again, redo your change on what is there now, and pass that version as base."
-	case bothy.CodeNotReady:
-		failure.Hint = "Its text is still being parsed. Try again in a few seconds."
-	case "outcome_unknown":
-		failure.Hint = "Call history on that path to see whether it landed, before you write again."
-	case "unreachable":
-		failure.Hint = "Nothing was changed. Try again later."
-	}
-	if problem, ok := errors.AsType[*bothy.Problem](err); ok && len(problem.Conflicts) == 1 && problem.Conflicts[0].Reason == "no_match" {
-		failure.Hint = "Nothing was written. Read the file, and give an old text that occurs in it exactly once."
-	}
-	return failure.Code + ": " + strings.Replace(failure.Text(), " (--json shows them)", "", 1)
-}
-
 func scope(path string) *string { return shell.Optional(pathrule.Clean(path)) }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"strings"
 	"syscall"
 
 	"bothy.example/bothy/cli/internal/checkout"
@@ -59,7 +58,10 @@ func Usagef(format string, args ...any) *Failure {
 
 // Explain is the one mapping from errors to exit statuses. A command that has a
 // better hint sets it on the result, and returns that.
-func Explain(err error) *Failure {
+func Explain(err error) *Failure { return ExplainIn(Wording{Hint: commandHint, Fix: commandFix}, err) }
+
+// ExplainIn is Explain for a caller that has its own words for the next step.
+func ExplainIn(wording Wording, err error) *Failure {
 	if failure, ok := errors.AsType[*Failure](err); ok {
 		return failure
 	}
@@ -76,7 +78,7 @@ func Explain(err error) *Failure {
 		return failure.WithHint("Check that the server is running, that BOTHY_URL names it, and that the network allows that host.")
 	}
 	if problem, ok := errors.AsType[*bothy.Problem](err); ok {
-		failure.describe(problem.Problem)
+		failure.describe(wording.apply(problem.Problem))
 	} else if errors.Is(err, checkout.ErrNoCheckout) {
 		failure.Code, failure.Hint = "no_checkout", "Make one with: bothy checkout PROJECT"
 	} else if errors.Is(err, context.Canceled) {
@@ -89,8 +91,11 @@ func Explain(err error) *Failure {
 
 func (f *Failure) describe(problem models.Problem) {
 	f.Status, f.Code, f.Hint, f.Facts = statusOf(problem), problem.Code, problem.Hint, map[string]any{}
-	if strings.Contains(f.Hint, "/openapi.yaml") {
-		f.Hint = "" // It is for those who write requests themselves.
+	if len(problem.Users) > 0 {
+		f.Facts["users"] = problem.Users
+	}
+	if problem.Missing != "" {
+		f.Facts["missing"] = problem.Missing
 	}
 	if problem.Head != nil {
 		f.Facts["head"] = problem.Head
@@ -103,21 +108,19 @@ func (f *Failure) describe(problem models.Problem) {
 	}
 	if len(problem.Conflicts) > 0 {
 		f.Facts["conflicts"] = problem.Conflicts
+		f.Detail = Count(len(problem.Conflicts), "conflict")
 	}
-	for i, conflict := range problem.Conflicts {
-		if i == 0 && strings.HasPrefix(f.Detail, conflict.Message) {
-			f.Detail = Count(len(problem.Conflicts), "conflict")
-		}
+	for _, conflict := range problem.Conflicts {
 		f.Lines = append(f.Lines, ConflictLine(conflict))
 	}
 	if len(problem.Violations) > 0 {
 		f.Facts["violations"] = problem.Violations
 	}
 	for _, violation := range problem.Violations {
-		if len(problem.Violations) == 1 && strings.Contains(f.Detail, violation.Message) && violation.Fix == f.Hint {
-			break
+		if len(problem.Violations) == 1 && problem.Detail == violation.Message && violation.Fix == f.Hint {
+			break // The detail and the hint say it all.
 		}
-		line := withPath(violation.Path, violation.Message)
+		line := violation.Message
 		if violation.Fix != f.Hint {
 			line += ". " + violation.Fix
 		}
@@ -127,18 +130,11 @@ func (f *Failure) describe(problem models.Problem) {
 
 // ConflictLine says what is in conflict, and with whom.
 func ConflictLine(conflict models.PathConflict) string {
-	line := withPath(conflict.Path, conflict.Message)
+	line := conflict.Message
 	if by := conflict.ChangedBy; by != nil {
 		line += fmt.Sprintf("; last changed in version %d by %s", by.Version, Who(by.User, by.Agent, by.Run))
 	}
 	return line
-}
-
-func withPath(path, message string) string {
-	if path == "" || strings.Contains(message, `"`+path+`"`) || strings.HasPrefix(message, path) {
-		return message
-	}
-	return path + ": " + message
 }
 
 func statusOf(problem models.Problem) int {
@@ -157,8 +153,11 @@ func statusOf(problem models.Problem) int {
 }
 
 // Text returns the cause, the first lines and the hint.
-func (f *Failure) Text() string {
-	text := Safe(f.Detail) + "\n" + sample(f.Lines, Safe)
+func (f *Failure) Text() string { return f.TextWith(moreInJSON) }
+
+// TextWith is Text with another ending for a list that is cut. The format takes the number of lines left out.
+func (f *Failure) TextWith(moreFormat string) string {
+	text := Safe(f.Detail) + "\n" + sample(f.Lines, Safe, moreFormat)
 	if f.Hint != "" {
 		text += "hint: " + Safe(f.Hint) + "\n"
 	}

@@ -17,6 +17,7 @@ const (
 	ListLimit = 20
 	// mostCounted bounds what is fetched only to be counted.
 	mostCounted = 1000
+	moreInJSON  = "%d more (--json shows them)"
 )
 
 // List prints the first lines of a list, or all of them, and then how many more there are.
@@ -33,14 +34,14 @@ func List[T any](s *Shell, items []T, all bool, line func(T) string) {
 
 // Sample is List, indented, for a command with no --all or with another use for it.
 func Sample[T any](s *Shell, items []T, line func(T) string) {
-	s.Printf("%s", sample(items, line))
+	s.Printf("%s", sample(items, line, moreInJSON))
 }
 
-func sample[T any](items []T, line func(T) string) string {
+func sample[T any](items []T, line func(T) string, moreFormat string) string {
 	var text strings.Builder
 	for i, item := range items {
 		if i == ListLimit {
-			fmt.Fprintf(&text, "  %d more (--json shows them)\n", len(items)-i)
+			fmt.Fprintf(&text, "  "+moreFormat+"\n", len(items)-i)
 			break
 		}
 		fmt.Fprintf(&text, "  %s\n", line(item))

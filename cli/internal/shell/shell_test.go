@@ -72,12 +72,12 @@ func TestEachFailureHasItsExitStatus(t *testing.T) {
 func TestALongRefusalIsCutInTextAndWholeInJSON(t *testing.T) {
 	refusal := problem(422, "contract_violation")
 	for i := range 25 {
-		refusal.Violations = append(refusal.Violations, models.Violation{Path: fmt.Sprint(i, ".bin"), Message: "is binary", Fix: "Move it."})
+		refusal.Violations = append(refusal.Violations, models.Violation{Path: fmt.Sprint(i, ".bin"), Message: fmt.Sprint(i, ".bin is binary"), Fix: "Move it."})
 	}
 	sh, out, errs := newShell(nil)
 	sh.JSON = true
 	sh.Report(refusal)
-	assert.Regexp(t, `^bothy: the cause\n  0.bin: is binary. Move it.\n(.*\n){19}  5 more \(--json shows them\)\nhint: The next step.\n$`, errs.String())
+	assert.Regexp(t, `^bothy: the cause\n  0.bin is binary. Move it.\n(.*\n){19}  5 more \(--json shows them\)\nhint: The next step.\n$`, errs.String())
 	var printed models.Problem
 	require.NoError(t, json.Unmarshal([]byte(out.String()), &printed))
 	assert.Equal(t, refusal.Violations, printed.Violations)

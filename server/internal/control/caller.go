@@ -114,7 +114,7 @@ func (c Caller) see(tx *catalog.Tx, name string) (seat, error) {
 		}
 	}
 	return seat{}, problem.New(problem.NotFound, "there is no project %s that this token can see", quote(name)).
-		WithHint(`Check the name with "bothy project list", or ask an owner to add you.`)
+		WithHint("Check the name in the list of projects, or ask an owner to add you.").WithFacts(models.Problem{Missing: "project"})
 }
 
 // attend is see for a member acting in person.

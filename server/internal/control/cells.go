@@ -25,7 +25,7 @@ func (s *Service) AuthenticateCell(ctx context.Context, secret, cell string) err
 	return s.config.Catalog.View(ctx, func(tx *catalog.Tx) error {
 		if token, _ := s.liveToken(tx, hashOf(secret), catalog.CellToken); token.Holder != cellTokens(cell) {
 			return problem.New(problem.Unauthorized, "the request has no token of the cell %s", quote(cell)).
-				WithHint("An administrator makes one with `bothy cell token create`.")
+				WithHint("Have an administrator create a token for this cell.")
 		}
 		return nil
 	})
@@ -117,7 +117,8 @@ func (s *Service) SetCellOpen(ctx context.Context, c Caller, name string, open b
 	return update(ctx, s, func(tx *catalog.Tx) (models.Cell, error) {
 		cell, found := tx.Cells().Get(name)
 		if !found {
-			return models.Cell{}, problem.New(problem.NotFound, "no cell %s has registered", quote(name)).WithHint("See `bothy cell list`.")
+			return models.Cell{}, problem.New(problem.NotFound, "no cell %s has registered", quote(name)).
+				WithHint("See the list of cells.").WithFacts(models.Problem{Missing: "cell"})
 		}
 		cell.Closed = !open
 		tx.Cells().Put(name, cell)

@@ -61,7 +61,8 @@ func (s *Service) locate(tx *catalog.Tx, c Caller, projectName, repoName string)
 	repo, found := tx.Repos(project.ID).Get(repoName)
 	if !found {
 		return models.Location{}, problem.New(problem.NotFound, "%s has no repository %s", project.Name, quote(repoName)).
-			WithHint(`Check the name. Every project has %s/%s, and "bothy repo create" adds others.`, project.Name, firstRepo)
+			WithHint("Check the name. Every project has %s/%s, and others must be created first.", project.Name, firstRepo).
+			WithFacts(models.Problem{Missing: "repo"})
 	}
 	key, err := signingKey(tx)
 	if err != nil {

@@ -52,7 +52,8 @@ func (s *Service) RemoveMember(ctx context.Context, c Caller, name, user string)
 			return err
 		}
 		if _, found := tx.Members(project.ID).Get(user); !found {
-			return problem.New(problem.NotFound, "%s is not a member of %s", quote(user), name).WithHint(`See "bothy member list %s".`, name)
+			return problem.New(problem.NotFound, "%s is not a member of %s", quote(user), name).
+				WithHint("See the list of the project's members.").WithFacts(models.Problem{Missing: "member"})
 		}
 		return dropMember(tx, project.Project, user)
 	})

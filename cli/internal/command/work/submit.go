@@ -77,10 +77,10 @@ func (p *place) finishSubmit(report checkout.Report, err error) error {
 	return err
 }
 
-// withDeletionHint names the flag, where the server names the API's field.
+// withDeletionHint adds what only a checkout can do about too many deletions: list them, and bring files back.
 func withDeletionHint(err error) error {
 	problem, ok := errors.AsType[*bothy.Problem](err)
-	if !ok || !slices.ContainsFunc(problem.Violations, func(v models.Violation) bool { return v.Rule == "max_deletes" }) {
+	if !ok || !slices.ContainsFunc(problem.Violations, func(v models.Violation) bool { return v.Remedy == bothy.RemedyAllowMassDelete }) {
 		return err
 	}
 	failure := shell.Explain(err)

@@ -92,6 +92,7 @@ func write(w http.ResponseWriter, r *http.Request, status int, p *problem.Error)
 		fmt.Fprintf(w, "%s\n%s\n", p.Detail, hint)
 	default:
 		body := p.Facts
+		body.SeeSpec = body.SeeSpec || hint == seeSpec
 		body.Status, body.Title, body.Code, body.Detail, body.Hint = status, http.StatusText(status), string(p.Code), p.Detail, hint
 		writeJSON(w, status, "application/problem+json", body)
 	}

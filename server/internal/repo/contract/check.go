@@ -172,15 +172,20 @@ func (u *Usage) count(blob gitstore.BlobInfo, sign int64) {
 
 // checkTotals lets a repository that is over a limit shrink.
 func (in *inspection) checkTotals(before Usage) {
-	const fix = "Delete what is not needed, or have an owner raise %s with `bothy contract set`."
+	overLimit := func(rule, amount, limit string) {
+		in.Violations = append(in.Violations, models.Violation{
+			Rule: rule, Message: fmt.Sprintf("the repository would hold %s, and its limit is %s", amount, limit),
+			Remedy: RemedyRaiseLimit, Fix: fmt.Sprintf("Delete what is not needed, or have an owner raise %s in the contract.", rule),
+		})
+	}
 	if in.Usage.Files > max(in.Contract.MaxFiles, before.Files) {
-		in.violate("max_files", "", fmt.Sprintf(fix, "max_files"), "the repository would hold %d files, and its limit is %d", in.Usage.Files, in.Contract.MaxFiles)
+		overLimit("max_files", fmt.Sprintf("%d files", in.Usage.Files), fmt.Sprint(in.Contract.MaxFiles))
 	}
 	if in.Usage.TreeBytes > max(in.Contract.MaxTreeBytes, before.TreeBytes) {
-		in.violate("max_tree_bytes", "", fmt.Sprintf(fix, "max_tree_bytes"), "the repository would hold %s inline, and its limit is %s", size(in.Usage.TreeBytes), size(in.Contract.MaxTreeBytes))
+		overLimit("max_tree_bytes", size(in.Usage.TreeBytes)+" inline", size(in.Contract.MaxTreeBytes))
 	}
 	if in.Usage.LFSBytes > max(in.Contract.MaxLFSBytes, before.LFSBytes) && !in.Contract.TextOnly {
-		in.violate("max_lfs_bytes", "", fmt.Sprintf(fix, "max_lfs_bytes"), "the repository would hold %s in LFS, and its limit is %s", size(in.Usage.LFSBytes), size(in.Contract.MaxLFSBytes))
+		overLimit("max_lfs_bytes", size(in.Usage.LFSBytes)+" in LFS", size(in.Contract.MaxLFSBytes))
 	}
 }
 
@@ -192,7 +197,8 @@ func (c Contract) CheckDeletes(deleted int) []models.Violation {
 	return []models.Violation{{
 		Rule:    "max_deletes",
 		Message: fmt.Sprintf("this deletes %d files, and the limit for one write is %d", deleted, c.MaxDeletes),
-		Fix:     "If you mean it, add --allow-mass-delete (`allow_mass_delete` in the API, `git push -o allow-mass-delete`).",
+		Fix:     "If you mean it, set `allow_mass_delete`.",
+		Remedy:  RemedyAllowMassDelete,
 	}}
 }
 

@@ -25,6 +25,15 @@ type Contract struct {
 	KeepHours      int64    `json:"keep_hours"`
 }
 
+// The remedies of a violation. They let each client word the fix in its own terms.
+const (
+	RemedyAllowMassDelete = "allow_mass_delete"
+	RemedyRaiseLimit      = "raise_limit"
+	RemedyStoreInLFS      = "store_in_lfs"
+	RemedyTrackInLFS      = "track_in_lfs"
+	RemedyUploadObject    = "upload_object"
+)
+
 // Usage is a head's totals.
 type Usage struct {
 	Files     int64 `json:"files"`

@@ -9,7 +9,6 @@ import (
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/lfs"
 	"bothy.example/bothy/internal/pathrule"
-	"bothy.example/bothy/internal/shellword"
 	"bothy.example/bothy/server/internal/repo/gitstore"
 )
 
@@ -92,7 +91,7 @@ func (in *inspection) checkLink(change Change) error {
 
 func (in *inspection) checkInline(change Change, shrinks bool) error {
 	if limit := in.Contract.InlineLimit(change.Path); change.Blob.Size > limit && !shrinks {
-		in.violate("max_inline_bytes", change.Path, in.moveToLFS(change.Path), "%q has %s, and the limit outside LFS is %s", change.Path, size(change.Blob.Size), size(limit))
+		in.violateInline("max_inline_bytes", change.Path, "%q has %s, and the limit outside LFS is %s", change.Path, size(change.Blob.Size), size(limit))
 		return nil
 	}
 	content, err := in.Objects.Blob(change.After.ID)
@@ -100,7 +99,7 @@ func (in *inspection) checkInline(change Change, shrinks bool) error {
 	case err != nil:
 		return err
 	case lfs.IsBinary(content):
-		in.violate("binary", change.Path, in.moveToLFS(change.Path), "%q is binary, and only text can be stored outside LFS", change.Path)
+		in.violateInline("binary", change.Path, "%q is binary, and only text can be stored outside LFS", change.Path)
 	case path.Base(change.Path) == AttributesFile && slices.ContainsFunc(bytes.Split(content, []byte("\n")), func(line []byte) bool { return len(line) > maxAttributesLine }):
 		in.violate("attributes", change.Path, "Shorten it, or the path that it names.", "%q has a line of over %d bytes, which Git refuses", change.Path, maxAttributesLine)
 	case lfs.Resembles(content):
@@ -110,14 +109,19 @@ func (in *inspection) checkInline(change Change, shrinks bool) error {
 	return nil
 }
 
-func (in *inspection) moveToLFS(filePath string) string {
+// violateInline reports a file that may not be stored inline. The fix depends on whether it could be in LFS.
+func (in *inspection) violateInline(rule, filePath, format string, args ...any) {
+	violation := models.Violation{Rule: rule, Path: filePath, Message: fmt.Sprintf(format, args...)}
 	switch {
 	case IsGitSettings(filePath):
-		return "Save it as UTF-8 text, and keep it short."
+		violation.Fix = "Save it as UTF-8 text, and keep it short."
 	case in.Contract.TextOnly:
-		return "A knowledge repository holds only text pages. " + textOnlyFix
+		violation.Fix = "A knowledge repository holds only text pages. " + textOnlyFix
+	default:
+		violation.Fix = "Submit the whole file as a put, which Bothy moves to LFS."
+		violation.Remedy = RemedyStoreInLFS
 	}
-	return fmt.Sprintf("Submit the whole file as a put, which Bothy moves to LFS. With Git, run `git lfs install && git lfs migrate import --include=%s`.", shellword.Quote(filePath))
+	in.Violations = append(in.Violations, violation)
 }
 
 // checkAgreement keeps stock Git from seeing a file as modified right after checking it out.
@@ -127,10 +131,12 @@ func (in *inspection) checkAgreement(filePath string, blob gitstore.BlobInfo) er
 	case err != nil || blob.Size == 0 || wanted == blob.InLFS():
 		return err
 	case wanted:
-		in.violate("attributes", filePath, in.moveToLFS(filePath), "%q is stored raw, but .gitattributes sends it to LFS", filePath)
+		in.violateInline("attributes", filePath, "%q is stored raw, but .gitattributes sends it to LFS", filePath)
 	default:
-		in.violate("attributes", filePath, fmt.Sprintf("Run `git lfs track --filename %s` and commit .gitattributes with it, or remove the line that exempts it.", shellword.Quote(filePath)),
-			"%q is an LFS pointer, but .gitattributes does not send it to LFS", filePath)
+		in.Violations = append(in.Violations, models.Violation{
+			Rule: "attributes", Path: filePath, Message: fmt.Sprintf("%q is an LFS pointer, but .gitattributes does not send it to LFS", filePath),
+			Remedy: RemedyTrackInLFS, Fix: "Remove the line of .gitattributes that exempts it.",
+		})
 	}
 	return nil
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/protocol/packp/sideband"
 
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/shellword"
 	"bothy.example/bothy/server/internal/access"
 	"bothy.example/bothy/server/internal/httpx/requestlog"
 	"bothy.example/bothy/server/internal/problem"
@@ -99,6 +100,21 @@ func report(w io.Writer, request pushRequest, result models.WriteResult, refusal
 	return pktline.NewEncoder(w).Flush()
 }
 
+// gitFix words the fix of a violation for someone who works with Git.
+func gitFix(violation models.Violation) string {
+	switch violation.Remedy {
+	case contract.RemedyAllowMassDelete:
+		return "If you mean it, run `git push -o " + allowMassDelete + "`."
+	case contract.RemedyStoreInLFS:
+		return fmt.Sprintf("Run `git lfs install && git lfs migrate import --include=%s`.", shellword.Quote(violation.Path))
+	case contract.RemedyTrackInLFS:
+		return fmt.Sprintf("Run `git lfs track --filename %s` and commit .gitattributes with it, or remove the line that exempts it.", shellword.Quote(violation.Path))
+	case contract.RemedyUploadObject:
+		return "Upload it first, with `git lfs push --all origin main`."
+	}
+	return violation.Fix
+}
+
 func explain(refusal *problem.Error) string {
 	var text strings.Builder
 	if len(refusal.Facts.Violations) == 0 {
@@ -108,7 +124,7 @@ func explain(refusal *problem.Error) string {
 		if violation.Commit != "" {
 			fmt.Fprintf(&text, "commit %.8s: ", violation.Commit)
 		}
-		fmt.Fprintf(&text, "%s\n  %s\n", violation.Message, violation.Fix)
+		fmt.Fprintf(&text, "%s\n  %s\n", violation.Message, gitFix(violation))
 	}
 	// Git prints this as it is, and part of it comes from the pack.
 	return strings.Map(func(r rune) rune {

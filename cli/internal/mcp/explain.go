@@ -1,0 +1,47 @@
+package mcp
+
+import (
+	"fmt"
+
+	"bothy.example/bothy/cli/internal/shell"
+	"bothy.example/bothy/clients/bothy"
+	"bothy.example/bothy/gen/models"
+)
+
+// explain words a failure for a caller that has these tools, and no shell.
+func explain(err error) string {
+	failure := shell.ExplainIn(shell.Wording{Hint: toolHint, Fix: toolFix}, err)
+	switch failure.Code {
+	case "outcome_unknown":
+		failure.Hint = "Call history on that path to see whether it landed, before you write again."
+	case "unreachable":
+		failure.Hint = "Nothing was changed. Try again later."
+	}
+	return failure.Code + ": " + failure.TextWith("%d more")
+}
+
+func toolHint(problem models.Problem) string {
+	switch {
+	case len(problem.Conflicts) == 1 && problem.Conflicts[0].Reason == "no_match":
+		return "Nothing was written. Read the file, and give an old text that occurs in it exactly once."
+	case problem.Code == bothy.CodeConflict, problem.Code == bothy.CodeBaseCompacted:
+		return "Nothing was written. Read the file again, redo your change on what is there now, and pass that version as base."
+	case problem.Code == bothy.CodeNotReady:
+		return "Its text is still being parsed. Try again in a few seconds."
+	case problem.Missing == "project", problem.Missing == "repo":
+		return "Check the repo argument, which is PROJECT/REPO, or leave it out for the usual repository."
+	}
+	return ""
+}
+
+func toolFix(violation models.Violation) string {
+	switch violation.Remedy {
+	case bothy.RemedyAllowMassDelete:
+		return "These tools cannot delete so many files. Ask a person to do it."
+	case bothy.RemedyRaiseLimit:
+		return fmt.Sprintf("Delete what is not needed, or ask an owner to raise %s.", violation.Rule)
+	case bothy.RemedyStoreInLFS:
+		return "Call write with the whole file."
+	}
+	return ""
+}
