@@ -11,11 +11,9 @@ COMMANDS := ./server/bothyd ./cli/bothy
 # The tag leaves out a codec of gin's, which is a tenth of bothyd.
 BUILD := CGO_ENABLED=0 GOOS=$(GOOS) GOARCH=$(GOARCH) go build -tags nomsgpack -ldflags '-s -w -X main.version=$(VERSION)'
 ARCHIVE := bothy-$(VERSION)-$(GOOS)-$(GOARCH)
-GENERATOR := github.com/oapi-codegen/oapi-codegen/v2/cmd/oapi-codegen@v2.9.0
 LINTER := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 S3_SERVER := github.com/versity/versitygw/cmd/versitygw@v1.8.0
 SPEC_DIFFER := github.com/oasdiff/oasdiff@v1.39.0
-OAPI_CODEGEN ?= go run $(GENERATOR)
 GOLANGCI_LINT ?= go run $(LINTER)
 OASDIFF ?= go run $(SPEC_DIFFER)
 SPEC := gen/spec/openapi.yaml
@@ -67,11 +65,11 @@ compatible:
 
 generate:
 	go run ./openapi/bundle openapi/bothy.yaml $(filter-out openapi/bothy.yaml,$(sort $(wildcard openapi/*.yaml))) > $(SPEC)
-	for config in openapi/codegen/*.yaml; do $(OAPI_CODEGEN) -config $$config $(SPEC) || exit 1; done
+	for config in openapi/codegen/*.yaml; do go tool oapi-codegen -config $$config $(SPEC) || exit 1; done
 
-# The Go programs that CI installs.
+# The Go programs that CI installs. The code generator is not among them, because go.mod pins it as a tool.
 tools:
-	@echo $(GENERATOR) $(LINTER) $(S3_SERVER) $(SPEC_DIFFER)
+	@echo $(LINTER) $(S3_SERVER) $(SPEC_DIFFER)
 
 clean:
 	rm -rf bin dist
