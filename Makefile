@@ -7,8 +7,10 @@ FUZZTIME ?= 1m
 BENCH ?= SideBySide
 CHART ?= dist/speed.svg
 
+# The tests in tests/release set BIN, to check what "make build" makes.
+BIN := bin
 COMMANDS := ./server/bothyd ./cli/bothy
-# The tag leaves out a codec of gin's, which is a tenth of bothyd.
+# The tag leaves out gin's MessagePack codec, which would be a tenth of bothyd's size.
 BUILD := CGO_ENABLED=0 GOOS=$(GOOS) GOARCH=$(GOARCH) go build -tags nomsgpack -ldflags '-s -w -X main.version=$(VERSION)'
 ARCHIVE := bothy-$(VERSION)-$(GOOS)-$(GOARCH)
 LINTER := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
@@ -17,18 +19,20 @@ SPEC_DIFFER := github.com/oasdiff/oasdiff@v1.39.0
 GOLANGCI_LINT ?= go run $(LINTER)
 OASDIFF ?= go run $(SPEC_DIFFER)
 SPEC := gen/spec/openapi.yaml
+# The packages that have files which are compiled only with the tag "testhooks".
+HOOKED = $(sort $(dir $(shell find . -name '*_testhooks.go')))
 
 .PHONY: build run install dist test faults soak fuzz bench lint compatible generate tools clean
 
 build:
-	$(BUILD) -o bin/ $(COMMANDS)
+	$(BUILD) -o '$(BIN)/' $(COMMANDS)
 
 run: build
-	bin/bothyd serve
+	'$(BIN)/bothyd' serve
 
 install: build
 	install -d '$(DESTDIR)$(PREFIX)/bin'
-	install bin/bothyd bin/bothy '$(DESTDIR)$(PREFIX)/bin'
+	install '$(BIN)/bothyd' '$(BIN)/bothy' '$(DESTDIR)$(PREFIX)/bin'
 
 dist:
 	$(BUILD) -trimpath -o dist/$(ARCHIVE)/ $(COMMANDS)
@@ -49,17 +53,19 @@ fuzz:
 	for package in server/internal/repo/api/smarthttp server/internal/repo/journal internal/lfs internal/snapshot; do \
 		go test ./$$package -run '^$$' -fuzz . -fuzztime $(FUZZTIME) || exit 1; done
 
-# One package at a time, so that no two compete for the machine.
+# The packages run one at a time, so that they do not compete for the machine.
 bench:
 	BOTHY_CHART='$(abspath $(CHART))' go test -p 1 -timeout 2h -run '^$$' -bench '$(BENCH)' $(if $(filter SideBySide,$(BENCH)),./tests/bench,./...)
 
 lint:
 	go vet ./...
+	go vet -tags testhooks $(HOOKED)
 	$(GOLANGCI_LINT) run
+	$(GOLANGCI_LINT) run --build-tags testhooks $(HOOKED)
 	shellcheck .ci/run server/internal/edge/web/vendor.sh
 	cd server/internal/edge/web && npm ci --no-audit --no-fund && npm run check
 
-# Fails if the spec would break a client of a released one.
+# This fails if the current spec would break a client that was written for a released spec.
 compatible:
 	for released in openapi/released/*.yaml; do $(OASDIFF) breaking --fail-on WARN $$released $(SPEC) || exit 1; done
 

@@ -1,17 +1,16 @@
-// Package crashpoint names the steps after which a crash leaves something different
-// on disk or in the ledger, so that tests can stop a server at each.
+// Package crashpoint lets tests kill a server at each step after which a crash would leave
+// a different state on disk or in the ledger.
+//
+// Only a program that is built with the tag "testhooks" can be killed this way. In any
+// other build a Trap is empty, and calls to it compile to nothing.
 package crashpoint
 
-import (
-	"os"
-	"sync/atomic"
-	"syscall"
-)
-
-// Step is a point in the service's work.
+// Step names a point in the server's work at which a test can make it crash.
 type Step string
 
-// A write goes through the first five, and so do compaction and collection for their swaps.
+// These are the steps of the work on a repository. Every write passes the first five in order,
+// and so do compaction and collection when they swap the head. The others belong to pushes,
+// compaction, repacking and collection.
 const (
 	PackWritten Step = "pack-written"
 	Published   Step = "published"
@@ -29,7 +28,7 @@ const (
 	Deleted      Step = "deleted"
 )
 
-// A document goes through these, from the outbox to its acknowledgement.
+// These are the steps of parsing a document, from claiming its event in the outbox to acknowledging that event.
 const (
 	Claimed    Step = "claimed"
 	Fetched    Step = "fetched"
@@ -38,28 +37,3 @@ const (
 	Described  Step = "described"
 	Finished   Step = "finished"
 )
-
-// visits lets a server get past opening a repository, and leaves it with writes in flight.
-const visits = 3
-
-// Trap kills the process at a step. A nil Trap never does.
-type Trap struct {
-	step    Step
-	reached atomic.Int64
-}
-
-// At returns a trap for the third visit to a step, or nil for "".
-func At(step Step) *Trap {
-	if step == "" {
-		return nil
-	}
-	return &Trap{step: step}
-}
-
-// Reach does not return if the trap springs.
-func (t *Trap) Reach(step Step) {
-	if t != nil && t.step == step && t.reached.Add(1) >= visits {
-		_ = syscall.Kill(os.Getpid(), syscall.SIGKILL)
-		select {}
-	}
-}

@@ -5,7 +5,6 @@ import (
 	"log/slog"
 	"os"
 	"strings"
-	"time"
 
 	"github.com/spf13/pflag"
 
@@ -35,23 +34,6 @@ func addStorageFlags(flags *pflag.FlagSet, storage *app.Storage) {
 	flags.StringVar(&storage.S3Bucket, "s3-bucket", "", "keep large files and parsed text in the S3 bucket of this `name`")
 	flags.StringVar(&storage.S3Endpoint, "s3-endpoint", "", "the `URL` of an S3 server other than AWS")
 	flags.StringVar(&storage.S3PublicEndpoint, "s3-public-endpoint", "", "the `URL` at which clients reach that S3 server, if it differs")
-}
-
-// addTestFlags shortens waits that a test could not sit through, and sets a trap. They are no part of the interface.
-func addTestFlags(flags *pflag.FlagSet, config *app.Config) {
-	for name, duration := range map[string]*time.Duration{
-		"credential-lifetime":  &config.CredentialLifetime,
-		"link-lifetime":        &config.LinkLifetime,
-		"collection-grace":     &config.CollectionGrace,
-		"maintenance-interval": &config.MaintenanceInterval,
-		"stall-timeout":        &config.StallTimeout,
-		"undelete-window":      &config.UndeleteWindow,
-	} {
-		flags.DurationVar(duration, name, 0, "")
-		flags.Lookup(name).Hidden = true
-	}
-	flags.StringVar(&config.CrashAt, "crash-at", "", "")
-	flags.Lookup("crash-at").Hidden = true
 }
 
 func newLogger(level slog.Level) *slog.Logger {

@@ -35,16 +35,21 @@ type workspace struct {
 	client *http.Client
 }
 
-func newServer(b *testing.B, flags ...string) *workspace {
-	server := harness.Start(b, harness.Options{Flags: flags})
+// newServer starts the release build, unless it is given flags for tests, which that build lacks.
+func newServer(b *testing.B, testFlags ...string) *workspace {
+	options := harness.Options{Flags: testFlags}
+	if len(testFlags) > 0 {
+		options.Build = harness.TestHooks
+	}
+	server := harness.Start(b, options)
 	w := &workspace{b, server, harness.NewClient(b, server.Direct(), server.AdminToken()), &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: writers}}}
 	b.Cleanup(w.client.CloseIdleConnections)
 	return w
 }
 
 // newWorkspace is a server with the project acme, and its small files.
-func newWorkspace(b *testing.B, flags ...string) *workspace {
-	w := newServer(b, flags...)
+func newWorkspace(b *testing.B, testFlags ...string) *workspace {
+	w := newServer(b, testFlags...)
 	w.admin.CreateProject("acme")
 	var seed models.Submission
 	for n := range workspaceFiles {

@@ -39,8 +39,10 @@ var (
 type Options struct {
 	// Data is a new folder unless set.
 	Data string
-	// Flags come last. Besides the documented ones there are --credential-lifetime,
-	// --link-lifetime, --collection-grace, --maintenance-interval and --undelete-window.
+	// Build is the build of bothyd to run. By default, tests run TestHooks and benchmarks run Release.
+	Build Build
+	// Flags go at the end of the command line, so they override the harness's own. Every build but
+	// Release also has the flags for tests, which are in server/bothyd/flags_testhooks.go.
 	Flags []string
 	// Env holds NAME=value. The test's own BOTHYD_ and AWS_ variables are left out.
 	Env []string
@@ -88,9 +90,12 @@ func Start(t testing.TB, options Options) *Server {
 	return s
 }
 
-// Command prepares any bothyd command line, in an environment that reaches nothing outside the test.
-func Command(t testing.TB, args ...string) *exec.Cmd {
-	command := exec.Command(filepath.Join(Bin(t), "bothyd"), args...)
+// Command prepares a command line for the default build of bothyd.
+func Command(t testing.TB, args ...string) *exec.Cmd { return defaultBuild(t).Command(t, args...) }
+
+// Command prepares a command line for this build of bothyd, in an environment that reaches nothing outside the test.
+func (b Build) Command(t testing.TB, args ...string) *exec.Cmd {
+	command := exec.Command(filepath.Join(b.Bin(t), "bothyd"), args...)
 	command.Env = append(slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		return strings.HasPrefix(variable, "BOTHYD_") || strings.HasPrefix(variable, "AWS_")
 	}), "AWS_EC2_METADATA_DISABLED=true", "BOTHY_PARSER_CACHE="+cacheDir(t, "parser"))
@@ -105,7 +110,8 @@ func (s *Server) Start() {
 	if s.Front != nil {
 		args = append(args, "--public-url", s.URL)
 	}
-	command, exited := Command(s.t, append(args, s.Flags...)...), make(chan struct{})
+	command := cmp.Or(s.Build, defaultBuild(s.t)).Command(s.t, append(args, s.Flags...)...)
+	exited := make(chan struct{})
 	stdout, stderr := s.open("stdout", os.O_TRUNC), s.open("stderr", os.O_APPEND)
 	defer stdout.Close()
 	defer stderr.Close()
