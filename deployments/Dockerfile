@@ -1,4 +1,4 @@
-# From the root of the source: docker build -f deployments/Dockerfile -t bothy .
+# Run this from the root of the source tree: docker build -f deployments/Dockerfile -t bothy .
 FROM golang:1.26-trixie AS build
 WORKDIR /src
 COPY . .
@@ -20,6 +20,6 @@ ENV BOTHYD_LISTEN=0.0.0.0:7420
 VOLUME /data
 EXPOSE 7420
 HEALTHCHECK --interval=5s --start-period=30s CMD ["curl", "-fsS", "http://127.0.0.1:7420/readyz"]
-# tini reaps what Git's subprocesses leave behind.
+# tini reaps the orphaned processes that Git's subprocesses leave behind.
 ENTRYPOINT ["tini", "--", "bothyd"]
 CMD ["serve"]

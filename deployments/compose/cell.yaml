@@ -8,7 +8,7 @@ x-replica: &replica
     BOTHYD_REDIS: redis://:${REDIS_PASSWORD:?set it in .env}@redis:6379
     BOTHYD_S3_BUCKET: bothy
     BOTHYD_S3_ENDPOINT: http://s3:7070
-    # Clients do not know the name "s3", and a link works only for the host it was signed for.
+    # Clients cannot resolve the host name "s3", and a signed link works only for the host that it was signed for.
     BOTHYD_S3_PUBLIC_ENDPOINT: ${BOTHYD_S3_PUBLIC_ENDPOINT:-http://127.0.0.1:7070}
     BOTHYD_RELAY_LFS: ${BOTHYD_RELAY_LFS:-false}
     BOTHYD_PUBLIC_URL: ${BOTHYD_PUBLIC_URL:-}
@@ -54,7 +54,7 @@ services:
       ROOT_ACCESS_KEY: bothy
       ROOT_SECRET_KEY: ${S3_SECRET_KEY:?set it in .env}
     ports: ["127.0.0.1:7070:7070"]
-    # Each folder is a bucket, so the mount creates it.
+    # versitygw treats each folder in /buckets as a bucket, so this mount creates the bucket.
     volumes: ["bucket:/buckets/bothy"]
     healthcheck:
       test: wget -q -O /dev/null http://127.0.0.1:7070/health

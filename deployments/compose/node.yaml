@@ -1,4 +1,4 @@
-# One process, with everything in one volume. See docs/deployment.md.
+# One bothyd process, with all of its data in one volume. See docs/deployment.md.
 name: bothy
 
 services:

@@ -1,4 +1,4 @@
-# Give this account the role that holds ../aws/iam-policy.json.
+# Bind this service account to an IAM role that has the policy in ../aws/iam-policy.json.
 apiVersion: v1
 kind: ServiceAccount
 metadata:
@@ -21,7 +21,7 @@ spec:
       annotations: {prometheus.io/scrape: "true", prometheus.io/port: "7420"}
     spec:
       serviceAccountName: bothyd
-      # The Service below would otherwise set variables that start with BOTHYD_.
+      # Otherwise Kubernetes would set BOTHYD_* variables for the Service below, the prefix of bothyd's own settings.
       enableServiceLinks: false
       terminationGracePeriodSeconds: 45
       securityContext:
@@ -61,7 +61,7 @@ spec:
             periodSeconds: 2
             timeoutSeconds: 3
           lifecycle:
-            # The load balancer needs a moment to stop sending requests.
+            # Give the load balancer time to stop sending requests before bothyd gets SIGTERM.
             preStop:
               exec: {command: [sleep, "10"]}
           resources:

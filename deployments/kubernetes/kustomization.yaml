@@ -14,5 +14,5 @@ configMapGenerator:
       - BOTHYD_PUBLIC_URL=https://your-host
       - BOTHYD_S3_BUCKET=your-bucket
       - AWS_REGION=your-region
-      # The default counts the node's cores. Each parser may need 1 GiB.
+      # By default bothyd runs a parser for each of the node's cores, and each parser may need 1 GiB.
       - BOTHYD_PARSERS=2

@@ -1,5 +1,5 @@
-# One Redis that syncs every write. The cell waits while it restarts. To use a
-# managed one, leave this file out and change BOTHYD_REDIS in bothyd.yaml.
+# One Redis server that flushes every write to disk. The cell is unavailable while Redis
+# restarts. To use a managed Redis, leave this file out and change BOTHYD_REDIS in bothyd.yaml.
 apiVersion: apps/v1
 kind: StatefulSet
 metadata:
@@ -21,7 +21,7 @@ spec:
       containers:
         - name: redis
           image: redis:7
-          # Settings go through standard input, which keeps the password out of the arguments.
+          # Settings go through standard input, which keeps the password out of the process's arguments.
           command:
             - sh
             - -c
@@ -44,7 +44,7 @@ spec:
             exec: {command: [sh, -c, redis-cli ping | grep -q PONG]}
             periodSeconds: 2
           resources:
-            # Twice maxmemory, for the fork that rewrites the append-only file.
+            # This is twice maxmemory, because Redis forks to rewrite its append-only file.
             requests: {cpu: 500m, memory: 4Gi}
             limits: {memory: 4Gi}
           securityContext:

@@ -4,7 +4,7 @@ kind: PersistentVolume
 metadata:
   name: bothy-data
 spec:
-  capacity: {storage: 1Ti} # Required, and ignored.
+  capacity: {storage: 1Ti} # Kubernetes requires a size, but the driver ignores it.
   accessModes: [ReadWriteMany]
   persistentVolumeReclaimPolicy: Retain
   storageClassName: ""
@@ -12,18 +12,18 @@ spec:
   mountOptions:
     - tls
     - iam
-    # A write waits out an outage, and never fails halfway.
+    # During an outage, a write waits for the filesystem instead of failing halfway.
     - hard
     # By default Linux remembers for up to a minute that a file did not exist,
     # which would hide a pack that another replica has just written.
     - lookupcache=positive
-    # A folder's cached listing is trusted for a second at most.
+    # Cache a folder's listing for at most a second.
     - acdirmin=0
     - acdirmax=1
-    # Never add nolock, local_lock or nocto: replicas rely on each other's locks and writes.
+    # Never add nolock, local_lock or nocto: each replica must see the others' locks and writes.
   csi:
     driver: efs.csi.aws.com
-    # The access point's user and group, and the owner of its folder, are 10001.
+    # The access point's user and group, and the owner of its folder, must be 10001.
     # For EFS, leave out "s3files:".
     volumeHandle: s3files:your-file-system-id::your-access-point-id
 ---
