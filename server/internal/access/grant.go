@@ -10,14 +10,16 @@ import (
 	"bothy.example/bothy/server/internal/problem"
 )
 
-// Grant is the content of a credential. It tells the Git service all it needs,
-// so that a cell never asks the control plane.
+// Grant is the content of a credential. It tells the Git service everything that it needs to
+// authorize a request, so that a cell never has to ask the control plane.
 type Grant struct {
 	Repo  Repo  `json:"repo"`
 	Actor Actor `json:"actor"`
-	// UserID scopes resend keys, since a user's name can be used again.
+	// UserID scopes resend keys. The name would not do, since a deleted user's name can be used
+	// again.
 	UserID string `json:"user_id"`
-	// TokenID is the token that the credential was traded for, and that its requests count against.
+	// TokenID is the token that the credential was traded for. Requests count against that token's
+	// rate limit.
 	TokenID string `json:"token_id"`
 	Write   bool   `json:"write,omitempty"`
 	// WritePaths limits Write to these files and folders. Empty means everywhere.
@@ -38,14 +40,15 @@ type Repo struct {
 	CreatedAt time.Time `json:"created_at"`
 }
 
-// Actor is who history records.
+// Actor is the author that history records for a write.
 type Actor struct {
 	User  string `json:"user"`
 	Agent string `json:"agent,omitempty"`
 	Run   string `json:"run,omitempty"`
 }
 
-// CheckWrite refuses a reader, and a writer of any path outside WritePaths.
+// CheckWrite returns an error if the grant is read-only, or if any of the paths is outside
+// WritePaths.
 func (g Grant) CheckWrite(paths ...string) error {
 	if !g.Write {
 		return problem.New(problem.Forbidden, "this token may only read %s/%s", g.Repo.Project, g.Repo.Name).
@@ -63,7 +66,7 @@ func (g Grant) CheckWrite(paths ...string) error {
 	return nil
 }
 
-// CheckOwn refuses everyone but an owner acting in person.
+// CheckOwn returns an error unless the caller owns the project and is not using an agent token.
 func (g Grant) CheckOwn() error {
 	if !g.Own {
 		return problem.New(problem.Forbidden, "only an owner of %s may change the contract, and never through an agent token", g.Repo.Project).

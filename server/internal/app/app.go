@@ -46,7 +46,7 @@ type process struct {
 
 	control  *control.Service
 	plane    controlclient.ControlPlane
-	member   *controlclient.Member
+	member   *controlclient.Registration
 	replicas *replica.Registry
 
 	// checks decide readiness.

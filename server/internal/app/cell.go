@@ -33,8 +33,8 @@ const defaultLinkLifetime = 15 * time.Minute
 func (p *process) addCell(ctx context.Context) error {
 	door := proxy.Config{Cell: p.servedCell(), Peers: p.network.peers, Cells: p.network.outside, Serving: p.serving, Metrics: p.metrics}
 	if door.Cell != "" {
-		p.member = controlclient.NewMember(p.Cell, p.plane, p.stores.data)
-		p.checks = append(p.checks, check{"registration", p.member.Joined})
+		p.member = controlclient.NewRegistration(p.Cell, p.plane, p.stores.data)
+		p.checks = append(p.checks, check{"registration", p.member.CheckRegistered})
 		door.Verify = credential.NewVerifier(p.Cell, p.member.Keys, time.Now).Verify
 	}
 	if p.plays(roleGit, roleWorker) {
@@ -45,7 +45,7 @@ func (p *process) addCell(ctx context.Context) error {
 		if p.plays(roleGit) {
 			door.Local = repoapi.New(repoapi.Config{Repos: repos, Spec: p.spec, Verify: p.counted(door.Verify), PublicURL: p.PublicURL})
 			p.jobs = append(p.jobs, repos.Run)
-			p.every(p.maintenanceInterval(), "remove deleted repositories", func(ctx context.Context) error { return p.member.Reap(ctx, repos.Remove) })
+			p.every(p.maintenanceInterval(), "remove deleted repositories", func(ctx context.Context) error { return p.member.RemoveDeleted(ctx, repos.Remove) })
 		}
 	}
 	if door.Cell != "" && p.stores.redis != nil {

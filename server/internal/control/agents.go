@@ -14,14 +14,14 @@ import (
 
 const (
 	agentTokenLifetime = 8 * time.Hour
-	// maxWritePathBytes keeps a credential within the 8 KiB that load balancers allow a header.
+	// maxWritePathBytes keeps a credential within the 8 KiB that load balancers allow for a header.
 	maxWritePathBytes = 4096
 )
 
 // CreateAgentToken delegates part of the caller's rights in one project.
 func (s *Service) CreateAgentToken(ctx context.Context, c Caller, name string, request models.CreateAgentTokenRequest) (models.NewToken, error) {
 	return update(ctx, s, func(tx *catalog.Tx) (none models.NewToken, _ error) {
-		project, err := c.attend(tx, name)
+		project, err := c.memberProject(tx, name)
 		if err != nil {
 			return none, err
 		}
@@ -35,16 +35,17 @@ func (s *Service) CreateAgentToken(ctx context.Context, c Caller, name string, r
 		}
 		return s.mint(tx, c.user, catalog.Token{
 			Kind: catalog.AgentToken, Holder: agentTokens(project.ID), ProjectID: project.ID, Project: project.Name,
-			Agent: request.Agent, Run: run, ReadOnly: request.ReadOnly || project.role == models.RoleReader, WritePaths: paths,
+			Agent: request.Agent, Run: run, ReadOnly: request.ReadOnly || project.role == catalog.Reader, WritePaths: paths,
 		}, cmp.Or(time.Duration(request.TTLSeconds)*time.Second, agentTokenLifetime)), nil
 	})
 }
 
-func writePaths(tx *catalog.Tx, project seat, request models.CreateAgentTokenRequest) ([]string, error) {
+// writePaths validates the write paths of a request, and returns them without trailing slashes.
+func writePaths(tx *catalog.Tx, project projectAccess, request models.CreateAgentTokenRequest) ([]string, error) {
 	switch {
 	case len(request.WritePaths) == 0:
 		return nil, nil
-	case project.role == models.RoleReader:
+	case project.role == catalog.Reader:
 		return nil, problem.New(problem.Forbidden, "you may only read %s, and so may your agents", project.Name).WithHint("Leave out the write paths.")
 	case request.ReadOnly:
 		return nil, problem.New(problem.InvalidRequest, "a read-only token cannot have write paths").WithHint("Leave out one of the two.")
@@ -63,7 +64,9 @@ func writePaths(tx *catalog.Tx, project seat, request models.CreateAgentTokenReq
 	return paths, nil
 }
 
-func writePathFault(tx *catalog.Tx, project seat, path string) string {
+// writePathFault returns what is wrong with a write path, as the end of a sentence, or "" if it is
+// valid.
+func writePathFault(tx *catalog.Tx, project projectAccess, path string) string {
 	repo, folder, narrowed := strings.Cut(path, "/")
 	if _, found := tx.Repos(project.ID).Get(repo); !found {
 		return "does not start with a repository of " + project.Name
@@ -77,7 +80,8 @@ func writePathFault(tx *catalog.Tx, project seat, path string) string {
 	return ""
 }
 
-// writableFolders applies a token's write paths to one repository. No folders means all of it.
+// writableFolders applies a token's write paths to one repository. If the result is writable and
+// has no folders, the whole repository may be written.
 func writableFolders(paths []string, repo string) (folders []string, writable bool) {
 	for _, path := range paths {
 		if path == repo {
@@ -90,30 +94,31 @@ func writableFolders(paths []string, repo string) (folders []string, writable bo
 	return folders, len(paths) == 0 || len(folders) > 0
 }
 
-// ListAgentTokens lists the caller's agent tokens or, for an owner, everyone's. Run may be empty.
+// ListAgentTokens lists the caller's agent tokens or, for an owner, everyone's. If run is not
+// empty, it lists only the tokens of that run.
 func (s *Service) ListAgentTokens(ctx context.Context, c Caller, name, run string, paging Paging) (Page[models.Token], error) {
 	return view(ctx, s, func(tx *catalog.Tx) (Page[models.Token], error) {
-		project, err := c.attend(tx, name)
+		project, err := c.memberProject(tx, name)
 		if err != nil {
 			return Page[models.Token]{}, err
 		}
-		return listHeld(s, tx, agentTokens(project.ID), paging, func(token catalog.Token) bool {
-			return c.oversees(project, token) && (run == "" || token.Run == run)
+		return listTokens(s, tx, agentTokens(project.ID), paging, func(token catalog.Token) bool {
+			return c.canManageToken(project, token) && (run == "" || token.Run == run)
 		}, showToken)
 	})
 }
 
-// RevokeAgentToken ends one of the tokens that ListAgentTokens shows.
+// RevokeAgentToken revokes one of the tokens that ListAgentTokens shows to the caller.
 func (s *Service) RevokeAgentToken(ctx context.Context, c Caller, name, id string) error {
 	return s.config.Catalog.Update(ctx, func(tx *catalog.Tx) error {
-		project, err := c.attend(tx, name)
+		project, err := c.memberProject(tx, name)
 		if err != nil {
 			return err
 		}
-		return revoke(tx, agentTokens(project.ID), id, func(token catalog.Token) bool { return c.oversees(project, token) })
+		return revoke(tx, agentTokens(project.ID), id, func(token catalog.Token) bool { return c.canManageToken(project, token) })
 	})
 }
 
-func (c Caller) oversees(project seat, token catalog.Token) bool {
-	return project.role == models.RoleOwner || token.UserID == c.user.ID
+func (c Caller) canManageToken(project projectAccess, token catalog.Token) bool {
+	return project.role == catalog.Owner || token.UserID == c.user.ID
 }

@@ -9,12 +9,12 @@ import (
 	"bothy.example/bothy/server/internal/problem"
 )
 
-// Caller is an authenticated user, acting in person or through an agent token.
+// Caller is an authenticated user, acting either directly or through an agent token.
 type Caller struct {
 	user  catalog.User
 	token catalog.Token
-	// until is when the secret that was shown expires. Zero means never.
-	until time.Time
+	// expiresAt is when the secret that the caller presented expires. Zero means never.
+	expiresAt time.Time
 }
 
 // Identity says who the caller is.
@@ -32,27 +32,28 @@ func (s *Service) authenticate(tx *catalog.Tx, secret string) (Caller, error) {
 		return Caller{}, NoToken()
 	}
 	token, err := s.liveToken(tx, hashOf(secret), catalog.UserToken, catalog.AgentToken, catalog.Session)
-	until := token.ExpiresAt
+	expiresAt := token.ExpiresAt
 	if err == nil && token.Parent != "" {
 		token, err = s.liveToken(tx, token.Parent, catalog.UserToken, catalog.AgentToken, catalog.Session)
 	}
 	if err != nil {
 		return Caller{}, err
 	}
-	user, ok := makerOf(tx, token)
+	user, ok := creatorOf(tx, token)
 	if !ok {
 		return Caller{}, unknownToken()
 	}
-	return Caller{user, token, until}, nil
+	return Caller{user, token, expiresAt}, nil
 }
 
-// makerOf compares ids, since a deleted user's name can be used again.
-func makerOf(tx *catalog.Tx, token catalog.Token) (catalog.User, bool) {
+// creatorOf returns the user who created a token, if they still exist. It compares ids, since a
+// deleted user's name can be used again.
+func creatorOf(tx *catalog.Tx, token catalog.Token) (catalog.User, bool) {
 	user, found := tx.Users().Get(token.User)
 	return user, found && user.ID == token.UserID
 }
 
-// NoToken is the problem of a request that carries no secret.
+// NoToken returns the error for a request that carries no token.
 func NoToken() error {
 	return problem.New(problem.Unauthorized, "the request has no token").
 		WithHint(`Send one as "Authorization: Bearer TOKEN" or, from Git, as the password.`)
@@ -60,7 +61,7 @@ func NoToken() error {
 
 func (c Caller) isAgent() bool { return c.token.Kind == catalog.AgentToken }
 
-func (c Caller) checkPerson() error {
+func (c Caller) checkNotAgent() error {
 	if c.isAgent() {
 		return problem.New(problem.Forbidden, "an agent token cannot manage users, projects, members, tokens or cells").WithHint("Use a user token.")
 	}
@@ -71,13 +72,13 @@ func (c Caller) checkAdmin() error {
 	if !c.user.Admin {
 		return problem.New(problem.Forbidden, "only an administrator may do this").WithHint("Ask an administrator.")
 	}
-	return c.checkPerson()
+	return c.checkNotAgent()
 }
 
 // managedUser returns a user whose tokens the caller may manage.
 func (c Caller) managedUser(tx *catalog.Tx, name string) (catalog.User, error) {
 	if name == c.user.Name {
-		return c.user, c.checkPerson()
+		return c.user, c.checkNotAgent()
 	}
 	if err := c.checkAdmin(); err != nil {
 		return catalog.User{}, err
@@ -85,58 +86,59 @@ func (c Caller) managedUser(tx *catalog.Tx, name string) (catalog.User, error) {
 	return findUser(tx, name)
 }
 
-// seat is a caller's place in a project.
-type seat struct {
+// projectAccess is a project together with the caller's role in it.
+type projectAccess struct {
 	catalog.Project
-	role models.Role
+	role catalog.Role
 }
 
-// roleIn is empty for a project that the caller cannot see. Administrators own every
-// project, since they could make a token for any of its owners.
-func (c Caller) roleIn(tx *catalog.Tx, projectID string) models.Role {
+// roleIn returns the caller's role in a project, or "" if they cannot see it. Administrators count
+// as owners of every project, since they could make a token for any of its owners.
+func (c Caller) roleIn(tx *catalog.Tx, projectID string) catalog.Role {
 	if c.isAgent() && c.token.ProjectID != projectID {
 		return ""
 	}
 	if c.user.Admin {
-		return models.RoleOwner
+		return catalog.Owner
 	}
 	role, _ := tx.Members(projectID).Get(c.user.Name)
 	return role
 }
 
-// see answers alike for a project that is missing and for one that is hidden.
-func (c Caller) see(tx *catalog.Tx, name string) (seat, error) {
+// visibleProject returns the named project if the caller has a role in it. A missing project and a
+// hidden one give the same error, so that a caller cannot learn which names exist.
+func (c Caller) visibleProject(tx *catalog.Tx, name string) (projectAccess, error) {
 	if id, found := tx.LiveProjects().Get(name); found {
 		if role := c.roleIn(tx, id); role != "" {
 			if project, found := tx.Projects().Get(id); found {
-				return seat{project, role}, nil
+				return projectAccess{project, role}, nil
 			}
 		}
 	}
-	return seat{}, problem.New(problem.NotFound, "there is no project %s that this token can see", quote(name)).
+	return projectAccess{}, problem.New(problem.NotFound, "there is no project %s that this token can see", quote(name)).
 		WithHint("Check the name in the list of projects, or ask an owner to add you.").WithFacts(models.Problem{Missing: "project"})
 }
 
-// attend is see for a member acting in person.
-func (c Caller) attend(tx *catalog.Tx, name string) (seat, error) {
-	project, err := c.see(tx, name)
+// memberProject is like visibleProject, but also refuses agent tokens.
+func (c Caller) memberProject(tx *catalog.Tx, name string) (projectAccess, error) {
+	project, err := c.visibleProject(tx, name)
 	if err != nil {
 		return project, err
 	}
-	return project, c.checkPerson()
+	return project, c.checkNotAgent()
 }
 
-// own is see for an owner acting in person.
-func (c Caller) own(tx *catalog.Tx, name string) (seat, error) {
-	project, err := c.attend(tx, name)
+// ownedProject is like memberProject, but also requires the owner role.
+func (c Caller) ownedProject(tx *catalog.Tx, name string) (projectAccess, error) {
+	project, err := c.memberProject(tx, name)
 	if err != nil {
 		return project, err
 	}
 	return project, project.checkOwner()
 }
 
-func (p seat) checkOwner() error {
-	if p.role != models.RoleOwner {
+func (p projectAccess) checkOwner() error {
+	if p.role != catalog.Owner {
 		return problem.New(problem.Forbidden, "only an owner of %s may do this, and you are a %s", p.Name, p.role).WithHint("Ask an owner of the project.")
 	}
 	return nil

@@ -14,10 +14,12 @@ import (
 const (
 	// HeartbeatInterval is how often each process of a cell should call Heartbeat.
 	HeartbeatInterval = 3 * time.Second
-	// seenResolution spares the catalog a write for every heartbeat.
+	// seenResolution is how old a cell's SeenAt may get before it is updated, so that not every
+	// heartbeat writes to the catalog.
 	seenResolution = 5 * time.Second
-	cellPatience   = 20 * time.Second
-	removalBatch   = 100
+	// cellTimeout is how long a cell counts as live after its last recorded heartbeat.
+	cellTimeout  = 20 * time.Second
+	removalBatch = 100
 )
 
 // AuthenticateCell accepts only a token that was made for the cell.
@@ -31,7 +33,8 @@ func (s *Service) AuthenticateCell(ctx context.Context, secret, cell string) err
 	})
 }
 
-// Heartbeat hears from an authenticated cell. The first one with a URL registers it.
+// Heartbeat records that an authenticated cell is alive, and returns the repositories that it
+// should remove. The first heartbeat with a URL registers the cell.
 func (s *Service) Heartbeat(ctx context.Context, name string, request models.HeartbeatRequest) (models.HeartbeatReply, error) {
 	if request.URL != "" {
 		if err := CheckBaseURL(request.URL); err != nil {
@@ -41,7 +44,9 @@ func (s *Service) Heartbeat(ctx context.Context, name string, request models.Hea
 	return update(ctx, s, func(tx *catalog.Tx) (models.HeartbeatReply, error) {
 		cell, _ := tx.Cells().Get(name)
 		if request.URL != "" && (request.URL != cell.URL || s.now().Sub(cell.SeenAt) > seenResolution) {
-			cell.Name, cell.URL, cell.SeenAt = name, request.URL, s.now()
+			cell.Name = name
+			cell.URL = request.URL
+			cell.SeenAt = s.now()
 			tx.Cells().Put(name, cell)
 		}
 		done := map[string]bool{}
@@ -62,7 +67,8 @@ func (s *Service) Heartbeat(ctx context.Context, name string, request models.Hea
 	})
 }
 
-// CheckBaseURL says why address cannot be where a server is reached.
+// CheckBaseURL returns an error unless address is an HTTP or HTTPS URL with only a scheme, a host
+// and an optional port.
 func CheckBaseURL(address string) error {
 	parsed, err := url.Parse(address)
 	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Hostname() == "" || address != parsed.Scheme+"://"+parsed.Host {
@@ -72,11 +78,13 @@ func CheckBaseURL(address string) error {
 	return nil
 }
 
-// place picks the open cell with the fewest repositories, and a silent one only if no other is open.
-func (s *Service) place(tx *catalog.Tx) (string, error) {
+// chooseCell picks the cell for a new repository, and counts the repository against it. It takes
+// the open cell with the fewest repositories, and prefers any live cell to one that has stopped
+// sending heartbeats.
+func (s *Service) chooseCell(tx *catalog.Tx) (string, error) {
 	var best catalog.Cell
 	for _, cell := range tx.Cells().All() {
-		if !cell.Closed && (best.Name == "" || s.better(cell, best)) {
+		if !cell.Closed && (best.Name == "" || s.isBetterCell(cell, best)) {
 			best = cell
 		}
 	}
@@ -88,15 +96,15 @@ func (s *Service) place(tx *catalog.Tx) (string, error) {
 	return best.Name, nil
 }
 
-func (s *Service) better(cell, than catalog.Cell) bool {
-	if s.live(cell) != s.live(than) {
-		return s.live(cell)
+func (s *Service) isBetterCell(cell, than catalog.Cell) bool {
+	if s.isLive(cell) != s.isLive(than) {
+		return s.isLive(cell)
 	}
 	return cell.Repos < than.Repos
 }
 
-func (s *Service) live(cell catalog.Cell) bool {
-	return cell.Name == s.config.OwnCell || s.now().Sub(cell.SeenAt) < cellPatience
+func (s *Service) isLive(cell catalog.Cell) bool {
+	return cell.Name == s.config.OwnCell || s.now().Sub(cell.SeenAt) < cellTimeout
 }
 
 // ListCells lists the registered cells by name.
@@ -109,7 +117,7 @@ func (s *Service) ListCells(ctx context.Context, c Caller, paging Paging) (Page[
 	})
 }
 
-// SetCellOpen says whether new repositories may be placed in a cell.
+// SetCellOpen sets whether new repositories may be placed in a cell.
 func (s *Service) SetCellOpen(ctx context.Context, c Caller, name string, open bool) (models.Cell, error) {
 	if err := c.checkAdmin(); err != nil {
 		return models.Cell{}, err
@@ -127,7 +135,7 @@ func (s *Service) SetCellOpen(ctx context.Context, c Caller, name string, open b
 }
 
 func (s *Service) showCell(cell catalog.Cell) models.Cell {
-	return models.Cell{Name: cell.Name, URL: cell.URL, Open: !cell.Closed, Live: s.live(cell), Repositories: cell.Repos, SeenAt: cell.SeenAt}
+	return models.Cell{Name: cell.Name, URL: cell.URL, Open: !cell.Closed, Live: s.isLive(cell), Repositories: cell.Repos, SeenAt: cell.SeenAt}
 }
 
 // CreateCellToken makes a token that a cell can register with.
@@ -138,8 +146,8 @@ func (s *Service) CreateCellToken(ctx context.Context, c Caller, cell string) (m
 	return update(ctx, s, func(tx *catalog.Tx) (models.NewToken, error) { return s.mintCellToken(tx, c.user, cell), nil })
 }
 
-func (s *Service) mintCellToken(tx *catalog.Tx, maker catalog.User, cell string) models.NewToken {
-	return s.mint(tx, maker, catalog.Token{Kind: catalog.CellToken, Holder: cellTokens(cell)}, 0)
+func (s *Service) mintCellToken(tx *catalog.Tx, creator catalog.User, cell string) models.NewToken {
+	return s.mint(tx, creator, catalog.Token{Kind: catalog.CellToken, Holder: cellTokens(cell)}, 0)
 }
 
 // ListCellTokens lists a cell's tokens.
@@ -148,11 +156,11 @@ func (s *Service) ListCellTokens(ctx context.Context, c Caller, cell string, pag
 		return Page[models.Token]{}, err
 	}
 	return view(ctx, s, func(tx *catalog.Tx) (Page[models.Token], error) {
-		return listHeld(s, tx, cellTokens(cell), paging, anyToken, showToken)
+		return listTokens(s, tx, cellTokens(cell), paging, anyToken, showToken)
 	})
 }
 
-// RevokeCellToken ends one of a cell's tokens.
+// RevokeCellToken revokes one of a cell's tokens.
 func (s *Service) RevokeCellToken(ctx context.Context, c Caller, cell, id string) error {
 	if err := c.checkAdmin(); err != nil {
 		return err

@@ -26,12 +26,12 @@ func TestPlacementPrefersOpenLiveAndEmptyCells(t *testing.T) {
 	}
 	assert.Equal(t, []string{"east", "west", "east", "west"}, []string{place(), place(), place(), place()})
 
-	p.pass(time.Minute)
+	p.advance(time.Minute)
 	p.register("west")
 	assert.Equal(t, []string{"west", "west"}, []string{place(), place()}, "east is silent")
 
 	must(p.SetCellOpen(t.Context(), p.admin, "west", false))(t)
-	p.pass(10 * time.Second)
+	p.advance(10 * time.Second)
 	p.register("west")
 	assert.Equal(t, "east", place(), "a heartbeat does not reopen a cell")
 
@@ -59,11 +59,11 @@ func TestARetiredKeyStaysWhileItsCredentialsDo(t *testing.T) {
 	owner := p.acme()
 	old := must(p.Locate(t.Context(), owner, "acme", "files"))(t).Credential
 	require.NoError(t, p.replica().RotateKeys(t.Context(), p.admin))
-	p.pass(5*time.Minute - time.Second)
+	p.advance(5*time.Minute - time.Second)
 	must(p.verifier("east").Verify(t.Context(), old))(t)
 	next := must(p.Locate(t.Context(), owner, "acme", "files"))(t).Credential
 
-	p.pass(2 * time.Minute)
+	p.advance(2 * time.Minute)
 	assert.Len(t, must(p.Keys(t.Context()))(t).Keys, 1)
 	must(p.verifier("east").Verify(t.Context(), next))(t)
 }

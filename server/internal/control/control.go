@@ -27,7 +27,7 @@ const (
 // Config describes a control plane. Only Catalog is required.
 type Config struct {
 	Catalog *catalog.Catalog
-	// OwnCell is the cell that this process serves too, and so knows to be alive.
+	// OwnCell is the cell that this process also serves, if any. It always counts as live.
 	OwnCell            string
 	CredentialLifetime time.Duration
 	UndeleteWindow     time.Duration
@@ -53,8 +53,9 @@ func New(config Config) *Service {
 
 func (s *Service) now() time.Time { return s.config.Now().UTC().Truncate(time.Millisecond) }
 
-// after rounds up to a whole second, which is all that a credential can state.
-func (s *Service) after(lifetime time.Duration) time.Time {
+// expiryAfter returns now plus lifetime, rounded up to a whole second, since a credential's times
+// have no finer resolution.
+func (s *Service) expiryAfter(lifetime time.Duration) time.Time {
 	return s.now().Add(lifetime + time.Second - 1).Truncate(time.Second)
 }
 
@@ -68,7 +69,11 @@ func update[T any](ctx context.Context, s *Service, change func(*catalog.Tx) (T,
 
 func transact[T any](ctx context.Context, run func(context.Context, func(*catalog.Tx) error) error, work func(*catalog.Tx) (T, error)) (T, error) {
 	var result, nothing T
-	if err := run(ctx, func(tx *catalog.Tx) (err error) { result, err = work(tx); return err }); err != nil {
+	err := run(ctx, func(tx *catalog.Tx) (err error) {
+		result, err = work(tx)
+		return err
+	})
+	if err != nil {
 		return nothing, err
 	}
 	return result, nil
@@ -86,7 +91,8 @@ type Page[T any] struct {
 	Next  string
 }
 
-// list pages through those records of a table that show returns an item for.
+// list returns one page of a table. The function show converts each record to an item, and returns
+// false to leave it out.
 func list[R, T any](table catalog.Table[R], paging Paging, show func(key string, record R) (T, bool)) (Page[T], error) {
 	page := Page[T]{Items: []T{}}
 	after, err := base64.RawURLEncoding.DecodeString(paging.Cursor)
@@ -103,7 +109,8 @@ func list[R, T any](table catalog.Table[R], paging Paging, show func(key string,
 			page.Next = base64.RawURLEncoding.EncodeToString([]byte(last))
 			break
 		}
-		page.Items, last = append(page.Items, item), key
+		page.Items = append(page.Items, item)
+		last = key
 	}
 	return page, nil
 }

@@ -62,7 +62,7 @@ func code(err error) problem.Code {
 
 func codeOf[T any](_ T, err error) problem.Code { return code(err) }
 
-func (p *plane) pass(duration time.Duration) { p.now = p.now.Add(duration) }
+func (p *plane) advance(duration time.Duration) { p.now = p.now.Add(duration) }
 
 func (p *plane) register(cell string) models.HeartbeatReply {
 	return must(p.Heartbeat(p.t.Context(), cell, models.HeartbeatRequest{URL: "https://" + cell + ".example.com"}))(p.t)
@@ -77,7 +77,7 @@ func (p *plane) user(name string) (control.Caller, string) {
 	return p.caller(token), token
 }
 
-// acme makes that project, with a second repository, "brain", and returns its owner.
+// acme creates the project "acme", with a second repository, "brain", and returns its owner.
 func (p *plane) acme() control.Caller {
 	owner, _ := p.user("olga")
 	must(p.CreateProject(p.t.Context(), owner, "acme"))(p.t)
@@ -94,7 +94,7 @@ func (p *plane) agent(of control.Caller, request models.CreateAgentTokenRequest)
 	return must(p.CreateAgentToken(p.t.Context(), of, "acme", request))(p.t)
 }
 
-// grant is what a cell would read from the credential that a secret trades for.
+// grant trades a secret for a credential, and returns the grant that a cell would read from it.
 func (p *plane) grant(secret, repo string) access.Grant {
 	location := must(p.Trade(p.t.Context(), secret, "acme", repo))(p.t)
 	return must(p.verifier(location.Cell).Verify(p.t.Context(), location.Credential))(p.t)

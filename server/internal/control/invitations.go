@@ -17,12 +17,12 @@ const invitationLifetime = 7 * day
 // CreateInvitation makes a code that lets one person join a project.
 func (s *Service) CreateInvitation(ctx context.Context, c Caller, name string, request models.CreateInvitationRequest) (models.NewToken, error) {
 	return update(ctx, s, func(tx *catalog.Tx) (models.NewToken, error) {
-		project, err := c.own(tx, name)
+		project, err := c.ownedProject(tx, name)
 		if err != nil {
 			return models.NewToken{}, err
 		}
 		return s.mint(tx, c.user, catalog.Token{
-			Kind: catalog.Invitation, Holder: invitations(project.ID), ProjectID: project.ID, Project: project.Name, Role: request.Role,
+			Kind: catalog.Invitation, Holder: invitations(project.ID), ProjectID: project.ID, Project: project.Name, Role: catalog.Role(request.Role),
 		}, cmp.Or(time.Duration(request.TTLSeconds)*time.Second, invitationLifetime)), nil
 	})
 }
@@ -30,18 +30,18 @@ func (s *Service) CreateInvitation(ctx context.Context, c Caller, name string, r
 // ListInvitations lists the invitations that are neither used nor expired.
 func (s *Service) ListInvitations(ctx context.Context, c Caller, name string, paging Paging) (Page[models.Invitation], error) {
 	return view(ctx, s, func(tx *catalog.Tx) (Page[models.Invitation], error) {
-		project, err := c.own(tx, name)
+		project, err := c.ownedProject(tx, name)
 		if err != nil {
 			return Page[models.Invitation]{}, err
 		}
-		return listHeld(s, tx, invitations(project.ID), paging, anyToken, showInvitation)
+		return listTokens(s, tx, invitations(project.ID), paging, anyToken, showInvitation)
 	})
 }
 
 // RevokeInvitation withdraws an invitation.
 func (s *Service) RevokeInvitation(ctx context.Context, c Caller, name, id string) error {
 	return s.config.Catalog.Update(ctx, func(tx *catalog.Tx) error {
-		project, err := c.own(tx, name)
+		project, err := c.ownedProject(tx, name)
 		if err != nil {
 			return err
 		}
@@ -52,14 +52,14 @@ func (s *Service) RevokeInvitation(ctx context.Context, c Caller, name, id strin
 // PreviewInvitation says what a code offers.
 func (s *Service) PreviewInvitation(ctx context.Context, code string) (models.Invitation, error) {
 	return view(ctx, s, func(tx *catalog.Tx) (models.Invitation, error) {
-		invitation, _, err := s.openInvitation(tx, code)
+		invitation, _, err := s.findInvitation(tx, code)
 		return showInvitation(invitation), err
 	})
 }
 
 // AcceptInvitation makes the caller a member.
 func (s *Service) AcceptInvitation(ctx context.Context, c Caller, code string) (models.Project, error) {
-	if err := c.checkPerson(); err != nil {
+	if err := c.checkNotAgent(); err != nil {
 		return models.Project{}, err
 	}
 	return update(ctx, s, func(tx *catalog.Tx) (models.Project, error) { return s.accept(tx, c, code) })
@@ -67,7 +67,8 @@ func (s *Service) AcceptInvitation(ctx context.Context, c Caller, code string) (
 
 // AcceptAsNewUser creates a user, makes them a member and signs them in.
 func (s *Service) AcceptAsNewUser(ctx context.Context, name, code string) (project models.Project, session Session, err error) {
-	// Checking the code first keeps strangers from learning which names are taken.
+	// Check the code first, so that someone without an invitation cannot learn which names are
+	// taken.
 	if _, err := s.PreviewInvitation(ctx, code); err != nil {
 		return project, session, err
 	}
@@ -76,7 +77,8 @@ func (s *Service) AcceptAsNewUser(ctx context.Context, name, code string) (proje
 		if err != nil {
 			return err
 		}
-		if project, err = s.accept(tx, Caller{user: user}, code); err != nil {
+		project, err = s.accept(tx, Caller{user: user}, code)
+		if err != nil {
 			return err
 		}
 		session, err = s.startSession(tx, Caller{user: user})
@@ -86,22 +88,24 @@ func (s *Service) AcceptAsNewUser(ctx context.Context, name, code string) (proje
 }
 
 func (s *Service) accept(tx *catalog.Tx, c Caller, code string) (models.Project, error) {
-	invitation, project, err := s.openInvitation(tx, code)
+	invitation, project, err := s.findInvitation(tx, code)
 	if err != nil {
 		return models.Project{}, err
 	}
-	forget(tx, invitation)
-	ranks := []models.Role{models.RoleReader, models.RoleWriter, models.RoleOwner}
-	held, _ := tx.Members(project.ID).Get(c.user.Name)
-	err = c.join(tx, project, ranks[max(slices.Index(ranks, held), slices.Index(ranks, invitation.Role))])
-	return c.showProject(seat{project, c.roleIn(tx, project.ID)}), err
+	deleteToken(tx, invitation)
+	// Accepting an invitation never lowers the role that a member already has.
+	ranks := []catalog.Role{catalog.Reader, catalog.Writer, catalog.Owner}
+	current, _ := tx.Members(project.ID).Get(c.user.Name)
+	err = c.join(tx, project, ranks[max(slices.Index(ranks, current), slices.Index(ranks, invitation.Role))])
+	return c.showProject(projectAccess{project, c.roleIn(tx, project.ID)}), err
 }
 
-// openInvitation honours a code only while its maker could still make it.
-func (s *Service) openInvitation(tx *catalog.Tx, code string) (catalog.Token, catalog.Project, error) {
+// findInvitation looks up a code. An invitation is valid only while its creator still owns the
+// project.
+func (s *Service) findInvitation(tx *catalog.Tx, code string) (catalog.Token, catalog.Project, error) {
 	invitation, err := s.liveToken(tx, hashOf(strings.TrimSpace(code)), catalog.Invitation)
-	if maker, ok := makerOf(tx, invitation); err == nil && ok {
-		if project, err := (Caller{user: maker}).own(tx, invitation.Project); err == nil && project.ID == invitation.ProjectID {
+	if creator, ok := creatorOf(tx, invitation); err == nil && ok {
+		if project, err := (Caller{user: creator}).ownedProject(tx, invitation.Project); err == nil && project.ID == invitation.ProjectID {
 			return invitation, project.Project, nil
 		}
 	}
@@ -110,5 +114,5 @@ func (s *Service) openInvitation(tx *catalog.Tx, code string) (catalog.Token, ca
 }
 
 func showInvitation(t catalog.Token) models.Invitation {
-	return models.Invitation{ID: t.ID, Project: t.Project, Role: t.Role, InvitedBy: t.User, ExpiresAt: t.ExpiresAt}
+	return models.Invitation{ID: t.ID, Project: t.Project, Role: models.Role(t.Role), InvitedBy: t.User, ExpiresAt: t.ExpiresAt}
 }

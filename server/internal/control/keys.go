@@ -11,15 +11,15 @@ import (
 	"bothy.example/bothy/server/internal/credential"
 )
 
-// clockSlack keeps a retired key for cells whose clocks are behind.
+// clockSlack is how much longer a retired key is kept, for cells whose clocks are behind.
 const clockSlack = time.Minute
 
-// Keys returns every key that may have signed a credential which is still good.
+// Keys returns the public half of every key that may have signed an unexpired credential.
 func (s *Service) Keys(ctx context.Context) (models.KeySet, error) {
 	return view(ctx, s, func(tx *catalog.Tx) (models.KeySet, error) {
 		set := models.KeySet{Keys: []models.Key{}}
 		for _, key := range tx.SigningKeys().All() {
-			if !s.outlived(key) {
+			if !s.isObsolete(key) {
 				set.Keys = append(set.Keys, credential.Key{ID: key.ID, Private: key.Private}.Public())
 			}
 		}
@@ -27,7 +27,8 @@ func (s *Service) Keys(ctx context.Context) (models.KeySet, error) {
 	})
 }
 
-// RotateKeys signs with a new key from now on. Cells fetch it when they first meet it.
+// RotateKeys retires the current key and signs with a new one from now on. A cell fetches the new
+// key when it first sees a credential signed with it.
 func (s *Service) RotateKeys(ctx context.Context, c Caller) error {
 	if err := c.checkAdmin(); err != nil {
 		return err
@@ -37,7 +38,7 @@ func (s *Service) RotateKeys(ctx context.Context, c Caller) error {
 
 func (s *Service) rotate(tx *catalog.Tx) error {
 	for id, key := range tx.SigningKeys().All() {
-		if s.outlived(key) {
+		if s.isObsolete(key) {
 			tx.SigningKeys().Delete(id)
 		} else if key.RetiredAt.IsZero() {
 			key.RetiredAt = s.now()
@@ -50,7 +51,8 @@ func (s *Service) rotate(tx *catalog.Tx) error {
 	return err
 }
 
-func (s *Service) outlived(key catalog.SigningKey) bool {
+// isObsolete reports whether every credential that a retired key signed has expired.
+func (s *Service) isObsolete(key catalog.SigningKey) bool {
 	return !key.RetiredAt.IsZero() && s.now().Sub(key.RetiredAt) > s.config.CredentialLifetime+clockSlack
 }
 

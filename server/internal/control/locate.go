@@ -24,19 +24,21 @@ type trade struct {
 	renewAt  time.Time
 }
 
-// Locate returns a repository's cell and a new credential for it. It leaves GitURL to the caller.
+// Locate returns a repository's cell and a new credential for it. The caller fills in GitURL.
 func (s *Service) Locate(ctx context.Context, c Caller, project, repo string) (models.Location, error) {
 	return view(ctx, s, func(tx *catalog.Tx) (models.Location, error) { return s.locate(tx, c, project, repo) })
 }
 
-// Trade is Authenticate and Locate for a proxy. It reuses a credential for as long
-// as nothing at all has changed in the catalog, so a revocation holds at once.
+// Trade exchanges a token for a credential, as Authenticate followed by Locate would. Proxies call
+// it on every request, so it caches the credential for up to half its lifetime. Any change to the
+// catalog invalidates the cache, so a revocation takes effect at once.
 func (s *Service) Trade(ctx context.Context, secret, project, repo string) (models.Location, error) {
 	revision, err := s.config.Catalog.Revision(ctx)
 	if err != nil {
 		return models.Location{}, err
 	}
-	key, now := tradeKey{sha256.Sum256([]byte(secret)), project, repo}, s.now()
+	key := tradeKey{sha256.Sum256([]byte(secret)), project, repo}
+	now := s.now()
 	if known, ok := s.trades.Get(key); ok && known.revision == revision && now.Before(known.renewAt) {
 		return known.location, nil
 	}
@@ -54,7 +56,7 @@ func (s *Service) Trade(ctx context.Context, secret, project, repo string) (mode
 }
 
 func (s *Service) locate(tx *catalog.Tx, c Caller, projectName, repoName string) (models.Location, error) {
-	project, err := c.see(tx, projectName)
+	project, err := c.visibleProject(tx, projectName)
 	if err != nil {
 		return models.Location{}, err
 	}
@@ -69,13 +71,13 @@ func (s *Service) locate(tx *catalog.Tx, c Caller, projectName, repoName string)
 		return models.Location{}, err
 	}
 	cell, _ := tx.Cells().Get(repo.Cell)
-	expires := earlier(s.after(s.config.CredentialLifetime), c.until)
+	expires := earlier(s.expiryAfter(s.config.CredentialLifetime), c.expiresAt)
 	signed, err := key.Sign(c.grant(project, repo), repo.Cell, s.now(), expires)
 	return models.Location{RepoID: repo.ID, Cell: repo.Cell, URL: cell.URL, Credential: signed, ExpiresAt: expires}, err
 }
 
-// grant is what both the user's present role and the token allow.
-func (c Caller) grant(project seat, repo catalog.Repo) access.Grant {
+// grant returns the rights that both the user's current role and the token allow.
+func (c Caller) grant(project projectAccess, repo catalog.Repo) access.Grant {
 	grant := access.Grant{
 		Repo: access.Repo{
 			ID: repo.ID, ProjectID: project.ID, Project: project.Name, Name: repo.Name,
@@ -84,9 +86,9 @@ func (c Caller) grant(project seat, repo catalog.Repo) access.Grant {
 		Actor:   access.Actor{User: c.user.Name, Agent: c.token.Agent, Run: c.token.Run},
 		UserID:  c.user.ID,
 		TokenID: c.token.ID,
-		Own:     project.role == models.RoleOwner && !c.isAgent(),
+		Own:     project.role == catalog.Owner && !c.isAgent(),
 	}
-	if project.role != models.RoleReader && !c.token.ReadOnly {
+	if project.role != catalog.Reader && !c.token.ReadOnly {
 		grant.WritePaths, grant.Write = writableFolders(c.token.WritePaths, repo.Name)
 	}
 	return grant

@@ -11,40 +11,41 @@ import (
 // ListMembers lists a project's members by name.
 func (s *Service) ListMembers(ctx context.Context, c Caller, name string, paging Paging) (Page[models.Member], error) {
 	return view(ctx, s, func(tx *catalog.Tx) (Page[models.Member], error) {
-		project, err := c.see(tx, name)
+		project, err := c.visibleProject(tx, name)
 		if err != nil {
 			return Page[models.Member]{}, err
 		}
-		return list(tx.Members(project.ID), paging, func(user string, role models.Role) (models.Member, bool) {
-			return models.Member{User: user, Role: role}, true
+		return list(tx.Members(project.ID), paging, func(user string, role catalog.Role) (models.Member, bool) {
+			return models.Member{User: user, Role: models.Role(role)}, true
 		})
 	})
 }
 
-// SetMember adds a member or changes their role, and with it what their agents may do.
+// SetMember adds a member or changes their role, which also limits what their agents may do.
 func (s *Service) SetMember(ctx context.Context, c Caller, name string, member models.Member) error {
 	return s.config.Catalog.Update(ctx, func(tx *catalog.Tx) error {
-		project, err := c.own(tx, name)
+		project, err := c.ownedProject(tx, name)
 		if err != nil {
 			return err
 		}
 		if _, err := findUser(tx, member.User); err != nil {
 			return err
 		}
-		if member.Role != models.RoleOwner {
+		if catalog.Role(member.Role) != catalog.Owner {
 			if err := checkOwnerRemains(tx, project.Project, member.User); err != nil {
 				return err
 			}
 		}
-		putMember(tx, project.Project, member)
+		putMember(tx, project.Project, member.User, catalog.Role(member.Role))
 		return nil
 	})
 }
 
-// RemoveMember ends a membership, with its agent tokens. Members may remove themselves.
+// RemoveMember ends a membership, and revokes the member's agent tokens and invitations. Members
+// may remove themselves.
 func (s *Service) RemoveMember(ctx context.Context, c Caller, name, user string) error {
 	return s.config.Catalog.Update(ctx, func(tx *catalog.Tx) error {
-		project, err := c.attend(tx, name)
+		project, err := c.memberProject(tx, name)
 		if err == nil && user != c.user.Name {
 			err = project.checkOwner()
 		}
@@ -59,18 +60,19 @@ func (s *Service) RemoveMember(ctx context.Context, c Caller, name, user string)
 	})
 }
 
-// join looks the caller up again: had they just been deleted, the next user of that name would be a member.
-func (c Caller) join(tx *catalog.Tx, project catalog.Project, role models.Role) error {
+// join makes the caller a member. It looks them up again first: if they had just been deleted, the
+// next user of that name would inherit the membership.
+func (c Caller) join(tx *catalog.Tx, project catalog.Project, role catalog.Role) error {
 	if user, _ := tx.Users().Get(c.user.Name); user.ID != c.user.ID {
 		return unknownToken()
 	}
-	putMember(tx, project, models.Member{User: c.user.Name, Role: role})
+	putMember(tx, project, c.user.Name, role)
 	return nil
 }
 
-func putMember(tx *catalog.Tx, project catalog.Project, member models.Member) {
-	tx.Members(project.ID).Put(member.User, member.Role)
-	tx.Memberships(member.User).Put(nameKey(project), project.ID)
+func putMember(tx *catalog.Tx, project catalog.Project, user string, role catalog.Role) {
+	tx.Members(project.ID).Put(user, role)
+	tx.Memberships(user).Put(nameKey(project), project.ID)
 }
 
 func dropMember(tx *catalog.Tx, project catalog.Project, user string) error {
@@ -80,17 +82,17 @@ func dropMember(tx *catalog.Tx, project catalog.Project, user string) error {
 	tx.Members(project.ID).Delete(user)
 	tx.Memberships(user).Delete(nameKey(project))
 	theirs := func(token catalog.Token) bool { return token.User == user }
-	forgetHeld(tx, agentTokens(project.ID), theirs)
-	forgetHeld(tx, invitations(project.ID), theirs)
+	deleteTokens(tx, agentTokens(project.ID), theirs)
+	deleteTokens(tx, invitations(project.ID), theirs)
 	return nil
 }
 
 func checkOwnerRemains(tx *catalog.Tx, project catalog.Project, leaving string) error {
-	if role, _ := tx.Members(project.ID).Get(leaving); role != models.RoleOwner || !project.DeletedAt.IsZero() {
+	if role, _ := tx.Members(project.ID).Get(leaving); role != catalog.Owner || !project.DeletedAt.IsZero() {
 		return nil
 	}
 	for user, role := range tx.Members(project.ID).All() {
-		if role == models.RoleOwner && user != leaving {
+		if role == catalog.Owner && user != leaving {
 			return nil
 		}
 	}

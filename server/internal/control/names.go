@@ -13,13 +13,14 @@ import (
 const maxActorName = 128
 
 var (
-	// Names appear in URLs and as folders, where letter case may not count.
+	// These names appear in URLs and as folders, where the filesystem may ignore letter case.
 	plainName = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]{0,62}$`)
 	// Agents and runs are named by other systems, and appear in commits and terminals.
 	actorName = regexp.MustCompile(`^[\pL\pN][\pL\pM\pN._:@+/-]*$`)
 )
 
-// CheckName says why a user, project, repository or cell may not be called name.
+// CheckName returns an error if name is not valid for a user, project, repository or cell. The
+// error calls it a "what" name.
 func CheckName(what, name string) error {
 	if plainName.MatchString(name) && !strings.HasSuffix(name, ".git") {
 		return nil
@@ -36,8 +37,8 @@ func checkActorName(what, name string) error {
 		WithHint(`Use up to %d letters, digits and ". _ - : @ + /", with no spaces. Start with a letter or digit.`, maxActorName)
 }
 
-// quote shows what a client sent, at a bounded length.
+// quote quotes a client's text for an error message, and shortens it if it is long.
 func quote(text string) string { return fmt.Sprintf("%.130q", text) }
 
-// newID holds 80 random bits, in characters that suit any filesystem.
+// newID returns prefix followed by 80 random bits, in characters that suit any filesystem.
 func newID(prefix string) string { return prefix + strings.ToLower(rand.Text()[:16]) }

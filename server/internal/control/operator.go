@@ -42,7 +42,7 @@ func (s *Service) RecoverAdmin(ctx context.Context) (string, error) {
 	})
 }
 
-// EnrolCell returns a token for a cell that shares the control plane's storage.
+// EnrolCell creates a token for a cell that shares the control plane's storage.
 func (s *Service) EnrolCell(ctx context.Context, cell string) (string, error) {
 	return s.asAdmin(ctx, func(tx *catalog.Tx, admin catalog.User) string { return s.mintCellToken(tx, admin, cell).Token })
 }

@@ -13,7 +13,7 @@ import (
 
 // CreateProject adds a project that the caller owns, with its first repository.
 func (s *Service) CreateProject(ctx context.Context, c Caller, name string) (models.Project, error) {
-	if err := cmp.Or(c.checkPerson(), CheckName("project", name)); err != nil {
+	if err := cmp.Or(c.checkNotAgent(), CheckName("project", name)); err != nil {
 		return models.Project{}, err
 	}
 	return update(ctx, s, func(tx *catalog.Tx) (models.Project, error) {
@@ -24,11 +24,11 @@ func (s *Service) CreateProject(ctx context.Context, c Caller, name string) (mod
 		tx.Projects().Put(project.ID, project)
 		tx.LiveProjects().Put(name, project.ID)
 		tx.ProjectsByName().Put(nameKey(project), project.ID)
-		if err := c.join(tx, project, models.RoleOwner); err != nil {
+		if err := c.join(tx, project, catalog.Owner); err != nil {
 			return models.Project{}, err
 		}
-		_, err := s.addRepo(tx, c, project, firstRepo, models.RepoKindFiles)
-		return c.showProject(seat{project, models.RoleOwner}), err
+		_, err := s.addRepo(tx, c, project, firstRepo, catalog.FilesRepo)
+		return c.showProject(projectAccess{project, catalog.Owner}), err
 	})
 }
 
@@ -37,40 +37,42 @@ func nameKey(project catalog.Project) string { return catalog.Key(project.Name, 
 // GetProject returns a project with the caller's role in it.
 func (s *Service) GetProject(ctx context.Context, c Caller, name string) (models.Project, error) {
 	return view(ctx, s, func(tx *catalog.Tx) (models.Project, error) {
-		project, err := c.see(tx, name)
+		project, err := c.visibleProject(tx, name)
 		return c.showProject(project), err
 	})
 }
 
-// ListProjects lists by name the projects that the caller can see, or could undelete.
+// ListProjects lists by name the projects that the caller can see or, if deleted is true, those
+// that they could undelete.
 func (s *Service) ListProjects(ctx context.Context, c Caller, deleted bool, paging Paging) (Page[models.Project], error) {
 	return view(ctx, s, func(tx *catalog.Tx) (Page[models.Project], error) {
-		return list(c.projects(tx), paging, func(_, id string) (models.Project, bool) {
+		return list(c.projectIndex(tx), paging, func(_, id string) (models.Project, bool) {
 			role := c.roleIn(tx, id)
 			if role == "" {
 				return models.Project{}, false
 			}
 			project, found := tx.Projects().Get(id)
 			if deleted {
-				return c.showProject(seat{project, role}), s.undeletable(project) && role == models.RoleOwner && !c.isAgent()
+				return c.showProject(projectAccess{project, role}), s.canUndelete(project) && role == catalog.Owner && !c.isAgent()
 			}
-			return c.showProject(seat{project, role}), found && project.DeletedAt.IsZero()
+			return c.showProject(projectAccess{project, role}), found && project.DeletedAt.IsZero()
 		})
 	})
 }
 
-// projects is the narrowest index that has every project which the caller can see.
-func (c Caller) projects(tx *catalog.Tx) catalog.Table[string] {
+// projectIndex returns the smallest index that has every project which the caller can see.
+func (c Caller) projectIndex(tx *catalog.Tx) catalog.Table[string] {
 	if c.user.Admin {
 		return tx.ProjectsByName()
 	}
 	return tx.Memberships(c.user.Name)
 }
 
-// DeleteProject hides a project and frees its name. Sweep ends it for good.
+// DeleteProject hides a project and frees its name. Sweep removes it permanently once the undelete
+// window has passed.
 func (s *Service) DeleteProject(ctx context.Context, c Caller, name string) error {
 	return s.config.Catalog.Update(ctx, func(tx *catalog.Tx) error {
-		project, err := c.own(tx, name)
+		project, err := c.ownedProject(tx, name)
 		if err != nil {
 			return err
 		}
@@ -84,7 +86,7 @@ func (s *Service) DeleteProject(ctx context.Context, c Caller, name string) erro
 
 // UndeleteProject brings back the caller's last deleted project of that name.
 func (s *Service) UndeleteProject(ctx context.Context, c Caller, name string) (models.Project, error) {
-	if err := c.checkPerson(); err != nil {
+	if err := c.checkNotAgent(); err != nil {
 		return models.Project{}, err
 	}
 	return update(ctx, s, func(tx *catalog.Tx) (models.Project, error) {
@@ -100,24 +102,25 @@ func (s *Service) UndeleteProject(ctx context.Context, c Caller, name string) (m
 		tx.Projects().Put(last.ID, last.Project)
 		tx.LiveProjects().Put(name, last.ID)
 		tx.Deletions().Delete(last.ID)
-		// Its last owner may have been deleted meanwhile.
+		// The project's last owner may have been deleted meanwhile. If so, the caller becomes its
+		// owner.
 		for _, role := range tx.Members(last.ID).All() {
-			if role == models.RoleOwner {
+			if role == catalog.Owner {
 				return c.showProject(last), nil
 			}
 		}
-		return c.showProject(last), c.join(tx, last.Project, models.RoleOwner)
+		return c.showProject(last), c.join(tx, last.Project, catalog.Owner)
 	})
 }
 
-func (s *Service) lastDeleted(tx *catalog.Tx, c Caller, name string) (last seat, _ error) {
-	namesake := catalog.Key(name, "")
-	for key, id := range c.projects(tx).After(namesake) {
-		if !strings.HasPrefix(key, namesake) {
+func (s *Service) lastDeleted(tx *catalog.Tx, c Caller, name string) (last projectAccess, _ error) {
+	prefix := catalog.Key(name, "")
+	for key, id := range c.projectIndex(tx).After(prefix) {
+		if !strings.HasPrefix(key, prefix) {
 			break
 		}
-		if project, _ := tx.Projects().Get(id); s.undeletable(project) && project.DeletedAt.After(last.DeletedAt) {
-			last = seat{project, c.roleIn(tx, id)}
+		if project, _ := tx.Projects().Get(id); s.canUndelete(project) && project.DeletedAt.After(last.DeletedAt) {
+			last = projectAccess{project, c.roleIn(tx, id)}
 		}
 	}
 	if last.ID == "" {
@@ -127,17 +130,18 @@ func (s *Service) lastDeleted(tx *catalog.Tx, c Caller, name string) (last seat,
 	return last, last.checkOwner()
 }
 
-func (s *Service) undeletable(project catalog.Project) bool {
+func (s *Service) canUndelete(project catalog.Project) bool {
 	return !project.DeletedAt.IsZero() && s.now().Sub(project.DeletedAt) < s.config.UndeleteWindow
 }
 
-// showProject gives an agent the role that its token amounts to.
-func (c Caller) showProject(project seat) models.Project {
+// showProject converts a project for the API. For an agent token, it reports the role that the
+// token's rights amount to.
+func (c Caller) showProject(project projectAccess) models.Project {
 	role := project.role
 	if c.token.ReadOnly {
-		role = models.RoleReader
-	} else if c.isAgent() && role == models.RoleOwner {
-		role = models.RoleWriter
+		role = catalog.Reader
+	} else if c.isAgent() && role == catalog.Owner {
+		role = catalog.Writer
 	}
-	return models.Project{ID: project.ID, Name: project.Name, Role: role, CreatedAt: project.CreatedAt, DeletedAt: optional(project.DeletedAt)}
+	return models.Project{ID: project.ID, Name: project.Name, Role: models.Role(role), CreatedAt: project.CreatedAt, DeletedAt: optional(project.DeletedAt)}
 }

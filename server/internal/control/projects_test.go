@@ -48,7 +48,8 @@ func TestListsPageInOrderAndShowOnlyWhatIsVisible(t *testing.T) {
 		for _, project := range page.Items {
 			got = append(got, project.Name)
 		}
-		if paging.Cursor = page.Next; page.Next == "" {
+		paging.Cursor = page.Next
+		if page.Next == "" {
 			assert.Equal(t, 3, pages)
 			break
 		}
@@ -74,7 +75,7 @@ func TestUndeleteBringsBackTheLastOfThatName(t *testing.T) {
 	p := newPlane(t)
 	owner := p.acme()
 	require.NoError(t, p.DeleteProject(t.Context(), owner, "acme"))
-	p.pass(time.Second)
+	p.advance(time.Second)
 	last := must(p.CreateProject(t.Context(), owner, "acme"))(t)
 	agent := p.agent(owner, agentRequest{}).Token
 	assert.Equal(t, problem.AlreadyExists, codeOf(p.UndeleteProject(t.Context(), owner, "acme")))
@@ -86,7 +87,7 @@ func TestUndeleteBringsBackTheLastOfThatName(t *testing.T) {
 	assert.Equal(t, last, must(p.UndeleteProject(t.Context(), owner, "acme"))(t))
 	assert.Empty(t, p.tradeCode(agent))
 
-	p.pass(8 * day)
+	p.advance(8 * day)
 	require.NoError(t, p.Sweep(t.Context()))
 	assert.Equal(t, last, must(p.GetProject(t.Context(), owner, "acme"))(t), "an undeleted project is not swept")
 }
@@ -95,14 +96,15 @@ func TestADeletedProjectIsCollectedAfterSevenDays(t *testing.T) {
 	p := newPlane(t)
 	owner := p.acme()
 	p.agent(owner, agentRequest{TTLSeconds: 1e8})
-	project, repos := must(p.GetProject(t.Context(), owner, "acme"))(t), must(p.ListRepos(t.Context(), owner, "acme", control.Paging{}))(t).Items
+	project := must(p.GetProject(t.Context(), owner, "acme"))(t)
+	repos := must(p.ListRepos(t.Context(), owner, "acme", control.Paging{}))(t).Items
 	require.NoError(t, p.DeleteProject(t.Context(), owner, "acme"))
 
-	p.pass(7*day - time.Second)
+	p.advance(7*day - time.Second)
 	require.NoError(t, p.Sweep(t.Context()))
 	assert.Empty(t, p.register("east").Remove)
 
-	p.pass(time.Second)
+	p.advance(time.Second)
 	assert.Equal(t, problem.NotFound, codeOf(p.UndeleteProject(t.Context(), owner, "acme")))
 	require.NoError(t, p.Sweep(t.Context()))
 	assert.Empty(t, p.register("west").Remove)

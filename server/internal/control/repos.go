@@ -14,23 +14,23 @@ const firstRepo = "files"
 // CreateRepo places a repository in a cell, which creates it on its first request.
 func (s *Service) CreateRepo(ctx context.Context, c Caller, name string, request models.CreateRepoRequest) (models.Repository, error) {
 	return update(ctx, s, func(tx *catalog.Tx) (models.Repository, error) {
-		project, err := c.own(tx, name)
+		project, err := c.ownedProject(tx, name)
 		if err != nil {
 			return models.Repository{}, err
 		}
-		repo, err := s.addRepo(tx, c, project.Project, request.Name, cmp.Or(request.Kind, models.RepoKindFiles))
+		repo, err := s.addRepo(tx, c, project.Project, request.Name, cmp.Or(catalog.RepoKind(request.Kind), catalog.FilesRepo))
 		return showRepo(project, repo), err
 	})
 }
 
-func (s *Service) addRepo(tx *catalog.Tx, c Caller, project catalog.Project, name string, kind models.RepoKind) (catalog.Repo, error) {
+func (s *Service) addRepo(tx *catalog.Tx, c Caller, project catalog.Project, name string, kind catalog.RepoKind) (catalog.Repo, error) {
 	if err := CheckName("repository", name); err != nil {
 		return catalog.Repo{}, err
 	}
 	if _, taken := tx.Repos(project.ID).Get(name); taken {
 		return catalog.Repo{}, nameTaken("repository", project.Name+"/"+name)
 	}
-	cell, err := s.place(tx)
+	cell, err := s.chooseCell(tx)
 	if err != nil {
 		return catalog.Repo{}, err
 	}
@@ -42,7 +42,7 @@ func (s *Service) addRepo(tx *catalog.Tx, c Caller, project catalog.Project, nam
 // ListRepos lists a project's repositories by name.
 func (s *Service) ListRepos(ctx context.Context, c Caller, name string, paging Paging) (Page[models.Repository], error) {
 	return view(ctx, s, func(tx *catalog.Tx) (Page[models.Repository], error) {
-		project, err := c.see(tx, name)
+		project, err := c.visibleProject(tx, name)
 		if err != nil {
 			return Page[models.Repository]{}, err
 		}
@@ -52,6 +52,6 @@ func (s *Service) ListRepos(ctx context.Context, c Caller, name string, paging P
 	})
 }
 
-func showRepo(project seat, repo catalog.Repo) models.Repository {
-	return models.Repository{ID: repo.ID, Project: project.Name, Name: repo.Name, Kind: repo.Kind, Cell: repo.Cell, CreatedAt: repo.CreatedAt}
+func showRepo(project projectAccess, repo catalog.Repo) models.Repository {
+	return models.Repository{ID: repo.ID, Project: project.Name, Name: repo.Name, Kind: models.RepoKind(repo.Kind), Cell: repo.Cell, CreatedAt: repo.CreatedAt}
 }

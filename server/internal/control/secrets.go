@@ -17,26 +17,32 @@ import (
 // secretPrefix lets secret scanners recognise a token.
 const secretPrefix = "bothy_"
 
-// Each token is on one holder's list, through which it is shown and revoked.
+// Each token is on one list (see catalog.Token.Holder), through which it is shown and revoked.
+// These functions return the keys of the lists.
 func userTokens(userID string) string     { return "user:" + userID }
 func agentTokens(projectID string) string { return "agents:" + projectID }
 func invitations(projectID string) string { return "invitations:" + projectID }
 func cellTokens(cell string) string       { return "cell:" + cell }
 
-// hashOf need not be slow, since a secret has 130 random bits.
+// hashOf hashes a secret for storage. It need not be a slow hash, since a secret has 130 random
+// bits.
 func hashOf(secret string) string {
 	sum := sha256.Sum256([]byte(secret))
 	return hex.EncodeToString(sum[:])
 }
 
-// mint completes and stores a token of the user's. A zero lifetime never ends.
+// mint creates a secret for the user, fills in the rest of token and stores it. With a zero
+// lifetime the token never expires. Otherwise an ExpiresAt that is already set caps the lifetime.
 func (s *Service) mint(tx *catalog.Tx, user catalog.User, token catalog.Token, lifetime time.Duration) models.NewToken {
 	secret := secretPrefix + strings.ToLower(rand.Text())
-	token.Hash, token.UserID, token.User, token.CreatedAt = hashOf(secret), user.ID, user.Name, s.now()
+	token.Hash = hashOf(secret)
+	token.UserID = user.ID
+	token.User = user.Name
+	token.CreatedAt = s.now()
 	// The time in the id keeps lists in the order of creation.
 	token.ID = "t" + strconv.FormatInt(token.CreatedAt.UnixMilli(), 36) + newID("")[:8]
 	if lifetime > 0 {
-		token.ExpiresAt = earlier(s.after(lifetime), token.ExpiresAt)
+		token.ExpiresAt = earlier(s.expiryAfter(lifetime), token.ExpiresAt)
 		tx.Expiries().Put(expiryKey(token), token.Hash)
 	}
 	tx.Tokens().Put(token.Hash, token)
@@ -44,7 +50,7 @@ func (s *Service) mint(tx *catalog.Tx, user catalog.User, token catalog.Token, l
 	return models.NewToken{ID: token.ID, Token: secret, Run: token.Run, ExpiresAt: optional(token.ExpiresAt)}
 }
 
-// earlier takes a zero limit to mean none.
+// earlier returns the earlier of two times. A zero limit means that there is no limit.
 func earlier(moment, limit time.Time) time.Time {
 	if !limit.IsZero() && limit.Before(moment) {
 		return limit
@@ -76,19 +82,19 @@ func unknownToken() error {
 		WithHint("Check that it is complete and from this server, or ask for a new one.")
 }
 
-func forget(tx *catalog.Tx, token catalog.Token) {
+func deleteToken(tx *catalog.Tx, token catalog.Token) {
 	tx.Tokens().Delete(token.Hash)
 	tx.HeldTokens(token.Holder).Delete(token.ID)
 	tx.Expiries().Delete(expiryKey(token))
 }
 
-// anyToken is the filter that leaves none out.
+// anyToken is the filter that matches every token.
 func anyToken(catalog.Token) bool { return true }
 
-func forgetHeld(tx *catalog.Tx, holder string, matches func(catalog.Token) bool) {
+func deleteTokens(tx *catalog.Tx, holder string, matches func(catalog.Token) bool) {
 	for _, hash := range tx.HeldTokens(holder).All() {
 		if token, found := tx.Tokens().Get(hash); found && matches(token) {
-			forget(tx, token)
+			deleteToken(tx, token)
 		}
 	}
 }
@@ -97,15 +103,16 @@ func revoke(tx *catalog.Tx, holder, id string, visible func(catalog.Token) bool)
 	hash, _ := tx.HeldTokens(holder).Get(id)
 	token, found := tx.Tokens().Get(hash)
 	if !found || !visible(token) {
-		// The id is not repeated: it may be a secret pasted by mistake.
+		// The error does not quote the id, which may be a secret that was pasted by mistake.
 		return problem.New(problem.NotFound, "there is nothing of that id to revoke").WithHint("It may be revoked already. The list shows the ids.")
 	}
-	forget(tx, token)
+	deleteToken(tx, token)
 	return nil
 }
 
-// listHeld leaves out what has expired, and sessions that ended with their token.
-func listHeld[T any](s *Service, tx *catalog.Tx, holder string, paging Paging, visible func(catalog.Token) bool, show func(catalog.Token) T) (Page[T], error) {
+// listTokens returns one page of a holder's tokens. It leaves out expired tokens, and sessions
+// whose parent token was revoked.
+func listTokens[T any](s *Service, tx *catalog.Tx, holder string, paging Paging, visible func(catalog.Token) bool, show func(catalog.Token) T) (Page[T], error) {
 	return list(tx.HeldTokens(holder), paging, func(_, hash string) (T, bool) {
 		token, found := tx.Tokens().Get(hash)
 		if found && token.Parent != "" {

@@ -12,7 +12,8 @@ import (
 const (
 	sessionLifetime    = 30 * day
 	signInCodeLifetime = day
-	// sessionsPerToken keeps a token, which may be an agent's, from filling the catalog.
+	// sessionsPerToken stops one token, which may be an agent's, from filling the catalog with
+	// sessions.
 	sessionsPerToken = 20
 )
 
@@ -22,7 +23,7 @@ type Session struct {
 	Identity models.Identity
 }
 
-// CreateSignInCode makes a code that starts one session of the user's.
+// CreateSignInCode makes a one-time code that starts a browser session for the user.
 func (s *Service) CreateSignInCode(ctx context.Context, c Caller, name string) (models.NewToken, error) {
 	return update(ctx, s, func(tx *catalog.Tx) (models.NewToken, error) {
 		user, err := c.managedUser(tx, name)
@@ -37,18 +38,19 @@ func (s *Service) mintSignInCode(tx *catalog.Tx, user catalog.User) models.NewTo
 	return s.mint(tx, user, catalog.Token{Kind: catalog.SignInCode, Holder: userTokens(user.ID), Label: "sign-in link"}, signInCodeLifetime)
 }
 
-// SignIn starts a session from a token, whose limits it keeps, or uses up a code.
+// SignIn starts a session from either a token or a one-time code. A session that starts from a
+// token has that token's rights and expires no later than it does.
 func (s *Service) SignIn(ctx context.Context, request models.SignInRequest) (Session, error) {
 	token, code := strings.TrimSpace(request.Token), strings.TrimSpace(request.Code)
 	if (token == "") == (code == "") {
 		return Session{}, problem.New(problem.InvalidRequest, `signing in takes either "token" or "code"`).WithHint("Send one of the two.")
 	}
-	// Strangers are turned away before they can queue among the writers.
+	// Authenticate in a read first, so that bad secrets never wait in the queue of catalog writes.
 	identify := func(tx *catalog.Tx) (Caller, error) {
 		if token != "" {
 			return s.authenticate(tx, token)
 		}
-		return s.holderOfCode(tx, code)
+		return s.authenticateCode(tx, code)
 	}
 	if _, err := view(ctx, s, identify); err != nil {
 		return Session{}, err
@@ -59,16 +61,16 @@ func (s *Service) SignIn(ctx context.Context, request models.SignInRequest) (Ses
 			return Session{}, err
 		}
 		if code != "" {
-			forget(tx, caller.token)
+			deleteToken(tx, caller.token)
 			caller = Caller{user: caller.user}
 		}
 		return s.startSession(tx, caller)
 	})
 }
 
-func (s *Service) holderOfCode(tx *catalog.Tx, code string) (Caller, error) {
+func (s *Service) authenticateCode(tx *catalog.Tx, code string) (Caller, error) {
 	token, err := s.liveToken(tx, hashOf(code), catalog.SignInCode)
-	if user, ok := makerOf(tx, token); err == nil && ok {
+	if user, ok := creatorOf(tx, token); err == nil && ok {
 		return Caller{user: user, token: token}, nil
 	}
 	return Caller{}, problem.New(problem.Unauthorized, "this sign-in link has been used or has expired").WithHint("Sign in with a token, or ask for a new link.")
@@ -82,16 +84,16 @@ func (s *Service) startSession(tx *catalog.Tx, c Caller) (Session, error) {
 		}
 	}
 	if len(siblings) >= sessionsPerToken {
-		forget(tx, siblings[0])
+		deleteToken(tx, siblings[0])
 	}
 	session := s.mint(tx, c.user, catalog.Token{
-		Kind: catalog.Session, Holder: userTokens(c.user.ID), Label: "browser session", Parent: c.token.Hash, ExpiresAt: c.until,
+		Kind: catalog.Session, Holder: userTokens(c.user.ID), Label: "browser session", Parent: c.token.Hash, ExpiresAt: c.expiresAt,
 	}, sessionLifetime)
 	signedIn, err := s.authenticate(tx, session.Token)
 	return Session{session, signedIn.Identity()}, err
 }
 
-// SignOut ends a session. It leaves any other secret as it is.
+// SignOut ends a session. It does nothing if the secret is any other kind of token.
 func (s *Service) SignOut(ctx context.Context, secret string) error {
 	token, err := view(ctx, s, func(tx *catalog.Tx) (catalog.Token, error) {
 		token, _ := tx.Tokens().Get(hashOf(secret))
@@ -101,7 +103,7 @@ func (s *Service) SignOut(ctx context.Context, secret string) error {
 		return err
 	}
 	return s.config.Catalog.Update(ctx, func(tx *catalog.Tx) error {
-		forget(tx, token)
+		deleteToken(tx, token)
 		return nil
 	})
 }

@@ -19,9 +19,9 @@ func TestASignInCodeWorksOnce(t *testing.T) {
 	assert.Equal(t, problem.Unauthorized, codeOf(p.SignIn(t.Context(), request)))
 	assert.Equal(t, problem.Unauthorized, codeOf(p.SignIn(t.Context(), models.SignInRequest{Code: p.welcome.Token})))
 
-	p.pass(29 * day)
+	p.advance(29 * day)
 	assert.Empty(t, p.tradeCode(session.Token))
-	p.pass(day)
+	p.advance(day)
 	assert.Equal(t, problem.Unauthorized, p.tradeCode(session.Token))
 }
 
@@ -67,7 +67,7 @@ func TestInvitations(t *testing.T) {
 	assert.Equal(t, models.RoleOwner, must(p.AcceptInvitation(t.Context(), noor, invite(models.RoleOwner)))(t).Role)
 
 	old := invite(models.RoleReader)
-	p.pass(7 * day)
+	p.advance(7 * day)
 	assert.Equal(t, problem.NotFound, codeOf(p.PreviewInvitation(t.Context(), old)))
 
 	ofAFormerOwner := invite(models.RoleOwner)

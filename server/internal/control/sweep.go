@@ -8,14 +8,15 @@ import (
 )
 
 const (
-	// An expired token is kept a while, so that its holder is told what happened.
-	expiredTokenMemory = 7 * day
+	// expiredTokenRetention keeps an expired token for a while, so that its user is told that it
+	// expired and not that it is unknown.
+	expiredTokenRetention = 7 * day
 	// sweepBatch keeps each transaction short, since other writes wait for it.
 	sweepBatch = 200
 )
 
-// Sweep forgets long-expired tokens, and projects that can no longer be undeleted.
-// Their cells learn from the next heartbeat which repositories to remove.
+// Sweep deletes long-expired tokens, and projects that can no longer be undeleted. Each cell learns
+// from its next heartbeat which repositories to remove.
 func (s *Service) Sweep(ctx context.Context) error {
 	for more := true; more; {
 		var err error
@@ -28,13 +29,14 @@ func (s *Service) Sweep(ctx context.Context) error {
 }
 
 func (s *Service) sweepTokens(tx *catalog.Tx) (swept bool) {
-	horizon, count := s.now().Add(-expiredTokenMemory).Format(time.RFC3339), 0
+	cutoff := s.now().Add(-expiredTokenRetention).Format(time.RFC3339)
+	count := 0
 	for key, hash := range tx.Expiries().All() {
-		if key > horizon || count == sweepBatch {
+		if key > cutoff || count == sweepBatch {
 			break
 		}
 		if token, found := tx.Tokens().Get(hash); found {
-			forget(tx, token)
+			deleteToken(tx, token)
 			count++
 		}
 	}
@@ -45,7 +47,7 @@ func (s *Service) sweepProject(tx *catalog.Tx) (swept bool) {
 	for id, deletedAt := range tx.Deletions().All() {
 		if s.now().Sub(deletedAt) >= s.config.UndeleteWindow {
 			project, _ := tx.Projects().Get(id)
-			purge(tx, project)
+			eraseProject(tx, project)
 			tx.Deletions().Delete(id)
 			return true
 		}
@@ -53,7 +55,7 @@ func (s *Service) sweepProject(tx *catalog.Tx) (swept bool) {
 	return false
 }
 
-func purge(tx *catalog.Tx, project catalog.Project) {
+func eraseProject(tx *catalog.Tx, project catalog.Project) {
 	for name, repo := range tx.Repos(project.ID).All() {
 		cell, _ := tx.Cells().Get(repo.Cell)
 		cell.Repos--
@@ -65,8 +67,8 @@ func purge(tx *catalog.Tx, project catalog.Project) {
 		tx.Members(project.ID).Delete(user)
 		tx.Memberships(user).Delete(nameKey(project))
 	}
-	forgetHeld(tx, agentTokens(project.ID), anyToken)
-	forgetHeld(tx, invitations(project.ID), anyToken)
+	deleteTokens(tx, agentTokens(project.ID), anyToken)
+	deleteTokens(tx, invitations(project.ID), anyToken)
 	tx.ProjectsByName().Delete(nameKey(project))
 	tx.Projects().Delete(project.ID)
 }

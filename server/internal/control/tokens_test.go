@@ -89,9 +89,9 @@ func TestARevocationInAnotherProcessHoldsAtOnce(t *testing.T) {
 	owner := p.acme()
 	agent := p.agent(owner, agentRequest{})
 	first := must(p.Trade(t.Context(), agent.Token, "acme", "files"))(t)
-	p.pass(time.Minute)
+	p.advance(time.Minute)
 	assert.Equal(t, first, must(p.Trade(t.Context(), agent.Token, "acme", "files"))(t), "a young credential is reused")
-	p.pass(2 * time.Minute)
+	p.advance(2 * time.Minute)
 	assert.Equal(t, p.now.Add(5*time.Minute), must(p.Trade(t.Context(), agent.Token, "acme", "files"))(t).ExpiresAt)
 
 	require.NoError(t, p.replica().RevokeAgentToken(t.Context(), owner, "acme", agent.ID))
@@ -105,13 +105,13 @@ func TestACredentialEndsWithItsToken(t *testing.T) {
 	agent := p.agent(owner, agentRequest{TTLSeconds: 10})
 	assert.Equal(t, *agent.ExpiresAt, must(p.Trade(t.Context(), agent.Token, "acme", "files"))(t).ExpiresAt)
 
-	p.pass(10 * time.Second)
+	p.advance(10 * time.Second)
 	require.NoError(t, p.Sweep(t.Context()))
 	_, err := p.Trade(t.Context(), agent.Token, "acme", "files")
 	assert.ErrorContains(t, err, "the token expired at 2026-12-01T09:00:10Z")
 	assert.Empty(t, must(p.ListAgentTokens(t.Context(), owner, "acme", "", control.Paging{}))(t).Items)
 
-	p.pass(8 * day)
+	p.advance(8 * day)
 	require.NoError(t, p.Sweep(t.Context()))
 	assert.Len(t, p.entries(), len(before)-3, "it is forgotten, as is the first start's sign-in code")
 }
@@ -122,7 +122,7 @@ func TestOnlyOwnersSeeOtherPeoplesAgentTokens(t *testing.T) {
 	mira, _ := p.user("mira")
 	p.setRole("mira", models.RoleWriter)
 	owners := p.agent(owner, agentRequest{Run: "one"})
-	p.pass(time.Second)
+	p.advance(time.Second)
 	miras := p.agent(mira, agentRequest{Run: "two"})
 	listed := func(by control.Caller, run string) (ids []string) {
 		for _, token := range must(p.ListAgentTokens(t.Context(), by, "acme", run, control.Paging{}))(t).Items {

@@ -71,7 +71,7 @@ func (s *Service) DeleteUser(ctx context.Context, c Caller, name string) error {
 				return err
 			}
 		}
-		forgetHeld(tx, userTokens(user.ID), anyToken)
+		deleteTokens(tx, userTokens(user.ID), anyToken)
 		tx.Users().Delete(name)
 		return nil
 	})
@@ -115,11 +115,11 @@ func (s *Service) ListUserTokens(ctx context.Context, c Caller, name string, pag
 		if err != nil {
 			return Page[models.Token]{}, err
 		}
-		return listHeld(s, tx, userTokens(user.ID), paging, anyToken, showToken)
+		return listTokens(s, tx, userTokens(user.ID), paging, anyToken, showToken)
 	})
 }
 
-// RevokeUserToken ends a token, and the sessions that were started with it.
+// RevokeUserToken revokes a token, and with it the sessions that were started from it.
 func (s *Service) RevokeUserToken(ctx context.Context, c Caller, name, id string) error {
 	return s.config.Catalog.Update(ctx, func(tx *catalog.Tx) error {
 		user, err := c.managedUser(tx, name)

@@ -16,7 +16,7 @@ import (
 
 const issuer = "bothy"
 
-// claims name the cell as their audience.
+// claims is the payload of a credential. Its audience is the cell.
 type claims struct {
 	jwt.RegisteredClaims
 	Grant access.Grant `json:"grant"`
@@ -49,5 +49,5 @@ func (k Key) Public() models.Key {
 	}
 }
 
-// Resembles tells a credential from a token, which has no dots.
+// Resembles reports whether a secret has the shape of a credential. A token has no dots.
 func Resembles(secret string) bool { return strings.Count(secret, ".") == 2 }

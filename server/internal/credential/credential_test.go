@@ -116,7 +116,8 @@ func TestKeysRotateAndOutliveAnOutage(t *testing.T) {
 	_, err = f.Verify(t.Context(), old)
 	assert.True(t, problem.Is(err, problem.Unauthorized), "a withdrawn key ends even a cached credential")
 
-	f.outage, f.now = errors.New("the control plane is down"), f.now.Add(time.Second)
+	f.outage = errors.New("the control plane is down")
+	f.now = f.now.Add(time.Second)
 	_, err = f.Verify(t.Context(), f.sign(t, next, "east"))
 	assert.NoError(t, err)
 	_, err = f.Verify(t.Context(), f.sign(t, newKey(t, "k3"), "east"))

@@ -13,12 +13,13 @@ import (
 )
 
 const (
-	// refreshPause bounds how often made-up key ids make a cell ask the control plane.
+	// refreshPause limits how often credentials with made-up key ids can make a cell call the
+	// control plane.
 	refreshPause   = 100 * time.Millisecond
 	refreshTimeout = 5 * time.Second
 )
 
-// Keyring is a cell's copy of the key set. It outlives the control plane's outages.
+// Keyring is a cell's copy of the public keys. It keeps working while the control plane is down.
 type Keyring struct {
 	fetch      func(context.Context) (models.KeySet, error)
 	refreshing singleflight.Group
@@ -51,9 +52,10 @@ func (k *Keyring) known(id string) ed25519.PublicKey {
 	return k.keys[id]
 }
 
-// find returns nil for a key that the control plane does not have either.
+// find returns a key, and refreshes the keyring if the key is unknown. It returns nil if the
+// control plane does not have the key either.
 func (k *Keyring) find(ctx context.Context, id string) (ed25519.PublicKey, error) {
-	// The first fetch may be a shared one that began before the key was made.
+	// Try twice, since the first refresh may join one that began before the key was created.
 	for range 2 {
 		if key := k.known(id); key != nil {
 			return key, nil

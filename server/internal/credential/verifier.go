@@ -14,7 +14,8 @@ import (
 
 const cachedCredentials = 4096
 
-// Verifier checks the credentials of one cell. It checks a signature only once.
+// Verifier checks the credentials of one cell. It caches the results, so that each signature is
+// checked only once.
 type Verifier struct {
 	keys   *Keyring
 	parser *jwt.Parser
@@ -28,7 +29,7 @@ type verified struct {
 	expires time.Time
 }
 
-// NewVerifier accepts what one of the keys signed for the cell.
+// NewVerifier returns a verifier that accepts credentials for the cell signed by one of the keys.
 func NewVerifier(cell string, keys *Keyring, now func() time.Time) *Verifier {
 	seen, _ := lru.New[string, verified](cachedCredentials) // Only a size below 1 fails.
 	return &Verifier{keys: keys, now: now, seen: seen, parser: jwt.NewParser(

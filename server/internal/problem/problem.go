@@ -1,5 +1,5 @@
-// Package problem is the error that reaches a user: a stable code, the cause,
-// the next step, and the facts a program needs. Any other error is internal.
+// Package problem defines the errors that are shown to users. Each has a stable code, the cause,
+// the next step, and the facts that a program needs. Any other error is reported as internal.
 package problem
 
 import (
@@ -35,14 +35,15 @@ const (
 	OutcomeUnknown    Code = "outcome_unknown"
 )
 
-// Error is safe to show to the caller, apart from its cause.
+// Error is a problem. Its exported fields are safe to show to the caller, but its cause is only for
+// the log.
 type Error struct {
 	Code   Code
 	Detail string
 	Hint   string
 	// RetryAfter is how long to wait before the same request may succeed.
 	RetryAfter time.Duration
-	// Facts holds the members that go beyond status, code, detail and hint.
+	// Facts holds the members of the reply other than status, code, detail and hint.
 	Facts models.Problem
 
 	cause error
@@ -85,7 +86,8 @@ func (e *Error) Error() string {
 
 func (e *Error) Unwrap() error { return e.cause }
 
-// From returns the problem in err, or an internal one that reveals nothing of it.
+// From returns the problem that err wraps. For any other error it returns an internal problem,
+// whose detail reveals nothing about err.
 func From(err error) *Error {
 	if known, ok := errors.AsType[*Error](err); ok {
 		return known

@@ -1,4 +1,5 @@
-// Package api translates between the control plane's routes and its rules.
+// Package api serves the control plane's REST routes. Its handlers only translate between HTTP and
+// package control, which holds the rules.
 package api
 
 import (
@@ -26,7 +27,8 @@ type Config struct {
 	Control *control.Service
 	Spec    *rest.Spec
 	Rate    *ratelimit.Limiter
-	// OwnCell is the cell that this process serves too, at its own address.
+	// OwnCell is the cell that this process also serves, if any. Clients reach it at the same
+	// address.
 	OwnCell   string
 	PublicURL string
 }
@@ -40,12 +42,13 @@ func New(config Config) http.Handler {
 	handlers := controlserver.NewStrictHandlerWithOptions(a, nil, controlserver.StrictGinServerOptions{
 		RequestErrorHandlerFunc: rest.FailRequest, HandlerErrorFunc: rest.Fail, ResponseErrorHandlerFunc: rest.Fail,
 	})
-	routes := engine.Group(rest.Prefix, a.authenticate, config.Spec.Validate(maxBody), a.reconfirm)
+	routes := engine.Group(rest.Prefix, a.authenticate, config.Spec.Validate(maxBody), a.reauthenticate)
 	controlserver.RegisterHandlersWithOptions(routes, handlers, controlserver.GinServerOptions{ErrorHandler: rest.FailParameter})
 	return engine
 }
 
-// authenticate demands a caller on every route that it does not name.
+// authenticate requires a valid token on every route except the public ones that it lists. A
+// heartbeat needs the cell's token instead of a user's.
 func (a api) authenticate(c *gin.Context) {
 	c.Header("Cache-Control", "no-store")
 	var err error
@@ -61,6 +64,8 @@ func (a api) authenticate(c *gin.Context) {
 	}
 }
 
+// identify authenticates the caller, stores them in the context, and counts the request against
+// their token's rate limit.
 func (a api) identify(c *gin.Context) error {
 	caller, err := a.Control.Authenticate(c.Request.Context(), rest.Secret(c.Request))
 	if err != nil {
@@ -72,8 +77,9 @@ func (a api) identify(c *gin.Context) error {
 	return a.Rate.Count(identity.Token.ID)
 }
 
-// reconfirm keeps a body that is sent slowly from outliving its token.
-func (a api) reconfirm(c *gin.Context) {
+// reauthenticate checks the token again after the body has been read, so that a client cannot send
+// a body slowly and still act after its token was revoked.
+func (a api) reauthenticate(c *gin.Context) {
 	if _, identified := c.Get(callerKey); !identified || c.Request.ContentLength == 0 {
 		return
 	}
@@ -82,20 +88,20 @@ func (a api) reconfirm(c *gin.Context) {
 	}
 }
 
-// exchange undoes the generated server's passing of gin's context as a plain one.
-func exchange(ctx context.Context) *gin.Context { return ctx.(*gin.Context) }
+// ginContext recovers gin's context, which the generated server passes as a context.Context.
+func ginContext(ctx context.Context) *gin.Context { return ctx.(*gin.Context) }
 
-// scope returns what a rule needs of a request. Gin's own context is reused for the
-// next request, and so must not reach a library that may hold on to it.
-func scope(ctx context.Context) (context.Context, control.Caller) {
-	return plain(ctx), exchange(ctx).MustGet(callerKey).(control.Caller)
+// contextAndCaller returns the request's context and its authenticated caller.
+func contextAndCaller(ctx context.Context) (context.Context, control.Caller) {
+	return requestContext(ctx), ginContext(ctx).MustGet(callerKey).(control.Caller)
 }
 
-// plain is scope for a route without a caller.
-func plain(ctx context.Context) context.Context { return exchange(ctx).Request.Context() }
+// requestContext returns the context of the HTTP request. Gin reuses its own context for the next
+// request, so that one must not reach a library that may keep it.
+func requestContext(ctx context.Context) context.Context { return ginContext(ctx).Request.Context() }
 
 func (a api) baseURL(ctx context.Context) string {
-	return rest.BaseURL(exchange(ctx).Request, a.PublicURL)
+	return rest.BaseURL(ginContext(ctx).Request, a.PublicURL)
 }
 
 func paging(limit *int, cursor *string) control.Paging {

@@ -8,76 +8,76 @@ import (
 )
 
 func (a api) ListProjects(ctx context.Context, r controlserver.ListProjectsRequestObject) (controlserver.ListProjectsResponseObject, error) {
-	ctx, caller := scope(ctx)
+	ctx, caller := contextAndCaller(ctx)
 	page, err := a.Control.ListProjects(ctx, caller, orZero(r.Params.Deleted), paging(r.Params.Limit, r.Params.Cursor))
 	return controlserver.ListProjects200JSONResponse(page), err
 }
 
 func (a api) CreateProject(ctx context.Context, r controlserver.CreateProjectRequestObject) (controlserver.CreateProjectResponseObject, error) {
-	ctx, caller := scope(ctx)
+	ctx, caller := contextAndCaller(ctx)
 	project, err := a.Control.CreateProject(ctx, caller, r.Body.Name)
 	return controlserver.CreateProject201JSONResponse(project), err
 }
 
 func (a api) GetProject(ctx context.Context, r controlserver.GetProjectRequestObject) (controlserver.GetProjectResponseObject, error) {
-	ctx, caller := scope(ctx)
+	ctx, caller := contextAndCaller(ctx)
 	project, err := a.Control.GetProject(ctx, caller, r.Project)
 	return controlserver.GetProject200JSONResponse(project), err
 }
 
 func (a api) DeleteProject(ctx context.Context, r controlserver.DeleteProjectRequestObject) (controlserver.DeleteProjectResponseObject, error) {
-	ctx, caller := scope(ctx)
+	ctx, caller := contextAndCaller(ctx)
 	return controlserver.DeleteProject204Response{}, a.Control.DeleteProject(ctx, caller, r.Project)
 }
 
 func (a api) UndeleteProject(ctx context.Context, r controlserver.UndeleteProjectRequestObject) (controlserver.UndeleteProjectResponseObject, error) {
-	ctx, caller := scope(ctx)
+	ctx, caller := contextAndCaller(ctx)
 	project, err := a.Control.UndeleteProject(ctx, caller, r.Project)
 	return controlserver.UndeleteProject200JSONResponse(project), err
 }
 
 func (a api) ListMembers(ctx context.Context, r controlserver.ListMembersRequestObject) (controlserver.ListMembersResponseObject, error) {
-	ctx, caller := scope(ctx)
+	ctx, caller := contextAndCaller(ctx)
 	page, err := a.Control.ListMembers(ctx, caller, r.Project, paging(r.Params.Limit, r.Params.Cursor))
 	return controlserver.ListMembers200JSONResponse(page), err
 }
 
 func (a api) SetMember(ctx context.Context, r controlserver.SetMemberRequestObject) (controlserver.SetMemberResponseObject, error) {
-	ctx, caller := scope(ctx)
+	ctx, caller := contextAndCaller(ctx)
 	member := models.Member{User: r.User, Role: r.Body.Role}
 	return controlserver.SetMember200JSONResponse(member), a.Control.SetMember(ctx, caller, r.Project, member)
 }
 
 func (a api) RemoveMember(ctx context.Context, r controlserver.RemoveMemberRequestObject) (controlserver.RemoveMemberResponseObject, error) {
-	ctx, caller := scope(ctx)
+	ctx, caller := contextAndCaller(ctx)
 	return controlserver.RemoveMember204Response{}, a.Control.RemoveMember(ctx, caller, r.Project, r.User)
 }
 
 func (a api) ListRepos(ctx context.Context, r controlserver.ListReposRequestObject) (controlserver.ListReposResponseObject, error) {
-	ctx, caller := scope(ctx)
+	ctx, caller := contextAndCaller(ctx)
 	page, err := a.Control.ListRepos(ctx, caller, r.Project, paging(r.Params.Limit, r.Params.Cursor))
 	return controlserver.ListRepos200JSONResponse(page), err
 }
 
 func (a api) CreateRepo(ctx context.Context, r controlserver.CreateRepoRequestObject) (controlserver.CreateRepoResponseObject, error) {
-	ctx, caller := scope(ctx)
+	ctx, caller := contextAndCaller(ctx)
 	repo, err := a.Control.CreateRepo(ctx, caller, r.Project, *r.Body)
 	return controlserver.CreateRepo201JSONResponse(repo), err
 }
 
 func (a api) ListAgentTokens(ctx context.Context, r controlserver.ListAgentTokensRequestObject) (controlserver.ListAgentTokensResponseObject, error) {
-	ctx, caller := scope(ctx)
+	ctx, caller := contextAndCaller(ctx)
 	page, err := a.Control.ListAgentTokens(ctx, caller, r.Project, orZero(r.Params.Run), paging(r.Params.Limit, r.Params.Cursor))
 	return controlserver.ListAgentTokens200JSONResponse(page), err
 }
 
 func (a api) CreateAgentToken(ctx context.Context, r controlserver.CreateAgentTokenRequestObject) (controlserver.CreateAgentTokenResponseObject, error) {
-	ctx, caller := scope(ctx)
+	ctx, caller := contextAndCaller(ctx)
 	token, err := a.Control.CreateAgentToken(ctx, caller, r.Project, *r.Body)
 	return controlserver.CreateAgentToken201JSONResponse(token), err
 }
 
 func (a api) RevokeAgentToken(ctx context.Context, r controlserver.RevokeAgentTokenRequestObject) (controlserver.RevokeAgentTokenResponseObject, error) {
-	ctx, caller := scope(ctx)
+	ctx, caller := contextAndCaller(ctx)
 	return controlserver.RevokeAgentToken204Response{}, a.Control.RevokeAgentToken(ctx, caller, r.Project, r.ID)
 }

@@ -11,7 +11,8 @@ import (
 	"bothy.example/bothy/server/internal/httpx/rest"
 )
 
-// SignInURL is the page of the web UI that uses up a sign-in code. A fragment reaches no log.
+// SignInURL returns the address of the web page that redeems a sign-in code. The code is in the
+// fragment, which browsers do not send, so it appears in no server log.
 func SignInURL(baseURL, code string) string { return baseURL + "/#/signin/" + code }
 
 func link(code models.NewToken, url string) models.OneTimeLink {
@@ -19,17 +20,18 @@ func link(code models.NewToken, url string) models.OneTimeLink {
 }
 
 func (a api) startSession(ctx context.Context, session control.Session) {
-	webauth.SetSession(exchange(ctx).Writer, a.baseURL(ctx), session.Token, *session.ExpiresAt)
+	webauth.SetSession(ginContext(ctx).Writer, a.baseURL(ctx), session.Token, *session.ExpiresAt)
 }
 
 func (a api) SignIn(ctx context.Context, r controlserver.SignInRequestObject) (controlserver.SignInResponseObject, error) {
-	// The token is in the body, so it has not been counted. SignIn explains one that is bad.
-	if caller, err := a.Control.Authenticate(plain(ctx), strings.TrimSpace(r.Body.Token)); err == nil {
+	// The token is in the body, so the middleware has not applied the rate limit to it. A bad token
+	// is left for SignIn to report.
+	if caller, err := a.Control.Authenticate(requestContext(ctx), strings.TrimSpace(r.Body.Token)); err == nil {
 		if err := a.Rate.Count(caller.Identity().Token.ID); err != nil {
 			return nil, err
 		}
 	}
-	session, err := a.Control.SignIn(plain(ctx), *r.Body)
+	session, err := a.Control.SignIn(requestContext(ctx), *r.Body)
 	if err != nil {
 		return nil, err
 	}
@@ -38,8 +40,8 @@ func (a api) SignIn(ctx context.Context, r controlserver.SignInRequestObject) (c
 }
 
 func (a api) SignOut(ctx context.Context, _ controlserver.SignOutRequestObject) (controlserver.SignOutResponseObject, error) {
-	c := exchange(ctx)
-	if err := a.Control.SignOut(plain(ctx), rest.Secret(c.Request)); err != nil {
+	c := ginContext(ctx)
+	if err := a.Control.SignOut(requestContext(ctx), rest.Secret(c.Request)); err != nil {
 		return nil, err
 	}
 	webauth.ClearSession(c.Writer, a.baseURL(ctx))
@@ -48,47 +50,47 @@ func (a api) SignOut(ctx context.Context, _ controlserver.SignOutRequestObject) 
 
 func (a api) CreateSignInLink(ctx context.Context, r controlserver.CreateSignInLinkRequestObject) (controlserver.CreateSignInLinkResponseObject, error) {
 	base := a.baseURL(ctx)
-	ctx, caller := scope(ctx)
+	ctx, caller := contextAndCaller(ctx)
 	code, err := a.Control.CreateSignInCode(ctx, caller, r.User)
 	return controlserver.CreateSignInLink201JSONResponse(link(code, SignInURL(base, code.Token))), err
 }
 
 func (a api) CreateInvitation(ctx context.Context, r controlserver.CreateInvitationRequestObject) (controlserver.CreateInvitationResponseObject, error) {
 	base := a.baseURL(ctx)
-	ctx, caller := scope(ctx)
+	ctx, caller := contextAndCaller(ctx)
 	code, err := a.Control.CreateInvitation(ctx, caller, r.Project, *r.Body)
 	return controlserver.CreateInvitation201JSONResponse(link(code, base+"/#/invite/"+code.Token)), err
 }
 
 func (a api) ListInvitations(ctx context.Context, r controlserver.ListInvitationsRequestObject) (controlserver.ListInvitationsResponseObject, error) {
-	ctx, caller := scope(ctx)
+	ctx, caller := contextAndCaller(ctx)
 	page, err := a.Control.ListInvitations(ctx, caller, r.Project, paging(r.Params.Limit, r.Params.Cursor))
 	return controlserver.ListInvitations200JSONResponse(page), err
 }
 
 func (a api) RevokeInvitation(ctx context.Context, r controlserver.RevokeInvitationRequestObject) (controlserver.RevokeInvitationResponseObject, error) {
-	ctx, caller := scope(ctx)
+	ctx, caller := contextAndCaller(ctx)
 	return controlserver.RevokeInvitation204Response{}, a.Control.RevokeInvitation(ctx, caller, r.Project, r.ID)
 }
 
 func (a api) PreviewInvitation(ctx context.Context, r controlserver.PreviewInvitationRequestObject) (controlserver.PreviewInvitationResponseObject, error) {
-	invitation, err := a.Control.PreviewInvitation(plain(ctx), r.Body.Code)
+	invitation, err := a.Control.PreviewInvitation(requestContext(ctx), r.Body.Code)
 	return controlserver.PreviewInvitation200JSONResponse(invitation), err
 }
 
 func (a api) AcceptInvitation(ctx context.Context, r controlserver.AcceptInvitationRequestObject) (controlserver.AcceptInvitationResponseObject, error) {
 	if r.Body.User != "" {
-		project, session, err := a.Control.AcceptAsNewUser(plain(ctx), r.Body.User, r.Body.Code)
+		project, session, err := a.Control.AcceptAsNewUser(requestContext(ctx), r.Body.User, r.Body.Code)
 		if err != nil {
 			return nil, err
 		}
 		a.startSession(ctx, session)
 		return controlserver.AcceptInvitation200JSONResponse(project), nil
 	}
-	if err := a.identify(exchange(ctx)); err != nil {
+	if err := a.identify(ginContext(ctx)); err != nil {
 		return nil, err
 	}
-	ctx, caller := scope(ctx)
+	ctx, caller := contextAndCaller(ctx)
 	project, err := a.Control.AcceptInvitation(ctx, caller, r.Body.Code)
 	return controlserver.AcceptInvitation200JSONResponse(project), err
 }

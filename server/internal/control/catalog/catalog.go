@@ -10,7 +10,7 @@ import (
 	"bothy.example/bothy/server/internal/problem"
 )
 
-// ErrStale means that the revision was not the expected one. Nothing changed.
+// ErrStale means that another commit changed the revision first, and so nothing was written.
 var ErrStale = errors.New("the catalog changed meanwhile")
 
 // Entry is a key with its value.
@@ -22,30 +22,30 @@ type Entry struct {
 // Store is safe for concurrent use, by several processes too. Every read sees
 // every acknowledged commit.
 type Store interface {
-	// Revision counts the commits. It is cheap enough to ask on every request.
+	// Revision returns the number of commits so far. It is cheap enough to call on every request.
 	Revision(ctx context.Context) (int64, error)
 	// Get returns nil for a missing key.
 	Get(ctx context.Context, key string) ([]byte, error)
 	// Scan returns up to limit entries with after < key < before, in byte order.
 	Scan(ctx context.Context, after, before string, limit int) ([]Entry, error)
-	// All returns every entry as of one moment, in no promised order.
+	// All returns a consistent snapshot of every entry, in no particular order.
 	All(ctx context.Context) ([]Entry, error)
-	// Commit applies the writes durably, all or none, if the revision is still the expected
-	// one. A nil value deletes. After any error but ErrStale the outcome is unknown.
+	// Commit applies the writes atomically and durably, if the revision is still the expected one.
+	// A nil value deletes its key. After any error but ErrStale the outcome is unknown.
 	Commit(ctx context.Context, expected int64, writes map[string][]byte) error
 }
 
 // Catalog runs transactions on a store.
 type Catalog struct {
 	store Store
-	// writer makes this process's updates queue instead of spoiling each other.
+	// writer serializes this process's updates, which would otherwise force each other to retry.
 	writer sync.Mutex
 }
 
 // New returns the catalog kept in store.
 func New(store Store) *Catalog { return &Catalog{store: store} }
 
-// Revision changes whenever any record does.
+// Revision returns a number that changes whenever any record does.
 func (c *Catalog) Revision(ctx context.Context) (int64, error) {
 	revision, err := c.store.Revision(ctx)
 	if err != nil {
@@ -54,7 +54,7 @@ func (c *Catalog) Revision(ctx context.Context) (int64, error) {
 	return revision, nil
 }
 
-// View runs read, which sees each record as it is at that moment.
+// View runs read without isolation: each lookup sees the record as it is at that moment.
 func (c *Catalog) View(ctx context.Context, read func(*Tx) error) error {
 	tx := &Tx{ctx: ctx, store: c.store}
 	err := read(tx)
@@ -64,8 +64,8 @@ func (c *Catalog) View(ctx context.Context, read func(*Tx) error) error {
 	return err
 }
 
-// Update runs change as if nothing else were running, and commits its writes unless
-// it returns an error. It may run change several times.
+// Update runs change as a serializable transaction, and commits its writes unless it returns an
+// error. After a concurrent commit it runs change again.
 func (c *Catalog) Update(ctx context.Context, change func(*Tx) error) error {
 	c.writer.Lock()
 	defer c.writer.Unlock()
@@ -85,20 +85,22 @@ func (c *Catalog) attempt(ctx context.Context, change func(*Tx) error) error {
 		return err
 	}
 	tx := &Tx{ctx: ctx, store: c.store, writes: map[string][]byte{}}
-	verdict := change(tx)
+	changeErr := change(tx)
 	if tx.failure != nil {
 		return tx.failure
 	}
-	if verdict != nil || len(tx.writes) == 0 {
-		// A verdict too must rest on one state.
+	if changeErr != nil || len(tx.writes) == 0 {
+		// There is nothing to commit, but the result is valid only if every read saw the same
+		// revision.
 		if now, err := c.Revision(ctx); err != nil {
 			return err
 		} else if now != revision {
 			return ErrStale
 		}
-		return verdict
+		return changeErr
 	}
-	if err = c.store.Commit(ctx, revision, tx.writes); err != nil && !errors.Is(err, ErrStale) {
+	err = c.store.Commit(ctx, revision, tx.writes)
+	if err != nil && !errors.Is(err, ErrStale) {
 		return problem.New(problem.OutcomeUnknown, "the catalog did not confirm the change").
 			WithHint("See whether it was made, and try again if not.").WithCause(err)
 	}

@@ -19,7 +19,7 @@ import (
 	"bothy.example/bothy/server/internal/problem"
 )
 
-// backend makes an empty store, and returns how each further process would open it.
+// backend creates an empty store, and returns a function that opens it as another process would.
 type backend func(t *testing.T) (open func() catalog.Store)
 
 func onSQLite(t *testing.T) func() catalog.Store {

@@ -21,7 +21,7 @@ func (c *Catalog) Dump(ctx context.Context) (Dump, error) {
 	return dump, nil
 }
 
-// Load fills an empty catalog, all at once. It gives ErrStale if the catalog has been used.
+// Load fills an empty catalog in one commit. It returns ErrStale if the catalog has been used.
 func (c *Catalog) Load(ctx context.Context, dump Dump) error {
 	writes := make(map[string][]byte, len(dump))
 	for key, value := range dump {

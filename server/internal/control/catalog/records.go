@@ -1,9 +1,27 @@
 package catalog
 
-import (
-	"time"
+import "time"
 
-	"bothy.example/bothy/gen/models"
+// The types in this file are a stored format: their JSON encoding must not change. They are
+// separate from the API's generated types so that an edit to the spec cannot change it.
+
+// Role is what a member may do in a project.
+type Role string
+
+// The roles, from the fewest rights to the most.
+const (
+	Reader Role = "reader"
+	Writer Role = "writer"
+	Owner  Role = "owner"
+)
+
+// RepoKind decides which contract a new repository starts with.
+type RepoKind string
+
+// The kinds of repository.
+const (
+	FilesRepo     RepoKind = "files"
+	KnowledgeRepo RepoKind = "knowledge"
 )
 
 // User is a person or a service.
@@ -22,17 +40,17 @@ type Project struct {
 	DeletedAt time.Time `json:"deleted_at,omitzero"`
 }
 
-// Repo says where a repository is.
+// Repo is a repository, with the cell that stores it.
 type Repo struct {
-	ID        string          `json:"id"`
-	Name      string          `json:"name"`
-	Kind      models.RepoKind `json:"kind"`
-	Cell      string          `json:"cell"`
-	CreatedBy string          `json:"created_by"`
-	CreatedAt time.Time       `json:"created_at"`
+	ID        string    `json:"id"`
+	Name      string    `json:"name"`
+	Kind      RepoKind  `json:"kind"`
+	Cell      string    `json:"cell"`
+	CreatedBy string    `json:"created_by"`
+	CreatedAt time.Time `json:"created_at"`
 }
 
-// TokenKind says what a secret is good for.
+// TokenKind says what a secret can be used for.
 type TokenKind string
 
 // The kinds of token.
@@ -45,12 +63,13 @@ const (
 	CellToken  TokenKind = "cell"
 )
 
-// Token stands for a secret, of which only the hash is kept.
+// Token is the record of a secret. Only the secret's hash is stored.
 type Token struct {
 	ID   string    `json:"id"`
 	Hash string    `json:"hash"`
 	Kind TokenKind `json:"kind"`
-	// Holder names the list that the token is on.
+	// Holder is the key of the list in HeldTokens that has this token, such as a user's tokens or a
+	// project's invitations.
 	Holder    string    `json:"holder"`
 	UserID    string    `json:"user_id"`
 	User      string    `json:"user"`
@@ -65,8 +84,8 @@ type Token struct {
 	Run        string   `json:"run,omitempty"`
 	ReadOnly   bool     `json:"read_only,omitempty"`
 	WritePaths []string `json:"write_paths,omitempty"`
-	// Role is what an invitation offers.
-	Role models.Role `json:"role,omitempty"`
+	// Role is the role that an invitation offers.
+	Role Role `json:"role,omitempty"`
 	// Parent is the hash of the token that a session was started with, if any.
 	Parent string `json:"parent,omitempty"`
 }
@@ -96,18 +115,18 @@ func (tx *Tx) Projects() Table[Project] { return table[Project](tx, "project") }
 // LiveProjects maps each name in use to a project's id.
 func (tx *Tx) LiveProjects() Table[string] { return table[string](tx, "live") }
 
-// ProjectsByName maps name and id to the id, deleted projects included.
+// ProjectsByName maps Key(name, id) to a project's id. It includes deleted projects.
 func (tx *Tx) ProjectsByName() Table[string] { return table[string](tx, "named") }
 
 // Deletions maps the ids of deleted projects to when they were deleted.
 func (tx *Tx) Deletions() Table[time.Time] { return table[time.Time](tx, "deleted") }
 
 // Members maps user names to their roles in a project.
-func (tx *Tx) Members(projectID string) Table[models.Role] {
-	return table[models.Role](tx, "member", projectID)
+func (tx *Tx) Members(projectID string) Table[Role] {
+	return table[Role](tx, "member", projectID)
 }
 
-// Memberships is the part of ProjectsByName that a user is a member of.
+// Memberships has the entries of ProjectsByName for the projects that a user is a member of.
 func (tx *Tx) Memberships(user string) Table[string] { return table[string](tx, "membership", user) }
 
 // Repos are keyed by name.
@@ -116,10 +135,10 @@ func (tx *Tx) Repos(projectID string) Table[Repo] { return table[Repo](tx, "repo
 // Tokens are keyed by hash.
 func (tx *Tx) Tokens() Table[Token] { return table[Token](tx, "token") }
 
-// HeldTokens maps the ids of a holder's tokens to their hashes.
+// HeldTokens is one list of tokens (see Token.Holder). It maps their ids to their hashes.
 func (tx *Tx) HeldTokens(holder string) Table[string] { return table[string](tx, "held", holder) }
 
-// Expiries maps a token's expiry and id to its hash.
+// Expiries maps Key(expiry, id) to a token's hash, and so orders tokens by when they expire.
 func (tx *Tx) Expiries() Table[string] { return table[string](tx, "expiry") }
 
 // Cells are keyed by name.

@@ -12,7 +12,8 @@ import (
 
 const redisFormat = 1
 
-// The operation's key makes a script that go-redis sends twice succeed twice.
+// commitScript records a random operation id. If go-redis resends the script after a lost reply,
+// the second run finds that id and reports success instead of a stale revision.
 const commitScript = `
 local revision, values, order, operation = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
 if redis.call('EXISTS', operation) == 1 then return 1 end
@@ -45,9 +46,9 @@ type Redis struct {
 	revision, values, order, operation string
 }
 
-// OpenRedis creates or opens the store on a client that stays the caller's.
+// OpenRedis creates or opens the store. The caller remains responsible for closing the client.
 func OpenRedis(ctx context.Context, client redis.UniversalClient) (*Redis, error) {
-	// No cell's name starts with an underscore.
+	// This prefix cannot collide with a cell's, since no cell's name starts with an underscore.
 	prefix := redisdb.Prefix("_catalog")
 	if err := redisdb.CheckFormat(ctx, client, prefix+"format", redisFormat); err != nil {
 		return nil, err

@@ -13,8 +13,8 @@ CREATE TABLE entries (key BLOB PRIMARY KEY, value BLOB NOT NULL) WITHOUT ROWID;
 CREATE TABLE revision (number INTEGER NOT NULL);
 INSERT INTO revision VALUES (0);`
 
-// SQLite is a Store in one file. Its reads never wait, so they pass no context on:
-// that would cost a goroutine each.
+// SQLite is a Store in one file. Its reads never block, so they ignore their context: database/sql
+// would start a goroutine for each read to watch it.
 type SQLite struct {
 	db            *sqlitedb.DB
 	revision, get *sql.Stmt
@@ -45,7 +45,8 @@ func (s *SQLite) Revision(context.Context) (revision int64, err error) {
 
 // Get implements Store.
 func (s *SQLite) Get(_ context.Context, key string) (value []byte, err error) {
-	if err = s.get.QueryRow([]byte(key)).Scan(&value); errors.Is(err, sql.ErrNoRows) {
+	err = s.get.QueryRow([]byte(key)).Scan(&value)
+	if errors.Is(err, sql.ErrNoRows) {
 		return nil, nil
 	}
 	return value, err

@@ -9,13 +9,14 @@ import (
 )
 
 const (
-	// separator sorts before every character of a name, so keys sort as their parts do.
+	// separator sorts before every character that a name may contain, so keys sort in the order of
+	// their parts.
 	separator = " "
 	scanBatch = 256
 )
 
-// Tx is one transaction. Once the store has failed, its tables look empty and the
-// transaction ends with that failure, so the rules need not check each read.
+// Tx is one transaction. After a store error, its tables look empty and the transaction returns
+// that error, so callers need not check each read.
 type Tx struct {
 	ctx     context.Context
 	store   Store
@@ -36,12 +37,13 @@ func table[T any](tx *Tx, name string, parts ...string) Table[T] {
 // Key joins the parts of a key.
 func Key(parts ...string) string { return strings.Join(parts, separator) }
 
-// Get returns a record, as this transaction has left it.
+// Get returns a record. It sees this transaction's own writes.
 func (t Table[T]) Get(key string) (record T, found bool) {
 	value, written := t.tx.writes[t.prefix+key]
 	if !written && t.tx.failure == nil {
 		var err error
-		if value, err = t.tx.store.Get(t.tx.ctx, t.prefix+key); err != nil {
+		value, err = t.tx.store.Get(t.tx.ctx, t.prefix+key)
+		if err != nil {
 			t.tx.failure = outage(err)
 		}
 	}
@@ -63,10 +65,10 @@ func (t Table[T]) Put(key string, record T) {
 // Delete removes a record, if it is there.
 func (t Table[T]) Delete(key string) { t.tx.writes[t.prefix+key] = nil }
 
-// All yields every key and record, as they were before this transaction.
+// All yields every key and record in order. It does not see this transaction's own writes.
 func (t Table[T]) All() iter.Seq2[string, T] { return t.After("") }
 
-// After is All, from beyond a key.
+// After is like All, but yields only the keys that sort after key.
 func (t Table[T]) After(key string) iter.Seq2[string, T] {
 	return func(yield func(string, T) bool) {
 		for after := t.prefix + key; t.tx.failure == nil; {

@@ -28,7 +28,7 @@ type Remote struct {
 	token func(context.Context) (string, error)
 }
 
-// NewRemote reaches the control plane at url. Token gives the cell's token.
+// NewRemote returns a client of the control plane at url. It calls token to get the cell's token.
 func NewRemote(url string, transport http.RoundTripper, token func(context.Context) (string, error)) (*Remote, error) {
 	api, err := client.NewClient(url+rest.Prefix, client.WithHTTPClient(&http.Client{Transport: transport, Timeout: callTimeout}))
 	return &Remote{api, token}, err
@@ -37,7 +37,8 @@ func NewRemote(url string, transport http.RoundTripper, token func(context.Conte
 // Trade implements ControlPlane. It asks every time, since only the control plane knows of a revocation.
 func (r *Remote) Trade(ctx context.Context, token, project, repo string) (models.Location, error) {
 	if strings.ContainsFunc(token, unicode.IsControl) {
-		// It would not fit in a header, which must not pass for an outage.
+		// Such a token cannot be sent in a header, and the transport's error would look like an
+		// outage. Send a placeholder, which the control plane refuses.
 		token = "malformed"
 	}
 	return call[models.Location](func() (*http.Response, error) { return r.api.Locate(ctx, project, repo, bearer(token)) })
@@ -64,7 +65,8 @@ func bearer(token string) client.RequestEditorFn {
 	}
 }
 
-// call passes the control plane's refusals on as they are, and calls all else an outage.
+// call sends a request and decodes the reply. It returns the control plane's refusals as they are,
+// and reports every other failure as an outage.
 func call[T any](send func() (*http.Response, error)) (result T, _ error) {
 	reply, err := send()
 	if err != nil {
@@ -73,7 +75,8 @@ func call[T any](send func() (*http.Response, error)) (result T, _ error) {
 	defer reply.Body.Close()
 	body, err := io.ReadAll(io.LimitReader(reply.Body, maxReplyBytes))
 	if reply.StatusCode == http.StatusOK {
-		if err = errors.Join(err, json.Unmarshal(body, &result)); err != nil {
+		err = errors.Join(err, json.Unmarshal(body, &result))
+		if err != nil {
 			return result, outage(err)
 		}
 		return result, nil
