@@ -33,24 +33,24 @@ type Info struct {
 // Store is safe for concurrent use, by several processes too. Keys are
 // slash-separated and made by the service, never by a user.
 type Store interface {
-	// Put streams content to the key, durably, replacing what was there. Readers see
-	// all of it or none. Bytes that differ from want give ErrMismatch and change nothing.
+	// Put streams content to the key durably, replacing any earlier object. Readers see either all
+	// of it or none. If the bytes do not match want, Put returns ErrMismatch and changes nothing.
 	Put(ctx context.Context, key string, content io.Reader, want Digest) error
-	// Open streams an object from offset on, or gives ErrNotFound.
+	// Open streams an object starting at offset, or returns ErrNotFound.
 	Open(ctx context.Context, key string, offset int64) (io.ReadCloser, Info, error)
-	// Verify reports whether the key holds exactly the wanted content: nil, ErrNotFound
-	// or ErrMismatch. The key is one that only ever names content with that SHA-256, so
-	// it is cheap wherever the store is known to have checked the bytes on their way in.
+	// Verify returns nil if the key holds exactly the wanted content, and otherwise ErrNotFound or
+	// ErrMismatch. The key must only ever be used for content with that SHA-256. Verify can then
+	// skip hashing if the store checked the bytes when they were uploaded.
 	Verify(ctx context.Context, key string, want Digest) error
-	// Delete removes an object. A missing one is no error.
+	// Delete removes an object. It is not an error if the object is missing.
 	Delete(ctx context.Context, key string) error
 	// List yields the objects below a prefix that ends in a slash, in no promised order.
 	List(ctx context.Context, prefix string) iter.Seq2[Info, error]
-	// SweepUploads removes what uploads abandoned before the given time left behind.
+	// SweepUploads removes the leftovers of uploads that were abandoned before the given time.
 	SweepUploads(ctx context.Context, before time.Time) error
 }
 
-// Link lets its holder move one object with no other credential.
+// Link lets whoever has it upload or download one object, with no other credential.
 type Link struct {
 	// URL is absolute, or a path on the server that issued it.
 	URL string
@@ -61,9 +61,9 @@ type Link struct {
 
 // Linker issues short-lived links.
 type Linker interface {
-	// UploadLink takes one PUT of exactly the wanted content.
+	// UploadLink returns a link that accepts a PUT of exactly the wanted content.
 	UploadLink(ctx context.Context, key string, want Digest) (Link, error)
-	// DownloadLink serves the object, with ranges, as an attachment called filename
-	// (which may be empty). What it serves never runs as script.
+	// DownloadLink returns a link that serves the object as an attachment called filename, which
+	// may be empty. The link supports ranges, and a browser never runs its content as script.
 	DownloadLink(ctx context.Context, key, filename string) (Link, error)
 }

@@ -11,14 +11,14 @@ import (
 	"strings"
 )
 
-// ContentType is what every object is served as, so that no browser runs one.
+// ContentType is the type that every object is served as, so that no browser runs one as script.
 const ContentType = "application/octet-stream"
 
 const keyCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-"
 
-// CheckKey refuses a key that could mean something else in a path or a URL. Its
-// segments are letters, digits, dots, dashes and underscores, and start with no dot.
-// No key may also be the folder of another.
+// CheckKey refuses a key that could mean something else in a path or a URL. A key's segments
+// consist of letters, digits, dots, dashes and underscores, and do not start with a dot. Callers
+// must also never use one key as the folder of another.
 func CheckKey(key string) error {
 	for segment := range strings.SplitSeq(key, "/") {
 		if segment == "" || segment[0] == '.' || strings.Trim(segment, keyCharacters) != "" {
@@ -42,8 +42,9 @@ func Attachment(filename string) string {
 	return mime.FormatMediaType("attachment", map[string]string{"filename": filename})
 }
 
-// Checked passes content on, or fails with ErrMismatch. It yields the last bytes
-// only once all are known to be right, so whoever counts bytes never gets a whole wrong object.
+// Checked wraps content in a reader that fails with ErrMismatch if it does not match want. The
+// reader holds back the last bytes until the hash is verified, so a receiver that only counts bytes
+// never gets a complete but wrong object.
 func Checked(content io.Reader, want Digest) io.Reader {
 	return &checked{content: content, want: want, left: want.Size, hash: sha256.New()}
 }
@@ -72,7 +73,7 @@ func (c *checked) Read(buffer []byte) (n int, err error) {
 	case c.left > 0 && !ended:
 		return n, nil
 	default:
-		c.end = c.verdict()
+		c.end = c.verify()
 	}
 	if errors.Is(c.end, io.EOF) {
 		return n, io.EOF
@@ -80,8 +81,8 @@ func (c *checked) Read(buffer []byte) (n int, err error) {
 	return 0, c.end
 }
 
-// verdict is io.EOF for the wanted content with nothing after it.
-func (c *checked) verdict() error {
+// verify returns io.EOF if exactly the wanted content was read and nothing follows it.
+func (c *checked) verify() error {
 	if c.left != 0 || hex.EncodeToString(c.hash.Sum(nil)) != c.want.SHA256 {
 		return ErrMismatch
 	}

@@ -19,7 +19,7 @@ const (
 	versionLine = "version https://git-lfs.github.com/spec/v1\n"
 )
 
-// Pointer stands in a tree for content that is stored elsewhere.
+// Pointer is what a Git tree holds in place of content that is stored in the blob store.
 type Pointer struct {
 	// OID is the content's SHA-256 in lower-case hex.
 	OID  string
@@ -37,7 +37,7 @@ func (p Pointer) Bytes() []byte {
 	return fmt.Appendf(nil, "%soid sha256:%s\nsize %d\n", versionLine, p.OID, p.Size)
 }
 
-// Key is where a repository's copy of the object lies in the blob store.
+// Key returns the blob store key of a repository's copy of an object.
 func Key(repo, oid string) string { return KeyPrefix(repo) + oid }
 
 // KeyPrefix is the folder of a repository's objects in the blob store.
@@ -63,9 +63,8 @@ func ValidOID(oid string) bool {
 	return len(oid) == sha256.Size*2 && strings.Trim(oid, "0123456789abcdef") == ""
 }
 
-// Resembles reports whether content is a pointer or began life as one: it may
-// have gained other line ends, appended text or conflict markers. Prose that
-// only quotes a pointer does not resemble one.
+// Resembles reports whether content is a pointer or a damaged one, with changed line endings,
+// appended text or conflict markers. It returns false for prose that only quotes a pointer.
 func Resembles(content []byte) bool {
 	start := bytes.TrimLeft(content[:min(len(content), SniffSize)], " \t\r\n\ufeff")
 	if bytes.HasPrefix(start, []byte("<<<<<<<")) {

@@ -1,7 +1,8 @@
-// Package redisdb connects to a Redis that is fit to be the only copy of what it holds.
+// Package redisdb connects to Redis, and checks that it is configured safely enough to hold the
+// only copy of its data.
 //
-// The client sends a command again when its reply is lost, so every write must be
-// safe to run twice.
+// The client sends a command again when its reply is lost, so every write must be safe to run
+// twice.
 package redisdb
 
 import (
@@ -14,15 +15,15 @@ import (
 	"github.com/redis/go-redis/v9"
 )
 
-// Commands are retried already. One short dial for each makes an outage a quick error.
+// The client already retries each command. One short dial per attempt makes an outage fail quickly.
 const (
 	dialTimeout  = 2 * time.Second
 	dialAttempts = 1
 )
 
-// Open connects to redis://, redis+sentinel:// or redis+cluster://, each with TLS
-// as rediss. Further nodes and go-redis's options go in the query. It refuses a
-// server that may evict keys, and warns of one that may lose acknowledged writes.
+// Open connects to a redis://, redis+sentinel:// or redis+cluster:// URL. Writing rediss instead of
+// redis turns on TLS. Further nodes and go-redis's options go in the query. Open refuses a server
+// that may evict keys, and warns about one that may lose acknowledged writes.
 func Open(ctx context.Context, url string, log *slog.Logger) (redis.UniversalClient, error) {
 	client, err := newClient(url)
 	if err != nil {
@@ -39,7 +40,8 @@ func Open(ctx context.Context, url string, log *slog.Logger) (redis.UniversalCli
 	return client, nil
 }
 
-// check prefers INFO, because managed services disable CONFIG.
+// check inspects one node's settings. It uses INFO where it can, because managed services disable
+// CONFIG.
 func check(ctx context.Context, node redis.UniversalClient, asCluster bool, log *slog.Logger) error {
 	if err := node.Ping(ctx).Err(); err != nil {
 		return err
@@ -77,11 +79,13 @@ func check(ctx context.Context, node redis.UniversalClient, asCluster bool, log 
 // one Cluster slot, so that a script may touch any of them.
 func Prefix(owner string) string { return "bothy:{" + owner + "}:" }
 
-// CheckFormat records under key which format some data is in, and refuses a newer one.
+// CheckFormat stores a format version under key if there is none yet, and returns an error if the
+// stored version is newer.
 func CheckFormat(ctx context.Context, client redis.UniversalClient, key string, version int) error {
 	stored, err := client.Get(ctx, key).Int()
 	if errors.Is(err, redis.Nil) {
-		if err = client.SetNX(ctx, key, version, 0).Err(); err == nil {
+		err = client.SetNX(ctx, key, version, 0).Err()
+		if err == nil {
 			stored, err = client.Get(ctx, key).Int()
 		}
 	}

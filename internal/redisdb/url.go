@@ -16,7 +16,7 @@ const urlForms = "write redis://[USER:PASSWORD@]HOST:PORT[/DB], redis+cluster://
 // newClient never quotes the URL in an error, since it may hold a password.
 func newClient(address string) (redis.UniversalClient, error) {
 	parsed, err := url.Parse(strings.TrimSpace(address))
-	// An @ after the host is the end of a password with a raw /, ? or # in it.
+	// An @ after the host means that the password contains an unescaped /, ? or #.
 	if err != nil || parsed.Host+parsed.Path == "" || strings.Contains(parsed.Path+parsed.RawQuery+parsed.Fragment, "@") {
 		return nil, errors.New("the Redis URL is malformed: " + urlForms)
 	}

@@ -1,4 +1,4 @@
-// Package shellword writes text into the commands that hints suggest.
+// Package shellword quotes text for use in the shell commands that hints suggest.
 package shellword
 
 import (
@@ -6,7 +6,7 @@ import (
 	"unicode"
 )
 
-// Quote returns word as a POSIX shell must be given it.
+// Quote returns word, quoted if a POSIX shell would otherwise split or expand it.
 func Quote(word string) string {
 	if word != "" && !strings.ContainsFunc(word, isSpecial) {
 		return word

@@ -12,7 +12,8 @@ import (
 const (
 	// entryOverhead is roughly what the map and the list spend on one value.
 	entryOverhead = 200
-	// maxIdle makes memory follow what is in use. Most values belong to versions that are soon replaced.
+	// maxIdle is how long an unused value stays, so that memory use follows what is in use. Most
+	// values belong to versions that are soon replaced.
 	maxIdle = 5 * time.Minute
 )
 
@@ -20,7 +21,7 @@ const (
 type Cache[K comparable, V any] struct {
 	mu      sync.Mutex
 	entries *simplelru.LRU[K, *entry[V]]
-	spare   int
+	free    int
 	largest int
 }
 
@@ -32,9 +33,9 @@ type entry[V any] struct {
 
 // New returns an empty cache.
 func New[K comparable, V any](budget int) *Cache[K, V] {
-	cache := &Cache[K, V]{spare: budget, largest: budget / 4}
+	cache := &Cache[K, V]{free: budget, largest: budget / 4}
 	// The only error is for a count that is not positive.
-	cache.entries, _ = simplelru.NewLRU(math.MaxInt, func(_ K, evicted *entry[V]) { cache.spare += evicted.size })
+	cache.entries, _ = simplelru.NewLRU(math.MaxInt, func(_ K, evicted *entry[V]) { cache.free += evicted.size })
 	return cache
 }
 
@@ -44,14 +45,17 @@ func (c *Cache[K, V]) Get(key K) (value V, ok bool) {
 	defer c.mu.Unlock()
 	found, ok := c.entries.Get(key)
 	if ok {
-		value, found.used = found.value, time.Now()
+		value = found.value
+		found.used = time.Now()
 	}
 	return value, ok
 }
 
-// Add keeps a value, unless it would take over a quarter of the budget. It drops those that have lain idle.
+// Add stores a value, unless it would take more than a quarter of the budget. It evicts values
+// until the cache fits its budget, and also those unused for maxIdle.
 func (c *Cache[K, V]) Add(key K, value V, size int) {
-	if size += entryOverhead; size > c.largest {
+	size += entryOverhead
+	if size > c.largest {
 		return
 	}
 	c.mu.Lock()
@@ -59,9 +63,12 @@ func (c *Cache[K, V]) Add(key K, value V, size int) {
 	c.entries.Remove(key)
 	now := time.Now()
 	c.entries.Add(key, &entry[V]{value, size, now})
-	for c.spare -= size; ; c.entries.RemoveOldest() {
-		if _, oldest, _ := c.entries.GetOldest(); c.spare >= 0 && now.Sub(oldest.used) < maxIdle {
+	c.free -= size
+	for {
+		_, oldest, _ := c.entries.GetOldest()
+		if c.free >= 0 && now.Sub(oldest.used) < maxIdle {
 			return
 		}
+		c.entries.RemoveOldest()
 	}
 }

@@ -28,7 +28,8 @@ func NewReader(r io.Reader) (*Reader, error) {
 		return nil, err
 	}
 	reader := &Reader{compressed: compressed, stream: bufio.NewReaderSize(compressed, maxLineSize)}
-	if err = reader.readLine(&reader.Header); err == nil && reader.Header.Format != Format {
+	err = reader.readLine(&reader.Header)
+	if err == nil && reader.Header.Format != Format {
 		err = fmt.Errorf("the server sent snapshot format %d, and this program reads format %d: upgrade it", reader.Header.Format, Format)
 	}
 	if err != nil {
@@ -87,7 +88,7 @@ func (r *Reader) readContent(file File) ([]byte, error) {
 	return nil, fmt.Errorf("has the unknown mode %q", file.Mode)
 }
 
-// finish reads on, because the stream's checksum follows its last line.
+// finish reads to the end of the stream, because Zstandard's checksum follows the last line.
 func (r *Reader) finish() error {
 	if _, err := r.stream.ReadByte(); err != nil {
 		return err

@@ -29,15 +29,16 @@ const (
 	ModeSymlink    = "symlink"
 )
 
-// Header describes the version that the stream leads to, with what a checkout
-// needs to work on it offline.
+// Header describes the version that the stream brings a checkout to, and has the settings that the
+// checkout needs to work offline.
 type Header struct {
 	Format  int    `json:"format"`
 	RepoID  string `json:"repo_id"`
 	Version int64  `json:"version"`
 	Commit  string `json:"commit,omitempty"`
 	Tree    string `json:"tree,omitempty"`
-	// From is the version that the stream is a difference from, or nil for a whole one.
+	// From is the base version if the stream holds only the changes since then, or nil if it holds
+	// every file.
 	From *int64 `json:"from,omitempty"`
 
 	MaxInlineBytes   int64    `json:"max_inline_bytes,omitempty"`
@@ -53,7 +54,7 @@ type File struct {
 	// Blob is the Git object id of the content. Readers verify it.
 	Blob string `json:"blob,omitempty"`
 	Size int64  `json:"size,omitempty"`
-	// By is who last changed the path. Only a difference has it.
+	// By is who last changed the path. It is set only in a stream of changes.
 	By *Author `json:"by,omitempty"`
 }
 

@@ -7,10 +7,10 @@ import (
 	"github.com/klauspost/compress/zstd"
 )
 
-// windowSize keeps both ends small in memory.
+// windowSize is small to limit the memory of both the writer and the reader.
 const windowSize = 1 << 20
 
-// Writer produces a stream. One that is never closed reads as cut off.
+// Writer produces a stream. If it is never closed, readers report the stream as cut off.
 type Writer struct {
 	compressed *zstd.Encoder
 	lines      *json.Encoder
@@ -41,7 +41,7 @@ func (w *Writer) Add(file File, content []byte) error {
 	return err
 }
 
-// Close marks the stream as whole.
+// Close writes the end marker, which tells readers that the stream is complete.
 func (w *Writer) Close() error {
 	if _, err := io.WriteString(w.compressed, `{"end":true}`+"\n"); err != nil {
 		return err

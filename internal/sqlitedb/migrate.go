@@ -12,7 +12,7 @@ import (
 )
 
 func (db *DB) migrate(migrations []string) error {
-	if err := db.enableLog(); err != nil {
+	if err := db.enableWAL(); err != nil {
 		return err
 	}
 	return db.Update(context.Background(), func(tx *sql.Tx) error {
@@ -32,9 +32,9 @@ func (db *DB) migrate(migrations []string) error {
 	})
 }
 
-// enableLog retries, because SQLite does not apply the busy timeout when two
-// processes switch a new file to write-ahead logging at once.
-func (db *DB) enableLog() error {
+// enableWAL switches the file to write-ahead logging. It retries, because SQLite does not apply the
+// busy timeout when two processes switch a new file at once.
+func (db *DB) enableWAL() error {
 	for deadline := time.Now().Add(30 * time.Second); ; time.Sleep(10 * time.Millisecond) {
 		_, err := db.writer.Exec("PRAGMA journal_mode = WAL")
 		failure, ok := errors.AsType[*sqlite.Error](err)

@@ -21,8 +21,9 @@ const (
 	readers     = 4
 	busyTimeout = "busy_timeout(30000)"
 
-	// SQLite starts its log afresh only at a moment when nobody reads from it.
-	// Past maxLogBytes, the writer briefly waits for such a moment.
+	// SQLite resets its write-ahead log only when no reader is using it. Once the log is larger
+	// than maxLogBytes, the writer waits briefly for such a moment. It checks the size every
+	// logCheckInterval commits.
 	maxLogBytes      = 32 << 20
 	logCheckInterval = 32
 )
@@ -32,15 +33,15 @@ type DB struct {
 	// Reader runs queries, and refuses to write.
 	Reader *sql.DB
 
-	writer  *sql.DB
-	path    string
-	turn    chan struct{} // Its holder owns the writer and the fields below.
-	synced  bool
-	commits int
+	writer    *sql.DB
+	path      string
+	writeLock chan struct{} // A lock that guards writer and the fields below.
+	synced    bool
+	commits   int
 }
 
-// Open creates or opens the file, readable by its owner only, and runs those of the
-// migrations that it has not seen. Their count is the format's version: only append to them.
+// Open creates or opens the file, readable by its owner only, and runs the migrations that it has
+// not had yet. The number of migrations is the format's version, so only ever append to the list.
 func Open(path string, migrations []string) (*DB, error) {
 	db, err := open(path, migrations)
 	if err != nil {
@@ -68,14 +69,15 @@ func open(path string, migrations []string) (*DB, error) {
 	if err != nil {
 		return nil, errors.Join(err, writer.Close())
 	}
-	db := &DB{Reader: reader, writer: writer, path: path, turn: make(chan struct{}, 1), synced: true}
+	db := &DB{Reader: reader, writer: writer, path: path, writeLock: make(chan struct{}, 1), synced: true}
 	if err := db.migrate(migrations); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
 	return db, nil
 }
 
-// create never opens an existing file: closing it would drop this process's locks on it.
+// create creates the file if it is missing. It never opens an existing file, because closing any
+// descriptor of a file drops all of this process's POSIX locks on it.
 func create(path string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
@@ -106,8 +108,8 @@ func (db *DB) PrepareWrite(query string) (*sql.Stmt, error) {
 	return db.writer.Prepare(query)
 }
 
-// Update runs change in a write transaction, which is on disk when it returns nil.
-// An error from change rolls it back. The context only ends the wait for a turn.
+// Update runs change in a write transaction, which is on disk when Update returns nil. An error
+// from change rolls it back. The context cancels only the wait for the write lock.
 func (db *DB) Update(ctx context.Context, change func(*sql.Tx) error) error {
 	return db.update(ctx, true, change)
 }
@@ -123,8 +125,8 @@ func (db *DB) update(ctx context.Context, synced bool, change func(*sql.Tx) erro
 		return err
 	}
 	select {
-	case db.turn <- struct{}{}:
-		defer func() { <-db.turn }()
+	case db.writeLock <- struct{}{}:
+		defer func() { <-db.writeLock }()
 	case <-ctx.Done():
 		return ctx.Err()
 	}
@@ -142,11 +144,12 @@ func (db *DB) update(ctx context.Context, synced bool, change func(*sql.Tx) erro
 	if err := tx.Commit(); err != nil {
 		return err
 	}
-	db.boundLog()
+	db.limitWAL()
 	return nil
 }
 
-// setSynced may trust db.synced when it is true, since a new connection is synced too.
+// setSynced turns fsync on commit on or off. A true db.synced stays correct even if the pool
+// replaces the connection, since a new connection starts with fsync on.
 func (db *DB) setSynced(synced bool) error {
 	if synced == db.synced {
 		return nil
@@ -161,9 +164,11 @@ func (db *DB) setSynced(synced bool) error {
 	return err
 }
 
-// boundLog ignores failures: the commit before it stands, and a later one tries again.
-func (db *DB) boundLog() {
-	if db.commits++; db.commits%logCheckInterval != 0 {
+// limitWAL truncates the write-ahead log if it has grown too large. It ignores failures, since the
+// commit has already succeeded and a later one tries again.
+func (db *DB) limitWAL() {
+	db.commits++
+	if db.commits%logCheckInterval != 0 {
 		return
 	}
 	if log, err := os.Stat(db.path + "-wal"); err == nil && log.Size() > maxLogBytes {

@@ -128,7 +128,8 @@ func TestTheLogShrinksOnceALongReadEnds(t *testing.T) {
 
 	require.Greater(t, logSize(), int64(maxLogBytes))
 
-	// The read ends just as the writer looks, which SQLite alone would leave for a later commit.
+	// End the read just before the writer checks the log's size. SQLite by itself would not shrink
+	// the log until a later commit.
 	require.NoError(t, rows.Close())
 	db.commits = logCheckInterval - 1
 	require.NoError(t, db.UpdateUnsynced(t.Context(), exec(second)))

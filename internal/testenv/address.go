@@ -7,9 +7,9 @@ import (
 	"testing"
 )
 
-// FreeAddress returns a loopback address that stays the test's own even while its
-// server is down. The port lies below the range that outgoing connections use, and
-// a UDP socket on the same number keeps other tests from choosing it.
+// FreeAddress returns a loopback address that stays reserved for the test even while its server is
+// down. The port is below the range that outgoing connections use, and a UDP socket on the same
+// number keeps other tests from choosing it.
 func FreeAddress(t testing.TB) string {
 	t.Helper()
 	for range 1000 {

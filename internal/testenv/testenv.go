@@ -18,8 +18,8 @@ func Program(t testing.TB, name, howToGet string) string {
 	return path
 }
 
-// Missing skips the test for want of a program. With CI=true it fails instead,
-// so that a green run never hides tests that did not run.
+// Missing skips the test because a program is missing. With CI=true it fails the test instead, so
+// that a green run never hides tests that did not run.
 func Missing(t testing.TB, name, howToGet string) {
 	t.Helper()
 	end := t.Skipf

@@ -20,7 +20,7 @@ type linkFixture struct {
 	origin string
 }
 
-// RunLinker tests the links to a store. Those that are paths are served at origin.
+// RunLinker tests the links to a store. Links that are only a path are requested from origin.
 func RunLinker(t *testing.T, store blob.Store, linker blob.Linker, origin string) {
 	for name, test := range map[string]func(linkFixture){
 		"links move an object":             linksMoveAnObject,
@@ -114,10 +114,12 @@ func downloadsAreInertAttachments(f linkFixture) {
 	}
 }
 
-// wrongBytesAreNeverServed leaves the upload's status open: a store need not notice.
+// wrongBytesAreNeverServed does not check the upload's status, since a store may accept wrong bytes
+// and refuse them only in Verify.
 func wrongBytesAreNeverServed(f linkFixture) {
 	content := random(5000)
-	upload, download := f.uploadLink("object", content), f.downloadLink("object", "")
+	upload := f.uploadLink("object", content)
+	download := f.downloadLink("object", "")
 	sendWrongBytes := func(then func()) {
 		for _, wrong := range wrongVersions(content) {
 			Follow(f, http.MethodPut, upload, wrong)
@@ -143,7 +145,8 @@ func linkIsForOneMethodAndKey(f linkFixture) {
 	content := []byte("content")
 	f.put("mine", content)
 	f.put("theirs", content)
-	upload, download := f.uploadLink("mine", content), f.downloadLink("mine", "name.txt")
+	upload := f.uploadLink("mine", content)
+	download := f.downloadLink("mine", "name.txt")
 	edited := func(link blob.Link, from, to string) blob.Link {
 		link.URL = strings.Replace(link.URL, from, to, 1)
 		return link

@@ -1,4 +1,4 @@
-// Package blobtest is the behaviour that every blob store and linker must have.
+// Package blobtest is the conformance suite that every blob store and linker must pass.
 package blobtest
 
 import (
@@ -18,7 +18,7 @@ import (
 	"bothy.example/bothy/internal/blob"
 )
 
-// large is past any size that a store would buffer.
+// large is greater than any size that a store would buffer in memory.
 const large = 1<<20 + 1
 
 // fixture gives a test its own folder in a store.
@@ -55,7 +55,7 @@ func random(size int) []byte {
 	return content
 }
 
-// put offers a plain stream, as a request's body is.
+// put hides the reader's Seek method, since a request's body has none.
 func (f fixture) put(name string, content []byte) {
 	f.Helper()
 	assert.NoError(f, f.store.Put(f.Context(), f.prefix+name, io.MultiReader(bytes.NewReader(content)), blob.DigestOf(content)))
@@ -120,7 +120,7 @@ func missingObjectsAreNotFound(f fixture) {
 	}
 }
 
-// wrongVersions returns content as it might be damaged on its way.
+// wrongVersions returns copies of content with the kinds of damage that a transfer can cause.
 func wrongVersions(content []byte) map[string][]byte {
 	flipped := bytes.Clone(content)
 	flipped[len(flipped)-1] ^= 1
@@ -128,7 +128,8 @@ func wrongVersions(content []byte) map[string][]byte {
 }
 
 func wrongBytesChangeNothing(f fixture) {
-	kept, broken := []byte("what was there"), errors.New("the sender broke off")
+	kept := []byte("what was there")
+	broken := errors.New("the sender broke off")
 	f.put("kept", kept)
 	for _, content := range [][]byte{random(100), random(large)} {
 		for _, key := range []string{f.prefix + "kept", f.prefix + "new"} {
@@ -175,7 +176,7 @@ func listYieldsOneFolder(f fixture) {
 	require.Equal(f, want, f.sizes("a/"))
 	for _, err := range f.store.List(f.Context(), f.prefix) {
 		require.NoError(f, err)
-		break // An iterator that went on would panic.
+		break // An iterator that kept yielding after this would panic.
 	}
 }
 

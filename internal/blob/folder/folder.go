@@ -49,25 +49,28 @@ func (s *Store) Put(ctx context.Context, key string, content io.Reader, want blo
 		err = s.publish(upload, path)
 	}
 	if err != nil {
-		_ = os.Remove(upload) // SweepUploads gets what this misses.
+		_ = os.Remove(upload) // If this fails, SweepUploads removes the file later.
 	}
 	return err
 }
 
 func (s *Store) publish(upload, path string) (err error) {
-	// Delete may take an empty folder away between these two steps.
+	// Retry, since a concurrent Delete may remove the empty folder between MkdirAll and Rename.
 	for range 100 {
-		if err = os.MkdirAll(filepath.Dir(path), 0o700); err == nil {
+		err = os.MkdirAll(filepath.Dir(path), 0o700)
+		if err == nil {
 			err = os.Rename(upload, path)
 		}
 		if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrExist) {
 			break
 		}
 	}
-	// Every level is synced: one that exists may be another writer's, not yet on disk.
+	// Sync every parent folder: one that already existed may have just been created by another
+	// writer, and not be on disk yet.
 	for dir := path; err == nil && dir != s.root; {
 		dir = filepath.Dir(dir)
-		if err = fsync.Path(dir); errors.Is(err, fs.ErrNotExist) {
+		err = fsync.Path(dir)
+		if errors.Is(err, fs.ErrNotExist) {
 			return nil // The object has been deleted already.
 		}
 	}
@@ -104,7 +107,7 @@ func translate(err error) error {
 	return err
 }
 
-// Verify implements blob.Store. Put is the only way in, so the size settles it.
+// Verify implements blob.Store. Every object was checked by Put, so comparing the size is enough.
 func (s *Store) Verify(_ context.Context, key string, want blob.Digest) error {
 	path, err := s.path(key)
 	if err != nil {
@@ -144,7 +147,8 @@ func (s *Store) List(ctx context.Context, prefix string) iter.Seq2[blob.Info, er
 	}
 }
 
-// walk reports whether to go on. What vanishes on the way is left out.
+// walk yields the objects below dir, and reports whether to continue. It skips files that are
+// deleted during the walk.
 func walk(ctx context.Context, dir, prefix string, yield func(blob.Info, error) bool) bool {
 	fail := func(err error) bool {
 		if errors.Is(err, fs.ErrNotExist) {
@@ -154,13 +158,15 @@ func walk(ctx context.Context, dir, prefix string, yield func(blob.Info, error) 
 		return false
 	}
 	entries, err := os.ReadDir(dir)
-	if err = errors.Join(err, ctx.Err()); err != nil {
+	err = errors.Join(err, ctx.Err())
+	if err != nil {
 		return fail(err)
 	}
 	for _, entry := range entries {
-		name, more := entry.Name(), true
+		name := entry.Name()
+		more := true
 		switch {
-		case strings.HasPrefix(name, "."): // Not ours, such as NFS's stand-in for a deleted open file.
+		case strings.HasPrefix(name, "."): // Not an object: NFS, for one, keeps a deleted open file under such a name.
 		case strings.HasPrefix(name, fanOutPrefix):
 			more = walk(ctx, filepath.Join(dir, name), prefix, yield)
 		case entry.IsDir():
@@ -179,7 +185,8 @@ func walk(ctx context.Context, dir, prefix string, yield func(blob.Info, error) 
 	return true
 }
 
-// SweepUploads implements blob.Store. An upload that still makes progress keeps its file fresh.
+// SweepUploads implements blob.Store. It goes by modification time, so it spares an upload that is
+// still making progress.
 func (s *Store) SweepUploads(_ context.Context, before time.Time) error {
 	dir := filepath.Join(s.root, uploadsDir)
 	entries, err := os.ReadDir(dir)

@@ -58,7 +58,8 @@ func TestFoldersFanOutAndGoWhenEmpty(t *testing.T) {
 
 func TestASweepTakesOnlyAbandonedUploads(t *testing.T) {
 	store, dir := open(t)
-	abandoned, yesterday := filepath.Join(dir, ".uploads", "abandoned"), time.Now().Add(-24*time.Hour)
+	abandoned := filepath.Join(dir, ".uploads", "abandoned")
+	yesterday := time.Now().Add(-24 * time.Hour)
 	require.NoError(t, os.WriteFile(abandoned, []byte("half"), 0o600))
 	require.NoError(t, os.Chtimes(abandoned, yesterday, yesterday))
 	require.ErrorIs(t, store.Put(t.Context(), "refused", bytes.NewReader([]byte("x")), blob.DigestOf(nil)), blob.ErrMismatch)

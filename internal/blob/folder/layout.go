@@ -13,18 +13,20 @@ import (
 	"bothy.example/bothy/internal/fsync"
 )
 
-// No key starts with a dot or holds a plus, so none of these names can be an object's.
+// No key starts with a dot or contains a plus, so none of these names can collide with an object's.
 const (
 	formatFile   = ".format"
 	uploadsDir   = ".uploads"
 	fanOutPrefix = "+"
 
 	format = 1
-	// minIDLength tells ids and hashes, of which a folder may hold millions, from fixed names.
+	// minIDLength separates ids and hashes from fixed names such as "lfs". One folder could hold
+	// millions of ids, so they are spread over subfolders.
 	minIDLength = 10
 )
 
-// path puts each id of a key into one of 256 folders: lfs/+3f/REPO/+a0/OID.
+// path returns the file of a key. It puts each id in the key into one of 256 subfolders, as in
+// lfs/+3f/REPO/+a0/OID.
 func (s *Store) path(key string) (string, error) {
 	if err := blob.CheckKey(key); err != nil {
 		return "", err

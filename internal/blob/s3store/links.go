@@ -12,7 +12,8 @@ import (
 	"bothy.example/bothy/internal/blob"
 )
 
-// UploadLink implements blob.Linker. The object may not be readable before Verify has seen it.
+// UploadLink implements blob.Linker. If the upload is staged, the object becomes readable only
+// after Verify has checked it.
 func (s *Store) UploadLink(ctx context.Context, key string, want blob.Digest) (blob.Link, error) {
 	input, err := s.putInput(key, want)
 	if err != nil {
@@ -59,8 +60,9 @@ func (s *Store) link(ctx context.Context, presign func(func(*s3.PresignOptions))
 	}
 	link.URL = request.URL
 	for name, values := range request.SignedHeader {
-		// Every client sends these two by itself, and browsers let no script set them.
-		if name = http.CanonicalHeaderKey(name); name != "Host" && name != "Content-Length" {
+		// Every client sets these two headers itself, and browsers do not let a script set them.
+		name = http.CanonicalHeaderKey(name)
+		if name != "Host" && name != "Content-Length" {
 			link.Header[name] = values[0]
 		}
 	}

@@ -20,9 +20,10 @@ import (
 )
 
 const (
-	// maxBuffered is the largest object that Put holds in memory, so that it can send it again.
+	// maxBuffered is the largest object that Put holds in memory, so that the SDK can retry the
+	// request.
 	maxBuffered = 256 << 10
-	// checkedField is the metadata in which Put notes the SHA-256 that it saw.
+	// checkedField is the metadata field in which Put records the SHA-256 that it verified.
 	checkedField = "sha256"
 )
 
@@ -32,7 +33,8 @@ func (s *Store) Put(ctx context.Context, key string, content io.Reader, want blo
 	if err != nil {
 		return err
 	}
-	input.Body, input.Metadata = blob.Checked(content, want), map[string]string{checkedField: want.SHA256}
+	input.Body = blob.Checked(content, want)
+	input.Metadata = map[string]string{checkedField: want.SHA256}
 	if want.Size > maxBuffered {
 		_, err = s.client.PutObject(ctx, input, s3.WithAPIOptions(v4.SwapComputePayloadSHA256ForUnsignedPayloadMiddleware),
 			func(once *s3.Options) { once.Retryer = aws.NopRetryer{} })
@@ -64,7 +66,7 @@ func (s *Store) Open(ctx context.Context, key string, offset int64) (io.ReadClos
 	if offset > 0 {
 		input.Range = aws.String(fmt.Sprintf("bytes=%d-", offset))
 	}
-	// The timeout must end with the headers: the body may take as long as it needs.
+	// The timeout covers only the wait for the headers: the body may take as long as it needs.
 	reading, cancel := context.WithCancel(ctx)
 	timeout := time.AfterFunc(s.timeout, cancel)
 	object, err := s.client.GetObject(reading, input)
@@ -74,14 +76,16 @@ func (s *Store) Open(ctx context.Context, key string, offset int64) (io.ReadClos
 		return body{object.Body, cancel}, blob.Info{Key: key, Size: size, Modified: aws.ToTime(object.LastModified)}, nil
 	}
 	cancel()
-	switch _, missing := errors.AsType[*types.NoSuchKey](err); {
+	_, missing := errors.AsType[*types.NoSuchKey](err)
+	switch {
 	case missing:
 		err = blob.ErrNotFound
 	case timedOut:
 		err = fmt.Errorf("S3 did not answer within %s", s.timeout)
 	case status(err) == http.StatusRequestedRangeNotSatisfiable:
 		var head *s3.HeadObjectOutput
-		if head, err = s.head(ctx, key); err == nil {
+		head, err = s.head(ctx, key)
+		if err == nil {
 			return http.NoBody, blob.Info{Key: key, Size: aws.ToInt64(head.ContentLength), Modified: aws.ToTime(head.LastModified)}, nil
 		}
 	}
@@ -145,7 +149,7 @@ func (s *Store) List(ctx context.Context, prefix string) iter.Seq2[blob.Info, er
 	}
 }
 
-// status is that of the store's reply, or 0 if there was none.
+// status returns the HTTP status of the store's reply, or 0 if there was none.
 func status(err error) int {
 	if reply, ok := errors.AsType[*awshttp.ResponseError](err); ok {
 		return reply.HTTPStatusCode()
@@ -153,7 +157,7 @@ func status(err error) int {
 	return 0
 }
 
-// refused tells a store that says no from one that is away or busy.
+// refused reports whether the store rejected the request, as opposed to being down or busy.
 func refused(err error) bool {
 	code := status(err)
 	return code >= 300 && code < 500 && code != http.StatusTooManyRequests

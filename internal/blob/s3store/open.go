@@ -34,7 +34,8 @@ const (
 	format    = 1
 
 	dialTimeout = 2 * time.Second
-	// answerTimeout bounds a request that sends little, up to its reply's headers, retries included.
+	// answerTimeout limits a small request, including its retries, until the reply's headers
+	// arrive.
 	answerTimeout = 10 * time.Second
 	// storeTimeout bounds the wait after the last byte of a large upload.
 	storeTimeout = 2 * time.Minute
@@ -47,7 +48,8 @@ type Options struct {
 	Bucket string
 	// Endpoint is the URL of a store other than AWS.
 	Endpoint string
-	// PublicEndpoint is the URL that links are signed for, if clients know the store by another.
+	// PublicEndpoint is the URL that links are signed for, if clients reach the store at a
+	// different address.
 	PublicEndpoint string
 	// LinkLifetime is 15 minutes unless set. No link outlasts the credentials that signed it.
 	LinkLifetime time.Duration
@@ -60,16 +62,17 @@ type Store struct {
 	public       *s3.PresignClient
 	linkLifetime time.Duration
 	timeout      time.Duration
-	// enforces is nil until the store has been probed.
+	// enforces caches the result of enforcesChecksums. It is nil until the store has been probed.
 	enforces atomic.Pointer[bool]
 }
 
-// Open takes region and credentials from the standard AWS sources, and refuses a
-// bucket that it may not use. A store that does not answer gets only a warning,
-// so that a replica can start, and serve text, while S3 is away.
+// Open takes the region and credentials from the standard AWS sources, and fails if the store
+// denies access to the bucket. If the store does not answer, Open only logs a warning, so that a
+// replica can start and serve text files while S3 is down.
 func Open(ctx context.Context, options Options, log *slog.Logger) (*Store, error) {
 	settings, err := config.LoadDefaultConfig(ctx, config.WithCredentialsCacheOptions(func(cache *aws.CredentialsCacheOptions) {
-		cache.ExpiryWindow = 5 * time.Minute // A link dies with the credentials that signed it.
+		// A link expires with the credentials that signed it, so renew them early.
+		cache.ExpiryWindow = 5 * time.Minute
 	}))
 	if err != nil {
 		return nil, fmt.Errorf("read the AWS configuration: %w", err)
@@ -94,7 +97,7 @@ func Open(ctx context.Context, options Options, log *slog.Logger) (*Store, error
 	return store, nil
 }
 
-// New is Open with the given settings, and makes no request.
+// New is like Open, but uses the given settings and makes no request.
 func New(settings aws.Config, options Options) (*Store, error) {
 	for _, endpoint := range []string{options.Endpoint, options.PublicEndpoint} {
 		parsed, err := url.Parse(endpoint)
@@ -126,16 +129,18 @@ func newClient(settings aws.Config, endpoint string) *s3.Client {
 		client.RequestChecksumCalculation = aws.RequestChecksumCalculationWhenRequired
 		client.ResponseChecksumValidation = aws.ResponseChecksumValidationWhenRequired
 		client.Retryer = retry.NewStandard(func(retries *retry.StandardOptions) {
-			retries.MaxBackoff, retries.RateLimiter = 100*time.Millisecond, ratelimit.None
+			retries.MaxBackoff = 100 * time.Millisecond
+			retries.RateLimiter = ratelimit.None
 		})
-		transport, ok := client.HTTPClient.(*awshttp.BuildableClient) // It carries AWS_CA_BUNDLE.
+		transport, ok := client.HTTPClient.(*awshttp.BuildableClient) // The configured client trusts AWS_CA_BUNDLE.
 		if !ok {
 			transport = awshttp.NewBuildableClient()
 		}
 		client.HTTPClient = transport.
 			WithDialerOptions(func(dialer *net.Dialer) { dialer.Timeout = dialTimeout }).
 			WithTransportOptions(func(pool *http.Transport) {
-				pool.ResponseHeaderTimeout, pool.MaxIdleConnsPerHost = storeTimeout, 64
+				pool.ResponseHeaderTimeout = storeTimeout
+				pool.MaxIdleConnsPerHost = 64
 			})
 	})
 }

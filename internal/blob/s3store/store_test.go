@@ -41,7 +41,8 @@ func connect(t testing.TB, server *services.S3Server, options Options) *Store {
 	return store
 }
 
-// front is another address for the server. Host stays as the client sent it, since it is signed.
+// front starts a proxy to the server and returns its URL. It passes the Host header on unchanged,
+// since that header is signed.
 func front(t *testing.T, server *services.S3Server, intercept func(http.ResponseWriter, *http.Request) bool) string {
 	proxy := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: server.Address})
 	proxy.ErrorLog = slog.NewLogLogger(slog.DiscardHandler, slog.LevelError)
@@ -54,7 +55,8 @@ func front(t *testing.T, server *services.S3Server, intercept func(http.Response
 	return listener.URL
 }
 
-// careless stores whatever comes to an upload link, as SeaweedFS does. The real server still judges the signature.
+// careless starts a proxy that stores any bytes sent to an upload link without checking their
+// checksum, as SeaweedFS does. The real server still checks the signature.
 func careless(t *testing.T, server *services.S3Server) string {
 	return front(t, server, func(w http.ResponseWriter, r *http.Request) bool {
 		if r.Method != http.MethodPut || !r.URL.Query().Has("X-Amz-Signature") {
@@ -62,7 +64,8 @@ func careless(t *testing.T, server *services.S3Server) string {
 		}
 		body, _ := io.ReadAll(r.Body)
 		request, _ := http.NewRequestWithContext(r.Context(), r.Method, server.Endpoint+r.RequestURI, bytes.NewReader(body))
-		request.Host, request.Header = r.Host, r.Header
+		request.Host = r.Host
+		request.Header = r.Header
 		reply, err := http.DefaultClient.Do(request)
 		if !assert.NoError(t, err) {
 			return true
@@ -112,7 +115,8 @@ func TestConformance(t *testing.T) {
 
 func TestStagedUploadsArePromotedOrSwept(t *testing.T) {
 	server := services.S3(t)
-	store, want := connect(t, server, Options{Endpoint: careless(t, server)}), blob.DigestOf([]byte(content))
+	store := connect(t, server, Options{Endpoint: careless(t, server)})
+	want := blob.DigestOf([]byte(content))
 	for key, sent := range map[string]string{"lfs/right": content, "lfs/wrong": "THE CONTENT"} {
 		link, err := store.UploadLink(t.Context(), key, want)
 		require.NoError(t, err)
@@ -133,7 +137,8 @@ func TestStagedUploadsArePromotedOrSwept(t *testing.T) {
 
 func TestVerifyHashesWhatNobodyChecked(t *testing.T) {
 	server := services.S3(t)
-	store, want := connect(t, server, Options{}), blob.DigestOf([]byte(content))
+	store := connect(t, server, Options{})
+	want := blob.DigestOf([]byte(content))
 	putBehindOurBack(t, server, "lfs/right", content)
 	putBehindOurBack(t, server, "lfs/wrong", "THE CONTENT")
 	require.NoError(t, store.Verify(t.Context(), "lfs/right", want))
@@ -150,7 +155,8 @@ func TestLinksAreSignedForThePublicEndpoint(t *testing.T) {
 		assert.False(t, r.Method == http.MethodGet, "Verify read an object that the store had checked")
 		return false
 	})
-	store, want := connect(t, server, Options{Endpoint: private, PublicEndpoint: public}), blob.DigestOf([]byte(content))
+	store := connect(t, server, Options{Endpoint: private, PublicEndpoint: public})
+	want := blob.DigestOf([]byte(content))
 
 	upload, err := store.UploadLink(t.Context(), "lfs/object", want)
 	require.NoError(t, err)
@@ -172,7 +178,8 @@ func TestLinksExpire(t *testing.T) {
 	}, time.Minute, 50*time.Millisecond)
 	require.True(t, time.Now().After(link.ExpiresAt))
 
-	settings, soon := server.Config(), time.Now().Add(time.Minute)
+	settings := server.Config()
+	soon := time.Now().Add(time.Minute)
 	settings.Credentials = aws.CredentialsProviderFunc(func(context.Context) (aws.Credentials, error) {
 		return aws.Credentials{AccessKeyID: "a", SecretAccessKey: "b", CanExpire: true, Expires: soon}, nil
 	})
@@ -243,13 +250,14 @@ func TestOpenRefusesMistakesButNotOutages(t *testing.T) {
 	require.Contains(t, logged.String(), "S3 does not answer")
 }
 
-// BenchmarkLargestPut shows in its B/op that memory does not follow an object's size.
+// BenchmarkLargestPut shows in its B/op that memory use does not grow with an object's size.
 func BenchmarkLargestPut(b *testing.B) {
 	const size = 5_000_000_000
 	stream := func() io.Reader { return io.LimitReader(rand.NewChaCha8([32]byte{}), size) }
 	hash := sha256.New()
 	_, _ = io.Copy(hash, stream())
-	store, want := connect(b, services.S3(b), Options{}), blob.Digest{SHA256: hex.EncodeToString(hash.Sum(nil)), Size: size}
+	store := connect(b, services.S3(b), Options{})
+	want := blob.Digest{SHA256: hex.EncodeToString(hash.Sum(nil)), Size: size}
 	b.SetBytes(size)
 	b.ReportAllocs()
 	for b.Loop() {

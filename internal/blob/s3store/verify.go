@@ -18,25 +18,26 @@ import (
 	"bothy.example/bothy/internal/blob"
 )
 
-// stagingPrefix holds bytes that nobody has checked. No download link points there.
+// stagingPrefix is where uploads wait until Verify has checked them. No download link points there.
 const stagingPrefix = "uploads/"
 
-// checksum is a digest as S3 writes it.
+// checksum returns a digest's SHA-256 in base64, as S3 expects it.
 func checksum(digest blob.Digest) string {
 	sum, _ := hex.DecodeString(digest.SHA256) // No content matches a malformed digest.
 	return base64.StdEncoding.EncodeToString(sum)
 }
 
-// Verify implements blob.Store. It also accepts a staged upload.
+// Verify implements blob.Store. If the object is a staged upload, Verify checks it and moves it to
+// its key.
 func (s *Store) Verify(ctx context.Context, key string, want blob.Digest) error {
-	verdict := s.verifyStored(ctx, key, want)
-	if !errors.Is(verdict, blob.ErrNotFound) && !errors.Is(verdict, blob.ErrMismatch) {
-		return verdict
+	storedErr := s.verifyStored(ctx, key, want)
+	if !errors.Is(storedErr, blob.ErrNotFound) && !errors.Is(storedErr, blob.ErrMismatch) {
+		return storedErr
 	}
 	if enforces, err := s.enforcesChecksums(ctx); err != nil {
 		return err
 	} else if enforces {
-		return verdict
+		return storedErr
 	}
 	if err := s.promote(ctx, key, want); !errors.Is(err, blob.ErrNotFound) {
 		return err
@@ -54,7 +55,8 @@ func (s *Store) verifyStored(ctx context.Context, key string, want blob.Digest) 
 	case head.Metadata[checkedField] == want.SHA256:
 		return nil
 	case aws.ToString(head.ChecksumSHA256) == checksum(want):
-		// Some stores record a checksum that they never compared.
+		// Some stores record a checksum without comparing it to the bytes, so trust it only if this
+		// store enforces checksums.
 		if enforces, err := s.enforcesChecksums(ctx); enforces || err != nil {
 			return err
 		}
@@ -68,8 +70,8 @@ func (s *Store) verifyStored(ctx context.Context, key string, want blob.Digest) 
 	return err
 }
 
-// promote streams a staged upload through Put. A copy inside the store would be
-// cheaper, but could take other bytes than the ones that were hashed.
+// promote streams a staged upload to its key through Put, which hashes it. A server-side copy would
+// be cheaper, but the upload could be replaced between the hashing and the copy.
 func (s *Store) promote(ctx context.Context, key string, want blob.Digest) error {
 	content, info, err := s.Open(ctx, stagingPrefix+key, 0)
 	if err != nil {
@@ -82,11 +84,12 @@ func (s *Store) promote(ctx context.Context, key string, want blob.Digest) error
 	if err := s.Put(ctx, key, content, want); err != nil {
 		return err
 	}
-	_ = s.Delete(ctx, stagingPrefix+key) // SweepUploads gets what this misses.
+	_ = s.Delete(ctx, stagingPrefix+key) // If this fails, SweepUploads removes the upload later.
 	return nil
 }
 
-// enforcesChecksums finds out, once, whether a link refuses other bytes than those it was signed for.
+// enforcesChecksums reports whether the store refuses an upload whose bytes differ from the
+// checksum that its link was signed for. It probes the store once, and caches the answer.
 func (s *Store) enforcesChecksums(ctx context.Context) (bool, error) {
 	if known := s.enforces.Load(); known != nil {
 		return *known, nil
@@ -112,14 +115,16 @@ func (s *Store) enforcesChecksums(ctx context.Context) (bool, error) {
 		return reply.StatusCode, reply.Body.Close()
 	}
 	var right, wrong int
-	if right, err = send("right"); err == nil {
+	right, err = send("right")
+	if err == nil {
 		wrong, err = send("wrong")
 		_ = s.Delete(ctx, key)
 	}
 	if err != nil {
 		return false, fmt.Errorf("try an upload link on S3: %w", err)
 	}
-	// A busy store has given no verdict, and every replica must reach the same one.
+	// An error from a busy store proves nothing, so do not cache it: every replica must reach the
+	// same answer.
 	if right != http.StatusOK || wrong == http.StatusTooManyRequests || wrong >= http.StatusInternalServerError {
 		return false, fmt.Errorf("try an upload link on S3: it answered %d to the right bytes and %d to wrong ones", right, wrong)
 	}
@@ -128,8 +133,8 @@ func (s *Store) enforcesChecksums(ctx context.Context) (bool, error) {
 	return enforces, nil
 }
 
-// SweepUploads implements blob.Store. S3 keeps nothing of a PUT that was cut off,
-// which leaves staged uploads that were never accepted.
+// SweepUploads implements blob.Store. S3 keeps nothing of a PUT that was cut off, so the only
+// leftovers are staged uploads that were never verified.
 func (s *Store) SweepUploads(ctx context.Context, before time.Time) error {
 	for upload, err := range s.List(ctx, stagingPrefix) {
 		if err == nil && upload.Modified.Before(before) {

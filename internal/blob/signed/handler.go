@@ -17,47 +17,50 @@ import (
 	"bothy.example/bothy/internal/blob"
 )
 
-// ServeHTTP moves the object that a link names.
+// ServeHTTP uploads or downloads the object that a link names.
 func (l *Links) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.Header().Set("Content-Security-Policy", "sandbox; default-src 'none'")
 
-	key, terms, method := strings.TrimPrefix(r.URL.Path, Prefix), r.URL.Query(), r.Method
+	key := strings.TrimPrefix(r.URL.Path, Prefix)
+	query := r.URL.Query()
+	method := r.Method
 	if method == http.MethodHead {
 		method = http.MethodGet
 	}
-	expires, _ := strconv.ParseInt(terms.Get("expires"), 10, 64)
+	expires, _ := strconv.ParseInt(query.Get("expires"), 10, 64)
 	switch {
-	case !hmac.Equal([]byte(terms.Get("signature")), []byte(l.sign(method, key, terms))):
+	case !hmac.Equal([]byte(query.Get("signature")), []byte(l.sign(method, key, query))):
 		refuse(w, http.StatusForbidden, "forbidden", "This link was not issued for this request.", "Use the link unchanged, with the method it was issued for.")
 	case time.Now().UnixMilli() > expires:
 		refuse(w, http.StatusForbidden, "forbidden", "This link has expired.", "Ask for a new link.")
 	case method == http.MethodPut:
-		l.upload(w, r, key, terms)
+		l.upload(w, r, key, query)
 	default:
-		l.download(w, r, key, terms.Get("filename"))
+		l.download(w, r, key, query.Get("filename"))
 	}
 }
 
-func (l *Links) upload(w http.ResponseWriter, r *http.Request, key string, terms url.Values) {
-	size, _ := strconv.ParseInt(terms.Get("size"), 10, 64)
+func (l *Links) upload(w http.ResponseWriter, r *http.Request, key string, query url.Values) {
+	size, _ := strconv.ParseInt(query.Get("size"), 10, 64)
 	body := &clientBody{Reader: r.Body}
 	err := blob.ErrMismatch
 	if r.ContentLength < 0 || r.ContentLength == size {
-		err = l.store.Put(r.Context(), key, body, blob.Digest{SHA256: terms.Get("sha256"), Size: size})
+		err = l.store.Put(r.Context(), key, body, blob.Digest{SHA256: query.Get("sha256"), Size: size})
 	}
 	switch {
 	case err == nil:
 	case errors.Is(err, blob.ErrMismatch) || body.broken.Load():
 		refuse(w, http.StatusBadRequest, "invalid_request",
-			fmt.Sprintf("This link takes exactly %d bytes with SHA-256 %s. Nothing was stored.", size, terms.Get("sha256")),
+			fmt.Sprintf("This link takes exactly %d bytes with SHA-256 %s. Nothing was stored.", size, query.Get("sha256")),
 			"Send the whole file again. If it has changed, ask for a new link.")
 	default:
 		l.fail(w, r, key, err)
 	}
 }
 
-// clientBody tells the sender's failures from the store's.
+// clientBody records whether reading the request failed, so that the client's failures can be told
+// from the store's.
 type clientBody struct {
 	io.Reader
 	broken atomic.Bool

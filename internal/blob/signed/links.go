@@ -16,7 +16,7 @@ import (
 	"bothy.example/bothy/internal/blob"
 )
 
-// Prefix starts the path of every link. Their queries are secrets: keep them out of logs.
+// Prefix starts the path of every link. A link's query is a secret, so keep it out of logs.
 const Prefix = "/blobs/"
 
 // Links is a blob.Linker, and the http.Handler for the paths below Prefix.
@@ -27,8 +27,8 @@ type Links struct {
 	log      *slog.Logger
 }
 
-// New returns links that last for lifetime. A transfer that began in time may run
-// longer. Replicas that share the secret, 32 random bytes, honour each other's links.
+// New returns a linker whose links are valid for lifetime. A transfer that began in time may run
+// longer. Replicas that share the secret, which is 32 random bytes, accept each other's links.
 func New(store blob.Store, secret []byte, lifetime time.Duration, log *slog.Logger) *Links {
 	return &Links{store: store, secret: secret, lifetime: lifetime, log: log}
 }
@@ -40,27 +40,27 @@ func (l *Links) UploadLink(_ context.Context, key string, want blob.Digest) (blo
 
 // DownloadLink implements blob.Linker.
 func (l *Links) DownloadLink(_ context.Context, key, filename string) (blob.Link, error) {
-	terms := url.Values{}
+	query := url.Values{}
 	if filename != "" {
-		terms.Set("filename", filename)
+		query.Set("filename", filename)
 	}
-	return l.link(http.MethodGet, key, terms)
+	return l.link(http.MethodGet, key, query)
 }
 
-func (l *Links) link(method, key string, terms url.Values) (blob.Link, error) {
+func (l *Links) link(method, key string, query url.Values) (blob.Link, error) {
 	if err := blob.CheckKey(key); err != nil {
 		return blob.Link{}, err
 	}
 	expires := time.Now().Add(l.lifetime)
-	terms.Set("expires", strconv.FormatInt(expires.UnixMilli(), 10))
-	terms.Set("signature", l.sign(method, key, terms))
-	return blob.Link{URL: Prefix + key + "?" + terms.Encode(), ExpiresAt: expires}, nil
+	query.Set("expires", strconv.FormatInt(expires.UnixMilli(), 10))
+	query.Set("signature", l.sign(method, key, query))
+	return blob.Link{URL: Prefix + key + "?" + query.Encode(), ExpiresAt: expires}, nil
 }
 
-func (l *Links) sign(method, key string, terms url.Values) string {
+func (l *Links) sign(method, key string, query url.Values) string {
 	mac := hmac.New(sha256.New, l.secret)
 	fmt.Fprintf(mac, "bothy link 1 %q", []string{
-		method, key, terms.Get("expires"), terms.Get("sha256"), terms.Get("size"), terms.Get("filename"),
+		method, key, query.Get("expires"), query.Get("sha256"), query.Get("size"), query.Get("filename"),
 	})
 	return base64.RawURLEncoding.EncodeToString(mac.Sum(nil))
 }

@@ -2,12 +2,13 @@ package signed
 
 import "io"
 
-// reopener seeks in a stream by opening it again, once it is read somewhere else.
+// reopener adds Seek to a stream. After a seek, the next Read opens the stream again at the new
+// offset.
 type reopener struct {
 	open   func(offset int64) (io.ReadCloser, error)
 	stream io.ReadCloser
 	size   int64
-	// at is where the stream stands, and wanted where the next read begins.
+	// at is the stream's current offset, and wanted is the offset of the next Read.
 	at, wanted int64
 }
 
@@ -29,7 +30,8 @@ func (r *reopener) Read(buffer []byte) (int, error) {
 			return 0, err
 		}
 		_ = r.stream.Close()
-		r.stream, r.at = stream, r.wanted
+		r.stream = stream
+		r.at = r.wanted
 	}
 	n, err := r.stream.Read(buffer)
 	r.at += int64(n)

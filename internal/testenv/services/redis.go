@@ -55,7 +55,7 @@ func RedisCluster(t testing.TB) *RedisServer {
 // RedisSentinel starts a Sentinel that watches primary. It needs redis-server on the
 // PATH, since one container cannot reach another's loopback.
 func RedisSentinel(t testing.TB, primary *RedisServer) *RedisServer {
-	t.Helper()
+	testenv.Program(t, "redis-server", howToGetRedis)
 	testenv.Program(t, "redis-server", howToGetRedis)
 	server := runRedis(t, func(host, port, dir string) []string {
 		config := filepath.Join(dir, "sentinel.conf")
@@ -76,7 +76,8 @@ func runRedis(t testing.TB, arguments func(host, port, dir string) []string) *Se
 	})
 }
 
-// pingRedis needs no client, which would log each failure and then back off.
+// pingRedis uses a raw connection, because a go-redis client would log each failure and then back
+// off.
 func pingRedis(address string) error {
 	connection, err := net.DialTimeout("tcp", address, time.Second)
 	if err != nil {

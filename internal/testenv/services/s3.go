@@ -54,7 +54,7 @@ func (s *S3Server) Config() aws.Config {
 	return aws.Config{Region: region, Credentials: credentials.NewStaticCredentialsProvider(accessKey, secretKey, "")}
 }
 
-// Env gives another process the same, as NAME=value.
+// Env returns the same credentials as NAME=value pairs, for another process.
 func (s *S3Server) Env() []string {
 	return []string{
 		"AWS_ACCESS_KEY_ID=" + accessKey, "AWS_SECRET_ACCESS_KEY=" + secretKey, "AWS_SESSION_TOKEN=",
@@ -65,6 +65,8 @@ func (s *S3Server) Env() []string {
 // Client reaches the server directly, and never retries.
 func (s *S3Server) Client() *s3.Client {
 	return s3.NewFromConfig(s.Config(), func(options *s3.Options) {
-		options.BaseEndpoint, options.UsePathStyle, options.Retryer = &s.Endpoint, true, aws.NopRetryer{}
+		options.BaseEndpoint = &s.Endpoint
+		options.UsePathStyle = true
+		options.Retryer = aws.NopRetryer{}
 	})
 }

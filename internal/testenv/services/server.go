@@ -1,5 +1,6 @@
-// Package services runs the real Redis and S3 servers that tests of a cell need:
-// from the PATH or, failing that, in containers. They listen on loopback and end with the test.
+// Package services runs the real Redis and S3 servers that tests of a cell need. It uses the
+// programs on the PATH or, failing that, containers. The servers listen on loopback and stop when
+// the test ends.
 package services
 
 import (
@@ -33,10 +34,11 @@ type runner interface {
 	output() string
 }
 
-// recipe says how to run a server either way.
+// recipe says how to run a server, as a local process or in a container.
 type recipe struct {
 	program, howToGet, image string
-	// arguments has the server listen on host and port, and keep its data in dir.
+	// arguments returns the arguments that make the server listen on host and port, and keep its
+	// data in dir.
 	arguments func(host, port, dir string) []string
 	env       map[string]string
 	ready     func(context.Context) error
@@ -98,7 +100,8 @@ func (p *process) start() error {
 	}
 	defer log.Close()
 	p.command = exec.Command(p.path, p.arguments...)
-	p.command.Stdout, p.command.Stderr = log, log
+	p.command.Stdout = log
+	p.command.Stderr = log
 	p.command.Env = os.Environ()
 	for name, value := range p.env {
 		p.command.Env = append(p.command.Env, name+"="+value)

@@ -16,8 +16,8 @@ import (
 	"bothy.example/bothy/server/internal/problem"
 )
 
-// maxHeldBody is the largest body that is kept for a second attempt. Others stream.
-const maxHeldBody = 1 << 20
+// maxBufferedBody is the largest body that is kept in memory for a retry. Larger ones are streamed.
+const maxBufferedBody = 1 << 20
 
 // outgoing is a request on its way to another process, over one or more attempts.
 type outgoing struct {
@@ -25,14 +25,15 @@ type outgoing struct {
 	r  *http.Request
 	to target
 
-	held   []byte
-	duplex bool
-	// reached is set once any attempt had a connection, and so may have had an effect.
+	buffered []byte
+	duplex   bool
+	// reached is set once any attempt got a connection, and so may have had an effect.
 	reached atomic.Bool
 }
 
-// send relays the reply from base, or returns why there was none. Until the reply
-// begins, a request that can be repeated gives up on a server whose lease has ended.
+// send makes one attempt on the server at base. It relays the reply, or returns why there was none.
+// If the server's lease ends before the reply begins, a repeatable request is cancelled so that it
+// can be tried elsewhere.
 func (o *outgoing) send(leased context.Context, transport http.RoundTripper, base string, setHost func(*httputil.ProxyRequest)) (failure error) {
 	address, err := url.Parse(base)
 	if err != nil {
@@ -43,12 +44,12 @@ func (o *outgoing) send(leased context.Context, transport http.RoundTripper, bas
 	}
 	ctx, cancel := context.WithCancelCause(o.r.Context())
 	defer cancel(nil)
-	commit := context.AfterFunc(leased, func() {
+	stopWatchingLease := context.AfterFunc(leased, func() {
 		if o.repeatable() {
 			cancel(errors.New("the replica's lease ended"))
 		}
 	})
-	defer commit()
+	defer stopWatchingLease()
 	relay := httputil.ReverseProxy{
 		Transport: transport,
 		Rewrite: func(r *httputil.ProxyRequest) {
@@ -58,11 +59,11 @@ func (o *outgoing) send(leased context.Context, transport http.RoundTripper, bas
 			setHost(r)
 		},
 		ModifyResponse: func(reply *http.Response) error {
-			if !commit() && o.repeatable() {
+			if !stopWatchingLease() && o.repeatable() {
 				<-ctx.Done()
 				return context.Cause(ctx)
 			}
-			// This process has set its own.
+			// This process has already set these headers on its own reply.
 			reply.Header.Del(requestlog.Header)
 			reply.Header.Del(ForwardedHeader)
 			reply.Body = streamBody{reply.Body, ctx}
@@ -77,15 +78,16 @@ func (o *outgoing) send(leased context.Context, transport http.RoundTripper, bas
 	return failure
 }
 
+// prepare buffers a small body for retries, or enables full duplex for a streamed Git request.
 func (o *outgoing) prepare() error {
 	switch size := o.r.ContentLength; {
-	case size == 0 || o.held != nil:
-	case size > 0 && size <= maxHeldBody:
-		held, err := io.ReadAll(o.r.Body)
+	case size == 0 || o.buffered != nil:
+	case size > 0 && size <= maxBufferedBody:
+		buffered, err := io.ReadAll(o.r.Body)
 		if err != nil {
 			return problem.New(problem.InvalidRequest, "the body was cut off").WithHint("Send it again.").WithCause(err)
 		}
-		o.held = held
+		o.buffered = buffered
 	case o.to.git:
 		// Git may answer while it is still reading.
 		o.duplex = http.NewResponseController(o.w).EnableFullDuplex() == nil
@@ -93,25 +95,26 @@ func (o *outgoing) prepare() error {
 	return nil
 }
 
-// close settles the body before the handler returns, which net/http requires in full duplex.
+// close closes a full-duplex body, which net/http requires before the handler returns.
 func (o *outgoing) close() {
 	if o.duplex {
 		o.r.Body.Close()
 	}
 }
 
-// request returns a copy whose body survives an attempt that did not read it.
+// request returns a copy of the request for one attempt. Closing the copy's body leaves the
+// original open for the next attempt.
 func (o *outgoing) request(ctx context.Context) *http.Request {
 	r := o.r.WithContext(ctx)
-	if o.held != nil {
-		r.Body = io.NopCloser(bytes.NewReader(o.held))
+	if o.buffered != nil {
+		r.Body = io.NopCloser(bytes.NewReader(o.buffered))
 	} else {
 		r.Body = io.NopCloser(r.Body)
 	}
 	return r
 }
 
-func (o *outgoing) reads() bool {
+func (o *outgoing) isRead() bool {
 	switch o.to.action {
 	case "git-upload-pack", "info/lfs/objects/batch", "lfs/batch", "texts", "locate":
 		return true
@@ -119,31 +122,34 @@ func (o *outgoing) reads() bool {
 	return o.r.Method == http.MethodGet || o.r.Method == http.MethodHead
 }
 
-// repeatable reports whether the request may arrive twice, and can be sent twice.
+// repeatable reports whether the request can be sent twice: it must be idempotent, and its body
+// must be empty or buffered.
 func (o *outgoing) repeatable() bool {
-	once := !o.to.git && o.r.Header.Get("Idempotency-Key") != ""
-	return (o.reads() || once) && (o.r.ContentLength == 0 || o.held != nil)
+	hasResendKey := !o.to.git && o.r.Header.Get("Idempotency-Key") != ""
+	return (o.isRead() || hasResendKey) && (o.r.ContentLength == 0 || o.buffered != nil)
 }
 
 func (o *outgoing) canResend() bool {
 	size := o.r.ContentLength
-	cutOff := size > 0 && size <= maxHeldBody && o.held == nil
+	cutOff := size > 0 && size <= maxBufferedBody && o.buffered == nil
 	return !cutOff && o.r.Context().Err() == nil && (!o.reached.Load() || o.repeatable())
 }
 
-// explain never says that nothing was changed when a write may have arrived.
+// explain turns a failed attempt into the error for the client. If a write may have reached the
+// server, the error says that the outcome is unknown, never that nothing was changed.
 func (o *outgoing) explain(who string, failure error) error {
 	if problem.Is(failure, problem.InvalidRequest) {
 		return failure
 	}
-	if o.reads() || !o.reached.Load() {
+	if o.isRead() || !o.reached.Load() {
 		return problem.Outage(who, failure)
 	}
 	return problem.New(problem.OutcomeUnknown, "%s stopped answering, and the write may have landed", who).
 		WithHint("Send it again with the same Idempotency-Key, or first look whether it is there.").WithCause(failure)
 }
 
-// streamBody lets an event stream that the proxy ends finish cleanly.
+// streamBody returns EOF instead of an error when the proxy ends an event stream, so that the
+// client sees a clean end.
 type streamBody struct {
 	io.ReadCloser
 	ctx context.Context

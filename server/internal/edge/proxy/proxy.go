@@ -1,5 +1,5 @@
-// Package proxy is the door to every repository. It verifies each request, trades a
-// token for a credential, and hands the request to the right replica or cell.
+// Package proxy receives every request for a repository. It authenticates the request, trades a
+// token for a credential, and passes the request to the right replica or cell.
 package proxy
 
 import (
@@ -28,15 +28,17 @@ type Config struct {
 	Verify func(ctx context.Context, credential string) (access.Grant, error)
 	Trade  func(ctx context.Context, token, project, repo string) (models.Location, error)
 
-	// Local is this process's Git service, if it has one, and Self its URL among the replicas.
+	// Local is this process's Git service, if it has one. Self is the URL under which it is
+	// registered as a replica.
 	Local http.Handler
 	Self  string
-	// Rank lists the replicas to try for a repository. Without it, Local serves all.
+	// Rank lists the replicas to try for a repository, in order. If it is nil, Local serves every
+	// request.
 	Rank func(repoID string) []replica.Replica
 	// Peers reaches this cell's replicas, and Cells the other cells.
 	Peers, Cells http.RoundTripper
 
-	// Serving ends when the process begins to drain, and event streams end with it.
+	// Serving is cancelled when the process begins to shut down, which ends the event streams.
 	Serving context.Context
 	Metrics prometheus.Registerer
 }
@@ -87,7 +89,7 @@ func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	secret := rest.Secret(r)
-	location, err := p.admit(r.Context(), secret, to)
+	location, err := p.authorize(r.Context(), secret, to)
 	if err != nil {
 		rest.WriteProblem(w, r, err)
 		return
@@ -112,8 +114,9 @@ func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// admit returns where a request may go, and the credential that it goes with.
-func (p *proxy) admit(ctx context.Context, secret string, to target) (models.Location, error) {
+// authorize checks a token or credential. It returns the repository's location, with the credential
+// to send there.
+func (p *proxy) authorize(ctx context.Context, secret string, to target) (models.Location, error) {
 	switch {
 	case secret == "":
 		return models.Location{}, control.NoToken()

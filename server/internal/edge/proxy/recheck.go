@@ -15,7 +15,8 @@ const recheckInterval = time.Second
 
 var errStreamOver = errors.New("the event stream was ended")
 
-// watch returns a context that ends once the secret would no longer be admitted.
+// watch returns a context that is cancelled once the secret is no longer authorized, or the process
+// begins to shut down.
 func (p *proxy) watch(ctx context.Context, secret string, to target) (_ context.Context, stop func()) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	go func() {
@@ -29,7 +30,7 @@ func (p *proxy) watch(ctx context.Context, secret string, to target) (_ context.
 			case <-p.Serving.Done():
 				return
 			case <-ticker.C:
-				if _, err := p.admit(ctx, secret, to); err != nil {
+				if _, err := p.authorize(ctx, secret, to); err != nil {
 					return
 				}
 			}
@@ -40,13 +41,14 @@ func (p *proxy) watch(ctx context.Context, secret string, to target) (_ context.
 
 // recheckAfterBody keeps a slow upload from landing after its token was revoked.
 func (p *proxy) recheckAfterBody(r *http.Request, token string, to target) *http.Request {
-	r, admitted := r.WithContext(r.Context()), time.Now()
-	r.Body = &rechecked{ReadCloser: r.Body, check: func() error {
-		if time.Since(admitted) < recheckInterval {
+	r = r.WithContext(r.Context())
+	authorizedAt := time.Now()
+	r.Body = &recheckedBody{ReadCloser: r.Body, check: func() error {
+		if time.Since(authorizedAt) < recheckInterval {
 			return nil
 		}
 		// An outage of the control plane is no reason to lose an upload.
-		if _, err := p.admit(r.Context(), token, to); problem.Is(err, problem.Unauthorized) || problem.Is(err, problem.NotFound) {
+		if _, err := p.authorize(r.Context(), token, to); problem.Is(err, problem.Unauthorized) || problem.Is(err, problem.NotFound) {
 			return err
 		}
 		return nil
@@ -54,16 +56,18 @@ func (p *proxy) recheckAfterBody(r *http.Request, token string, to target) *http
 	return r
 }
 
-// rechecked is a body that never ends if its check fails.
-type rechecked struct {
+// recheckedBody runs check at the end of the body. If that fails, Read returns the error instead of
+// EOF.
+type recheckedBody struct {
 	io.ReadCloser
 	check   func() error
 	refusal error
 }
 
-func (b *rechecked) Read(p []byte) (n int, err error) {
+func (b *recheckedBody) Read(p []byte) (n int, err error) {
 	if b.refusal == nil {
-		if n, err = b.ReadCloser.Read(p); err == io.EOF {
+		n, err = b.ReadCloser.Read(p)
+		if err == io.EOF {
 			b.refusal = b.check()
 		}
 	}

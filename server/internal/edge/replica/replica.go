@@ -26,7 +26,8 @@ const (
 // ErrNone means that the cell has no replica.
 var ErrNone = errors.New("no replica holds a lease")
 
-// The script reads Redis's clock, so that the replicas' clocks need not agree.
+// refreshScript renews one lease, drops the expired ones and returns the rest. It reads Redis's
+// clock, so the replicas' clocks need not agree.
 const refreshScript = `
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
@@ -37,7 +38,7 @@ return redis.call('ZRANGE', KEYS[1], 0, -1)`
 // Replica is one process that holds a lease.
 type Replica struct {
 	URL string
-	// Leased ends when the replica loses or gives up its lease.
+	// Leased is cancelled when the replica loses or gives up its lease.
 	Leased context.Context
 
 	drop context.CancelFunc
@@ -47,16 +48,17 @@ type Replica struct {
 type Config struct {
 	Redis redis.UniversalClient
 	Cell  string
-	// Self is where proxies reach this process, or empty if it is no replica.
+	// Self is the URL at which proxies reach this process, or empty if it is not a replica.
 	Self string
-	// Healthy is asked before each renewal of Self's lease.
+	// Healthy is called before each renewal of this process's lease. An error skips the renewal.
 	Healthy func(context.Context) error
 	// Lease is how long a silent replica keeps getting requests. Zero means five seconds.
 	Lease  time.Duration
 	Logger *slog.Logger
 }
 
-// Registry is one process's view of its cell. While Redis is away it keeps the last one.
+// Registry is one process's list of its cell's replicas. While Redis is down it keeps the last
+// list.
 type Registry struct {
 	config Config
 	key    string
@@ -76,7 +78,8 @@ func NewRegistry(config Config) *Registry {
 func (r *Registry) Run(ctx context.Context) {
 	ticker := time.NewTicker(RefreshInterval)
 	defer ticker.Stop()
-	for failing := false; ; {
+	failing := false
+	for {
 		select {
 		case <-ctx.Done():
 			r.leave(ctx)
@@ -127,7 +130,7 @@ func (r *Registry) Refresh(ctx context.Context) error {
 	return nil
 }
 
-// Any says why there is no replica to send a request to.
+// Any returns an error if Redis is down or the cell has no replica to send a request to.
 func (r *Registry) Any(ctx context.Context) error {
 	if err := r.config.Redis.Ping(ctx).Err(); err != nil {
 		return err

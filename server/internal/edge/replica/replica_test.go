@@ -17,7 +17,8 @@ import (
 )
 
 func join(t *testing.T, server *services.RedisServer, config replica.Config) *replica.Registry {
-	config.Redis, config.Logger = redis.NewClient(&redis.Options{Addr: server.Address}), slog.New(slog.DiscardHandler)
+	config.Redis = redis.NewClient(&redis.Options{Addr: server.Address})
+	config.Logger = slog.New(slog.DiscardHandler)
 	t.Cleanup(func() { config.Redis.Close() })
 	if config.Healthy == nil {
 		config.Healthy = func(context.Context) error { return nil }
@@ -49,7 +50,8 @@ func TestAReplicaThatJoinsOrLeavesMovesOnlyItsShare(t *testing.T) {
 	before := firsts()
 	assert.NotContains(t, before, "http://elsewhere")
 
-	third, moved := join(t, server, lasting("east", "http://c")), 0
+	third := join(t, server, lasting("east", "http://c"))
+	moved := 0
 	for i, url := range firsts() {
 		assert.Equal(t, url, third.Rank(fmt.Sprint("r", i))[0].URL, "every process agrees")
 		if url != before[i] {

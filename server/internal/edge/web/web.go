@@ -21,8 +21,9 @@ import (
 //go:embed static/*.* static/css static/lib static/pages static/parts static/vendor/*.js static/vendor/LICENSES.txt
 var static embed.FS
 
-// policy lets no markup become script, even if a page were tricked into writing some. Images may
-// come from any host because a large file redirects to the blob store; pages name only our own.
+// policy is the Content-Security-Policy. It stops injected markup from running as script. It allows
+// images from any host because a large file redirects to the blob store, but the pages themselves
+// link only to images on this server.
 const policy = "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self' data: http: https:; " +
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
 
@@ -62,11 +63,12 @@ func serve(w http.ResponseWriter, r *http.Request, name string, content []byte) 
 	header.Set("X-Content-Type-Options", "nosniff")
 	header.Set("Referrer-Policy", "no-referrer")
 	header.Set("Cross-Origin-Opener-Policy", "same-origin")
-	// Browsers ask again each time, so an upgrade never mixes old modules with new.
+	// Browsers revalidate on every load, so an upgrade never mixes old modules with new ones.
 	header.Set("Cache-Control", "no-cache")
 	header.Set("ETag", fmt.Sprintf(`"%.12x"`, sha256.Sum256(content)))
 	if path.Ext(name) == ".js" {
-		// The host's own table of types may say otherwise, and a module would then not load.
+		// The operating system's MIME table may give another type, and browsers would then refuse
+		// the module.
 		header.Set("Content-Type", "text/javascript; charset=utf-8")
 	}
 	http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(content))

@@ -9,7 +9,8 @@ import (
 )
 
 func request(method, target, etag string) *httptest.ResponseRecorder {
-	r, w := httptest.NewRequest(method, target, nil), httptest.NewRecorder()
+	r := httptest.NewRequest(method, target, nil)
+	w := httptest.NewRecorder()
 	r.Header.Set("If-None-Match", etag)
 	Handler().ServeHTTP(w, r)
 	return w

@@ -1,5 +1,5 @@
-// Package webauth is what only browsers need of the API: the session cookie, its
-// protection from other sites, and CORS.
+// Package webauth has the parts of the API that only browsers need: the session cookie, protection
+// from cross-site requests, and CORS.
 package webauth
 
 import (
@@ -13,7 +13,7 @@ import (
 
 const cookieName = "bothy_session"
 
-// SetSession has the browser keep a session's secret where no script can read it.
+// SetSession stores a session's secret in a cookie that scripts cannot read.
 func SetSession(w http.ResponseWriter, baseURL, secret string, expires time.Time) {
 	http.SetCookie(w, &http.Cookie{
 		Name: cookieName, Value: secret, Path: rest.Prefix, Expires: expires,
@@ -24,9 +24,9 @@ func SetSession(w http.ResponseWriter, baseURL, secret string, expires time.Time
 // ClearSession has the browser forget its session.
 func ClearSession(w http.ResponseWriter, baseURL string) { SetSession(w, baseURL, "", time.Unix(0, 0)) }
 
-// Sessions turns the cookie into an Authorization header, so that nothing behind
-// it knows of cookies. It refuses a write without that header from another
-// origin's page, since the browser would add the cookie by itself.
+// Sessions turns the session cookie into an Authorization header, so that later handlers need not
+// know about cookies. It refuses a cross-origin write that has no Authorization header, since the
+// browser would add the cookie to a forged request by itself.
 func Sessions(publicURL string, next http.Handler) (http.Handler, error) {
 	forgery := http.NewCrossOriginProtection()
 	if publicURL != "" {
@@ -46,7 +46,8 @@ func Sessions(publicURL string, next http.Handler) (http.Handler, error) {
 				r.Header.Set("Authorization", "Bearer "+cookie.Value)
 			}
 		}
-		// A further hop has another Host, and would take this origin for a stranger.
+		// The next process that sees this request has another Host, and would take it for a
+		// cross-origin request.
 		r.Header.Del("Origin")
 		r.Header.Del("Cookie")
 		next.ServeHTTP(w, r)

@@ -1,6 +1,6 @@
-// Package intake bounds the memory that large request bodies take together. A body
-// arrives at its client's pace, on disk, and only then waits for its share of memory,
-// so a slow client keeps nobody waiting.
+// Package intake limits the total memory that large request bodies use. A body is first spooled to
+// disk at its client's pace, and only then waits for its share of memory, so a slow client does not
+// hold up the others.
 package intake
 
 import (
@@ -19,30 +19,32 @@ import (
 )
 
 const (
-	// freeBytes keeps ordinary writes out of all this.
+	// freeBytes is the size up to which a body bypasses the gate, as ordinary writes do.
 	freeBytes = 64 << 10
-	// MaxBody is the largest that any route takes whole.
+	// MaxBody is the largest body that any route reads into memory.
 	MaxBody = 64 << 20
 
-	// What a byte and a JSON value cost, by the time they are decoded and stored.
+	// These are the estimated bytes of memory that one byte and one JSON value of a body use once
+	// decoded and stored.
 	byteCost, valueCost = 6, 200
 )
 
 // Gate admits bodies to a handler while their estimated cost fits a budget.
 type Gate struct {
-	budget   int64
-	patience time.Duration
-	shares   *semaphore.Weighted
-	next     http.Handler
+	budget  int64
+	timeout time.Duration
+	shares  *semaphore.Weighted
+	next    http.Handler
 }
 
-// New refuses a body that has waited for patience. One that costs more than the budget runs alone.
-func New(budget int64, patience time.Duration, next http.Handler) *Gate {
-	return &Gate{budget, patience, semaphore.NewWeighted(budget), next}
+// New returns a gate that refuses a body after it has waited for timeout. A body that costs more
+// than the whole budget runs alone.
+func New(budget int64, timeout time.Duration, next http.Handler) *Gate {
+	return &Gate{budget, timeout, semaphore.NewWeighted(budget), next}
 }
 
 func (g *Gate) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if !takenWhole(r) {
+	if !needsBudget(r) {
 		g.next.ServeHTTP(w, r)
 		return
 	}
@@ -58,15 +60,16 @@ func (g *Gate) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		rest.WriteProblem(w, r, err)
 		return
 	}
-	reply := &releasing{w, sync.OnceFunc(func() { g.shares.Release(cost) })}
+	reply := &releasingWriter{w, sync.OnceFunc(func() { g.shares.Release(cost) })}
 	defer reply.release()
 	r = r.WithContext(r.Context())
 	r.Body = io.NopCloser(body.Reader())
 	g.next.ServeHTTP(reply, r)
 }
 
-// takenWhole leaves out small bodies, and those that are streamed or refused unread.
-func takenWhole(r *http.Request) bool {
+// needsBudget reports whether a request's body is large and will be read into memory. It is false
+// for small bodies, streamed ones, and those that are refused unread.
+func needsBudget(r *http.Request) bool {
 	if r.ContentLength < 0 && r.Method == http.MethodPut || strings.HasSuffix(r.URL.Path, "/git-receive-pack") {
 		return false
 	}
@@ -74,9 +77,9 @@ func takenWhole(r *http.Request) bool {
 }
 
 func (g *Gate) wait(ctx context.Context, cost int64) error {
-	patient, cancel := context.WithTimeout(ctx, g.patience)
+	waitCtx, cancel := context.WithTimeout(ctx, g.timeout)
 	defer cancel()
-	if err := g.shares.Acquire(patient, cost); err == nil || ctx.Err() != nil {
+	if err := g.shares.Acquire(waitCtx, cost); err == nil || ctx.Err() != nil {
 		return err
 	}
 	return problem.New(problem.Overloaded, "the server's memory for large requests is taken").WithHint("Nothing was changed. Try again shortly.")
@@ -91,23 +94,25 @@ type estimate struct {
 func (e *estimate) Write(p []byte) (int, error) {
 	e.cost += int64(len(p)) * byteCost
 	if e.json {
-		// Marks within strings count too, which errs on the safe side.
+		// Commas and brackets inside strings count too, which only overestimates.
 		e.cost += int64(bytes.Count(p, []byte(","))+bytes.Count(p, []byte("["))+bytes.Count(p, []byte("{"))) * valueCost
 	}
 	return len(p), nil
 }
 
-// releasing gives a share back as the reply begins, since its client may read slowly.
-type releasing struct {
+// releasingWriter returns a request's share of the budget as soon as the reply begins, since the
+// client may read the reply slowly.
+type releasingWriter struct {
 	http.ResponseWriter
 	release func()
 }
 
-func (r *releasing) Write(p []byte) (int, error) {
+func (r *releasingWriter) Write(p []byte) (int, error) {
 	r.release()
 	return r.ResponseWriter.Write(p)
 }
 
-func (r *releasing) Flush() { _ = http.NewResponseController(r.ResponseWriter).Flush() } // The next write fails too.
+// Flush ignores its error, since the next write fails too.
+func (r *releasingWriter) Flush() { _ = http.NewResponseController(r.ResponseWriter).Flush() }
 
-func (r *releasing) Unwrap() http.ResponseWriter { return r.ResponseWriter }
+func (r *releasingWriter) Unwrap() http.ResponseWriter { return r.ResponseWriter }

@@ -26,7 +26,7 @@ func TestABodyArrivesUnchangedAndLeavesNoFile(t *testing.T) {
 	temporary := t.TempDir()
 	t.Setenv("TMPDIR", temporary)
 	gate := New(1, time.Minute, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { _, _ = io.Copy(w, r.Body) }))
-	for _, size := range []int{0, freeBytes, heldBytes, heldBytes + 1, 3 << 20} {
+	for _, size := range []int{0, freeBytes, memoryBytes, memoryBytes + 1, 3 << 20} {
 		body := make([]byte, size)
 		_, _ = rand.NewChaCha8([32]byte{}).Read(body)
 		assert.True(t, bytes.Equal(body, post(gate, "/", iotest.HalfReader(bytes.NewReader(body))).Body.Bytes()), size)
@@ -42,18 +42,18 @@ func TestABodyArrivesUnchangedAndLeavesNoFile(t *testing.T) {
 
 func TestOnlyWorkHoldsAShare(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		const patience = time.Second
-		gate := New(1, patience, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		const timeout = time.Second
+		gate := New(1, timeout, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if r.URL.Path == "/reply" {
 				_, _ = w.Write(nil)
 			}
 			if r.URL.Path != "/" {
-				time.Sleep(2 * patience)
+				time.Sleep(2 * timeout)
 			}
 		}))
 		large := func() io.Reader { return bytes.NewReader(make([]byte, freeBytes+1)) }
 		beside := func(path string, body, other io.Reader) int {
-			defer time.Sleep(3 * patience)
+			defer time.Sleep(3 * timeout)
 			go post(gate, path, body)
 			synctest.Wait()
 			return post(gate, "/", other).Code

@@ -9,18 +9,19 @@ import (
 	"bothy.example/bothy/server/internal/problem"
 )
 
-// heldBytes is as much of a body as waits in memory.
-const heldBytes = 256 << 10
+// memoryBytes is how much of a body a Spool keeps in memory.
+const memoryBytes = 256 << 10
 
-// Spool is a body whose start is in memory, and whose rest is in a file without a name.
-// The zero Spool is empty.
+// Spool holds a body, with its start in memory and the rest in an unlinked temporary file. The zero
+// Spool is empty.
 type Spool struct {
 	start []byte
 	file  *os.File
 	size  int64
 }
 
-// Fill stops one byte past the limit, which leaves the refusal to the caller.
+// Fill reads body into the spool. It stops one byte past the limit, so that the caller can tell
+// that the body is too large.
 func (s *Spool) Fill(body io.Reader, limit int64) (size int64, err error) {
 	size, err = io.Copy(s, io.LimitReader(body, limit+1))
 	if _, onDisk := errors.AsType[*os.PathError](err); onDisk {
@@ -32,12 +33,14 @@ func (s *Spool) Fill(body io.Reader, limit int64) (size int64, err error) {
 }
 
 func (s *Spool) Write(p []byte) (_ int, err error) {
-	if s.size += int64(len(p)); s.size <= heldBytes {
+	s.size += int64(len(p))
+	if s.size <= memoryBytes {
 		s.start = append(s.start, p...)
 		return len(p), nil
 	}
 	if s.file == nil {
-		if s.file, err = os.CreateTemp("", "bothy-body-"); err == nil {
+		s.file, err = os.CreateTemp("", "bothy-body-")
+		if err == nil {
 			err = os.Remove(s.file.Name())
 		}
 		if err != nil {

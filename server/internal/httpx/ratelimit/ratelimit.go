@@ -12,11 +12,14 @@ import (
 )
 
 const (
-	// Default is in requests a second, and is about twice what many writers on one token reach.
+	// Default is the default limit in requests a second. It is about twice what many writers on one
+	// token reach.
 	Default = 10_000
-	// minBurst lets a clone or a push, which is several requests and is never retried, pass a low limit.
+	// minBurst lets a clone or a push succeed under a low limit. Each takes several requests, and
+	// Git does not retry them.
 	minBurst = 10
-	// trackedTokens bounds memory. A token that is forgotten has been quieter than all of these.
+	// trackedTokens bounds memory. Only the least recently used token is forgotten, so a busy one
+	// stays limited.
 	trackedTokens = 16 << 10
 )
 
@@ -27,13 +30,15 @@ type Limiter struct {
 	buckets   *lru.Cache[string, *rate.Limiter]
 }
 
-// New allows each token so many requests a second, and a second's worth at once. Zero allows all.
+// New returns a limiter that allows each token perSecond requests a second, in bursts of up to one
+// second's worth. Zero means no limit.
 func New(perSecond int, now func() time.Time) *Limiter {
 	buckets, _ := lru.New[string, *rate.Limiter](trackedTokens) // Only a size below 1 fails.
 	return &Limiter{perSecond, now, buckets}
 }
 
-// Count takes one request from a token's allowance, or refuses it. A refusal takes nothing.
+// Count takes one request from a token's allowance, or returns an error if none is left. A refused
+// request uses none of the allowance.
 func (l *Limiter) Count(tokenID string) error {
 	if l.perSecond == 0 || l.bucket(tokenID).AllowN(l.now(), 1) {
 		return nil
@@ -49,8 +54,8 @@ func (l *Limiter) bucket(tokenID string) *rate.Limiter {
 		return known
 	}
 	fresh := rate.NewLimiter(rate.Limit(l.perSecond), max(l.perSecond, minBurst))
-	if rival, raced, _ := l.buckets.PeekOrAdd(tokenID, fresh); raced {
-		return rival
+	if existing, raced, _ := l.buckets.PeekOrAdd(tokenID, fresh); raced {
+		return existing
 	}
 	return fresh
 }

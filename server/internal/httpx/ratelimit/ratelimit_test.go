@@ -44,7 +44,8 @@ func TestManyTokensNeitherGrowItNorFreeABusyOne(t *testing.T) {
 	l := New(1, func() time.Time { return now })
 	assert.EqualValues(t, minBurst, allowed(l, "busy"))
 	for i := range 2 * trackedTokens {
-		if assert.NoError(t, l.Count(strconv.Itoa(i))); i%1000 == 0 {
+		assert.NoError(t, l.Count(strconv.Itoa(i)))
+		if i%1000 == 0 {
 			assert.Error(t, l.Count("busy"))
 		}
 	}

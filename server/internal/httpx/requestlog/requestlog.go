@@ -32,7 +32,7 @@ type line struct {
 	attrs []slog.Attr
 }
 
-// Note adds to the line of the request that ctx belongs to, if there is one.
+// Note adds attributes to the log line of the request that ctx belongs to, if there is one.
 func Note(ctx context.Context, attrs ...slog.Attr) {
 	if l, ok := ctx.Value(lineKey{}).(*line); ok {
 		l.mu.Lock()
@@ -60,7 +60,9 @@ func Handler(logger *slog.Logger, observe Observer, next http.Handler) http.Hand
 			slog.String("remote", r.RemoteAddr),
 		)}
 		r = r.WithContext(context.WithValue(r.Context(), lineKey{}, l))
-		reply, start, finished := httpsnoop.Metrics{Code: http.StatusOK}, time.Now(), false
+		reply := httpsnoop.Metrics{Code: http.StatusOK}
+		start := time.Now()
+		finished := false
 		defer func() {
 			took := time.Since(start)
 			observe(r, reply.Code, took)
@@ -80,7 +82,8 @@ func Handler(logger *slog.Logger, observe Observer, next http.Handler) http.Hand
 	})
 }
 
-// loggable also hides a token that was given in place of its id.
+// loggable shortens a client's text, and hides any token in it, such as one given in place of a
+// token id.
 func loggable(text string) string {
 	if strings.Contains(text, "bothy_") {
 		text = token.ReplaceAllString(text, "bothy_…")

@@ -21,7 +21,7 @@ import (
 
 const (
 	binaryHint = "Send JSON as UTF-8, and other bytes as base64."
-	// maxValues bounds memory, since a value of two bytes takes dozens once decoded.
+	// maxValues bounds memory, since a JSON value of two bytes takes dozens of bytes once decoded.
 	maxValues = 2_000_000
 )
 
@@ -34,7 +34,8 @@ type validatedBody struct {
 func (b validatedBody) ValidatedValue() any { return b.value }
 func (validatedBody) Close() error          { return nil }
 
-// checkBody takes the body as JSON whatever its Content-Type, since curl -d calls it a form.
+// checkBody validates the body as JSON whatever its Content-Type, since curl -d labels it as a
+// form.
 func (op operation) checkBody(r *http.Request, maxBody int64) error {
 	data, err := readBody(r, maxBody)
 	if err != nil {
@@ -76,7 +77,8 @@ func readBody(r *http.Request, maxBody int64) ([]byte, error) {
 		WithHint("Send less at once, and large files through LFS or PUT /file.")
 }
 
-// decode refuses the text that encoding/json would silently alter.
+// decode parses a JSON body. It refuses invalid UTF-8 and lone surrogates, which encoding/json
+// would silently replace.
 func decode(data []byte) (any, error) {
 	if !utf8.Valid(data) {
 		return nil, invalid("the body is not valid UTF-8").WithHint(binaryHint)
@@ -100,7 +102,8 @@ func decode(data []byte) (any, error) {
 	return value, nil
 }
 
-// countValues counts the marks outside strings that a value follows.
+// countValues estimates the number of JSON values, by counting the commas and opening brackets
+// outside strings.
 func countValues(data []byte) (count int) {
 	for i, quoted := 0, false; i < len(data); i++ {
 		switch data[i] {

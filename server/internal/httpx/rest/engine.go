@@ -1,5 +1,5 @@
-// Package rest is what every HTTP door shares: validation against the spec, and
-// the one translation of a problem into a reply.
+// Package rest is what the server's HTTP handlers share: validation against the spec, and the
+// translation of a problem into a reply.
 package rest
 
 import (
@@ -16,7 +16,8 @@ import (
 // Prefix is where the spec's routes are served.
 const Prefix = "/api/v1"
 
-// NewEngine returns a router whose own failures are problems too.
+// NewEngine returns a router that also reports unknown routes, wrong methods and panics as
+// problems.
 func NewEngine() *gin.Engine {
 	gin.SetMode(gin.ReleaseMode)
 	engine := gin.New()
@@ -33,7 +34,7 @@ func NewEngine() *gin.Engine {
 	return engine
 }
 
-// NoRoute is the problem of a path that nothing serves.
+// NoRoute returns the error for a path that nothing serves.
 func NoRoute(r *http.Request) error {
 	return problem.New(problem.NotFound, "there is no route %s", clip(r.URL.Path)).WithHint(seeSpec)
 }
@@ -51,8 +52,8 @@ func recoverPanic(c *gin.Context) {
 	c.Next()
 }
 
-// Fail ends a request with err. If the reply has begun, it breaks the connection,
-// so that the client cannot take a part for the whole.
+// Fail ends a request with err. If the reply has already begun, it breaks the connection, so that
+// the client cannot mistake a partial reply for a complete one.
 func Fail(c *gin.Context, err error) {
 	c.Abort()
 	if c.Writer.Written() {

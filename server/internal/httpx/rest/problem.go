@@ -50,7 +50,8 @@ func Status(code problem.Code) int {
 	}
 }
 
-// WriteProblem answers with err, in the form that the door's clients show to their users.
+// WriteProblem answers with err, in the form that the route's clients show to their users: plain
+// text for Git, LFS's JSON for git-lfs, and an RFC 9457 problem otherwise.
 func WriteProblem(w http.ResponseWriter, r *http.Request, err error) {
 	p := problem.From(err)
 	status := Status(p.Code)
@@ -63,8 +64,8 @@ func WriteProblem(w http.ResponseWriter, r *http.Request, err error) {
 func write(w http.ResponseWriter, r *http.Request, status int, p *problem.Error) {
 	noteProblem(r, p)
 	header := w.Header()
-	for _, ofTheIntendedReply := range []string{"Content-Length", "Content-Encoding", "Content-Disposition", "Etag"} {
-		header.Del(ofTheIntendedReply)
+	for _, name := range []string{"Content-Length", "Content-Encoding", "Content-Disposition", "Etag"} {
+		header.Del(name)
 	}
 	header.Set("Cache-Control", "no-store")
 	header.Set("X-Content-Type-Options", "nosniff")
@@ -93,7 +94,11 @@ func write(w http.ResponseWriter, r *http.Request, status int, p *problem.Error)
 	default:
 		body := p.Facts
 		body.SeeSpec = body.SeeSpec || hint == seeSpec
-		body.Status, body.Title, body.Code, body.Detail, body.Hint = status, http.StatusText(status), string(p.Code), p.Detail, hint
+		body.Status = status
+		body.Title = http.StatusText(status)
+		body.Code = string(p.Code)
+		body.Detail = p.Detail
+		body.Hint = hint
 		writeJSON(w, status, "application/problem+json", body)
 	}
 }
@@ -103,7 +108,7 @@ func writeJSON(w http.ResponseWriter, status int, mediaType string, body any) {
 	w.WriteHeader(status)
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(body) // The client has gone.
+	_ = encoder.Encode(body) // An error means that the client has gone.
 }
 
 func noteProblem(r *http.Request, p *problem.Error) {

@@ -18,8 +18,8 @@ func Secret(r *http.Request) string {
 	return password
 }
 
-// BaseURL is the server's address as this client should use it, with no final slash.
-// The request's own headers may shape it, since it only ever goes back to their sender.
+// BaseURL returns the server's address as this client should use it, with no final slash. It may
+// trust the request's headers, since the result only goes back to their sender.
 func BaseURL(r *http.Request, publicURL string) string {
 	if publicURL != "" {
 		return strings.TrimRight(publicURL, "/")
@@ -27,7 +27,7 @@ func BaseURL(r *http.Request, publicURL string) string {
 	return Scheme(r) + "://" + r.Host
 }
 
-// Scheme is how the client reached the first hop.
+// Scheme returns the scheme that the client used to reach the first proxy or server.
 func Scheme(r *http.Request) string {
 	if forwarded := r.Header.Get("X-Forwarded-Proto"); forwarded == "http" || forwarded == "https" {
 		return forwarded

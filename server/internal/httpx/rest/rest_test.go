@@ -95,7 +95,7 @@ func TestFailureAfterTheReplyBeganBreaksTheConnection(t *testing.T) {
 	})
 }
 
-func TestEachDoorGetsItsOwnForm(t *testing.T) {
+func TestEachKindOfClientGetsItsOwnErrorFormat(t *testing.T) {
 	for path, want := range map[string][2]string{
 		"/api/v1/me":                             {"application/problem+json", "Bearer"},
 		"/git/a/files.git/info/refs":             {"text/plain", "Basic"},

@@ -47,7 +47,8 @@ func LoadSpec() (*Spec, error) {
 				}
 			}
 			if body := described.RequestBody; body != nil && body.Value.Content["application/json"] != nil {
-				op.body, op.bodyRequired = body.Value.Content["application/json"].Schema.Value, body.Value.Required
+				op.body = body.Value.Content["application/json"].Schema.Value
+				op.bodyRequired = body.Value.Required
 			}
 			operations[route{method, Prefix + toGin.Replace(path)}] = op
 		}
@@ -55,8 +56,8 @@ func LoadSpec() (*Spec, error) {
 	return &Spec{operations}, nil
 }
 
-// Validate checks parameters and JSON bodies of up to maxBody bytes. It reads no
-// other body, and passes routes that the spec lacks. Put it after authentication.
+// Validate checks parameters, and JSON bodies of up to maxBody bytes. It reads no other kind of
+// body, and lets through routes that are not in the spec. Put it after authentication.
 func (s *Spec) Validate(maxBody int64) gin.HandlerFunc {
 	options := &openapi3filter.Options{SkipSettingDefaults: true}
 	return func(c *gin.Context) {

@@ -12,13 +12,14 @@ import (
 	"time"
 )
 
-// Bodies fails the read of a request's body that brings nothing for patience.
-func Bodies(patience time.Duration, next http.Handler) http.Handler {
+// Bodies makes reading a request's body fail once the client has sent nothing for timeout.
+func Bodies(timeout time.Duration, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.ContentLength != 0 {
-			watched := &body{ReadCloser: r.Body, patience: patience, connection: http.NewResponseController(w)}
-			// This deadline also covers the server's skipping of a body that nobody read.
-			watched.allow(time.Now().Add(patience))
+			watched := &body{ReadCloser: r.Body, timeout: timeout, connection: http.NewResponseController(w)}
+			// This deadline also applies when net/http discards a body that the handler did not
+			// read.
+			watched.setDeadline(time.Now().Add(timeout))
 			defer watched.release()
 			r = r.WithContext(r.Context())
 			r.Body = watched
@@ -29,28 +30,30 @@ func Bodies(patience time.Duration, next http.Handler) http.Handler {
 
 type body struct {
 	io.ReadCloser
-	patience time.Duration
-	ended    bool
+	timeout time.Duration
+	ended   bool
 
-	// A reverse proxy may still be reading when the handler returns, and the connection is no longer ours.
+	// connection is set to nil when the handler returns. A reverse proxy may still be reading then,
+	// and must no longer change the connection's deadline.
 	mu         sync.Mutex
 	connection *http.ResponseController
 }
 
-// Read keeps answering EOF once it has, even if the server has closed the body since.
+// Read keeps returning EOF after the first one, even if the server has since closed the body.
 func (b *body) Read(p []byte) (int, error) {
 	if b.ended {
 		return 0, io.EOF
 	}
-	b.allow(time.Now().Add(b.patience))
+	b.setDeadline(time.Now().Add(b.timeout))
 	n, err := b.ReadCloser.Read(p)
-	if b.ended = err == io.EOF; b.ended {
-		b.allow(time.Time{})
+	b.ended = err == io.EOF
+	if b.ended {
+		b.setDeadline(time.Time{})
 	}
 	return n, err
 }
 
-func (b *body) allow(until time.Time) {
+func (b *body) setDeadline(until time.Time) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.connection != nil {
@@ -64,14 +67,14 @@ func (b *body) release() {
 	b.connection = nil
 }
 
-// Listener returns connections whose writes fail when the client takes nothing for patience.
-func Listener(patience time.Duration, inner net.Listener) net.Listener {
-	return listener{inner, patience}
+// Listener returns connections whose writes fail once the client has read nothing for timeout.
+func Listener(timeout time.Duration, inner net.Listener) net.Listener {
+	return listener{inner, timeout}
 }
 
 type listener struct {
 	net.Listener
-	patience time.Duration
+	timeout time.Duration
 }
 
 func (l listener) Accept() (net.Conn, error) {
@@ -79,21 +82,22 @@ func (l listener) Accept() (net.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return conn{accepted, l.patience}, nil
+	return conn{accepted, l.timeout}, nil
 }
 
 type conn struct {
 	net.Conn
-	patience time.Duration
+	timeout time.Duration
 }
 
 func (c conn) Write(p []byte) (written int, _ error) {
 	for {
-		if err := c.SetWriteDeadline(time.Now().Add(c.patience)); err != nil {
+		if err := c.SetWriteDeadline(time.Now().Add(c.timeout)); err != nil {
 			return written, err
 		}
 		n, err := c.Conn.Write(p[written:])
-		if written += n; n == 0 || !errors.Is(err, os.ErrDeadlineExceeded) {
+		written += n
+		if n == 0 || !errors.Is(err, os.ErrDeadlineExceeded) {
 			return written, err
 		}
 	}

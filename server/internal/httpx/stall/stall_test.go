@@ -17,13 +17,13 @@ import (
 	"bothy.example/bothy/server/internal/httpx/stall"
 )
 
-const patience = 100 * time.Millisecond
+const timeout = 100 * time.Millisecond
 
-// outcome sends the start of a request, falls silent, and returns what work made of it.
+// outcome sends the start of a request and then stalls. It returns the error that work returned.
 func outcome(t *testing.T, request string, work func(http.ResponseWriter, *http.Request) error) error {
 	result := make(chan error, 1)
-	server := httptest.NewUnstartedServer(stall.Bodies(patience, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { result <- work(w, r) })))
-	server.Listener = stall.Listener(patience, server.Listener)
+	server := httptest.NewUnstartedServer(stall.Bodies(timeout, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { result <- work(w, r) })))
+	server.Listener = stall.Listener(timeout, server.Listener)
 	server.Start()
 	defer server.Close()
 	client, err := net.Dial("tcp", server.Listener.Addr().String())
@@ -53,11 +53,11 @@ func TestAClientThatStopsReadingIsDropped(t *testing.T) {
 
 func TestSlowWorkIsNoStall(t *testing.T) {
 	assert.NoError(t, outcome(t, upload+"abcd", func(_ http.ResponseWriter, r *http.Request) error {
-		time.Sleep(2 * patience)
+		time.Sleep(2 * timeout)
 		if _, err := io.ReadAll(r.Body); err != nil {
 			return err
 		}
-		time.Sleep(2 * patience)
+		time.Sleep(2 * timeout)
 		return r.Context().Err()
 	}))
 }
