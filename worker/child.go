@@ -15,7 +15,7 @@ import (
 	"bothy.example/bothy/worker/internal/extract"
 )
 
-// The descriptors that a child inherits. Requests come on standard input.
+// The file descriptors that a child inherits. Requests arrive on standard input.
 const (
 	inputDescriptor = 3 + iota
 	outputDescriptor
@@ -24,7 +24,7 @@ const (
 
 const exitOutOfMemory = 86
 
-// setup is the first message to a child. An empty reply says that it is ready.
+// setup is the first message to a child. The child sends an empty reply when it is ready.
 type setup struct {
 	CacheDir string
 	Limits   Limits
@@ -35,23 +35,24 @@ type request struct{ Size int64 }
 
 type reply struct {
 	Artifact artifact.Artifact
-	// Error is the machine's fault, such as a full disk, and not the document's.
+	// Error reports a failure of the machine, such as a full disk. A bad document is reported in
+	// Artifact instead.
 	Error string
 }
 
-// RunChild is the whole life of a process started from Config.Command.
-// It parses documents until its parent closes standard input or dies.
+// RunChild is the main function of a process started from Config.Command. It parses documents until
+// its parent closes standard input or dies.
 func RunChild() error {
 	messages := json.NewDecoder(os.Stdin)
-	var given setup
-	if err := messages.Decode(&given); err != nil {
+	var config setup
+	if err := messages.Decode(&config); err != nil {
 		return fmt.Errorf("this command is for the server to start: %w", err)
 	}
-	yieldMemoryFirst()
-	debug.SetMemoryLimit(given.Limits.MemoryBytes * 3 / 4)
+	preferForOOMKill()
+	debug.SetMemoryLimit(config.Limits.MemoryBytes * 3 / 4)
 	input, output := os.NewFile(inputDescriptor, "document"), os.NewFile(outputDescriptor, "text")
 	replies := json.NewEncoder(os.NewFile(replyDescriptor, "replies"))
-	parser := extract.NewParser(given.CacheDir, given.Limits.MemoryBytes/2)
+	parser := extract.NewParser(config.CacheDir, config.Limits.MemoryBytes/2)
 	defer parser.Close()
 
 	var answer reply
@@ -59,33 +60,34 @@ func RunChild() error {
 		if err := replies.Encode(answer); err != nil {
 			return err
 		}
-		var asked request
-		if err := messages.Decode(&asked); err == io.EOF {
+		var next request
+		if err := messages.Decode(&next); err == io.EOF {
 			return nil
 		} else if err != nil {
 			return err
 		}
-		// Stopping a little before the parent would kill us saves the text so far.
-		limits := document.Limits{Bytes: given.Limits.TextBytes, Time: given.Limits.Time * 5 / 6}
-		ctx, parsed := context.WithCancel(context.Background())
-		go guard(ctx, given.Limits.MemoryBytes, os.Getppid())
-		result, err := parser.Parse(io.NewSectionReader(input, 0, asked.Size), io.NewOffsetWriter(output, 0), limits)
-		parsed()
-		if answer = (reply{Artifact: result}); err != nil {
+		// Stop a little before the parent would kill this process, so that the text so far is kept.
+		limits := document.Limits{Bytes: config.Limits.TextBytes, Time: config.Limits.Time * 5 / 6}
+		ctx, stopGuard := context.WithCancel(context.Background())
+		go guard(ctx, config.Limits.MemoryBytes, os.Getppid())
+		result, err := parser.Parse(io.NewSectionReader(input, 0, next.Size), io.NewOffsetWriter(output, 0), limits)
+		stopGuard()
+		answer = (reply{Artifact: result})
+		if err != nil {
 			answer.Error = err.Error()
 		}
 	}
 }
 
-// guard ends the process if, during a parse, it outgrows its memory or loses its parent.
+// guard exits the process if, during a parse, it exceeds its memory limit or its parent dies.
 func guard(ctx context.Context, memoryBytes int64, parent int) {
 	samples := []runtimemetrics.Sample{
 		{Name: "/memory/classes/total:bytes"},
 		{Name: "/memory/classes/heap/released:bytes"},
 		{Name: "/memory/classes/heap/free:bytes"},
 	}
-	const pace = 20 * time.Millisecond
-	for sleep(ctx, pace); ctx.Err() == nil; sleep(ctx, pace) {
+	const interval = 20 * time.Millisecond
+	for tick(ctx, interval) {
 		runtimemetrics.Read(samples)
 		if samples[0].Value.Uint64()-samples[1].Value.Uint64()-samples[2].Value.Uint64() > uint64(memoryBytes) {
 			os.Exit(exitOutOfMemory)

@@ -10,13 +10,13 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 )
 
-// children keeps parser processes warm between documents.
+// children is the pool of parser processes, which are reused from one document to the next.
 type children struct {
 	config  Config
 	running prometheus.Gauge
 
 	mu sync.Mutex
-	// idle is a stack, so that a trickle of documents keeps one child warm and lets the rest go.
+	// idle is a stack, so that under a light load one child is reused and the rest time out.
 	idle []*process
 }
 
@@ -46,7 +46,7 @@ func (c *children) pop() *process {
 	return last
 }
 
-func (c *children) giveBack(used *process) {
+func (c *children) release(used *process) {
 	if !used.alive() || used.clear() != nil {
 		c.stop(used)
 		return

@@ -10,16 +10,18 @@ import (
 )
 
 const (
-	// claimPace lets events gather, so that a busy cell pays for ten claims a second, not thousands.
-	claimPace  = 100 * time.Millisecond
-	claimLimit = 256
-	// housePace is how often finished events are acknowledged, all in one write.
-	housePace = 250 * time.Millisecond
-	// takeOver is how long the events of a dead pool wait for another.
+	// claimInterval lets events accumulate, so that a busy cell makes ten claims a second, not
+	// thousands.
+	claimInterval = 100 * time.Millisecond
+	claimLimit    = 256
+	// housekeepingInterval is how often finished events are acknowledged, all in one write.
+	housekeepingInterval = 250 * time.Millisecond
+	// takeOver is how long a claimed event may go without renewal before another pool may claim it.
 	takeOver = 20 * time.Second
-	// idLimit keeps one acknowledgement or renewal from holding up the ledger's writers.
+	// idLimit caps the ids in one acknowledgement or renewal, so that it does not hold up the
+	// ledger's writers.
 	idLimit = 1024
-	// maxHeld is how many documents a pool looks ahead.
+	// maxHeld is the queue's capacity, in documents.
 	maxHeld = 50_000
 )
 
@@ -45,13 +47,13 @@ func (p *Pool) follow(ctx context.Context) {
 		case postponed:
 			sleep(ctx, time.Second)
 		case len(deliveries) < claimLimit:
-			sleep(ctx, claimPace-time.Since(started))
+			sleep(ctx, claimInterval-time.Since(started))
 		}
 	}
 }
 
-// postpone sends an event for which there is no room to the back of the outbox,
-// so that other projects' events are reached however long one project's run is.
+// postpone moves an event that does not fit in the queue to the back of the outbox. Other projects'
+// events are then reached, however many events one project has ahead of them.
 func (p *Pool) postpone(ctx context.Context, delivery ledger.Delivery) {
 	event := delivery.Event
 	event.Paths = nil
@@ -62,9 +64,11 @@ func (p *Pool) postpone(ctx context.Context, delivery ledger.Delivery) {
 	p.queue.markFinished(delivery.ID)
 }
 
-func (p *Pool) keepHouse(ctx context.Context) {
+// housekeep stops idle children, acknowledges finished events, renews the claims on unfinished ones
+// and measures the backlog, until ctx ends.
+func (p *Pool) housekeep(ctx context.Context) {
 	var renewed, measured time.Time
-	for sleep(ctx, housePace); ctx.Err() == nil; sleep(ctx, housePace) {
+	for tick(ctx, housekeepingInterval) {
 		p.children.stopIdleSince(time.Now().Add(-p.config.IdleTime))
 		p.acknowledge(ctx)
 		if time.Since(renewed) > takeOver/4 {

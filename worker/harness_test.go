@@ -27,12 +27,12 @@ import (
 	"bothy.example/bothy/worker/internal/fixture"
 )
 
-// patience allows for compiling the PDF engine under the race detector.
-const patience = 5 * time.Minute
+// waitTimeout is long enough to compile the PDF engine under the race detector.
+const waitTimeout = 5 * time.Minute
 
 var errOutage = errors.New("the store is down")
 
-// TestMain lets the test binary be the child too.
+// TestMain also lets the test binary run as a parser child.
 func TestMain(m *testing.M) {
 	switch os.Args[len(os.Args)-1] {
 	case "child":
@@ -49,12 +49,14 @@ func TestMain(m *testing.M) {
 	}
 }
 
-// runFaultyChild stands in for a parser with bugs. It does as its documents say, or replies with its environment.
+// runFaultyChild stands in for a parser with bugs. Each document's content tells it how to
+// misbehave. For any other content it replies with its environment.
 func runFaultyChild() {
-	messages, replies := json.NewDecoder(os.Stdin), json.NewEncoder(os.NewFile(replyDescriptor, ""))
+	messages := json.NewDecoder(os.Stdin)
+	replies := json.NewEncoder(os.NewFile(replyDescriptor, ""))
 	input := os.NewFile(inputDescriptor, "")
-	for asked := (request{}); messages.Decode(&asked) == nil; {
-		content, _ := io.ReadAll(io.NewSectionReader(input, 0, asked.Size))
+	for next := (request{}); messages.Decode(&next) == nil; {
+		content, _ := io.ReadAll(io.NewSectionReader(input, 0, next.Size))
 		if bytes.Contains(content, []byte("crash")) {
 			os.Exit(2)
 		} else if bytes.Contains(content, []byte("hang")) {
@@ -64,7 +66,8 @@ func runFaultyChild() {
 	}
 }
 
-// runDoomedParent prints the id of a child that is stuck, and dies without a thought for it.
+// runDoomedParent starts a child that gets stuck, prints the child's process id, and dies without
+// stopping it.
 func runDoomedParent() {
 	stuck, err := startProcess(context.Background(), Config{Command: []string{os.Args[0], "faulty-child"}})
 	if err == nil && stuck.load(strings.NewReader("hang")) == nil && json.NewEncoder(stuck.requests).Encode(request{Size: 4}) == nil {
@@ -95,7 +98,7 @@ func newCell(t testing.TB, child string) *cell {
 	c.config = Config{
 		Outbox: countedOutbox{outbox, c}, Source: c, Artifacts: artifact.NewStore(failingStore{blobs, c}),
 		Command: []string{os.Args[0], child}, CacheDir: fixture.CacheDir(), TempDir: t.TempDir(), Size: 1,
-		Limits: Limits{Time: patience},
+		Limits: Limits{Time: waitTimeout},
 	}
 	return c
 }
@@ -143,7 +146,7 @@ func (c *cell) get(document ledger.Document) artifact.Artifact {
 }
 
 func (c *cell) until(what string, condition func() bool) {
-	for deadline := time.Now().Add(patience); !condition(); time.Sleep(2 * time.Millisecond) {
+	for deadline := time.Now().Add(waitTimeout); !condition(); time.Sleep(2 * time.Millisecond) {
 		require.True(c.t, time.Now().Before(deadline), "waited in vain until %s", what)
 	}
 }

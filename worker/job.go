@@ -20,15 +20,16 @@ import (
 )
 
 const (
-	// maxAttempts is how many children one document may take down.
+	// maxAttempts is how many parser crashes a document may cause before it is marked as failed.
 	maxAttempts = 2
-	// transferTime bounds the stores' share of a job, so that a hung one frees its parser.
+	// transferTime is the time allowed for fetching and storing, so that a hung store does not hold
+	// a parser forever.
 	transferTime = 10 * time.Minute
 	// outagePause keeps a long queue from hammering a store that is down.
 	outagePause = 100 * time.Millisecond
 )
 
-// work sees a job to its end, or back into the queue.
+// work runs a job, and then either finishes it or puts it back in the queue.
 func (p *Pool) work(ctx context.Context, j *job) {
 	bounded, cancel := context.WithTimeout(ctx, p.config.Limits.Time+transferTime)
 	defer cancel()
@@ -40,7 +41,7 @@ func (p *Pool) work(ctx context.Context, j *job) {
 	case err == nil, errors.Is(err, blob.ErrNotFound):
 		p.queue.finish(j)
 	case errors.Is(err, blob.ErrMismatch):
-		// The hash is innocent: another repository may hold a sound copy.
+		// Store no artifact for this hash, since another repository may hold an intact copy.
 		p.warn(ctx, "a stored document is damaged", err, details...)
 		p.queue.finish(j)
 	case errors.As(err, &crashed):
@@ -55,7 +56,8 @@ func (p *Pool) work(ctx context.Context, j *job) {
 	}
 }
 
-// process stores the job's artifact, unless there is one. An error means that it did not.
+// process parses the job's document and stores its artifact, unless one exists already. After an
+// error no artifact was stored.
 func (p *Pool) process(ctx context.Context, j *job) error {
 	stored, err := p.config.Artifacts.Get(ctx, j.document.SHA256)
 	if err != nil || stored.Status != artifact.Pending {
@@ -86,7 +88,7 @@ func (p *Pool) process(ctx context.Context, j *job) error {
 	if err != nil {
 		return err
 	}
-	defer p.children.giveBack(parser)
+	defer p.children.release(parser)
 	digest := sha256.New()
 	if err := parser.load(io.TeeReader(io.LimitReader(content, j.document.Size), digest)); err != nil {
 		return err
@@ -98,8 +100,10 @@ func (p *Pool) process(ctx context.Context, j *job) error {
 	result, err := parser.parse(ctx, j.document.Size, p.config.Limits.Time)
 	if crashed := (*crash)(nil); errors.As(err, &crashed) {
 		p.warn(ctx, "a parser stopped", err, "repo", j.repo, "path", j.document.Path, "output", crashed.output)
-		if j.crashes++; j.crashes >= maxAttempts {
-			result, err = artifact.Artifact{Status: artifact.Failed, Reason: crashed.reason}, nil
+		j.crashes++
+		if j.crashes >= maxAttempts {
+			result = artifact.Artifact{Status: artifact.Failed, Reason: crashed.reason}
+			err = nil
 		}
 	}
 	if err != nil {
@@ -108,9 +112,11 @@ func (p *Pool) process(ctx context.Context, j *job) error {
 	return p.store(ctx, j, started, result, io.NewSectionReader(parser.output, 0, result.TextSize))
 }
 
-// triage settles, from its first bytes and size alone, a file that is not worth fetching.
+// triage returns the artifact of a file that is not worth fetching, judging by its first bytes and
+// its size. Settled is false if the file must be parsed.
 func (p *Pool) triage(head []byte, size int64) (result artifact.Artifact, settled bool) {
-	if result, settled = extract.Decline(head); settled || size <= p.config.Limits.InputBytes {
+	result, settled = extract.Decline(head)
+	if settled || size <= p.config.Limits.InputBytes {
 		return result, settled
 	}
 	return artifact.Artifact{

@@ -21,7 +21,8 @@ func BenchmarkSubmitToReady(b *testing.B) {
 	api := harness.Start(b, harness.Options{}).Admin()
 	api.CreateProject("acme")
 	parse := func(name string) time.Duration {
-		content, started := fixture.TextPDF(name), time.Now()
+		content := fixture.TextPDF(name)
+		started := time.Now()
 		api.Do(http.MethodPost, repo+"/submit", models.Submission{
 			Changes: []models.Change{{Op: "put", Path: name, Base64: &content}},
 		}).Want(http.StatusOK)

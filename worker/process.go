@@ -18,18 +18,19 @@ import (
 )
 
 const (
-	startTime = time.Minute
+	startTimeout = time.Minute
 	// keptOutput is how much of a child's standard error reaches the log.
 	keptOutput = 2 << 10
 )
 
-// crash is a document's doing, as far as anyone can tell: its parser died or was killed.
+// crash is the error of a parser that died or was killed during a parse. The document is assumed to
+// be the cause.
 type crash struct{ reason, output string }
 
 func (c *crash) Error() string { return c.reason }
 
-// process is the parent's end of a child. Documents and text travel in two
-// files that have no name, so nothing is left behind however either side dies.
+// process is the parent's handle on a child. Documents and text pass through two unlinked files, so
+// nothing is left on disk if either side dies.
 type process struct {
 	input, output *os.File
 	requests      io.WriteCloser
@@ -50,9 +51,9 @@ func startProcess(ctx context.Context, config Config) (*process, error) {
 		p.close()
 		return nil, err
 	}
-	if _, err := p.exchange(ctx, setup{CacheDir: config.CacheDir, Limits: config.Limits}, startTime); err != nil {
+	if _, err := p.exchange(ctx, setup{CacheDir: config.CacheDir, Limits: config.Limits}, startTimeout); err != nil {
 		p.close()
-		// Not wrapped: a child that cannot start is no document's crash.
+		// Do not wrap the error: a child that cannot start must not count as a document's crash.
 		return nil, fmt.Errorf("%s: %s", err.Error(), p.stderr)
 	}
 	p.crashAt = config.CrashAt
@@ -60,26 +61,30 @@ func startProcess(ctx context.Context, config Config) (*process, error) {
 }
 
 func (p *process) launch(config Config) (err error) {
-	if p.input, err = namelessFile(config.TempDir); err != nil {
+	p.input, err = unlinkedFile(config.TempDir)
+	if err != nil {
 		return err
 	}
-	if p.output, err = namelessFile(config.TempDir); err != nil {
+	p.output, err = unlinkedFile(config.TempDir)
+	if err != nil {
 		return err
 	}
 	var childsEnd *os.File
-	if p.replies, childsEnd, err = os.Pipe(); err != nil {
+	p.replies, childsEnd, err = os.Pipe()
+	if err != nil {
 		return err
 	}
 	defer childsEnd.Close()
 	p.decoder = json.NewDecoder(p.replies)
 
 	p.command = exec.Command(config.Command[0], config.Command[1:]...)
-	p.command.Env = []string{"GOMAXPROCS=2", "GOTRACEBACK=single"} // None of the server's secrets.
+	p.command.Env = []string{"GOMAXPROCS=2", "GOTRACEBACK=single"} // The child inherits none of the server's secrets.
 	p.command.ExtraFiles = []*os.File{p.input, p.output, childsEnd}
 	p.command.Stderr = &p.stderr
 	p.command.SysProcAttr = childAttributes()
 	p.command.WaitDelay = time.Second
-	if p.requests, err = p.command.StdinPipe(); err != nil {
+	p.requests, err = p.command.StdinPipe()
+	if err != nil {
 		return err
 	}
 
@@ -93,13 +98,13 @@ func (p *process) launch(config Config) (err error) {
 		err := p.command.Start()
 		started <- err
 		if err == nil {
-			_ = p.command.Wait() // ProcessState tells the same.
+			_ = p.command.Wait() // The exit status is read from ProcessState.
 		}
 	}()
 	return <-started
 }
 
-func namelessFile(dir string) (*os.File, error) {
+func unlinkedFile(dir string) (*os.File, error) {
 	if dir != "" {
 		if err := os.MkdirAll(dir, 0o700); err != nil {
 			return nil, err
@@ -130,7 +135,7 @@ func (p *process) parse(ctx context.Context, size int64, limit time.Duration) (a
 func (p *process) exchange(ctx context.Context, message any, limit time.Duration) (reply, error) {
 	timed, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	spare := context.AfterFunc(timed, p.kill)
+	cancelKill := context.AfterFunc(timed, p.kill)
 
 	var answer reply
 	err := json.NewEncoder(p.requests).Encode(message)
@@ -138,7 +143,7 @@ func (p *process) exchange(ctx context.Context, message any, limit time.Duration
 		p.crashAt.Reach(crashpoint.Parsing)
 		err = p.decoder.Decode(&answer)
 	}
-	inTime := spare()
+	inTime := cancelKill()
 	if inTime && err == nil {
 		return answer, nil
 	}
@@ -183,7 +188,7 @@ func (p *process) close() {
 	}
 }
 
-// firstBytes keeps the start of what is written to it, where a crash names its cause.
+// firstBytes keeps the start of what is written to it, which is where a crash names its cause.
 type firstBytes []byte
 
 func (b *firstBytes) Write(data []byte) (int, error) {

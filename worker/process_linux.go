@@ -5,13 +5,14 @@ import (
 	"syscall"
 )
 
-// childAttributes keep a terminal's Ctrl-C, which would look like a crash, from
-// the child, and have it killed with the parent even in the middle of a parse.
+// childAttributes puts the child in its own process group, so that a terminal's Ctrl-C does not
+// reach it and look like a crash. It also has the child killed when the parent dies, even in the
+// middle of a parse.
 func childAttributes() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
 }
 
-// yieldMemoryFirst makes this process, not the server, the one that the kernel kills for memory.
-func yieldMemoryFirst() {
+// preferForOOMKill asks the kernel to kill this process instead of the server when memory runs out.
+func preferForOOMKill() {
 	_ = os.WriteFile("/proc/self/oom_score_adj", []byte("1000"), 0) // Only a preference.
 }

@@ -4,7 +4,8 @@ package worker
 
 import "syscall"
 
-// childAttributes keep a terminal's Ctrl-C, which would look like a crash, from the child.
+// childAttributes puts the child in its own process group, so that a terminal's Ctrl-C does not
+// reach it and look like a crash.
 func childAttributes() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
 
-func yieldMemoryFirst() {}
+func preferForOOMKill() {}

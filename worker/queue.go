@@ -10,13 +10,14 @@ import (
 	"bothy.example/bothy/internal/ledger"
 )
 
-// job is one repository's copy of some bytes, however many events name it.
+// job is the parsing of one content hash in one repository, however many events name it.
 type job struct {
 	repo     string
 	project  *project
 	document ledger.Document
 	events   []*heldEvent
-	// crashes counts the children it took down, and outages the times a store failed it.
+	// crashes counts the parsers that died on this job, and outages counts the times that a store
+	// failed.
 	crashes, outages int
 }
 
@@ -31,7 +32,7 @@ type heldEvent struct {
 type project struct {
 	name    string
 	waiting []*job
-	// jobs counts all that are unfinished, running those being worked on.
+	// jobs counts the project's unfinished jobs, and running counts those being parsed now.
 	jobs, running int
 	lastTurn      int64
 }
@@ -45,7 +46,8 @@ type queue struct {
 	events   map[string]*heldEvent
 	jobs     map[jobKey]*job
 	projects map[string]*project
-	// running maps each hash being parsed to other repositories' jobs for the same bytes.
+	// running has each hash that is being parsed. Its value is the jobs of other repositories that
+	// wait for the same hash.
 	running map[string][]*job
 	// held counts the documents of all events, repeats included.
 	held     int
@@ -61,8 +63,9 @@ func newQueue(size, capacity int) *queue {
 	}
 }
 
-// add takes an event, unless the queue is full. Even then there is as much
-// room again for projects that have nothing in it.
+// add queues an event's documents, and returns false if the queue is full. A project that has
+// nothing queued is still accepted until twice the capacity, so that one project cannot shut out
+// the others.
 func (q *queue) add(delivery ledger.Delivery) bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()
@@ -96,7 +99,8 @@ func (q *queue) add(delivery ledger.Delivery) bool {
 	return true
 }
 
-// largestShare is left out of the second limit, which one huge event could otherwise use up.
+// largestShare returns the job count of the project with the most jobs. That count is left out of
+// the doubled limit in add, which one huge event could otherwise use up.
 func (q *queue) largestShare() (jobs int) {
 	if q.held < q.capacity {
 		return 0
@@ -107,7 +111,7 @@ func (q *queue) largestShare() (jobs int) {
 	return jobs
 }
 
-// next waits for a job that may start now. It must be given to finish or retry.
+// next waits for a job that may start now. The caller must pass the job to finish or retry.
 func (q *queue) next(ctx context.Context) (*job, bool) {
 	for ctx.Err() == nil {
 		if next := q.start(); next != nil {
@@ -125,8 +129,8 @@ func (q *queue) start() *job {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	for {
-		owner := q.neediest()
-		// The parser beyond size is kept for a project that has none.
+		owner := q.nextProject()
+		// One parser beyond size is reserved for a project that has nothing running.
 		if owner == nil || len(q.running) > q.size || len(q.running) == q.size && owner.running > 0 {
 			return nil
 		}
@@ -134,8 +138,8 @@ func (q *queue) start() *job {
 		owner.waiting[0] = nil
 		owner.waiting = owner.waiting[1:]
 		hash := next.document.SHA256
-		if twins, busy := q.running[hash]; busy {
-			q.running[hash] = append(twins, next)
+		if duplicates, busy := q.running[hash]; busy {
+			q.running[hash] = append(duplicates, next)
 			continue
 		}
 		q.running[hash] = nil
@@ -146,8 +150,9 @@ func (q *queue) start() *job {
 	}
 }
 
-// neediest is the waiting project with the fewest parsers, then the longest wait.
-func (q *queue) neediest() (best *project) {
+// nextProject returns the waiting project with the fewest running jobs. Among equals it takes the
+// one that has waited longest.
+func (q *queue) nextProject() (best *project) {
 	for _, p := range q.projects {
 		if len(p.waiting) > 0 &&
 			(best == nil || p.running < best.running || p.running == best.running && p.lastTurn < best.lastTurn) {
@@ -162,19 +167,22 @@ func (q *queue) finish(done *job) {
 	defer q.mu.Unlock()
 	q.release(done)
 	delete(q.jobs, jobKey{done.repo, done.document.SHA256})
-	if done.project.jobs--; done.project.jobs == 0 {
+	done.project.jobs--
+	if done.project.jobs == 0 {
 		delete(q.projects, done.project.name)
 	}
 	q.held -= len(done.events)
 	for _, event := range done.events {
-		if event.remaining--; event.remaining == 0 {
+		event.remaining--
+		if event.remaining == 0 {
 			delete(q.events, event.id)
 			q.finished = append(q.finished, event.id)
 		}
 	}
 }
 
-// retry frees a job's parser now, and puts the job last in its project's line after a delay.
+// retry frees a job's parser now, and puts the job at the back of its project's queue after a
+// delay.
 func (q *queue) retry(again *job, delay time.Duration) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
@@ -188,8 +196,8 @@ func (q *queue) retry(again *job, delay time.Duration) {
 }
 
 func (q *queue) release(stopped *job) {
-	for _, twin := range q.running[stopped.document.SHA256] {
-		twin.project.waiting = append(twin.project.waiting, twin)
+	for _, duplicate := range q.running[stopped.document.SHA256] {
+		duplicate.project.waiting = append(duplicate.project.waiting, duplicate)
 	}
 	delete(q.running, stopped.document.SHA256)
 	stopped.project.running--

@@ -38,7 +38,8 @@ func TestProjectsTakeTurns(t *testing.T) {
 
 func TestEveryEventTakenIsFinishedOnceAndNothingIsKept(t *testing.T) {
 	const size = 3
-	random, q := rand.New(rand.NewPCG(1, 2)), newQueue(size, 20)
+	random := rand.New(rand.NewPCG(1, 2))
+	q := newQueue(size, 20)
 	var taken []string
 	var running []*job
 	step := func() {

@@ -28,8 +28,8 @@ const CacheVariable = "BOTHY_PARSER_CACHE"
 
 // Source reads documents from their repositories.
 type Source interface {
-	// OpenDocument streams a document's bytes, or gives blob.ErrNotFound
-	// once they, or their repository, are gone.
+	// OpenDocument streams a document's bytes. It returns blob.ErrNotFound if the bytes, or their
+	// repository, are gone.
 	OpenDocument(ctx context.Context, repoID string, document ledger.Document) (io.ReadCloser, error)
 }
 
@@ -49,7 +49,7 @@ type Config struct {
 	// Size is how many documents are parsed at once: by default one per core, from 2 to 8.
 	// One more may run for a project that would otherwise wait.
 	Size int
-	// IdleTime is how long a child outlives its last document: 30 seconds by default.
+	// IdleTime is how long an idle child is kept: 30 seconds by default.
 	IdleTime time.Duration
 	Limits   Limits
 	Logger   *slog.Logger
@@ -65,7 +65,8 @@ type Limits struct {
 	InputBytes int64
 	// TextBytes is 64 MiB by default.
 	TextBytes int64
-	// MemoryBytes bounds a child's heap, and half as much the PDF engine's: 1 GiB by default.
+	// MemoryBytes limits a child's heap: 1 GiB by default. The PDF engine may use half as much
+	// again.
 	MemoryBytes int64
 }
 
@@ -87,7 +88,7 @@ type Pool struct {
 	metrics  *metrics
 }
 
-// New starts nothing: children are started when documents arrive.
+// New returns a pool. It starts no processes: children are started when documents arrive.
 func New(config Config) (*Pool, error) {
 	if config.Outbox == nil || config.Source == nil || config.Artifacts == nil || len(config.Command) == 0 {
 		return nil, errors.New("a worker needs an outbox, a source, an artifact store and a command")
@@ -103,19 +104,20 @@ func New(config Config) (*Pool, error) {
 
 	pool := &Pool{config: config, consumer: rand.Text(), queue: newQueue(config.Size, maxHeld)}
 	var err error
-	if pool.metrics, err = newMetrics(config.Metrics, pool.queue); err != nil {
+	pool.metrics, err = newMetrics(config.Metrics, pool.queue)
+	if err != nil {
 		return nil, err
 	}
 	pool.children = &children{config: config, running: pool.metrics.children}
 	return pool, nil
 }
 
-// Run works until ctx ends, riding out outages, and returns nil once every
-// child has exited. Unfinished events stay in the outbox for the next pool.
+// Run works until ctx ends, retrying through outages, and returns nil once every child has exited.
+// Unfinished events stay in the outbox for the next pool.
 func (p *Pool) Run(ctx context.Context) error {
 	var tasks sync.WaitGroup
 	tasks.Go(func() { p.follow(ctx) })
-	tasks.Go(func() { p.keepHouse(ctx) })
+	tasks.Go(func() { p.housekeep(ctx) })
 	for {
 		next, ok := p.queue.next(ctx)
 		if !ok {
@@ -130,6 +132,12 @@ func (p *Pool) Run(ctx context.Context) error {
 	defer cancel()
 	p.acknowledge(last)
 	return nil
+}
+
+// tick sleeps for interval, and reports whether ctx is still live.
+func tick(ctx context.Context, interval time.Duration) bool {
+	sleep(ctx, interval)
+	return ctx.Err() == nil
 }
 
 func sleep(ctx context.Context, duration time.Duration) {

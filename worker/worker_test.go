@@ -173,14 +173,16 @@ func TestChildrenGetNoSecretsAndExitWhenIdle(t *testing.T) {
 }
 
 func TestEventsAreClaimedAndAcknowledgedInBatches(t *testing.T) {
-	c, started := newCell(t, "child"), time.Now()
+	c := newCell(t, "child")
+	started := time.Now()
 	c.start()
 	const events = 300
 	for range events {
 		c.announce("a")
 	}
 	c.drain()
-	// Load on the machine can only lengthen the time, and with it the allowance.
-	assert.LessOrEqual(t, c.claims.Load(), int64(time.Since(started)/claimPace)+events/claimLimit+2)
-	assert.LessOrEqual(t, c.acknowledgements.Load(), int64(time.Since(started)/housePace)+1)
+	// A loaded machine only makes the run longer, which raises the allowed count too, so this
+	// cannot fail by chance.
+	assert.LessOrEqual(t, c.claims.Load(), int64(time.Since(started)/claimInterval)+events/claimLimit+2)
+	assert.LessOrEqual(t, c.acknowledgements.Load(), int64(time.Since(started)/housekeepingInterval)+1)
 }

@@ -16,23 +16,25 @@ import (
 	"bothy.example/bothy/worker/internal/markup"
 )
 
-// Real XML shrinks about 5 to 30 times, and a bomb about 1,000.
+// These limits stop zip bombs. Real XML compresses about 5 to 30 times, and a bomb about 1,000
+// times.
 const (
 	freeBytes    = 64 << 20
 	maxRatio     = 100
 	maxExpansion = 2 << 30
 )
 
-// Budget is how much may still be decompressed for one file, the files inside it included.
+// Budget is how many bytes may still be decompressed for one file, including the files nested in
+// it.
 type Budget struct{ total, left uint64 }
 
-// NewBudget is for a file of the given size.
+// NewBudget returns the budget for a file of the given size.
 func NewBudget(size int64) *Budget {
 	total := min(freeBytes+maxRatio*uint64(size), maxExpansion)
 	return &Budget{total: total, left: total}
 }
 
-// Archive remembers its first error, after which nothing more is read.
+// Archive is an open zip file. It remembers its first error, after which nothing more is read.
 type Archive struct {
 	parts  map[string]*zip.File
 	reads  map[*zip.File]int
@@ -41,7 +43,7 @@ type Archive struct {
 	err    error
 }
 
-// Open reads the directory. Reading ends early, with no error, once stop returns true.
+// Open reads the zip directory. Later reads end early, with no error, once stop returns true.
 func Open(file *io.SectionReader, budget *Budget, stop func() bool) (*Archive, error) {
 	directory, err := zip.NewReader(file, file.Size())
 	if errors.Is(err, zip.ErrFormat) || errors.Is(err, io.ErrUnexpectedEOF) {
@@ -51,35 +53,38 @@ func Open(file *io.SectionReader, budget *Budget, stop func() bool) (*Archive, e
 	}
 	a := &Archive{parts: make(map[string]*zip.File, len(directory.File)), reads: map[*zip.File]int{}, budget: budget, stop: stop}
 	for _, part := range directory.File {
-		a.parts[fold(part.Name)] = part
+		a.parts[normalize(part.Name)] = part
 	}
 	return a, nil
 }
 
-// fold makes equal the ways that programs spell one part's name.
-func fold(name string) string {
+// normalize returns the canonical form of a part's name. Programs differ in letter case, escaping
+// and the direction of slashes.
+func normalize(name string) string {
 	if unescaped, err := url.PathUnescape(name); err == nil {
 		name = unescaped
 	}
 	return strings.ToLower(path.Clean("/" + strings.ReplaceAll(name, `\`, "/")))
 }
 
-// Resolve returns the name of the part that a link in the part called from leads to.
+// Resolve returns the name of the part that link points to. A relative link starts at the part
+// called from.
 func Resolve(from, link string) string {
 	link, _, _ = strings.Cut(link, "#")
 	if strings.HasPrefix(link, "/") {
-		return fold(link)
+		return normalize(link)
 	}
-	return fold(path.Dir(from) + "/" + link)
+	return normalize(path.Dir(from) + "/" + link)
 }
 
 // Err returns the first error.
 func (a *Archive) Err() error { return a.err }
 
 // Has reports whether a part exists.
-func (a *Archive) Has(name string) bool { return a.parts[fold(name)] != nil }
+func (a *Archive) Has(name string) bool { return a.parts[normalize(name)] != nil }
 
-// Require is for parts without which the text would be silently incomplete.
+// Require records an error if a part is missing, and reports whether the archive is still free of
+// errors. Use it for parts without which the text would be silently incomplete.
 func (a *Archive) Require(name string) bool {
 	if !a.Has(name) && a.err == nil {
 		a.err = fmt.Errorf("the file is damaged: its part %q is missing", strings.TrimPrefix(name, "/"))
@@ -87,9 +92,9 @@ func (a *Archive) Require(name string) bool {
 	return a.err == nil
 }
 
-// Read gives a part's bytes to read, if there is such a part.
+// Read calls read with a part's content, if there is such a part.
 func (a *Archive) Read(name string, read func(io.Reader) error) {
-	part := a.parts[fold(name)]
+	part := a.parts[normalize(name)]
 	if part == nil || a.err != nil || a.stop() {
 		return
 	}
@@ -97,10 +102,12 @@ func (a *Archive) Read(name string, read func(io.Reader) error) {
 		a.err = document.ErrEncrypted
 		return
 	}
-	// The size can be trusted: archive/zip refuses to read past it. Opening a part costs too.
+	// The declared size can be trusted, since archive/zip refuses to read past it. The minimum
+	// accounts for the work of opening a part.
 	cost := max(part.UncompressedSize64, 1<<10)
-	if a.reads[part]++; a.reads[part] == 2 {
-		cost = 0 // Readers skim a sheet or a main part before they read it.
+	a.reads[part]++
+	if a.reads[part] == 2 {
+		cost = 0 // The second read is free, because readers skim a sheet or a main part before they parse it.
 	}
 	if cost > a.budget.left {
 		a.err = fmt.Errorf("the file expands to more than %s, the limit for its size", humanize.IBytes(a.budget.total))
@@ -127,7 +134,7 @@ func (a *Archive) XML(name string, visit func(root markup.Element)) {
 	})
 }
 
-// Bytes returns a whole part, or nothing.
+// Bytes returns a whole part, or nil if it is missing.
 func (a *Archive) Bytes(name string) (content []byte) {
 	a.Read(name, func(source io.Reader) (err error) {
 		content, err = io.ReadAll(source)

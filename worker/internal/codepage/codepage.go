@@ -12,7 +12,7 @@ import (
 // Western is the code page of a file that names none.
 const Western = 1252
 
-// Decode takes an unknown code page for Western.
+// Decode converts text to UTF-8. It treats an unknown code page as Western.
 func Decode(page int, text []byte) string {
 	label := map[int]string{
 		932: "shift_jis", 936: "gbk", 949: "euc-kr", 950: "big5", 1200: "utf-16le", 10000: "macintosh", 32768: "macintosh",
@@ -26,7 +26,8 @@ func Decode(page int, text []byte) string {
 	}
 	encoding, err := htmlindex.Get(label)
 	if err != nil {
-		if encoding, _ = ianaindex.IANA.Encoding(fmt.Sprint("IBM", page)); encoding == nil {
+		encoding, _ = ianaindex.IANA.Encoding(fmt.Sprint("IBM", page))
+		if encoding == nil {
 			encoding = charmap.Windows1252
 		}
 	}

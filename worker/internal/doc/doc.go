@@ -10,10 +10,10 @@ import (
 	"bothy.example/bothy/worker/internal/ole"
 )
 
-// Stream is the one that makes a compound file a Word document.
+// Stream is the name of the stream that identifies a compound file as a Word document.
 const Stream = "WordDocument"
 
-// Offsets and flags in the file information block, which opens the stream.
+// Offsets and flags in the file information block (FIB), which is at the start of the stream.
 const (
 	fibVersion      = 0x02
 	fibFlags        = 0x0a
@@ -25,7 +25,7 @@ const (
 	flagSecondTable = 0x0200
 )
 
-// The stories, in the order that their text is stored.
+// The stories, which are Word's separate flows of text, in the order that they are stored.
 const (
 	mainStory = iota
 	footnoteStory
@@ -38,7 +38,8 @@ const (
 	storyCount
 )
 
-// Indexes of the structures in the table stream. A list of notes follows the list of their references.
+// Indexes of the structures in the table stream. Each list of notes has the index after the list of
+// its references.
 const (
 	footnoteReferences = 2
 	commentReferences  = 4
@@ -66,7 +67,7 @@ type reader struct {
 	paragraphs runs
 	lists      lists
 	fonts      map[int]string
-	// stories holds where each starts, and where the last ends.
+	// stories holds the position at which each story starts, followed by the end of the last.
 	stories [storyCount + 1]int
 	// notes are keyed by the position of their reference.
 	notes map[int]note
@@ -85,7 +86,8 @@ func Extract(file *ole.File, w *document.Writer) (artifact.Metadata, error) {
 		return artifact.Metadata{Format: "doc"}, document.ErrEncrypted
 	}
 	metadata := file.Metadata("doc")
-	r.table, r.data = file.Stream(fmt.Sprintf("%dTable", flags/flagSecondTable&1)), file.Stream("Data")
+	r.table = file.Stream(fmt.Sprintf("%dTable", flags/flagSecondTable&1))
+	r.data = file.Stream("Data")
 	if file.Err() != nil {
 		return metadata, file.Err()
 	}
@@ -101,7 +103,9 @@ func Extract(file *ole.File, w *document.Writer) (artifact.Metadata, error) {
 	if r.stories[mainStory+1] > len(r.text) {
 		return metadata, errDamaged
 	}
-	r.characters, r.paragraphs, r.lists = r.readRuns(characterPages), r.readRuns(paragraphPages), r.readLists()
+	r.characters = r.readRuns(characterPages)
+	r.paragraphs = r.readRuns(paragraphPages)
+	r.lists = r.readLists()
 	r.fonts = r.readFonts()
 	r.readNotes()
 
@@ -117,7 +121,7 @@ func (r *reader) structure(index int) ole.Bytes {
 	return r.table.Slice(r.word.U32(fibTables+8*index), r.word.U32(fibTables+8*index+4))
 }
 
-// plex is Word's list: n+1 positions, then n entries of one size.
+// plex is Word's list structure (PLC): n+1 positions, then n entries of one size.
 type plex struct {
 	bytes       ole.Bytes
 	count, size int
@@ -146,7 +150,8 @@ func (r *reader) readNotes() {
 	} {
 		references, bounds := newPlex(r.structure(kind.references), kind.size), newPlex(r.structure(kind.references+1), 0)
 		for i := range references.count {
-			label, start := kind.label, r.stories[kind.story]
+			label := kind.label
+			start := r.stories[kind.story]
 			if kind.story == commentStory {
 				label = document.CommentLabel(authors[references.entry(i).U16(20)])
 			}
@@ -155,9 +160,12 @@ func (r *reader) readNotes() {
 	}
 }
 
-// writeMargins skips the six note separators. Each section then has two headers, two footers, and one more of each.
+// writeMargins writes the headers or the footers. The header story starts with six note separators,
+// which are skipped. Then each section has six entries: two headers, two footers, and the first
+// page's header and footer.
 func (r *reader) writeMargins(kind string) {
-	bounds, start := newPlex(r.structure(headerBounds), 0), r.stories[headerStory]
+	bounds := newPlex(r.structure(headerBounds), 0)
+	start := r.stories[headerStory]
 	for i := 6; i < bounds.count && !r.w.Full(); i++ {
 		if isHeader := i%6 < 2 || i%6 == 4; isHeader == (kind == "header") {
 			end := min(start+bounds.position(i+1), r.stories[headerStory+1])

@@ -8,14 +8,15 @@ import (
 	"bothy.example/bothy/worker/internal/ole"
 )
 
-// fromStyle is the list of a paragraph that does not name one itself.
+// fromStyle means that a paragraph names no list, and so takes its list from its style.
 const fromStyle = -1
 
 type lists struct {
-	// byNumber is keyed as paragraphs name lists, from 1.
+	// byNumber is keyed by the number, starting at 1, by which paragraphs refer to a list.
 	byNumber map[int]*numbering.List
 	byStyle  map[int]listLevel
-	// restarts holds where a level starts again, until a paragraph has used it.
+	// restarts holds the number at which a level restarts. An entry is removed once a paragraph has
+	// used it.
 	restarts map[numberLevel]int
 }
 
@@ -35,7 +36,8 @@ func (r *reader) readLists() lists {
 	levels := r.table.From(r.word.U32(fibTables+8*listDefinitions) + 2 + count*definitionBytes)
 	byID := map[int]*numbering.List{}
 	for i := range count {
-		definition, list := definitions.From(2+i*definitionBytes), &numbering.List{}
+		definition := definitions.From(2 + i*definitionBytes)
+		list := &numbering.List{}
 		byID[definition.U32(0)] = list
 		for level := range numbering.Levels {
 			list.Levels[level], levels = readLevel(levels)
@@ -61,8 +63,10 @@ func (r *reader) readLists() lists {
 func (l lists) readRestarts(number, count int, stored ole.Bytes) (rest ole.Bytes) {
 	const levelMask, hasStart, hasFormat = 0x0f, 0x10, 0x20
 	for range count {
-		level, flags := numbering.Level{Start: stored.U16(0)}, stored.U8(4)
-		if stored = stored.From(8); flags&hasFormat != 0 {
+		level := numbering.Level{Start: stored.U16(0)}
+		flags := stored.U8(4)
+		stored = stored.From(8)
+		if flags&hasFormat != 0 {
 			level, stored = readLevel(stored)
 		}
 		if flags&hasStart != 0 {
@@ -91,7 +95,7 @@ func readLevel(stored ole.Bytes) (level numbering.Level, rest ole.Bytes) {
 	return level, text.From(2 + 2*text.U16(0))
 }
 
-// next counts a paragraph, and returns no marker for one that is in no list.
+// next counts a paragraph in its list and returns its marker, or "" if it is in no list.
 func (l lists) next(p paragraph) string {
 	in := listLevel{l.byNumber[p.list], p.level}
 	if p.list == fromStyle {

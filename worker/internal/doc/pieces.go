@@ -11,11 +11,12 @@ import (
 // piece is a stretch of text that is stored in one place, in one or two bytes a character.
 type piece struct {
 	start, offset, width int
-	// changes are properties that a fast save laid over the whole piece.
+	// changes are properties that Word's "fast save" applied to the whole piece.
 	changes ole.Bytes
 }
 
-// readPieces puts the text in order. A file may also hold text that was removed, which no piece names.
+// readPieces assembles the text from the piece table. The file may also hold deleted text, which no
+// piece refers to.
 func (r *reader) readPieces() error {
 	const changesMark, piecesMark, narrow = 1, 2, 1 << 30
 	table := r.structure(pieceTable)
@@ -30,7 +31,8 @@ func (r *reader) readPieces() error {
 	for i := range list.count {
 		p := piece{start: len(r.text), offset: list.entry(i).U32(2), width: 2, changes: changes[list.entry(i).U16(6)]}
 		if p.offset&narrow != 0 {
-			p.offset, p.width = (p.offset&^narrow)/2, 1
+			p.offset = (p.offset &^ narrow) / 2
+			p.width = 1
 		}
 		length := list.position(i+1) - list.position(i)
 		stored := r.word.Slice(p.offset, length*p.width)
@@ -49,7 +51,7 @@ func (r *reader) readPieces() error {
 	return nil
 }
 
-// locate returns the piece that holds a character, and where in the stream it is.
+// locate returns the piece that holds a character, and the character's offset in the stream.
 func (r *reader) locate(position int) (found piece, offset int) {
 	found = r.pieces[sort.Search(len(r.pieces), func(i int) bool { return r.pieces[i].start > position })-1]
 	return found, found.offset + (position-found.start)*found.width

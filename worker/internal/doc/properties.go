@@ -9,7 +9,7 @@ import (
 	"bothy.example/bothy/worker/internal/ole"
 )
 
-// The property modifiers (sprms) that bear on text.
+// The property modifiers (sprms) that affect the text.
 const (
 	sprmDeleted        = 0x0800
 	sprmInTable        = 0x2416
@@ -27,7 +27,8 @@ const (
 
 const pageBytes = 512
 
-// run gives properties to the stream's bytes up to end. A paragraph's begin with its style.
+// run holds the properties of the stream's bytes from start to end. A paragraph's properties begin
+// with its style.
 type run struct {
 	start, end int
 	properties ole.Bytes
@@ -65,7 +66,8 @@ func (all runs) at(offset int) ole.Bytes {
 	return nil
 }
 
-// modifiers yields each sprm of some lists with its operand, whose size the sprm's top bits give.
+// modifiers yields each sprm in the lists with its operand. The sprm's top bits give the operand's
+// size.
 func modifiers(lists ...ole.Bytes) iter.Seq2[int, ole.Bytes] {
 	return func(yield func(int, ole.Bytes) bool) {
 		for _, list := range lists {
@@ -84,7 +86,8 @@ func modifiers(lists ...ole.Bytes) iter.Seq2[int, ole.Bytes] {
 	}
 }
 
-// character returns the character at a position, which for a symbol is given by its properties.
+// character returns the character at a position, and whether it is deleted or superscript. A
+// symbol's character is stored in its properties.
 func (r *reader) character(position int) (c rune, deleted, raised bool) {
 	c = rune(r.text[position])
 	holder, offset := r.locate(position)
@@ -117,16 +120,18 @@ type paragraph struct {
 	continued []int
 }
 
-// paragraphEndingAt reads the properties that a paragraph's last character carries.
+// paragraphEndingAt reads a paragraph's properties, which are stored with its last character.
 func (r *reader) paragraphEndingAt(position int) paragraph {
 	holder, offset := r.locate(position)
 	stored := r.paragraphs.at(offset)
-	p, own := paragraph{style: stored.U16(0), list: fromStyle}, stored.From(2)
+	p := paragraph{style: stored.U16(0), list: fromStyle}
+	own := stored.From(2)
 	if own.U16(0) == sprmHugeProperties {
 		own = r.data.Slice(own.U32(2)+2, r.data.U16(own.U32(2)))
 	}
 	for sprm, operand := range modifiers(own, holder.changes) {
-		switch on := operand.U8(0) != 0; sprm {
+		on := operand.U8(0) != 0
+		switch sprm {
 		case sprmInTable:
 			p.inTable = on
 		case sprmRowEnd:

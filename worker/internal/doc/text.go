@@ -19,25 +19,26 @@ const (
 	nonBreakingHyphen = 0x1e
 )
 
-// story is a stretch of text being written.
+// story is the state of writing one stretch of text, such as the body or a footnote.
 type story struct {
-	*reader
+	doc  *reader
 	flow *document.Flow
 	// paragraphStart is where in the flow a list marker would go.
 	paragraphStart int
-	// fields counts those open. Text is hidden while in the code of the one at depth hiddenAt, from 1.
+	// fields is the number of open fields. While the reader is inside a field's code, hiddenAt is
+	// that field's depth, starting at 1, and text is hidden. Otherwise hiddenAt is 0.
 	fields, hiddenAt int
 }
 
 func (r *reader) write(start, end int) {
-	s := &story{reader: r, flow: r.w.Flow()}
+	s := &story{doc: r, flow: r.w.Flow()}
 	defer s.flow.Close()
 	for position := start; position < min(end, len(r.text)); position++ {
 		c, deleted, raised := r.character(position)
 		if c == paragraphMark && r.w.Full() {
 			return
 		}
-		// A deleted cell still ends; it is only empty.
+		// Skip deleted text, but not a cell mark: a deleted cell is still there, only empty.
 		if c != cellMark && deleted {
 			continue
 		}
@@ -56,7 +57,8 @@ func (r *reader) write(start, end int) {
 func (s *story) add(c rune, position int) {
 	switch c {
 	case fieldBegin:
-		if s.fields++; s.hiddenAt == 0 {
+		s.fields++
+		if s.hiddenAt == 0 {
 			s.hiddenAt = s.fields
 		}
 	case fieldSeparator, fieldEnd:
@@ -67,8 +69,10 @@ func (s *story) add(c rune, position int) {
 			s.fields = max(s.fields-1, 0)
 		}
 	case paragraphMark, cellMark:
-		s.fields, s.hiddenAt = 0, 0 // A field left open must not hide the rest of the document.
-		s.endParagraph(c, s.paragraphEndingAt(position))
+		// A field left open must not hide the rest of the document.
+		s.fields = 0
+		s.hiddenAt = 0
+		s.endParagraph(c, s.doc.paragraphEndingAt(position))
 	case lineBreak, sectionMark, columnBreak:
 		s.flow.Rune('\n')
 	case nonBreakingHyphen:
@@ -81,7 +85,7 @@ func (s *story) add(c rune, position int) {
 }
 
 func (s *story) endParagraph(mark rune, p paragraph) {
-	if marker := s.lists.next(p); marker != "" && s.flow.Len() > s.paragraphStart {
+	if marker := s.doc.lists.next(p); marker != "" && s.flow.Len() > s.paragraphStart {
 		s.flow.Insert(s.paragraphStart, marker+" ")
 	}
 	switch {

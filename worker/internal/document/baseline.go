@@ -1,7 +1,7 @@
 package document
 
-// Baseline keeps a superscript apart from the number beside it. A million would
-// otherwise read as 106, and 1,200 with footnote 3 as 1,2003.
+// Baseline separates superscript digits from the digits next to them. Otherwise 10 to the power 6
+// would read as 106, and 1,200 with footnote 3 as 1,2003.
 type Baseline struct {
 	// Raised is set while text is superscript.
 	Raised    bool

@@ -57,7 +57,8 @@ func isClean(text string) bool {
 	return previous != ' '
 }
 
-// isInvisible spares the zero-width joiner and non-joiner, which are spelling in Persian and Indic scripts.
+// isInvisible reports whether Clean drops r. It keeps the zero-width joiner and non-joiner, which
+// are part of the spelling in Persian and Indic scripts.
 func isInvisible(r rune) bool {
 	if r < utf8.RuneSelf {
 		return r < ' ' || r == 0x7f
@@ -69,8 +70,8 @@ func isInvisible(r rune) bool {
 	return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
 }
 
-// isPresentationForm is true of glyphs that stand for other letters: ligatures,
-// shaped Arabic, and the radicals that fonts share with ideographs.
+// isPresentationForm reports whether r is a glyph that stands for other letters: a ligature, shaped
+// Arabic, or a radical that fonts use in place of an ideograph.
 func isPresentationForm(r rune) bool {
 	return 0xfb00 <= r && r <= 0xfdff || 0xfe70 <= r && r <= 0xfefc || 0x2e80 <= r && r <= 0x2fdf
 }

@@ -1,5 +1,5 @@
-// Package document is what every format's reader shares: the Writer that makes
-// text grep well, and the errors that become a document's status.
+// Package document has what every format's reader shares: the Writer, which produces text that is
+// easy to search with grep, and the errors that become a document's status.
 package document
 
 import (
@@ -11,18 +11,20 @@ import (
 var (
 	// ErrEncrypted means that the content needs a password or a key.
 	ErrEncrypted = errors.New("the file is locked: submit a copy without its password or protection")
-	// ErrUnsupported is wrapped by errors for sound files of a kind that is not read.
+	// ErrUnsupported is wrapped by errors for valid files of a kind that no reader handles.
 	ErrUnsupported = errors.New("this format is not read")
 	// ErrCutOff means that the file ends before its own structure says it does.
 	ErrCutOff = errors.New("the file is cut off: submit a complete copy")
-	// ErrMachine is wrapped by errors that are not the document's fault. It is parsed again later.
+	// ErrMachine is wrapped by errors that are not the document's fault. The document is parsed
+	// again later.
 	ErrMachine = errors.New("the parser cannot work")
 )
 
 // Nested writes the text of a file found inside the one being read, whatever its format.
 type Nested func(content []byte)
 
-// Timestamp gives a time in RFC 3339, or nothing for the placeholders that programs write for "never".
+// Timestamp formats a time in RFC 3339. It returns "" for the placeholder dates that programs write
+// for "never".
 func Timestamp(at time.Time) string {
 	if at.Year() <= 1601 || at.Year() > 9999 {
 		return ""
@@ -42,7 +44,8 @@ func ParseTimestamp(value string) string {
 
 // CommentLabel is the label of a comment, whose author may be unknown.
 func CommentLabel(author string) string {
-	if author = Clean(author); author == "" {
+	author = Clean(author)
+	if author == "" {
 		return "comment"
 	}
 	return "comment by " + author

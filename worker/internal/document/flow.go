@@ -6,15 +6,16 @@ import (
 	"strings"
 )
 
-// Flow serves formats such as RTF, where text is known to be a cell only from the mark that ends it.
+// Flow writes text for formats such as RTF, where a reader learns that text was a table cell only
+// from the mark that ends it.
 type Flow struct {
 	Baseline
 	w      *Writer
 	table  *Table
 	text   []byte
 	column int
-	// joint separates what is in the cell from any text that follows it.
-	joint string
+	// separator is inserted before any further text in the current cell.
+	separator string
 }
 
 // Flow starts a run of paragraphs and tables. It must be closed.
@@ -23,8 +24,8 @@ func (w *Writer) Flow() *Flow { return &Flow{w: w, table: w.Table()} }
 // Text continues the current paragraph or cell.
 func (f *Flow) Text(text string) {
 	if text != "" {
-		f.text = f.Append(append(f.text, f.joint...), text)
-		f.joint = ""
+		f.text = f.Append(append(f.text, f.separator...), text)
+		f.separator = ""
 	}
 }
 
@@ -32,18 +33,19 @@ func (f *Flow) Text(text string) {
 func (f *Flow) Rune(r rune) { f.Text(string(r)) }
 
 // Len is the size of the current paragraph or cell.
-func (f *Flow) Len() int { return len(f.text) + len(f.joint) }
+func (f *Flow) Len() int { return len(f.text) + len(f.separator) }
 
-// Insert puts text at an offset that Len gave.
+// Insert inserts text at an offset that Len returned.
 func (f *Flow) Insert(offset int, text string) {
 	offset = min(offset, len(f.text))
 	f.text = slices.Insert(f.text, offset, []byte(text)...)
 }
 
-// EndParagraph ends a paragraph, which in a table only separates words. Line feeds in it break its lines.
+// EndParagraph ends a paragraph, and starts a new line at each line feed in it. Inside a table it
+// only adds a space.
 func (f *Flow) EndParagraph(inTable bool) {
 	if inTable {
-		f.join(cmp.Or(f.joint, " "))
+		f.join(cmp.Or(f.separator, " "))
 		return
 	}
 	if f.column > 0 {
@@ -61,9 +63,9 @@ func (f *Flow) EndInnerCell() { f.join(" | ") }
 // EndInnerRow ends a row of a table that is itself in a cell.
 func (f *Flow) EndInnerRow() { f.join("; ") }
 
-func (f *Flow) join(joint string) {
+func (f *Flow) join(separator string) {
 	if len(f.text) > 0 {
-		f.joint = joint
+		f.separator = separator
 	}
 }
 
@@ -73,7 +75,7 @@ func (f *Flow) EndCell() {
 	f.column++
 }
 
-// EndRow ends a row, whose given columns are merged with the cells above.
+// EndRow ends a row. The cells in the continued columns are merged with the cells above them.
 func (f *Flow) EndRow(continued []int) {
 	f.EndCell()
 	f.endRow(continued)
@@ -92,6 +94,7 @@ func (f *Flow) Close() { f.EndParagraph(false) }
 
 func (f *Flow) take() string {
 	text := string(f.text)
-	f.text, f.joint = f.text[:0], ""
+	f.text = f.text[:0]
+	f.separator = ""
 	return text
 }

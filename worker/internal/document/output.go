@@ -11,7 +11,7 @@ import (
 	"bothy.example/bothy/internal/artifact"
 )
 
-// Limits say where text is cut.
+// Limits are the size and the time at which the text is cut off.
 type Limits struct {
 	Bytes int64
 	Time  time.Duration
@@ -33,7 +33,8 @@ func (w *Writer) Omit(reason string) {
 	}
 }
 
-// NotRead stands in for an attachment or another part that cannot be read.
+// NotRead writes a placeholder for an attachment or another part that cannot be read, and marks the
+// text as incomplete.
 func (w *Writer) NotRead(reason string) {
 	w.Line("[not read] " + reason)
 	w.Omit("a part is not read: " + reason)
@@ -45,12 +46,13 @@ func (w *Writer) HasText() bool { return w.hasText }
 // Full reports whether a limit has been reached.
 func (w *Writer) Full() bool {
 	if !w.full && time.Now().After(w.deadline) {
-		w.full, w.omission = true, fmt.Sprintf("the text was cut after %s of parsing", w.limits.Time)
+		w.full = true
+		w.omission = fmt.Sprintf("the text was cut after %s of parsing", w.limits.Time)
 	}
 	return w.full
 }
 
-// Close ends the text, with a last line that says so if it is incomplete.
+// Close ends the text. If the text is incomplete, it adds a last line that says why.
 func (w *Writer) Close() (Summary, error) {
 	w.Break()
 	if w.omission != "" {
@@ -65,7 +67,8 @@ func (w *Writer) writeText(line string) {
 		return
 	}
 	if strings.HasPrefix(line, "--- ") {
-		// A line about to be cut could come to look like a marker too.
+		// Escape text that looks like a page marker, or that could look like one once it is cut at
+		// the limit.
 		if _, isMarker := artifact.PageNumber([]byte(line)); isMarker || w.size+int64(len(line)) >= w.limits.Bytes {
 			line = `\` + line
 		}
@@ -85,7 +88,8 @@ func (w *Writer) writeText(line string) {
 	w.write(line)
 }
 
-// write leaves errors to Close: the buffer remembers them.
+// write adds a line to the output. It ignores errors, since the buffer keeps them and Close returns
+// them.
 func (w *Writer) write(line string) {
 	if w.size+int64(len(line)) >= w.limits.Bytes {
 		w.cutAtSize()
@@ -100,6 +104,7 @@ func (w *Writer) write(line string) {
 
 func (w *Writer) cutAtSize() {
 	if !w.full {
-		w.full, w.omission = true, "the text was cut at "+humanize.IBytes(uint64(w.limits.Bytes))
+		w.full = true
+		w.omission = "the text was cut at " + humanize.IBytes(uint64(w.limits.Bytes))
 	}
 }

@@ -16,27 +16,30 @@ const (
 type Table struct {
 	w          *Writer
 	row, above []string
-	// filled is set once the row has a cell of its own, and started once a row is written.
+	// filled is set once the current row has a cell that was not copied from above. started is set
+	// once any row has been written.
 	filled, started bool
 }
 
-// Table starts a table. One inside a cell stays on its row's line.
+// Table starts a table. A table inside a cell is written on the line of the outer row.
 func (w *Writer) Table() *Table {
 	return &Table{w: w}
 }
 
 // Set fills a cell of the current row. Columns count from 0.
 func (t *Table) Set(column int, text string) {
-	if text = Clean(text); text == "" || column < 0 || column >= MaxColumns {
+	text = Clean(text)
+	if text == "" || column < 0 || column >= MaxColumns {
 		return
 	}
 	for len(t.row) <= column {
 		t.row = append(t.row, "")
 	}
-	t.row[column], t.filled = text, true
+	t.row[column] = text
+	t.filled = true
 }
 
-// Continue repeats the cell above, which is merged with this one, so that the row keeps its label.
+// Continue copies the cell above into a vertically merged cell, so that every row has its label.
 func (t *Table) Continue(column int) {
 	isEmpty := column >= len(t.row) || column >= 0 && t.row[column] == ""
 	if isEmpty && column < len(t.above) && len(t.above[column]) <= maxLabelBytes {
@@ -69,5 +72,6 @@ func (t *Table) endRow(label string) {
 		}
 	}
 	t.w.Break()
-	t.row, t.above, t.filled = t.above[:0], t.row, false
+	t.row, t.above = t.above[:0], t.row // Swap the two, to reuse their memory.
+	t.filled = false
 }

@@ -8,15 +8,16 @@ import (
 	"time"
 )
 
-// Writer turns a reader's runs, breaks and cells into clean lines. Past a limit
-// it drops what it is given; a reader with much left to do asks Full and stops.
+// Writer turns a reader's runs, breaks and cells into clean lines. Once a limit is reached it drops
+// further text. A reader with much left to do should check Full and stop early.
 type Writer struct {
 	out      *bufio.Writer
 	limits   Limits
 	deadline time.Time
 
 	draft
-	// asides wait for the end of the line that they interrupted.
+	// asides holds the lines of footnotes, comments and the like, until the line that refers to
+	// them ends.
 	asides     []string
 	asideBytes int
 	margins    map[string]bool
@@ -34,13 +35,13 @@ type draft struct {
 	line     []byte
 	prefix   string
 	baseline Baseline
-	// flat is set in a table cell or the like, where a break is only a space.
+	// flat is set in a table cell or the like, where a line break becomes a space.
 	flat bool
-	// aside, if set, takes the finished lines.
+	// aside, if set, collects the finished lines instead of the output.
 	aside *[]string
 }
 
-// NewWriter starts the clock of limits.Time.
+// NewWriter returns a writer to out. The time limit starts now.
 func NewWriter(out io.Writer, limits Limits) *Writer {
 	return &Writer{
 		out: bufio.NewWriterSize(out, 64<<10), limits: limits, deadline: time.Now().Add(limits.Time),
@@ -48,25 +49,28 @@ func NewWriter(out io.Writer, limits Limits) *Writer {
 	}
 }
 
-// Text continues the current line. Any white space in it is one space.
+// Text appends to the current line. Each run of white space becomes one space.
 func (w *Writer) Text(text string) {
 	if w.full {
 		return
 	}
 	w.line = w.baseline.Append(w.line, text)
 	if int64(len(w.line)+w.asideBytes) > w.limits.Bytes {
-		w.flat, w.aside = false, nil
+		w.flat = false
+		w.aside = nil
 		w.Break()
 		w.cutAtSize()
 	}
 }
 
-// Raise says whether the text that follows is superscript.
+// Raise sets whether the text that follows is superscript.
 func (w *Writer) Raise(raised bool) { w.baseline.Raised = raised }
 
-// Prefix opens the current line, if it gets any text, with indentation and a list marker.
+// Prefix sets the indentation and list marker of the current line. They are written only if the
+// line gets text.
 func (w *Writer) Prefix(indent int, marker string) {
-	if marker = Clean(marker); marker != "" {
+	marker = Clean(marker)
+	if marker != "" {
 		marker += " "
 	}
 	if w.flat {
@@ -83,24 +87,29 @@ func (w *Writer) Break() {
 		return
 	}
 	if line := Clean(string(w.line)); line != "" {
-		line, w.prefix = w.prefix+line, ""
+		line = w.prefix + line
+		w.prefix = ""
 		if w.aside != nil {
-			*w.aside, w.asideBytes = append(*w.aside, line), w.asideBytes+len(line)
+			*w.aside = append(*w.aside, line)
+			w.asideBytes = w.asideBytes + len(line)
 		} else {
 			w.writeText(line)
 		}
 	}
-	if w.line = w.line[:0]; w.aside != nil {
-		*w.aside, w.asides = append(*w.aside, w.asides...), w.asides[:0]
+	w.line = w.line[:0]
+	if w.aside != nil {
+		*w.aside = append(*w.aside, w.asides...)
+		w.asides = w.asides[:0]
 		return
 	}
 	for _, aside := range w.asides {
 		w.writeText(aside)
 	}
-	w.asides, w.asideBytes = w.asides[:0], 0
+	w.asides = w.asides[:0]
+	w.asideBytes = 0
 }
 
-// Paragraph ends the current line and forgets a prefix that found no text.
+// Paragraph ends the current line, and drops a prefix that was not used.
 func (w *Writer) Paragraph() {
 	w.Break()
 	w.prefix = ""
@@ -125,7 +134,7 @@ func (w *Writer) Lines(text string) {
 	}
 }
 
-// Capture returns, as one clean line, what write would have written.
+// Capture calls write, and returns its text as one clean line instead of writing it.
 func (w *Writer) Capture(write func()) string {
 	outer := w.draft
 	w.draft = draft{flat: true}
@@ -135,24 +144,28 @@ func (w *Writer) Capture(write func()) string {
 	return captured
 }
 
-// Record lets write write as usual, and returns a copy of its lines.
+// Record calls write, whose text is written as usual, and returns a copy of those lines.
 func (w *Writer) Record(write func()) string {
-	outer, record := w.record, &strings.Builder{}
+	outer := w.record
+	record := &strings.Builder{}
 	w.record = record
 	write()
 	w.Break()
-	if w.record = outer; outer != nil {
+	w.record = outer
+	if outer != nil {
 		outer.WriteString(record.String())
 	}
 	return record.String()
 }
 
-// Aside puts what write writes after the current line, under "[label]", so that a
-// footnote, comment or text box never splits the sentence or row that it is anchored in.
+// Aside calls write, and puts its text after the current line with the prefix "[label]". A
+// footnote, comment or text box therefore never splits the sentence or row that it is anchored in.
 func (w *Writer) Aside(label string, write func()) {
 	var lines []string
-	outer, waiting := w.draft, w.asides
-	w.draft, w.asides = draft{aside: &lines}, nil
+	outer := w.draft
+	waiting := w.asides
+	w.draft = draft{aside: &lines}
+	w.asides = nil
 	write()
 	w.Break()
 	if len(lines) > 0 {
@@ -160,15 +173,18 @@ func (w *Writer) Aside(label string, write func()) {
 		lines[0] = label + strings.TrimSpace(lines[0])
 		w.asideBytes += len(label)
 	}
-	w.draft, w.asides = outer, append(waiting, lines...)
+	w.draft = outer
+	w.asides = append(waiting, lines...)
 }
 
 // Note is an Aside of one line.
 func (w *Writer) Note(label, text string) { w.Aside(label, func() { w.Text(text) }) }
 
-// Margin is a Note for a header or footer, which is written once however often it is repeated.
+// Margin writes a header or footer as a Note. The same text is written only once, however often it
+// is repeated.
 func (w *Writer) Margin(label, text string) {
-	if text = Clean(text); !w.margins[text] {
+	text = Clean(text)
+	if !w.margins[text] {
 		w.margins[text] = true
 		w.Note(label, text)
 	}
@@ -194,7 +210,8 @@ func (w *Writer) marker(name string) {
 	w.write("--- " + name + " ---")
 }
 
-// Embed writes a document within this one, whose pages are not this one's.
+// Embed calls write for a nested document, such as an attachment. Its pages are marked in brackets,
+// so that they do not count as pages of the outer document.
 func (w *Writer) Embed(write func()) {
 	outer := w.embedded
 	w.embedded = true

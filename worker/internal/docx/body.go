@@ -16,7 +16,8 @@ func (r *reader) write(parent markup.Element) {
 	}
 }
 
-// element looks inside whatever it does not know, such as links, content controls and insertions.
+// element writes one element. It descends into elements that it does not know, such as links,
+// content controls and insertions.
 func (r *reader) element(element markup.Element) {
 	switch element.Name {
 	case "r":
@@ -54,7 +55,7 @@ func (r *reader) element(element markup.Element) {
 		r.nested(r.part.Archive.Bytes(r.part.Linked(element.Relation("id")).Name))
 	case "del", "moveFrom":
 		r.discard(element)
-	case "rPr", "sdtPr", "sectPr", "rt": // The last is a pronunciation guide, which would split its word.
+	case "rPr", "sdtPr", "sectPr", "rt": // "rt" is a pronunciation guide, which would split its word.
 	default:
 		if !(ooxml.Drawing{Part: r.part, W: r.w}).Graphic(element) {
 			r.write(element)
@@ -62,7 +63,8 @@ func (r *reader) element(element markup.Element) {
 	}
 }
 
-// run heeds the two kinds of formatting that change what text means.
+// run writes a run of text. It applies the two kinds of formatting that change what text means:
+// superscript and symbol fonts.
 func (r *reader) run(run markup.Element) {
 	font := ""
 	for element := range run.Children() {
@@ -110,7 +112,8 @@ func (r *reader) paragraph(paragraph markup.Element) {
 			continue
 		}
 		properties := readParagraphProperties(element)
-		if markDeleted = properties.markDeleted; !markDeleted {
+		markDeleted = properties.markDeleted
+		if !markDeleted {
 			if level, marker := r.lists.next(properties); marker != "" {
 				r.w.Prefix(2*level, marker)
 			}
@@ -135,7 +138,7 @@ func (r *reader) fieldMark(mark markup.Element) {
 	}
 }
 
-// formValue returns what a check box or drop-down field shows, which is not among its runs.
+// formValue returns what a check box or drop-down field shows, which Word does not store as text.
 func formValue(mark markup.Element) string {
 	for control := range mark.Find("checkBox", "ddList") {
 		var entries []string
@@ -152,7 +155,8 @@ func formValue(mark markup.Element) string {
 		}
 		chosenBy := "result"
 		if control.Name == "checkBox" {
-			entries, chosenBy = []string{"☐", "☒"}, "checked"
+			entries = []string{"☐", "☒"}
+			chosenBy = "checked"
 		}
 		chosen, ok := settings[chosenBy]
 		if !ok {

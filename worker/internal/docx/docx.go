@@ -1,5 +1,5 @@
-// Package docx reads Word documents. They have no pages until they are laid out, so none are marked:
-// the breaks that Word notes are incomplete, and other programs note none.
+// Package docx reads Word documents. It marks no pages, since a document has none until it is laid
+// out. The page breaks that Word records are incomplete, and other programs record none.
 package docx
 
 import (
@@ -17,7 +17,8 @@ type reader struct {
 	// notes holds footnotes, endnotes and comments until the text refers to them.
 	notes     map[noteKey]note
 	noteOrder []noteKey
-	// fields has an entry for each open field, which is true until its code gives way to its result.
+	// fields has an entry for each open field. It is true while the reader is in the field's code,
+	// which is hidden, and false in its result.
 	fields []bool
 }
 
@@ -37,7 +38,7 @@ func Extract(main ooxml.Part, w *document.Writer, nested document.Nested) (artif
 	r.part = main
 	main.XML(r.write)
 	for _, key := range r.noteOrder {
-		r.writeNote(key) // Replies to comments, for one, may have no anchor.
+		r.writeNote(key) // Some notes have no anchor, such as replies to comments.
 	}
 	r.writeMargins(main, "footer")
 	return metadata, main.Archive.Err()
@@ -49,7 +50,8 @@ func (r *reader) readNotes(part ooxml.Part, root markup.Element) {
 		if kind := element.Attr("type"); kind != "" && kind != "normal" {
 			continue // A separator line.
 		}
-		key, label := noteKey{element.Name, element.Attr("id")}, element.Name
+		key := noteKey{element.Name, element.Attr("id")}
+		label := element.Name
 		if label == "comment" {
 			label = document.CommentLabel(element.Attr("author"))
 		}

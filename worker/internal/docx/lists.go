@@ -10,18 +10,19 @@ import (
 
 const (
 	unset = -1
-	// maxInheritance ends a cycle of styles based on each other.
+	// maxInheritance limits the chain of base styles, which may be a cycle.
 	maxInheritance = 16
 )
 
-// paragraphProperties are those of a paragraph, or of a style, where style names the one it is based on.
+// paragraphProperties belong to a paragraph or to a style. For a style, the style field names its
+// base style.
 type paragraphProperties struct {
 	style, list string
 	level       int
 	markDeleted bool
 }
 
-// lists holds a document's numbering. Instances of one definition count on from each other.
+// lists holds a document's numbering. Instances of the same definition share their counters.
 type lists struct {
 	styles      map[string]paragraphProperties
 	definitions map[string]*definition
@@ -30,7 +31,7 @@ type lists struct {
 
 type definition struct {
 	numbering.List
-	// style is set when the levels are really those of that style's list.
+	// style is set when the definition takes its levels from that style's list.
 	style string
 }
 
@@ -78,7 +79,8 @@ func readLists(main ooxml.Part) *lists {
 
 func (l *lists) readStyles(_ ooxml.Part, root markup.Element) {
 	for style := range root.Find("style") {
-		properties, basedOn := paragraphProperties{level: unset}, ""
+		properties := paragraphProperties{level: unset}
+		basedOn := ""
 		for element := range style.Children() {
 			switch element.Name {
 			case "basedOn":
@@ -126,7 +128,8 @@ func isLevel(level int) bool { return 0 <= level && level < numbering.Levels }
 
 func readLevel(element markup.Element) (level numbering.Level) {
 	for property := range element.Children() {
-		switch value := property.Attr("val"); property.Name {
+		value := property.Attr("val")
+		switch property.Name {
 		case "start":
 			level.Start = property.Int("val", 1)
 		case "lvlText":
@@ -142,14 +145,16 @@ func readLevel(element markup.Element) (level numbering.Level) {
 	return level
 }
 
-// next counts a paragraph, and returns no marker for one that is in no list.
+// next counts a paragraph in its list and returns its level and marker. The marker is "" if it is
+// in no list.
 func (l *lists) next(paragraph paragraphProperties) (level int, marker string) {
 	for range maxInheritance {
 		style, ok := l.styles[paragraph.style]
 		if !ok {
 			break
 		}
-		paragraph.style, paragraph.list = style.style, cmp.Or(paragraph.list, style.list)
+		paragraph.style = style.style
+		paragraph.list = cmp.Or(paragraph.list, style.list)
 		if paragraph.level == unset {
 			paragraph.level = style.level
 		}

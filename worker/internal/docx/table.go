@@ -56,7 +56,8 @@ func (r *reader) cell(table *document.Table, column int, cell markup.Element) (s
 			}
 		}
 	})
-	if table.Set(column, text); continued {
+	table.Set(column, text)
+	if continued {
 		table.Continue(column)
 	}
 	return span

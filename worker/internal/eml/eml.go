@@ -50,7 +50,7 @@ func Extract(content []byte, w *document.Writer, nested document.Nested) (artifa
 func (r reader) message(content []byte, depth int) (artifact.Metadata, error) {
 	metadata := artifact.Metadata{Format: "eml"}
 	entity, err := message.Read(bytes.NewReader(content))
-	if entity == nil { // With an entity, the error is only an unknown charset or encoding.
+	if entity == nil { // If there is an entity, the error is only an unknown charset or encoding.
 		return metadata, fmt.Errorf("the message is damaged: %w", err)
 	}
 	for _, name := range []string{"From", "To", "Cc", "Bcc", "Reply-To"} {
@@ -65,7 +65,8 @@ func (r reader) message(content []byte, depth int) (artifact.Metadata, error) {
 	} else if header.Has("Date") {
 		r.w.Line("Date: " + header.Get("Date"))
 	}
-	metadata.Title, metadata.Author = decodeHeader(header.Get("Subject")), decodeHeader(header.Get("From"))
+	metadata.Title = decodeHeader(header.Get("Subject"))
+	metadata.Author = decodeHeader(header.Get("From"))
 	if metadata.Title != "" {
 		r.w.Line("Subject: " + metadata.Title)
 	}

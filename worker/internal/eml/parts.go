@@ -84,8 +84,8 @@ func (r reader) eachPart(entity *message.Entity, visit func(*message.Entity) err
 	return nil
 }
 
-// alternatives prefers HTML, whose lines are not wrapped and whose tables have
-// rows. The plain version is added only if it says something else.
+// alternatives writes a multipart/alternative. It prefers HTML, whose lines are not wrapped and
+// whose tables have rows, and adds the plain version only if that says something more.
 func (r reader) alternatives(entity *message.Entity, depth int) error {
 	var plain, rich string
 	err := r.eachPart(entity, func(part *message.Entity) error {
@@ -107,7 +107,8 @@ func (r reader) alternatives(entity *message.Entity, depth int) error {
 	return err
 }
 
-// addsWords reports whether over a tenth of plain's words, links aside, are missing from rich.
+// addsWords reports whether more than a tenth of the words in plain are missing from rich. It
+// ignores links.
 func addsWords(plain, rich string) bool {
 	notLetter := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 	known := map[string]bool{}
@@ -120,7 +121,8 @@ func addsWords(plain, rich string) bool {
 			continue
 		}
 		for word := range strings.FieldsFuncSeq(field, notLetter) {
-			if total++; !known[word] {
+			total++
+			if !known[word] {
 				missing++
 			}
 		}
@@ -131,12 +133,12 @@ func addsWords(plain, rich string) bool {
 // plainText joins the lines that format=flowed wrapped, which end in a space.
 func plainText(body []byte, parameters map[string]string) string {
 	if strings.EqualFold(parameters["format"], "flowed") {
-		joint := " "
+		separator := " "
 		if strings.EqualFold(parameters["delsp"], "yes") {
-			joint = ""
+			separator = ""
 		}
 		body = bytes.ReplaceAll(body, []byte("\r\n"), []byte("\n"))
-		body = []byte(strings.NewReplacer("\n-- \n", "\n--\n", " \n>", " \n>", " \n", joint).Replace(string(body)))
+		body = []byte(strings.NewReplacer("\n-- \n", "\n--\n", " \n>", " \n>", " \n", separator).Replace(string(body)))
 	}
 	return string(body)
 }

@@ -12,7 +12,7 @@ import (
 	"bothy.example/bothy/worker/internal/markup"
 )
 
-// Container is the part that makes an archive a book.
+// Container is the name of the part that identifies an archive as an EPUB.
 const Container = "META-INF/container.xml"
 
 // Extract writes the chapters in reading order.
@@ -27,7 +27,8 @@ func Extract(files *archive.Archive, w *document.Writer) (artifact.Metadata, err
 	if !files.Require(packageName) {
 		return metadata, files.Err()
 	}
-	// Fonts are often obfuscated in a book that is not locked.
+	// Only an encrypted chapter means that the book is locked: fonts are often listed here just
+	// because they are obfuscated.
 	locked := map[string]bool{}
 	files.XML("META-INF/encryption.xml", func(root markup.Element) {
 		for reference := range root.Find("CipherReference") {

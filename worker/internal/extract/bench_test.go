@@ -54,7 +54,7 @@ func report() []byte {
 	return file.Bytes()
 }
 
-// BenchmarkPDF reports pages per second of CPU time, which is to say per core.
+// BenchmarkPDF reports pages per second of CPU time, which is the rate of one core.
 func BenchmarkPDF(b *testing.B) {
 	b.Run("generated", func(b *testing.B) {
 		path := filepath.Join(b.TempDir(), "report.pdf")
@@ -69,12 +69,15 @@ func BenchmarkPDF(b *testing.B) {
 }
 
 func benchmarkPDFs(b *testing.B, paths []string) {
-	parser, pages, readable := newParser(b), 0, map[string][]byte{}
+	parser := newParser(b)
+	pages := 0
+	readable := map[string][]byte{}
 	for _, path := range paths {
 		content, err := os.ReadFile(path)
 		require.NoError(b, err)
 		if result := discard(b, parser, content); result.Status == artifact.Ready {
-			pages, readable[path] = pages+result.Metadata.Pages, content
+			pages = pages + result.Metadata.Pages
+			readable[path] = content
 		}
 	}
 	measure := func(b *testing.B, who int, read func(path string)) {
@@ -102,7 +105,9 @@ func BenchmarkWorkbook(b *testing.B) {
 		fmt.Fprintf(&data, `<row r="%d"><c r="A%[1]d" t="inlineStr"><is><t>Item %[1]d</t></is></c><c r="B%[1]d" s="1"><v>4%04d</v></c>`+
 			`<c r="C%[1]d" s="3"><v>%[1]d.25</v></c><c r="D%[1]d"><v>%[1]d</v></c></row>`, row, row%9999)
 	}
-	file, parser, before := fixture.Zip(workbookParts(data.String())), newParser(b), cpuTime(b, syscall.RUSAGE_SELF)
+	file := fixture.Zip(workbookParts(data.String()))
+	parser := newParser(b)
+	before := cpuTime(b, syscall.RUSAGE_SELF)
 	for b.Loop() {
 		require.Equal(b, artifact.Ready, discard(b, parser, file).Status)
 	}

@@ -27,11 +27,11 @@ func NewParser(cacheDir string, pdfMemoryBytes int64) *Parser {
 // Close frees the PDF engine.
 func (p *Parser) Close() error { return p.pdf.Close() }
 
-// Parse writes a file's text to out. Whatever is wrong with the file is told by the
-// artifact; an error is the machine's, and says nothing about the file.
+// Parse writes a file's text to out. Any fault of the file is reported in the artifact. An error
+// means that the machine failed, and says nothing about the file.
 func (p *Parser) Parse(file *io.SectionReader, out io.Writer, limits document.Limits) (artifact.Artifact, error) {
 	w := document.NewWriter(out, limits)
-	r := &reading{pdf: p.pdf, w: w, budget: archive.NewBudget(file.Size())}
+	r := &parseState{pdf: p.pdf, w: w, budget: archive.NewBudget(file.Size())}
 	metadata, readErr := r.read(file)
 	if err := cmp.Or(r.machineErr, readErr); errors.Is(err, document.ErrMachine) {
 		return artifact.Artifact{}, err
@@ -40,9 +40,11 @@ func (p *Parser) Parse(file *io.SectionReader, out io.Writer, limits document.Li
 	if err != nil {
 		return artifact.Artifact{}, err
 	}
-	metadata.Title, metadata.Author = field(metadata.Title), field(metadata.Author)
+	metadata.Title = field(metadata.Title)
+	metadata.Author = field(metadata.Author)
 	result := outcome(written, readErr, metadata)
-	result.Metadata, result.Reason = metadata, field(result.Reason)
+	result.Metadata = metadata
+	result.Reason = field(result.Reason)
 	return result, nil
 }
 
@@ -77,7 +79,8 @@ func firstLine(err error) string {
 }
 
 func field(text string) string {
-	if text = document.Clean(text); len(text) > maxFieldBytes {
+	text = document.Clean(text)
+	if len(text) > maxFieldBytes {
 		return strings.ToValidUTF8(text[:maxFieldBytes], "") + "…"
 	}
 	return text

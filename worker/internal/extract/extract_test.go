@@ -23,14 +23,14 @@ func newParser(t testing.TB) *Parser {
 	return parser
 }
 
-func roomy() document.Limits { return document.Limits{Bytes: 8 << 20, Time: time.Hour} }
+func generousLimits() document.Limits { return document.Limits{Bytes: 8 << 20, Time: time.Hour} }
 
 func parse(t testing.TB, content []byte) (artifact.Artifact, string) {
 	t.Helper()
-	return parseWith(t, newParser(t), content, roomy())
+	return parseWith(t, newParser(t), content, generousLimits())
 }
 
-// parseWith also checks what holds of every file, sound or not.
+// parseWith also checks the properties that hold for every file, valid or damaged.
 func parseWith(t testing.TB, parser *Parser, content []byte, limits document.Limits) (artifact.Artifact, string) {
 	t.Helper()
 	var out strings.Builder
@@ -56,7 +56,7 @@ func parseWith(t testing.TB, parser *Parser, content []byte, limits document.Lim
 	return result, text
 }
 
-// assertText wants a whole document with exactly these lines.
+// assertText asserts that the text is complete and has exactly these lines.
 func assertText(t *testing.T, content []byte, lines ...string) artifact.Metadata {
 	t.Helper()
 	result, text := parse(t, content)

@@ -31,20 +31,22 @@ import (
 // maxNesting bounds files within files.
 const maxNesting = 4
 
-// errPanic is a bug in a reader or a library, which costs only its document.
+// errPanic reports a bug in a reader or a library. The panic is recovered, so only this document
+// fails.
 var errPanic = errors.New("the reader could not cope with this file")
 
-// reading is the parse of one file, and of those inside it.
-type reading struct {
+// parseState is the state of parsing one file and the files nested in it.
+type parseState struct {
 	pdf     *pdf.Engine
 	w       *document.Writer
 	budget  *archive.Budget
 	nesting int
-	// machineErr is one met inside an attachment, which must not pass for that attachment's fault.
+	// machineErr is an ErrMachine from inside an attachment, which must not be reported as that
+	// attachment's fault.
 	machineErr error
 }
 
-func (r *reading) read(file *io.SectionReader) (metadata artifact.Metadata, err error) {
+func (r *parseState) read(file *io.SectionReader) (metadata artifact.Metadata, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("%w: %v", errPanic, cause)
@@ -86,7 +88,7 @@ func readStart(file *io.SectionReader, size int64) ([]byte, error) {
 	return start, nil
 }
 
-func (r *reading) readZip(file *io.SectionReader) (artifact.Metadata, error) {
+func (r *parseState) readZip(file *io.SectionReader) (artifact.Metadata, error) {
 	files, err := archive.Open(file, r.budget, r.w.Full)
 	if err != nil {
 		return artifact.Metadata{}, err
@@ -108,7 +110,7 @@ func (r *reading) readZip(file *io.SectionReader) (artifact.Metadata, error) {
 	return artifact.Metadata{Format: "zip"}, cmp.Or(files.Err(), document.ErrUnsupported)
 }
 
-func (r *reading) readCompound(source *io.SectionReader) (artifact.Metadata, error) {
+func (r *parseState) readCompound(source *io.SectionReader) (artifact.Metadata, error) {
 	file, err := ole.Open(source)
 	switch {
 	case err != nil:
@@ -128,7 +130,7 @@ func (r *reading) readCompound(source *io.SectionReader) (artifact.Metadata, err
 }
 
 // readNested is a document.Nested. A bad attachment is noted, and does not fail the file that holds it.
-func (r *reading) readNested(content []byte) {
+func (r *parseState) readNested(content []byte) {
 	if r.nesting >= maxNesting {
 		r.w.Omit(fmt.Sprintf("files nested more than %d deep are not read", maxNesting))
 		return

@@ -11,7 +11,9 @@ import (
 	"bothy.example/bothy/worker/internal/fixture"
 )
 
-// What the fuzzers check is in parseWith: no panic, and only clean text with its markers in turn.
+// The fuzzers' checks are in parseWith: no panic, only clean text, and page markers in order.
+//
+// seed adds a sample and a few damaged copies of it, the same on every run.
 
 // seed adds a sample and a few damaged copies of it, the same on every run.
 func seed(sample []byte, add func([]byte)) {
@@ -42,7 +44,8 @@ func FuzzFile(f *testing.F) {
 	f.Fuzz(fuzzOne)
 }
 
-// fuzzParts changes one part of a sound container at a time, since damage to the container itself reaches no reader.
+// fuzzParts changes one part of a valid container at a time, since a damaged container is refused
+// before any format's reader runs.
 func fuzzParts[Files ~map[string]Part, Part ~string | ~[]byte](f *testing.F, build func(Files) []byte, samples ...Files) {
 	type place struct {
 		sample Files

@@ -16,7 +16,8 @@ func summaryStream() []byte {
 		[]uint32{2, 1251}, []uint32{0x1e, 3}, "\xe4\xe0\x00\x00", uint32(0x40), uint64(133540023670000000))
 }
 
-// sampleDoc stores its second piece first, and between the two some text that no piece names.
+// sampleDoc stores its second piece before its first, and between them some text that no piece
+// refers to.
 func sampleDoc() streams {
 	const wideAt, narrowAt, characterPage, paragraphPage = 1024, 1100, 3, 4
 	narrow, wide := "caf\xe9 GONE\x13 REF x\x14field\x15\x02\ra\x07b\x07\x07", "日本😀\r\x02Note\r"
@@ -31,7 +32,8 @@ func sampleDoc() streams {
 	copy(word[characterPage*512+100:], "\x03\x00\x08\x01")
 	copy(word[paragraphPage*512:], fixture.Binary([]uint32{end - 1, end}, uint8(50)))
 	copy(word[paragraphPage*512+100:], "\x03\x00\x00\x17\x24\x01")
-	word[characterPage*512+511], word[paragraphPage*512+511] = 1, 1
+	word[characterPage*512+511] = 1
+	word[paragraphPage*512+511] = 1
 
 	var table []byte
 	for index, structure := range [][]byte{
@@ -69,7 +71,8 @@ func biff(kind uint16, fields ...any) []byte {
 	return fixture.Binary(kind, uint16(len(data)), data)
 }
 
-// sampleXLS splits a shared string between records, turning wide as it goes.
+// sampleXLS splits a shared string between two records, and switches to two-byte characters in the
+// second.
 func sampleXLS() streams {
 	globals := func(sheetAt int) []byte {
 		return fixture.Binary(biff(0x809, []uint16{0x600, 5}), biff(0x22, uint16(1)),

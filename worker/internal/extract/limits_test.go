@@ -137,6 +137,6 @@ func TestAFullDiskIsNotTheDocumentsFault(t *testing.T) {
 	full := errors.New("no space left")
 	reader, writer := io.Pipe()
 	_ = reader.CloseWithError(full)
-	_, err := newParser(t).Parse(io.NewSectionReader(strings.NewReader(samplePage), 0, int64(len(samplePage))), writer, roomy())
+	_, err := newParser(t).Parse(io.NewSectionReader(strings.NewReader(samplePage), 0, int64(len(samplePage))), writer, generousLimits())
 	assert.ErrorIs(t, err, full)
 }

@@ -19,7 +19,8 @@ func onePage(content ...string) fixture.PDF {
 
 // The cases share a parser, because loading the engine is most of their cost.
 func TestPDF(t *testing.T) {
-	parser, show := newParser(t), fixture.Show
+	parser := newParser(t)
+	show := fixture.Show
 	table := show(72, 700, "Net revenue") + show(72, 685, "Cost of sales") + show(72, 670, "Owner") +
 		show(300, 700, "1,200") + show(300, 685, "800") + show(300, 670, "Ann") + show(400, 700, "3,400") + show(400, 685, "n/a")
 	rows := []string{"Net revenue 1,200 3,400", "Cost of sales 800 n/a", "Owner Ann"}
@@ -69,7 +70,7 @@ func TestPDF(t *testing.T) {
 		}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			_, text := parseWith(t, parser, c.file.Bytes(), roomy())
+			_, text := parseWith(t, parser, c.file.Bytes(), generousLimits())
 			assert.Equal(t, "--- page 1 ---\n"+strings.Join(c.want, "\n")+"\n", text)
 		})
 	}
@@ -80,7 +81,7 @@ func TestPDF(t *testing.T) {
 			Objects: []string{"<< /Title <feff65e5672c> /Author (Ann) /CreationDate (D:20240304050607+01'00') /ModDate (D:2025) >>"},
 			Trailer: "/Info 3 0 R",
 		}
-		result, text := parseWith(t, parser, append([]byte("junk\r\n"), file.Bytes()...), roomy())
+		result, text := parseWith(t, parser, append([]byte("junk\r\n"), file.Bytes()...), generousLimits())
 		assert.Equal(t, "--- page 1 ---\nOne\n--- page 2 ---\n--- page 3 ---\nThree\n", text)
 		assert.Equal(t, artifact.Metadata{
 			Format: "pdf", Title: "日本", Author: "Ann", Created: "2024-03-04T04:06:07Z", Modified: "2025-01-01T00:00:00Z", Pages: 3,
@@ -88,7 +89,9 @@ func TestPDF(t *testing.T) {
 	})
 
 	t.Run("no text", func(t *testing.T) {
-		whole, locked, key := fixture.TextPDF("One", "Two", "Three"), onePage(show(72, 700, "Secret")), strings.Repeat("ab", 32)
+		whole := fixture.TextPDF("One", "Two", "Three")
+		locked := onePage(show(72, 700, "Secret"))
+		key := strings.Repeat("ab", 32)
 		locked.Trailer = "/ID [<00> <00>] /Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <" + key + "> /U <" + key + "> >>"
 		for reason, c := range map[string]struct {
 			file   []byte
@@ -99,7 +102,7 @@ func TestPDF(t *testing.T) {
 			"cut off":  {whole[:len(whole)*2/3], artifact.Failed},
 			"damaged":  {[]byte("%PDF-1.7\nnoise\n%%EOF"), artifact.Failed},
 		} {
-			result, _ := parseWith(t, parser, c.file, roomy())
+			result, _ := parseWith(t, parser, c.file, generousLimits())
 			assert.Equal(t, c.status, result.Status, reason)
 			assert.Contains(t, result.Reason, reason)
 		}
@@ -109,11 +112,11 @@ func TestPDF(t *testing.T) {
 func TestAPDFBombFailsAlone(t *testing.T) {
 	parser := NewParser(fixture.CacheDir(), 32<<20)
 	defer parser.Close()
-	result, _ := parseWith(t, parser, fixture.BombPDF(32<<20), roomy())
+	result, _ := parseWith(t, parser, fixture.BombPDF(32<<20), generousLimits())
 	assert.Equal(t, artifact.Failed, result.Status)
 	assert.Contains(t, result.Reason, "more than 32 MiB of memory")
 
-	_, text := parseWith(t, parser, fixture.TextPDF("Sound"), roomy())
+	_, text := parseWith(t, parser, fixture.TextPDF("Sound"), generousLimits())
 	assert.Contains(t, text, "Sound")
 }
 

@@ -39,7 +39,7 @@ func TestSharedDocuments(t *testing.T) {
 		t.Run(want.File, func(t *testing.T) {
 			content, err := os.ReadFile(filepath.Join(dir, want.File))
 			require.NoError(t, err)
-			result, text := parseWith(t, parser, content, roomy())
+			result, text := parseWith(t, parser, content, generousLimits())
 
 			require.Equal(t, want.Status, result.Status, result.Reason)
 			assert.False(t, result.Truncated, result.Reason)
@@ -65,13 +65,14 @@ func TestSharedDocumentsCutInHalfAreNeverTakenForWhole(t *testing.T) {
 	dir, expectations := sharedExpectations(t)
 	parser := newParser(t)
 	for _, want := range expectations {
-		// Half of a page or a plain message is a shorter one, and half an image has its header.
+		// Half of a web page or a plain message is just a shorter valid one, and half an image
+		// still has its header.
 		if slices.Contains([]string{".html", ".eml", ".png"}, filepath.Ext(want.File)) {
 			continue
 		}
 		content, err := os.ReadFile(filepath.Join(dir, want.File))
 		require.NoError(t, err)
-		result, _ := parseWith(t, parser, content[:len(content)/2], roomy())
+		result, _ := parseWith(t, parser, content[:len(content)/2], generousLimits())
 		assert.Contains(t, []artifact.Status{artifact.Failed, artifact.Encrypted}, result.Status, want.File)
 		assert.NotEmpty(t, result.Reason, want.File)
 	}

@@ -18,8 +18,8 @@ import (
 // HeadBytes is how much of a file decides whether it is parsed.
 const HeadBytes = 16 << 10
 
-// family is as much as a file's first bytes tell. Names play no part, since
-// one artifact serves every file with the same bytes.
+// family is the group of formats that a file's first bytes identify. The file's name is not used,
+// since one artifact serves every file with the same bytes.
 type family string
 
 const (
@@ -40,7 +40,8 @@ var (
 	mailHeader = regexp.MustCompile(`^([!-9;-~]+):`)
 )
 
-// Decline returns the artifact of a file that no reader takes, from its first HeadBytes.
+// Decline reports, from a file's first HeadBytes, whether no reader handles it. If so, it returns
+// the file's artifact.
 func Decline(head []byte) (result artifact.Artifact, declined bool) {
 	if sniff(head) != unknown {
 		return result, false
@@ -49,7 +50,7 @@ func Decline(head []byte) (result artifact.Artifact, declined bool) {
 		return artifact.Artifact{Status: artifact.NoText, Reason: "the file is empty"}, true
 	}
 	result = artifact.Artifact{Status: artifact.Unsupported, Reason: document.ErrUnsupported.Error()}
-	if !lfs.IsBinary(decodeBOM(head)) { // The rule by which search reads a file.
+	if !lfs.IsBinary(decodeBOM(head)) { // Search uses the same rule to tell text from binary.
 		result.Reason = "plain text needs no parsing"
 	} else {
 		result.Metadata.Format = strings.TrimPrefix(mimetype.Detect(head).Extension(), ".")
@@ -57,7 +58,7 @@ func Decline(head []byte) (result artifact.Artifact, declined bool) {
 	return result, true
 }
 
-// Format names a file that is not parsed, as closely as its first HeadBytes allow.
+// Format names the format of a file that is not parsed, as precisely as its first HeadBytes allow.
 func Format(head []byte) string { return string(sniff(head)) }
 
 func sniff(head []byte) family {
@@ -79,7 +80,8 @@ func sniff(head []byte) family {
 		return mailFamily
 	}
 	switch kind := mimetype.Detect(head); {
-	case strings.HasPrefix(kind.String(), "image/") && bytes.Contains(head, []byte{0}): // Not SVG, nor text that starts "BM".
+	// The NUL rules out SVG, and text that starts with "BM".
+	case strings.HasPrefix(kind.String(), "image/") && bytes.Contains(head, []byte{0}):
 		return pictureFamily
 	case !kind.Is("application/x-tar") && bytes.Contains(head[:min(len(head), 1<<10)], []byte("%PDF-")) && latePDF.Match(head):
 		return pdfFamily
@@ -87,15 +89,18 @@ func sniff(head []byte) family {
 	return unknown
 }
 
-// decodeBOM leaves content that has no byte order mark as it is.
+// decodeBOM converts content to UTF-8 if it has a byte order mark, and otherwise returns it
+// unchanged.
 func decodeBOM(content []byte) []byte {
 	text, _, _ := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), content)
 	return text
 }
 
-// isMail wants a block of headers, two of which only mail has. YAML and logs have none.
+// isMail reports whether text starts with a block of headers, at least two of which are mail
+// headers. That rules out YAML and logs.
 func isMail(text []byte) bool {
-	known, first := 0, true
+	known := 0
+	first := true
 	for line := range bytes.Lines(bytes.TrimLeft(text, "\r\n")) {
 		match := mailHeader.FindSubmatch(line)
 		switch {

@@ -22,10 +22,12 @@ import (
 // In XHTML these may be empty, but an HTML parser would take the rest of the file for their content.
 var emptyRawElement = regexp.MustCompile(`(?i)<(?:title|script|style|textarea|iframe|noscript|select|template)\b[^<>]*/>`)
 
-// Comments match too, with no label, so that a declaration inside one is passed over.
+// declaration finds a charset declaration. It also matches comments, with an empty group, so that a
+// declaration inside a comment is skipped.
 var declaration = regexp.MustCompile(`(?is)<!--.*?-->|<(?:meta\s[^>]*charset|\?xml\s[^>]*encoding)\s*=\s*["']?([\w:.-]+)`)
 
-// Extract reads a page by its byte order mark, else by the charset that its first kilobyte declares, else as UTF-8.
+// Extract decodes a page by its byte order mark, or else by the charset declared in its first
+// kilobyte, or else as UTF-8.
 func Extract(page []byte, w *document.Writer) (artifact.Metadata, error) {
 	page, _, _ = transform.Bytes(unicode.BOMOverride(declared(page).NewDecoder()), page) // Bad bytes become U+FFFD, not errors.
 	return ExtractUTF8(page, w)
@@ -41,7 +43,7 @@ func declared(page []byte) encoding.Encoding {
 	return unicode.UTF8
 }
 
-// ExtractUTF8 reads a page that has been decoded already, whatever it declares.
+// ExtractUTF8 reads a page that is already UTF-8, and ignores any charset that it declares.
 func ExtractUTF8(page []byte, w *document.Writer) (artifact.Metadata, error) {
 	page = bytes.TrimPrefix(page, []byte("\ufeff"))
 	if head := page[:min(len(page), 4<<10)]; bytes.Contains(head, []byte("<?xml")) || bytes.Contains(head, []byte("/1999/xhtml")) {

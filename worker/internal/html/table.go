@@ -43,7 +43,7 @@ func (r *reader) row(table *document.Table, row *html.Node, spans map[int]int) {
 		table.Set(column, r.w.Capture(func() { r.children(cell) }))
 		end := min(column+max(number(cell, "colspan", 1), 1), document.MaxColumns)
 		for rows := number(cell, "rowspan", 1); rows > 1 && column < end; column++ {
-			spans[column] = -rows // Negative until this row is over.
+			spans[column] = -rows // The negative sign marks a span that starts in this row.
 		}
 		column = end
 	}
@@ -51,17 +51,21 @@ func (r *reader) row(table *document.Table, row *html.Node, spans map[int]int) {
 		if rows > 0 {
 			table.Continue(column)
 		}
-		if spans[column] = max(rows, -rows) - 1; spans[column] == 0 {
+		spans[column] = max(rows, -rows) - 1
+		if spans[column] == 0 {
 			delete(spans, column)
 		}
 	}
 	table.EndRow()
 }
 
-// isLayout is true of a row that arranges a page or a mail, all of which would otherwise be one line.
+// isLayout reports whether a row lays out a page or a mail instead of holding data. As a table row,
+// all of its content would end up on one line.
 func isLayout(row *html.Node) bool {
 	const maxRecordBytes = 400
-	cells, size, pageLike := 0, 0, false
+	cells := 0
+	size := 0
+	pageLike := false
 	for node := range row.Descendants() {
 		switch {
 		case node.Type == html.TextNode:

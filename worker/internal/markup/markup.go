@@ -21,7 +21,7 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// MaxDepth is far beyond what any program writes.
+// MaxDepth limits the nesting of elements. It is far beyond what any program writes.
 const MaxDepth = 500
 
 var errStopped = errors.New("stopped")
@@ -43,14 +43,14 @@ type stream struct {
 	err     error
 }
 
-// Read gives the root element to visit. After an error, or once stop
-// returns true, every loop ends at once; only the former is reported.
+// Read calls visit with the root element. After an error, or once stop returns true, every loop
+// ends at once. Stopping is not reported as an error.
 func Read(source io.Reader, stop func() bool, visit func(root Element)) error {
 	s := &stream{stop: stop}
 	s.decoder = xml.NewDecoder(transform.NewReader(source, unicode.BOMOverride(encoding.Nop.NewDecoder())))
 	s.decoder.CharsetReader = func(label string, input io.Reader) (io.Reader, error) {
 		if strings.HasPrefix(strings.ToLower(label), "utf") {
-			return input, nil // Its byte order mark has already had it decoded.
+			return input, nil // The input has already been decoded by its byte order mark.
 		}
 		return charset.NewReaderLabel(label, input)
 	}
@@ -65,7 +65,8 @@ func Read(source io.Reader, stop func() bool, visit func(root Element)) error {
 }
 
 func (s *stream) next() xml.Token {
-	if s.tokens++; s.tokens%1024 == 0 && s.stop() {
+	s.tokens++
+	if s.tokens%1024 == 0 && s.stop() {
 		s.err = errStopped
 		return nil
 	}
@@ -73,7 +74,8 @@ func (s *stream) next() xml.Token {
 	s.err = err
 	switch token.(type) {
 	case xml.StartElement:
-		if s.depth++; s.depth > MaxDepth {
+		s.depth++
+		if s.depth > MaxDepth {
 			s.err = fmt.Errorf("elements are nested more than %d deep", MaxDepth)
 			return nil
 		}
@@ -83,7 +85,7 @@ func (s *stream) next() xml.Token {
 	return token
 }
 
-// Content yields the child elements, and gives the text between them to text, if that is not nil.
+// Content yields the child elements. If text is not nil, it is called with the text between them.
 func (e Element) Content(text func(string)) iter.Seq[Element] {
 	return func(yield func(Element) bool) { e.content(text, yield) }
 }
@@ -97,7 +99,7 @@ func (e Element) content(text func(string), yield func(Element) bool) bool {
 			}
 		case xml.StartElement:
 			child := Element{token.Name.Local, token.Name.Space, token.Attr, s, s.depth}
-			if s.depth == e.depth+1 && !child.offer(yield) {
+			if s.depth == e.depth+1 && !child.yieldTo(yield) {
 				return false
 			}
 		}
@@ -105,13 +107,14 @@ func (e Element) content(text func(string), yield func(Element) bool) bool {
 	return true
 }
 
-// offer yields an element or, where Office stores the same thing in several ways, the first way only.
-func (e Element) offer(yield func(Element) bool) bool {
+// yieldTo yields an element. For AlternateContent, where Office stores the same thing in several
+// forms, it yields the children of the first form instead.
+func (e Element) yieldTo(yield func(Element) bool) bool {
 	if e.Name != "AlternateContent" {
 		return yield(e)
 	}
-	for way := range e.Children() {
-		return way.content(nil, yield)
+	for form := range e.Children() {
+		return form.content(nil, yield)
 	}
 	return true
 }

@@ -12,7 +12,8 @@ import (
 	"bothy.example/bothy/worker/internal/ole"
 )
 
-// Stream is the one that makes a compound file a message. It holds the properties of fixed size.
+// Stream is the name of the stream that identifies a compound file as a message. It holds the
+// properties of fixed size.
 const Stream = "__properties_version1.0"
 
 // The ids of properties.
@@ -89,8 +90,10 @@ func writeMessage(message storage, w *document.Writer, nested document.Nested) (
 
 func writeAttachments(message storage, w *document.Writer, nested document.Nested) error {
 	for i := 0; !w.Full(); i++ {
-		attachment, name := message, fmt.Sprintf("%s__attach_version1.0_#%08X", message.prefix, i)
-		if attachment.prefix = name + "/"; !message.file.Has(name) {
+		attachment := message
+		name := fmt.Sprintf("%s__attach_version1.0_#%08X", message.prefix, i)
+		attachment.prefix = name + "/"
+		if !message.file.Has(name) {
 			break
 		}
 		fileName := cmp.Or(attachment.text(longFileName), attachment.text(shortFileName))

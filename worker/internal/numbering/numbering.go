@@ -36,7 +36,7 @@ type Level struct {
 // List counts its items.
 type List struct {
 	Levels [Levels]Level
-	// counts holds how many items each level has had since the level above moved on.
+	// counts holds how many items each level has had since the last item at a higher level.
 	counts [Levels]int
 }
 
@@ -59,7 +59,7 @@ func (l *List) Next(level int) string {
 	return marker
 }
 
-// Restart makes number the next at a level.
+// Restart makes number the number of the next item at a level.
 func (l *List) Restart(level, number int) {
 	if 0 <= level && level < Levels {
 		l.counts[level] = number - l.Levels[level].Start

@@ -23,7 +23,8 @@ type reader struct {
 	pages int
 	// declared holds a presentation's footers and headers by name.
 	declared map[string]string
-	// inObject is set inside an embedded chart, whose own objects are not followed.
+	// inObject is set inside an embedded chart, whose own objects are not followed. inMargin is set
+	// inside a header or footer.
 	inObject, inMargin bool
 }
 
@@ -108,7 +109,8 @@ func (r *reader) slides(body markup.Element) {
 		case "header-decl", "footer-decl":
 			r.declared[element.Attr("name")] = element.Text()
 		case "page":
-			if r.pages++; body.Name == "drawing" {
+			r.pages++
+			if body.Name == "drawing" {
 				r.w.Page(r.pages)
 			} else {
 				r.w.Slide(r.pages)

@@ -9,12 +9,13 @@ import (
 	"bothy.example/bothy/worker/internal/numbering"
 )
 
-// styles is the little of a document's styles that bears on its text.
+// styles holds the few style properties that affect a document's text.
 type styles struct {
 	lists          map[string]*numbering.List
 	outline        *numbering.List
 	hidden, raised map[string]bool
-	// masters names the master page of each sheet style, and margins holds each master page's.
+	// masters maps each sheet style to its master page, and margins maps each master page to its
+	// headers and footers.
 	masters    map[string]string
 	margins    map[string][]margin
 	allMargins []margin
@@ -26,7 +27,7 @@ type margin struct{ kind, text string }
 type listState struct {
 	list  *numbering.List
 	depth int
-	// unmarked is set until an item's first paragraph has taken its marker.
+	// unmarked is set until the first paragraph of a list item has been given its marker.
 	unmarked bool
 }
 
@@ -39,7 +40,8 @@ func newStyles() styles {
 
 func (r *reader) readStyles(parent markup.Element) {
 	for element := range parent.Find("style", "list-style", "outline-style", "master-page") {
-		switch name := element.Attr("name"); element.Name {
+		name := element.Attr("name")
+		switch element.Name {
 		case "list-style":
 			r.lists[name] = readList(element)
 		case "outline-style":
@@ -126,7 +128,8 @@ func (r *reader) writeList(element markup.Element) {
 func (r *reader) number(paragraph markup.Element) {
 	if r.list.unmarked {
 		r.list.unmarked = false
-		// Slides call nearly all their text a list, whether or not it shows a bullet.
+		// Slides store nearly all text as lists, even without a visible bullet, so leave bullets
+		// out there.
 		if marker := r.list.list.Next(r.list.depth - 1); marker != "-" || r.pages == 0 {
 			r.w.Prefix(2*(r.list.depth-1), marker)
 		}

@@ -19,7 +19,7 @@ type cell struct {
 	continued bool
 }
 
-// tableState is where a table has got to.
+// tableState is the reader's position in a table.
 type tableState struct {
 	isSheet bool
 	row     int
@@ -37,8 +37,10 @@ func (r *reader) sheets(body markup.Element) {
 		if r.hidden[element.Attr("style-name")] {
 			r.w.Line("[hidden sheet]")
 		}
-		// Every sheet has margins by default, which must not make an empty workbook seem to hold text.
-		if r.table(element, true); r.w.HasText() {
+		// Every sheet has a default header and footer, which must not make an empty workbook seem
+		// to hold text.
+		r.table(element, true)
+		if r.w.HasText() {
 			margins := r.margins[r.masters[element.Attr("style-name")]]
 			r.writeMargins(margins, "header")
 			r.writeMargins(margins, "footer")
@@ -47,7 +49,8 @@ func (r *reader) sheets(body markup.Element) {
 }
 
 func (r *reader) table(element markup.Element, isSheet bool) {
-	table, state := r.w.Table(), tableState{isSheet: isSheet, row: 1, mergedUntil: map[int]int{}}
+	table := r.w.Table()
+	state := tableState{isSheet: isSheet, row: 1, mergedUntil: map[int]int{}}
 	for row := range element.Find("table-row", "shapes") {
 		if row.Name == "shapes" {
 			r.aside("text box", row)
@@ -66,7 +69,8 @@ func (r *reader) table(element markup.Element, isSheet bool) {
 
 func writeRow(table *document.Table, cells []cell, state tableState) {
 	for _, c := range cells {
-		if table.Set(c.column, c.text); c.continued {
+		table.Set(c.column, c.text)
+		if c.continued {
 			table.Continue(c.column)
 		}
 	}
@@ -88,7 +92,8 @@ func (r *reader) cells(row markup.Element, state tableState) (cells []cell, fill
 		for ; column < end && (text != "" || element.Name == "covered-table-cell" && len(state.mergedUntil) > 0); column++ {
 			cells = append(cells, cell{column, text, text == "" && state.row <= state.mergedUntil[column]})
 		}
-		column, filled = end, filled || text != ""
+		column = end
+		filled = filled || text != ""
 	}
 	return cells, filled
 }

@@ -15,7 +15,8 @@ func (r *reader) blocks(parent markup.Element) {
 	}
 }
 
-// block looks inside whatever it does not know, such as sections, frames, shapes and indexes.
+// block writes one element. It descends into elements that it does not know, such as sections,
+// frames, shapes and indexes.
 func (r *reader) block(element markup.Element) {
 	switch element.Name {
 	case "h", "p":
@@ -55,7 +56,7 @@ func (r *reader) inline(parent markup.Element) {
 			r.comment(element, document.CommentLabel)
 		case "ruby-text", "number", "script", "event-listeners":
 		case "page-number", "page-count", "sheet-name", "date", "time", "title", "file-name":
-			// In a margin these hold only a sample of what will be printed.
+			// In a header or footer these fields hold only a sample of what will be printed.
 			if !r.inMargin && (element.Name != "page-number" || r.pages == 0) {
 				r.inline(element)
 			}
@@ -69,7 +70,8 @@ func (r *reader) inline(parent markup.Element) {
 	}
 }
 
-// aside writes what is anchored in a paragraph, which is no part of that paragraph's list.
+// aside writes an element that is anchored in a paragraph. Its content is not part of that
+// paragraph's list.
 func (r *reader) aside(label string, element markup.Element) {
 	outer := r.list
 	r.list = listState{}

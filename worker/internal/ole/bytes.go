@@ -7,8 +7,8 @@ import (
 	"unicode/utf16"
 )
 
-// Bytes reads little-endian fields at offsets that a file supplies. Whatever
-// lies outside it reads as zero or as empty, so no offset can cause a panic.
+// Bytes reads little-endian fields at offsets that come from an untrusted file. Anything out of
+// range reads as zero or as empty, so no offset can cause a panic.
 type Bytes []byte
 
 // Slice returns up to length bytes from offset.

@@ -14,12 +14,13 @@ import (
 	"bothy.example/bothy/worker/internal/document"
 )
 
-// File remembers its first error, after which streams read as empty.
+// File is an open compound file. It remembers its first error, after which streams read as empty.
 type File struct {
 	// entries are keyed by slash-separated path, in lower case.
 	entries map[string]*mscfb.File
-	// unread bounds all reading by the file's size, since streams could be made to share their sectors.
-	unread int64
+	// budget is how many more bytes may be read. It ties the total to the file's size, since a
+	// crafted file could make many streams share the same sectors.
+	budget int64
 	err    error
 }
 
@@ -29,7 +30,7 @@ func Open(file *io.SectionReader) (*File, error) {
 	if _, err := file.ReadAt(header, 0); err != nil {
 		return nil, document.ErrCutOff
 	}
-	// mscfb sizes its tables by these counts of sectors.
+	// Check the header's sector counts first, since mscfb allocates its tables from them.
 	for _, offset := range []int{40, 44, 64, 72} {
 		if int64(header.U32(offset)) > file.Size()/512 {
 			return nil, document.ErrCutOff
@@ -39,7 +40,7 @@ func Open(file *io.SectionReader) (*File, error) {
 	if err != nil {
 		return nil, damaged(err)
 	}
-	f := &File{entries: map[string]*mscfb.File{}, unread: 2 * file.Size()}
+	f := &File{entries: map[string]*mscfb.File{}, budget: 2 * file.Size()}
 	for _, entry := range directory.File {
 		f.entries[strings.ToLower(path.Join(path.Join(entry.Path...), entry.Name))] = entry
 	}
@@ -54,13 +55,14 @@ func (f *File) Err() error { return f.err }
 // Has reports whether a stream or a storage exists.
 func (f *File) Has(name string) bool { return f.entries[strings.ToLower(name)] != nil }
 
-// Stream returns a whole stream, or nothing.
+// Stream returns a whole stream, or nil if it is missing or cannot be read.
 func (f *File) Stream(name string) Bytes {
 	entry := f.entries[strings.ToLower(name)]
 	if entry == nil || entry.Size <= 0 || f.err != nil {
 		return nil
 	}
-	if f.unread -= entry.Size; f.unread < 0 {
+	f.budget -= entry.Size
+	if f.budget < 0 {
 		f.err = document.ErrCutOff
 		return nil
 	}

@@ -31,7 +31,7 @@ type series struct {
 }
 
 func (c *chart) write(root markup.Element) {
-	var categories points // Newer kinds of chart list them before the values.
+	var categories points // Newer kinds of chart list the categories before the values.
 	for element := range root.Find("p", "ser", "strDim", "numDim", "v") {
 		switch element.Name {
 		case "p":
@@ -50,7 +50,8 @@ func (c *chart) write(root markup.Element) {
 	c.writeTable()
 }
 
-// add starts a new table for a series with categories of its own, as in a scatter chart.
+// add adds a series to the table. If its categories differ from the table's, as in a scatter chart,
+// it starts a new table.
 func (c *chart) add(next series) {
 	differs := len(c.series) == maxSeries
 	for index, category := range next.categories {
@@ -80,7 +81,8 @@ func (c *chart) writeTable() {
 		}
 		table.EndRow()
 	}
-	c.categories, c.series = points{}, nil
+	c.categories = points{}
+	c.series = nil
 }
 
 func readSeries(element markup.Element) (read series) {
@@ -107,7 +109,8 @@ func readPoints(data markup.Element) points {
 			format = sheet.ParseFormat(element.Text())
 			continue
 		}
-		index, text := element.Int("idx", len(found)), strings.TrimSpace(element.Text())
+		index := element.Int("idx", len(found))
+		text := strings.TrimSpace(element.Text())
 		if number, err := strconv.ParseFloat(text, 64); err == nil && format != nil {
 			text = format.Number(number, false)
 		}

@@ -7,7 +7,8 @@ import (
 	"bothy.example/bothy/worker/internal/markup"
 )
 
-// singleTerm needs no brackets: a number, a name, a sign, or something that has them.
+// singleTerm matches an operand that needs no brackets: a number, a name, one character, or
+// something already in brackets.
 var singleTerm = regexp.MustCompile(`^(?:[\d.]*|\pL+|.|\([^()]*\))$`)
 
 // Equation returns an equation, or part of one, as it would be typed on a line.
@@ -49,7 +50,8 @@ func Equation(element markup.Element) string {
 	return strings.Join(parts, "")
 }
 
-// operand marks text with the role that its place on the page gave it.
+// operand writes out what the layout showed about a part of an equation, such as ^ for a
+// superscript.
 func operand(parent, name, text string) string {
 	switch {
 	case text == "":
@@ -69,7 +71,8 @@ func operand(parent, name, text string) string {
 }
 
 func bracketed(text string) string {
-	if text = strings.TrimSpace(text); singleTerm.MatchString(text) {
+	text = strings.TrimSpace(text)
+	if singleTerm.MatchString(text) {
 		return text
 	}
 	return "(" + text + ")"

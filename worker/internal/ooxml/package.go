@@ -19,7 +19,8 @@ type Part struct {
 	Archive *archive.Archive
 	Name    string
 	byID    map[string]string
-	// byKind is keyed by the last word of a relationship's type, the same in strict and transitional files.
+	// byKind is keyed by the last segment of a relationship's type, which is the same in strict and
+	// transitional files.
 	byKind map[string][]string
 }
 
@@ -42,7 +43,8 @@ func Open(files *archive.Archive, name string) Part {
 	files.XML(dir+"_rels/"+base+".rels", func(root markup.Element) {
 		for link := range root.Children() {
 			if link.Attr("TargetMode") != "External" {
-				target, kind := archive.Resolve(name, link.Attr("Target")), path.Base(link.Attr("Type"))
+				target := archive.Resolve(name, link.Attr("Target"))
+				kind := path.Base(link.Attr("Type"))
 				part.byID[link.Attr("Id")] = target
 				part.byKind[kind] = append(part.byKind[kind], target)
 			}
@@ -65,8 +67,8 @@ func (p Part) Each(kind string, visit func(part Part, root markup.Element)) {
 	}
 }
 
-// Metadata reads the package's properties. The format is the plain one, such as
-// "docx", and becomes that of a macro or template form if the main part says so.
+// Metadata reads the package's properties. Pass the plain format, such as "docx". It is replaced by
+// the macro or template variant if the main part's content type says so.
 func Metadata(main Part, format string) artifact.Metadata {
 	metadata := artifact.Metadata{Format: variant(main, format)}
 	read := func(_ Part, root markup.Element) {

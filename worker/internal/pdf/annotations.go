@@ -26,12 +26,12 @@ func (r *reader) openForm() (closeForm func()) {
 	}
 	r.form = form.FormHandle
 	return func() {
-		// The whole instance is dropped next, whatever this says.
+		// Ignore the error, since the whole instance is discarded next.
 		_, _ = r.pdfium.FPDFDOC_ExitFormFillEnvironment(&requests.FPDFDOC_ExitFormFillEnvironment{FormHandle: r.form})
 	}
 }
 
-// inertCallbacks are the ones that PDFium requires of a viewer.
+// inertCallbacks returns no-op versions of the callbacks that PDFium requires of a viewer.
 func inertCallbacks() structs.FPDF_FORMFILLINFO {
 	return structs.FPDF_FORMFILLINFO{
 		FFI_Invalidate:         func(references.FPDF_PAGE, float64, float64, float64, float64) {},
@@ -83,9 +83,11 @@ func (r *reader) writeAnnotations(page requests.Page) error {
 
 // field returns "name: value", or nothing for a field that is not filled in.
 func (r *reader) field(widget references.FPDF_ANNOTATION) string {
-	name, value := cmp.Or(r.entry(widget, "TU"), r.entry(widget, "T")), r.entry(widget, "V")
+	name := cmp.Or(r.entry(widget, "TU"), r.entry(widget, "T"))
+	value := r.entry(widget, "V")
 	if r.form != "" {
-		name, value = cmp.Or(r.fieldName(widget), name), cmp.Or(r.fieldValue(widget), value)
+		name = cmp.Or(r.fieldName(widget), name)
+		value = cmp.Or(r.fieldValue(widget), value)
 	}
 	if strings.TrimSpace(value) == "" || value == "Off" && r.entry(widget, "AS") != "" {
 		return ""
@@ -93,7 +95,7 @@ func (r *reader) field(widget references.FPDF_ANNOTATION) string {
 	return strings.TrimRight(name, ": ") + ": " + value
 }
 
-// fieldName prefers the description that is meant for people.
+// fieldName returns a field's name. It prefers the alternate name, which is meant for people.
 func (r *reader) fieldName(widget references.FPDF_ANNOTATION) string {
 	described, err := r.pdfium.FPDFAnnot_GetFormFieldAlternateName(
 		&requests.FPDFAnnot_GetFormFieldAlternateName{FormHandle: r.form, Annotation: widget})
@@ -115,7 +117,7 @@ func (r *reader) fieldValue(widget references.FPDF_ANNOTATION) string {
 	switch kind.FormFieldType {
 	case enums.FPDF_FORMFIELD_TYPE_CHECKBOX, enums.FPDF_FORMFIELD_TYPE_RADIOBUTTON:
 		if r.entry(widget, "AS") == "" {
-			return "" // PDFium takes a box with no state for a ticked one.
+			return "" // PDFium reports a box that has no state as ticked.
 		}
 	case enums.FPDF_FORMFIELD_TYPE_COMBOBOX, enums.FPDF_FORMFIELD_TYPE_LISTBOX:
 		if labels := r.chosenLabels(widget); labels != "" {
@@ -129,7 +131,8 @@ func (r *reader) fieldValue(widget references.FPDF_ANNOTATION) string {
 	return value.FormFieldValue
 }
 
-// chosenLabels returns what a list shows, where its value may be only a code.
+// chosenLabels returns the labels of a list's selected options, since the field's value may be only
+// a code.
 func (r *reader) chosenLabels(widget references.FPDF_ANNOTATION) string {
 	count, err := r.pdfium.FPDFAnnot_GetOptionCount(&requests.FPDFAnnot_GetOptionCount{FormHandle: r.form, Annotation: widget})
 	if err != nil {

@@ -9,18 +9,19 @@ import (
 	"golang.org/x/text/unicode/bidi"
 )
 
-// A PDF stores where glyphs are, not the order they are read in. PDFium's guess
-// at that order splits ligatures and reverses words, depending on the program
-// that made the file, so lines with Arabic or Hebrew are rebuilt from their places.
+// A PDF stores where glyphs are, not the order in which they are read. PDFium's guess at that order
+// splits ligatures and reverses words, depending on the program that made the file. Lines with
+// Arabic or Hebrew are therefore rebuilt from their glyphs' positions.
 
-// wordGap is the least space between words, as a share of the text's height.
+// wordGap is the smallest space between words, as a fraction of the text's height.
 const wordGap = 0.11
 
 // glyph is one shape on the page, which may stand for several characters.
 type glyph struct {
 	text []rune
 	box
-	// index is its place in PDFium's order, and afterSpace whether PDFium put a space before it.
+	// index is the glyph's position in PDFium's order, and afterSpace is whether PDFium put a space
+	// before it.
 	index      int
 	afterSpace bool
 }
@@ -35,12 +36,13 @@ func isRightToLeft(r rune) bool {
 
 func isLeftToRight(r rune) bool { return unicode.IsLetter(r) && !isRightToLeft(r) }
 
-// readsRightToLeft goes by most of the letters, since the page does not say which end a line starts at.
+// readsRightToLeft guesses a line's direction from the majority of its letters, since the PDF does
+// not record it.
 func readsRightToLeft(text string) bool {
 	balance := 0
 	for _, r := range text {
 		if isRightToLeft(r) {
-			balance += 2 // These scripts leave out vowels.
+			balance += 2 // Count these double, since these scripts leave out vowels.
 		} else if unicode.IsLetter(r) {
 			balance--
 		}
@@ -73,7 +75,8 @@ func logicalOrder(glyphs []glyph, rightToLeft bool) string {
 	return text.String()
 }
 
-// anchor puts a vowel mark to the left of its letter's middle, so that it is read after it.
+// anchor returns the x position to sort a glyph by. A vowel mark uses its left edge, so that from
+// right to left it comes after its letter.
 func (g glyph) anchor() float64 {
 	if unicode.Is(unicode.Mn, g.text[0]) {
 		return g.left
@@ -95,18 +98,22 @@ func withSpaces(glyphs []glyph) (visual [][]rune) {
 		if g.left-reached > gap || hasSpaceBetween(previous, g) {
 			visual = append(visual, []rune{' '})
 		}
-		visual, previous, reached = append(visual, g.spelling()), g, max(reached, g.right)
+		visual = append(visual, g.spelling())
+		previous = g
+		reached = max(reached, g.right)
 	}
 	return visual
 }
 
-// hasSpaceBetween trusts PDFium's spaces between letters, where one may overhang the gap.
+// hasSpaceBetween reports whether PDFium put a space between two letters. Measuring alone can miss
+// the gap, since a letter may overhang it.
 func hasSpaceBetween(a, b glyph) bool {
 	return unicode.IsLetter(a.text[0]) && unicode.IsLetter(b.text[0]) &&
 		(b.index == a.index+1 && b.afterSpace || a.index == b.index+1 && a.afterSpace)
 }
 
-// spelling undoes PDFium's reversal of the letters within a ligature, of which lam-alef is in most Arabic lines.
+// spelling returns a glyph's letters in logical order. PDFium reverses the letters within a
+// ligature, such as lam-alef, which occurs in most Arabic lines.
 func (g glyph) spelling() []rune {
 	isLamAlef := len(g.text) == 2 && g.text[0] == 'ل' && strings.ContainsRune("اأإآ", g.text[1])
 	if isRightToLeft(g.text[0]) && !isLamAlef {
@@ -115,7 +122,8 @@ func (g glyph) spelling() []rune {
 	return g.text
 }
 
-// reverseAroundLatin reads from the right, but for numbers and left-to-right phrases.
+// reverseAroundLatin reads the glyphs from right to left, but keeps numbers and left-to-right
+// phrases in their own order.
 func reverseAroundLatin(visual [][]rune) string {
 	var runs []string
 	for i := 0; i < len(visual); {
@@ -128,8 +136,9 @@ func reverseAroundLatin(visual [][]rune) string {
 	return strings.Join(runs, "")
 }
 
-// faceBrackets turns each bracket towards the words that it touches. Files
-// store some by shape and some by meaning, and PDFium mirrors some of each.
+// faceBrackets makes each bracket open or close according to the words that it touches. The stored
+// character is unreliable: files store some by shape and some by meaning, and PDFium mirrors some
+// of each.
 func faceBrackets(runs []string) {
 	const openers, closers = "([{", ")]}"
 	open := false
@@ -140,7 +149,8 @@ func faceBrackets(runs []string) {
 		}
 		startsWord := i == 0 || runs[i-1] == " "
 		endsWord := i == len(runs)-1 || strings.Contains(" .,:;!?،؛؟", runs[i+1])
-		if open = startsWord && !endsWord || startsWord == endsWord && !open; open {
+		open = startsWord && !endsWord || startsWord == endsWord && !open
+		if open {
 			runs[i] = openers[kind : kind+1]
 		} else {
 			runs[i] = closers[kind : kind+1]
@@ -150,15 +160,18 @@ func faceBrackets(runs []string) {
 
 // endOfLatin returns where the number or left-to-right phrase at start ends, or start+1 if there is none.
 func endOfLatin(visual [][]rune, start int) int {
-	first, end := visual[start][0], start+1
-	isPhrase, bracketed := isLeftToRight(first), false
+	first := visual[start][0]
+	end := start + 1
+	isPhrase := isLeftToRight(first)
+	bracketed := false
 	if !isPhrase && !unicode.IsDigit(first) && !unicode.Is(unicode.Sc, first) {
 		return end
 	}
 	for i := end; i < len(visual) && !isRightToLeft(visual[i][0]); i++ {
 		switch r := visual[i][0]; {
 		case isLeftToRight(r):
-			isPhrase, end = true, i+1
+			isPhrase = true
+			end = i + 1
 		case unicode.IsDigit(r), r == '%' && i == end, r == ')' && bracketed:
 			end = i + 1
 		case r == '(' && isPhrase:

@@ -45,15 +45,17 @@ func (e *Engine) Close() error {
 	return e.pool.Close()
 }
 
-// instance has fresh memory, so that no document can see or damage another.
+// instance starts PDFium with fresh memory, so that no document can see or damage another.
 func (e *Engine) instance() (instance pdfium.Pdfium, err error) {
 	if e.pool == nil {
-		if e.pool, err = e.compileCached(); err != nil {
-			e.pool, err = e.compile(nil) // A cache only saves time.
+		e.pool, err = e.compileCached()
+		if err != nil {
+			e.pool, err = e.compile(nil) // The cache only saves time, so go on without it.
 		}
 		debug.FreeOSMemory()
 	}
-	if e.exhausted = false; err == nil {
+	e.exhausted = false
+	if err == nil {
 		instance, err = e.pool.GetInstanceWithContext(context.Background())
 	}
 	if err != nil {
@@ -66,7 +68,8 @@ func (e *Engine) compileCached() (pdfium.Pool, error) {
 	if err := os.MkdirAll(e.cacheDir, 0o700); err != nil {
 		return nil, err
 	}
-	// Of processes that start together, one compiles and the others load its work.
+	// With the lock, only one of several starting processes compiles, and the others load its
+	// result.
 	lock := flock.New(filepath.Join(e.cacheDir, "pdfium.lock"))
 	if lock.Lock() == nil {
 		defer lock.Close()
@@ -78,7 +81,7 @@ func (e *Engine) compileCached() (pdfium.Pool, error) {
 	}
 	pool, err := e.compile(cache)
 	if err != nil {
-		_ = os.RemoveAll(dir) // It is damaged; the next process fills it again.
+		_ = os.RemoveAll(dir) // The cache is probably damaged. The next process fills it again.
 	}
 	return pool, err
 }
@@ -97,8 +100,8 @@ func (e *Engine) compile(cache wazero.CompilationCache) (pdfium.Pool, error) {
 	})
 }
 
-// mappedMemory is reserved once and touched as needed. On Go's heap it would be
-// copied as it grew, taking three times its size.
+// mappedMemory is the module's memory. It is reserved once with mmap, and uses real memory only as
+// pages are touched. On Go's heap it would be copied as it grew, taking three times its size.
 type mappedMemory struct {
 	reserved  []byte
 	exhausted *bool

@@ -7,19 +7,22 @@ import (
 )
 
 const (
-	// lineEndHyphen is what PDFium leaves of a hyphen at the end of a line, and of the break after it.
+	// lineEndHyphen is the character with which PDFium replaces a hyphen at the end of a line,
+	// together with the line break.
 	lineEndHyphen = '\ufffe'
 	maxVocabulary = 200_000
 )
 
-// hyphenation tells "inter-/national" from "long-/term" by how the document spells its words elsewhere.
+// hyphenation decides whether a hyphen at the end of a line belongs to the word ("long-/term") or
+// only splits it ("inter-/national"), by how the document spells its words elsewhere.
 type hyphenation struct {
 	vocabulary map[string]bool
-	// balance counts the hyphens shown to be spelling, less those shown to be typesetting.
+	// balance is the number of hyphens found to belong to their word, minus those found only to
+	// split one. It decides the unclear cases.
 	balance int
 }
 
-// resolve settles a page's line-end hyphens.
+// resolve keeps or removes each of a page's line-end hyphens.
 func (h *hyphenation) resolve(lines []string) []string {
 	for _, line := range lines {
 		h.learn(line)
@@ -31,12 +34,14 @@ func (h *hyphenation) resolve(lines []string) []string {
 		for _, part := range parts[1:] {
 			before := current[len(strings.TrimRightFunc(current, unicode.IsLetter)):]
 			after := part[:len(part)-len(strings.TrimLeftFunc(part, unicode.IsLetter))]
-			if h.isSpelling(before, after) {
+			if h.keepsHyphen(before, after) {
 				current += "-"
 			}
 			if len(current) > maxJoinedBytes {
 				word, rest, _ := strings.Cut(part, " ")
-				resolved, current, part = append(resolved, current+word), "", rest
+				resolved = append(resolved, current+word)
+				current = ""
+				part = rest
 			}
 			current += part
 		}
@@ -60,13 +65,14 @@ func (h *hyphenation) learn(line string) {
 	}
 }
 
-func (h *hyphenation) isSpelling(before, after string) bool {
+func (h *hyphenation) keepsHyphen(before, after string) bool {
 	last, _ := utf8.DecodeLastRuneInString(before)
 	next, _ := utf8.DecodeRuneInString(after)
 	if before == "" || after == "" || unicode.IsUpper(last) != unicode.IsUpper(next) {
 		return true
 	}
-	before, after = strings.ToLower(before), strings.ToLower(after)
+	before = strings.ToLower(before)
+	after = strings.ToLower(after)
 	switch {
 	case h.vocabulary[before+after]:
 		h.balance--

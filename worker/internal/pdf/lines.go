@@ -6,25 +6,26 @@ import (
 	"unicode"
 	"unicode/utf16"
 
+	"github.com/klippa-app/go-pdfium"
 	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
 )
 
-// box is a character's place, turned so that its text runs left to right.
+// box is a character's bounding box, rotated so that its text runs left to right.
 type box struct{ left, right, bottom, top float64 }
 
-// line is a stretch of text that PDFium found unbroken.
+// line is a stretch of text in which PDFium found no line break.
 type line struct {
 	text        string
 	first, last box
-	// turns is the text's direction in quarter turns, or -1 if its place is unknown.
+	// turns is the text's rotation in quarter turns, or -1 if its position is unknown.
 	turns       int
 	rightToLeft bool
 }
 
 // textPage reads one page's characters.
 type textPage struct {
-	*reader
+	pdfium pdfium.Pdfium
 	handle references.FPDF_TEXTPAGE
 }
 
@@ -34,7 +35,7 @@ func (r *reader) lines(page requests.Page) ([]line, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := textPage{r, loaded.TextPage}
+	p := textPage{pdfium: r.pdfium, handle: loaded.TextPage}
 	count, err := r.pdfium.FPDFText_CountChars(&requests.FPDFText_CountChars{TextPage: p.handle})
 	if err != nil {
 		return nil, err
@@ -48,17 +49,17 @@ func (r *reader) lines(page requests.Page) ([]line, error) {
 	// A bare line feed is not a break: some programs use one for a space.
 	for raw := range strings.SplitSeq(strings.TrimSuffix(all.Text, "\x00"), "\r\n") {
 		if text := strings.TrimSpace(raw); text != "" {
-			start := offset + units(raw[:len(raw)-len(strings.TrimLeftFunc(raw, unicode.IsSpace))])
+			start := offset + utf16Len(raw[:len(raw)-len(strings.TrimLeftFunc(raw, unicode.IsSpace))])
 			lines = append(lines, p.place(text, start))
 		}
-		offset += units(raw) + len("\r\n")
+		offset += utf16Len(raw) + len("\r\n")
 	}
 	_, err = r.pdfium.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: p.handle})
 	return lines, err
 }
 
-// units counts as PDFium does, in UTF-16.
-func units(text string) (count int) {
+// utf16Len returns the length of text in UTF-16 code units, which is how PDFium counts.
+func utf16Len(text string) (count int) {
 	for _, r := range text {
 		count += utf16.RuneLen(r)
 	}
@@ -67,7 +68,7 @@ func units(text string) (count int) {
 
 func (p textPage) place(text string, start int) line {
 	placed := line{text: text, turns: -1}
-	first, last := p.character(start), p.character(start+units(text)-1)
+	first, last := p.character(start), p.character(start+utf16Len(text)-1)
 	angle, err := p.pdfium.FPDFText_GetMatrix(&requests.FPDFText_GetMatrix{TextPage: p.handle, Index: first})
 	if err != nil || last < 0 {
 		return placed
@@ -77,12 +78,14 @@ func (p textPage) place(text string, start int) line {
 		return placed
 	}
 	placed.turns = (int(math.Round(turns)) + 4) % 4
-	placed.first, placed.last = p.box(first, placed.turns), p.box(last, placed.turns)
+	placed.first = p.box(first, placed.turns)
+	placed.last = p.box(last, placed.turns)
 	if strings.ContainsFunc(text, isRightToLeft) && !strings.ContainsRune(text, lineEndHyphen) {
 		if glyphs := p.glyphs(first, last, placed.turns); len(glyphs) > 0 {
 			placed.rightToLeft = readsRightToLeft(text)
 			placed.text = logicalOrder(glyphs, placed.rightToLeft)
-			placed.first, placed.last = glyphs[0].box, glyphs[len(glyphs)-1].box
+			placed.first = glyphs[0].box
+			placed.last = glyphs[len(glyphs)-1].box
 		}
 	}
 	return placed
@@ -100,7 +103,8 @@ func (p textPage) glyphs(first, last, turns int) (glyphs []glyph) {
 			afterSpace = true
 			continue
 		}
-		place, end := p.box(index, turns), len(glyphs)-1
+		place := p.box(index, turns)
+		end := len(glyphs) - 1
 		if end < 0 || glyphs[end].box != place || afterSpace {
 			glyphs = append(glyphs, glyph{text: []rune{r}, box: place, index: len(glyphs), afterSpace: afterSpace})
 		} else if high := &glyphs[end].text[len(glyphs[end].text)-1]; utf16.IsSurrogate(*high) {
@@ -113,7 +117,8 @@ func (p textPage) glyphs(first, last, turns int) (glyphs []glyph) {
 	return glyphs
 }
 
-// character maps an offset in the text, which leaves some characters out, to an index.
+// character converts an offset in the page's text to PDFium's character index. They differ because
+// the text leaves some characters out.
 func (p textPage) character(offset int) int {
 	found, err := p.pdfium.FPDFText_GetCharIndexFromTextIndex(
 		&requests.FPDFText_GetCharIndexFromTextIndex{TextPage: p.handle, NTextIndex: offset})

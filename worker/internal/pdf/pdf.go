@@ -38,7 +38,8 @@ func (e *Engine) Extract(file *io.SectionReader, w *document.Writer) (artifact.M
 	defer instance.Close()
 
 	r := &reader{pdfium: instance, w: w}
-	if err = r.open(file); err == nil {
+	err = r.open(file)
+	if err == nil {
 		err = r.read(&metadata)
 	}
 	if err != nil && e.exhausted {
@@ -58,7 +59,8 @@ func (r *reader) open(file *io.SectionReader) error {
 		return fmt.Errorf("the PDF is damaged: %w", err)
 	}
 	r.document = opened.Document
-	// PDFium makes what it can of half a file, and would pass that off as all of it.
+	// PDFium recovers what it can from a truncated file and reports no error, so check for
+	// truncation here.
 	table, err := r.pdfium.FPDF_DocumentHasValidCrossReferenceTable(
 		&requests.FPDF_DocumentHasValidCrossReferenceTable{Document: r.document})
 	if err == nil && !table.DocumentHasValidCrossReferenceTable && !hasEndMarker(file) {
@@ -79,8 +81,10 @@ func (r *reader) read(metadata *artifact.Metadata) error {
 		return err
 	}
 	metadata.Pages = count.PageCount
-	metadata.Title, metadata.Author = r.property("Title"), r.property("Author")
-	metadata.Created, metadata.Modified = timestamp(r.property("CreationDate")), timestamp(r.property("ModDate"))
+	metadata.Title = r.property("Title")
+	metadata.Author = r.property("Author")
+	metadata.Created = timestamp(r.property("CreationDate"))
+	metadata.Modified = timestamp(r.property("ModDate"))
 	defer r.openForm()()
 
 	for index := 0; index < count.PageCount && !r.w.Full(); index++ {

@@ -8,14 +8,15 @@ import (
 )
 
 const (
-	// maxCellColumns tells a table's cells from the lines of a column of prose.
+	// maxCellColumns is the width up to which a line may be a table cell instead of a line of
+	// prose.
 	maxCellColumns = 24
 	// maxRowSearch keeps a page of countless fragments, such as a map, from taking quadratic time.
 	maxRowSearch = 400
 )
 
-// joinRows puts back on one line what PDFium breaks: a row at a superscript,
-// and a table that was drawn cell by cell or column by column.
+// joinRows rejoins lines that PDFium splits: at a superscript, and in a table that was drawn cell
+// by cell or column by column.
 func joinRows(lines []line) []string {
 	lines = joinNeighbours(lines)
 	var rows [][]line
@@ -52,9 +53,11 @@ func joinNeighbours(lines []line) []line {
 		current := lines[i]
 		var text strings.Builder
 		text.WriteString(current.text)
-		for i++; i < len(lines); i++ {
+		i++
+		for ; i < len(lines); i++ {
 			next := lines[i]
-			gap, height := next.first.left-current.last.right, max(next.first.height(), current.last.height())
+			gap := next.first.left - current.last.right
+			height := max(next.first.height(), current.last.height())
 			if current.turns < 0 || next.turns != current.turns || current.rightToLeft || next.rightToLeft ||
 				overlap(current.last, next.first) < 0.4 || gap < -height/2 {
 				break
@@ -71,8 +74,8 @@ func joinNeighbours(lines []line) []line {
 	return joined
 }
 
-// isCell is true of figures, and of short lines among short lines. The short
-// last line of a paragraph is neither, so columns of prose stay apart.
+// isCell reports whether a line looks like a table cell: mostly digits, or short and among other
+// short lines. The short last line of a paragraph is neither, so columns of prose stay apart.
 func isCell(lines []line, i int) bool {
 	short := func(i int) bool {
 		return 0 <= i && i < len(lines) && columns(lines[i].text) <= maxCellColumns
@@ -93,10 +96,11 @@ func isFigures(text string) bool {
 	return digits > letters
 }
 
-// columns counts two for the characters of East Asian scripts.
+// columns returns the display width of text, in which East Asian characters count as two.
 func columns(text string) (count int) {
 	for _, r := range text {
-		if count++; r >= 0x2e80 {
+		count++
+		if r >= 0x2e80 {
 			count++
 		}
 	}
@@ -125,7 +129,7 @@ func (l line) collides(other line) bool {
 
 func (b box) height() float64 { return b.top - b.bottom }
 
-// overlap is the share of the shorter box's height that is level with the other.
+// overlap returns the fraction of the shorter box's height that overlaps the other box vertically.
 func overlap(a, b box) float64 {
 	shorter := min(a.height(), b.height())
 	if shorter <= 0 {

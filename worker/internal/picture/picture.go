@@ -20,7 +20,8 @@ import (
 	"bothy.example/bothy/internal/artifact"
 )
 
-// Describe gives only the format of an image whose dimensions it cannot find. The head is the file's first bytes.
+// Describe returns an image's format and, if it can find them, its dimensions. Head is the file's
+// first bytes.
 func Describe(file *io.SectionReader, head []byte) (artifact.Metadata, error) {
 	format := strings.TrimPrefix(mimetype.Detect(head).Extension(), ".")
 	var size image.Config
@@ -42,7 +43,8 @@ func Describe(file *io.SectionReader, head []byte) (artifact.Metadata, error) {
 		size = largestExtent(head)
 	}
 	metadata := artifact.Metadata{Format: format, Width: size.Width, Height: size.Height}
-	// Other errors are mostly variants that the decoders do not know, in sound files.
+	// Ignore other errors, which mostly come from valid files in a variant that the decoder does
+	// not know.
 	if err == io.EOF || err == io.ErrUnexpectedEOF { //nolint:errorlint // The decoders do not wrap these.
 		return metadata, fmt.Errorf("the image is cut off: %w", err)
 	}
@@ -53,7 +55,8 @@ func Describe(file *io.SectionReader, head []byte) (artifact.Metadata, error) {
 func largestExtent(head []byte) (size image.Config) {
 	for _, box := range bytes.Split(head, []byte("\x00\x00\x00\x14ispe\x00\x00\x00\x00"))[1:] {
 		if len(box) >= 8 && int(binary.BigEndian.Uint32(box)) > size.Width {
-			size.Width, size.Height = int(binary.BigEndian.Uint32(box)), int(binary.BigEndian.Uint32(box[4:]))
+			size.Width = int(binary.BigEndian.Uint32(box))
+			size.Height = int(binary.BigEndian.Uint32(box[4:]))
 		}
 	}
 	return size

@@ -9,10 +9,10 @@ import (
 	"bothy.example/bothy/worker/internal/ole"
 )
 
-// Stream is the one that makes a compound file a presentation.
+// Stream is the name of the stream that identifies a compound file as a presentation.
 const Stream = "PowerPoint Document"
 
-// The instances of a slide list.
+// The instance numbers that say what a slide list record holds.
 const (
 	slideList = 0
 	notesList = 2
@@ -23,11 +23,13 @@ var errDamaged = errors.New("the presentation is damaged, or from PowerPoint 95 
 type reader struct {
 	w      *document.Writer
 	stream ole.Bytes
-	// offsets holds where the latest copy of each object is. Saves append, leaving older ones behind.
+	// offsets maps each object's id to its latest copy. Each save appends, and leaves older copies
+	// in the file.
 	offsets map[int]int
 }
 
-// page is a slide or its notes: the object, and the placeholders' text, which is kept apart from it.
+// page is a slide or its notes. The text of its placeholders is in outline, since the file stores
+// that apart from the object.
 type page struct {
 	id      int
 	object  record
@@ -77,7 +79,7 @@ func Extract(file *ole.File, w *document.Writer) (artifact.Metadata, error) {
 	return metadata, nil
 }
 
-// readEdits follows the saves from the newest back.
+// readEdits fills offsets by following the chain of saves from the newest to the oldest.
 func (r *reader) readEdits(offset int) {
 	for seen := map[int]bool{}; !seen[offset] && !r.w.Full(); {
 		seen[offset] = true
@@ -86,7 +88,8 @@ func (r *reader) readEdits(offset int) {
 			return
 		}
 		for entries := recordAt(r.stream, edit.data.U32(12)).data; len(entries) > 0; {
-			first, count := entries.U32(0)&0xfffff, entries.U32(0)>>20
+			first := entries.U32(0) & 0xfffff
+			count := entries.U32(0) >> 20
 			for i := range min(count, len(entries)/4) {
 				if _, newer := r.offsets[first+i]; !newer {
 					r.offsets[first+i] = entries.U32(4 + 4*i)

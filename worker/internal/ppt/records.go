@@ -6,7 +6,7 @@ import (
 	"bothy.example/bothy/worker/internal/ole"
 )
 
-// The kinds of record that bear on text.
+// The kinds of record that affect the text.
 const (
 	recordDocument     = 0x03e8
 	recordSlide        = 0x03ee
@@ -63,15 +63,19 @@ func (r record) child(kind int) record {
 	return record{}
 }
 
-// option returns a shape property from a table of them, and its bytes if it has more than a number.
+// option looks up a property in a shape's option record. It returns the value and, for a complex
+// property, its data.
 func (r record) option(id int) (value int, complexData ole.Bytes) {
 	const isComplex = 0x8000
 	count := min(r.instance, len(r.data)/6)
 	rest := r.data.From(6 * count)
 	for i := range count {
-		header, value := r.data.U16(6*i), r.data.U32(6*i+2)
-		if complexData = nil; header&isComplex != 0 {
-			complexData, rest = rest.Slice(0, value), rest.From(value)
+		header := r.data.U16(6 * i)
+		value := r.data.U32(6*i + 2)
+		complexData = nil
+		if header&isComplex != 0 {
+			complexData = rest.Slice(0, value)
+			rest = rest.From(value)
 		}
 		if header&0x3fff == id {
 			return value, complexData

@@ -20,7 +20,7 @@ func (r *reader) write(current record, depth int) {
 	case depth > maxDepth:
 		r.w.Omit("some shapes are nested too deeply")
 	case current.kind == recordWideText, current.kind == recordNarrowText:
-		// A lone asterisk holds the place of a slide number or a date.
+		// A lone asterisk is the placeholder for a slide number or a date.
 		if text := current.data.Text(current.kind == recordWideText); text != "*" {
 			r.w.Lines(strings.ReplaceAll(text, "\v", "\n"))
 		}
@@ -59,21 +59,25 @@ func isTable(group record) bool {
 	return flags&1 != 0
 }
 
-// table finds rows and columns from where the cells are drawn: a table is only a group of boxes.
+// table writes a table. The file stores it only as a group of boxes, so rows and columns are
+// inferred from their positions.
 func (r *reader) table(group record, depth int) {
 	type box struct {
 		left, bottom int32
 		text         string
 	}
-	rows, lefts := map[int32][]box{}, map[int32]bool{}
+	rows := map[int32][]box{}
+	lefts := map[int32]bool{}
 	for shape := range group.children() {
 		anchor := shape.child(recordChildAnchor).data
 		if text := r.w.Capture(func() { r.write(shape, depth+1) }); text != "" {
 			left, top := int32(anchor.U32(0)), int32(anchor.U32(4))
-			rows[top], lefts[left] = append(rows[top], box{left, int32(anchor.U32(12)), text}), true
+			rows[top] = append(rows[top], box{left, int32(anchor.U32(12)), text})
+			lefts[left] = true
 		}
 	}
-	columns, table := slices.Sorted(maps.Keys(lefts)), r.w.Table()
+	columns := slices.Sorted(maps.Keys(lefts))
+	table := r.w.Table()
 	reaching := map[int]int32{} // How far down each column's latest cell goes.
 	for _, top := range slices.Sorted(maps.Keys(rows)) {
 		for column, bottom := range reaching {

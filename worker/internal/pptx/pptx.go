@@ -13,8 +13,8 @@ type reader struct {
 	authors map[string]string
 }
 
-// Extract writes the slides in the order that they are shown, each with its
-// notes and comments. Layouts and masters hold only prompts, and are left out.
+// Extract writes the slides in the order that they are shown, each with its notes and comments.
+// Layouts and masters hold only placeholder prompts, and are left out.
 func Extract(main ooxml.Part, w *document.Writer) (artifact.Metadata, error) {
 	metadata := ooxml.Metadata(main, "pptx")
 	metadata.Pages = 0
@@ -63,12 +63,13 @@ func (r reader) comment(part ooxml.Part, comment markup.Element) {
 	r.w.Aside(document.CommentLabel(r.authors[comment.Attr("authorId")]), func() {
 		var replies [][2]string
 		for element := range comment.Find("text", "txBody", "reply") {
-			switch drawing := (ooxml.Drawing{Part: part, W: r.w}); element.Name {
+			drawing := ooxml.Drawing{Part: part, W: r.w}
+			switch element.Name {
 			case "text":
 				r.w.Text(element.Text())
 			case "txBody":
 				drawing.Write(element)
-			case "reply": // Replies are stored before what they answer.
+			case "reply": // Replies are stored before the comment that they answer.
 				replies = append(replies, [2]string{element.Attr("authorId"), r.w.Capture(func() { drawing.Write(element) })})
 			}
 		}

@@ -8,8 +8,9 @@ import (
 	"bothy.example/bothy/worker/internal/document"
 )
 
-// destination reads the rest of the group if word sends its text somewhere other than the
-// current paragraph. A word marked optional, by \*, is skipped with its group unless it is known.
+// destination handles a control word that sends its group's text somewhere other than the current
+// paragraph, and reports whether it read to the end of the group. An unknown word that \* marks as
+// optional is skipped with its group.
 func (r *reader) destination(word string, s state, optional bool) (groupEnded bool) {
 	switch word {
 	case "fonttbl":
@@ -63,7 +64,7 @@ func (r *reader) destination(word string, s state, optional bool) (groupEnded bo
 
 func (r *reader) capture(s state) string { return r.w.Capture(func() { r.story(s) }) }
 
-// listMarker gives "-" for any bullet, since most are glyphs of a symbol font.
+// listMarker returns "-" for any bullet, since most are glyphs of a symbol font.
 func listMarker(marker string) string {
 	if marker != "" && !strings.ContainsAny(marker, "0123456789.)") && len([]rune(marker)) == 1 {
 		return "-"
@@ -71,7 +72,8 @@ func listMarker(marker string) string {
 	return marker
 }
 
-// skip passes over the rest of a group, showing its words and text to visit, if that is not nil.
+// skip reads to the end of the current group. If visit is not nil, it is called with each control
+// word and byte of text.
 func (r *reader) skip(visit func(token)) {
 	for open := 1; open > 0; {
 		switch t := r.next(); t.kind {

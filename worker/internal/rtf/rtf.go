@@ -37,7 +37,8 @@ type reader struct {
 
 	flow *document.Flow
 	row  rowDefinition
-	// pending holds text not yet decoded: a character may be several bytes, or two \u escapes.
+	// pendingBytes and pendingUnits hold text that is not decoded yet, since one character may take
+	// several bytes or two \u escapes.
 	pendingBytes []byte
 	pendingUnits []uint16
 	// fallback counts the characters still to skip after a \u.
@@ -71,13 +72,16 @@ func Extract(file io.Reader, w *document.Writer) (artifact.Metadata, error) {
 	return r.metadata, r.err
 }
 
-// story reads the rest of a group as paragraphs of their own.
+// story reads the rest of a group as a separate flow of paragraphs, such as a footnote.
 func (r *reader) story(s state) {
-	outerFlow, outerRow := r.flow, r.row
-	r.flow, s.inTable = r.w.Flow(), false
+	outerFlow := r.flow
+	outerRow := r.row
+	r.flow = r.w.Flow()
+	s.inTable = false
 	r.group(s)
 	r.flow.Close()
-	r.flow, r.row = outerFlow, outerRow
+	r.flow = outerFlow
+	r.row = outerRow
 }
 
 // group reads up to the brace that ends the current group.
@@ -110,14 +114,16 @@ func (r *reader) group(s state) {
 	}
 }
 
-// character takes a token that is, or stands in for, text.
+// character consumes a token if it is text, a \u escape or that escape's fallback, and reports
+// whether it did.
 func (r *reader) character(t token, s state) bool {
 	switch {
 	case t.kind == controlWord && t.word == "u":
 		if len(r.pendingBytes) > 0 {
 			r.flush(s)
 		}
-		r.pendingUnits, r.fallback = append(r.pendingUnits, uint16(t.value)), s.fallbackLength
+		r.pendingUnits = append(r.pendingUnits, uint16(t.value))
+		r.fallback = s.fallbackLength
 	case t.kind != textByte && (t.kind != controlWord || r.fallback <= 0):
 		r.fallback = 0
 		return false
@@ -134,7 +140,8 @@ func (r *reader) character(t token, s state) bool {
 
 func (r *reader) flush(s state) {
 	// Word may put the halves of a surrogate pair in separate groups.
-	units, held := r.pendingUnits, 0
+	units := r.pendingUnits
+	held := 0
 	if last := len(units) - 1; last >= 0 && units[last]&0xfc00 == 0xd800 {
 		held = 1
 	}
@@ -153,7 +160,7 @@ func (r *reader) decode(text []byte, font int) string {
 		font = r.defaultFont
 	}
 	if r.fontPages[font] == symbolPage {
-		// The name may follow a classification in hex.
+		// The font's name may be preceded by its classification in hex.
 		name := strings.TrimLeft(strings.TrimRight(r.fontNames[font], "; "), "0123456789abcdef ")
 		symbols := make([]rune, len(text))
 		for i, c := range text {
@@ -179,7 +186,9 @@ func (r *reader) control(t token, s *state) {
 	case "f":
 		s.font = t.value
 	case "plain":
-		s.font, s.deleted, s.raised = -1, false, false
+		s.font = -1
+		s.deleted = false
+		s.raised = false
 	case "super", "sub", "nosupersub":
 		s.raised = t.word == "super" && t.value != 0
 	case "deleted":

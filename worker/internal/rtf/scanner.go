@@ -46,15 +46,15 @@ func (s scanner) next() token {
 }
 
 func (s scanner) control() token {
-	word := s.run(func(_ int, c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' })
+	word := s.readWhile(func(_ int, c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' })
 	if word == "" {
 		return s.symbol()
 	}
-	value, err := strconv.Atoi(s.run(func(i int, c byte) bool { return '0' <= c && c <= '9' || i == 0 && c == '-' }))
+	value, err := strconv.Atoi(s.readWhile(func(i int, c byte) bool { return '0' <= c && c <= '9' || i == 0 && c == '-' }))
 	if err != nil {
 		value = 1
 	}
-	s.run(func(i int, c byte) bool { return i == 0 && c == ' ' })
+	s.readWhile(func(i int, c byte) bool { return i == 0 && c == ' ' })
 	if word == "bin" {
 		_, _ = s.source.Discard(max(value, 0)) // If the file ends first, the next token says so.
 	}
@@ -71,7 +71,7 @@ func (s scanner) symbol() token {
 	case c == '\r', c == '\n':
 		return token{kind: controlWord, word: "par"}
 	case c == '\'':
-		value, _ := strconv.ParseUint(s.run(func(i int, c byte) bool {
+		value, _ := strconv.ParseUint(s.readWhile(func(i int, c byte) bool {
 			return i < 2 && ('0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'f')
 		}), 16, 8)
 		return token{kind: textByte, value: int(value)}
@@ -79,8 +79,8 @@ func (s scanner) symbol() token {
 	return token{kind: controlWord, word: string(rune(c))}
 }
 
-// run takes the next bytes for as long as they are accepted.
-func (s scanner) run(accept func(index int, c byte) bool) string {
+// readWhile consumes and returns the next bytes, for as long as accept returns true.
+func (s scanner) readWhile(accept func(index int, c byte) bool) string {
 	ahead, _ := s.source.Peek(maxWordBytes) // Fewer at the end of the file.
 	length := 0
 	for length < len(ahead) && accept(length, ahead[length]) {

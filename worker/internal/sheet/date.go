@@ -13,8 +13,8 @@ const (
 	lastDay = 2958466
 )
 
-// WithISO follows a displayed date with its ISO form, unless it is in that form
-// already. "03/04/24" alone is ambiguous, and no search for a date would find it.
+// WithISO appends the ISO form to a displayed date, unless it is in that form already. "03/04/24"
+// alone is ambiguous, and no search for a date would find it.
 func WithISO(shown, iso string) string {
 	if strings.Contains(shown, iso) {
 		return shown
@@ -33,7 +33,7 @@ func newMoment(days float64, from1904 bool, unitMs float64) moment {
 	dayZero := time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)
 	if from1904 {
 		dayZero = time.Date(1904, 1, 1, 0, 0, 0, 0, time.UTC)
-	} else if days < 60 { // Excel counts a 29 February 1900 that never was.
+	} else if days < 60 { // Excel counts a 29 February 1900, which did not exist.
 		dayZero = dayZero.AddDate(0, 0, 1)
 	}
 	return moment{time.UnixMilli(dayZero.UnixMilli() + ms).UTC(), ms}
@@ -58,7 +58,8 @@ func (s *section) date(days float64, from1904 bool) string {
 		case elapsed:
 			shown.WriteString(pad(at.ms/map[byte]int64{'h': 3600_000, 'm': 60_000, 's': 1000}[t.text[0]], len(t.text)))
 		case meridiem:
-			if morning, afternoon, _ := strings.Cut(t.text, "/"); at.Hour() < 12 {
+			morning, afternoon, _ := strings.Cut(t.text, "/")
+			if at.Hour() < 12 {
 				shown.WriteString(morning)
 			} else {
 				shown.WriteString(afternoon)
@@ -106,10 +107,11 @@ func (s *section) datePart(i int, at moment) string {
 	return at.Format([]string{"1", "01", "Jan", "January"}[min(len(code), 4)-1])
 }
 
-// neighbour returns the letter of the nearest date part on one side, which tells minutes from months.
+// neighbour returns the letter of the nearest date part before or after token i. That decides
+// whether "m" means minutes or months.
 func (s *section) neighbour(i, step int) byte {
-	for i += step; 0 <= i && i < len(s.tokens); i += step {
-		if t := s.tokens[i]; t.kind == datePart || t.kind == elapsed {
+	for j := i + step; 0 <= j && j < len(s.tokens); j += step {
+		if t := s.tokens[j]; t.kind == datePart || t.kind == elapsed {
 			return t.text[0]
 		}
 	}

@@ -74,7 +74,8 @@ func ParseFormat(code string) *Format {
 	}
 	format := &Format{sections: sections}
 	if last := len(sections) - 1; last >= 3 || sections[last].has(textValue) {
-		format.sections, format.text = sections[:min(last, 3)], &sections[last]
+		format.sections = sections[:min(last, 3)]
+		format.text = &sections[last]
 	}
 	if len(format.sections) == 0 {
 		format.sections = []section{{tokens: []token{{kind: general}}}}
@@ -83,7 +84,8 @@ func ParseFormat(code string) *Format {
 }
 
 func (s *section) add(text string) {
-	kind, lower := literal, strings.ToLower(text)
+	kind := literal
+	lower := strings.ToLower(text)
 	switch first := lower[0]; {
 	case first == '[' && len(text) > 1:
 		s.addBracketed(text[1 : len(text)-1])
@@ -97,11 +99,14 @@ func (s *section) add(text string) {
 	case lower == "general":
 		kind = general
 	case lower == "am/pm", lower == "a/p":
-		kind, s.isDate = meridiem, true
+		kind = meridiem
+		s.isDate = true
 	case lower == "e+", lower == "e-":
 		kind = exponent
 	case strings.IndexByte("ymdhse", first) >= 0, strings.HasPrefix(lower, "aaa"):
-		kind, text, s.isDate = datePart, lower, true
+		kind = datePart
+		text = lower
+		s.isDate = true
 	default:
 		kind = map[string]tokenKind{
 			"@": textValue, "0": digit, "#": digit, "?": digit, ".": point, ",": comma, "%": percent, "/": slash,
@@ -119,7 +124,8 @@ func (s *section) addBracketed(text string) {
 		s.operator = match[1]
 		s.operand, _ = strconv.ParseFloat(match[2], 64)
 	} else if lower := strings.ToLower(text); elapsedPattern.MatchString(lower) {
-		s.tokens, s.isDate = append(s.tokens, token{elapsed, lower}), true
+		s.tokens = append(s.tokens, token{elapsed, lower})
+		s.isDate = true
 	}
 }
 
@@ -168,7 +174,8 @@ func (f *Format) Number(value float64, from1904 bool) string {
 	return shown
 }
 
-// choose returns the section for a value, and false if that section shows the sign in its own way.
+// choose returns the section that displays a value. Signed is false if that section shows the sign
+// itself, as with brackets.
 func (f *Format) choose(value float64) (chosen *section, signed bool) {
 	for i := range f.sections {
 		s := &f.sections[i]

@@ -37,7 +37,8 @@ func TestNumbersReadAsDisplayed(t *testing.T) {
 }
 
 func TestADisplayedNumberIsTheNumber(t *testing.T) {
-	random, format := rand.New(rand.NewPCG(1, 2)), ParseFormat("#,##0.000")
+	random := rand.New(rand.NewPCG(1, 2))
+	format := ParseFormat("#,##0.000")
 	for range 2000 {
 		value := random.NormFloat64() * float64(int64(1)<<random.IntN(36))
 		shown, err := strconv.ParseFloat(strings.ReplaceAll(format.Number(value, false), ",", ""), 64)

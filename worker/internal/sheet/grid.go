@@ -10,13 +10,14 @@ import (
 	"bothy.example/bothy/worker/internal/document"
 )
 
-// maxOpenMerges is more label columns than any table has.
+// maxOpenMerges limits how many vertical merges are tracked at once. No real table has that many
+// label columns.
 const maxOpenMerges = 64
 
 // Merge is the first column of a merged range. Columns count from 0 and rows from 1.
 type Merge struct{ Column, FirstRow, LastRow int }
 
-// Grid is a table whose merges are listed apart from its cells.
+// Grid is a table for formats that list the merged ranges separately from the cells.
 type Grid struct {
 	*document.Table
 	starting map[int][]Merge
@@ -34,7 +35,7 @@ func NewGrid(w *document.Writer, merges []Merge) *Grid {
 	return grid
 }
 
-// EndRow writes the row under its number.
+// EndRow writes the row, prefixed with its number.
 func (g *Grid) EndRow(number int) {
 	g.open = slices.DeleteFunc(g.open, func(merge Merge) bool { return merge.LastRow < number })
 	for _, merge := range g.open {

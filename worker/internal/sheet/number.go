@@ -90,7 +90,7 @@ func fixed(tokens []token, value float64, shift int) string {
 		case t.kind != comma || countDigits(tokens[:i]) == 0:
 		case i+1 < len(tokens) && tokens[i+1].kind == digit:
 			grouped = true
-		default: // A comma after the digits counts in thousands.
+		default: // A comma after the digits divides the value by a thousand.
 			shift -= 3
 		}
 	}
@@ -99,10 +99,12 @@ func fixed(tokens []token, value float64, shift int) string {
 	return fillWhole(before, whole, grouped) + fillFraction(after, fraction)
 }
 
-// fillWhole puts digits into placeholders from the right. The first takes all that are left over.
+// fillWhole puts digits into placeholders from the right. The leftmost placeholder takes all that
+// are left over.
 func fillWhole(tokens []token, digits string, grouped bool) string {
 	var shown []byte
-	places, written := countDigits(tokens), 0
+	places := countDigits(tokens)
+	written := 0
 	write := func(c byte) {
 		if grouped && written > 0 && written%3 == 0 {
 			shown = append(shown, ',')
@@ -111,7 +113,8 @@ func fillWhole(tokens []token, digits string, grouped bool) string {
 		written++
 	}
 	if places == 0 {
-		tokens, places = append(slices.Clip(tokens), token{digit, "#"}), 1
+		tokens = append(slices.Clip(tokens), token{digit, "#"})
+		places = 1
 	}
 	for _, t := range slices.Backward(tokens) {
 		switch t.kind {
@@ -122,7 +125,8 @@ func fillWhole(tokens []token, digits string, grouped bool) string {
 			} else if written < len(digits) {
 				write(digits[len(digits)-1-written])
 			}
-			for places--; places == 0 && written < len(digits); {
+			places--
+			for places == 0 && written < len(digits) {
 				write(digits[len(digits)-1-written])
 			}
 		default:
@@ -154,7 +158,8 @@ func fillFraction(tokens []token, digits string) string {
 
 func scientific(mantissa []token, mark token, powerTokens []token, value float64) string {
 	before, after := splitAtPoint(mantissa)
-	step, power := max(countDigits(before), 1), 0
+	step := max(countDigits(before), 1)
+	power := 0
 	if value > 0 {
 		power = int(math.Floor(math.Floor(math.Log10(value))/float64(step))) * step
 	}
@@ -191,12 +196,14 @@ func fraction(before, after []token, value float64) string {
 	}
 	numerator := math.Round(value * denominator)
 	if countDigits(before) > 0 && numerator == denominator {
-		whole, numerator = whole+1, 0
+		whole = whole + 1
+		numerator = 0
 	}
 	digits, _ := decimal(whole, 0, 0)
 	part := generalNumber(numerator) + "/" + generalNumber(denominator)
 	if numerator == 0 && countDigits(before) > 0 {
-		if part = ""; digits == "" {
+		part = ""
+		if digits == "" {
 			digits = "0"
 		}
 	}
@@ -204,10 +211,12 @@ func fraction(before, after []token, value float64) string {
 }
 
 func bestDenominator(value, limit float64) float64 {
-	best, smallest := 1.0, math.Inf(1)
+	best := 1.0
+	smallest := math.Inf(1)
 	for denominator := 1.0; denominator <= limit && smallest > 0; denominator++ {
 		if miss := math.Abs(value - math.Round(value*denominator)/denominator); miss < smallest {
-			best, smallest = denominator, miss
+			best = denominator
+			smallest = miss
 		}
 	}
 	return best

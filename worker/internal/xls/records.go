@@ -8,7 +8,7 @@ import (
 	"bothy.example/bothy/worker/internal/ole"
 )
 
-// The kinds of record that bear on text.
+// The kinds of record that affect the text.
 const (
 	recordFormula    = 0x0006
 	recordEnd        = 0x000a
@@ -38,7 +38,8 @@ const (
 	recordChartText  = 0x100d
 )
 
-// record is read from the front. What did not fit in 8 KB goes on in continuations.
+// record is consumed from the front as it is read. Data that did not fit in 8 KB is in
+// continuations.
 type record struct {
 	kind          int
 	data          ole.Bytes
@@ -54,7 +55,8 @@ func records(stream ole.Bytes) iter.Seq[*record] {
 	return func(yield func(*record) bool) {
 		for len(stream) >= 4 {
 			next := &record{kind: stream.U16(0)}
-			for next.data = take(); stream.U16(0) == recordContinue; {
+			next.data = take()
+			for stream.U16(0) == recordContinue {
 				next.continuations = append(next.continuations, take())
 			}
 			if !yield(next) {
@@ -67,7 +69,8 @@ func records(stream ole.Bytes) iter.Seq[*record] {
 // more moves to the next continuation if the current data is used up.
 func (r *record) more() bool {
 	for len(r.data) == 0 && len(r.continuations) > 0 {
-		r.data, r.continuations = r.continuations[0], r.continuations[1:]
+		r.data = r.continuations[0]
+		r.continuations = r.continuations[1:]
 	}
 	return len(r.data) > 0
 }
@@ -75,7 +78,8 @@ func (r *record) more() bool {
 func (r *record) skip(size int) {
 	for size > 0 && r.more() {
 		step := min(size, len(r.data))
-		r.data, size = r.data[step:], size-step
+		r.data = r.data[step:]
+		size = size - step
 	}
 }
 
@@ -86,7 +90,8 @@ func (r *record) integer(size int) int {
 	return r.data.Slice(0, size).U32(0)
 }
 
-// characters takes count characters. Each continuation says afresh whether they are wide.
+// characters reads count characters. Each continuation starts with its own flag for one or two
+// bytes a character.
 func (r *record) characters(count int, wide bool) string {
 	var units []uint16
 	for {
@@ -95,7 +100,8 @@ func (r *record) characters(count int, wide bool) string {
 			size *= 2
 		}
 		taken := r.data.Slice(0, size)
-		units, r.data = append(units, taken.Units(wide)...), r.data[len(taken):]
+		units = append(units, taken.Units(wide)...)
+		r.data = r.data[len(taken):]
 		if len(units) >= count || !r.more() {
 			return string(utf16.Decode(units))
 		}
@@ -103,14 +109,22 @@ func (r *record) characters(count int, wide bool) string {
 	}
 }
 
-// text takes a string whose length is in its first one or two bytes.
-func (w *workbook) text(r *record, lengthSize int) string {
+// stringEncoding is how a workbook stores its strings: as Unicode from Excel 97 on, and in a code
+// page before that.
+type stringEncoding struct {
+	isUnicode bool
+	codePage  int
+}
+
+// text reads a string whose length is in its first one or two bytes.
+func (e stringEncoding) text(r *record, lengthSize int) string {
 	const flagWide, flagPhonetic, flagRich = 1, 4, 8
 	count := r.integer(lengthSize)
-	if !w.isUnicode {
-		return codepage.Decode(w.codePage, r.data.Slice(0, count))
+	if !e.isUnicode {
+		return codepage.Decode(e.codePage, r.data.Slice(0, count))
 	}
-	flags, trailing := r.integer(1), 0
+	flags := r.integer(1)
+	trailing := 0
 	if flags&flagRich != 0 {
 		trailing += 4 * r.integer(2)
 	}

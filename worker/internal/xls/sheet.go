@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"bothy.example/bothy/worker/internal/document"
 	"bothy.example/bothy/worker/internal/ole"
 	"bothy.example/bothy/worker/internal/sheet"
 )
@@ -16,39 +17,47 @@ type cell struct {
 
 type aside struct{ label, text string }
 
-// worksheet gathers a sheet, whose records come in no promised order.
+// worksheet collects a sheet before it is written, since its records may come in any order.
 type worksheet struct {
-	*workbook
+	w *document.Writer
+
+	// The shared strings, styles and encoding are the workbook's.
+	strings  []string
+	styles   *sheet.Styles
+	encoding stringEncoding
+
 	cells  []cell
 	merges []sheet.Merge
 	asides []aside
-	// object is the id of the latest drawn object, and objectTexts maps such ids into asides.
+	// object is the id of the latest drawing object, and objectTexts maps such ids to indexes in
+	// asides.
 	object      int
 	objectTexts map[int]int
 	// formula is the start of the latest formula record, whose text result follows it.
 	formula ole.Bytes
 }
 
-// writeSheet reports whether the sheet was whole.
+// writeSheet writes one sheet, and reports whether it was complete.
 func (w *workbook) writeSheet(stream ole.Bytes) bool {
 	if stream.U16(0) != recordBegin {
 		return false
 	}
 	const chartSheet = 0x20
-	s := &worksheet{workbook: w, objectTexts: map[int]int{}}
+	s := &worksheet{w: w.w, strings: w.strings, styles: &w.styles, encoding: w.encoding, objectTexts: map[int]int{}}
 	depth := 0
 	for r := range records(stream) {
 		switch {
 		case r.kind == recordBegin:
 			depth++
 		case r.kind == recordEnd:
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				s.write()
 				return true
 			}
 		case r.kind == recordChartText:
 			r.skip(2)
-			s.asides = append(s.asides, aside{"chart", s.text(r, 1)})
+			s.asides = append(s.asides, aside{"chart", s.encoding.text(r, 1)})
 		case depth == 1 && stream.U16(6) != chartSheet: // A chart keeps copies of its data as cells.
 			s.read(r)
 		}
@@ -58,7 +67,8 @@ func (w *workbook) writeSheet(stream ole.Bytes) bool {
 
 func (s *worksheet) read(r *record) {
 	// A cell's record starts with its row, column and style.
-	data, style := r.data, r.data.U16(4)
+	data := r.data
+	style := r.data.U16(4)
 	switch r.kind {
 	case recordSharedText:
 		if index := data.U32(6); index < len(s.strings) {
@@ -68,7 +78,7 @@ func (s *worksheet) read(r *record) {
 		}
 	case recordLabel, recordRichLabel:
 		r.skip(6)
-		s.add(data, s.styles.Text(style, s.text(r, 2)))
+		s.add(data, s.styles.Text(style, s.encoding.text(r, 2)))
 	case recordNumber:
 		s.add(data, s.styles.Number(style, data.Float(6)))
 	case recordRK, recordManyRK:
@@ -80,13 +90,14 @@ func (s *worksheet) read(r *record) {
 		s.add(data, booleanOrError(data.U8(6), data.U8(7) != 0))
 	case recordFormula:
 		const isBoolean, isError = 1, 2
-		if s.formula = data; data.U16(12) != 0xffff {
+		s.formula = data
+		if data.U16(12) != 0xffff {
 			s.add(data, s.styles.Number(style, data.Float(6)))
 		} else if kind := data.U8(6); kind == isBoolean || kind == isError {
 			s.add(data, booleanOrError(data.U8(8), kind == isError))
 		}
 	case recordResult:
-		s.add(s.formula, s.styles.Text(s.formula.U16(4), s.text(r, 2)))
+		s.add(s.formula, s.styles.Text(s.formula.U16(4), s.encoding.text(r, 2)))
 	case recordMerges:
 		for area := data.From(2); len(area) >= 8; area = area.From(8) {
 			s.merges = append(s.merges, sheet.Merge{FirstRow: area.U16(0) + 1, LastRow: area.U16(2) + 1, Column: area.U16(4)})
@@ -97,16 +108,18 @@ func (s *worksheet) read(r *record) {
 }
 
 func (s *worksheet) readAside(r *record) {
-	switch data := r.data; r.kind {
+	data := r.data
+	switch r.kind {
 	case recordHeader, recordFooter:
-		label, lengthSize := "header", 1
+		label := "header"
+		lengthSize := 1
 		if r.kind == recordFooter {
 			label = "footer"
 		}
-		if s.isUnicode {
+		if s.encoding.isUnicode {
 			lengthSize = 2
 		}
-		s.asides = append(s.asides, aside{label, sheet.MarginText(s.text(r, lengthSize))})
+		s.asides = append(s.asides, aside{label, sheet.MarginText(s.encoding.text(r, lengthSize))})
 	case recordObject:
 		s.object = data.U16(6)
 	case recordObjectText:
@@ -115,12 +128,12 @@ func (s *worksheet) readAside(r *record) {
 		s.asides = append(s.asides, aside{"text box", r.characters(data.U16(10), false)})
 	case recordNote:
 		name := sheet.CellName(data.U16(2), data.U16(0)+1)
-		if !s.isUnicode {
+		if !s.encoding.isUnicode {
 			r.skip(4)
-			s.asides = append(s.asides, aside{sheet.CommentLabel("", name), s.text(r, 2)})
+			s.asides = append(s.asides, aside{sheet.CommentLabel("", name), s.encoding.text(r, 2)})
 		} else if index, ok := s.objectTexts[data.U16(6)]; ok {
 			r.skip(8)
-			s.asides[index].label = sheet.CommentLabel(s.text(r, 2), name)
+			s.asides[index].label = sheet.CommentLabel(s.encoding.text(r, 2), name)
 		}
 	}
 }
@@ -135,7 +148,8 @@ func (s *worksheet) write() {
 	for i, c := range s.cells {
 		grid.Set(c.column, c.text)
 		if i+1 == len(s.cells) || s.cells[i+1].row != c.row {
-			if grid.EndRow(c.row + 1); s.w.Full() {
+			grid.EndRow(c.row + 1)
+			if s.w.Full() {
 				return
 			}
 		}

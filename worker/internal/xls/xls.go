@@ -10,7 +10,8 @@ import (
 	"bothy.example/bothy/worker/internal/sheet"
 )
 
-// The streams that make a compound file a workbook, from Excel 97 on and before it.
+// The streams that identify a compound file as a workbook: Stream from Excel 97 on, and OldStream
+// before that.
 const (
 	Stream    = "Workbook"
 	OldStream = "Book"
@@ -21,12 +22,11 @@ const versionExcel97 = 0x0600
 var errDamaged = errors.New("the workbook is cut off or damaged")
 
 type workbook struct {
-	w         *document.Writer
-	isUnicode bool
-	codePage  int
-	strings   []string
-	styles    sheet.Styles
-	sheets    []sheetEntry
+	w        *document.Writer
+	encoding stringEncoding
+	strings  []string
+	styles   sheet.Styles
+	sheets   []sheetEntry
 }
 
 type sheetEntry struct {
@@ -45,7 +45,7 @@ func Extract(file *ole.File, w *document.Writer) (artifact.Metadata, error) {
 	if file.Err() != nil {
 		return metadata, file.Err()
 	}
-	book := &workbook{w: w, isUnicode: stream.U16(4) == versionExcel97}
+	book := &workbook{w: w, encoding: stringEncoding{isUnicode: stream.U16(4) == versionExcel97}}
 	if err := book.readGlobals(stream); err != nil {
 		return metadata, err
 	}
@@ -73,14 +73,15 @@ func (w *workbook) readGlobals(stream ole.Bytes) error {
 		case recordPassword:
 			return document.ErrEncrypted
 		case recordCodePage:
-			w.codePage = r.data.U16(0)
+			w.encoding.codePage = r.data.U16(0)
 		case recordDate1904:
 			w.styles.From1904 = r.data.U16(0) != 0
 		case recordFormat:
-			if id := r.integer(2); w.isUnicode {
-				w.styles.Define(id, w.text(r, 2))
+			id := r.integer(2)
+			if w.encoding.isUnicode {
+				w.styles.Define(id, w.encoding.text(r, 2))
 			} else {
-				w.styles.Define(id, w.text(r, 1))
+				w.styles.Define(id, w.encoding.text(r, 1))
 			}
 		case recordStyle:
 			w.styles.Add(r.data.U16(2))
@@ -88,12 +89,13 @@ func (w *workbook) readGlobals(stream ole.Bytes) error {
 			const macroModule = 6
 			entry := sheetEntry{offset: r.integer(4), hidden: r.integer(1)&3 != 0}
 			if kind := r.integer(1); kind != macroModule {
-				entry.name = w.text(r, 1)
+				entry.name = w.encoding.text(r, 1)
 				w.sheets = append(w.sheets, entry)
 			}
 		case recordStrings:
-			for r.skip(8); r.more(); {
-				w.strings = append(w.strings, w.text(r, 2))
+			r.skip(8)
+			for r.more() {
+				w.strings = append(w.strings, w.encoding.text(r, 2))
 			}
 		case recordEnd:
 			return nil

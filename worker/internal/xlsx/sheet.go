@@ -48,7 +48,8 @@ func (r *reader) sheet(part ooxml.Part) {
 
 var mergePattern = regexp.MustCompile(`mergeCell\s+ref=["'](\w+):(\w+)`)
 
-// readMerges skims the sheet without parsing it: merges come after the rows that need them.
+// readMerges scans the sheet for merged ranges without parsing its XML. They are needed first, but
+// are stored after the rows.
 func readMerges(part ooxml.Part) (merges []sheet.Merge) {
 	part.Archive.Read(part.Name, func(content io.Reader) error {
 		for tags := bufio.NewReaderSize(content, 64<<10); ; {
@@ -71,7 +72,7 @@ func readMerges(part ooxml.Part) (merges []sheet.Merge) {
 	return merges
 }
 
-// rows allows for rows and cells that leave out their place, and so follow the one before.
+// rows writes a sheet's cells. A row or cell that gives no position follows the one before it.
 func (r *reader) rows(grid *sheet.Grid, data markup.Element) {
 	number := 0
 	for row := range data.Children() {
@@ -100,7 +101,8 @@ func (r *reader) cell(cell markup.Element) string {
 			formula = element.Text()
 		}
 	}
-	kind, style := cell.Attr("t"), cell.Int("s", 0)
+	kind := cell.Attr("t")
+	style := cell.Int("s", 0)
 	if value == "" {
 		if formula != "" && kind != "str" {
 			return "=" + formula // Programs other than Excel often leave formulas uncalculated.

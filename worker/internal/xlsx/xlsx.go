@@ -59,7 +59,8 @@ func Extract(main ooxml.Part, w *document.Writer) (artifact.Metadata, error) {
 func (r *reader) readStyles(_ ooxml.Part, root markup.Element) {
 	for list := range root.Find("numFmts", "cellXfs") {
 		for entry := range list.Children() {
-			if id := entry.Int("numFmtId", 0); list.Name == "numFmts" {
+			id := entry.Int("numFmtId", 0)
+			if list.Name == "numFmts" {
 				r.styles.Define(id, entry.Attr("formatCode"))
 			} else {
 				r.styles.Add(id)
@@ -77,7 +78,8 @@ func richText(item markup.Element) string {
 		case "vertAlign":
 			baseline.Raised = element.Attr("val") == "superscript"
 		case "t":
-			text, baseline.Raised = baseline.Append(text, element.Text()), false
+			text = baseline.Append(text, element.Text())
+			baseline.Raised = false
 		}
 	}
 	return unescape(string(text))
@@ -85,7 +87,7 @@ func richText(item markup.Element) string {
 
 var escapePattern = regexp.MustCompile(`_x[0-9A-Fa-f]{4}_`)
 
-// unescape reads the _x000D_ by which Excel writes what XML cannot hold.
+// unescape decodes escapes such as _x000D_, which Excel uses for characters that XML cannot hold.
 func unescape(text string) string {
 	if !strings.Contains(text, "_x") {
 		return text
@@ -111,7 +113,8 @@ func (r *reader) comments(part ooxml.Part) {
 		for element := range root.Find("author", "comment") {
 			if element.Name == "author" {
 				authors[len(authors)] = element.Text()
-			} else if cell := element.Attr("ref"); !threaded[cell] { // A thread is repeated here for old readers.
+				// A thread is repeated here for older versions of Excel.
+			} else if cell := element.Attr("ref"); !threaded[cell] {
 				r.w.Note(sheet.CommentLabel(authors[element.Int("authorId", 0)], cell), richText(element))
 			}
 		}
