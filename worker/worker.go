@@ -65,8 +65,8 @@ type Limits struct {
 	InputBytes int64
 	// TextBytes is 64 MiB by default.
 	TextBytes int64
-	// MemoryBytes limits a child's heap: 1 GiB by default. The PDF engine may use half as much
-	// again.
+	// MemoryBytes limits a child's heap: 1 GiB by default. The PDF engine's memory is separate, and
+	// is limited to half of this.
 	MemoryBytes int64
 }
 

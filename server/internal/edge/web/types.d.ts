@@ -144,7 +144,7 @@ interface RepoVisit extends Visit {
   /** The latest version when the page opened. */
   head: number;
   canWrite: boolean;
-  /** Calls back, until the user leaves, with versions as they land, oldest first. */
+  /** Calls the listener with each batch of new versions, oldest first, until the user leaves the page. */
   onVersions(listener: (versions: Version[]) => void): void;
 }
 

@@ -34,7 +34,7 @@ const repositoryPages = new Map(
 );
 
 const app = /** @type {HTMLElement} */ (document.getElementById("app"));
-let leaving = new AbortController();
+let currentPage = new AbortController();
 
 function notFound() {
   return new ApiError({ status: 404, code: "not_found", detail: "there is no such page", hint: "Check the address." });
@@ -80,21 +80,22 @@ async function build(signal) {
   }
 }
 
-/** @param {boolean} moved Whether this is another page, rather than the same one brought up to date. */
-async function show(moved) {
-  leaving.abort();
-  const { signal } = (leaving = new AbortController());
+/** @param {boolean} navigated Whether this is another page, rather than a refresh of the same one. */
+async function show(navigated) {
+  currentPage.abort();
+  currentPage = new AbortController();
+  const { signal } = currentPage;
   app.ariaBusy = "true";
   const page = await build(signal);
   if (signal.aborted) return;
-  if (moved) document.querySelectorAll("dialog").forEach((dialog) => dialog.matches(".lasting") || dialog.close());
+  if (navigated) document.querySelectorAll("dialog").forEach((dialog) => dialog.matches(".lasting") || dialog.close());
   app.replaceChildren(h("div", {}, page));
   app.ariaBusy = "false";
   document.title = [app.querySelector("h1")?.textContent, "Bothy"].filter(Boolean).join(" · ");
   /** @type {HTMLElement | null} */ (app.querySelector("[autofocus]") ?? app.querySelector("main"))?.focus({
     preventScroll: true,
   });
-  if (moved) {
+  if (navigated) {
     scrollTo(0, 0);
     app.querySelector(".target")?.scrollIntoView({ block: "center" });
   }

@@ -23,13 +23,17 @@ export function problemOf(error) {
   return { status: 0, code: "page", detail: error instanceof Error ? error.message : String(error), hint: "" };
 }
 
-/** A gateway's error page is not a problem document. @param {number} status @param {string} body */
+/**
+ * Turns a failed reply into an ApiError. The body may be a gateway's error page instead of a
+ * problem document.
+ * @param {number} status @param {string} body
+ */
 function refusal(status, body) {
   try {
     const problem = JSON.parse(body);
     if (problem.code) return new ApiError(problem);
   } catch {
-    // Described below.
+    // The body is not JSON, so the error is built from the status.
   }
   return new ApiError(
     status
@@ -38,7 +42,10 @@ function refusal(status, body) {
   );
 }
 
-/** Leaves out what is absent, empty or false. @param {Query} query */
+/**
+ * Builds a query string, leaving out values that are absent, empty or false.
+ * @param {Query} query
+ */
 export function queryString(query) {
   const pairs = Object.entries(query).filter(([, value]) => value || value === 0);
   return pairs.length ? `?${new URLSearchParams(pairs.map(([name, value]) => [name, String(value)]))}` : "";
@@ -59,7 +66,10 @@ export async function get(path, query, signal) {
   return (await request(address(path, query), { signal })).json();
 }
 
-/** Every item of a list. @param {string} path @param {Query} [query] @param {AbortSignal} [signal] @returns {Promise<any[]>} */
+/**
+ * Fetches every page of a list, and returns all the items.
+ * @param {string} path @param {Query} [query] @param {AbortSignal} [signal] @returns {Promise<any[]>}
+ */
 export async function getAll(path, query, signal) {
   const items = [];
   let cursor;
@@ -82,7 +92,8 @@ export async function send(method, path, body) {
 /** @typedef {{ onProgress?: (share: number) => void, signal?: AbortSignal }} Transfer */
 
 /**
- * Writes to a repository. A write whose reply is lost is sent again under the same key, and so lands once.
+ * Writes to a repository. If the reply is lost, the write is sent again with the same idempotency key, so it takes
+ * effect only once.
  * @param {string} url @param {object | Blob} body JSON is posted, and a file is put. @param {Transfer} [transfer]
  * @returns {Promise<WriteResult>}
  */
@@ -98,7 +109,7 @@ export async function write(url, body, transfer = {}) {
 }
 
 /**
- * Only XMLHttpRequest reports the progress of an upload.
+ * Sends one attempt. It uses XMLHttpRequest because fetch does not report the progress of an upload.
  * @param {string} url @param {object | Blob} body @param {string} key @param {Transfer} transfer
  * @returns {Promise<XMLHttpRequest>}
  */

@@ -8,16 +8,16 @@
  * @param {...Child} children
  */
 export function h(tag, attributes = {}, ...children) {
-  return furnish(document.createElement(tag), attributes, children);
+  return populate(document.createElement(tag), attributes, children);
 }
 
 /** @param {string} tag @param {Attributes} attributes @param {...Child} children */
 export function svg(tag, attributes, ...children) {
-  return furnish(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+  return populate(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
 /** @template {Element} E @param {E} element @param {Attributes} attributes @param {Child} children */
-function furnish(element, attributes, children) {
+function populate(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") element.addEventListener(name.slice(2), value);
     else if (value !== false && value !== undefined) element.setAttribute(name, value === true ? "" : String(value));
@@ -33,7 +33,10 @@ export function append(parent, child) {
   else if (child || child === 0) parent.append(String(child));
 }
 
-/** Replaces an element's children, and keeps the focus on one that stays. @param {Element} parent @param {...Child} children */
+/**
+ * Replaces an element's children. If the focused element is among the new ones, it keeps the focus.
+ * @param {Element} parent @param {...Child} children
+ */
 export function fill(parent, ...children) {
   const focused = document.activeElement;
   parent.replaceChildren();

@@ -14,7 +14,10 @@ export function size(bytes) {
 export const dateAndTime = (time) =>
   new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 
-/** Says how long ago or ahead, with the exact time as a tooltip. @param {string} time */
+/**
+ * Shows a time relative to now, with the exact time as a tooltip.
+ * @param {string} time
+ */
 export function when(time) {
   const minutes = (Date.parse(time) - Date.now()) / 60_000;
   const relative = new Intl.RelativeTimeFormat("en");

@@ -7,13 +7,19 @@ export const folderOf = (path) => path.slice(0, Math.max(0, path.lastIndexOf("/"
 /** @param {string} folder @param {string} name */
 export const join = (folder, name) => (folder ? `${folder}/${name}` : name);
 
-/** In lower case, without the dot. @param {string} path */
+/**
+ * Returns the extension in lower case, without the dot.
+ * @param {string} path
+ */
 export const extensionOf = (path) => /[^/]\.([^./]+)$/.exec(path)?.[1].toLowerCase() ?? "";
 
 /** @param {string} path @param {string} folder */
 export const isWithin = (path, folder) => !folder || path === folder || path.startsWith(`${folder}/`);
 
-/** Two names that fold alike cannot share a folder. @param {string} path */
+/**
+ * Normalizes case and Unicode. Two names with the same result cannot share a folder.
+ * @param {string} path
+ */
 export const fold = (path) => path.normalize("NFC").toLowerCase();
 
 /** @param {string} path */
@@ -28,7 +34,11 @@ export function labelled(path, label) {
   return `${path.slice(0, stem)} (${label})${path.slice(stem)}`;
 }
 
-/** Where a relative link in a file leads. It cannot leave the repository. @param {string} file @param {string} target */
+/**
+ * Returns the path that a relative link in a file points to. The result cannot leave the
+ * repository.
+ * @param {string} file @param {string} target
+ */
 export function resolve(file, target) {
   const parts = target.startsWith("/") ? [] : file.split("/").slice(0, -1);
   for (const part of target.split("/")) {

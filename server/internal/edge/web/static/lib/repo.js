@@ -5,7 +5,7 @@ const maxShownBytes = 4 << 20;
 
 /** One repository's routes, and the addresses of its pages. */
 export class Repo {
-  /** @param {Repository} repository @param {AbortSignal} signal Ends its reads. */
+  /** @param {Repository} repository @param {AbortSignal} signal Aborts the repository's reads. */
   constructor({ id, project, name }, signal) {
     this.id = id;
     this.project = project;
@@ -48,8 +48,12 @@ export class Repo {
     const reader = /** @type {ReadableStream<Uint8Array<ArrayBuffer>>} */ (response.body).getReader();
     const chunks = [];
     let size = 0;
-    for (let chunk; size <= maxShownBytes && (chunk = (await reader.read()).value); size += chunk.length)
+    while (size <= maxShownBytes) {
+      const { value: chunk } = await reader.read();
+      if (!chunk) break;
       chunks.push(chunk);
+      size += chunk.length;
+    }
     await reader.cancel();
     const bytes = new Uint8Array(await new Blob(chunks).slice(0, maxShownBytes).arrayBuffer());
     return {
@@ -61,7 +65,7 @@ export class Repo {
   }
 
   /**
-   * Reports each version after one, in batches, until the signal aborts.
+   * Calls `report` with batches of the versions after `version`, until the signal aborts.
    * @param {number} version @param {(versions: Version[]) => void} report
    */
   follow(version, report) {
@@ -70,15 +74,15 @@ export class Repo {
     /** @type {Version[]} */
     const batch = [];
     const connect = () => {
-      // A browser allows few connections to one host, so a hidden tab gives up its own.
+      // A browser allows few connections to one host, so a hidden tab closes its event stream.
       if (document.hidden || this.signal.aborted) return source?.close();
       if (source && source.readyState !== EventSource.CLOSED) return;
       source = new EventSource(this.url("events", { since_version: version }));
       source.onerror = () => setTimeout(connect, 5000);
       source.onmessage = (event) => {
         version = Number(event.lastEventId);
-        if (batch.push(JSON.parse(event.data)) === 1)
-          setTimeout(() => this.signal.aborted || report(batch.splice(0)), 300);
+        batch.push(JSON.parse(event.data));
+        if (batch.length === 1) setTimeout(() => this.signal.aborted || report(batch.splice(0)), 300);
       };
     };
     document.addEventListener("visibilitychange", connect, { signal: this.signal });

@@ -1,4 +1,4 @@
-/** A text file as a text box shows it, and the way back to the bytes that it had. */
+/** Converts a text file for a text box, and restores its byte order mark and line endings after an edit. */
 export class EditableText {
   /** @param {string} original With its byte order mark, if it has one. */
   constructor(original) {
@@ -9,7 +9,11 @@ export class EditableText {
     this.shown = this.lines.join("\n");
   }
 
-  /** Gives each line that is still there its old line end, and a new line that of the line before. @param {string} edited */
+  /**
+   * Gives each unchanged line its old line ending, and each new line the ending of the line before
+   * it.
+   * @param {string} edited
+   */
   restore(edited) {
     /** @type {Map<string, string[]>} */
     const oldEnds = new Map();
@@ -20,9 +24,11 @@ export class EditableText {
     }
     let end = this.ends[0] ?? "\n";
     const lines = edited.split("\n");
-    return (
-      this.mark +
-      lines.map((line, i) => (i === lines.length - 1 ? line : line + (end = oldEnds.get(line)?.pop() ?? end))).join("")
-    );
+    const restored = lines.map((line, i) => {
+      if (i === lines.length - 1) return line;
+      end = oldEnds.get(line)?.pop() ?? end;
+      return line + end;
+    });
+    return this.mark + restored.join("");
   }
 }

@@ -5,7 +5,7 @@ import { count } from "./format.js";
 import { baseName, fold, folderOf } from "./paths.js";
 
 /** @typedef {import("./repo.js").Repo} Repo */
-/** @typedef {Picked & { base?: number }} Upload Only one with a base may replace a file. */
+/** @typedef {Picked & { base?: number }} Upload It may replace an existing file only if it has a base. */
 /** @typedef {{ upload: Upload, reason: string, conflict?: Conflict }} Refusal */
 
 // Small files share one version, up to these limits. A larger file is streamed alone.
@@ -14,13 +14,19 @@ const batchFiles = 1000;
 
 export const unreadableReason = "It could not be read from this computer.";
 
-/** What programs leave beside people's files. @param {string} path */
+/**
+ * Whether a path is one that programs leave beside people's files, such as .DS_Store.
+ * @param {string} path
+ */
 export const isJunk = (path) =>
   /(^|\/)(\.DS_Store|Thumbs\.db|desktop\.ini|~\$[^/]*|\.env|\.git|\.bothy|_parsed|\.venv|node_modules|__pycache__)(\/|$)/i.test(
     path,
   );
 
-/** Call it during the drop event: its items are gone afterwards. @param {DataTransfer} transfer @returns {Promise<Picked[]>} */
+/**
+ * Lists the dropped files. Call it during the drop event, since the items are gone afterwards.
+ * @param {DataTransfer} transfer @returns {Promise<Picked[]>}
+ */
 export async function droppedFiles(transfer) {
   const found = [...transfer.items].map((item) => {
     const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
@@ -55,10 +61,10 @@ async function filesIn(entry) {
 }
 
 /**
- * What is in the folders that some paths lead to, by folded path.
+ * Lists the existing items in the folders that hold the paths, keyed by folded path.
  * @param {Repo} repo @param {string[]} paths @param {number} version @returns {Promise<Map<string, TreeItem>>}
  */
-export async function neighbours(repo, paths, version) {
+export async function existingItems(repo, paths, version) {
   const found = new Map();
   /** @type {string[]} */
   const missing = [];
@@ -75,7 +81,7 @@ export async function neighbours(repo, paths, version) {
   return found;
 }
 
-/** Sends files, and goes on past those that are refused. */
+/** Sends files, and continues with the rest when some are refused. */
 export class Uploader {
   sent = 0;
   merged = 0;
@@ -97,7 +103,8 @@ export class Uploader {
       do bytes += uploads[end++].file.size;
       while (end < uploads.length && end - start < batchFiles && bytes + uploads[end].file.size <= batchBytes);
       await this.#sendBatch(uploads.slice(start, end), bytes);
-      this.onProgress((this.doneBytes += bytes));
+      this.doneBytes += bytes;
+      this.onProgress(this.doneBytes);
     }
   }
 
@@ -111,7 +118,8 @@ export class Uploader {
         return;
       } catch (error) {
         const { status, conflicts = [], violations = [] } = problemOf(error);
-        // A browser reports a file that it cannot send as it does a lost connection.
+        // A browser reports an unreadable file in the same way as a lost connection, so check which
+        // it was.
         const unreadable = status ? [] : await Promise.all(batch.map(({ file }) => isUnreadable(file)));
         const before = batch.length;
         batch = batch.filter((upload, i) => {

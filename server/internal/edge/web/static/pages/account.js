@@ -1,7 +1,7 @@
 import { get, send } from "../lib/api.js";
 import { h, refresh } from "../lib/dom.js";
 import { when } from "../lib/format.js";
-import { ask, field, input, showSecret } from "../parts/forms.js";
+import { formDialog, field, input, showSecret } from "../parts/forms.js";
 import { icon } from "../parts/icons.js";
 import { pageHeader, sectionHeader } from "../parts/labels.js";
 import { pagedTable } from "../parts/lists.js";
@@ -12,7 +12,7 @@ import { expiry, revokeButton } from "../parts/tokens.js";
 export async function accountPage({ user, signal }) {
   const route = `/users/${user.name}/tokens`;
   const link = () =>
-    ask({
+    formDialog({
       title: "Make a sign-in link",
       body: user.admin
         ? field(
@@ -30,7 +30,7 @@ export async function accountPage({ user, signal }) {
         ),
     });
   const create = () =>
-    ask({
+    formDialog({
       title: "New personal token",
       body: field("What is it for?", input("label", { placeholder: "My laptop", maxlength: 100 })),
       confirm: "Create",

@@ -1,6 +1,6 @@
 import { get, send } from "../lib/api.js";
 import { h, refresh } from "../lib/dom.js";
-import { ask, field, input, select, showSecret } from "../parts/forms.js";
+import { formDialog, field, input, select, showSecret } from "../parts/forms.js";
 import { icon } from "../parts/icons.js";
 import { pageHeader, sectionHeader, who } from "../parts/labels.js";
 import { pagedTable } from "../parts/lists.js";
@@ -55,7 +55,7 @@ export async function agentsPage(visit) {
 /** @param {RepoVisit} visit @param {string} route */
 function createToken({ repo, canWrite }, route) {
   const access = [...(canWrite ? [["write", "Read and write"]] : []), ["read", "Read only"]];
-  ask({
+  formDialog({
     title: "New agent token",
     body: [
       field("Agent name", input("agent", { placeholder: "analyst" })),

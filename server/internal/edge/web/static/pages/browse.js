@@ -1,11 +1,11 @@
 import { append, fill, go, h } from "../lib/dom.js";
 import { size, when } from "../lib/format.js";
 import { baseName, extensionOf, isImage, isWithin } from "../lib/paths.js";
-import { ask, field, input } from "../parts/forms.js";
+import { formDialog, field, input } from "../parts/forms.js";
 import { icon } from "../parts/icons.js";
 import { pageHeader, who } from "../parts/labels.js";
 import { paged, table } from "../parts/lists.js";
-import { manageButtons, pastNotice, trail } from "../parts/location.js";
+import { manageButtons, pastNotice, breadcrumbs } from "../parts/location.js";
 import { emptyState, notice } from "../parts/notices.js";
 import { dropZone, uploadButtons } from "../parts/uploads.js";
 import { markdownView } from "../parts/viewers.js";
@@ -32,16 +32,17 @@ export async function browsePage(visit) {
     const touched = versions.some(({ changes }) =>
       changes.some((change) => [change.path, change.from].some((each) => each && isWithin(each, path))),
     );
-    // Someone who has paged on would lose their place.
+    // Do not redraw once the user has loaded more pages, since they would lose their place.
     if (!touched || source.version !== undefined || content.querySelectorAll("tbody tr").length > pageSize) return;
-    const version = (latest = versions[versions.length - 1].version);
+    const { version } = versions[versions.length - 1];
+    latest = version;
     const fresh = await list(version)
       .then((page) => listing(source, page, editable))
       .catch(() => notice("warning", "This folder has changed, or is gone."));
     if (version === latest) fill(content, fresh);
   });
   return [
-    trail(source),
+    breadcrumbs(source),
     pageHeader(
       h("bdi", {}, baseName(path) || "Files"),
       undefined,
@@ -63,7 +64,7 @@ export async function browsePage(visit) {
 /** @param {RepoVisit} visit @param {Source} source */
 function versionButton({ repo, head }, { version = head }) {
   const choose = () =>
-    ask({
+    formDialog({
       title: "Browse an earlier version",
       body: field("Version", input("version", { type: "number", min: 0, max: head, value: version }), [
         "Or pick one from the ",
@@ -96,7 +97,7 @@ async function listing(source, first, editable) {
       h(
         "a",
         { class: "entry", href: repo.link("browse", { path: item.path, version }) },
-        icon(pictureOf(item)),
+        icon(iconOf(item)),
         h("bdi", {}, baseName(item.path)),
       ),
       item.changed_by && who(item.changed_by),
@@ -129,7 +130,7 @@ async function listing(source, first, editable) {
 }
 
 /** @param {TreeItem} item */
-function pictureOf({ type, path, lfs }) {
+function iconOf({ type, path, lfs }) {
   if (type === "dir") return "folder";
   if (isImage(path)) return "image";
   return lfs || ["md", "txt"].includes(extensionOf(path)) ? "document" : "file";

@@ -3,11 +3,11 @@ import { count, dateAndTime, subject, when } from "../lib/format.js";
 import { differences } from "../parts/diff.js";
 import { icon } from "../parts/icons.js";
 import { changeLabel, pageHeader, who } from "../parts/labels.js";
-import { inParts, lazyDetails, paged } from "../parts/lists.js";
+import { showInParts, lazyDetails, paged } from "../parts/lists.js";
 import { emptyState, errorNotice, notice } from "../parts/notices.js";
-import { restoreVersion, revertVersion, undoRun } from "../parts/takeback.js";
+import { restoreVersion, revertVersion, undoRun } from "../parts/rollback.js";
 
-/** So many of a run's versions are open from the start. */
+/** This many of a run's versions are expanded when the page opens. */
 const opened = 5;
 
 /** What one run, one version, or the versions after `from` changed. @param {RepoVisit} visit @returns {Promise<Child>} */
@@ -58,7 +58,7 @@ async function versionChanges({ repo, canWrite, head }, version) {
 async function changesOf(repo, { version, retained, changes }) {
   if (retained) return differences(repo, { to: version }).catch(errorNotice);
   const list = h("ul", { class: "card rows" });
-  const more = inParts(list, changes, 100, (change) => h("li", {}, changeLabel(change)));
+  const more = showInParts(list, changes, 100, (change) => h("li", {}, changeLabel(change)));
   return [
     notice("info", "The content of this version is no longer kept. These are the files that it touched."),
     list,

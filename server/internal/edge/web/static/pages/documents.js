@@ -8,12 +8,16 @@ import { emptyState } from "../parts/notices.js";
 
 const pageSize = 200;
 
-/** The manifest. @param {RepoVisit} visit @returns {Promise<Child>} */
+/**
+ * Lists the manifest: each document with its parse status.
+ * @param {RepoVisit} visit @returns {Promise<Child>}
+ */
 export async function documentsPage({ repo, onVersions }) {
   const content = h("div", { class: "stack" });
   let timer = 0;
   const drawSoon = (/** @type {number} */ delay) => {
-    // Someone who has paged on would lose their place. A failure leaves the list as it was.
+    // Do not redraw once the user has loaded more pages, since they would lose their place. A
+    // failure leaves the list as it was.
     timer ||= setTimeout(() => {
       timer = 0;
       if (content.querySelectorAll("tbody tr").length <= pageSize) draw().catch(() => {});

@@ -1,23 +1,24 @@
 import { problemOf } from "../lib/api.js";
 import { fill, go, h, refresh } from "../lib/dom.js";
 import { when } from "../lib/format.js";
-import { recall, remember } from "../lib/memory.js";
+import { readStored, writeStored } from "../lib/storage.js";
 import { baseName, join, labelled } from "../lib/paths.js";
 import { EditableText } from "../lib/text.js";
 import { differences } from "../parts/diff.js";
 import { field, form, input } from "../parts/forms.js";
 import { pageHeader, who } from "../parts/labels.js";
-import { trail } from "../parts/location.js";
+import { breadcrumbs } from "../parts/location.js";
 import { emptyState, errorNotice, notice, toast } from "../parts/notices.js";
 
 /** Edits the file at `path`, or makes a new one in `folder`. @param {RepoVisit} visit @returns {Promise<Child>} */
 export async function editPage({ repo, params, head, user, signal }) {
   const [path, folder] = [params.get("path") ?? "", params.get("folder") ?? ""];
-  // A draft outlives a reload, a wrong click and an expired session, and stays based on the version that it was read from.
+  // The draft survives a reload, a wrong click and an expired session. It keeps the version that it
+  // was read from as its base.
   const draftKey = `draft.${user.id}.${repo.id}.${path || `${folder}/`}`;
   /** @type {{ text: string, base: number } | null} */
-  const draft = recall("sessionStorage", draftKey);
-  const forget = () => remember("sessionStorage", draftKey, null);
+  const draft = readStored("sessionStorage", draftKey);
+  const dropDraft = () => writeStored("sessionStorage", draftKey, null);
   const base = draft?.base ?? head;
   const blank = new EditableText("");
   const original = path
@@ -40,7 +41,7 @@ export async function editPage({ repo, params, head, user, signal }) {
     { class: "editor", "aria-label": "Text", autofocus: !!path, spellcheck: "false", dir: "auto" },
     draft?.text ?? original.shown,
   );
-  box.addEventListener("input", () => remember("sessionStorage", draftKey, { text: box.value, base }));
+  box.addEventListener("input", () => writeStored("sessionStorage", draftKey, { text: box.value, base }));
   box.addEventListener("keydown", (event) => {
     if ((event.ctrlKey || event.metaKey) && ["s", "Enter"].includes(event.key)) {
       event.preventDefault();
@@ -62,7 +63,7 @@ export async function editPage({ repo, params, head, user, signal }) {
       text: original.restore(box.value),
       base: target !== path ? undefined : action === "over" ? shown : base,
     };
-    // What is typed from now on would be neither saved nor kept as a draft.
+    // Lock the box, since anything typed from now on would be neither saved nor kept as a draft.
     box.readOnly = true;
     try {
       const result = await repo.write("submit", {
@@ -70,7 +71,7 @@ export async function editPage({ repo, params, head, user, signal }) {
         on_stale: "replay",
         changes: [change],
       });
-      forget();
+      dropDraft();
       toast(
         !result.changed
           ? "Nothing changed."
@@ -78,7 +79,7 @@ export async function editPage({ repo, params, head, user, signal }) {
             ? "Saved, and merged with a newer change."
             : "Saved.",
       );
-      // Someone who has moved on during a slow save stays where they are.
+      // Do not navigate if the user has left the page during a slow save.
       if (!signal.aborted) go(repo.link("browse", { path: target }));
     } catch (error) {
       box.readOnly = false;
@@ -96,24 +97,25 @@ export async function editPage({ repo, params, head, user, signal }) {
   };
   const saveButton = h("button", { class: "primary" }, "Save");
   const discard = () => {
-    forget();
+    dropDraft();
     refresh();
   };
   return [
-    trail({ repo, path: path || join(folder, "new") }),
+    breadcrumbs({ repo, path: path || join(folder, "new") }),
     pageHeader(path ? ["Edit ", h("bdi", {}, baseName(path))] : "New file"),
     draft && notice("info", "This is your unsaved draft.", h("button", { onclick: discard }, "Discard it")),
     form(
       save,
       [
-        // Enter in a field presses a form's first button, which must not be one of a conflict's.
+        // Enter in a field presses the form's first button. This hidden one keeps that from being a
+        // conflict's button.
         h("button", { hidden: true }),
         !path && field("Name", input("name", { placeholder: "notes.md", autofocus: true })),
         clash,
         box,
         field("What did you change?", input("message", { required: false, placeholder: "Optional, for the history" })),
       ],
-      [h("a", { class: "button", href: back, onclick: forget }, "Cancel"), saveButton],
+      [h("a", { class: "button", href: back, onclick: dropDraft }, "Cancel"), saveButton],
     ),
   ];
 }

@@ -5,7 +5,7 @@ import { baseName, extensionOf, isImage, isMarkdown, resolve } from "../lib/path
 import { documentView } from "../parts/document.js";
 import { icon } from "../parts/icons.js";
 import { pageHeader, who } from "../parts/labels.js";
-import { manageButtons, pastNotice, trail } from "../parts/location.js";
+import { manageButtons, pastNotice, breadcrumbs } from "../parts/location.js";
 import { emptyState, errorNotice, notice } from "../parts/notices.js";
 import { codeView, imageView, markdownView, tableView } from "../parts/viewers.js";
 
@@ -42,7 +42,7 @@ export async function filePage(visit, source, item) {
     ],
   ];
   return [
-    trail(source),
+    breadcrumbs(source),
     pageHeader(
       h("bdi", {}, baseName(path)),
       about,
@@ -87,7 +87,7 @@ async function content(source, item, params) {
     return documentView(source, parsed, place, () => content(source, item, params));
   }
 
-  // A large file may lie on a storage host that pages cannot read from.
+  // A large file may be on a storage host that this page is not allowed to read from.
   const file = await repo
     .read("file", { path, version })
     .catch((error) => (item.lfs && !problemOf(error).status ? undefined : Promise.reject(error)));

@@ -1,16 +1,16 @@
 import { fill, go, h } from "../lib/dom.js";
 import { count, dateAndTime, subject, when } from "../lib/format.js";
-import { Bookmark } from "../lib/memory.js";
+import { Bookmark } from "../lib/storage.js";
 import { activityChart, chartDays } from "../parts/chart.js";
 import { icon } from "../parts/icons.js";
 import { badge, changeLabel, pageHeader, sectionHeader, who } from "../parts/labels.js";
-import { inParts, paged } from "../parts/lists.js";
+import { showInParts, paged } from "../parts/lists.js";
 import { emptyState, notice } from "../parts/notices.js";
-import { undoRun } from "../parts/takeback.js";
+import { undoRun } from "../parts/rollback.js";
 
 const pageSize = 200;
 const maxCharted = 3000;
-/** A person's versions this close together are one sitting. */
+/** A person's versions that are at most this far apart are grouped as one sitting. */
 const sittingGap = 3_600_000;
 
 /** @param {RepoVisit} visit @returns {Promise<Child>} */
@@ -21,13 +21,13 @@ export async function historyPage(visit) {
   const load = (/** @type {string | undefined} */ cursor) =>
     repo.get("history", { ...filter, version: cursor ? undefined : head, limit: pageSize, cursor });
   /** @type {[Page<Version>, Compaction]} */
-  const [first, reach] = await Promise.all([load(undefined), repo.get("compaction")]);
+  const [first, compaction] = await Promise.all([load(undefined), repo.get("compaction")]);
 
   const bookmark = new Bookmark(visit);
   /** @type {Version[]} Newest first. */
   const versions = [];
   const timeline = h("div", { class: "stack" });
-  /** @type {Map<string, HTMLElement>} Cards outlive a redraw, and with them what the user has opened. */
+  /** @type {Map<string, HTMLElement>} Cards are reused on a redraw, so that what the user has opened stays open. */
   let cards = new Map();
   const draw = () => {
     const kept = cards;
@@ -51,7 +51,7 @@ export async function historyPage(visit) {
       fresh.length > 0 && [
         sectionHeader(
           `Since your last visit: ${count(versions[0].version - bookmark.since, "version")}`,
-          bookmark.since >= reach.oldest_version &&
+          bookmark.since >= compaction.oldest_version &&
             h(
               "a",
               {
@@ -90,7 +90,7 @@ export async function historyPage(visit) {
   if (!filtered) fill(chart, activityChart(first.items, !!first.next));
   drawChart([]);
   visit.onVersions(async (landed) => {
-    // Only the server can follow a file through moves.
+    // With a filter, ask the server again, since only it can follow a file through moves.
     const newest = filtered
       ? await repo.getAll("history", { ...filter, since_version: head }).catch(() => [])
       : landed.toReversed();
@@ -102,9 +102,9 @@ export async function historyPage(visit) {
   return [
     pageHeader(
       "History",
-      reach.oldest_version === 0
-        ? `Every version can be restored, back to the start on ${dateAndTime(reach.oldest_time)}.`
-        : `You can restore back to version ${reach.oldest_version}, from ${dateAndTime(reach.oldest_time)}. Older versions are only listed.`,
+      compaction.oldest_version === 0
+        ? `Every version can be restored, back to the start on ${dateAndTime(compaction.oldest_time)}.`
+        : `You can restore back to version ${compaction.oldest_version}, from ${dateAndTime(compaction.oldest_time)}. Older versions are only listed.`,
     ),
     filtered &&
       notice(
@@ -138,7 +138,11 @@ async function recentVersions({ repo }, first) {
   return recent;
 }
 
-/** Gathers each run's versions, however they interleave with others, and each person's sitting. @param {Version[]} versions */
+/**
+ * Groups versions by run, even where runs interleave, and a person's consecutive versions by
+ * sitting.
+ * @param {Version[]} versions
+ */
 function groups(versions) {
   /** @type {Version[][]} */
   const all = [];
@@ -151,9 +155,10 @@ function groups(versions) {
       !previous.run &&
       previous.user === version.user &&
       Date.parse(previous.time) - Date.parse(version.time) < sittingGap;
-    const run = `${version.user} ${version.run}`; // Two users may give runs one id.
+    const run = `${version.user} ${version.run}`; // Two users may give their runs the same id.
     const group = (version.run ? runs.get(run) : sameSitting && all.at(-1)) || [];
-    if (group.push(version) === 1) all.push(group);
+    if (group.length === 0) all.push(group);
+    group.push(version);
     if (version.run) runs.set(run, group);
   }
   return all;
@@ -164,7 +169,9 @@ function groupCard({ repo, canWrite }, group) {
   const [{ user, agent, run, time }] = group;
   const files = new Set(group.flatMap(({ changes }) => changes.map(({ path }) => path)));
   const list = h("ol", { class: "versions" });
-  const more = inParts(list, group, Math.max(5, Math.ceil(group.length / 20)), (version) => versionRow(repo, version));
+  const more = showInParts(list, group, Math.max(5, Math.ceil(group.length / 20)), (version) =>
+    versionRow(repo, version),
+  );
   return h(
     "section",
     { class: `card group ${agent ? "agent" : "person"}` },

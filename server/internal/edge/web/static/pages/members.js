@@ -1,7 +1,7 @@
 import { get, send } from "../lib/api.js";
 import { go, h, refresh } from "../lib/dom.js";
 import { when } from "../lib/format.js";
-import { ask, field, input, select, showSecret } from "../parts/forms.js";
+import { formDialog, field, input, select, showSecret } from "../parts/forms.js";
 import { icon } from "../parts/icons.js";
 import { badge, pageHeader, sectionHeader, who } from "../parts/labels.js";
 import { pagedTable } from "../parts/lists.js";
@@ -22,7 +22,7 @@ export async function membersPage({ project, user, signal }) {
     send("PUT", `${base}/members/${encodeURIComponent(name)}`, { role }).then(refresh);
 
   const invite = () =>
-    ask({
+    formDialog({
       title: "Invite someone",
       body: [h("p", {}, "You get a link to send them. They need no account."), roleField()],
       confirm: "Make the link",
@@ -33,7 +33,7 @@ export async function membersPage({ project, user, signal }) {
       },
     });
   const add = () =>
-    ask({
+    formDialog({
       title: "Add someone who has an account",
       body: [field("User name", input("name")), roleField()],
       confirm: "Add",
@@ -42,14 +42,14 @@ export async function membersPage({ project, user, signal }) {
   const memberCells = (/** @type {Member} */ member) => {
     const self = member.user === user.name;
     const change = () =>
-      ask({
+      formDialog({
         title: `Role of ${member.user}`,
         body: roleField(member.role),
         confirm: "Save",
         submit: ({ role }) => setRole(member.user, role),
       });
     const remove = () =>
-      ask({
+      formDialog({
         title: self ? `Leave ${project.name}?` : `Remove ${member.user}?`,
         body: h("p", {}, `${self ? "Your" : "Their"} agents lose access too. Files and history stay.`),
         confirm: self ? "Leave" : "Remove",
@@ -69,7 +69,7 @@ export async function membersPage({ project, user, signal }) {
   };
   const invitationCells = (/** @type {Invitation} */ { id, role, invited_by, expires_at }) => {
     const withdraw = () =>
-      ask({
+      formDialog({
         title: "Withdraw this invitation?",
         body: h("p", {}, "Its link stops working."),
         confirm: "Withdraw",

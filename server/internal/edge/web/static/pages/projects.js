@@ -1,7 +1,7 @@
 import { get, getAll, send } from "../lib/api.js";
 import { append, go, h } from "../lib/dom.js";
 import { when } from "../lib/format.js";
-import { ask, field, input } from "../parts/forms.js";
+import { formDialog, field, input } from "../parts/forms.js";
 import { icon } from "../parts/icons.js";
 import { badge, pageHeader, sectionHeader } from "../parts/labels.js";
 import { paged } from "../parts/lists.js";
@@ -40,7 +40,7 @@ export async function projectsPage({ signal }) {
 }
 
 function createProject() {
-  ask({
+  formDialog({
     title: "New project",
     body: field("Name", input("name", { placeholder: "acme-audit" }), "Lower-case letters, digits and hyphens."),
     confirm: "Create",
@@ -51,7 +51,7 @@ function createProject() {
 /** @param {Project} project */
 function deletedRow({ name, deleted_at }) {
   const undelete = () =>
-    ask({
+    formDialog({
       title: `Bring back ${name}?`,
       body: h("p", {}, "It returns with its files, history and members."),
       confirm: "Bring it back",

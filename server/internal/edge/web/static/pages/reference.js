@@ -51,7 +51,7 @@ export async function referencePage() {
 }
 
 /** @template {{ $ref?: string }} T @param {Spec} spec @param {T} node @returns {T} */
-function follow(spec, node) {
+function resolveRef(spec, node) {
   return node.$ref
     ? node.$ref
         .split("/")
@@ -62,7 +62,7 @@ function follow(spec, node) {
 
 /** Joins the parts of a schema into one. @param {Spec} spec @param {Schema} schema @returns {Schema} */
 function flatten(spec, schema) {
-  const { allOf = [], ...own } = follow(spec, schema);
+  const { allOf = [], ...own } = resolveRef(spec, schema);
   return allOf
     .map((part) => flatten(spec, part))
     .reduce(
@@ -121,7 +121,7 @@ function content(spec, message, withFields) {
 /** @param {Spec} spec @param {Operation} operation @param {Parameter[]} shared */
 function describe(spec, { description, parameters = [], requestBody, responses }, shared) {
   const inputs = [...shared, ...parameters]
-    .map((parameter) => follow(spec, parameter))
+    .map((parameter) => resolveRef(spec, parameter))
     .filter((parameter) => parameter.in !== "path")
     .map((parameter) => ({
       ...parameter,
@@ -130,10 +130,10 @@ function describe(spec, { description, parameters = [], requestBody, responses }
   return [
     description && markdown(description),
     inputs.length > 0 && [h("h3", {}, "Parameters"), fieldTable(spec, inputs)],
-    requestBody && [h("h3", {}, "Request"), content(spec, follow(spec, requestBody), true)],
+    requestBody && [h("h3", {}, "Request"), content(spec, resolveRef(spec, requestBody), true)],
     h("h3", {}, "Replies"),
     Object.entries(responses).map(([status, reference]) => {
-      const reply = follow(spec, reference);
+      const reply = resolveRef(spec, reference);
       const success = status.startsWith("2");
       return lazyDetails(
         [badge(status, success ? "good" : ""), markdown(reply.description ?? "")],

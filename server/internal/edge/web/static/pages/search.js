@@ -59,13 +59,16 @@ async function results(repo, q, mode) {
       h("a", { class: "button", href: repo.link("search", { q, mode: "question" }) }, "Look for related pages");
     return [unread(repo, first), emptyState("search", "Nothing found", "Try fewer words, or other ones.", asQuestion)];
   }
-  // A user's own expression is not run here, where a slow one would freeze the page.
+  // Matches of a regular expression are not highlighted, since a slow expression would freeze the
+  // page.
   const sought = mode === "regex" ? [] : mode === "question" ? (q.match(/[\p{L}\p{N}]{4,}/gu) ?? []) : [q];
   const list = h("div", { class: "stack" });
-  let [path, hits] = ["", h("ul")];
+  let path = "";
+  let hits = h("ul");
   const show = (/** @type {Hit} */ hit) => {
     if (hit.path !== path) {
-      [path, hits] = [hit.path, h("ul", { class: "hits" })];
+      path = hit.path;
+      hits = h("ul", { class: "hits" });
       list.append(
         h(
           "section",

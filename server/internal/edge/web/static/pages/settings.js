@@ -1,7 +1,7 @@
 import { send } from "../lib/api.js";
 import { go, h, refresh } from "../lib/dom.js";
 import { size } from "../lib/format.js";
-import { ask, field, input, select } from "../parts/forms.js";
+import { formDialog, field, input, select } from "../parts/forms.js";
 import { badge, pageHeader, sectionHeader } from "../parts/labels.js";
 
 /** @typedef {{ name: string, label: string, unit?: "bytes" | "patterns", used?: string }} Term One field of the contract. */
@@ -100,7 +100,7 @@ function editContract(repo, contract) {
         ...(term.unit === "patterns" ? { required: false } : { type: "number", min: 0, step: term.unit ? "any" : 1 }),
       }),
     );
-  ask({
+  formDialog({
     title: "Change limits",
     body: terms.map(control),
     confirm: "Save",
@@ -117,7 +117,7 @@ function editContract(repo, contract) {
 
 /** @param {Project} project */
 function createRepository(project) {
-  ask({
+  formDialog({
     title: "New repository",
     body: [
       field("Name", input("name", { placeholder: "brain" })),
@@ -140,7 +140,7 @@ function createRepository(project) {
 
 /** @param {Project} project */
 function deleteProject({ name }) {
-  ask({
+  formDialog({
     title: `Delete ${name}?`,
     body: [
       h(

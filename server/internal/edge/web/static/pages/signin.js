@@ -5,7 +5,7 @@ import { brand } from "../parts/frame.js";
 import { errorNotice } from "../parts/notices.js";
 
 /** @param {string} title @param {...Child} content */
-function gate(title, ...content) {
+function signInFrame(title, ...content) {
   return h(
     "main",
     { class: "gate", tabindex: -1 },
@@ -14,14 +14,17 @@ function gate(title, ...content) {
   );
 }
 
-/** Takes the code out of the address and the browser's history. @param {string} hash */
-const leaveFor = (hash) => location.replace(hash);
+/**
+ * Navigates without leaving the one-time code in the address bar or the browser's history.
+ * @param {string} hash
+ */
+const replaceLocation = (hash) => location.replace(hash);
 
-/** Signing in leaves the address alone, so that a link to a page still leads there. */
+/** Signing in does not change the address, so that a link to a page still leads there afterwards. */
 export function signInPage() {
   const signIn = (/** @type {Record<string, string>} */ { token }) =>
     send("POST", "/session", { token: token.trim() }).then(refresh);
-  return gate(
+  return signInFrame(
     "Sign in",
     h("p", { class: "muted" }, "Open the sign-in link or invitation that you were sent, or paste a token."),
     form(
@@ -35,15 +38,15 @@ export function signInPage() {
 
 /** @param {unknown} error @param {string} title */
 function deadLink(error, title) {
-  return gate(title, errorNotice(error), h("a", { class: "button", href: "#/" }, "Continue without it"));
+  return signInFrame(title, errorNotice(error), h("a", { class: "button", href: "#/" }, "Continue without it"));
 }
 
 /** @param {string} code @param {User | undefined} user */
 export async function linkPage(code, user) {
-  const signIn = () => send("POST", "/session", { code }).then(() => leaveFor("#/"));
+  const signIn = () => send("POST", "/session", { code }).then(() => replaceLocation("#/"));
   // A link from someone else must not switch accounts unnoticed.
   if (user) {
-    return gate(
+    return signInFrame(
       "Use this sign-in link?",
       form(signIn, h("p", {}, `You are signed in as ${user.name}. The link may be for another account.`), [
         h("a", { class: "button", href: "#/" }, "Stay as I am"),
@@ -52,7 +55,7 @@ export async function linkPage(code, user) {
     );
   }
   return signIn().then(
-    () => gate("Signing in…"),
+    () => signInFrame("Signing in…"),
     (error) => deadLink(error, "This link does not work"),
   );
 }
@@ -69,9 +72,9 @@ export async function invitationPage(code, user) {
   const { project, invited_by, role } = invitation;
   const accept = (/** @type {Record<string, string>} */ { name }) =>
     send("POST", "/invitations/accept", { code, user: name?.trim().toLowerCase() }).then(() =>
-      leaveFor(`#/p/${project}`),
+      replaceLocation(`#/p/${project}`),
     );
-  return gate(
+  return signInFrame(
     `Join ${project}`,
     h("p", { class: "muted" }, `${invited_by} has invited you as ${role === "owner" ? "an" : "a"} ${role}.`),
     form(

@@ -2,10 +2,10 @@ import { append, h } from "../lib/dom.js";
 import { sentence } from "../lib/format.js";
 import { isImage } from "../lib/paths.js";
 import { changeLabel } from "./labels.js";
-import { inParts, paged } from "./lists.js";
+import { showInParts, paged } from "./lists.js";
 import { clipped, imageView } from "./viewers.js";
 
-/** @typedef {{ sign: string, text: string, number: number, facing?: string }} Row */
+/** @typedef {{ sign: string, text: string, number: number, counterpart?: string }} Row */
 
 /**
  * Every file that differs between two versions.
@@ -39,7 +39,7 @@ function fileDiff(repo, file, from, to) {
     file.removed > 0 && h("span", { class: "minus" }, `−${file.removed}`),
   );
   const body = h("div", { class: "diff" });
-  const more = inParts(body, rowsOf(file.patch ?? ""), 150, rowView);
+  const more = showInParts(body, rowsOf(file.patch ?? ""), 150, rowView);
   /** @param {string} caption @param {string} path @param {number} version */
   const picture = (caption, path, version) =>
     h("figure", {}, imageView({ repo, path, version }), h("figcaption", {}, caption));
@@ -79,32 +79,40 @@ function rowsOf(patch) {
       rows.push({ sign, text: clipped(line.slice(1).replace(/\r$/, "")), number: sign === "-" ? 0 : number++ });
     }
   }
-  // Where some lines were replaced by as many, each faces its replacement.
+  // Where a block of lines was replaced by the same number of lines, pair each line with its
+  // replacement.
   for (const { index, 1: removed, 2: added = "" } of rows
     .map((row) => row.sign)
     .join("")
     .matchAll(/(-+)(\++)?/g)) {
     for (let i = index; removed.length === added.length && i < index + removed.length; i++) {
-      [rows[i].facing, rows[i + removed.length].facing] = [rows[i + removed.length].text, rows[i].text];
+      const before = rows[i];
+      const after = rows[i + removed.length];
+      before.counterpart = after.text;
+      after.counterpart = before.text;
     }
   }
   return rows;
 }
 
 /** @param {Row} row */
-function rowView({ sign, text, number, facing }) {
+function rowView({ sign, text, number, counterpart }) {
   if (sign === "@") return h("div", { class: "gap", "aria-label": "Unchanged lines left out" });
   const tag = sign === "+" ? "ins" : sign === "-" ? "del" : "span";
   return h(
     "div",
     { class: tag, "data-line": number || "" },
-    h(tag, {}, facing === undefined ? text : emphasized(text, facing)),
+    h(tag, {}, counterpart === undefined ? text : emphasized(text, counterpart)),
   );
 }
 
-/** Marks the words between those that both lines start and end with. @param {string} text @param {string} facing */
-function emphasized(text, facing) {
-  const [own, other] = [text, facing].map((line) => line.match(/\d+(?:[.,]\d+)*|\p{L}+|[^]/gu) ?? []);
+/**
+ * Highlights the words that differ: those between the common start and the common end of the two
+ * lines.
+ * @param {string} text @param {string} counterpart
+ */
+function emphasized(text, counterpart) {
+  const [own, other] = [text, counterpart].map((line) => line.match(/\d+(?:[.,]\d+)*|\p{L}+|[^]/gu) ?? []);
   const shorter = Math.min(own.length, other.length);
   let [start, end] = [0, 0];
   while (start < shorter && own[start] === other[start]) start++;

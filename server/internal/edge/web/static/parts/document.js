@@ -1,7 +1,7 @@
 import { append, fill, h } from "../lib/dom.js";
 import { count, sentence } from "../lib/format.js";
 import { describeStatus } from "./labels.js";
-import { inParts, moreButton } from "./lists.js";
+import { showInParts, moreButton } from "./lists.js";
 import { emptyState, errorNotice, notice } from "./notices.js";
 import { clipped } from "./viewers.js";
 
@@ -15,7 +15,7 @@ const undividedFormat = /^(do[ct][xm]?|od[tm]|ot[th]|rtf)$/;
 /**
  * A document's parsed text, or why it has none. It waits for a document that is still being read.
  * @param {import("./viewers.js").Source} source @param {ManifestItem} item @param {Place} place
- * @param {() => Promise<Child>} whenRead What takes its place after the wait.
+ * @param {() => Promise<Child>} whenRead Builds the content that replaces this view once parsing has ended.
  * @returns {Promise<Child>}
  */
 export async function documentView(source, item, place, whenRead) {
@@ -48,8 +48,8 @@ async function parsedText({ repo, path, version }, { metadata, truncated, reason
     const last = Math.min(total, next + pagesAtOnce - 1);
     const { text, cut } = await repo.read("text", { path, version, pages: paging && `${next}-${last}` });
     const [opening, ...parts] = text.split(pageMarker);
-    append(pages, opening.trim() && sheetOfText("", opening, line));
-    for (let i = 0; i < parts.length; i += 2) append(pages, sheetOfText(parts[i], parts[i + 1]));
+    append(pages, opening.trim() && pageOfText("", opening, line));
+    for (let i = 0; i < parts.length; i += 2) append(pages, pageOfText(parts[i], parts[i + 1]));
     append(pages, cut && notice("info", "There is too much text to show here. Download the file to read the rest."));
     next = last + 1;
     return paging && next <= total;
@@ -74,9 +74,9 @@ async function parsedText({ repo, path, version }, { metadata, truncated, reason
 }
 
 /** @param {string} label @param {string} text @param {number} [targetLine] */
-function sheetOfText(label, text, targetLine = 0) {
+function pageOfText(label, text, targetLine = 0) {
   const body = h("div", { class: "parsed", dir: "auto" });
-  const more = inParts(body, text.trimEnd().split("\n"), 1000 + targetLine, (line, i) =>
+  const more = showInParts(body, text.trimEnd().split("\n"), 1000 + targetLine, (line, i) =>
     h("span", { class: i + 1 === targetLine && "target" }, `${clipped(line)}\n`),
   );
   return h("section", { class: "card paper" }, label && h("h2", {}, label), body, more);

@@ -1,7 +1,7 @@
 import { fill, h } from "../lib/dom.js";
 import { errorNotice, toast } from "./notices.js";
 
-/** @typedef {(values: Record<string, string>) => unknown} Submit Values hold the fields, and the pressed button's as `action`. */
+/** @typedef {(values: Record<string, string>) => unknown} Submit Values has each field, and the pressed button's value as `action`. */
 
 /** @param {string} label @param {Child} control @param {Child} [help] */
 export function field(label, control, help) {
@@ -70,7 +70,7 @@ export function closeButton(label = "Cancel") {
  * Opens a form in a dialog, which closes once it has been sent.
  * @param {{ title: string, body: Child, confirm: string, danger?: boolean, submit: Submit }} options
  */
-export function ask({ title, body, confirm, danger, submit }) {
+export function formDialog({ title, body, confirm, danger, submit }) {
   const buttons = [closeButton(), h("button", { class: danger ? "danger" : "primary" }, confirm)];
   const dialog = openDialog(
     title,

@@ -2,7 +2,7 @@
 
 import { get, getAll, send } from "../lib/api.js";
 import { fill, go, h, refresh } from "../lib/dom.js";
-import { Bookmark } from "../lib/memory.js";
+import { Bookmark } from "../lib/storage.js";
 import { Repo } from "../lib/repo.js";
 import { select } from "./forms.js";
 import { icon } from "./icons.js";
@@ -115,7 +115,7 @@ export async function openRepository(visit, projectName, repoName, page) {
       ),
     );
     return [
-      topBar(visit.user, place(repoVisit), page !== "search" && searchBox(repo)),
+      topBar(visit.user, projectSwitcher(repoVisit), page !== "search" && searchBox(repo)),
       h(
         "div",
         { class: "columns" },
@@ -128,7 +128,7 @@ export async function openRepository(visit, projectName, repoName, page) {
 }
 
 /** @param {RepoVisit} visit */
-function place({ repo, repositories }) {
+function projectSwitcher({ repo, repositories }) {
   const onchange = (/** @type {{ target: HTMLSelectElement }} */ { target }) =>
     go(`#/p/${repo.project}/${target.value}/browse`);
   return h(

@@ -19,7 +19,10 @@ export function sectionHeader(title, ...actions) {
 /** @param {Child} text @param {string} [tone] */
 export const badge = (text, tone = "") => h("span", { class: `badge ${tone}` }, text);
 
-/** Tells agents from people by shape and word as well as by colour. @param {{ user: string, agent?: string }} author */
+/**
+ * Shows an author. Agents differ from people in icon and text as well as in colour.
+ * @param {{ user: string, agent?: string }} author
+ */
 export function who({ user, agent }) {
   const kind = agent ? "agent" : "person";
   return h(

@@ -1,7 +1,11 @@
 import { append, fill, h } from "../lib/dom.js";
 import { errorNotice } from "./notices.js";
 
-/** A heading that starts with "~" is left out on a phone, and one that ends with "#" is over numbers. @param {string[]} headings */
+/**
+ * Builds a table. A column whose heading starts with "~" is hidden on a phone, and one whose
+ * heading ends with "#" holds numbers.
+ * @param {string[]} headings
+ */
 export function table(headings) {
   const classes = headings.map((heading) =>
     [heading.startsWith("~") && "wide-only", heading.endsWith("#") && "number"].filter(Boolean).join(" "),
@@ -25,7 +29,10 @@ export function table(headings) {
   };
 }
 
-/** A button that loads more for as long as its callback says that there is more. @param {() => Promise<unknown> | unknown} load */
+/**
+ * A button that calls `load` on each click, and disappears once that returns a false value.
+ * @param {() => Promise<unknown> | unknown} load
+ */
 export function moreButton(load, label = "Show more") {
   const failure = h("div");
   const button = h("button", { type: "button" }, label);
@@ -88,14 +95,15 @@ export async function pagedTable(load, headings, cells, empty) {
  * @template T
  * @param {Element} parent @param {T[]} items @param {number} step @param {(item: T, index: number) => Child} render
  */
-export function inParts(parent, items, step, render) {
+export function showInParts(parent, items, step, render) {
   let shown = 0;
   const showPart = () => {
     append(
       parent,
       items.slice(shown, shown + step).map((item, i) => render(item, shown + i)),
     );
-    return (shown += step) < items.length;
+    shown += step;
+    return shown < items.length;
   };
   return showPart() && moreButton(showPart);
 }

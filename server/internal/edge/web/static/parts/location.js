@@ -1,15 +1,19 @@
-// What the pages of a folder and of a file share: where it is, at which version, and moving or deleting it.
+// What the folder and file pages share: the breadcrumbs, the notice for an old version, and the
+// move and delete buttons.
 
 import { go, h } from "../lib/dom.js";
 import { baseName, folderOf } from "../lib/paths.js";
-import { ask, field, input } from "./forms.js";
+import { formDialog, field, input } from "./forms.js";
 import { notice, toast } from "./notices.js";
-import { restoreVersion } from "./takeback.js";
+import { restoreVersion } from "./rollback.js";
 
 /** @typedef {import("./viewers.js").Source} Source */
 
-/** The folders above a path. @param {Source} source */
-export function trail({ repo, path, version }) {
+/**
+ * Links to the folders above a path.
+ * @param {Source} source
+ */
+export function breadcrumbs({ repo, path, version }) {
   const names = path.split("/").slice(0, -1);
   const crumb = (/** @type {string} */ name, /** @type {number} */ depth) =>
     h("a", { href: repo.link("browse", { path: names.slice(0, depth).join("/"), version }) }, h("bdi", {}, name));
@@ -46,19 +50,20 @@ export function manageButtons({ repo, head }, path) {
     go(repo.link("browse", { path: next }));
   };
   const move = () =>
-    ask({
+    formDialog({
       title: `Rename or move ${name}`,
       body: field("New path", input("to", { value: path }), "Folders are made as needed."),
       confirm: "Move",
       submit: ({ to }) => submit(`Move ${name} to ${to.trim()}`, { op: "move", to: to.trim() }, to.trim()),
     });
   const remove = () =>
-    ask({
+    formDialog({
       title: `Delete ${name}?`,
       body: h("p", {}, "You can bring it back from the history."),
       confirm: "Delete",
       danger: true,
-      // Its folder may vanish with it, and the top one cannot.
+      // Afterwards show the parent folder, or the root if deleting this item empties the parent and
+      // so removes it.
       submit: async () =>
         submit(
           `Delete ${name}`,

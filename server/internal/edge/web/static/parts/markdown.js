@@ -1,4 +1,5 @@
-// Markdown becomes nodes straight from the parser's tokens. Raw HTML stays text.
+// Markdown is turned into DOM nodes directly from the parser's tokens, never through an HTML
+// string. Raw HTML stays text.
 
 import markdownIt from "../vendor/markdown-it.js";
 import { append, h } from "../lib/dom.js";
@@ -6,8 +7,8 @@ import { append, h } from "../lib/dom.js";
 /** @typedef {import("markdown-it").Token} MarkdownToken */
 
 /**
- * Where a text's relative links lead.
- * @typedef {object} Surroundings
+ * How to resolve a text's relative links and images.
+ * @typedef {object} LinkContext
  * @property {(target: string, anchor: string) => string} link
  * @property {(target: string, alt: string) => Child} image
  * @property {string} [anchor] The heading to scroll to.
@@ -18,14 +19,14 @@ const maxDepth = 100;
 const parser = markdownIt({ html: false, linkify: true });
 const tags = new Set("p h1 h2 h3 h4 h5 h6 blockquote ul ol li table thead tbody tr th td em strong s".split(" "));
 
-/** @param {string} text @param {Surroundings} [surroundings] */
-export function markdown(text, surroundings) {
+/** @param {string} text @param {LinkContext} [context] */
+export function markdown(text, context) {
   const article = h("div", { class: "prose" });
   const frontMatter = /^---\r?\n(\w[\w -]*:[^]{0,5000}?)\r?\n---\r?\n/.exec(text);
   if (frontMatter) article.append(h("pre", { class: "muted" }, frontMatter[1]));
-  render(article, parser.parse(text.slice(frontMatter?.[0].length), {}), surroundings);
-  if (surroundings?.anchor) {
-    const wanted = slug(surroundings.anchor);
+  render(article, parser.parse(text.slice(frontMatter?.[0].length), {}), context);
+  if (context?.anchor) {
+    const wanted = slug(context.anchor);
     [...article.querySelectorAll("h1, h2, h3, h4, h5, h6")]
       .find((heading) => slug(heading.textContent) === wanted)
       ?.classList.add("target");
@@ -36,17 +37,17 @@ export function markdown(text, surroundings) {
 /** @param {string} heading */
 const slug = (heading) => heading.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 
-/** @param {Element} root @param {MarkdownToken[]} tokens @param {Surroundings} [surroundings] */
-function render(root, tokens, surroundings) {
+/** @param {Element} root @param {MarkdownToken[]} tokens @param {LinkContext} [context] */
+function render(root, tokens, context) {
   const open = [root];
   for (const token of tokens) {
     const parent = open[open.length - 1];
     if (token.hidden) continue;
     if (token.nesting === -1) open.pop();
     else if (token.nesting === 1 && open.length > maxDepth) open.push(parent);
-    else if (token.nesting === 1) open.push(parent.appendChild(container(token, surroundings)));
-    else if (token.type === "inline") render(parent, withCheckbox(parent, token.children ?? []), surroundings);
-    else append(parent, leaf(token, surroundings));
+    else if (token.nesting === 1) open.push(parent.appendChild(container(token, context)));
+    else if (token.type === "inline") render(parent, withCheckbox(parent, token.children ?? []), context);
+    else append(parent, leaf(token, context));
   }
 }
 
@@ -66,9 +67,9 @@ function withCheckbox(parent, tokens) {
 /** @param {MarkdownToken} token @param {string} name */
 const attribute = (token, name) => String(token.attrGet(name) ?? "");
 
-/** @param {MarkdownToken} token @param {Surroundings} [surroundings] */
-function container(token, surroundings) {
-  if (token.type === "link_open") return link(attribute(token, "href"), surroundings);
+/** @param {MarkdownToken} token @param {LinkContext} [context] */
+function container(token, context) {
+  if (token.type === "link_open") return link(attribute(token, "href"), context);
   const tag = /** @type {"p"} */ (tags.has(token.tag) ? token.tag : "span");
   return h(tag, {
     start: attribute(token, "start") || undefined,
@@ -77,8 +78,8 @@ function container(token, surroundings) {
   });
 }
 
-/** @param {MarkdownToken} token @param {Surroundings} [surroundings] @returns {Child} */
-function leaf(token, surroundings) {
+/** @param {MarkdownToken} token @param {LinkContext} [context] @returns {Child} */
+function leaf(token, context) {
   switch (token.type) {
     case "softbreak":
       return "\n";
@@ -92,7 +93,7 @@ function leaf(token, surroundings) {
     case "code_block":
       return h("pre", {}, h("code", {}, token.content));
     case "image":
-      return image(attribute(token, "src"), token.content, surroundings);
+      return image(attribute(token, "src"), token.content, context);
     default:
       return token.content;
   }
@@ -113,19 +114,20 @@ function split(url) {
   });
 }
 
-/** @param {string} url @param {Surroundings} [surroundings] */
-function link(url, surroundings) {
+/** @param {string} url @param {LinkContext} [context] */
+function link(url, context) {
   if (/^(https?:\/\/|mailto:)/i.test(url)) return h("a", { href: url, target: "_blank", rel: "noopener noreferrer" });
-  if (!surroundings || !isRelative(url)) return h("span");
+  if (!context || !isRelative(url)) return h("span");
   const [target, anchor] = split(url);
-  return h("a", { href: surroundings.link(target, anchor) });
+  return h("a", { href: context.link(target, anchor) });
 }
 
-/** @param {string} url @param {string} alt @param {Surroundings} [surroundings] */
-function image(url, alt, surroundings) {
+/** @param {string} url @param {string} alt @param {LinkContext} [context] */
+function image(url, alt, context) {
   if (/^data:image\/(png|jpeg|gif|webp);/.test(url)) return h("img", { src: url, alt });
-  if (surroundings && isRelative(url)) return surroundings.image(split(url)[0], alt);
-  // Fetching it would tell another site who is reading, and whatever its address was made to carry.
+  if (context && isRelative(url)) return context.image(split(url)[0], alt);
+  // Link to an external image instead of loading it. Loading would tell another site who is
+  // reading, and send it any data that was put in the URL.
   const outside = link(url);
   outside.append(`Image on another site: ${alt || url}`);
   return outside;

@@ -13,7 +13,10 @@ export function notice(tone, text, ...actions) {
   );
 }
 
-/** The cause and the next step. @param {unknown} error */
+/**
+ * Shows an error's cause and the next step.
+ * @param {unknown} error
+ */
 export function errorNotice(error) {
   const { status, code, detail, hint, violations = [], conflicts = [] } = problemOf(error);
   const causes = [
@@ -48,8 +51,8 @@ export function emptyState(picture, title, text, ...actions) {
   );
 }
 
-/** Stands in for a page that failed to load. @param {unknown} error @param {Child} wayOut */
-export function errorState(error, wayOut) {
+/** Stands in for a page that failed to load. @param {unknown} error @param {Child} exitLink */
+export function errorState(error, exitLink) {
   const { status, detail, hint } = problemOf(error);
   const titles = new Map([
     [403, "Not allowed"],
@@ -63,7 +66,7 @@ export function errorState(error, wayOut) {
     icon("alert"),
     h("h1", {}, titles.get(status) ?? "Something went wrong"),
     h("p", {}, sentence(detail), " ", hint),
-    h("div", { class: "actions" }, retry, wayOut),
+    h("div", { class: "actions" }, retry, exitLink),
   );
 }
 

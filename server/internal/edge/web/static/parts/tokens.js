@@ -1,7 +1,7 @@
 import { send } from "../lib/api.js";
 import { h, refresh } from "../lib/dom.js";
 import { when } from "../lib/format.js";
-import { ask } from "./forms.js";
+import { formDialog } from "./forms.js";
 import { badge } from "./labels.js";
 
 /** @param {Token} token */
@@ -10,10 +10,10 @@ export function expiry({ expires_at }) {
   return Date.parse(expires_at) < Date.now() ? badge("Expired") : when(expires_at);
 }
 
-/** @param {string} route The token's own. @param {string} effect */
+/** @param {string} route The route of the token itself. @param {string} effect */
 export function revokeButton(route, effect) {
   const revoke = () =>
-    ask({
+    formDialog({
       title: "Revoke this token?",
       body: h("p", {}, effect),
       confirm: "Revoke",

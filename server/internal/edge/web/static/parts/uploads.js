@@ -2,11 +2,11 @@ import { get } from "../lib/api.js";
 import { fill, h, refresh } from "../lib/dom.js";
 import { count, size, when } from "../lib/format.js";
 import { fold, join, labelled } from "../lib/paths.js";
-import { droppedFiles, isJunk, neighbours, unreadableReason, Uploader } from "../lib/upload.js";
+import { droppedFiles, isJunk, existingItems, unreadableReason, Uploader } from "../lib/upload.js";
 import { closeButton, openDialog } from "./forms.js";
 import { icon } from "./icons.js";
 import { who } from "./labels.js";
-import { inParts } from "./lists.js";
+import { showInParts } from "./lists.js";
 import { errorNotice, notice, toast } from "./notices.js";
 
 /** @typedef {import("../lib/repo.js").Repo} Repo */
@@ -39,15 +39,15 @@ export function uploadButtons(repo, folder) {
 export function dropZone(repo, folder) {
   const cover = h("div", { class: "drop", hidden: true }, icon("upload"), `Drop to add to ${folder || repo.project}`);
   const options = { signal: repo.signal };
-  const welcome = (/** @type {DragEvent} */ event) =>
+  const acceptsDrop = (/** @type {DragEvent} */ event) =>
     !!event.dataTransfer?.types.includes("Files") && !document.querySelector("dialog");
-  addEventListener("dragenter", (event) => (cover.hidden = !welcome(event)), options);
+  addEventListener("dragenter", (event) => (cover.hidden = !acceptsDrop(event)), options);
   cover.addEventListener("dragleave", () => (cover.hidden = true));
   addEventListener(
     "drop",
     (event) => {
       cover.hidden = true;
-      if (event.dataTransfer && welcome(event)) upload(repo, folder, droppedFiles(event.dataTransfer));
+      if (event.dataTransfer && acceptsDrop(event)) upload(repo, folder, droppedFiles(event.dataTransfer));
     },
     options,
   );
@@ -80,7 +80,7 @@ async function upload(repo, folder, picking) {
     }
     // A file that someone changes during the upload comes back as a conflict, and is asked about again.
     while (waiting.length) {
-      const uploads = await settleClashes(repo, waiting, content);
+      const uploads = await resolveNameClashes(repo, waiting, content);
       const bytes = uploads.reduce((sum, { file }) => sum + file.size, 0);
       bar.max = uploader.doneBytes + bytes || 1;
       fill(
@@ -126,7 +126,7 @@ async function upload(repo, folder, picking) {
 /** @param {Uploader} uploader */
 function refusals({ refused }) {
   const list = h("ul", { class: "plain" });
-  const more = inParts(list, refused, 20, ({ upload, reason }) =>
+  const more = showInParts(list, refused, 20, ({ upload, reason }) =>
     h("li", {}, h("strong", {}, h("bdi", {}, upload.path)), ": ", reason),
   );
   return notice("error", [h("p", {}, `${count(refused.length, "file")} could not be added.`), list, more]);
@@ -136,9 +136,9 @@ function refusals({ refused }) {
  * Says who last changed each file that would be replaced, and asks what to do.
  * @param {Repo} repo @param {Upload[]} uploads @param {Element} content @returns {Promise<Upload[]>}
  */
-async function settleClashes(repo, uploads, content) {
+async function resolveNameClashes(repo, uploads, content) {
   const { version } = await get(`${repo.path}/head`);
-  const present = await neighbours(
+  const present = await existingItems(
     repo,
     uploads.map(({ path }) => path),
     version,
@@ -151,7 +151,7 @@ async function settleClashes(repo, uploads, content) {
   if (!clashes.length) return fresh;
 
   const list = h("ul", { class: "card rows" });
-  const more = inParts(list, clashes, 50, ({ old: { path, changed_by: author } }) =>
+  const more = showInParts(list, clashes, 50, ({ old: { path, changed_by: author } }) =>
     h(
       "li",
       {},

@@ -1,10 +1,10 @@
-// The ways to show a file's content. None of them lets it run.
+// The viewers for a file's content. None of them lets the content run as script.
 
 import { dsvFormat } from "../vendor/d3-dsv.js";
 import { h } from "../lib/dom.js";
 import { count } from "../lib/format.js";
 import { baseName, extensionOf, resolve } from "../lib/paths.js";
-import { inParts } from "./lists.js";
+import { showInParts } from "./lists.js";
 import { markdown } from "./markdown.js";
 
 /** @typedef {{ repo: import("../lib/repo.js").Repo, path: string, version?: number }} Source No version means the head. */
@@ -18,7 +18,8 @@ export function imageView({ repo, path, version }, alt = baseName(path)) {
   /** @type {HTMLImageElement} */
   const image = h("img", { alt, loading: "lazy", onerror: fail });
   if (extensionOf(path) === "svg") {
-    // As an image it runs no script. Opened in a tab of its own, a data: address has no origin, unlike a blob: one.
+    // An SVG shown as an image runs no script. Use a data: URL, since one opened in its own tab has
+    // no origin, whereas a blob: URL has this page's.
     repo
       .read("file", { path, version })
       .then(({ text }) => (image.src = `data:image/svg+xml,${encodeURIComponent(text)}`), fail);
@@ -42,7 +43,7 @@ export function codeView(text, targetLine = 0) {
   const lines = text.replace(/\r?\n$/, "").split(/\r?\n/);
   const start = targetLine > 1500 && targetLine <= lines.length ? targetLine - 500 : 0;
   const list = h("div", { class: "code" });
-  const more = inParts(list, lines.slice(start), 2000, (line, i) =>
+  const more = showInParts(list, lines.slice(start), 2000, (line, i) =>
     h(
       "div",
       { "data-line": start + i + 1, class: start + i + 1 === targetLine && "target" },
@@ -58,7 +59,8 @@ export const clipped = (line) =>
 
 /** @param {string} text */
 export function tableView(text) {
-  // Spreadsheets write semicolons where the comma is the decimal mark. The right delimiter fills the most rows alike.
+  // Spreadsheets write semicolons where the comma is the decimal mark, so guess the delimiter: take
+  // the one that gives the most rows the same number of columns.
   const sample = text.slice(0, 20_000);
   const fit = (/** @type {string} */ delimiter) => {
     const widths = dsvFormat(delimiter)
@@ -77,7 +79,7 @@ export function tableView(text) {
       .slice(0, maxColumns)
       .map((cell, i) => h(tag, { class: isNumber(tag === "th" ? rows[0]?.[i] : cell) && "number" }, clipped(cell)));
   const body = h("tbody");
-  const more = inParts(body, rows, 200, (row) => h("tr", {}, cells("td", row)));
+  const more = showInParts(body, rows, 200, (row) => h("tr", {}, cells("td", row)));
   return [
     h(
       "div",

@@ -1,10 +1,11 @@
-// What this browser remembers. Storage may be full or switched off, and pages must work without it.
+// State kept in the browser's storage. Storage may be full or switched off, and pages must work
+// without it.
 
-/** After so long away, the next page starts a new visit. */
+/** After this long without a page view, the next one starts a new visit. */
 const visitGap = 30 * 60_000;
 
 /** @param {"localStorage" | "sessionStorage"} store @param {string} key */
-export function recall(store, key) {
+export function readStored(store, key) {
   try {
     return JSON.parse(window[store].getItem(`bothy.1.${key}`) ?? "null");
   } catch {
@@ -12,13 +13,13 @@ export function recall(store, key) {
   }
 }
 
-/** @param {"localStorage" | "sessionStorage"} store @param {string} key @param {unknown} value Null forgets. */
-export function remember(store, key, value) {
+/** @param {"localStorage" | "sessionStorage"} store @param {string} key @param {unknown} value Null removes the key. */
+export function writeStored(store, key, value) {
   try {
     if (value === null) window[store].removeItem(`bothy.1.${key}`);
     else window[store].setItem(`bothy.1.${key}`, JSON.stringify(value));
   } catch {
-    // See above.
+    // Storage is full or switched off.
   }
 }
 
@@ -27,7 +28,7 @@ export class Bookmark {
   /** @param {Pick<RepoVisit, "user" | "repo" | "head">} visit */
   constructor({ user, repo, head }) {
     this.key = `seen.${user.id}.${repo.id}`;
-    const saved = recall("localStorage", this.key) ?? { since: head, seen: head, at: Date.now(), first: true };
+    const saved = readStored("localStorage", this.key) ?? { since: head, seen: head, at: Date.now(), first: true };
     const away = Date.now() - saved.at > visitGap;
     /** Whether there has been no visit before this one. */
     this.first = saved.first && !away;
@@ -39,6 +40,6 @@ export class Bookmark {
   }
 
   save() {
-    remember("localStorage", this.key, { since: this.since, seen: this.seen, at: Date.now(), first: this.first });
+    writeStored("localStorage", this.key, { since: this.since, seen: this.seen, at: Date.now(), first: this.first });
   }
 }

@@ -6,7 +6,7 @@ import { count, when } from "../lib/format.js";
 import { differences } from "./diff.js";
 import { closeButton, form, openDialog } from "./forms.js";
 import { changeLabel, who } from "./labels.js";
-import { inParts, lazyDetails } from "./lists.js";
+import { showInParts, lazyDetails } from "./lists.js";
 import { errorNotice, notice, toast } from "./notices.js";
 
 /** @typedef {import("../lib/repo.js").Repo} Repo */
@@ -19,7 +19,7 @@ import { errorNotice, notice, toast } from "./notices.js";
  * @property {Child} [caveat]
  */
 
-/** @param {Repo} repo @param {string} run @param {string} [user] Whose, since two users may give runs one id. */
+/** @param {Repo} repo @param {string} run @param {string} [user] The run's user, since two users may use the same run id. */
 export function undoRun(repo, run, user) {
   preview(
     repo,
@@ -43,7 +43,8 @@ async function workElsewhere({ project, name: own }, run, user) {
     repositories
       .filter(({ name }) => name !== own)
       .map(async ({ name }) => {
-        // One that is away may hold some of the run's work too, and must not stop this undo.
+        // A repository that does not answer may hold some of the run's work too. List it, and do
+        // not fail this undo.
         const touched = await get(`/repos/${project}/${name}/history`, { run, user, limit: 1 }).then(
           ({ items }) => items.length > 0,
           () => true,
@@ -100,7 +101,7 @@ async function preview(repo, title, effect, confirm, makePlan) {
     const plan = await makePlan();
     const { request, changes = [], skipped = [] } = await dryRun(repo, plan);
     const list = h("ul", { class: "card rows" });
-    const more = inParts(list, changes, 50, (change) => h("li", {}, plan.describe(change)));
+    const more = showInParts(list, changes, 50, (change) => h("li", {}, plan.describe(change)));
     const apply = async () => {
       const result = await repo.write(plan.route, request);
       dialog.close();
@@ -129,7 +130,11 @@ async function preview(repo, title, effect, confirm, makePlan) {
   });
 }
 
-/** Conflicts are skipped only if the preview showed some, so that a new one stops the write. @param {Repo} repo @param {Plan} plan */
+/**
+ * Previews the write. It sets skip_conflicts only if the preview has conflicts, so that after a
+ * clean preview a new conflict stops the write.
+ * @param {Repo} repo @param {Plan} plan
+ */
 async function dryRun(repo, { route, request }) {
   try {
     return { request, ...(await repo.write(route, { ...request, dry_run: true })) };
@@ -143,7 +148,7 @@ async function dryRun(repo, { route, request }) {
 /** @param {Conflict[]} conflicts */
 function leftAlone(conflicts) {
   const list = h("ul", { class: "plain" });
-  const more = inParts(list, conflicts, 20, ({ path, message, changed_by: author }) =>
+  const more = showInParts(list, conflicts, 20, ({ path, message, changed_by: author }) =>
     h("li", {}, h("bdi", {}, path), ": ", author ? ["changed by ", who(author), " ", when(author.time)] : message),
   );
   return notice("warning", [
