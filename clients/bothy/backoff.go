@@ -21,7 +21,7 @@ type backoff struct {
 	failures int
 }
 
-// wait pauses before another attempt, or reports that none is worth making.
+// wait pauses before another attempt. It returns false if no further attempt should be made.
 func (b *backoff) wait(ctx context.Context, failed attempt) bool {
 	limit := b.limit(failed)
 	if b.failures == 0 {
@@ -38,7 +38,7 @@ func (b *backoff) next(atLeast time.Duration) time.Duration {
 	return max(atLeast, 0) + ceiling/2 + rand.N(ceiling/2)
 }
 
-// limit returns how long after the first failure this one is still worth retrying.
+// limit returns for how long after the call's first failure an attempt that failed in this way is still retried.
 func (b *backoff) limit(failed attempt) time.Duration {
 	switch {
 	case !isTransient(failed.err):

@@ -22,7 +22,7 @@ type call struct {
 	build builder
 	// repo is set for the routes that a cell serves.
 	repo *Repo
-	// write is set if a lost reply leaves something unknown.
+	// write is set if the call changes something, so that a lost reply leaves its outcome unknown.
 	write bool
 	key   string
 	// resend says that a write which may have arrived can be sent again.
@@ -44,25 +44,25 @@ type attempt struct {
 func (c *Client) do(ctx context.Context, op call) error {
 	retries := backoff{patience: c.patience}
 	var way route
-	var doubted string // the host that may have taken the write
+	var uncertainHost string // It is the host that may have applied the write, if any.
 	for {
 		try := c.try(ctx, op, &way)
 		if try.err == nil {
 			return nil
 		}
 		if op.write && try.mayHaveLanded() {
-			doubted = try.host
+			uncertainHost = try.host
 		}
-		if !op.once && (doubted == "" || op.resend) {
-			if way.change(op.repo, try) || retries.wait(ctx, try) {
+		if !op.once && (uncertainHost == "" || op.resend) {
+			if way.reroute(op.repo, try) || retries.wait(ctx, try) {
 				continue
 			}
 			if ctx.Err() != nil {
 				try.err = ctx.Err()
 			}
 		}
-		if doubted != "" && (op.key == "" || !isVerdict(try.err)) {
-			return &OutcomeUnknownError{Host: doubted, Key: op.key, Err: try.err}
+		if uncertainHost != "" && (op.key == "" || !isFinalRefusal(try.err)) {
+			return &OutcomeUnknownError{Host: uncertainHost, Key: op.key, Err: try.err}
 		}
 		return try.err
 	}
@@ -103,8 +103,9 @@ func (a attempt) mayHaveLanded() bool {
 	return a.sent && !errors.Is(a.err, errNotBothy)
 }
 
-// isVerdict reports whether the server looked for the key, did not find it, and judged the write.
-func isVerdict(err error) bool {
+// isFinalRefusal reports whether the server refused the write after looking up its
+// idempotency key. That proves that no earlier attempt landed.
+func isFinalRefusal(err error) bool {
 	problem, ok := errors.AsType[*Problem](err)
 	return ok && (problem.Status == http.StatusConflict || problem.Status == http.StatusGone || problem.Status == http.StatusUnprocessableEntity)
 }
@@ -126,7 +127,7 @@ func fetch[T any](ctx context.Context, c *Client, op call) (T, error) {
 			return &UnreachableError{Host: host, Err: fmt.Errorf("%w: its reply is longer than %d MiB", errNotBothy, maxReplyBytes>>20)}
 		}
 		if err := json.Unmarshal(body, &result); err != nil && strings.HasPrefix(reply.Header.Get("Content-Type"), "application/json") {
-			// It may have been cut off on its way, after a write landed.
+			// The reply may have been cut off on its way, after a write landed.
 			return &UnreachableError{Host: host, Err: err}
 		} else if err != nil {
 			return &UnreachableError{Host: host, Err: fmt.Errorf("%w: %w", errNotBothy, err)}

@@ -57,8 +57,8 @@ func WithPatience(patience time.Duration) Option { return func(c *Client) { c.pa
 // A transfer that keeps moving has no limit but its context's.
 func WithStallTimeout(stall time.Duration) Option { return func(c *Client) { c.stall = stall } }
 
-// WithAlwaysLocate never sends the token to a repository's routes, only a credential.
-// By default the client locates a repository once a reply shows that it lives elsewhere.
+// WithAlwaysLocate makes the client send only short-lived credentials to a repository's routes, and never the token. By
+// default the client locates a repository only once a reply shows that it lives in another cell.
 func WithAlwaysLocate() Option { return func(c *Client) { c.cells.always = true } }
 
 // WithCredentialCache keeps credentials beyond the life of the Client.
@@ -71,7 +71,7 @@ func WithCredentialCache(cache CredentialCache) Option {
 func New(serverURL, token string, options ...Option) (*Client, error) {
 	address, err := url.Parse(strings.TrimSpace(serverURL))
 	switch {
-	// What was given is not repeated, as it may hold a secret.
+	// The error does not quote the address, which may hold a secret.
 	case err != nil, address.Host == "", address.Scheme != "http" && address.Scheme != "https":
 		return nil, errors.New("the server's address must look like http://127.0.0.1:7420 or https://bothy.example")
 	case address.User != nil, address.RawQuery != "", address.Fragment != "":
@@ -88,7 +88,7 @@ func New(serverURL, token string, options ...Option) (*Client, error) {
 		userAgent: "bothy-go",
 		patience:  defaultPatience,
 		stall:     defaultStall,
-		cells:     cells{homes: &sync.Map{}},
+		cells:     cells{locations: &sync.Map{}},
 		transport: &http.Transport{
 			Proxy:               http.ProxyFromEnvironment,
 			DialContext:         (&net.Dialer{Timeout: dialTimeout}).DialContext,

@@ -9,7 +9,7 @@ import (
 	"bothy.example/bothy/gen/models"
 )
 
-// change makes a write to the control plane, which has no key and so is never resent.
+// change makes a write to the control plane. Such a write has no idempotency key, so it is never resent.
 func change[T any](ctx context.Context, c *Client, build builder) (T, error) {
 	return fetch[T](ctx, c, call{write: true, build: build})
 }
@@ -153,7 +153,8 @@ func (c *Client) CreateAgentToken(ctx context.Context, project string, token mod
 	})
 }
 
-// RevokeAgentToken ends an agent token. Credentials already issued last out their five minutes.
+// RevokeAgentToken revokes an agent token. Credentials that were already
+// issued stay valid until they expire, within five minutes.
 func (c *Client) RevokeAgentToken(ctx context.Context, project, id string) error {
 	return remove(ctx, c, func(server string) (*http.Request, error) {
 		return client.NewRevokeAgentTokenRequest(server, project, id)

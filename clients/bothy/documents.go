@@ -39,7 +39,8 @@ func (r *Repo) AwaitParsed(ctx context.Context, params models.GetManifestParams)
 	}
 }
 
-// Text streams a document's parsed text. That of a pending document is CodeNotReady.
+// Text streams a document's parsed text. For a document that is still
+// being parsed, it returns a Problem with CodeNotReady.
 func (r *Repo) Text(ctx context.Context, params models.GetTextParams) (*Content, error) {
 	return r.stream(ctx, func(server string) (*http.Request, error) {
 		return client.NewGetTextRequest(server, r.project, r.name, &params)

@@ -73,8 +73,8 @@ type OutcomeUnknownError struct {
 	// Key makes a resend take effect once: pass it to WithKey with the same request.
 	// Writes to users, projects and tokens have none.
 	Key string
-	// Err is the last failure. It is not unwrapped, lest a refusal of a resend be
-	// taken for a refusal of the write.
+	// Err is the last failure. Unwrap does not return it, because a caller could
+	// mistake the refusal of a resend for a refusal of the write.
 	Err error
 }
 

@@ -17,9 +17,9 @@ import (
 
 var errLoopEnded = errors.New("the loop over events ended")
 
-// Events yields each version after the given one (-1 for all), in order, once and without
-// gaps, and then waits for more. Once it has connected it outlasts any outage. Its last
-// value is an error: the context's, or a refusal such as that of a revoked token.
+// Events yields each version after the given one (-1 for all), in order, once and without gaps, and
+// then waits for more. After its first connection it reconnects through any outage. Its last value is
+// an error: the context's, or a refusal such as that of a revoked token.
 func (r *Repo) Events(ctx context.Context, after int64) iter.Seq2[models.HistoryItem, error] {
 	return func(yield func(models.HistoryItem, error) bool) {
 		last, connected := after, false

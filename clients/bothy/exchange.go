@@ -11,8 +11,8 @@ import (
 	"time"
 )
 
-// slowestStore is the rate, in bytes a second, at which a server that has taken a
-// whole body is still expected to be storing it.
+// slowestStore is the lowest rate, in bytes a second, at which a server is expected to store a body
+// that it has received. It extends the wait for the reply to a large request.
 const slowestStore = 1 << 20
 
 // exchange sends one request and follows no redirect. sent is false only if the
@@ -27,12 +27,12 @@ func (c *Client) exchange(ctx context.Context, request *http.Request) (reply *ht
 	request.Header.Set("User-Agent", c.userAgent)
 	stalled := func() { cancel(fmt.Errorf("the connection stalled for %v", c.stall)) }
 	sending := &requestBody{timer: time.AfterFunc(c.stall, stalled), stall: c.stall}
-	// Watching a small body would cost it the packet that it shares with the headers.
+	// A small body is not wrapped, because the transport could then no longer send it in one packet with the headers.
 	if small := request.ContentLength > 0 && request.ContentLength < 64<<10 && request.GetBody != nil; !small && request.Body != nil && request.Body != http.NoBody {
 		sending.ReadCloser, request.Body, request.GetBody = request.Body, sending, nil
 	}
 	if request.Header.Get("Idempotency-Key") != "" {
-		request.GetBody = nil // The transport would send it again unseen, and hide an attempt that may have landed.
+		request.GetBody = nil // Otherwise the transport could retry by itself, and hide an attempt that may have landed.
 	}
 	failure := func(err error) error {
 		if ctx.Err() != nil {
@@ -66,7 +66,8 @@ func (c *Client) exchange(ctx context.Context, request *http.Request) (reply *ht
 	return reply, true, nil
 }
 
-// requestBody times the network between reads, and not its own source.
+// requestBody detects a stalled upload. Its timer runs between reads, while the
+// network is busy, and not while its own source is read.
 type requestBody struct {
 	io.ReadCloser
 	timer    *time.Timer
@@ -92,7 +93,7 @@ func (b *requestBody) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// replyBody times the network during reads, and not its consumer between them.
+// replyBody detects a stalled download. Its timer runs during reads, and not while the caller is busy between them.
 type replyBody struct {
 	body    io.ReadCloser
 	timer   *time.Timer

@@ -45,7 +45,8 @@ func (r *Repo) Compaction(ctx context.Context) (models.Compaction, error) {
 	})
 }
 
-// StartCompaction has the server fold what the contract lets go, and does not wait for it.
+// StartCompaction asks the server to compact the history that the contract
+// no longer keeps. It does not wait for the result.
 func (r *Repo) StartCompaction(ctx context.Context) (models.Compaction, error) {
 	return read[models.Compaction](ctx, r, func(server string) (*http.Request, error) {
 		return client.NewStartCompactionRequest(server, r.project, r.name)

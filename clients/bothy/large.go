@@ -40,8 +40,8 @@ func NewUpload(name string, open func() (io.ReadCloser, error)) (Upload, error) 
 	return Upload{Name: name, Object: models.LFSObject{OID: hex.EncodeToString(sum.Sum(nil)), Size: size}, Open: open}, err
 }
 
-// Upload streams content to LFS, several objects at a time. Within a day, name each
-// Object in the LFS field of a submitted change.
+// Upload streams content to LFS, several objects at a time. Submit a change that names each
+// Object in its LFS field within a day, or the object may be collected.
 func (r *Repo) Upload(ctx context.Context, uploads []Upload, progress Progress) error {
 	var transfers []*transfer
 	seen := map[models.LFSObject]bool{}
@@ -86,21 +86,19 @@ type Download struct {
 	// Name is what errors call it, such as its path.
 	Name   string
 	Object models.LFSObject
-	// Save reads the content, which ends in io.EOF only if all of it is right: write
-	// to a temporary file, and keep that only then. It is called once, perhaps
-	// while that of another Download runs.
+	// Save reads the content, which ends in io.EOF only if its size and hash are right. So write to a temporary file, and
+	// keep that only after io.EOF. Save is called once, perhaps concurrently with the Save of another Download.
 	Save func(content io.Reader) error
 }
 
-// Download streams content from LFS, several objects at a time. A broken
-// connection is taken up where it stopped.
+// Download streams content from LFS, several objects at a time. After a broken connection it resumes where it stopped.
 func (r *Repo) Download(ctx context.Context, downloads []Download, progress Progress) error {
 	var transfers []*transfer
 	for _, download := range downloads {
 		transfers = append(transfers, &transfer{
 			repo: r, operation: models.LFSBatchRequestOperationDownload, name: cmp.Or(download.Name, download.Object.OID), object: download.Object,
 			move: func(ctx context.Context, t *transfer) error {
-				content := &resuming{ctx: ctx, transfer: t}
+				content := &resumingReader{ctx: ctx, transfer: t}
 				defer content.hangUp()
 				return download.Save(t.verified(content))
 			},
@@ -109,15 +107,15 @@ func (r *Repo) Download(ctx context.Context, downloads []Download, progress Prog
 	return r.transferAll(ctx, transfers, progress)
 }
 
-// resuming reads an object over as many connections as it takes.
-type resuming struct {
+// resumingReader reads an object, and reconnects at the same offset when the connection breaks.
+type resumingReader struct {
 	ctx      context.Context
 	transfer *transfer
 	body     io.ReadCloser
 	offset   int64
 }
 
-func (d *resuming) Read(p []byte) (n int, err error) {
+func (d *resumingReader) Read(p []byte) (n int, err error) {
 	ended := false
 	read := func() error {
 		n, err = d.body.Read(p)
@@ -148,7 +146,7 @@ func (d *resuming) Read(p []byte) (n int, err error) {
 	return n, nil
 }
 
-func (d *resuming) connect() error {
+func (d *resumingReader) connect() error {
 	reply, err := d.transfer.repo.client.follow(d.ctx, http.MethodGet, *d.transfer.link, func(request *http.Request) { //nolint:bodyclose // hangUp does.
 		if d.offset > 0 {
 			request.Header.Set("Range", fmt.Sprintf("bytes=%d-", d.offset))
@@ -167,7 +165,7 @@ func (d *resuming) connect() error {
 	return nil
 }
 
-func (d *resuming) hangUp() {
+func (d *resumingReader) hangUp() {
 	if d.body != nil {
 		d.body.Close()
 		d.body = nil
@@ -178,7 +176,8 @@ func (t *transfer) verified(content io.Reader) io.Reader {
 	return &verifier{content: content, transfer: t, sum: sha256.New()}
 }
 
-// verifier withholds the last bytes of wrong content, so that no reader takes it for whole.
+// verifier checks the size and hash of content. It withholds the last bytes if they
+// are wrong, so that no reader mistakes the content for complete.
 type verifier struct {
 	content  io.Reader
 	transfer *transfer

@@ -135,7 +135,7 @@ func TestAStoreThatRefusesEveryLinkIsNamedWithoutThem(t *testing.T) {
 	assert.NotContains(t, err.Error(), "signature")
 }
 
-// cutting breaks the connection after so many bytes.
+// cutting breaks the connection after a given number of bytes.
 type cutting struct {
 	http.ResponseWriter
 	left int

@@ -28,13 +28,13 @@ type CredentialCache interface {
 
 // cells remembers where repositories live.
 type cells struct {
-	always bool
-	cache  CredentialCache
-	homes  *sync.Map // "project/repo" to *home
+	always    bool
+	cache     CredentialCache
+	locations *sync.Map // "project/repo" to *repoLocation
 }
 
-// home is what is known of one repository's cell.
-type home struct {
+// repoLocation is what the client knows about the cell where one repository lives.
+type repoLocation struct {
 	mu          sync.Mutex
 	loaded      bool
 	elsewhere   bool
@@ -42,11 +42,11 @@ type home struct {
 	detourUntil time.Time
 }
 
-// lockHome returns the repository's home, which the caller unlocks.
-func (r *Repo) lockHome() *home {
+// lockLocation returns the repository's location, locked. The caller must unlock it.
+func (r *Repo) lockLocation() *repoLocation {
 	cells := &r.client.cells
-	known, _ := cells.homes.LoadOrStore(r.String(), &home{})
-	h := known.(*home)
+	known, _ := cells.locations.LoadOrStore(r.String(), &repoLocation{})
+	h := known.(*repoLocation)
 	h.mu.Lock()
 	if !h.loaded && cells.cache != nil {
 		h.location, h.elsewhere = cells.cache.Load(r.String())
@@ -65,7 +65,7 @@ func (r *Repo) locate(ctx context.Context, once bool) (models.Location, error) {
 	}})
 }
 
-func (h *home) renew(ctx context.Context, r *Repo) error {
+func (h *repoLocation) renew(ctx context.Context, r *Repo) error {
 	location, err := r.locate(ctx, true)
 	if err != nil {
 		return err
@@ -90,13 +90,13 @@ func (w *route) choose(ctx context.Context, c *Client, r *Repo) (server, secret 
 	if r == nil {
 		return c.url, c.token, nil
 	}
-	h := r.lockHome()
+	h := r.lockLocation()
 	defer h.mu.Unlock()
 	if !c.cells.always && (!h.elsewhere || time.Now().Before(h.detourUntil)) {
 		return c.url, c.token, nil
 	}
 	if left := time.Until(h.location.ExpiresAt); left < renewAhead {
-		// A held credential outlasts an outage of the control plane.
+		// A credential that is still valid keeps working while the control plane is down.
 		if err := h.renew(ctx, r); err != nil && (left <= 0 || !isTransient(err)) {
 			return "", "", err
 		}
@@ -105,13 +105,14 @@ func (w *route) choose(ctx context.Context, c *Client, r *Repo) (server, secret 
 	return strings.TrimRight(h.location.URL, "/"), w.credential, nil
 }
 
-// change reports whether a failed attempt should be made again at once, another way.
-func (w *route) change(r *Repo, failed attempt) bool {
+// reroute reports whether a failed attempt should be repeated at once, with a
+// new credential or through the server's own address.
+func (w *route) reroute(r *Repo, failed attempt) bool {
 	if r == nil {
 		return false
 	}
 	_, unreachable := errors.AsType[*UnreachableError](failed.err)
-	h := r.lockHome()
+	h := r.lockLocation()
 	defer h.mu.Unlock()
 	switch {
 	case w.credential == "":
@@ -134,7 +135,7 @@ func (w *route) change(r *Repo, failed attempt) bool {
 
 // forwarded notes that the repository lives in another cell.
 func (w *route) forwarded(ctx context.Context, r *Repo) {
-	h := r.lockHome()
+	h := r.lockLocation()
 	defer h.mu.Unlock()
 	if !h.elsewhere {
 		// If this fails, calls go on being forwarded.

@@ -64,7 +64,7 @@ func Collect[T any](list iter.Seq2[T, error]) ([]T, error) {
 	return all, nil
 }
 
-// orLargest saves round trips where the caller has set no page size.
+// orLargest returns the largest page size if the caller has set none, which saves round trips.
 func orLargest(limit *int) *int {
 	if limit == nil {
 		return new(largestPage)

@@ -22,8 +22,8 @@ const (
 	maxLinkRefusals = 3
 )
 
-// Progress is told the bytes moved so far and the total, by one goroutine at a time.
-// The count falls back when a transfer starts over. It may be nil.
+// Progress is called with the bytes moved so far and the total, by one goroutine at a time.
+// The count decreases when a transfer starts over. A Progress may be nil.
 type Progress func(done, total int64)
 
 // transfer moves one object, through links that it renews.
@@ -69,7 +69,7 @@ func (r *Repo) transferAll(ctx context.Context, transfers []*transfer, progress 
 	return group.Wait()
 }
 
-// link gives each transfer a fresh link, or returns all that the server refused.
+// link gives each transfer a fresh signed link. Its error covers all the objects that the server refused.
 func (r *Repo) link(ctx context.Context, batch []*transfer) error {
 	request := models.LFSBatchRequest{Operation: batch[0].operation}
 	for _, t := range batch {

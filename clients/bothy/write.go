@@ -16,8 +16,8 @@ import (
 // WriteOption changes one write.
 type WriteOption func(*call)
 
-// WithKey sets the Idempotency-Key, with which the same request takes effect once within a
-// day, even from another process. Without it, each call makes one up for its own retries.
+// WithKey sets the Idempotency-Key. A request that is repeated with the same key within a day takes effect only once,
+// even if another process sends it. Without this option, each call generates a key for its own retries.
 func WithKey(key string) WriteOption { return func(c *call) { c.key = key } }
 
 // Put returns the change that writes content to a path, whatever bytes it holds.
@@ -31,7 +31,7 @@ func Put(path string, content []byte) models.Change {
 // Submit lands changes as one version: all of them, or none.
 func (r *Repo) Submit(ctx context.Context, submission models.Submission, options ...WriteOption) (models.WriteResult, error) {
 	for _, change := range submission.Changes {
-		// JSON would quietly replace the bytes.
+		// JSON encoding would silently replace bytes that are not UTF-8.
 		for _, text := range []*string{&change.Path, &change.To, &change.Old, change.New, change.Text} {
 			if text != nil && !utf8.ValidString(*text) {
 				return models.WriteResult{}, fmt.Errorf("the change to %q holds a name or text that is not UTF-8: send such content as Base64", change.Path)
@@ -107,7 +107,7 @@ func (r *Repo) Undo(ctx context.Context, request models.UndoRequest, options ...
 	})
 }
 
-// dryRun marks a call whose lost reply leaves nothing in doubt.
+// dryRun marks a dry run as no write, since losing its reply leaves nothing in doubt.
 func dryRun(dry bool, options []WriteOption) []WriteOption {
 	return append([]WriteOption{func(c *call) { c.write = !dry }}, options...)
 }

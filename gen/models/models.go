@@ -273,7 +273,7 @@ type Contract struct {
 	// KeepBoth Patterns for files where two insertions at one place both stay, the head's first.
 	KeepBoth []string `json:"keep_both"`
 
-	// KeepCommits So many of the newest commits always stay.
+	// KeepCommits This many of the newest commits always stay.
 	KeepCommits int64 `json:"keep_commits"`
 
 	// KeepHours Commits younger than this always stay.

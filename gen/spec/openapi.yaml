@@ -2118,7 +2118,7 @@ components:
           description: Patterns for files where two insertions at one place both stay, the head's first.
           items: {type: string}
         compact_after: {type: integer, format: int64, description: Compaction is needed once `compact_after` − `keep_commits` commits can fold.}
-        keep_commits: {type: integer, format: int64, description: So many of the newest commits always stay.}
+        keep_commits: {type: integer, format: int64, description: This many of the newest commits always stay.}
         keep_hours: {type: integer, format: int64, description: Commits younger than this always stay.}
         usage: {$ref: "#/components/schemas/Usage"}
     Usage:

@@ -1,5 +1,5 @@
-// Package artifact keeps what workers learn from a document, under the hash of
-// its bytes and the extractor's version.
+// Package artifact says which files are documents, and stores what workers extract from them: text, metadata and the
+// outcome of parsing. The key is the hash of a document's bytes and the extractor's version.
 package artifact
 
 // ExtractorVersion is raised when the same bytes would give other text.

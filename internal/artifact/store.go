@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	// formatVersion is that of a stored description.
+	// formatVersion is the version of the stored description's format.
 	formatVersion = 1
 
 	cacheEntries = 32 << 10
@@ -81,8 +81,8 @@ func (s *Store) OpenText(ctx context.Context, hash string) (io.ReadCloser, error
 	return text, err
 }
 
-// dropIfReady makes Pending a document that lost its text, as when a sweep
-// raced a Put, so that the next manifest queues it again.
+// dropIfReady deletes the description of a Ready document whose text is gone, which can happen when a Sweep
+// races with a Put. The document is then Pending, so the next manifest queues it again.
 func (s *Store) dropIfReady(ctx context.Context, hash string) error {
 	s.cache.Remove(hash)
 	found, err := s.Get(ctx, hash)
@@ -93,8 +93,8 @@ func (s *Store) dropIfReady(ctx context.Context, hash string) error {
 	return s.blobs.Delete(ctx, key(hash, descriptionSuffix))
 }
 
-// Put stores an artifact and, if it is Ready, its text, from which it takes TextSize.
-// The text goes first, so that whoever sees Ready can read it.
+// Put stores an artifact. For a Ready one it also stores the text, and sets TextSize. The
+// text is written first, so that whoever sees Ready can read it.
 func (s *Store) Put(ctx context.Context, hash string, artifact Artifact, text io.ReadSeeker) error {
 	if artifact.Status == Pending || artifact.Status == "" {
 		return fmt.Errorf("store artifact %s: it has no outcome", hash)

@@ -6,9 +6,8 @@ import (
 	"time"
 )
 
-// Sweep removes, of the artifacts stored before the given time, those that are
-// not referenced and those of older extractors. Artifacts are shared by a whole
-// cell, so referenced must answer for all of its repositories.
+// Sweep removes the artifacts that were stored before the given time and are either unreferenced or from an older
+// extractor. A whole cell shares its artifacts, so referenced must cover all of the cell's repositories.
 func (s *Store) Sweep(ctx context.Context, before time.Time, referenced func(sha256 string) bool) error {
 	var texts []string
 	kept := map[string]bool{}
@@ -33,7 +32,8 @@ func (s *Store) Sweep(ctx context.Context, before time.Time, referenced func(sha
 			s.cache.Remove(hash)
 		}
 	}
-	// Texts go last, and stay with a younger description, so that Ready never outlives its text.
+	// Texts are deleted last, and are kept if their description is too new to
+	// delete. So a Ready artifact always has its text.
 	for _, stem := range texts {
 		if kept[stem] {
 			continue

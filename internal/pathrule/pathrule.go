@@ -28,7 +28,8 @@ const (
 	MaxDepth = 64
 )
 
-// Check returns why a slash-separated path may not be stored, as a phrase that follows it.
+// Check returns why a slash-separated path may not be stored, or nil. The error
+// is worded to follow the path, as in "is not valid UTF-8".
 func Check(filePath string) error {
 	switch {
 	case len(filePath) > MaxPathBytes:
@@ -66,7 +67,7 @@ func checkName(name string, top bool) error {
 	case strings.Contains(name, `\`):
 		return errors.New("contains a backslash, but folders are separated by /")
 	}
-	switch plain := undisguised(name); {
+	switch plain := asOpened(name); {
 	case plain == ".git", plain == "git~1", plain == StateDir, plain == "bothy~1", top && plain == ParsedDir:
 		return fmt.Errorf("uses the reserved name %q", name)
 	case plain == ".gitmodules", strings.HasPrefix(plain, "gitmod~"), isShortName(plain, "gi7eba"):
@@ -79,19 +80,20 @@ func checkName(name string, top bool) error {
 	return nil
 }
 
-// isShortName reports whether NTFS may give this name to the file with a certain hash.
+// isShortName reports whether name could be the 8.3 short name that NTFS derives from a given hash prefix.
 func isShortName(name, hash string) bool {
 	start, number, cut := strings.Cut(name, "~")
 	return cut && len(name) == 8 && strings.HasPrefix(hash, start) && number != "" && strings.Trim(number, "0123456789") == ""
 }
 
-// isControl includes the overrides that make a terminal show a name backwards.
+// isControl reports control characters, and also the direction overrides that make a terminal show a name backwards.
 func isControl(r rune) bool {
 	return unicode.IsControl(r) || r == '\u202d' || r == '\u202e'
 }
 
-// undisguised returns the name that APFS, HFS+ or NTFS would open.
-func undisguised(name string) string {
+// asOpened returns the name that APFS, HFS+ or NTFS would really open: without a stream
+// suffix, invisible characters, or trailing dots and spaces, and case-folded.
+func asOpened(name string) string {
 	name, _, _ = strings.Cut(name, ":")
 	return strings.TrimRight(Fold(strings.Map(func(r rune) rune {
 		if r >= utf8.RuneSelf && unicode.Is(unicode.Cf, r) {
@@ -112,8 +114,8 @@ func Fold(name string) string {
 	return strings.ToLower(name)
 }
 
-// CheckLink returns why a symbolic link may not be stored. A target may climb
-// only at its start: after a name, which may be a link too, ".." could be anywhere.
+// CheckLink returns why a symbolic link may not be stored, or nil. A target may have ".." only at its
+// start: a name before it could be a link too, and then ".." could lead anywhere.
 func CheckLink(linkPath, target string) error {
 	if target == "" || path.IsAbs(target) {
 		return errors.New("is a link that leaves the repository")

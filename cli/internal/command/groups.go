@@ -16,7 +16,7 @@ type group struct {
 	commands func(*shell.Shell) []*cobra.Command
 }
 
-// groups are in the order of help, which is also that of use.
+// groups returns the commands in the order that help lists them, which is also the order in which people need them.
 func groups() []group {
 	return []group{
 		{"Work in a checkout", work.Commands},

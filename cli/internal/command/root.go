@@ -37,7 +37,7 @@ func Run(ctx context.Context, sh *shell.Shell, args []string) int {
 		return shell.StatusDone
 	}
 	if !started {
-		// The mistake may have come before --json was read.
+		// Parsing may have failed before it reached --json.
 		sh.JSON = sh.JSON || slices.Contains(args, "--json")
 		err = shell.Usagef("%v", err)
 	}
@@ -48,7 +48,7 @@ func Run(ctx context.Context, sh *shell.Shell, args []string) int {
 	return sh.Report(failure)
 }
 
-// tree returns the commands. For a quick start, it builds no more once it has the wanted one.
+// tree returns the root command. To start quickly, it stops building commands once it has the wanted one.
 func tree(sh *shell.Shell, wanted string) *cobra.Command {
 	root := &cobra.Command{
 		Use:           "bothy",
@@ -77,8 +77,8 @@ func tree(sh *shell.Shell, wanted string) *cobra.Command {
 	return root
 }
 
-// prepare tells a command's own failures from those of its command line, and makes a
-// mistyped subcommand one of the latter.
+// prepare sets *started when a command begins to run, so that its own failures can be told
+// from usage errors. It also makes a mistyped subcommand a usage error.
 func prepare(command *cobra.Command, started *bool) {
 	for _, child := range command.Commands() {
 		prepare(child, started)

@@ -13,7 +13,7 @@ import (
 	"bothy.example/bothy/cli/internal/shell"
 )
 
-// run has a server that nothing may be sent to: its context has ended.
+// run runs a command line with a cancelled context, so that nothing can be sent to a server.
 func run(t *testing.T, line string) (status int, out, errs string) {
 	var stdout, stderr strings.Builder
 	env := map[string]string{"BOTHY_URL": "http://127.0.0.1:7420", "BOTHY_TOKEN": "bothy_secret", "BOTHY_REPO": "acme"}

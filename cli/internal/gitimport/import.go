@@ -48,7 +48,7 @@ type importer struct {
 	Result
 }
 
-// Run checks everything, and only then lands what an earlier run has not.
+// Run checks the whole history first. Then it lands the commits that an earlier import has not landed.
 func Run(ctx context.Context, sh *shell.Shell, repo *bothy.Repo, options Options) (Result, error) {
 	source, err := openSource(options.Dir)
 	if err != nil {
@@ -187,7 +187,7 @@ func (im *importer) landStep(ctx context.Context, step step, later []step) error
 	if lastOfOthers <= base {
 		return nil
 	}
-	// The next base holds work that this import has not seen.
+	// Others wrote in between. The next step's base includes their work, so the server would not report a conflict with it.
 	between, err := im.history(ctx, models.ListHistoryParams{SinceVersion: &base, Version: &lastOfOthers})
 	if err != nil {
 		return err

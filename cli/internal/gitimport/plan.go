@@ -50,7 +50,7 @@ type change struct {
 
 func (c change) deletes() bool { return c.mode == filemode.Empty }
 
-// blob is what is known of content without holding it.
+// blob describes a file's content without holding it in memory.
 type blob struct {
 	size int64
 	// upload is set for content that goes to LFS.
@@ -221,5 +221,6 @@ func isSettings(filePath string) bool {
 	return name == attributesFile || name == ".gitignore"
 }
 
-// isShared reports whether a repository has the file from its start, and keeps those lines.
+// isShared reports whether a path is the top .gitignore or .gitattributes. Every
+// repository starts with those, and an import keeps their lines.
 func isShared(filePath string) bool { return isSettings(filePath) && path.Dir(filePath) == "." }

@@ -10,9 +10,9 @@ import (
 	"bothy.example/bothy/gen/models"
 )
 
-// landed finds what an earlier import left in history, which is given oldest first. It needs
-// no note of its own: a step is known by its date, its message and a path. It returns how many
-// steps are done, and the paths that hold someone else's work.
+// landed finds the steps that an earlier import made. history is given oldest first. No record of that
+// import is needed: a step is recognised by its date, its message and one of its paths. It returns how
+// many steps are done, and the paths that hold someone else's work.
 func landed(steps []step, history []models.HistoryItem) (done int, others theirs) {
 	type identity struct {
 		time    int64
@@ -48,7 +48,8 @@ func landed(steps []step, history []models.HistoryItem) (done int, others theirs
 	return done, others
 }
 
-// withoutIdleDeletions drops those of files that are not there, as when an earlier import skipped them.
+// withoutIdleDeletions drops the deletions of files that the repository does
+// not have, as when an earlier import skipped them.
 func withoutIdleDeletions(steps []step, head []models.TreeItem) (kept []step) {
 	present := map[string]bool{}
 	for _, file := range head {

@@ -98,7 +98,7 @@ func (s *source) resolve(ref string) (plumbing.Hash, error) {
 	for {
 		tag, err := s.commit(plumbing.TagObject, id)
 		if err != nil {
-			return id, nil //nolint:nilerr // What is no tag is read as a commit.
+			return id, nil //nolint:nilerr // An object that is not a tag is read as a commit.
 		}
 		id = tag.target
 	}
@@ -148,7 +148,8 @@ func (s *source) openShared(id plumbing.Hash) (io.ReadCloser, error) {
 	return &borrowed{content: content, giveBack: func() { s.spares.Put(store) }}, nil
 }
 
-// borrowed keeps its store until it is closed. An upload that was cut off may still read after that.
+// borrowed is content that returns its store to the pool when it is closed. It needs a
+// lock, because an upload that was cut off may still read after Close.
 type borrowed struct {
 	mu       sync.Mutex
 	content  io.ReadCloser

@@ -55,8 +55,8 @@ func (im *importer) convert(ctx context.Context, c change, base int64) (_ models
 	return put, err
 }
 
-// besideOwnLines puts the source's top .gitignore or .gitattributes into the repository's,
-// whose own lines keep secrets out and documents in LFS.
+// besideOwnLines adds the lines of the source's top .gitignore or .gitattributes to the repository's file. The
+// repository's own lines stay, since they keep secrets out and send documents to LFS.
 func (im *importer) besideOwnLines(ctx context.Context, path string, base int64, imported []byte) ([]byte, error) {
 	var current []byte
 	file, err := im.repo.File(ctx, models.GetFileParams{Path: path, Version: &base})

@@ -94,7 +94,7 @@ func isDocument(ctx context.Context, repo *bothy.Repo, in readInput) (bool, erro
 	return false, nil
 }
 
-// window returns the lines asked for that fit the budget, and the arguments that go on from there.
+// window returns as many of the requested lines as fit the budget, and the tool arguments that continue from there.
 func window(lines *bufio.Reader, in readInput) (text []byte, more string, err error) {
 	first := max(in.StartLine, 1)
 	for line := uint(1); line < first && err == nil; {

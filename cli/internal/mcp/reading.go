@@ -30,8 +30,8 @@ func (s *server) addReading() {
 	addTool(s, "changes", reads, "Say what changed since a version: who changed which files or, with diff, the changed lines.", changes)
 }
 
-// pin returns the version asked for, or the head.
-func pin(ctx context.Context, repo *bothy.Repo, version *int64) (int64, error) {
+// versionOrHead returns the version asked for, or the head if there is none.
+func versionOrHead(ctx context.Context, repo *bothy.Repo, version *int64) (int64, error) {
 	if version != nil {
 		return *version, nil
 	}
@@ -48,7 +48,7 @@ type listInput struct {
 }
 
 func list(ctx context.Context, repo *bothy.Repo, in listInput) (string, error) {
-	version, err := pin(ctx, repo, in.Version)
+	version, err := versionOrHead(ctx, repo, in.Version)
 	if err != nil {
 		return "", err
 	}

@@ -55,7 +55,7 @@ type inRepo struct {
 
 func (in inRepo) repoName() string { return in.Repo }
 
-// effect is what a client may assume of a tool.
+// effect says what a tool does to the repository, for the annotations that MCP clients see.
 type effect int
 
 const (

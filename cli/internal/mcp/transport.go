@@ -11,8 +11,8 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-// stdio answers the calls that it has read before it ends with its input. The
-// library's own transport abandons them, which would fail a script that pipes calls in.
+// stdio is a transport that answers all calls that it has read before it reports the end of its input. The
+// library's own transport abandons them, which would break a script that pipes calls in.
 type stdio struct {
 	in  io.Reader
 	out io.Writer

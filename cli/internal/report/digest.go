@@ -30,7 +30,7 @@ type Group struct {
 	byPath map[string]models.PathChange
 }
 
-// Digest sums history up by who made it. Add versions newest first.
+// Digest summarises history by author. Add versions newest first.
 type Digest struct {
 	groups   []*Group
 	byAuthor map[[3]string]*Group
@@ -69,7 +69,7 @@ func (d *Digest) Groups() []Group {
 	return groups
 }
 
-// Text returns at most so many groups, and so many paths of each. seeMore says how to get the rest.
+// Text returns up to mostGroups groups, with up to mostPaths paths each. seeMore says how to get the rest.
 func (d *Digest) Text(mostGroups, mostPaths int, seeMore string) string {
 	groups := d.Groups()
 	paths := map[string]bool{}
@@ -107,7 +107,7 @@ func span(versions []int64) string {
 	return fmt.Sprintf("%d versions from %d to %d", len(versions), versions[len(versions)-1], versions[0])
 }
 
-// CheckReached refuses a version beyond the head, since which "nothing changed" would mislead.
+// CheckReached fails for a version beyond the head. To say that nothing has changed since such a version would mislead.
 func CheckReached(ctx context.Context, repo *bothy.Repo, version int64) error {
 	head, err := repo.Head(ctx)
 	if err != nil || version <= head.Version {

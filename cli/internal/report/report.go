@@ -1,4 +1,4 @@
-// Package report words the server's answers, alike for the command line and for MCP.
+// Package report formats the server's answers as text, for both the command line and MCP.
 package report
 
 import (

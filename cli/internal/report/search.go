@@ -21,7 +21,7 @@ type Hits struct {
 	Unread models.Unread `json:"unread"`
 }
 
-// Search keeps at most so many matches, and counts the rest of the page that it stops in.
+// Search returns up to most matches, and counts those that remain on the last page that it fetched.
 func Search(ctx context.Context, repo *bothy.Repo, params models.SearchParams, most int) (Hits, error) {
 	var hits Hits
 	hits.Items, params.Limit = []models.SearchHit{}, new(searchPage)

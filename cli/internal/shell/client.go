@@ -26,8 +26,8 @@ func (s *Shell) Client() (*bothy.Client, error) {
 	return s.ClientFor(near)
 }
 
-// ClientFor returns a client for a checkout that was made from checkoutURL. That address
-// only chooses among saved logins: anyone may have written it, so it earns no token.
+// ClientFor returns a client for a checkout that was made from checkoutURL. That address only selects one of
+// the saved logins. Anyone may have written it, so no other token is ever sent there.
 func (s *Shell) ClientFor(checkoutURL string) (*bothy.Client, error) {
 	login, err := s.Login(checkoutURL)
 	if err != nil {

@@ -44,5 +44,5 @@ func (c credentialFiles) Store(repo string, location models.Location) {
 			_ = os.Remove(filepath.Join(c.dir, entry.Name()))
 		}
 	}
-	_ = writePrivate(c.path(repo), location) // The next command locates again.
+	_ = writePrivate(c.path(repo), location) // If this fails, the next command fetches a new credential.
 }

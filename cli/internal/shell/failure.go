@@ -32,7 +32,7 @@ type Failure struct {
 	Code string
 	// Detail is the cause, and Hint the next step, as a sentence.
 	Detail, Hint string
-	// Lines stand between the two, in text only: one for each path, say.
+	// Lines are printed between the detail and the hint, for example one for each path. JSON output leaves them out.
 	Lines []string
 	// Facts are further members of the JSON.
 	Facts map[string]any
@@ -56,8 +56,8 @@ func Usagef(format string, args ...any) *Failure {
 	return &Failure{Status: StatusUsage, Code: "usage", Detail: fmt.Sprintf(format, args...)}
 }
 
-// Explain is the one mapping from errors to exit statuses. A command that has a
-// better hint sets it on the result, and returns that.
+// Explain turns any error into a Failure, and is the only place that chooses exit statuses. A
+// command that has a better hint sets it on the result, and returns that.
 func Explain(err error) *Failure { return ExplainIn(Wording{Hint: commandHint, Fix: commandFix}, err) }
 
 // ExplainIn is Explain for a caller that has its own words for the next step.

@@ -15,7 +15,7 @@ import (
 const (
 	// ListLimit is how many lines of a list are shown without --all.
 	ListLimit = 20
-	// mostCounted bounds what is fetched only to be counted.
+	// mostCounted is how many further items are fetched just to count them.
 	mostCounted = 1000
 	moreInJSON  = "%d more (--json shows them)"
 )
@@ -32,7 +32,8 @@ func List[T any](s *Shell, items []T, all bool, line func(T) string) {
 	}
 }
 
-// Sample is List, indented, for a command with no --all or with another use for it.
+// Sample is like List, but indents its lines and refers to --json for the rest. It is
+// for commands that have no --all, or use it for something else.
 func Sample[T any](s *Shell, items []T, line func(T) string) {
 	s.Printf("%s", sample(items, line, moreInJSON))
 }
@@ -128,7 +129,7 @@ func (l Listing[T]) PrintMore(s *Shell) {
 	}
 }
 
-// Table prints a list from the server in columns, or as JSON. none is said of an empty one.
+// Table prints a list from the server in columns, or as JSON. For an empty list it prints none.
 func Table[T any](s *Shell, list iter.Seq2[T, error], limit *Limit, none string, row func(T) []string) error {
 	listing, err := Take(list, limit.Most())
 	if err != nil {

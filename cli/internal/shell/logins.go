@@ -60,7 +60,7 @@ func (s *Shell) Logins() (Logins, error) {
 	return logins, nil
 }
 
-// SaveLogins replaces the saved logins, for this user's eyes only.
+// SaveLogins replaces the saved logins, in a file that only this user can read.
 func (s *Shell) SaveLogins(logins Logins) error {
 	if s.LoginsPath() == "" {
 		return Failf("there is no home folder to save a login in").WithHint("Set HOME, or set BOTHY_URL and BOTHY_TOKEN instead.")

@@ -1,5 +1,5 @@
-// Package shell is what every command is given: streams, environment, a way to
-// the server, and one manner of printing results and failures.
+// Package shell holds what every command needs: streams, environment, a client of
+// the server, and one way to print results and failures.
 package shell
 
 import (
@@ -33,13 +33,13 @@ func (s *Shell) Abs(path string) string {
 	return filepath.Join(s.Dir, path)
 }
 
-// Printf writes to standard output, with nothing in it that a terminal would obey.
-// Pass text that may hold line ends through Line.
+// Printf writes to standard output, with terminal control characters escaped.
+// Pass text that may contain line ends through Line first.
 func (s *Shell) Printf(format string, args ...any) {
 	fmt.Fprint(s.Out, Safe(fmt.Sprintf(format, args...)))
 }
 
-// Notef is Printf to standard error, for what is no part of the result.
+// Notef is like Printf, but writes to standard error. It is for messages that are not part of the result.
 func (s *Shell) Notef(format string, args ...any) {
 	fmt.Fprint(s.Err, Safe(fmt.Sprintf(format, args...)))
 }
@@ -56,7 +56,7 @@ func (s *Shell) Result(value any, text func()) error {
 	if err := encoder.Encode(value); err != nil {
 		return err
 	}
-	// What Safe escapes can stand only inside a string, where its escapes are JSON's too.
+	// In JSON, the characters that Safe escapes can occur only inside strings, and its escapes are valid there.
 	_, err := io.WriteString(s.Out, Safe(line.String()))
 	return err
 }

@@ -14,8 +14,8 @@ import (
 	"bothy.example/bothy/gen/models"
 )
 
-// Safe escapes what a terminal would obey or what would reorder a line. Line ends,
-// tabs and the letters of every script stay as they are.
+// Safe escapes terminal control characters, and the characters that change the direction of
+// text. Line ends, tabs and the letters of every script stay as they are.
 func Safe(text string) string {
 	if utf8.ValidString(text) && !strings.ContainsFunc(text, isUnsafe) {
 		return text

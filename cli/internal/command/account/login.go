@@ -68,7 +68,7 @@ func chooseServer(sh *shell.Shell, args []string, logins shell.Logins) (string, 
 	address := cmp.Or(strings.Join(args, ""), sh.Getenv("BOTHY_URL"), logins.Current)
 	server, err := shell.ServerURL(address)
 	if err != nil {
-		// What was typed is not repeated: it may be a token.
+		// The error does not quote the argument, which may be a token.
 		return "", shell.Usagef("give the server's address, such as http://127.0.0.1:7420")
 	}
 	return server, nil

@@ -32,7 +32,7 @@ func family(name, short string, members ...*cobra.Command) *cobra.Command {
 	return command
 }
 
-// done reports a change that the server has made, unless err says otherwise.
+// done returns err if there is one, and otherwise prints the change that the server has made.
 func done(sh *shell.Shell, err error, value any, format string, args ...any) error {
 	if err != nil {
 		return err
@@ -40,7 +40,8 @@ func done(sh *shell.Shell, err error, value any, format string, args ...any) err
 	return sh.Result(value, func() { sh.Printf(format+"\n", args...) })
 }
 
-// secret prints a new token or link alone, for $(…), and tells only a person the rest.
+// secret prints a new token or link alone on standard output, so that $(…)
+// can capture it. The note is shown only to a person.
 func secret(sh *shell.Shell, err error, value any, secret, note string) error {
 	if err == nil && !sh.JSON && shell.IsTerminal(sh.Err) {
 		sh.Notef("%s It is shown only now.\n", note)

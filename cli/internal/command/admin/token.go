@@ -31,7 +31,7 @@ and run, so that "bothy undo --run" can take the run back.`,
 	flags.BoolVar(&request.ReadOnly, "read-only", false, "allow no writes")
 	flags.StringArrayVar(&request.WritePaths, "write-path", nil, "allow writes only within `REPO[/FOLDER]`; repeatable")
 	shell.TTLFlag(command, &request.TTLSeconds, "8h")
-	_ = command.MarkFlagRequired("agent") // It exists.
+	_ = command.MarkFlagRequired("agent") // This fails only for an unknown flag.
 	command.MarkFlagsMutuallyExclusive("read-only", "write-path")
 	return sh.OnServer(command, func(ctx context.Context, client *bothy.Client, args []string) error {
 		if project, repo, ok := strings.Cut(args[0], "/"); ok {
@@ -140,7 +140,7 @@ Credentials already issued last out their five minutes.`,
 		search.project = strings.Join(args, "")
 		ids, err := revokeMatching(ctx, client, search, id)
 		if err == nil && len(ids) == 0 {
-			// What was typed is not repeated: it may be the token itself.
+			// The error does not quote the argument, which may be the token itself.
 			failure := shell.Failf("you can see no such token").WithHint("bothy token list shows ids and runs.")
 			failure.Code = bothy.CodeNotFound
 			return failure

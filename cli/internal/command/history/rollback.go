@@ -97,7 +97,7 @@ func undo(sh *shell.Shell) *cobra.Command {
 	}
 	var request models.UndoRequest
 	command.Flags().StringVar(&request.Run, "run", "", "the run's `ID`, as bothy log shows it")
-	_ = command.MarkFlagRequired("run") // It exists.
+	_ = command.MarkFlagRequired("run") // This fails only for an unknown flag.
 	command.Flags().StringVar(&request.User, "user", "", "whose run it is, by `NAME`, if several users have one with that id")
 	rollbackFlags(command, &request.Message, &request.DryRun, &request.SkipConflicts)
 	return sh.OnRepo(command, func(ctx context.Context, target shell.Target, _ []string) error {

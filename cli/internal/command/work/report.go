@@ -15,8 +15,8 @@ import (
 // facts are the members of a command's JSON.
 type facts map[string]any
 
-// finish prints what a command did, and returns how it ends: in err, in the conflicts that it blocks on, or well.
-// What was done before a failure is printed too, since files have changed.
+// finish prints what a command did, and returns its result: err, a failure that lists the blocking
+// conflicts, or nil. It also prints what was done before a failure, since files have changed.
 func (p *place) finish(report checkout.Report, err error, blocking []checkout.Conflict, own facts, summary func()) error {
 	all := facts{
 		"version": report.Version, "received": orEmpty(report.Received), "conflicts": orEmpty(report.Conflicts),
@@ -111,7 +111,8 @@ func (p *place) printNotes(report checkout.Report) {
 	}
 }
 
-// printSome cuts a list that running the command again would not show, so it names a command that does.
+// printSome prints the start of a list. Running the command again would
+// not show the rest, so it names a command that does.
 func printSome[T any](sh *shell.Shell, items []T, rest string, line func(T) string) {
 	for i, item := range items {
 		if i == shell.ListLimit {
@@ -140,8 +141,8 @@ func (p *place) changeLine(change checkout.Change) string {
 	return fmt.Sprintf("%s  (%s)", diffview.Change(shown), shell.Line(strings.Join(notes, "; ")))
 }
 
-// stock says in one line what is here, and what is not yet.
-func (p *place) stock(report checkout.Report) string {
+// contentsLine says in one line what the checkout holds, and what it does not hold yet.
+func (p *place) contentsLine(report checkout.Report) string {
 	line := shell.Count(report.Files, "file")
 	if report.Pointers > 0 {
 		line += fmt.Sprintf(", %s (bothy get PATH fetches one)", shell.Count(report.Pointers, "pointer"))

@@ -89,8 +89,8 @@ func syncFlags(command *cobra.Command, options *checkout.SyncOptions, only strin
 	flags.Lookup("wait-parsed").NoOptDefVal = usualWait.String()
 }
 
-// takeWait reads "--wait-parsed 30s", whose value a flag that can stand alone leaves among the arguments.
-// A project or a folder may look like a time too, so it leaves the arguments that are needed.
+// takeWait handles "--wait-parsed 30s". The flag's value is optional, so the parser leaves "30s" among the arguments. A
+// project or a folder may look like a duration too, so takeWait never takes one of the arguments that the command needs.
 func takeWait(args []string, needed int, options *checkout.SyncOptions) []string {
 	for i, arg := range slices.Backward(args) {
 		if wait, _ := time.ParseDuration(arg); wait > 0 && len(args) > needed && options.WaitParsed == usualWait {
@@ -112,11 +112,11 @@ func (p *place) finishSync(report checkout.Report, err error) error {
 	return p.finish(report, err, report.Conflicts, own, func() {
 		switch {
 		case report.Created:
-			p.sh.Printf("Checked out %s/%s at version %d in %s: %s\n", p.Project, p.Repo, report.Version, p.name(""), p.stock(report))
+			p.sh.Printf("Checked out %s/%s at version %d in %s: %s\n", p.Project, p.Repo, report.Version, p.name(""), p.contentsLine(report))
 		case report.Version == report.Previous && len(report.Received) == 0:
-			p.sh.Printf("Up to date at version %d: %s\n", report.Version, p.stock(report))
+			p.sh.Printf("Up to date at version %d: %s\n", report.Version, p.contentsLine(report))
 		default:
-			p.sh.Printf("Now at version %d: %s\n", report.Version, p.stock(report))
+			p.sh.Printf("Now at version %d: %s\n", report.Version, p.contentsLine(report))
 		}
 	})
 }
@@ -150,7 +150,7 @@ func checkoutTarget(sh *shell.Shell, args []string) (target checkout.Location, e
 	return target, nil
 }
 
-// resolveLinks does so in as much of a path as exists.
+// resolveLinks resolves the symbolic links in as much of a path as exists.
 func resolveLinks(dir string) (string, error) {
 	resolved, err := filepath.EvalSymlinks(dir)
 	if !errors.Is(err, os.ErrNotExist) || dir == filepath.Dir(dir) {

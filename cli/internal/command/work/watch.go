@@ -46,7 +46,7 @@ commands can be used meanwhile. Under --json, each event is a line.`,
 	return command
 }
 
-// watchLog prints what is news, and says nothing twice.
+// watchLog prints only what is new since the last report.
 type watchLog struct {
 	*place
 	started              bool
@@ -76,7 +76,7 @@ func (w *watchLog) report(report checkout.Report, err error) {
 	}
 	w.sh.Report(w.finish(report, nil, fresh, nil, func() {
 		if !w.started {
-			w.sh.Printf("Watching %s/%s from version %d: %s\n", w.Project, w.Repo, report.Version, w.stock(report))
+			w.sh.Printf("Watching %s/%s from version %d: %s\n", w.Project, w.Repo, report.Version, w.contentsLine(report))
 		}
 	}))
 	w.started, w.lastNotes = true, notes

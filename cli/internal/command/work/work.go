@@ -25,14 +25,14 @@ func Commands(sh *shell.Shell) []*cobra.Command {
 		getCommand(sh), dropCommand(sh), resolveCommand(sh), discardCommand(sh), watchCommand(sh),
 	}
 	for _, command := range commands {
-		command.PreRun = func(*cobra.Command, []string) { putOffFirstCollection() }
+		command.PreRun = func(*cobra.Command, []string) { delayFirstGC() }
 	}
 	return commands
 }
 
-// putOffFirstCollection lets the heap reach 32 MB before the garbage collector starts.
-// Most commands end sooner, and would spend a third of their time in it for nothing.
-func putOffFirstCollection() {
+// delayFirstGC lets the heap reach 32 MB before the garbage collector starts. Most commands end
+// before that, and would otherwise waste a third of their time on collection.
+func delayFirstGC() {
 	usual := debug.SetGCPercent(800)
 	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
@@ -70,7 +70,7 @@ func locate(sh *shell.Shell, typed []string) (*place, error) {
 	p := placeAt(sh, location)
 	for _, arg := range typed {
 		if arg == "" {
-			// More likely an unset variable than a wish for everything.
+			// An empty path is more likely an unset shell variable than a request for everything.
 			return nil, shell.Usagef("a path is empty").WithHint("Write . for this folder.")
 		}
 		path, err := location.RepoPath(sh.Dir, arg)
@@ -111,7 +111,7 @@ func (p *place) run(ctx context.Context, do func(*checkout.Checkout) error) (che
 	return checkout.Run(ctx, p.Root, p.config(), do)
 }
 
-// name returns a repository's path from the working folder.
+// name returns a path of the repository relative to the working folder.
 func (p *place) name(path string) string {
 	full := filepath.Join(p.Root, path)
 	if relative, err := filepath.Rel(p.cwd, full); err == nil && len(relative) <= len(full) {
@@ -120,7 +120,7 @@ func (p *place) name(path string) string {
 	return shell.Line(full)
 }
 
-// word is name for use in a command.
+// word is like name, but quoted for use in a shell command.
 func (p *place) word(path string) string {
 	name := p.name(path)
 	if strings.HasPrefix(name, "-") {

@@ -20,7 +20,7 @@ import (
 
 const (
 	page = "changes.md"
-	// bookmark holds the last version of the files that the page tells of.
+	// bookmark is the file that records the last version of the files which the page covers.
 	bookmark = "librarian/bookmark"
 )
 

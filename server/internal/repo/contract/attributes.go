@@ -20,7 +20,7 @@ const maxPatterns = 10_000
 // AttributesCache holds parsed attributes files by content, for any number of repositories.
 type AttributesCache = sizedcache.Cache[gitstore.ID, *filterRules]
 
-// NewAttributesCache returns a cache of about so many bytes.
+// NewAttributesCache returns a cache that holds roughly the given number of bytes.
 func NewAttributesCache(bytes int) *AttributesCache {
 	return sizedcache.New[gitstore.ID, *filterRules](bytes)
 }
@@ -74,7 +74,7 @@ func newFilterPattern(glob string, quoted, lfs bool) filterPattern {
 	return pattern
 }
 
-// decide applies the last pattern that matches a path below the rules' folder.
+// decide applies the last pattern that matches. The path is relative to the folder of the attributes file.
 func (r *filterRules) decide(below string) (lfs, decided bool) {
 	extension := strings.ToLower(path.Ext(below))
 	for _, pattern := range slices.Backward(r.patterns) {
@@ -109,7 +109,8 @@ func AttributesOf(objects *gitstore.Reader, cache *AttributesCache, tree gitstor
 	})
 }
 
-// Managed returns the paths in the service's own block, which the caller must not change.
+// Managed returns the paths in the managed block, the part of the top .gitattributes
+// that the service writes. The caller must not change the map.
 func (a *Attributes) Managed() (map[string]bool, error) {
 	rules, err := a.rules("")
 	if err != nil {
@@ -118,7 +119,8 @@ func (a *Attributes) Managed() (map[string]bool, error) {
 	return rules.managed, nil
 }
 
-// ByPattern applies users' lines alone, the nearest folder's first.
+// ByPattern reports whether the users' own lines send a path to LFS, and whether any of them matched it.
+// It ignores the managed block. The attributes file in the nearest folder wins.
 func (a *Attributes) ByPattern(filePath string) (lfs, decided bool, err error) {
 	if IsGitSettings(filePath) {
 		return false, true, nil
@@ -134,7 +136,7 @@ func (a *Attributes) ByPattern(filePath string) (lfs, decided bool, err error) {
 	return lfs, decided, nil
 }
 
-// InLFS applies all lines.
+// InLFS reports whether a path is sent to LFS, by the users' lines or by the managed block.
 func (a *Attributes) InLFS(filePath string) (bool, error) {
 	lfs, decided, err := a.ByPattern(filePath)
 	if err != nil || decided {

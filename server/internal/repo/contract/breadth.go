@@ -7,16 +7,16 @@ import (
 )
 
 const (
-	// maxPathBytes bounds the paths that one commit adds or alters, all of which its version records.
+	// maxPathBytes bounds the total length of the paths that one commit adds or alters, since its version records them all.
 	maxPathBytes = 64 << 20
-	// freeInspection is how much memory an inspection may take before it is known to end,
-	// and pathOverhead what it spends on a path besides its text.
-	freeInspection, pathOverhead = 4 << 20, 400
+	// inspectionBudget is how much memory an inspection may use before checkBreadth must confirm that the commit has a
+	// bounded number of paths. pathOverhead is the memory that one path takes besides its text.
+	inspectionBudget, pathOverhead = 4 << 20, 400
 )
 
-// admitBreadth goes through the commit's paths and keeps none, since a few pushed
-// trees that name each other can stand for billions.
-func (in *inspection) admitBreadth(before Usage) (bool, error) {
+// checkBreadth reports whether the commit changes few enough paths to be inspected. It only counts them,
+// because a few pushed trees that refer to each other can expand to billions of paths.
+func (in *inspection) checkBreadth(before Usage) (bool, error) {
 	paths, pathBytes := 4*(before.Files+in.Contract.MaxFiles)+maxViolations, maxPathBytes
 	err := in.Objects.Diff(in.before, in.after, func(d gitstore.Difference) error {
 		if paths--; d.After.Exists() {

@@ -13,7 +13,7 @@ import (
 	"bothy.example/bothy/server/internal/repo/gitstore"
 )
 
-// maxViolations bounds a refusal.
+// maxViolations is the most violations that one refusal lists.
 const maxViolations = 1000
 
 // Checker inspects commits against one contract.
@@ -37,7 +37,7 @@ type Report struct {
 	Changes []Change
 	// Trees are the folders that the commit adds or alters.
 	Trees []gitstore.ID
-	// Rechecked counts the files that a change of attributes made it look at again.
+	// Rechecked counts the files that were looked at again because an attributes file changed.
 	Rechecked  int
 	Usage      Usage
 	Violations []models.Violation
@@ -52,23 +52,24 @@ type inspection struct {
 	attributes    *Attributes
 	// added holds the new names of each folder.
 	added map[string][]string
-	// written holds the files to check, once removed says which of them only moved.
+	// written holds the files whose content is still to be checked. That waits until removed is
+	// complete, which tells the files that only moved from the new ones.
 	written []Change
 	removed map[gitstore.ID]bool
 }
 
-// Check inspects the step from one tree, whose totals are usage, to another. Its
-// cost follows the change, unless that is to the attributes of a whole folder.
+// Check inspects the change from one tree to another. usage holds the totals of the first tree. The cost
+// is proportional to the change, unless it changes the attributes of a whole folder.
 func (c Checker) Check(before, after gitstore.ID, usage Usage) (Report, error) {
 	in := inspection{Checker: c, before: before, after: after, added: map[string][]string{}, removed: map[gitstore.ID]bool{}}
 	in.attributes = AttributesOf(c.Objects, c.Cache, after)
 	in.Usage, in.Trees = usage, []gitstore.ID{after}
 	spent, admitted := 0, false
 	err := c.Objects.Diff(before, after, func(d gitstore.Difference) (err error) {
-		if spent += pathOverhead + len(d.Path); spent > freeInspection && !admitted {
-			admitted, err = in.admitBreadth(usage)
+		if spent += pathOverhead + len(d.Path); spent > inspectionBudget && !admitted {
+			admitted, err = in.checkBreadth(usage)
 		}
-		if spent > freeInspection && !admitted || len(in.Violations) > maxViolations || err != nil {
+		if spent > inspectionBudget && !admitted || len(in.Violations) > maxViolations || err != nil {
 			in.Partial = true
 			return cmp.Or(err, fs.SkipAll)
 		}
@@ -108,8 +109,8 @@ func CheckPath(path string) []models.Violation {
 	return nil
 }
 
-// admitName reports whether what is at a path is worth looking into.
-func (in *inspection) admitName(d gitstore.Difference) bool {
+// checkName checks a path that is new, and reports whether it is valid, so that its content should be checked too.
+func (in *inspection) checkName(d gitstore.Difference) bool {
 	if d.Before.Exists() {
 		return true
 	}
@@ -123,7 +124,7 @@ func (in *inspection) visitFolder(d gitstore.Difference) error {
 	if !d.After.Exists() {
 		return nil
 	}
-	if !in.admitName(d) {
+	if !in.checkName(d) {
 		in.Partial = true
 		return fs.SkipDir
 	}
@@ -154,7 +155,7 @@ func (in *inspection) visitFile(d gitstore.Difference) error {
 			return err
 		}
 		in.Usage.count(change.Blob, 1)
-		if in.admitName(d) {
+		if in.checkName(d) {
 			in.written = append(in.written, change)
 		}
 	} else {
@@ -170,7 +171,8 @@ func (u *Usage) count(blob gitstore.BlobInfo, sign int64) {
 	u.LFSBytes += sign * blob.Pointer.Size
 }
 
-// checkTotals lets a repository that is over a limit shrink.
+// checkTotals checks the limits on the whole repository. One that is over a limit
+// already may still change, as long as it does not grow.
 func (in *inspection) checkTotals(before Usage) {
 	overLimit := func(rule, amount, limit string) {
 		in.Violations = append(in.Violations, models.Violation{

@@ -34,7 +34,7 @@ const (
 	RemedyUploadObject    = "upload_object"
 )
 
-// Usage is a head's totals.
+// Usage holds the totals of the files in one version.
 type Usage struct {
 	Files     int64 `json:"files"`
 	TreeBytes int64 `json:"tree_bytes"`

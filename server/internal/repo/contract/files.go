@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// maxSettingsBytes stands in for the inline limit on files that cannot go to LFS.
+	// maxSettingsBytes replaces the inline limit for .gitattributes and .gitignore, which cannot go to LFS.
 	maxSettingsBytes  = 16 << 20
 	maxAttributesLine = 2047
 	textOnlyFix       = "Keep it in a files repository, and link to it."
@@ -27,7 +27,8 @@ func (c Contract) InlineLimit(filePath string) int64 {
 	return c.MaxInlineBytes
 }
 
-// NeedsLFS reports whether a file's content must be moved to LFS. A knowledge repository has none to move it to.
+// NeedsLFS reports whether a file's content must be moved to LFS. It is
+// always false in a knowledge repository, which has no LFS.
 func (c Contract) NeedsLFS(filePath string, content []byte) bool {
 	return !c.TextOnly && !IsGitSettings(filePath) && (int64(len(content)) > c.MaxInlineBytes || lfs.IsBinary(content))
 }
@@ -124,7 +125,8 @@ func (in *inspection) violateInline(rule, filePath, format string, args ...any) 
 	in.Violations = append(in.Violations, violation)
 }
 
-// checkAgreement keeps stock Git from seeing a file as modified right after checking it out.
+// checkAgreement checks that a file is a pointer exactly if its attributes send it to LFS.
+// Otherwise stock Git would see the file as modified right after checking it out.
 func (in *inspection) checkAgreement(filePath string, blob gitstore.BlobInfo) error {
 	wanted, err := in.attributes.InLFS(filePath)
 	switch {

@@ -73,7 +73,7 @@ func managedLine(path string) string {
 	return line.String() + quote + lfsAttributes
 }
 
-// managedPath can drop every backslash, since no stored path has one.
+// managedPath is the reverse of managedLine. It can drop every backslash, since no stored path contains one.
 func managedPath(line string) string {
 	pattern := strings.TrimSuffix(line, lfsAttributes)
 	if quoted, ok := strings.CutPrefix(pattern, `"`); ok {

@@ -10,7 +10,8 @@ import (
 	"bothy.example/bothy/internal/pathrule"
 )
 
-// checkNewNames refuses names that a case-blind or normalising filesystem would take for one.
+// checkNewNames refuses a new name that a filesystem would confuse with
+// another if it ignores letter case or normalises Unicode.
 func (in *inspection) checkNewNames() error {
 	for _, folder := range slices.Sorted(maps.Keys(in.added)) {
 		entry, err := in.Objects.Lookup(in.after, folder)

@@ -47,7 +47,7 @@ func (c Commit) Parent() ID {
 	return c.Parents[0]
 }
 
-// On returns the commit with one other parent, or none for the zero ID.
+// On returns a copy of the commit whose only parent is the given one. The zero ID makes it a root commit.
 func (c Commit) On(parent ID) Commit {
 	if c.Parents = nil; !parent.IsZero() {
 		c.Parents = []ID{parent}

@@ -6,9 +6,8 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 )
 
-// Draft gathers new objects, which it can read back, and publishes them as one
-// pack. It packs an object again even if the store has it: only what a head
-// reaches is safe from the collector.
+// Draft gathers new objects, can read them back, and publishes them as one pack. It packs an object even if the
+// store has it already, because garbage collection may remove any object that no head reaches.
 type Draft struct {
 	*Reader
 	order []*draftObject
@@ -20,7 +19,7 @@ type draftObject struct {
 	id ID
 	// previous is what the object replaces, and so a likely base for a delta.
 	previous ID
-	// adopted is set for an object that stays in the store until it is packed.
+	// adopted is set for an object whose content is not held here, but is read from the store when the pack is written.
 	adopted bool
 }
 
@@ -72,7 +71,7 @@ func (d *Draft) Sent(id ID) bool {
 	return holder != nil
 }
 
-// Adopt packs again an object that a push names but did not send.
+// Adopt copies a stored object into the draft's pack, if a push refers to it but did not send it.
 func (d *Draft) Adopt(id ID) {
 	if !d.Sent(id) {
 		d.add(&draftObject{id: id, adopted: true})

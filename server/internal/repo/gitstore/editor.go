@@ -29,12 +29,12 @@ type Editor struct {
 	root  *node
 }
 
-// node is a file, a folder, or the place of one that was removed.
+// node is a file, a folder, or a placeholder for one that was removed.
 type node struct {
 	File
 	// stored is what the edited tree had here.
 	stored Entry
-	// children holds the names of an opened folder that have been asked for.
+	// children holds those entries of an opened folder that have been looked up so far.
 	children map[string]*node
 	tree     Tree
 	count    int
@@ -129,8 +129,8 @@ func (e *Editor) appendPaths(paths []string, path string, n *node) ([]string, er
 	return paths, nil
 }
 
-// descend returns the nodes from the root to a path, stopping short at a file and,
-// unless it is to create them, at a missing folder.
+// descend returns the nodes from the root to a path. It stops early at a
+// file, and also at a missing folder unless create is set.
 func (e *Editor) descend(path string, create bool) (trail []*node, complete bool, err error) {
 	trail = []*node{e.root}
 	if path == "" {

@@ -22,20 +22,22 @@ func (s *Store) tempDir() string    { return filepath.Join(s.dir, "tmp") }
 func (s *Store) retiredDir() string { return filepath.Join(s.dir, "retired") }
 func (s *Store) tempPath() string   { return filepath.Join(s.tempDir(), rand.Text()) }
 
-// Sweep deletes what was retired, or left by a process that died, before the given time.
-// It reports whether any retired packs remain.
+// Sweep deletes the packs that were retired before the given time, and the files that dead
+// processes left before it. It reports whether any retired packs remain.
 func (s *Store) Sweep(before time.Time) (remaining bool, err error) {
 	lacksIndex := func(path string) bool {
 		base, isPack := strings.CutSuffix(path, ".pack")
 		_, err := os.Stat(base + ".idx")
 		return isPack && errors.Is(err, fs.ErrNotExist)
 	}
-	// Work in progress lies in the other two folders, so a short grace must not reach it.
+	// The temporary folder and the pack folder hold work in progress, so their
+	// cutoff is never later than the longest that Git may run.
 	abandoned := time.Now().Add(-maxGitRuntime)
 	if before.Before(abandoned) {
 		abandoned = before
 	}
-	// A quarantine's own time stands still while its push arrives.
+	// The modification time of a quarantine's folder does not change while a
+	// push arrives, so look at the file being received.
 	stalled := func(path string) bool {
 		info, err := os.Stat(filepath.Join(path, receivedFile))
 		return err != nil || info.ModTime().Before(abandoned)
@@ -72,7 +74,7 @@ func (s *Store) publish(writePack func(io.Writer) (index []byte, err error), rep
 			published, err = newPack(path, index)
 		}
 		if err == nil {
-			// Synced side by side, the two files share one flush of the disk.
+			// The pack and its index are synced concurrently, so that they can share one flush of the disk.
 			go func() { indexed <- fsync.CreateFile(tempIndex, fileMode, fsync.From(bytes.NewReader(index))) }()
 		}
 		return err
@@ -96,8 +98,8 @@ func (s *Store) publish(writePack func(io.Writer) (index []byte, err error), rep
 	return published, nil
 }
 
-// publishCopy publishes a pack that Git wrote elsewhere. It copies, since S3 Files has
-// no hard links and a write that loses its swap publishes the same pack again.
+// publishCopy publishes a pack that Git wrote elsewhere. It copies the file, for two reasons: S3 Files has no
+// hard links, and a write that loses the race for the head publishes the same pack again.
 func (s *Store) publishCopy(source *pack) (*pack, error) {
 	return s.publish(func(w io.Writer) ([]byte, error) {
 		file, err := os.Open(source.path + ".pack")

@@ -13,11 +13,11 @@ import (
 )
 
 const (
-	// maxGitRuntime ends a subprocess that a silent client, or a stuck mount, holds up.
+	// maxGitRuntime is the timeout of a subprocess, which a silent client or a stuck mount could otherwise block for ever.
 	maxGitRuntime = time.Hour
-	// maxGitMessage bounds what is kept of a subprocess's complaints.
+	// maxGitMessage is how many bytes of a subprocess's error output are kept.
 	maxGitMessage = 4096
-	// unsyncedOutput is for packs that are synced when they are published.
+	// unsyncedOutput turns Git's own fsync off, for packs that are synced later, when they are published.
 	unsyncedOutput = "GIT_CONFIG_PARAMETERS='core.fsync=none' 'core.bigFileThreshold=64m'"
 )
 
@@ -42,7 +42,7 @@ func FindGit(ctx context.Context) (Git, error) {
 	return Git{path: path}, nil
 }
 
-// GitError is a subprocess's own account of why it failed.
+// GitError holds the message of a git subprocess that failed.
 type GitError struct {
 	Command string
 	Message string
@@ -98,7 +98,7 @@ func (g Git) UploadPack(ctx context.Context, store *Store, protocol string, requ
 	return g.run(ctx, store, invocation{args: append(args, "."), env: []string{"GIT_PROTOCOL=" + protocol}, input: request, output: reply})
 }
 
-// Verify has Git check every stored object, and that all which a commit reaches is there.
+// Verify has Git check every stored object, and that every object reachable from the commit is present.
 func (g Git) Verify(ctx context.Context, store *Store, commit ID) error {
 	var findings cappedBuffer
 	err := g.run(ctx, store, invocation{args: []string{"fsck", "--strict", "--no-dangling", "--no-progress", commit.String()}, output: &findings})

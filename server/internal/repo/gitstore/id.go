@@ -36,8 +36,8 @@ func (id *ID) UnmarshalText(text []byte) error {
 	return err
 }
 
-// hashObject uses go-git's collision-detecting SHA-1 for blobs, whose every byte
-// a user chooses, and the far faster plain one for what the service encodes.
+// hashObject uses go-git's collision-detecting SHA-1 for blobs, since a user chooses every byte of those. For the
+// objects that the service encodes itself, it uses the plain SHA-1, which is far faster.
 func hashObject(kind plumbing.ObjectType, data []byte) ID {
 	if kind == plumbing.BlobObject {
 		return ID(plumbing.ComputeHash(kind, data))

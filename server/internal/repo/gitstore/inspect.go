@@ -8,7 +8,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/format/packfile"
 )
 
-// What one push may hold. A small pack can stand for far more than it weighs.
+// These limits apply to one push. They are needed because a small pack can expand to far more than its own size.
 const (
 	MaxPushBytes     = 2 << 30
 	maxPushObjects   = 1_000_000
@@ -20,8 +20,8 @@ type PackError struct{ Reason string }
 
 func (e *PackError) Error() string { return "the pushed pack " + e.Reason }
 
-// inspectPack reads a pack to its end in constant memory, and refuses one that would
-// cost Git too much to unpack. Its weight is the most that Git could hold at once.
+// inspectPack reads a pack to its end in constant memory, and refuses one that would cost Git too much to
+// unpack. It returns the pack's weight: the most content that Git could hold in memory at once.
 func inspectPack(stream io.Reader) (weight int64, _ error) {
 	limited := &io.LimitedReader{R: stream, N: MaxPushBytes}
 	scanner := packfile.NewScanner(limited)
@@ -62,7 +62,8 @@ func inspectPack(stream io.Reader) (weight int64, _ error) {
 	return inflated + bases, nil
 }
 
-// entryStart keeps where a delta states its sizes, and takes no more than an entry declared.
+// entryStart is a writer that keeps the first bytes of an entry, where a delta states
+// its sizes. It accepts no more bytes than the entry declared.
 type entryStart struct {
 	start   []byte
 	allowed int64

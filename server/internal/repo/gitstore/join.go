@@ -15,9 +15,11 @@ import (
 )
 
 const (
-	// So many packs or objects gather under a stream of writes, whose processor Git's search for deltas would take.
+	// Only a stream of writes piles up this many packs or objects. Git's search for deltas would take processor
+	// time from those writes, so from these counts on the service joins the packs itself.
 	minJoinedPacks, minJoinedObjects = 64, 20_000
-	// maxJoinedAverage leaves larger objects to Git, whose deltas then save enough to be worth it.
+	// maxJoinedAverage is the largest average object size at which packs are joined. Larger objects are
+	// left to Git, because its deltas then save enough space to be worth the time.
 	maxJoinedAverage = 4 << 10
 )
 
@@ -33,8 +35,8 @@ func worthJoining(packs []*pack) bool {
 	return (len(packs) >= minJoinedPacks || objects >= minJoinedObjects) && size <= objects*maxJoinedAverage
 }
 
-// join publishes the objects of some packs, oldest first, as one. It copies their
-// entries without inflating them, and makes only the deltas that the writes hinted at.
+// join merges packs, given oldest first, into one new pack. It copies their entries without inflating
+// them. It makes a delta only where a write recorded which object the new one replaces.
 func (s *Store) join(ctx context.Context, packs []*pack) error {
 	reader := s.NewReader()
 	defer reader.Close()
@@ -63,7 +65,7 @@ func countDistinct(packs []*pack) int {
 type joiner struct {
 	*packWriter
 	in *bufio.Reader
-	// raw is one entry of the pack being taken, and listed all of them, by offset.
+	// raw is the entry that is being copied. listed has all entries of the same source pack, sorted by offset.
 	raw    []byte
 	listed []listedEntry
 }
@@ -99,7 +101,7 @@ func (j *joiner) takePack(ctx context.Context, p *pack) error {
 }
 
 func (j *joiner) take(p *pack, listed listedEntry, length int) error {
-	// Only a pushed pack has an entry longer than an object may be: it is padded, or left to Git.
+	// Only a pushed pack can have an entry longer than MaxObjectSize: either it is padded, or it is left for Git to handle.
 	if _, done := j.placed[listed.id]; done || length > MaxObjectSize {
 		if _, err := j.in.Discard(length); done || err != nil {
 			return err
@@ -110,7 +112,7 @@ func (j *joiner) take(p *pack, listed listedEntry, length int) error {
 	if _, err := io.ReadFull(j.in, j.raw); err != nil {
 		return err
 	}
-	// The new pack's checksums would vouch for any damage that was copied.
+	// Check the entry first. Otherwise the new pack's fresh checksums would hide any damage that was copied.
 	if crc32.ChecksumIEEE(j.raw) != listed.crc {
 		return fmt.Errorf("object %s is damaged", listed.id)
 	}

@@ -21,13 +21,14 @@ const (
 	largeOffset  = 1 << 31
 )
 
-// pack searches an index as it lies on disk. Unlike go-git's, it is safe for concurrent use.
+// pack looks objects up in the raw bytes of a pack index. Unlike go-git's index, it is safe for concurrent use.
 type pack struct {
 	// path has no extension.
 	path  string
 	index []byte
 	count int
-	// replaced has what each object took the place of in an earlier pack, if this process wrote it.
+	// replaced maps an object to the object of an earlier pack that it replaces.
+	// It is known only for packs that this process wrote.
 	replaced map[ID]ID
 }
 
@@ -83,7 +84,8 @@ func (p *pack) find(id ID) (offset int64, ok bool) {
 	return p.offset(first + i), true
 }
 
-// encodeIndex takes a tenth of the time of go-git's, which writes each number by reflection.
+// encodeIndex writes a pack index. It takes a tenth of the time of go-git's
+// encoder, which writes each number by reflection.
 func encodeIndex(placed map[ID]placement, packChecksum []byte) []byte {
 	ids := slices.AppendSeq(make([]ID, 0, len(placed)), maps.Keys(placed))
 	slices.SortFunc(ids, func(a, b ID) int { return bytes.Compare(a[:], b[:]) })

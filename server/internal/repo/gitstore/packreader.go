@@ -158,7 +158,7 @@ func (r *packReader) read(p *pack, offset int64) (object, error) {
 		result, known = r.cache.Get(cacheKey{owner: p.path, offset: offset})
 	}
 	for _, next := range slices.Backward(chain) {
-		// Neighbouring versions share most of a chain.
+		// Cache each step, because neighbouring versions of a file share most of their delta chain.
 		r.cache.Add(cacheKey{owner: p.path, offset: offset}, result, len(result.data))
 		data, err := packfile.PatchDelta(result.data, next.delta)
 		if err != nil {

@@ -19,21 +19,22 @@ import (
 const (
 	// maxWrittenDepth is the longest chain of deltas written, and Git's default.
 	maxWrittenDepth = 50
-	// A compressor earns its setup from these sizes on. Repacking turns most
-	// versions of a rewritten file into deltas, but keeps a new one as it is.
+	// Setting up a compressor pays off only from these sizes on. New files have a threshold of their own:
+	// repacking turns most versions of a rewritten file into deltas, but keeps a new file as it is.
 	minCompressedNew     = 1 << 10
 	minCompressedRewrite = 16 << 10
 	packHeaderSize       = 12
 )
 
-// packWriter favours speed over size. go-git's
-// encoder searches for deltas and compresses trees, which are mostly hashes.
+// packWriter writes a pack, and favours speed over size. go-git's encoder is slower, because
+// it searches for deltas and compresses trees, which are mostly hashes.
 type packWriter struct {
 	load func(ID) (object, error)
 
 	file     io.Writer
 	checksum hash.Hash
-	// out keeps its first error for finish, and writes to entry cannot fail.
+	// Write errors are not checked one by one: out keeps its first error for
+	// finish to report, and writes to entry cannot fail.
 	out        *bufio.Writer
 	entry      bytes.Buffer
 	compressor *zlib.Writer
@@ -71,7 +72,7 @@ func (w *packWriter) asBase(id ID) (placement, bool) {
 	return base, ok && base.depth < maxWrittenDepth
 }
 
-// add writes an object, as a delta of the one that it replaces if that is here and like it.
+// add writes an object. It writes a delta if the object that it replaces is in this pack and is similar enough.
 func (w *packWriter) add(id, previous ID) error {
 	content, err := w.load(id)
 	if err != nil {
@@ -98,7 +99,7 @@ func (w *packWriter) add(id, previous ID) error {
 	return nil
 }
 
-// begin writes an entry's header, and returns its depth. Only a delta has a base.
+// begin writes an entry's header, and returns the length of its delta chain. base is used only for a delta.
 func (w *packWriter) begin(kind plumbing.ObjectType, size int64, base placement) (depth int32) {
 	header := append(w.entry.AvailableBuffer(), byte(kind)<<4|byte(size&15))
 	if size > 15 {

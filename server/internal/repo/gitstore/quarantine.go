@@ -28,8 +28,8 @@ type Quarantine struct {
 	pack     *pack
 }
 
-// Receive takes a pushed pack at the client's pace, with no subprocess waiting on it.
-// A *PackError says what is wrong with the pack.
+// Receive saves a pushed pack to disk, so that no subprocess has to wait for a
+// slow client. A *PackError says what is wrong with the pack.
 func (s *Store) Receive(stream io.Reader) (_ *Quarantine, err error) {
 	q := &Quarantine{store: s, dir: s.tempPath()}
 	if err = os.Mkdir(q.dir, 0o750); err == nil {
@@ -48,7 +48,8 @@ func (s *Store) Receive(stream io.Reader) (_ *Quarantine, err error) {
 	return q, nil
 }
 
-// Index has Git check the pack and complete it. A *PackError says what is wrong with it.
+// Index has Git check the pack, and add the delta bases that a thin pack
+// leaves out. A *PackError says what is wrong with the pack.
 func (g Git) Index(ctx context.Context, q *Quarantine) error {
 	if _, err := q.received.Seek(0, io.SeekStart); err != nil {
 		return err

@@ -16,7 +16,7 @@ import (
 const (
 	// minPointerSize is the length of a pointer to fewer than ten bytes.
 	minPointerSize = 126
-	// listAttempts allows for a listing that races a repack.
+	// listAttempts is how often the packs are listed in search of an object, since a listing can race with a repack.
 	listAttempts = 4
 )
 
@@ -26,7 +26,7 @@ var ErrNotFound = errors.New("no such Git object")
 type object struct {
 	kind plumbing.ObjectType
 	data []byte
-	// starts indexes a tree that has been parsed.
+	// starts holds the offset of each entry, for a tree that has been parsed.
 	starts []uint32
 }
 
@@ -42,7 +42,7 @@ type Reader struct {
 	pushed  []*pack
 }
 
-// NewReader is cheap.
+// NewReader returns a reader. It is cheap, since it opens no file until one is needed.
 func (s *Store) NewReader() *Reader { return &Reader{store: s, packs: packReader{cache: s.cache}} }
 
 // Close releases the reader's files. It can be used again afterwards.
@@ -86,7 +86,7 @@ func (r *Reader) Lookup(root ID, path string) (Entry, error) {
 type BlobInfo struct {
 	// Size is that of the blob itself.
 	Size int64
-	// Pointer is zero unless the blob is one.
+	// Pointer is the zero value unless the blob is an LFS pointer.
 	Pointer lfs.Pointer
 }
 
@@ -159,8 +159,8 @@ func (r *Reader) readAny(id ID) (object, error) {
 	return found, err
 }
 
-// locate calls use with the object's place, listing the packs again when it is
-// not where they were last seen.
+// locate calls use with the object's pack and offset. It lists the packs
+// again if the object is not in those that are known.
 func (r *Reader) locate(id ID, use func(*pack, int64) error) error {
 	if p, offset := findIn(r.pushed, id); p != nil {
 		return use(p, offset)

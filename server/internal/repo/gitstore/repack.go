@@ -67,8 +67,8 @@ type Collection struct {
 	listed []*pack
 }
 
-// BeginCollection lists the packs. The caller must then make every write in flight
-// start again, and only after that choose the roots.
+// BeginCollection lists the packs. The caller must then force every write in flight
+// to start again, and may choose the roots only after that.
 func (g Git) BeginCollection(store *Store) (*Collection, error) {
 	listed, err := store.listPacks()
 	return &Collection{git: g, store: store, listed: listed}, err
@@ -113,7 +113,8 @@ func (s *Store) pointersIn(p *pack) (pointers []lfs.Pointer, err error) {
 	return pointers, nil
 }
 
-// Copy publishes in one store all that a commit reaches in another, and returns the LFS objects among that.
+// Copy copies every object that is reachable from a commit to another
+// store. It returns the LFS pointers among those objects.
 func (g Git) Copy(ctx context.Context, from, to *Store, commit ID) ([]lfs.Pointer, error) {
 	copied, err := g.packObjects(ctx, from, to, commit.String()+"\n", "--revs")
 	if err != nil {
@@ -148,7 +149,7 @@ func (g Git) packObjects(ctx context.Context, from, to *Store, input string, fla
 // retire moves packs aside instead of deleting them: on NFS, a file that another
 // machine has open survives a rename but not a deletion.
 func (s *Store) retire(packs []*pack) error {
-	// One folder per minute keeps the time of retirement in few files.
+	// Retired packs go into one folder per minute, so that a few folders record when they were retired.
 	dir := filepath.Join(s.retiredDir(), time.Now().UTC().Format("20060102T1504"))
 	err := os.MkdirAll(dir, 0o750)
 	for _, p := range packs {

@@ -36,14 +36,14 @@ const repositoryConfig = `[core]
 // Cache holds decoded objects for any number of stores.
 type Cache = sizedcache.Cache[cacheKey, object]
 
-// cacheKey has an owner so that one repository's objects cannot be had through another.
+// cacheKey includes the owning repository, so that one repository cannot read another's objects from the cache.
 type cacheKey struct {
 	owner  string
 	id     ID
 	offset int64
 }
 
-// NewCache returns a cache of about so many bytes.
+// NewCache returns a cache that holds roughly the given number of bytes.
 func NewCache(bytes int) *Cache { return sizedcache.New[cacheKey, object](bytes) }
 
 // Store is one repository. It is safe for concurrent use and holds no file open.
@@ -55,11 +55,11 @@ type Store struct {
 	cache *Cache
 
 	mu sync.Mutex
-	// packs is replaced, never changed, and has the newest last.
+	// packs is copy-on-write, so readers may keep the slice. The newest pack is last.
 	packs []*pack
 }
 
-// Open touches nothing: packs are listed when an object is first missed.
+// Open does no I/O. The packs are listed when a lookup first fails to find an object.
 func Open(dir string, cache *Cache) *Store { return &Store{dir: dir, cache: cache} }
 
 // Dir is the repository's folder.
@@ -85,8 +85,8 @@ func (s *Store) Init() error {
 	return s.WriteFile("HEAD", strings.NewReader("ref: "+Branch+"\n"))
 }
 
-// MoveBranch points the branch at a commit, for one caller at a time. It is not synced:
-// the journal is, and whoever opens that next moves the branch again.
+// MoveBranch points the branch at a commit. Calls must not overlap. The ref is not synced to disk:
+// the journal is, and whoever opens the journal next moves the branch again.
 func (s *Store) MoveBranch(commit ID) error {
 	next, branch := filepath.Join(s.dir, "next-branch"), filepath.Join(s.dir, filepath.FromSlash(Branch))
 	file, err := os.OpenFile(next, os.O_WRONLY|os.O_CREATE, 0o640)
@@ -94,7 +94,7 @@ func (s *Store) MoveBranch(commit ID) error {
 		return err
 	}
 	_, err = file.WriteString(commit.String() + "\n")
-	// Two files that take turns spare each batch a new inode, which would be a fifth of its time.
+	// Exchanging two files saves creating an inode for each batch, which would take a fifth of the batch's time.
 	if err = errors.Join(err, file.Close()); err != nil || exchange(next, branch) == nil {
 		return err
 	}
@@ -133,7 +133,7 @@ func (s *Store) addPack(added *pack) {
 	}
 }
 
-// listPacks learns what other processes have published and retired.
+// listPacks reads the pack folder again, to learn which packs other processes have published or retired.
 func (s *Store) listPacks() ([]*pack, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -167,8 +167,8 @@ func (s *Store) listPacks() ([]*pack, error) {
 	return packs, nil
 }
 
-// newPackPath is random, not a content hash as in Git: a resent write must not
-// publish again a name that a collector has listed.
+// newPackPath returns a random name, where Git would use a hash of the content. A resent write must not
+// publish a name again that a garbage collection has already listed for retirement.
 func (s *Store) newPackPath() string {
 	var name ID
 	rand.Read(name[:])

@@ -23,13 +23,13 @@ const (
 	Submodule  = filemode.Submodule
 )
 
-// Entry is what a name in a folder stands for. The zero Entry is nothing.
+// Entry is the mode and ID of one name in a folder. The zero Entry means that the name does not exist.
 type Entry struct {
 	Mode Mode
 	ID   ID
 }
 
-// Exists reports whether the entry is anything.
+// Exists reports whether the entry is not the zero Entry.
 func (e Entry) Exists() bool { return e.Mode != 0 }
 
 // IsFolder reports whether the entry is a tree.
@@ -145,7 +145,7 @@ func (t Tree) with(changes map[string]Entry) Tree {
 			growth += len("100644 \x00") + len(name) + idSize
 		}
 	}
-	// Being stable keeps a name's removal before its replacement.
+	// The sort is stable, so that the removal of a name stays before its replacement.
 	slices.SortStableFunc(splices, func(a, b splice) int { return a.key.compare(b.key) })
 
 	result := Tree{raw: make([]byte, 0, len(t.raw)+growth), starts: make([]uint32, 0, t.Len()+len(changes))}

@@ -29,7 +29,7 @@ func (r *Reader) Diff(before, after ID, visit func(Difference) error) error {
 	return nil
 }
 
-// DiffFiles is Diff for only the files within a scope whose paths sort after a cursor.
+// DiffFiles is like Diff, but visits only files, and only those within scope whose paths sort after cursor.
 func (r *Reader) DiffFiles(before, after ID, scope, cursor string, visit func(Difference) error) error {
 	return r.Diff(before, after, func(d Difference) error {
 		if !d.IsFolder() {

@@ -1,5 +1,5 @@
-// Package datadir owns the small files at the top of the data folder. Replicas
-// share them, so each is replaced whole, and made under a lock.
+// Package datadir manages the small files at the top of the data folder. Replicas share
+// them, so each file is replaced atomically, and is created under a lock.
 package datadir
 
 import (
@@ -61,7 +61,8 @@ func (d *Dir) Check() error {
 	return err
 }
 
-// CheckOwner keeps root from leaving files in another user's folder, which its server could not open.
+// CheckOwner fails if root is about to work in another user's data folder. The server,
+// running as that user, could not open the files that root would leave.
 func (d *Dir) CheckOwner() error {
 	if info, err := os.Stat(d.Path(manifestFile)); err == nil && os.Geteuid() == 0 {
 		if owner := info.Sys().(*syscall.Stat_t).Uid; owner != 0 {
@@ -79,7 +80,7 @@ func (d *Dir) Write(name string, content []byte) error {
 	return fsync.ReplaceFile(d.Path(name), d.root, 0o600, bytes.NewReader(content))
 }
 
-// Locked runs work while no other process runs any. Calls do not nest.
+// Locked runs work under the folder's exclusive lock, which all processes share. Calls must not nest.
 func (d *Dir) Locked(work func() error) error {
 	// NFS grants an exclusive lock only on a file that is open for writing.
 	lock := flock.New(d.Path(lockFile), flock.SetFlag(os.O_CREATE|os.O_RDWR))
@@ -90,7 +91,8 @@ func (d *Dir) Locked(work func() error) error {
 	return work()
 }
 
-// ReadOrCreate returns a file's content, which create gives if no process has yet.
+// ReadOrCreate returns a file's content. If no process has written the file
+// yet, it stores and returns the result of create.
 func (d *Dir) ReadOrCreate(name string, create func() ([]byte, error)) (content []byte, err error) {
 	if content, err = d.Read(name); !errors.Is(err, fs.ErrNotExist) {
 		return content, err
@@ -107,8 +109,8 @@ func (d *Dir) ReadOrCreate(name string, create func() ([]byte, error)) (content 
 	return content, err
 }
 
-// Compare returns what is recorded, and refuses a placement that differs from it:
-// a forgotten flag would otherwise show an empty store, and start a second history.
+// Compare returns the recorded placement, and fails if the given one contradicts it. Otherwise a
+// forgotten flag would open an empty store, and start a second history.
 func (d *Dir) Compare(placement Placement) (Placement, error) {
 	recorded, err := d.manifest()
 	if err != nil {
@@ -123,7 +125,7 @@ func (d *Dir) Compare(placement Placement) (Placement, error) {
 	return recorded.Placement, nil
 }
 
-// Record adds a placement to what Compare will insist on.
+// Record stores a placement, so that Compare refuses any other from then on.
 func (d *Dir) Record(placement Placement) error {
 	return d.Locked(func() error {
 		recorded, err := d.Compare(placement)

@@ -6,13 +6,14 @@ import (
 	"unicode/utf8"
 )
 
-// byteRun is so many bytes in a row from one set, as every match of \d{6} holds. The zero value is found everywhere.
+// byteRun describes a number of consecutive bytes from one set, such as the six digits
+// in every match of \d{6}. The zero value matches everywhere.
 type byteRun struct {
 	set    [256]bool
 	length int
 }
 
-// runIn returns the rarest run that every match of an expression holds.
+// runIn returns the rarest byteRun that every match of an expression must contain.
 func runIn(tree *syntax.Regexp) (run byteRun) {
 	switch tree.Op {
 	case syntax.OpCharClass:
@@ -51,7 +52,7 @@ func (r *byteRun) rarity() float64 {
 	return float64(r.length) * math.Log(utf8.RuneSelf/size)
 }
 
-// next returns where the first run from an offset starts, or the end of text.
+// next returns where the first run at or after an offset starts, or the length of text if there is none.
 func (r *byteRun) next(text []byte, from int) int {
 	for i := from + r.length - 1; i < len(text); i-- {
 		if i < from {

@@ -11,34 +11,38 @@ const entryOverhead = 400
 
 type cacheKey struct {
 	contentID string
-	// index tells a file's index from its text, and document tells how that index was cut into passages.
+	// index is set for a file's index, and unset for its text. document is set if
+	// the index was cut into passages as a parsed document.
 	index, document bool
 }
 
-// place is the file that an entry was made for. Its next content takes the entry's place.
-type place struct {
+// slot names the file that an entry was made for. When the file's content
+// changes, the new entry evicts the old one from the slot.
+type slot struct {
 	repo, path string
 	index      bool
 }
 
 type cacheEntry struct {
 	key   cacheKey
-	place place
+	slot  slot
 	value any
 	size  int64
-	// used is on the cache's own clock.
+	// used is the value of the cache's clock, which counts requests, when the entry was last used.
 	used   uint64
 	usedAt time.Time
 }
 
-// cache drops what was used longest ago, what has lain idle, and what a file no longer holds.
+// cache evicts the least recently used entries, idle ones, and those for content that a file
+// no longer has. It differs from sizedcache in the last of these, in emptying itself when
+// idle, and in protecting a running request's entries (see put).
 type cache struct {
 	limit     int64
 	idleAfter time.Duration
 
 	mu      sync.Mutex
 	entries map[cacheKey]*list.Element
-	places  map[place]*list.Element
+	slots   map[slot]*list.Element
 	recent  list.List
 	size    int64
 	clock   uint64
@@ -46,12 +50,12 @@ type cache struct {
 }
 
 func newCache(limit int64, idleAfter time.Duration) *cache {
-	c := &cache{limit: limit, idleAfter: idleAfter, entries: map[cacheKey]*list.Element{}, places: map[place]*list.Element{}}
+	c := &cache{limit: limit, idleAfter: idleAfter, entries: map[cacheKey]*list.Element{}, slots: map[slot]*list.Element{}}
 	c.idle = time.AfterFunc(idleAfter, c.empty)
 	return c
 }
 
-// touch marks the start of a request, and returns the time on the cache's own clock.
+// touch marks the start of a request. It advances the cache's clock, and returns the new value.
 func (c *cache) touch() uint64 {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -68,8 +72,8 @@ func (c *cache) oldest() *cacheEntry { return c.recent.Back().Value.(*cacheEntry
 func (c *cache) drop(element *list.Element) {
 	entry := c.recent.Remove(element).(*cacheEntry)
 	delete(c.entries, entry.key)
-	if c.places[entry.place] == element {
-		delete(c.places, entry.place)
+	if c.slots[entry.slot] == element {
+		delete(c.slots, entry.slot)
 	}
 	c.size -= entry.size
 }
@@ -77,7 +81,7 @@ func (c *cache) drop(element *list.Element) {
 func (c *cache) empty() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.entries, c.places, c.size = map[cacheKey]*list.Element{}, map[place]*list.Element{}, 0
+	c.entries, c.slots, c.size = map[cacheKey]*list.Element{}, map[slot]*list.Element{}, 0
 	c.recent.Init()
 }
 
@@ -94,8 +98,8 @@ func (c *cache) get(key cacheKey) any {
 	return entry.value
 }
 
-// put never drops an entry used since the request began. Otherwise a corpus a little
-// larger than the cache would push out its own start, and miss on every file next time.
+// put never evicts an entry that was used since the request began. Otherwise, scanning a corpus slightly larger
+// than the cache would evict its first files, and the next scan would miss on every file.
 func (c *cache) put(key cacheKey, file File, value any, size int64, began uint64) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -103,8 +107,8 @@ func (c *cache) put(key cacheKey, file File, value any, size int64, began uint64
 	if _, found := c.entries[key]; found || size > c.limit {
 		return
 	}
-	at := place{file.Repo, file.Path, key.index}
-	if replaced := c.places[at]; replaced != nil && replaced.Value.(*cacheEntry).used < began {
+	at := slot{file.Repo, file.Path, key.index}
+	if replaced := c.slots[at]; replaced != nil && replaced.Value.(*cacheEntry).used < began {
 		c.drop(replaced)
 	}
 	for c.size+size > c.limit {
@@ -114,7 +118,7 @@ func (c *cache) put(key cacheKey, file File, value any, size int64, began uint64
 		c.drop(c.recent.Back())
 	}
 	element := c.recent.PushFront(&cacheEntry{key, at, value, size, c.clock, time.Now()})
-	c.entries[key], c.places[at] = element, element
+	c.entries[key], c.slots[at] = element, element
 	c.size += size
 	c.idle.Reset(c.idleAfter)
 }

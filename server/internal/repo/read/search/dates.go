@@ -15,7 +15,7 @@ type period struct {
 	days     []monthDay
 }
 
-// monthDay is a whole month if day is 0.
+// monthDay is a day of the year, or a whole month if day is 0.
 type monthDay struct{ month, day int }
 
 // periodOf reads the dates among words, and marks the words that they are made of.
@@ -46,7 +46,7 @@ func (r *dateReader) is(i int, choices ...string) bool {
 	return slices.Contains(choices, r.at(i).plain)
 }
 
-// number is -1 for a word that is no number or has the wrong count of digits.
+// number returns the value of word i, or -1 if that is not a number or has the wrong count of digits.
 func (r *dateReader) number(i, minDigits, maxDigits int) int {
 	if w := r.at(i); w.class == digit && len(w.plain) >= minDigits && len(w.plain) <= maxDigits {
 		if n, err := strconv.Atoi(w.plain); err == nil {

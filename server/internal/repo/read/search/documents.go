@@ -7,15 +7,16 @@ import (
 	"slices"
 )
 
-// The weights of the evidence about a document. A name outweighs a date, and a
-// date the small differences between the texts of similar documents.
+// These weigh the evidence about a document. A matching name outweighs a matching date, and a date
+// outweighs the small differences between the texts of similar documents.
 const (
 	nameWeight    = 4.0
 	titleShare    = 0.8
 	openingShare  = 0.7
 	passageWeight = 4.0
 	subjectWeight = 1.0
-	// spareWordCost makes "Acme" prefer Acme's report to that of Acme Foods.
+	// spareWordCost is the penalty for words of a file's name that the question does not
+	// have. It makes "Acme" prefer Acme's report to that of Acme Foods.
 	spareWordCost = 0.3
 )
 
@@ -27,20 +28,21 @@ type document struct {
 	passages []passage
 	partial  bool
 	year     int
-	// fitness is what its dates, kind and spare words add to its score.
+	// fitness is what the document's dates, its kind and the unmatched words of its name add to its score.
 	fitness float64
 	score   float64
 }
 
-// match is how a document has one of the question's terms.
+// match records where a document has one of the question's terms.
 type match struct {
 	place    int
 	postings []posting
-	// name and opening are credits from 0 to 1.
+	// name and opening say how well the term matches the file's name and its first words, from 0 to 1.
 	name, opening float64
 }
 
-// examine keeps only what concerns the question, so that a corpus's indexes need not all fit in memory.
+// examine matches one file against the question. It keeps only the postings of the question's
+// terms, so that the indexes of a whole corpus need not fit in memory at once.
 func (r *request) examine(ctx context.Context, q *question, file File) (*document, error) {
 	x, err := r.index(ctx, file)
 	if err != nil {
@@ -101,7 +103,7 @@ func (s statistics) rank(q *question, documents []*document) []*document {
 	return documents
 }
 
-// addScaled adds to each document's score, so that the highest value adds weight.
+// addScaled adds each value to its document's score, scaled so that the highest value adds exactly weight.
 func addScaled(documents []*document, values []float64, weight float64) {
 	highest := slices.Max(append(values, math.SmallestNonzeroFloat32))
 	for i, d := range documents {

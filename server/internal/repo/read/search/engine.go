@@ -13,7 +13,7 @@ import (
 const (
 	// readers is how many files one request reads at once.
 	readers = 8
-	// largeIndexers is how many files of over a block are indexed at once, by all requests. Each can take 100 MiB.
+	// largeIndexers is how many files larger than one block are indexed at once, across all requests. Each can take 100 MiB.
 	largeIndexers = 2
 	// idleAfter is how long the cache outlives the last request.
 	idleAfter       = 10 * time.Minute

@@ -14,14 +14,16 @@ const (
 	maxBudget     = 1 << 20
 	// minExcerpt is the room that each excerpt gets at least, if the budget has it.
 	minExcerpt = 600
-	// maxLineBytes is the piece of a long line that an excerpt takes or leaves whole.
+	// maxLineBytes is the size of the pieces into which a long line is cut. An excerpt includes a piece whole or not at all.
 	maxLineBytes = 200
-	// maxDocuments and closePassages bound the close reading. The second document gets half as many passages, and so on.
+	// maxDocuments bounds the documents whose text is read and scored line by line. closePassages is how many passages of
+	// the best document are scored so. The second document gets half as many, the third a third, and so on.
 	maxDocuments  = 24
 	closePassages = 240
 	// maxLag is how far behind the best document another may score and still be shown.
 	maxLag = 6.0
-	// pageWeight sets a document's weaker pages against the best page of the next document.
+	// pageWeight is what a document's best page adds to the document's score. It decides whether
+	// a document's weaker pages rank above the next document's best page.
 	pageWeight = 3.0
 )
 
@@ -63,10 +65,10 @@ func (r *request) bestPassages(ctx context.Context, q *question) ([]*candidate, 
 	s := measure(q, documents)
 	documents = shortlist(s.rank(q, documents))
 	found, err := inParallel(ctx, documents, func(ctx context.Context, d *document) ([]*candidate, error) {
-		candidates, err := r.readClosely(ctx, q, s, d, closePassages/(1+slices.Index(documents, d)))
+		candidates, err := r.scorePassages(ctx, q, s, d, closePassages/(1+slices.Index(documents, d)))
 		best := candidates[0].score
 		if best == 0 {
-			// Only its name matched, so its opening stands for it.
+			// Only the document's name matched, so its first passage represents it.
 			candidates[0].score = d.score + pageWeight
 			return candidates[:1], err
 		}
@@ -81,7 +83,7 @@ func (r *request) bestPassages(ctx context.Context, q *question) ([]*candidate, 
 	return candidates, err
 }
 
-// shortlist keeps the best documents, and one of each set of copies.
+// shortlist keeps the best documents. Of several with the same content, it keeps the first.
 func shortlist(ranked []*document) []*document {
 	var kept []*document
 	for _, d := range ranked {

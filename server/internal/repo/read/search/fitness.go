@@ -7,15 +7,16 @@ const (
 	quarterWeight = 1.2
 	dayWeight     = 1.5
 	kindWeight    = 1.2
-	// undated is the fit of a document whose year is unknown: better than a wrong year.
+	// undated is the fit of a document whose year is unknown, which is better than that of a wrong year.
 	undated = 0.45
-	// ageCost, for each of up to maxAge years, settles a question that names no year in favour of the latest document.
+	// ageCost is the penalty for each year of a document's age, up to maxAge years. It applies
+	// if the question names no year, so that the latest document wins.
 	ageCost = 0.2
 	maxAge  = 4
 )
 
-// fitness says how well a document's period and kind suit the question, and gives its year if it has one.
-// Its path is believed first, then its title, then its opening page.
+// fitness says how well a document's period and kind suit the question, and returns its year if
+// it has one. It trusts the path most, then the title, then the first page.
 func (q *question) fitness(name, title, opening label) (score float64, year int) {
 	var quarter int
 	var kind kinds

@@ -6,11 +6,13 @@ import (
 	"unicode/utf8"
 )
 
-// appendFolded gives all the characters that an expression takes for one letter the same form.
+// appendFolded appends text with its case folded, so that all characters which a
+// case-insensitive expression treats as one letter have the same form.
 func appendFolded(out, text []byte) []byte {
 	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	for len(text) > 0 {
-		// Eight ASCII bytes at a time: the sums set a byte's high bit from 'a' on, and past 'z'.
+		// Fold eight ASCII bytes at a time. The first sum sets the high bit of each byte
+		// from 'a' up, and the second that of each byte above 'z'.
 		if len(text) >= 8 {
 			if eight := binary.LittleEndian.Uint64(text); eight&highs == 0 {
 				lower := (eight + (0x80-'a')*ones) &^ (eight + (0x7f-'z')*ones) & highs

@@ -55,7 +55,7 @@ func (x *index) postingsOf(t term) []posting {
 }
 
 func (x *index) size() int64 {
-	return int64(20*cap(x.passages) + 8*cap(x.postings) + 2*len(x.opening.text) + sketchBits/8 + entryOverhead)
+	return int64(20*cap(x.passages) + 8*cap(x.postings) + 2*len(x.opening.text) + filterBits/8 + entryOverhead)
 }
 
 func (r *request) index(ctx context.Context, file File) (*index, error) {
@@ -73,7 +73,7 @@ func (r *request) index(ctx context.Context, file File) (*index, error) {
 		}
 	}
 	b := indexer{index: &index{}, document: file.Document, open: passage{line: 1}, line: 1}
-	// The text is not kept, lest it crowd out the indexes of the other files.
+	// The text is not cached, because it would evict the indexes of the other files.
 	if err := r.read(ctx, file, false, b.addBlock); err != nil {
 		return nil, err
 	}

@@ -72,7 +72,7 @@ func (l label) learnBreaks(opening *opening) {
 	}
 }
 
-// fit is how well a text lines up with the words of a label.
+// fit says how well a text lines up with the word boundaries of a label.
 type fit int
 
 const (
@@ -82,7 +82,7 @@ const (
 	wholeWords
 )
 
-// endsWord allows for a plural or a possessive.
+// endsWord reports whether a word ends at an offset, perhaps after the "s" of a plural or a possessive.
 func (l label) endsWord(at int) bool { return l.breaks[at] || l.text[at] == 's' && l.breaks[at+1] }
 
 func (l label) locate(text string) (at int, best fit) {
@@ -109,9 +109,9 @@ func (l label) locate(text string) (at int, best fit) {
 // mention is a run of a question's words that may be a name.
 type mention struct {
 	text string
-	// terms are the places of its words among the question's terms.
+	// terms holds the index of each of its words in the question's terms.
 	terms []int
-	// abbreviation is how much it looks like one, from 0 to 1.
+	// abbreviation is how much the mention looks like an abbreviation, from 0 to 1.
 	abbreviation float64
 	// initials are those of its words, if they are all capitalized.
 	initials string
@@ -138,7 +138,8 @@ func (m mention) creditInName(l label, words []string) float64 {
 	return 0
 }
 
-// creditInOpening is stricter, since a page has many more words than a name.
+// creditInOpening is like creditInName, for a file's first words. It is
+// stricter, since a page has many more words than a name.
 func (m mention) creditInOpening(o *opening, first []string) float64 {
 	at := o.find(m.text)
 	if bare, cut := strings.CutSuffix(m.text, "s"); cut && at < 0 && len(bare) > 3 {
@@ -173,6 +174,6 @@ func spells(letters string, words []string, used int) bool {
 		}
 	}
 	// An abbreviation may leave out "of", and write "and" as "n".
-	return used > 0 && (isFiller(words[0]) && spells(letters, words[1:], used) ||
+	return used > 0 && (isStopWord(words[0]) && spells(letters, words[1:], used) ||
 		len(letters) > 1 && letters[0] == 'n' && spells(letters[1:], words, used))
 }

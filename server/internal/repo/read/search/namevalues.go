@@ -6,11 +6,11 @@ const (
 	// ordinaryLikeness is the least that a word in a file's name counts for, and properLikeness the least if it is capitalized.
 	ordinaryLikeness = 0.12
 	properLikeness   = 0.6
-	// namedWeight is what remains, in choosing a page, of a word that chose the document.
+	// namedWeight scales a word down, when pages are ranked, if the word already served to choose the document.
 	namedWeight = 0.15
 )
 
-// nameValues gives, for each term, the worth of having it in a name and in an opening.
+// nameValues holds, for each term, the score for finding it in a file's name and in a file's first words.
 type nameValues struct{ name, opening []float64 }
 
 func (s statistics) valueNames(q *question) nameValues {
@@ -30,7 +30,8 @@ func (s statistics) valueNames(q *question) nameValues {
 		v.name[place] = inName * s.selectivity(all.name.members)
 		v.opening[place] = openingShare * inOpening * s.selectivity(max(all.name.members, all.opening.members))
 	}
-	// The other words are then the subject, which any short document may happen to open with.
+	// If the name is settled, the other words are the question's subject. Any short
+	// document may happen to start with them, so they count for less there.
 	for place := range q.terms {
 		if s.terms[place].name.best < 0.7 {
 			v.opening[place] *= 1 - 0.9*settled
@@ -39,10 +40,10 @@ func (s statistics) valueNames(q *question) nameValues {
 	return v
 }
 
-// likeness says how much a term behaves as a name, from 0 to 1. A name is far more common in the
-// documents that bear it than in the rest; an ordinary word that some file is named after is not.
+// likeness says how much a term behaves like a proper name, from 0 to 1. A proper name is far more common in the
+// documents that are named after it than in the rest. An ordinary word is not, even if some file is named after it.
 func (s statistics) likeness(all spread, g group) float64 {
-	const doubt = 4 // passages, so that one short file proves little
+	const doubt = 4 // This prior, in passages, keeps one short file from proving much.
 	if all.passages == g.with {
 		return 1
 	}
@@ -55,7 +56,8 @@ func (s statistics) selectivity(members float64) float64 {
 	return min(3.5, math.Log(1+s.documents/max(1, members)))
 }
 
-// score adds up the words of a name. Of an opening's many words, the best counts most.
+// score sums the values of the terms in a document's name. Among the terms in its
+// first words, which are many, the best one counts most.
 func (v nameValues) score(d *document) float64 {
 	var inName, inOpening, best float64
 	for _, m := range d.matches {

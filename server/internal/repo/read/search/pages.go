@@ -8,9 +8,9 @@ import (
 )
 
 const (
-	// pairWeight is the worth of two words in the question's order, as a share of their worth apart.
+	// pairWeight is the bonus for two adjacent words in the question's order, as a share of their separate scores.
 	pairWeight = 0.6
-	// labelWeight rewards a heading or a table row that is named by the question's words.
+	// labelWeight rewards a heading or a table row whose label consists of the question's words.
 	labelWeight = 1.0
 	// maxLabelWords is the most words, numbers aside, of such a line.
 	maxLabelWords = 10
@@ -18,7 +18,7 @@ const (
 	spelledOutWorth = 3.0
 )
 
-// candidate is a passage that has been read closely.
+// candidate is a passage whose text has been read and scored line by line.
 type candidate struct {
 	passage
 	document *document
@@ -33,8 +33,9 @@ type scoredLine struct {
 	score      float64
 }
 
-// readClosely returns up to limit of a document's best passages, scored by more than an index can hold.
-func (r *request) readClosely(ctx context.Context, q *question, s statistics, d *document, limit int) ([]*candidate, error) {
+// scorePassages returns up to limit of a document's best passages. It reads their text, to score
+// what the index does not record: word pairs, labels and spelled-out acronyms.
+func (r *request) scorePassages(ctx context.Context, q *question, s statistics, d *document, limit int) ([]*candidate, error) {
 	// A word that is on every page of this document cannot choose between them, however rare it is elsewhere.
 	values := make([]float64, len(q.terms))
 	for _, m := range d.matches {
@@ -73,7 +74,8 @@ func byScore(a, b *candidate) int { return cmp.Compare(b.score, a.score) }
 type lineReader struct {
 	question *question
 	values   []float64
-	// pairs are those already counted in the passage, and previous is the place of the last word, or -1.
+	// pairs holds the word pairs already counted in this passage. previous is
+	// the last word's index in the question's terms, or -1.
 	pairs    map[[2]int]bool
 	previous int
 	// The rest is scratch space for a line.
@@ -99,7 +101,8 @@ func (r *lineReader) score(c *candidate) {
 	c.score += bestLabel + secondLabel/2
 }
 
-// read returns the worth of a line's words, of its pairs that are new to the passage, and of the line as a label.
+// read returns three scores for a line: for its words, for those of its word pairs
+// that are new to the passage, and for the line as a label.
 func (r *lineReader) read(line []byte) (worth, pairs, label float64) {
 	r.seen, r.initials, r.allInitials = r.seen[:0], r.initials[:0], r.allInitials[:0]
 	words, matched := 0, 0
@@ -110,7 +113,7 @@ func (r *lineReader) read(line []byte) (worth, pairs, label float64) {
 		place, asked := r.question.places[termOf(r.plain)]
 		if t.class != digit {
 			r.allInitials = append(r.allInitials, r.plain[0])
-			if !asked && isFiller(string(r.plain)) {
+			if !asked && isStopWord(string(r.plain)) {
 				continue
 			}
 			r.initials = append(r.initials, r.plain[0])

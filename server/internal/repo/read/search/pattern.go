@@ -19,23 +19,23 @@ const (
 	maxQueryRunes = 1000
 	// maxProgram bounds the work that an expression does for each byte of text.
 	maxProgram = 4000
-	// maxBlindSteps is how much matching is done with no look at whether anyone still waits for it.
-	maxBlindSteps = 1 << 26
-	maxClues      = 16
+	// maxUncheckedSteps is how many matching steps may run without a check of whether the request was cancelled.
+	maxUncheckedSteps = 1 << 26
+	maxLiterals       = 16
 )
 
 // pattern matches within one line.
 type pattern struct {
-	// expression is nil for a literal that matches byte for byte, which is then the only clue.
+	// expression is nil for a case-sensitive literal query. literals then holds only that query.
 	expression *regexp.Regexp
 	// steps is the most that the expression does for one byte.
 	steps int
-	// Every matching line holds one of the clues, if there are any. Looking
-	// for them first is far faster than running the expression.
-	clues [][]byte
-	// folded is set if the clues are to be sought in case-folded text.
+	// If there are literals, every matching line contains one of them. Looking for
+	// them first is far faster than running the expression.
+	literals [][]byte
+	// folded is set if the literals must be looked for in case-folded text.
 	folded bool
-	// run stands in for clues if the expression has no literal text.
+	// run is the prefilter that is used if the expression has no literal text.
 	run byteRun
 }
 
@@ -51,7 +51,7 @@ func compile(query Query) (*pattern, error) {
 	case strings.Contains(text, "\n"):
 		return nil, problem.New(problem.InvalidRequest, "the query has a line break, and a match lies within one line").WithHint("Search for one of its lines.")
 	case !query.Regex && !query.IgnoreCase:
-		return &pattern{clues: [][]byte{[]byte(text)}}, nil
+		return &pattern{literals: [][]byte{[]byte(text)}}, nil
 	case !query.Regex:
 		text = regexp.QuoteMeta(text)
 	}
@@ -72,62 +72,62 @@ func compile(query Query) (*pattern, error) {
 	if p.expression, err = regexp.Compile(text); err != nil {
 		return nil, err
 	}
-	if p.clues = p.cluesIn(tree); p.clues == nil {
+	if p.literals = p.requiredLiterals(tree); p.literals == nil {
 		p.run, p.folded = runIn(tree), false
 	} else if p.folded {
-		for i, clue := range p.clues {
-			p.clues[i] = appendFolded(nil, clue)
+		for i, literal := range p.literals {
+			p.literals[i] = appendFolded(nil, literal)
 		}
 	}
 	return p, nil
 }
 
-// cluesIn returns strings of which every match holds one, or nil if it knows none.
-func (p *pattern) cluesIn(tree *syntax.Regexp) [][]byte {
-	var clues [][]byte
+// requiredLiterals returns strings of which every match contains at least one, or nil if it finds no such set.
+func (p *pattern) requiredLiterals(tree *syntax.Regexp) [][]byte {
+	var literals [][]byte
 	switch tree.Op {
 	case syntax.OpLiteral:
 		// The replacement character also matches bytes that are not UTF-8.
 		if !slices.Contains(tree.Rune, utf8.RuneError) {
 			p.folded = p.folded || tree.Flags&syntax.FoldCase != 0
-			clues = [][]byte{[]byte(string(tree.Rune))}
+			literals = [][]byte{[]byte(string(tree.Rune))}
 		}
 	case syntax.OpCapture, syntax.OpPlus, syntax.OpRepeat:
 		if tree.Op != syntax.OpRepeat || tree.Min > 0 {
-			clues = p.cluesIn(tree.Sub[0])
+			literals = p.requiredLiterals(tree.Sub[0])
 		}
 	case syntax.OpConcat:
 		for _, part := range tree.Sub {
-			if own := p.cluesIn(part); shortest(own) > shortest(clues) {
-				clues = own
+			if own := p.requiredLiterals(part); shortest(own) > shortest(literals) {
+				literals = own
 			}
 		}
 	case syntax.OpAlternate:
 		for _, choice := range tree.Sub {
-			own := p.cluesIn(choice)
-			if clues = append(clues, own...); own == nil || len(clues) > maxClues {
+			own := p.requiredLiterals(choice)
+			if literals = append(literals, own...); own == nil || len(literals) > maxLiterals {
 				return nil
 			}
 		}
 	}
-	return clues
+	return literals
 }
 
-func shortest(clues [][]byte) int {
-	if len(clues) == 0 {
+func shortest(literals [][]byte) int {
+	if len(literals) == 0 {
 		return 0
 	}
-	return len(slices.MinFunc(clues, func(a, b []byte) int { return len(a) - len(b) }))
+	return len(slices.MinFunc(literals, func(a, b []byte) int { return len(a) - len(b) }))
 }
 
 // find returns where the first match in a line starts, or -1.
 func (p *pattern) find(ctx context.Context, line []byte) int {
 	if p.expression == nil {
-		return bytes.Index(line, p.clues[0])
+		return bytes.Index(line, p.literals[0])
 	}
 	var match []int
-	if len(line) > maxBlindSteps/p.steps {
-		match = p.expression.FindReaderIndex(&abandonable{ctx, bytes.NewReader(line)})
+	if len(line) > maxUncheckedSteps/p.steps {
+		match = p.expression.FindReaderIndex(&cancellableText{ctx, bytes.NewReader(line)})
 	} else {
 		match = p.expression.FindIndex(line)
 	}
@@ -137,13 +137,13 @@ func (p *pattern) find(ctx context.Context, line []byte) int {
 	return match[0]
 }
 
-// abandonable is text that ends early once its context does.
-type abandonable struct {
+// cancellableText is text that ends early once its context is cancelled.
+type cancellableText struct {
 	ctx  context.Context
 	text *bytes.Reader
 }
 
-func (a *abandonable) ReadRune() (r rune, size int, err error) {
+func (a *cancellableText) ReadRune() (r rune, size int, err error) {
 	if err := a.ctx.Err(); err != nil {
 		return 0, 0, err
 	}
@@ -156,9 +156,9 @@ func (p *pattern) candidates(text []byte) iter.Seq[int] {
 		if p.folded {
 			text = appendFolded(make([]byte, 0, len(text)), text)
 		}
-		next := slices.Repeat([]int{-1}, len(p.clues))
+		next := slices.Repeat([]int{-1}, len(p.literals))
 		for at, line := 0, 0; at < len(text); line++ {
-			found := p.nextClue(text, at, next)
+			found := p.nextLiteral(text, at, next)
 			if found == len(text) {
 				return
 			}
@@ -170,16 +170,16 @@ func (p *pattern) candidates(text []byte) iter.Seq[int] {
 	}
 }
 
-// nextClue returns the first place from an offset that holds a clue, or the end of text.
-// It remembers in next where each clue was last found.
-func (p *pattern) nextClue(text []byte, from int, next []int) int {
-	if p.clues == nil {
+// nextLiteral returns the offset of the first literal at or after from, or the length of text if
+// there is none. It remembers in next where each literal was last found.
+func (p *pattern) nextLiteral(text []byte, from int, next []int) int {
+	if p.literals == nil {
 		return p.run.next(text, from)
 	}
-	for i, clue := range p.clues {
+	for i, literal := range p.literals {
 		if next[i] < from {
 			next[i] = len(text)
-			if found := bytes.Index(text[from:], clue); found >= 0 {
+			if found := bytes.Index(text[from:], literal); found >= 0 {
 				next[i] = from + found
 			}
 		}

@@ -17,31 +17,31 @@ const (
 	maxQuestionWords = 400
 	maxMentionWords  = 4
 
-	// Weights in the ranking of passages, beside 1 for a word of the question.
+	// These weigh a term when passages are ranked. An ordinary word of the question weighs 1.
 	dateWeight    = 0.3
 	variantWeight = 0.6
 )
 
-// question is what explore makes of the words it was given.
+// question is a parsed question.
 type question struct {
 	terms []questionTerm
-	// places finds a term in terms.
+	// places maps a term to its index in terms, which this package calls its place.
 	places map[term]int
-	// pairs holds the places of terms that follow each other, fillers aside.
+	// pairs holds the places of terms that follow each other in the question, ignoring stop words.
 	pairs map[[2]int]bool
 	// acronyms are the words that a text may spell out.
 	acronyms []string
 	mentions []mention
 	period   period
 	kinds    kinds
-	// ahead is set if it asks what was expected.
+	// ahead is set if the question asks about a forecast.
 	ahead bool
 }
 
 type questionTerm struct {
 	term   term
 	weight float64
-	// proper is set for a word written as names are, and generic for one that names a kind of document.
+	// proper is set for a word that is capitalized like a name, and generic for one that names a kind of document.
 	proper, generic bool
 	dated           bool
 }
@@ -78,13 +78,13 @@ func (q *question) add(plain string, weight float64) int {
 	return place
 }
 
-// addWords returns each word's place among the terms, or -1 for a filler.
+// addWords adds the words as terms. It returns each word's place among the terms, or -1 for a stop word.
 func (q *question) addWords(words []word) []int {
-	onlyFillers := !slices.ContainsFunc(words, func(w word) bool { return !isFiller(w.plain) })
+	onlyStopWords := !slices.ContainsFunc(words, func(w word) bool { return !isStopWord(w.plain) })
 	places, previous := slices.Repeat([]int{-1}, len(words)), -1
 	for i, w := range words {
-		// In capitals, "IT" and "US" are no fillers.
-		if isFiller(w.plain) && !onlyFillers && (len(w.raw) != 2 || capitals(w.raw) != 2) {
+		// In capitals, "IT" and "US" are not stop words.
+		if isStopWord(w.plain) && !onlyStopWords && (len(w.raw) != 2 || capitals(w.raw) != 2) {
 			continue
 		}
 		weight := 1.0
@@ -157,7 +157,7 @@ func (q *question) addVariants(words []word) {
 		if spaced := spaceCamelCase(w.raw); spaced != w.raw && len(w.raw) > 5 {
 			q.addPhrase(strings.ToLower(spaced))
 		}
-		if i > 0 && w.class == letter && words[i-1].class == letter && !isFiller(w.plain) && !isFiller(words[i-1].plain) {
+		if i > 0 && w.class == letter && words[i-1].class == letter && !isStopWord(w.plain) && !isStopWord(words[i-1].plain) {
 			q.add(words[i-1].plain+w.plain, variantWeight)
 		}
 	}
@@ -176,7 +176,7 @@ func (q *question) addVariants(words []word) {
 func (q *question) addPhrase(phrase string) {
 	previous := -1
 	for plain := range strings.FieldsSeq(phrase) {
-		if len(plain) > 1 && !isFiller(plain) {
+		if len(plain) > 1 && !isStopWord(plain) {
 			place := q.add(plain, variantWeight)
 			if previous >= 0 {
 				q.pairs[[2]int{previous, place}] = true

@@ -15,7 +15,7 @@ const (
 	// maxHitBytes is how much of a long line a hit shows, and hitLead how much of that precedes the match.
 	maxHitBytes = 400
 	hitLead     = 120
-	// maxBatch is how many files are searched before asking whether the page is full.
+	// maxBatch is how many files are searched before checking whether the page of results is full.
 	maxBatch = 64
 )
 
@@ -68,7 +68,7 @@ type scan struct {
 	pattern *pattern
 	file    File
 	wanted  int
-	// after is the last line that must not be reported, or not again.
+	// after is the last line to skip: those up to it were on an earlier page, or have been reported.
 	after      int
 	line, page int
 	hits       []models.SearchHit

@@ -11,9 +11,9 @@ type spread struct {
 
 // group is the documents that have a term in their name, or in their opening.
 type group struct {
-	// members is the sum of their credits, and best the highest.
+	// members is the sum of the documents' credits for the term, and best is the highest credit.
 	members, best float64
-	// passages counts all of theirs, and with those that have the term.
+	// passages counts all passages of these documents, and with counts those that have the term.
 	passages, with float64
 }
 
@@ -48,7 +48,7 @@ func measure(q *question, documents []*document) statistics {
 	return s
 }
 
-// rarity is BM25's inverse frequency.
+// rarity is BM25's inverse document frequency, for a term that occurs in "with" of "all" passages.
 func rarity(with, all float64) float64 { return math.Log(1 + (all-with+0.5)/(with+0.5)) }
 
 // saturation is BM25's measure of how often a passage has a term.

@@ -18,9 +18,9 @@ import (
 const (
 	// blockSize is how much of a file is in memory at once, and so the longest line that is seen whole.
 	blockSize = 4 << 20
-	// lineOverlap is how much of a longer line is seen twice, so that a match can straddle the cut.
+	// lineOverlap is how much of a longer line is repeated in the next block, so that a match across the cut is still found.
 	lineOverlap = 16 << 10
-	// cacheShare keeps one file from taking over the cache: its text may fill one part in so many.
+	// cacheShare keeps one file from taking over the cache: its text may fill at most 1/cacheShare of it.
 	cacheShare = 4
 )
 

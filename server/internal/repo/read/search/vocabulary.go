@@ -2,8 +2,8 @@ package search
 
 import "strings"
 
-// isFiller reports whether a plain word says nothing about a question's subject.
-func isFiller(plain string) bool {
+// isStopWord reports whether a plain word says nothing about a question's subject.
+func isStopWord(plain string) bool {
 	switch plain {
 	case "a", "an", "the", "and", "or", "but", "if", "then", "than", "so", "not", "no", "as", "also",
 		"of", "in", "on", "at", "to", "for", "from", "by", "with", "about", "into", "between", "during", "over", "per",
@@ -68,7 +68,7 @@ const (
 	minutes
 )
 
-// kindNamed reads one plain word, or two run together.
+// kindNamed returns the kinds of document that a name stands for. The name is one plain word, or two run together.
 func kindNamed(name string) kinds {
 	switch name {
 	case "annualreport", "annualaccounts", "10k", "20f", "年报", "年報":
@@ -91,7 +91,7 @@ func kindNamed(name string) kinds {
 	return 0
 }
 
-// kindHinted reads a word that names a kind in a file's name, but is an ordinary word in a sentence.
+// kindHinted is like kindNamed, for words that name a kind in a file's name but are ordinary words in a sentence.
 func kindHinted(plain string) kinds {
 	switch plain {
 	case "annual", "yearly":

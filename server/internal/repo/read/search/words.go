@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// class is what a character is to the splitting of words. A word is a run of one class.
+// class is a character's category, for splitting text into words. A word is a run of characters of one class.
 type class uint8
 
 const (
@@ -98,7 +98,7 @@ func plainRune(r rune) rune {
 	return unicode.ToLower(r)
 }
 
-// term stands for a word in all its common forms.
+// term is the hash of a word's stem, so all common forms of the word share it.
 type term uint32
 
 // termOf hashes a plain word without its English ending.
@@ -131,9 +131,9 @@ func hash[Text string | []byte](text Text) term {
 	return sum
 }
 
-// word is a token of a short text, with what reading it as a name or a date needs.
+// word is a token of a short text, with the details that are needed to read it as part of a name or a date.
 type word struct {
-	// gap is what stands between the word and the one before.
+	// raw is the word as written, and plain its normalised form. gap is the text between it and the word before.
 	raw, plain, gap string
 	class           class
 	// dated is set for a part of a date.
