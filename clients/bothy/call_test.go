@@ -98,7 +98,8 @@ func TestWritesThatCannotBeRepeatedAreSentOnce(t *testing.T) {
 func TestPutFileResendsFromWhereItsReaderStood(t *testing.T) {
 	server := newMock(t, func(w http.ResponseWriter, r *http.Request, earlier int) {
 		body, _ := io.ReadAll(r.Body)
-		if assert.Equal(t, "content", string(body)); earlier == 0 {
+		assert.Equal(t, "content", string(body))
+		if earlier == 0 {
 			hangUp(w, false)
 		}
 		answer(w, models.WriteResult{})

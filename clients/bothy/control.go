@@ -71,7 +71,8 @@ func (c *Client) RevokeUserToken(ctx context.Context, user, id string) error {
 func (c *Client) Projects(ctx context.Context, params models.ListProjectsParams) iter.Seq2[models.Project, error] {
 	return items[models.Project](ctx, c, nil, params.Cursor, func(server string, cursor *string) (*http.Request, error) {
 		params := params
-		params.Limit, params.Cursor = orLargest(params.Limit), cursor
+		params.Limit = orLargest(params.Limit)
+		params.Cursor = cursor
 		return client.NewListProjectsRequest(server, &params)
 	})
 }
@@ -141,7 +142,8 @@ func (c *Client) CreateRepo(ctx context.Context, project string, repo models.Cre
 func (c *Client) AgentTokens(ctx context.Context, project string, params models.ListAgentTokensParams) iter.Seq2[models.Token, error] {
 	return items[models.Token](ctx, c, nil, params.Cursor, func(server string, cursor *string) (*http.Request, error) {
 		params := params
-		params.Limit, params.Cursor = orLargest(params.Limit), cursor
+		params.Limit = orLargest(params.Limit)
+		params.Cursor = cursor
 		return client.NewListAgentTokensRequest(server, project, &params)
 	})
 }

@@ -15,7 +15,8 @@ import (
 func (r *Repo) Manifest(ctx context.Context, params models.GetManifestParams) iter.Seq2[models.ManifestItem, error] {
 	return items[models.ManifestItem](ctx, r.client, r, params.Cursor, func(server string, cursor *string) (*http.Request, error) {
 		params := params
-		params.Limit, params.Cursor = orLargest(params.Limit), cursor
+		params.Limit = orLargest(params.Limit)
+		params.Cursor = cursor
 		return client.NewGetManifestRequest(server, r.project, r.name, &params)
 	})
 }
@@ -30,7 +31,8 @@ func (r *Repo) AwaitParsed(ctx context.Context, params models.GetManifestParams)
 		if err != nil {
 			return seen, err
 		}
-		if seen = manifest; !slices.ContainsFunc(seen, pending) {
+		seen = manifest
+		if !slices.ContainsFunc(seen, pending) {
 			return seen, nil
 		}
 		if !sleep(ctx, pause) {

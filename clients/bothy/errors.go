@@ -92,9 +92,11 @@ func refusal(reply *http.Response, host string) error {
 	problem.Detail = fmt.Sprintf("%s answered %d %s", host, problem.Status, problem.Title)
 	switch status := reply.StatusCode; {
 	case status == http.StatusTooManyRequests:
-		problem.Code, problem.Hint = CodeOverloaded, "Try again shortly."
+		problem.Code = CodeOverloaded
+		problem.Hint = "Try again shortly."
 	case status == http.StatusRequestEntityTooLarge:
-		problem.Code, problem.Hint = CodeTooLarge, "Send less at once, or raise the limit of the proxy in front of the server."
+		problem.Code = CodeTooLarge
+		problem.Hint = "Send less at once, or raise the limit of the proxy in front of the server."
 	case status < http.StatusBadRequest:
 		return &UnreachableError{Host: host, Err: fmt.Errorf("%w: it redirects to %q", errNotBothy, reply.Header.Get("Location"))}
 	case status < http.StatusInternalServerError && status != http.StatusRequestTimeout:

@@ -29,7 +29,8 @@ func (r *Repo) Events(ctx context.Context, after int64) iter.Seq2[models.History
 				return client.NewStreamEventsRequest(server, r.project, r.name, &models.StreamEventsParams{LastEventID: &last})
 			})
 			if err == nil {
-				connected, retries = true, backoff{}
+				connected = true
+				retries = backoff{}
 				err = relayEvents(stream, &last, yield)
 				stream.Close()
 			}

@@ -29,7 +29,9 @@ func (c *Client) exchange(ctx context.Context, request *http.Request) (reply *ht
 	sending := &requestBody{timer: time.AfterFunc(c.stall, stalled), stall: c.stall}
 	// A small body is not wrapped, because the transport could then no longer send it in one packet with the headers.
 	if small := request.ContentLength > 0 && request.ContentLength < 64<<10 && request.GetBody != nil; !small && request.Body != nil && request.Body != http.NoBody {
-		sending.ReadCloser, request.Body, request.GetBody = request.Body, sending, nil
+		sending.ReadCloser = request.Body
+		request.Body = sending
+		request.GetBody = nil
 	}
 	if request.Header.Get("Idempotency-Key") != "" {
 		request.GetBody = nil // Otherwise the transport could retry by itself, and hide an attempt that may have landed.

@@ -40,7 +40,8 @@ func (r *Repo) File(ctx context.Context, params models.GetFileParams) (*Content,
 func (r *Repo) Tree(ctx context.Context, params models.ListTreeParams) iter.Seq2[models.TreeItem, error] {
 	return items[models.TreeItem](ctx, r.client, r, params.Cursor, func(server string, cursor *string) (*http.Request, error) {
 		params := params
-		params.Limit, params.Cursor = orLargest(params.Limit), cursor
+		params.Limit = orLargest(params.Limit)
+		params.Cursor = cursor
 		return client.NewListTreeRequest(server, r.project, r.name, &params)
 	})
 }
@@ -79,7 +80,8 @@ func (r *Repo) stream(ctx context.Context, build builder) (*Content, error) {
 		}
 		if link, err := reply.Location(); err == nil {
 			reply.Body.Close()
-			if reply, err = r.client.follow(ctx, http.MethodGet, models.LFSAction{Href: link.String()}, nil); err != nil { //nolint:bodyclose // The caller closes Content.
+			reply, err = r.client.follow(ctx, http.MethodGet, models.LFSAction{Href: link.String()}, nil)
+			if err != nil { //nolint:bodyclose // The caller closes Content.
 				return err
 			}
 		}

@@ -24,7 +24,8 @@ func (r *Repo) Diff(ctx context.Context, params models.GetDiffParams) iter.Seq2[
 	next := func(page models.DiffPage) string { return page.Next }
 	return pages(ctx, r.client, r, params.Cursor, next, func(server string, cursor *string) (*http.Request, error) {
 		params := params
-		params.Limit, params.Cursor = orLargest(params.Limit), cursor
+		params.Limit = orLargest(params.Limit)
+		params.Cursor = cursor
 		return client.NewGetDiffRequest(server, r.project, r.name, &params)
 	})
 }
@@ -33,7 +34,8 @@ func (r *Repo) Diff(ctx context.Context, params models.GetDiffParams) iter.Seq2[
 func (r *Repo) Blame(ctx context.Context, params models.GetBlameParams) iter.Seq2[models.BlameLine, error] {
 	return items[models.BlameLine](ctx, r.client, r, params.Cursor, func(server string, cursor *string) (*http.Request, error) {
 		params := params
-		params.Limit, params.Cursor = orLargest(params.Limit), cursor
+		params.Limit = orLargest(params.Limit)
+		params.Cursor = cursor
 		return client.NewGetBlameRequest(server, r.project, r.name, &params)
 	})
 }

@@ -72,7 +72,8 @@ func (t *transfer) send(ctx context.Context, open func() (io.ReadCloser, error))
 	defer content.Close()
 	reply, err := t.repo.client.follow(ctx, http.MethodPut, *t.link, func(request *http.Request) {
 		if t.object.Size > 0 {
-			request.Body, request.ContentLength = io.NopCloser(t.verified(content)), t.object.Size
+			request.Body = io.NopCloser(t.verified(content))
+			request.ContentLength = t.object.Size
 		}
 	})
 	if err != nil {
@@ -120,7 +121,8 @@ func (d *resumingReader) Read(p []byte) (n int, err error) {
 	read := func() error {
 		n, err = d.body.Read(p)
 		d.offset += int64(n)
-		if ended = err == io.EOF; ended || err == nil { //nolint:errorlint // A wrapped EOF is a connection that broke.
+		ended = err == io.EOF
+		if ended || err == nil { //nolint:errorlint // A wrapped EOF is a connection that broke.
 			return nil
 		}
 		d.hangUp()

@@ -91,7 +91,8 @@ func TestUploadsOutliveTheirLinks(t *testing.T) {
 	want := map[string][]byte{}
 	for seed := range byte(20) {
 		upload, content := randomUpload(t, seed, 100_000)
-		uploads, want[upload.Object.OID] = append(uploads, upload, upload), content
+		uploads = append(uploads, upload, upload)
+		want[upload.Object.OID] = content
 	}
 	var last [2]int64
 	require.NoError(t, m.api.repo(t).Upload(t.Context(), uploads, func(done, total int64) { last = [2]int64{done, total} }))
@@ -143,7 +144,8 @@ type cutting struct {
 
 func (c *cutting) Write(p []byte) (int, error) {
 	n, err := c.ResponseWriter.Write(p[:min(len(p), c.left)])
-	if c.left -= n; n < len(p) {
+	c.left -= n
+	if n < len(p) {
 		hangUp(c.ResponseWriter, true)
 	}
 	return n, err

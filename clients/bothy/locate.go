@@ -127,7 +127,8 @@ func (w *route) reroute(r *Repo, failed attempt) bool {
 		return true
 	case unreachable && !w.detoured && !r.client.cells.always:
 		// A sandbox may be allowed to reach only the address that it was given.
-		h.detourUntil, w.detoured = time.Now().Add(detour), true
+		h.detourUntil = time.Now().Add(detour)
+		w.detoured = true
 		return true
 	}
 	return false

@@ -100,7 +100,8 @@ func (r *Repo) link(ctx context.Context, batch []*transfer) error {
 				Detail: t.name + ": " + answer.Error.Message, Hint: "Only content of a version that is still retained can be fetched.",
 			}}
 		case ok:
-			t.link, t.expires = &link, asked.Add(time.Duration(link.ExpiresIn)*time.Second*9/10)
+			t.link = &link
+			t.expires = asked.Add(time.Duration(link.ExpiresIn) * time.Second * 9 / 10)
 		case t.operation == models.LFSBatchRequestOperationDownload:
 			return fmt.Errorf("the server gave no link for %s", t.name)
 		default:
@@ -147,7 +148,8 @@ func (t *transfer) count(bytes int64) {
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.done, t.counted = m.done+bytes-t.counted, bytes
+	m.done = m.done + bytes - t.counted
+	t.counted = bytes
 	m.report(m.done, m.total)
 }
 

@@ -60,9 +60,11 @@ func (r *Repo) PutFile(ctx context.Context, params models.PutFileParams, content
 		switch {
 		case err != nil:
 		case whole == nil:
-			request.Body, request.ContentLength = io.NopCloser(content), -1
+			request.Body = io.NopCloser(content)
+			request.ContentLength = -1
 		case whole.Size() > 0:
-			request.Body, request.ContentLength = io.NopCloser(io.NewSectionReader(whole, 0, whole.Size())), whole.Size()
+			request.Body = io.NopCloser(io.NewSectionReader(whole, 0, whole.Size()))
+			request.ContentLength = whole.Size()
 		}
 		return request, err
 	})

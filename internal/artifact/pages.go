@@ -12,7 +12,8 @@ func PageNumber(line []byte) (number int, ok bool) {
 	if !ok {
 		return 0, false
 	}
-	if inner, ok = bytes.CutSuffix(bytes.TrimSuffix(inner, []byte("\n")), []byte(" ---")); !ok {
+	inner, ok = bytes.CutSuffix(bytes.TrimSuffix(inner, []byte("\n")), []byte(" ---"))
+	if !ok {
 		return 0, false
 	}
 	unit, rest, _ := bytes.Cut(inner, []byte(" "))

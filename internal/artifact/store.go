@@ -125,7 +125,8 @@ func (s *Store) put(ctx context.Context, hash, suffix string, content io.ReadSee
 		return 0, err
 	}
 	digest := sha256.New()
-	if size, err = io.Copy(digest, content); err != nil {
+	size, err = io.Copy(digest, content)
+	if err != nil {
 		return 0, err
 	}
 	if _, err := content.Seek(0, io.SeekStart); err != nil {

@@ -22,7 +22,8 @@ func TestGlobsAgreeWithGit(t *testing.T) {
 	dir := t.TempDir()
 	git := func(input string, args ...string) []string {
 		command := exec.Command(program, append([]string{"-c", "core.ignorecase=false"}, args...)...)
-		command.Dir, command.Stdin = dir, strings.NewReader(input)
+		command.Dir = dir
+		command.Stdin = strings.NewReader(input)
 		command.Env = []string{"HOME=" + dir, "GIT_CONFIG_NOSYSTEM=1"}
 		output, err := command.Output()
 		require.NoError(t, err)

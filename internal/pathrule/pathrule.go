@@ -151,7 +151,8 @@ func Within(filePath, folder string) bool {
 
 // Clean accepts the ways that people name a file or folder to read: "notes/", "/notes", "./notes" and ".".
 func Clean(typed string) string {
-	if typed = strings.Trim(strings.TrimPrefix(typed, "./"), "/"); typed == "." {
+	typed = strings.Trim(strings.TrimPrefix(typed, "./"), "/")
+	if typed == "." {
 		return ""
 	}
 	return typed

@@ -39,7 +39,8 @@ listed before anything lands. Run it again after an interruption, or to bring in
 		}
 		options.Dir = sh.Abs(args[0])
 		for i, excluded := range options.Exclude {
-			if options.Exclude[i] = path.Clean("/" + excluded)[1:]; options.Exclude[i] == "" {
+			options.Exclude[i] = path.Clean("/" + excluded)[1:]
+			if options.Exclude[i] == "" {
 				return shell.Usagef("--exclude %q leaves out everything", excluded)
 			}
 		}

@@ -85,7 +85,8 @@ func prepare(command *cobra.Command, started *bool) {
 	}
 	run := command.RunE
 	if run == nil {
-		command.Args, run = cobra.ArbitraryArgs, chooseSubcommand
+		command.Args = cobra.ArbitraryArgs
+		run = chooseSubcommand
 	}
 	command.RunE = func(command *cobra.Command, args []string) error {
 		*started = true

@@ -39,7 +39,9 @@ func Fetch(ctx context.Context, repo *bothy.Repo, from, to *int64, paths []strin
 			if err != nil {
 				return whole, err
 			}
-			whole.From, whole.To, to = page.From, page.To, &page.To
+			whole.From = page.From
+			whole.To = page.To
+			to = &page.To
 			for _, file := range page.Items {
 				if !seen[file.Path] {
 					seen[file.Path] = true
@@ -150,7 +152,8 @@ func printStat(sh *shell.Shell, files []models.FileDiff, all bool) {
 	shell.List(sh, files, all, func(file models.FileDiff) string { return shell.Line(Summary(file)) })
 	added, removed := 0, 0
 	for _, file := range files {
-		added, removed = added+file.Added, removed+file.Removed
+		added = added + file.Added
+		removed = removed + file.Removed
 	}
 	if len(files) > 1 {
 		sh.Printf("%s, +%d -%d\n", shell.Count(len(files), "file"), added, removed)

@@ -59,7 +59,8 @@ func (f filters) exempting(filePath string) string {
 func (r *rehearsal) checkAttributes(changes []change) {
 	var paths []string
 	for _, change := range changes {
-		if paths = append(paths, change.path); path.Base(change.path) == attributesFile {
+		paths = append(paths, change.path)
+		if path.Base(change.path) == attributesFile {
 			paths = slices.Sorted(maps.Keys(r.files))
 			break
 		}
@@ -81,7 +82,8 @@ func (r *rehearsal) readFilters(s step) (err error) {
 		}
 		var content []byte
 		if change.blob != nil && change.blob.upload == nil {
-			if content, err = r.source.read(plumbing.BlobObject, change.id); err != nil {
+			content, err = r.source.read(plumbing.BlobObject, change.id)
+			if err != nil {
 				return err
 			}
 		}

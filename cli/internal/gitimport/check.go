@@ -141,7 +141,8 @@ func (r *rehearsal) add(path string, size int64, inLFS bool) {
 	usage := models.Usage{Files: 1, TreeBytes: size}
 	if inLFS {
 		pointer := lfs.Pointer{OID: strings.Repeat("0", 64), Size: size}
-		usage.TreeBytes, usage.LFSBytes = int64(len(pointer.Bytes())), size
+		usage.TreeBytes = int64(len(pointer.Bytes()))
+		usage.LFSBytes = size
 	}
 	r.files[path] = usage
 	r.count(path, usage, 1)
@@ -163,7 +164,8 @@ func (r *rehearsal) count(path string, usage models.Usage, sign int64) {
 		if r.names[folded] == nil {
 			r.names[folded] = &name{spelling: prefix, folder: prefix != path}
 		}
-		if r.names[folded].files += int(sign); r.names[folded].files == 0 {
+		r.names[folded].files += int(sign)
+		if r.names[folded].files == 0 {
 			delete(r.names, folded)
 		}
 	}

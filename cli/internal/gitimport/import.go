@@ -87,7 +87,8 @@ func (im *importer) prepare(ctx context.Context, options Options) ([]step, error
 	if err != nil {
 		return nil, err
 	}
-	im.Commits, im.Version = len(commits), history[len(history)-1].Version
+	im.Commits = len(commits)
+	im.Version = history[len(history)-1].Version
 	head, err := bothy.Collect(im.repo.Tree(ctx, models.ListTreeParams{Version: &im.Version, Recursive: new(true)}))
 	if err != nil {
 		return nil, err
@@ -109,14 +110,16 @@ func (im *importer) prepare(ctx context.Context, options Options) ([]step, error
 			return nil, err
 		}
 		if len(violations) == 0 {
-			im.Already, steps = done, withoutIdleDeletions(steps[done:], head)
+			im.Already = done
+			steps = withoutIdleDeletions(steps[done:], head)
 			return steps, others.conflicts(steps)
 		}
 		skipped, excluded := len(im.Skipped), maps.Clone(planner.exclude)
 		for _, violation := range violations {
 			// Leaving a file out does not help if the repository holds it already.
 			if options.SkipRefused && violation.Path != "" && !excluded[violation.Path] {
-				im.Skipped, planner.exclude[violation.Path] = append(im.Skipped, violation), true
+				im.Skipped = append(im.Skipped, violation)
+				planner.exclude[violation.Path] = true
 			}
 		}
 		if len(im.Skipped) == skipped {
@@ -147,7 +150,8 @@ func (im *importer) uploadsOf(steps []step) []bothy.Upload {
 			if change.blob != nil && change.blob.upload != nil && !seen[change.blob] {
 				seen[change.blob] = true
 				uploads = append(uploads, *change.blob.upload)
-				im.LargeFiles, im.LargeBytes = im.LargeFiles+1, im.LargeBytes+change.blob.size
+				im.LargeFiles++
+				im.LargeBytes = im.LargeBytes + change.blob.size
 			}
 		}
 	}
@@ -180,7 +184,8 @@ func (im *importer) landStep(ctx context.Context, step step, later []step) error
 		return err
 	}
 	lastOfOthers := result.Version
-	if im.Version = result.Version; result.Changed {
+	im.Version = result.Version
+	if result.Changed {
 		im.Imported++
 		lastOfOthers--
 	}

@@ -37,7 +37,9 @@ func gitRepository(t *testing.T, commits ...files) string {
 	dir := t.TempDir()
 	for _, line := range []string{"init -q --bare -b main", "-c fastimport.unpackLimit=0 fast-import --quiet"} {
 		git := exec.Command("git", strings.Fields(line)...)
-		git.Dir, git.Stdin, git.Env = dir, strings.NewReader(stream.String()), []string{"PATH=" + os.Getenv("PATH"), "HOME=" + filepath.Join(dir, "home")}
+		git.Dir = dir
+		git.Stdin = strings.NewReader(stream.String())
+		git.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + filepath.Join(dir, "home")}
 		output, err := git.CombinedOutput()
 		require.NoError(t, err, "%s", output)
 	}

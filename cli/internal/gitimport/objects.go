@@ -73,10 +73,12 @@ func (s *source) entries(tree plumbing.Hash) ([]entry, error) {
 		var next entry
 		head, rest, _ := bytes.Cut(content, []byte{0})
 		mode, name, _ := strings.Cut(string(head), " ")
-		if next.mode, err = filemode.New(mode); err != nil || len(rest) < len(next.id) {
+		next.mode, err = filemode.New(mode)
+		if err != nil || len(rest) < len(next.id) {
 			return nil, unreadable(tree, errors.New("the tree is malformed"))
 		}
-		next.name, content = name, rest[copy(next.id[:], rest):]
+		next.name = name
+		content = rest[copy(next.id[:], rest):]
 		entries = append(entries, next)
 	}
 	return entries, err

@@ -75,7 +75,8 @@ func (p *planner) plan(ctx context.Context, commits []commit, progress func(done
 		if err := cmp.Or(ctx.Err(), p.compare("", before, commit.tree, &changes)); err != nil {
 			return nil, err
 		}
-		steps, before = append(steps, split(commit, changes)...), commit.tree
+		steps = append(steps, split(commit, changes)...)
+		before = commit.tree
 		progress(i+1, len(commits))
 	}
 	return steps, nil
@@ -121,19 +122,23 @@ func (p *planner) compareEntry(filePath string, was, is entry, changes *[]change
 	}
 	if strings.Count(filePath, "/") > pathrule.MaxDepth {
 		// It will be refused, however deep it goes.
-		was.mode, is.mode = filemode.Empty, filemode.Submodule
+		was.mode = filemode.Empty
+		is.mode = filemode.Submodule
 	}
 	var before, after plumbing.Hash
 	if was.mode == filemode.Dir {
-		before, was = was.id, entry{}
+		before = was.id
+		was = entry{}
 	}
 	if is.mode == filemode.Dir {
-		after, is = is.id, entry{}
+		after = is.id
+		is = entry{}
 	}
 	if was.mode != filemode.Empty || is.mode != filemode.Empty {
 		next := change{path: filePath, mode: is.mode, id: is.id, added: was.mode == filemode.Empty}
 		if is.mode.IsFile() {
-			if next.blob, err = p.inspect(filePath, is.id); err != nil {
+			next.blob, err = p.inspect(filePath, is.id)
+			if err != nil {
 				return err
 			}
 		}
@@ -191,7 +196,8 @@ func split(commit commit, changes []change) []step {
 		if next.blob != nil && next.blob.upload == nil {
 			weight += next.blob.size
 		}
-		if room -= weight; room < 0 {
+		room -= weight
+		if room < 0 {
 			steps = append(steps, step{commit: commit.id.String(), message: message(commit), time: commit.authored})
 			room = maxStepBytes - weight
 		}

@@ -105,7 +105,8 @@ func (t theirs) conflicts(steps []step) error {
 			if !changed || seen[change.path] || isShared(change.path) {
 				continue
 			}
-			if seen[change.path] = true; other.exists || !change.added {
+			seen[change.path] = true
+			if other.exists || !change.added {
 				conflicts = append(conflicts, models.PathConflict{
 					Path: change.path, Reason: "both_edited", ChangedBy: &other.by,
 					Message: fmt.Sprintf("%s: commit %s changes it", change.path, step.commit[:10]),

@@ -120,7 +120,8 @@ func (s *source) firstParents(ref string) ([]commit, error) {
 		if err != nil {
 			return nil, err
 		}
-		line, seen[id] = append(line, commit), true
+		line = append(line, commit)
+		seen[id] = true
 		if !commit.firstParent.IsZero() && !slices.Contains(shallow, id) {
 			id = commit.firstParent
 		}

@@ -73,7 +73,8 @@ func (im *importer) besideOwnLines(ctx context.Context, path string, base int64,
 		after = rest[end+len(importedEnd):]
 	}
 	joined := endLine(append([]byte{}, before...))
-	if imported = bytes.TrimPrefix(imported, []byte("\ufeff")); len(imported) > 0 {
+	imported = bytes.TrimPrefix(imported, []byte("\ufeff"))
+	if len(imported) > 0 {
 		joined = append(endLine(append(append(joined, importedStart...), imported...)), importedEnd...)
 	}
 	return append(joined, after...), nil

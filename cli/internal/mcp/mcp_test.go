@@ -31,7 +31,8 @@ func newAgent(t *testing.T, server *harness.Server, project string, writePaths .
 	server.Admin().CreateProject(project)
 	token := server.Admin().CreateAgentToken(project, models.CreateAgentTokenRequest{Agent: "helper", Run: "r1", WritePaths: writePaths})
 	command := exec.Command(filepath.Join(harness.Bin(t), "bothy"), "mcp")
-	command.Dir, command.Env = t.TempDir(), []string{"BOTHY_URL=" + server.URL, "BOTHY_TOKEN=" + token.Token}
+	command.Dir = t.TempDir()
+	command.Env = []string{"BOTHY_URL=" + server.URL, "BOTHY_TOKEN=" + token.Token}
 	transport := &sdk.CommandTransport{Command: command, TerminateDuration: harness.Patience}
 	session, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), transport, nil)
 	require.NoError(t, err)
@@ -75,7 +76,8 @@ func TestTools(t *testing.T) {
 	t.Run("calls that are piped in are answered", func(t *testing.T) {
 		server.Admin().CreateProject("piped")
 		command := exec.Command(filepath.Join(harness.Bin(t), "bothy"), "mcp", "piped")
-		command.Dir, command.Env = t.TempDir(), []string{"BOTHY_URL=" + server.URL, "BOTHY_TOKEN=" + server.AdminToken()}
+		command.Dir = t.TempDir()
+		command.Env = []string{"BOTHY_URL=" + server.URL, "BOTHY_TOKEN=" + server.AdminToken()}
 		command.Stdin = strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18"}}
 			{"jsonrpc":"2.0","method":"notifications/initialized"}
 			{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"write","arguments":{"path":"a.md","text":"a"}}}
@@ -143,7 +145,8 @@ func (a agent) follow(tool, path string) (whole string) {
 		if more == nil {
 			return whole + text
 		}
-		text, arguments = text[:strings.LastIndex(text, more[0])], args{"path": path}
+		text = text[:strings.LastIndex(text, more[0])]
+		arguments = args{"path": path}
 		for setting := range strings.SplitSeq(more[1], " and ") {
 			name, value, _ := strings.Cut(setting, "=")
 			arguments[name], _ = strconv.Atoi(value)

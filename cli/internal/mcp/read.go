@@ -65,8 +65,10 @@ func read(ctx context.Context, repo *bothy.Repo, in readInput) (string, error) {
 
 // open returns a document's parsed text, and any other file's own bytes.
 func open(ctx context.Context, repo *bothy.Repo, in readInput) (_ *bothy.Content, parsed bool, err error) {
-	if parsed = in.Parsed || in.Pages != ""; !parsed {
-		if parsed, err = isDocument(ctx, repo, in); err != nil {
+	parsed = in.Parsed || in.Pages != ""
+	if !parsed {
+		parsed, err = isDocument(ctx, repo, in)
+		if err != nil {
 			return nil, false, err
 		}
 	}
@@ -98,7 +100,8 @@ func isDocument(ctx context.Context, repo *bothy.Repo, in readInput) (bool, erro
 func window(lines *bufio.Reader, in readInput) (text []byte, more string, err error) {
 	first := max(in.StartLine, 1)
 	for line := uint(1); line < first && err == nil; {
-		if _, err = lines.ReadSlice('\n'); err == nil {
+		_, err = lines.ReadSlice('\n')
+		if err == nil {
 			line++
 		} else if errors.Is(err, bufio.ErrBufferFull) {
 			err = nil
@@ -121,7 +124,8 @@ func window(lines *bufio.Reader, in readInput) (text []byte, more string, err er
 		if end+len(line) > textBudget || count == in.Lines && count > 0 {
 			break
 		}
-		end, count = end+len(line), count+1
+		end = end + len(line)
+		count++
 	}
 	switch {
 	case end == len(text):

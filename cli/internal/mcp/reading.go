@@ -63,7 +63,8 @@ func list(ctx context.Context, repo *bothy.Repo, in listInput) (string, error) {
 			fmt.Fprintf(&text, "[more: call again with version=%d and skip=%d]\n", version, seen)
 			break
 		}
-		if seen++; seen > in.Skip {
+		seen++
+		if seen > in.Skip {
 			fmt.Fprintln(&text, report.Entry(item))
 		}
 	}
@@ -82,7 +83,8 @@ func search(ctx context.Context, repo *bothy.Repo, in searchInput) (string, erro
 	hits, err := report.Search(ctx, repo, models.SearchParams{Q: in.Query, Regex: &in.Regex, IgnoreCase: &in.IgnoreCase, Path: scope(in.Path)}, hitsPerReply)
 	// The last lines say what is missing, so they must not be the ones cut.
 	for len(hits.Items) > 1 && len(hits.Text(narrowIt)) > textBudget {
-		hits.Items, hits.More = hits.Items[:len(hits.Items)-1], hits.More+1
+		hits.Items = hits.Items[:len(hits.Items)-1]
+		hits.More++
 	}
 	return hits.Text(narrowIt), err
 }

@@ -88,7 +88,8 @@ func addTool[In interface{ repoName() string }](s *server, name string, does eff
 func (s *server) repo(ctx context.Context, name string) (*bothy.Repo, error) {
 	if name == "" {
 		var err error
-		if name, err = s.usualRepo(ctx); err != nil {
+		name, err = s.usualRepo(ctx)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -109,7 +110,8 @@ func (s *server) usualRepo(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if s.usual = me.Token.Project; s.usual == "" {
+	s.usual = me.Token.Project
+	if s.usual == "" {
 		return "", shell.Usagef("no repository is named").WithHint("Pass repo, such as acme/files.")
 	}
 	return s.usual, nil

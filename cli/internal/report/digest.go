@@ -46,7 +46,8 @@ func (d *Digest) Add(item models.HistoryItem) {
 	group := d.byAuthor[author]
 	if group == nil {
 		group = &Group{User: item.User, Agent: item.Agent, Run: item.Run, Time: item.Time, Message: item.Message, byPath: map[string]models.PathChange{}}
-		d.groups, d.byAuthor[author] = append(d.groups, group), group
+		d.groups = append(d.groups, group)
+		d.byAuthor[author] = group
 	}
 	d.versions++
 	group.Versions = append(group.Versions, item.Version)

@@ -24,7 +24,8 @@ type Hits struct {
 // Search returns up to most matches, and counts those that remain on the last page that it fetched.
 func Search(ctx context.Context, repo *bothy.Repo, params models.SearchParams, most int) (Hits, error) {
 	var hits Hits
-	hits.Items, params.Limit = []models.SearchHit{}, new(searchPage)
+	hits.Items = []models.SearchHit{}
+	params.Limit = new(searchPage)
 	for page, err := range repo.Search(ctx, params) {
 		if err != nil {
 			return hits, err
@@ -34,7 +35,8 @@ func Search(ctx context.Context, repo *bothy.Repo, params models.SearchParams, m
 		}
 		kept := min(len(page.Items), most-len(hits.Items))
 		hits.Items = append(hits.Items, page.Items[:kept]...)
-		if hits.More = len(page.Items) - kept; hits.More > 0 {
+		hits.More = len(page.Items) - kept
+		if hits.More > 0 {
 			hits.AtLeast = page.Next != ""
 			break
 		}

@@ -41,7 +41,8 @@ func (s *Shell) Login(checkoutURL string) (Login, error) {
 	login := Login{Token: strings.TrimSpace(s.Getenv("BOTHY_TOKEN"))}
 	if address := s.Getenv("BOTHY_URL"); address != "" {
 		var err error
-		if login.URL, err = ServerURL(address); err != nil {
+		login.URL, err = ServerURL(address)
+		if err != nil {
 			return Login{}, Usagef("BOTHY_URL: %v", err).WithHint("Set it to the address that bothyd printed when it started.")
 		}
 	}
@@ -62,7 +63,8 @@ func (s *Shell) Login(checkoutURL string) (Login, error) {
 	if login.URL == "" {
 		return Login{}, notLoggedIn("not logged in").WithHint("Set BOTHY_URL and BOTHY_TOKEN, or run: bothy login URL")
 	}
-	if login.Token = saved.Tokens[login.URL]; login.Token == "" {
+	login.Token = saved.Tokens[login.URL]
+	if login.Token == "" {
 		return Login{}, notLoggedIn("not logged in to "+login.URL).WithHint("Set BOTHY_URL and BOTHY_TOKEN, or run: bothy login %s", shellword.Quote(login.URL))
 	}
 	return login, nil

@@ -67,11 +67,15 @@ func ExplainIn(wording Wording, err error) *Failure {
 	}
 	failure := Failf("%v", err)
 	if unknown, ok := errors.AsType[*bothy.OutcomeUnknownError](err); ok {
-		failure.Status, failure.Code, failure.Facts = StatusOutcomeUnknown, "outcome_unknown", map[string]any{"host": unknown.Host}
+		failure.Status = StatusOutcomeUnknown
+		failure.Code = "outcome_unknown"
+		failure.Facts = map[string]any{"host": unknown.Host}
 		return failure.WithHint("Running the command again is safe.")
 	}
 	if unreachable, ok := errors.AsType[*bothy.UnreachableError](err); ok {
-		failure.Status, failure.Code, failure.Facts = StatusUnreachable, "unreachable", map[string]any{"host": unreachable.Host}
+		failure.Status = StatusUnreachable
+		failure.Code = "unreachable"
+		failure.Facts = map[string]any{"host": unreachable.Host}
 		if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
 			return failure.WithHint("If the server has a private certificate authority, set SSL_CERT_FILE to its certificate.")
 		}
@@ -80,9 +84,11 @@ func ExplainIn(wording Wording, err error) *Failure {
 	if problem, ok := errors.AsType[*bothy.Problem](err); ok {
 		failure.describe(wording.apply(problem.Problem))
 	} else if errors.Is(err, checkout.ErrNoCheckout) {
-		failure.Code, failure.Hint = "no_checkout", "Make one with: bothy checkout PROJECT"
+		failure.Code = "no_checkout"
+		failure.Hint = "Make one with: bothy checkout PROJECT"
 	} else if errors.Is(err, context.Canceled) {
-		failure.Code, failure.Detail = "interrupted", "interrupted"
+		failure.Code = "interrupted"
+		failure.Detail = "interrupted"
 	} else if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
 		failure.Hint = "Nothing is lost. Free some space, then run the command again."
 	}
@@ -90,7 +96,10 @@ func ExplainIn(wording Wording, err error) *Failure {
 }
 
 func (f *Failure) describe(problem models.Problem) {
-	f.Status, f.Code, f.Hint, f.Facts = statusOf(problem), problem.Code, problem.Hint, map[string]any{}
+	f.Status = statusOf(problem)
+	f.Code = problem.Code
+	f.Hint = problem.Hint
+	f.Facts = map[string]any{}
 	if len(problem.Users) > 0 {
 		f.Facts["users"] = problem.Users
 	}

@@ -83,7 +83,8 @@ func (l *Limit) Most() int {
 
 // Set reads the value of --limit.
 func (l *Limit) Set(value string) (err error) {
-	if l.most, err = strconv.Atoi(value); err != nil || l.most < 1 {
+	l.most, err = strconv.Atoi(value)
+	if err != nil || l.most < 1 {
 		return errors.New("give a number from 1 up, or --all")
 	}
 	l.given = true

@@ -18,7 +18,8 @@ import (
 )
 
 func newShell(env map[string]string) (sh *shell.Shell, out, errs *strings.Builder) {
-	out, errs = &strings.Builder{}, &strings.Builder{}
+	out = &strings.Builder{}
+	errs = &strings.Builder{}
 	return &shell.Shell{Out: out, Err: errs, Getenv: func(name string) string { return env[name] }}, out, errs
 }
 

@@ -49,7 +49,8 @@ func (s *Shell) Target(name string) (Target, error) {
 	switch {
 	case name != "":
 	case inside:
-		name, target.dir = location.Project+"/"+location.Repo, s.Dir
+		name = location.Project + "/" + location.Repo
+		target.dir = s.Dir
 	case !errors.Is(err, checkout.ErrNoCheckout):
 		return Target{}, err
 	case s.Getenv("BOTHY_REPO") == "":
@@ -61,7 +62,8 @@ func (s *Shell) Target(name string) (Target, error) {
 	if err != nil {
 		return Target{}, err
 	}
-	if target.Client, err = s.ClientFor(location.URL); err != nil {
+	target.Client, err = s.ClientFor(location.URL)
+	if err != nil {
 		return Target{}, err
 	}
 	target.Repo = target.Client.Repo(project, repo)

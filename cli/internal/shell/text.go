@@ -78,7 +78,8 @@ func Count[N int | int64](n N, noun string) string {
 func Size(bytes int64) string {
 	size, units := float64(bytes), []string{"B", "kB", "MB", "GB", "TB", "PB", "EB"}
 	for size >= 999.95 {
-		size, units = size/1000, units[1:]
+		size = size / 1000
+		units = units[1:]
 	}
 	return strings.TrimSuffix(strconv.FormatFloat(size, 'f', 1, 64), ".0") + " " + units[0]
 }

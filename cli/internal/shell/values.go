@@ -23,7 +23,8 @@ func ParseVersion(text string) (int64, error) {
 func ParseDuration(text string) (time.Duration, error) {
 	unit := time.Duration(1)
 	if days, ok := strings.CutSuffix(text, "d"); ok {
-		text, unit = days+"h", 24
+		text = days + "h"
+		unit = 24
 	}
 	duration, err := time.ParseDuration(text)
 	if err != nil || duration < time.Second || duration > math.MaxInt64/unit {

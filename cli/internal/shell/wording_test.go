@@ -29,7 +29,8 @@ func TestHintsAreWordedFromFacts(t *testing.T) {
 		{models.Problem{Missing: "cell"}, "bothy cell list"},
 		{models.Problem{Missing: "something new"}, fromServer},
 	} {
-		c.facts.Detail, c.facts.Hint = "the cause", fromServer
+		c.facts.Detail = "the cause"
+		c.facts.Hint = fromServer
 		failure := shell.Explain(&bothy.Problem{Problem: c.facts})
 		assert.Contains(t, failure.Hint, c.want)
 		assert.Empty(t, failure.Lines, "the detail and the hint are not repeated")

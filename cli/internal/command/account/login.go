@@ -52,7 +52,8 @@ func login(sh *shell.Shell) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			logins.Current, logins.Tokens[server] = server, token
+			logins.Current = server
+			logins.Tokens[server] = token
 			if err := sh.SaveLogins(logins); err != nil {
 				return err
 			}

@@ -55,7 +55,8 @@ text_only follows from the repository's kind, and cannot be set.`,
 	name := shell.RepoFlag(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
 		if len(args) > 1 && !strings.Contains(args[0], "=") {
-			*name, args = args[0], args[1:]
+			*name = args[0]
+			args = args[1:]
 		}
 		var patch models.ContractPatch
 		for _, setting := range args {
@@ -87,7 +88,8 @@ func set(patch *models.ContractPatch, setting string) error {
 	case name == "keep_both":
 		patterns := []string{}
 		for pattern := range strings.SplitSeq(value, ",") {
-			if pattern = strings.TrimSpace(pattern); pattern != "" {
+			pattern = strings.TrimSpace(pattern)
+			if pattern != "" {
 				patterns = append(patterns, pattern)
 			}
 		}

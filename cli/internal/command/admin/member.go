@@ -15,7 +15,8 @@ import (
 func roleFlag(command *cobra.Command) *models.Role {
 	role := models.RoleWriter
 	command.Flags().Func("role", "`owner|writer|reader` (default writer)", func(text string) error {
-		if role = models.Role(strings.ToLower(text)); !role.Valid() {
+		role = models.Role(strings.ToLower(text))
+		if !role.Valid() {
 			return errors.New("give owner, writer or reader")
 		}
 		return nil

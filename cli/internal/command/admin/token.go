@@ -66,7 +66,8 @@ func (s tokenSearch) lists(ctx context.Context, client *bothy.Client) ([]iter.Se
 	}
 	if s.run == "" {
 		user, err := userIn(ctx, client, []string{s.user})
-		if lists = append(lists, client.UserTokens(ctx, user)); err != nil || s.user != "" {
+		lists = append(lists, client.UserTokens(ctx, user))
+		if err != nil || s.user != "" {
 			return lists, err
 		}
 	}
@@ -132,7 +133,8 @@ Credentials already issued last out their five minutes.`,
 	return sh.OnServer(command, func(ctx context.Context, client *bothy.Client, args []string) error {
 		var id string
 		if search.run == "" && len(args) > 0 {
-			id, args = args[len(args)-1], args[:len(args)-1]
+			id = args[len(args)-1]
+			args = args[:len(args)-1]
 		}
 		if id == "" && search.run == "" || len(args) > 1 {
 			return shell.Usagef("name one token by its id, or one run with --run")
@@ -161,7 +163,8 @@ func revokeMatching(ctx context.Context, client *bothy.Client, search tokenSearc
 		default:
 			err = client.RevokeUserToken(ctx, token.User, token.ID)
 		}
-		if ids = append(ids, token.ID); err != nil || id != "" {
+		ids = append(ids, token.ID)
+		if err != nil || id != "" {
 			return ids, err
 		}
 	}

@@ -23,7 +23,8 @@ encrypted, unsupported or failed.`,
 	shell.VersionFlag(command, &params.Version, "version", versionUsage)
 	limit := sh.LimitFlags(command, listLimit)
 	return sh.OnRepo(command, func(ctx context.Context, target shell.Target, args []string) (err error) {
-		if params.Path, err = target.Scope(args); err != nil {
+		params.Path, err = target.Scope(args)
+		if err != nil {
 			return err
 		}
 		return shell.Table(sh, target.Repo.Manifest(ctx, params), limit, "No documents or large files", func(item models.ManifestItem) []string {
@@ -60,8 +61,11 @@ how many documents could not be read, if any. Finding nothing is not a failure.`
 		if args[0] == "" {
 			return shell.Usagef("the query is empty")
 		}
-		params.Q, params.Regex, params.IgnoreCase = args[0], shell.Optional(*regex), shell.Optional(*ignoreCase)
-		if params.Path, err = target.Scope(args[1:]); err != nil {
+		params.Q = args[0]
+		params.Regex = shell.Optional(*regex)
+		params.IgnoreCase = shell.Optional(*ignoreCase)
+		params.Path, err = target.Scope(args[1:])
+		if err != nil {
 			return err
 		}
 		found, err := report.Search(ctx, target.Repo, params, limit.Most())
@@ -84,10 +88,12 @@ func explore(sh *shell.Shell) *cobra.Command {
 	shell.VersionFlag(command, &params.Version, "version", versionUsage)
 	params.BudgetBytes = command.Flags().Int("budget-bytes", 16<<10, "print at most `N` bytes of excerpts")
 	return sh.OnRepo(command, func(ctx context.Context, target shell.Target, args []string) (err error) {
-		if params.Q = args[0]; params.Q == "" {
+		params.Q = args[0]
+		if params.Q == "" {
 			return shell.Usagef("the question is empty")
 		}
-		if params.Path, err = target.Scope(args[1:]); err != nil {
+		params.Path, err = target.Scope(args[1:])
+		if err != nil {
 			return err
 		}
 		found, err := target.Repo.Explore(ctx, params)

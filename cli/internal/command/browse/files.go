@@ -36,7 +36,8 @@ func ls(sh *shell.Shell) *cobra.Command {
 	recursive := command.Flags().BoolP("recursive", "r", false, "list every file below")
 	limit := sh.LimitFlags(command, listLimit)
 	return sh.OnRepo(command, func(ctx context.Context, target shell.Target, args []string) (err error) {
-		if params.Path, err = target.Scope(append(args, ".")); err != nil {
+		params.Path, err = target.Scope(append(args, "."))
+		if err != nil {
 			return err
 		}
 		params.Recursive = shell.Optional(*recursive)
@@ -68,7 +69,8 @@ HTML and mail do not.`,
 			return err
 		}
 		if document, ok := strings.CutPrefix(path, pathrule.ParsedDir+"/"); ok {
-			path, *text = strings.TrimSuffix(document, ".txt"), true
+			path = strings.TrimSuffix(document, ".txt")
+			*text = true
 		}
 		var content *bothy.Content
 		if *text || *pages != "" {

@@ -46,13 +46,15 @@ past compaction. A date is in the local zone unless it names one.`,
 	limit := sh.LimitFlags(command, shell.ListLimit)
 	return sh.OnRepo(command, func(ctx context.Context, target shell.Target, args []string) (err error) {
 		params := models.ListHistoryParams{User: shell.Optional(*user), Agent: shell.Optional(*agent), Run: shell.Optional(*run)}
-		if params.Path, err = target.Scope(args); err != nil {
+		params.Path, err = target.Scope(args)
+		if err != nil {
 			return err
 		}
 		if !flags.Changed("since") {
 			return listVersions(ctx, sh, target.Repo, params, limit.Most())
 		}
-		if params.SinceVersion, params.SinceTime, err = parseSince(*since, time.Now()); err != nil {
+		params.SinceVersion, params.SinceTime, err = parseSince(*since, time.Now())
+		if err != nil {
 			return err
 		}
 		return digest(ctx, sh, target.Repo, params, limit.Most())
@@ -105,7 +107,8 @@ func takeVersions(ctx context.Context, repo *bothy.Repo, params models.ListHisto
 		if err != nil {
 			return listing, err
 		}
-		listing.Items, listing.More = append(listing.Items, item), int(item.Version)
+		listing.Items = append(listing.Items, item)
+		listing.More = int(item.Version)
 		if len(listing.Items) == most {
 			break
 		}

@@ -45,10 +45,12 @@ them are replaced, and stay in history. To keep later edits, use revert or undo.
 		if *all == (len(args) > 1) {
 			return shell.Usagef("name the paths to restore, or pass --all, but not both")
 		}
-		if request.Version, err = shell.ParseVersion(args[0]); err != nil {
+		request.Version, err = shell.ParseVersion(args[0])
+		if err != nil {
 			return err
 		}
-		if request.Paths, err = target.Paths(args[1:]); err != nil {
+		request.Paths, err = target.Paths(args[1:])
+		if err != nil {
 			return err
 		}
 		if slices.Contains(request.Paths, "") {
@@ -73,7 +75,8 @@ func revert(sh *shell.Shell) *cobra.Command {
 	var request models.RevertRequest
 	rollbackFlags(command, &request.Message, &request.DryRun, &request.SkipConflicts)
 	return sh.OnRepo(command, func(ctx context.Context, target shell.Target, args []string) (err error) {
-		if request.Version, err = shell.ParseVersion(args[0]); err != nil {
+		request.Version, err = shell.ParseVersion(args[0])
+		if err != nil {
 			return err
 		}
 		result, err := target.Repo.Revert(ctx, request)

@@ -86,7 +86,8 @@ The file is read from the server, and followed through moves.`,
 	shell.VersionFlag(command, &params.Version, "version", "as of version `N` (default: the head)")
 	limit := sh.LimitFlags(command, 500)
 	return sh.OnRepo(command, func(ctx context.Context, target shell.Target, args []string) (err error) {
-		if params.Path, err = target.File(args[0]); err != nil {
+		params.Path, err = target.File(args[0])
+		if err != nil {
 			return err
 		}
 		listing, err := shell.Take(target.Repo.Blame(ctx, params), limit.Most())

@@ -80,7 +80,8 @@ func (p *place) conflictHint(conflicts []checkout.Conflict) string {
 			format = "Take theirs (yours is backed up) and redo your edit: bothy resolve --theirs %s"
 		}
 		if !slices.Contains(formats, format) {
-			formats, hints = append(formats, format), append(hints, fmt.Sprintf(format, p.word(conflict.Path)))
+			formats = append(formats, format)
+			hints = append(hints, fmt.Sprintf(format, p.word(conflict.Path)))
 		}
 	}
 	return strings.Join(hints, "\nhint: ")

@@ -89,9 +89,11 @@ func fileDiff(diff checkout.FileDiff) models.FileDiff {
 	}
 	switch {
 	case diff.Binary && diff.Op == checkout.Modify:
-		file.Kind, file.Note = "binary", fmt.Sprintf("binary or large, %s to %s", shell.Size(diff.OldSize), shell.Size(diff.NewSize))
+		file.Kind = "binary"
+		file.Note = fmt.Sprintf("binary or large, %s to %s", shell.Size(diff.OldSize), shell.Size(diff.NewSize))
 	case diff.Binary:
-		file.Kind, file.Note = "binary", "binary or large, "+shell.Size(max(diff.OldSize, diff.NewSize))
+		file.Kind = "binary"
+		file.Note = "binary or large, " + shell.Size(max(diff.OldSize, diff.NewSize))
 	case diff.NewMode != "":
 		file.Note = fmt.Sprintf("mode changed from %s to %s", diff.OldMode, diff.NewMode)
 	}

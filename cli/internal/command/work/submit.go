@@ -45,7 +45,8 @@ After status 7, or if the command is killed, run it again: it takes effect once.
 			if err != nil {
 				return err
 			}
-			options.Paths, options.Reject = p.paths, onStale == "reject"
+			options.Paths = p.paths
+			options.Reject = onStale == "reject"
 			report, err := p.run(command.Context(), func(c *checkout.Checkout) error { return c.Submit(command.Context(), options) })
 			return p.finishSubmit(report, err)
 		},
@@ -62,10 +63,15 @@ func (p *place) finishSubmit(report checkout.Report, err error) error {
 	changed, changes, merged := false, []checkout.Change{}, []string{}
 	own := facts{"copies": orEmpty(report.Copies)}
 	for _, landing := range report.Landings {
-		changed, changes, merged = changed || landing.Changed, append(changes, landing.Changes...), append(merged, landing.Merged...)
+		changed = changed || landing.Changed
+		changes = append(changes, landing.Changes...)
+		merged = append(merged, landing.Merged...)
 		own["version"], own["commit"] = landing.Version, landing.Commit
 	}
-	own["changed"], own["changes"], own["merged"], own["checkout_version"] = changed, changes, merged, report.Version
+	own["changed"] = changed
+	own["changes"] = changes
+	own["merged"] = merged
+	own["checkout_version"] = report.Version
 	err = p.finish(report, withDeletionHint(err), report.Conflicts, own, func() {
 		if len(report.Landings)+len(report.Conflicts) == 0 {
 			p.sh.Printf("Nothing to submit.\n")

@@ -42,7 +42,8 @@ documents arrives under _parsed/.`,
 				return err
 			}
 			for i, typed := range options.Only {
-				if options.Only[i], err = fromTop(typed); err != nil {
+				options.Only[i], err = fromTop(typed)
+				if err != nil {
 					return err
 				}
 			}
@@ -123,7 +124,8 @@ func (p *place) finishSync(report checkout.Report, err error) error {
 
 // checkoutTarget works out which repository goes where.
 func checkoutTarget(sh *shell.Shell, args []string) (target checkout.Location, err error) {
-	if target.Project, target.Repo, err = shell.ParseRepo(args[0]); err != nil {
+	target.Project, target.Repo, err = shell.ParseRepo(args[0])
+	if err != nil {
 		return target, err
 	}
 	around, err := checkout.Find(sh.Dir)
@@ -141,7 +143,8 @@ func checkoutTarget(sh *shell.Shell, args []string) (target checkout.Location, e
 		return target, shell.Usagef("the folder's name is empty").WithHint("Write . for this folder.")
 	}
 	target.URL = around.URL
-	if target.Root, err = resolveLinks(sh.Abs(dir)); err != nil {
+	target.Root, err = resolveLinks(sh.Abs(dir))
+	if err != nil {
 		return target, err
 	}
 	if info, err := os.Stat(target.Root); err == nil && !info.IsDir() {

@@ -64,9 +64,11 @@ func (w *watchLog) report(report checkout.Report, err error) {
 	}
 	var fresh []checkout.Conflict
 	known := w.conflicts
-	w.conflicts, w.lastError = map[string]bool{}, ""
+	w.conflicts = map[string]bool{}
+	w.lastError = ""
 	for _, conflict := range report.Conflicts {
-		if w.conflicts[conflict.Path] = true; !known[conflict.Path] {
+		w.conflicts[conflict.Path] = true
+		if !known[conflict.Path] {
 			fresh = append(fresh, conflict)
 		}
 	}
@@ -79,5 +81,6 @@ func (w *watchLog) report(report checkout.Report, err error) {
 			w.sh.Printf("Watching %s/%s from version %d: %s\n", w.Project, w.Repo, report.Version, w.contentsLine(report))
 		}
 	}))
-	w.started, w.lastNotes = true, notes
+	w.started = true
+	w.lastNotes = notes
 }

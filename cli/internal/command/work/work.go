@@ -137,7 +137,8 @@ func explain(err error) error {
 	}
 	failure := shell.Failf("%s", refusal.Cause).WithHint("%s", refusal.Hint)
 	if refusal.Code != "" {
-		failure.Status, failure.Code = shell.StatusConflict, refusal.Code
+		failure.Status = shell.StatusConflict
+		failure.Code = refusal.Code
 	}
 	return failure
 }

@@ -19,7 +19,8 @@ const (
 func (in *inspection) checkBreadth(before Usage) (bool, error) {
 	paths, pathBytes := 4*(before.Files+in.Contract.MaxFiles)+maxViolations, maxPathBytes
 	err := in.Objects.Diff(in.before, in.after, func(d gitstore.Difference) error {
-		if paths--; d.After.Exists() {
+		paths--
+		if d.After.Exists() {
 			pathBytes -= len(d.Path)
 		}
 		if paths < 0 || pathBytes < 0 {

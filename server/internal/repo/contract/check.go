@@ -63,10 +63,12 @@ type inspection struct {
 func (c Checker) Check(before, after gitstore.ID, usage Usage) (Report, error) {
 	in := inspection{Checker: c, before: before, after: after, added: map[string][]string{}, removed: map[gitstore.ID]bool{}}
 	in.attributes = AttributesOf(c.Objects, c.Cache, after)
-	in.Usage, in.Trees = usage, []gitstore.ID{after}
+	in.Usage = usage
+	in.Trees = []gitstore.ID{after}
 	spent, admitted := 0, false
 	err := c.Objects.Diff(before, after, func(d gitstore.Difference) (err error) {
-		if spent += pathOverhead + len(d.Path); spent > inspectionBudget && !admitted {
+		spent += pathOverhead + len(d.Path)
+		if spent > inspectionBudget && !admitted {
 			admitted, err = in.checkBreadth(usage)
 		}
 		if spent > inspectionBudget && !admitted || len(in.Violations) > maxViolations || err != nil {
@@ -92,7 +94,8 @@ func (c Checker) Check(before, after gitstore.ID, usage Usage) (Report, error) {
 	}
 	if errors.Is(err, gitstore.ErrTooLarge) {
 		in.violate("max_inline_bytes", "", "Store large files in LFS, and spread huge folders over several.", "%v", err)
-		in.Partial, err = true, nil
+		in.Partial = true
+		err = nil
 	}
 	return in.Report, err
 }
@@ -151,7 +154,8 @@ func (in *inspection) visitFile(d gitstore.Difference) error {
 	}
 	if d.After.Exists() {
 		var err error
-		if change.Blob, err = in.Objects.Stat(d.After.ID); err != nil {
+		change.Blob, err = in.Objects.Stat(d.After.ID)
+		if err != nil {
 			return err
 		}
 		in.Usage.count(change.Blob, 1)

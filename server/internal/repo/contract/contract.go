@@ -57,10 +57,14 @@ func Preset(kind string) Contract {
 	}
 	if kind == string(models.RepoKindKnowledge) {
 		preset.TextOnly = true
-		preset.MaxInlineBytes, preset.MaxFileBytes = 1<<20, 1<<20
-		preset.MaxFiles, preset.MaxTreeBytes, preset.MaxLFSBytes = 20_000, 256<<20, 0
+		preset.MaxInlineBytes = 1 << 20
+		preset.MaxFileBytes = 1 << 20
+		preset.MaxFiles = 20_000
+		preset.MaxTreeBytes = 256 << 20
+		preset.MaxLFSBytes = 0
 		preset.MaxDeletes = 50
-		preset.CompactAfter, preset.KeepCommits = 2000, 500
+		preset.CompactAfter = 2000
+		preset.KeepCommits = 500
 	}
 	return preset
 }

@@ -58,7 +58,8 @@ func JoinManaged(managed map[string]bool, users []byte) []byte {
 func managedLine(path string) string {
 	escape, quote := `\`, ""
 	if strings.Contains(path, " ") {
-		escape, quote = `\\`, `"`
+		escape = `\\`
+		quote = `"`
 	}
 	var line strings.Builder
 	line.WriteString(quote + "/")

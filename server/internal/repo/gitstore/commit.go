@@ -49,7 +49,8 @@ func (c Commit) Parent() ID {
 
 // On returns a copy of the commit whose only parent is the given one. The zero ID makes it a root commit.
 func (c Commit) On(parent ID) Commit {
-	if c.Parents = nil; !parent.IsZero() {
+	c.Parents = nil
+	if !parent.IsZero() {
 		c.Parents = []ID{parent}
 	}
 	return c

@@ -25,7 +25,8 @@ func spliceDelta(base, target []byte) []byte {
 	delta = appendCopy(delta, 0, start)
 	for middle := target[start : len(target)-end]; len(middle) > 0; {
 		size := min(len(middle), maxInsert)
-		delta, middle = append(append(delta, byte(size)), middle[:size]...), middle[size:]
+		delta = append(append(delta, byte(size)), middle[:size]...)
+		middle = middle[size:]
 	}
 	return appendCopy(delta, len(base)-end, end)
 }
@@ -36,7 +37,8 @@ func appendCopy(delta []byte, offset, size int) []byte {
 		part := min(size, maxCopy)
 		delta = binary.LittleEndian.AppendUint32(append(delta, copyWithAllFields), uint32(offset))
 		delta = append(delta, byte(part), byte(part>>8), byte(part>>16))
-		offset, size = offset+part, size-part
+		offset = offset + part
+		size = size - part
 	}
 	return delta
 }

@@ -85,7 +85,9 @@ func (d *Draft) Checkpoint() (rollBack func()) {
 		for _, dropped := range d.order[objects:] {
 			delete(d.drafted, dropped.id)
 		}
-		d.order, d.pushed, d.bytes = d.order[:objects], d.pushed[:pushed], bytes
+		d.order = d.order[:objects]
+		d.pushed = d.pushed[:pushed]
+		d.bytes = bytes
 	}
 }
 

@@ -66,7 +66,8 @@ func (e *Editor) Set(path string, file File) error {
 		return &BlockedError{Path: strings.Join(strings.Split(path, "/")[:len(trail)-1], "/")}
 	}
 	for i, n := range trail {
-		if n.changed = true; !n.Exists() {
+		n.changed = true
+		if !n.Exists() {
 			trail[i-1].count++
 			n.Mode = Folder
 		}
@@ -122,7 +123,8 @@ func (e *Editor) appendPaths(paths []string, path string, n *node) ([]string, er
 	}
 	for name, child := range n.children {
 		var err error
-		if paths, err = e.appendPaths(paths, strings.TrimPrefix(path+"/"+name, "/"), child); err != nil {
+		paths, err = e.appendPaths(paths, strings.TrimPrefix(path+"/"+name, "/"), child)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -152,7 +154,8 @@ func (e *Editor) descend(path string, create bool) (trail []*node, complete bool
 func (e *Editor) open(folder *node) (err error) {
 	if folder.children == nil {
 		folder.tree, err = e.draft.Tree(folder.ID)
-		folder.children, folder.count = map[string]*node{}, folder.tree.Len()
+		folder.children = map[string]*node{}
+		folder.count = folder.tree.Len()
 	}
 	return err
 }

@@ -87,7 +87,8 @@ func (s *Store) publish(writePack func(io.Writer) (index []byte, err error), rep
 		err = os.Rename(tempIndex, path+".idx")
 	}
 	if err != nil {
-		_, _ = os.Remove(tempIndex), os.Remove(path+".pack")
+		_ = os.Remove(tempIndex)
+		_ = os.Remove(path + ".pack")
 		return nil, err
 	}
 	if err := fsync.Path(s.packDir()); err != nil {

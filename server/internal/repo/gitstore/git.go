@@ -70,7 +70,9 @@ func (g Git) run(ctx context.Context, store *Store, call invocation) error {
 		// Replicas on a shared filesystem need not own its files.
 		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=safe.directory", "GIT_CONFIG_VALUE_0=*",
 	}, call.env...)
-	command.Stdin, command.Stdout, command.Stderr = call.input, call.output, &complaints
+	command.Stdin = call.input
+	command.Stdout = call.output
+	command.Stderr = &complaints
 	command.WaitDelay = 30 * time.Second
 	err := command.Run()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() {

@@ -64,7 +64,8 @@ func readAll(t *testing.T, reader *Reader, tree ID) map[string]string {
 		info, statErr := reader.Stat(entry.ID)
 		content, err := reader.Blob(entry.ID)
 		require.EqualValues(t, len(content), info.Size)
-		files[path], last = string(content), path
+		files[path] = string(content)
+		last = path
 		return errors.Join(statErr, err)
 	}))
 	return files
@@ -116,7 +117,8 @@ func TestRandomHistoriesAreWhatGitReads(t *testing.T) {
 				require.NoError(t, err)
 				require.Equal(t, slices.Sorted(maps.Keys(model)), paths)
 				tree = editor.Write()
-				head, versions[tree] = commitTree(t, draft, tree, head), maps.Clone(model)
+				head = commitTree(t, draft, tree, head)
+				versions[tree] = maps.Clone(model)
 			}
 			require.NoError(t, draft.Publish())
 			draft.Close()

@@ -32,20 +32,24 @@ func inspectPack(stream io.Reader) (weight int64, _ error) {
 	var inflated, bases int64
 	for ; count > 0 && err == nil && inflated <= maxInflatedBytes; count-- {
 		var header *packfile.ObjectHeader
-		if header, err = scanner.NextObjectHeader(); err != nil {
+		header, err = scanner.NextObjectHeader()
+		if err != nil {
 			break
 		}
-		if inflated += min(header.Length, maxInflatedBytes+1); inflated > maxInflatedBytes {
+		inflated += min(header.Length, maxInflatedBytes+1)
+		if inflated > maxInflatedBytes {
 			break
 		}
 		content := entryStart{allowed: header.Length}
-		if _, _, err = scanner.NextObject(&content); header.Type.IsDelta() {
+		_, _, err = scanner.NextObject(&content)
+		if header.Type.IsDelta() {
 			size := deltaResultSize(content.start)
 			if max(size, header.Length) > MaxObjectSize {
 				return 0, &PackError{fmt.Sprintf("has a file of over %d MiB outside LFS", MaxObjectSize>>20)}
 			}
 			base, _ := binary.Uvarint(content.start)
-			inflated, bases = inflated+size, bases+int64(min(base, maxInflatedBytes))
+			inflated = inflated + size
+			bases = bases + int64(min(base, maxInflatedBytes))
 		}
 	}
 	switch {
@@ -70,7 +74,8 @@ type entryStart struct {
 }
 
 func (e *entryStart) Write(p []byte) (int, error) {
-	if e.allowed -= int64(len(p)); e.allowed < 0 {
+	e.allowed -= int64(len(p))
+	if e.allowed < 0 {
 		return 0, io.ErrShortWrite
 	}
 	e.start = append(e.start, p[:min(len(p), 2*binary.MaxVarintLen64-len(e.start))]...)

@@ -30,7 +30,8 @@ func worthJoining(packs []*pack) bool {
 		if err != nil {
 			return false
 		}
-		objects, size = objects+int64(p.count), size+info.Size()
+		objects = objects + int64(p.count)
+		size = size + info.Size()
 	}
 	return (len(packs) >= minJoinedPacks || objects >= minJoinedObjects) && size <= objects*maxJoinedAverage
 }

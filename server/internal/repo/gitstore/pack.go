@@ -102,7 +102,9 @@ func encodeIndex(placed map[ID]placement, packChecksum []byte) []byte {
 	for i, id := range ids {
 		place := placed[id]
 		if place.offset >= largeOffset {
-			large, place.offset = binary.BigEndian.AppendUint64(large, uint64(place.offset)), largeOffset+int64(len(large)/8)
+			slot := int64(len(large) / 8)
+			large = binary.BigEndian.AppendUint64(large, uint64(place.offset))
+			place.offset = largeOffset + slot
 		}
 		copy(index[idsStart+idSize*i:], id[:])
 		binary.BigEndian.PutUint32(crcs[4*i:], place.crc)

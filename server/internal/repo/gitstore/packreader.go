@@ -55,7 +55,8 @@ func (r *packReader) open(p *pack) (*os.File, error) {
 		return file, nil
 	}
 	if r.files == nil {
-		r.files, r.buffer = map[*pack]*os.File{}, bufio.NewReaderSize(nil, 2048)
+		r.files = map[*pack]*os.File{}
+		r.buffer = bufio.NewReaderSize(nil, 2048)
 	} else if len(r.files) >= maxOpenPacks {
 		r.close()
 	}
@@ -151,10 +152,12 @@ func (r *packReader) read(p *pack, offset int64) (object, error) {
 			result = object{kind: entry.kind, data: data}
 			break
 		}
-		if pending += len(data); pending > 4*MaxObjectSize || deltaResultSize(data) > MaxObjectSize || len(chain) > maxDeltaDepth {
+		pending += len(data)
+		if pending > 4*MaxObjectSize || deltaResultSize(data) > MaxObjectSize || len(chain) > maxDeltaDepth {
 			return object{}, ErrTooLarge
 		}
-		chain, offset = append(chain, link{offset, data}), entry.base
+		chain = append(chain, link{offset, data})
+		offset = entry.base
 		result, known = r.cache.Get(cacheKey{owner: p.path, offset: offset})
 	}
 	for _, next := range slices.Backward(chain) {
@@ -164,7 +167,8 @@ func (r *packReader) read(p *pack, offset int64) (object, error) {
 		if err != nil {
 			return object{}, err
 		}
-		result, offset = object{kind: result.kind, data: data}, next.offset
+		result = object{kind: result.kind, data: data}
+		offset = next.offset
 	}
 	return result, nil
 }

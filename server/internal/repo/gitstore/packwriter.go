@@ -86,7 +86,8 @@ func (w *packWriter) add(id, previous ID) error {
 			return err
 		}
 		if delta := spliceDelta(before.data, data); before.kind == kind && len(delta) < len(data)/2 {
-			kind, data = plumbing.OFSDeltaObject, delta
+			kind = plumbing.OFSDeltaObject
+			data = delta
 		}
 	}
 	depth := w.begin(kind, int64(len(data)), base)
@@ -106,7 +107,8 @@ func (w *packWriter) begin(kind plumbing.ObjectType, size int64, base placement)
 		header[0] |= 0x80
 		header = binary.AppendUvarint(header, uint64(size>>4))
 	}
-	if w.entry.Write(header); kind != plumbing.OFSDeltaObject {
+	w.entry.Write(header)
+	if kind != plumbing.OFSDeltaObject {
 		return 0
 	}
 	_ = gitbinary.WriteVariableWidthInt(&w.entry, w.offset-base.offset)

@@ -32,7 +32,8 @@ type Quarantine struct {
 // slow client. A *PackError says what is wrong with the pack.
 func (s *Store) Receive(stream io.Reader) (_ *Quarantine, err error) {
 	q := &Quarantine{store: s, dir: s.tempPath()}
-	if err = os.Mkdir(q.dir, 0o750); err == nil {
+	err = os.Mkdir(q.dir, 0o750)
+	if err == nil {
 		q.received, err = os.Create(filepath.Join(q.dir, receivedFile))
 	}
 	if err == nil {
@@ -74,4 +75,7 @@ func (g Git) Index(ctx context.Context, q *Quarantine) error {
 }
 
 // Discard deletes the quarantine. What it cannot delete, Sweep will.
-func (q *Quarantine) Discard() { _, _ = q.received.Close(), os.RemoveAll(q.dir) }
+func (q *Quarantine) Discard() {
+	_ = q.received.Close()
+	_ = os.RemoveAll(q.dir)
+}

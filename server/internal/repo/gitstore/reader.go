@@ -173,7 +173,8 @@ func (r *Reader) locate(id ID, use func(*pack, int64) error) error {
 			}
 		}
 		var err error
-		if packs, err = r.store.listPacks(); err != nil {
+		packs, err = r.store.listPacks()
+		if err != nil {
 			return err
 		}
 	}

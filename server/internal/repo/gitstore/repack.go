@@ -26,7 +26,8 @@ const geometricFactor = 3
 // collections away, which saves work but is not needed for safety.
 func (g Git) Repack(ctx context.Context, store *Store) error {
 	packs, err := store.listPacks()
-	if packs = tooSmall(packs); err != nil || len(packs) == 0 {
+	packs = tooSmall(packs)
+	if err != nil || len(packs) == 0 {
 		return err
 	}
 	joined := worthJoining(packs)
@@ -84,7 +85,8 @@ func (c *Collection) Finish(ctx context.Context, roots []ID) (pointers []lfs.Poi
 	if err != nil {
 		return nil, err
 	}
-	if pointers, err = c.store.pointersIn(live); err != nil {
+	pointers, err = c.store.pointersIn(live)
+	if err != nil {
 		return nil, err
 	}
 	c.store.CrashAt.Reach(crashpoint.Marked)

@@ -95,7 +95,8 @@ func (s *Store) MoveBranch(commit ID) error {
 	}
 	_, err = file.WriteString(commit.String() + "\n")
 	// Exchanging two files saves creating an inode for each batch, which would take a fifth of the batch's time.
-	if err = errors.Join(err, file.Close()); err != nil || exchange(next, branch) == nil {
+	err = errors.Join(err, file.Close())
+	if err != nil || exchange(next, branch) == nil {
 		return err
 	}
 	return os.Rename(next, branch)

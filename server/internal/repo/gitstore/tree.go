@@ -153,7 +153,8 @@ func (t Tree) with(changes map[string]Entry) Tree {
 	for _, s := range splices {
 		at, _ := t.search(s.key)
 		result.copyFrom(t, next, at)
-		if next = max(next, at); !s.entry.Exists() {
+		next = max(next, at)
+		if !s.entry.Exists() {
 			next++
 			continue
 		}

@@ -68,18 +68,21 @@ func (r *Reader) diff(prefix string, beforeID, afterID ID, visit func(Difference
 		case j == after.Len():
 			order = -1
 		case bytes.Equal(before.record(i), after.record(j)):
-			i, j = i+1, j+1
+			i++
+			j++
 			continue
 		default:
 			order = before.key(i).compare(after.key(j))
 		}
 		var d Difference
 		if order <= 0 {
-			d.Path, d.Before = prefix+string(before.Name(i)), before.Entry(i)
+			d.Path = prefix + string(before.Name(i))
+			d.Before = before.Entry(i)
 			i++
 		}
 		if order >= 0 {
-			d.Path, d.After = prefix+string(after.Name(j)), after.Entry(j)
+			d.Path = prefix + string(after.Name(j))
+			d.After = after.Entry(j)
 			j++
 		}
 		err := visit(d)

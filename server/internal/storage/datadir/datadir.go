@@ -94,14 +94,17 @@ func (d *Dir) Locked(work func() error) error {
 // ReadOrCreate returns a file's content. If no process has written the file
 // yet, it stores and returns the result of create.
 func (d *Dir) ReadOrCreate(name string, create func() ([]byte, error)) (content []byte, err error) {
-	if content, err = d.Read(name); !errors.Is(err, fs.ErrNotExist) {
+	content, err = d.Read(name)
+	if !errors.Is(err, fs.ErrNotExist) {
 		return content, err
 	}
 	err = d.Locked(func() error {
-		if content, err = d.Read(name); !errors.Is(err, fs.ErrNotExist) {
+		content, err = d.Read(name)
+		if !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
-		if content, err = create(); err != nil {
+		content, err = create()
+		if err != nil {
 			return err
 		}
 		return d.Write(name, content)
@@ -133,7 +136,8 @@ func (d *Dir) Record(placement Placement) error {
 			return err
 		}
 		known := len(recorded)
-		if maps.Copy(recorded, placement); len(recorded) == known {
+		maps.Copy(recorded, placement)
+		if len(recorded) == known {
 			return nil
 		}
 		content, err := json.Marshal(manifest{Format, recorded})

@@ -29,7 +29,8 @@ func runIn(tree *syntax.Regexp) (run byteRun) {
 	case syntax.OpCapture, syntax.OpPlus:
 		run = runIn(tree.Sub[0])
 	case syntax.OpRepeat:
-		if run = runIn(tree.Sub[0]); tree.Min == 0 || tree.Sub[0].Op == syntax.OpCharClass {
+		run = runIn(tree.Sub[0])
+		if tree.Min == 0 || tree.Sub[0].Op == syntax.OpCharClass {
 			run.length = tree.Min
 		}
 	case syntax.OpConcat:
@@ -59,7 +60,8 @@ func (r *byteRun) next(text []byte, from int) int {
 			return from
 		}
 		if !r.set[text[i]] {
-			from, i = i+1, i+1+r.length
+			from = i + 1
+			i = i + 1 + r.length
 		}
 	}
 	return len(text)

@@ -81,7 +81,9 @@ func (c *cache) drop(element *list.Element) {
 func (c *cache) empty() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.entries, c.slots, c.size = map[cacheKey]*list.Element{}, map[slot]*list.Element{}, 0
+	c.entries = map[cacheKey]*list.Element{}
+	c.slots = map[slot]*list.Element{}
+	c.size = 0
 	c.recent.Init()
 }
 
@@ -94,7 +96,8 @@ func (c *cache) get(key cacheKey) any {
 	}
 	c.recent.MoveToFront(element)
 	entry := element.Value.(*cacheEntry)
-	entry.used, entry.usedAt = c.clock, time.Now()
+	entry.used = c.clock
+	entry.usedAt = time.Now()
 	return entry.value
 }
 
@@ -118,7 +121,8 @@ func (c *cache) put(key cacheKey, file File, value any, size int64, began uint64
 		c.drop(c.recent.Back())
 	}
 	element := c.recent.PushFront(&cacheEntry{key, at, value, size, c.clock, time.Now()})
-	c.entries[key], c.slots[at] = element, element
+	c.entries[key] = element
+	c.slots[at] = element
 	c.size += size
 	c.idle.Reset(c.idleAfter)
 }

@@ -92,11 +92,14 @@ func (r *dateReader) quarter(i int) bool {
 	switch both := r.number(i+1, 5, 5); {
 	case r.is(i, "q") && isYear(both%10000) && both/10000 <= 4:
 		r.years = append(r.years, both%10000)
-		n, unit = both/10000, i
+		n = both / 10000
+		unit = i
 	case r.is(i, "q", "h", "quarter"):
-		n, unit = r.number(i+1, 1, 1), i
+		n = r.number(i+1, 1, 1)
+		unit = i
 	case r.is(i+1, "st", "nd", "rd", "th", "fiscal"):
-		unit, last = i+2, i+2
+		unit = i + 2
+		last = i + 2
 	}
 	switch name := r.at(unit).plain; {
 	case n < 1 || n > 4:

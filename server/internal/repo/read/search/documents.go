@@ -60,7 +60,8 @@ func (r *request) examine(ctx context.Context, q *question, file File) (*documen
 			inName = max(inPath, titleShare*m.creditInName(title, titleWords))
 		}
 		for _, place := range m.terms {
-			matches[place].name, matches[place].opening = max(matches[place].name, inName), max(matches[place].opening, inOpening)
+			matches[place].name = max(matches[place].name, inName)
+			matches[place].opening = max(matches[place].opening, inOpening)
 		}
 		if inPath > 0 {
 			explained = max(explained, len(m.text))
@@ -72,7 +73,9 @@ func (r *request) examine(ctx context.Context, q *question, file File) (*documen
 		d.fitness -= spareWordCost * min(2, float64(max(0, len(name.text)-explained))/10)
 	}
 	for place, m := range matches {
-		if m.place, m.postings = place, slices.Clone(x.postingsOf(q.terms[place].term)); len(m.postings) > 0 || m.name+m.opening > 0 {
+		m.place = place
+		m.postings = slices.Clone(x.postingsOf(q.terms[place].term))
+		if len(m.postings) > 0 || m.name+m.opening > 0 {
 			d.matches = append(d.matches, m)
 		}
 	}

@@ -64,7 +64,8 @@ func (e *Engine) begin(ctx context.Context, corpus Corpus) (*request, error) {
 }
 
 func (r *request) noteUnread(file File, status string) {
-	if r.unread.Count++; r.unread.Count <= maxUnreadListed {
+	r.unread.Count++
+	if r.unread.Count <= maxUnreadListed {
 		r.unread.Items = append(r.unread.Items, models.UnreadDocument{Path: file.Path, Status: status})
 	}
 }
@@ -76,7 +77,8 @@ func inParallel[In, Out any](ctx context.Context, items []In, work func(context.
 	for first := range min(readers, len(items)) {
 		group.Go(func() (err error) {
 			for i := first; i < len(items) && err == nil; i += readers {
-				if err = ctx.Err(); err == nil {
+				err = ctx.Err()
+				if err == nil {
 					results[i], err = work(ctx, items[i])
 				}
 			}

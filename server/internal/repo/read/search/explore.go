@@ -106,7 +106,8 @@ func excerpts(candidates []*candidate, budget int) []models.Excerpt {
 		}
 		room := max(minExcerpt, budget/(6+3*rank), left/(len(candidates)-rank))
 		if item := c.excerpt(min(left, room)); item.Excerpt != "" {
-			items, left = append(items, item), left-len(item.Excerpt)
+			items = append(items, item)
+			left = left - len(item.Excerpt)
 		}
 	}
 	return items

@@ -16,12 +16,14 @@ func appendFolded(out, text []byte) []byte {
 		if len(text) >= 8 {
 			if eight := binary.LittleEndian.Uint64(text); eight&highs == 0 {
 				lower := (eight + (0x80-'a')*ones) &^ (eight + (0x7f-'z')*ones) & highs
-				out, text = binary.LittleEndian.AppendUint64(out, eight&^(lower>>2)), text[8:]
+				out = binary.LittleEndian.AppendUint64(out, eight&^(lower>>2))
+				text = text[8:]
 				continue
 			}
 		}
 		r, size := utf8.DecodeRune(text)
-		out, text = utf8.AppendRune(out, smallestCase(r)), text[size:]
+		out = utf8.AppendRune(out, smallestCase(r))
+		text = text[size:]
 	}
 	return out
 }

@@ -108,7 +108,8 @@ func (b *indexer) addBlock(next block) bool {
 		}
 		rest = rest[len(line):]
 		page, marker := artifact.PageNumber(line)
-		if marker = marker && b.document; marker || int(b.open.end-b.open.start)+len(line) > limit {
+		marker = marker && b.document
+		if marker || int(b.open.end-b.open.start)+len(line) > limit {
 			b.closePassage()
 		}
 		b.open.end += int32(len(line))
@@ -118,8 +119,10 @@ func (b *indexer) addBlock(next block) bool {
 		if marker {
 			b.open.page = int32(page)
 			// Only a sheet's marker has words worth finding: its name.
-			if _, line, _ = bytes.Cut(line, []byte(":")); line == nil {
-				b.open.start, b.open.line = b.open.end, b.line
+			_, line, _ = bytes.Cut(line, []byte(":"))
+			if line == nil {
+				b.open.start = b.open.end
+				b.open.line = b.line
 			}
 		}
 		b.addWords(line)
@@ -170,5 +173,6 @@ func (b *indexer) closePassage() {
 	if len(b.terms) > 0 {
 		b.passages = append(b.passages, b.open)
 	}
-	b.open, b.terms = passage{start: b.open.end, end: b.open.end, line: b.line, page: b.open.page}, b.terms[:0]
+	b.open = passage{start: b.open.end, end: b.open.end, line: b.line, page: b.open.page}
+	b.terms = b.terms[:0]
 }

@@ -55,7 +55,8 @@ func (l label) words(limit int) []string {
 	words := make([]string, 0, min(limit, len(l.text)/4))
 	for start, end := 0, 1; end < len(l.breaks) && len(words) < limit; end++ {
 		if l.breaks[end] {
-			words, start = append(words, l.text[start:end]), end
+			words = append(words, l.text[start:end])
+			start = end
 		}
 	}
 	return words
@@ -100,7 +101,8 @@ func (l label) locate(text string) (at int, best fit) {
 			}
 		}
 		if own > best {
-			at, best = from, own
+			at = from
+			best = own
 		}
 	}
 	return at, best

@@ -22,9 +22,11 @@ func (s statistics) valueNames(q *question) nameValues {
 		inName, inOpening := max(ordinaryLikeness, s.likeness(all, all.name)), s.likeness(all, all.opening)
 		switch {
 		case t.generic:
-			inName, inOpening = ordinaryLikeness, 0
+			inName = ordinaryLikeness
+			inOpening = 0
 		case t.proper:
-			inName, inOpening = max(inName, properLikeness), max(inOpening, properLikeness/2)
+			inName = max(inName, properLikeness)
+			inOpening = max(inOpening, properLikeness/2)
 		}
 		settled = max(settled, inName*inName*all.name.best)
 		v.name[place] = inName * s.selectivity(all.name.members)
@@ -65,7 +67,8 @@ func (v nameValues) score(d *document) float64 {
 		if m.name >= 0.7 || name >= opening {
 			inName += name
 		} else {
-			inOpening, best = inOpening+opening, max(best, opening)
+			inOpening = inOpening + opening
+			best = max(best, opening)
 		}
 	}
 	return inName + best + min(best, (inOpening-best)/2)

@@ -94,7 +94,8 @@ func (r *lineReader) score(c *candidate) {
 		}
 		worth, pairs, label := r.read(line)
 		c.score += pairs
-		bestLabel, secondLabel = max(bestLabel, label), max(secondLabel, min(bestLabel, label))
+		secondLabel = max(secondLabel, min(bestLabel, label))
+		bestLabel = max(bestLabel, label)
 		c.lines = append(c.lines, scoredLine{start, start + len(line), worth + pairs + label})
 		start += len(line)
 	}
@@ -104,10 +105,13 @@ func (r *lineReader) score(c *candidate) {
 // read returns three scores for a line: for its words, for those of its word pairs
 // that are new to the passage, and for the line as a label.
 func (r *lineReader) read(line []byte) (worth, pairs, label float64) {
-	r.seen, r.initials, r.allInitials = r.seen[:0], r.initials[:0], r.allInitials[:0]
+	r.seen = r.seen[:0]
+	r.initials = r.initials[:0]
+	r.allInitials = r.allInitials[:0]
 	words, matched := 0, 0
 	for t := range tokens(line) {
-		if r.plain = appendPlain(r.plain[:0], line[t.start:t.end]); len(r.plain) == 0 {
+		r.plain = appendPlain(r.plain[:0], line[t.start:t.end])
+		if len(r.plain) == 0 {
 			continue
 		}
 		place, asked := r.question.places[termOf(r.plain)]
@@ -127,7 +131,8 @@ func (r *lineReader) read(line []byte) (worth, pairs, label float64) {
 			matched++
 		}
 		if !slices.Contains(r.seen, place) {
-			r.seen, worth = append(r.seen, place), worth+r.values[place]
+			r.seen = append(r.seen, place)
+			worth = worth + r.values[place]
 		}
 		if pair := [2]int{r.previous, place}; r.question.pairs[pair] && !r.pairs[pair] {
 			r.pairs[pair] = true

@@ -69,11 +69,14 @@ func compile(query Query) (*pattern, error) {
 		return nil, problem.New(problem.InvalidRequest, "the regular expression is too large").WithHint("Use smaller repeat counts.")
 	}
 	p := &pattern{steps: len(program.Inst)}
-	if p.expression, err = regexp.Compile(text); err != nil {
+	p.expression, err = regexp.Compile(text)
+	if err != nil {
 		return nil, err
 	}
-	if p.literals = p.requiredLiterals(tree); p.literals == nil {
-		p.run, p.folded = runIn(tree), false
+	p.literals = p.requiredLiterals(tree)
+	if p.literals == nil {
+		p.run = runIn(tree)
+		p.folded = false
 	} else if p.folded {
 		for i, literal := range p.literals {
 			p.literals[i] = appendFolded(nil, literal)
@@ -105,7 +108,8 @@ func (p *pattern) requiredLiterals(tree *syntax.Regexp) [][]byte {
 	case syntax.OpAlternate:
 		for _, choice := range tree.Sub {
 			own := p.requiredLiterals(choice)
-			if literals = append(literals, own...); own == nil || len(literals) > maxLiterals {
+			literals = append(literals, own...)
+			if own == nil || len(literals) > maxLiterals {
 				return nil
 			}
 		}
@@ -162,7 +166,9 @@ func (p *pattern) candidates(text []byte) iter.Seq[int] {
 			if found == len(text) {
 				return
 			}
-			if at, line = found, line+bytes.Count(text[at:found], []byte("\n")); !yield(line) {
+			line += bytes.Count(text[at:found], []byte("\n"))
+			at = found
+			if !yield(line) {
 				return
 			}
 			at += len(firstLine(text[at:]))

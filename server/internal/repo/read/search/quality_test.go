@@ -40,12 +40,14 @@ func newBaseline(c *memoryCorpus) *baseline {
 		for i, text := range strings.Split(c.texts[file.Path], "--- page ")[1:] {
 			page := &baselinePage{Excerpt: models.Excerpt{Path: file.Path, Page: i + 1, Excerpt: text}, counts: map[string]float64{}, name: plainWords(file.Path)}
 			for _, w := range plainWords(text) {
-				if page.counts[w]++; page.counts[w] == 1 {
+				page.counts[w]++
+				if page.counts[w] == 1 {
 					b.pagesWith[w]++
 				}
 				page.words++
 			}
-			b.pages, b.meanWords = append(b.pages, page), b.meanWords+page.words
+			b.pages = append(b.pages, page)
+			b.meanWords = b.meanWords + page.words
 		}
 	}
 	b.meanWords /= float64(len(b.pages))
@@ -67,7 +69,8 @@ func (b *baseline) explore(question string, nameBoost float64) (items []models.E
 	}
 	slices.SortFunc(b.pages, func(x, y *baselinePage) int { return cmp.Compare(y.score, x.score) })
 	for i, left := 0, defaultBudget; len(b.pages[i].Excerpt.Excerpt) <= left; i++ {
-		items, left = append(items, b.pages[i].Excerpt), left-len(b.pages[i].Excerpt.Excerpt)
+		items = append(items, b.pages[i].Excerpt)
+		left = left - len(b.pages[i].Excerpt.Excerpt)
 	}
 	return items
 }
@@ -83,7 +86,8 @@ func grade(t *testing.T, name string, questions []asked, explore func(string) []
 			page++
 		}
 	}
-	document, page = document/float64(len(questions)), page/float64(len(questions))
+	document = document / float64(len(questions))
+	page = page / float64(len(questions))
 	t.Logf("%-22s right document first %.2f, right page within 16 KiB %.2f", name, document, page)
 	return document, page
 }

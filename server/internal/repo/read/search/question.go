@@ -72,7 +72,8 @@ func (q *question) add(plain string, weight float64) int {
 	place, known := q.places[t]
 	if !known {
 		place = len(q.terms)
-		q.places[t], q.terms = place, append(q.terms, questionTerm{term: t})
+		q.places[t] = place
+		q.terms = append(q.terms, questionTerm{term: t})
 	}
 	q.terms[place].weight = max(q.terms[place].weight, weight)
 	return place
@@ -93,12 +94,14 @@ func (q *question) addWords(words []word) []int {
 		}
 		place := q.add(w.plain, weight)
 		t := &q.terms[place]
-		t.dated, t.generic = w.dated, kindNamed(w.plain)|kindHinted(w.plain) != 0
+		t.dated = w.dated
+		t.generic = kindNamed(w.plain)|kindHinted(w.plain) != 0
 		t.proper = t.proper || w.capitalized() && i > 0 && !strings.ContainsAny(w.gap, ".?!:")
 		if previous >= 0 && !w.dated {
 			q.pairs[[2]int{previous, place}] = true
 		}
-		places[i], previous = place, place
+		places[i] = place
+		previous = place
 		q.ahead = q.ahead || looksAhead(w.plain)
 	}
 	return places
@@ -121,7 +124,8 @@ func (q *question) addMention(words []word, places []int) {
 			m.text += w.plain
 		}
 		if places[i] >= 0 {
-			m.terms, m.initials = append(m.terms, places[i]), m.initials+w.plain[:1]
+			m.terms = append(m.terms, places[i])
+			m.initials = m.initials + w.plain[:1]
 			titled = titled && w.capitalized()
 		}
 		upper += capitals(w.raw)

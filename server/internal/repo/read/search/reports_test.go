@@ -100,7 +100,8 @@ func (g generator) path(r report, style int) string {
 	words := strings.Fields(strings.NewReplacer("&", "", ".", "", "'", "").Replace(r.company.name))
 	kind, quarter := "annual report", ""
 	if r.quarter > 0 {
-		kind, quarter = "interim", fmt.Sprint("Q", r.quarter)
+		kind = "interim"
+		quarter = fmt.Sprint("Q", r.quarter)
 	}
 	return []string{
 		fmt.Sprintf("%s_%d%s_report.pdf", strings.Join(words, ""), r.year, quarter),

@@ -58,7 +58,8 @@ func (e *Engine) Search(ctx context.Context, corpus Corpus, query Query) (hits [
 		if err != nil {
 			return nil, false, unread, err
 		}
-		hits, rest = append(hits, slices.Concat(found...)...), rest[batch:]
+		hits = append(hits, slices.Concat(found...)...)
+		rest = rest[batch:]
 	}
 	return hits[:min(len(hits), query.Limit)], len(hits) > query.Limit, r.unread, nil
 }

@@ -34,7 +34,8 @@ func places(t *testing.T, e *Engine, c Corpus, query Query) []string {
 		require.NoError(t, err)
 		for _, hit := range hits {
 			found = append(found, fmt.Sprintf("%s:%d", hit.Path, hit.Line))
-			query.AfterPath, query.AfterLine = hit.Path, hit.Line
+			query.AfterPath = hit.Path
+			query.AfterLine = hit.Line
 		}
 		if !more {
 			return found
@@ -83,7 +84,8 @@ func TestSearchAgreesWithMatchingEveryLine(t *testing.T) {
 		for _, file := range c.files {
 			number := 0
 			for line := range strings.Lines(texts[file.Path]) {
-				if number++; expression.MatchString(strings.TrimSuffix(line, "\n")) {
+				number++
+				if expression.MatchString(strings.TrimSuffix(line, "\n")) {
 					want = append(want, fmt.Sprintf("%s:%d", file.Path, number))
 				}
 			}

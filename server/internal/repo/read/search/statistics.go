@@ -19,8 +19,10 @@ type group struct {
 
 func (g *group) add(credit float64, d *document, m match) {
 	if credit > 0 {
-		g.members, g.best = g.members+credit, max(g.best, credit)
-		g.passages, g.with = g.passages+float64(len(d.passages)), g.with+float64(len(m.postings))
+		g.members = g.members + credit
+		g.best = max(g.best, credit)
+		g.passages = g.passages + float64(len(d.passages))
+		g.with = g.with + float64(len(m.postings))
 	}
 }
 

@@ -52,10 +52,12 @@ func (r *request) read(ctx context.Context, file File, keep bool, visit func(blo
 	var kept []block
 	size, whole := int64(0), keep
 	err = readBlocks(ctx, source, file.Size, func(b block) bool {
-		if size += int64(cap(b.text)); whole && max(size, file.Size) <= r.cache.limit/cacheShare {
+		size += int64(cap(b.text))
+		if whole && max(size, file.Size) <= r.cache.limit/cacheShare {
 			kept = append(kept, b)
 		} else {
-			kept, whole = nil, false
+			kept = nil
+			whole = false
 		}
 		more := visit(b)
 		whole = whole && (more || b.last)

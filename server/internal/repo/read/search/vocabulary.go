@@ -106,7 +106,8 @@ func kindHinted(plain string) kinds {
 
 func kindsIn(words []word) (named, hinted kinds) {
 	for i, w := range words {
-		named, hinted = named|kindNamed(w.plain), hinted|kindHinted(w.plain)
+		named = named | kindNamed(w.plain)
+		hinted = hinted | kindHinted(w.plain)
 		if i > 0 {
 			named |= kindNamed(words[i-1].plain + w.plain)
 		}

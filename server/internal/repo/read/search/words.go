@@ -72,7 +72,8 @@ func tokens(text []byte) iter.Seq[token] {
 				return
 			}
 			if kind == ideograph {
-				paired, end = end, at+size
+				paired = end
+				end = at + size
 			}
 			at = end
 		}
@@ -151,10 +152,12 @@ func wordsOf(text string, limit int) []word {
 	words, end := make([]word, 0, min(limit, len(text)/4)), 0
 	for t := range tokens(source) {
 		w := word{raw: text[t.start:t.end], plain: string(appendPlain(nil, source[t.start:t.end])), gap: text[min(end, t.start):t.start], class: t.class}
-		if end = t.end; w.plain == "s" && (w.gap == "'" || w.gap == "’") {
+		end = t.end
+		if w.plain == "s" && (w.gap == "'" || w.gap == "’") {
 			continue
 		}
-		if words = append(words, w); len(words) == limit {
+		words = append(words, w)
+		if len(words) == limit {
 			break
 		}
 	}
