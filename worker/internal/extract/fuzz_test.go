@@ -12,8 +12,6 @@ import (
 )
 
 // The fuzzers' checks are in parseWith: no panic, only clean text, and page markers in order.
-//
-// seed adds a sample and a few damaged copies of it, the same on every run.
 
 // seed adds a sample and a few damaged copies of it, the same on every run.
 func seed(sample []byte, add func([]byte)) {
