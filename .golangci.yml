@@ -23,6 +23,9 @@ linters:
   exclusions:
     generated: strict
     presets: [std-error-handling]
+    rules:
+      # Tables of test cases read better without the fixture package's name on every call.
+      - {path: _test\.go, linters: [revive], text: dot-imports}
 formatters:
   enable: [gofmt, goimports]
   settings:

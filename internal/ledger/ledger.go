@@ -1,7 +1,7 @@
 // Package ledger decides the head of every repository in a cell.
 //
 // A ledger stores heads, records and receipts as opaque bytes: their meaning
-// belongs to the Git service. What it owns is their atomicity.
+// belongs to the server's repo packages. The ledger's job is to change them atomically.
 package ledger
 
 import (
@@ -13,30 +13,32 @@ import (
 var (
 	// ErrNoHead means that the repository has never been swapped, or was removed.
 	ErrNoHead = errors.New("the ledger has no head for this repository")
-	// ErrLostSwap means that the sequence was not the expected one. Nothing changed.
+	// ErrLostSwap means that the revision was not the expected one. Nothing changed.
 	ErrLostSwap = errors.New("another writer moved the head first")
 )
 
 const (
 	// ReceiptLifetime is how long a resend returns its first result.
 	ReceiptLifetime = 24 * time.Hour
-	// CondemnationLifetime frees the objects of a collector that died.
+	// CondemnationLifetime is how long an object stays marked for deletion, so that a
+	// collector which died does not block uploads of the object for ever.
 	CondemnationLifetime = 10 * time.Minute
-	// LeaseMemory is how long before its since Condemn still remembers ended leases.
+	// LeaseMemory is how long a lease is remembered after it has ended.
 	LeaseMemory = 24 * time.Hour
 )
 
-// Head is a repository's current state.
-type Head struct {
-	// Sequence counts the repository's swaps, from 1.
-	Sequence int64
+// StoredHead is a repository's current state, as the ledger holds it.
+type StoredHead struct {
+	// Revision counts the repository's swaps in this ledger, from 1. The stores keep it
+	// under the name "sequence". It restarts after a restore, unlike the journal's sequence.
+	Revision int64
 	State    []byte
 }
 
-// Swap moves one repository from one sequence to the next.
+// Swap moves one repository from one revision to the next.
 type Swap struct {
 	Repo string
-	// Expected is the current sequence, or 0 to create the repository.
+	// Expected is the current revision, or 0 to create the repository.
 	Expected int64
 	// Operation is random. It lets a swap that reaches the store twice report success twice.
 	Operation string
@@ -48,17 +50,22 @@ type Swap struct {
 	Receipts map[string][]byte
 }
 
-// Heads is the compare-and-swap at the centre of every write.
-type Heads interface {
-	// Head returns the latest acknowledged swap's state, or ErrNoHead.
-	Head(ctx context.Context, repo string) (Head, error)
-	// Tail returns the latest swap's sequence and record, or ErrNoHead. One record is
-	// enough, because a writer brings the journal up to a sequence before swapping from it.
-	Tail(ctx context.Context, repo string) (sequence int64, record []byte, err error)
+// Swapper is the compare-and-swap at the centre of every write. It is an interface of
+// its own so that only the code which accepts writes is given it.
+type Swapper interface {
 	// Swap stores state, record, outbox entries and receipts durably, all or none.
 	// After any error but ErrLostSwap the outcome is unknown.
 	Swap(ctx context.Context, swap Swap) error
-	// Receipts returns those of the keys that were stored within ReceiptLifetime.
+}
+
+// Heads reads and removes what swaps have stored.
+type Heads interface {
+	// Head returns the latest acknowledged swap's state, or ErrNoHead.
+	Head(ctx context.Context, repo string) (StoredHead, error)
+	// Tail returns the latest swap's revision and journal record, or ErrNoHead. One record is
+	// enough, because a writer journals the previous swap before it makes the next one.
+	Tail(ctx context.Context, repo string) (revision int64, record []byte, err error)
+	// Receipts returns the receipts that were stored under these keys within ReceiptLifetime.
 	Receipts(ctx context.Context, repo string, keys []string) (map[string][]byte, error)
 	// Remove forgets a repository's head, receipts and leases. It may be repeated.
 	Remove(ctx context.Context, repo string) error
@@ -69,15 +76,16 @@ type Leases interface {
 	// Lease protects objects until the given time, never shortening a lease. It
 	// returns the ones that are condemned, which it does not lease.
 	Lease(ctx context.Context, repo string, oids []string, until time.Time) (condemned []string, err error)
-	// Condemn atomically marks, and returns, the objects with no lease that ends
-	// after since. It also forgets leases that ended more than a day before since.
+	// Condemn atomically marks for deletion, and returns, the objects whose leases had all
+	// ended by the time since. It also forgets leases that ended LeaseMemory before that.
 	Condemn(ctx context.Context, repo string, oids []string, since time.Time) (condemned []string, err error)
-	// Absolve lifts the mark once the objects are deleted, so they can be uploaded again.
-	Absolve(ctx context.Context, repo string, oids []string) error
+	// ClearCondemned lifts the mark once the objects are deleted, so they can be uploaded again.
+	ClearCondemned(ctx context.Context, repo string, oids []string) error
 }
 
 // Ledger is safe for concurrent use, by several processes too.
 type Ledger interface {
+	Swapper
 	Heads
 	Leases
 	Outbox

@@ -6,11 +6,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bothy.example/bothy/server/internal/app"
+	"bothy.example/bothy/server/internal/admin"
+	"bothy.example/bothy/server/internal/storage"
 )
 
 func newAdminToken() *cobra.Command {
-	var storage app.Storage
+	var stores storage.Config
 	command := &cobra.Command{
 		Use:   "admin-token",
 		Short: "Print a new token for the user admin",
@@ -19,13 +20,13 @@ func newAdminToken() *cobra.Command {
 It works beside a running server. Earlier tokens stay valid until they are revoked.`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			token, err := app.AdminToken(command.Context(), storage, newLogger(slog.LevelError))
+			token, err := admin.NewAdminToken(command.Context(), stores, newLogger(slog.LevelError))
 			if err == nil {
 				fmt.Fprintln(command.OutOrStdout(), token)
 			}
 			return failed(err)
 		},
 	}
-	addStorageFlags(command.Flags(), &storage)
+	addStorageFlags(command.Flags(), &stores)
 	return command
 }

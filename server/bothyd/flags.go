@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"bothy.example/bothy/server/internal/app"
+	"bothy.example/bothy/server/internal/storage"
 )
 
 // applyEnvironment fills each flag that was not given from its BOTHYD_ variable.
@@ -26,14 +26,14 @@ func applyEnvironment(flags *pflag.FlagSet) (err error) {
 	return err
 }
 
-func addStorageFlags(flags *pflag.FlagSet, storage *app.Storage) {
+func addStorageFlags(flags *pflag.FlagSet, stores *storage.Config) {
 	flags.SortFlags = false
-	flags.StringVar(&storage.Data, "data", "./bothy-data", "the data `folder`, which the replicas of a cell share")
-	flags.StringVar(&storage.Cell, "cell", "default", "the `name` of this cell")
-	flags.StringVar(&storage.Redis, "redis", "", "keep the ledger and catalog at this Redis `URL`, not in SQLite")
-	flags.StringVar(&storage.S3Bucket, "s3-bucket", "", "keep large files and parsed text in the S3 bucket of this `name`")
-	flags.StringVar(&storage.S3Endpoint, "s3-endpoint", "", "the `URL` of an S3 server other than AWS")
-	flags.StringVar(&storage.S3PublicEndpoint, "s3-public-endpoint", "", "the `URL` at which clients reach that S3 server, if it differs")
+	flags.StringVar(&stores.Data, "data", "./bothy-data", "the data `folder`, which the replicas of a cell share")
+	flags.StringVar(&stores.Cell, "cell", "default", "the `name` of this cell")
+	flags.StringVar(&stores.Redis, "redis", "", "keep the ledger and catalog at this Redis `URL`, not in SQLite")
+	flags.StringVar(&stores.S3Bucket, "s3-bucket", "", "keep large files and parsed text in the S3 bucket of this `name`")
+	flags.StringVar(&stores.S3Endpoint, "s3-endpoint", "", "the `URL` of an S3 server other than AWS")
+	flags.StringVar(&stores.S3PublicEndpoint, "s3-public-endpoint", "", "the `URL` at which clients reach that S3 server, if it differs")
 }
 
 func newLogger(level slog.Level) *slog.Logger {

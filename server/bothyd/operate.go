@@ -7,17 +7,18 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bothy.example/bothy/server/internal/app"
+	"bothy.example/bothy/server/internal/admin"
+	"bothy.example/bothy/server/internal/storage"
 )
 
 // onStorage completes a command that works on a server's stores, named by the server's own flags.
-func onStorage(command *cobra.Command, run func(ctx context.Context, storage app.Storage, args []string, logger *slog.Logger, out io.Writer) error) *cobra.Command {
-	var storage app.Storage
-	addStorageFlags(command.Flags(), &storage)
+func onStorage(command *cobra.Command, run func(ctx context.Context, stores storage.Config, args []string, logger *slog.Logger, out io.Writer) error) *cobra.Command {
+	var stores storage.Config
+	addStorageFlags(command.Flags(), &stores)
 	command.RunE = func(command *cobra.Command, args []string) error {
 		ctx, stop := untilSignalled(command.Context())
 		defer stop()
-		return failed(run(ctx, storage, args, newLogger(slog.LevelError), command.OutOrStdout()))
+		return failed(run(ctx, stores, args, newLogger(slog.LevelError), command.OutOrStdout()))
 	}
 	return command
 }
@@ -31,8 +32,8 @@ works beside running servers, and ends with status 1 if it finds a fault.`,
 		Args: cobra.NoArgs,
 	}
 	repair := command.Flags().Bool("repair", false, "bring a ledger that has lost writes up to the journals")
-	return onStorage(command, func(ctx context.Context, storage app.Storage, _ []string, logger *slog.Logger, out io.Writer) error {
-		return app.Check(ctx, storage, *repair, logger, out)
+	return onStorage(command, func(ctx context.Context, stores storage.Config, _ []string, logger *slog.Logger, out io.Writer) error {
+		return admin.Check(ctx, stores, *repair, logger, out)
 	})
 }
 
@@ -41,8 +42,8 @@ func newBackup() *cobra.Command {
 		Use:   "backup DEST",
 		Short: "Copy everything to a new folder, while writes go on",
 		Args:  cobra.ExactArgs(1),
-	}, func(ctx context.Context, storage app.Storage, args []string, logger *slog.Logger, out io.Writer) error {
-		return app.Backup(ctx, storage, args[0], logger, out)
+	}, func(ctx context.Context, stores storage.Config, args []string, logger *slog.Logger, out io.Writer) error {
+		return admin.Backup(ctx, stores, args[0], logger, out)
 	})
 }
 
@@ -53,7 +54,7 @@ func newRestore() *cobra.Command {
 		Long: `Fill a new data folder, or a cell's empty stores, from a backup. The backup may come
 from either kind, so this is also how one machine becomes a cell.`,
 		Args: cobra.ExactArgs(1),
-	}, func(ctx context.Context, storage app.Storage, args []string, logger *slog.Logger, out io.Writer) error {
-		return app.Restore(ctx, storage, args[0], logger, out)
+	}, func(ctx context.Context, stores storage.Config, args []string, logger *slog.Logger, out io.Writer) error {
+		return admin.Restore(ctx, stores, args[0], logger, out)
 	})
 }

@@ -26,7 +26,7 @@ Each flag has a variable: --public-url is BOTHYD_PUBLIC_URL. S3 reads the standa
 AWS_ variables, and a cell with --control-url reads BOTHYD_CELL_TOKEN.`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			if err := config.Settle(); err != nil {
+			if err := config.Validate(); err != nil {
 				return err
 			}
 			self, err := os.Executable()

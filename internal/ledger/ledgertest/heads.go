@@ -38,9 +38,9 @@ func swapStoresStateAndRecord(f *fixture) {
 	require.Empty(f, f.receipts("another", "first"))
 
 	require.NoError(f, f.one.Swap(f.Context(), ledger.Swap{Repo: "repo", Expected: 2, Operation: "bare"}))
-	sequence, record, err := f.other.Tail(f.Context(), "repo")
+	revision, record, err := f.other.Tail(f.Context(), "repo")
 	require.NoError(f, err)
-	require.EqualValues(f, 3, sequence)
+	require.EqualValues(f, 3, revision)
 	require.Empty(f, record)
 }
 
@@ -105,15 +105,15 @@ func swapIsSeenWhole(f *fixture) {
 	var writer sync.WaitGroup
 	defer writer.Wait()
 	writer.Go(func() {
-		for sequence := int64(1); sequence < swaps; sequence++ {
-			assert.NoError(f, f.one.Swap(f.Context(), NewSwap("repo", sequence, fmt.Sprint(sequence+1))))
+		for revision := int64(1); revision < swaps; revision++ {
+			assert.NoError(f, f.one.Swap(f.Context(), NewSwap("repo", revision, fmt.Sprint(revision+1))))
 		}
 	})
 	for seen := int64(0); seen < swaps && !f.Failed(); {
 		head, err := f.other.Head(f.Context(), "repo")
 		require.NoError(f, err)
-		require.GreaterOrEqual(f, head.Sequence, seen)
-		seen = head.Sequence
+		require.GreaterOrEqual(f, head.Revision, seen)
+		seen = head.Revision
 		require.Equal(f, fmt.Sprint("state ", seen), string(head.State))
 		require.Len(f, f.receipts("repo", fmt.Sprint(seen)), 1)
 		backlog, err := f.other.Backlog(f.Context())
@@ -122,7 +122,7 @@ func swapIsSeenWhole(f *fixture) {
 	}
 }
 
-// largeSwapLands passes the 8,000 values that Lua can unpack at once.
+// largeSwapLands sends more than the 8,000 values that Lua can unpack at once.
 func largeSwapLands(f *fixture) {
 	swap := NewSwap("repo", 0, "large")
 	swap.Record = bytes.Repeat([]byte("a path that changed\n"), 100_000)
@@ -195,8 +195,8 @@ func BenchmarkSwap(b *testing.B, store ledger.Ledger) {
 			}
 		}
 	})
-	for sequence := int64(0); b.Loop(); sequence++ {
-		swap := NewSwap("repo", sequence, "batch")
+	for revision := int64(0); b.Loop(); revision++ {
+		swap := NewSwap("repo", revision, "batch")
 		swap.Record, swap.Outbox = make([]byte, 32*200), slices.Repeat(swap.Outbox, 32)
 		for n := range 31 {
 			swap.Receipts[fmt.Sprint(n, swap.Operation)] = make([]byte, 100)

@@ -48,8 +48,8 @@ func condemnedObjectsCannotBeLeased(f *fixture) {
 	require.Equal(f, []string{"a"}, f.condemn("repo", 0, "a", "c"), "a refused lease is not stored")
 	require.Empty(f, f.lease("another", time.Hour, "a"))
 
-	require.NoError(f, f.other.Absolve(f.Context(), "repo", nil))
-	require.NoError(f, f.other.Absolve(f.Context(), "repo", []string{"a", "unknown"}))
+	require.NoError(f, f.other.ClearCondemned(f.Context(), "repo", nil))
+	require.NoError(f, f.other.ClearCondemned(f.Context(), "repo", []string{"a", "unknown"}))
 	require.Equal(f, []string{"b"}, f.lease("repo", time.Hour, "a", "b"))
 
 	f.skip(ledger.CondemnationLifetime + time.Second)

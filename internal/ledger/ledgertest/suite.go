@@ -78,14 +78,14 @@ func (f *fixture) swap(repo string, expected int64, name string) {
 	require.NoError(f, f.one.Swap(f.Context(), NewSwap(repo, expected, name)))
 }
 
-func (f *fixture) requireHead(repo string, sequence int64, name string) {
+func (f *fixture) requireHead(repo string, revision int64, name string) {
 	f.Helper()
 	head, err := f.other.Head(f.Context(), repo)
 	require.NoError(f, err)
-	require.Equal(f, ledger.Head{Sequence: sequence, State: []byte("state " + name)}, head)
+	require.Equal(f, ledger.StoredHead{Revision: revision, State: []byte("state " + name)}, head)
 	tail, record, err := f.other.Tail(f.Context(), repo)
 	require.NoError(f, err)
-	require.Equal(f, sequence, tail)
+	require.Equal(f, revision, tail)
 	require.Equal(f, "record "+name, string(record))
 }
 

@@ -22,13 +22,13 @@ const (
 )
 
 // Head implements ledger.Heads.
-func (l *Ledger) Head(ctx context.Context, repo string) (ledger.Head, error) {
-	sequence, state, err := l.read(ctx, repo, "state")
-	return ledger.Head{Sequence: sequence, State: state}, err
+func (l *Ledger) Head(ctx context.Context, repo string) (ledger.StoredHead, error) {
+	revision, state, err := l.read(ctx, repo, "state")
+	return ledger.StoredHead{Revision: revision, State: state}, err
 }
 
 // Tail implements ledger.Heads.
-func (l *Ledger) Tail(ctx context.Context, repo string) (sequence int64, record []byte, err error) {
+func (l *Ledger) Tail(ctx context.Context, repo string) (revision int64, record []byte, err error) {
 	return l.read(ctx, repo, "record")
 }
 
@@ -41,12 +41,12 @@ func (l *Ledger) read(ctx context.Context, repo, field string) (int64, []byte, e
 	if !exists {
 		return 0, nil, ledger.ErrNoHead
 	}
-	sequence, err := strconv.ParseInt(digits, 10, 64)
+	revision, err := strconv.ParseInt(digits, 10, 64)
 	value, _ := values[1].(string)
-	return sequence, []byte(value), err
+	return revision, []byte(value), err
 }
 
-// Swap implements ledger.Heads, in one round trip.
+// Swap implements ledger.Swapper, in one round trip.
 func (l *Ledger) Swap(ctx context.Context, swap ledger.Swap) error {
 	events, err := ledger.EncodeEvents(swap.Outbox...)
 	if err != nil {

@@ -49,7 +49,7 @@ redis.call('PEXPIRE', marks, lifetime)
 return condemned`
 )
 
-// Lease implements ledger.Leases. An idle repository's leases outlast any that Condemn would remember.
+// Lease implements ledger.Leases. The key that holds the leases expires, but only long after Condemn would have forgotten them.
 func (l *Ledger) Lease(ctx context.Context, repo string, oids []string, until time.Time) ([]string, error) {
 	return l.runOnObjects(ctx, l.lease, repo, oids, until, 7*ledger.LeaseMemory)
 }
@@ -78,8 +78,8 @@ func (l *Ledger) runOnObjects(
 	return condemned, nil
 }
 
-// Absolve implements ledger.Leases.
-func (l *Ledger) Absolve(ctx context.Context, repo string, oids []string) error {
+// ClearCondemned implements ledger.Leases.
+func (l *Ledger) ClearCondemned(ctx context.Context, repo string, oids []string) error {
 	if len(oids) == 0 {
 		return nil
 	}

@@ -51,11 +51,11 @@ func TestConformance(t *testing.T) {
 	}
 }
 
-func requireSequence(t *testing.T, store *Ledger, sequence int64) {
+func requireSequence(t *testing.T, store *Ledger, revision int64) {
 	t.Helper()
 	head, err := store.Head(t.Context(), "repo")
 	require.NoError(t, err)
-	require.Equal(t, sequence, head.Sequence)
+	require.Equal(t, revision, head.Revision)
 }
 
 // lossyProxy relays to Redis, and hangs up in place of the next reply while drop is set.
@@ -176,10 +176,10 @@ func TestMemoryStaysBounded(t *testing.T) {
 	ctx, client, keys := t.Context(), store.client, store.keys("repo")
 	clock := time.Now()
 	store.now = func() time.Time { return clock }
-	for sequence := range int64(100) {
+	for revision := range int64(100) {
 		clock = clock.Add(ledger.ReceiptLifetime / 10)
-		require.NoError(t, store.Swap(ctx, ledgertest.NewSwap("repo", sequence, fmt.Sprint(sequence))))
-		deliveries, err := store.Claim(ctx, fmt.Sprint("worker", sequence), 1, time.Hour)
+		require.NoError(t, store.Swap(ctx, ledgertest.NewSwap("repo", revision, fmt.Sprint(revision))))
+		deliveries, err := store.Claim(ctx, fmt.Sprint("worker", revision), 1, time.Hour)
 		require.NoError(t, err)
 		require.NoError(t, store.Ack(ctx, []string{deliveries[0].ID}))
 	}

@@ -52,7 +52,7 @@ func (l *Ledger) Claim(ctx context.Context, consumer string, limit int, takeOver
 	return deliveries, nil
 }
 
-// wait blocks, which a script cannot. It too returns pairs of id and event.
+// wait blocks until an event arrives, which a Lua script cannot do. Like the script, it returns pairs of id and event.
 func (l *Ledger) wait(ctx context.Context, consumer string, limit int) (pairs []string, err error) {
 	streams, err := l.client.XReadGroup(ctx, &redis.XReadGroupArgs{
 		Group: group, Consumer: consumer, Streams: []string{l.outbox, ">"}, Count: int64(limit), Block: ledger.ClaimWait,

@@ -18,9 +18,9 @@ const (
 
 // Head implements ledger.Heads. It passes no context on, which would cost a
 // goroutine for a read that never waits.
-func (l *Ledger) Head(_ context.Context, repo string) (ledger.Head, error) {
-	var head ledger.Head
-	err := l.readHead.QueryRow(repo).Scan(&head.Sequence, &head.State)
+func (l *Ledger) Head(_ context.Context, repo string) (ledger.StoredHead, error) {
+	var head ledger.StoredHead
+	err := l.readHead.QueryRow(repo).Scan(&head.Revision, &head.State)
 	if errors.Is(err, sql.ErrNoRows) {
 		err = ledger.ErrNoHead
 	}
@@ -28,15 +28,15 @@ func (l *Ledger) Head(_ context.Context, repo string) (ledger.Head, error) {
 }
 
 // Tail implements ledger.Heads.
-func (l *Ledger) Tail(_ context.Context, repo string) (sequence int64, record []byte, err error) {
-	err = l.db.Reader.QueryRow(`SELECT sequence, record FROM heads WHERE repo = ?`, repo).Scan(&sequence, &record)
+func (l *Ledger) Tail(_ context.Context, repo string) (revision int64, record []byte, err error) {
+	err = l.db.Reader.QueryRow(`SELECT sequence, record FROM heads WHERE repo = ?`, repo).Scan(&revision, &record)
 	if errors.Is(err, sql.ErrNoRows) {
 		err = ledger.ErrNoHead
 	}
-	return sequence, record, err
+	return revision, record, err
 }
 
-// Swap implements ledger.Heads, in one transaction with one fsync.
+// Swap implements ledger.Swapper, in one transaction with one fsync.
 func (l *Ledger) Swap(ctx context.Context, swap ledger.Swap) error {
 	events, err := ledger.EncodeEvents(swap.Outbox...)
 	if err != nil {

@@ -49,8 +49,8 @@ func (l *Ledger) Condemn(ctx context.Context, repo string, oids []string, since 
 	return condemned, nil
 }
 
-// Absolve implements ledger.Leases. It is not synced, since a mark also ends by itself.
-func (l *Ledger) Absolve(ctx context.Context, repo string, oids []string) error {
+// ClearCondemned implements ledger.Leases. It is not synced, since a mark also ends by itself.
+func (l *Ledger) ClearCondemned(ctx context.Context, repo string, oids []string) error {
 	return l.db.UpdateUnsynced(ctx, func(tx *sql.Tx) error {
 		_, _, err := partition(tx, oids, `DELETE FROM condemned WHERE oid = ? AND repo = ?`, repo)
 		return err

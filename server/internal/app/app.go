@@ -16,19 +16,14 @@ import (
 	"bothy.example/bothy/server/internal/edge/replica"
 	"bothy.example/bothy/server/internal/httpx/ratelimit"
 	"bothy.example/bothy/server/internal/httpx/rest"
+	"bothy.example/bothy/server/internal/storage"
 )
 
 // The data folder's entries that this package names.
 const (
-	adminTokenFile = "admin.token"
 	cellTokenFile  = "cell.token"
 	linkSecretFile = "links.key"
-	folderIDFile   = "folder.id"
-	catalogFile    = "catalog.db"
-	ledgerFile     = "ledger.db"
-	restoringFile  = "restoring"
 	cacheFolder    = "cache"
-	blobsFolder    = "blobs"
 )
 
 // process is one running bothyd. A field stays nil where no role needs it.
@@ -37,17 +32,17 @@ type process struct {
 	logger  *slog.Logger
 	metrics *prometheus.Registry
 	spec    *rest.Spec
-	stores  *stores
+	stores  *storage.Stores
 	network *network
 	routes  *http.ServeMux
 	rate    *ratelimit.Limiter
 	// serving ends when the drain begins.
 	serving context.Context
 
-	control  *control.Service
-	plane    controlclient.ControlPlane
-	member   *controlclient.Registration
-	replicas *replica.Registry
+	control      *control.Service
+	plane        controlclient.ControlPlane
+	registration *controlclient.Registration
+	replicas     *replica.Registry
 
 	// checks decide readiness.
 	checks []check
@@ -55,23 +50,23 @@ type process struct {
 	jobs []func(context.Context) error
 }
 
-// Serve runs until ctx ends, and then drains. The config must be settled. It greets
-// on greeting once it takes requests.
+// Serve runs until ctx ends, and then drains. The config must have passed Validate.
+// Once the server takes requests, it writes its address and first steps to greeting.
 func Serve(ctx context.Context, config Config, logger *slog.Logger, greeting io.Writer) (err error) {
 	serving, stopServing := context.WithCancel(ctx)
 	defer stopServing()
 	p := &process{Config: config, logger: logger, metrics: newMetrics(config.Version), routes: http.NewServeMux(), serving: serving}
 	p.rate = ratelimit.New(config.RateLimit, time.Now)
 
-	if err := checkRestored(config.Data); err != nil {
+	if err := storage.CheckRestored(config.Storage.Data); err != nil {
 		return err
 	}
-	// The port comes first: a first start that failed on it would spend the sign-in link unseen.
+	// The port is opened first. If it failed after the bootstrap, the one-time sign-in link would never be shown.
 	if p.network, err = listen(config); err != nil {
 		return err
 	}
 	defer p.network.close()
-	if p.stores, err = openStores(ctx, config.Storage, logger); err != nil {
+	if p.stores, err = storage.Open(ctx, config.Storage, logger); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, p.stores.Close()) }()

@@ -10,6 +10,7 @@ import (
 
 	"bothy.example/bothy/server/internal/control"
 	"bothy.example/bothy/server/internal/problem"
+	"bothy.example/bothy/server/internal/storage"
 )
 
 // The parts that one process can play.
@@ -23,20 +24,10 @@ const (
 // AllRoles is what a process plays unless told otherwise.
 func AllRoles() []string { return []string{roleControl, roleProxy, roleGit, roleWorker} }
 
-// Storage says where the data is. Each field is the flag of that name.
-type Storage struct {
-	Data             string
-	Cell             string
-	Redis            string
-	S3Bucket         string
-	S3Endpoint       string
-	S3PublicEndpoint string
-}
-
 // Config describes one serving process. A zero duration means the default.
 type Config struct {
-	Storage
-	Roles []string
+	Storage storage.Config
+	Roles   []string
 
 	Listen          string
 	PublicURL       string
@@ -71,27 +62,28 @@ func (c *Config) plays(roles ...string) bool {
 // servedCell is empty unless this process can answer for its cell's repositories.
 func (c *Config) servedCell() string {
 	if c.plays(roleProxy, roleGit) {
-		return c.Cell
+		return c.Storage.Cell
 	}
 	return ""
 }
 
-// Settle tidies what people type, and says which flags do not fit together.
-func (c *Config) Settle() error {
+// Validate tidies what people type, and says which flags do not fit together.
+func (c *Config) Validate() error {
 	for i, role := range c.Roles {
-		if c.Roles[i] = strings.TrimSpace(role); !slices.Contains(AllRoles(), c.Roles[i]) {
+		c.Roles[i] = strings.TrimSpace(role)
+		if !slices.Contains(AllRoles(), c.Roles[i]) {
 			return fmt.Errorf("--roles: %q is not one of %s", role, strings.Join(AllRoles(), ", "))
 		}
 	}
 	err := cmp.Or(
-		flagError("cell", control.CheckName("cell", c.Cell)),
-		settleURL("public-url", &c.PublicURL),
-		settleURL("advertise-url", &c.AdvertiseURL),
-		settleURL("control-url", &c.ControlURL),
+		flagError("cell", control.CheckName("cell", c.Storage.Cell)),
+		cleanURL("public-url", &c.PublicURL),
+		cleanURL("advertise-url", &c.AdvertiseURL),
+		cleanURL("control-url", &c.ControlURL),
 	)
 	for i := range c.CORSOrigins {
 		if c.CORSOrigins[i] != "*" {
-			err = cmp.Or(err, settleURL("cors-origin", &c.CORSOrigins[i]))
+			err = cmp.Or(err, cleanURL("cors-origin", &c.CORSOrigins[i]))
 		}
 	}
 	return cmp.Or(err, c.checkCombination())
@@ -99,7 +91,7 @@ func (c *Config) Settle() error {
 
 func (c *Config) checkCombination() error {
 	switch {
-	case c.Data == "":
+	case c.Storage.Data == "":
 		return errors.New("--data is empty: name a folder")
 	case len(c.Roles) == 0:
 		return fmt.Errorf("--roles is empty: name some of %s", strings.Join(AllRoles(), ", "))
@@ -107,9 +99,9 @@ func (c *Config) checkCombination() error {
 		return errors.New("--control-url names another control plane, but this process is one too: add --roles proxy,git,worker")
 	case !c.plays(roleControl) && c.servedCell() != "" && c.ControlURL == "":
 		return errors.New("without the control role, the proxy and git roles need --control-url")
-	case c.plays(roleProxy) != c.plays(roleGit) && c.Redis == "":
+	case c.plays(roleProxy) != c.plays(roleGit) && c.Storage.Redis == "":
 		return errors.New("the proxy and git roles can run apart only with --redis, through which they find each other")
-	case c.S3Bucket == "" && (c.S3Endpoint != "" || c.S3PublicEndpoint != ""):
+	case c.Storage.S3Bucket == "" && (c.Storage.S3Endpoint != "" || c.Storage.S3PublicEndpoint != ""):
 		return errors.New("an S3 endpoint needs --s3-bucket")
 	case (c.TLSCert == "") != (c.TLSKey == ""):
 		return errors.New("--tls-cert and --tls-key go together")
@@ -121,8 +113,9 @@ func (c *Config) checkCombination() error {
 	return nil
 }
 
-func settleURL(flag string, address *string) error {
-	if *address = strings.TrimRight(strings.TrimSpace(*address), "/"); *address == "" {
+func cleanURL(flag string, address *string) error {
+	*address = strings.TrimRight(strings.TrimSpace(*address), "/")
+	if *address == "" {
 		return nil
 	}
 	return flagError(flag, control.CheckBaseURL(*address))

@@ -10,13 +10,14 @@ import (
 	"bothy.example/bothy/internal/shellword"
 	"bothy.example/bothy/server/internal/control"
 	controlapi "bothy.example/bothy/server/internal/control/api"
+	"bothy.example/bothy/server/internal/storage"
 )
 
 // greet says where the process listens and what to type next. Only the first start has a welcome.
 func (p *process) greet(w io.Writer, welcome *control.Welcome) {
 	var text strings.Builder
 	defer func() { fmt.Fprint(w, text.String()) }()
-	fmt.Fprintf(&text, "Bothy is listening on %s\nIts data is in %s\n", p.network.localURL(), p.stores.data.Path(""))
+	fmt.Fprintf(&text, "Bothy is listening on %s\nIts data is in %s\n", p.network.localURL(), p.stores.Data.Path(""))
 	if p.control == nil {
 		return
 	}
@@ -24,7 +25,7 @@ func (p *process) greet(w io.Writer, welcome *control.Welcome) {
 	if welcome != nil {
 		fmt.Fprintf(&text, "\nTo use it in a browser, open this link. It works once:\n\n    %s\n", controlapi.SignInURL(url, welcome.SignInCode))
 	}
-	tokenFile := p.stores.data.Path(adminTokenFile)
+	tokenFile := p.stores.Data.Path(storage.AdminTokenFile)
 	if _, err := os.Stat(tokenFile); err != nil {
 		return
 	}

@@ -24,16 +24,16 @@ const (
 // network is how a process is reached, and how it reaches others.
 type network struct {
 	listener net.Listener
-	// patience is how long a client may be silent.
-	patience time.Duration
+	// stallTimeout is how long a client may be silent.
+	stallTimeout time.Duration
 	// tls is nil for plain HTTP.
 	tls *tls.Config
-	// peers reaches the replicas of this cell, and outside the control plane and other cells.
+	// peers is for the replicas of this cell. outside is for the control plane and other cells.
 	peers, outside *http.Transport
 }
 
 func listen(config Config) (*network, error) {
-	n := &network{patience: cmp.Or(config.StallTimeout, defaultStallTimeout), peers: newTransport(peerDialTimeout), outside: newTransport(outsideDialTimeout)}
+	n := &network{stallTimeout: cmp.Or(config.StallTimeout, defaultStallTimeout), peers: newTransport(peerDialTimeout), outside: newTransport(outsideDialTimeout)}
 	n.outside.Proxy = http.ProxyFromEnvironment
 	if config.TLSCert != "" {
 		pair, err := tls.LoadX509KeyPair(config.TLSCert, config.TLSKey)
@@ -41,7 +41,7 @@ func listen(config Config) (*network, error) {
 			return nil, fmt.Errorf("cannot load --tls-cert and --tls-key: %w", err)
 		}
 		n.tls = &tls.Config{Certificates: []tls.Certificate{pair}}
-		n.peers.TLSClientConfig = trustNamesakes(pair.Leaf)
+		n.peers.TLSClientConfig = trustSameName(pair.Leaf)
 	}
 	var err error
 	if n.listener, err = net.Listen("tcp", config.Listen); err != nil {
@@ -58,9 +58,9 @@ func newTransport(dialTimeout time.Duration) *http.Transport {
 	}
 }
 
-// trustNamesakes expects a replica to show a certificate for the name in this process's
-// own, since replicas are dialled by addresses that no certificate lists.
-func trustNamesakes(own *x509.Certificate) *tls.Config {
+// trustSameName expects another replica's certificate to have the same name as this process's
+// certificate, since replicas are dialled by addresses that no certificate lists.
+func trustSameName(own *x509.Certificate) *tls.Config {
 	roots, err := x509.SystemCertPool()
 	if err != nil {
 		roots = x509.NewCertPool()
@@ -74,7 +74,7 @@ func trustNamesakes(own *x509.Certificate) *tls.Config {
 }
 
 func (n *network) serve(server *http.Server) error {
-	listener := stall.Listener(n.patience, n.listener)
+	listener := stall.Listener(n.stallTimeout, n.listener)
 	// Under HTTP/2, a client that stops reading blocks no write, and so would never be dropped.
 	server.Protocols = new(http.Protocols)
 	server.Protocols.SetHTTP1(true)

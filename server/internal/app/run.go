@@ -26,7 +26,7 @@ const (
 	// idleTimeout is longer than the one of Go's clients and of common load balancers,
 	// so that they are the ones to close a connection.
 	idleTimeout = 2 * time.Minute
-	// defaultStallTimeout limits silence, and so spares a transfer of any length.
+	// defaultStallTimeout limits how long a client may be silent, so a transfer that keeps moving is never cut off.
 	defaultStallTimeout = 5 * time.Minute
 	// drainTimeout fits within the 30 seconds that Kubernetes allows.
 	drainTimeout = 25 * time.Second
@@ -49,10 +49,10 @@ func (p *process) handler() (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	return requestlog.Handler(p.logger, observeRequests(p.metrics), stall.Bodies(p.network.patience, webauth.CORS(p.CORSOrigins, sessions))), nil
+	return requestlog.Handler(p.logger, observeRequests(p.metrics), stall.Bodies(p.network.stallTimeout, webauth.CORS(p.CORSOrigins, sessions))), nil
 }
 
-// every adds a job that outlasts failures, and logs the first of a series.
+// every adds a periodic job. It carries on after a failure, and logs only the first failure of a series.
 func (p *process) every(interval time.Duration, what string, work func(context.Context) error) {
 	p.jobs = append(p.jobs, func(ctx context.Context) error {
 		ticker := time.NewTicker(interval)
@@ -77,7 +77,7 @@ func (p *process) every(interval time.Duration, what string, work func(context.C
 // run serves until p.serving ends or a job fails. Jobs stop only after the drain.
 func (p *process) run(handler http.Handler, stopServing func()) error {
 	server := &http.Server{
-		Handler: handler, TLSConfig: p.network.tls, ReadHeaderTimeout: min(headerTimeout, p.network.patience),
+		Handler: handler, TLSConfig: p.network.tls, ReadHeaderTimeout: min(headerTimeout, p.network.stallTimeout),
 		IdleTimeout: idleTimeout, MaxHeaderBytes: maxHeaderBytes, ErrorLog: slog.NewLogLogger(p.logger.Handler(), slog.LevelWarn),
 	}
 	working, stopWorking := context.WithCancel(context.WithoutCancel(p.serving))
@@ -96,7 +96,7 @@ func (p *process) run(handler http.Handler, stopServing func()) error {
 	for _, job := range p.jobs {
 		start(job)
 	}
-	p.logger.Info("serving", "url", p.network.localURL(), "roles", p.Roles, "cell", p.Cell, "version", p.Version)
+	p.logger.Info("serving", "url", p.network.localURL(), "roles", p.Roles, "cell", p.Storage.Cell, "version", p.Version)
 
 	if p.replicas != nil {
 		p.replicas.Run(p.serving)

@@ -19,7 +19,7 @@ func IsDocument(path string, entry gitstore.Entry, info gitstore.BlobInfo) bool 
 	return info.InLFS() || entry.Mode != gitstore.Symlink && info.Size > 0 && artifact.IsInlineDocument(path)
 }
 
-// Document names a file's real bytes, as workers and artifacts do.
+// Document identifies a file by the SHA-256 of its real content, which is how workers and artifacts know it.
 func Document(objects *gitstore.Reader, path string, entry gitstore.Entry, info gitstore.BlobInfo) (ledger.Document, error) {
 	if info.InLFS() {
 		return ledger.Document{Path: path, SHA256: info.Pointer.OID, Size: info.Pointer.Size}, nil
@@ -29,16 +29,16 @@ func Document(objects *gitstore.Reader, path string, entry gitstore.Entry, info 
 }
 
 // OpenDocument streams a document's bytes, or gives blob.ErrNotFound if they were collected.
-func (s *Service) OpenDocument(ctx context.Context, repoID string, document ledger.Document) (io.ReadCloser, error) {
+func (g *Registry) OpenDocument(ctx context.Context, repoID string, document ledger.Document) (io.ReadCloser, error) {
 	if document.Blob == "" {
-		content, _, err := s.config.Blobs.Open(ctx, lfs.Key(repoID, document.SHA256), 0)
+		content, _, err := g.config.Blobs.Open(ctx, lfs.Key(repoID, document.SHA256), 0)
 		return content, err
 	}
 	id, err := gitstore.ParseID(document.Blob)
 	if err != nil {
 		return nil, err
 	}
-	objects := s.repository(repoID).store.NewReader()
+	objects := g.Open(repoID).Store.NewReader()
 	defer objects.Close()
 	content, err := objects.Blob(id)
 	if errors.Is(err, gitstore.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {

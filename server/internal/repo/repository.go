@@ -10,113 +10,110 @@ import (
 
 	"bothy.example/bothy/internal/crashpoint"
 	"bothy.example/bothy/internal/ledger"
-	"bothy.example/bothy/server/internal/access"
 	"bothy.example/bothy/server/internal/problem"
-	"bothy.example/bothy/server/internal/repo/contract"
 	"bothy.example/bothy/server/internal/repo/gitstore"
 	"bothy.example/bothy/server/internal/repo/journal"
 )
 
-const journalFile = "journal"
+// JournalFile is the journal's name in a repository's folder.
+const JournalFile = "journal"
 
-// State is what the ledger holds for a repository.
-type State struct {
-	journal.Head
-	Contract contract.Contract `json:"contract"`
-	// swaps is the ledger's own count, which a swap compares. It is Sequence until a repair or restore.
-	swaps int64
+// Repository is what one process keeps in memory of a repository. All of it is a cache:
+// only the ledger decides what the head is.
+type Repository struct {
+	ID      string
+	Store   *gitstore.Store
+	Journal *journal.Journal
+
+	heads     ledger.Heads
+	rewritten rewrittenCommits
+	lastSeen  atomic.Pointer[State]
+	initOnce  sync.Once
 }
 
-// retained counts the versions that still have their content.
-func (s State) retained() int64 { return s.Version - s.Oldest + 1 }
-
-// repository is what one process keeps in memory of a repository. None of it decides anything.
-type repository struct {
-	*Service
-	id      string
-	store   *gitstore.Store
-	journal *journal.Journal
-	queue   queue
-	chain   rewrittenChain
-	// lastSeen lets upkeep pass over idle repositories without asking the ledger.
-	lastSeen atomic.Pointer[State]
-	// hasRetired is set while retired packs wait out their grace.
-	hasRetired atomic.Bool
-	// collectAfter holds back the next attempt at a collection that failed, in Unix nanoseconds.
-	collectAfter atomic.Int64
-	completed    sync.Once
-}
-
-func (s *Service) newRepository(id string) *repository { return s.repositoryIn(s.config.Dir, id) }
-
-// repositoryIn opens a repository of a data folder or a backup, which are laid out alike.
-func (s *Service) repositoryIn(data, id string) *repository {
-	store := gitstore.Open(repoDir(data, id), s.objects)
-	store.CrashAt = s.config.CrashAt
-	moveBranch := func(head journal.Head) error {
-		s.config.CrashAt.Reach(crashpoint.Journalled)
+// OpenIn opens a repository of a data folder or of a backup, which are laid out alike.
+// The result shares no cached journal with any other.
+func (g *Registry) OpenIn(dir, id string) *Repository {
+	store := gitstore.Open(filepath.Join(dir, Folder, id+".git"), g.objects)
+	store.CrashAt = g.config.CrashAt
+	moveBranch := func(head journal.HeadState) error {
+		store.CrashAt.Reach(crashpoint.Journalled)
 		return store.MoveBranch(head.Commit)
 	}
-	return &repository{Service: s, id: id, store: store, journal: journal.Open(filepath.Join(store.Dir(), journalFile), moveBranch)}
+	r := &Repository{ID: id, Store: store, heads: g.config.Heads}
+	r.Journal = journal.Open(r.JournalPath(), moveBranch)
+	return r
 }
 
-// current returns the ledger's state, with the journal brought up to it. It gives
+// JournalPath returns where the journal is on disk.
+func (r *Repository) JournalPath() string { return filepath.Join(r.Store.Dir(), JournalFile) }
+
+// LastSeen returns the last state that this process read or wrote, or nil. It lets upkeep
+// pass over idle repositories without asking the ledger.
+func (r *Repository) LastSeen() *State { return r.lastSeen.Load() }
+
+// SetLastSeen records a state that this process has just swapped into the ledger.
+func (r *Repository) SetLastSeen(state State) { r.lastSeen.Store(&state) }
+
+// Current returns the ledger's state, with the journal brought up to it. It gives
 // ledger.ErrNoHead for a repository that has not been created.
-func (r *repository) current(ctx context.Context) (State, error) {
+func (r *Repository) Current(ctx context.Context) (State, error) {
 	// The journal is read first: it may then be behind the ledger, but never ahead.
-	journalled, err := r.journal.Refresh(ctx)
+	journalled, err := r.Journal.Refresh(ctx)
 	if err != nil {
 		return State{}, r.journalProblem(err)
 	}
-	state, err := r.readLedger(ctx)
+	state, err := r.ReadLedger(ctx)
 	if err != nil && !errors.Is(err, ledger.ErrNoHead) {
 		return State{}, err
 	}
 	if state.Sequence < journalled.Sequence {
-		return State{}, r.journalProblem(journal.ErrAtOdds)
+		return State{}, r.journalProblem(journal.ErrLedgerMismatch)
 	}
-	if err == nil && !r.journal.Holds(state.Head) {
-		err = r.catchUp(ctx, state.Head)
+	if err == nil && !r.Journal.Holds(state.HeadState) {
+		err = r.catchUp(ctx, state.HeadState)
 	}
 	if err == nil {
-		r.lastSeen.Store(&state)
-		// If this fails, so will the first write, and say why.
-		r.completed.Do(func() { _ = r.store.Init() })
+		r.SetLastSeen(state)
+		// A copied repository may lack its empty folders. If making them fails, the first write reports why.
+		r.initOnce.Do(func() { _ = r.Store.Init() })
 	}
 	return state, err
 }
 
-func (r *repository) readLedger(ctx context.Context) (State, error) {
-	head, err := r.config.Ledger.Head(ctx, r.id)
-	state := State{swaps: head.Sequence}
+// ReadLedger returns the ledger's state without looking at the journal.
+func (r *Repository) ReadLedger(ctx context.Context) (State, error) {
+	stored, err := r.heads.Head(ctx, r.ID)
+	state := State{Revision: stored.Revision}
 	if errors.Is(err, ledger.ErrNoHead) {
 		return state, err
 	} else if err != nil {
 		return state, problem.Outage("the ledger", err)
 	}
-	err = json.Unmarshal(head.State, &state)
+	err = json.Unmarshal(stored.State, &state)
 	if newer := journal.CheckFormat(state.Format); newer != nil {
 		return State{}, problem.New(problem.Unavailable, "%v", newer).WithHint("Tell whoever runs the server.")
 	}
 	return state, err
 }
 
-// catchUp journals the swap of a writer that died, or has not got that far yet.
-func (r *repository) catchUp(ctx context.Context, head journal.Head) error {
-	_, encoded, err := r.config.Ledger.Tail(ctx, r.id)
+// catchUp appends the ledger's last record to the journal, for a writer that died after
+// its swap or has not reached the journal yet.
+func (r *Repository) catchUp(ctx context.Context, head journal.HeadState) error {
+	_, encoded, err := r.heads.Tail(ctx, r.ID)
 	if err != nil {
 		return problem.Outage("the ledger", err)
 	}
-	// A repair or restore leaves no record, since the journal had them all.
+	// A repair or a restore leaves no record in the ledger, since the journal has them all.
 	var record *journal.Record
 	if len(encoded) > 0 {
 		record, err = journal.ParseRecord(encoded)
 	}
 	if err == nil {
-		err = r.journal.Append(ctx, record)
+		err = r.Journal.Append(ctx, record)
 	}
-	if err == nil && !r.journal.Holds(head) {
-		err = journal.ErrAtOdds
+	if err == nil && !r.Journal.Holds(head) {
+		err = journal.ErrLedgerMismatch
 	}
 	if err != nil {
 		return r.journalProblem(err)
@@ -124,22 +121,10 @@ func (r *repository) catchUp(ctx context.Context, head journal.Head) error {
 	return nil
 }
 
-func (r *repository) journalProblem(cause error) error {
-	if errors.Is(cause, journal.ErrAtOdds) {
-		return problem.New(problem.Unavailable, "the ledger and the journal of repository %s disagree, so one of them has lost writes", r.id).
+func (r *Repository) journalProblem(cause error) error {
+	if errors.Is(cause, journal.ErrLedgerMismatch) {
+		return problem.New(problem.Unavailable, "the ledger and the journal of repository %s disagree, so one of them has lost writes", r.ID).
 			WithHint("Nothing was changed. Whoever runs the server can mend it with `bothyd check --repair`.").WithCause(cause)
 	}
 	return problem.Outage("the repository's storage", cause)
-}
-
-// openFor returns a repository and its state, creating it on its first use.
-func (s *Service) openFor(ctx context.Context, grant access.Grant) (*repository, State, error) {
-	r := s.repository(grant.Repo.ID)
-	state, err := r.current(ctx)
-	if errors.Is(err, ledger.ErrNoHead) {
-		if _, err = r.write(ctx, &job{grant: grant, apply: nothing}); err == nil {
-			state, err = r.current(ctx)
-		}
-	}
-	return r, state, err
 }

@@ -1,5 +1,5 @@
-// Package api is the HTTP face of a cell's repositories: REST, Git and LFS.
-// It verifies each credential again, and translates. The rules live in repo and browse.
+// Package api serves a cell's repositories over HTTP: REST, Git and LFS. It verifies each
+// credential again, and translates between HTTP and the packages read and write, which hold the rules.
 package api
 
 import (
@@ -16,26 +16,29 @@ import (
 	"bothy.example/bothy/server/internal/httpx/intake"
 	"bothy.example/bothy/server/internal/httpx/rest"
 	"bothy.example/bothy/server/internal/problem"
-	"bothy.example/bothy/server/internal/repo"
 	"bothy.example/bothy/server/internal/repo/api/smarthttp"
 	"bothy.example/bothy/server/internal/repo/read"
+	"bothy.example/bothy/server/internal/repo/upkeep"
+	"bothy.example/bothy/server/internal/repo/write"
 )
 
 const (
 	versionHeader = "Bothy-Version"
 
-	// bodyBudget is what the largest body needs.
+	// bodyBudget is the memory that all request bodies share. The largest allowed body needs all of it.
 	bodyBudget = 384 << 20
-	// bodyPatience is less than the 30 seconds after which the SDK takes silence for an outage.
-	bodyPatience = 20 * time.Second
+	// bodyTimeout is how long a body waits for that memory. The SDK gives up on a silent server after 30 seconds.
+	bodyTimeout = 20 * time.Second
 )
 
 type grantKey struct{}
 
 // Config is what the handler works with.
 type Config struct {
-	Repos *repo.Service
-	Spec  *rest.Spec
+	Reads  *read.Service
+	Writes *write.Service
+	Upkeep *upkeep.Service
+	Spec   *rest.Spec
 	// Verify returns what a credential for this cell allows.
 	Verify func(ctx context.Context, credential string) (access.Grant, error)
 	// PublicURL, if set, is the server's address in links.
@@ -43,14 +46,11 @@ type Config struct {
 }
 
 // handlers implements the spec's repository routes, in files named for them.
-type handlers struct {
-	Config
-	browser *read.Browser
-}
+type handlers struct{ Config }
 
 // New returns the handler of /api/v1/repos/ and /git/.
 func New(config Config) http.Handler {
-	h := handlers{Config: config, browser: read.New(config.Repos.Config())}
+	h := handlers{config}
 	engine := rest.NewEngine()
 	strict := reposerver.NewStrictHandlerWithOptions(h, nil, reposerver.StrictGinServerOptions{
 		RequestErrorHandlerFunc: rest.FailRequest, HandlerErrorFunc: rest.Fail, ResponseErrorHandlerFunc: rest.Fail,
@@ -58,15 +58,15 @@ func New(config Config) http.Handler {
 	api := engine.Group(rest.Prefix, matchRepository, config.Spec.Validate(intake.MaxBody))
 	reposerver.RegisterHandlersWithOptions(api, strict, reposerver.GinServerOptions{ErrorHandler: rest.FailParameter})
 
-	git, transport := engine.Group("/git/:project/:repo", matchRepository), smarthttp.Server{Repos: config.Repos}
+	git, transport := engine.Group("/git/:project/:repo", matchRepository), smarthttp.Server{Reads: config.Reads, Writes: config.Writes}
 	git.GET("/info/refs", gitRoute(transport.Discover))
 	git.POST("/git-upload-pack", gitRoute(transport.Fetch))
 	git.POST("/git-receive-pack", gitRoute(transport.Push))
 	git.POST("/info/lfs/objects/batch", gitRoute(h.gitLFSBatch))
-	return h.authenticate(intake.New(bodyBudget, bodyPatience, engine))
+	return h.authenticate(intake.New(bodyBudget, bodyTimeout, engine))
 }
 
-// authenticate comes before the body is taken in, which may last longer than a credential.
+// authenticate runs before the body is read, because a slow upload may outlast its credential.
 func (h handlers) authenticate(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		grant, err := h.Verify(r.Context(), rest.Secret(r))
@@ -98,41 +98,37 @@ func gitRoute(serve func(http.ResponseWriter, *http.Request, access.Grant) error
 	}
 }
 
-// caller unpacks the context of a strict handler. gin reuses its own once the handler
-// returns, so only the request's may be passed on.
+// caller unpacks the context of a strict handler. gin reuses its context once the handler
+// returns, so only the request's context may be passed on.
 func caller(ctx context.Context) (*http.Request, access.Grant) {
 	c := ctx.(*gin.Context)
 	return c.Request, c.Request.Context().Value(grantKey{}).(access.Grant)
 }
 
-// withReader answers from one version of the caller's repository, which it also returns.
-func withReader[T any](ctx context.Context, h handlers, page read.Page, answer func(context.Context, *read.Read) (T, error)) (result T, version int64, err error) {
+// withReader answers from one version of the caller's repository, and returns that version too.
+func withReader[T any](ctx context.Context, h handlers, page read.Page, answer func(context.Context, *read.Reader) (T, error)) (result T, version int64, err error) {
 	request, grant := caller(ctx)
-	view, err := h.Repos.View(request.Context(), grant)
+	reader, err := h.Reads.Open(request.Context(), grant, page)
 	if err != nil {
 		return result, 0, err
 	}
-	defer view.Close()
-	opened, err := h.browser.Open(view, page)
-	if err != nil {
-		return result, 0, err
-	}
-	result, err = answer(request.Context(), opened)
-	return result, opened.Version, err
+	defer reader.Close()
+	result, err = answer(request.Context(), reader)
+	return result, reader.Version, err
 }
 
-// stream is like withReader, but writes the reply itself while the view is open: the generated
+// stream is like withReader, but writes the reply itself while the reader is open: the generated
 // response types would need a goroutine and a pipe.
-func (h handlers) stream(ctx context.Context, page read.Page, mediaType string, open func(context.Context, *read.Read) (read.Stream, error)) error {
+func (h handlers) stream(ctx context.Context, page read.Page, mediaType string, open func(context.Context, *read.Reader) (read.Stream, error)) error {
 	c := ctx.(*gin.Context)
-	_, _, err := withReader(ctx, h, page, func(ctx context.Context, r *read.Read) (struct{}, error) {
-		write, err := open(ctx, r)
+	_, _, err := withReader(ctx, h, page, func(ctx context.Context, r *read.Reader) (struct{}, error) {
+		writeBody, err := open(ctx, r)
 		if err != nil {
 			return struct{}{}, err
 		}
 		c.Header("Content-Type", mediaType)
 		c.Header(versionHeader, strconv.FormatInt(r.Version, 10))
-		return struct{}{}, write(c.Writer)
+		return struct{}{}, writeBody(c.Writer)
 	})
 	return err
 }

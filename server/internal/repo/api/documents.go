@@ -13,14 +13,14 @@ import (
 
 func (h handlers) GetManifest(ctx context.Context, in reposerver.GetManifestRequestObject) (reposerver.GetManifestResponseObject, error) {
 	p := in.Params
-	page, version, err := withReader(ctx, h, read.Page{Version: p.Version, Limit: p.Limit, Cursor: p.Cursor}, func(ctx context.Context, r *read.Read) (models.ManifestPage, error) {
+	page, version, err := withReader(ctx, h, read.Page{Version: p.Version, Limit: p.Limit, Cursor: p.Cursor}, func(ctx context.Context, r *read.Reader) (models.ManifestPage, error) {
 		return r.Manifest(ctx, value(p.Path))
 	})
 	return reposerver.GetManifest200JSONResponse{Body: page, Headers: reposerver.GetManifest200ResponseHeaders{BothyVersion: version}}, err
 }
 
 func (h handlers) GetText(ctx context.Context, in reposerver.GetTextRequestObject) (reposerver.GetTextResponseObject, error) {
-	text, version, err := withReader(ctx, h, read.Page{Version: in.Params.Version}, func(ctx context.Context, r *read.Read) ([]byte, error) {
+	text, version, err := withReader(ctx, h, read.Page{Version: in.Params.Version}, func(ctx context.Context, r *read.Reader) ([]byte, error) {
 		return r.Text(ctx, in.Params.Path, value(in.Params.Pages))
 	})
 	return reposerver.GetText200TextPlainCharsetUTF8Response{
@@ -29,14 +29,14 @@ func (h handlers) GetText(ctx context.Context, in reposerver.GetTextRequestObjec
 }
 
 func (h handlers) GetTexts(ctx context.Context, in reposerver.GetTextsRequestObject) (reposerver.GetTextsResponseObject, error) {
-	return nil, h.stream(ctx, read.Page{Version: &in.Body.Version}, snapshot.MediaType, func(ctx context.Context, r *read.Read) (read.Stream, error) {
+	return nil, h.stream(ctx, read.Page{Version: &in.Body.Version}, snapshot.MediaType, func(ctx context.Context, r *read.Reader) (read.Stream, error) {
 		return r.Texts(ctx, in.Body.Paths)
 	})
 }
 
 func (h handlers) Search(ctx context.Context, in reposerver.SearchRequestObject) (reposerver.SearchResponseObject, error) {
 	p := in.Params
-	page, version, err := withReader(ctx, h, read.Page{Version: p.Version, Limit: p.Limit, Cursor: p.Cursor}, func(ctx context.Context, r *read.Read) (models.SearchPage, error) {
+	page, version, err := withReader(ctx, h, read.Page{Version: p.Version, Limit: p.Limit, Cursor: p.Cursor}, func(ctx context.Context, r *read.Reader) (models.SearchPage, error) {
 		return r.Search(ctx, search.Query{Text: p.Q, Regex: value(p.Regex), IgnoreCase: value(p.IgnoreCase)}, value(p.Path))
 	})
 	return reposerver.Search200JSONResponse{Body: page, Headers: reposerver.Search200ResponseHeaders{BothyVersion: version}}, err
@@ -44,7 +44,7 @@ func (h handlers) Search(ctx context.Context, in reposerver.SearchRequestObject)
 
 func (h handlers) Explore(ctx context.Context, in reposerver.ExploreRequestObject) (reposerver.ExploreResponseObject, error) {
 	p := in.Params
-	found, version, err := withReader(ctx, h, read.Page{Version: p.Version}, func(ctx context.Context, r *read.Read) (models.Exploration, error) {
+	found, version, err := withReader(ctx, h, read.Page{Version: p.Version}, func(ctx context.Context, r *read.Reader) (models.Exploration, error) {
 		return r.Explore(ctx, p.Q, value(p.BudgetBytes), value(p.Path))
 	})
 	return reposerver.Explore200JSONResponse{Body: found, Headers: reposerver.Explore200ResponseHeaders{BothyVersion: version}}, err

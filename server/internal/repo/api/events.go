@@ -49,9 +49,9 @@ func (h handlers) StreamEvents(ctx context.Context, in reposerver.StreamEventsRe
 	}
 }
 
-func (s *eventStream) catchUp(ctx context.Context, r *read.Read) (outdated <-chan struct{}, err error) {
+func (s *eventStream) catchUp(ctx context.Context, r *read.Reader) (outdated <-chan struct{}, err error) {
 	s.sent = cmp.Or(s.sent, new(r.Version))
-	if err := r.History.CheckKnown(r.State.Head, *s.sent, ""); err != nil {
+	if err := r.CheckKnown(*s.sent); err != nil {
 		return nil, err
 	}
 	if s.flushed.IsZero() {
@@ -62,7 +62,7 @@ func (s *eventStream) catchUp(ctx context.Context, r *read.Read) (outdated <-cha
 	if time.Since(s.flushed) > keepAlive {
 		fmt.Fprint(s.c.Writer, ":\n\n")
 	} else if *s.sent == r.Version {
-		return r.Outdated, nil
+		return r.Outdated(), nil
 	}
 	for ; *s.sent < r.Version && ctx.Err() == nil; *s.sent++ {
 		item, err := r.Item(*s.sent + 1)
@@ -79,5 +79,5 @@ func (s *eventStream) catchUp(ctx context.Context, r *read.Read) (outdated <-cha
 	}
 	s.c.Writer.Flush()
 	s.flushed = time.Now()
-	return r.Outdated, nil
+	return r.Outdated(), nil
 }

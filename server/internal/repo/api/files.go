@@ -16,23 +16,23 @@ import (
 )
 
 func (h handlers) GetHead(ctx context.Context, _ reposerver.GetHeadRequestObject) (reposerver.GetHeadResponseObject, error) {
-	head, version, err := withReader(ctx, h, read.Page{}, func(_ context.Context, r *read.Read) (models.Head, error) { return r.State.Summary(), nil })
+	head, version, err := withReader(ctx, h, read.Page{}, func(_ context.Context, r *read.Reader) (models.Head, error) { return r.State().Summary(), nil })
 	return reposerver.GetHead200JSONResponse{Body: head, Headers: reposerver.GetHead200ResponseHeaders{BothyVersion: version}}, err
 }
 
 func (h handlers) Submit(ctx context.Context, in reposerver.SubmitRequestObject) (reposerver.SubmitResponseObject, error) {
 	request, grant := caller(ctx)
-	result, err := h.Repos.Submit(request.Context(), grant, value(in.Params.IdempotencyKey), *in.Body)
+	result, err := h.Writes.Submit(request.Context(), grant, value(in.Params.IdempotencyKey), *in.Body)
 	return reposerver.Submit200JSONResponse{WrittenJSONResponse: reposerver.WrittenJSONResponse(result)}, err
 }
 
 func (h handlers) PutFile(ctx context.Context, in reposerver.PutFileRequestObject) (reposerver.PutFileResponseObject, error) {
 	request, grant := caller(ctx)
-	change, err := h.Repos.Stage(request.Context(), grant, in.Params.Path, in.Body)
+	change, err := h.Writes.Stage(request.Context(), grant, in.Params.Path, in.Body)
 	if err != nil {
 		return nil, err
 	}
-	result, err := h.Repos.Submit(request.Context(), grant, value(in.Params.IdempotencyKey), models.Submission{
+	result, err := h.Writes.Submit(request.Context(), grant, value(in.Params.IdempotencyKey), models.Submission{
 		Base: in.Params.Base, Message: value(in.Params.Message), OnStale: value(in.Params.OnStale), Changes: []models.Change{change},
 	})
 	return reposerver.PutFile200JSONResponse{WrittenJSONResponse: reposerver.WrittenJSONResponse(result)}, err
@@ -40,7 +40,7 @@ func (h handlers) PutFile(ctx context.Context, in reposerver.PutFileRequestObjec
 
 func (h handlers) GetFile(ctx context.Context, in reposerver.GetFileRequestObject) (reposerver.GetFileResponseObject, error) {
 	request, _ := caller(ctx)
-	response, _, err := withReader(ctx, h, read.Page{Version: in.Params.Version}, func(readCtx context.Context, r *read.Read) (reposerver.GetFileResponseObject, error) {
+	response, _, err := withReader(ctx, h, read.Page{Version: in.Params.Version}, func(readCtx context.Context, r *read.Reader) (reposerver.GetFileResponseObject, error) {
 		content, link, err := r.File(readCtx, in.Params.Path)
 		if link != nil {
 			return reposerver.GetFile307Response{Headers: reposerver.GetFile307ResponseHeaders{BothyVersion: r.Version, Location: h.absolute(request, link.URL)}}, nil
@@ -55,7 +55,7 @@ func (h handlers) GetFile(ctx context.Context, in reposerver.GetFileRequestObjec
 
 func (h handlers) ListTree(ctx context.Context, in reposerver.ListTreeRequestObject) (reposerver.ListTreeResponseObject, error) {
 	p := in.Params
-	page, version, err := withReader(ctx, h, read.Page{Version: p.Version, Limit: p.Limit, Cursor: p.Cursor}, func(_ context.Context, r *read.Read) (models.TreePage, error) {
+	page, version, err := withReader(ctx, h, read.Page{Version: p.Version, Limit: p.Limit, Cursor: p.Cursor}, func(_ context.Context, r *read.Reader) (models.TreePage, error) {
 		return r.Tree(value(p.Path), value(p.Recursive), value(p.Authors))
 	})
 	return reposerver.ListTree200JSONResponse{Body: page, Headers: reposerver.ListTree200ResponseHeaders{BothyVersion: version}}, err
@@ -63,19 +63,19 @@ func (h handlers) ListTree(ctx context.Context, in reposerver.ListTreeRequestObj
 
 func (h handlers) GetSnapshot(ctx context.Context, in reposerver.GetSnapshotRequestObject) (reposerver.GetSnapshotResponseObject, error) {
 	p := in.Params
-	return nil, h.stream(ctx, read.Page{Version: p.Version}, snapshot.MediaType, func(_ context.Context, r *read.Read) (read.Stream, error) {
+	return nil, h.stream(ctx, read.Page{Version: p.Version}, snapshot.MediaType, func(_ context.Context, r *read.Reader) (read.Stream, error) {
 		return r.Snapshot(read.SnapshotRequest{From: p.From, FromTree: value(p.FromTree), RepoID: value(p.RepoID), Scopes: value(p.Path)})
 	})
 }
 
 func (h handlers) GetContract(ctx context.Context, _ reposerver.GetContractRequestObject) (reposerver.GetContractResponseObject, error) {
-	state, _, err := withReader(ctx, h, read.Page{}, func(_ context.Context, r *read.Read) (repo.State, error) { return r.State, nil })
+	state, _, err := withReader(ctx, h, read.Page{}, func(_ context.Context, r *read.Reader) (repo.State, error) { return r.State(), nil })
 	return reposerver.GetContract200JSONResponse{CurrentContractJSONResponse: currentContract(state)}, err
 }
 
 func (h handlers) PatchContract(ctx context.Context, in reposerver.PatchContractRequestObject) (reposerver.PatchContractResponseObject, error) {
 	request, grant := caller(ctx)
-	state, err := h.Repos.PatchContract(request.Context(), grant, *in.Body)
+	state, err := h.Writes.PatchContract(request.Context(), grant, *in.Body)
 	return reposerver.PatchContract200JSONResponse{CurrentContractJSONResponse: currentContract(state)}, err
 }
 

@@ -11,7 +11,7 @@ import (
 
 func (h handlers) ListHistory(ctx context.Context, in reposerver.ListHistoryRequestObject) (reposerver.ListHistoryResponseObject, error) {
 	p := in.Params
-	page, version, err := withReader(ctx, h, read.Page{Version: p.Version, Limit: p.Limit, Cursor: p.Cursor}, func(_ context.Context, r *read.Read) (models.HistoryPage, error) {
+	page, version, err := withReader(ctx, h, read.Page{Version: p.Version, Limit: p.Limit, Cursor: p.Cursor}, func(_ context.Context, r *read.Reader) (models.HistoryPage, error) {
 		return r.Log(read.Filter{
 			SinceVersion: p.SinceVersion, SinceTime: p.SinceTime, Path: value(p.Path),
 			Actor: access.Actor{User: value(p.User), Agent: value(p.Agent), Run: value(p.Run)},
@@ -22,7 +22,7 @@ func (h handlers) ListHistory(ctx context.Context, in reposerver.ListHistoryRequ
 
 func (h handlers) GetDiff(ctx context.Context, in reposerver.GetDiffRequestObject) (reposerver.GetDiffResponseObject, error) {
 	p := in.Params
-	page, version, err := withReader(ctx, h, read.Page{Version: p.To, Limit: p.Limit, Cursor: p.Cursor}, func(ctx context.Context, r *read.Read) (models.DiffPage, error) {
+	page, version, err := withReader(ctx, h, read.Page{Version: p.To, Limit: p.Limit, Cursor: p.Cursor}, func(ctx context.Context, r *read.Reader) (models.DiffPage, error) {
 		return r.Diff(ctx, p.From, value(p.Path))
 	})
 	return reposerver.GetDiff200JSONResponse{Body: page, Headers: reposerver.GetDiff200ResponseHeaders{BothyVersion: version}}, err
@@ -30,7 +30,7 @@ func (h handlers) GetDiff(ctx context.Context, in reposerver.GetDiffRequestObjec
 
 func (h handlers) GetBlame(ctx context.Context, in reposerver.GetBlameRequestObject) (reposerver.GetBlameResponseObject, error) {
 	p := in.Params
-	page, version, err := withReader(ctx, h, read.Page{Version: p.Version, Limit: p.Limit, Cursor: p.Cursor}, func(ctx context.Context, r *read.Read) (models.BlamePage, error) {
+	page, version, err := withReader(ctx, h, read.Page{Version: p.Version, Limit: p.Limit, Cursor: p.Cursor}, func(ctx context.Context, r *read.Reader) (models.BlamePage, error) {
 		return r.Blame(ctx, p.Path)
 	})
 	return reposerver.GetBlame200JSONResponse{Body: page, Headers: reposerver.GetBlame200ResponseHeaders{BothyVersion: version}}, err
@@ -38,19 +38,19 @@ func (h handlers) GetBlame(ctx context.Context, in reposerver.GetBlameRequestObj
 
 func (h handlers) Restore(ctx context.Context, in reposerver.RestoreRequestObject) (reposerver.RestoreResponseObject, error) {
 	request, grant := caller(ctx)
-	result, err := h.Repos.Restore(request.Context(), grant, value(in.Params.IdempotencyKey), *in.Body)
+	result, err := h.Writes.Restore(request.Context(), grant, value(in.Params.IdempotencyKey), *in.Body)
 	return reposerver.Restore200JSONResponse{WrittenJSONResponse: reposerver.WrittenJSONResponse(result)}, err
 }
 
 func (h handlers) Revert(ctx context.Context, in reposerver.RevertRequestObject) (reposerver.RevertResponseObject, error) {
 	request, grant := caller(ctx)
-	result, err := h.Repos.Revert(request.Context(), grant, value(in.Params.IdempotencyKey), *in.Body)
+	result, err := h.Writes.Revert(request.Context(), grant, value(in.Params.IdempotencyKey), *in.Body)
 	return reposerver.Revert200JSONResponse{WrittenJSONResponse: reposerver.WrittenJSONResponse(result)}, err
 }
 
 func (h handlers) Undo(ctx context.Context, in reposerver.UndoRequestObject) (reposerver.UndoResponseObject, error) {
 	request, grant := caller(ctx)
-	result, err := h.Repos.Undo(request.Context(), grant, value(in.Params.IdempotencyKey), *in.Body)
+	result, err := h.Writes.Undo(request.Context(), grant, value(in.Params.IdempotencyKey), *in.Body)
 	return reposerver.Undo200JSONResponse{WrittenJSONResponse: reposerver.WrittenJSONResponse(result)}, err
 }
 
@@ -61,13 +61,14 @@ func (h handlers) GetCompaction(ctx context.Context, _ reposerver.GetCompactionR
 
 func (h handlers) StartCompaction(ctx context.Context, _ reposerver.StartCompactionRequestObject) (reposerver.StartCompactionResponseObject, error) {
 	state, err := h.compactionState(ctx)
-	if _, grant := caller(ctx); err == nil {
-		err = h.Repos.StartCompaction(grant)
+	if err == nil {
+		_, grant := caller(ctx)
+		err = h.Upkeep.StartCompaction(grant)
 	}
 	return reposerver.StartCompaction202JSONResponse{CompactionStateJSONResponse: state}, err
 }
 
 func (h handlers) compactionState(ctx context.Context) (reposerver.CompactionStateJSONResponse, error) {
-	state, version, err := withReader(ctx, h, read.Page{}, func(_ context.Context, r *read.Read) (models.Compaction, error) { return r.Compaction(), nil })
+	state, version, err := withReader(ctx, h, read.Page{}, func(_ context.Context, r *read.Reader) (models.Compaction, error) { return r.Compaction(), nil })
 	return reposerver.CompactionStateJSONResponse{Body: state, Headers: reposerver.CompactionStateResponseHeaders{BothyVersion: version}}, err
 }

@@ -13,7 +13,7 @@ import (
 	"bothy.example/bothy/server/internal/access"
 	"bothy.example/bothy/server/internal/httpx/rest"
 	"bothy.example/bothy/server/internal/problem"
-	"bothy.example/bothy/server/internal/repo"
+	"bothy.example/bothy/server/internal/repo/lfsstore"
 )
 
 const (
@@ -50,7 +50,8 @@ func (h handlers) batch(r *http.Request, grant access.Grant, batch models.LFSBat
 	var valid []*models.LFSTransfer
 	for i, object := range batch.Objects {
 		answer := &reply.Objects[i]
-		switch answer.OID, answer.Size = object.OID, object.Size; {
+		answer.OID, answer.Size = object.OID, object.Size
+		switch {
 		case batch.HashAlgo != "" && batch.HashAlgo != "sha256":
 			answer.Error = &models.LFSError{Code: http.StatusConflict, Message: "objects are named by SHA-256"}
 		case !lfs.ValidOID(object.OID) || object.Size < 0:
@@ -59,18 +60,18 @@ func (h handlers) batch(r *http.Request, grant access.Grant, batch models.LFSBat
 			pointers, valid = append(pointers, lfs.Pointer{OID: object.OID, Size: object.Size}), append(valid, answer)
 		}
 	}
-	plan := h.Repos.Downloads
+	links := h.Reads.Downloads
 	if batch.Operation == models.LFSBatchRequestOperationUpload {
-		plan = h.Repos.Uploads
+		links = h.Writes.Uploads
 	}
-	transfers, err := plan(r.Context(), grant, pointers)
+	transfers, err := links(r.Context(), grant, pointers)
 	for i, transfer := range transfers {
 		h.describeTransfer(r, valid[i], string(batch.Operation), transfer)
 	}
 	return reply, err
 }
 
-func (h handlers) describeTransfer(r *http.Request, answer *models.LFSTransfer, operation string, transfer repo.Transfer) {
+func (h handlers) describeTransfer(r *http.Request, answer *models.LFSTransfer, operation string, transfer lfsstore.Transfer) {
 	if transfer.Err != nil {
 		refusal := problem.From(transfer.Err)
 		answer.Error = &models.LFSError{Code: rest.Status(refusal.Code), Message: strings.TrimSpace(refusal.Detail + ". " + refusal.Hint)}

@@ -6,12 +6,12 @@ import (
 )
 
 // Summary is the head as the API shows it.
-func (h Head) Summary() models.Head {
+func (h HeadState) Summary() models.Head {
 	return models.Head{Version: h.Version, Commit: h.Commit.String(), Tree: h.Tree.String()}
 }
 
 // CheckExists refuses a version that is not there yet.
-func (h Head) CheckExists(version int64) error {
+func (h HeadState) CheckExists(version int64) error {
 	if version < 0 || version > h.Version {
 		return problem.New(problem.NotFound, "there is no version %d: the head is version %d", version, h.Version).
 			WithHint("List the history to see the versions.")
@@ -20,7 +20,7 @@ func (h Head) CheckExists(version int64) error {
 }
 
 // CheckRetained refuses a version whose content cannot be read.
-func (h Head) CheckRetained(version int64) error {
+func (h HeadState) CheckRetained(version int64) error {
 	if version >= 0 && version < h.Oldest {
 		return problem.New(problem.VersionCompacted, "version %d was compacted; the oldest version still there is %d", version, h.Oldest).
 			WithHint("Use version %d or later. History still says who changed what before that.", h.Oldest).
@@ -30,7 +30,7 @@ func (h Head) CheckRetained(version int64) error {
 }
 
 // HistoryChanged is the problem of a client that knows another history under this name.
-func (h Head) HistoryChanged(format string, args ...any) error {
+func (h HeadState) HistoryChanged(format string, args ...any) error {
 	return problem.New(problem.HistoryChanged, format, args...).
 		WithHint("If the repository was restored or made anew, read the head again and compare your work with it.").
 		WithFacts(models.Problem{Head: new(h.Summary())})
@@ -38,7 +38,7 @@ func (h Head) HistoryChanged(format string, args ...any) error {
 
 // CheckKnown refuses a client's version if this history lacks it or, where the
 // client names its tree, has another.
-func (t *Timeline) CheckKnown(head Head, version int64, tree string) error {
+func (t *Timeline) CheckKnown(head HeadState, version int64, tree string) error {
 	if version > head.Version {
 		return head.HistoryChanged("version %d is newer than the head, which is version %d", version, head.Version)
 	}

@@ -15,7 +15,7 @@ import (
 // so a copy of one stays valid without the lock.
 type index struct {
 	mu       sync.RWMutex
-	head     Head
+	head     HeadState
 	contract contract.Contract
 	versions []slot
 	// touched lists, for each path and each folder above it, the versions that changed it.
@@ -26,11 +26,11 @@ type index struct {
 	operations []uint64
 	seed       maphash.Seed
 	replaced   []Replaced
-	// grown is closed, and replaced, by each record.
+	// grown is closed when a record is added, and a new channel takes its place.
 	grown chan struct{}
 }
 
-// slot has no pointers, so that a long history costs the garbage collector nothing.
+// slot is what the index keeps of one version. It has no pointers, so that a long history costs the garbage collector nothing.
 type slot struct {
 	offset    int64
 	length    uint32
@@ -62,7 +62,8 @@ func (x *index) add(record *Record, offset int64) int64 {
 			x.touch(change.From, version)
 		}
 	}
-	if x.head = record.Swap.Head; record.Swap.Contract != nil {
+	x.head = record.Swap.HeadState
+	if record.Swap.Contract != nil {
 		x.contract = *record.Swap.Contract
 	}
 	x.operations = append(x.operations, maphash.String(x.seed, x.head.Operation))
@@ -78,7 +79,8 @@ func (x *index) intern(actor access.Actor) uint32 {
 	id, ok := x.actorIDs[actor]
 	if !ok {
 		id = uint32(len(x.actors))
-		x.actors, x.actorIDs[actor] = append(x.actors, actor), id
+		x.actors = append(x.actors, actor)
+		x.actorIDs[actor] = id
 	}
 	return id
 }
@@ -93,13 +95,13 @@ func (x *index) touch(path string, version uint32) {
 	}
 }
 
-func (x *index) last() Head {
+func (x *index) last() HeadState {
 	x.mu.RLock()
 	defer x.mu.RUnlock()
 	return x.head
 }
 
-func (x *index) holds(head Head) bool {
+func (x *index) holds(head HeadState) bool {
 	x.mu.RLock()
 	defer x.mu.RUnlock()
 	return head.Sequence > 0 && head.Sequence <= int64(len(x.operations)) &&
@@ -113,7 +115,7 @@ func (x *index) versionsTouching(path string) []uint32 {
 }
 
 // Holds reports whether the swap that made a head is in the journal as last read.
-func (j *Journal) Holds(head Head) bool { return j.index.holds(head) }
+func (j *Journal) Holds(head HeadState) bool { return j.index.holds(head) }
 
 // Grown returns a channel that is closed when this process next sees a record.
 func (j *Journal) Grown() <-chan struct{} {

@@ -24,44 +24,44 @@ const (
 	maxLockedRead = 1 << 20
 )
 
-// ErrAtOdds means that a record neither follows the journal's last nor is in it already.
-var ErrAtOdds = errors.New("the journal and the ledger disagree")
+// ErrLedgerMismatch means that the ledger's record is neither in the journal nor the next one after its end.
+var ErrLedgerMismatch = errors.New("the journal and the ledger disagree")
 
 // Journal is one repository's file, with an index in memory. It is safe for
 // concurrent use, by several processes too, and holds no file open.
 type Journal struct {
 	path string
-	// moved is called under the file's lock, once the last record is durable.
-	moved func(Head) error
+	// onDurable is called with the last head, under the file's lock, once its record is synced.
+	onDurable func(HeadState) error
 
 	// fileMu orders this process's use of the file.
 	fileMu sync.Mutex
 	// size is how much of the file is indexed.
 	size int64
-	// settled is whether this process has seen the last record synced and moved called.
-	settled bool
+	// published is whether this process has synced the last record and called onDurable for it.
+	published bool
 
 	index index
 }
 
 // Open touches nothing: the file is read by the first Refresh.
-func Open(path string, moved func(Head) error) *Journal {
-	return &Journal{path: path, moved: moved, index: newIndex()}
+func Open(path string, onDurable func(HeadState) error) *Journal {
+	return &Journal{path: path, onDurable: onDurable, index: newIndex()}
 }
 
 // Refresh reads what other processes have appended and returns the last head, which
 // is zero for an empty journal. That head is durable, even if its writer died.
-func (j *Journal) Refresh(ctx context.Context) (Head, error) {
+func (j *Journal) Refresh(ctx context.Context) (HeadState, error) {
 	j.fileMu.Lock()
 	defer j.fileMu.Unlock()
 	info, err := os.Stat(j.path)
 	if errors.Is(err, fs.ErrNotExist) && j.size == 0 {
-		return Head{}, nil
+		return HeadState{}, nil
 	}
 	if err == nil && info.Size()-j.size > maxLockedRead {
 		j.readAhead(info.Size())
 	}
-	if err == nil && (info.Size() != j.size || !j.settled) {
+	if err == nil && (info.Size() != j.size || !j.published) {
 		err = j.extend(ctx, nil)
 	}
 	return j.index.last(), err
@@ -69,7 +69,7 @@ func (j *Journal) Refresh(ctx context.Context) (Head, error) {
 
 // End is where the journal ended when it was last read.
 type End struct {
-	Head     Head
+	Head     HeadState
 	Contract contract.Contract
 	// Size is the length of the file up to there. Those bytes never change.
 	Size int64
@@ -83,14 +83,14 @@ func (j *Journal) End() End {
 }
 
 // Append adds a record that the ledger has accepted, unless another process already has.
-// With none it only reads, under the lock, which no stale cache of the file survives.
+// With a nil record it only reads the file under its lock, which on NFS bypasses stale caches.
 func (j *Journal) Append(ctx context.Context, record *Record) error {
 	j.fileMu.Lock()
 	defer j.fileMu.Unlock()
 	return j.extend(ctx, record)
 }
 
-// extend brings the index up to the file, and both up to the record if there is one.
+// extend indexes what other processes have appended, and then appends the record if there is one.
 func (j *Journal) extend(ctx context.Context, record *Record) error {
 	ctx, cancel := context.WithTimeout(ctx, lockPatience)
 	defer cancel()
@@ -114,28 +114,28 @@ func (j *Journal) extend(ctx context.Context, record *Record) error {
 			return err
 		}
 	}
-	if j.settled || j.size == 0 {
+	if j.published || j.size == 0 {
 		return nil
 	}
 	if err := file.Sync(); err != nil {
 		return err
 	}
-	return j.settle()
+	return j.publish()
 }
 
-func (j *Journal) settle() error {
-	err := j.moved(j.index.last())
-	j.settled = err == nil
+func (j *Journal) publish() error {
+	err := j.onDurable(j.index.last())
+	j.published = err == nil
 	return err
 }
 
 func (j *Journal) write(file *os.File, record *Record) error {
 	last := j.index.last()
-	if record.Swap.Sequence <= last.Sequence && j.index.holds(record.Swap.Head) {
+	if record.Swap.Sequence <= last.Sequence && j.index.holds(record.Swap.HeadState) {
 		return nil
 	}
 	if record.Swap.Sequence != last.Sequence+1 || record.Swap.Previous != last.Operation {
-		return ErrAtOdds
+		return ErrLedgerMismatch
 	}
 	_, err := file.WriteAt(record.encoded, j.size)
 	if err == nil {
@@ -146,12 +146,12 @@ func (j *Journal) write(file *os.File, record *Record) error {
 		return errors.Join(err, file.Truncate(j.size))
 	}
 	j.add(record)
-	return j.settle()
+	return j.publish()
 }
 
 func (j *Journal) add(record *Record) {
 	j.size = j.index.add(record, j.size)
-	j.settled = false
+	j.published = false
 }
 
 // readTail indexes the records past size, and cuts off one whose writer died.
@@ -161,7 +161,7 @@ func (j *Journal) readTail(file *os.File) error {
 		return err
 	}
 	if info.Size() < j.size {
-		return fmt.Errorf("%w: the file has shrunk", ErrAtOdds)
+		return fmt.Errorf("%w: the file has shrunk", ErrLedgerMismatch)
 	}
 	if err := j.readUpTo(file, info.Size()); err != nil || j.size == info.Size() {
 		return err
@@ -169,8 +169,8 @@ func (j *Journal) readTail(file *os.File) error {
 	return file.Truncate(j.size)
 }
 
-// readAhead indexes, without the lock, all but the last record, whose sync may yet fail.
-// Whatever goes wrong here is met again under the lock.
+// readAhead indexes the file without taking the lock. It leaves out the last record, whose sync may still fail.
+// Errors are ignored, because the read under the lock will meet them again.
 func (j *Journal) readAhead(size int64) {
 	if file, err := os.Open(j.path); err == nil {
 		defer file.Close()

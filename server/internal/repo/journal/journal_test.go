@@ -14,11 +14,11 @@ import (
 	"bothy.example/bothy/server/internal/repo/gitstore"
 )
 
-func ignoreMoves(Head) error { return nil }
+func ignoreMoves(HeadState) error { return nil }
 
 // record makes the swap of a sequence, with one version.
 func record(t testing.TB, sequence int64, changes ...Change) *Record {
-	swap := Swap{Head: Head{Format: Format, Sequence: sequence, Operation: fmt.Sprint("op", sequence), Version: sequence - 1}}
+	swap := Swap{HeadState: HeadState{Format: Format, Sequence: sequence, Operation: fmt.Sprint("op", sequence), Version: sequence - 1}}
 	if sequence > 1 {
 		swap.Previous = fmt.Sprint("op", sequence-1)
 	}
@@ -36,7 +36,7 @@ func fileWith(t testing.TB, content []byte) string {
 func TestTwoProcessesShareAJournal(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "journal")
 	var branch int64
-	first, second := Open(path, ignoreMoves), Open(path, func(head Head) error { branch = head.Version; return nil })
+	first, second := Open(path, ignoreMoves), Open(path, func(head HeadState) error { branch = head.Version; return nil })
 	require.NoError(t, first.Append(t.Context(), record(t, 1)))
 	require.NoError(t, second.Append(t.Context(), record(t, 2)))
 	require.NoError(t, first.Append(t.Context(), record(t, 2)), "whoever comes second finds it done")
@@ -49,8 +49,8 @@ func TestTwoProcessesShareAJournal(t *testing.T) {
 
 	forked := record(t, 3)
 	forked.Swap.Operation = "another"
-	require.ErrorIs(t, second.Append(t.Context(), forked), ErrAtOdds)
-	require.ErrorIs(t, second.Append(t.Context(), record(t, 5)), ErrAtOdds)
+	require.ErrorIs(t, second.Append(t.Context(), forked), ErrLedgerMismatch)
+	require.ErrorIs(t, second.Append(t.Context(), record(t, 5)), ErrLedgerMismatch)
 }
 
 func TestARecordCutAnywhereDoesNotCount(t *testing.T) {
@@ -82,7 +82,7 @@ func TestDamageBeforeTheEndIsNeverCutOff(t *testing.T) {
 }
 
 func TestANewerFormatIsRefused(t *testing.T) {
-	newer, err := NewRecord(nil, Swap{Head: Head{Format: Format + 1, Sequence: 1}})
+	newer, err := NewRecord(nil, Swap{HeadState: HeadState{Format: Format + 1, Sequence: 1}})
 	require.NoError(t, err)
 	_, err = Open(fileWith(t, newer.Bytes()), ignoreMoves).Refresh(t.Context())
 	require.ErrorContains(t, err, "upgrade")
@@ -93,15 +93,16 @@ func TestATimelineFollowsPaths(t *testing.T) {
 	for i, change := range []Change{{Op: Add, Path: "d/a"}, {Op: Add, Path: "other"}, {Op: Move, Path: "e/b", From: "d/a"}, {Op: Add, Path: "d/a"}} {
 		require.NoError(t, journal.Append(t.Context(), record(t, int64(i+1), change)))
 	}
-	timeline := journal.Timeline(2)
+	builder := journal.NewBuilder(2)
+	timeline := builder.Timeline()
 	defer timeline.Close()
 	require.Equal(t, []int64{2, 0, -1, -1}, []int64{timeline.LastChange("d", 9), timeline.LastChange("d/a", 1), timeline.LastChange("e", 1), timeline.LastChange("oth", 2)})
 	require.EqualValues(t, 2, timeline.FirstAfter(time.Unix(2, 0)))
 
-	timeline.Extend(Entry{Version: 3, Changes: []Change{{Op: Delete, Path: "e/b"}}})
-	fate, err := NewTracker(timeline).Follow("d/a", 0)
+	builder.Add(Entry{Version: 3, Changes: []Change{{Op: Delete, Path: "e/b"}}})
+	location, err := NewTracker(timeline).Follow("d/a", 0)
 	require.NoError(t, err)
-	require.Equal(t, Fate{Path: "e/b", DeletedIn: 3}, fate)
+	require.Equal(t, Location{Path: "e/b", DeletedIn: 3}, location)
 }
 
 func TestMovesAreToldFromDeletions(t *testing.T) {

@@ -40,7 +40,8 @@ type Entry struct {
 	Rollback *Rollback `json:"rollback,omitempty"`
 }
 
-// Resend recognises a write that has been sent before. It is zero without a key.
+// Resend identifies a request by its Idempotency-Key and content, so that a repeat of it is
+// recognised. It is zero for a request without a key.
 type Resend struct {
 	Key         string `json:"key"`
 	Fingerprint string `json:"fingerprint"`
@@ -72,9 +73,10 @@ type Change struct {
 	From string `json:"from,omitempty"`
 }
 
-// Head is where a repository stands after a swap.
-type Head struct {
-	Format   int   `json:"format"`
+// HeadState is where a repository stands after a swap.
+type HeadState struct {
+	Format int `json:"format"`
+	// Sequence counts the swaps in the journal, including those that made no version.
 	Sequence int64 `json:"sequence"`
 	// Operation is the swap's random id. It tells two histories apart at one sequence.
 	Operation string `json:"operation"`
@@ -97,9 +99,9 @@ type Rewrite struct {
 	Commit  gitstore.ID `json:"commit"`
 }
 
-// Swap closes a record.
+// Swap is the last line of a record: the head after the swap, and what else the swap changed.
 type Swap struct {
-	Head
+	HeadState
 	// Previous is the Operation of the swap before.
 	Previous string `json:"previous,omitempty"`
 	// Contract is set when the swap changed it.

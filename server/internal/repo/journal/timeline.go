@@ -15,8 +15,8 @@ import (
 	"bothy.example/bothy/server/internal/repo/gitstore"
 )
 
-// Timeline is history up to one version, for one goroutine. A batch extends its
-// own with the entries that it has yet to swap. Versions passed to it must exist.
+// Timeline is a read-only view of history up to one version, for one goroutine.
+// Versions passed to it must exist.
 type Timeline struct {
 	journal  *Journal
 	versions []slot
@@ -44,11 +44,21 @@ func (t *Timeline) Close() {
 // Last is the newest version.
 func (t *Timeline) Last() int64 { return int64(len(t.versions)+len(t.pending)) - 1 }
 
-// Extend adds entries that are not in the journal yet.
-func (t *Timeline) Extend(entries ...Entry) { t.pending = append(t.pending, entries...) }
+// Builder owns a timeline that grows by versions which are not in the journal yet.
+// Code that is given only the timeline cannot add to it.
+type Builder struct{ timeline *Timeline }
 
-// Pending returns what Extend has added.
-func (t *Timeline) Pending() []Entry { return t.pending }
+// NewBuilder starts from the history up to a version. Its timeline must be closed.
+func (j *Journal) NewBuilder(last int64) Builder { return Builder{j.Timeline(last)} }
+
+// Timeline returns the history so far, with the added versions.
+func (b Builder) Timeline() *Timeline { return b.timeline }
+
+// Add appends versions.
+func (b Builder) Add(entries ...Entry) { b.timeline.pending = append(b.timeline.pending, entries...) }
+
+// Added returns the versions that Add was given.
+func (b Builder) Added() []Entry { return b.timeline.pending }
 
 func (t *Timeline) pendingEntry(version int64) *Entry {
 	if i := int(version) - len(t.versions); i >= 0 {
@@ -165,7 +175,8 @@ func (t *Timeline) ChangedPaths(after, upTo int64, limit int) ([]string, error) 
 			return nil, err
 		}
 		for _, change := range entry.Changes {
-			paths[change.Path], paths[change.From] = true, true
+			paths[change.Path] = true
+			paths[change.From] = true
 		}
 		delete(paths, "")
 	}

@@ -12,9 +12,10 @@ type Tracker struct {
 
 // pathHistory is what has been read of one path, going back from the last version.
 type pathHistory struct {
-	// unread is the newest version of it that has not been, or -1.
+	// unread is the newest version that changed the path and has not been read yet, or -1.
 	unread int64
-	// changed has the versions that have, and left those that moved or deleted it. Both are newest first.
+	// changed lists the versions read so far, and left those among them that moved or deleted
+	// the file. Both are newest first.
 	changed, left []int64
 }
 
@@ -23,25 +24,25 @@ func NewTracker(timeline *Timeline) *Tracker {
 	return &Tracker{timeline: timeline, departures: map[int64]map[string]string{}, paths: map[string]*pathHistory{}}
 }
 
-// Fate is what became of a file.
-type Fate struct {
-	// Path is the last that it had.
+// Location says where a file is now, or where it was when it was deleted.
+type Location struct {
+	// Path is the last path that the file had.
 	Path string
 	// DeletedIn is the version that deleted it, or 0 if it is still there.
 	DeletedIn int64
 }
 
-// Follow returns what became of the file that was at a path in one version.
-func (t *Tracker) Follow(filePath string, from int64) (Fate, error) {
+// Follow returns the present location of the file that was at a path in one version.
+func (t *Tracker) Follow(filePath string, from int64) (Location, error) {
 	for {
 		history, err := t.since(filePath, from)
 		if err != nil {
-			return Fate{}, err
+			return Location{}, err
 		}
 		version := firstAfter(history.left, from)
 		to := t.departures[version][filePath]
 		if to == "" {
-			return Fate{Path: filePath, DeletedIn: version}, nil
+			return Location{Path: filePath, DeletedIn: version}, nil
 		}
 		filePath, from = to, version
 	}

@@ -36,11 +36,11 @@ func (w *workspace) conflict(path, reason, message string, mine file) error {
 }
 
 func (w *workspace) conflictWith(path, theirPath, reason, message string, mine file) error {
-	entry, err := w.Draft.Lookup(w.Head.Tree, theirPath)
+	entry, err := w.Objects.Lookup(w.State.Tree, theirPath)
 	if err != nil {
 		return err
 	}
-	found := models.PathConflict{Path: path, Reason: reason, Message: quote(path) + " " + message, ChangedBy: w.History.ChangedBy(theirPath, w.Head.Version)}
+	found := models.PathConflict{Path: path, Reason: reason, Message: quote(path) + " " + message, ChangedBy: w.History.ChangedBy(theirPath, w.State.Version)}
 	if found.Mine, err = w.side(mine); err != nil {
 		return err
 	}
@@ -76,5 +76,5 @@ func (w *workspace) refusal(hint string) error {
 		detail += fmt.Sprintf(" (and %d more conflicts)", more)
 	}
 	return problem.New(problem.Conflict, "%s", detail).WithHint("Nothing was changed. %s", hint).
-		WithFacts(models.Problem{Head: new(w.Head.Summary()), Conflicts: w.conflicts})
+		WithFacts(models.Problem{Head: new(w.State.Summary()), Conflicts: w.conflicts})
 }

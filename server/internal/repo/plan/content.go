@@ -69,7 +69,7 @@ func (s submit) newFile(change models.Change, t target) (file, error) {
 		mode = gitstore.Executable
 	}
 	mine := gitstore.NewFile(mode, Content(change))
-	if change.LFS == nil && s.Contract.NeedsLFS(t.path, mine.Content) {
+	if change.LFS == nil && s.State.Contract.NeedsLFS(t.path, mine.Content) {
 		return s.toLFS(t.path, mine)
 	}
 	return s.withoutManaged(t.path, mine)

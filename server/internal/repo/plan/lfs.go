@@ -17,7 +17,7 @@ func (w *workspace) toLFS(filePath string, inline file) (file, error) {
 	if err != nil {
 		return file{}, err
 	}
-	if err := contract.Refusal(w.Contract.CheckObject(filePath, int64(len(content)))...); err != nil {
+	if err := contract.Refusal(w.State.Contract.CheckObject(filePath, int64(len(content)))...); err != nil {
 		return file{}, err
 	}
 	pointer, err := w.StoreLFS(content)
@@ -25,17 +25,17 @@ func (w *workspace) toLFS(filePath string, inline file) (file, error) {
 }
 
 // reconcileLFS makes pointers and attributes agree: it converts the files that a
-// pattern sends to LFS, and lists in the service's own block the pointers that none covers.
+// pattern sends to LFS, and lists the pointers that no pattern covers in the service's own block of .gitattributes.
 func (w *workspace) reconcileLFS() error {
 	paths, err := w.pathsToReconcile()
 	if err != nil {
 		return err
 	}
-	managed, err := contract.AttributesOf(w.Draft.Reader, w.Attributes, w.Head.Tree).Managed()
+	managed, err := contract.AttributesOf(w.Objects, w.Attributes, w.State.Tree).Managed()
 	if err != nil {
 		return err
 	}
-	attributes := contract.NewAttributes(w.Draft.Reader, w.Attributes, w.editor.Get)
+	attributes := contract.NewAttributes(w.Objects, w.Attributes, w.editor.Get)
 	rewritten := false
 	for _, filePath := range paths {
 		needsLine, err := w.reconcileFile(filePath, attributes)
@@ -46,9 +46,13 @@ func (w *workspace) reconcileLFS() error {
 			continue
 		}
 		if !rewritten {
-			managed, rewritten = maps.Collect(maps.All(managed)), true
+			// The cache owns the first map.
+			managed = maps.Collect(maps.All(managed))
+			rewritten = true
 		}
-		if managed[filePath] = true; !needsLine {
+		if needsLine {
+			managed[filePath] = true
+		} else {
 			delete(managed, filePath)
 		}
 	}

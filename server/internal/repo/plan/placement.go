@@ -36,7 +36,7 @@ func (s submit) deleteFile(path string, change models.Change) error {
 		return err
 	}
 	// Deleting a file and adding it where someone moved it is the same change on both sides.
-	if movedTo, err := s.whereNow(path, change.Base, seen); err != nil {
+	if movedTo, err := s.currentPath(path, change.Base, seen); err != nil {
 		return err
 	} else if movedTo != path && !s.destinations[movedTo] {
 		return s.conflict(path, "edit_delete", "was deleted here, but someone moved it to "+quote(movedTo), file{})

@@ -13,18 +13,18 @@ import (
 )
 
 // Restore plans making files or folders, or with no paths everything, what they were in a version.
-func Restore(site Site, request models.RestoreRequest) (Plan, error) {
-	if err := site.Head.CheckRetained(request.Version); err != nil {
+func Restore(input Input, request models.RestoreRequest) (Plan, error) {
+	if err := input.State.CheckRetained(request.Version); err != nil {
 		return Plan{}, err
 	}
-	w := newWorkspace(site)
+	w := newWorkspace(input)
 	differences, err := w.differencesTo(request.Version, request.Paths)
 	if err != nil {
 		return Plan{}, err
 	}
 	// Removals come first, since a file may take the place of a folder.
 	for _, d := range differences {
-		if request.Base != nil && w.History.LastChange(d.Path, w.Head.Version) > *request.Base {
+		if request.Base != nil && w.History.LastChange(d.Path, w.State.Version) > *request.Base {
 			err = w.conflict(d.Path, "read_changed", fmt.Sprintf("has changed since version %d, which the preview showed", *request.Base), file{Entry: d.After})
 		} else if !d.After.Exists() {
 			err = w.remove(d.Path)
@@ -59,11 +59,13 @@ func (w *workspace) differencesTo(version int64, paths []string) (differences []
 			return nil, problem.New(problem.NotFound, "there is no %q, in version %d or now", path, version).
 				WithHint("Ask for the history of that path to find a version that has it.")
 		}
-		for chosen[path] = true; path != ""; above[path] = true {
+		chosen[path] = true
+		for path != "" {
 			path = contract.FolderOf(path)
+			above[path] = true
 		}
 	}
-	err = w.Draft.Diff(w.Head.Tree, w.History.Tree(version), func(d gitstore.Difference) error {
+	err = w.Objects.Diff(w.State.Tree, w.History.Tree(version), func(d gitstore.Difference) error {
 		wanted := chosen[d.Path] || chosen[contract.FolderOf(d.Path)]
 		switch {
 		case wanted && d.IsFolder():

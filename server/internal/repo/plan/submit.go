@@ -14,15 +14,15 @@ const maxChangedPaths = 1000
 // submit applies changes in order.
 type submit struct {
 	*workspace
-	// authored holds the paths that earlier changes wrote, as their author pictures them.
+	// authored holds the files that earlier changes of this submission wrote, without anything merged into them.
 	authored map[string]file
 	// destinations holds every path that the submission puts or moves to.
 	destinations map[string]bool
 }
 
 // Submit plans a submission that has passed Validate.
-func Submit(site Site, submission models.Submission) (Plan, error) {
-	s := submit{workspace: newWorkspace(site), authored: map[string]file{}, destinations: map[string]bool{}}
+func Submit(input Input, submission models.Submission) (Plan, error) {
+	s := submit{workspace: newWorkspace(input), authored: map[string]file{}, destinations: map[string]bool{}}
 	for _, change := range submission.Changes {
 		s.destinations[cmp.Or(change.To, change.Path)] = change.Op != models.ChangeOpDelete
 	}
@@ -40,7 +40,7 @@ func Submit(site Site, submission models.Submission) (Plan, error) {
 			return Plan{}, err
 		}
 	}
-	if err := s.refusal(fmt.Sprintf("Read those paths at version %d, redo the change, and submit with that base.", site.Head.Version)); err != nil {
+	if err := s.refusal(fmt.Sprintf("Read those paths at version %d, redo the change, and submit with that base.", input.State.Version)); err != nil {
 		return Plan{}, err
 	}
 	return s.finish()
@@ -61,13 +61,13 @@ func (s submit) apply(change models.Change) error {
 func (s submit) checkBases(submission models.Submission) error {
 	strict := submission.OnStale != models.OnStaleReplay
 	if base := submission.Base; base != nil {
-		if err := s.checkBase(*base, submission.BaseTree, strict && *base != s.Head.Version); err != nil {
+		if err := s.checkBase(*base, submission.BaseTree, strict && *base != s.State.Version); err != nil {
 			return err
 		}
 	}
 	for _, change := range submission.Changes {
 		if base := change.Base; base != nil {
-			if err := s.checkBase(*base, "", strict && s.History.LastChange(change.Path, s.Head.Version) > *base); err != nil {
+			if err := s.checkBase(*base, "", strict && s.History.LastChange(change.Path, s.State.Version) > *base); err != nil {
 				return err
 			}
 		}
@@ -76,24 +76,24 @@ func (s submit) checkBases(submission models.Submission) error {
 }
 
 func (s submit) checkBase(base int64, tree string, stale bool) error {
-	if err := s.History.CheckKnown(s.Head, base, tree); err != nil {
+	if err := s.History.CheckKnown(s.State.HeadState, base, tree); err != nil {
 		return err
 	}
-	if base < s.Head.Oldest {
-		return problem.New(problem.BaseCompacted, "the base, version %d, was compacted; the oldest version still there is %d", base, s.Head.Oldest).
-			WithHint("Read the head, merge your work with it, and submit with version %d as the base.", s.Head.Version).
-			WithFacts(models.Problem{Head: new(s.Head.Summary()), OldestVersion: s.Head.Oldest})
+	if base < s.State.Oldest {
+		return problem.New(problem.BaseCompacted, "the base, version %d, was compacted; the oldest version still there is %d", base, s.State.Oldest).
+			WithHint("Read the head, merge your work with it, and submit with version %d as the base.", s.State.Version).
+			WithFacts(models.Problem{Head: new(s.State.Summary()), OldestVersion: s.State.Oldest})
 	}
 	if !stale {
 		return nil
 	}
-	changed, err := s.History.ChangedPaths(base, s.Head.Version, maxChangedPaths)
+	changed, err := s.History.ChangedPaths(base, s.State.Version, maxChangedPaths)
 	if err != nil {
 		return err
 	}
-	return problem.New(problem.StaleBase, "the base is version %d, but the head is version %d", base, s.Head.Version).
+	return problem.New(problem.StaleBase, "the base is version %d, but the head is version %d", base, s.State.Version).
 		WithHint(`Send it again with "on_stale": "replay", or redo the work on the head.`).
-		WithFacts(models.Problem{Head: new(s.Head.Summary()), ChangedPaths: changed[:min(len(changed), maxChangedPaths)]})
+		WithFacts(models.Problem{Head: new(s.State.Summary()), ChangedPaths: changed[:min(len(changed), maxChangedPaths)]})
 }
 
 func (w *workspace) checkRead(path string, base int64) error {
@@ -101,7 +101,7 @@ func (w *workspace) checkRead(path string, base int64) error {
 	if err != nil {
 		return err
 	}
-	now, err := w.at(w.Head.Version, path)
+	now, err := w.at(w.State.Version, path)
 	if err != nil {
 		return err
 	}
@@ -115,7 +115,7 @@ func (w *workspace) checkRead(path string, base int64) error {
 	return w.conflict(path, "read_changed", fmt.Sprintf("has changed since version %d, which the work relied on", base), then)
 }
 
-// seen returns the file that a change's author takes to be at a path.
+// seen returns the file that a change's author believes to be at a path.
 func (s submit) seen(path string, base *int64) (file, error) {
 	if own, ok := s.authored[path]; ok || base == nil {
 		return own, nil
@@ -127,16 +127,16 @@ func (s submit) seen(path string, base *int64) (file, error) {
 	return found, err
 }
 
-// whereNow returns where the file that an author saw at a path has been moved to, if it has.
-func (s submit) whereNow(path string, base *int64, seen file) (string, error) {
+// currentPath returns where the file that an author saw at a path has been moved to, if it has.
+func (s submit) currentPath(path string, base *int64, seen file) (string, error) {
 	if _, own := s.authored[path]; own || base == nil || !seen.Exists() {
 		return path, nil
 	}
-	fate, err := s.tracker.Follow(path, *base)
-	if fate.DeletedIn != 0 {
+	location, err := s.tracker.Follow(path, *base)
+	if location.DeletedIn != 0 {
 		return path, err
 	}
-	return fate.Path, err
+	return location.Path, err
 }
 
 // target is the file that a change is about.
@@ -150,7 +150,7 @@ func (s submit) find(path string, base *int64) (t target, err error) {
 	if t.seen, err = s.seen(path, base); err != nil {
 		return t, err
 	}
-	if t.path, err = s.whereNow(path, base, t.seen); err != nil {
+	if t.path, err = s.currentPath(path, base, t.seen); err != nil {
 		return t, err
 	}
 	t.current, err = s.get(t.path)

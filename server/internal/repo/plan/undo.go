@@ -13,19 +13,19 @@ import (
 )
 
 // Revert plans taking back one version.
-func Revert(site Site, request models.RevertRequest) (Plan, error) {
-	if err := site.Head.CheckExists(request.Version); err != nil {
+func Revert(input Input, request models.RevertRequest) (Plan, error) {
+	if err := input.State.CheckExists(request.Version); err != nil {
 		return Plan{}, err
 	}
-	return newWorkspace(site).takeBack([]int64{request.Version}, nil, request.SkipConflicts)
+	return newWorkspace(input).takeBack([]int64{request.Version}, nil, request.SkipConflicts)
 }
 
 // Undo plans taking back every version that an agent run made.
-func Undo(site Site, request models.UndoRequest) (Plan, error) {
+func Undo(input Input, request models.UndoRequest) (Plan, error) {
 	var versions []int64
 	users := map[string]bool{}
-	for version := site.Head.Version; version > 0; version-- {
-		if actor := site.History.Actor(version); actor.Run == request.Run && cmp.Or(request.User, actor.User) == actor.User {
+	for version := input.State.Version; version > 0; version-- {
+		if actor := input.History.Actor(version); actor.Run == request.Run && cmp.Or(request.User, actor.User) == actor.User {
 			versions, users[actor.User] = append(versions, version), true
 		}
 	}
@@ -37,7 +37,7 @@ func Undo(site Site, request models.UndoRequest) (Plan, error) {
 		return Plan{}, problem.New(problem.InvalidRequest, "several users have a run %q: %s", request.Run, strings.Join(slices.Sorted(maps.Keys(users)), ", ")).
 			WithHint("Say whose to undo, with `user` (--user).")
 	}
-	w := newWorkspace(site)
+	w := newWorkspace(input)
 	done, err := w.alreadyUndone(versions[len(versions)-1])
 	if err != nil {
 		return Plan{}, err
@@ -58,7 +58,7 @@ func (u undone) covers(version int64) bool {
 
 func (w *workspace) alreadyUndone(first int64) (map[string]undone, error) {
 	files, run := map[string]undone{}, w.History.Actor(first)
-	for version := first; version <= w.Head.Version; version++ {
+	for version := first; version <= w.State.Version; version++ {
 		if !w.History.IsRollback(version) {
 			continue
 		}
@@ -67,11 +67,11 @@ func (w *workspace) alreadyUndone(first int64) (map[string]undone, error) {
 			return nil, err
 		}
 		for _, change := range entry.Changes {
-			fate, err := w.fateOf(change, version, nil)
+			location, err := w.locate(change, version, nil)
 			if err != nil {
 				return nil, err
 			}
-			for _, path := range slices.Compact([]string{change.Path, fate.Path}) {
+			for _, path := range slices.Compact([]string{change.Path, location.Path}) {
 				files[path] = w.after(files[path], entry, run)
 			}
 		}
@@ -96,23 +96,23 @@ func (w *workspace) after(before undone, entry journal.Entry, run access.Actor) 
 // takeBack plans removing what some versions did, given newest first, and keeping all
 // that others did. With skipConflicts, a file for which that fails stays as it is.
 func (w *workspace) takeBack(versions []int64, done map[string]undone, skipConflicts bool) (Plan, error) {
-	if err := w.Head.CheckRetained(versions[len(versions)-1] - 1); err != nil {
+	if err := w.State.CheckRetained(versions[len(versions)-1] - 1); err != nil {
 		return Plan{}, err
 	}
-	threads, err := w.threadsOf(versions, done)
+	rollbacks, err := w.rollbacksOf(versions, done)
 	if err != nil {
 		return Plan{}, err
 	}
-	if threads, err = keep(threads, w.unwind); err != nil {
+	if rollbacks, err = keep(rollbacks, w.unwind); err != nil {
 		return Plan{}, err
 	}
 	// A file that cannot return stays where it is, and may then be in another's way.
 	for settled := false; !settled; {
-		count := len(threads)
-		if threads, err = w.placeAll(threads); err != nil {
+		count := len(rollbacks)
+		if rollbacks, err = w.placeAll(rollbacks); err != nil {
 			return Plan{}, err
 		}
-		settled = len(threads) == count
+		settled = len(rollbacks) == count
 	}
 	if err := w.refusal("Leave those files as they are with skip_conflicts (--skip-conflicts), or restore them one by one."); err != nil && !skipConflicts {
 		return Plan{}, err

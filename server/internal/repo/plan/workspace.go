@@ -13,6 +13,7 @@ import (
 	"bothy.example/bothy/internal/lfs"
 	"bothy.example/bothy/internal/merge"
 	"bothy.example/bothy/server/internal/problem"
+	"bothy.example/bothy/server/internal/repo/commit"
 	"bothy.example/bothy/server/internal/repo/contract"
 	"bothy.example/bothy/server/internal/repo/gitstore"
 	"bothy.example/bothy/server/internal/repo/journal"
@@ -21,25 +22,21 @@ import (
 const (
 	// maxWorkBytes bounds the text that one write may search and merge while others wait.
 	maxWorkBytes = 1 << 30
-	// maxHeldBytes bounds the stored files that it changes in memory, which a small request can name.
+	// maxHeldBytes bounds the stored files that one write loads to change them. A small request can name many.
 	maxHeldBytes   = 256 << 20
 	freeMergeBytes = 16 << 10
 	tooLarge       = "too_large"
 	submitInParts  = "Split it into several submits."
 )
 
-// Site is the head that a write is planned against.
-type Site struct {
-	Head       journal.Head
-	Contract   contract.Contract
-	History    *journal.Timeline
-	Draft      *gitstore.Draft
-	Attributes *contract.AttributesCache
+// Input is what a write is planned against.
+type Input struct {
+	commit.View
 	// StoreLFS puts content in the repository's LFS store.
 	StoreLFS func(content []byte) (lfs.Pointer, error)
 }
 
-// Plan is a tree whose new objects are in the site's draft.
+// Plan is a tree whose new objects are in the view's scratch space.
 type Plan struct {
 	Tree gitstore.ID
 	// Moved maps new paths to old ones.
@@ -53,27 +50,29 @@ type file = gitstore.File
 // workspace is the head's tree under edit. It shows the top attributes file without
 // the service's own lines, which therefore never conflict.
 type workspace struct {
-	Site
+	Input
 	editor  *gitstore.Editor
 	tracker *journal.Tracker
 	touched map[string]bool
 	moved   map[string]string
 	merged  map[string]bool
-	// work and held count against their limits.
+	// work and held are the bytes counted against maxWorkBytes and maxHeldBytes.
 	work, held int
 
 	conflicts []models.PathConflict
 }
 
-func newWorkspace(site Site) *workspace {
-	w := &workspace{Site: site, tracker: journal.NewTracker(site.History), merged: map[string]bool{}}
+func newWorkspace(input Input) *workspace {
+	w := &workspace{Input: input, tracker: journal.NewTracker(input.History), merged: map[string]bool{}}
 	w.reset()
 	return w
 }
 
 // reset goes back to the head.
 func (w *workspace) reset() {
-	w.editor, w.touched, w.moved = w.Draft.Edit(w.Head.Tree), map[string]bool{}, map[string]string{}
+	w.editor = w.Scratch.Edit(w.State.Tree)
+	w.touched = map[string]bool{}
+	w.moved = map[string]string{}
 }
 
 func (w *workspace) finish() (Plan, error) {
@@ -94,11 +93,11 @@ func (w *workspace) get(path string) (file, error) {
 
 // at returns what was at a path in a retained version.
 func (w *workspace) at(version int64, path string) (file, error) {
-	if w.History.LastChange(path, w.Head.Version) <= version {
+	if w.History.LastChange(path, w.State.Version) <= version {
 		// The head's folders are in memory, and an old version's may not be.
-		version = w.Head.Version
+		version = w.State.Version
 	}
-	entry, err := w.Draft.Lookup(w.History.Tree(version), path)
+	entry, err := w.Objects.Lookup(w.History.Tree(version), path)
 	if err != nil {
 		return file{}, err
 	}
@@ -145,7 +144,7 @@ func (w *workspace) content(of file) ([]byte, error) {
 	if of.ID.IsZero() {
 		return of.Content, nil
 	}
-	return w.Draft.Blob(of.ID)
+	return w.Objects.Blob(of.ID)
 }
 
 func (w *workspace) stat(of file) (gitstore.BlobInfo, error) {
@@ -153,10 +152,10 @@ func (w *workspace) stat(of file) (gitstore.BlobInfo, error) {
 		pointer, _ := lfs.Parse(of.Content)
 		return gitstore.BlobInfo{Size: int64(len(of.Content)), Pointer: pointer}, nil
 	}
-	return w.Draft.Stat(of.ID)
+	return w.Objects.Stat(of.ID)
 }
 
-// sameContent takes a pointer and the content that it names for the same.
+// sameContent compares two files. An LFS pointer equals the content that it points to.
 func (w *workspace) sameContent(a, b file) (bool, error) {
 	if !a.IsFile() || !b.IsFile() {
 		return a.IsFile() == b.IsFile(), nil
@@ -171,23 +170,25 @@ func (w *workspace) sameContent(a, b file) (bool, error) {
 	}
 	first, firstErr := w.content(a)
 	second, secondErr := w.content(b)
-	return bytes.Equal(first, second) || names(first, second) || names(second, first), errors.Join(firstErr, secondErr)
+	return bytes.Equal(first, second) || pointsTo(first, second) || pointsTo(second, first), errors.Join(firstErr, secondErr)
 }
 
-func names(pointer, content []byte) bool {
+func pointsTo(pointer, content []byte) bool {
 	parsed, ok := lfs.Parse(pointer)
 	return ok && parsed.Size == int64(len(content)) && parsed == lfs.PointerTo(content)
 }
 
 func (w *workspace) spend(bytes int) error {
-	if w.work += bytes; w.work > maxWorkBytes {
+	w.work += bytes
+	if w.work > maxWorkBytes {
 		return problem.New(problem.TooLarge, "the edits and merges of this write cover more than %d MiB of text", maxWorkBytes>>20).WithHint(submitInParts)
 	}
 	return nil
 }
 
 func (w *workspace) hold(bytes int64) error {
-	if w.held += int(bytes); w.held > maxHeldBytes {
+	w.held += int(bytes)
+	if w.held > maxHeldBytes {
 		return problem.New(problem.TooLarge, "the files that this write appends to or edits hold more than %d MiB", maxHeldBytes>>20).WithHint(submitInParts)
 	}
 	return nil
@@ -198,7 +199,8 @@ func (w *workspace) hold(bytes int64) error {
 func (w *workspace) threeWay(path string, base, theirs, mine file, options merge.Options) (result file, reason string, err error) {
 	mode := theirs.Mode
 	if mine.Mode != base.Mode {
-		if mode = mine.Mode; theirs.Mode != base.Mode && theirs.Mode != mode {
+		mode = mine.Mode
+		if theirs.Mode != base.Mode && theirs.Mode != mode {
 			return file{}, merge.BothEdited, nil
 		}
 	}
@@ -219,14 +221,15 @@ func (w *workspace) threeWay(path string, base, theirs, mine file, options merge
 			return file{}, "", err
 		}
 	}
-	if w.work += len(sides[1]); !w.merged[path] {
+	w.work += len(sides[1])
+	if !w.merged[path] {
 		w.held += len(sides[1])
 	}
 	// Small files go on merging after a huge one has used a budget up.
 	if (w.work > maxWorkBytes || w.held > maxHeldBytes) && len(sides[1]) > freeMergeBytes {
 		return file{}, tooLarge, nil
 	}
-	options.KeepBoth = w.Contract.KeepBoth
+	options.KeepBoth = w.State.Contract.KeepBoth
 	merged := merge.Text(path, sides[0], sides[1], sides[2], options)
 	w.merged[path] = true
 	// The result may share memory with a cached object, which an append must not reach.

@@ -26,18 +26,18 @@ type blameKey struct {
 }
 
 // Blame says who wrote each line of a file, by the journal and not by what commits claim.
-func (r *Read) Blame(ctx context.Context, path string) (models.BlamePage, error) {
+func (r *Reader) Blame(ctx context.Context, path string) (models.BlamePage, error) {
 	page := models.BlamePage{Items: []models.BlameLine{}}
 	file, err := r.findFile(pathrule.Clean(path))
 	if err != nil {
 		return page, err
 	}
-	done, err := r.awaitTurn(ctx, file)
+	done, err := r.limitLargeComparisons(ctx, file)
 	if err != nil {
 		return page, err
 	}
 	defer done()
-	content, err := r.readable(ctx, file)
+	content, err := r.loadForComparison(ctx, file)
 	if err != nil {
 		return page, err
 	}
@@ -56,7 +56,7 @@ func (r *Read) Blame(ctx context.Context, path string) (models.BlamePage, error)
 			page.Next = r.next("", int64(i))
 			break
 		}
-		by := r.History.Author(int64(origins[i].version))
+		by := r.history.Author(int64(origins[i].version))
 		page.Items = append(page.Items, models.BlameLine{
 			Line: i + 1, Text: string(bytes.TrimRight(lines[i], "\r\n")), OrEarlier: origins[i].orEarlier,
 			Version: by.Version, User: by.User, Agent: by.Agent, Run: by.Run, Time: by.Time,
@@ -66,8 +66,8 @@ func (r *Read) Blame(ctx context.Context, path string) (models.BlamePage, error)
 }
 
 // origins walks back through the versions that changed a file until every line is accounted for.
-func (r *Read) origins(ctx context.Context, path string, lines [][]byte) ([]origin, error) {
-	key := blameKey{r.Repo.ID, path, r.History.LastChange(path, r.Version)}
+func (r *Reader) origins(ctx context.Context, path string, lines [][]byte) ([]origin, error) {
+	key := blameKey{r.grant.Repo.ID, path, r.history.LastChange(path, r.Version)}
 	origins := make([]origin, len(lines))
 	// open maps each line of the version being looked at to the line it becomes, or to -1.
 	open := make([]int, len(lines))
@@ -75,7 +75,7 @@ func (r *Read) origins(ctx context.Context, path string, lines [][]byte) ([]orig
 		open[i] = i
 	}
 	for at := key; slices.ContainsFunc(open, func(line int) bool { return line >= 0 }); {
-		known, cached := r.blames.Get(at)
+		known, cached := r.service.blames.Get(at)
 		if cached && len(known) == len(open) {
 			settle(origins, open, func(i int) origin { return known[i] })
 			break
@@ -84,12 +84,12 @@ func (r *Read) origins(ctx context.Context, path string, lines [][]byte) ([]orig
 		if err != nil {
 			return nil, err
 		}
-		wrote := origin{version: uint32(at.version), orEarlier: before != "" && at.version <= r.State.Oldest}
+		wrote := origin{version: uint32(at.version), orEarlier: before != "" && at.version <= r.state.Oldest}
 		inherited := inherit(earlier, lines, open)
 		settle(origins, open, func(int) origin { return wrote })
-		at, lines, open = blameKey{r.Repo.ID, before, r.History.LastChange(before, at.version-1)}, earlier, inherited
+		at, lines, open = blameKey{r.grant.Repo.ID, before, r.history.LastChange(before, at.version-1)}, earlier, inherited
 	}
-	r.blames.Add(key, origins, 8*len(origins))
+	r.service.blames.Add(key, origins, 8*len(origins))
 	return origins, nil
 }
 
@@ -116,8 +116,8 @@ func inherit(earlier, lines [][]byte, open []int) []int {
 
 // linesBefore returns a file's path before a version changed it, "" if that added it,
 // and its lines then if they are retained.
-func (r *Read) linesBefore(ctx context.Context, at blameKey) (path string, lines [][]byte, err error) {
-	entry, err := r.History.Entry(at.version)
+func (r *Reader) linesBefore(ctx context.Context, at blameKey) (path string, lines [][]byte, err error) {
+	entry, err := r.history.Entry(at.version)
 	if err != nil || ctx.Err() != nil {
 		return "", nil, cmp.Or(err, ctx.Err())
 	}
@@ -126,14 +126,14 @@ func (r *Read) linesBefore(ctx context.Context, at blameKey) (path string, lines
 			path = cmp.Or(change.From, change.Path)
 		}
 	}
-	if path == "" || at.version <= r.State.Oldest {
+	if path == "" || at.version <= r.state.Oldest {
 		return path, nil, nil
 	}
-	file, err := r.fileIn(r.History.Tree(at.version-1), path)
+	file, err := r.fileIn(r.history.Tree(at.version-1), path)
 	if err != nil {
 		return "", nil, err
 	}
-	content, err := r.readable(ctx, file)
+	content, err := r.loadForComparison(ctx, file)
 	if content.pending {
 		err = notReady(path)
 	}

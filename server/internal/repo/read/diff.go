@@ -19,7 +19,7 @@ const (
 )
 
 // Diff compares another version, by default the one before, with the read's.
-func (r *Read) Diff(ctx context.Context, from *int64, scope string) (models.DiffPage, error) {
+func (r *Reader) Diff(ctx context.Context, from *int64, scope string) (models.DiffPage, error) {
 	page := models.DiffPage{From: *cmp.Or(from, new(r.Version-1)), To: r.Version, Items: []models.FileDiff{}}
 	after, err := r.treeAt(page.To)
 	if err != nil {
@@ -53,9 +53,9 @@ func (r *Read) Diff(ctx context.Context, from *int64, scope string) (models.Diff
 	return page, nil
 }
 
-func (r *Read) changesBetween(page models.DiffPage, before, after gitstore.ID, scope string) ([]journal.Change, error) {
+func (r *Reader) changesBetween(page models.DiffPage, before, after gitstore.ID, scope string) ([]journal.Change, error) {
 	var differences []gitstore.Difference
-	err := r.Objects.DiffFiles(before, after, scope, "", func(d gitstore.Difference) error {
+	err := r.objects.DiffFiles(before, after, scope, "", func(d gitstore.Difference) error {
 		differences = append(differences, d)
 		return nil
 	})
@@ -63,7 +63,7 @@ func (r *Read) changesBetween(page models.DiffPage, before, after gitstore.ID, s
 		return journal.Describe(differences, nil), err
 	}
 	// One version's own entry also knows of files that were moved and edited at once.
-	entry, err := r.History.Entry(page.To)
+	entry, err := r.history.Entry(page.To)
 	moved := map[string]string{}
 	for _, change := range entry.Changes {
 		moved[change.Path] = change.From
@@ -71,7 +71,7 @@ func (r *Read) changesBetween(page models.DiffPage, before, after gitstore.ID, s
 	return journal.Describe(differences, moved), err
 }
 
-func (r *Read) compare(ctx context.Context, change journal.Change, before, after gitstore.ID) (models.FileDiff, error) {
+func (r *Reader) compare(ctx context.Context, change journal.Change, before, after gitstore.ID) (models.FileDiff, error) {
 	item := models.FileDiff{Op: string(change.Op), Path: change.Path, From: change.From, Kind: kindText}
 	old, err := r.fileIn(before, cmp.Or(change.From, change.Path))
 	if err != nil {
@@ -90,14 +90,14 @@ func (r *Read) compare(ctx context.Context, change journal.Change, before, after
 		}
 		return item, nil
 	}
-	done, err := r.awaitTurn(ctx, old, now)
+	done, err := r.limitLargeComparisons(ctx, old, now)
 	if err != nil {
 		return item, err
 	}
 	defer done()
-	var sides [2]readable
+	var sides [2]comparedFile
 	for i, file := range []listedFile{old, now} {
-		if sides[i], err = r.readable(ctx, file); err != nil {
+		if sides[i], err = r.loadForComparison(ctx, file); err != nil {
 			return item, err
 		}
 		if sides[i].missing != "" {
@@ -118,8 +118,8 @@ func (r *Read) compare(ctx context.Context, change journal.Change, before, after
 }
 
 // fileIn describes the file at a path, or nothing.
-func (r *Read) fileIn(tree gitstore.ID, path string) (listedFile, error) {
-	entry, err := r.Objects.Lookup(tree, path)
+func (r *Reader) fileIn(tree gitstore.ID, path string) (listedFile, error) {
+	entry, err := r.objects.Lookup(tree, path)
 	if err != nil || !entry.IsFile() {
 		return listedFile{path: path}, err
 	}

@@ -12,7 +12,6 @@ import (
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/artifact"
 	"bothy.example/bothy/internal/ledger"
-	"bothy.example/bothy/internal/lfs"
 	"bothy.example/bothy/internal/pathrule"
 	"bothy.example/bothy/internal/snapshot"
 	"bothy.example/bothy/server/internal/problem"
@@ -38,11 +37,11 @@ func isDocument(file listedFile) bool { return repo.IsDocument(file.path, file.e
 
 // documents looks up artifacts and queues the missing ones, so that an upgraded
 // extractor or a lost artifact heals itself.
-func (r *Read) documents(ctx context.Context, files []listedFile) ([]document, error) {
+func (r *Reader) documents(ctx context.Context, files []listedFile) ([]document, error) {
 	documents := make([]document, len(files))
 	for i, file := range files {
 		var err error
-		if documents[i].Document, err = repo.Document(r.Objects, file.path, file.entry, file.info); err != nil {
+		if documents[i].Document, err = repo.Document(r.objects, file.path, file.entry, file.info); err != nil {
 			return nil, err
 		}
 	}
@@ -50,7 +49,7 @@ func (r *Read) documents(ctx context.Context, files []listedFile) ([]document, e
 	lookups.SetLimit(parallelLookups)
 	for i := range documents {
 		lookups.Go(func() (err error) {
-			documents[i].Artifact, err = r.artifacts.Get(lookupCtx, documents[i].SHA256)
+			documents[i].Artifact, err = r.service.artifacts.Get(lookupCtx, documents[i].SHA256)
 			return err
 		})
 	}
@@ -60,27 +59,27 @@ func (r *Read) documents(ctx context.Context, files []listedFile) ([]document, e
 	return documents, r.queueMissing(ctx, documents)
 }
 
-func (r *Read) queueMissing(ctx context.Context, documents []document) error {
-	event := ledger.Event{Repo: r.Repo.ID, Project: r.Repo.ProjectID, Version: r.Version}
+func (r *Reader) queueMissing(ctx context.Context, documents []document) error {
+	event := ledger.Event{Repo: r.grant.Repo.ID, Project: r.grant.Repo.ProjectID, Version: r.Version}
 	for _, d := range documents {
-		if last, _ := r.queued.Get(r.Repo.ID + d.SHA256); d.Status == artifact.Pending && time.Since(last) > requeueAfter {
+		if last, _ := r.service.queued.Get(r.grant.Repo.ID + d.SHA256); d.Status == artifact.Pending && time.Since(last) > requeueAfter {
 			event.Documents = append(event.Documents, d.Document)
 		}
 	}
 	if len(event.Documents) == 0 {
 		return nil
 	}
-	if err := r.outbox.Enqueue(ctx, event); err != nil {
+	if err := r.service.outbox.Enqueue(ctx, event); err != nil {
 		return problem.Outage("the ledger", err)
 	}
 	for _, queued := range event.Documents {
-		r.queued.Add(r.Repo.ID+queued.SHA256, time.Now(), len(r.Repo.ID)+len(queued.SHA256))
+		r.service.queued.Add(r.grant.Repo.ID+queued.SHA256, time.Now(), len(r.grant.Repo.ID)+len(queued.SHA256))
 	}
 	return nil
 }
 
 // Manifest lists documents and other large files.
-func (r *Read) Manifest(ctx context.Context, scope string) (models.ManifestPage, error) {
+func (r *Reader) Manifest(ctx context.Context, scope string) (models.ManifestPage, error) {
 	page := models.ManifestPage{Items: []models.ManifestItem{}}
 	files, err := r.listing(pathrule.Clean(scope))
 	if err != nil {
@@ -88,7 +87,8 @@ func (r *Read) Manifest(ctx context.Context, scope string) (models.ManifestPage,
 	}
 	files = slices.DeleteFunc(files, func(file listedFile) bool { return file.path <= r.cursor.Path || !isDocument(file) })
 	if len(files) > r.limit {
-		files, page.Next = files[:r.limit], r.next(files[r.limit-1].path, 0)
+		files = files[:r.limit]
+		page.Next = r.next(files[r.limit-1].path, 0)
 	}
 	documents, err := r.documents(ctx, files)
 	for _, d := range documents {
@@ -108,7 +108,7 @@ func (r *Read) Manifest(ctx context.Context, scope string) (models.ManifestPage,
 }
 
 // Texts streams the parsed text of those paths that have any.
-func (r *Read) Texts(ctx context.Context, paths []string) (Stream, error) {
+func (r *Reader) Texts(ctx context.Context, paths []string) (Stream, error) {
 	tree, err := r.treeAt(r.Version)
 	if err != nil {
 		return nil, err
@@ -126,7 +126,7 @@ func (r *Read) Texts(ctx context.Context, paths []string) (Stream, error) {
 	documents, err := r.documents(ctx, files)
 	documents = slices.DeleteFunc(documents, func(d document) bool { return d.Status != artifact.Ready })
 	return func(w io.Writer) error {
-		stream, err := snapshot.NewWriter(w, snapshot.Header{RepoID: r.Repo.ID, Version: r.Version, ExtractorVersion: artifact.ExtractorVersion})
+		stream, err := snapshot.NewWriter(w, snapshot.Header{RepoID: r.grant.Repo.ID, Version: r.Version, ExtractorVersion: artifact.ExtractorVersion})
 		if err != nil {
 			return err
 		}
@@ -143,15 +143,15 @@ func (r *Read) Texts(ctx context.Context, paths []string) (Stream, error) {
 	}, err
 }
 
-func (r *Read) openText(ctx context.Context, sha256 string) (io.ReadCloser, error) {
-	text, err := r.artifacts.OpenText(ctx, sha256)
+func (r *Reader) openText(ctx context.Context, sha256 string) (io.ReadCloser, error) {
+	text, err := r.service.artifacts.OpenText(ctx, sha256)
 	if err != nil {
 		return nil, problem.Outage(artifactStore, err)
 	}
 	return text, nil
 }
 
-func (r *Read) loadText(ctx context.Context, d document) ([]byte, error) {
+func (r *Reader) loadText(ctx context.Context, d document) ([]byte, error) {
 	text, err := r.openText(ctx, d.SHA256)
 	if err != nil {
 		return nil, err
@@ -163,16 +163,12 @@ func (r *Read) loadText(ctx context.Context, d document) ([]byte, error) {
 }
 
 // openRaw streams a file's real bytes.
-func (r *Read) openRaw(ctx context.Context, file listedFile) (io.ReadCloser, error) {
+func (r *Reader) openRaw(ctx context.Context, file listedFile) (io.ReadCloser, error) {
 	if !file.info.InLFS() {
-		content, err := r.Objects.Blob(file.entry.ID)
+		content, err := r.objects.Blob(file.entry.ID)
 		return io.NopCloser(bytes.NewReader(content)), err
 	}
-	content, _, err := r.blobs.Open(ctx, lfs.Key(r.Repo.ID, file.info.Pointer.OID), 0)
-	if err != nil {
-		return nil, problem.Outage("the store of large files", err)
-	}
-	return content, nil
+	return r.service.lfs.Open(ctx, r.grant.Repo.ID, file.info.Pointer)
 }
 
 func notReady(path string) error {

@@ -10,9 +10,7 @@ import (
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/blob"
-	"bothy.example/bothy/internal/lfs"
 	"bothy.example/bothy/internal/pathrule"
-	"bothy.example/bothy/server/internal/problem"
 	"bothy.example/bothy/server/internal/repo/gitstore"
 )
 
@@ -22,32 +20,30 @@ type listedFile struct {
 	info  gitstore.BlobInfo
 }
 
-func (r *Read) describe(path string, entry gitstore.Entry) (file listedFile, err error) {
-	if file = (listedFile{path: path, entry: entry}); entry.IsFile() {
-		file.info, err = r.Objects.Stat(entry.ID)
+func (r *Reader) describe(path string, entry gitstore.Entry) (file listedFile, err error) {
+	file = listedFile{path: path, entry: entry}
+	if entry.IsFile() {
+		file.info, err = r.objects.Stat(entry.ID)
 	}
 	return file, err
 }
 
 // File returns an inline file's content, or a link to one in LFS.
-func (r *Read) File(ctx context.Context, filePath string) ([]byte, *blob.Link, error) {
+func (r *Reader) File(ctx context.Context, filePath string) ([]byte, *blob.Link, error) {
 	file, err := r.findFile(pathrule.Clean(filePath))
 	if err != nil {
 		return nil, nil, err
 	}
 	if !file.info.InLFS() {
-		content, err := r.Objects.Blob(file.entry.ID)
+		content, err := r.objects.Blob(file.entry.ID)
 		return content, nil, err
 	}
-	link, err := r.links.DownloadLink(ctx, lfs.Key(r.Repo.ID, file.info.Pointer.OID), path.Base(file.path))
-	if err != nil {
-		return nil, nil, problem.Outage("the store of large files", err)
-	}
-	return nil, &link, nil
+	link, err := r.service.lfs.DownloadLink(ctx, r.grant.Repo.ID, file.info.Pointer, path.Base(file.path))
+	return nil, link, err
 }
 
 // Tree lists a folder, or every file below it.
-func (r *Read) Tree(folder string, recursive, authors bool) (models.TreePage, error) {
+func (r *Reader) Tree(folder string, recursive, authors bool) (models.TreePage, error) {
 	page := models.TreePage{Items: []models.TreeItem{}}
 	folder = pathrule.Clean(folder)
 	top, err := r.find(folder)
@@ -63,16 +59,17 @@ func (r *Read) Tree(folder string, recursive, authors bool) (models.TreePage, er
 		file, err := r.describe(path, entry)
 		item := treeItem(file)
 		if authors {
-			item.ChangedBy = r.History.ChangedBy(path, r.Version)
+			item.ChangedBy = r.history.ChangedBy(path, r.Version)
 		}
-		page.Items, last = append(page.Items, item), sortKey(path, entry)
+		page.Items = append(page.Items, item)
+		last = sortKey(path, entry)
 		return err
 	}
 	if recursive || !top.IsFolder() {
-		err = r.Objects.Files(r.History.Tree(r.Version), folder, r.cursor.Path, add)
+		err = r.objects.Files(r.history.Tree(r.Version), folder, r.cursor.Path, add)
 		return page, err
 	}
-	err = r.Objects.Diff(gitstore.ID{}, top.ID, func(d gitstore.Difference) error {
+	err = r.objects.Diff(gitstore.ID{}, top.ID, func(d gitstore.Difference) error {
 		if child := path.Join(folder, d.Path); sortKey(child, d.After) > r.cursor.Path {
 			if err := add(child, d.After); err != nil {
 				return err
@@ -111,25 +108,26 @@ type listingKey struct {
 
 // listing returns every file within a scope, sorted by path. The whole version's
 // list is cached, since manifests are paged and searches repeated.
-func (r *Read) listing(scope string) ([]listedFile, error) {
+func (r *Reader) listing(scope string) ([]listedFile, error) {
 	if _, err := r.find(scope); err != nil {
 		return nil, err
 	}
-	key := listingKey{r.Repo.ID, r.History.Tree(r.Version)}
-	files, cached := r.listings.Get(key)
+	key := listingKey{r.grant.Repo.ID, r.history.Tree(r.Version)}
+	files, cached := r.service.listings.Get(key)
 	if cached {
 		start := sort.Search(len(files), func(i int) bool { return files[i].path >= scope })
 		end := start + sort.Search(len(files)-start, func(i int) bool { return !strings.HasPrefix(files[start+i].path, scope) })
 		return slices.DeleteFunc(slices.Clone(files[start:end]), func(f listedFile) bool { return !pathrule.Within(f.path, scope) }), nil
 	}
 	size := 0
-	err := r.Objects.Files(key.tree, scope, "", func(path string, entry gitstore.Entry) error {
+	err := r.objects.Files(key.tree, scope, "", func(path string, entry gitstore.Entry) error {
 		file, err := r.describe(path, entry)
-		files, size = append(files, file), size+80+len(path)+len(file.info.Pointer.OID)
+		files = append(files, file)
+		size += 80 + len(path) + len(file.info.Pointer.OID)
 		return err
 	})
 	if err == nil && scope == "" {
-		r.listings.Add(key, slices.Clone(files), size)
+		r.service.listings.Add(key, slices.Clone(files), size)
 	}
 	return files, err
 }

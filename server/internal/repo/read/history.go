@@ -29,22 +29,22 @@ func (f Filter) admits(actor access.Actor) bool {
 }
 
 // Log lists versions, newest first. Compacted ones are in the journal like any other.
-func (r *Read) Log(filter Filter) (models.HistoryPage, error) {
+func (r *Reader) Log(filter Filter) (models.HistoryPage, error) {
 	page := models.HistoryPage{Items: []models.HistoryItem{}}
 	var first int64
 	if filter.SinceVersion != nil {
 		first = min(*filter.SinceVersion, r.Version) + 1
 	}
 	if filter.SinceTime != nil {
-		first = max(first, r.History.FirstAfter(*filter.SinceTime))
+		first = max(first, r.history.FirstAfter(*filter.SinceTime))
 	}
 	path, upTo := pathrule.Clean(filter.Path), r.Version
 	if r.cursor.given {
 		path, upTo = r.cursor.Path, min(r.cursor.Number, upTo)
 	}
 	listed := 0
-	for version := r.History.LastChange(path, upTo); version >= first; version = r.History.LastChange(path, version-1) {
-		admitted := filter.admits(r.History.Actor(version))
+	for version := r.history.LastChange(path, upTo); version >= first; version = r.history.LastChange(path, version-1) {
+		admitted := filter.admits(r.history.Actor(version))
 		if admitted && (len(page.Items) == r.limit || listed > maxPageChanges) {
 			page.Next = r.next(path, version)
 			break
@@ -52,7 +52,7 @@ func (r *Read) Log(filter Filter) (models.HistoryPage, error) {
 		if !admitted && path == "" {
 			continue
 		}
-		entry, err := r.History.Entry(version)
+		entry, err := r.history.Entry(version)
 		if err != nil {
 			return page, err
 		}
@@ -65,14 +65,15 @@ func (r *Read) Log(filter Filter) (models.HistoryPage, error) {
 			if err != nil {
 				return page, err
 			}
-			page.Items, listed = append(page.Items, item), listed+len(item.Changes)
+			page.Items = append(page.Items, item)
+			listed += len(item.Changes)
 		}
 	}
 	return page, nil
 }
 
-// nameBefore follows a file back through a move, and a folder that came to be by one.
-func (r *Read) nameBefore(path string, entry journal.Entry) string {
+// nameBefore returns the path that a file had before a version. It also follows a folder, if the version created it by moving another.
+func (r *Reader) nameBefore(path string, entry journal.Entry) string {
 	before := ""
 	for _, change := range entry.Changes {
 		if change.Op == journal.Move && change.Path == path {
@@ -84,26 +85,26 @@ func (r *Read) nameBefore(path string, entry journal.Entry) string {
 		}
 		before = folder
 	}
-	if before == "" || r.History.LastChange(path, entry.Version-1) >= 0 {
+	if before == "" || r.history.LastChange(path, entry.Version-1) >= 0 {
 		return path
 	}
 	return before
 }
 
 // Item describes one version.
-func (r *Read) Item(version int64) (models.HistoryItem, error) {
-	entry, err := r.History.Entry(version)
+func (r *Reader) Item(version int64) (models.HistoryItem, error) {
+	entry, err := r.history.Entry(version)
 	if err != nil {
 		return models.HistoryItem{}, err
 	}
 	return r.item(entry)
 }
 
-func (r *Read) item(entry journal.Entry) (models.HistoryItem, error) {
-	commit, err := r.CommitOf(entry)
+func (r *Reader) item(entry journal.Entry) (models.HistoryItem, error) {
+	commit, err := r.repository.CommitOf(r.objects, r.state, entry)
 	return models.HistoryItem{
 		Version: entry.Version, Commit: commit.String(), User: entry.User, Agent: entry.Agent, Run: entry.Run,
 		Time: entry.Time, AuthoredAt: entry.AuthoredAt, Message: entry.Message,
-		Changes: journal.PathChanges(entry.Changes), Retained: entry.Version >= r.State.Oldest,
+		Changes: journal.PathChanges(entry.Changes), Retained: entry.Version >= r.state.Oldest,
 	}, err
 }

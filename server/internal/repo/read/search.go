@@ -15,9 +15,9 @@ import (
 )
 
 // Search finds lines in text files and parsed documents.
-func (r *Read) Search(ctx context.Context, query search.Query, scope string) (models.SearchPage, error) {
+func (r *Reader) Search(ctx context.Context, query search.Query, scope string) (models.SearchPage, error) {
 	query.Limit, query.AfterPath, query.AfterLine = r.limit, r.cursor.Path, int(r.cursor.Number)
-	hits, more, unread, err := r.engine.Search(ctx, &corpus{read: r, scope: pathrule.Clean(scope)}, query)
+	hits, more, unread, err := r.service.engine.Search(ctx, &corpus{read: r, scope: pathrule.Clean(scope)}, query)
 	page := models.SearchPage{Items: append([]models.SearchHit{}, hits...), Unread: unread}
 	if more {
 		page.Next = r.next(hits[len(hits)-1].Path, int64(hits[len(hits)-1].Line))
@@ -26,13 +26,13 @@ func (r *Read) Search(ctx context.Context, query search.Query, scope string) (mo
 }
 
 // Explore finds the pages most relevant to a question.
-func (r *Read) Explore(ctx context.Context, question string, budgetBytes int, scope string) (models.Exploration, error) {
-	return r.engine.Explore(ctx, &corpus{read: r, scope: pathrule.Clean(scope), proseOnly: true}, question, budgetBytes)
+func (r *Reader) Explore(ctx context.Context, question string, budgetBytes int, scope string) (models.Exploration, error) {
+	return r.service.engine.Explore(ctx, &corpus{read: r, scope: pathrule.Clean(scope), proseOnly: true}, question, budgetBytes)
 }
 
 // corpus presents a version to the search engine.
 type corpus struct {
-	read  *Read
+	read  *Reader
 	scope string
 	// proseOnly leaves out Git's settings, which answer no question.
 	proseOnly bool
@@ -58,13 +58,13 @@ func (c *corpus) Files(ctx context.Context) ([]search.File, error) {
 	listed := make([]search.File, len(files))
 	for i, file := range files {
 		c.files[file.path] = file
-		listed[i] = search.File{Repo: c.read.Repo.ID, Path: file.path, ContentID: file.entry.ID.String(), Size: file.info.RealSize()}
+		listed[i] = search.File{Repo: c.read.grant.Repo.ID, Path: file.path, ContentID: file.entry.ID.String(), Size: file.info.RealSize()}
 		if !isDocument(file) {
 			continue
 		}
 		switch d := documents[0]; {
 		case d.Status == artifact.Ready:
-			listed[i] = search.File{Repo: c.read.Repo.ID, Path: file.path, ContentID: d.SHA256, Document: true, Title: d.Metadata.Title, Size: d.TextSize, Truncated: d.Truncated}
+			listed[i] = search.File{Repo: c.read.grant.Repo.ID, Path: file.path, ContentID: d.SHA256, Document: true, Title: d.Metadata.Title, Size: d.TextSize, Truncated: d.Truncated}
 		case d.Status != artifact.Unsupported || d.Metadata.Format != "":
 			listed[i].Unread = string(d.Status)
 		}

@@ -10,7 +10,6 @@ import (
 	"bothy.example/bothy/internal/artifact"
 	"bothy.example/bothy/internal/pathrule"
 	"bothy.example/bothy/internal/snapshot"
-	"bothy.example/bothy/server/internal/repo"
 	"bothy.example/bothy/server/internal/repo/contract"
 	"bothy.example/bothy/server/internal/repo/gitstore"
 )
@@ -23,16 +22,16 @@ type SnapshotRequest struct {
 	Scopes   []string
 }
 
-// Stream writes a reply's body. Whatever could be refused has been by the time it exists.
+// Stream writes a reply's body. Every check that could refuse the request has passed before a Stream is returned.
 type Stream func(io.Writer) error
 
 // Snapshot returns the stream behind checkout and sync.
-func (r *Read) Snapshot(request SnapshotRequest) (Stream, error) {
-	if err := repo.CheckIdentity(r.Repo, r.State.Head, request.RepoID); err != nil {
+func (r *Reader) Snapshot(request SnapshotRequest) (Stream, error) {
+	if err := r.state.CheckIdentity(r.grant.Repo, request.RepoID); err != nil {
 		return nil, err
 	}
 	if request.From != nil {
-		if err := r.History.CheckKnown(r.State.Head, *request.From, request.FromTree); err != nil {
+		if err := r.history.CheckKnown(r.state.HeadState, *request.From, request.FromTree); err != nil {
 			return nil, err
 		}
 	}
@@ -46,34 +45,34 @@ func (r *Read) Snapshot(request SnapshotRequest) (Stream, error) {
 		scopes[i] = pathrule.Clean(scope)
 	}
 	stream := func(w io.Writer) error { return r.writeSnapshot(w, header, scopes) }
-	if request.From == nil && len(scopes) == 0 && r.Version == r.State.Version && r.State.Usage.TreeBytes <= maxSharedSnapshot {
-		return r.snapshots.shared(header, stream), nil
+	if request.From == nil && len(scopes) == 0 && r.Version == r.state.Version && r.state.Usage.TreeBytes <= maxSharedSnapshot {
+		return r.service.snapshots.shared(header, stream), nil
 	}
 	return stream, nil
 }
 
-func (r *Read) snapshotHeader() (snapshot.Header, error) {
+func (r *Reader) snapshotHeader() (snapshot.Header, error) {
 	tree, err := r.treeAt(r.Version)
 	if err != nil {
 		return snapshot.Header{}, err
 	}
-	commit := r.State.Commit
-	if r.Version != r.State.Version {
-		entry, err := r.History.Entry(r.Version)
+	commit := r.state.Commit
+	if r.Version != r.state.Version {
+		entry, err := r.history.Entry(r.Version)
 		if err == nil {
-			commit, err = r.CommitOf(entry)
+			commit, err = r.repository.CommitOf(r.objects, r.state, entry)
 		}
 		if err != nil {
 			return snapshot.Header{}, err
 		}
 	}
 	return snapshot.Header{
-		RepoID: r.Repo.ID, Version: r.Version, Commit: commit.String(), Tree: tree.String(),
-		MaxInlineBytes: r.State.Contract.MaxInlineBytes, KeepBoth: r.State.Contract.KeepBoth, ExtractorVersion: artifact.ExtractorVersion,
+		RepoID: r.grant.Repo.ID, Version: r.Version, Commit: commit.String(), Tree: tree.String(),
+		MaxInlineBytes: r.state.Contract.MaxInlineBytes, KeepBoth: r.state.Contract.KeepBoth, ExtractorVersion: artifact.ExtractorVersion,
 	}, nil
 }
 
-func (r *Read) writeSnapshot(w io.Writer, header snapshot.Header, scopes scopes) error {
+func (r *Reader) writeSnapshot(w io.Writer, header snapshot.Header, scopes scopes) error {
 	differences, err := r.differencesFrom(header.From, scopes)
 	if err != nil {
 		return err
@@ -95,17 +94,17 @@ func (r *Read) writeSnapshot(w io.Writer, header snapshot.Header, scopes scopes)
 	return stream.Close()
 }
 
-func (r *Read) addToSnapshot(stream *snapshot.Writer, d gitstore.Difference, withAuthor bool) error {
+func (r *Reader) addToSnapshot(stream *snapshot.Writer, d gitstore.Difference, withAuthor bool) error {
 	file := snapshot.File{Path: d.Path, Deleted: !d.After.Exists()}
 	if withAuthor {
-		if by := r.History.ChangedBy(d.Path, r.Version); by != nil {
+		if by := r.history.ChangedBy(d.Path, r.Version); by != nil {
 			file.By = &snapshot.Author{Version: by.Version, User: by.User, Agent: by.Agent, Run: by.Run}
 		}
 	}
 	if file.Deleted {
 		return stream.Add(file, nil)
 	}
-	content, err := r.Objects.Blob(d.After.ID)
+	content, err := r.objects.Blob(d.After.ID)
 	if err != nil {
 		return err
 	}
@@ -123,15 +122,15 @@ func modeName(mode gitstore.Mode) string {
 	return snapshot.ModeFile
 }
 
-func (r *Read) differencesFrom(from *int64, scopes scopes) (differences []gitstore.Difference, err error) {
+func (r *Reader) differencesFrom(from *int64, scopes scopes) (differences []gitstore.Difference, err error) {
 	var before gitstore.ID
-	after := r.History.Tree(r.Version)
-	if from != nil && *from < r.State.Oldest {
+	after := r.history.Tree(r.Version)
+	if from != nil && *from < r.state.Oldest {
 		return r.touchedSince(*from, scopes)
 	} else if from != nil {
-		before = r.History.Tree(*from)
+		before = r.history.Tree(*from)
 	}
-	err = r.Objects.Diff(before, after, func(d gitstore.Difference) error {
+	err = r.objects.Diff(before, after, func(d gitstore.Difference) error {
 		switch {
 		case d.IsFolder() && !scopes.reach(d.Path):
 			return fs.SkipDir
@@ -143,9 +142,9 @@ func (r *Read) differencesFrom(from *int64, scopes scopes) (differences []gitsto
 	return differences, err
 }
 
-// touchedSince stands in for a diff from a compacted version: the journal still has the paths.
-func (r *Read) touchedSince(from int64, scopes scopes) ([]gitstore.Difference, error) {
-	paths, err := r.History.ChangedPaths(from, r.Version, math.MaxInt)
+// touchedSince replaces a diff when the older version has been compacted. The journal still lists the paths that changed.
+func (r *Reader) touchedSince(from int64, scopes scopes) ([]gitstore.Difference, error) {
+	paths, err := r.history.ChangedPaths(from, r.Version, math.MaxInt)
 	if err != nil {
 		return nil, err
 	}
@@ -154,7 +153,7 @@ func (r *Read) touchedSince(from int64, scopes scopes) ([]gitstore.Difference, e
 		if !scopes.include(touched) {
 			continue
 		}
-		entry, err := r.Objects.Lookup(r.History.Tree(r.Version), touched)
+		entry, err := r.objects.Lookup(r.history.Tree(r.Version), touched)
 		if err != nil {
 			return nil, err
 		}

@@ -23,7 +23,7 @@ type snapshotCache struct {
 
 	mu       sync.Mutex
 	building map[string]*broadcast
-	// built has one for each repository, since only the head's is asked for.
+	// built keeps one snapshot for each repository, since only the snapshot of the head is shared.
 	built *sizedcache.Cache[string, builtSnapshot]
 }
 
@@ -50,7 +50,7 @@ func (c *snapshotCache) shared(header snapshot.Header, build Stream) Stream {
 		}
 		sent := make(chan error)
 		go func() { sent <- stream.sendTo(w) }()
-		// Even a panic must wait, since w is good only until this returns.
+		// The wait is deferred so that it happens after a panic too: w must not be used once this returns.
 		defer func() { err = <-sent }()
 		c.fill(header.RepoID, key, stream, build)
 		return nil
@@ -63,19 +63,21 @@ func (c *snapshotCache) join(repoID, key string) (stream *broadcast, first bool)
 	if kept, _ := c.built.Get(repoID); kept.key == key {
 		return kept.stream, false
 	}
-	if first = c.building[key] == nil; first {
+	first = c.building[key] == nil
+	if first {
 		c.building[key] = newBroadcast()
 	}
 	return c.building[key], first
 }
 
 func (c *snapshotCache) fill(repoID, key string, stream *broadcast, build Stream) {
-	// This stands if build panics.
+	// Readers get this error if build panics.
 	err := errors.New("the snapshot could not be built")
 	defer func() {
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		if delete(c.building, key); err == nil {
+		delete(c.building, key)
+		if err == nil {
 			c.built.Add(repoID, builtSnapshot{key, stream}, stream.size)
 		}
 		stream.end(err)

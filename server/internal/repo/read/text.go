@@ -15,7 +15,7 @@ import (
 )
 
 // Text returns a document's parsed text, or only some pages of it, such as "2,7-9".
-func (r *Read) Text(ctx context.Context, path, pages string) ([]byte, error) {
+func (r *Reader) Text(ctx context.Context, path, pages string) ([]byte, error) {
 	ranges, err := parsePages(pages)
 	if err != nil {
 		return nil, err

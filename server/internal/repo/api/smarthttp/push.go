@@ -18,9 +18,9 @@ import (
 	"bothy.example/bothy/server/internal/access"
 	"bothy.example/bothy/server/internal/httpx/requestlog"
 	"bothy.example/bothy/server/internal/problem"
-	"bothy.example/bothy/server/internal/repo"
 	"bothy.example/bothy/server/internal/repo/contract"
 	"bothy.example/bothy/server/internal/repo/gitstore"
+	"bothy.example/bothy/server/internal/repo/write"
 )
 
 const allowMassDelete = "allow-mass-delete"
@@ -60,13 +60,14 @@ func (s Server) land(ctx context.Context, grant access.Grant, request pushReques
 				Message: "a repository has one branch, main, which cannot be deleted, and no tags"})
 		}
 	}
-	push := repo.Push{Old: request.commands[0].old, New: request.commands[0].new, Pack: pack}
+	push := write.Push{Old: request.commands[0].old, New: request.commands[0].new, Pack: pack}
 	for _, option := range request.options {
-		if push.AllowMassDelete = option == allowMassDelete; !push.AllowMassDelete {
+		if option != allowMassDelete {
 			return models.WriteResult{}, problem.New(problem.InvalidRequest, "%.100q is no push option", option).WithHint("The only one is %s.", allowMassDelete)
 		}
+		push.AllowMassDelete = true
 	}
-	return s.Repos.Push(ctx, grant, push)
+	return s.Writes.Push(ctx, grant, push)
 }
 
 // report gives the verdict in the protocol's terms, after a message for the person pushing.

@@ -1,4 +1,4 @@
-// Package smarthttp speaks Git's smart HTTP protocol for a repo.Service.
+// Package smarthttp speaks Git's smart HTTP protocol.
 package smarthttp
 
 import (
@@ -15,8 +15,9 @@ import (
 	"bothy.example/bothy/server/internal/access"
 	"bothy.example/bothy/server/internal/httpx/intake"
 	"bothy.example/bothy/server/internal/problem"
-	"bothy.example/bothy/server/internal/repo"
 	"bothy.example/bothy/server/internal/repo/gitstore"
+	"bothy.example/bothy/server/internal/repo/read"
+	"bothy.example/bothy/server/internal/repo/write"
 )
 
 const (
@@ -28,12 +29,15 @@ const (
 	maxFetchRequest = 16 << 20
 )
 
-// protocolHeader is what may reach Git's environment.
+// protocolHeader matches the values of Git-Protocol that are safe to pass to Git in its environment.
 var protocolHeader = regexp.MustCompile(`^[-0-9A-Za-z=:._]{0,200}$`)
 
 // Server answers the three requests of the protocol. Each method returns an error
 // for its caller to send, unless the protocol has its own way to report it.
-type Server struct{ Repos *repo.Service }
+type Server struct {
+	Reads  *read.Service
+	Writes *write.Service
+}
 
 // Discover answers GET info/refs.
 func (s Server) Discover(w http.ResponseWriter, r *http.Request, grant access.Grant) error {
@@ -46,17 +50,17 @@ func (s Server) Discover(w http.ResponseWriter, r *http.Request, grant access.Gr
 		if strings.Contains(protocol(r), "version=2") {
 			preface.Reset()
 		}
-		return s.Repos.Fetch(r.Context(), grant, protocol(r), nil, &reply{w: w, kind: service + "-advertisement", preface: preface.String()})
+		return s.Reads.Fetch(r.Context(), grant, protocol(r), nil, &reply{w: w, kind: service + "-advertisement", preface: preface.String()})
 	case receivePack:
 		if err := grant.CheckWrite(); err != nil {
 			return err
 		}
-		view, err := s.Repos.View(r.Context(), grant)
+		reader, err := s.Reads.Open(r.Context(), grant, read.Page{})
 		if err != nil {
 			return err
 		}
-		defer view.Close()
-		_ = lines.EncodeString(fmt.Sprintf("%s %s\x00%s\n", view.State.Commit, gitstore.Branch, pushCapabilities), pktline.FlushString)
+		defer reader.Close()
+		_ = lines.EncodeString(fmt.Sprintf("%s %s\x00%s\n", reader.State().Commit, gitstore.Branch, pushCapabilities), pktline.FlushString)
 		_, err = io.WriteString(&reply{w: w, kind: service + "-advertisement"}, preface.String())
 		return err
 	}
@@ -77,7 +81,7 @@ func (s Server) Fetch(w http.ResponseWriter, r *http.Request, grant access.Grant
 	} else if size > maxFetchRequest {
 		return problem.New(problem.TooLarge, "the fetch request is larger than %d MiB", maxFetchRequest>>20).WithHint("Fetch fewer objects at once.")
 	}
-	err = s.Repos.Fetch(r.Context(), grant, protocol(r), request.Reader(), &reply{w: w, kind: uploadPack + "-result"})
+	err = s.Reads.Fetch(r.Context(), grant, protocol(r), request.Reader(), &reply{w: w, kind: uploadPack + "-result"})
 	if refused, ok := errors.AsType[*gitstore.GitError](err); ok {
 		return problem.New(problem.InvalidRequest, "Git could not serve the fetch").WithHint("Fetch again.").WithCause(refused)
 	}

@@ -1,0 +1,133 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"bothy.example/bothy/internal/artifact"
+	"bothy.example/bothy/internal/blob"
+	"bothy.example/bothy/internal/blob/signed"
+	"bothy.example/bothy/internal/crashpoint"
+	"bothy.example/bothy/internal/ledger"
+	"bothy.example/bothy/server/internal/repo"
+	repoapi "bothy.example/bothy/server/internal/repo/api"
+	"bothy.example/bothy/server/internal/repo/commit"
+	"bothy.example/bothy/server/internal/repo/lfsstore"
+	"bothy.example/bothy/server/internal/repo/read"
+	"bothy.example/bothy/server/internal/repo/upkeep"
+	"bothy.example/bothy/server/internal/repo/write"
+	"bothy.example/bothy/server/internal/storage"
+	"bothy.example/bothy/worker"
+)
+
+// cellStores is what the git and worker roles share.
+type cellStores struct {
+	ledger    ledger.Ledger
+	blobs     blob.Store
+	links     blob.Linker
+	artifacts *artifact.Store
+	repos     *repo.Registry
+	trap      *crashpoint.Trap
+}
+
+func (p *process) openCellStores(ctx context.Context) (s cellStores, err error) {
+	placement := p.stores.CellPlacement()
+	if _, err := p.stores.Data.Compare(placement); err != nil {
+		return s, err
+	}
+	if s.ledger, err = p.stores.OpenLedger(ctx); err != nil {
+		return s, err
+	}
+	if s.blobs, s.links, err = p.openBlobs(ctx); err != nil {
+		return s, err
+	}
+	if err := p.stores.Data.Record(placement); err != nil {
+		return s, err
+	}
+	// Readiness does not depend on the blob store, since text can be submitted without it.
+	p.checks = append(p.checks, check{"ledger", s.ledger.Ping}, check{"data folder", func(context.Context) error { return p.stores.Data.Check() }})
+
+	s.trap = crashpoint.At(crashpoint.Step(p.CrashAt))
+	s.artifacts = artifact.NewStore(trappedTexts{s.blobs, s.trap})
+	s.repos, err = repo.NewRegistry(repo.Config{Dir: p.stores.Data.Path(""), Heads: s.ledger, Blobs: s.blobs, CrashAt: s.trap})
+	return s, err
+}
+
+// addGitService starts the upkeep of repositories, and returns the handler that serves them.
+func (p *process) addGitService(s cellStores, check verify) http.Handler {
+	lfs := lfsstore.New(lfsstore.Config{Blobs: s.blobs, Links: s.links, Leases: s.ledger, Grace: p.CollectionGrace, CrashAt: s.trap})
+	commits := commit.New(commit.Config{Repos: s.repos, Ledger: s.ledger, Metrics: p.metrics, CrashAt: s.trap})
+	chores := upkeep.New(upkeep.Config{
+		Repos: s.repos, Commits: commits, LFS: lfs, Blobs: s.blobs, Artifacts: s.artifacts,
+		Logger: p.logger, Interval: p.MaintenanceInterval, CrashAt: s.trap,
+	})
+	p.jobs = append(p.jobs, chores.Run)
+	p.every(p.maintenanceInterval(), "remove deleted repositories", func(ctx context.Context) error { return p.registration.RemoveDeleted(ctx, s.repos.Remove) })
+	return repoapi.New(repoapi.Config{
+		Reads:  read.New(read.Config{Repos: s.repos, Opener: commits, LFS: lfs, Artifacts: s.artifacts, Outbox: s.ledger, Metrics: p.metrics}),
+		Writes: write.New(write.Config{Repos: s.repos, Commits: commits, LFS: lfs, Metrics: p.metrics}),
+		Upkeep: chores, Spec: p.spec, Verify: check, PublicURL: p.PublicURL,
+	})
+}
+
+func (p *process) addWorkers(s cellStores) error {
+	pool, err := worker.New(worker.Config{
+		Outbox: s.ledger, Source: s.repos, Artifacts: s.artifacts, Command: p.ParserCommand, Size: p.Parsers,
+		CacheDir: p.parserCache(), Logger: p.logger, Metrics: p.metrics, CrashAt: s.trap,
+	})
+	if err != nil {
+		return err
+	}
+	p.jobs = append(p.jobs, pool.Run)
+	return nil
+}
+
+// parserCache is the user's cache folder or, for a user without a home, one in the data folder.
+func (p *process) parserCache() string {
+	base, err := os.UserCacheDir()
+	if dir := filepath.Join(base, "bothy", "parser"); err == nil && os.MkdirAll(dir, 0o700) == nil {
+		return dir
+	}
+	return p.stores.Data.Path(cacheFolder)
+}
+
+// trappedTexts marks the step between the two writes that store a parsed document.
+type trappedTexts struct {
+	blob.Store
+	trap *crashpoint.Trap
+}
+
+func (s trappedTexts) Put(ctx context.Context, key string, content io.Reader, want blob.Digest) error {
+	err := s.Store.Put(ctx, key, content, want)
+	if err == nil && strings.HasSuffix(key, ".txt") {
+		s.trap.Reach(crashpoint.TextStored)
+	}
+	return err
+}
+
+// openBlobs opens the blob store. Its links point at this server, unless clients can reach the store directly.
+func (p *process) openBlobs(ctx context.Context) (blob.Store, blob.Linker, error) {
+	lifetime := cmp.Or(p.LinkLifetime, storage.DefaultLinkLifetime)
+	blobs, direct, err := p.stores.OpenBlobs(ctx, lifetime)
+	if err != nil {
+		return nil, nil, err
+	}
+	secret, err := p.stores.Data.ReadOrCreate(linkSecretFile, func() ([]byte, error) { return []byte(rand.Text() + rand.Text()), nil })
+	if err != nil {
+		return nil, nil, err
+	}
+	relay := signed.New(blobs, secret, lifetime, p.logger)
+	if p.plays(roleGit) {
+		p.routes.Handle(signed.Prefix, relay)
+	}
+	if direct == nil || p.RelayLFS {
+		return blobs, relay, nil
+	}
+	return blobs, direct, nil
+}

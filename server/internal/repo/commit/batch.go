@@ -1,0 +1,215 @@
+package commit
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	mathrand "math/rand/v2"
+	"runtime/debug"
+	"time"
+
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/crashpoint"
+	"bothy.example/bothy/internal/ledger"
+	"bothy.example/bothy/server/internal/problem"
+	"bothy.example/bothy/server/internal/repo"
+	"bothy.example/bothy/server/internal/repo/contract"
+	"bothy.example/bothy/server/internal/repo/gitstore"
+	"bothy.example/bothy/server/internal/repo/journal"
+)
+
+// swapTimeout is how long a batch competes with other replicas for the head.
+const swapTimeout = 20 * time.Second
+
+// batch chains jobs in memory, each on top of the one before, and then lands them all with
+// one pack and one swap. No job hears its outcome, not even a refusal, before that swap.
+type batch struct {
+	// began is the ledger's state, and state is that after the jobs so far.
+	began, state repo.State
+	draft        *gitstore.Draft
+	history      journal.Builder
+	attributes   *contract.AttributesCache
+
+	// swap gathers what the last line of the journal's record will say, apart from the head.
+	swap     journal.Swap
+	outbox   []ledger.Event
+	receipts receipts
+	// changed is whether any job had an effect.
+	changed bool
+}
+
+// verdict is what a job has decided to do.
+type verdict struct {
+	// effect is nil if the job changes nothing.
+	effect *effect
+	result models.WriteResult
+}
+
+// effect is everything that one job changes. A job builds it aside and the batch applies it
+// afterwards, so a job that fails at any point leaves no trace.
+type effect struct {
+	head     journal.HeadState
+	entries  []journal.Entry
+	events   []ledger.Event
+	contract *contract.Contract
+	replaced journal.Replaced
+}
+
+// commit sets the outcome of the first jobs, and returns how many. The rest did not fit in the batch.
+func (s *Service) commit(r *repo.Repository, jobs []*job) (served int) {
+	deadline := time.Now().Add(swapTimeout)
+	for attempt := 1; ; attempt++ {
+		served, err := s.attempt(r, jobs)
+		if err == nil {
+			return served
+		}
+		if errors.Is(err, ledger.ErrLostSwap) {
+			s.metrics.lostSwaps.Inc()
+			if time.Now().Before(deadline) {
+				time.Sleep(mathrand.N(time.Duration(min(attempt, 20)) * time.Millisecond))
+				continue
+			}
+			err = problem.New(problem.Overloaded, "other replicas keep moving the head").WithHint("Nothing was changed. Try again shortly.")
+		}
+		for _, j := range jobs {
+			j.outcome, j.err = outcome{}, err
+		}
+		return len(jobs)
+	}
+}
+
+func (s *Service) attempt(r *repo.Repository, jobs []*job) (served int, err error) {
+	// A batch serves many callers, so no single caller may cancel it.
+	ctx := context.WithoutCancel(jobs[0].ctx)
+	state, err := r.Current(ctx)
+	isNew := errors.Is(err, ledger.ErrNoHead) && jobs[0].hasCaller()
+	if isNew {
+		state = repo.State{HeadState: journal.HeadState{Version: -1}}
+	} else if err != nil {
+		return 0, err
+	}
+	b := &batch{began: state, state: state, draft: r.Store.NewDraft(), history: r.Journal.NewBuilder(state.Version), attributes: s.attributes}
+	defer b.draft.Close()
+	defer b.history.Timeline().Close()
+	if isNew {
+		created, err := b.acceptor().create(r.Store, jobs[0].grant.Repo)
+		if err != nil {
+			return 0, err
+		}
+		b.apply(created)
+	}
+	b.receipts, err = loadReceipts(ctx, s.config.Ledger, r.ID, jobs)
+	if err != nil {
+		return 0, err
+	}
+	for ; served < len(jobs) && (served == 0 || b.draft.Bytes() < maxBatchBytes); served++ {
+		jobs[served].outcome, jobs[served].err = b.run(jobs[served])
+	}
+	if !b.changed && len(b.receipts.added) == 0 {
+		// No swap is needed: the outcomes are right for the head that was read, and every job was already waiting then.
+		return served, nil
+	}
+	return served, s.land(ctx, r, b)
+}
+
+func (b *batch) acceptor() *acceptor {
+	view := View{State: b.state, History: b.history.Timeline(), Objects: b.draft.Reader, Scratch: b.draft, Attributes: b.attributes}
+	return &acceptor{view: view, draft: b.draft}
+}
+
+// run adds one job to the batch. A job that fails leaves the batch as it was.
+func (b *batch) run(j *job) (outcome, error) {
+	history := b.history.Timeline()
+	if first, resent, err := b.receipts.firstResult(j.resend, history); resent || err != nil {
+		return outcome{result: first, state: b.state}, err
+	}
+	if err := j.ctx.Err(); err != nil {
+		return outcome{}, err
+	}
+	dropObjects := b.draft.Checkpoint()
+	decided, err := decideSafely(j, b.acceptor())
+	if err != nil {
+		dropObjects()
+		return outcome{}, err
+	}
+	if decided.effect == nil {
+		dropObjects()
+	} else {
+		b.apply(decided.effect)
+	}
+	result := decided.result
+	result.Version = b.state.Version
+	result.Commit = b.state.Commit.String()
+	result.Tree = b.state.Tree.String()
+	result.Merged = append([]string{}, result.Merged...)
+	result.CompactionNeeded = b.state.CompactionNeeded(history)
+	if !result.DryRun {
+		b.receipts.add(j.resend, result)
+	}
+	return outcome{result: result, state: b.state}, nil
+}
+
+// decideSafely turns a panic into an error, so that one bad job fails alone.
+func decideSafely(j *job, a *acceptor) (decided verdict, err error) {
+	defer func() {
+		if panicked := recover(); panicked != nil {
+			err = fmt.Errorf("panic: %v\n%s", panicked, debug.Stack())
+		}
+	}()
+	return j.decide(j.ctx, a)
+}
+
+// apply is the only code that moves the batch's head. It cannot fail.
+func (b *batch) apply(e *effect) {
+	b.changed = true
+	b.state.HeadState = e.head
+	b.history.Add(e.entries...)
+	b.outbox = append(b.outbox, e.events...)
+	if e.contract != nil {
+		b.state.Contract = *e.contract
+		b.swap.Contract = e.contract
+	}
+	if !e.replaced.Commit.IsZero() {
+		b.swap.Replaced = e.replaced
+	}
+}
+
+// land writes a batch's objects, swaps the head, and journals the swap, in that order.
+func (s *Service) land(ctx context.Context, r *repo.Repository, b *batch) error {
+	b.state.Format = journal.Format
+	b.state.Sequence = b.began.Sequence + 1
+	b.state.Operation = rand.Text()
+	b.swap.HeadState = b.state.HeadState
+	b.swap.Previous = b.began.Operation
+	record, recordErr := journal.NewRecord(b.history.Added(), b.swap)
+	state, stateErr := json.Marshal(b.state)
+	if err := errors.Join(recordErr, stateErr); err != nil {
+		return err
+	}
+	if err := b.draft.Publish(); err != nil {
+		return problem.Outage("the repository's storage", err)
+	}
+	s.config.CrashAt.Reach(crashpoint.Published)
+	err := s.config.Ledger.Swap(ctx, ledger.Swap{
+		Repo: r.ID, Expected: b.began.Revision, Operation: b.state.Operation,
+		State: state, Record: record.Bytes(), Outbox: b.outbox, Receipts: b.receipts.added,
+	})
+	if errors.Is(err, ledger.ErrLostSwap) {
+		return err
+	}
+	if err == nil {
+		s.config.CrashAt.Reach(crashpoint.Swapped)
+		err = r.Journal.Append(ctx, record)
+	}
+	if err != nil {
+		return problem.New(problem.OutcomeUnknown, "storage failed while the write was landing, so it may or may not have").
+			WithHint("Send it again with the same Idempotency-Key, or look at the history.").WithCause(err)
+	}
+	s.config.CrashAt.Reach(crashpoint.BranchMoved)
+	r.SetLastSeen(b.state)
+	s.metrics.batchSize.Observe(float64(len(record.Entries)))
+	s.onLanded(r)
+	return nil
+}

@@ -1,0 +1,99 @@
+// Package commit is the only code that changes a repository's state in the ledger. Writes wait
+// in a queue, pass the acceptance checks in batches, and each batch lands with one swap.
+//
+// The batch is private. A caller picks one of the named operations and passes a function,
+// which gets a read-only View and returns what it wants. That is applied whole or not at all.
+package commit
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"bothy.example/bothy/internal/crashpoint"
+	"bothy.example/bothy/internal/ledger"
+	"bothy.example/bothy/server/internal/access"
+	"bothy.example/bothy/server/internal/repo"
+	"bothy.example/bothy/server/internal/repo/contract"
+	"bothy.example/bothy/server/internal/repo/gitstore"
+	"bothy.example/bothy/server/internal/repo/journal"
+)
+
+const attributesCacheBytes = 8 << 20
+
+// Ledger is the part of the ledger that landing a write needs.
+type Ledger interface {
+	ledger.Swapper
+	ledger.Heads
+}
+
+// Config is what a Service works with.
+type Config struct {
+	Repos   *repo.Registry
+	Ledger  Ledger
+	Metrics prometheus.Registerer
+	// CrashAt is for tests.
+	CrashAt *crashpoint.Trap
+}
+
+// Service is safe for concurrent use.
+type Service struct {
+	config     Config
+	attributes *contract.AttributesCache
+	metrics    metrics
+	onLanded   func(*repo.Repository)
+
+	mu sync.Mutex
+	// queues has an entry for each repository whose writes a goroutine is serving.
+	queues map[*repo.Repository]*queue
+}
+
+// New returns a service that commits to the registry's repositories.
+func New(config Config) *Service {
+	return &Service{
+		config:     config,
+		attributes: contract.NewAttributesCache(attributesCacheBytes),
+		metrics:    newMetrics(config.Metrics),
+		onLanded:   func(*repo.Repository) {},
+		queues:     map[*repo.Repository]*queue{},
+	}
+}
+
+// OnLanded sets a function to call after each swap. Set it before the first write. It must not block.
+func (s *Service) OnLanded(notify func(*repo.Repository)) { s.onLanded = notify }
+
+// View is a repository as the writes before this one in the batch have left it.
+// It is valid only until the function that was given it returns.
+type View struct {
+	State   repo.State
+	History *journal.Timeline
+	// Objects reads both stored objects and those that the batch is about to store.
+	Objects    *gitstore.Reader
+	Scratch    Scratch
+	Attributes *contract.AttributesCache
+}
+
+// Scratch is where a planner builds new objects. They are dropped unless its proposal is accepted.
+type Scratch interface {
+	Edit(root gitstore.ID) *gitstore.Editor
+	PutCommit(commit gitstore.Commit) (gitstore.ID, error)
+	// Sent reports whether an object came in a pushed pack.
+	Sent(id gitstore.ID) bool
+}
+
+// Open returns the repository of a grant and its state, creating the repository on its first use.
+func (s *Service) Open(ctx context.Context, grant access.Grant) (*repo.Repository, repo.State, error) {
+	r := s.config.Repos.Open(grant.Repo.ID)
+	state, err := r.Current(ctx)
+	if !errors.Is(err, ledger.ErrNoHead) {
+		return r, state, err
+	}
+	// Any batch creates a missing repository, so a job that does nothing is enough.
+	if _, err := s.run(ctx, r, &job{grant: grant, decide: func(context.Context, *acceptor) (verdict, error) { return verdict{}, nil }}); err != nil {
+		return r, state, err
+	}
+	state, err = r.Current(ctx)
+	return r, state, err
+}

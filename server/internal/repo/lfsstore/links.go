@@ -1,0 +1,81 @@
+package lfsstore
+
+import (
+	"context"
+	"io"
+	"time"
+
+	"bothy.example/bothy/internal/blob"
+	"bothy.example/bothy/internal/lfs"
+	"bothy.example/bothy/server/internal/problem"
+	"bothy.example/bothy/server/internal/repo/contract"
+)
+
+// Transfer is the answer about one object of an LFS batch. With neither a link
+// nor an error, the client has nothing to do.
+type Transfer struct {
+	Link *blob.Link
+	Err  error
+}
+
+// Uploads leases the objects, and gives links for those that the repository lacks and its contract allows.
+func (s *Store) Uploads(ctx context.Context, repoID string, rules contract.Contract, pointers []lfs.Pointer) ([]Transfer, error) {
+	present, err := s.Lease(ctx, repoID, pointers, time.Now().Add(s.UploadGrace()))
+	if err != nil {
+		return nil, err
+	}
+	transfers := make([]Transfer, len(pointers))
+	for i, pointer := range pointers {
+		if present[i] || pointer.Size == 0 {
+			continue
+		}
+		if refusal := contract.Refusal(rules.CheckObject("object "+pointer.OID[:12], pointer.Size)...); refusal != nil {
+			transfers[i].Err = refusal
+			continue
+		}
+		link, err := s.config.Links.UploadLink(ctx, lfs.Key(repoID, pointer.OID), Digest(pointer))
+		if err != nil {
+			return nil, Outage(err)
+		}
+		transfers[i].Link = &link
+	}
+	return transfers, nil
+}
+
+// Downloads gives links for the objects that the repository holds.
+func (s *Store) Downloads(ctx context.Context, repoID string, pointers []lfs.Pointer) ([]Transfer, error) {
+	present, err := s.stored(ctx, repoID, pointers)
+	if err != nil {
+		return nil, err
+	}
+	transfers := make([]Transfer, len(pointers))
+	for i, pointer := range pointers {
+		if !present[i] {
+			transfers[i].Err = problem.New(problem.NotFound, "this repository has no such object")
+			continue
+		}
+		transfers[i].Link, err = s.DownloadLink(ctx, repoID, pointer, "")
+		if err != nil {
+			return nil, err
+		}
+	}
+	return transfers, nil
+}
+
+// DownloadLink gives a link to one object. A browser saves it under fileName, if that is given.
+func (s *Store) DownloadLink(ctx context.Context, repoID string, pointer lfs.Pointer, fileName string) (*blob.Link, error) {
+	link, err := s.config.Links.DownloadLink(ctx, lfs.Key(repoID, pointer.OID), fileName)
+	if err != nil {
+		return nil, Outage(err)
+	}
+	return &link, nil
+}
+
+// Open streams an object's content.
+func (s *Store) Open(ctx context.Context, repoID string, pointer lfs.Pointer) (io.ReadCloser, error) {
+	content, _, err := s.config.Blobs.Open(ctx, lfs.Key(repoID, pointer.OID), 0)
+	if err != nil {
+		return nil, Outage(err)
+	}
+	return content, nil
+}

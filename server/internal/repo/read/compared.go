@@ -1,0 +1,97 @@
+package read
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"path"
+	"slices"
+	"strings"
+
+	"bothy.example/bothy/internal/artifact"
+	"bothy.example/bothy/internal/lfs"
+	"bothy.example/bothy/server/internal/repo"
+)
+
+const (
+	// maxComparedBytes is the largest file of no known format that a diff or a blame loads.
+	maxComparedBytes = 32 << 20
+	// maxComparedLines bounds memory, since a line of one byte takes dozens to compare.
+	maxComparedLines = 1_000_000
+	// Only so many large files are compared at once.
+	largeComparisons, largeComparisonBytes = 4, 256 << 10
+)
+
+// The kinds of file that a diff tells apart.
+const (
+	kindText     = "text"
+	kindDocument = "document"
+	kindBinary   = "binary"
+)
+
+// comparedFile is the text of a file as a diff or a blame shows it.
+type comparedFile struct {
+	kind string
+	text []byte
+	// missing says why there is no text, as a phrase about the file.
+	missing string
+	pending bool
+}
+
+// limitLargeComparisons waits for a free slot if any of the files is large. The caller must call done.
+func (r *Reader) limitLargeComparisons(ctx context.Context, files ...listedFile) (done func(), err error) {
+	if !slices.ContainsFunc(files, func(file listedFile) bool { return file.info.RealSize() > largeComparisonBytes }) {
+		return func() {}, nil
+	}
+	return func() { r.service.comparing.Release(1) }, r.service.comparing.Acquire(ctx, 1)
+}
+
+func (r *Reader) loadForComparison(ctx context.Context, file listedFile) (comparedFile, error) {
+	loaded, err := r.loadComparable(ctx, file)
+	if bytes.Count(loaded.text, []byte("\n")) > maxComparedLines {
+		return comparedFile{kind: loaded.kind, missing: "has too many lines to compare"}, err
+	}
+	return loaded, err
+}
+
+func (r *Reader) loadComparable(ctx context.Context, file listedFile) (comparedFile, error) {
+	if !file.entry.IsFile() {
+		return comparedFile{}, nil
+	}
+	// HTML is written by hand, and a change to its markup would not show in its text.
+	isSource := !file.info.InLFS() && slices.Contains([]string{".html", ".htm", ".xhtml"}, strings.ToLower(path.Ext(file.path)))
+	if isSource || !repo.IsDocument(file.path, file.entry, file.info) {
+		content, err := r.objects.Blob(file.entry.ID)
+		return comparedFile{kind: kindText, text: content}, err
+	}
+	documents, err := r.documents(ctx, []listedFile{file})
+	if err != nil {
+		return comparedFile{}, err
+	}
+	switch parsed := documents[0]; {
+	case parsed.Status == artifact.Ready:
+		text, err := r.loadText(ctx, parsed)
+		return comparedFile{kind: kindDocument, text: text}, err
+	case parsed.Status == artifact.Pending:
+		return comparedFile{kind: kindDocument, missing: "has not been parsed yet", pending: true}, nil
+	case parsed.Status != artifact.Unsupported:
+		return comparedFile{kind: kindBinary, missing: "has no text that can be read"}, nil
+	case file.info.RealSize() > maxComparedBytes:
+		return comparedFile{kind: kindBinary, missing: "is too large to compare"}, nil
+	}
+	return r.comparableRaw(ctx, file)
+}
+
+// comparableRaw is for a file of no known format, which may be plain text that outgrew the inline limit.
+func (r *Reader) comparableRaw(ctx context.Context, file listedFile) (comparedFile, error) {
+	content, err := r.openRaw(ctx, file)
+	if err != nil {
+		return comparedFile{}, err
+	}
+	defer content.Close()
+	text, err := io.ReadAll(content)
+	if lfs.IsBinary(text) {
+		return comparedFile{kind: kindBinary, missing: "is binary"}, err
+	}
+	return comparedFile{kind: kindText, text: text}, err
+}

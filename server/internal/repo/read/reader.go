@@ -1,0 +1,144 @@
+package read
+
+import (
+	"cmp"
+	"context"
+	"encoding/base64"
+	"encoding/json"
+
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/server/internal/access"
+	"bothy.example/bothy/server/internal/problem"
+	"bothy.example/bothy/server/internal/repo"
+	"bothy.example/bothy/server/internal/repo/gitstore"
+	"bothy.example/bothy/server/internal/repo/journal"
+)
+
+const defaultLimit = 100
+
+// Reader is one caller's look at one version of a repository, for one goroutine. It carries the
+// caller's grant, and hands out answers but never the objects or the journal. It must be closed.
+type Reader struct {
+	// Version is the one that was asked for, that a cursor pinned, or else the head.
+	Version int64
+
+	service    *Service
+	grant      access.Grant
+	repository *repo.Repository
+	state      repo.State
+	objects    *gitstore.Reader
+	history    *journal.Timeline
+	outdated   <-chan struct{}
+
+	limit  int
+	cursor cursor
+}
+
+// Open starts a read that sees every write that has been acknowledged, by any replica.
+func (s *Service) Open(ctx context.Context, grant access.Grant, page Page) (*Reader, error) {
+	// The channel is taken before the state is read, so that no write between the two is missed.
+	outdated := s.repos.Open(grant.Repo.ID).Journal.Grown()
+	repository, state, err := s.opener.Open(ctx, grant)
+	if err != nil {
+		return nil, err
+	}
+	r := &Reader{
+		Version: *cmp.Or(page.Version, &state.Version), limit: *cmp.Or(page.Limit, new(defaultLimit)),
+		service: s, grant: grant, repository: repository, state: state, outdated: outdated,
+	}
+	if page.Cursor != nil && *page.Cursor != "" {
+		decoded, err := base64.RawURLEncoding.DecodeString(*page.Cursor)
+		if err != nil || json.Unmarshal(decoded, &r.cursor) != nil || r.cursor.Number < 0 {
+			return nil, problem.New(problem.InvalidRequest, "the cursor is not one that this server gave").WithHint(`Pass the "next" of the page before, unchanged.`)
+		}
+		r.Version = r.cursor.Version
+		r.cursor.given = true
+	}
+	if err := state.CheckExists(r.Version); err != nil {
+		return nil, err
+	}
+	r.objects = repository.Store.NewReader()
+	r.history = repository.Journal.Timeline(state.Version)
+	return r, nil
+}
+
+// Close releases the reader's files.
+func (r *Reader) Close() {
+	r.objects.Close()
+	r.history.Close()
+}
+
+// State returns the head and the contract, as they were when the reader was opened.
+func (r *Reader) State() repo.State { return r.state }
+
+// Outdated returns a channel that is closed once this process knows of a later state.
+func (r *Reader) Outdated() <-chan struct{} { return r.outdated }
+
+// CheckKnown refuses a version that a client claims to have, if this history lacks it.
+func (r *Reader) CheckKnown(version int64) error {
+	return r.history.CheckKnown(r.state.HeadState, version, "")
+}
+
+// Compaction says how far back content reaches, and whether it is time to fold some history.
+func (r *Reader) Compaction() models.Compaction {
+	return models.Compaction{
+		Needed: r.state.CompactionNeeded(r.history), Retained: r.state.Retained(),
+		OldestVersion: r.state.Oldest, OldestTime: r.history.Time(r.state.Oldest),
+	}
+}
+
+// Page says which version to read, and where in a list. All of it is optional.
+type Page struct {
+	Version *int64
+	Limit   *int
+	Cursor  *string
+}
+
+// cursor is where the previous page ended.
+type cursor struct {
+	Version int64  `json:"v"`
+	Path    string `json:"p,omitempty"`
+	// Number is a line, or a version in history.
+	Number int64 `json:"n,omitempty"`
+	given  bool
+}
+
+func (r *Reader) next(path string, number int64) string {
+	encoded, _ := json.Marshal(cursor{Version: r.Version, Path: path, Number: number})
+	return base64.RawURLEncoding.EncodeToString(encoded)
+}
+
+func (r *Reader) treeAt(version int64) (gitstore.ID, error) {
+	if err := r.state.CheckRetained(version); err != nil {
+		return gitstore.ID{}, err
+	}
+	return r.history.Tree(version), nil
+}
+
+// find returns the file or folder at a path, which must exist.
+func (r *Reader) find(path string) (gitstore.Entry, error) {
+	tree, err := r.treeAt(r.Version)
+	if err != nil {
+		return gitstore.Entry{}, err
+	}
+	entry, err := r.objects.Lookup(tree, path)
+	if err != nil || entry.Exists() {
+		return entry, err
+	}
+	missing := problem.New(problem.NotFound, "there is no %.300q at version %d", path, r.Version).WithHint("List the folder to see what is there.")
+	if by := r.history.ChangedBy(path, r.Version); by != nil {
+		return entry, missing.WithHint("It was deleted or moved in version %d, by %s. Read version %d, or the path's history.", by.Version, by.User, by.Version-1)
+	}
+	return entry, missing
+}
+
+func (r *Reader) findFile(path string) (listedFile, error) {
+	entry, err := r.find(path)
+	if err != nil {
+		return listedFile{}, err
+	}
+	if entry.IsFolder() {
+		return listedFile{}, problem.New(problem.NotFound, "%q is a folder, not a file", path).WithHint("List it to see its files.")
+	}
+	return r.describe(path, entry)
+}

@@ -1,0 +1,88 @@
+// Package read answers every question about a repository: its files, history and documents,
+// and Git's fetches. Each method starts from the caller's grant, and there is no other way to read.
+package read
+
+import (
+	"context"
+	"io"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"golang.org/x/sync/semaphore"
+
+	"bothy.example/bothy/internal/artifact"
+	"bothy.example/bothy/internal/ledger"
+	"bothy.example/bothy/internal/lfs"
+	"bothy.example/bothy/internal/sizedcache"
+	"bothy.example/bothy/server/internal/access"
+	"bothy.example/bothy/server/internal/repo"
+	"bothy.example/bothy/server/internal/repo/lfsstore"
+	"bothy.example/bothy/server/internal/repo/read/search"
+)
+
+const (
+	listingCacheBytes  = 64 << 20
+	blameCacheBytes    = 8 << 20
+	queuedCacheBytes   = 8 << 20
+	searchCacheBytes   = 256 << 20
+	snapshotCacheBytes = 64 << 20
+)
+
+// Opener returns the repository of a grant and its present state, creating it on its first use.
+type Opener interface {
+	Open(ctx context.Context, grant access.Grant) (*repo.Repository, repo.State, error)
+}
+
+// Config is what a Service works with.
+type Config struct {
+	Repos     *repo.Registry
+	Opener    Opener
+	LFS       *lfsstore.Store
+	Artifacts *artifact.Store
+	// Outbox takes the documents that a read finds unparsed.
+	Outbox  ledger.Outbox
+	Metrics prometheus.Registerer
+}
+
+// Service is safe for concurrent use. What it caches is immutable.
+type Service struct {
+	repos     *repo.Registry
+	opener    Opener
+	lfs       *lfsstore.Store
+	artifacts *artifact.Store
+	outbox    ledger.Outbox
+	engine    *search.Engine
+	comparing *semaphore.Weighted
+
+	listings  *sizedcache.Cache[listingKey, []listedFile]
+	blames    *sizedcache.Cache[blameKey, []origin]
+	queued    *sizedcache.Cache[string, time.Time]
+	snapshots *snapshotCache
+}
+
+// New returns a service that reads the registry's repositories.
+func New(config Config) *Service {
+	return &Service{
+		repos: config.Repos, opener: config.Opener, lfs: config.LFS, artifacts: config.Artifacts, outbox: config.Outbox,
+		engine:    search.New(searchCacheBytes),
+		comparing: semaphore.NewWeighted(largeComparisons),
+		listings:  sizedcache.New[listingKey, []listedFile](listingCacheBytes),
+		blames:    sizedcache.New[blameKey, []origin](blameCacheBytes),
+		queued:    sizedcache.New[string, time.Time](queuedCacheBytes),
+		snapshots: newSnapshotCache(snapshotCacheBytes, config.Metrics),
+	}
+}
+
+// Fetch runs one step of Git's clone or fetch. With no request, it advertises the branch.
+func (s *Service) Fetch(ctx context.Context, grant access.Grant, protocol string, request io.Reader, reply io.Writer) error {
+	repository, _, err := s.opener.Open(ctx, grant)
+	if err != nil {
+		return err
+	}
+	return s.repos.UploadPack(ctx, repository, protocol, request, reply)
+}
+
+// Downloads gives links for those of the LFS objects that the caller's repository holds.
+func (s *Service) Downloads(ctx context.Context, grant access.Grant, pointers []lfs.Pointer) ([]lfsstore.Transfer, error) {
+	return s.lfs.Downloads(ctx, grant.Repo.ID, pointers)
+}

@@ -1,0 +1,99 @@
+package upkeep
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"bothy.example/bothy/internal/crashpoint"
+	"bothy.example/bothy/server/internal/repo"
+	"bothy.example/bothy/server/internal/repo/gitstore"
+)
+
+// collectedFile returns the file whose modification time is when the last finished collection began.
+func collectedFile(r *repo.Repository) string { return filepath.Join(r.Store.Dir(), "collected") }
+
+// modTime is zero for a file that cannot be read.
+func modTime(file string) time.Time {
+	info, err := os.Stat(file)
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
+}
+
+func touch(file string, at time.Time) error {
+	if err := os.WriteFile(file, nil, 0o640); err != nil {
+		return err
+	}
+	return os.Chtimes(file, at, at)
+}
+
+// collectionDue reports whether the grace period of some compaction has ended since the last collection.
+func (s *Service) collectionDue(r *repo.Repository) bool {
+	s.mu.Lock()
+	retryAt := s.retryCollectionAt[r.ID]
+	s.mu.Unlock()
+	now := time.Now()
+	for _, replaced := range slices.Backward(r.Journal.Replaced()) {
+		if graceEnd := replaced.Time.Add(s.config.LFS.Grace()); graceEnd.Before(now) {
+			return graceEnd.After(modTime(collectedFile(r))) && now.After(retryAt)
+		}
+	}
+	return false
+}
+
+func (s *Service) collectIfDue(ctx context.Context, r *repo.Repository) error {
+	if !s.collectionDue(r) {
+		return nil
+	}
+	err := s.collect(ctx, r)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	delete(s.retryCollectionAt, r.ID)
+	if err != nil {
+		// Each attempt writes a copy of the repository, so the next one waits until this copy has been deleted.
+		s.retryCollectionAt[r.ID] = time.Now().Add(2 * s.packGrace())
+	}
+	return err
+}
+
+// collect frees the Git and LFS objects that no retained version needs. The order makes it safe:
+// it lists the packs, fences off every write in flight, and only then marks from the head.
+func (s *Service) collect(ctx context.Context, r *repo.Repository) error {
+	began := time.Now()
+	collection, err := s.config.Repos.Git().BeginCollection(r.Store)
+	if err != nil {
+		return err
+	}
+	if err := s.config.Commits.FenceCollection(ctx, r); err != nil {
+		return err
+	}
+	s.config.CrashAt.Reach(crashpoint.Fenced)
+	state, err := r.Current(ctx)
+	if err != nil {
+		return err
+	}
+	roots := append(replacedHeads(r, began.Add(-s.config.LFS.Grace())), state.Commit)
+	pointers, err := collection.Finish(ctx, roots)
+	if err != nil {
+		return err
+	}
+	if err := s.config.LFS.Collect(ctx, r.ID, pointers, began); err != nil {
+		return err
+	}
+	return touch(collectedFile(r), began)
+}
+
+// replacedHeads returns the heads that compactions have replaced since a time. It leaves out
+// those that the store lacks, as a repository that was restored from a backup does.
+func replacedHeads(r *repo.Repository, since time.Time) (heads []gitstore.ID) {
+	for _, replaced := range r.Journal.Replaced() {
+		if replaced.Time.After(since) && r.Store.Has(replaced.Commit) {
+			heads = append(heads, replaced.Commit)
+		}
+	}
+	return heads
+}

@@ -1,0 +1,175 @@
+// Package upkeep keeps the storage of repositories bounded, in the background: it compacts old
+// history, collects unused objects, merges packs, and visits every repository once a day.
+package upkeep
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"slices"
+	"sync"
+	"time"
+
+	"bothy.example/bothy/internal/artifact"
+	"bothy.example/bothy/internal/blob"
+	"bothy.example/bothy/internal/crashpoint"
+	"bothy.example/bothy/server/internal/repo"
+	"bothy.example/bothy/server/internal/repo/commit"
+	"bothy.example/bothy/server/internal/repo/lfsstore"
+)
+
+const (
+	defaultInterval = 15 * time.Second
+	// A write that leaves more than busyPackLimit packs starts a repack at once.
+	// With more than tidyPackLimit, the next periodic check starts one.
+	busyPackLimit = 128
+	tidyPackLimit = 8
+	// retiredPackGrace gives Git on another machine time to finish with a pack that it has open.
+	retiredPackGrace = 5 * time.Minute
+	// openReposBytes is the memory budget for the journal and pack indexes of open repositories,
+	// and indexBytesPerItem is a generous estimate of what one version or one file adds to them.
+	openReposBytes    = 256 << 20
+	indexBytesPerItem = 200
+)
+
+// Config is what a Service works with.
+type Config struct {
+	Repos     *repo.Registry
+	Commits   *commit.Service
+	LFS       *lfsstore.Store
+	Blobs     blob.Store
+	Artifacts *artifact.Store
+	Logger    *slog.Logger
+	// Interval is how often open repositories are checked. Zero means 15 seconds.
+	Interval time.Duration
+	// CrashAt is for tests.
+	CrashAt *crashpoint.Trap
+}
+
+// Service is safe for concurrent use. Every replica runs one.
+type Service struct {
+	config Config
+	chores *chores
+
+	mu sync.Mutex
+	// hasRetiredPacks has the repositories whose retired packs are waiting to be deleted.
+	hasRetiredPacks map[string]bool
+	// retryCollectionAt has the repositories whose last collection failed.
+	retryCollectionAt map[string]time.Time
+}
+
+// New returns a service, which from now on repacks after writes. Run does the rest of its work.
+func New(config Config) *Service {
+	config.Interval = cmp.Or(config.Interval, defaultInterval)
+	s := &Service{config: config, chores: newChores(config.Logger), hasRetiredPacks: map[string]bool{}, retryCollectionAt: map[string]time.Time{}}
+	config.Commits.OnLanded(func(r *repo.Repository) {
+		if r.Store.PackCount() > busyPackLimit {
+			s.startRepack(r, busyPackLimit)
+		}
+	})
+	return s
+}
+
+// Run checks repositories until ctx ends, and returns once all background work has stopped.
+func (s *Service) Run(ctx context.Context) error {
+	defer s.Stop()
+	ticker := time.NewTicker(s.config.Interval)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-ticker.C:
+		}
+		s.checkOpenRepositories()
+		if s.dailyVisitDue() {
+			s.chores.start("", "sweep", s.visitAll)
+		}
+	}
+}
+
+// Stop cancels all background work and waits for it to end.
+func (s *Service) Stop() { s.chores.stop() }
+
+func (s *Service) checkOpenRepositories() {
+	budget := int64(openReposBytes)
+	for _, r := range slices.Backward(s.config.Repos.InMemory()) {
+		state := r.LastSeen()
+		if state == nil {
+			continue
+		}
+		if state.CompactionNeeded(r.Journal.Timeline(state.Version)) {
+			s.startCompaction(r)
+		}
+		if s.collectionDue(r) {
+			s.startChore(r, "collection", func(ctx context.Context) error {
+				return s.withPacks(r, func() error { return s.collectIfDue(ctx, r) })
+			})
+		} else if r.Store.PackCount() > tidyPackLimit || s.awaitsDeletion(r.ID) {
+			s.startRepack(r, tidyPackLimit)
+		}
+		if budget < 0 {
+			s.config.Repos.Forget(r.ID)
+		}
+		budget -= indexBytesPerItem * (state.Version + state.Usage.Files)
+	}
+}
+
+func (s *Service) startChore(r *repo.Repository, kind string, work func(context.Context) error) {
+	s.chores.start(r.ID, kind, func(ctx context.Context) error { return s.ignoreIfRemoved(ctx, r.ID, work(ctx)) })
+}
+
+// ignoreIfRemoved drops a failure whose cause is that some replica removed the repository, and forgets the repository.
+func (s *Service) ignoreIfRemoved(ctx context.Context, id string, failure error) error {
+	if failure == nil || !s.config.Repos.IsRemoved(ctx, id) {
+		return failure
+	}
+	s.config.Repos.Forget(id)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	delete(s.hasRetiredPacks, id)
+	delete(s.retryCollectionAt, id)
+	return nil
+}
+
+// startRepack counts the packs again when its turn comes, since each write during a repack asks for another.
+func (s *Service) startRepack(r *repo.Repository, limit int) {
+	s.startChore(r, "repack", func(ctx context.Context) error {
+		return s.withPacks(r, func() error {
+			if r.Store.PackCount() <= limit {
+				return nil
+			}
+			return s.config.Repos.Git().Repack(ctx, r.Store)
+		})
+	})
+}
+
+// withPacks runs work that changes a repository's packs, unless another replica or chore is changing them.
+func (s *Service) withPacks(r *repo.Repository, work func() error) error {
+	return r.TryWithPacksLocked(func() error {
+		// Old files are deleted after a failure too, since the failure may have been a full disk.
+		return errors.Join(work(), s.deleteOldFiles(r))
+	})
+}
+
+// deleteOldFiles deletes retired packs and abandoned temporary files once their grace period is over.
+func (s *Service) deleteOldFiles(r *repo.Repository) error {
+	remaining, err := r.Store.Sweep(time.Now().Add(-s.packGrace()))
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if remaining {
+		s.hasRetiredPacks[r.ID] = true
+	} else {
+		delete(s.hasRetiredPacks, r.ID)
+	}
+	return err
+}
+
+func (s *Service) awaitsDeletion(id string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.hasRetiredPacks[id]
+}
+
+func (s *Service) packGrace() time.Duration { return min(s.config.LFS.Grace(), retiredPackGrace) }

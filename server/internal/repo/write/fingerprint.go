@@ -1,0 +1,115 @@
+package write
+
+import (
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/json"
+	"time"
+
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/server/internal/access"
+	"bothy.example/bothy/server/internal/repo/journal"
+)
+
+// resendBody is the part of a request that a resend must repeat. Its hash is stored in the ledger
+// and the journal, so the labels and the fields in this file are a stored format: they copy the
+// API's types, and must not follow a rename there. A new field must be left out when it is empty.
+type resendBody struct {
+	label  string
+	fields any
+}
+
+// newResend hashes the decoded request, so that white space and the order of keys do not count.
+func newResend(grant access.Grant, key string, body resendBody) (journal.Resend, error) {
+	if key == "" {
+		return journal.Resend{}, nil
+	}
+	hash := sha256.New()
+	hash.Write([]byte(body.label))
+	err := json.NewEncoder(hash).Encode(body.fields)
+	userKey := sha256.Sum256([]byte(grant.UserID + "\x00" + key))
+	return journal.Resend{Key: shortHash(userKey[:]), Fingerprint: shortHash(hash.Sum(nil))}, err
+}
+
+// shortHash keeps a day's receipts small.
+func shortHash(sum []byte) string { return base64.RawURLEncoding.EncodeToString(sum[:18]) }
+
+type submissionFields struct {
+	AllowMassDelete bool           `json:"allow_mass_delete,omitempty"`
+	AuthoredAt      *time.Time     `json:"authored_at,omitempty"`
+	Base            *int64         `json:"base,omitempty"`
+	BaseTree        string         `json:"base_tree,omitempty"`
+	Changes         []changeFields `json:"changes"`
+	Message         string         `json:"message,omitempty"`
+	OnStale         string         `json:"on_stale,omitempty"`
+	Reads           []string       `json:"reads,omitempty"`
+	RepoID          string         `json:"repo_id,omitempty"`
+}
+
+type changeFields struct {
+	Base   *int64        `json:"base,omitempty"`
+	Base64 *[]byte       `json:"base64,omitempty"`
+	LFS    *objectFields `json:"lfs,omitempty"`
+	Mode   string        `json:"mode,omitempty"`
+	New    *string       `json:"new,omitempty"`
+	Old    string        `json:"old,omitempty"`
+	Op     string        `json:"op"`
+	Path   string        `json:"path"`
+	Text   *string       `json:"text,omitempty"`
+	To     string        `json:"to,omitempty"`
+}
+
+type objectFields struct {
+	OID  string `json:"oid"`
+	Size int64  `json:"size"`
+}
+
+func submissionBody(s models.Submission) resendBody {
+	fields := submissionFields{
+		AllowMassDelete: s.AllowMassDelete, AuthoredAt: s.AuthoredAt, Base: s.Base, BaseTree: s.BaseTree,
+		Changes: make([]changeFields, len(s.Changes)), Message: s.Message, OnStale: string(s.OnStale), Reads: s.Reads, RepoID: s.RepoID,
+	}
+	for i, c := range s.Changes {
+		fields.Changes[i] = changeFields{
+			Base: c.Base, Base64: c.Base64, LFS: (*objectFields)(c.LFS), Mode: string(c.Mode),
+			New: c.New, Old: c.Old, Op: string(c.Op), Path: c.Path, Text: c.Text, To: c.To,
+		}
+	}
+	return resendBody{"models.Submission", fields}
+}
+
+type restoreFields struct {
+	AllowMassDelete bool     `json:"allow_mass_delete,omitempty"`
+	Base            *int64   `json:"base,omitempty"`
+	DryRun          bool     `json:"dry_run,omitempty"`
+	Message         string   `json:"message,omitempty"`
+	Paths           []string `json:"paths,omitempty"`
+	Version         int64    `json:"version"`
+}
+
+func restoreBody(r models.RestoreRequest) resendBody {
+	return resendBody{"models.RestoreRequest", restoreFields(r)}
+}
+
+type revertFields struct {
+	DryRun        bool   `json:"dry_run,omitempty"`
+	Message       string `json:"message,omitempty"`
+	SkipConflicts bool   `json:"skip_conflicts,omitempty"`
+	Version       int64  `json:"version"`
+}
+
+func revertBody(r models.RevertRequest) resendBody {
+	return resendBody{"models.RevertRequest", revertFields(r)}
+}
+
+type undoFields struct {
+	DryRun        bool   `json:"dry_run,omitempty"`
+	Message       string `json:"message,omitempty"`
+	Run           string `json:"run"`
+	SkipConflicts bool   `json:"skip_conflicts,omitempty"`
+	User          string `json:"user,omitempty"`
+}
+
+func undoBody(r models.UndoRequest) resendBody {
+	return resendBody{"models.UndoRequest", undoFields(r)}
+}

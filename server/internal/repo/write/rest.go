@@ -1,0 +1,152 @@
+package write
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/lfs"
+	"bothy.example/bothy/server/internal/access"
+	"bothy.example/bothy/server/internal/repo/commit"
+	"bothy.example/bothy/server/internal/repo/journal"
+	"bothy.example/bothy/server/internal/repo/lfsstore"
+	"bothy.example/bothy/server/internal/repo/plan"
+)
+
+// request is a REST write, whose commit the service makes.
+type request struct {
+	// key is the caller's Idempotency-Key, and body is what a resend with that key must match.
+	key  string
+	body resendBody
+	// prepare does the slow work, before the write joins the queue.
+	prepare func(context.Context, *staging) error
+	plan    func(plan.Input) (plan.Plan, error)
+
+	// base is set if every change was made on that one version.
+	base            *int64
+	message         string
+	authoredAt      *time.Time
+	allowMassDelete bool
+	dryRun          bool
+	rollback        *journal.Rollback
+}
+
+// staging is what one request has gathered on its way to the queue.
+type staging struct {
+	grant access.Grant
+	holds *lfsstore.Holds
+	// bytes is the memory that the request holds while it waits.
+	bytes int
+	// movedToLFS is set once content that came inline has been stored as an LFS object.
+	movedToLFS bool
+}
+
+func (s *staging) moveToLFS(ctx context.Context, content []byte) (lfs.Pointer, error) {
+	pointer := lfs.PointerTo(content)
+	s.movedToLFS = true
+	return pointer, s.holds.Put(ctx, pointer, bytes.NewReader(content))
+}
+
+// Submit lands changes as one version. Key is the caller's Idempotency-Key, if any.
+func (s *Service) Submit(ctx context.Context, grant access.Grant, key string, submission models.Submission) (models.WriteResult, error) {
+	prepared := submission
+	return s.land(ctx, grant, request{
+		key: key, body: submissionBody(submission), base: soleBase(submission),
+		message: submission.Message, authoredAt: submission.AuthoredAt, allowMassDelete: submission.AllowMassDelete,
+		prepare: func(ctx context.Context, staged *staging) (err error) {
+			if err := plan.Validate(submission); err != nil {
+				return err
+			}
+			prepared.Changes, err = s.stageLargeFiles(ctx, staged, submission.Changes)
+			return err
+		},
+		plan: func(input plan.Input) (plan.Plan, error) {
+			if err := input.State.CheckIdentity(grant.Repo, submission.RepoID); err != nil {
+				return plan.Plan{}, err
+			}
+			return plan.Submit(input, prepared)
+		},
+	})
+}
+
+func soleBase(submission models.Submission) *int64 {
+	if slices.ContainsFunc(submission.Changes, func(change models.Change) bool { return change.Base != nil }) {
+		return nil
+	}
+	return submission.Base
+}
+
+// Restore makes files what they were in a version, as a new version.
+func (s *Service) Restore(ctx context.Context, grant access.Grant, key string, restore models.RestoreRequest) (models.WriteResult, error) {
+	what := "everything"
+	if len(restore.Paths) == 1 {
+		what = restore.Paths[0]
+	} else if len(restore.Paths) > 1 {
+		what = fmt.Sprintf("%d paths", len(restore.Paths))
+	}
+	return s.land(ctx, grant, request{
+		key: key, body: restoreBody(restore), message: cmp.Or(restore.Message, fmt.Sprintf("Restore %s to version %d", what, restore.Version)),
+		allowMassDelete: restore.AllowMassDelete, dryRun: restore.DryRun, rollback: &journal.Rollback{},
+		plan: func(input plan.Input) (plan.Plan, error) { return plan.Restore(input, restore) },
+	})
+}
+
+// Revert takes back one version and keeps later edits.
+func (s *Service) Revert(ctx context.Context, grant access.Grant, key string, revert models.RevertRequest) (models.WriteResult, error) {
+	return s.land(ctx, grant, request{
+		key: key, body: revertBody(revert), message: cmp.Or(revert.Message, fmt.Sprintf("Revert version %d", revert.Version)),
+		allowMassDelete: true, dryRun: revert.DryRun, rollback: &journal.Rollback{Version: revert.Version},
+		plan: func(input plan.Input) (plan.Plan, error) { return plan.Revert(input, revert) },
+	})
+}
+
+// Undo takes back one agent run and keeps everyone else's edits.
+func (s *Service) Undo(ctx context.Context, grant access.Grant, key string, undo models.UndoRequest) (models.WriteResult, error) {
+	return s.land(ctx, grant, request{
+		key: key, body: undoBody(undo), message: cmp.Or(undo.Message, "Undo run "+undo.Run),
+		allowMassDelete: true, dryRun: undo.DryRun, rollback: &journal.Rollback{Run: undo.Run, User: undo.User},
+		plan: func(input plan.Input) (plan.Plan, error) { return plan.Undo(input, undo) },
+	})
+}
+
+func (s *Service) land(ctx context.Context, grant access.Grant, req request) (result models.WriteResult, err error) {
+	defer s.metrics.observe("rest", time.Now(), &err)
+	if err := grant.CheckWrite(); err != nil {
+		return result, err
+	}
+	resend, err := newResend(grant, req.key, req.body)
+	if err != nil {
+		return result, err
+	}
+	staged := &staging{grant: grant, holds: s.lfs.NewHolds(grant.Repo.ID)}
+	if req.prepare != nil {
+		if err := req.prepare(ctx, staged); err != nil {
+			return result, err
+		}
+	}
+	return s.commits.Propose(ctx, commit.Write{
+		Grant: grant, Resend: resend, Bytes: staged.bytes, Holds: staged.holds,
+		Plan: func(ctx context.Context, view commit.View) (commit.Proposal, error) {
+			return req.propose(ctx, view, staged)
+		},
+	})
+}
+
+func (req request) propose(ctx context.Context, view commit.View, staged *staging) (commit.Proposal, error) {
+	planned, err := req.plan(plan.Input{View: view, StoreLFS: func(content []byte) (lfs.Pointer, error) { return staged.moveToLFS(ctx, content) }})
+	if err != nil {
+		return commit.Proposal{}, err
+	}
+	proposal := commit.Proposal{AllowMassDelete: req.allowMassDelete, DryRun: req.dryRun, Report: models.WriteResult{
+		Merged: planned.Merged, Skipped: planned.Skipped,
+		Verbatim: req.base != nil && *req.base == view.State.Version && !staged.movedToLFS,
+	}}
+	if planned.Tree != view.State.Tree {
+		proposal.Steps = []commit.Step{{Tree: planned.Tree, Message: req.message, AuthoredAt: req.authoredAt, Moved: planned.Moved, Rollback: req.rollback}}
+	}
+	return proposal, nil
+}

@@ -1,0 +1,126 @@
+package write
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"io"
+	"os"
+	"slices"
+
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/lfs"
+	"bothy.example/bothy/server/internal/access"
+	"bothy.example/bothy/server/internal/problem"
+	"bothy.example/bothy/server/internal/repo/contract"
+	"bothy.example/bothy/server/internal/repo/lfsstore"
+	"bothy.example/bothy/server/internal/repo/plan"
+)
+
+const (
+	// maxUploadInMemory is how much of a streamed upload is kept in memory while a client, perhaps a slow one, sends it.
+	maxUploadInMemory = 256 << 10
+	// minStagedSize is the size from which text is moved to LFS before the queue, if the contract sends it there.
+	minStagedSize = 64 << 10
+)
+
+// Uploads gives links for the LFS objects that the repository lacks, and leases all the objects.
+func (s *Service) Uploads(ctx context.Context, grant access.Grant, pointers []lfs.Pointer) ([]lfsstore.Transfer, error) {
+	if err := grant.CheckWrite(); err != nil {
+		return nil, err
+	}
+	_, state, err := s.commits.Open(ctx, grant)
+	if err != nil {
+		return nil, err
+	}
+	return s.lfs.Uploads(ctx, grant.Repo.ID, state.Contract, pointers)
+}
+
+// stageLargeFiles moves binary and large puts to LFS, and leases the objects that the changes name.
+// It runs before a submit is queued, so that a slow or absent blob store holds up no other writer.
+func (s *Service) stageLargeFiles(ctx context.Context, staged *staging, changes []models.Change) ([]models.Change, error) {
+	changes = slices.Clone(changes)
+	var rules *contract.Contract
+	var pointers []lfs.Pointer
+	for i, change := range changes {
+		content := plan.Content(change)
+		staged.bytes += len(content) + len(change.Path) + len(change.Old)
+		if pointer, ok := lfs.Parse(content); ok {
+			pointers = append(pointers, pointer)
+		}
+		if change.Op != models.ChangeOpPut || len(content) < minStagedSize && !lfs.IsBinary(content) || staged.grant.CheckWrite(change.Path) != nil {
+			continue
+		}
+		if rules == nil {
+			_, state, err := s.commits.Open(ctx, staged.grant)
+			if err != nil {
+				return nil, err
+			}
+			rules = &state.Contract
+		}
+		if !rules.NeedsLFS(change.Path, content) || rules.CheckObject(change.Path, int64(len(content))) != nil {
+			continue
+		}
+		pointer, err := staged.moveToLFS(ctx, content)
+		if err != nil {
+			return nil, err
+		}
+		changes[i].Text = nil
+		changes[i].Base64 = nil
+		changes[i].LFS = &models.LFSObject{OID: pointer.OID, Size: pointer.Size}
+	}
+	return changes, staged.holds.Hold(ctx, pointers...)
+}
+
+// Stage turns a stream of any size into a put: inline if it is small enough, else by way of LFS.
+func (s *Service) Stage(ctx context.Context, grant access.Grant, path string, stream io.Reader) (models.Change, error) {
+	change := models.Change{Op: models.ChangeOpPut, Path: path}
+	if err := cmp.Or(grant.CheckWrite(), contract.Refusal(contract.CheckPath(path)...), grant.CheckWrite(path)); err != nil {
+		return change, err
+	}
+	r, state, err := s.commits.Open(ctx, grant)
+	if err != nil {
+		return change, err
+	}
+	inlineLimit := state.Contract.InlineLimit(path)
+	inMemory := min(inlineLimit, maxUploadInMemory)
+	start, err := io.ReadAll(io.LimitReader(stream, inMemory+1))
+	if err != nil {
+		return change, cutOff(err)
+	}
+	if int64(len(start)) <= inMemory {
+		change.Base64 = &start
+		return change, nil
+	}
+	// The content goes to a temporary file, because its key in the store is its hash, which is known only at the end.
+	spool, err := r.Store.CreateTemp()
+	if err != nil {
+		return change, err
+	}
+	defer func() { _, _ = spool.Close(), os.Remove(spool.Name()) }()
+	hash := sha256.New()
+	size, err := io.Copy(io.MultiWriter(spool, hash), io.MultiReader(bytes.NewReader(start), io.LimitReader(stream, max(inlineLimit, state.Contract.MaxFileBytes))))
+	if _, onDisk := errors.AsType[*os.PathError](err); onDisk {
+		return change, problem.Outage("the repository's storage", err)
+	} else if err != nil {
+		return change, cutOff(err)
+	}
+	if size <= inlineLimit {
+		change.Base64 = new(make([]byte, size))
+		_, err := spool.ReadAt(*change.Base64, 0)
+		return change, err
+	}
+	if err := contract.Refusal(state.Contract.CheckObject(path, size)...); err != nil {
+		return change, err
+	}
+	pointer := lfs.Pointer{OID: hex.EncodeToString(hash.Sum(nil)), Size: size}
+	change.LFS = &models.LFSObject{OID: pointer.OID, Size: size}
+	return change, s.lfs.NewHolds(grant.Repo.ID).Put(ctx, pointer, io.NewSectionReader(spool, 0, size))
+}
+
+func cutOff(cause error) error {
+	return problem.New(problem.InvalidRequest, "the upload was cut off").WithHint("Nothing was changed. Send it again.").WithCause(cause)
+}

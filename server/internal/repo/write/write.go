@@ -1,0 +1,43 @@
+// Package write turns each kind of write request into a proposal for package commit: submit,
+// restore, revert, undo and push. It does the slow work first, such as storing large files,
+// so that the work does not hold up the repository's other writers.
+package write
+
+import (
+	"context"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/server/internal/access"
+	"bothy.example/bothy/server/internal/repo"
+	"bothy.example/bothy/server/internal/repo/commit"
+	"bothy.example/bothy/server/internal/repo/contract"
+	"bothy.example/bothy/server/internal/repo/lfsstore"
+)
+
+// Config is what a Service works with.
+type Config struct {
+	Repos   *repo.Registry
+	Commits *commit.Service
+	LFS     *lfsstore.Store
+	Metrics prometheus.Registerer
+}
+
+// Service is safe for concurrent use.
+type Service struct {
+	repos   *repo.Registry
+	commits *commit.Service
+	lfs     *lfsstore.Store
+	metrics metrics
+}
+
+// New returns a service that writes to the registry's repositories.
+func New(config Config) *Service {
+	return &Service{repos: config.Repos, commits: config.Commits, lfs: config.LFS, metrics: newMetrics(config.Metrics)}
+}
+
+// PatchContract changes the contract for later writes.
+func (s *Service) PatchContract(ctx context.Context, grant access.Grant, patch models.ContractPatch) (repo.State, error) {
+	return s.commits.SetContract(ctx, grant, func(current contract.Contract) (contract.Contract, error) { return current.Patched(patch) })
+}
