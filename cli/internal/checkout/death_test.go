@@ -33,6 +33,7 @@ func TestDyingAtEveryStageOfASubmit(t *testing.T) {
 		before := p.version()
 
 		died = s.dying(atNth(n), func() { s.submit("log.md", "own.bin") })
+		require.True(t, died || n > 0, "the submit reached no stage")
 		for _, line := range s.status() {
 			require.Regexp(t, `^(add own.bin|modify (log|unsent|from|to).md)$`, line, "stage %d", n)
 		}
@@ -154,6 +155,7 @@ func TestInterruptions(t *testing.T) {
 			p.put(files{"log.md": "start\ntheirs\n"})
 			s.append("log.md", "mine\n")
 			require.True(t, s.dying(at(checkout.StageChecked), func() { s.sync() }))
+			require.Len(t, s.disk(".bothy", "tmp"), 1)
 			for staged := range s.disk(".bothy", "tmp") {
 				if s.move("log.md", staged+".old"); moves == 2 {
 					s.move(staged, "log.md")

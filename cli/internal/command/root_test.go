@@ -73,9 +73,14 @@ func TestTheGuideIsShortAndItsCommandsExist(t *testing.T) {
 	assert.LessOrEqual(t, strings.Count(guide, "\n"), 32)
 	mentions := regexp.MustCompile(`bothy (\w+)(?:[ A-Z]* (--[\w-]+))?`).FindAllStringSubmatch(guide, -1)
 	require.NotEmpty(t, mentions)
+	flags := 0
 	for _, mention := range mentions {
 		_, help, _ := run(t, mention[1]+" --help")
 		assert.Contains(t, help, "Usage:\n  bothy "+mention[1])
-		assert.Contains(t, help, mention[2])
+		if flag := mention[2]; flag != "" {
+			assert.Regexp(t, flag+`[ \[]`, help)
+			flags++
+		}
 	}
+	assert.Positive(t, flags)
 }

@@ -58,6 +58,13 @@ func requireSequence(t *testing.T, store *Ledger, revision int64) {
 	require.Equal(t, revision, head.Revision)
 }
 
+func requireEmptyOutbox(t *testing.T, store *Ledger) {
+	t.Helper()
+	backlog, err := store.Backlog(t.Context())
+	require.NoError(t, err)
+	require.Zero(t, backlog)
+}
+
 // lossyProxy relays to Redis, and hangs up in place of the next reply while drop is set.
 func lossyProxy(t *testing.T, address string, drop *atomic.Bool) string {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
@@ -119,7 +126,7 @@ func TestAFailingSwapChangesNothing(t *testing.T) {
 	require.NoError(t, client.ConfigSet(ctx, "maxmemory", "1").Err())
 	require.ErrorContains(t, store.Swap(ctx, ledgertest.NewSwap("repo", 1, "second")), "OOM")
 	requireSequence(t, store, 1)
-	require.Zero(t, client.XLen(ctx, store.outbox).Val())
+	requireEmptyOutbox(t, store)
 }
 
 func TestTheLedgerOutlivesACrashAndReconnects(t *testing.T) {
@@ -193,7 +200,7 @@ func TestMemoryStaysBounded(t *testing.T) {
 
 	require.EqualValues(t, 10, client.HLen(ctx, keys.receipts).Val())
 	require.EqualValues(t, 10, client.ZCard(ctx, keys.receiptAges).Val())
-	require.Zero(t, client.XLen(ctx, store.outbox).Val())
+	requireEmptyOutbox(t, store)
 	require.LessOrEqual(t, client.XInfoGroups(ctx, store.outbox).Val()[0].Consumers, int64(1))
 	var lasting []string
 	for _, key := range client.Keys(ctx, "*").Val() {

@@ -45,6 +45,7 @@ func stockGit(t *testing.T, store *Store, input string, args ...string) string {
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		require.Fail(t, "git failed", "%s", exit.Stderr)
 	}
+	require.NoError(t, err)
 	return string(output)
 }
 

@@ -96,6 +96,7 @@ func TestExcerptsFitTheBudgetAndSayWhereTheyStart(t *testing.T) {
 			assert.True(t, utf8.ValidString(item.Excerpt))
 			assert.True(t, budget < 300 || strings.Contains(item.Excerpt, "zeppelin"), item.Excerpt)
 			opening, _, _ := strings.Cut(item.Excerpt, "\n")
+			assert.NotEmpty(t, opening, "every line contains the empty string")
 			assert.Contains(t, strings.Split(c.texts[item.Path], "\n")[item.Line-1], opening)
 		}
 		assert.Positive(t, used)
