@@ -276,7 +276,7 @@ components:
         dry_run: {type: boolean}
         changes:
           type: array
-          description: What a restore, revert or undo changed, or would.
+          description: What a restore, revert or undo changed, or what any dry run would change.
           items: {$ref: "#/components/schemas/PathChange"}
         skipped:
           type: array

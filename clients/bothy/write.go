@@ -28,7 +28,7 @@ func Put(path string, content []byte) models.Change {
 	return models.Change{Op: models.ChangeOpPut, Path: path, Base64: &content}
 }
 
-// Submit lands changes as one version: all of them, or none.
+// Submit lands changes as one version: all of them, or none. With DryRun it only checks them.
 func (r *Repo) Submit(ctx context.Context, submission models.Submission, options ...WriteOption) (models.WriteResult, error) {
 	for _, change := range submission.Changes {
 		// JSON encoding would silently replace bytes that are not UTF-8.
@@ -41,7 +41,7 @@ func (r *Repo) Submit(ctx context.Context, submission models.Submission, options
 	if submission.Changes == nil {
 		submission.Changes = []models.Change{}
 	}
-	return r.write(ctx, options, func(server string, key *string) (*http.Request, error) {
+	return r.write(ctx, dryRun(submission.DryRun, options), func(server string, key *string) (*http.Request, error) {
 		return client.NewSubmitRequest(server, r.project, r.name, &models.SubmitParams{IdempotencyKey: key}, submission)
 	})
 }

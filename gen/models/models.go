@@ -813,7 +813,10 @@ type Submission struct {
 
 	// Changes Applied in order.
 	Changes []Change `json:"changes"`
-	Message string   `json:"message,omitempty,omitzero"`
+
+	// DryRun Checks the changes and answers as a real submit would, but stores nothing. LFS objects need not have been uploaded, and the `Idempotency-Key` is ignored.
+	DryRun  bool   `json:"dry_run,omitempty,omitzero"`
+	Message string `json:"message,omitempty,omitzero"`
 
 	// OnStale What to do when the base is not the head. `reject`, the default, gives `stale_base`. `replay` applies untouched paths and merges text, so that only a true conflict returns.
 	OnStale OnStale `json:"on_stale,omitempty,omitzero"`
@@ -951,7 +954,7 @@ type WriteResult struct {
 	// Changed Whether a version was made or, in a dry run, would be.
 	Changed bool `json:"changed"`
 
-	// Changes What a restore, revert or undo changed, or would.
+	// Changes What a restore, revert or undo changed, or what any dry run would change.
 	Changes []PathChange `json:"changes,omitempty,omitzero"`
 	Commit  string       `json:"commit"`
 

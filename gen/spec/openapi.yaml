@@ -1676,7 +1676,7 @@ components:
         dry_run: {type: boolean}
         changes:
           type: array
-          description: What a restore, revert or undo changed, or would.
+          description: What a restore, revert or undo changed, or what any dry run would change.
           items: {$ref: "#/components/schemas/PathChange"}
         skipped:
           type: array
@@ -2048,6 +2048,10 @@ components:
           maxItems: 200000
           items: {$ref: "#/components/schemas/Change"}
         allow_mass_delete: {type: boolean}
+        dry_run:
+          type: boolean
+          description: >-
+            Checks the changes and answers as a real submit would, but stores nothing. LFS objects need not have been uploaded, and the `Idempotency-Key` is ignored.
         repo_id: {type: string, description: "Gives `history_changed` if the name now means another repository."}
         base_tree: {type: string, description: "Gives `history_changed` if version `base` has another tree."}
         authored_at:

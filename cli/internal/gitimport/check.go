@@ -1,13 +1,14 @@
 package gitimport
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
-	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 
 	"bothy.example/bothy/cli/internal/shell"
+	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/lfs"
 	"bothy.example/bothy/internal/pathrule"
@@ -15,15 +16,15 @@ import (
 
 const leaveOut = "Leave it out with --exclude PATH, or all such files with --skip-refused."
 
-// rehearsal plays steps on a picture of the repository, to find all that its contract would refuse.
+// rehearsal finds everything that would stop an import, before anything lands. The server judges each file, in dry runs.
+// A dry run cannot carry a whole history, so the rehearsal itself tracks what builds up over many steps: names and totals.
 type rehearsal struct {
-	source   *source
+	server   *dryRunner
 	contract models.Contract
 	files    map[string]models.Usage
 	usage    models.Usage
-	// names holds each file and folder, by its folded path.
-	names   map[string]*name
-	filters filters
+	// names holds each file and folder, by its case-folded path.
+	names map[string]*name
 
 	commit     string
 	violations []models.Violation
@@ -36,39 +37,55 @@ type name struct {
 	files    int
 }
 
-func rehearse(source *source, contract models.Contract, head []models.TreeItem, done, steps []step) ([]models.Violation, error) {
-	r := rehearsal{source: source, contract: contract, files: map[string]models.Usage{}, names: map[string]*name{}, filters: filters{}, reported: map[[2]string]bool{}}
+func rehearse(ctx context.Context, server *dryRunner, contract models.Contract, head []models.TreeItem, steps []step, progress func(done, total int)) ([]models.Violation, error) {
+	r := rehearsal{server: server, contract: contract, files: map[string]models.Usage{}, names: map[string]*name{}, reported: map[[2]string]bool{}}
 	for _, file := range head {
 		r.add(file.Path, file.Size, file.LFS)
 	}
-	for _, step := range done {
-		if err := r.readFilters(step); err != nil {
+	for i, step := range steps {
+		if err := r.play(ctx, step); err != nil {
 			return nil, err
 		}
-	}
-	for _, step := range steps {
-		if err := r.readFilters(step); err != nil {
-			return nil, err
-		}
-		before := r.usage
-		r.commit = step.commit
-		for _, change := range step.changes {
-			r.remove(change.path)
-			if change.deletes() {
-				continue
-			}
-			if ok, err := r.checkFile(change); err != nil {
-				return nil, err
-			} else if ok && r.checkNames(change.path) {
-				r.add(change.path, change.blob.size, change.blob.upload != nil)
-			}
-		}
-		r.checkAttributes(step.changes)
-		r.checkTotal("max_files", before.Files, r.usage.Files, contract.MaxFiles)
-		r.checkTotal("max_tree_bytes", before.TreeBytes, r.usage.TreeBytes, contract.MaxTreeBytes)
-		r.checkTotal("max_lfs_bytes", before.LFSBytes, r.usage.LFSBytes, contract.MaxLFSBytes)
+		progress(i+1, len(steps))
 	}
 	return r.violations, nil
+}
+
+func (r *rehearsal) play(ctx context.Context, s step) error {
+	before := r.usage
+	r.commit = s.commit
+	var sendable []change
+	for _, c := range s.changes {
+		r.remove(c.path)
+		if c.deletes() {
+			sendable = append(sendable, c)
+		} else if r.checkSendable(c) && r.checkNames(c.path) {
+			r.add(c.path, c.blob.size, c.blob.upload != nil)
+			sendable = append(sendable, c)
+		}
+	}
+	refused, err := r.server.check(ctx, sendable)
+	if err != nil {
+		return err
+	}
+	for _, violation := range refused {
+		r.remove(violation.Path)
+		if violation.Remedy == bothy.RemedyTrackInLFS {
+			r.violate(violation.Rule, violation.Path, "Leave out either with --exclude PATH.", `"%s" is binary or large, but .gitattributes keeps it out of LFS`, violation.Path)
+		} else {
+			r.violate(violation.Rule, violation.Path, leaveOut, "%s", violation.Message)
+		}
+	}
+	for _, c := range sendable {
+		if _, kept := r.files[c.path]; kept && !c.deletes() && c.blob.absent {
+			r.remove(c.path)
+			r.violate("pointer", c.path, "Run git lfs fetch --all in the source.", `"%s" is an LFS pointer whose content the source does not hold`, c.path)
+		}
+	}
+	r.checkTotal("max_files", before.Files, r.usage.Files, r.contract.MaxFiles)
+	r.checkTotal("max_tree_bytes", before.TreeBytes, r.usage.TreeBytes, r.contract.MaxTreeBytes)
+	r.checkTotal("max_lfs_bytes", before.LFSBytes, r.usage.LFSBytes, r.contract.MaxLFSBytes)
+	return nil
 }
 
 // violate reports each rule once for a path, in the first commit that breaks it.
@@ -80,40 +97,22 @@ func (r *rehearsal) violate(rule, path, fix, format string, args ...any) {
 	}
 }
 
-func (r *rehearsal) checkFile(c change) (ok bool, err error) {
-	refuse := func(rule, fix, why string) (bool, error) {
-		r.violate(rule, c.path, fix, `"%s" %s`, shell.Line(c.path), why)
-		return false, nil
+// checkSendable refuses the files that cannot be put into a submit at all, so that the server cannot be asked about them.
+func (r *rehearsal) checkSendable(c change) bool {
+	refuse := func(rule, why string) bool {
+		r.violate(rule, c.path, leaveOut, `"%s" %s`, shell.Line(c.path), why)
+		return false
 	}
 	if err := pathrule.Check(c.path); err != nil {
-		return refuse("path", leaveOut, err.Error())
+		return refuse("path", err.Error())
 	}
 	switch {
 	case c.blob == nil:
-		return refuse("submodule", leaveOut, "is a submodule")
+		return refuse("submodule", "is a submodule")
 	case isSettings(c.path) && (c.blob.upload != nil || c.mode == filemode.Symlink):
-		return refuse("mode", leaveOut, "must be an ordinary, short file of UTF-8 text")
-	case c.mode == filemode.Symlink && c.blob.upload != nil:
-		return refuse("link", leaveOut, "is a link whose target is no path")
-	case c.mode == filemode.Symlink:
-		target, err := r.source.read(plumbing.BlobObject, c.id)
-		if err != nil {
-			return false, err
-		}
-		if err := pathrule.CheckLink(c.path, string(target)); err != nil {
-			return refuse("link", leaveOut, err.Error())
-		}
-	case c.blob.damagedPointer:
-		return refuse("pointer", leaveOut, "is a damaged LFS pointer")
-	case c.blob.upload == nil:
-	case r.contract.TextOnly:
-		return refuse("text_only", leaveOut, "is binary or large, and a knowledge repository holds only text pages")
-	case c.blob.size > r.contract.MaxFileBytes:
-		return refuse("max_file_bytes", leaveOut, fmt.Sprintf("has %d bytes, and the limit is %d", c.blob.size, r.contract.MaxFileBytes))
-	case c.blob.absent:
-		return refuse("pointer", "Run git lfs fetch --all in the source.", "is an LFS pointer whose content the source does not hold")
+		return refuse("mode", "must be an ordinary, short file of UTF-8 text")
 	}
-	return true, nil
+	return true
 }
 
 func (r *rehearsal) checkNames(path string) bool {

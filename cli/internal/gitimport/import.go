@@ -105,7 +105,7 @@ func (im *importer) prepare(ctx context.Context, options Options) ([]step, error
 			return nil, err
 		}
 		done, others := landed(steps, history)
-		violations, err := rehearse(im.source, contract, head, steps[:done], steps[done:])
+		violations, err := rehearse(ctx, im.newDryRunner(head), contract, head, steps[done:], progress.Steps)
 		if err != nil {
 			return nil, err
 		}

@@ -1,6 +1,7 @@
 package gitimport_test
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"maps"
@@ -51,13 +52,19 @@ type afterSubmit func() error
 
 func (after afterSubmit) RoundTrip(request *http.Request) (*http.Response, error) {
 	reply, err := http.DefaultTransport.RoundTrip(request)
-	if err == nil && strings.HasSuffix(request.URL.Path, "/submit") {
-		if err := after(); err != nil {
-			reply.Body.Close()
-			return nil, err
-		}
+	if err != nil || !strings.HasSuffix(request.URL.Path, "/submit") || reply.StatusCode != http.StatusOK {
+		return reply, err
 	}
-	return reply, err
+	body, err := io.ReadAll(reply.Body)
+	reply.Body.Close()
+	if err == nil && !bytes.Contains(body, []byte(`"dry_run":true`)) {
+		err = after()
+	}
+	if err != nil {
+		return nil, err
+	}
+	reply.Body = io.NopCloser(bytes.NewReader(body))
+	return reply, nil
 }
 
 func connect(t *testing.T, server *harness.Server, project string, after afterSubmit) *bothy.Repo {
@@ -177,6 +184,25 @@ func TestImport(t *testing.T) {
 			require.NoError(t, err)
 		}
 		assert.Equal(t, second, filesAt(t, repo, nil))
+	})
+
+	t.Run("all that the server refuses in old commits is listed, and nothing lands", func(t *testing.T) {
+		server.Admin().CreateProject("strict")
+		repo := connect(t, server, "strict", nil)
+		_, err := repo.PatchContract(t.Context(), models.ContractPatch{MaxFileBytes: new(int64(4))})
+		require.NoError(t, err)
+		// The server refuses the first two one at a time, because it meets them while it moves them to LFS.
+		bad := files{"a.pdf": "too long", "b.pdf": "too long", "c": "\x00too long", "d/.gitattributes": strings.Repeat("x", 3000),
+			"e": "version https://git-lfs.github.com/spec/v1\noid sha256:" + strings.Repeat("a", 64) + "\nsize 1\nmore\n"}
+		_, err = importInto(t, repo, gitRepository(t, files{"fine": "1"}, bad, files{"fine": "2"}))
+		var refusal *bothy.Problem
+		require.ErrorAs(t, err, &refusal)
+		rules := map[string]string{}
+		for _, violation := range refusal.Violations {
+			rules[violation.Path] = violation.Rule
+		}
+		assert.Equal(t, map[string]string{"a.pdf": "max_file_bytes", "b.pdf": "max_file_bytes", "c": "max_file_bytes", "d/.gitattributes": "attributes", "e": "pointer"}, rules)
+		assert.Empty(t, filesAt(t, repo, nil))
 	})
 
 	t.Run("a limit that only an old commit passes is found first", func(t *testing.T) {

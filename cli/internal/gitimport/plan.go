@@ -28,6 +28,8 @@ const (
 	maxStepBytes   = 16 << 20
 	changeOverhead = 256
 	maxMessage     = 60_000
+
+	attributesFile = ".gitattributes"
 )
 
 // step is one submit: a commit, or a part of one that is too large.
@@ -56,7 +58,7 @@ type blob struct {
 	// upload is set for content that goes to LFS.
 	upload *bothy.Upload
 	// absent says that the source has it in LFS, and has not fetched it.
-	absent, damagedPointer bool
+	absent bool
 }
 
 // planner turns commits into steps.
@@ -179,8 +181,6 @@ func (p *planner) inspect(filePath string, id plumbing.Hash) (*blob, error) {
 		}
 		upload.Open = func() (io.ReadCloser, error) { return p.source.openShared(id) }
 		found.upload = &upload
-	} else {
-		found.damagedPointer = lfs.Resembles(start)
 	}
 	p.blobs[id] = found
 	return found, nil

@@ -17,6 +17,7 @@ type Holds struct {
 	repoID string
 	// leasedUntil has each object that is known to be stored.
 	leasedUntil map[lfs.Pointer]time.Time
+	dryRun      bool
 }
 
 // NewHolds starts a write's holds on the objects of a repository.
@@ -24,14 +25,21 @@ func (s *Store) NewHolds(repoID string) *Holds {
 	return &Holds{store: s, repoID: repoID, leasedUntil: map[lfs.Pointer]time.Time{}}
 }
 
+// DryRunHolds returns holds that store and lease nothing, and treat every object as present.
+// They are only for a proposal that will not be applied.
+func DryRunHolds() *Holds { return &Holds{dryRun: true} }
+
 // Has reports whether Hold or Put found the object.
 func (h *Holds) Has(pointer lfs.Pointer) bool {
 	_, ok := h.leasedUntil[pointer]
-	return ok
+	return ok || h.dryRun
 }
 
 // Hold leases and looks for the objects, apart from those whose lease still has long enough to run.
 func (h *Holds) Hold(ctx context.Context, pointers ...lfs.Pointer) error {
+	if h.dryRun {
+		return nil
+	}
 	now, grace := time.Now(), h.store.Grace()
 	pointers = slices.DeleteFunc(slices.Clone(pointers), func(p lfs.Pointer) bool { return h.leasedUntil[p].Sub(now) > grace/2 })
 	present, err := h.store.Lease(ctx, h.repoID, pointers, now.Add(grace))

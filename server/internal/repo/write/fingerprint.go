@@ -40,6 +40,7 @@ type submissionFields struct {
 	Base            *int64         `json:"base,omitempty"`
 	BaseTree        string         `json:"base_tree,omitempty"`
 	Changes         []changeFields `json:"changes"`
+	DryRun          bool           `json:"dry_run,omitempty"`
 	Message         string         `json:"message,omitempty"`
 	OnStale         string         `json:"on_stale,omitempty"`
 	Reads           []string       `json:"reads,omitempty"`
@@ -67,7 +68,7 @@ type objectFields struct {
 func submissionBody(s models.Submission) resendBody {
 	fields := submissionFields{
 		AllowMassDelete: s.AllowMassDelete, AuthoredAt: s.AuthoredAt, Base: s.Base, BaseTree: s.BaseTree,
-		Changes: make([]changeFields, len(s.Changes)), Message: s.Message, OnStale: string(s.OnStale), Reads: s.Reads, RepoID: s.RepoID,
+		Changes: make([]changeFields, len(s.Changes)), DryRun: s.DryRun, Message: s.Message, OnStale: string(s.OnStale), Reads: s.Reads, RepoID: s.RepoID,
 	}
 	for i, c := range s.Changes {
 		fields.Changes[i] = changeFields{

@@ -53,11 +53,17 @@ func (s *staging) moveToLFS(ctx context.Context, content []byte) (lfs.Pointer, e
 
 // Submit lands changes as one version. Key is the caller's Idempotency-Key, if any.
 func (s *Service) Submit(ctx context.Context, grant access.Grant, key string, submission models.Submission) (models.WriteResult, error) {
+	if submission.DryRun {
+		key = "" // A dry run is judged afresh, even if a real submit has used its key.
+	}
 	prepared := submission
 	return s.land(ctx, grant, request{
 		key: key, body: submissionBody(submission), base: soleBase(submission),
-		message: submission.Message, authoredAt: submission.AuthoredAt, allowMassDelete: submission.AllowMassDelete,
+		message: submission.Message, authoredAt: submission.AuthoredAt, allowMassDelete: submission.AllowMassDelete, dryRun: submission.DryRun,
 		prepare: func(ctx context.Context, staged *staging) (err error) {
+			if submission.DryRun {
+				staged.holds = lfsstore.DryRunHolds()
+			}
 			if err := plan.Validate(submission); err != nil {
 				return err
 			}
@@ -143,7 +149,7 @@ func (req request) propose(ctx context.Context, view commit.View, staged *stagin
 	}
 	proposal := commit.Proposal{AllowMassDelete: req.allowMassDelete, DryRun: req.dryRun, Report: models.WriteResult{
 		Merged: planned.Merged, Skipped: planned.Skipped,
-		Verbatim: req.base != nil && *req.base == view.State.Version && !staged.movedToLFS,
+		Verbatim: req.base != nil && *req.base == view.State.Version && !staged.movedToLFS && !req.dryRun,
 	}}
 	if planned.Tree != view.State.Tree {
 		proposal.Steps = []commit.Step{{Tree: planned.Tree, Message: req.message, AuthoredAt: req.authoredAt, Moved: planned.Moved, Rollback: req.rollback}}
