@@ -134,7 +134,7 @@ func (a *acceptor) holdPointers(ctx context.Context, holds *lfsstore.Holds, step
 		if !holds.Has(pointer) {
 			violations = append(violations, models.Violation{Rule: "lfs_object", Path: paths[i],
 				Message: fmt.Sprintf("%q points to an LFS object that this repository does not have", paths[i]),
-				Fix:     "Upload it first: submit the real file, or with Git run `git lfs push --all origin main`."})
+				Remedy:  contract.RemedyUploadObject, Fix: "Upload it first, or submit the real file."})
 		}
 	}
 	return violations, nil

@@ -34,8 +34,9 @@ func Undo(input Input, request models.UndoRequest) (Plan, error) {
 			WithHint("Find the run's id in the history. It may have written to another repository of the project.")
 	}
 	if len(users) > 1 {
-		return Plan{}, problem.New(problem.InvalidRequest, "several users have a run %q: %s", request.Run, strings.Join(slices.Sorted(maps.Keys(users)), ", ")).
-			WithHint("Say whose to undo, with `user` (--user).")
+		names := slices.Sorted(maps.Keys(users))
+		return Plan{}, problem.New(problem.InvalidRequest, "several users have a run %q: %s", request.Run, strings.Join(names, ", ")).
+			WithHint("Say whose to undo, with `user`.").WithFacts(models.Problem{Users: names})
 	}
 	w := newWorkspace(input)
 	done, err := w.alreadyUndone(versions[len(versions)-1])
@@ -114,7 +115,7 @@ func (w *workspace) takeBack(versions []int64, done map[string]undone, skipConfl
 		}
 		settled = len(rollbacks) == count
 	}
-	if err := w.refusal("Leave those files as they are with skip_conflicts (--skip-conflicts), or restore them one by one."); err != nil && !skipConflicts {
+	if err := w.refusal("Leave those files as they are with `skip_conflicts`, or restore them one by one."); err != nil && !skipConflicts {
 		return Plan{}, err
 	}
 	for _, skipped := range w.conflicts {

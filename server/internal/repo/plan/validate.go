@@ -24,7 +24,7 @@ func Validate(submission models.Submission) error {
 	for i, change := range submission.Changes {
 		if cause := malformed(change); cause != "" {
 			return problem.New(problem.InvalidRequest, "changes[%d] (%s %.300q): %s", i, change.Op, change.Path, cause).
-				WithHint("See Change in /openapi.yaml.")
+				WithHint("See Change in /openapi.yaml.").WithFacts(models.Problem{SeeSpec: true})
 		}
 		violations = append(violations, contract.CheckPath(change.Path)...)
 		if change.Op == models.ChangeOpMove {

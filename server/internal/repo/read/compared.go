@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"context"
 	"io"
-	"path"
 	"slices"
-	"strings"
 
 	"bothy.example/bothy/internal/artifact"
 	"bothy.example/bothy/internal/lfs"
@@ -59,7 +57,7 @@ func (r *Reader) loadComparable(ctx context.Context, file listedFile) (comparedF
 		return comparedFile{}, nil
 	}
 	// HTML is written by hand, and a change to its markup would not show in its text.
-	isSource := !file.info.InLFS() && slices.Contains([]string{".html", ".htm", ".xhtml"}, strings.ToLower(path.Ext(file.path)))
+	isSource := artifact.IsSource(artifact.File{Path: file.path, InLFS: file.info.InLFS()})
 	if isSource || !repo.IsDocument(file.path, file.entry, file.info) {
 		content, err := r.objects.Blob(file.entry.ID)
 		return comparedFile{kind: kindText, text: content}, err

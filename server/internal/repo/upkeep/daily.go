@@ -107,7 +107,7 @@ func addInlineDocuments(store *gitstore.Store, tree gitstore.ID, documents map[s
 	objects := store.NewReader()
 	defer objects.Close()
 	return objects.Files(tree, "", "", func(path string, entry gitstore.Entry) error {
-		if !artifact.IsInlineDocument(path) {
+		if !artifact.IsDocument(artifact.File{Path: path}) {
 			return nil
 		}
 		content, err := objects.Blob(entry.ID)
