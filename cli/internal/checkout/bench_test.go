@@ -8,11 +8,11 @@ import (
 
 // BenchmarkCommands is for profiling the checkout's share of each command, in process.
 func BenchmarkCommands(b *testing.B) {
-	site := newSite(b)
-	site.URL = site.Direct()
+	server := newServer(b)
+	server.URL = server.Direct()
 	for _, size := range []int{1000, 10_000, 100_000} {
 		b.Run(fmt.Sprint("files=", size), func(b *testing.B) {
-			p, workspace := site.project(b, nil), files{}
+			p, workspace := server.project(b, nil), files{}
 			for i := range size {
 				workspace[fmt.Sprintf("team-%d/topic-%d/note-%d.md", i/1000, i/50, i)] = strings.Repeat(fmt.Sprintf("A line of note %d.\n", i), 40)
 			}

@@ -1,13 +1,17 @@
 // Package checkout keeps a folder of ordinary files in step with a repository,
 // and never loses work that has not been sent.
 //
-// Each path has a head (what the repository holds), a base (what the working
-// file was made from) and whatever is on disk. Three things move them, and each
-// is saved before the next begins, so a command may die anywhere:
+// Each path has a head (what the repository holds), a base (what the working file was made from)
+// and whatever is on disk. This package only puts the steps of each command in order. The work is
+// done by the packages below it, which share the saved state and the working files and nothing else:
 //
-//   - fetch moves heads, and touches no working file;
-//   - update merges each head into its working file, which makes it the base;
-//   - a submit that has landed makes what it sent the base.
+//   - fetch moves the heads, and touches no working file;
+//   - scan finds the local edits;
+//   - decide says, without any I/O, what should happen to a path given its base, head and disk;
+//   - apply carries that out on the working files, which makes each head the base;
+//   - send submits the edits, and makes what the server accepted the base.
+//
+// Each step is saved before the next begins, so a command can be killed at any point.
 package checkout
 
 import (
@@ -15,70 +19,76 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"sync"
 
+	"bothy.example/bothy/cli/internal/checkout/apply"
+	"bothy.example/bothy/cli/internal/checkout/feedback"
+	"bothy.example/bothy/cli/internal/checkout/fetch"
+	"bothy.example/bothy/cli/internal/checkout/scan"
+	"bothy.example/bothy/cli/internal/checkout/send"
 	"bothy.example/bothy/cli/internal/checkout/state"
 	"bothy.example/bothy/cli/internal/checkout/worktree"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/internal/pathrule"
 )
 
-// Config is what a checkout needs from its surroundings. Only Connect is required.
+// Config is what a checkout needs from its caller. Only Connect is required.
 type Config struct {
 	// Connect returns a client of the checkout's server. Commands that work offline never call it.
 	Connect func(Location) (*bothy.Client, error)
 	// Progress starts the display of a transfer, and returns the function that ends it.
 	Progress func(label string) (bothy.Progress, func())
-	// Waiting is called when another command has held the checkout for a while.
+	// Waiting is called when another command has held the checkout's lock for a while.
 	Waiting func()
 	// Show returns a path as the user would type it.
 	Show func(path string) string
-	// AtStage is called at each stage after which dying leaves something different behind.
-	AtStage func(Stage)
+	// AtStage is for tests. It is called at each point where being killed leaves something different behind.
+	AtStage func(feedback.Stage)
 }
 
-// Stage names a point between two changes to what is on disk or on the server.
-type Stage string
-
-// The stages of a submit, in order. A sync starts at StageFetched.
-const (
-	StageUploaded  Stage = "uploaded"
-	StageSaved     Stage = "saved"
-	StageSent      Stage = "sent"
-	StageLanded    Stage = "landed"
-	StageFetched   Stage = "fetched"
-	StageStaged    Stage = "staged"
-	StagePlanned   Stage = "planned"
-	StageChecked   Stage = "checked"
-	StageSwapped   Stage = "swapped"
-	StageConcluded Stage = "concluded"
-	StageCreated   Stage = "created"
-	// Taking theirs, or discarding, has two more.
-	StageGivenUp  Stage = "given-up"
-	StageSetAside Stage = "set-aside"
-)
-
-// Error is a refusal that the user can act on.
-type Error struct {
-	Cause string
-	// Hint is the next step, as a sentence.
-	Hint string
-	// Code is the API's name for the same trouble, if it has one.
-	Code string
+// hooks fills in the callbacks that are not set.
+func (c Config) hooks() feedback.Hooks {
+	hooks := feedback.Hooks{Progress: c.Progress, Show: c.Show, AtStage: c.AtStage}
+	if hooks.Progress == nil {
+		hooks.Progress = func(string) (bothy.Progress, func()) { return func(int64, int64) {}, func() {} }
+	}
+	if hooks.Show == nil {
+		hooks.Show = func(path string) string { return path }
+	}
+	if hooks.AtStage == nil {
+		hooks.AtStage = func(feedback.Stage) {}
+	}
+	return hooks
 }
 
-func (e *Error) Error() string { return e.Cause }
-
-// Checkout is an open, locked checkout, good for one command.
+// Checkout is an open, locked checkout, valid for one command.
 type Checkout struct {
-	config Config
-	root   string
-	tree   *worktree.Tree
-	state  *state.Store
-	client *bothy.Client
-	report Report
+	tree  *worktree.Tree
+	store *state.Store
+	// connect returns the same client every time.
+	connect func() (*bothy.Client, error)
+	hooks   feedback.Hooks
+	report  Report
+
+	scanner    *scan.Scanner
+	applier    *apply.Applier
+	fetcher    *fetch.Fetcher
+	sender     *send.Sender
+	downloader *downloader
 }
 
-// Run waits for the checkout at root, takes up what an interrupted command left, and calls do.
+func newCheckout(root string, config Config, tree *worktree.Tree, store *state.Store) *Checkout {
+	c := &Checkout{tree: tree, store: store, hooks: config.hooks(), report: Report{Previous: store.Version}}
+	c.connect = sync.OnceValues(func() (*bothy.Client, error) { return config.Connect(locate(root, store.Origin)) })
+	c.scanner = scan.New(tree, store)
+	c.applier = apply.New(tree, store, c.hooks, &c.report.Effects)
+	c.fetcher = fetch.New(store, c.connect, c.hooks)
+	c.sender = send.New(tree, store, c.connect, c.fetcher, c.hooks)
+	c.downloader = &downloader{tree: tree, store: store, scanner: c.scanner, applier: c.applier, connect: c.connect, hooks: c.hooks}
+	return c
+}
+
+// Run locks the checkout at root, recovers from any interrupted command, and calls do.
 // The report says what was done, even if there is an error too.
 func Run(ctx context.Context, root string, config Config, do func(*Checkout) error) (Report, error) {
 	return run(ctx, root, config, state.Open, do)
@@ -98,14 +108,16 @@ func run(ctx context.Context, root string, config Config, open func(*worktree.Tr
 		return Report{}, explainDamage(root, err)
 	}
 	defer store.Close()
-	c := &Checkout{config: config, root: root, tree: tree, state: store, report: Report{Previous: store.Version}}
-	if err = c.recover(); err == nil {
+	c := newCheckout(root, config, tree, store)
+	err = c.applier.Recover()
+	if err == nil {
 		err = do(c)
 	}
 	c.report.Version = store.Version
+	c.report.Landings = c.sender.Landings()
 	if err == nil {
 		if err := store.Tidy(); err != nil {
-			c.warn("the checkout's state could not be tidied", err)
+			c.report.warn("the checkout's state could not be tidied", err)
 		}
 	}
 	return c.report, explainDamage(root, err)
@@ -121,37 +133,17 @@ func explainDamage(root string, err error) error {
 	}
 }
 
-func (c *Checkout) repo() (*bothy.Repo, error) {
-	if c.client == nil {
-		client, err := c.config.Connect(locate(c.root, c.state.Origin))
-		if err != nil {
-			return nil, err
-		}
-		c.client = client
+// finishInterrupted completes the part of an interrupted command that needs the server. Usually there is none.
+func (c *Checkout) finishInterrupted(ctx context.Context) error {
+	if err := c.sender.Resend(ctx); err != nil {
+		return err
 	}
-	return c.client.Repo(c.state.Project, c.state.Repo), nil
-}
-
-func (c *Checkout) reach(stage Stage) {
-	if c.config.AtStage != nil {
-		c.config.AtStage(stage)
+	if c.store.HeadsCurrent() && c.store.Tree != "" {
+		return nil
 	}
-}
-
-func (c *Checkout) show(path string) string {
-	if c.config.Show == nil {
-		return path
+	if err := c.fetcher.Fetch(ctx); err != nil {
+		return err
 	}
-	return c.config.Show(path)
-}
-
-func (c *Checkout) progress(label string) (bothy.Progress, func()) {
-	if c.config.Progress == nil {
-		return func(int64, int64) {}, func() {}
-	}
-	return c.config.Progress(label)
-}
-
-func (c *Checkout) warn(what string, err error) {
-	c.report.Warnings = append(c.report.Warnings, fmt.Sprintf("%s: %v", what, err))
+	// A conflict is left for a command that is about that file.
+	return c.applier.Update(apply.NoConflicts)
 }

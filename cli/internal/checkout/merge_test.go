@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"bothy.example/bothy/cli/internal/checkout"
+	"bothy.example/bothy/cli/internal/checkout/feedback"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
 )
@@ -89,7 +90,7 @@ func TestBothSidesChange(t *testing.T) {
 			mine: writes(files{"a.bin": "\x003"}), want: files{"a.bin": "\x003"}, conflict: "binary a.bin",
 		},
 	}
-	site := newSite(t)
+	server := newServer(t)
 	for _, c := range cases {
 		for way, meet := range map[string]func(*sandbox) checkout.Report{
 			"sync":   (*sandbox).sync,
@@ -97,7 +98,7 @@ func TestBothSidesChange(t *testing.T) {
 			"reject": func(s *sandbox) checkout.Report { return s.submitWith(checkout.SubmitOptions{Reject: true}) },
 		} {
 			t.Run(c.name+"/"+way, func(t *testing.T) {
-				p := site.project(t, c.start)
+				p := server.project(t, c.start)
 				s := p.checkout()
 				s.get()
 				p.change(c.theirs...)
@@ -149,10 +150,10 @@ func checkSides(t *testing.T, s *sandbox, conflict checkout.Conflict, mine, thei
 
 func TestBases(t *testing.T) {
 	t.Parallel()
-	site := newSite(t)
+	server := newServer(t)
 
 	t.Run("a file left out of a submit stays based on what was read", func(t *testing.T) {
-		p := site.project(t, files{"sent.py": "1\n", "kept.py": "1\n"})
+		p := server.project(t, files{"sent.py": "1\n", "kept.py": "1\n"})
 		s := p.checkout()
 		p.put(files{"kept.py": "theirs\n"})
 		s.write(files{"sent.py": "2\n", "kept.py": "mine\n"})
@@ -165,12 +166,12 @@ func TestBases(t *testing.T) {
 	})
 
 	t.Run("a change that is undone before the checkout follows it is undone there too", func(t *testing.T) {
-		p := site.project(t, files{"a.py": "1\n"})
+		p := server.project(t, files{"a.py": "1\n"})
 		s := p.checkout()
 		s.write(files{"a.py": "2\n"})
 		p.put(files{"other.py": "so that there is something to follow\n"})
-		s.atStage = func(stage checkout.Stage) {
-			if stage == checkout.StageLanded {
+		s.atStage = func(stage feedback.Stage) {
+			if stage == feedback.StageLanded {
 				p.put(files{"a.py": "1\n"})
 			}
 		}
@@ -180,7 +181,7 @@ func TestBases(t *testing.T) {
 	})
 
 	t.Run("a change that arrives during a conflict waits for its end", func(t *testing.T) {
-		p := site.project(t, files{"a.py": "1\n\n\nend\n"})
+		p := server.project(t, files{"a.py": "1\n\n\nend\n"})
 		s := p.checkout()
 		p.put(files{"a.py": "2\n\n\nend\n"})
 		s.write(files{"a.py": "3\n\n\nend\n"})
@@ -194,7 +195,7 @@ func TestBases(t *testing.T) {
 	})
 
 	t.Run("modes and links travel, and merge with edits", func(t *testing.T) {
-		p := site.project(t, files{"mine.sh": "1\n", "theirs.sh": "1\n", "moved.sh": "2\n"})
+		p := server.project(t, files{"mine.sh": "1\n", "theirs.sh": "1\n", "moved.sh": "2\n"})
 		a, b := p.checkout(), p.checkout()
 		a.move("moved.sh", "run.sh")
 		for _, path := range []string{"theirs.sh", "run.sh"} {
@@ -220,7 +221,7 @@ func TestBases(t *testing.T) {
 	})
 
 	t.Run("nothing is written through a link", func(t *testing.T) {
-		p := site.project(t, files{"docs/old.md": "1\n"})
+		p := server.project(t, files{"docs/old.md": "1\n"})
 		s, outside := p.checkout(), p.folder()
 		outside.write(files{"old.md": "1\n"})
 		s.remove("docs")
@@ -235,7 +236,7 @@ func TestBases(t *testing.T) {
 
 func TestMakingRoomForTheirFilesDeletesNone(t *testing.T) {
 	t.Parallel()
-	p := newSite(t).project(t, nil)
+	p := newServer(t).project(t, nil)
 	s := p.checkout()
 	s.write(files{"data": "mine\n", "notes.md": "mine\n"})
 	p.put(files{"data/a.md": "a\n", "data/b.md": "b\n", "notes.md": "theirs\n"})

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"bothy.example/bothy/cli/internal/checkout"
+	"bothy.example/bothy/cli/internal/checkout/feedback"
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/lfs"
 )
@@ -24,11 +25,11 @@ var modelSeeds = flag.Int("model-seeds", 4, "how many histories the model test p
 // disk removed it, it must end up in the head, or in the backup of a reported conflict.
 func TestModel(t *testing.T) {
 	t.Parallel()
-	site := newSite(t)
+	server := newServer(t)
 	for seed := range *modelSeeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
-			p := site.project(t, nil)
+			p := server.project(t, nil)
 			p.contract(models.ContractPatch{CompactAfter: new(int64(12)), KeepCommits: new(int64(3)), KeepHours: new(int64(0))})
 			m := &model{t: t, random: rand.New(rand.NewPCG(uint64(seed), 7)), owed: map[string]bool{}}
 			defer func() {
@@ -39,7 +40,7 @@ func TestModel(t *testing.T) {
 			sandboxes := []*sandbox{p.checkout(), p.checkout(), p.checkout("docs")}
 			for turn := range 250 {
 				if turn%5 == 0 {
-					sandboxes[m.actor].settle()
+					sandboxes[m.actor].rewriteState()
 				}
 				m.actor = m.random.IntN(len(sandboxes))
 				m.act(sandboxes[m.actor])
@@ -119,7 +120,7 @@ func (m *model) act(s *sandbox) {
 	}
 }
 
-// submit allows for a path having gone, and for a part that makes no sense without the rest.
+// submit lets a submit of only some paths fail: a path may have gone, or the change may be invalid without the others.
 func (m *model) submit(s *sandbox, options checkout.SubmitOptions) checkout.Report {
 	report, err := s.try(func(c *checkout.Checkout) error { return c.Submit(m.t.Context(), options) })
 	if len(options.Paths) == 0 && options.OnConflict != checkout.Skip {
@@ -171,7 +172,7 @@ func (m *model) edit(s *sandbox, path string) {
 func (m *model) command(s *sandbox, name string, run func() checkout.Report) {
 	m.tell("%s", name)
 	troubled := m.random.IntN(2) == 0
-	s.dying(func(stage checkout.Stage) bool {
+	s.killedAt(func(stage feedback.Stage) bool {
 		if troubled && m.random.IntN(5) == 0 {
 			m.tell("  at %s:", stage)
 			m.edit(s, m.somePath())
@@ -204,7 +205,7 @@ func (m *model) resolve(s *sandbox) {
 		m.command(s, fmt.Sprintf("resolve %s with %d", conflict.Path, choice), func() checkout.Report {
 			report, _ := s.try(func(c *checkout.Checkout) error {
 				return c.Resolve(m.t.Context(), []string{conflict.Path}, choice, false)
-			}) // Ending one may end another.
+			}) // Resolving one conflict may end another.
 			return report
 		})
 	}

@@ -1,71 +1,78 @@
 package checkout
 
 import (
+	"fmt"
+
+	"bothy.example/bothy/cli/internal/checkout/apply"
 	"bothy.example/bothy/cli/internal/checkout/parsed"
+	"bothy.example/bothy/cli/internal/checkout/pathset"
+	"bothy.example/bothy/cli/internal/checkout/state"
 	"bothy.example/bothy/internal/snapshot"
 )
 
-// Op is what happened to a file. The first four are named as in history.
-type Op string
-
-// Merge is a change from the repository that joined one of the user's.
-const (
-	Add    Op = "add"
-	Modify Op = "modify"
-	Delete Op = "delete"
-	Move   Op = "move"
-	Merge  Op = "merge"
-)
-
-// Change is one file's change, made here or received.
-type Change struct {
-	Op   Op     `json:"op"`
-	Path string `json:"path"`
-	From string `json:"from,omitempty"`
-	// By is who made a change that was received, if that is known.
-	By *snapshot.Author `json:"changed_by,omitempty"`
-}
-
-// Landing is a submit that the server accepted.
-type Landing struct {
-	Version int64  `json:"version"`
-	Commit  string `json:"commit"`
-	// Changed is false if the repository already had all of it.
-	Changed bool     `json:"changed"`
-	Changes []Change `json:"changes"`
-	// Merged lists the paths whose result also holds someone else's change.
-	Merged []string `json:"merged"`
-	// Resent means that an earlier command began it.
-	Resent bool `json:"resent,omitempty"`
-}
-
-// Saved says where a file was put to make room for another. A deletion that gave way has no As.
-type Saved struct {
-	Path string `json:"path"`
-	As   string `json:"as,omitempty"`
-}
-
-// Report says what a command did, and what it leaves for the user.
+// Report says what a command did, and what it leaves for the user to do.
 type Report struct {
-	// Version is the one that the checkout is at now, and Previous the one that it was at.
+	// Version is the checkout's version now, and Previous its version before the command.
 	Version, Previous int64
 	// Created means that the folder was not a checkout before.
 	Created  bool
 	Landings []Landing
-	// Received lists what was done to working files on the repository's behalf.
-	Received []Change
+	apply.Effects
 	// Affected lists the paths that get, drop, resolve or discard acted on.
 	Affected []string
-	// Backups lie in BackupFolder, and Copies among the working files.
-	Backups, Copies []Saved
-	BackupFolder    string
 	// Conflicts lists the unresolved conflicts that concern the command.
 	Conflicts []Conflict
-	// Held lists files that have yet to take in the repository's change.
+	// Held lists the files to which the repository's change could not be applied yet.
 	Held []string
-	// Files and Pointers count what the checkout holds, and Documents is the state of their text.
+	// Files and Pointers count what the checkout holds, and Documents counts documents by the state of their text.
 	Files, Pointers int
 	Documents       parsed.Summary
-	// Warnings are failures that lost nothing and that a later sync makes good.
+	// Warnings are failures that lost nothing and that a later sync repairs.
 	Warnings []string
+}
+
+func (r *Report) warn(what string, err error) {
+	r.Warnings = append(r.Warnings, fmt.Sprintf("%s: %v", what, err))
+}
+
+// Conflict is a path that cannot be submitted until it is resolved.
+type Conflict struct {
+	Path   string           `json:"path"`
+	Reason string           `json:"reason"`
+	By     *snapshot.Author `json:"changed_by,omitempty"`
+	// Markers means that the working file was given both sides, between conflict markers.
+	Markers bool `json:"markers"`
+	Mine    Side `json:"mine"`
+	Theirs  Side `json:"theirs"`
+}
+
+// Side is one side of a conflict.
+type Side struct {
+	Exists bool `json:"exists"`
+	// File is where the side can be read, relative to the checkout's top. It is empty for a large file that has not been downloaded.
+	File string `json:"file,omitempty"`
+}
+
+// summarize fills in the report's counts, its held files, and its conflicts among the selected paths.
+func (c *Checkout) summarize(selected pathset.Set) {
+	c.report.Files, c.report.Pointers = c.store.Count()
+	c.report.Held = nil
+	for _, entry := range c.store.NeedingUpdate() {
+		if c.store.HeadsCurrent() && !c.tree.IsNested(entry.Path) {
+			c.report.Held = append(c.report.Held, entry.Path)
+		}
+	}
+	c.report.Conflicts = nil
+	for _, entry := range c.store.Conflicted(selected) {
+		c.report.Conflicts = append(c.report.Conflicts, conflictOf(entry))
+	}
+}
+
+func conflictOf(e *state.Entry) Conflict {
+	saved := e.Conflict
+	return Conflict{
+		Path: e.Path, Reason: saved.Reason, By: saved.By, Markers: saved.Marked.Exists(),
+		Mine:   Side{Exists: saved.Mine != "", File: saved.Mine},
+		Theirs: Side{Exists: e.Base.Exists() || saved.Theirs != "", File: saved.Theirs},
+	}
 }

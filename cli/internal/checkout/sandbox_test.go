@@ -18,6 +18,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"bothy.example/bothy/cli/internal/checkout"
+	"bothy.example/bothy/cli/internal/checkout/feedback"
 	"bothy.example/bothy/cli/internal/checkout/state"
 	"bothy.example/bothy/cli/internal/checkout/worktree"
 	"bothy.example/bothy/clients/bothy"
@@ -25,27 +26,27 @@ import (
 	"bothy.example/bothy/tests/harness"
 )
 
-// site is one real server, on which each subtest makes a project of its own.
-type site struct {
+// server is one real server, on which each subtest makes a project of its own.
+type server struct {
 	*harness.Server
 	projects atomic.Int64
 }
 
-func newSite(t testing.TB) *site { return &site{Server: harness.Start(t, harness.Options{})} }
+func newServer(t testing.TB) *server { return &server{Server: harness.Start(t, harness.Options{})} }
 
 // files maps paths to content.
 type files map[string]string
 
 type project struct {
-	t    testing.TB
-	site *site
-	name string
-	repo *bothy.Repo
+	t      testing.TB
+	server *server
+	name   string
+	repo   *bothy.Repo
 }
 
-func (s *site) project(t testing.TB, initial files) *project {
+func (s *server) project(t testing.TB, initial files) *project {
 	t.Helper()
-	p := &project{t: t, site: s, name: fmt.Sprint("p", s.projects.Add(1))}
+	p := &project{t: t, server: s, name: fmt.Sprint("p", s.projects.Add(1))}
 	harness.NewClient(t, s.URL, s.AdminToken()).CreateProject(p.name)
 	client, err := bothy.New(s.URL, s.AdminToken())
 	require.NoError(t, err)
@@ -106,13 +107,13 @@ func isHousekeeping(path string) bool {
 	return path == ".gitignore" || path == ".gitattributes" || path == ".bothy" || path == "_parsed"
 }
 
-// sandbox is a checkout, with a hand on its network and on the stages of its commands.
+// sandbox is a checkout, in which a test can intercept requests and the stages of commands.
 type sandbox struct {
 	*project
 	root string
 	// token is the administrator's unless set.
 	token   string
-	atStage func(checkout.Stage)
+	atStage func(feedback.Stage)
 	// network, if set, carries each request instead of the default transport.
 	network func(*http.Request) (*http.Response, error)
 
@@ -130,7 +131,7 @@ func (p *project) checkout(only ...string) *sandbox {
 	p.t.Helper()
 	s := p.folder()
 	s.create(only...)
-	s.settle()
+	s.rewriteState()
 	return s
 }
 
@@ -157,7 +158,7 @@ func (s *sandbox) RoundTrip(request *http.Request) (*http.Response, error) {
 
 func (s *sandbox) config() checkout.Config {
 	return checkout.Config{AtStage: s.atStage, Connect: func(checkout.Location) (*bothy.Client, error) {
-		return bothy.New(s.site.URL, cmp.Or(s.token, s.site.AdminToken()), bothy.WithTransport(s), bothy.WithPatience(0))
+		return bothy.New(s.server.URL, cmp.Or(s.token, s.server.AdminToken()), bothy.WithTransport(s), bothy.WithPatience(0))
 	}}
 }
 
@@ -222,21 +223,21 @@ func reasons(report checkout.Report) (lines []string) {
 	return lines
 }
 
-type death struct{}
+type kill struct{}
 
-// dying runs a command that ends at the first stage for which when is true, with
+// killedAt runs a command that ends at the first stage for which when is true, with
 // nothing more written, as if killed. It reports whether that stage came.
-func (s *sandbox) dying(when func(checkout.Stage) bool, command func()) (died bool) {
-	s.atStage = func(stage checkout.Stage) {
+func (s *sandbox) killedAt(when func(feedback.Stage) bool, command func()) (died bool) {
+	s.atStage = func(stage feedback.Stage) {
 		if when(stage) {
-			panic(death{})
+			panic(kill{})
 		}
 	}
 	defer func() {
 		s.atStage = nil
 		switch cause := recover(); cause {
 		case nil:
-		case death{}:
+		case kill{}:
 			died = true
 		default:
 			panic(cause)
@@ -246,13 +247,13 @@ func (s *sandbox) dying(when func(checkout.Stage) bool, command func()) (died bo
 	return false
 }
 
-func at(wanted checkout.Stage) func(checkout.Stage) bool {
-	return func(stage checkout.Stage) bool { return stage == wanted }
+func at(wanted feedback.Stage) func(feedback.Stage) bool {
+	return func(stage feedback.Stage) bool { return stage == wanted }
 }
 
 // atNth is true at the nth stage, counting from 0.
-func atNth(n int) func(checkout.Stage) bool {
-	return func(checkout.Stage) bool { n--; return n == -1 }
+func atNth(n int) func(feedback.Stage) bool {
+	return func(feedback.Stage) bool { n--; return n == -1 }
 }
 
 func (s *sandbox) abs(path string) string { return filepath.Join(s.root, path) }
@@ -317,7 +318,7 @@ func move(from, to string) models.Change {
 
 func deletion(path string) models.Change { return models.Change{Op: models.ChangeOpDelete, Path: path} }
 
-// alter works on the checkout's state behind the back of its commands.
+// alter changes the checkout's state directly, outside any command.
 func (s *sandbox) alter(do func(*worktree.Tree, *state.Store)) {
 	tree, err := worktree.Open(s.root)
 	require.NoError(s.t, err)
@@ -330,8 +331,8 @@ func (s *sandbox) alter(do func(*worktree.Tree, *state.Store)) {
 	require.NoError(s.t, store.Tidy())
 }
 
-// settle has the state rewritten, as that of a large checkout soon is.
-func (s *sandbox) settle() {
+// rewriteState forces a rewrite of the state log, as soon happens in a large checkout, so that entries are then decoded lazily.
+func (s *sandbox) rewriteState() {
 	s.alter(func(_ *worktree.Tree, store *state.Store) {
 		for i := range 1000 {
 			store.Edit(fmt.Sprint("blank-", i))
@@ -339,12 +340,12 @@ func (s *sandbox) settle() {
 	})
 }
 
-// tear empties a file as a power cut would. No program can do that and keep its stamp, so the record is made to match.
-func (s *sandbox) tear(path string) {
+// truncate empties a file as a power cut would. No program can do that and keep its stamp, so the record is made to match.
+func (s *sandbox) truncate(path string) {
 	s.write(files{path: ""})
 	require.NoError(s.t, os.Chtimes(s.abs(path), time.Time{}, time.Now().Add(-time.Hour)))
 	s.alter(func(tree *worktree.Tree, store *state.Store) {
-		empty, err := tree.Look(path, worktree.File{})
+		empty, err := tree.Identify(path, worktree.File{})
 		require.NoError(s.t, err)
 		entry := store.Edit(path)
 		empty.Stamp.Size = entry.Base.Size

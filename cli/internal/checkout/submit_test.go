@@ -19,10 +19,10 @@ import (
 
 func TestRequests(t *testing.T) {
 	t.Parallel()
-	site := newSite(t)
+	server := newServer(t)
 
 	t.Run("a copy sends nothing that was ignored", func(t *testing.T) {
-		p := site.project(t, files{"d/.gitignore": "*.tmp\n"})
+		p := server.project(t, files{"d/.gitignore": "*.tmp\n"})
 		s := p.checkout()
 		s.write(files{"d/.gitignore": "creds.json\n", "d/creds.json": "secret", ".env": "secret\n", "a.md": "mine\n"})
 		p.put(files{"d/.gitignore": "build/\n", ".env": "theirs\n"})
@@ -37,8 +37,8 @@ func TestRequests(t *testing.T) {
 		assert.Len(t, report.Warnings, 1)
 	})
 
-	t.Run("small commands make few", func(t *testing.T) {
-		p := site.project(t, files{"a.md": "1\n"})
+	t.Run("small commands make few requests", func(t *testing.T) {
+		p := server.project(t, files{"a.md": "1\n"})
 		s := p.checkout()
 		made := func(command func()) []string {
 			s.requests = nil
@@ -66,7 +66,7 @@ func TestRequests(t *testing.T) {
 	})
 
 	t.Run("text that cannot be fetched fails nothing, and comes later", func(t *testing.T) {
-		p := site.project(t, files{"page.html": "<p>Hello</p>"})
+		p := server.project(t, files{"page.html": "<p>Hello</p>"})
 		s := p.folder()
 		s.network = func(request *http.Request) (*http.Response, error) {
 			if strings.HasSuffix(request.URL.Path, "/manifest") {
@@ -82,8 +82,8 @@ func TestRequests(t *testing.T) {
 		assert.Contains(t, s.read("_parsed/page.html.txt"), "Hello")
 	})
 
-	t.Run("more text than one holds lands as several versions", func(t *testing.T) {
-		p := site.project(t, files{"old.md": "1\n"})
+	t.Run("more text than one request holds lands as several versions", func(t *testing.T) {
+		p := server.project(t, files{"old.md": "1\n"})
 		s := p.checkout()
 		s.remove("old.md")
 		for i := range 17 {
@@ -98,7 +98,7 @@ func TestRequests(t *testing.T) {
 	})
 
 	t.Run("a merge that outgrows the inline limit goes to LFS", func(t *testing.T) {
-		p := site.project(t, files{"log.md": "start\n"})
+		p := server.project(t, files{"log.md": "start\n"})
 		p.contract(models.ContractPatch{MaxInlineBytes: new(int64(10_000))})
 		s, theirs, mine := p.checkout(), strings.Repeat("theirs\n", 1000), strings.Repeat("mine\n", 1000)
 		p.put(files{"log.md": "start\n" + theirs})
@@ -110,7 +110,7 @@ func TestRequests(t *testing.T) {
 	})
 
 	t.Run("a binary that changes during its upload is read again", func(t *testing.T) {
-		p := site.project(t, nil)
+		p := server.project(t, nil)
 		s := p.checkout()
 		s.write(files{"a.bin": "\x00one"})
 		s.network = func(request *http.Request) (*http.Response, error) {
@@ -124,7 +124,7 @@ func TestRequests(t *testing.T) {
 	})
 
 	t.Run("a checkout sleeps through three compactions", func(t *testing.T) {
-		p := site.project(t, files{"log.md": "start\n", "same.md": "1\n", "gone.md": "1\n"})
+		p := server.project(t, files{"log.md": "start\n", "same.md": "1\n", "gone.md": "1\n"})
 		p.contract(models.ContractPatch{CompactAfter: new(int64(3)), KeepCommits: new(int64(1)), KeepHours: new(int64(0))})
 		s := p.checkout()
 		s.write(files{"log.md": "start\nmine\n", "same.md": "mine\n"})
@@ -147,17 +147,17 @@ func TestRequests(t *testing.T) {
 
 func TestACredentialThatExpiresBeforeTheSubmitIsRenewed(t *testing.T) {
 	t.Parallel()
-	site := &site{Server: harness.Start(t, harness.Options{Flags: []string{"--credential-lifetime", "3s"}})}
-	p := site.project(t, nil)
+	server := &server{Server: harness.Start(t, harness.Options{Flags: []string{"--credential-lifetime", "3s"}})}
+	p := server.project(t, nil)
 	s := p.folder()
-	client, err := bothy.New(site.URL, site.AdminToken(), bothy.WithAlwaysLocate(), bothy.WithTransport(s))
+	client, err := bothy.New(server.URL, server.AdminToken(), bothy.WithAlwaysLocate(), bothy.WithTransport(s))
 	require.NoError(t, err)
 	config := checkout.Config{Connect: func(checkout.Location) (*bothy.Client, error) { return client, nil }}
 	_, err = checkout.Create(t.Context(), s.location(), config, checkout.SyncOptions{})
 	require.NoError(t, err)
 
-	// One that was issued later than the checkout's expires no sooner.
-	time.Sleep(time.Until(site.Admin().Locate(p.repo.String()).ExpiresAt))
+	// A credential issued now expires no sooner than the checkout's, so wait for that one.
+	time.Sleep(time.Until(server.Admin().Locate(p.repo.String()).ExpiresAt))
 	s.requests = nil
 	s.write(files{"a.md": "late\n"})
 	_, err = checkout.Run(t.Context(), s.root, config, func(c *checkout.Checkout) error { return c.Submit(t.Context(), checkout.SubmitOptions{}) })

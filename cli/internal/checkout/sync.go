@@ -7,25 +7,27 @@ import (
 	"os"
 	"time"
 
+	"bothy.example/bothy/cli/internal/checkout/feedback"
+	"bothy.example/bothy/cli/internal/checkout/fetch"
 	"bothy.example/bothy/cli/internal/checkout/parsed"
+	"bothy.example/bothy/cli/internal/checkout/pathset"
 	"bothy.example/bothy/cli/internal/checkout/state"
 	"bothy.example/bothy/cli/internal/checkout/worktree"
 	"bothy.example/bothy/clients/bothy"
-	"bothy.example/bothy/gen/models"
 )
 
-// documentsPatience is short, so that an outage of the server's bucket hardly holds up the files.
-const documentsPatience = 3 * time.Second
+// documentsTimeout is short, so that an outage of the server's blob store hardly delays a sync.
+const documentsTimeout = 3 * time.Second
 
 // SyncOptions are the choices of checkout and sync.
 type SyncOptions struct {
 	// Only limits a new checkout to these paths, and adds them to a partial one.
 	Only []string
-	// All fetches every large file, now and in later syncs.
+	// All downloads every large file, now and in later syncs.
 	All bool
 	// WaitParsed is how long to wait for the text of documents.
 	WaitParsed time.Duration
-	// Reattach carries on with a repository whose history has changed.
+	// Reattach switches to the repository as it is now, if its history has changed.
 	Reattach bool
 }
 
@@ -54,11 +56,11 @@ func create(ctx context.Context, target Location, config Config, options SyncOpt
 	if err != nil {
 		return Report{}, err
 	}
-	header := state.Header{Origin: state.Origin{URL: client.URL(), Project: target.Project, Repo: target.Repo}, All: options.All}
-	if selectPaths(options.Only).named != nil {
+	header := state.Header{Origin: state.Origin{URL: client.URL(), Project: target.Project, Repo: target.Repo}, FetchAll: options.All}
+	if !pathset.Of(options.Only).IsEverything() {
 		header.Only = options.Only
 	}
-	stream, err := client.Repo(target.Project, target.Repo).Snapshot(ctx, models.GetSnapshotParams{Path: pathsParam(header.Only)})
+	stream, err := client.Repo(target.Project, target.Repo).Snapshot(ctx, fetch.WholeSnapshot(header.Only))
 	if err != nil {
 		return Report{}, err
 	}
@@ -77,14 +79,11 @@ func create(ctx context.Context, target Location, config Config, options SyncOpt
 		}
 		return state.Create(tree, header)
 	}
-	report, err := run(ctx, target.Root, config, open, func(c *Checkout) error {
-		c.client, c.report.Created = client, true
-		header, arrivals, err := c.receive(stream, c.scope().covers)
-		if err != nil {
-			return err
-		}
-		c.accept(header, arrivals)
-		if err := c.commitFetched(); err != nil {
+	connected := config
+	connected.Connect = func(Location) (*bothy.Client, error) { return client, nil }
+	report, err := run(ctx, target.Root, connected, open, func(c *Checkout) error {
+		c.report.Created = true
+		if err := c.fetcher.Load(stream); err != nil {
 			return err
 		}
 		return c.finishSync(ctx, options)
@@ -99,89 +98,60 @@ var errCreatedMeanwhile = errors.New("another command made the checkout")
 
 // Sync brings the checkout up to the repository's head, merging with what is on disk.
 func (c *Checkout) Sync(ctx context.Context, options SyncOptions) error {
-	err := c.resend(ctx)
+	err := c.sender.Resend(ctx)
 	if err == nil {
-		err = c.fetch(ctx)
+		err = c.fetcher.Fetch(ctx)
 	}
-	if isHistoryChanged(err) && options.Reattach {
-		err = c.reattach(ctx)
+	if feedback.IsHistoryChanged(err) && options.Reattach {
+		err = c.fetcher.Reattach(ctx)
 	}
 	if err != nil {
 		return err
 	}
-	if err := c.widen(ctx, options.Only); err != nil {
+	if err := c.fetcher.Widen(ctx, options.Only); err != nil {
 		return err
 	}
 	if options.All {
-		c.state.All = true
-		for _, entry := range c.state.Select(func(e *state.Entry) bool { return e.Base.Pointer }) {
-			c.state.Edit(entry.Path).Wanted = true
-		}
+		c.store.WantAllContent()
 	}
 	return c.finishSync(ctx, options)
 }
 
+// finishSync applies the fetched heads to the working files, and then gets large files and the text of documents.
 func (c *Checkout) finishSync(ctx context.Context, options SyncOptions) error {
-	if err := c.update(selection{}.contains); err != nil {
+	var everything pathset.Set
+	if err := c.applier.Update(everything.Contains); err != nil {
 		return err
 	}
 	if options.All {
-		if _, err := c.hydrate(ctx, isWanted); err != nil {
+		if _, err := c.downloader.download(ctx, c.store.WantingContent()); err != nil {
 			return err
 		}
 	} else {
-		c.hydrateIfPossible(ctx)
+		c.downloadWanted(ctx)
 	}
-	for _, path := range selectPaths(options.Only).unmatched(c.trackedPaths) {
+	for _, path := range pathset.Of(options.Only).Unmatched(c.store.TrackedPaths()) {
 		c.report.Warnings = append(c.report.Warnings, fmt.Sprintf("the repository has nothing in %s yet", path))
 	}
 	c.refreshDocuments(ctx, options.WaitParsed)
-	c.takeStock(selection{})
-	return c.state.Commit()
+	c.summarize(everything)
+	return c.store.Commit()
 }
 
-// refreshDocuments cannot fail: the files are what matters, and the next sync tries again.
+// refreshDocuments updates _parsed/. A failure is only a warning, since the files matter more and the next sync tries again.
 func (c *Checkout) refreshDocuments(ctx context.Context, wait time.Duration) {
-	repo, err := c.repo()
+	client, err := c.connect()
 	if err == nil {
-		repo = c.client.With(bothy.WithPatience(max(wait, documentsPatience))).Repo(repo.Project(), repo.Name())
+		repo := client.With(bothy.WithPatience(max(wait, documentsTimeout))).Repo(c.store.Project, c.store.Repo)
 		c.report.Documents, err = parsed.Refresh(ctx, c.tree, repo, parsed.Request{
-			Version: c.state.Version, Extractor: c.state.Extractor, Changed: c.state.DocumentsChanged, Only: c.state.Only, Wait: wait,
-			Holds:        func(path string) bool { return c.state.Peek(path).Head.Exists() },
-			HasDocuments: c.hasDocuments,
+			Version: c.store.Version, Extractor: c.store.Extractor, Changed: c.store.DocumentsChanged, Only: c.store.Only, Wait: wait,
+			HasFile:      func(path string) bool { return c.store.Peek(path).Head.Exists() },
+			HasDocuments: c.store.HasDocuments,
 		})
 	}
 	if err != nil {
-		c.warn("the text of documents is not up to date", err)
+		c.report.warn("the text of documents is not up to date", err)
 		return
 	}
-	c.state.DocumentsChanged = false
-}
-
-func (c *Checkout) hasDocuments() bool {
-	for path := range c.trackedPaths {
-		if isDocument(path, c.state.Peek(path).Head) {
-			return true
-		}
-	}
-	return false
-}
-
-// takeStock fills in what the report says of the checkout as it now is.
-func (c *Checkout) takeStock(chosen selection) {
-	c.report.Files, c.report.Pointers, c.report.Held = c.state.SettledCount(), 0, nil
-	for entry := range c.state.Entries() {
-		if entry.Head.Exists() {
-			c.report.Files++
-		}
-		if entry.Base.Pointer && (entry.Disk.Pointer || !entry.Seen) {
-			c.report.Pointers++
-		}
-	}
-	for _, entry := range c.state.Select(isDue) {
-		if c.caughtUp() && !c.isNested(entry.Path) {
-			c.report.Held = append(c.report.Held, entry.Path)
-		}
-	}
-	c.report.Conflicts = c.conflicts(chosen)
+	c.store.DocumentsChanged = false
 }

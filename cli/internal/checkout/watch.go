@@ -7,15 +7,18 @@ import (
 	"sync"
 	"time"
 
+	"bothy.example/bothy/cli/internal/checkout/feedback"
+	"bothy.example/bothy/cli/internal/checkout/pathset"
+	"bothy.example/bothy/cli/internal/checkout/send"
 	"bothy.example/bothy/cli/internal/checkout/worktree"
 	"bothy.example/bothy/clients/bothy"
 )
 
 const (
-	// retryInterval paces syncs while something is left undone: pending text, a held file, an outage.
+	// retryInterval is the time between syncs while there is pending text, a held file or an outage.
 	retryInterval = 2 * time.Second
-	// idleShare keeps a large checkout from being scanned more than a fifth of the time.
-	idleShare = 4
+	// idleFactor makes the pause after a scan four times as long as the scan, so a large checkout is scanned at most a fifth of the time.
+	idleFactor = 4
 )
 
 // WatchOptions are the choices of a watch.
@@ -23,7 +26,7 @@ type WatchOptions struct {
 	// Submit, if set, is the submit to make once edits have stayed the same for Settle.
 	Submit *SubmitOptions
 	Settle time.Duration
-	// Report is told of each sync and submit. An error that it is given does not end the watch.
+	// Report is called after each sync and submit. An error that is passed to it does not end the watch.
 	Report func(Report, error)
 }
 
@@ -32,16 +35,19 @@ type watcher struct {
 	root   string
 	config Config
 
-	version  int64
-	undone   bool
-	lastSync time.Time
-	// edits identifies the unsent work, as it has been since editedAt.
-	edits, refused worktree.Sum
-	editedAt       time.Time
+	version int64
+	// needsRetry means that the last sync or submit left something for a later sync to do.
+	needsRetry bool
+	lastSync   time.Time
+	// edits is the fingerprint of the unsent work, which has not changed since editedAt.
+	edits    worktree.Sum
+	editedAt time.Time
+	// refused is the fingerprint of the last work that the server refused.
+	refused worktree.Sum
 }
 
 // Watch syncs whenever the repository changes, until the context ends or the server
-// refuses for good. It holds the checkout only while it works, so other commands can run.
+// refuses permanently. It locks the checkout only while it works, so other commands can run.
 func Watch(ctx context.Context, location Location, config Config, options WatchOptions) error {
 	client, err := config.Connect(location)
 	if err != nil {
@@ -79,9 +85,9 @@ func Watch(ctx context.Context, location Location, config Config, options WatchO
 		case <-poll.C:
 			began := time.Now()
 			err = w.poll(ctx)
-			poll.Reset(max(interval, min(idleShare*time.Since(began), time.Minute)))
+			poll.Reset(max(interval, min(idleFactor*time.Since(began), time.Minute)))
 		}
-		if isFinal(err) {
+		if isPermanent(err) {
 			return err
 		}
 		if err != nil && ctx.Err() == nil {
@@ -105,17 +111,18 @@ func relayHeads(ctx context.Context, repo *bothy.Repo, after int64, heads chan i
 	return nil
 }
 
-func isFinal(err error) bool {
-	return isHistoryChanged(err) || bothy.HasCode(err, bothy.CodeUnauthorized) || bothy.HasCode(err, bothy.CodeNotFound) || worktree.IsMissing(err)
+func isPermanent(err error) bool {
+	return feedback.IsHistoryChanged(err) || bothy.HasCode(err, bothy.CodeUnauthorized) || bothy.HasCode(err, bothy.CodeNotFound) || worktree.IsMissing(err)
 }
 
 func (w *watcher) sync(ctx context.Context) error {
 	w.lastSync = time.Now()
-	return w.note(Run(ctx, w.root, w.config, func(c *Checkout) error { return c.Sync(ctx, SyncOptions{}) }))
+	return w.record(Run(ctx, w.root, w.config, func(c *Checkout) error { return c.Sync(ctx, SyncOptions{}) }))
 }
 
-func (w *watcher) note(report Report, err error) error {
-	w.undone = err != nil || report.Documents.Pending > 0 || len(report.Held) > 0 || len(report.Warnings) > 0
+// record notes the outcome of a sync or submit, and reports it if it succeeded.
+func (w *watcher) record(report Report, err error) error {
+	w.needsRetry = err != nil || report.Documents.Pending > 0 || len(report.Held) > 0 || len(report.Warnings) > 0
 	if err == nil {
 		w.version = report.Version
 		w.Report(report, nil)
@@ -124,7 +131,7 @@ func (w *watcher) note(report Report, err error) error {
 }
 
 func (w *watcher) poll(ctx context.Context) error {
-	if w.undone && time.Since(w.lastSync) >= retryInterval {
+	if w.needsRetry && time.Since(w.lastSync) >= retryInterval {
 		if err := w.sync(ctx); err != nil {
 			return err
 		}
@@ -132,34 +139,36 @@ func (w *watcher) poll(ctx context.Context) error {
 	if w.Submit == nil {
 		return nil
 	}
-	settled := false
+	ready := false
 	report, err := Run(ctx, w.root, w.config, func(c *Checkout) error {
 		edits, err := c.fingerprint()
 		if edits != w.edits {
-			w.edits, w.editedAt = edits, time.Now()
+			w.edits = edits
+			w.editedAt = time.Now()
 		}
-		if settled = err == nil && edits != (worktree.Sum{}) && edits != w.refused && time.Since(w.editedAt) >= w.Settle; !settled {
+		ready = err == nil && edits != (worktree.Sum{}) && edits != w.refused && time.Since(w.editedAt) >= w.Settle
+		if !ready {
 			return err
 		}
 		return c.Submit(ctx, *w.Submit)
 	})
-	if !settled {
+	if !ready {
 		return err
 	}
 	// Work that the server has refused is not sent again until it changes.
-	if isRefusal(err) {
+	if send.IsRefusal(err) {
 		w.refused = w.edits
 	}
 	w.editedAt = time.Now()
-	undone := w.undone
-	err = w.note(report, err)
-	w.undone = w.undone || undone
+	neededRetry := w.needsRetry
+	err = w.record(report, err)
+	w.needsRetry = w.needsRetry || neededRetry
 	return err
 }
 
 // fingerprint identifies the unsent work, and is zero if there is none.
 func (c *Checkout) fingerprint() (worktree.Sum, error) {
-	edits, err := c.scan(selection{})
+	edits, err := c.scanner.Edits(pathset.Set{})
 	if err != nil || len(edits) == 0 {
 		return worktree.Sum{}, err
 	}

@@ -16,8 +16,8 @@ import (
 
 func TestWatchOutlastsAConflictAndAnOutage(t *testing.T) {
 	t.Parallel()
-	site := newSite(t)
-	p := site.project(t, files{"clash.py": "1\n"})
+	server := newServer(t)
+	p := server.project(t, files{"clash.py": "1\n"})
 	s := p.checkout()
 	p.put(files{"clash.py": "theirs\n"})
 	s.write(files{"clash.py": "mine\n"})
@@ -42,7 +42,7 @@ func TestWatchOutlastsAConflictAndAnOutage(t *testing.T) {
 		}, harness.Patience, harness.Tick)
 	}
 	exchange("a.md", "b.md")
-	site.Restart()
+	server.Restart()
 	exchange("c.md", "d.md")
 	stop()
 	assert.ErrorIs(t, <-ended, context.Canceled)

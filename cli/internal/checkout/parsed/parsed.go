@@ -1,8 +1,8 @@
-// Package parsed lays out the text of a checkout's documents under _parsed/.
+// Package parsed writes the extracted text of a checkout's documents under _parsed/.
 //
-// The manifest there is the only record of what was laid out. Text that is out of
-// date goes before the manifest is replaced, and text that is missing is fetched
-// after, so a run that dies anywhere is made good by the next.
+// The manifest there is the only record of what was written. Outdated text is deleted
+// before the manifest is replaced, and missing text is fetched afterwards,
+// so the next run repairs one that was killed at any point.
 package parsed
 
 import (
@@ -33,12 +33,13 @@ const (
 type Request struct {
 	Version   int64
 	Extractor int
-	// Changed means that documents have come, gone or changed since the last Refresh that succeeded.
+	// Changed means that documents were added, removed or changed since the last Refresh that succeeded.
 	Changed bool
-	// Only lists the paths of a partial checkout, and Holds says whether it has a file.
-	Only  []string
-	Holds func(path string) bool
-	// HasDocuments is asked only if there is no manifest on disk.
+	// Only lists the paths of a partial checkout.
+	Only []string
+	// HasFile reports whether the checkout has a file.
+	HasFile func(path string) bool
+	// HasDocuments is called only if there is no manifest on disk.
 	HasDocuments func() bool
 	// Wait is how long to wait for documents that are pending.
 	Wait time.Duration
@@ -62,7 +63,8 @@ type manifest struct {
 func Refresh(ctx context.Context, tree *worktree.Tree, repo *bothy.Repo, request Request) (Summary, error) {
 	current, found := read(tree)
 	ask := request.Changed || current.summary().Pending > 0 || len(current.Items) > 0 && current.Extractor != request.Extractor
-	if ask = ask || !found && request.HasDocuments(); ask || !found {
+	ask = ask || !found && request.HasDocuments()
+	if ask || !found {
 		next := manifest{Extractor: request.Extractor}
 		var err error
 		if ask {
@@ -78,7 +80,8 @@ func Refresh(ctx context.Context, tree *worktree.Tree, repo *bothy.Repo, request
 	}
 	missing, err := fetchMissing(ctx, tree, repo, request.Version, current)
 	summary := current.summary()
-	summary.Ready, summary.Pending = summary.Ready-missing, summary.Pending+missing
+	summary.Ready -= missing
+	summary.Pending += missing
 	return summary, err
 }
 
@@ -113,7 +116,7 @@ func list(ctx context.Context, repo *bothy.Repo, request Request) ([]models.Mani
 	}
 	deadline := time.Now().Add(request.Wait)
 	for pause := 20 * time.Millisecond; ; pause = min(pause*3/2, time.Second) {
-		items, err := collect(repo.Manifest(ctx, params), request.Holds)
+		items, err := collect(repo.Manifest(ctx, params), request.HasFile)
 		if params.Path != nil && bothy.HasCode(err, bothy.CodeNotFound) {
 			return nil, nil // The folder has gone.
 		}
@@ -131,36 +134,37 @@ func list(ctx context.Context, repo *bothy.Repo, request Request) ([]models.Mani
 	}
 }
 
-// collect keeps one item for each file that is held, however many come.
-func collect(list iter.Seq2[models.ManifestItem, error], holds func(path string) bool) (items []models.ManifestItem, _ error) {
+// collect keeps one item for each file that the checkout has, even if the server sends others or repeats one.
+func collect(list iter.Seq2[models.ManifestItem, error], hasFile func(path string) bool) (items []models.ManifestItem, _ error) {
 	seen := map[string]bool{}
 	for item, err := range list {
 		if err != nil {
 			return nil, err
 		}
-		if holds(item.Path) && !seen[item.Path] {
-			items, seen[item.Path] = append(items, item), true
+		if hasFile(item.Path) && !seen[item.Path] {
+			items = append(items, item)
+			seen[item.Path] = true
 		}
 	}
 	return items, nil
 }
 
-// replace removes the text that next does not vouch for, and then writes next.
+// replace deletes each text that next does not list as ready and unchanged, and then writes next as the manifest.
 func replace(tree *worktree.Tree, current, next manifest, found bool) error {
-	still := map[string]string{}
+	ready := map[string]string{}
 	for _, item := range next.Items {
 		if item.Status == models.ManifestItemStatusReady && current.Extractor == next.Extractor {
-			still[item.Path] = item.SHA256
+			ready[item.Path] = item.SHA256
 		}
 	}
 	for _, item := range current.Items {
-		if text := pathrule.TextPath(item.Path); item.Status == models.ManifestItemStatusReady && still[item.Path] != item.SHA256 {
+		if text := pathrule.TextPath(item.Path); item.Status == models.ManifestItemStatusReady && ready[item.Path] != item.SHA256 {
 			_ = tree.Remove(text) // A name too long to remove was too long to write.
-			tree.Prune(text)
+			tree.RemoveEmptyParents(text)
 		}
 	}
 	if !found {
-		// Git ignores the folder, and ripgrep still searches it.
+		// These make Git ignore the folder while ripgrep still searches it.
 		for name, rule := range map[string]string{".gitignore": "*\n", ".ignore": "!*\n"} {
 			if err := tree.Create(pathrule.ParsedDir+"/"+name, worktree.Regular, []byte(rule)); err != nil && !worktree.IsOccupied(err) {
 				return err
@@ -168,7 +172,7 @@ func replace(tree *worktree.Tree, current, next manifest, found bool) error {
 		}
 	}
 	data, err := next.encode()
-	if err = cmp.Or(err, tree.Remove(draftFile)); err != nil {
+	if err := cmp.Or(err, tree.Remove(draftFile)); err != nil {
 		return err
 	}
 	if err := tree.Create(draftFile, worktree.Regular, data); err != nil {
@@ -177,7 +181,7 @@ func replace(tree *worktree.Tree, current, next manifest, found bool) error {
 	return tree.Overwrite(draftFile, ManifestFile)
 }
 
-// encode gives each item a line, for grep.
+// encode puts each item on its own line, so that the manifest can be searched with grep.
 func (m manifest) encode() ([]byte, error) {
 	var out bytes.Buffer
 	fmt.Fprintf(&out, "{\"extractor_version\":%d,\"items\":[\n", m.Extractor)

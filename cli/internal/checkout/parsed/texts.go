@@ -17,8 +17,8 @@ import (
 
 const textsPerRequest = 1000
 
-// fetchMissing lays out the texts that are ready and not here, and counts those that still are not.
-// It goes on past one that cannot be written, such as one whose name has become too long.
+// fetchMissing writes the texts that are ready on the server but not on disk, and counts those that are still missing.
+// It continues past one that cannot be written, such as one whose name has become too long.
 func fetchMissing(ctx context.Context, tree *worktree.Tree, repo *bothy.Repo, version int64, m manifest) (missing int, failure error) {
 	var wanted []string
 	for _, item := range m.Items {
@@ -27,9 +27,11 @@ func fetchMissing(ctx context.Context, tree *worktree.Tree, repo *bothy.Repo, ve
 		}
 		switch mode, size, err := tree.Stat(pathrule.TextPath(item.Path)); {
 		case err != nil:
-			missing, failure = missing+1, cmp.Or(failure, err)
+			missing++
+			failure = cmp.Or(failure, err)
 		case mode == worktree.Absent || size != item.TextSize:
-			missing, wanted = missing+1, append(wanted, item.Path)
+			missing++
+			wanted = append(wanted, item.Path)
 		}
 	}
 	for paths := range slices.Chunk(wanted, textsPerRequest) {

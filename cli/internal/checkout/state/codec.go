@@ -9,35 +9,35 @@ import (
 	"bothy.example/bothy/internal/snapshot"
 )
 
-// An entry is its path, these flags, and the parts that they name. Most
+// An entry is its path, these flags, and the parts that the flags announce. Most
 // entries have one blob and a stamp, and so take about 80 bytes and the path.
 const (
 	hasHead = 1 << iota
 	baseDiffers
 	hasStamp
 	diskDiffers
-	hasRemarks
-	isSeen
-	isWanted
+	hasExtras
+	hadContent
+	wantsContent
 )
 
 const pointerBit = 0x80
 
-// remarks are the parts of an entry that few have.
-type remarks struct {
+// extras are the parts of an entry that few entries have. They are stored as JSON.
+type extras struct {
 	By         *snapshot.Author `json:"by,omitempty"`
 	Conflict   *Conflict        `json:"conflict,omitempty"`
 	MayOverlap bool             `json:"may_overlap,omitempty"`
-	Copy       bool             `json:"copy,omitempty"`
+	IsCopy     bool             `json:"copy,omitempty"`
 }
 
-func (e *Entry) remarks() remarks { return remarks{e.By, e.Conflict, e.MayOverlap, e.Copy} }
+func (e *Entry) extras() extras { return extras{e.By, e.Conflict, e.MayOverlap, e.IsCopy} }
 
 func (e *Entry) flags() (flags byte) {
 	stamped := e.Disk.Stamp != worktree.Stamp{}
 	for bit, set := range [...]bool{
 		e.Head.Exists(), e.Base != e.Head, stamped, stamped && e.Disk.Content != e.Base.Content,
-		e.remarks() != remarks{}, e.Seen, e.Wanted,
+		e.extras() != extras{}, e.HadContent, e.WantsContent,
 	} {
 		if set {
 			flags |= 1 << bit
@@ -64,8 +64,8 @@ func appendEntry(out []byte, e *Entry) []byte {
 	if flags&diskDiffers != 0 {
 		out = appendBlob(out, Blob{Content: e.Disk.Content})
 	}
-	if flags&hasRemarks != 0 {
-		text, _ := json.Marshal(e.remarks()) // Strings and numbers always encode.
+	if flags&hasExtras != 0 {
+		text, _ := json.Marshal(e.extras()) // Strings and numbers always encode.
 		out = append(binary.AppendVarint(out, int64(len(text))), text...)
 	}
 	return out
@@ -80,7 +80,7 @@ func appendBlob(out []byte, blob Blob) []byte {
 	return binary.AppendVarint(binary.AppendVarint(out, blob.Size), blob.Offset)
 }
 
-// decoder gives zeros once it has failed, so that its caller checks only at the end.
+// decoder returns zero values after its first failure, so that its caller needs to check for an error only once.
 type decoder struct {
 	rest   []byte
 	failed bool
@@ -88,7 +88,8 @@ type decoder struct {
 
 func (d *decoder) take(n int64) []byte {
 	if n < 0 || n > int64(len(d.rest)) {
-		d.rest, d.failed = nil, true
+		d.rest = nil
+		d.failed = true
 		return nil
 	}
 	taken := d.rest[:n]
@@ -114,9 +115,11 @@ func (d *decoder) number() int64 {
 
 func (d *decoder) blob() (blob Blob) {
 	kind := d.byte()
-	blob.Mode, blob.Pointer = worktree.Mode(kind&^pointerBit), kind&pointerBit != 0
+	blob.Mode = worktree.Mode(kind &^ pointerBit)
+	blob.Pointer = kind&pointerBit != 0
 	copy(blob.Sum[:], d.take(int64(len(blob.Sum))))
-	blob.Size, blob.Offset = d.number(), d.number()
+	blob.Size = d.number()
+	blob.Offset = d.number()
 	return blob
 }
 
@@ -127,7 +130,7 @@ func (d *decoder) err() error {
 	return nil
 }
 
-// path copies nothing. The bytes of a log that has been read never change.
+// path returns a string that shares memory with the log. That is safe because the loaded bytes are never modified.
 func (d *decoder) path() string {
 	text := d.take(d.number())
 	return unsafe.String(unsafe.SliceData(text), len(text))
@@ -136,11 +139,12 @@ func (d *decoder) path() string {
 func (d *decoder) entry(e *Entry) {
 	e.Path = d.path()
 	flags := d.byte()
-	e.Seen, e.Wanted = flags&isSeen != 0, flags&isWanted != 0
+	e.HadContent, e.WantsContent = flags&hadContent != 0, flags&wantsContent != 0
 	if flags&hasHead != 0 {
 		e.Head = d.blob()
 	}
-	if e.Base = e.Head; flags&baseDiffers != 0 {
+	e.Base = e.Head
+	if flags&baseDiffers != 0 {
 		e.Base = d.blob()
 	}
 	if flags&hasStamp != 0 {
@@ -151,11 +155,14 @@ func (d *decoder) entry(e *Entry) {
 	if flags&diskDiffers != 0 {
 		e.Disk.Content = d.blob().Content
 	}
-	if flags&hasRemarks != 0 {
-		var rare remarks
+	if flags&hasExtras != 0 {
+		var rare extras
 		if json.Unmarshal(d.take(d.number()), &rare) != nil {
 			d.failed = true
 		}
-		e.By, e.Conflict, e.MayOverlap, e.Copy = rare.By, rare.Conflict, rare.MayOverlap, rare.Copy
+		e.By = rare.By
+		e.Conflict = rare.Conflict
+		e.MayOverlap = rare.MayOverlap
+		e.IsCopy = rare.IsCopy
 	}
 }

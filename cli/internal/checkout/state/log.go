@@ -42,13 +42,13 @@ func firstFrame(log []byte) (int, error) {
 }
 
 type frame struct {
-	sum                        uint32
-	count, entryBytes, ownSize int64
+	sum                           uint32
+	count, entryBytes, totalBytes int64
 }
 
 func parseFrame(prefix []byte) frame {
 	field := func(i int) int64 { return int64(binary.LittleEndian.Uint32(prefix[4*i:])) }
-	return frame{sum: uint32(field(0)), count: field(1), entryBytes: field(2), ownSize: framePrefix + field(2) + field(3)}
+	return frame{sum: uint32(field(0)), count: field(1), entryBytes: field(2), totalBytes: framePrefix + field(2) + field(3)}
 }
 
 func appendFrame(out []byte, header []byte, entries []*Entry) []byte {
@@ -66,23 +66,24 @@ func appendFrame(out []byte, header []byte, entries []*Entry) []byte {
 	return out
 }
 
-// replay loads every whole frame. What follows them is a write that was cut off.
+// replay loads every complete frame. Anything after them is an interrupted write, and is ignored.
 func (s *Store) replay(log []byte) error {
 	at, err := firstFrame(log)
 	if err != nil {
 		return err
 	}
-	for s.logSize = int64(at); int64(len(log))-s.logSize >= framePrefix; {
+	s.logSize = int64(at)
+	for int64(len(log))-s.logSize >= framePrefix {
 		rest := log[s.logSize:]
 		next := parseFrame(rest)
-		if next.ownSize > int64(len(rest)) || next.count > next.entryBytes || crc32.ChecksumIEEE(rest[4:next.ownSize]) != next.sum {
+		if next.totalBytes > int64(len(rest)) || next.count > next.entryBytes || crc32.ChecksumIEEE(rest[4:next.totalBytes]) != next.sum {
 			break
 		}
 		if err := s.load(rest[framePrefix:][:next.entryBytes], next.count); err != nil {
 			return err
 		}
-		s.savedHeader = rest[framePrefix+next.entryBytes : next.ownSize]
-		s.logSize += next.ownSize
+		s.savedHeader = rest[framePrefix+next.entryBytes : next.totalBytes]
+		s.logSize += next.totalBytes
 		s.frames++
 	}
 	if json.Unmarshal(s.savedHeader, &s.Header) != nil {
@@ -107,7 +108,7 @@ func (s *Store) load(encoded []byte, count int64) error {
 	return source.err()
 }
 
-// ReadOrigin needs no lock, and reads only the header of a log's first frame.
+// ReadOrigin returns the Origin of a checkout. It needs no lock, and reads only the header of a log's first frame.
 func ReadOrigin(logPath string) (origin Origin, _ error) {
 	log, err := os.Open(logPath)
 	if err != nil {
@@ -123,7 +124,7 @@ func ReadOrigin(logPath string) (origin Origin, _ error) {
 		return Origin{}, err
 	}
 	first := parseFrame(start[at:])
-	text := io.NewSectionReader(log, int64(at)+framePrefix+first.entryBytes, first.ownSize-framePrefix-first.entryBytes)
+	text := io.NewSectionReader(log, int64(at)+framePrefix+first.entryBytes, first.totalBytes-framePrefix-first.entryBytes)
 	if json.NewDecoder(text).Decode(&origin) != nil {
 		return Origin{}, ErrDamaged
 	}

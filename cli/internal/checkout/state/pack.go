@@ -19,13 +19,13 @@ const (
 	packBufferSize = 256 << 10
 )
 
-// pack is content end to end. The log says where each piece lies.
+// pack is a file of concatenated content. The log has the offset and size of each piece.
 type pack struct {
 	file *os.File
-	// Up to durable, it is on disk. The rest passes through added.
+	// The first durable bytes are synced to disk. The rest may still be in the buffer, added.
 	size, durable int64
 	added         *bufio.Writer
-	// failure lasts, since a sync that follows a failed one may succeed with content missing.
+	// failure is never cleared, since an fsync that follows a failed one may succeed although content was lost.
 	failure error
 }
 
@@ -54,12 +54,13 @@ func (p *pack) add(data []byte) (offset int64, err error) {
 	if p.added == nil {
 		p.added = bufio.NewWriterSize(p.file, packBufferSize)
 	}
-	offset, p.size = p.size, p.size+int64(len(data))
+	offset = p.size
+	p.size += int64(len(data))
 	_, err = p.added.Write(data)
 	return offset, err
 }
 
-// read returns what is there, which is less than the blob if the pack was cut short.
+// read returns a blob's bytes, or fewer if the pack was truncated.
 func (p *pack) read(blob Blob) ([]byte, error) {
 	data := make([]byte, max(0, min(blob.Size, p.size-blob.Offset)))
 	n, err := p.file.ReadAt(data, blob.Offset)
@@ -73,7 +74,8 @@ func (p *pack) flush() error {
 	if p.failure != nil || p.durable == p.size {
 		return p.failure
 	}
-	if p.failure = p.added.Flush(); p.failure == nil {
+	p.failure = p.added.Flush()
+	if p.failure == nil {
 		p.failure = p.file.Sync()
 	}
 	if p.failure == nil {
@@ -82,7 +84,7 @@ func (p *pack) flush() error {
 	return p.failure
 }
 
-// close gives back the space of content that no frame can name, such as half a snapshot.
+// close frees the space of content that was never committed, such as half a snapshot.
 func (p *pack) close() {
 	if p.durable < p.size {
 		_ = p.file.Truncate(p.durable) // Otherwise it goes when the pack is next rewritten.
@@ -90,8 +92,8 @@ func (p *pack) close() {
 	p.file.Close()
 }
 
-// Add keeps data, which content describes, unless one of the known blobs has the same bytes.
-// It can be read after the next Commit.
+// Add appends data, which content describes, to the pack, unless one of the known blobs has the same bytes.
+// The data can be read after the next Commit.
 func (s *Store) Add(content worktree.Content, data []byte, known ...Blob) (Blob, error) {
 	if content.Pointer {
 		return Blob{Content: content}, nil
@@ -105,7 +107,7 @@ func (s *Store) Add(content worktree.Content, data []byte, known ...Blob) (Blob,
 	return Blob{content, offset}, err
 }
 
-// Bytes returns a blob as a checkout writes it. Calls may run concurrently.
+// Bytes returns a blob's content or, for a pointer, the pointer's text. Calls may run concurrently.
 func (s *Store) Bytes(blob Blob) ([]byte, error) {
 	switch {
 	case !blob.Exists():

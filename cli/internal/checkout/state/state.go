@@ -1,17 +1,20 @@
-// Package state is what a checkout remembers: for each path, what the
-// repository has and what the working file was made from, with that content.
+// Package state is what a checkout remembers: for each path, what the repository
+// has and what the working file was made from, with the content of both.
 //
-// It lives in two files that only grow between rewrites. The pack holds content.
-// The log holds frames, each a Header and the entries that changed with it. A
-// frame counts whole or not at all, and names only content that is already durable.
+// It is stored in two files, which are only appended to between rewrites. The pack holds content.
+// The log holds frames, each a Header and the entries that changed with it. A frame takes effect
+// completely or not at all, and refers only to content that is already durable.
 package state
 
 import (
+	"strings"
+
+	"bothy.example/bothy/cli/internal/checkout/pathset"
 	"bothy.example/bothy/cli/internal/checkout/worktree"
 	"bothy.example/bothy/internal/snapshot"
 )
 
-// Origin is what a checkout was made from. It never changes.
+// Origin is the repository that a checkout was made from. It never changes.
 type Origin struct {
 	URL     string `json:"url"`
 	Project string `json:"project"`
@@ -22,37 +25,45 @@ type Origin struct {
 type Header struct {
 	Origin
 	RepoID string `json:"repo_id"`
-	// Version is the one that every entry's Head belongs to.
+	// Version is the repository version that every entry's Head belongs to.
 	Version int64 `json:"version"`
-	// Tree is that version's id, and empty until the first snapshot has arrived whole.
+	// Tree is that version's tree id. It is empty until the first snapshot has arrived completely.
 	Tree string `json:"tree"`
 
 	// Only lists the paths of a partial checkout.
 	Only []string `json:"only,omitempty"`
-	// All says to fetch every large file.
-	All bool `json:"all,omitempty"`
+	// FetchAll says to download every large file.
+	FetchAll bool `json:"all,omitempty"`
 
+	// These come from the server with each snapshot.
 	MaxInlineBytes int64    `json:"max_inline_bytes"`
 	KeepBoth       []string `json:"keep_both"`
 	Extractor      int      `json:"extractor"`
 
-	// Pack numbers the pack file.
+	// Pack is the number in the pack file's name.
 	Pack int `json:"pack"`
 
-	// The rest is unfinished business, which the next command takes up.
+	// The remaining fields describe unfinished work, which the next command completes.
 
 	// Creating means that a new file may be half written.
 	Creating bool `json:"creating,omitempty"`
 	// Plan lists changes to working files, some of which may have been made.
 	Plan []Step `json:"plan,omitempty"`
-	// Pending is a submit that may have been sent, and whose outcome is not known.
+	// Pending is a saved submit request that may have been sent, and whose outcome is not known.
 	Pending Blob `json:"pending,omitzero"`
-	// Landed is the version that the last submit made, and LandedTree its id. Until Version reaches it, Heads are older than Bases.
+	// Landed is the version that the last submit made, and LandedTree its tree id.
+	// Until Version reaches it, the heads are older than the bases.
 	Landed     int64  `json:"landed,omitempty"`
 	LandedTree string `json:"landed_tree,omitempty"`
 	// DocumentsChanged means that the manifest on disk is out of date.
 	DocumentsChanged bool `json:"documents_changed,omitempty"`
 }
+
+// Scope is the part of the repository that the checkout follows.
+func (h *Header) Scope() pathset.Set { return pathset.Of(h.Only) }
+
+// HeadsCurrent reports whether the heads are known to include the checkout's own submits. Only then may they be merged into the files.
+func (h *Header) HeadsCurrent() bool { return !h.Pending.Exists() && h.Version >= h.Landed }
 
 // Blob is content as a repository holds it. Unless it is a pointer, its bytes are in the pack.
 type Blob struct {
@@ -65,55 +76,65 @@ type Entry struct {
 	Path string
 	// Head is what the repository has at the Header's version.
 	Head Blob
-	// By is who made Head, while that is news.
+	// By is the author of Head. It is kept only until Head has been merged into the working file.
 	By *snapshot.Author
-	Standing
-	// Disk is what was last seen at the path, kept so as not to read it again.
+	SyncState
+	// Disk is what was last found at the path, cached so that an unchanged file is not read again.
 	Disk worktree.File
 
-	index  int
+	// index numbers the entries of a Store from 0.
+	index int
+	// edited means that the entry goes into the next frame.
 	edited bool
 }
 
-// Index numbers the entries of a Store from 0, for a caller that keeps a slice beside them.
-func (e *Entry) Index() int { return e.index }
-
-// Standing is how a working file relates to the repository.
-type Standing struct {
+// SyncState is how a working file relates to the repository.
+type SyncState struct {
 	// Base is what the working file was made from. It differs from Head until the two are merged.
 	Base Blob `json:"base,omitzero"`
-	// Seen means that Base is a pointer whose real bytes have been here.
-	Seen bool `json:"seen,omitempty"`
-	// Wanted means that they are still to be fetched.
-	Wanted   bool      `json:"wanted,omitempty"`
-	Conflict *Conflict `json:"conflict,omitempty"`
+	// HadContent means that Base is a pointer whose real content has been in the working file.
+	HadContent bool `json:"seen,omitempty"`
+	// WantsContent means that the real content of a pointer is still to be downloaded.
+	WantsContent bool      `json:"wanted,omitempty"`
+	Conflict     *Conflict `json:"conflict,omitempty"`
 	// MayOverlap means that the working file may already hold lines that Head adds, which must not be kept twice.
 	MayOverlap bool `json:"may_overlap,omitempty"`
-	// Copy marks the user's side of a conflict, set aside for a submit that has yet to land.
-	Copy bool `json:"copy,omitempty"`
+	// IsCopy marks the user's side of a conflict, moved to this path for a submit that has not landed yet.
+	IsCopy bool `json:"copy,omitempty"`
 }
 
-// Behind reports whether the working file has yet to take in Head.
+// Behind reports whether Head has yet to be merged into the working file.
 func (e *Entry) Behind() bool { return e.Base.Content != e.Head.Content }
 
-// Conflict stands until it is resolved. The entry's Base is then their side.
+// NeedsUpdate reports whether the entry is behind, with no conflict that must be resolved first.
+func (e *Entry) NeedsUpdate() bool { return e.Behind() && e.Conflict == nil }
+
+// Tracked reports whether the path has a base, a head or a conflict, or is a conflict copy. Ignore rules do not apply to such a path.
+func (e *Entry) Tracked() bool {
+	return e.Base.Exists() || e.Head.Exists() || e.Conflict != nil || e.IsCopy
+}
+
+// ByPath orders entries by path, for slices.SortFunc.
+func ByPath(a, b *Entry) int { return strings.Compare(a.Path, b.Path) }
+
+// Conflict is an unresolved conflict. While it lasts, the entry's Base is their side.
 type Conflict struct {
 	Reason string           `json:"reason"`
 	By     *snapshot.Author `json:"by,omitempty"`
-	// Mine and Theirs are where each side can be read, or empty if it is not on disk.
+	// Mine and Theirs are the paths where each side can be read, or empty if that side is not on disk.
 	Mine   string `json:"mine,omitempty"`
 	Theirs string `json:"theirs,omitempty"`
-	// Marked is the working file as it was written with markers, if it was.
+	// Marked identifies the working file as it was written with conflict markers, if it was.
 	Marked worktree.Content `json:"marked,omitzero"`
 }
 
 // Step is one change to a working file.
 type Step struct {
 	Path string `json:"path"`
-	// From, if set, is the file to move to Path. Otherwise Path goes from Expect to Result, which differ.
+	// From, if set, is the file to move to Path. Otherwise Path changes from Expect to Result, which differ.
 	From   string           `json:"from,omitempty"`
 	Expect worktree.Content `json:"expect,omitzero"`
 	Result worktree.Content `json:"result,omitzero"`
-	// After is the path's standing once the step is made.
-	After Standing `json:"after"`
+	// After is the path's sync state once the step is made.
+	After SyncState `json:"after"`
 }

@@ -6,12 +6,11 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"iter"
 	"os"
-	"slices"
-	"strings"
 
 	"bothy.example/bothy/cli/internal/checkout/worktree"
+	"bothy.example/bothy/internal/artifact"
+	"bothy.example/bothy/internal/snapshot"
 )
 
 const usualEntrySize = 128
@@ -20,15 +19,17 @@ const usualEntrySize = 128
 type Store struct {
 	Header
 
-	tree    *worktree.Tree
-	settled settled
-	entries map[string]*Entry
-	// list holds the same entries, and is several times quicker to go through.
-	list   []*Entry
+	tree *worktree.Tree
+	pack *pack
+
+	// Each entry is either in lazy, or in both byPath and decoded. The slice is several times quicker to go through than the map.
+	lazy    lazyEntries
+	byPath  map[string]*Entry
+	decoded []*Entry
+	// total counts all entries, and is the index of the next new one.
+	total int
+	// edited holds the entries that the next Commit saves.
 	edited []*Entry
-	// indexes counts those that have been given out.
-	indexes int
-	pack    *pack
 
 	log         *os.File
 	logSize     int64
@@ -43,9 +44,10 @@ func Create(tree *worktree.Tree, header Header) (*Store, error) {
 	if err := tree.Create(worktree.SelfIgnoreFile, worktree.Regular, []byte("*\n")); err != nil && !worktree.IsOccupied(err) {
 		return nil, err
 	}
-	s := &Store{Header: header, tree: tree, entries: map[string]*Entry{}}
+	s := &Store{Header: header, tree: tree, byPath: map[string]*Entry{}}
 	var err error
-	if s.pack, err = openPack(tree, s.Pack, os.O_CREATE|os.O_TRUNC); err == nil {
+	s.pack, err = openPack(tree, s.Pack, os.O_CREATE|os.O_TRUNC)
+	if err == nil {
 		err = s.rewriteLog()
 	}
 	if err != nil {
@@ -55,13 +57,13 @@ func Create(tree *worktree.Tree, header Header) (*Store, error) {
 	return s, nil
 }
 
-// Open loads the state, or gives fs.ErrNotExist if the folder is not a checkout.
+// Open loads the state, or returns fs.ErrNotExist if the folder is not a checkout.
 func Open(tree *worktree.Tree) (*Store, error) {
 	log, err := tree.OpenFile(worktree.StateFile, os.O_RDWR)
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{tree: tree, log: log, entries: map[string]*Entry{}}
+	s := &Store{tree: tree, log: log, byPath: map[string]*Entry{}}
 	if err := s.read(); err != nil {
 		s.Close()
 		return nil, err
@@ -86,7 +88,8 @@ func (s *Store) read() error {
 			return err
 		}
 	}
-	if s.pack, err = openPack(s.tree, s.Pack, 0); errors.Is(err, fs.ErrNotExist) {
+	s.pack, err = openPack(s.tree, s.Pack, 0)
+	if errors.Is(err, fs.ErrNotExist) {
 		return ErrDamaged
 	}
 	return err
@@ -102,34 +105,35 @@ func (s *Store) Close() {
 	}
 }
 
-// Entry returns a path's entry, for reading. One that is not known is blank.
+// Entry returns a path's entry, for reading. An unknown path gets a blank entry that is not stored.
 func (s *Store) Entry(path string) *Entry {
-	if entry := s.wake(path); entry != nil {
+	if entry := s.lookUp(path); entry != nil {
 		return entry
 	}
 	return &Entry{Path: path}
 }
 
-// Peek returns a copy of a path's entry, and leaves it settled if it is. Calls may run concurrently.
+// Peek returns a copy of a path's entry. Unlike calls of Entry, calls of Peek may run concurrently.
 func (s *Store) Peek(path string) Entry {
-	if entry := s.entries[path]; entry != nil {
+	if entry := s.byPath[path]; entry != nil {
 		return *entry
 	}
-	entry, _ := s.settled.find(path)
+	entry, _ := s.lazy.find(path)
 	return entry
 }
 
-// Edit returns a path's entry, to be changed before the next Commit. A blank one is forgotten on Close.
+// Edit returns a path's entry, and has the next Commit save it. An entry that stays blank is dropped when the log is rewritten.
 func (s *Store) Edit(path string) *Entry {
 	entry := s.entryOrNew(path)
 	if !entry.edited {
-		entry.edited, s.edited = true, append(s.edited, entry)
+		entry.edited = true
+		s.edited = append(s.edited, entry)
 	}
 	return entry
 }
 
 func (s *Store) entryOrNew(path string) *Entry {
-	entry := s.wake(path)
+	entry := s.lookUp(path)
 	if entry == nil {
 		entry = &Entry{Path: path}
 		s.insert(entry)
@@ -138,30 +142,39 @@ func (s *Store) entryOrNew(path string) *Entry {
 }
 
 func (s *Store) insert(entry *Entry) {
-	entry.index = s.indexes
-	s.indexes++
-	s.entries[entry.Path], s.list = entry, append(s.list, entry)
+	entry.index = s.total
+	s.total++
+	s.byPath[entry.Path] = entry
+	s.decoded = append(s.decoded, entry)
 }
 
-// Len counts the entries, settled or not.
-func (s *Store) Len() int { return s.indexes }
-
-// Entries yields those that are not settled, in no order.
-func (s *Store) Entries() iter.Seq[*Entry] { return slices.Values(s.list) }
-
-// Select returns those of Entries that match, by path.
-func (s *Store) Select(match func(*Entry) bool) []*Entry {
-	var matched []*Entry
-	for _, entry := range s.list {
-		if match(entry) {
-			matched = append(matched, entry)
-		}
+// SetHead records what the repository has at a path, and who wrote it. The zero Blob is a deletion.
+func (s *Store) SetHead(path string, head Blob, by *snapshot.Author) {
+	entry := s.Edit(path)
+	if entry.Head.Content != head.Content && (isDocument(path, entry.Head) || isDocument(path, head)) {
+		s.DocumentsChanged = true
 	}
-	slices.SortFunc(matched, func(a, b *Entry) int { return strings.Compare(a.Path, b.Path) })
-	return matched
+	entry.Head = head
+	entry.By = nil
+	if entry.Behind() {
+		entry.By = by
+	}
 }
 
-// Commit saves every change as one, so that it outlives the process.
+// isDocument reports whether the manifest lists a file.
+func isDocument(path string, blob Blob) bool {
+	return blob.Pointer || blob.Exists() && artifact.IsInlineDocument(path)
+}
+
+// WantAllContent asks for the content of every large file, now and in later syncs.
+func (s *Store) WantAllContent() {
+	s.FetchAll = true
+	for _, entry := range s.selectNotPlain(func(e *Entry) bool { return e.Base.Pointer }) {
+		s.Edit(entry.Path).WantsContent = true
+	}
+}
+
+// Commit saves all changes atomically. They survive the end of the process, but not necessarily a power cut.
 func (s *Store) Commit() error {
 	header, err := json.Marshal(s.Header)
 	if err != nil || len(s.edited) == 0 && bytes.Equal(header, s.savedHeader) {
@@ -175,15 +188,17 @@ func (s *Store) Commit() error {
 		return err
 	}
 	s.logSize += int64(len(encoded))
-	s.frames, s.laterRecords = s.frames+1, s.laterRecords+len(s.edited)
+	s.frames++
+	s.laterRecords += len(s.edited)
 	for _, entry := range s.edited {
 		entry.edited = false
 	}
-	s.savedHeader, s.edited = header, nil
+	s.savedHeader = header
+	s.edited = nil
 	return nil
 }
 
-// CommitDurably is Commit for changes that must outlive a power cut too.
+// CommitDurably is Commit for changes that must survive a power cut too.
 func (s *Store) CommitDurably() error {
 	if err := s.Commit(); err != nil {
 		return err

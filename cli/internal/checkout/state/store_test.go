@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -50,8 +49,10 @@ func (f *fixture) blob(data []byte) Blob {
 }
 
 func (f *fixture) all() (entries []Entry) {
-	f.WakeAll()
-	for _, entry := range f.Select(func(e *Entry) bool { return e.flags() != 0 }) {
+	for _, entry := range f.All() {
+		if entry.flags() == 0 {
+			continue
+		}
 		entries = append(entries, *entry)
 		entries[len(entries)-1].index = 0
 	}
@@ -67,9 +68,10 @@ func TestEveryKindOfEntryComesBack(t *testing.T) {
 			*entry = Entry{Path: entry.Path, index: entry.index, edited: true}
 			if sometimes() {
 				entry.Head = f.blob(fmt.Append(nil, random.Int()))
-				entry.Head.Pointer, entry.Seen, entry.Wanted = sometimes(), sometimes(), sometimes()
+				entry.Head.Pointer, entry.HadContent, entry.WantsContent = sometimes(), sometimes(), sometimes()
 			}
-			if entry.Base = entry.Head; sometimes() {
+			entry.Base = entry.Head
+			if sometimes() {
 				entry.Base, entry.By = f.blob(fmt.Append(nil, random.Int())), &snapshot.Author{Version: 3, User: "mira"}
 			}
 			if sometimes() {
@@ -88,27 +90,6 @@ func TestEveryKindOfEntryComesBack(t *testing.T) {
 		require.NoError(t, err)
 		require.Equal(t, f.Origin, origin)
 	}
-}
-
-func TestSettledEntriesAreDecodedOnlyWhenAskedFor(t *testing.T) {
-	f := newFixture(t)
-	for i := range 2 * spareRecords {
-		entry := f.Edit(fmt.Sprint("note-", i))
-		entry.Head = f.blob([]byte(entry.Path))
-		entry.Base, entry.Disk = entry.Head, worktree.File{Content: entry.Head.Content, Stamp: worktree.Stamp{Inode: uint64(i + 1)}}
-		entry.Wanted = i == 7
-	}
-	require.NoError(t, f.Tidy())
-	f.Edit("note-8").Head = Blob{}
-	require.NoError(t, f.Commit())
-	want := f.all()
-	f.reopen()
-
-	assert.EqualValues(t, 10, f.Peek("note-9").Disk.Stamp.Inode)
-	assert.Len(t, slices.Collect(f.Entries()), 2)
-	assert.Equal(t, len(want)-2, f.SettledCount())
-	assert.Equal(t, want, f.all())
-	assert.Zero(t, f.SettledCount())
 }
 
 func TestAFrameThatWasCutOffCountsForNothing(t *testing.T) {
@@ -182,13 +163,14 @@ func TestDamageAndNewerFormatsAreRefused(t *testing.T) {
 	}
 }
 
-// FuzzEntries gives the decoder what a checksum would normally keep from it.
+// FuzzEntries gives the decoder damaged input, which the frame's checksum would normally reject first.
 func FuzzEntries(f *testing.F) {
 	f.Add(appendEntry(nil, &Entry{Path: "a", Head: Blob{Content: worktree.Describe(nil, worktree.Regular)}, By: &snapshot.Author{User: "mira"}}))
 	f.Fuzz(func(t *testing.T, encoded []byte) {
 		var first, second Entry
 		source := decoder{rest: encoded}
-		if source.entry(&first); source.failed {
+		source.entry(&first)
+		if source.failed {
 			return
 		}
 		again := decoder{rest: appendEntry(nil, &first)}

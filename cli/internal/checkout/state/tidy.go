@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
+	"slices"
 
 	"bothy.example/bothy/cli/internal/checkout/worktree"
 	"bothy.example/bothy/internal/pathrule"
@@ -11,24 +12,25 @@ import (
 
 const draftFile = worktree.StateFile + ".new"
 
-// How much that is dead may be kept. Each rewrite is paid for by the changes since the last.
+// These limit the obsolete frames, records and content that are kept. They are high enough
+// that the cost of a rewrite is spread over the many changes that made it necessary.
 const (
 	maxFrames    = 300
 	spareRecords = 500
 	spareBytes   = 8 << 20
 )
 
-// Tidy commits, and rewrites the log and the pack if much of them is dead.
+// Tidy commits, and rewrites the log and the pack if much of them is obsolete.
 // After an error the Store can only be closed.
 func (s *Store) Tidy() error {
 	if err := s.Commit(); err != nil {
 		return err
 	}
 	if s.Pending.Exists() || len(s.Plan) > 0 {
-		return nil // They name places in the pack.
+		return nil // They hold offsets in the pack, which a rewrite would change.
 	}
-	live := s.settled.size
-	for _, entry := range s.list {
+	live := s.lazy.size
+	for _, entry := range s.decoded {
 		live += entry.Head.packedSize()
 		if entry.Behind() {
 			live += entry.Base.packedSize()
@@ -37,7 +39,7 @@ func (s *Store) Tidy() error {
 	switch {
 	case s.pack.size > 2*live+spareBytes:
 		return s.repack()
-	case s.frames > maxFrames, s.laterRecords > s.Len()/8+spareRecords:
+	case s.frames > maxFrames, s.laterRecords > s.total/8+spareRecords:
 		return s.rewriteLog()
 	}
 	return s.removeOldPack()
@@ -58,7 +60,7 @@ func (s *Store) rewriteLog() error {
 	return s.publishLog()
 }
 
-// repack copies what is live to the next pack. The old log and pack stand until the new log does.
+// repack copies the content that is still used to a new pack. The old log and pack stay valid until the new log replaces the old.
 func (s *Store) repack() error {
 	s.Pack++
 	err := s.draftPack()
@@ -82,7 +84,7 @@ func (s *Store) draftPack() error {
 	old := s.pack
 	defer old.close()
 	s.pack = fresh
-	carry := func(blob *Blob) error {
+	copyBlob := func(blob *Blob) error {
 		if blob.packedSize() == 0 {
 			return nil
 		}
@@ -92,14 +94,14 @@ func (s *Store) draftPack() error {
 		}
 		return err
 	}
-	s.WakeAll()
-	for _, entry := range s.list {
-		if err := carry(&entry.Head); err != nil {
+	s.decodeAll()
+	for _, entry := range s.decoded {
+		if err := copyBlob(&entry.Head); err != nil {
 			return err
 		}
 		if !entry.Behind() {
 			entry.Base = entry.Head
-		} else if err := carry(&entry.Base); err != nil {
+		} else if err := copyBlob(&entry.Base); err != nil {
 			return err
 		}
 	}
@@ -118,11 +120,13 @@ func (s *Store) draftLog() error {
 	if s.log != nil {
 		s.log.Close()
 	}
-	s.WakeAll()
-	live := s.Select(func(e *Entry) bool { return e.flags() != 0 })
+	live := slices.DeleteFunc(s.All(), func(e *Entry) bool { return e.flags() == 0 })
 	encoded := appendFrame(append(make([]byte, 0, len(live)*usualEntrySize), formatLine()...), header, live)
-	s.log, s.logSize, s.savedHeader = log, int64(len(encoded)), header
-	s.frames, s.laterRecords = 1, 0
+	s.log = log
+	s.logSize = int64(len(encoded))
+	s.savedHeader = header
+	s.frames = 1
+	s.laterRecords = 0
 	if _, err := log.Write(encoded); err != nil {
 		return err
 	}
@@ -136,7 +140,8 @@ func (s *Store) publishLog() error {
 	return s.tree.Flush(pathrule.StateDir)
 }
 
-// removeOldPack also serves after a command that died in repack, perhaps before the new log's name was durable.
+// removeOldPack also cleans up after a command that was killed in repack. It syncs the
+// folder first, because that command's rename of the new log may not be durable yet.
 func (s *Store) removeOldPack() error {
 	if s.Pack == 0 || !s.tree.Exists(packPath(s.Pack-1)) {
 		return nil

@@ -7,12 +7,13 @@ import (
 	"golang.org/x/sys/unix"
 
 	"bothy.example/bothy/internal/lfs"
+	"bothy.example/bothy/internal/snapshot"
 )
 
 // Mode is the kind of thing at a path. Its values are stored.
 type Mode uint8
 
-// A repository holds only the middle three.
+// A repository holds only Regular, Executable and Symlink.
 const (
 	Absent Mode = iota
 	Regular
@@ -22,18 +23,40 @@ const (
 	Obstacle
 )
 
-// IsFile reports whether a repository could hold it.
+// IsFile reports whether the mode is that of a file or a link, which a repository can hold.
 func (m Mode) IsFile() bool { return m != Absent && m != Obstacle }
+
+// APIName returns the name of a file's mode in the API and in snapshots.
+func (m Mode) APIName() string {
+	switch m {
+	case Executable:
+		return snapshot.ModeExecutable
+	case Symlink:
+		return snapshot.ModeSymlink
+	}
+	return snapshot.ModeFile
+}
+
+// ModeNamed is the inverse of APIName.
+func ModeNamed(name string) Mode {
+	switch name {
+	case snapshot.ModeExecutable:
+		return Executable
+	case snapshot.ModeSymlink:
+		return Symlink
+	}
+	return Regular
+}
 
 // Sum is a SHA-256.
 type Sum [sha256.Size]byte
 
 func (s Sum) String() string { return hex.EncodeToString(s[:]) }
 
-// MarshalText gives hex.
+// MarshalText encodes the sum as hex.
 func (s Sum) MarshalText() ([]byte, error) { return hex.AppendEncode(nil, s[:]), nil }
 
-// UnmarshalText reads hex.
+// UnmarshalText decodes hex.
 func (s *Sum) UnmarshalText(text []byte) error {
 	decoded, err := hex.AppendDecode(nil, text)
 	copy(s[:], decoded)
@@ -64,7 +87,7 @@ func Describe(data []byte, mode Mode) Content {
 // Exists reports whether it is a file or a link.
 func (c Content) Exists() bool { return c.Mode.IsFile() }
 
-// Same reports whether both are the same file, fetched or not, or neither is a file.
+// Same reports whether both have the same content and mode, or neither is a file. A pointer is the same as its content.
 func (c Content) Same(other Content) bool {
 	return c.Sum == other.Sum && (c.Mode == other.Mode || !c.Exists() && !other.Exists())
 }
@@ -77,19 +100,20 @@ func (c Content) SameBytes(other Content) bool {
 // LFS returns the pointer to the content.
 func (c Content) LFS() lfs.Pointer { return lfs.Pointer{OID: c.Sum.String(), Size: c.Size} }
 
-// Stamp changes whenever a file does. The zero value matches no file.
+// Stamp is the part of a file's metadata that changes whenever the file does. The zero value matches no file.
 type Stamp struct {
 	Size, Modified, Changed int64
 	Inode                   uint64
 }
 
-// File is what was at a path, and the stamp by which to tell that it still is.
+// File is the content that was found at a path, with the stamp that shows whether it has changed since.
 type File struct {
 	Content
 	Stamp Stamp
 }
 
-// stamp gives none for a file as recent as the clock, which could be written again within the same tick.
+// stamp returns the zero Stamp for a file that is as recent as the clock. Such a file
+// could be written again within the same clock tick, which would leave its times unchanged.
 func (t *Tree) stamp(info *unix.Stat_t) Stamp {
 	if info.Mtim.Nano() >= t.clock {
 		return Stamp{}
@@ -97,8 +121,8 @@ func (t *Tree) stamp(info *unix.Stat_t) Stamp {
 	return Stamp{Size: info.Size, Modified: info.Mtim.Nano(), Changed: info.Ctim.Nano(), Inode: info.Ino}
 }
 
-// Has reports whether the file is known to be unchanged, given its stamp now.
-func (f File) Has(stamp Stamp) bool { return stamp == f.Stamp && stamp != Stamp{} }
+// Unchanged reports whether the file is known to be unchanged, given its stamp now.
+func (f File) Unchanged(stamp Stamp) bool { return stamp == f.Stamp && stamp != Stamp{} }
 
 func modeOf(info *unix.Stat_t) Mode {
 	switch kind := info.Mode & unix.S_IFMT; {

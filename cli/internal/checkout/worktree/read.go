@@ -11,15 +11,15 @@ import (
 	"bothy.example/bothy/internal/lfs"
 )
 
-// Look identifies what is at a path. It reads the file unless known still has its stamp.
+// Identify returns what is at a path. If the file still has the stamp of known, it returns known without reading the file.
 // A path below a file or a link is Absent.
-func (t *Tree) Look(file string, known File) (File, error) {
+func (t *Tree) Identify(file string, known File) (File, error) {
 	found, _, err := t.read(file, known, lfs.MaxPointerSize)
 	return found, err
 }
 
-// Read identifies what is at a path, and returns exactly the bytes that it
-// identified: nil if there are more than limit, and a link's target.
+// Read identifies what is at a path, and returns exactly the bytes that it hashed.
+// They are nil if there are more than limit. For a link, they are its target.
 func (t *Tree) Read(file string, limit int64) (File, []byte, error) {
 	return t.read(file, File{}, max(limit, lfs.MaxPointerSize))
 }
@@ -27,7 +27,7 @@ func (t *Tree) Read(file string, limit int64) (File, []byte, error) {
 // Stat returns the kind and size of what is at a path.
 func (t *Tree) Stat(file string) (Mode, int64, error) {
 	var info unix.Stat_t
-	err := t.in(file, false, func(parent Folder, name string) error { return parent.stat(name, &info) })
+	err := t.inParent(file, false, func(parent Folder, name string) error { return parent.stat(name, &info) })
 	switch {
 	case IsMissing(err):
 		return Absent, 0, nil
@@ -43,8 +43,14 @@ func (t *Tree) Exists(file string) bool {
 	return mode != Absent
 }
 
+// IsNested reports whether a path is inside another checkout.
+func (t *Tree) IsNested(file string) bool {
+	_, _, err := t.Stat(file)
+	return errors.Is(err, ErrNested)
+}
+
 func (t *Tree) read(file string, known File, limit int64) (found File, data []byte, err error) {
-	err = t.in(file, false, func(parent Folder, name string) error {
+	err = t.inParent(file, false, func(parent Folder, name string) error {
 		found, data, err = parent.read(name, known, limit)
 		return err
 	})
@@ -61,7 +67,7 @@ func (f Folder) stat(name string, info *unix.Stat_t) error {
 	return nil
 }
 
-// read takes the stamp first, so that a write during the read shows next time.
+// read takes the stamp first, so that the next scan notices a write that happens during the read.
 func (f Folder) read(name string, known File, limit int64) (File, []byte, error) {
 	var info unix.Stat_t
 	if err := f.stat(name, &info); err != nil {
@@ -71,7 +77,7 @@ func (f Folder) read(name string, known File, limit int64) (File, []byte, error)
 	switch {
 	case mode == Obstacle:
 		return File{Content: Content{Mode: Obstacle}}, nil, nil
-	case known.Has(stamp):
+	case known.Unchanged(stamp):
 		return known, nil, nil
 	case mode == Symlink:
 		target := make([]byte, unix.PathMax)

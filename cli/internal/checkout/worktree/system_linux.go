@@ -17,12 +17,13 @@ func renameExclusive(oldDir int, oldName string, newDir int, newName string) err
 // BeingWritten reports whether a program is known to have a file open for
 // writing. If the file were replaced, what that program writes next would be lost.
 func (t *Tree) BeingWritten(file string) bool {
-	// Linux refuses a read lease for just that reason. NFS refuses every one, which means nothing.
+	// Linux refuses a read lease on a file that is open for writing. NFS refuses every
+	// lease, so a refusal counts only if a lease on one of the checkout's own files succeeds.
 	return errors.Is(t.tryLease(file), unix.EAGAIN) && t.tryLease(SelfIgnoreFile) == nil
 }
 
 func (t *Tree) tryLease(file string) error {
-	return t.in(file, false, func(parent Folder, name string) error {
+	return t.inParent(file, false, func(parent Folder, name string) error {
 		fd, err := parent.descriptor(name, unix.O_RDONLY, 0)
 		if err != nil {
 			return err

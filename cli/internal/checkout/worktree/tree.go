@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	// StateFile is what makes a folder a checkout.
+	// StateFile is the state log. A folder that has one is a checkout.
 	StateFile = pathrule.StateDir + "/state"
 	// SelfIgnoreFile keeps the state out of a Git repository that the checkout lies in.
 	SelfIgnoreFile = pathrule.StateDir + "/" + ignoreFile
@@ -29,18 +29,18 @@ const (
 // ErrNested means that a path lies in another checkout.
 var ErrNested = errors.New("it is inside another checkout")
 
-// Tree is an open checkout folder. Apart from Tick, its methods may run concurrently.
+// Tree is an open checkout folder. Apart from ReadClock, its methods may run concurrently.
 type Tree struct {
 	top  Folder
 	lock *os.File
-	// own is the checkout's own folder, which is kept open from Lock on, since every change passes through it.
-	own *Folder
+	// stateDir is the .bothy folder. Lock keeps it open, since every change to a file goes through it.
+	stateDir *Folder
 	// clock is a reading of the filesystem's own time: any later write is stamped at or after it.
 	clock    int64
 	listings sync.Pool
 }
 
-// listing holds directory entries as the system gives them.
+// listing is a buffer for raw directory entries.
 type listing [32 << 10]byte
 
 // Folder is an open folder, for many operations on the names in it.
@@ -66,8 +66,8 @@ func (t *Tree) Close() {
 	if t.lock != nil {
 		t.lock.Close()
 	}
-	if t.own != nil {
-		t.own.Close()
+	if t.stateDir != nil {
+		t.stateDir.Close()
 	}
 	t.top.Close()
 }
@@ -83,14 +83,15 @@ func (t *Tree) folder(dir string, create bool) (Folder, error) {
 		return t.top.child(".")
 	}
 	start, below := t.top, dir
-	if rest, ok := strings.CutPrefix(dir, pathrule.StateDir+"/"); ok && t.own != nil {
-		start, below = *t.own, rest
+	if rest, ok := strings.CutPrefix(dir, pathrule.StateDir+"/"); ok && t.stateDir != nil {
+		start, below = *t.stateDir, rest
 	}
 	at := start
 	for name := range strings.SplitSeq(below, "/") {
 		next, err := at.child(name)
 		if create && errors.Is(err, fs.ErrNotExist) {
-			if err = pathError("create", at.join(name), unix.Mkdirat(at.fd, name, 0o777)); err == nil || errors.Is(err, fs.ErrExist) {
+			err = pathError("create", at.join(name), unix.Mkdirat(at.fd, name, 0o777))
+			if err == nil || errors.Is(err, fs.ErrExist) {
 				next, err = at.child(name)
 			}
 		}
@@ -135,8 +136,8 @@ func (f Folder) join(name string) string {
 	return f.path + "/" + name
 }
 
-// names lists a folder, once: it reads on from where the last call ended.
-// It does without an os.File, whose set-up costs more than listing a small folder.
+// names lists a folder. It works only once for each open Folder, since it does not rewind.
+// It avoids an os.File, whose set-up costs more than listing a small folder.
 func (f Folder) names() ([]string, error) {
 	buffer := f.tree.listings.Get().(*listing)
 	defer f.tree.listings.Put(buffer)
@@ -154,7 +155,7 @@ func (f Folder) names() ([]string, error) {
 }
 
 // descriptor opens a file without an os.File, whose set-up costs more than reading a small one.
-// It does not wait on a named pipe that has taken the file's place.
+// It does not block if a named pipe has replaced the file.
 func (f Folder) descriptor(name string, flags int, perm uint32) (int, error) {
 	fd, err := openat(f.fd, name, flags|unix.O_NOFOLLOW|unix.O_NONBLOCK, perm)
 	if err != nil {
@@ -173,21 +174,21 @@ func (f Folder) open(name string, flags int, perm uint32) (*os.File, error) {
 
 // OpenFile is os.OpenFile. With os.O_CREATE it makes the parent folders too.
 func (t *Tree) OpenFile(file string, flags int) (opened *os.File, err error) {
-	err = t.in(file, flags&os.O_CREATE != 0, func(parent Folder, name string) error {
+	err = t.inParent(file, flags&os.O_CREATE != 0, func(parent Folder, name string) error {
 		opened, err = parent.open(name, flags, 0o666)
 		return err
 	})
 	return opened, err
 }
 
-// in runs do in the folder that holds file.
-func (t *Tree) in(file string, create bool, do func(parent Folder, name string) error) error {
+// inParent calls do with the folder that holds file, and the file's name in it.
+func (t *Tree) inParent(file string, create bool, do func(parent Folder, name string) error) error {
 	dir, name := path.Split(file)
 	switch {
 	case dir == "":
 		return do(t.top, name)
-	case dir == pathrule.StateDir+"/" && t.own != nil:
-		return do(*t.own, name)
+	case dir == pathrule.StateDir+"/" && t.stateDir != nil:
+		return do(*t.stateDir, name)
 	}
 	parent, err := t.folder(dir[:len(dir)-1], create)
 	if err != nil {
@@ -197,7 +198,7 @@ func (t *Tree) in(file string, create bool, do func(parent Folder, name string) 
 	return do(parent, name)
 }
 
-// IsOccupied reports whether err means that something is at a path, or where its folder should be.
+// IsOccupied reports whether err means that something is already at a path, or a file is where one of its folders should be.
 func IsOccupied(err error) bool { return errors.Is(err, fs.ErrExist) || errors.Is(err, unix.ENOTDIR) }
 
 // IsMissing reports whether err means that nothing is at a path.

@@ -48,7 +48,7 @@ func TestNothingGoesThroughALink(t *testing.T) {
 		assert.True(t, IsOccupied(tree.Move("mine", path)), path)
 	}
 	assert.Error(t, tree.Create("../new", Regular, nil))
-	found, err := tree.Look("out/kept", File{})
+	found, err := tree.Identify("out/kept", File{})
 	require.NoError(t, err)
 	assert.Equal(t, Absent, found.Mode)
 	require.NoError(t, tree.Remove("out/kept"))
@@ -64,7 +64,7 @@ func TestANestedCheckoutIsNotEntered(t *testing.T) {
 	tree, root := newTree(t)
 	write(t, root, "brain/"+StateFile, "")
 	assert.ErrorIs(t, tree.Create("brain/pages/a.md", Regular, nil), ErrNested)
-	_, err := tree.Look("brain/a.md", File{})
+	_, err := tree.Identify("brain/a.md", File{})
 	assert.ErrorIs(t, err, ErrNested)
 }
 
@@ -79,13 +79,13 @@ func TestContentIsIdentifiedByItsRealBytes(t *testing.T) {
 		assert.Equal(t, size <= 1000, held != nil, "size %d", size)
 		if size > 0 {
 			write(t, root, "pointer", string(lfs.PointerTo(data).Bytes()))
-			pointer, err := tree.Look("pointer", File{})
+			pointer, err := tree.Identify("pointer", File{})
 			require.NoError(t, err)
 			assert.True(t, pointer.Pointer && pointer.Same(found.Content))
 		}
 	}
 	require.NoError(t, unix.Mkfifo(filepath.Join(root, "pipe"), 0o666))
-	pipe, err := tree.Look("pipe", File{})
+	pipe, err := tree.Identify("pipe", File{})
 	require.NoError(t, err)
 	assert.Equal(t, Obstacle, pipe.Mode)
 }
@@ -97,15 +97,15 @@ func TestAStampNeverHidesAWrite(t *testing.T) {
 	defer top.Close()
 	for range 200 {
 		require.NoError(t, tree.Remove("a"))
-		require.NoError(t, tree.Tick())
+		require.NoError(t, tree.ReadClock())
 		stamp, err := top.Create("a", Regular, []byte("one"))
 		require.NoError(t, err)
 		require.NotZero(t, stamp, "a file that was just received need not be read again")
 		known := File{Describe([]byte("one"), Regular), stamp}
 		for _, text := range []string{"two", "six"} {
 			write(t, root, "a", text)
-			require.NoError(t, tree.Tick())
-			known, err = tree.Look("a", known)
+			require.NoError(t, tree.ReadClock())
+			known, err = tree.Identify("a", known)
 			require.NoError(t, err)
 			require.Equal(t, Describe([]byte(text), Regular), known.Content)
 		}

@@ -13,14 +13,14 @@ import (
 	"bothy.example/bothy/internal/pathrule"
 )
 
-// namesPerTask shares out a large folder among the cores.
+// namesPerTask splits a large folder into tasks, so that it uses every core.
 const namesPerTask = 1000
 
-// Visitor receives a walk, from several goroutines at once.
+// Visitor receives what a walk finds. Its methods are called from several goroutines at once.
 type Visitor interface {
 	// Wants reports whether a path, or anything below it, is of interest.
 	Wants(path string) bool
-	// Known is offered each file and link first. If it returns true, the walk asks no more about it.
+	// Known is called first for each file and link. If it returns true, the walk is done with that path.
 	Known(path string, stamp Stamp) bool
 	// Found receives the others, unless they are ignored.
 	Found(path string)
@@ -40,7 +40,7 @@ func (t *Tree) Walk(visitor Visitor) error {
 	return errors.Join(w.folder(top, nil), w.group.Wait())
 }
 
-// Ignores reports whether a walk would pass over a new file at a path.
+// Ignores reports whether a walk would skip a new file at a path.
 func (t *Tree) Ignores(file string) (bool, error) {
 	var rules ignoreRules
 	dir := ""
@@ -51,7 +51,8 @@ func (t *Tree) Ignores(file string) (bool, error) {
 		}
 		rules, err = folder.readIgnoreFile(rules)
 		folder.Close()
-		if dir = folder.join(name); err != nil || rules.ignores(dir, dir != file) {
+		dir = folder.join(name)
+		if err != nil || rules.ignores(dir, dir != file) {
 			return err == nil, err
 		}
 	}
@@ -73,7 +74,8 @@ func (w *walk) folder(f Folder, rules ignoreRules) error {
 		return nil
 	}
 	if slices.Contains(names, ignoreFile) {
-		if rules, err = f.readIgnoreFile(rules); err != nil {
+		rules, err = f.readIgnoreFile(rules)
+		if err != nil {
 			return err
 		}
 	}

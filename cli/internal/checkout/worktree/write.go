@@ -11,7 +11,7 @@ import (
 
 // Create writes a new file or link, and the folders above it.
 func (t *Tree) Create(file string, mode Mode, data []byte) error {
-	return t.in(file, true, func(parent Folder, name string) error {
+	return t.inParent(file, true, func(parent Folder, name string) error {
 		_, err := parent.Create(name, mode, data)
 		return err
 	})
@@ -34,7 +34,7 @@ func (f Folder) Create(name string, mode Mode, data []byte) (Stamp, error) {
 	return f.tree.stamp(&info), nil
 }
 
-// write does without an os.File, whose set-up would double the system calls of a cold checkout.
+// write avoids an os.File, whose set-up would double the system calls of a cold checkout.
 func (f Folder) write(name string, mode Mode, data []byte) error {
 	fd, err := openat(f.fd, name, unix.O_WRONLY|unix.O_CREAT|unix.O_EXCL, permissions(mode))
 	if err != nil {
@@ -53,7 +53,7 @@ func (f Folder) write(name string, mode Mode, data []byte) error {
 
 // CreateEmpty makes a new file, and the folders above it, for the caller to fill and close.
 func (t *Tree) CreateEmpty(file string, mode Mode) (created *os.File, err error) {
-	err = t.in(file, true, func(parent Folder, name string) error {
+	err = t.inParent(file, true, func(parent Folder, name string) error {
 		created, err = parent.open(name, os.O_RDWR|os.O_CREATE|os.O_EXCL, permissions(mode))
 		return err
 	})
@@ -67,26 +67,26 @@ func permissions(mode Mode) uint32 {
 	return 0o666
 }
 
-// Backdate dates a file that was just written an instant before the clock. Any
-// later write then changes its stamp, so the stamp can be trusted at once.
+// Backdate sets the modification time of a file that was just written to just before the clock.
+// Any later write then changes its stamp, so the stamp can be trusted at once.
 func (t *Tree) Backdate(file string) {
-	_ = t.in(file, false, func(parent Folder, name string) error {
+	_ = t.inParent(file, false, func(parent Folder, name string) error {
 		parent.backdate(name)
 		return nil
 	})
 }
 
-// backdate may fail: the file is then only read once more.
+// backdate ignores failure, which only means that the next scan reads the file again.
 func (f Folder) backdate(name string) {
 	before := unix.NsecToTimespec(f.tree.clock - 1)
 	_ = unix.UtimesNanoAt(f.fd, name, []unix.Timespec{before, before}, unix.AT_SYMLINK_NOFOLLOW)
 }
 
-// StampOf returns the stamp of a file that has been moved into place, if it is
-// still the one that was backdated since the last Tick.
+// StampOf returns the stamp of a file that was backdated since the last ReadClock and then
+// moved into place. It returns the zero Stamp if the file has been written since.
 func (t *Tree) StampOf(file string) Stamp {
 	var info unix.Stat_t
-	if t.in(file, false, func(parent Folder, name string) error { return parent.stat(name, &info) }) != nil || info.Mtim.Nano() != t.clock-1 {
+	if t.inParent(file, false, func(parent Folder, name string) error { return parent.stat(name, &info) }) != nil || info.Mtim.Nano() != t.clock-1 {
 		return Stamp{}
 	}
 	return t.stamp(&info)
@@ -110,7 +110,7 @@ func (t *Tree) SetMode(file string, mode Mode) error {
 	return opened.Chmod(perm)
 }
 
-// Flush makes a file, or a folder's list of names, durable.
+// Flush calls fsync on a file or a folder.
 func (t *Tree) Flush(file string) error {
 	opened, err := t.OpenFile(file, os.O_RDONLY)
 	if err != nil {
@@ -123,11 +123,11 @@ func (t *Tree) Flush(file string) error {
 // Move renames a file or folder, and makes the folders above its new place.
 func (t *Tree) Move(from, to string) error { return t.rename(from, to, renameNoReplace) }
 
-// Overwrite is Move for a file that takes the place of any other.
+// Overwrite is like Move, but replaces any file that is at the new path.
 func (t *Tree) Overwrite(from, to string) error { return t.rename(from, to, unix.Renameat) }
 
-// Replace puts staged in the place of file, which it keeps: under the name
-// staged where the filesystem can exchange two names at once, else as aside.
+// Replace puts staged in the place of file, and keeps the old file. That ends up at staged
+// if the filesystem can exchange two names atomically, and otherwise at aside.
 func (t *Tree) Replace(file, staged, aside string) error {
 	err := t.rename(staged, file, renameExchange)
 	if !isUnsupported(err) {
@@ -140,8 +140,8 @@ func (t *Tree) Replace(file, staged, aside string) error {
 }
 
 func (t *Tree) rename(from, to string, call func(int, string, int, string) error) error {
-	return t.in(from, false, func(source Folder, oldName string) error {
-		return t.in(to, true, func(target Folder, newName string) error {
+	return t.inParent(from, false, func(source Folder, oldName string) error {
+		return t.inParent(to, true, func(target Folder, newName string) error {
 			if err := call(source.fd, oldName, target.fd, newName); err != nil {
 				return &os.LinkError{Op: "move", Old: from, New: to, Err: err}
 			}
@@ -168,16 +168,16 @@ func isUnsupported(err error) bool {
 
 // Remove deletes a file, or a folder with all that it holds. It need not exist.
 func (t *Tree) Remove(file string) error {
-	err := t.in(file, false, func(parent Folder, name string) error { return parent.remove(name, true) })
+	err := t.inParent(file, false, func(parent Folder, name string) error { return parent.remove(name, true) })
 	if IsMissing(err) {
 		return nil
 	}
 	return err
 }
 
-// RemoveIfHollow deletes a folder that holds nothing but folders, and reports whether it did.
-func (t *Tree) RemoveIfHollow(dir string) bool {
-	return t.in(dir, false, func(parent Folder, name string) error { return parent.remove(name, false) }) == nil
+// RemoveIfNoFiles deletes a folder that holds nothing but folders, and reports whether it did.
+func (t *Tree) RemoveIfNoFiles(dir string) bool {
+	return t.inParent(dir, false, func(parent Folder, name string) error { return parent.remove(name, false) }) == nil
 }
 
 func (f Folder) remove(name string, files bool) error {
@@ -201,10 +201,10 @@ func (f Folder) remove(name string, files bool) error {
 	return pathError("remove", inner.path, unix.Unlinkat(f.fd, name, unix.AT_REMOVEDIR))
 }
 
-// Prune deletes the folders above a file that is gone, as far as they are empty.
-func (t *Tree) Prune(file string) {
+// RemoveEmptyParents deletes the folders above a removed file, up to the first that is not empty.
+func (t *Tree) RemoveEmptyParents(file string) {
 	for dir := path.Dir(file); dir != "."; dir = path.Dir(dir) {
-		if t.in(dir, false, func(parent Folder, name string) error { return unix.Unlinkat(parent.fd, name, unix.AT_REMOVEDIR) }) != nil {
+		if t.inParent(dir, false, func(parent Folder, name string) error { return unix.Unlinkat(parent.fd, name, unix.AT_REMOVEDIR) }) != nil {
 			return
 		}
 	}

@@ -1,4 +1,4 @@
-package checkout
+package send
 
 import (
 	"encoding/json"
@@ -11,7 +11,7 @@ import (
 	"bothy.example/bothy/gen/models"
 )
 
-// FuzzEncodedSize holds the estimate that keeps a request under the server's limit.
+// FuzzEncodedSize checks that the estimate which keeps a request under the server's limit is never too low.
 func FuzzEncodedSize(f *testing.F) {
 	for _, text := range []string{"plain", "\"\\\n\t", "<>&\u2028", "\x01\x7f\b", "한글", "\xff"} {
 		f.Add(strings.Repeat(text, 500))
@@ -21,6 +21,7 @@ func FuzzEncodedSize(f *testing.F) {
 		change.Mode = models.ChangeModeExecutable
 		encoded, err := json.Marshal(change)
 		require.NoError(t, err)
-		require.Less(t, len(encoded), encodedSize(change))
+		op := operation{Path: change.Path, Text: change.Text, Base64: change.Base64}
+		require.Less(t, len(encoded), op.encodedSize())
 	})
 }

@@ -16,15 +16,16 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"bothy.example/bothy/cli/internal/checkout"
+	"bothy.example/bothy/cli/internal/checkout/feedback"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
 )
 
-func TestDyingAtEveryStageOfASubmit(t *testing.T) {
+func TestAKillAtEveryStageOfASubmit(t *testing.T) {
 	t.Parallel()
-	site := newSite(t)
+	server := newServer(t)
 	for n, died := 0, true; died; n++ {
-		p := site.project(t, files{"log.md": "start\n", "unsent.md": "start\n", "theirs.md": "old\n", "gone.md": "gone\n", "from.md": "moved\n", "big.bin": "\x00old"})
+		p := server.project(t, files{"log.md": "start\n", "unsent.md": "start\n", "theirs.md": "old\n", "gone.md": "gone\n", "from.md": "moved\n", "big.bin": "\x00old"})
 		s := p.checkout()
 		s.get("big.bin")
 		p.put(files{"log.md": "start\ntheirs\n", "unsent.md": "start\ntheirs\n", "theirs.md": "new\n", "new/file.md": "new\n", "big.bin": "\x00new"})
@@ -32,7 +33,7 @@ func TestDyingAtEveryStageOfASubmit(t *testing.T) {
 		s.write(files{"log.md": "start\nmine\n", "unsent.md": "start\nmine\n", "own.bin": "\x00own", "from.md": "moved\nmine\n"})
 		before := p.version()
 
-		died = s.dying(atNth(n), func() { s.submit("log.md", "own.bin") })
+		died = s.killedAt(atNth(n), func() { s.submit("log.md", "own.bin") })
 		require.True(t, died || n > 0, "the submit reached no stage")
 		for _, line := range s.status() {
 			require.Regexp(t, `^(add own.bin|modify (log|unsent|from|to).md)$`, line, "stage %d", n)
@@ -54,13 +55,13 @@ func TestDyingAtEveryStageOfASubmit(t *testing.T) {
 
 func TestInterruptions(t *testing.T) {
 	t.Parallel()
-	site := newSite(t)
+	server := newServer(t)
 
 	t.Run("a half-written checkout deletes nothing", func(t *testing.T) {
 		want := files{"whole.md": "whole\n", "half.md": "half written\n", "empty.md": "opened\n", "missing.md": "missing\n"}
-		p := site.project(t, want)
+		p := server.project(t, want)
 		s := p.folder()
-		require.True(t, s.dying(at(checkout.StageCreated), func() { s.create() }))
+		require.True(t, s.killedAt(at(feedback.StageCreated), func() { s.create() }))
 		s.remove("missing.md")
 		s.write(files{"half.md": "half", "empty.md": "", "mine.md": "mine\n"})
 		assert.Equal(t, []string{"add mine.md"}, s.status())
@@ -72,7 +73,7 @@ func TestInterruptions(t *testing.T) {
 	})
 
 	t.Run("a snapshot that breaks off changes nothing", func(t *testing.T) {
-		p := site.project(t, files{"a.md": "old\n"})
+		p := server.project(t, files{"a.md": "old\n"})
 		s := p.checkout()
 		p.put(files{"a.md": "new\n", "b.md": "new\n"})
 		s.network = func(request *http.Request) (*http.Response, error) {
@@ -91,7 +92,7 @@ func TestInterruptions(t *testing.T) {
 	})
 
 	t.Run("a lost reply is resent once the server is back, under later edits", func(t *testing.T) {
-		p := site.project(t, files{"log.md": "start\n"})
+		p := server.project(t, files{"log.md": "start\n"})
 		s := p.checkout()
 		s.append("log.md", "first\n")
 		s.network = func(request *http.Request) (*http.Response, error) {
@@ -116,8 +117,8 @@ func TestInterruptions(t *testing.T) {
 	})
 
 	t.Run("a lost reply doubles nothing, whichever token comes next", func(t *testing.T) {
-		p := site.project(t, nil)
-		admin := site.Admin()
+		p := server.project(t, nil)
+		admin := server.Admin()
 		mira := admin.CreateUser("mira")
 		admin.SetMember(p.name, "mira", models.RoleWriter)
 		readOnly := admin.CreateAgentToken(p.name, models.CreateAgentTokenRequest{Agent: "reader", ReadOnly: true})
@@ -125,7 +126,7 @@ func TestInterruptions(t *testing.T) {
 			p.put(files{"log.md": "start\n"})
 			s := p.checkout()
 			s.append("log.md", "first\n")
-			require.True(t, s.dying(at(checkout.StageSent), func() { s.submitWith(checkout.SubmitOptions{Message: "Note"}) }))
+			require.True(t, s.killedAt(at(feedback.StageSent), func() { s.submitWith(checkout.SubmitOptions{Message: "Note"}) }))
 			p.put(files{"log.md": "start\nfirst\ntheirs\n"})
 			s.token = token
 			before := p.version()
@@ -137,27 +138,28 @@ func TestInterruptions(t *testing.T) {
 	})
 
 	t.Run("a copy that was set aside is sent by the next run", func(t *testing.T) {
-		p := site.project(t, files{"a.py": "old\n", ".gitignore": "conflicts/\n"})
+		p := server.project(t, files{"a.py": "old\n", ".gitignore": "conflicts/\n"})
 		s := p.checkout()
 		p.change(deletion("a.py"))
 		s.write(files{"a.py": "mine\n"})
 		s.sync()
 		options := checkout.SubmitOptions{Paths: []string{"a.py"}, OnConflict: checkout.Copy}
-		require.True(t, s.dying(at(checkout.StageSetAside), func() { s.submitWith(options) }))
+		require.True(t, s.killedAt(at(feedback.StageSetAside), func() { s.submitWith(options) }))
 		s.submitWith(options)
 		assert.Equal(t, files{"conflicts/admin/a.py": "mine\n"}, p.head())
 	})
 
-	t.Run("where names cannot be exchanged, dying between or after the two moves is made good", func(t *testing.T) {
+	t.Run("where names cannot be exchanged, a kill between or after the two moves is repaired", func(t *testing.T) {
 		for moves := 1; moves <= 2; moves++ {
-			p := site.project(t, files{"log.md": "start\n"})
+			p := server.project(t, files{"log.md": "start\n"})
 			s := p.checkout()
 			p.put(files{"log.md": "start\ntheirs\n"})
 			s.append("log.md", "mine\n")
-			require.True(t, s.dying(at(checkout.StageChecked), func() { s.sync() }))
+			require.True(t, s.killedAt(at(feedback.StageChecked), func() { s.sync() }))
 			require.Len(t, s.disk(".bothy", "tmp"), 1)
 			for staged := range s.disk(".bothy", "tmp") {
-				if s.move("log.md", staged+".old"); moves == 2 {
+				s.move("log.md", staged+".old")
+				if moves == 2 {
 					s.move(staged, "log.md")
 				}
 			}
@@ -168,14 +170,14 @@ func TestInterruptions(t *testing.T) {
 	})
 
 	t.Run("a received file that a power cut left empty is no edit", func(t *testing.T) {
-		p := site.project(t, files{"a.md": "content\n"})
+		p := server.project(t, files{"a.md": "content\n"})
 		s := p.checkout()
-		s.tear("a.md")
+		s.truncate("a.md")
 		assert.Empty(t, s.submit().Landings)
 		s.sync()
 		assert.Equal(t, "content\n", s.read("a.md"))
 
-		s.tear("a.md")
+		s.truncate("a.md")
 		p.put(files{"a.md": "content\nmore\n"})
 		s.sync()
 		assert.Equal(t, "content\nmore\n", s.read("a.md"))
@@ -184,15 +186,15 @@ func TestInterruptions(t *testing.T) {
 
 func TestOthersAtWorkInTheSameFolder(t *testing.T) {
 	t.Parallel()
-	site := newSite(t)
+	server := newServer(t)
 
 	t.Run("an edit survives any stage of a sync", func(t *testing.T) {
-		for _, stage := range []checkout.Stage{checkout.StageFetched, checkout.StageStaged, checkout.StageChecked, checkout.StageSwapped, checkout.StageConcluded} {
-			p := site.project(t, files{"log.md": "start\n"})
+		for _, stage := range []feedback.Stage{feedback.StageFetched, feedback.StageStaged, feedback.StageChecked, feedback.StageSwapped, feedback.StageRecorded} {
+			p := server.project(t, files{"log.md": "start\n"})
 			s := p.checkout()
 			p.put(files{"log.md": "start\ntheirs\n"})
 			var once sync.Once
-			s.atStage = func(now checkout.Stage) {
+			s.atStage = func(now feedback.Stage) {
 				if now == stage {
 					once.Do(func() { s.append("log.md", "mine\n") })
 				}
@@ -204,11 +206,11 @@ func TestOthersAtWorkInTheSameFolder(t *testing.T) {
 
 	t.Run("edits on both sides of the swap are a conflict that keeps both", func(t *testing.T) {
 		editedMeanwhile := func() *sandbox {
-			p := site.project(t, files{"log.md": "start\n"})
+			p := server.project(t, files{"log.md": "start\n"})
 			s := p.checkout()
 			p.put(files{"log.md": "start\ntheirs\n"})
-			s.atStage = func(now checkout.Stage) {
-				if now == checkout.StageChecked || now == checkout.StageSwapped {
+			s.atStage = func(now feedback.Stage) {
+				if now == feedback.StageChecked || now == feedback.StageSwapped {
 					s.append("log.md", string(now)+"\n")
 				}
 			}
@@ -232,7 +234,7 @@ func TestOthersAtWorkInTheSameFolder(t *testing.T) {
 		if runtime.GOOS != "linux" {
 			t.Skip("only Linux says which files are")
 		}
-		p := site.project(t, files{"run.log": "start\n"})
+		p := server.project(t, files{"run.log": "start\n"})
 		s := p.checkout()
 		log, err := os.OpenFile(s.abs("run.log"), os.O_WRONLY|os.O_APPEND, 0)
 		require.NoError(t, err)
@@ -250,7 +252,7 @@ func TestOthersAtWorkInTheSameFolder(t *testing.T) {
 	})
 
 	t.Run("several commands at once take turns", func(t *testing.T) {
-		p := site.project(t, files{"shared.md": "start\n"})
+		p := server.project(t, files{"shared.md": "start\n"})
 		s, want := p.folder(), files{"shared.md": "start\n"}
 		var commands sync.WaitGroup
 		for _, name := range strings.Fields("a b c d e f") {

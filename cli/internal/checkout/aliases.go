@@ -1,0 +1,60 @@
+package checkout
+
+import (
+	"bothy.example/bothy/cli/internal/checkout/apply"
+	"bothy.example/bothy/cli/internal/checkout/decide"
+	"bothy.example/bothy/cli/internal/checkout/feedback"
+	"bothy.example/bothy/cli/internal/checkout/scan"
+	"bothy.example/bothy/cli/internal/checkout/send"
+	"bothy.example/bothy/internal/snapshot"
+)
+
+// The names in this file come from the checkout's parts, so that a command needs to import only this package.
+type (
+	// Error is a failure that the user can act on.
+	Error = feedback.Error
+	// Change is one file's change, made locally or received.
+	Change = feedback.Change
+	// Op is what happened to a file.
+	Op = feedback.Op
+	// FileDiff is the difference between a working file and its base.
+	FileDiff = scan.FileDiff
+	// Landing is a submit that the server accepted.
+	Landing = send.Landing
+	// Saved says where a file was moved to make room for another.
+	Saved = apply.Saved
+	// Choice is the side with which to resolve a conflict.
+	Choice = apply.Choice
+)
+
+// The values of Op.
+const (
+	Add    = feedback.Add
+	Modify = feedback.Modify
+	Delete = feedback.Delete
+	Move   = feedback.Move
+	Merge  = feedback.Merge
+)
+
+// The values of Choice.
+const (
+	AsEdited = apply.AsEdited
+	Mine     = apply.Mine
+	Theirs   = apply.Theirs
+)
+
+// The values of Conflict.Reason.
+const (
+	BothEdited      = decide.BothEdited
+	InvalidJSON     = decide.InvalidJSON
+	Binary          = decide.Binary
+	BothAdded       = decide.BothAdded
+	EditDelete      = decide.EditDelete
+	FileFolder      = decide.FileFolder
+	Exists          = decide.Exists
+	Unfetched       = decide.Unfetched
+	EditedMeanwhile = decide.EditedMeanwhile
+)
+
+// Credit names the author of a change in a few words.
+func Credit(by *snapshot.Author) string { return decide.Credit(by) }

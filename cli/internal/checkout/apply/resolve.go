@@ -1,0 +1,236 @@
+package apply
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"bothy.example/bothy/cli/internal/checkout/decide"
+	"bothy.example/bothy/cli/internal/checkout/feedback"
+	"bothy.example/bothy/cli/internal/checkout/state"
+	"bothy.example/bothy/cli/internal/checkout/worktree"
+	"bothy.example/bothy/clients/bothy"
+	"bothy.example/bothy/internal/merge"
+	"bothy.example/bothy/internal/pathrule"
+	"bothy.example/bothy/internal/snapshot"
+)
+
+// Choice is the side with which to resolve a conflict.
+type Choice int
+
+// AsEdited takes the working file as it is now.
+const (
+	AsEdited Choice = iota
+	Mine
+	Theirs
+)
+
+// Resolve ends conflicts, and backs up the side that is not chosen. Without force, it refuses to keep conflict
+// markers, or a file that would replace their side without a merge. The next Update writes the heads.
+func (a *Applier) Resolve(conflicted []*state.Entry, choice Choice, force bool) error {
+	backup := a.newBackup()
+	if choice != Theirs {
+		return a.keepLocal(conflicted, choice, force, backup)
+	}
+	for _, entry := range conflicted {
+		entry.WantsContent = entry.Conflict.Reason == decide.Binary || entry.Conflict.Reason == decide.Unfetched
+	}
+	return a.dropLocal(conflicted, backup)
+}
+
+// Discard moves edited files to a backup. The next Update writes their heads.
+func (a *Applier) Discard(entries []*state.Entry) error {
+	for _, entry := range entries {
+		entry.WantsContent = entry.HadContent && !entry.Disk.Pointer
+	}
+	return a.dropLocal(entries, a.newBackup())
+}
+
+// CopyAside resolves conflicts as theirs, moves the user's sides below folder, and calls copied with each new
+// path. A file that the user's .gitignore rules cover may be secret, so it goes to a backup and is never sent.
+func (a *Applier) CopyAside(conflicted []*state.Entry, folder string, copied func(path string)) error {
+	ignored := map[string]bool{}
+	for _, entry := range conflicted {
+		entry.WantsContent = false
+		if entry.Conflict.Mine == "" {
+			a.effects.Copies = append(a.effects.Copies, Saved{Path: entry.Path})
+		}
+		if reason := entry.Conflict.Reason; reason == decide.BothAdded || reason == decide.Exists {
+			isIgnored, err := a.tree.Ignores(entry.Path)
+			if err != nil && !worktree.IsMissing(err) {
+				return err
+			}
+			ignored[entry.Path] = isIgnored
+		}
+	}
+	var backup saveFunc
+	return a.dropLocal(conflicted, func(path, file string) error {
+		if ignored[path] {
+			if backup == nil {
+				backup = a.newBackup()
+			}
+			return backup(path, file)
+		}
+		place := a.unusedName(folder + "/" + path)
+		a.store.Edit(place).IsCopy = true
+		copied(place)
+		if err := a.store.Commit(); err != nil {
+			return err
+		}
+		return a.saveAs(&a.effects.Copies, path, file, place)
+	})
+}
+
+// dropLocal clears the entries' bases and then hands their files to save, so that the next Update
+// writes the heads as new files. In that order, being killed in between leaves a conflict, never a deletion.
+func (a *Applier) dropLocal(entries []*state.Entry, save saveFunc) error {
+	for _, entry := range entries {
+		a.store.Edit(entry.Path).SyncState = state.SyncState{WantsContent: entry.WantsContent && entry.Head.Pointer, Conflict: entry.Conflict}
+	}
+	if err := a.store.Commit(); err != nil {
+		return err
+	}
+	a.hooks.AtStage(feedback.StageBaseCleared)
+	for _, entry := range entries {
+		if err := a.setAside(entry, save); err != nil {
+			return err
+		}
+	}
+	a.hooks.AtStage(feedback.StageSetAside)
+	return a.endConflicts(entries)
+}
+
+// endConflicts removes conflicts from the state, and then deletes their saved sides, which no longer hold any of the user's work.
+func (a *Applier) endConflicts(entries []*state.Entry) error {
+	for _, entry := range entries {
+		a.store.Edit(entry.Path).Conflict = nil
+	}
+	if err := a.store.Commit(); err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		if err := a.tree.Remove(state.SidesDir(entry.Path)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// hasSavedSide reports whether the user's side of a conflict is in the state folder, and not in the working file.
+func (a *Applier) hasSavedSide(e *state.Entry) bool {
+	return e.Conflict != nil && pathrule.Within(e.Conflict.Mine, state.ConflictsDir) && a.tree.Exists(e.Conflict.Mine)
+}
+
+// setAside hands the user's side to save, along with whatever occupies the entry's path.
+func (a *Applier) setAside(e *state.Entry, save saveFunc) error {
+	if err := a.scanner.Refresh(e); err != nil {
+		return err
+	}
+	occupant := e.Path
+	if !e.Disk.Exists() {
+		occupant = a.blocker(e)
+		if !e.Head.Exists() || a.tree.RemoveIfNoFiles(occupant) {
+			occupant = ""
+		}
+	}
+	conflict := e.Conflict
+	saved := a.hasSavedSide(e)
+	if saved {
+		if err := save(e.Path, conflict.Mine); err != nil {
+			return err
+		}
+	}
+	var err error
+	switch {
+	case occupant == "":
+	case saved && e.Disk.Content == conflict.Marked:
+		// A file with markers that nobody edited holds nothing beyond the two sides, so it needs no backup.
+		err = a.tree.Overwrite(occupant, state.SidePath(e.Path, markedSide))
+	default:
+		err = save(occupant, occupant)
+	}
+	if !e.Head.Exists() {
+		a.tree.RemoveEmptyParents(e.Path)
+	}
+	return err
+}
+
+// keepLocal resolves conflicts as Mine or AsEdited. It checks every path before it changes any.
+func (a *Applier) keepLocal(entries []*state.Entry, choice Choice, force bool, backup saveFunc) error {
+	restores := func(e *state.Entry) bool { return choice == Mine && a.hasSavedSide(e) }
+	for _, entry := range entries {
+		if err := a.scanner.Refresh(entry); err != nil && !errors.Is(err, worktree.ErrNested) {
+			return err
+		}
+		if !force && !restores(entry) {
+			if err := a.checkKeepable(entry); err != nil {
+				return err
+			}
+		}
+	}
+	for _, entry := range entries {
+		if err := a.keepOne(entry, restores(entry), backup); err != nil {
+			return err
+		}
+	}
+	return a.endConflicts(entries)
+}
+
+// keepOne keeps the working file or, with restore, puts the user's saved side back in its place.
+func (a *Applier) keepOne(e *state.Entry, restore bool, backup saveFunc) error {
+	conflict := e.Conflict
+	var err error
+	switch {
+	case restore:
+		if e.Disk.Exists() && e.Disk.Content != conflict.Marked {
+			err = backup(e.Path, e.Path)
+		}
+		if err == nil {
+			err = a.tree.Overwrite(conflict.Mine, e.Path)
+		}
+	case a.hasSavedSide(e):
+		err = backup(e.Path, conflict.Mine)
+	}
+	if err != nil {
+		return err
+	}
+	e = a.store.Edit(e.Path)
+	e.HadContent = e.Base.Pointer
+	e.WantsContent = false
+	switch {
+	case restore:
+	case conflict.Reason == decide.EditedMeanwhile:
+		e.MayOverlap = true
+	case slices.Contains([]string{decide.FileFolder, decide.Exists, decide.BothAdded}, conflict.Reason) && !e.Disk.Exists() && a.blocker(e) == "":
+		// The user has cleared the path. The repository's file was never on disk, so its absence is not a deletion.
+		e.SyncState = state.SyncState{Conflict: conflict}
+	}
+	return nil
+}
+
+func (a *Applier) checkKeepable(e *state.Entry) error {
+	name := a.hooks.Show(e.Path)
+	if reason := e.Conflict.Reason; (reason == decide.Binary || reason == decide.Unfetched) && !e.Disk.SameBytes(e.Base.Content) {
+		return &feedback.Error{
+			Cause: fmt.Sprintf("%s cannot be merged, so keeping yours would drop what is in theirs", name), Code: bothy.CodeConflict,
+			Hint: fmt.Sprintf("To drop it anyway, add --force. Better, take theirs and redo your edit: bothy resolve --theirs %s", name),
+		}
+	}
+	if blocker := a.blocker(e); e.Conflict.Reason == decide.FileFolder && blocker != "" && e.Base.Exists() {
+		return &feedback.Error{
+			Cause: fmt.Sprintf("keeping your %s would delete their %s", a.hooks.Show(blocker), name), Code: bothy.CodeConflict,
+			Hint: "To keep both, rename yours and run the command again. To delete theirs, add --force.",
+		}
+	}
+	if !e.Conflict.Marked.Exists() || e.Disk.Mode == worktree.Symlink {
+		return nil
+	}
+	_, data, err := a.tree.Read(e.Path, snapshot.MaxFileSize)
+	if err == nil && merge.HasMarkers(data) {
+		return &feedback.Error{
+			Cause: fmt.Sprintf("%s still has conflict markers", name), Code: bothy.CodeConflict,
+			Hint: fmt.Sprintf("Edit them out (or add --force if they belong there), then run: bothy resolve %s", name),
+		}
+	}
+	return err
+}

@@ -1,0 +1,179 @@
+package apply
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"bothy.example/bothy/cli/internal/checkout/decide"
+	"bothy.example/bothy/cli/internal/checkout/feedback"
+	"bothy.example/bothy/cli/internal/checkout/pathset"
+	"bothy.example/bothy/cli/internal/checkout/state"
+	"bothy.example/bothy/cli/internal/checkout/worktree"
+)
+
+// A file that changes while it is being merged is tried mergeRounds times, and then left for the next sync.
+const (
+	mergeRounds = 4
+	mergePause  = 5 * time.Millisecond
+)
+
+// NoConflicts is the argument of Update with which it records no conflict.
+func NoConflicts(string) bool { return false }
+
+// Update merges the heads into the working files. If that would be a conflict and mayConflict
+// returns false for the path, the file is left alone and keeps its old base.
+func (a *Applier) Update(mayConflict func(path string) bool) error {
+	behind := a.store.NeedingUpdate()
+	if len(behind) == 0 || !a.store.HeadsCurrent() {
+		return nil
+	}
+	if err := a.followMoves(behind); err != nil {
+		return err
+	}
+	// Existing files go first, because deleting one can free its name: for a folder, or for the same name in another case.
+	var existing, added []*state.Entry
+	for _, entry := range behind {
+		if entry.Base.Exists() {
+			existing = append(existing, entry)
+		} else if entry.Head.Exists() {
+			added = append(added, entry)
+		}
+	}
+	if err := a.updateAll(existing, mayConflict); err != nil {
+		return err
+	}
+	if err := a.createAll(added); err != nil {
+		return err
+	}
+	return a.updateAll(added, mayConflict)
+}
+
+func (a *Applier) updateAll(entries []*state.Entry, mayConflict func(path string) bool) error {
+	for round := range mergeRounds {
+		var attempted []*state.Entry
+		err := a.runSteps(len(entries), func(i int) (*state.Step, error) {
+			entry := entries[i]
+			if !entry.NeedsUpdate() {
+				return nil, nil
+			}
+			step, err := a.prepareUpdate(entry, mayConflict(entry.Path))
+			if errors.Is(err, worktree.ErrNested) {
+				return nil, nil
+			}
+			if step != nil {
+				attempted = append(attempted, entry)
+			}
+			return step, err
+		})
+		entries = slices.DeleteFunc(attempted, func(e *state.Entry) bool { return !e.NeedsUpdate() })
+		if err != nil || len(entries) == 0 {
+			return err
+		}
+		time.Sleep(mergePause << round)
+	}
+	return nil
+}
+
+// prepareUpdate gathers the facts about one path, asks package decide, and stages the result.
+// It returns nil if the file needs no step, or must wait.
+func (a *Applier) prepareUpdate(e *state.Entry, mayConflict bool) (*state.Step, error) {
+	if err := a.scanner.Refresh(e); err != nil {
+		return nil, err
+	}
+	if e.Disk.Mode == worktree.Obstacle && e.Head.Exists() && a.tree.RemoveIfNoFiles(e.Path) {
+		e.Disk = worktree.File{}
+	}
+	decision := decide.Update(*e, a.blocker(e))
+	var texts *decide.Texts
+	if decision.Action == decide.CompareTexts {
+		var err error
+		texts, err = a.scanner.Texts(e)
+		if err != nil {
+			return nil, err
+		}
+		decision = decide.Merge(*e, texts, a.store.KeepBoth)
+	}
+	if decision.IsConflict() && !mayConflict {
+		return nil, nil
+	}
+	switch decision.Action {
+	case decide.Keep:
+		a.adoptHead(e)
+		return nil, nil
+	case decide.KeepBytes:
+		return nil, a.adoptHeadWithMode(e, decision.Mode)
+	case decide.Delete:
+		return &state.Step{Path: e.Path, Expect: e.Disk.Content}, nil
+	case decide.WriteHead:
+		return a.stageHead(e, decision.Mode)
+	case decide.WriteMerged:
+		return a.stageUnsentWork(e, decision, state.SyncState{Base: e.Head})
+	case decide.WriteMarkers:
+		return a.stageMarkers(e, decision, texts.Disk)
+	case decide.Conflict:
+		return nil, a.recordConflict(e, state.Conflict{Reason: decision.Reason, Mine: decision.Mine})
+	}
+	return nil, fmt.Errorf("update %s: unexpected action %d", e.Path, decision.Action)
+}
+
+// blocker returns the folder that is at an entry's path, or the file that is where one of its folders should be.
+func (a *Applier) blocker(e *state.Entry) string {
+	switch e.Disk.Mode {
+	case worktree.Obstacle:
+		return e.Path
+	case worktree.Absent:
+		for dir := range pathset.Parents(e.Path) {
+			if mode, _, _ := a.tree.Stat(dir); mode.IsFile() {
+				return dir
+			}
+		}
+	}
+	return ""
+}
+
+// adoptHead makes the head the base of a working file that needs no change.
+func (a *Applier) adoptHead(e *state.Entry) {
+	e = a.store.Edit(e.Path)
+	e.SyncState = decide.AfterKeep(*e, a.store.FetchAll)
+	e.By = nil
+}
+
+// adoptHeadWithMode is adoptHead for a file whose executable bit may have to change.
+func (a *Applier) adoptHeadWithMode(e *state.Entry, mode worktree.Mode) error {
+	if mode != e.Disk.Mode {
+		if err := a.tree.SetMode(e.Path, mode); err != nil {
+			return err
+		}
+		a.reportReceived(e, feedback.Modify, "")
+	}
+	a.adoptHead(e)
+	return nil
+}
+
+// stageHead prepares to replace a working file that has no local edit.
+func (a *Applier) stageHead(e *state.Entry, mode worktree.Mode) (*state.Step, error) {
+	after := decide.AfterWriteHead(*e, e.Disk.Content, a.store.FetchAll)
+	step := &state.Step{Path: e.Path, Expect: e.Disk.Content, Result: e.Head.Content, After: after}
+	step.Result.Mode = mode
+	return step, a.stageBlob(step, e.Head)
+}
+
+func (a *Applier) stageBlob(step *state.Step, blob state.Blob) error {
+	data, err := a.store.Bytes(blob)
+	if err != nil {
+		return err
+	}
+	return a.tree.Create(stagedPath(step.Path), step.Result.Mode, data)
+}
+
+// stageUnsentWork prepares to replace a working file with a merge result. It syncs the
+// staged file, which is about to be the only copy of the user's edit.
+func (a *Applier) stageUnsentWork(e *state.Entry, merged decide.Decision, after state.SyncState) (*state.Step, error) {
+	step := &state.Step{Path: e.Path, Expect: e.Disk.Content, Result: worktree.Describe(merged.Content, merged.Mode), After: after}
+	if err := a.tree.Create(stagedPath(e.Path), merged.Mode, merged.Content); err != nil {
+		return nil, err
+	}
+	return step, a.tree.Flush(stagedPath(e.Path))
+}

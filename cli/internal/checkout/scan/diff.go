@@ -1,0 +1,59 @@
+package scan
+
+import (
+	"bothy.example/bothy/cli/internal/checkout/feedback"
+	"bothy.example/bothy/cli/internal/checkout/worktree"
+	"bothy.example/bothy/internal/lfs"
+	"bothy.example/bothy/internal/linediff"
+	"bothy.example/bothy/internal/snapshot"
+)
+
+// FileDiff is the difference between a working file and its base.
+type FileDiff struct {
+	feedback.Change
+	// Binary means that there is no Patch, because one side is binary, large or not downloaded.
+	Binary         bool
+	Patch          []byte
+	Added, Removed int
+	// OldSize and NewSize are the sizes of the real content, not of a pointer.
+	OldSize, NewSize int64
+	// OldMode and NewMode use the API's names, and are set only if the mode changed.
+	OldMode, NewMode string
+}
+
+// Diff returns the details of a change that Describe gave.
+func (s *Scanner) Diff(change feedback.Change) (FileDiff, error) {
+	entry := s.store.Entry(change.Path)
+	base, disk := entry.Base, entry.Disk.Content
+	if change.Op == feedback.Move {
+		base = s.store.Entry(change.From).Base
+	}
+	diff := FileDiff{Change: change, OldSize: base.Size, NewSize: disk.Size}
+	if base.Exists() && disk.Exists() && base.Mode != disk.Mode {
+		diff.OldMode, diff.NewMode = base.Mode.APIName(), disk.Mode.APIName()
+	}
+	if base.Sum == disk.Sum {
+		return diff, nil
+	}
+	limit := min(s.store.MaxInlineBytes, snapshot.MaxFileSize)
+	diff.Binary = base.Pointer || disk.Pointer || disk.Size > limit
+	if diff.Binary {
+		return diff, nil
+	}
+	before, err := s.store.Bytes(base)
+	if err != nil {
+		return diff, err
+	}
+	var after []byte
+	if disk.Mode != worktree.Absent {
+		_, after, err = s.tree.Read(change.Path, limit)
+		if err != nil {
+			return diff, err
+		}
+	}
+	diff.Binary = lfs.IsBinary(before) || lfs.IsBinary(after)
+	if !diff.Binary {
+		diff.Patch, diff.Added, diff.Removed = linediff.Unified(before, after)
+	}
+	return diff, nil
+}

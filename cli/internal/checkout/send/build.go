@@ -1,0 +1,247 @@
+package send
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"slices"
+
+	"bothy.example/bothy/cli/internal/checkout/decide"
+	"bothy.example/bothy/cli/internal/checkout/feedback"
+	"bothy.example/bothy/cli/internal/checkout/scan"
+	"bothy.example/bothy/cli/internal/checkout/state"
+	"bothy.example/bothy/cli/internal/checkout/worktree"
+	"bothy.example/bothy/clients/bothy"
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/lfs"
+	"bothy.example/bothy/internal/pathrule"
+)
+
+// These keep one request within the server's limits of 64 MiB and 200,000 changes.
+const (
+	maxRequestBytes   = 60 << 20
+	maxRequestChanges = 200_000
+	changeOverhead    = 200
+)
+
+// builder fills one request.
+type builder struct {
+	tree     *worktree.Tree
+	store    *state.Store
+	show     func(path string) string
+	maxBytes int
+
+	request *request
+	// uploads are the large files that the server must have before the request is sent.
+	uploads []bothy.Upload
+	size    int
+	// mergedInMemory means that the request holds content which is not in any working file.
+	mergedInMemory bool
+}
+
+func newBuilder(tree *worktree.Tree, store *state.Store, show func(path string) string, options Options) *builder {
+	r := &request{Submission: submission{
+		Base: store.Version, BaseTree: store.Tree, RepoID: store.RepoID,
+		Message: options.Message, AllowMassDelete: options.AllowMassDelete, OnStale: onStaleReplay,
+	}}
+	if options.Reject {
+		r.Submission.OnStale = onStaleReject
+	}
+	return &builder{tree: tree, store: store, show: show, maxBytes: cmp.Or(options.RequestBytes, maxRequestBytes), request: r}
+}
+
+// addAll adds edits until the request is full, and reports whether any are left.
+func (b *builder) addAll(edits []*state.Entry) (more bool, err error) {
+	if err := checkNames(edits); err != nil {
+		return false, err
+	}
+	b.request.After = make(map[string]state.SyncState, len(edits))
+	// Deletions go first. They free names for the rest, and the contract's limit on deletions must see them all at once.
+	changes := scan.Describe(edits)
+	order := map[feedback.Op]int{feedback.Delete: -2, feedback.Move: -1}
+	slices.SortStableFunc(changes, func(a, b feedback.Change) int { return cmp.Compare(order[a.Op], order[b.Op]) })
+	for _, change := range changes {
+		if fits, err := b.add(change); err != nil || !fits {
+			return true, err
+		}
+	}
+	return false, nil
+}
+
+// checkNames refuses the paths that the server would refuse, before anything is uploaded. JSON could not even carry some of them.
+func checkNames(edits []*state.Entry) error {
+	var violations []models.Violation
+	for _, entry := range edits {
+		if err := pathrule.Check(entry.Path); err != nil {
+			violations = append(violations, models.Violation{
+				Rule: "path", Path: entry.Path, Message: fmt.Sprintf("%q %v", entry.Path, err), Fix: "Rename it, or add it to .gitignore.",
+			})
+		}
+	}
+	if len(violations) == 0 {
+		return nil
+	}
+	return &bothy.Problem{Problem: models.Problem{
+		Status: http.StatusUnprocessableEntity, Title: http.StatusText(http.StatusUnprocessableEntity), Code: bothy.CodeContractViolation,
+		Detail: violations[0].Message, Hint: violations[0].Fix, Violations: violations,
+	}}
+}
+
+func (b *builder) add(change feedback.Change) (fits bool, err error) {
+	entry := b.store.Entry(change.Path)
+	source := b.store.Entry(cmp.Or(change.From, change.Path))
+	if (entry.Behind() || source.Behind()) && (change.Op != feedback.Modify || !entry.Head.Exists()) {
+		return false, feedback.InUse(b.show(change.Path))
+	}
+	ops, after, err := b.operationsFor(change, entry, source)
+	if err != nil || len(ops) == 0 {
+		return true, err
+	}
+	for _, op := range ops {
+		b.size += op.encodedSize()
+	}
+	r := b.request
+	count := len(r.Submission.Operations) + len(ops)
+	if len(r.Summary) > 0 && (b.size > b.maxBytes || count > maxRequestChanges) {
+		return false, nil
+	}
+	last := ops[len(ops)-1]
+	if last.LFS != nil && !entry.Disk.Pointer {
+		b.uploads = append(b.uploads, b.upload(entry.Path, last.LFS.toAPI()))
+	}
+	if entry.Behind() {
+		b.mergedInMemory = true
+	} else if last.Text != nil || last.Base64 != nil {
+		r.Packed = append(r.Packed, count-1)
+	}
+	r.Submission.Operations = append(r.Submission.Operations, ops...)
+	r.Summary = append(r.Summary, summaryLine{Op: string(change.Op), Path: change.Path, From: change.From})
+	r.After[change.Path] = after
+	if change.From != "" {
+		r.After[change.From] = state.SyncState{}
+	}
+	return true, nil
+}
+
+// operationsFor returns the operations that make a change, and the path's sync state once they have landed.
+// There are none if the file has just disappeared. source is the entry that a move comes from.
+func (b *builder) operationsFor(change feedback.Change, entry, source *state.Entry) ([]operation, state.SyncState, error) {
+	var ops []operation
+	switch {
+	case change.Op == feedback.Delete:
+		return []operation{{Op: opDelete, Path: change.Path}}, state.SyncState{}, nil
+	case change.Op == feedback.Move && entry.Disk.Mode == source.Base.Mode:
+		after := source.SyncState
+		after.HadContent = after.Base.Pointer && (after.HadContent || !entry.Disk.Pointer)
+		return []operation{{Op: opMove, Path: change.From, To: change.Path}}, after, nil
+	case change.Op == feedback.Move:
+		// The API's move cannot change the mode, so this one is sent as a delete and a put.
+		ops = append(ops, operation{Op: opDelete, Path: change.From})
+	}
+	put, after, err := b.put(entry)
+	if err != nil || put == nil {
+		return nil, state.SyncState{}, err
+	}
+	return append(ops, *put), after, nil
+}
+
+// put returns the operation that writes a working file, or nil if the file has just disappeared.
+func (b *builder) put(e *state.Entry) (*operation, state.SyncState, error) {
+	var data []byte
+	var err error
+	switch {
+	case e.Behind():
+		return b.putMerged(e)
+	case e.Disk.Mode == worktree.Symlink || !e.Disk.Pointer && e.Disk.Size <= b.store.MaxInlineBytes:
+		limit := max(b.store.MaxInlineBytes, pathrule.MaxPathBytes)
+		b.store.Edit(e.Path).Disk, data, err = b.tree.Read(e.Path, limit)
+		if err != nil || !e.Disk.Exists() {
+			return nil, state.SyncState{}, err
+		}
+	}
+	content := e.Disk.Content
+	// The server refuses text that is a pointer with something appended. A conflict copy
+	// of such a file goes to LFS instead, so that it does not block the rest of the submit.
+	if data != nil && !content.Pointer && !lfs.IsBinary(data) && (!lfs.Resembles(data) || !e.IsCopy) {
+		return b.putInline(e, data, data)
+	}
+	put := &operation{Op: opPut, Path: e.Path, LFS: &lfsObject{OID: content.Sum.String(), Size: content.Size}, Mode: changedMode(e)}
+	content.Pointer = true
+	return put, state.SyncState{Base: state.Blob{Content: content}, HadContent: !e.Disk.Pointer}, nil
+}
+
+// putMerged is for a file that could not be updated to its head because a program keeps
+// writing to it. The merge is made in memory, so the file can still be sent.
+func (b *builder) putMerged(e *state.Entry) (*operation, state.SyncState, error) {
+	texts, err := scan.New(b.tree, b.store).Texts(e)
+	if err != nil {
+		return nil, state.SyncState{}, err
+	}
+	merged := decide.Merge(*e, texts, b.store.KeepBoth)
+	if merged.IsConflict() {
+		return nil, state.SyncState{}, feedback.InUse(b.show(e.Path))
+	}
+	return b.putInline(e, texts.Disk, merged.Content)
+}
+
+// putInline sends data in the request itself. onDisk is what the working file held, which becomes its base.
+func (b *builder) putInline(e *state.Entry, onDisk, data []byte) (*operation, state.SyncState, error) {
+	encoded := bothy.Put(e.Path, data)
+	put := &operation{Op: opPut, Path: e.Path, Text: encoded.Text, Base64: encoded.Base64, Mode: changedMode(e)}
+	// Base64 is shorter for text that JSON's escapes would more than double.
+	if put.Text != nil && put.encodedSize() > 2*len(data)+changeOverhead+2*len(e.Path) {
+		put.Text = nil
+		put.Base64 = &data
+	}
+	base, err := b.store.Add(e.Disk.Content, onDisk, e.Base)
+	return put, state.SyncState{Base: base}, err
+}
+
+// changedMode names a mode only if the user changed it, so that someone else's change of mode is kept.
+func changedMode(e *state.Entry) string {
+	if e.Disk.Mode == e.Base.Mode && e.Disk.Mode != worktree.Symlink {
+		return ""
+	}
+	return e.Disk.Mode.APIName()
+}
+
+// encodedSize is an upper bound on the operation's size as JSON.
+func (o operation) encodedSize() int {
+	size := changeOverhead + escapedSize(o.Path) + escapedSize(o.To)
+	if o.Text != nil {
+		size += escapedSize(*o.Text)
+	}
+	if o.Base64 != nil {
+		size += len(*o.Base64) * 4 / 3
+	}
+	return size
+}
+
+func escapedSize(text string) int {
+	size := len(text)
+	for _, r := range text {
+		switch {
+		case r == '\n', r == '\r', r == '\t', r == '"', r == '\\':
+			size++
+		case r < ' ', r == '<', r == '>', r == '&', r == '\u2028', r == '\u2029':
+			size += len(`u0000`)
+		}
+	}
+	return size
+}
+
+// upload sends only as many bytes as were hashed, so a file that was appended to since then can still be sent.
+func (b *builder) upload(path string, object models.LFSObject) bothy.Upload {
+	return bothy.Upload{Name: path, Object: object, Open: func() (io.ReadCloser, error) {
+		file, err := b.tree.OpenFile(path, os.O_RDONLY)
+		if worktree.IsMissing(err) {
+			return nil, bothy.ErrContentMismatch
+		}
+		return struct {
+			io.Reader
+			io.Closer
+		}{io.LimitReader(file, object.Size), file}, err
+	}}
+}

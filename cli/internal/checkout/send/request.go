@@ -1,0 +1,146 @@
+package send
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"slices"
+
+	"bothy.example/bothy/cli/internal/checkout/feedback"
+	"bothy.example/bothy/cli/internal/checkout/state"
+	"bothy.example/bothy/cli/internal/checkout/worktree"
+	"bothy.example/bothy/gen/models"
+)
+
+// request is a submit as it is saved. Its JSON is part of the checkout's stored format, so it uses no
+// generated type. The first send is converted from it just as a resend is, so the two cannot differ.
+type request struct {
+	Key        string     `json:"key"`
+	Submission submission `json:"submission"`
+	// Summary is what to tell the user once the submit has landed.
+	Summary []summaryLine `json:"changes"`
+	// After is the sync state of each path once the submit has landed.
+	After map[string]state.SyncState `json:"sent"`
+	// Packed lists, by index, the operations that are saved without their content,
+	// because the pack already has it as the path's base in After.
+	Packed []int `json:"packed,omitempty"`
+}
+
+type submission struct {
+	AllowMassDelete bool        `json:"allow_mass_delete,omitempty"`
+	Base            int64       `json:"base"`
+	BaseTree        string      `json:"base_tree,omitempty"`
+	Operations      []operation `json:"changes"`
+	Message         string      `json:"message,omitempty"`
+	OnStale         string      `json:"on_stale,omitempty"`
+	RepoID          string      `json:"repo_id,omitempty"`
+}
+
+// operation is one change in a submission. A put has one of Base64, LFS and Text.
+type operation struct {
+	Base64 *[]byte    `json:"base64,omitempty"`
+	LFS    *lfsObject `json:"lfs,omitempty"`
+	Mode   string     `json:"mode,omitempty"`
+	Op     string     `json:"op"`
+	Path   string     `json:"path"`
+	Text   *string    `json:"text,omitempty"`
+	To     string     `json:"to,omitempty"`
+}
+
+type lfsObject struct {
+	OID  string `json:"oid"`
+	Size int64  `json:"size"`
+}
+
+type summaryLine struct {
+	Op   string `json:"op"`
+	Path string `json:"path"`
+	From string `json:"from,omitempty"`
+}
+
+// The stored values of operation.Op and submission.OnStale, which are sent to the API as they are.
+const (
+	opPut    = "put"
+	opDelete = "delete"
+	opMove   = "move"
+
+	onStaleReplay = "replay"
+	onStaleReject = "reject"
+)
+
+func (s submission) toAPI() models.Submission {
+	changes := make([]models.Change, len(s.Operations))
+	for i, op := range s.Operations {
+		changes[i] = op.toAPI()
+	}
+	return models.Submission{
+		AllowMassDelete: s.AllowMassDelete, Base: &s.Base, BaseTree: s.BaseTree, Changes: changes,
+		Message: s.Message, OnStale: models.OnStale(s.OnStale), RepoID: s.RepoID,
+	}
+}
+
+func (o operation) toAPI() models.Change {
+	change := models.Change{Op: models.ChangeOp(o.Op), Path: o.Path, To: o.To, Mode: models.ChangeMode(o.Mode), Text: o.Text, Base64: o.Base64}
+	if o.LFS != nil {
+		change.LFS = new(o.LFS.toAPI())
+	}
+	return change
+}
+
+func (o lfsObject) toAPI() models.LFSObject { return models.LFSObject{OID: o.OID, Size: o.Size} }
+
+func (r *request) changes() []feedback.Change {
+	changes := make([]feedback.Change, len(r.Summary))
+	for i, line := range r.Summary {
+		changes[i] = feedback.Change{Op: feedback.Op(line.Op), Path: line.Path, From: line.From}
+	}
+	return changes
+}
+
+// save gives the request a key and stores it durably, so that a later command can learn its outcome by resending it.
+func (r *request) save(store *state.Store) error {
+	r.Key = rand.Text()
+	stripped := *r
+	stripped.Submission.Operations = slices.Clone(r.Submission.Operations)
+	for _, i := range r.Packed {
+		stripped.Submission.Operations[i].setContent([]byte{})
+	}
+	encoded, err := json.Marshal(stripped)
+	if err != nil {
+		return err
+	}
+	store.Pending, err = store.Add(worktree.Describe(encoded, worktree.Regular), encoded)
+	if err != nil {
+		return err
+	}
+	return store.CommitDurably()
+}
+
+// loadRequest returns the saved request, with all its content.
+func loadRequest(store *state.Store) (*request, error) {
+	encoded, err := store.Bytes(store.Pending)
+	if err != nil {
+		return nil, err
+	}
+	r := &request{}
+	if json.Unmarshal(encoded, r) != nil {
+		return nil, state.ErrDamaged
+	}
+	for _, i := range r.Packed {
+		put := &r.Submission.Operations[i]
+		content, err := store.Bytes(r.After[put.Path].Base)
+		if err != nil {
+			return nil, err
+		}
+		put.setContent(content)
+	}
+	return r, nil
+}
+
+// setContent uses whichever of Text and Base64 the put already has, since a resend must be the same request.
+func (o *operation) setContent(content []byte) {
+	if o.Text != nil {
+		o.Text = new(string(content))
+	} else {
+		o.Base64 = &content
+	}
+}

@@ -1,0 +1,250 @@
+package checkout
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"time"
+
+	"bothy.example/bothy/cli/internal/checkout/apply"
+	"bothy.example/bothy/cli/internal/checkout/fetch"
+	"bothy.example/bothy/cli/internal/checkout/pathset"
+	"bothy.example/bothy/cli/internal/checkout/scan"
+	"bothy.example/bothy/cli/internal/checkout/send"
+	"bothy.example/bothy/cli/internal/checkout/state"
+	"bothy.example/bothy/cli/internal/checkout/worktree"
+	"bothy.example/bothy/clients/bothy"
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/pathrule"
+)
+
+const (
+	// submitTimeout is how long a submit keeps retrying while other writers get in first.
+	submitTimeout  = 2 * time.Minute
+	firstBackoff   = 10 * time.Millisecond
+	longestBackoff = time.Second
+	// maxRereads bounds the attempts to upload a file that keeps changing.
+	maxRereads = 2
+
+	copiesDir = "conflicts"
+)
+
+// submitLoop is one run of the submit command. It merges, scans and sends until
+// everything has landed, which takes several requests if there is much to send or the base is stale.
+type submitLoop struct {
+	tree    *worktree.Tree
+	store   *state.Store
+	scanner *scan.Scanner
+	applier *apply.Applier
+	fetcher *fetch.Fetcher
+	sender  *send.Sender
+	connect func() (*bothy.Client, error)
+	show    func(path string) string
+	options SubmitOptions
+
+	selected pathset.Set
+	// copyFolder is where conflict copies go. It is empty until the first is needed.
+	copyFolder string
+	warnings   []string
+}
+
+func (s *submitLoop) run(ctx context.Context) error {
+	options := send.Options{Message: s.options.Message, Reject: s.options.Reject, AllowMassDelete: s.options.AllowMassDelete, RequestBytes: s.options.RequestBytes}
+	deadline := time.Now().Add(submitTimeout)
+	for failures := 0; ; {
+		edits, err := s.editsToSend(ctx)
+		if err != nil || len(edits) == 0 {
+			return err
+		}
+		more, err := s.sender.Send(ctx, edits, options)
+		switch {
+		case err == nil && !more:
+			if err := s.updateAfterLanding(ctx); err != nil {
+				s.warnings = append(s.warnings, fmt.Sprintf("the submit landed, but the checkout is not up to date: %v", err))
+			}
+			return nil
+		case err == nil:
+			failures = 0
+			deadline = time.Now().Add(submitTimeout)
+			err = s.updateAfterLanding(ctx)
+		case errors.Is(err, bothy.ErrContentMismatch) && failures < maxRereads:
+			failures++
+			err = nil
+		case errors.Is(err, bothy.ErrContentMismatch):
+			err = &Error{Cause: "a file kept changing while it was being sent: " + err.Error(), Hint: "Run the command again once it is written."}
+		case needsNewerBase(err) && time.Now().Before(deadline):
+			err = s.fetchAfterRefusal(ctx, err, failures)
+			failures++
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// updateAfterLanding brings the files up to the new version, and fetches that only if it holds more than was sent.
+// A conflict is left for a command that is about that file.
+func (s *submitLoop) updateAfterLanding(ctx context.Context) error {
+	if !s.store.HeadsCurrent() {
+		if err := s.fetcher.Fetch(ctx); err != nil {
+			return err
+		}
+	}
+	return s.applier.Update(apply.NoConflicts)
+}
+
+// needsNewerBase reports whether merging the head locally may get past a refusal, or show the conflict behind it.
+func needsNewerBase(err error) bool {
+	problem, ok := errors.AsType[*bothy.Problem](err)
+	if !ok {
+		return false
+	}
+	tooLarge := slices.ContainsFunc(problem.Violations, func(v models.Violation) bool { return v.Rule == "max_inline_bytes" })
+	return tooLarge || slices.Contains([]string{bothy.CodeStaleBase, bothy.CodeConflict, bothy.CodeBaseCompacted}, problem.Code)
+}
+
+// fetchAfterRefusal backs off and fetches. If nothing is new, a retry would fail in the same way, so it returns the refusal.
+func (s *submitLoop) fetchAfterRefusal(ctx context.Context, refusal error, failures int) error {
+	if failures > 0 {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(rand.N(min(firstBackoff<<min(failures, 10), longestBackoff))):
+		}
+	}
+	version, limit := s.store.Version, s.store.MaxInlineBytes
+	if err := s.fetcher.Fetch(ctx); err != nil {
+		return err
+	}
+	if s.store.Version == version && s.store.MaxInlineBytes == limit {
+		return refusal
+	}
+	return nil
+}
+
+// editsToSend merges in whatever has been fetched, deals with conflicts as the options say, and returns the edits.
+func (s *submitLoop) editsToSend(ctx context.Context) ([]*state.Entry, error) {
+	for {
+		if err := s.applier.Update(s.selected.Contains); err != nil {
+			return nil, err
+		}
+		edits, err := s.scanner.Edits(s.selected)
+		if err != nil {
+			return nil, err
+		}
+		// The repository may have a file at a path that a partial checkout never asked about.
+		scope := s.store.Scope()
+		var outside []string
+		for _, entry := range edits {
+			if !scope.Needs(entry.Path) && pathrule.Check(entry.Path) == nil {
+				outside = append(outside, entry.Path)
+			}
+		}
+		switch conflicted := s.store.Conflicted(s.selected); {
+		case len(outside) > 0:
+			err = s.fetcher.Fetch(ctx)
+			if err == nil {
+				err = s.fetcher.Widen(ctx, outside)
+			}
+		case len(conflicted) > 0 && s.options.OnConflict == Copy && s.copyFolder == "":
+			err = s.findCopyFolder(ctx)
+		case len(conflicted) > 0 && s.options.OnConflict == Copy:
+			err = s.copyAside(conflicted, edits)
+		case len(conflicted) > 0 && s.options.OnConflict == Stop:
+			return nil, nil
+		default:
+			return edits, s.checkNoneLeftOut(edits)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+}
+
+// checkNoneLeftOut fails if the scan skipped a path that the user named, which would otherwise seem to have been submitted.
+func (s *submitLoop) checkNoneLeftOut(edits []*state.Entry) error {
+	known := func(yield func(string) bool) {
+		for _, entry := range edits {
+			if !yield(entry.Path) {
+				return
+			}
+		}
+		s.store.TrackedPaths()(yield)
+	}
+	for _, path := range s.selected.Unmatched(known) {
+		if names, err := s.tree.List(path); s.tree.Exists(path) && (err != nil || len(names) > 0) {
+			return &Error{
+				Cause: s.show(path) + " is left out of this checkout: it is ignored, reserved, or another checkout",
+				Hint:  "Nothing was submitted. If a .gitignore has it, change that, then run the command again.",
+			}
+		}
+	}
+	return nil
+}
+
+// selectUnsentCopies adds the conflict copies that an earlier command made and could not send, and reports whether there are any.
+func (s *submitLoop) selectUnsentCopies() bool {
+	copies := s.store.UnsentCopies()
+	for _, entry := range copies {
+		s.selected.Add(entry.Path)
+	}
+	return len(copies) > 0
+}
+
+// findCopyFolder also fetches the copies that are in the folder already, so that new ones get other names.
+func (s *submitLoop) findCopyFolder(ctx context.Context) error {
+	if err := s.fetcher.Fetch(ctx); err != nil {
+		return err
+	}
+	client, err := s.connect()
+	if err != nil {
+		return err
+	}
+	me, err := client.Me(ctx)
+	if err != nil {
+		return err
+	}
+	s.copyFolder = copyFolderFor(me.Token, s.store.Repo)
+	return s.fetcher.Widen(ctx, []string{s.copyFolder})
+}
+
+// copyAside resolves conflicts as theirs, and adds the user's sides to the submit under other names.
+func (s *submitLoop) copyAside(conflicted, edits []*state.Entry) error {
+	for _, entry := range conflicted {
+		if _, name := pathset.Split(entry.Path); name != ".gitignore" {
+			continue
+		}
+		// Their rules may not hide the user's secrets, so send only the files that were found under the user's own rules.
+		var paths []string
+		for _, found := range slices.Concat(conflicted, edits) {
+			paths = append(paths, found.Path)
+		}
+		s.selected = pathset.Of(paths)
+		s.warnings = append(s.warnings, fmt.Sprintf("%s is now theirs: add your lines again, or the next submit sends the files that they hid", s.show(entry.Path)))
+	}
+	return s.applier.CopyAside(conflicted, s.copyFolder, s.selected.Add)
+}
+
+// copyFolderFor returns conflicts/RUN. If the token may not write there, it returns that path inside a folder that the token may write.
+func copyFolderFor(token models.Token, repo string) string {
+	run := cmp.Or(token.Run, token.User)
+	if strings.Contains(run, "/") || pathrule.Check(copiesDir+"/"+run) != nil {
+		run = state.PathKey(run)
+	}
+	preferred := copiesDir + "/" + run
+	var fallback string
+	for _, writable := range token.WritePaths {
+		switch name, folder, _ := strings.Cut(writable, "/"); {
+		case name != repo:
+		case pathrule.Within(preferred, folder):
+			return preferred
+		default:
+			fallback = cmp.Or(fallback, folder+"/"+preferred)
+		}
+	}
+	return cmp.Or(fallback, preferred)
+}
