@@ -163,7 +163,7 @@ func (s *Store) SetHead(path string, head Blob, by *snapshot.Author) {
 
 // isDocument reports whether the manifest lists a file.
 func isDocument(path string, blob Blob) bool {
-	return blob.Pointer || blob.Exists() && artifact.IsInlineDocument(path)
+	return artifact.IsDocument(artifact.File{Path: path, InLFS: blob.Pointer, Symlink: blob.Mode == worktree.Symlink, Empty: blob.Size == 0})
 }
 
 // WantAllContent asks for the content of every large file, now and in later syncs.

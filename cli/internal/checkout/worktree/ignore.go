@@ -4,9 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"bothy.example/bothy/internal/pathrule"
 )
 
 const (
@@ -16,24 +17,22 @@ const (
 )
 
 // ignoreRules holds the lines of the .gitignore files from the top down to a folder.
-// go-git's matcher will not do: it lets "!*/" bring back every file in a folder.
+// go-git's matcher is not used, because it wrongly lets "!*/" bring back every file in a folder.
 type ignoreRules []ignoreRule
 
 type ignoreRule struct {
-	glob string
+	glob pathrule.Glob
 	// prefix is the length of the path of the rule's folder, with its slash.
-	prefix                        int
-	anchored, negated, folderOnly bool
+	prefix              int
+	negated, folderOnly bool
 }
 
 // with returns the rules and, after them, those of a .gitignore in dir.
 func (r ignoreRules) with(dir string, text []byte) ignoreRules {
 	r = slices.Clip(r)
-	// To Git, braces are ordinary characters.
-	braces := strings.NewReplacer(`\\`, `\\`, `\{`, `\{`, `\}`, `\}`, `{`, `\{`, `}`, `\}`)
-	// PowerShell writes UTF-16. Rules that went unread would send the secrets that they name.
+	// PowerShell writes UTF-16. If those rules were not understood, the secrets that they hide would be sent.
 	text, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
-	// Beside line feeds, a lone carriage return is part of a name, as in macOS's "Icon\r".
+	// In a file that has line feeds, a lone carriage return is part of a name, as in macOS's "Icon\r".
 	lineEnd := "\n"
 	if !slices.Contains(text, '\n') {
 		lineEnd = "\r"
@@ -54,27 +53,18 @@ func (r ignoreRules) with(dir string, text []byte) ignoreRules {
 		}
 		line, rule.negated = strings.CutPrefix(line, "!")
 		line, rule.folderOnly = strings.CutSuffix(line, "/")
-		rule.anchored = strings.Contains(line, "/")
-		rule.glob = braces.Replace(strings.TrimPrefix(line, "/"))
-		if strings.HasSuffix(rule.glob, "/**") {
-			rule.glob += "/*" // What is inside, and not the folder itself.
-		}
-		if doublestar.ValidatePattern(rule.glob) {
+		rule.glob = pathrule.NewGlob(line)
+		if rule.glob.Valid() {
 			r = append(r, rule)
 		}
 	}
 	return r
 }
 
-// ignores judges a path whose folders are not ignored. The last rule that matches decides.
+// ignores reports whether a path is ignored, given that its folders are not. The last rule that matches decides.
 func (r ignoreRules) ignores(file string, isFolder bool) bool {
-	name := file[strings.LastIndexByte(file, '/')+1:]
 	for _, rule := range slices.Backward(r) {
-		subject := name
-		if rule.anchored {
-			subject = file[rule.prefix:]
-		}
-		if (isFolder || !rule.folderOnly) && doublestar.MatchUnvalidated(rule.glob, subject) {
+		if (isFolder || !rule.folderOnly) && rule.glob.Match(file[rule.prefix:]) {
 			return !rule.negated
 		}
 	}
