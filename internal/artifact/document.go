@@ -56,6 +56,3 @@ func formatOf(filePath string) format {
 	}
 	return notDocument
 }
-
-// IsInlineDocument is IsDocument for an ordinary file in Git that is not empty.
-func IsInlineDocument(filePath string) bool { return IsDocument(File{Path: filePath}) }

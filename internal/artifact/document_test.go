@@ -15,6 +15,8 @@ func TestWhichFilesAreDocuments(t *testing.T) {
 	}{
 		{file: artifact.File{Path: "notes.md"}},
 		{file: artifact.File{Path: "pdf"}},
+		{file: artifact.File{Path: "graph.dot"}},
+		{file: artifact.File{Path: "a.b.Docx"}, document: true, binary: true},
 		{file: artifact.File{Path: "a.pdf/notes"}},
 		{file: artifact.File{Path: "notes.md", InLFS: true}, document: true},
 		{file: artifact.File{Path: "d/Report.PDF"}, document: true, binary: true},

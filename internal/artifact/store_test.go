@@ -111,11 +111,3 @@ func TestSweep(t *testing.T) {
 		sweep(time.Now().Add(time.Hour)))
 	assert.Equal(t, artifact.Pending, status(t, store, unused))
 }
-
-func TestIsInlineDocument(t *testing.T) {
-	for path, want := range map[string]bool{
-		"a/Page.HTML": true, "mail.eml": true, "old.mbox": true, "a.b.Docx": true, "notes.md": false, "graph.dot": false, "a.pdf/notes": false, "html": false,
-	} {
-		assert.Equal(t, want, artifact.IsInlineDocument(path), path)
-	}
-}
