@@ -96,7 +96,7 @@ func BenchmarkRewrittenFile(b *testing.B) {
 		require.Eventually(b, func() bool {
 			objects, _ := measure(w.server.Data, "blobs/lfs")
 			_, retired := measure(w.server.Data, "repos/*/retired")
-			return w.compaction().Retained == 1001 && objects <= 1001 && retired == 0
+			return w.compaction().Retained == 1001 && objects > 0 && objects <= 1001 && retired == 0
 		}, 5*harness.Patience, time.Second)
 
 		objects, _ := measure(w.server.Data, "blobs/lfs")

@@ -88,6 +88,7 @@ func BenchmarkRoundTrips(b *testing.B) {
 			took, _ := cost(b, sandbox, step.command...)
 			fmt.Printf("| %s | %d | %s ms |\n", step.name, link.requests.Load(), round(took.Seconds()*1000))
 			require.LessOrEqual(b, link.requests.Load(), step.most, step.name)
+			require.Equal(b, step.most > 0, link.requests.Load() > 0, "%s: the requests go through the link", step.name)
 		}
 	}
 }

@@ -176,6 +176,7 @@ func (a *agent) age(commits int) {
 		for i, as := range authors {
 			if !a.usesGit {
 				a.putByREST(as, time.Now())
+				require.Zero(a.b, as.rejected, a.name)
 				continue
 			}
 			mark := as.next()

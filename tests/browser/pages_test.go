@@ -51,7 +51,7 @@ func (w workspace) furnish() {
 		"notes/risks.md":       "# Risks\n\nThe rent rises by a tenth.\n",
 	})
 	require.Eventually(w.t, func() bool {
-		return !strings.Contains(string(w.mira.Do(http.MethodGet, api+"/manifest", nil).Body), `"pending"`)
+		return !strings.Contains(string(w.mira.Do(http.MethodGet, api+"/manifest", nil).Want(http.StatusOK).Body), `"pending"`)
 	}, harness.Patience, 50*time.Millisecond)
 }
 
@@ -89,6 +89,9 @@ func TestEveryPageAtDesktopAndPhoneWidth(t *testing.T) {
 		w.open(page.hash)
 		w.see(page.shows)
 		await[bool](w.tab, `[...document.images].every((image) => image.naturalWidth)`)
+		if page.name == "image" || page.name == "markdown" {
+			await[bool](w.tab, `!!document.querySelector("main img")?.naturalWidth`)
+		}
 		w.photograph(page.name)
 		w.emulate(375, 740, "dark")
 		assert.Equal(t, 375, await[int](w.tab, "document.documentElement.scrollWidth"), "%s should not scroll sideways", page.name)

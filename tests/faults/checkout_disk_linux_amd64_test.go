@@ -126,7 +126,9 @@ func (m mishap) strike(t *testing.T, r *rig, which, n int) (struck bool) {
 				t.Logf("after status %d at %q:\n%s", status, last, output)
 			}
 		}()
-		if struck && m.errno != die {
+		if struck && m.errno == die {
+			require.Equal(t, -1, status, "the CLI was killed")
+		} else if struck {
 			require.Contains(t, output, m.errno.Error())
 			require.Contains(t, []int{1, story.status}, status)
 		}

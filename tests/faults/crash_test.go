@@ -35,7 +35,8 @@ func TestACrashAtEveryNamedStep(t *testing.T) {
 			server.Start()
 			process := server.Process()
 			require.Eventually(t, func() bool { return t.Failed() || process.Signal(syscall.Signal(0)) != nil }, 4*harness.Patience, harness.Tick, "never reached %s", step)
-			server.Kill()
+			require.False(t, t.Failed())
+			server.RequireCrashed()
 			r.check()
 
 			server.Flags, server.Unready = flags, false

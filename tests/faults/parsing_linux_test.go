@@ -41,7 +41,7 @@ func TestACrashAtEveryStepOfParsing(t *testing.T) {
 				r.call(http.MethodPut, fmt.Sprintf("/file?path=%d.rtf", documents), fmt.Sprintf(`{\rtf1 Memo %d.}`, documents)).Want(http.StatusOK)
 				return worker.Process().Signal(syscall.Signal(0)) != nil
 			}, harness.Patience, 10*harness.Tick, "never reached %s", step)
-			worker.Kill()
+			worker.RequireCrashed()
 			require.Eventually(t, func() bool { return parsersUsing(temporary) == 0 }, harness.Patience, harness.Tick, "a parser outlived a crash at %s", step)
 			r.check()
 		}

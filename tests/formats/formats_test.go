@@ -50,6 +50,8 @@ func unpack(t *testing.T, archive string) (dir string, known facts) {
 	encoded, err := os.ReadFile(filepath.Join(dir, factsFile))
 	require.NoError(t, err)
 	require.NoError(t, json.Unmarshal(encoded, &known))
+	require.NotEmpty(t, known.Replies)
+	require.NotEmpty(t, known.Files)
 	return dir, known
 }
 

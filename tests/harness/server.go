@@ -188,6 +188,15 @@ func (s *Server) Wait() {
 // Kill ends the process as a crash would.
 func (s *Server) Kill() { s.end(syscall.SIGKILL) }
 
+// RequireCrashed ends the test unless the process has ended by SIGKILL, as it does at a crash point.
+// Call it only once the process has ended.
+func (s *Server) RequireCrashed() {
+	s.t.Helper()
+	s.end(syscall.Signal(0))
+	state := s.command.ProcessState
+	require.Equal(s.t, syscall.SIGKILL, state.Sys().(syscall.WaitStatus).Signal(), "bothyd ended with %v", state)
+}
+
 // Restart is Stop and Start.
 func (s *Server) Restart() {
 	s.t.Helper()
@@ -240,17 +249,19 @@ func (s *Server) read(path string) string {
 }
 
 // Fsck runs "git fsck --strict" on every repository in a data folder whose servers have stopped.
+// It fails the test if the folder holds no repository.
 func Fsck(t testing.TB, data string) {
 	t.Helper()
+	checked := 0
 	err := filepath.WalkDir(filepath.Join(data, "repos"), func(path string, entry os.DirEntry, err error) error {
 		if err != nil || !entry.IsDir() || !strings.HasSuffix(path, ".git") {
 			return err
 		}
 		output, err := exec.Command("git", "--git-dir", path, "fsck", "--strict").CombinedOutput()
 		assert.NoError(t, err, "git fsck --strict in %s:\n%s", path, output)
+		checked++
 		return filepath.SkipDir
 	})
-	if !os.IsNotExist(err) {
-		assert.NoError(t, err)
-	}
+	assert.NoError(t, err)
+	assert.NotZero(t, checked, "there is no repository to check in %s", data)
 }

@@ -75,6 +75,10 @@ func capture(ts *testscript.TestScript, args []string) {
 		}
 		value = match[len(match)-1]
 	}
+	// A later check for an empty value would match any output.
+	if value == "" {
+		ts.Fatalf("there is nothing to capture in %s", args[0])
+	}
 	ts.Setenv(args[0], value)
 }
 

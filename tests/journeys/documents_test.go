@@ -31,8 +31,10 @@ func TestAFreshCheckoutFindsEveryDocumentsTextWithoutDownloadingIt(t *testing.T)
 	if os.IsNotExist(err) {
 		t.Skip("this needs real documents, and their expected.json, in ../shared/documents")
 	}
+	require.NoError(t, err)
 	var expected []expectedDocument
 	require.NoError(t, json.Unmarshal(listed, &expected))
+	require.NotEmpty(t, expected)
 	testenv.Program(t, "rg", "install the package ripgrep")
 
 	server, writer, reader := harness.Start(t, harness.Options{}), t.TempDir(), t.TempDir()

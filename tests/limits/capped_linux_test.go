@@ -43,14 +43,21 @@ type capped struct {
 	server *harness.Server
 }
 
-func newCapped(t *testing.T, flags ...string) capped {
+func newUncapped(t *testing.T, flags ...string) capped {
 	server := harness.Start(t, harness.Options{Flags: flags})
 	c := capped{harness.NewClient(t, server.Direct(), server.AdminToken()), t, server}
 	c.CreateProject("acme")
+	return c
+}
+
+// newCapped starts a server under memoryCap, and checks its peak memory when the test ends.
+func newCapped(t *testing.T, flags ...string) capped {
+	c := newUncapped(t, flags...)
 	c.limitMemory(memoryCap)
 	t.Cleanup(func() {
-		peak := statusBytes(server.Process().Pid, "VmHWM")
+		peak := statusBytes(c.server.Process().Pid, "VmHWM")
 		t.Logf("bothyd peaked at %d MiB", peak/mib)
+		assert.Positive(t, peak, "bothyd is still running")
 		// The kernel lets the mapping that crosses the cap through, and refuses the next.
 		assert.Less(t, peak, memoryCap)
 	})
@@ -104,6 +111,7 @@ func (c capped) head() models.Head {
 // refuses expects a reply that has the words, a head that has not moved, and a server that takes the next write.
 func (c capped) refuses(words string, send func() harness.Reply) {
 	c.t.Helper()
+	require.NotEmpty(c.t, words, "every reply contains the empty string")
 	before := c.head()
 	reply := send()
 	require.Contains(c.t, string(reply.Body[:min(len(reply.Body), 4096)]), words)
@@ -116,8 +124,8 @@ func (c capped) stillServes() {
 	c.call(http.MethodPost, routes+"/submit", `{"changes": [{"op": "append", "path": "log.md", "text": "alive\n"}]}`).Want(http.StatusOK)
 }
 
-func TestTheCapBites(t *testing.T) {
-	c := newCapped(t)
+func TestAMemoryCapThatIsTooLowEndsTheServer(t *testing.T) {
+	c := newUncapped(t)
 	c.limitMemory(uint64(statusBytes(c.server.Process().Pid, "VmData") + 16*mib))
 	_, err := c.Try(http.MethodPost, routes+"/submit", padded(60*mib))
 	require.Error(t, err, "a body that is within the limits, but not within this cap")

@@ -45,6 +45,9 @@ func TestClientsThatStopSending(t *testing.T) {
 	})
 }
 
+// fetchRequest is the body with which Git asks for a commit and all its history.
+func fetchRequest(commit string) string { return fmt.Sprintf("0032want %s\n00000009done\n", commit) }
+
 // beginClones lands more than a connection buffers, and starts clones of it that nobody reads.
 func (c capped) beginClones(count int) (clones []net.Conn) {
 	noise, source := make([]byte, 2*mib), rand.NewChaCha8([32]byte{})
@@ -52,7 +55,7 @@ func (c capped) beginClones(count int) (clones []net.Conn) {
 		_, _ = source.Read(noise)
 		c.call(http.MethodPut, fmt.Sprintf("%s/file?path=%d.md", routes, i), hex.EncodeToString(noise)).Want(http.StatusOK)
 	}
-	want := fmt.Sprintf("0032want %s\n00000009done\n", c.head().Commit)
+	want := fetchRequest(c.head().Commit)
 	for range count {
 		clones = append(clones, c.begin(gitDoor+"/git-upload-pack", fmt.Sprintf("Content-Length: %d\r\n\r\n%s", len(want), want)))
 	}

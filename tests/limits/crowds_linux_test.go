@@ -17,6 +17,7 @@ import (
 
 // crowd sends many requests at once. Each gets the verdict that it would get alone, or is told to come back.
 func (c capped) crowd(size int, words string, send func(i int) (harness.Reply, error)) {
+	require.NotEmpty(c.t, words, "every reply contains the empty string")
 	var senders sync.WaitGroup
 	served := make(chan int, size)
 	for i := range size {
@@ -61,10 +62,13 @@ func TestManyRequestsJustWithinTheLimits(t *testing.T) {
 		})
 	})
 	t.Run("compressed fetches", func(t *testing.T) {
-		c, body := newCapped(t), zipped(16)
+		c := newCapped(t)
+		// Git reads no further than the request, which is padded to exactly the limit of 16 MiB.
+		request := fetchRequest(c.head().Commit)
+		body := gzipped(request + strings.Repeat("0", 16*mib-len(request)))
 		fetcher := c.in(t)
 		fetcher.Header.Set("Content-Encoding", "gzip")
-		c.crowd(100, "", func(int) (harness.Reply, error) {
+		c.crowd(100, "NAK\nPACK", func(int) (harness.Reply, error) {
 			return fetcher.Try(http.MethodPost, gitDoor+"/git-upload-pack", body)
 		})
 	})
@@ -95,7 +99,7 @@ func TestManyPushesOfLargeDeltas(t *testing.T) {
 	body, done := p.request(), make(chan struct{})
 	go func() {
 		defer close(done)
-		c.crowd(48, "refs/heads/main", func(int) (harness.Reply, error) { return c.Try(http.MethodPost, gitDoor+"/git-receive-pack", body) })
+		c.crowd(48, "ok refs/heads/main", func(int) (harness.Reply, error) { return c.Try(http.MethodPost, gitDoor+"/git-receive-pack", body) })
 	}()
 	peak, inherited := 0, false
 	for {
@@ -103,6 +107,7 @@ func TestManyPushesOfLargeDeltas(t *testing.T) {
 		case <-done:
 			t.Logf("Git's processes peaked at %d MiB in all", peak/mib)
 			assert.True(t, inherited, "the cap holds for children")
+			assert.Positive(t, peak, "the test saw Git's processes")
 			assert.Less(t, peak, memoryCap/2)
 			return
 		case <-time.After(harness.Tick):

@@ -33,13 +33,17 @@ func changes(count int, format string) []byte {
 	return append(body[:len(body)-1], "]}"...)
 }
 
-// zipped is about a thousandth of the MiB that it stands for.
-func zipped(mebibytes int) []byte {
-	var member bytes.Buffer
-	zipper := gzip.NewWriter(&member)
-	_, _ = zipper.Write(bytes.Repeat([]byte("0"), mib)) // A buffer takes all.
+func gzipped(text string) []byte {
+	var compressed bytes.Buffer
+	zipper := gzip.NewWriter(&compressed)
+	_, _ = io.WriteString(zipper, text) // Writing to a buffer cannot fail.
 	_ = zipper.Close()
-	return bytes.Repeat(member.Bytes(), mebibytes)
+	return compressed.Bytes()
+}
+
+// gzipBomb returns a gzip stream that inflates to this many MiB, about a thousand times its own size.
+func gzipBomb(mebibytes int) []byte {
+	return bytes.Repeat(gzipped(strings.Repeat("0", mib)), mebibytes)
 }
 
 // stream sends a body without saying how long it is.
@@ -75,7 +79,7 @@ func TestRequests(t *testing.T) {
 		{"a large body for the control plane", "/api/v1/projects", "", func() []byte { return padded(65 << 10) }, 413, "larger than 64 KiB"},
 		{"too many values", submit, "", func() []byte { return dense(1_000_001) }, 413, "2,000,000 JSON values"},
 		{"deep JSON", submit, "", func() []byte { return bytes.Repeat([]byte("["), mib) }, 400, "depth"},
-		{"compressed JSON", submit, "Content-Encoding: gzip", func() []byte { return zipped(1024) }, 400, "UTF-8"},
+		{"compressed JSON", submit, "Content-Encoding: gzip", func() []byte { return gzipBomb(1024) }, 400, "UTF-8"},
 		{"too many changes", submit, "", func() []byte { return changes(200_001, `{"op":"delete","path":"%d"}`) }, 400, "200000"},
 		{"a long message", submit, "", func() []byte {
 			return fmt.Appendf(nil, `{"message": "%s", %s`, strings.Repeat("x", 65537), put("a.md")[1:])
@@ -88,7 +92,7 @@ func TestRequests(t *testing.T) {
 		}, 413, "folders"},
 		{"too many LFS objects", lfsBatch, "", func() []byte { return batch(1001) }, 413, "1000 objects"},
 		{"a large LFS batch", lfsBatch, "", func() []byte { return batch(50_000) }, 400, "1 MiB"},
-		{"a fetch that inflates to 1 GiB", gitDoor + "/git-upload-pack", "Content-Encoding: gzip", func() []byte { return zipped(1024) }, 413, "16 MiB"},
+		{"a fetch that inflates to 1 GiB", gitDoor + "/git-upload-pack", "Content-Encoding: gzip", func() []byte { return gzipBomb(1024) }, 413, "16 MiB"},
 		{"push commands without end", gitDoor + "/git-receive-pack", "", func() []byte { return bytes.Repeat([]byte("000dshallow x"), 90_000) }, 400, "do not end"},
 	} {
 		t.Run(test.name, func(t *testing.T) {

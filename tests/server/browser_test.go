@@ -75,5 +75,5 @@ func TestCORSLetsANamedOriginUseATokenButNoCookie(t *testing.T) {
 	assert.Equal(t, []string{origin}, head.Header.Values("Access-Control-Allow-Origin"))
 	assert.Contains(t, head.Header.Get("Access-Control-Expose-Headers"), "Bothy-Version")
 	page.Header.Set("Origin", "https://other.example.com")
-	assert.Empty(t, page.Do("GET", "/me", nil).Header.Get("Access-Control-Allow-Origin"))
+	assert.Empty(t, page.Do("GET", "/me", nil).Want(200).Header.Get("Access-Control-Allow-Origin"))
 }

@@ -26,7 +26,7 @@ func TestAHashBringsNothingFromAnotherProject(t *testing.T) {
 	require.Eventually(t, func() bool {
 		return len(harness.Decode[models.SearchPage](admin.Do("GET", theirs+"/search?q=secret", nil)).Items) == 2
 	}, harness.Patience, harness.Tick)
-	head, pointer := harness.Decode[models.Head](admin.Do("GET", theirs+"/head", nil)), lfs.PointerTo([]byte(memo))
+	head, pointer := harness.Decode[models.Head](admin.Do("GET", theirs+"/head", nil).Want(200)), lfs.PointerTo([]byte(memo))
 	object := fmt.Sprintf(`{"oid": %q, "size": %d}`, pointer.OID, pointer.Size)
 	outsider := admin.CreateUser("olga")
 	outsider.CreateProject("mine")
@@ -38,8 +38,11 @@ func TestAHashBringsNothingFromAnotherProject(t *testing.T) {
 		assert.Equal(t, http.StatusNotFound, batch("download").Error.Code)
 		link := batch("upload").Actions["upload"].Href
 		require.NotEmpty(t, link, "it does not even learn that the object exists")
-		for _, altered := range []string{link, strings.Replace(link, outsider.Locate("mine/files").RepoID, admin.Locate("acme/files").RepoID, 1)} {
-			reply, err := harness.NewClient(t, altered, "").Try("GET", "", nil)
+		altered := strings.Replace(link, outsider.Locate("mine/files").RepoID, admin.Locate("acme/files").RepoID, 1)
+		require.NotEqual(t, link, altered)
+		// An upload link never allows GET, so only the PUT shows that the signature covers the repository.
+		for _, request := range [][2]string{{"GET", link}, {"GET", altered}, {"PUT", altered}} {
+			reply, err := harness.NewClient(t, request[1], "").Try(request[0], "", memo)
 			require.NoError(t, err)
 			reply.Want(http.StatusForbidden)
 		}
@@ -62,6 +65,6 @@ func TestAHashBringsNothingFromAnotherProject(t *testing.T) {
 		require.NoError(t, err)
 		assert.Contains(t, string(reply.Body), "ng refs/heads/main contract_violation")
 	})
-	assert.Zero(t, harness.Decode[models.Head](outsider.Do("GET", ours+"/head", nil)).Version)
-	assert.Empty(t, harness.Decode[models.SearchPage](outsider.Do("GET", ours+"/search?q=secret", nil)).Items)
+	assert.Zero(t, harness.Decode[models.Head](outsider.Do("GET", ours+"/head", nil).Want(200)).Version)
+	assert.Empty(t, harness.Decode[models.SearchPage](outsider.Do("GET", ours+"/search?q=secret", nil).Want(200)).Items)
 }

@@ -54,7 +54,7 @@ func TestASlowRequestDoesNotOutliveItsToken(t *testing.T) {
 	assert.Equal(t, http.StatusUnauthorized, sendSlowly(t, server, leaked.Token, http.MethodPost, "/users/admin/tokens", "{}", func() {
 		_, _ = admin.Try("DELETE", "/api/v1/users/admin/tokens/"+leaked.ID, nil)
 	}))
-	assert.NotContains(t, string(admin.Do("GET", "/users/admin/tokens", nil).Body), "browser session")
+	assert.NotContains(t, string(admin.Do("GET", "/users/admin/tokens", nil).Want(http.StatusOK).Body), "browser session")
 }
 
 func TestASlowSubmitOutlivesItsCredential(t *testing.T) {
