@@ -22,7 +22,7 @@ SPEC := gen/spec/openapi.yaml
 # The packages that have files which are compiled only with the tag "testhooks".
 HOOKED = $(sort $(dir $(shell find . -name '*_testhooks.go')))
 
-.PHONY: build run install dist test faults soak fuzz bench lint compatible generate tools clean
+.PHONY: build run install dist test race faults soak fuzz bench lint compatible generate tools clean
 
 build:
 	$(BUILD) -o '$(BIN)/' $(COMMANDS)
@@ -42,6 +42,11 @@ dist:
 
 test:
 	go test -timeout 30m $(TESTFLAGS) ./...
+
+# This runs the tests with the most concurrency against bothyd and bothy built with the race detector, which
+# needs gcc on Linux. The test in tests/harness plants a race in each, to show that one would be reported.
+race:
+	BOTHY_TEST_BUILD=race go test -count=1 -timeout 30m $(TESTFLAGS) ./tests/harness ./tests/writers ./tests/repository
 
 faults:
 	go test -count=1 -p 1 -timeout 3h -v ./tests/faults ./tests/limits -long

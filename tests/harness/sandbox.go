@@ -23,11 +23,32 @@ type Sandbox struct {
 // NewSandbox makes an empty folder, with a home of its own, for the client's user.
 func NewSandbox(t testing.TB, client *Client) *Sandbox {
 	Bin(t)
-	return &Sandbox{Dir: t.TempDir(), t: t, Env: []string{
+	s := &Sandbox{Dir: t.TempDir(), t: t, Env: []string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "BOTHY_URL=" + client.URL, "BOTHY_TOKEN=" + client.Token,
 		"GIT_CONFIG_NOSYSTEM=1", "GIT_TERMINAL_PROMPT=0",
 		"GIT_AUTHOR_NAME=Mira Example", "GIT_AUTHOR_EMAIL=mira@example.com", "GIT_COMMITTER_NAME=Mira Example", "GIT_COMMITTER_EMAIL=mira@example.com",
 	}}
+	if defaultBuild(t) == Race {
+		s.failOnDataRaces()
+	}
+	return s
+}
+
+// failOnDataRaces sends the race detector's reports to files, and fails the test at its end if there
+// are any. The exit status would not show a race in a command that is killed or is expected to fail.
+func (s *Sandbox) failOnDataRaces() {
+	reports := s.t.TempDir()
+	// By default a program that is built with the race detector sleeps for a second before it exits.
+	s.Env = append(s.Env, fmt.Sprintf("GORACE=atexit_sleep_ms=0 log_path=%q", filepath.Join(reports, "race")))
+	s.t.Cleanup(func() {
+		entries, err := os.ReadDir(reports)
+		assert.NoError(s.t, err)
+		for _, entry := range entries {
+			report, err := os.ReadFile(filepath.Join(reports, entry.Name()))
+			assert.NoError(s.t, err)
+			s.t.Errorf("the race detector reported on bothy:\n%s", report)
+		}
+	})
 }
 
 // GitURL is the remote of a project's files, with the client's token in it.

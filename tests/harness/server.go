@@ -31,8 +31,10 @@ const (
 
 var (
 	listening = regexp.MustCompile(`listening on (\S+)\n`)
-	// No log may hold a token, a credential, a link's signature, a race or a panic.
-	neverLogged = regexp.MustCompile(`bothy_[a-z2-7]{26}|eyJ[\w-]+\.eyJ|(?i:signature=)\w|DATA RACE|panic[: ].*`)
+	// No log may hold a token, a credential, a link's signature or a panic.
+	neverLogged = regexp.MustCompile(`bothy_[a-z2-7]{26}|eyJ[\w-]+\.eyJ|(?i:signature=)\w|panic[: ].*`)
+	// The race detector ends each report with a line of equals signs.
+	raceReport = regexp.MustCompile(`(?s)DATA RACE.*?(={18}|\z)`)
 )
 
 // Options describes a "bothyd serve". The zero value is the embedded default.
@@ -82,6 +84,7 @@ func Start(t testing.TB, options Options) *Server {
 		s.end(syscall.SIGTERM)
 		log := s.Log()
 		assert.Empty(t, neverLogged.FindString(log), "in the server's log")
+		assert.Empty(t, raceReport.FindString(log), "the race detector reported on bothyd")
 		if t.Failed() {
 			t.Logf("the end of the log of bothyd %s:\n%s", strings.Join(s.Flags, " "), log[max(0, len(log)-shownLogBytes):])
 		}

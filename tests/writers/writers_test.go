@@ -2,13 +2,11 @@
 package writers_test
 
 import (
-	"context"
 	"flag"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -25,17 +23,18 @@ import (
 
 const (
 	writers = 32
-	// Each writer submits at least so many times, and goes on for -write-for.
+	// Each writer submits at least this many times, and then goes on until -write-for has passed.
 	leastRounds = 3
 )
 
 var writeFor = flag.Duration("write-for", 0, "how long the writers go on, such as 1m") //nolint:gochecknoglobals // A flag is one.
 
 type writer struct {
-	name, dir, program string
-	env                []string
-	random             *rand.Rand
-	acknowledged       []string
+	name    string
+	sandbox *harness.Sandbox
+	random  *rand.Rand
+	// acknowledged holds the lines whose submits succeeded, in order.
+	acknowledged []string
 }
 
 // TestAppendsToOneNote has every writer append to one note and edit a file of its own.
@@ -50,18 +49,19 @@ func TestAppendsToOneNote(t *testing.T) {
 	var running errgroup.Group
 	deadline := time.Now().Add(*writeFor)
 	for i := range writers {
-		w := &writer{name: fmt.Sprint("writer-", i), dir: t.TempDir(), program: filepath.Join(harness.Bin(t), "bothy"), random: rand.New(rand.NewPCG(uint64(i), 0))}
+		w := &writer{name: fmt.Sprint("writer-", i), random: rand.New(rand.NewPCG(uint64(i), 0))}
 		token := admin.CreateAgentToken("acme", models.CreateAgentTokenRequest{Agent: w.name}).Token
-		w.env = []string{"BOTHY_URL=" + server.URL, "BOTHY_TOKEN=" + token, "HOME=" + t.TempDir()}
+		w.sandbox = harness.NewSandbox(t, server.As(token))
 		all = append(all, w)
-		running.Go(func() error { return w.work(t.Context(), deadline) })
+		running.Go(func() error { return w.work(deadline) })
 	}
 	require.NoError(t, running.Wait())
 
 	read := func(path string) string {
 		return string(admin.Do(http.MethodGet, "/repos/acme/files/file?path="+path, nil).Want(http.StatusOK).Body)
 	}
-	log, submits := slices.Collect(strings.Lines(read("log.md"))), 0
+	log := slices.Collect(strings.Lines(read("log.md")))
+	submits := 0
 	for _, w := range all {
 		own := slices.DeleteFunc(slices.Clone(log), func(line string) bool { return !strings.HasPrefix(line, w.name+" ") })
 		assert.Equal(t, w.acknowledged, own, "every line is there once, in order")
@@ -73,33 +73,34 @@ func TestAppendsToOneNote(t *testing.T) {
 	t.Logf("%d submits", submits)
 }
 
-func (w *writer) work(ctx context.Context, deadline time.Time) error {
+func (w *writer) work(deadline time.Time) error {
 	began := time.Now()
-	if err := w.bothy(ctx, "checkout", "acme", "."); err != nil {
+	if _, err := w.sandbox.Try("bothy", "checkout", "acme", "."); err != nil {
 		return err
 	}
-	usual := time.Since(began)
+	lastDuration := time.Since(began)
 	for round := 0; round < leastRounds || time.Now().Before(deadline); round++ {
 		line := fmt.Sprintf("%s round %d\n", w.name, round)
 		if err := w.edit(line); err != nil {
 			return err
 		}
 		if w.random.IntN(4) == 0 {
-			doomed, cancel := context.WithTimeout(ctx, time.Duration(w.random.Float64()*float64(usual)))
-			_ = w.bothy(doomed, "submit", "-m", line) // It may or may not have got there.
-			cancel()
+			if err := w.submitAndKill(line, time.Duration(w.random.Float64()*float64(lastDuration))); err != nil {
+				return err
+			}
 		}
 		began = time.Now()
-		if err := w.bothy(ctx, "submit", "-m", line); err != nil {
+		if _, err := w.sandbox.Try("bothy", "submit", "-m", line); err != nil {
 			return err
 		}
-		usual, w.acknowledged = time.Since(began), append(w.acknowledged, line)
+		lastDuration = time.Since(began)
+		w.acknowledged = append(w.acknowledged, line)
 	}
 	return nil
 }
 
 func (w *writer) edit(line string) error {
-	log, err := os.OpenFile(filepath.Join(w.dir, "log.md"), os.O_WRONLY|os.O_APPEND, 0)
+	log, err := os.OpenFile(filepath.Join(w.sandbox.Dir, "log.md"), os.O_WRONLY|os.O_APPEND, 0)
 	if err != nil {
 		return err
 	}
@@ -107,15 +108,16 @@ func (w *writer) edit(line string) error {
 	if _, err := log.WriteString(line); err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(w.dir, w.name+".txt"), []byte(line), 0o666)
+	return os.WriteFile(filepath.Join(w.sandbox.Dir, w.name+".txt"), []byte(line), 0o666)
 }
 
-// bothy is killed outright when the context ends.
-func (w *writer) bothy(ctx context.Context, args ...string) error {
-	command := exec.CommandContext(ctx, w.program, args...)
-	command.Dir, command.Env = w.dir, w.env
-	if output, err := command.CombinedOutput(); err != nil {
-		return fmt.Errorf("%s: bothy %s: %w\n%s", w.name, args[0], err, output)
+// submitAndKill starts a submit and kills it after a delay, by which time it may or may not have landed.
+func (w *writer) submitAndKill(message string, delay time.Duration) error {
+	command := w.sandbox.Command("bothy", "submit", "-m", message)
+	if err := command.Start(); err != nil {
+		return err
 	}
+	defer time.AfterFunc(delay, func() { _ = command.Process.Kill() }).Stop()
+	_ = command.Wait() // The caller submits again, whatever the outcome.
 	return nil
 }
