@@ -24,7 +24,7 @@ It works beside a running server. Earlier tokens stay valid until they are revok
 			if err == nil {
 				fmt.Fprintln(command.OutOrStdout(), token)
 			}
-			return failed(err)
+			return asRunError(err)
 		},
 	}
 	addStorageFlags(command.Flags(), &stores)

@@ -11,7 +11,7 @@ import (
 	"bothy.example/bothy/server/internal/storage"
 )
 
-// applyEnvironment fills each flag that was not given from its BOTHYD_ variable.
+// applyEnvironment sets each flag that is not on the command line from its BOTHYD_ environment variable.
 func applyEnvironment(flags *pflag.FlagSet) (err error) {
 	flags.VisitAll(func(flag *pflag.Flag) {
 		variable := "BOTHYD_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
@@ -19,8 +19,8 @@ func applyEnvironment(flags *pflag.FlagSet) (err error) {
 		if value == "" || flag.Changed || flag.Name == "help" || err != nil {
 			return
 		}
-		if err = flags.Set(flag.Name, value); err != nil {
-			err = fmt.Errorf("%s: %w", variable, err)
+		if setErr := flags.Set(flag.Name, value); setErr != nil {
+			err = fmt.Errorf("%s: %w", variable, setErr)
 		}
 	})
 	return err

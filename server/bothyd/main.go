@@ -24,8 +24,9 @@ const (
 	parserCommand = "parse-documents"
 )
 
-// failure is an error that arose after the command line was understood.
-type failure struct{ error }
+// runError is an error that arose after the command line was understood. It gets exit status 1, and any other
+// error is wrong usage.
+type runError struct{ error }
 
 func main() {
 	command, err := newRoot().ExecuteContextC(context.Background())
@@ -33,7 +34,7 @@ func main() {
 		return
 	}
 	fmt.Fprintln(os.Stderr, "bothyd:", err)
-	if _, failed := errors.AsType[failure](err); failed {
+	if _, ok := errors.AsType[runError](err); ok {
 		os.Exit(exitFailed)
 	}
 	fmt.Fprintf(os.Stderr, "See %q.\n", command.CommandPath()+" --help")
@@ -55,20 +56,21 @@ Start with "bothyd serve". Each flag has a variable: --public-url is BOTHYD_PUBL
 	root.SetVersionTemplate("bothyd {{.Version}}\n")
 	root.AddCommand(newServe(), newCheck(), newBackup(), newRestore(), newAdminToken(), &cobra.Command{
 		Use: parserCommand, Hidden: true,
-		RunE: func(*cobra.Command, []string) error { return failed(worker.RunChild()) },
+		RunE: func(*cobra.Command, []string) error { return asRunError(worker.RunChild()) },
 	})
 	return root
 }
 
-func failed(err error) error {
+func asRunError(err error) error {
 	if err == nil {
 		return nil
 	}
-	return failure{err}
+	return runError{err}
 }
 
-// untilSignalled ends at the first SIGINT or SIGTERM, and lets a second one kill the process.
-func untilSignalled(parent context.Context) (context.Context, context.CancelFunc) {
+// cancelOnSignal returns a context that is cancelled by the first SIGINT or SIGTERM. A second signal then kills
+// the process.
+func cancelOnSignal(parent context.Context) (context.Context, context.CancelFunc) {
 	ctx, stop := signal.NotifyContext(parent, os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)
 	return ctx, stop

@@ -11,14 +11,14 @@ import (
 	"bothy.example/bothy/server/internal/storage"
 )
 
-// onStorage completes a command that works on a server's stores, named by the server's own flags.
-func onStorage(command *cobra.Command, run func(ctx context.Context, stores storage.Config, args []string, logger *slog.Logger, out io.Writer) error) *cobra.Command {
+// withStorageFlags gives a command the storage flags of "serve", and makes it call run with the stores that they name.
+func withStorageFlags(command *cobra.Command, run func(ctx context.Context, stores storage.Config, args []string, logger *slog.Logger, out io.Writer) error) *cobra.Command {
 	var stores storage.Config
 	addStorageFlags(command.Flags(), &stores)
 	command.RunE = func(command *cobra.Command, args []string) error {
-		ctx, stop := untilSignalled(command.Context())
+		ctx, stop := cancelOnSignal(command.Context())
 		defer stop()
-		return failed(run(ctx, stores, args, newLogger(slog.LevelError), command.OutOrStdout()))
+		return asRunError(run(ctx, stores, args, newLogger(slog.LevelError), command.OutOrStdout()))
 	}
 	return command
 }
@@ -32,13 +32,13 @@ works beside running servers, and ends with status 1 if it finds a fault.`,
 		Args: cobra.NoArgs,
 	}
 	repair := command.Flags().Bool("repair", false, "bring a ledger that has lost writes up to the journals")
-	return onStorage(command, func(ctx context.Context, stores storage.Config, _ []string, logger *slog.Logger, out io.Writer) error {
+	return withStorageFlags(command, func(ctx context.Context, stores storage.Config, _ []string, logger *slog.Logger, out io.Writer) error {
 		return admin.Check(ctx, stores, *repair, logger, out)
 	})
 }
 
 func newBackup() *cobra.Command {
-	return onStorage(&cobra.Command{
+	return withStorageFlags(&cobra.Command{
 		Use:   "backup DEST",
 		Short: "Copy everything to a new folder, while writes go on",
 		Args:  cobra.ExactArgs(1),
@@ -48,7 +48,7 @@ func newBackup() *cobra.Command {
 }
 
 func newRestore() *cobra.Command {
-	return onStorage(&cobra.Command{
+	return withStorageFlags(&cobra.Command{
 		Use:   "restore SOURCE",
 		Short: "Fill a new data folder, or a cell's empty stores, from a backup",
 		Long: `Fill a new data folder, or a cell's empty stores, from a backup. The backup may come

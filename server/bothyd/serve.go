@@ -31,12 +31,13 @@ AWS_ variables, and a cell with --control-url reads BOTHYD_CELL_TOKEN.`,
 			}
 			self, err := os.Executable()
 			if err != nil {
-				return failed(err)
+				return asRunError(err)
 			}
-			config.ParserCommand, config.CellToken = []string{self, parserCommand}, os.Getenv("BOTHYD_CELL_TOKEN")
-			ctx, stop := untilSignalled(command.Context())
+			config.ParserCommand = []string{self, parserCommand}
+			config.CellToken = os.Getenv("BOTHYD_CELL_TOKEN")
+			ctx, stop := cancelOnSignal(command.Context())
 			defer stop()
-			return failed(app.Serve(ctx, config, newLogger(level), command.OutOrStdout()))
+			return asRunError(app.Serve(ctx, config, newLogger(level), command.OutOrStdout()))
 		},
 	}
 	flags := command.Flags()

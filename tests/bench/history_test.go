@@ -18,7 +18,7 @@ import (
 )
 
 // BenchmarkLongHistory compares a repository of 100,000 versions with one of 1,000.
-// The two are asked in turn, so that the machine's drift affects both alike.
+// The requests alternate between the two, so that changes in the machine's speed affect both equally.
 func BenchmarkLongHistory(b *testing.B) {
 	const samples = 300
 	for b.Loop() {
@@ -34,16 +34,16 @@ func BenchmarkLongHistory(b *testing.B) {
 			return func(w *workspace, _ *author) { w.must(http.MethodGet, route, nil, nil) }
 		}
 		for name, work := range map[string]func(*workspace, *author){
-			"submit":    func(w *workspace, as *author) { require.NoError(b, w.write(as)) },
+			"submit":    func(w *workspace, writer *author) { require.NoError(b, w.write(writer)) },
 			"history":   read("/history?limit=20"),
 			"by-path":   read("/history?limit=20&path=" + note(1)),
 			"rare-path": read("/history?limit=20&path=" + note(workspaceFiles-1)),
 		} {
 			var latencies [2][]time.Duration
-			as := [2]*author{{path: note(0), base: short.version()}, {path: note(0), base: long.version()}}
+			writer := [2]*author{{path: note(0), base: short.version()}, {path: note(0), base: long.version()}}
 			for i := range 2 * samples {
 				began := time.Now()
-				work([]*workspace{short, long}[i%2], as[i%2])
+				work([]*workspace{short, long}[i%2], writer[i%2])
 				latencies[i%2] = append(latencies[i%2], time.Since(began))
 			}
 			b.ReportMetric(milliseconds(latencies[1], 50), name+"-ms")
@@ -57,17 +57,18 @@ func (w *workspace) compaction() (state models.Compaction) {
 	return state
 }
 
-// BenchmarkCompactionPause folds 5,000 commits to 1,000 under a writer, and reports its slowest submit.
+// BenchmarkCompactionPause compacts 5,000 commits to 1,000 while one writer submits, and reports the slowest
+// submit.
 func BenchmarkCompactionPause(b *testing.B) {
 	for b.Loop() {
 		w := newWorkspace(b, "--maintenance-interval=1h")
 		w.growTo(5000)
-		// A restart empties the caches, as for a history that took months.
+		// The restart empties the caches, as they would be for a history that was written over months.
 		w.server.Restart()
 		w.must(http.MethodPatch, "/contract", models.ContractPatch{KeepHours: new(int64(0))}, nil)
 		began := time.Now()
-		all := w.writeWhile(1, func(as *author) bool {
-			if len(as.latencies) == 1 {
+		all := w.writeWhile(1, func(writer *author) bool {
+			if len(writer.latencies) == 1 {
 				began = time.Now()
 				assert.NoError(b, w.call(http.MethodPost, "/compaction", nil, nil))
 			}
@@ -78,9 +79,8 @@ func BenchmarkCompactionPause(b *testing.B) {
 	}
 }
 
-// BenchmarkRewrittenFile rewrites a text file and a binary one 20,000 times with keep_hours 0,
-// and reports what storage then holds for each retained version. Its grace is short, so that
-// collection keeps up.
+// BenchmarkRewrittenFile rewrites a text file and a binary one 20,000 times with keep_hours 0, and reports how
+// much is stored afterwards. It shortens the grace period so that garbage collection keeps up.
 func BenchmarkRewrittenFile(b *testing.B) {
 	const rewrites = 20_000
 	for b.Loop() {
@@ -94,27 +94,28 @@ func BenchmarkRewrittenFile(b *testing.B) {
 		}
 		w.must(http.MethodPost, "/compaction", nil, nil)
 		require.Eventually(b, func() bool {
-			objects, _ := measure(w.server.Data, "blobs/lfs")
-			_, retired := measure(w.server.Data, "repos/*/retired")
+			objects, _ := diskUsage(w.server.Data, "blobs/lfs")
+			_, retired := diskUsage(w.server.Data, "repos/*/retired")
 			return w.compaction().Retained == 1001 && objects > 0 && objects <= 1001 && retired == 0
 		}, 5*harness.Patience, time.Second)
 
-		objects, _ := measure(w.server.Data, "blobs/lfs")
-		_, packs := measure(w.server.Data, "repos/*/objects")
-		_, journal := measure(w.server.Data, "repos/*/journal")
+		objects, _ := diskUsage(w.server.Data, "blobs/lfs")
+		_, packs := diskUsage(w.server.Data, "repos/*/objects")
+		_, journal := diskUsage(w.server.Data, "repos/*/journal")
 		b.ReportMetric(float64(objects), "lfs-objects")
 		b.ReportMetric(float64(packs)/1024, "git-KiB")
 		b.ReportMetric(float64(journal)/rewrites, "journal-B/version")
 	}
 }
 
-func measure(data, pattern string) (files, bytes int64) {
+func diskUsage(data, pattern string) (files, bytes int64) {
 	roots, _ := filepath.Glob(filepath.Join(data, pattern))
 	for _, root := range roots {
 		// Files vanish during the walk.
 		_ = filepath.Walk(root, func(_ string, info fs.FileInfo, _ error) error {
 			if info != nil && !info.IsDir() {
-				files, bytes = files+1, bytes+info.Size()
+				files = files + 1
+				bytes = bytes + info.Size()
 			}
 			return nil
 		})

@@ -19,7 +19,7 @@ import (
 	"bothy.example/bothy/tests/harness"
 )
 
-var largeFileBytes = flag.Int64("large-file-bytes", 2e9, "the size of the file in BenchmarkLargeFile") //nolint:gochecknoglobals // A flag is one.
+var largeFileBytes = flag.Int64("large-file-bytes", 2e9, "the size of the file in BenchmarkLargeFile") //nolint:gochecknoglobals // A test flag must be a global.
 
 // BenchmarkLargeFile submits one large file and fetches it in another checkout.
 // It fails if the CLI or the server ever holds 150 MiB.
@@ -29,7 +29,7 @@ func BenchmarkLargeFile(b *testing.B) {
 	w.admin.CreateProject("acme")
 	var cliPeak float64
 	bothy := func(sandbox *harness.Sandbox, args ...string) time.Duration {
-		took, peak := cost(b, sandbox, args...)
+		took, peak := measureCLI(b, sandbox, args...)
 		cliPeak = max(cliPeak, peak)
 		return took
 	}

@@ -26,8 +26,8 @@ import (
 	"bothy.example/bothy/tests/harness"
 )
 
-// newStockGit is git http-backend behind the thinnest of servers. It checks nobody's access,
-// which saves Git a round trip, and syncs what it commits.
+// newStockGit runs git http-backend behind a minimal CGI server. It has no authentication, which saves Git a round
+// trip, and it is configured to fsync what it commits.
 func newStockGit(b *testing.B) *side {
 	caller := harness.NewClient(b, "", "")
 	root := harness.NewSandbox(b, caller)
@@ -45,7 +45,8 @@ func newStockGit(b *testing.B) *side {
 	}}
 }
 
-// giteaConfig is the default but for SQLite, and for all that would reach beyond loopback.
+// giteaConfig keeps Gitea's defaults, except that it uses SQLite and turns off everything that would reach beyond
+// loopback.
 const giteaConfig = `[server]
 HTTP_ADDR = 127.0.0.1
 HTTP_PORT = %s
@@ -100,7 +101,8 @@ func newGitea(b *testing.B) *side {
 	}
 }
 
-// giteaCommands gives Gitea a folder, and under root an ordinary user, as it requires.
+// giteaCommands returns a function that prepares Gitea's commands in a folder of their own. Under root they run as
+// the user nobody, because Gitea refuses to run as root.
 func giteaCommands(b *testing.B, program, config string) func(args ...string) *exec.Cmd {
 	const nobody = 65534
 	dir, err := os.MkdirTemp("", "gitea")
@@ -116,16 +118,17 @@ func giteaCommands(b *testing.B, program, config string) func(args ...string) *e
 	}
 	return func(args ...string) *exec.Cmd {
 		command := exec.Command(program, append([]string{"--work-path", dir, "--config", settings}, args...)...)
-		command.Dir, command.Env = dir, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + dir}
+		command.Dir = dir
+		command.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + dir}
 		command.SysProcAttr = &syscall.SysProcAttr{Credential: user, Pdeathsig: syscall.SIGKILL}
 		return command
 	}
 }
 
-func (g gitea) put(project string, as *author, mark string) error {
-	return g.call(http.MethodPut, "/repos/mira/"+project+"/contents/"+as.path, map[string]string{
-		"message": mark, "content": base64.StdEncoding.EncodeToString([]byte(noteText(mark))),
-		"sha": plumbing.ComputeHash(plumbing.BlobObject, []byte(as.text)).String(),
+func (g gitea) put(project string, writer *author, message string) error {
+	return g.call(http.MethodPut, "/repos/mira/"+project+"/contents/"+writer.path, map[string]string{
+		"message": message, "content": base64.StdEncoding.EncodeToString([]byte(noteText(message))),
+		"sha": plumbing.ComputeHash(plumbing.BlobObject, []byte(writer.text)).String(),
 	})
 }
 

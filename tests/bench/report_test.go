@@ -13,15 +13,15 @@ import (
 	"github.com/dustin/go-humanize"
 )
 
-// The columns of the peers. Bothy's is the first.
+// These are the indexes of the peers in a row's figures. Bothy's index is 0.
 const (
 	stockGit  = 1
 	giteaPeer = 2
 )
 
-// figure is one side's result. The zero figure is that of a side that took no part.
+// figure is one side's result. It is zero for a side that did not take part.
 type figure struct {
-	// value is a median or a size, or else a rate.
+	// value is a median time or a size, or a rate if isRate is set.
 	value    float64
 	isRate   bool
 	rejected int
@@ -34,9 +34,10 @@ func timeFigure(samples []time.Duration) figure {
 }
 
 func rateFigure(authors []*author, took time.Duration) figure {
-	result, latencies := figure{isRate: true}, latenciesOf(authors)
-	for _, as := range authors {
-		result.rejected += as.rejected
+	result := figure{isRate: true}
+	latencies := latenciesOf(authors)
+	for _, writer := range authors {
+		result.rejected += writer.rejected
 	}
 	result.value = float64(len(latencies)) / took.Seconds()
 	result.text = fmt.Sprintf("%s/s, %d rejected", round(result.value), result.rejected)
@@ -46,7 +47,7 @@ func rateFigure(authors []*author, took time.Duration) figure {
 	return result
 }
 
-// round keeps two digits, and all before the point.
+// round formats a number with two significant digits, or as a whole number from 10 up.
 func round(value float64) string {
 	if value >= 10 {
 		return humanize.Comma(int64(math.Round(value)))
@@ -57,7 +58,7 @@ func round(value float64) string {
 type row struct {
 	work    string
 	figures [3]figure
-	// against is the peer that the chart shows, if any, and wanted the target for that ratio.
+	// against is the peer that the chart compares Bothy with, if any. wanted is the target for that ratio.
 	against int
 	wanted  float64
 	target  string
@@ -78,7 +79,8 @@ func (r row) ratio(peer int) float64 {
 
 func versus(work string, figures [3]figure, peer int, wanted float64) row {
 	r := row{work: work, figures: figures, against: peer, wanted: wanted}
-	if r.met = r.ratio(peer) >= wanted; wanted > 0 && r.ratio(peer) > 0 {
+	r.met = r.ratio(peer) >= wanted
+	if wanted > 0 && r.ratio(peer) > 0 {
 		r.target = fmt.Sprintf("%s× %s", round(wanted), peerName(peer))
 	}
 	return r
@@ -88,19 +90,21 @@ func peerName(peer int) string {
 	return map[int]string{stockGit: "stock Git", giteaPeer: "Gitea"}[peer]
 }
 
-// table is in Markdown. Times are p50 / p99.
+// table formats the rows as Markdown. Times are shown as p50 / p99.
 func table(rows []row) string {
 	var out strings.Builder
 	out.WriteString("| Work | Bothy | Stock Git | Gitea | Target |\n|---|---|---|---|---|\n")
 	for _, r := range rows {
 		fmt.Fprintf(&out, "| %s | %s |", r.work, r.figures[0].text)
 		for _, peer := range []int{stockGit, giteaPeer} {
-			if out.WriteString(" " + r.figures[peer].text); r.ratio(peer) > 0 {
+			out.WriteString(" " + r.figures[peer].text)
+			if r.ratio(peer) > 0 {
 				fmt.Fprintf(&out, " (**%s×**)", round(r.ratio(peer)))
 			}
 			out.WriteString(" |")
 		}
-		if out.WriteString(" " + r.target); r.target != "" && !r.met {
+		out.WriteString(" " + r.target)
+		if r.target != "" && !r.met {
 			out.WriteString(": **missed**")
 		}
 		out.WriteString(" |\n")
@@ -123,7 +127,9 @@ func chart(rows []row) []byte {
 		svg = fmt.Appendf(svg, `<path d="M%.0f %dV%d" stroke="#ccc"/><text x="%.0[1]f" y="%[4]d" text-anchor="middle" fill="#555">%s×</text>`+"\n", x(ratio), top, bottom, bottom+18, round(ratio))
 	}
 	for i, r := range rows {
-		y, ratio, colour := top+pitch*i, r.ratio(r.against), map[int]string{stockGit: "#2f6f5e", giteaPeer: "#7fa8c9"}[r.against]
+		y := top + pitch*i
+		ratio := r.ratio(r.against)
+		colour := map[int]string{stockGit: "#2f6f5e", giteaPeer: "#7fa8c9"}[r.against]
 		svg = fmt.Appendf(svg, `<text x="%d" y="%d" text-anchor="end">%s</text>`, left, y+17, html.EscapeString(r.work))
 		svg = fmt.Appendf(svg, `<rect x="%.1f" y="%d" width="%.1f" height="18" fill="%s"/>`, min(x(1), x(ratio)), y+4, math.Abs(x(ratio)-x(1)), colour)
 		if r.wanted > 0 {

@@ -18,17 +18,18 @@ import (
 	"bothy.example/bothy/tests/harness"
 )
 
-// link is a proxy that delays each request, and counts what passes.
-type link struct {
+// countingProxy delays each request, and counts requests and the bytes of replies.
+type countingProxy struct {
 	url string
-	// refused counts the replies that a stale base or a conflict gets.
+	// refused counts the replies with status 409, which a stale base or a conflict gets.
 	requests, received, refused atomic.Int64
 }
 
-func newLink(b *testing.B, target string, delay time.Duration) *link {
+func newCountingProxy(b *testing.B, target string, delay time.Duration) *countingProxy {
 	address, err := url.Parse(target)
 	require.NoError(b, err)
-	l, relay := &link{}, httputil.NewSingleHostReverseProxy(address)
+	l := &countingProxy{}
+	relay := httputil.NewSingleHostReverseProxy(address)
 	relay.ModifyResponse = func(reply *http.Response) error {
 		if reply.StatusCode == http.StatusConflict {
 			l.refused.Add(1)
@@ -61,8 +62,9 @@ func (c countedBody) Read(p []byte) (int, error) {
 func BenchmarkRoundTrips(b *testing.B) {
 	for b.Loop() {
 		w := newWorkspace(b)
-		link := newLink(b, w.server.Direct(), 50*time.Millisecond)
-		sandbox, other := harness.NewSandbox(b, harness.NewClient(b, link.url, w.admin.Token)), &author{path: note(1), base: 1}
+		proxy := newCountingProxy(b, w.server.Direct(), 50*time.Millisecond)
+		sandbox := harness.NewSandbox(b, harness.NewClient(b, proxy.url, w.admin.Token))
+		other := &author{path: note(1), base: 1}
 		edit := func() { sandbox.Write(note(0), noteText(time.Now().String())) }
 		othersEdit := func() { require.NoError(b, w.write(other)) }
 		binary := func() { sandbox.Write("chart.png", "\x00"+noteText("chart")) }
@@ -84,11 +86,11 @@ func BenchmarkRoundTrips(b *testing.B) {
 			for _, prepare := range step.before {
 				prepare()
 			}
-			link.requests.Store(0)
-			took, _ := cost(b, sandbox, step.command...)
-			fmt.Printf("| %s | %d | %s ms |\n", step.name, link.requests.Load(), round(took.Seconds()*1000))
-			require.LessOrEqual(b, link.requests.Load(), step.most, step.name)
-			require.Equal(b, step.most > 0, link.requests.Load() > 0, "%s: the requests go through the link", step.name)
+			proxy.requests.Store(0)
+			took, _ := measureCLI(b, sandbox, step.command...)
+			fmt.Printf("| %s | %d | %s ms |\n", step.name, proxy.requests.Load(), round(took.Seconds()*1000))
+			require.LessOrEqual(b, proxy.requests.Load(), step.most, step.name)
+			require.Equal(b, step.most > 0, proxy.requests.Load() > 0, "%s: the requests go through the proxy", step.name)
 		}
 	}
 }

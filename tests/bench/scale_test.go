@@ -22,10 +22,11 @@ import (
 	"bothy.example/bothy/tests/harness"
 )
 
-// cost runs the CLI, and returns its time and its peak memory. Linux counts a parent's peak as
-// its child's, so a small parent stands between.
-func cost(b *testing.B, sandbox *harness.Sandbox, args ...string) (took time.Duration, peakMiB float64) {
-	meter, began := testenv.Program(b, "time", "apt-get install time"), time.Now()
+// measureCLI runs the CLI, and returns its time and its peak memory. It runs the CLI under time(1), because Linux
+// would report the benchmark's own larger peak for a direct child.
+func measureCLI(b *testing.B, sandbox *harness.Sandbox, args ...string) (took time.Duration, peakMiB float64) {
+	meter := testenv.Program(b, "time", "apt-get install time")
+	began := time.Now()
 	output, err := sandbox.Try(meter, append([]string{"--format=peak %M", filepath.Join(harness.Bin(b), "bothy")}, args...)...)
 	took = time.Since(began)
 	require.NoError(b, err)
@@ -55,19 +56,20 @@ func BenchmarkManyFiles(b *testing.B) {
 				for n := range times {
 					syscall.Sync()
 					took, held := run(n)
-					samples, peak = append(samples, took), max(peak, held)
+					samples = append(samples, took)
+					peak = max(peak, held)
 				}
 				fmt.Printf(" %s ms, %s MiB |", round(milliseconds(samples, 50)), round(peak))
 			}
 			submit := func(n int) (time.Duration, float64) {
 				sender.Write(path(0), noteText(fmt.Sprint(n, time.Now())))
-				return cost(b, sender, "submit", "-m", "Notes")
+				return measureCLI(b, sender, "submit", "-m", "Notes")
 			}
 			show(1, submit)
-			show(1, func(int) (time.Duration, float64) { return cost(b, receiver, "checkout", project, ".") })
-			show(5, func(int) (time.Duration, float64) { return cost(b, receiver, "status") })
+			show(1, func(int) (time.Duration, float64) { return measureCLI(b, receiver, "checkout", project, ".") })
+			show(5, func(int) (time.Duration, float64) { return measureCLI(b, receiver, "status") })
 			show(5, submit)
-			show(5, func(n int) (time.Duration, float64) { submit(n); return cost(b, receiver, "sync") })
+			show(5, func(n int) (time.Duration, float64) { submit(n); return measureCLI(b, receiver, "sync") })
 			fmt.Printf(" %s MiB |\n", round(residentMiB(b, w.server.Process(), "VmHWM")))
 			for _, n := range []int{0, shape.files - 1} {
 				require.Equal(b, sender.Read(path(n)), receiver.Read(path(n)))
@@ -90,17 +92,17 @@ func BenchmarkManyDocuments(b *testing.B) {
 		sender.Run("bothy", "submit", "-m", "Add the reports")
 		sender.Run("bothy", "sync", "--wait-parsed=20m")
 
-		link := newLink(b, w.server.Direct(), 0)
-		receiver := harness.NewSandbox(b, harness.NewClient(b, link.url, w.admin.Token))
+		proxy := newCountingProxy(b, w.server.Direct(), 0)
+		receiver := harness.NewSandbox(b, harness.NewClient(b, proxy.url, w.admin.Token))
 		syscall.Sync()
-		took, peak := cost(b, receiver, "checkout", "acme", ".")
+		took, peak := measureCLI(b, receiver, "checkout", "acme", ".")
 		for n := range documents {
 			require.Contains(b, receiver.Read(fmt.Sprintf("_parsed/report-%d.docx.txt", n)), fmt.Sprint("Report ", n))
 		}
-		_, stored := measure(receiver.Dir, ".")
+		_, stored := diskUsage(receiver.Dir, ".")
 		b.ReportMetric(took.Seconds()*1000, "checkout-ms")
 		b.ReportMetric(peak, "cli-MiB")
-		b.ReportMetric(float64(link.received.Load())/1e6, "moved-MB")
+		b.ReportMetric(float64(proxy.received.Load())/1e6, "moved-MB")
 		b.ReportMetric(float64(stored)/1e6, "stored-MB")
 	}
 }
@@ -126,12 +128,14 @@ func writeIllustrated(b *testing.B, path, text string, size int64) {
 	require.NoError(b, file.Close())
 }
 
-// BenchmarkManySandboxes has 50 check out one version at once. It fails unless they share one snapshot.
+// BenchmarkManySandboxes has 50 sandboxes check out one version at once. It fails unless the server builds only
+// one snapshot for them.
 func BenchmarkManySandboxes(b *testing.B) {
 	const sandboxes, built = 50, "bothy_snapshots_built_total"
 	for b.Loop() {
 		w := newWorkspace(b)
-		before, began := w.server.Metric(built), time.Now()
+		before := w.server.Metric(built)
+		began := time.Now()
 		var running sync.WaitGroup
 		for range sandboxes {
 			sandbox := harness.NewSandbox(b, w.admin)

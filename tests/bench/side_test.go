@@ -15,19 +15,20 @@ import (
 	"bothy.example/bothy/tests/harness"
 )
 
-// side is a server, and the program that agents use with it.
+// side is one of the systems being compared: a server, and the client program that agents use with it.
 type side struct {
 	name string
 	// create makes an empty repository, and returns its Git URL.
 	create func(project string) string
-	// usesGit is false if agents use the Bothy CLI, as the caller does.
+	// usesGit is true if agents use stock Git, and false if they use the Bothy CLI with the caller's URL and
+	// token.
 	usesGit bool
 	caller  *harness.Client
 	// put replaces a file by REST. It is nil for a server that cannot.
-	put func(project string, as *author, mark string) error
-	// process is nil for a server that has none between requests.
+	put func(project string, writer *author, message string) error
+	// process is nil for a server that runs no process between requests.
 	process *os.Process
-	// settle lets work that the server does in the background end, before another is timed.
+	// settle is how long to wait for the server's background work to end before timing another side.
 	settle time.Duration
 }
 
@@ -43,13 +44,13 @@ func newBothy(b *testing.B) *side {
 	}
 }
 
-// throughGit is the same server for those who bring stock Git.
+// throughGit returns the same server, used with stock Git instead of the CLI.
 func (s side) throughGit() *side {
 	s.usesGit = true
 	return &s
 }
 
-// repository is a project on one side, with all that the side has acknowledged for it.
+// repository is a project on one side. Its authors record every write that the side has acknowledged.
 type repository struct {
 	*side
 	b            *testing.B
@@ -57,32 +58,34 @@ type repository struct {
 	authors      []*author
 }
 
-// author rewrites one file. Each write's message is its own, and is in its text too.
+// author rewrites one file. Each write has a unique commit message, which also appears in the file's text.
 type author struct {
 	path string
-	// base is the version that it last wrote, and text what it last saw.
+	// base is the version that the author last wrote, and text is the file's content as the author last saw it.
 	base int64
 	text string
 
 	acknowledged []string
-	// pending is a write that was given up on. It may have landed.
+	// pending is the message of a write that has not been acknowledged. It may have landed all the same.
 	pending   string
 	rejected  int
 	latencies []time.Duration
 }
 
-func (a *author) next() (mark string) {
+func (a *author) next() (message string) {
 	a.pending = fmt.Sprintf("%s, draft %d", a.path, len(a.acknowledged))
 	return a.pending
 }
 
 func (a *author) landed(took time.Duration) {
-	a.acknowledged, a.latencies = append(a.acknowledged, a.pending), append(a.latencies, took)
-	a.text, a.pending = noteText(a.pending), ""
+	a.acknowledged = append(a.acknowledged, a.pending)
+	a.latencies = append(a.latencies, took)
+	a.text = noteText(a.pending)
+	a.pending = ""
 }
 
-// seeded returns a new repository of so many notes, and the folder that they came from.
-func (s *side) seeded(b *testing.B, project string, files int) (*repository, *harness.Sandbox) {
+// newSeededRepository returns a new repository with this many notes, and the checkout that submitted them.
+func (s *side) newSeededRepository(b *testing.B, project string, files int) (*repository, *harness.Sandbox) {
 	r := &repository{side: s, b: b, project: project, url: s.create(project)}
 	sandbox, _ := r.checkout()
 	for n := range files {
@@ -125,7 +128,7 @@ func (r *repository) commit(sandbox *harness.Sandbox, message string) {
 
 func (r *repository) send(sandbox *harness.Sandbox, message string) (err error) {
 	if r.usesGit {
-		// Git's CGI program wants a length, which Git gives only for what fits its buffer.
+		// git http-backend needs a Content-Length, which Git sends only for a push that fits its buffer.
 		_, err = sandbox.Try("git", "-c", "http.postBuffer=64m", "push", "--quiet", "origin", "HEAD:main")
 	} else {
 		_, err = sandbox.Try("bothy", "submit", "-m", message)
@@ -143,36 +146,39 @@ func (r *repository) sync(sandbox *harness.Sandbox) {
 
 // submit rewrites the author's file and lands that, or gives up at the deadline. It returns
 // how long the sending alone took.
-func (r *repository) submit(sandbox *harness.Sandbox, as *author, deadline time.Time) (sending time.Duration) {
-	mark := as.next()
-	sandbox.Write(as.path, noteText(mark))
+func (r *repository) submit(sandbox *harness.Sandbox, writer *author, deadline time.Time) (sending time.Duration) {
+	message := writer.next()
+	sandbox.Write(writer.path, noteText(message))
 	began := time.Now()
-	r.commit(sandbox, mark)
+	r.commit(sandbox, message)
 	for committed := time.Now(); ; r.sync(sandbox) {
-		if r.send(sandbox, mark) == nil {
-			as.landed(time.Since(began))
+		if r.send(sandbox, message) == nil {
+			writer.landed(time.Since(began))
 			return time.Since(committed)
 		}
-		if as.rejected++; time.Now().After(deadline) {
+		writer.rejected++
+		if time.Now().After(deadline) {
 			return 0
 		}
 	}
 }
 
 // putByREST is submit without a checkout.
-func (r *repository) putByREST(as *author, deadline time.Time) {
-	for began, mark := time.Now(), as.next(); ; {
-		if r.put(r.project, as, mark) == nil {
-			as.landed(time.Since(began))
+func (r *repository) putByREST(writer *author, deadline time.Time) {
+	for began, message := time.Now(), writer.next(); ; {
+		if r.put(r.project, writer, message) == nil {
+			writer.landed(time.Since(began))
 			return
 		}
-		if as.rejected++; time.Now().After(deadline) {
+		writer.rejected++
+		if time.Now().After(deadline) {
 			return
 		}
 	}
 }
 
-// verify has stock Git find every acknowledged write in history, once, and each author's last in the head.
+// verify uses stock Git to check that every acknowledged write is in the history once, and that each author's last
+// write is in the head.
 func (r *repository) verify() {
 	history := harness.NewSandbox(r.b, r.caller)
 	history.Run("git", "clone", "--quiet", "--bare", "--filter=tree:0", r.url, ".")
@@ -181,11 +187,11 @@ func (r *repository) verify() {
 		landed[strings.TrimSpace(message)]++
 	}
 	head, _ := r.checkout()
-	for _, as := range r.authors {
-		for _, mark := range as.acknowledged {
-			require.Equal(r.b, 1, landed[mark], "%s: %s", r.name, mark)
+	for _, writer := range r.authors {
+		for _, message := range writer.acknowledged {
+			require.Equal(r.b, 1, landed[message], "%s: %s", r.name, message)
 		}
-		require.Contains(r.b, []string{as.text, noteText(as.pending)}, head.Read(as.path), r.name)
+		require.Contains(r.b, []string{writer.text, noteText(writer.pending)}, head.Read(writer.path), r.name)
 	}
 }
 

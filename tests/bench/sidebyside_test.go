@@ -22,13 +22,14 @@ import (
 	"bothy.example/bothy/tests/harness"
 )
 
-var onlyParts = flag.String("parts", "", "a pattern for the parts of BenchmarkSideBySide to run") //nolint:gochecknoglobals // A flag is one.
+var onlyParts = flag.String("parts", "", "a pattern for the parts of BenchmarkSideBySide to run") //nolint:gochecknoglobals // A test flag must be a global.
 
-// passes is how often the sides take turns, so that the machine's drift reaches all alike.
+// passes is how many turns each side gets. Taking turns makes changes in the machine's speed affect all sides
+// equally.
 const passes = 5
 
-// contest has the sides in the order of the table's columns.
-type contest struct {
+// comparison holds the sides, in the order of the table's columns, and the rows measured so far.
+type comparison struct {
 	b     *testing.B
 	sides []*side
 	rows  []row
@@ -38,7 +39,7 @@ type contest struct {
 // It deletes nothing until it ends, since some filesystems then create files slowly for a while.
 func BenchmarkSideBySide(b *testing.B) {
 	for b.Loop() {
-		c := &contest{b: b, sides: []*side{newBothy(b), newStockGit(b)}}
+		c := &comparison{b: b, sides: []*side{newBothy(b), newStockGit(b)}}
 		if peer := newGitea(b); peer != nil {
 			c.sides = append(c.sides, peer)
 		}
@@ -76,34 +77,35 @@ type agent struct {
 	samples map[string][]time.Duration
 }
 
-func (c *contest) agents(sides []*side, project string, files int) (agents []*agent) {
+func (c *comparison) agents(sides []*side, project string, files int) (agents []*agent) {
 	for _, s := range sides {
-		r, sandbox := s.seeded(c.b, project, files)
+		r, sandbox := s.newSeededRepository(c.b, project, files)
 		agents = append(agents, &agent{r, r.newAuthor(), sandbox, map[string][]time.Duration{}})
 	}
 	return agents
 }
 
-func (a *agent) note(what string, took time.Duration) {
+func (a *agent) record(what string, took time.Duration) {
 	a.samples[what] = append(a.samples[what], took)
 }
 
-// edit returns how long all of it took, and the sending alone.
+// edit rewrites and submits the agent's file. It returns how long the whole submit took, and how long the sending
+// alone took.
 func (a *agent) edit() (whole, sending time.Duration) {
 	sending = a.submit(a.sandbox, a.author, time.Now())
 	require.Zero(a.b, a.rejected, a.name)
 	return a.latencies[len(a.latencies)-1], sending
 }
 
-// coldCheckout follows a write, so that no server has the version ready.
+// coldCheckout times a new checkout. Call it right after a write, so that no server has that version cached.
 func (a *agent) coldCheckout() time.Duration {
 	sandbox, took := a.checkout()
 	require.Equal(a.b, a.text, sandbox.Read(a.path), a.name)
 	return took
 }
 
-// inTurn gives each agent so many rounds at a time, on a disk with nothing left to write.
-func inTurn(agents []*agent, rounds int, round func(*agent)) {
+// takeTurns has the agents take turns of this many rounds. Before each turn it flushes all pending writes to disk.
+func takeTurns(agents []*agent, rounds int, round func(*agent)) {
 	time.Sleep(agents[len(agents)-1].settle)
 	for range passes {
 		for _, a := range agents {
@@ -126,14 +128,14 @@ func timesOf(agents []*agent, what string) (figures [3]figure) {
 	return figures
 }
 
-func (c *contest) oneAgent(files, rounds int, submitTarget float64) {
+func (c *comparison) oneAgent(files, rounds int, submitTarget float64) {
 	agents := c.agents(c.sides, fmt.Sprint("files-", files), files)
-	inTurn(agents, rounds, func(a *agent) {
+	takeTurns(agents, rounds, func(a *agent) {
 		whole, _ := a.edit()
-		a.note("submit", whole)
-		a.note("sync", timed(func() { a.sync(a.sandbox) }))
+		a.record("submit", whole)
+		a.record("sync", timed(func() { a.sync(a.sandbox) }))
 		if len(a.samples["submit"])%rounds >= rounds/2 {
-			a.note("checkout", a.coldCheckout())
+			a.record("checkout", a.coldCheckout())
 			syscall.Sync()
 		}
 	})
@@ -145,27 +147,28 @@ func (c *contest) oneAgent(files, rounds int, submitTarget float64) {
 	)
 }
 
-func (c *contest) agedCheckout() {
+func (c *comparison) agedCheckout() {
 	aged := c.agents(c.sides, "aged", 1000)
 	for _, a := range aged {
-		a.age(1000)
+		a.addCommits(1000)
 	}
 	young := c.agents(c.sides[:1], "young", 1000)
-	inTurn(slices.Concat(young, aged), 4, func(a *agent) {
+	takeTurns(slices.Concat(young, aged), 4, func(a *agent) {
 		a.edit()
 		syscall.Sync()
-		a.note("checkout", a.coldCheckout())
+		a.record("checkout", a.coldCheckout())
 	})
 	after := versus("Cold checkout after 1,000 commits", timesOf(aged, "checkout"), stockGit, 0)
 	before := timesOf(young, "checkout")[0]
-	// A tenth is what two equal checkouts differ by.
-	after.target, after.met = fmt.Sprintf("as before them (%s ms)", round(before.value)), after.figures[0].value <= 1.1*before.value
+	// Two identical checkouts differ by up to a tenth, so that much is allowed.
+	after.target = fmt.Sprintf("as before them (%s ms)", round(before.value))
+	after.met = after.figures[0].value <= 1.1*before.value
 	c.rows = append(c.rows, after)
 }
 
-// age adds commits to files of their own. Git's go twenty to a push, which a server
-// unpacks just as it would each alone.
-func (a *agent) age(commits int) {
+// addCommits adds commits that change files other than the agent's own. With Git it pushes twenty at a time, which
+// leaves the server with the same loose objects as twenty separate pushes.
+func (a *agent) addCommits(commits int) {
 	const perPush = 20
 	var authors []*author
 	for range perPush {
@@ -173,19 +176,19 @@ func (a *agent) age(commits int) {
 	}
 	for range commits / perPush {
 		var stream strings.Builder
-		for i, as := range authors {
+		for i, writer := range authors {
 			if !a.usesGit {
-				a.putByREST(as, time.Now())
-				require.Zero(a.b, as.rejected, a.name)
+				a.putByREST(writer, time.Now())
+				require.Zero(a.b, writer.rejected, a.name)
 				continue
 			}
-			mark := as.next()
-			fmt.Fprintf(&stream, "commit refs/heads/aged\ncommitter Mira <mira@example.com> now\ndata %d\n%s\n", len(mark), mark)
+			message := writer.next()
+			fmt.Fprintf(&stream, "commit refs/heads/aged\ncommitter Mira <mira@example.com> now\ndata %d\n%s\n", len(message), message)
 			if i == 0 {
 				stream.WriteString("from refs/remotes/origin/main^0\n")
 			}
-			fmt.Fprintf(&stream, "M 644 inline %s\ndata %d\n%s\n", as.path, len(noteText(mark)), noteText(mark))
-			as.landed(0)
+			fmt.Fprintf(&stream, "M 644 inline %s\ndata %d\n%s\n", writer.path, len(noteText(message)), noteText(message))
+			writer.landed(0)
 		}
 		if a.usesGit {
 			command := a.sandbox.Command("git", "fast-import", "--quiet", "--date-format=now")
@@ -197,49 +200,51 @@ func (a *agent) age(commits int) {
 	a.sync(a.sandbox)
 }
 
-func (c *contest) stockClient() {
+func (c *comparison) stockClient() {
 	agents := c.agents(slices.Concat([]*side{c.sides[0].throughGit()}, c.sides[1:]), "by-git", 1000)
-	inTurn(agents, 6, func(a *agent) {
+	takeTurns(agents, 6, func(a *agent) {
 		_, pushing := a.edit()
-		a.note("push", pushing)
-		a.note("clone", a.coldCheckout())
+		a.record("push", pushing)
+		a.record("clone", a.coldCheckout())
 		syscall.Sync()
 	})
 	c.rows = append(c.rows, versus("Stock git push", timesOf(agents, "push"), stockGit, 1), versus("Stock git clone", timesOf(agents, "clone"), stockGit, 1))
 }
 
-func (c *contest) restSides() []*side {
+func (c *comparison) restSides() []*side {
 	return slices.DeleteFunc(slices.Clone(c.sides), func(s *side) bool { return s.put == nil })
 }
 
 // withoutStockGit moves Gitea's figure to its column.
 func withoutStockGit(figures [3]figure) [3]figure { return [3]figure{figures[0], {}, figures[1]} }
 
-func (c *contest) oneRESTWriter() {
-	agents, dir := c.agents(c.restSides(), "by-rest", 1000), c.b.TempDir()
-	var floor []time.Duration
-	inTurn(agents, 10, func(a *agent) {
+func (c *comparison) oneRESTWriter() {
+	agents := c.agents(c.restSides(), "by-rest", 1000)
+	dir := c.b.TempDir()
+	var syncTimes []time.Duration
+	takeTurns(agents, 10, func(a *agent) {
 		if a.usesGit {
 			a.putByREST(a.author, time.Now())
 			return
 		}
 		for range 20 {
 			a.putByREST(a.author, time.Now())
-			floor = append(floor, timed(func() { replaceSynced(c.b, dir, "objects"); replaceSynced(c.b, dir, "head") }))
+			syncTimes = append(syncTimes, timed(func() { replaceSynced(c.b, dir, "objects"); replaceSynced(c.b, dir, "head") }))
 		}
 	})
 	for _, a := range agents {
 		require.Zero(c.b, a.rejected, a.name)
 		a.samples["commit"] = a.latencies
 	}
-	figures, least := withoutStockGit(timesOf(agents, "commit")), timeFigure(floor)
+	figures := withoutStockGit(timesOf(agents, "commit"))
+	least := timeFigure(syncTimes)
 	c.rows = append(c.rows, versus("One-file commit by REST", figures, giteaPeer, 100), row{
 		work: "The same, against two synced file replacements", figures: [3]figure{figures[0]},
 		target: fmt.Sprintf("within 4× of %s ms", round(least.value)), met: figures[0].value <= 4*least.value,
 	})
 }
 
-// replaceSynced is the least that makes a file's new content durable.
+// replaceSynced does the least work that makes a file's new content durable.
 func replaceSynced(b *testing.B, dir, name string) {
 	next := filepath.Join(dir, "next")
 	require.NoError(b, os.WriteFile(next, []byte(noteText(name)), 0o600))
@@ -248,9 +253,9 @@ func replaceSynced(b *testing.B, dir, name string) {
 	require.NoError(b, fsync.Path(dir))
 }
 
-// crowd has 32 authors write to one repository until the time is up.
-func (c *contest) crowd(s *side, project string, period time.Duration, join func(*repository) func(*author, time.Time)) figure {
-	r, _ := s.seeded(c.b, project, 1000)
+// concurrentWriters has 32 authors write to one repository until the time is up.
+func (c *comparison) concurrentWriters(s *side, project string, period time.Duration, join func(*repository) func(*author, time.Time)) figure {
+	r, _ := s.newSeededRepository(c.b, project, 1000)
 	var members []func(*author, time.Time)
 	for range writers {
 		r.newAuthor()
@@ -273,33 +278,35 @@ func (c *contest) crowd(s *side, project string, period time.Duration, join func
 	return rateFigure(r.authors, took)
 }
 
-func (c *contest) cliWriters() {
+func (c *comparison) cliWriters() {
 	var figures [3]figure
 	for i, s := range c.sides {
-		figures[i] = c.crowd(s, "cli-crowd", 20*time.Second, func(r *repository) func(*author, time.Time) {
+		figures[i] = c.concurrentWriters(s, "cli-crowd", 20*time.Second, func(r *repository) func(*author, time.Time) {
 			sandbox, _ := r.checkout()
-			return func(as *author, end time.Time) { r.submit(sandbox, as, end) }
+			return func(writer *author, end time.Time) { r.submit(sandbox, writer, end) }
 		})
 	}
 	result := versus("32 CLI writers on one repository", figures, stockGit, 40)
-	result.target, result.met = result.target+", none rejected", result.met && figures[0].rejected == 0
+	result.target = result.target + ", none rejected"
+	result.met = result.met && figures[0].rejected == 0
 	c.rows = append(c.rows, result)
 }
 
-func (c *contest) restWriters() {
+func (c *comparison) restWriters() {
 	var figures [3]figure
 	for i, s := range c.restSides() {
-		figures[i] = c.crowd(s, "rest-crowd", time.Minute, func(r *repository) func(*author, time.Time) { return r.putByREST })
+		figures[i] = c.concurrentWriters(s, "rest-crowd", time.Minute, func(r *repository) func(*author, time.Time) { return r.putByREST })
 	}
 	result := versus("32 REST writers, for a minute", withoutStockGit(figures), giteaPeer, 0)
-	result.target, result.met = "2,000/s", figures[0].value >= 2000 && figures[0].rejected == 0
+	result.target = "2,000/s"
+	result.met = figures[0].value >= 2000 && figures[0].rejected == 0
 	c.rows = append(c.rows, result)
 }
 
-func (c *contest) idleMemory() {
+func (c *comparison) idleMemory() {
 	var figures [3]figure
 	for _, s := range c.sides {
-		s.seeded(c.b, "idle", 1)
+		s.newSeededRepository(c.b, "idle", 1)
 	}
 	time.Sleep(10 * time.Second)
 	for i, s := range c.sides {

@@ -27,7 +27,7 @@ const (
 	writers        = 32
 )
 
-// workspace is a server that is called directly, since the harness's front would be timed too.
+// workspace is a server that is called directly, because the harness's load balancer would otherwise be timed too.
 type workspace struct {
 	b      *testing.B
 	server *harness.Server
@@ -47,7 +47,7 @@ func newServer(b *testing.B, testFlags ...string) *workspace {
 	return w
 }
 
-// newWorkspace is a server with the project acme, and its small files.
+// newWorkspace starts a server with the project acme, which holds 1,000 small files.
 func newWorkspace(b *testing.B, testFlags ...string) *workspace {
 	w := newServer(b, testFlags...)
 	w.admin.CreateProject("acme")
@@ -61,17 +61,19 @@ func newWorkspace(b *testing.B, testFlags ...string) *workspace {
 
 func note(n int) string { return fmt.Sprintf("folder-%d/note-%d.md", n%20, n) }
 
-// noteText is about a kilobyte of words that follow from the mark, and compress as prose does.
-func noteText(mark string) string {
+// noteText returns about a kilobyte of made-up words that depend only on the message, and that compress as prose
+// does.
+func noteText(message string) string {
 	const syllables = "thanerinesontiteenorattoisaritalstntngseasouleveof"
-	random := mathrand.New(mathrand.NewPCG(uint64(crc32.ChecksumIEEE([]byte(mark))), 0))
-	text := append(make([]byte, 0, 1100), "# "+mark+"\n"...)
+	random := mathrand.New(mathrand.NewPCG(uint64(crc32.ChecksumIEEE([]byte(message))), 0))
+	text := append(make([]byte, 0, 1100), "# "+message+"\n"...)
 	for words := 1; len(text) < 1000; words++ {
 		// Small numbers come often, as common words do.
 		for word := 1 + random.IntN(1+random.IntN(1+random.IntN(4000))); word > 0; word /= 25 {
 			text = append(text, syllables[word%25*2:][:2]...)
 		}
-		if text = append(text, ' '); words%12 == 0 {
+		text = append(text, ' ')
+		if words%12 == 0 {
 			text[len(text)-1] = '\n'
 		}
 	}
@@ -117,25 +119,27 @@ func (w *workspace) version() int64 {
 }
 
 // put rewrites the author's file on the version that it last wrote.
-func (w *workspace) put(project string, as *author, mark string) error {
+func (w *workspace) put(project string, writer *author, message string) error {
 	var result struct{ Version int64 }
 	err := w.callOn(project, http.MethodPost, "/submit", models.Submission{
-		Base: &as.base, OnStale: models.OnStaleReplay, Message: mark, Changes: []models.Change{{Op: models.ChangeOpPut, Path: as.path, Text: new(noteText(mark))}},
+		Base: &writer.base, OnStale: models.OnStaleReplay, Message: message, Changes: []models.Change{{Op: models.ChangeOpPut, Path: writer.path, Text: new(noteText(message))}},
 	}, &result)
-	as.base = max(as.base, result.Version)
+	writer.base = max(writer.base, result.Version)
 	return err
 }
 
-func (w *workspace) write(as *author) error {
+func (w *workspace) write(writer *author) error {
 	began := time.Now()
-	err := w.put("acme", as, as.next())
-	as.landed(time.Since(began))
+	err := w.put("acme", writer, writer.next())
+	writer.landed(time.Since(began))
 	return err
 }
 
-// writeWhile runs so many writers, and then checks that all that they were told is so.
+// writeWhile runs count writers for as long as more returns true, and then checks that every acknowledged write is
+// in the repository.
 func (w *workspace) writeWhile(count int, more func(*author) bool) []*author {
-	start, all := w.version(), make([]*author, count)
+	start := w.version()
+	all := make([]*author, count)
 	var group errgroup.Group
 	for n := range all {
 		all[n] = &author{path: note(n), base: start}
@@ -155,7 +159,7 @@ func (w *workspace) writeWhile(count int, more func(*author) bool) []*author {
 }
 
 func (w *workspace) growTo(version int64) {
-	w.writeWhile(writers, func(as *author) bool { return len(as.latencies) == 0 || as.base < version })
+	w.writeWhile(writers, func(writer *author) bool { return len(writer.latencies) == 0 || writer.base < version })
 }
 
 func latenciesOf(all []*author) (latencies []time.Duration) {
@@ -165,7 +169,7 @@ func latenciesOf(all []*author) (latencies []time.Duration) {
 	return latencies
 }
 
-// milliseconds returns a percentile.
+// milliseconds returns a percentile of the latencies, in milliseconds.
 func milliseconds(latencies []time.Duration, percent int) float64 {
 	return slices.Sorted(slices.Values(latencies))[(len(latencies)-1)*percent/100].Seconds() * 1000
 }

@@ -30,7 +30,7 @@ func TestUsersTextStaysText(t *testing.T) {
 		"cells.csv": "__proto__," + markup + "\n1,2\n",
 		"memo.docx": wordFile(t, "&lt;img id=planted src=x onerror=alert(1)&gt;"),
 	})
-	harmless := func() {
+	assertNoInjectedMarkup := func() {
 		t.Helper()
 		assert.Equal(t, "[]", await[string](w.tab, `"[" + [...document.querySelectorAll("#planted, body script, iframe, object, a:not([href^='#/'], [download], [href^='http://127.0.0.1'])")]
 			.map((element) => element.outerHTML) + "]"`))
@@ -41,18 +41,18 @@ func TestUsersTextStaysText(t *testing.T) {
 	} {
 		w.open(pages + page)
 		w.see(markup)
-		harmless()
+		assertNoInjectedMarkup()
 	}
 	w.browse("")
 	w.click(name)
 	w.see("<script>alert(1)</script>", "Image on another site: pixel")
 	await[bool](w.tab, `document.querySelector("main img").naturalWidth === 40`)
-	harmless()
+	assertNoInjectedMarkup()
 	w.browse("page.html")
 	w.see("A web page")
-	harmless()
+	assertNoInjectedMarkup()
 
-	// Opened by its own address, a file is only downloaded.
+	// A file that is opened by its API address is downloaded, and never shown as a page.
 	_, err := chromedp.CallBrowser(w.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "deny"})
 	require.NoError(t, err)
 	for _, path := range []string{"page.html", "drawing.svg"} {

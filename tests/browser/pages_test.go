@@ -31,8 +31,8 @@ func summary(growth string) string {
 		"| Region | Revenue |\n|---|--:|\n| North | 4,287 |\n| South | 3,950 |\n\n## Open questions\n\n> Does the lease renew by itself?\n\nRun `forecast.py` again.\n"
 }
 
-// furnish gives the workspace a day's work by people, and a night's by agents.
-func (w workspace) furnish() {
+// addSampleWork fills the workspace with versions by people, followed by versions by two agents.
+func (w workspace) addSampleWork() {
 	noor := w.server.Admin().CreateUser("noor")
 	w.mira.SetMember("acme", "noor", "writer")
 	put(w.mira, "Add the data room", files{
@@ -57,7 +57,7 @@ func (w workspace) furnish() {
 
 func TestEveryPageAtDesktopAndPhoneWidth(t *testing.T) {
 	w := newWorkspace(t)
-	w.furnish()
+	w.addSampleWork()
 	for _, page := range []struct{ name, hash, shows string }{
 		{"files", pages + "browse", "Collect the supplier contracts"},
 		{"history", pages + "history", "Since your last visit: 3 versions"},
@@ -92,17 +92,17 @@ func TestEveryPageAtDesktopAndPhoneWidth(t *testing.T) {
 		if page.name == "image" || page.name == "markdown" {
 			await[bool](w.tab, `!!document.querySelector("main img")?.naturalWidth`)
 		}
-		w.photograph(page.name)
+		w.screenshot(page.name)
 		w.emulate(375, 740, "dark")
 		assert.Equal(t, 375, await[int](w.tab, "document.documentElement.scrollWidth"), "%s should not scroll sideways", page.name)
-		w.photograph("phone-" + page.name)
+		w.screenshot("phone-" + page.name)
 	}
 
 	w.emulate(desktopWidth, desktopHeight, "dark")
 	await[bool](w.tab, `(document.querySelectorAll(".routes > details").forEach((route) => (route.open = true)), true)`)
 	w.see("changes[].op", "Idempotency-Key (header)")
 	assert.Equal(t, "[]", await[string](w.tab, `"[" + (document.querySelector("[role=alert]")?.innerText ?? "") + "]"`), "every route should draw")
-	w.photograph("api-open")
+	w.screenshot("api-open")
 
 	w.browse("")
 	w.click("Q3 summary")
@@ -160,7 +160,8 @@ func TestKeyboardAloneUndoesARun(t *testing.T) {
 	put(w.agent("analyst", "night-7"), "Add a note", files{"note.md": "x\n"})
 	tabTo := func(label string) {
 		for range 40 {
-			if w.press(kb.Tab); strings.HasPrefix(await[string](w.tab, `document.activeElement.innerText + "."`), label) {
+			w.press(kb.Tab)
+			if strings.HasPrefix(await[string](w.tab, `document.activeElement.innerText + "."`), label) {
 				w.press(kb.Enter)
 				return
 			}
@@ -201,7 +202,7 @@ func TestLongListsPageAndPagesOutliveARestart(t *testing.T) {
 	w.server.Stop()
 	w.click("Files")
 	w.see("The server cannot be reached")
-	w.photograph("offline")
+	w.screenshot("offline")
 	w.server.Start()
 	w.click("Try again")
 	w.see("a.md")

@@ -24,8 +24,8 @@ import (
 
 const desktopWidth, desktopHeight = 1280, 860
 
-// tab does what a user can: it reads, clicks, types and drops files.
-// An exception, an alert or a breach of the content policy fails the test.
+// tab drives a browser tab as a user would: it reads, clicks, types and drops files. A JavaScript exception, an
+// alert or a violation of the content security policy fails the test.
 type tab struct {
 	t   *testing.T
 	ctx context.Context
@@ -50,7 +50,8 @@ func openTab(t *testing.T, url string) *tab {
 		endBrowser()
 		watchers.Wait()
 	})
-	messages, dialogs := chromedp.Console(ctx), chromedp.Events(ctx, page.JavascriptDialogOpening)
+	messages := chromedp.Console(ctx)
+	dialogs := chromedp.Events(ctx, page.JavascriptDialogOpening)
 	watchers.Go(func() {
 		for message, err := range messages {
 			if err == nil && (message.Type == chromedp.ConsoleException || strings.Contains(message.Text, "Content Security Policy")) {
@@ -140,11 +141,11 @@ func (b *tab) click(label string) {
 			const { x, y, width, height } = control.getClientRects()[0];
 			return control.contains(document.elementFromPoint(x + width / 2, y + height / 2)) && (control.focus(), control.click(), true);
 		})`, label)
-	// Following a link takes the browser a turn of its own.
+	// The browser follows a link asynchronously, so the click waits for the next frame.
 	b.do(chromedp.Evaluate[chromedp.Void]("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))", chromedp.EvalAwaitPromise))
 }
 
-// fill types over what a labelled field holds.
+// fill replaces the content of the field that has this label.
 func (b *tab) fill(label, keys string) {
 	b.t.Helper()
 	await[bool](b, `[...document.querySelectorAll("input, textarea")]
@@ -178,7 +179,7 @@ func (b *tab) secret() string {
 	return secret
 }
 
-func (b *tab) photograph(name string) {
+func (b *tab) screenshot(name string) {
 	b.t.Helper()
 	if folder := os.Getenv("BOTHY_SCREENSHOTS"); folder != "" {
 		picture, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())

@@ -59,7 +59,7 @@ func (w workspace) read(path string) string {
 	return string(w.mira.Do(http.MethodGet, api+"/file?path="+url.QueryEscape(path), nil).Want(http.StatusOK).Body)
 }
 
-// put writes files over the head, as one version.
+// put writes files on top of the head, as one version.
 func put(writer *harness.Client, message string, content files) {
 	head := harness.Decode[models.Head](writer.Do(http.MethodGet, api+"/head", nil))
 	var changes []map[string]any

@@ -39,7 +39,7 @@ func TestEditsMergeOrShowTheConflict(t *testing.T) {
 		assert.Equal(t, theirs, w.read("price.md"))
 	}
 	conflict("The price is 12.", "The price is 11.")
-	w.photograph("edit-conflict")
+	w.screenshot("edit-conflict")
 	w.click("Save mine as a copy")
 	w.see("price (mira ", "The price is 12.", "Download")
 	assert.Equal(t, "The price is 11.", w.read("price.md"))
@@ -123,7 +123,7 @@ func TestUndoNamesTheOtherRepositoriesOfARun(t *testing.T) {
 	w.click("Undo run…")
 	w.see("also worked in other repositories")
 	assert.NotContains(t, w.text(), "Review untouched")
-	w.photograph("undo-elsewhere")
+	w.screenshot("undo-elsewhere")
 	w.click("Review brain")
 	w.see("Remember", "memory.md")
 }
@@ -136,7 +136,7 @@ func TestUploadsNeverReplaceUnseenWork(t *testing.T) {
 	w.browse("")
 	w.drop(filepath.Join(local, "Plan.md"))
 	w.see("1 file is here already", "last changed by analyst")
-	w.photograph("upload-clash")
+	w.screenshot("upload-clash")
 	w.click("Keep both")
 	w.see("plan (2).md")
 	assert.Equal(t, "a\nb\nc\n", w.read("plan.md"))
@@ -158,7 +158,7 @@ func TestUploadsNeverReplaceUnseenWork(t *testing.T) {
 
 	w.drop(filepath.Join(local, "good.md"), filepath.Join(local, "git~1"), filepath.Join(local, "film.mp4"))
 	w.see("Uploaded 2 files.", "1 file could not be added", "git~1")
-	w.photograph("upload-refused")
+	w.screenshot("upload-refused")
 	w.click("Close")
 	w.see("good.md", "18.9 MB")
 }
@@ -184,7 +184,7 @@ func TestUndoKeepsLaterWorkAndRestoreGoesBack(t *testing.T) {
 	w.open(pages + "history")
 	w.click("Undo run…")
 	w.see("1 file will change", "1 file will be left alone", "b.md: changed by mira")
-	w.photograph("undo")
+	w.screenshot("undo")
 	w.click("Undo the rest")
 	w.see("1 file left alone")
 	assert.Equal(t, []string{"first\n", "better\n"}, []string{w.read("a.md"), w.read("b.md")})
@@ -196,7 +196,7 @@ func TestUndoKeepsLaterWorkAndRestoreGoesBack(t *testing.T) {
 	w.click("Restore…")
 	w.click("Changed b.md")
 	w.see("1 file will change", "better")
-	w.photograph("restore")
+	w.screenshot("restore")
 	w.click("Restore")
 	w.see("Done, as version 5.")
 	assert.Equal(t, []string{"first\n", "agent\n"}, []string{w.read("a.md"), w.read("b.md")})

@@ -21,14 +21,15 @@ import (
 
 const benchWriters = 32
 
-// caller keeps a connection for each writer, and goes past the harness's front, whose checks would be timed too.
-type caller struct{ http.Client }
+// directClient keeps a connection open for each writer. It bypasses the harness's load balancer, whose checks
+// would otherwise be timed too.
+type directClient struct{ http.Client }
 
-func newCaller() *caller {
-	return &caller{http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: benchWriters}}}
+func newDirectClient() *directClient {
+	return &directClient{http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: benchWriters}}}
 }
 
-func (c *caller) call(method string, server *harness.Server, path, token string, body []byte) error {
+func (c *directClient) call(method string, server *harness.Server, path, token string, body []byte) error {
 	request, err := http.NewRequest(method, server.Direct()+"/api/v1"+path, bytes.NewReader(body))
 	if err != nil {
 		return err
@@ -46,7 +47,7 @@ func (c *caller) call(method string, server *harness.Server, path, token string,
 	return err
 }
 
-// inParallel shares the numbers below total among the writers.
+// inParallel calls work once for each number below total, spread over the writers.
 func inParallel(b *testing.B, total int, work func(writer, n int) error) {
 	var group errgroup.Group
 	var next atomic.Int64
@@ -61,8 +62,9 @@ func inParallel(b *testing.B, total int, work func(writer, n int) error) {
 	require.NoError(b, group.Wait())
 }
 
-// BenchmarkWriters lands submits from 32 writers on one repository of 1,000 files, embedded
-// and then on two replicas. Half of the cell's writers call each, so half are passed on.
+// BenchmarkWriters lands submits from 32 writers on one repository of 1,000 files, first on an embedded server and
+// then on a cell of two replicas. Half of the writers call each replica, so half of the cell's submits are
+// forwarded.
 func BenchmarkWriters(b *testing.B) {
 	const submits = 10_000
 	var embedded, cell float64
@@ -88,7 +90,8 @@ func commitRate(b *testing.B, submits int, servers ...*harness.Server) float64 {
 	}
 	submit(admin, "acme", seed).Want(http.StatusOK)
 
-	client, credential := newCaller(), admin.Locate("acme/files").Credential
+	client := newDirectClient()
+	credential := admin.Locate("acme/files").Credential
 	defer client.CloseIdleConnections()
 	last := make([]string, benchWriters)
 	for writer := range last {
@@ -106,14 +109,16 @@ func commitRate(b *testing.B, submits int, servers ...*harness.Server) float64 {
 	return rate
 }
 
-// BenchmarkTenThousandRepositories has one replica create and write each, and then read
-// each again. It reports the most that was seen, after every thousand.
+// BenchmarkTenThousandRepositories has one replica create and write each repository, and then read each again. It
+// samples memory and open files after every thousand, and reports the highest samples.
 func BenchmarkTenThousandRepositories(b *testing.B) {
 	const repositories, step = 10_000, 1000
 	var memory, files []float64
 	for b.Loop() {
-		c, client := newCell(b).start(1), newCaller()
-		replica, token := c.replicas[0], c.replicas[0].AdminToken()
+		c := newCell(b).start(1)
+		client := newDirectClient()
+		replica := c.replicas[0]
+		token := c.replicas[0].AdminToken()
 		write := func(project string) error {
 			if err := client.call(http.MethodPost, replica, "/projects", token, fmt.Appendf(nil, `{"name": %q}`, project)); err != nil {
 				return err

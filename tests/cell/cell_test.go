@@ -47,21 +47,24 @@ func (c *cell) start(replicas int, flags ...string) *cell {
 	return c
 }
 
-// process starts a bothyd on the cell's storage. Without a front, only other processes call it.
+// process starts a bothyd on the cell's storage. The front is nil for one that only other bothyd processes call.
 func (c *cell) process(front *harness.Front, flags ...string) *harness.Server {
 	options := c.options
-	options.Front, options.Flags = front, slices.Concat(options.Flags, flags)
+	options.Front = front
+	options.Flags = slices.Concat(options.Flags, flags)
 	return harness.Start(c.t, options)
 }
 
-// acme returns the administrator of a cell with its own control plane, who has made that project.
-func (c *cell) acme() *harness.Client {
+// createAcme creates the project "acme" on a cell that has its own control plane, and returns the administrator's
+// client.
+func (c *cell) createAcme() *harness.Client {
 	admin := c.replicas[0].Admin()
 	admin.CreateProject("acme")
 	return admin
 }
 
-// stopAndCheck stops first, because a repack would take packs away under "git fsck".
+// stopAndCheck stops the replicas before it runs "git fsck", because a repack could otherwise remove packs that
+// Git is reading.
 func (c *cell) stopAndCheck() {
 	for _, replica := range c.replicas {
 		replica.Stop()
@@ -85,7 +88,7 @@ func TestJourneys(t *testing.T) {
 func TestACellRunsOnAClusterAndBehindSentinel(t *testing.T) {
 	t.Parallel()
 	for _, ledger := range []*services.RedisServer{services.RedisCluster(t), services.RedisSentinel(t, services.Redis(t))} {
-		admin := newCellOn(t, ledger).start(1).acme()
+		admin := newCellOn(t, ledger).start(1).createAcme()
 		startLoad(t, admin, "acme").finish()
 		exchangeLargeFiles(t, admin)
 	}

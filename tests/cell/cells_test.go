@@ -42,8 +42,9 @@ func (f fleet) addCell(name string, replicas int) *cell {
 	return c
 }
 
-// holder calls a project's cell with a credential, and so needs no control plane.
-func (f fleet) holder(project string) *harness.Client {
+// credentialClient returns a client that calls a project's cell with a credential, and therefore needs no control
+// plane.
+func (f fleet) credentialClient(project string) *harness.Client {
 	location := f.admin.Locate(project + "/files")
 	return harness.NewClient(f.t, location.URL, location.Credential)
 }
@@ -52,9 +53,10 @@ func TestTwoCellsServeEveryoneWhileReplicasAreKilled(t *testing.T) {
 	t.Parallel()
 	f := newFleet(t)
 	east, west := f.addCell("east", 2), f.addCell("west", 1)
-	person, picture := clone(t, f.admin, "east"), binary()
+	person := clone(t, f.admin, "east")
+	picture := randomBinary()
 	agents := []*harness.Sandbox{checkout(t, f.admin, "east"), checkout(t, f.admin, "east"), checkout(t, f.admin, "west")}
-	writers := startLoad(t, f.holder("east"), "east")
+	writers := startLoad(t, f.credentialClient("east"), "east")
 
 	var working sync.WaitGroup
 	var done atomic.Bool
@@ -115,7 +117,7 @@ func TestCellsStandApart(t *testing.T) {
 	east, west := f.addCell("east", 1), f.addCell("west", 1)
 	note := appendLine("note.md", "a line")
 
-	stray := harness.NewClient(t, west.front.URL, f.holder("east").Token)
+	stray := harness.NewClient(t, west.front.URL, f.credentialClient("east").Token)
 	for _, project := range []string{"east", "west"} {
 		submit(stray, project, note).Want(http.StatusUnauthorized)
 	}
@@ -145,7 +147,8 @@ func TestHeldCredentialsOutliveTheControlPlane(t *testing.T) {
 	t.Parallel()
 	f := newFleet(t)
 	east := f.addCell("east", 1)
-	holder, agent := f.holder("east"), checkout(t, f.admin, "east")
+	holder := f.credentialClient("east")
+	agent := checkout(t, f.admin, "east")
 
 	f.control.Kill()
 	east.replicas[0].Kill()
@@ -160,7 +163,7 @@ func TestHeldCredentialsOutliveTheControlPlane(t *testing.T) {
 	f.control.Flags = append(f.control.Flags, "--credential-lifetime", "1s")
 	f.control.Start()
 	eventually(t, "tokens work again", func() bool { return withToken.Do(http.MethodGet, route("east", "head"), nil).Status == http.StatusOK })
-	brief := f.holder("east")
+	brief := f.credentialClient("east")
 	f.control.Kill()
 	eventually(t, "the credential expires all the same", func() bool {
 		return brief.Do(http.MethodGet, route("east", "head"), nil).Status == http.StatusUnauthorized
@@ -171,11 +174,11 @@ func TestKeysRotateUnderLoad(t *testing.T) {
 	t.Parallel()
 	f := newFleet(t)
 	f.addCell("east", 2)
-	writers := startLoad(t, f.holder("east"), "east")
+	writers := startLoad(t, f.credentialClient("east"), "east")
 	signers := map[string]bool{}
 	for range 3 {
 		f.admin.Do(http.MethodPost, "/keys/rotate", nil).Want(http.StatusNoContent)
-		fresh := f.holder("east")
+		fresh := f.credentialClient("east")
 		header, _, _ := strings.Cut(fresh.Token, ".")
 		signers[header] = true
 		for range 4 {

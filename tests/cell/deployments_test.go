@@ -37,7 +37,7 @@ func readDeployment(t *testing.T, name string) string {
 	return string(content)
 }
 
-// A misspelt variable would be ignored in silence.
+// bothyd would silently ignore a misspelt variable, so the test checks each one against --help.
 func TestDeploymentsParseAndUseOnlyRealSettings(t *testing.T) {
 	help, err := harness.Command(t, "serve", "--help").Output()
 	require.NoError(t, err)
@@ -79,10 +79,11 @@ func parseAll(documents string) (err error) {
 	return err
 }
 
-// The replicas run as processes, with the file's own settings but for addresses and secrets.
+// The replicas run as plain processes, with the settings of the Compose file except for addresses and secrets.
 func TestTheComposeCellsSettingsWork(t *testing.T) {
 	t.Parallel()
-	redis, store := services.Redis(t, "--requirepass", "password"), services.S3(t)
+	redis := services.Redis(t, "--requirepass", "password")
+	store := services.S3(t)
 	text := regexp.MustCompile(`\$\{REDIS_PASSWORD.*?}`).ReplaceAllString(readDeployment(t, "compose/cell.yaml"), "password")
 	text = regexp.MustCompile(`\$\{\w+:-(.*?)}`).ReplaceAllString(text, "$1")
 	text = strings.NewReplacer("redis:6379", redis.Address, "s3:7070", store.Address, "127.0.0.1:7070", store.Address).Replace(text)
@@ -103,7 +104,7 @@ func TestTheComposeCellsSettingsWork(t *testing.T) {
 	}
 	admin := replica.Admin()
 	admin.CreateProject("acme")
-	admin.Do(http.MethodPut, route("acme", "file?path=picture.png"), binary()).Want(http.StatusOK)
+	admin.Do(http.MethodPut, route("acme", "file?path=picture.png"), randomBinary()).Want(http.StatusOK)
 	location := admin.Do(http.MethodGet, route("acme", "file?path=picture.png"), nil).Header.Get("Location")
 	require.Contains(t, location, store.Endpoint+"/"+store.Bucket+"/")
 	require.NoFileExists(t, filepath.Join(options.Data, "ledger.db"))

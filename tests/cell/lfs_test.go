@@ -20,11 +20,12 @@ import (
 	"bothy.example/bothy/tests/harness"
 )
 
-// publicS3 is the address at which clients reach a cell's bucket. It shows each request to see first.
-func publicS3(c *cell, see func(*http.Request)) (flag string) {
+// publicS3 starts a proxy to the cell's bucket, which passes each request to inspect before forwarding it. It
+// returns the flag that makes clients use that proxy.
+func publicS3(c *cell, inspect func(*http.Request)) (flag string) {
 	relay := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: c.s3.Address})
 	public := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		see(r)
+		inspect(r)
 		relay.ServeHTTP(w, r)
 	}))
 	c.t.Cleanup(public.Close)
@@ -33,7 +34,10 @@ func publicS3(c *cell, see func(*http.Request)) (flag string) {
 
 // exchangeLargeFiles has a person and an agent each upload one, and download the other's.
 func exchangeLargeFiles(t *testing.T, admin *harness.Client) {
-	person, agent, pushed, submitted := clone(t, admin, "acme"), checkout(t, admin, "acme"), binary(), binary()
+	person := clone(t, admin, "acme")
+	agent := checkout(t, admin, "acme")
+	pushed := randomBinary()
+	submitted := randomBinary()
 	person.Write("pushed.png", pushed)
 	commit(person, "Add a picture")
 	person.Run("git", "push")
@@ -56,7 +60,7 @@ func TestClientsGoStraightToS3WithNoCredentials(t *testing.T) {
 		assert.Empty(t, r.Header.Get("Authorization"))
 		map[string]*atomic.Int64{http.MethodPut: &uploads, http.MethodGet: &downloads}[r.Method].Add(1)
 	}))
-	exchangeLargeFiles(t, c.acme())
+	exchangeLargeFiles(t, c.createAcme())
 	require.EqualValues(t, 2, uploads.Load())
 	require.EqualValues(t, 2, downloads.Load())
 }
@@ -65,12 +69,12 @@ func TestRelayedClientsNeedOnlyOneHost(t *testing.T) {
 	t.Parallel()
 	c := newCell(t)
 	c.start(2, "--relay-lfs", publicS3(c, func(r *http.Request) { t.Errorf("a client asked S3 to %s", r.Method) }))
-	exchangeLargeFiles(t, c.acme())
+	exchangeLargeFiles(t, c.createAcme())
 }
 
 func TestLinksThatExpireInAQueueAreReplaced(t *testing.T) {
 	t.Parallel()
-	// Clients take a link with under five seconds left for an expired one.
+	// Clients treat a link that has less than five seconds left as expired.
 	const lifetime, files = 9 * time.Second, 20
 	var stall sync.Once
 	var stalled atomic.Bool
@@ -78,12 +82,14 @@ func TestLinksThatExpireInAQueueAreReplaced(t *testing.T) {
 	c.start(1, "--link-lifetime", lifetime.String(), publicS3(c, func(*http.Request) {
 		stall.Do(func() { time.Sleep(lifetime + time.Second); stalled.Store(true) })
 	}))
-	admin := c.acme()
+	admin := c.createAcme()
 	admin.CreateProject("other")
-	agent, person, contents := checkout(t, admin, "acme"), clone(t, admin, "other"), map[string]string{}
+	agent := checkout(t, admin, "acme")
+	person := clone(t, admin, "other")
+	contents := map[string]string{}
 	for n := range files {
 		name := fmt.Sprintf("%d.png", n)
-		contents[name] = binary()
+		contents[name] = randomBinary()
 		agent.Write(name, contents[name])
 		person.Write(name, contents[name])
 	}
@@ -104,8 +110,8 @@ func TestLinksThatExpireInAQueueAreReplaced(t *testing.T) {
 
 func TestWrongBytesAreNeverServedUnderAnID(t *testing.T) {
 	t.Parallel()
-	admin := newCell(t).start(1).acme()
-	right, wrong := []byte(binary()), []byte(binary())
+	admin := newCell(t).start(1).createAcme()
+	right, wrong := []byte(randomBinary()), []byte(randomBinary())
 	object := models.LFSObject{OID: blob.DigestOf(right).SHA256, Size: int64(len(right))}
 	batch := func(operation models.LFSBatchRequestOperation) (blob.Link, bool) {
 		reply := admin.Do(http.MethodPost, route("acme", "lfs/batch"), models.LFSBatchRequest{Operation: operation, Objects: []models.LFSObject{object}})

@@ -24,8 +24,8 @@ const (
 	linePrefix  = "line "
 )
 
-// load is writers that append numbered lines to one file. Each sends a submit again,
-// under the same key, until it is acknowledged.
+// load is a group of writers that append numbered lines to one file. Each writer resends a submit, with the same
+// idempotency key, until it is acknowledged.
 type load struct {
 	t       *testing.T
 	client  *harness.Client
@@ -68,8 +68,8 @@ func (l *load) send(line string) bool {
 		}
 		l.mutex.Unlock()
 
-		passing := err != nil || reply.Header.Get("Retry-After") != ""
-		if landed || !assert.True(l.t, passing && time.Now().Before(deadline), "%s: %v %s", line, err, reply.Body) {
+		temporary := err != nil || reply.Header.Get("Retry-After") != ""
+		if landed || !assert.True(l.t, temporary && time.Now().Before(deadline), "%s: %v %s", line, err, reply.Body) {
 			return landed
 		}
 	}
@@ -82,7 +82,7 @@ func (l *load) counts() (acknowledged, failed int) {
 	return len(l.versions), len(l.failures)
 }
 
-// awaitProgress returns once more submits have landed than could have been under way.
+// awaitProgress waits until more submits have been acknowledged than could have been in flight when it was called.
 func (l *load) awaitProgress() {
 	l.t.Helper()
 	before, _ := l.counts()
@@ -121,7 +121,8 @@ func (l *load) finish() {
 func history(client *harness.Client, project string) (items []models.HistoryItem) {
 	for query := "history?limit=1000"; ; {
 		page := harness.Decode[models.HistoryPage](client.Do(http.MethodGet, route(project, query), nil).Want(http.StatusOK))
-		if items = append(items, page.Items...); page.Next == "" {
+		items = append(items, page.Items...)
+		if page.Next == "" {
 			return items
 		}
 		query = "history?limit=1000&cursor=" + page.Next

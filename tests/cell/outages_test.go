@@ -13,7 +13,7 @@ import (
 func TestWhileRedisIsAwayWritesAreToldToWait(t *testing.T) {
 	t.Parallel()
 	c := newCell(t).start(2)
-	admin := c.acme()
+	admin := c.createAcme()
 	holder := harness.NewClient(t, c.front.URL, admin.Locate("acme/files").Credential)
 	person := clone(t, admin, "acme")
 	person.Write("pushed.md", "from Git\n")
@@ -44,8 +44,10 @@ func TestWhileRedisIsAwayWritesAreToldToWait(t *testing.T) {
 func TestWhileS3IsAwayTextStillLands(t *testing.T) {
 	t.Parallel()
 	c := newCell(t).start(1)
-	admin := c.acme()
-	agent, person, picture := checkout(t, admin, "acme"), clone(t, admin, "acme"), binary()
+	admin := c.createAcme()
+	agent := checkout(t, admin, "acme")
+	person := clone(t, admin, "acme")
+	picture := randomBinary()
 	agent.Write("before.png", picture)
 	agent.Run("bothy", "submit", "-m", "Add a picture")
 	person.Run("git", "pull")
@@ -61,7 +63,7 @@ func TestWhileS3IsAwayTextStillLands(t *testing.T) {
 	agent.Run("bothy", "submit", "-m", "Add a note")
 	require.Equal(t, "from the CLI\n", checkout(t, admin, "acme").Read("agent.md"))
 
-	large := models.Submission{Changes: []models.Change{{Op: "put", Path: "during.png", Base64: new([]byte(binary()))}}}
+	large := models.Submission{Changes: []models.Change{{Op: "put", Path: "during.png", Base64: new([]byte(randomBinary()))}}}
 	requireOutage(t, submit(admin, "acme", large))
 
 	c.s3.Start()
@@ -74,13 +76,14 @@ func TestWhileS3IsAwayTextStillLands(t *testing.T) {
 func TestAFullRedisStopsOnlyWrites(t *testing.T) {
 	t.Parallel()
 	c := newCell(t).start(1)
-	admin, operator := c.acme(), c.redisClient()
+	admin := c.createAcme()
+	operator := c.redisClient()
 	submit(admin, "acme", appendLine("note.md", "before")).Want(http.StatusOK)
 
 	require.NoError(t, operator.ConfigSet(t.Context(), "maxmemory", "1").Err())
 	requireOutage(t, submit(admin, "acme", appendLine("note.md", "refused")))
 	require.Equal(t, "before\n", read(admin, "acme", "note.md"))
-	operate(t, c.options, 0, "check")
+	runBothyd(t, c.options, 0, "check")
 
 	require.NoError(t, operator.ConfigSet(t.Context(), "maxmemory", "0").Err())
 	submit(admin, "acme", appendLine("note.md", "after")).Want(http.StatusOK)

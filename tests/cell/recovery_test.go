@@ -15,8 +15,8 @@ import (
 	"bothy.example/bothy/tests/harness"
 )
 
-// operate runs a bothyd command on a server's storage, and returns what it prints.
-func operate(t *testing.T, storage harness.Options, wantStatus int, args ...string) string {
+// runBothyd runs a bothyd command on a server's storage, checks its exit status, and returns its output.
+func runBothyd(t *testing.T, storage harness.Options, wantStatus int, args ...string) string {
 	t.Helper()
 	command := harness.Command(t, slices.Concat(args, []string{"--data", storage.Data}, storage.Flags)...)
 	command.Env = append(command.Env, storage.Env...)
@@ -40,7 +40,7 @@ func saveRedis(t *testing.T, c *cell) (rollBack func()) {
 func TestRedisForgetsUnderLoad(t *testing.T) {
 	t.Parallel()
 	c := newCell(t).start(2)
-	admin := c.acme()
+	admin := c.createAcme()
 	admin.CreateProject("quiet")
 	submit(admin, "quiet", appendLine("a.md", "before")).Want(http.StatusOK)
 	agent := c.replicas[0].As(admin.CreateAgentToken("acme", models.CreateAgentTokenRequest{Agent: "scribe", Run: "night"}).Token)
@@ -54,9 +54,9 @@ func TestRedisForgetsUnderLoad(t *testing.T) {
 
 	requireOutage(t, submit(admin, "acme", appendLine("once.md", "once")))
 	require.Equal(t, "before\n", read(admin, "quiet", "a.md"))
-	require.Contains(t, operate(t, c.options, 1, "check"), "FAULT in acme/files: the ledger has lost writes")
+	require.Contains(t, runBothyd(t, c.options, 1, "check"), "FAULT in acme/files: the ledger has lost writes")
 
-	require.Contains(t, operate(t, c.options, 0, "check", "--repair"), "repaired acme/files")
+	require.Contains(t, runBothyd(t, c.options, 0, "check", "--repair"), "repaired acme/files")
 
 	resent := submit(admin, "acme", appendLine("once.md", "once")).Want(http.StatusOK)
 	require.Equal(t, harness.Decode[models.WriteResult](first), harness.Decode[models.WriteResult](resent))
@@ -64,7 +64,7 @@ func TestRedisForgetsUnderLoad(t *testing.T) {
 	for _, item := range history(admin, "acme") {
 		require.Equal(t, strings.HasPrefix(item.Message, linePrefix), item.Run == "night")
 	}
-	operate(t, c.options, 0, "check")
+	runBothyd(t, c.options, 0, "check")
 }
 
 func TestABackupUnderLoadMakesOneMachineACellAndBack(t *testing.T) {
@@ -79,15 +79,15 @@ func TestABackupUnderLoadMakesOneMachineACellAndBack(t *testing.T) {
 	admin.Do(http.MethodPost, route("acme", "compaction"), nil).Want(http.StatusAccepted)
 	acknowledged := history(admin, "acme")[0].Version
 	first := filepath.Join(t.TempDir(), "first")
-	operate(t, machine.Options, 0, "backup", first)
-	operate(t, machine.Options, 0, "check")
+	runBothyd(t, machine.Options, 0, "backup", first)
+	runBothyd(t, machine.Options, 0, "check")
 	load.finish()
 	original := read(admin, "acme", loadFile)
-	require.Contains(t, operate(t, machine.Options, 1, "backup", first), "not empty")
-	require.Contains(t, operate(t, machine.Options, 1, "restore", first), "in use")
+	require.Contains(t, runBothyd(t, machine.Options, 1, "backup", first), "not empty")
+	require.Contains(t, runBothyd(t, machine.Options, 1, "restore", first), "in use")
 
 	c := newCell(t)
-	operate(t, c.options, 0, "restore", first)
+	runBothyd(t, c.options, 0, "restore", first)
 	moved := c.start(1).replicas[0].As(admin.Token)
 	require.GreaterOrEqual(t, history(moved, "acme")[0].Version, acknowledged)
 	restored := read(moved, "acme", loadFile)
@@ -95,11 +95,12 @@ func TestABackupUnderLoadMakesOneMachineACellAndBack(t *testing.T) {
 	require.True(t, strings.HasPrefix(original, restored))
 	submit(moved, "acme", appendLine("moved.md", "on the cell")).Want(http.StatusOK)
 	submit(moved, "never-used", appendLine("a.md", "first")).Want(http.StatusOK)
-	require.Contains(t, operate(t, c.options, 0, "check"), "1 large files")
+	require.Contains(t, runBothyd(t, c.options, 0, "check"), "1 large files")
 
-	second, back := filepath.Join(t.TempDir(), "second"), harness.Options{Data: filepath.Join(t.TempDir(), "data")}
-	operate(t, c.options, 0, "backup", second)
-	operate(t, back, 0, "restore", second)
+	second := filepath.Join(t.TempDir(), "second")
+	back := harness.Options{Data: filepath.Join(t.TempDir(), "data")}
+	runBothyd(t, c.options, 0, "backup", second)
+	runBothyd(t, back, 0, "restore", second)
 	returned := harness.Start(t, back).As(admin.Token)
 	require.Equal(t, history(moved, "acme"), history(returned, "acme"))
 	sandbox := checkout(t, returned, "acme")
@@ -109,7 +110,7 @@ func TestABackupUnderLoadMakesOneMachineACellAndBack(t *testing.T) {
 	require.Equal(t, "large", string(content))
 
 	require.NoError(t, os.WriteFile(filepath.Join(second, "backup.json"), []byte(`{"format":2}`), 0o600))
-	require.Contains(t, operate(t, harness.Options{Data: t.TempDir()}, 1, "restore", second), "newer bothyd")
+	require.Contains(t, runBothyd(t, harness.Options{Data: t.TempDir()}, 1, "restore", second), "newer bothyd")
 }
 
 func TestCheckFindsDamage(t *testing.T) {
@@ -126,9 +127,9 @@ func TestCheckFindsDamage(t *testing.T) {
 		{"repos/*/journal", "memo.pdf", "is damaged after byte"},
 	} {
 		repair := replaceIn(t, filepath.Join(server.Data, damage.folder), damage.text, strings.ToUpper(damage.text))
-		require.Contains(t, operate(t, server.Options, 1, "check", "--repair"), damage.finding)
+		require.Contains(t, runBothyd(t, server.Options, 1, "check", "--repair"), damage.finding)
 		repair()
-		operate(t, server.Options, 0, "check")
+		runBothyd(t, server.Options, 0, "check")
 	}
 }
 
@@ -138,11 +139,12 @@ func TestALostLargeFileDoesNotStopABackup(t *testing.T) {
 	server.Admin().CreateProject("acme")
 	server.Admin().Do(http.MethodPut, route("acme", "file?path=memo.pdf"), "the large file").Want(http.StatusOK)
 	replaceIn(t, filepath.Join(server.Data, "blobs", "lfs"), "the large file", "other content!")
-	backup, restored := t.TempDir(), harness.Options{Data: t.TempDir()}
+	backup := t.TempDir()
+	restored := harness.Options{Data: t.TempDir()}
 
-	require.Contains(t, operate(t, server.Options, 1, "backup", backup), "all else was copied")
-	require.Contains(t, operate(t, restored, 1, "restore", backup), "Restored 1 repositories")
-	require.Contains(t, operate(t, restored, 1, "check"), `"memo.pdf" of version 1 is missing`)
+	require.Contains(t, runBothyd(t, server.Options, 1, "backup", backup), "all else was copied")
+	require.Contains(t, runBothyd(t, restored, 1, "restore", backup), "Restored 1 repositories")
+	require.Contains(t, runBothyd(t, restored, 1, "check"), `"memo.pdf" of version 1 is missing`)
 }
 
 // replaceIn alters the one file that holds a text, and returns a function that puts it back.

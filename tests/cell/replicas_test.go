@@ -16,19 +16,20 @@ import (
 	"bothy.example/bothy/tests/harness"
 )
 
-// split is a cell with each role in its own process.
-type split struct {
+// splitCell is a cell that runs each role in a process of its own.
+type splitCell struct {
 	*cell
 	proxy *harness.Server
 	admin *harness.Client
-	// pastTheProxy takes the replicas in turn, and each serves what reaches it.
+	// pastTheProxy is a load balancer directly in front of the Git replicas, so that both serve the same
+	// repository.
 	pastTheProxy *harness.Front
 }
 
-func newSplit(t *testing.T) split {
+func newSplitCell(t *testing.T) splitCell {
 	c := newCell(t)
 	control := c.process(nil, "--roles", "control")
-	s := split{cell: c, pastTheProxy: harness.NewFront(t)}
+	s := splitCell{cell: c, pastTheProxy: harness.NewFront(t)}
 	for range 2 {
 		c.replicas = append(c.replicas, c.process(s.pastTheProxy, "--roles", "git", "--control-url", control.URL, "--public-url", c.front.URL))
 	}
@@ -44,7 +45,7 @@ func newSplit(t *testing.T) split {
 }
 
 // awaitReplica waits until the proxy knows of a replica's current process.
-func (s split) awaitReplica(replica *harness.Server) {
+func (s splitCell) awaitReplica(replica *harness.Server) {
 	eventually(s.t, "the replica joins", func() bool { return strings.Contains(s.proxy.Log(), `"replica":"`+replica.Direct()+`"`) })
 }
 
@@ -54,11 +55,11 @@ func hasWritten(replica *harness.Server) bool {
 
 func TestTheProxyHidesReplicasThatStopOrDie(t *testing.T) {
 	t.Parallel()
-	s := newSplit(t)
+	s := newSplitCell(t)
 	writers := startLoad(t, s.admin, "acme")
 	require.NotEqual(t, hasWritten(s.replicas[0]), hasWritten(s.replicas[1]), "one replica gets all of a repository's writes")
 
-	// Each round ends both, and so the one that holds the repository.
+	// Each round ends both replicas in turn, so it is sure to end the one that serves the repository.
 	for _, end := range []func(*harness.Server){(*harness.Server).Stop, (*harness.Server).Kill} {
 		for _, replica := range s.replicas {
 			end(replica)
@@ -75,7 +76,7 @@ func TestTheProxyHidesReplicasThatStopOrDie(t *testing.T) {
 
 func TestReplicasThatRaceOnOneRepositoryLoseNothing(t *testing.T) {
 	t.Parallel()
-	s := newSplit(t)
+	s := newSplitCell(t)
 	writers := startLoad(t, harness.NewClient(t, s.pastTheProxy.URL, s.admin.Token), "acme")
 	eventually(t, "the replicas collide", func() bool { return s.replicas[0].Metric("bothy_lost_swaps_total") > 0 })
 	writers.finish()
@@ -91,7 +92,7 @@ func TestReplicasThatRaceOnOneRepositoryLoseNothing(t *testing.T) {
 
 func TestAWorkerThatStartsLateParsesWhatWaited(t *testing.T) {
 	t.Parallel()
-	s := newSplit(t)
+	s := newSplitCell(t)
 	s.admin.Do(http.MethodPut, route("acme", "file?path=memo.rtf"), `{\rtf1 The roof needs slates.}`).Want(http.StatusOK)
 	status := func() models.ManifestItemStatus {
 		return harness.Decode[models.ManifestPage](s.admin.Do(http.MethodGet, route("acme", "manifest"), nil).Want(http.StatusOK)).Items[0].Status
@@ -106,7 +107,8 @@ func TestAWorkerThatStartsLateParsesWhatWaited(t *testing.T) {
 func TestSIGTERMFinishesTheRequestsUnderWay(t *testing.T) {
 	t.Parallel()
 	c := newCell(t).start(1)
-	admin, replica := c.acme(), c.replicas[0]
+	admin := c.createAcme()
+	replica := c.replicas[0]
 
 	body, sender := io.Pipe()
 	reading := make(chan struct{})
@@ -141,7 +143,7 @@ func answers(t *testing.T, url string) bool {
 
 func TestTheProxyGivesUpOnAReplicaThatHangs(t *testing.T) {
 	t.Parallel()
-	s := newSplit(t)
+	s := newSplitCell(t)
 	s.admin.Header.Set("Idempotency-Key", "first")
 	submit(s.admin, "acme", appendLine("note.md", "first")).Want(http.StatusOK)
 	holder := s.replicas[0]

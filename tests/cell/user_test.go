@@ -39,5 +39,5 @@ func withStatus(output string, err error) (string, int) {
 	return output, 0
 }
 
-// binary returns new content that belongs in LFS.
-func binary() string { return "\x00" + rand.Text() }
+// randomBinary returns unique binary content, which the server stores in LFS.
+func randomBinary() string { return "\x00" + rand.Text() }

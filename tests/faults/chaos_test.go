@@ -11,19 +11,25 @@ import (
 )
 
 func TestHistoryIsLinearizableWhileServersAreKilled(t *testing.T) {
-	kills, writesPerKill, submitters := 3, int64(30), 4
+	kills := 3
+	writesPerKill := int64(30)
+	submitters := 4
 	if *long {
-		kills, writesPerKill, submitters = 200, 500, 16
+		kills = 200
+		writesPerKill = 500
+		submitters = 16
 	}
 	onBothBackends(t, func(t *testing.T, r *rig) {
 		upkeep := []string{"--collection-grace=5s", "--maintenance-interval=500ms"}
-		// Two embedded servers on one folder are not a cell, and are not promised to work.
-		if r.start(upkeep...); r.redis != nil {
+		// Only a cell gets a second server. Two embedded servers on one data folder are not supported.
+		r.start(upkeep...)
+		if r.redis != nil {
 			r.start(upkeep...)
 		}
 		r.seed()
 		r.call(http.MethodPatch, "/contract", `{"compact_after":400,"keep_commits":200,"keep_hours":0}`).Want(http.StatusOK)
-		c, random := r.startClients(submitters, false), rand.New(rand.NewPCG(1, 1))
+		c := r.startClients(submitters, false)
+		random := rand.New(rand.NewPCG(1, 1))
 
 		for round := range kills {
 			c.awaitProgress(writesPerKill)

@@ -16,16 +16,17 @@ import (
 	"bothy.example/bothy/tests/harness"
 )
 
-// story is a command with much to do.
-type story struct {
+// scenario is a CLI command, with a starting state that gives it much to do.
+type scenario struct {
 	args   []string
 	status int
-	// begin sets the scene, and returns the check of what holds once the command has run to its end.
-	begin func(*sandbox) (check func())
+	// setUp prepares the checkout and the server. It returns a check of what must be true once the command has
+	// completed.
+	setUp func(*sandbox) (check func())
 }
 
-func stories(project string) []story {
-	return []story{
+func scenarios(project string) []scenario {
+	return []scenario{
 		{[]string{"checkout", project, ".", "--all"}, 0, beforeCheckout},
 		{[]string{"sync"}, 3, func(s *sandbox) func() { return bothSidesChange(s, 0) }},
 		{[]string{"submit", "-m", "Mine", "log.md", "own.bin"}, 0, func(s *sandbox) func() { return bothSidesChange(s, 1) }},
@@ -39,11 +40,12 @@ func beforeCheckout(s *sandbox) func() {
 	want["mine.md"] = "mine\n"
 	return func() {
 		s.run(0, "submit", "-m", "Mine")
-		s.requireInStep(want)
+		s.requireInSync(want)
 	}
 }
 
-// bothSidesChange has every kind of change wait to be merged. The command is to make so many versions.
+// bothSidesChange leaves every kind of change, local and remote, waiting to be merged. The command under test must
+// create the given number of versions.
 func bothSidesChange(s *sandbox, versions int64) func() {
 	s.othersSubmit(contents{
 		"log.md": "start\n", "unsent.md": "start\n", "clash.py": "old\n", "theirs.md": "old\n", "gone.md": "gone\n", "from.md": "moved\n", "big.bin": "\x00old",
@@ -60,83 +62,90 @@ func bothSidesChange(s *sandbox, versions int64) func() {
 		s.run(3, "sync")
 		s.run(0, "resolve", "--mine", "clash.py")
 		s.run(0, "submit", "-m", "The rest")
-		s.requireInStep(contents{
+		s.requireInSync(contents{
 			"log.md": "start\ntheirs\nmine\n", "unsent.md": "start\ntheirs\nmine\n", "clash.py": "mine\n", "theirs.md": "new\n",
 			"new/file.md": "new\n", "to.md": "moved\nmine\n", "big.bin": "\x00new", "own.bin": "\x00own",
 		})
 	}
 }
 
-// mishap befalls one of the calls that it concerns, or all from that one on.
-type mishap struct {
-	name     string
-	concerns *regexp.Regexp
-	errno    syscall.Errno
-	lasting  bool
+// fault makes one of the matching system calls fail with errno. A persistent fault fails every later matching call
+// too.
+type fault struct {
+	name       string
+	matches    *regexp.Regexp
+	errno      syscall.Errno
+	persistent bool
 }
 
-// Every named stage of a checkout lies between two of these calls.
-func TestTheCLIOutlivesAMishapAtEverySystemCall(t *testing.T) {
+// Every named stage of a checkout lies between two of the traced system calls, so this test interrupts the CLI at
+// each stage.
+func TestTheCLISurvivesAFaultAtEverySystemCall(t *testing.T) {
 	stride := 41
 	if *long {
 		stride = 1
 	}
-	onBackendsIfLong(t, func(t *testing.T, r *rig) {
+	onBothBackendsIfLong(t, func(t *testing.T, r *rig) {
 		r.start()
-		for _, m := range []mishap{
-			{"kill", regexp.MustCompile(``), die, false},
+		for _, m := range []fault{
+			{"kill", regexp.MustCompile(``), killProcess, false},
 			{"full-disk", regexp.MustCompile(`^(write|create|rename)`), syscall.ENOSPC, true},
 			{"failed-sync", regexp.MustCompile(`^sync`), syscall.EIO, false},
 		} {
-			for which := range stories("") {
-				struck := 0
-				for n := min(stride, 3); m.strike(t, r, which, n); n += stride {
-					struck++
+			for which := range scenarios("") {
+				injected := 0
+				for n := min(stride, 3); m.inject(t, r, which, n); n += stride {
+					injected++
 				}
-				require.NotZero(t, struck)
-				t.Logf("%s: bothy %s outlived %d", m.name, stories("")[which].args[0], struck)
+				require.NotZero(t, injected)
+				t.Logf("%s: bothy %s survived %d faults", m.name, scenarios("")[which].args[0], injected)
 			}
 		}
 		r.check()
 	})
 }
 
-// strike runs a story with the mishap at the nth call, and then again without. It reports whether there was such a call.
-func (m mishap) strike(t *testing.T, r *rig, which, n int) (struck bool) {
+// inject runs a scenario with the fault at the nth matching call, and then runs the command again without it. It
+// reports whether there was an nth call and the subtest passed.
+func (m fault) inject(t *testing.T, r *rig, which, n int) (injected bool) {
 	project := fmt.Sprintf("%s-%d-%d", m.name, which, n)
-	story := stories(project)[which]
-	passed := t.Run(fmt.Sprintf("%s/%s/%d", m.name, story.args[0], n), func(t *testing.T) {
+	scenario := scenarios(project)[which]
+	passed := t.Run(fmt.Sprintf("%s/%s/%d", m.name, scenario.args[0], n), func(t *testing.T) {
 		s := newSandbox(t, harness.NewClient(t, r.admin.URL, r.admin.Token), project)
 		s.server.CreateProject(project)
-		check, seen, last := story.begin(s), 0, ""
+		check := scenario.setUp(s)
+		seen := 0
+		last := ""
 		status, output := s.traced(func(call string) syscall.Errno {
-			if !m.concerns.MatchString(call) {
+			if !m.matches.MatchString(call) {
 				return 0
 			}
-			if seen++; seen == n {
-				struck, last = true, call
+			seen++
+			if seen == n {
+				injected = true
+				last = call
 			}
-			if seen == n || seen > n && m.lasting {
+			if seen == n || seen > n && m.persistent {
 				return m.errno
 			}
 			return 0
-		}, story.args...)
+		}, scenario.args...)
 		defer func() {
 			if t.Failed() {
 				t.Logf("after status %d at %q:\n%s", status, last, output)
 			}
 		}()
-		if struck && m.errno == die {
+		if injected && m.errno == killProcess {
 			require.Equal(t, -1, status, "the CLI was killed")
-		} else if struck {
+		} else if injected {
 			require.Contains(t, output, m.errno.Error())
-			require.Contains(t, []int{1, story.status}, status)
+			require.Contains(t, []int{1, scenario.status}, status)
 		}
-		s.run(story.status, story.args...)
+		s.run(scenario.status, scenario.args...)
 		s.requireNoTemporaryFiles()
 		check()
 	})
-	return struck && passed
+	return injected && passed
 }
 
 func (s *sandbox) requireNoTemporaryFiles() {
@@ -147,7 +156,8 @@ func (s *sandbox) requireNoTemporaryFiles() {
 	}
 }
 
-// A killed process keeps its page cache, so only the order of its calls shows what a power cut would leave.
+// Killing a process does not lose the page cache, so only the order of its system calls shows what a power cut
+// would leave on disk.
 func TestTheCLIPutsEachStepOnDiskBeforeTheNext(t *testing.T) {
 	r := embedded(t)
 	r.start()

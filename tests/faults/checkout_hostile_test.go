@@ -21,10 +21,11 @@ import (
 	"bothy.example/bothy/tests/harness"
 )
 
-// planted is in all that a bad server wants written.
+// planted is a marker in all the content that a malicious server tries to get written.
 const planted = "planted"
 
-// badServer has a handler for each route, by its last name.
+// badServer is a mock of a malicious server. It has a handler for each route, keyed by the last element of the
+// path.
 type badServer map[string]http.HandlerFunc
 
 func (b badServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -36,22 +37,22 @@ func (b badServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-type sent struct {
+type streamedFile struct {
 	snapshot.File
 	content string
 }
 
-func sentFile(path, text string) sent {
-	return sent{snapshot.File{Path: path, Mode: snapshot.ModeFile}, text}
+func sentFile(path, text string) streamedFile {
+	return streamedFile{snapshot.File{Path: path, Mode: snapshot.ModeFile}, text}
 }
 
-func sentLink(path, target string) sent {
-	return sent{snapshot.File{Path: path, Mode: snapshot.ModeSymlink}, target}
+func sentLink(path, target string) streamedFile {
+	return streamedFile{snapshot.File{Path: path, Mode: snapshot.ModeSymlink}, target}
 }
 
-func streamOf(files ...sent) http.HandlerFunc { return repeating(false, files...) }
+func streamOf(files ...streamedFile) http.HandlerFunc { return repeating(false, files...) }
 
-func repeating(forever bool, files ...sent) http.HandlerFunc {
+func repeating(forever bool, files ...streamedFile) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) {
 		stream, err := snapshot.NewWriter(w, snapshot.Header{RepoID: "id", Version: 1, Tree: "tree"})
 		for i := 0; err == nil && (forever || i < len(files)); i++ {
@@ -71,8 +72,9 @@ func endless(w http.ResponseWriter, _ *http.Request) {
 	}
 }
 
-// checkOutFrom expects a status and a message, and that nothing was planted but at the allowed paths.
-// Beside the checkout lies a folder, to which the user has a link in it.
+// checkOutFrom checks out from a bad server. It expects the exit status and the message, and that the planted
+// marker was written only to the allowed paths. There is a folder beside the checkout, and the user's own symbolic
+// link in the checkout points to it.
 func checkOutFrom(t *testing.T, server badServer, status int, message string, allowed ...string) {
 	t.Helper()
 	listening := httptest.NewServer(server)
@@ -85,7 +87,8 @@ func checkOutFrom(t *testing.T, server badServer, status int, message string, al
 	root := os.DirFS(s.Dir)
 	var found []string
 	require.NoError(t, fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, err error) error {
-		// The state and the manifest may quote a server, and the sides of a conflict are kept from it.
+		// The state file and the manifest may quote the server, and both sides of a conflict are saved, so those
+		// files may hold the marker.
 		quotes := strings.HasPrefix(name, "acme/.bothy/conflicts/") || name == "acme/.bothy/state" || name == "acme/_parsed/manifest.json" ||
 			name == "acme/.bothy/base.0" && status != 1
 		if text, _ := fs.ReadFile(root, name); entry.Type().IsRegular() && !quotes && strings.Contains(string(text), planted) {
@@ -99,14 +102,14 @@ func checkOutFrom(t *testing.T, server badServer, status int, message string, al
 }
 
 func TestABadSnapshotIsRefusedWhole(t *testing.T) {
-	// It is more than the pack holds back in memory.
+	// The first file is larger than what the checkout's pack file buffers in memory, so it reaches the disk.
 	first := sentFile("first.md", strings.Repeat(planted, 100_000))
 	for _, name := range []string{
 		"../outside/victim", "a/../../outside/victim", filepath.Join(t.TempDir(), "absolute"), `..\outside\victim`, "", "a\x00b",
 		".bothy/state", ".BOTHY/state", ".bothy./state", ".b\u200cothy/state", "BOTHY~1/state", "inner/.bothy/state",
 		"_parsed/a.txt", "_PARSED/a.txt", "_par\u017fed/a.txt", ".git/hooks/post-commit", "inner/.Git/config", ".lfscon\ufb01g",
 	} {
-		for _, bad := range []sent{sentFile(name, planted), {File: snapshot.File{Path: name, Deleted: true}}} {
+		for _, bad := range []streamedFile{sentFile(name, planted), {File: snapshot.File{Path: name, Deleted: true}}} {
 			checkOutFrom(t, badServer{"snapshot": streamOf(first, bad)}, 1, fmt.Sprintf("%q", name))
 		}
 	}

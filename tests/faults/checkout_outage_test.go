@@ -9,8 +9,10 @@ import (
 )
 
 func TestACheckoutNeedsNoBucket(t *testing.T) {
-	r, s3 := embedded(t), services.S3(t)
-	r.storage.Flags, r.storage.Env = []string{"--s3-bucket", s3.Bucket, "--s3-endpoint", s3.Endpoint}, s3.Env()
+	r := embedded(t)
+	s3 := services.S3(t)
+	r.storage.Flags = []string{"--s3-bucket", s3.Bucket, "--s3-endpoint", s3.Endpoint}
+	r.storage.Env = s3.Env()
 	r.start()
 	s := newSandbox(t, r.admin, "acme")
 	s.othersSubmit(contents{"notes.md": "text\n", "memo.html": "<p>The memo</p>"})

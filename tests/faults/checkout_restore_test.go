@@ -18,9 +18,11 @@ import (
 )
 
 func TestACheckoutAheadOfARestoredHistoryKeepsItsWork(t *testing.T) {
-	onBackendsIfLong(t, func(t *testing.T, r *rig) {
+	onBothBackendsIfLong(t, func(t *testing.T, r *rig) {
 		server := r.start()
-		// The restored history is shorter than the checkout's, or others have taken it as far or further.
+		// There is one project for each case: the restored history is shorter than the checkout's, or other
+		// writers have since made it as long or longer. In "cut-off" the checkout never fetched the version that
+		// it submitted.
 		var sandboxes []*sandbox
 		for _, project := range []string{"shorter", "as-long", "longer", "cut-off"} {
 			r.admin.CreateProject(project)
@@ -31,7 +33,7 @@ func TestACheckoutAheadOfARestoredHistoryKeepsItsWork(t *testing.T) {
 			sandboxes = append(sandboxes, s)
 		}
 		backup := filepath.Join(t.TempDir(), "backup")
-		r.operate("backup", backup)
+		r.runBothyd("backup", backup)
 		for _, s := range sandboxes {
 			if s.project == "cut-off" {
 				s.moveTo(withoutSnapshots(t, server.URL))
@@ -46,11 +48,12 @@ func TestACheckoutAheadOfARestoredHistoryKeepsItsWork(t *testing.T) {
 		if r.redis != nil {
 			restored = cell(t)
 		}
-		restored.operate("restore", backup)
+		restored.runBothyd("restore", backup)
 		server = harness.Start(t, restored.storage)
 		for since, s := range sandboxes {
 			s.moveTo(server.URL)
-			want, theirs := s.files(), contents{}
+			want := s.files()
+			theirs := contents{}
 			for n := range since {
 				theirs[fmt.Sprint("theirs-", n)] = "since the restore\n"
 				s.othersSubmit(theirs)
@@ -63,13 +66,14 @@ func TestACheckoutAheadOfARestoredHistoryKeepsItsWork(t *testing.T) {
 			s.run(0, "resolve", "--mine", ".")
 			s.run(0, "submit", "-m", "Again")
 			maps.Copy(want, theirs)
-			s.requireInStep(want)
+			s.requireInSync(want)
 		}
 		restored.check()
 	})
 }
 
-// withoutSnapshots is the address of a server that goes away as soon as it has accepted a submit.
+// withoutSnapshots returns the address of a proxy that refuses snapshots. To the CLI, the server seems to go away
+// right after it accepts a submit.
 func withoutSnapshots(t *testing.T, address string) string {
 	target, err := url.Parse(address)
 	require.NoError(t, err)

@@ -30,9 +30,10 @@ func newSandbox(t *testing.T, server *harness.Client, project string) *sandbox {
 	return &sandbox{harness.NewSandbox(t, server), t, server, project}
 }
 
-// moveTo follows the server to another address.
+// moveTo points the sandbox at another server address.
 func (s *sandbox) moveTo(address string) {
-	s.server.URL, s.Env = address, append(s.Env, "BOTHY_URL="+address)
+	s.server.URL = address
+	s.Env = append(s.Env, "BOTHY_URL="+address)
 }
 
 // run expects an exit status, and returns all that was printed.
@@ -50,9 +51,10 @@ func (s *sandbox) write(files contents) {
 	}
 }
 
-// files returns the working files, but for those that every checkout has.
+// files returns the working files, except those that every checkout has.
 func (s *sandbox) files() contents {
-	found, root := contents{}, os.DirFS(s.Dir)
+	found := contents{}
+	root := os.DirFS(s.Dir)
 	require.NoError(s.t, fs.WalkDir(root, ".", func(path string, entry fs.DirEntry, err error) error {
 		if path == ".bothy" || path == "_parsed" {
 			return fs.SkipDir
@@ -73,7 +75,7 @@ func (s *sandbox) version() int64 {
 	return harness.Decode[models.Head](s.server.Do(http.MethodGet, s.route("/head"), nil).Want(http.StatusOK)).Version
 }
 
-// othersSubmit makes a version from elsewhere.
+// othersSubmit creates a version through the API, as another writer would.
 func (s *sandbox) othersSubmit(files contents, changes ...models.Change) {
 	for path, text := range files {
 		changes = append(changes, bothy.Put(path, []byte(text)))
@@ -81,8 +83,8 @@ func (s *sandbox) othersSubmit(files contents, changes ...models.Change) {
 	s.server.Do(http.MethodPost, s.route("/submit"), models.Submission{Base: new(s.version()), Changes: changes}).Want(http.StatusOK)
 }
 
-// requireInStep expects these files both here and in a new checkout, and nothing unsent.
-func (s *sandbox) requireInStep(want contents) {
+// requireInSync expects these files both in this checkout and in a new one, and expects no unsent changes.
+func (s *sandbox) requireInSync(want contents) {
 	s.t.Helper()
 	require.Equal(s.t, want, s.files())
 	require.Contains(s.t, s.run(0, "status"), "clean")
@@ -91,8 +93,8 @@ func (s *sandbox) requireInStep(want contents) {
 	require.Equal(s.t, want, other.files())
 }
 
-// operate runs one of bothyd's commands on the rig's storage.
-func (r *rig) operate(args ...string) {
+// runBothyd runs one of bothyd's commands on the rig's storage.
+func (r *rig) runBothyd(args ...string) {
 	r.t.Helper()
 	command := harness.Command(r.t, slices.Concat(args, []string{"--data", r.storage.Data}, r.storage.Flags)...)
 	command.Env = append(command.Env, r.storage.Env...)
@@ -100,8 +102,9 @@ func (r *rig) operate(args ...string) {
 	require.NoError(r.t, err, "%s", output)
 }
 
-// onBackendsIfLong spares a short run the cell, which is all the same to a checkout.
-func onBackendsIfLong(t *testing.T, test func(*testing.T, *rig)) {
+// onBothBackendsIfLong runs a test on the cell only with -long, because the backend makes no difference to a
+// checkout.
+func onBothBackendsIfLong(t *testing.T, test func(*testing.T, *rig)) {
 	if *long {
 		onBothBackends(t, test)
 	} else {

@@ -12,15 +12,17 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// A judge is told of each system call that changes the checkout or sends a request, such as
-// "sync .bothy/state" or "send POST", before it is made. It returns 0, an error to give, or die.
-type judge func(call string) syscall.Errno
+// syscallHook is called before each system call that changes the checkout or sends a request, with a description
+// such as "sync .bothy/state" or "send POST". It returns 0 to allow the call, an errno to make it fail, or
+// killProcess.
+type syscallHook func(call string) syscall.Errno
 
-const die = ^syscall.Errno(0)
+const killProcess = ^syscall.Errno(0)
 
-// traced runs bothy under a judge. strace will not do: it counts calls for each thread, and goroutines change threads.
-func (s *sandbox) traced(decide judge, args ...string) (status int, output string) {
-	runtime.LockOSThread() // The tracer is a thread.
+// traced runs bothy under ptrace with a hook. strace's fault injection would not work, because it counts calls per
+// thread and goroutines move between threads.
+func (s *sandbox) traced(decide syscallHook, args ...string) (status int, output string) {
+	runtime.LockOSThread() // Every ptrace request must come from the thread that started the process.
 	defer runtime.UnlockOSThread()
 	printed, err := os.Create(filepath.Join(s.t.TempDir(), "output"))
 	require.NoError(s.t, err)
@@ -28,7 +30,9 @@ func (s *sandbox) traced(decide judge, args ...string) (status int, output strin
 	root, err := filepath.EvalSymlinks(s.Dir)
 	require.NoError(s.t, err)
 	command := s.Command("bothy", args...)
-	command.Stdout, command.Stderr, command.SysProcAttr = printed, printed, &syscall.SysProcAttr{Ptrace: true, Setpgid: true}
+	command.Stdout = printed
+	command.Stderr = printed
+	command.SysProcAttr = &syscall.SysProcAttr{Ptrace: true, Setpgid: true}
 	require.NoError(s.t, command.Start())
 	defer command.Process.Release() //nolint:errcheck // The tracer has reaped it.
 
@@ -42,12 +46,13 @@ func (s *sandbox) traced(decide judge, args ...string) (status int, output strin
 type tracer struct {
 	pid    int
 	root   string
-	decide judge
+	decide syscallHook
 	// failing holds the error for each thread whose call has been cancelled.
 	failing map[int]syscall.Errno
 }
 
-// follow returns the exit status, which is -1 after a kill. Calls on a thread fail once it has died, and that is ignored.
+// follow traces the process until it ends, and returns its exit status, which is -1 if it was killed. It ignores
+// errors from ptrace requests, which fail once their thread has died.
 func (t *tracer) follow() (int, error) {
 	const atCall = unix.SIGTRAP | 0x80
 	for started := false; ; started = true {
@@ -77,7 +82,8 @@ func (t *tracer) intercept(thread int) {
 		return
 	}
 	if errno := t.failing[thread]; errno != 0 {
-		regs.Rax, t.failing[thread] = -uint64(errno), 0
+		regs.Rax = -uint64(errno)
+		t.failing[thread] = 0
 		_ = unix.PtraceSetRegs(thread, &regs)
 		return
 	}
@@ -87,10 +93,11 @@ func (t *tracer) intercept(thread int) {
 	if call := t.describe(thread, &regs); call != "" {
 		switch errno := t.decide(call); errno {
 		case 0:
-		case die:
+		case killProcess:
 			_ = unix.Kill(t.pid, unix.SIGKILL)
 		default:
-			regs.Orig_rax, t.failing[thread] = ^uint64(0), errno
+			regs.Orig_rax = ^uint64(0)
+			t.failing[thread] = errno
 			_ = unix.PtraceSetRegs(thread, &regs)
 		}
 	}
@@ -129,7 +136,7 @@ func (t *tracer) describe(thread int, regs *unix.PtraceRegs) string {
 	case unix.SYS_RENAMEAT, unix.SYS_RENAMEAT2:
 		verb, path = "rename-to", filepath.Join(opened(regs.Rdx), text(regs.R10))
 	}
-	// The lock is written only to read the clock.
+	// The CLI writes to the lock file only to read the filesystem's clock, so that is no change.
 	if inside, err := filepath.Rel(t.root, path); err == nil && filepath.IsLocal(inside) && inside != ".bothy/lock" {
 		return verb + " " + inside
 	}

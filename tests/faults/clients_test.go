@@ -20,25 +20,26 @@ import (
 	"bothy.example/bothy/tests/harness"
 )
 
-// register is the file that every write replaces, with its own name.
+// register is the path of the file that the linearizability model treats as a register. A write replaces its
+// content with the write's unique name.
 const register = "register"
 
 var landedAs = regexp.MustCompile(`Landed as version (\d+)`)
 
-// clients submit, push and read until stopped, and record what they asked and were told.
+// clients submit, push and read until they are stopped, and record each request with its outcome.
 type clients struct {
 	*rig
 	began time.Time
 	stop  func()
 
 	acknowledged, pushed atomic.Int64
-	// pause is how long a submitter rests, in nanoseconds.
+	// pause is how long a submitter sleeps between submits, in nanoseconds.
 	pause atomic.Int64
 	// largeFiles makes each submit replace a file in LFS too.
 	largeFiles bool
 
-	// turn holds the submitters back for every other push, which would else always be stale.
-	turn sync.RWMutex
+	// exclusive blocks the submitters during every second push. Otherwise every push would be refused as stale.
+	exclusive sync.RWMutex
 
 	mu         sync.Mutex
 	operations []porcupine.Operation
@@ -77,8 +78,9 @@ func (c *clients) record(called time.Time, in request, out outcome) {
 	c.operations = append(c.operations, porcupine.Operation{Input: in, Output: out, Call: int64(called.Sub(c.began)), Return: int64(time.Since(c.began))})
 }
 
-// persist sends a request until it gets a verdict, and sometimes throws one away, as a lost reply.
-func (c *clients) persist(method, route, key string, body any, loseReply bool) harness.Reply {
+// sendUntilAnswered repeats a request until it gets a final answer. With loseReply it discards the first such
+// answer, as if the network had lost it.
+func (c *clients) sendUntilAnswered(method, route, key string, body any, loseReply bool) harness.Reply {
 	client := harness.NewClient(c.t, c.admin.URL, c.admin.Token)
 	if key != "" {
 		client.Header.Set("Idempotency-Key", key)
@@ -100,7 +102,7 @@ func (c *clients) persist(method, route, key string, body any, loseReply bool) h
 // read returns the version that it saw, or -1.
 func (c *clients) read() int64 {
 	called := time.Now()
-	reply := c.persist(http.MethodGet, "/file?path="+register, "", nil, false)
+	reply := c.sendUntilAnswered(http.MethodGet, "/file?path="+register, "", nil, false)
 	if reply.Status == 0 || !assert.Equal(c.t, http.StatusOK, reply.Status, "%s", reply.Body) {
 		return -1
 	}
@@ -109,24 +111,27 @@ func (c *clients) read() int64 {
 	return version
 }
 
-// submit appends its name to a log whatever the head, or now and then replaces the register on the base that it read.
+// submit usually appends its name to a log, with no base. One time in eight it instead reads the register, and
+// replaces it on the version that it read.
 func (c *clients) submit(random *rand.Rand, name string) {
-	c.turn.RLock()
-	defer c.turn.RUnlock()
+	c.exclusive.RLock()
+	defer c.exclusive.RUnlock()
 	in := request{write: name, base: -1}
 	submission := models.Submission{Message: name, Changes: []models.Change{{Op: models.ChangeOpAppend, Path: fmt.Sprintf("logs/%d/%d", random.IntN(20), random.IntN(20)), Text: new(name + "\n")}}}
 	if random.IntN(8) == 0 {
-		if in.base = c.read(); in.base < 0 {
+		in.base = c.read()
+		if in.base < 0 {
 			return
 		}
-		in.replaces, submission.Base = true, &in.base
+		in.replaces = true
+		submission.Base = &in.base
 		submission.Changes = []models.Change{{Op: models.ChangeOpPut, Path: register, Text: &name}}
 		if c.largeFiles {
 			submission.Changes = append(submission.Changes, models.Change{Op: models.ChangeOpPut, Path: "chart.png", Text: &name})
 		}
 	}
 	called := time.Now()
-	reply := c.persist(http.MethodPost, "/submit", name, submission, random.IntN(50) == 0)
+	reply := c.sendUntilAnswered(http.MethodPost, "/submit", name, submission, random.IntN(50) == 0)
 	switch {
 	case reply.Status == http.StatusOK:
 		c.acknowledged.Add(1)
@@ -136,18 +141,20 @@ func (c *clients) submit(random *rand.Rand, name string) {
 	}
 }
 
-// push replaces the register with stock Git. What it is not told, it leaves for history to settle.
+// push replaces the register with stock Git. If Git does not report that the push landed, the outcome is recorded
+// as unknown, and verify looks it up in the history.
 func (c *clients) push(dir, name string, alone bool) {
 	if alone {
-		c.turn.Lock()
-		defer c.turn.Unlock()
+		c.exclusive.Lock()
+		defer c.exclusive.Unlock()
 	}
 	command := exec.Command("sh", "-ec", `
 		git init -q .
 		git fetch -q --depth 1 "$REMOTE" main
 		tree=$( { git ls-tree FETCH_HEAD | grep -v "$REGISTER"; printf '100644 blob %s\t%s\n' "$(printf %s "$NAME" | git hash-object -w --stdin)" "$REGISTER"; } | git mktree)
 		git push --no-verify "$REMOTE" "$(git -c user.name=Mira -c user.email=mira@example.com commit-tree -p FETCH_HEAD -m "$NAME" "$tree")":refs/heads/main`)
-	command.Dir, command.Env = dir, []string{
+	command.Dir = dir
+	command.Env = []string{
 		"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1", "NAME=" + name, "REGISTER=" + register,
 		"REMOTE=" + c.admin.GitURL("acme"),
 	}

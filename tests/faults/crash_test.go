@@ -14,7 +14,7 @@ import (
 	"bothy.example/bothy/tests/harness"
 )
 
-// The steps are those of internal/crashpoint.
+// The steps are the names in internal/crashpoint.
 func TestACrashAtEveryNamedStep(t *testing.T) {
 	steps := []string{
 		"pack-written", "published", "swapped", "journalled", "branch-moved", "quarantined",
@@ -22,16 +22,19 @@ func TestACrashAtEveryNamedStep(t *testing.T) {
 	}
 	backends := onBothBackends
 	if !*long {
-		steps, backends = slices.Concat(steps[:5], []string{"index-retired"}), onEmbedded
+		steps = slices.Concat(steps[:5], []string{"index-retired"})
+		backends = onEmbedded
 	}
 	backends(t, func(t *testing.T, r *rig) {
 		server := r.start("--collection-grace=1s", "--maintenance-interval=100ms")
 		r.seed()
 		r.call(http.MethodPatch, "/contract", `{"compact_after":40,"keep_commits":20,"keep_hours":0}`).Want(http.StatusOK)
-		c, flags := r.startClients(2, true), server.Flags
+		c := r.startClients(2, true)
+		flags := server.Flags
 		for _, step := range steps {
 			server.Stop()
-			server.Flags, server.Unready = append(slices.Clip(flags), "--crash-at="+step), true
+			server.Flags = append(slices.Clip(flags), "--crash-at="+step)
+			server.Unready = true
 			server.Start()
 			process := server.Process()
 			require.Eventually(t, func() bool { return t.Failed() || process.Signal(syscall.Signal(0)) != nil }, 4*harness.Patience, harness.Tick, "never reached %s", step)
@@ -39,7 +42,8 @@ func TestACrashAtEveryNamedStep(t *testing.T) {
 			server.RequireCrashed()
 			r.check()
 
-			server.Flags, server.Unready = flags, false
+			server.Flags = flags
+			server.Unready = false
 			server.Start()
 			c.awaitProgress(5)
 		}
@@ -48,7 +52,8 @@ func TestACrashAtEveryNamedStep(t *testing.T) {
 	})
 }
 
-// requireNoLeftovers ages what the crashes left past its grace, and expects upkeep to remove it.
+// requireNoLeftovers backdates the files that the crashes left until their grace period is over, and expects the
+// server's upkeep to remove them.
 func (r *rig) requireNoLeftovers(server *harness.Server) {
 	leftovers := func() (found []string) {
 		for _, pattern := range []string{"tmp/*", "retired/*", "objects/pack/tmp*", "objects/pack/*.pack"} {

@@ -18,7 +18,7 @@ import (
 	"bothy.example/bothy/tests/harness"
 )
 
-// trace attaches strace to a server, and returns the function that detaches it and gives what it saw.
+// trace attaches strace to a server. It returns a function that detaches strace and returns the trace.
 func trace(t *testing.T, server *harness.Server, options ...string) (detach func() string) {
 	log := filepath.Join(t.TempDir(), "trace")
 	options = append(options, "-f", "-y", "-o", log, "-p", strconv.Itoa(server.Process().Pid))
@@ -45,7 +45,8 @@ func (r *rig) appendOnce(line string) harness.Reply {
 	return r.call(http.MethodPost, "/submit", models.Submission{Message: line, Changes: []models.Change{{Op: models.ChangeOpAppend, Path: "log", Text: new(line + "\n")}}})
 }
 
-// A killed process keeps its page cache, so only the order of its calls shows what a power cut would leave.
+// Killing a process does not lose the page cache, so only the order of its system calls shows what a power cut
+// would leave on disk.
 func TestEachStepIsOnDiskBeforeTheNextBegins(t *testing.T) {
 	r := embedded(t)
 	server := r.start()

@@ -1,3 +1,3 @@
-// Package faults kills, pauses and starves real servers, and checks that nothing
-// acknowledged is lost or doubled. Its tests run a short slice, unless given -long.
+// Package faults kills and pauses real servers and makes their disks fail, and checks that no acknowledged write
+// is lost or applied twice. Without -long, its tests run only a sample of their cases.
 package faults

@@ -15,12 +15,12 @@ import (
 	"bothy.example/bothy/tests/harness"
 )
 
-// request is a write with a name of its own, or a read of the register.
+// request is a write, identified by its unique name, or a read of the register if write is empty.
 type request struct {
 	write string
 	// replaces says that the write puts its name in the register.
 	replaces bool
-	// base is the version that the head must be, or -1.
+	// base is the version that the head must be at for the write to land, or -1 if any will do.
 	base int64
 }
 
@@ -35,7 +35,8 @@ type repository struct {
 	register string
 }
 
-// step is a repository that takes one request at a time.
+// step is the sequential model: it applies one request to a repository, and reports whether the observed outcome
+// is legal.
 func step(state, input, output any) (legal bool, next any) {
 	now, in, out := state.(repository), input.(request), output.(outcome)
 	switch {
@@ -44,7 +45,8 @@ func step(state, input, output any) (legal bool, next any) {
 	case in.base >= 0 && in.base != now.version:
 		return out.refused, now
 	}
-	if now.version++; in.replaces {
+	now.version++
+	if in.replaces {
 		now.register = in.write
 	}
 	return !out.refused && out.version == now.version, now
@@ -55,8 +57,9 @@ func (r *rig) seed() {
 	r.call(http.MethodPost, "/submit", models.Submission{Message: "seed", Changes: []models.Change{{Op: models.ChangeOpPut, Path: register, Text: new("seed")}}}).Want(http.StatusOK)
 }
 
-// linearizable checks one stretch at a time, since porcupine's memory grows with the square of
-// a history. A stretch ends where no request is under way, so every order passes through that point.
+// linearizable checks the history one segment at a time, because porcupine's memory grows with the square of a
+// history's length. A segment ends at a moment when no request is in flight, so every legal order passes through
+// that point.
 func linearizable(operations []porcupine.Operation) porcupine.CheckResult {
 	rest := slices.SortedFunc(slices.Values(operations), func(a, b porcupine.Operation) int { return cmp.Compare(a.Call, b.Call) })
 	for state := (repository{1, "seed"}); len(rest) > 0; {
@@ -68,24 +71,28 @@ func linearizable(operations []porcupine.Operation) porcupine.CheckResult {
 		if result := porcupine.CheckOperationsTimeout(model, rest[:length], time.Minute); result != porcupine.Ok {
 			return result
 		}
-		state, rest = state.after(rest[:length]), rest[length:]
+		state = state.after(rest[:length])
+		rest = rest[length:]
 	}
 	return porcupine.Ok
 }
 
-// after is where legal operations leave a repository, which their versions decide.
+// after returns the state that legal operations leave, which follows from the versions that they got.
 func (r repository) after(operations []porcupine.Operation) repository {
 	var replacedIn int64
 	for _, operation := range operations {
 		in, out := operation.Input.(request), operation.Output.(outcome)
-		if r.version = max(r.version, out.version); in.replaces && out.version > replacedIn {
-			r.register, replacedIn = in.write, out.version
+		r.version = max(r.version, out.version)
+		if in.replaces && out.version > replacedIn {
+			r.register = in.write
+			replacedIn = out.version
 		}
 	}
 	return r
 }
 
-// firstSeen is when a client first knew of a version, by which time an unanswered push of it had taken effect.
+// firstSeen returns the time at which any client first saw a version. A push that created that version and got no
+// answer must have taken effect by then.
 func (c *clients) firstSeen(version int64) int64 {
 	first := int64(time.Since(c.began))
 	for _, operation := range c.operations {
@@ -96,8 +103,8 @@ func (c *clients) firstSeen(version int64) int64 {
 	return first
 }
 
-// verify stops the clients, and checks what they were told against one another, against
-// history and against the files.
+// verify stops the clients, and checks the outcomes that they recorded against one another, against the history
+// and against the files.
 func (c *clients) verify() {
 	c.t.Helper()
 	require.Eventually(c.t, func() bool { return c.t.Failed() || c.pushed.Load() > 0 }, harness.Patience, harness.Tick)
@@ -111,7 +118,8 @@ func (c *clients) verify() {
 			continue
 		} else if out.unknown {
 			out = outcome{version: landed[in.write]}
-			operation.Output, operation.Return = out, max(operation.Call, c.firstSeen(out.version))
+			operation.Output = out
+			operation.Return = max(operation.Call, c.firstSeen(out.version))
 		}
 		if in.write != "" {
 			require.Equal(c.t, out.version, landed[in.write], "the version of %s", in.write)
@@ -137,28 +145,32 @@ func (r *rig) loggedLines() (lines []string) {
 	return lines
 }
 
-// awaitProgress returns once more submits have landed than could have been under way.
+// awaitProgress waits until this many more submits have been acknowledged. Callers ask for more than can be in
+// flight, so that at least one of them began after the call.
 func (c *clients) awaitProgress(submits int64) {
 	c.t.Helper()
 	goal := c.acknowledged.Load() + submits
 	require.Eventually(c.t, func() bool { return c.t.Failed() || c.acknowledged.Load() >= goal }, 2*harness.Patience, harness.Tick)
 }
 
-// Two servers with the same history and separate stores are replicas whose swap compares nothing.
+// Two servers with the same history but separate stores behave like replicas whose compare-and-swap is broken, so
+// the checker must reject what they answer.
 func TestTheCheckerFailsWhenTheSwapIsBroken(t *testing.T) {
 	first := embedded(t)
 	first.start()
 	first.seed()
-	second, backup := embedded(t), t.TempDir()
+	second := embedded(t)
+	backup := t.TempDir()
 	require.NoError(t, harness.Command(t, "backup", backup, "--data", first.storage.Data).Run())
 	require.NoError(t, harness.Command(t, "restore", backup, "--data", second.storage.Data).Run())
-	second.front, second.admin = first.front, first.admin
+	second.front = first.front
+	second.admin = first.admin
 	second.start()
 
 	c := &clients{rig: first, began: time.Now()}
 	for _, name := range []string{"a", "b"} {
 		called := time.Now()
-		reply := c.persist(http.MethodPost, "/submit", name, models.Submission{Base: new(int64(1)), Changes: []models.Change{{Op: models.ChangeOpPut, Path: register, Text: &name}}}, false)
+		reply := c.sendUntilAnswered(http.MethodPost, "/submit", name, models.Submission{Base: new(int64(1)), Changes: []models.Change{{Op: models.ChangeOpPut, Path: register, Text: &name}}}, false)
 		c.record(called, request{write: name, replaces: true, base: 1}, outcome{version: harness.Decode[models.WriteResult](reply.Want(http.StatusOK)).Version})
 	}
 
@@ -166,7 +178,7 @@ func TestTheCheckerFailsWhenTheSwapIsBroken(t *testing.T) {
 	require.Equal(t, porcupine.Illegal, linearizable(c.operations))
 }
 
-func TestTheCheckerCarriesTheStateFromOneStretchToTheNext(t *testing.T) {
+func TestTheCheckerCarriesTheStateFromOneSegmentToTheNext(t *testing.T) {
 	writes := []porcupine.Operation{
 		{Call: 1, Return: 4, Input: request{write: "b", replaces: true, base: -1}, Output: outcome{version: 3}},
 		{Call: 2, Return: 3, Input: request{write: "a", replaces: true, base: -1}, Output: outcome{version: 2}},

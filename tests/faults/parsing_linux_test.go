@@ -20,21 +20,25 @@ import (
 	"bothy.example/bothy/tests/harness"
 )
 
-// A worker of its own is killed at each step, while another server takes the documents.
+// A separate worker process is killed at each step, while another server accepts the documents.
 func TestACrashAtEveryStepOfParsing(t *testing.T) {
 	steps := []crashpoint.Step{crashpoint.Claimed, crashpoint.Fetched, crashpoint.Parsing, crashpoint.TextStored, crashpoint.Described, crashpoint.Finished}
 	backends := onBothBackends
 	if !*long {
-		steps, backends = steps[2:4], onEmbedded
+		steps = steps[2:4]
+		backends = onEmbedded
 	}
 	backends(t, func(t *testing.T, r *rig) {
 		r.start("--roles=control,proxy,git")
-		temporary, options := t.TempDir(), r.storage
-		options.Env, options.Flags = append(slices.Clip(options.Env), "TMPDIR="+temporary), append(slices.Clip(options.Flags), "--roles=worker")
+		temporary := t.TempDir()
+		options := r.storage
+		options.Env = append(slices.Clip(options.Env), "TMPDIR="+temporary)
+		options.Flags = append(slices.Clip(options.Flags), "--roles=worker")
 		documents := 0
 		for _, step := range steps {
 			trapped := options
-			trapped.Unready, trapped.Flags = true, append(slices.Clip(options.Flags), "--crash-at="+string(step))
+			trapped.Unready = true
+			trapped.Flags = append(slices.Clip(options.Flags), "--crash-at="+string(step))
 			worker := harness.Start(t, trapped)
 			require.Eventually(t, func() bool {
 				documents++
@@ -48,8 +52,10 @@ func TestACrashAtEveryStepOfParsing(t *testing.T) {
 
 		worker := harness.Start(t, options)
 		if *long {
-			// The dead workers' events are taken over after 20 seconds. Asking for the manifest would queue them sooner.
-			started, measured := time.Now(), false
+			// The new worker takes over the dead workers' events after 20 seconds. The test does not ask for the
+			// manifest meanwhile, because that would queue the documents again sooner.
+			started := time.Now()
+			measured := false
 			require.Eventually(t, func() bool {
 				backlog := worker.Metric("bothy_outbox_backlog")
 				// The gauge is also 0 before it is first measured.
@@ -82,7 +88,8 @@ func (r *rig) readyDocuments() (ready int) {
 	return ready
 }
 
-// parsersUsing counts the processes whose input, a file without a name, was made in a folder.
+// parsersUsing counts the parser processes whose input, an unlinked temporary file, was created in the given
+// folder.
 func parsersUsing(temporary string) (count int) {
 	inputs, _ := filepath.Glob("/proc/[0-9]*/fd/3")
 	for _, input := range inputs {

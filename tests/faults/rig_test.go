@@ -16,9 +16,9 @@ import (
 
 const routes = "/api/v1/repos/acme/files"
 
-var long = flag.Bool("long", false, "run the faults at length") //nolint:gochecknoglobals // A flag is one.
+var long = flag.Bool("long", false, "run the faults at length") //nolint:gochecknoglobals // A test flag must be a global.
 
-// rig is one backend's storage, with a load balancer before its servers.
+// rig is the storage of one backend, with a load balancer in front of its servers.
 type rig struct {
 	t       *testing.T
 	storage harness.Options
@@ -34,9 +34,11 @@ func embedded(t *testing.T) *rig {
 }
 
 func cell(t *testing.T) *rig {
-	r, s3 := embedded(t), services.S3(t)
+	r := embedded(t)
+	s3 := services.S3(t)
 	r.redis = services.Redis(t)
-	r.storage.Flags, r.storage.Env = []string{"--redis", r.redis.URL, "--s3-bucket", s3.Bucket, "--s3-endpoint", s3.Endpoint}, s3.Env()
+	r.storage.Flags = []string{"--redis", r.redis.URL, "--s3-bucket", s3.Bucket, "--s3-endpoint", s3.Endpoint}
+	r.storage.Env = s3.Env()
 	return r
 }
 
@@ -51,9 +53,11 @@ func onEmbedded(t *testing.T, test func(*testing.T, *rig)) { test(t, embedded(t)
 // start adds a server. The first also makes the project.
 func (r *rig) start(flags ...string) *harness.Server {
 	options := r.storage
-	options.Front, options.Flags = r.front, slices.Concat(options.Flags, flags)
+	options.Front = r.front
+	options.Flags = slices.Concat(options.Flags, flags)
 	server := harness.Start(r.t, options)
-	if r.servers = append(r.servers, server); r.admin == nil {
+	r.servers = append(r.servers, server)
+	if r.admin == nil {
 		r.admin = server.Admin()
 		r.admin.CreateProject("acme")
 	}
@@ -86,7 +90,8 @@ func (r *rig) versions() map[string]int64 {
 			require.Zero(r.t, versions[item.Message], "%q landed twice", item.Message)
 			versions[item.Message] = item.Version
 		}
-		if cursor = page.Next; cursor == "" {
+		cursor = page.Next
+		if cursor == "" {
 			return versions
 		}
 	}

@@ -18,46 +18,50 @@ import (
 	"bothy.example/bothy/tests/harness"
 )
 
-var soakTime = flag.Duration("soak", 0, "how long to soak the servers") //nolint:gochecknoglobals // A flag is one.
+var soakTime = flag.Duration("soak", 0, "how long to soak the servers") //nolint:gochecknoglobals // A test flag must be a global.
 
-// gauge is something of a server's that must not creep up.
+// gauge is a metric of the server that must not keep growing.
 type gauge struct {
 	series string
 	unit   float64
-	// slack is how far it may differ between two quarters of a steady run.
+	// slack is how much it may grow from one quarter of a steady run to the next.
 	slack float64
 }
 
 func gauges() []gauge {
 	return []gauge{
 		{"process_resident_memory_bytes", 1 << 20, 16},
-		// The collector's goal is twice what is live, and unlike the heap it does not swing.
+		// The garbage collector's target is twice the live heap, and it fluctuates less than the heap's size does.
 		{"go_memstats_next_gc_bytes", 1 << 20, 12},
 		{"go_goroutines", 1, 8},
 		{"process_open_fds", 1, 8},
 	}
 }
 
-// Caches keep what was used in the last ten minutes, so the last quarter is held to the third.
+// Caches keep what was used in the last ten minutes, so the test compares the last quarter of the run with the
+// third. Without -soak the run is too short for that, and checks only that the work succeeds and no error is
+// logged.
 func TestAMixedLoadLeaksNothing(t *testing.T) {
 	samples := 240
 	backends := onBothBackends
 	if *soakTime == 0 {
-		samples, backends = 4, onEmbedded
+		samples = 4
+		backends = onEmbedded
 	}
 	backends(t, func(t *testing.T, r *rig) {
 		if *soakTime > 0 {
 			t.Parallel()
 		}
 		flags := []string{"--collection-grace=10s", "--maintenance-interval=1s", "--undelete-window=5s", "--credential-lifetime=30s"}
-		if r.start(flags...); r.redis != nil {
+		r.start(flags...)
+		if r.redis != nil {
 			r.start(flags...)
 		}
 		r.seed()
 		r.call(http.MethodPatch, "/contract", `{"compact_after":1500,"keep_commits":1000,"keep_hours":0}`).Want(http.StatusOK)
 		c := r.startClients(2, true)
 		c.pause.Store(int64(20 * time.Millisecond))
-		stop := r.startChores()
+		stop := r.startBackgroundJobs()
 
 		seen := map[string][]float64{}
 		for range samples {
@@ -98,13 +102,13 @@ func errorLines(server *harness.Server) string {
 	return found.String()
 }
 
-// startChores repeats each chore until stopped, and by then has done each at least once.
-func (r *rig) startChores() (stop func()) {
+// startBackgroundJobs repeats each job until stop is called. Each job runs at least once.
+func (r *rig) startBackgroundJobs() (stop func()) {
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup
 	var done atomic.Int64
 	r.admin.CreateProject("desk")
-	for name, work := range r.chores() {
+	for name, work := range r.backgroundJobs() {
 		running.Go(func() {
 			for round := 0; round == 0 || ctx.Err() == nil && !r.t.Failed(); round++ {
 				assert.NoError(r.t, work.run(round), "%s, round %d", name, round)

@@ -44,7 +44,8 @@ type cell struct {
 }
 
 func newCell(t *testing.T, data string) cell {
-	database, bucket := services.Redis(t), services.S3(t)
+	database := services.Redis(t)
+	bucket := services.S3(t)
 	client := redis.NewClient(&redis.Options{Addr: database.Address})
 	t.Cleanup(func() { _ = client.Close() })
 	flags := []string{"--redis", database.URL, "--s3-bucket", bucket.Bucket, "--s3-endpoint", bucket.Endpoint}
@@ -60,21 +61,23 @@ func TestEveryReleasedCellOpens(t *testing.T) {
 			c.load(t, filepath.Join(dir, storesFile))
 			server := known.start(t, c.Options)
 			known.requireResentOnce(t, server)
-			known.requireWhole(t, server)
-			operate(t, c.Options, 0, "check")
+			known.requireIntact(t, server)
+			runBothyd(t, c.Options, 0, "check")
 		})
 	}
 }
 
-// requireResentOnce allows for a resend key that is past its day. The file that it put is then in the way.
+// requireResentOnce expects that resending the fixture's submit changes nothing. It gets the first result again
+// or, if its resend key has expired after a day, a conflict with the file that it created.
 func (f facts) requireResentOnce(t *testing.T, server *harness.Server) {
 	if reply := f.resend(server); reply.Status != http.StatusConflict {
-		requireKept(t, f.FirstResult, reply.Want(http.StatusOK).Body, "the resend")
+		requireCompatible(t, f.FirstResult, reply.Want(http.StatusOK).Body, "the resend")
 	}
 }
 
 func (c cell) save(t *testing.T, file string) {
-	ctx, client := t.Context(), c.s3.Client()
+	ctx := t.Context()
+	client := c.s3.Client()
 	saved := stores{map[string]redisKey{}, map[string]object{}}
 	keys, err := c.redis.Keys(ctx, "*").Result()
 	require.NoError(t, err)

@@ -26,13 +26,13 @@ import (
 
 const factsFile = "facts.json"
 
-// facts is what the server that wrote a fixture said of it.
+// facts records the tokens of a fixture, and what the server that wrote it replied.
 type facts struct {
 	Admin, Writer, Reader, Agent string
 	AgentExpires                 time.Time
 	Extractor                    int
 	FirstResult                  json.RawMessage
-	// Replies and Files are by route.
+	// Replies and Files are keyed by route.
 	Replies map[string]json.RawMessage
 	Files   map[string][]byte
 }
@@ -55,7 +55,7 @@ func unpack(t *testing.T, archive string) (dir string, known facts) {
 	return dir, known
 }
 
-func operate(t *testing.T, storage harness.Options, wantStatus int, args ...string) string {
+func runBothyd(t *testing.T, storage harness.Options, wantStatus int, args ...string) string {
 	t.Helper()
 	command := harness.Command(t, slices.Concat(args, []string{"--data", storage.Data}, storage.Flags)...)
 	command.Env = append(command.Env, storage.Env...)
@@ -74,7 +74,7 @@ func download(t *testing.T, client *harness.Client, route string) []byte {
 	return reply.Want(http.StatusOK).Body
 }
 
-func execute(t *testing.T, database, statement string, args ...any) {
+func executeSQL(t *testing.T, database, statement string, args ...any) {
 	db, err := sql.Open("sqlite", database)
 	require.NoError(t, err)
 	defer db.Close()
@@ -96,31 +96,32 @@ func TestEveryReleasedFormatOpens(t *testing.T) {
 			t.Parallel()
 			dir, known := unpack(t, archive)
 			options := harness.Options{Data: filepath.Join(dir, "data")}
-			// A resend key lasts a day.
-			execute(t, filepath.Join(options.Data, "ledger.db"), "UPDATE receipts SET stored_at = ?", time.Now().UnixMilli())
+			// A resend key expires after a day, so the fixture's keys are made new again.
+			executeSQL(t, filepath.Join(options.Data, "ledger.db"), "UPDATE receipts SET stored_at = ?", time.Now().UnixMilli())
 			server := known.start(t, options)
-			requireKept(t, known.FirstResult, known.resend(server).Want(http.StatusOK).Body, "the resend")
-			known.requireWhole(t, server)
-			operate(t, harness.Options{Data: options.Data}, 0, "check")
+			requireCompatible(t, known.FirstResult, known.resend(server).Want(http.StatusOK).Body, "the resend")
+			known.requireIntact(t, server)
+			runBothyd(t, harness.Options{Data: options.Data}, 0, "check")
 		})
-		for name, backend := range map[string]func(*testing.T) harness.Options{"one machine": machine, "a cell": emptyCell} {
+		for name, backend := range map[string]func(*testing.T) harness.Options{"one machine": embeddedStorage, "a cell": emptyCell} {
 			t.Run(filepath.Base(archive)+" restored to "+name, func(t *testing.T) {
 				t.Parallel()
 				dir, known := unpack(t, archive)
 				options := backend(t)
-				operate(t, options, 0, "restore", filepath.Join(dir, "backup"))
+				runBothyd(t, options, 0, "restore", filepath.Join(dir, "backup"))
 				server := harness.Start(t, options)
 				known.requireResentOnce(t, server)
-				known.requireWhole(t, server)
-				operate(t, options, 0, "check")
+				known.requireIntact(t, server)
+				runBothyd(t, options, 0, "check")
 			})
 		}
 	}
 }
 
-func machine(t *testing.T) harness.Options { return harness.Options{Data: t.TempDir()} }
+func embeddedStorage(t *testing.T) harness.Options { return harness.Options{Data: t.TempDir()} }
 
-// start leaves out the worker while the extractor is the same, so that text can only be what was stored.
+// start runs a server without the worker role as long as the extractor's version is the fixture's, so that any
+// parsed text must come from the fixture.
 func (f facts) start(t *testing.T, options harness.Options) *harness.Server {
 	if f.Extractor == artifact.ExtractorVersion {
 		options.Flags = append(options.Flags, "--roles", "control,proxy,git")
@@ -128,10 +129,10 @@ func (f facts) start(t *testing.T, options harness.Options) *harness.Server {
 	return harness.Start(t, options)
 }
 
-func (f facts) requireWhole(t *testing.T, server *harness.Server) {
+func (f facts) requireIntact(t *testing.T, server *harness.Server) {
 	admin, reader := server.As(f.Admin), server.As(f.Reader)
 	for route, want := range f.Replies {
-		requireKept(t, want, admin.Do("GET", route, nil).Want(http.StatusOK).Body, route)
+		requireCompatible(t, want, admin.Do("GET", route, nil).Want(http.StatusOK).Body, route)
 	}
 	for route, want := range f.Files {
 		assert.Equal(t, want, download(t, reader, route), route)
@@ -145,7 +146,7 @@ func (f facts) requireWhole(t *testing.T, server *harness.Server) {
 	}, harness.Patience, harness.Tick)
 	assert.Contains(t, string(download(t, reader, files+"/text?path=memo.rtf")), memo)
 
-	// No agent token lasts longer than ten years.
+	// The fixture's agent token has the longest lifetime allowed, ten years, and is not used once it has expired.
 	if agent := server.As(f.Agent); time.Until(f.AgentExpires) > time.Hour {
 		agent.Do("PUT", files+"/file?path=new.md", "text").Want(http.StatusForbidden)
 		agent.Do("PUT", files+"/file?path=notes/new.md", "text").Want(http.StatusOK)
@@ -154,8 +155,8 @@ func (f facts) requireWhole(t *testing.T, server *harness.Server) {
 	reader.Do("GET", brain+"/file?path=index.md", nil).Want(http.StatusNotFound)
 }
 
-// requireKept lets a later server add members to a reply, and change none.
-func requireKept(t *testing.T, old, now []byte, what string) {
+// requireCompatible expects a JSON reply to equal the old one, except for members that a later server has added.
+func requireCompatible(t *testing.T, old, now []byte, what string) {
 	var want, got any
 	require.NoError(t, json.Unmarshal(old, &want))
 	require.NoError(t, json.Unmarshal(now, &got))
@@ -182,7 +183,8 @@ func withoutAdded(want, got any) any {
 	return got
 }
 
-// The journal, parsed text, the snapshot stream and the checkout are tried in their own packages.
+// Newer formats of the journal, parsed text, the snapshot stream and the checkout are tested in their own
+// packages.
 func TestANewerFormatIsRefused(t *testing.T) {
 	const newer, advice = 1000, "run a newer bothyd"
 	for _, name := range []string{"data/bothy.json", "data/catalog.db", "data/ledger.db", "data/blobs/.format", "backup/backup.json", "backup/blobs/.format"} {
@@ -190,7 +192,7 @@ func TestANewerFormatIsRefused(t *testing.T) {
 			dir, _ := unpack(t, "testdata/1.tar.gz")
 			switch path := filepath.Join(dir, name); filepath.Ext(name) {
 			case ".db":
-				execute(t, path, fmt.Sprint("PRAGMA user_version = ", newer))
+				executeSQL(t, path, fmt.Sprint("PRAGMA user_version = ", newer))
 			case ".json":
 				require.NoError(t, os.WriteFile(path, fmt.Appendf(nil, `{"format": %d}`, newer), 0o600))
 			default:
@@ -198,14 +200,15 @@ func TestANewerFormatIsRefused(t *testing.T) {
 			}
 			storage, args := harness.Options{Data: filepath.Join(dir, "data")}, []string{"serve", "--listen", "127.0.0.1:0"}
 			if name[0] == 'b' {
-				storage, args = machine(t), []string{"restore", filepath.Join(dir, "backup")}
+				storage = embeddedStorage(t)
+				args = []string{"restore", filepath.Join(dir, "backup")}
 			}
-			assert.Contains(t, operate(t, storage, 1, args...), advice)
+			assert.Contains(t, runBothyd(t, storage, 1, args...), advice)
 		})
 	}
 	t.Run("a repository's state in the ledger", func(t *testing.T) {
 		dir, known := unpack(t, "testdata/1.tar.gz")
-		execute(t, filepath.Join(dir, "data/ledger.db"), "UPDATE heads SET state = ?", fmt.Appendf(nil, `{"format": %d}`, newer))
+		executeSQL(t, filepath.Join(dir, "data/ledger.db"), "UPDATE heads SET state = ?", fmt.Appendf(nil, `{"format": %d}`, newer))
 		reply := harness.Start(t, harness.Options{Data: filepath.Join(dir, "data")}).As(known.Admin).Do("GET", files+"/head", nil)
 		assert.Contains(t, string(reply.Want(http.StatusServiceUnavailable).Body), "format 1000")
 	})
@@ -214,6 +217,6 @@ func TestANewerFormatIsRefused(t *testing.T) {
 		client := redis.NewClient(&redis.Options{Addr: server.Address})
 		defer client.Close()
 		require.NoError(t, client.Set(t.Context(), redisdb.Prefix("_catalog")+"format", newer, 0).Err())
-		assert.Contains(t, operate(t, machine(t), 1, "serve", "--listen", "127.0.0.1:0", "--redis", server.URL), advice)
+		assert.Contains(t, runBothyd(t, embeddedStorage(t), 1, "serve", "--listen", "127.0.0.1:0", "--redis", server.URL), advice)
 	})
 }

@@ -25,7 +25,7 @@ const (
 	tenYears     = 315_360_000
 )
 
-var write = flag.String("write", "", "write the fixture of this `name` with today's bothyd") //nolint:gochecknoglobals // A flag is one.
+var write = flag.String("write", "", "write the fixture of this `name` with today's bothyd") //nolint:gochecknoglobals // A test flag must be a global.
 
 func TestWriteFixture(t *testing.T) {
 	if *write == "" {
@@ -35,7 +35,7 @@ func TestWriteFixture(t *testing.T) {
 		dir := t.TempDir()
 		server := harness.Start(t, harness.Options{Data: filepath.Join(dir, "data")})
 		writeJSON(t, filepath.Join(dir, factsFile), populate(t, server))
-		operate(t, server.Options, 0, "backup", filepath.Join(dir, "backup"))
+		runBothyd(t, server.Options, 0, "backup", filepath.Join(dir, "backup"))
 		server.Stop()
 		pack(t, dir, "testdata")
 	})
@@ -57,7 +57,8 @@ func writeJSON(t *testing.T, file string, value any) {
 
 func pack(t *testing.T, dir, into string) {
 	var plain, zipped bytes.Buffer
-	archive, zipper := tar.NewWriter(&plain), gzip.NewWriter(&zipped)
+	archive := tar.NewWriter(&plain)
+	zipper := gzip.NewWriter(&zipped)
 	require.NoError(t, errors.Join(archive.AddFS(os.DirFS(dir)), archive.Close()))
 	for _, local := range []string{dir, harness.Bin(t)} {
 		require.False(t, bytes.Contains(plain.Bytes(), []byte(local)), "the fixture names %s", local)
@@ -66,7 +67,7 @@ func pack(t *testing.T, dir, into string) {
 	require.NoError(t, errors.Join(err, zipper.Close(), os.WriteFile(filepath.Join(into, *write+".tar.gz"), zipped.Bytes(), 0o644)))
 }
 
-// populate stores one of everything.
+// populate stores one of every kind of record, and returns the facts that the tests compare later.
 func populate(t *testing.T, server *harness.Server) facts {
 	admin := server.Admin()
 	admin.CreateProject("acme")

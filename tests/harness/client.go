@@ -25,7 +25,7 @@ type Client struct {
 	t testing.TB
 }
 
-// Reply is a whole reply.
+// Reply is an HTTP response whose body has been read.
 type Reply struct {
 	Status int
 	Header http.Header
@@ -47,7 +47,8 @@ func (c *Client) Do(method, path string, body any) Reply {
 	return reply
 }
 
-// Try is Do for any path of the server, and for goroutines: it fails no test.
+// Try is like Do, but takes any path of the server and returns an error instead of failing the test, so goroutines
+// may call it.
 func (c *Client) Try(method, path string, body any) (_ Reply, err error) {
 	var content []byte
 	switch body := body.(type) {
@@ -57,7 +58,8 @@ func (c *Client) Try(method, path string, body any) (_ Reply, err error) {
 	case []byte:
 		content = body
 	default:
-		if content, err = json.Marshal(body); err != nil {
+		content, err = json.Marshal(body)
+		if err != nil {
 			return Reply{}, err
 		}
 	}
@@ -74,10 +76,11 @@ func (c *Client) Try(method, path string, body any) (_ Reply, err error) {
 		return Reply{}, err
 	}
 	defer reply.Body.Close()
-	if content = nil; !c.HeadersOnly || reply.StatusCode != http.StatusOK {
-		content, err = io.ReadAll(reply.Body)
+	var replyBody []byte
+	if !c.HeadersOnly || reply.StatusCode != http.StatusOK {
+		replyBody, err = io.ReadAll(reply.Body)
 	}
-	return Reply{reply.StatusCode, reply.Header, content, c.t}, err
+	return Reply{reply.StatusCode, reply.Header, replyBody, c.t}, err
 }
 
 // Want ends the test unless the reply has this status.
@@ -100,7 +103,7 @@ func (c *Client) CreateProject(name string) {
 	c.Do(http.MethodPost, "/projects", models.CreateProjectRequest{Name: name}).Want(http.StatusCreated)
 }
 
-// CreateUser makes a user, and calls as them.
+// CreateUser creates a user, and returns a client that has their token.
 func (c *Client) CreateUser(name string) *Client {
 	c.t.Helper()
 	reply := c.Do(http.MethodPost, "/users", models.CreateUserRequest{Name: name}).Want(http.StatusCreated)
@@ -113,7 +116,7 @@ func (c *Client) SetMember(project, user string, role models.Role) {
 	c.Do(http.MethodPut, "/projects/"+project+"/members/"+user, models.SetMemberRequest{Role: role}).Want(http.StatusOK)
 }
 
-// CreateAgentToken delegates a token.
+// CreateAgentToken creates a token with which an agent works for the caller.
 func (c *Client) CreateAgentToken(project string, request models.CreateAgentTokenRequest) models.NewToken {
 	c.t.Helper()
 	return Decode[models.NewToken](c.Do(http.MethodPost, "/projects/"+project+"/tokens", request).Want(http.StatusCreated))
@@ -125,7 +128,7 @@ func (c *Client) CreateCellToken(cell string) string {
 	return Decode[models.NewToken](c.Do(http.MethodPost, "/cells/"+cell+"/tokens", nil).Want(http.StatusCreated)).Token
 }
 
-// Locate finds a repository such as "acme/files", with a credential for it.
+// Locate returns the address of a repository such as "acme/files", and a credential for it.
 func (c *Client) Locate(repo string) models.Location {
 	c.t.Helper()
 	return Decode[models.Location](c.Do(http.MethodPost, "/repos/"+repo+"/locate", nil).Want(http.StatusOK))

@@ -27,15 +27,16 @@ func Spec(t testing.TB) *openapi3.T {
 	return document
 }
 
-// conformance holds replies to the spec, whose paths are also patterns of a ServeMux.
-type conformance struct {
+// specChecker checks replies against the OpenAPI spec. It finds a request's operation with a ServeMux, since the
+// spec's paths are valid ServeMux patterns.
+type specChecker struct {
 	patterns *http.ServeMux
 	routes   map[string]*routers.Route
 }
 
-func newConformance(t testing.TB) *conformance {
+func newSpecChecker(t testing.TB) *specChecker {
 	document := Spec(t)
-	c := &conformance{http.NewServeMux(), map[string]*routers.Route{}}
+	c := &specChecker{http.NewServeMux(), map[string]*routers.Route{}}
 	for path, item := range document.Paths.Map() {
 		for method, operation := range item.Operations() {
 			pattern := method + " " + apiPrefix + path
@@ -46,9 +47,11 @@ func newConformance(t testing.TB) *conformance {
 	return c
 }
 
-// check returns how a reply breaks the spec. It reads and restores a JSON body, and lets any other stream.
-func (c *conformance) check(reply *http.Response) (breach, err error) {
-	request, mediaType := reply.Request, reply.Header.Get("Content-Type")
+// check returns the way in which a reply violates the spec, if it does. It reads a JSON body and puts it back. Any
+// other body is left unread, so that it can be streamed.
+func (c *specChecker) check(reply *http.Response) (violation, err error) {
+	request := reply.Request
+	mediaType := reply.Header.Get("Content-Type")
 	if !strings.HasPrefix(request.URL.Path, apiPrefix+"/") || request.Method == http.MethodOptions {
 		return nil, nil
 	}
@@ -72,7 +75,7 @@ func (c *conformance) check(reply *http.Response) (breach, err error) {
 	}
 	if !input.Options.ExcludeResponseBody {
 		body, err := io.ReadAll(reply.Body)
-		if err = errors.Join(err, reply.Body.Close()); err != nil {
+		if err := errors.Join(err, reply.Body.Close()); err != nil {
 			return nil, err
 		}
 		reply.Body = io.NopCloser(bytes.NewReader(body))

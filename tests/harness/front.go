@@ -18,31 +18,32 @@ import (
 	"bothy.example/bothy/internal/testenv"
 )
 
-// Front is a load balancer that takes the running servers in turn, and retries nothing.
-// A reply under /api/v1 that breaks the spec fails the test.
+// Front is a round-robin load balancer in front of the running servers. It never retries a request. A reply under
+// /api/v1 that violates the spec fails the test.
 type Front struct {
 	URL string
 
 	t      testing.TB
-	spec   *conformance
+	spec   *specChecker
 	server *http.Server
 	relay  httputil.ReverseProxy
 
-	mu       sync.Mutex
-	listener net.Listener
-	backends []string
-	turn     int
-	breaches []string
+	mu         sync.Mutex
+	listener   net.Listener
+	backends   []string
+	turn       int
+	violations []string
 }
 
-// NewFront returns a front with nothing behind it yet. It ends with the test.
+// NewFront returns a load balancer that has no servers yet. It is closed when the test ends.
 func NewFront(t testing.TB) *Front {
 	t.Helper()
-	f := &Front{URL: "http://" + testenv.FreeAddress(t), t: t, spec: newConformance(t)}
-	transport, quiet := &http.Transport{DisableCompression: true, MaxIdleConnsPerHost: 64}, log.New(io.Discard, "", 0)
+	f := &Front{URL: "http://" + testenv.FreeAddress(t), t: t, spec: newSpecChecker(t)}
+	transport := &http.Transport{DisableCompression: true, MaxIdleConnsPerHost: 64}
+	quiet := log.New(io.Discard, "", 0)
 	f.relay = httputil.ReverseProxy{
 		Transport: transport, ErrorLog: quiet, Rewrite: f.rewrite, ModifyResponse: f.inspect,
-		// A server that died looks as it would without a front.
+		// When a server dies, the client's connection breaks, as it would without a load balancer.
 		ErrorHandler: func(http.ResponseWriter, *http.Request, error) { panic(http.ErrAbortHandler) },
 	}
 	f.server = &http.Server{Handler: http.HandlerFunc(f.serve), ErrorLog: quiet}
@@ -51,13 +52,14 @@ func NewFront(t testing.TB) *Front {
 		transport.CloseIdleConnections()
 		f.mu.Lock()
 		defer f.mu.Unlock()
-		assert.Empty(t, f.breaches, "replies that break the spec")
+		assert.Empty(t, f.violations, "replies that break the spec")
 	})
 	return f
 }
 
 func (f *Front) serve(w http.ResponseWriter, r *http.Request) {
-	// Otherwise the server closes the request's body as the reply begins, under the relay's last read.
+	// Without full duplex, net/http closes the request's body when the reply begins, while the reverse proxy may
+	// still be reading it.
 	_ = http.NewResponseController(w).EnableFullDuplex()
 	f.relay.ServeHTTP(w, r)
 }
@@ -70,15 +72,16 @@ func (f *Front) rewrite(r *httputil.ProxyRequest) {
 	}
 	f.turn++
 	r.SetURL(&url.URL{Scheme: "http", Host: strings.TrimPrefix(f.backends[f.turn%len(f.backends)], "http://")})
-	r.Out.Host, r.Out.URL.RawQuery = r.In.Host, r.In.URL.RawQuery
+	r.Out.Host = r.In.Host
+	r.Out.URL.RawQuery = r.In.URL.RawQuery
 }
 
 func (f *Front) inspect(reply *http.Response) error {
-	breach, err := f.spec.check(reply)
-	if breach != nil {
+	violation, err := f.spec.check(reply)
+	if violation != nil {
 		f.mu.Lock()
 		defer f.mu.Unlock()
-		f.breaches = append(f.breaches, reply.Request.Method+" "+reply.Request.URL.Path+": "+reply.Status+": "+breach.Error())
+		f.violations = append(f.violations, reply.Request.Method+" "+reply.Request.URL.Path+": "+reply.Status+": "+violation.Error())
 	}
 	return err
 }

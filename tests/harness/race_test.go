@@ -53,7 +53,8 @@ func failuresOf(t *testing.T, name string, test func(testing.TB)) string {
 // usePlantedRace makes the Race build, for the rest of the test, one in which both programs have a data race.
 // An overlay adds the racy file, so the sources stay as they are.
 func usePlantedRace(t *testing.T) {
-	root, dir := testenv.ModuleRoot(t), t.TempDir()
+	root := testenv.ModuleRoot(t)
+	dir := t.TempDir()
 	source, overlay := filepath.Join(dir, "planted.go"), filepath.Join(dir, "overlay.json")
 	replacements, err := json.Marshal(map[string]map[string]string{"Replace": {
 		filepath.Join(root, "server", "bothyd", "planted.go"): source,

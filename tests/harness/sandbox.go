@@ -20,7 +20,7 @@ type Sandbox struct {
 	t testing.TB
 }
 
-// NewSandbox makes an empty folder, with a home of its own, for the client's user.
+// NewSandbox makes an empty folder and a home directory, and an environment with the client's URL and token.
 func NewSandbox(t testing.TB, client *Client) *Sandbox {
 	Bin(t)
 	s := &Sandbox{Dir: t.TempDir(), t: t, Env: []string{
@@ -51,7 +51,7 @@ func (s *Sandbox) failOnDataRaces() {
 	})
 }
 
-// GitURL is the remote of a project's files, with the client's token in it.
+// GitURL returns the Git URL of a project's "files" repository, with the client's token as the password.
 func (c *Client) GitURL(project string) string {
 	return strings.Replace(c.URL, "://", "://me:"+c.Token+"@", 1) + "/git/" + project + "/files.git"
 }
@@ -62,11 +62,12 @@ func (s *Sandbox) Command(program string, args ...string) *exec.Cmd {
 		program = filepath.Join(Bin(s.t), program)
 	}
 	command := exec.CommandContext(s.t.Context(), program, args...)
-	command.Dir, command.Env = s.Dir, s.Env
+	command.Dir = s.Dir
+	command.Env = s.Env
 	return command
 }
 
-// Try returns what a program prints, which is in the error too if it fails.
+// Try runs a program and returns its output. If the program fails, the error includes that output too.
 func (s *Sandbox) Try(program string, args ...string) (string, error) {
 	output, err := s.Command(program, args...).CombinedOutput()
 	if err != nil {
@@ -75,7 +76,7 @@ func (s *Sandbox) Try(program string, args ...string) (string, error) {
 	return string(output), err
 }
 
-// Run expects a program to succeed.
+// Run runs a program and returns its output. The test fails if the program does.
 func (s *Sandbox) Run(program string, args ...string) string {
 	s.t.Helper()
 	output, err := s.Try(program, args...)

@@ -23,7 +23,7 @@ import (
 const (
 	// Patience is how long to wait for a condition on a loaded machine.
 	Patience = 90 * time.Second
-	// Tick is how often to look.
+	// Tick is how often to poll for a condition.
 	Tick = 20 * time.Millisecond
 
 	shownLogBytes = 8 << 10
@@ -32,31 +32,33 @@ const (
 var (
 	listening = regexp.MustCompile(`listening on (\S+)\n`)
 	// No log may hold a token, a credential, a link's signature or a panic.
-	neverLogged = regexp.MustCompile(`bothy_[a-z2-7]{26}|eyJ[\w-]+\.eyJ|(?i:signature=)\w|panic[: ].*`)
+	forbiddenInLog = regexp.MustCompile(`bothy_[a-z2-7]{26}|eyJ[\w-]+\.eyJ|(?i:signature=)\w|panic[: ].*`)
 	// The race detector ends each report with a line of equals signs.
 	raceReport = regexp.MustCompile(`(?s)DATA RACE.*?(={18}|\z)`)
 )
 
 // Options describes a "bothyd serve". The zero value is the embedded default.
 type Options struct {
-	// Data is a new folder unless set.
+	// Data is the data folder. It is a new temporary folder unless set.
 	Data string
 	// Build is the build of bothyd to run. By default, tests run TestHooks and benchmarks run Release.
 	Build Build
 	// Flags go at the end of the command line, so they override the harness's own. Every build but
 	// Release also has the flags for tests, which are in server/bothyd/flags_testhooks.go.
 	Flags []string
-	// Env holds NAME=value. The test's own BOTHYD_ and AWS_ variables are left out.
+	// Env holds more environment variables, as NAME=value. The server does not inherit the test's BOTHYD_ and AWS_
+	// variables.
 	Env []string
-	// Front is a load balancer to stand behind, with other replicas. It becomes --public-url.
+	// Front is a load balancer that the server shares with other replicas. Its URL becomes --public-url.
 	Front *Front
-	// Unready returns as soon as the process listens, without waiting for /readyz.
+	// Unready makes Start return as soon as the process listens, without waiting for /readyz.
 	Unready bool
 }
 
-// Server is one bothyd, which keeps its URL and data across restarts. It ends with the test.
+// Server is one bothyd process, which keeps its URL and its data across restarts. It is stopped when the test
+// ends.
 type Server struct {
-	// URL is the front's. While no server behind it runs, connections are refused.
+	// URL is the address of the load balancer. While no server behind it runs, connections are refused.
 	URL string
 	// Options may be changed before the next Start.
 	Options
@@ -69,7 +71,7 @@ type Server struct {
 	direct  string
 }
 
-// Start runs a server until it is ready.
+// Start starts a server, and returns once it is ready.
 func Start(t testing.TB, options Options) *Server {
 	t.Helper()
 	testenv.Program(t, "git", "install Git")
@@ -80,10 +82,13 @@ func Start(t testing.TB, options Options) *Server {
 	}
 	s.URL = s.front.URL
 	t.Cleanup(func() {
-		// A gentle stop takes its children with it, before their folders are removed.
+		if s.command == nil {
+			return // It never started, so there is no log.
+		}
+		// SIGTERM lets the server stop its child processes before their folders are removed.
 		s.end(syscall.SIGTERM)
 		log := s.Log()
-		assert.Empty(t, neverLogged.FindString(log), "in the server's log")
+		assert.Empty(t, forbiddenInLog.FindString(log), "in the server's log")
 		assert.Empty(t, raceReport.FindString(log), "the race detector reported on bothyd")
 		if t.Failed() {
 			t.Logf("the end of the log of bothyd %s:\n%s", strings.Join(s.Flags, " "), log[max(0, len(log)-shownLogBytes):])
@@ -106,7 +111,7 @@ func (b Build) Command(t testing.TB, args ...string) *exec.Cmd {
 	return command
 }
 
-// Start runs a stopped server again.
+// Start starts the server again after it has stopped.
 func (s *Server) Start() {
 	s.t.Helper()
 	args := []string{"serve", "--data", s.Data, "--listen", "127.0.0.1:0"}
@@ -118,9 +123,12 @@ func (s *Server) Start() {
 	stdout, stderr := s.open("stdout", os.O_TRUNC), s.open("stderr", os.O_APPEND)
 	defer stdout.Close()
 	defer stderr.Close()
-	command.Env, command.Stdout, command.Stderr = append(command.Env, s.Env...), stdout, stderr
+	command.Env = append(command.Env, s.Env...)
+	command.Stdout = stdout
+	command.Stderr = stderr
 	require.NoError(s.t, command.Start())
-	s.command, s.exited = command, exited
+	s.command = command
+	s.exited = exited
 	go func() {
 		_ = command.Wait() // Stop reads the status.
 		close(exited)
@@ -152,7 +160,7 @@ func (s *Server) await(what string, done func() bool) {
 	}
 }
 
-// Ready asks this very process's /readyz.
+// Ready reports whether this process answers /readyz with success. It bypasses the load balancer.
 func (s *Server) Ready() bool {
 	reply, err := (&http.Client{Timeout: Patience}).Get(s.direct + "/readyz")
 	if err != nil {
@@ -162,7 +170,7 @@ func (s *Server) Ready() bool {
 	return reply.StatusCode == http.StatusOK
 }
 
-// Metric returns one series of this very process's /metrics.
+// Metric returns the value of one series in this process's /metrics. It bypasses the load balancer.
 func (s *Server) Metric(series string) float64 {
 	s.t.Helper()
 	reply, err := NewClient(s.t, s.direct, "").Try(http.MethodGet, "/metrics", nil)
@@ -181,7 +189,7 @@ func (s *Server) Stop() {
 	s.Wait()
 }
 
-// Wait expects a clean exit of a process that has been told to stop.
+// Wait waits for a process that has been told to stop, and expects a clean exit.
 func (s *Server) Wait() {
 	s.t.Helper()
 	s.end(syscall.Signal(0))
@@ -222,27 +230,27 @@ func (s *Server) end(signal syscall.Signal) {
 	}
 }
 
-// Process is the running process, for other signals.
+// Process returns the running process, so that a test can send it other signals.
 func (s *Server) Process() *os.Process { return s.command.Process }
 
-// Direct is the process's own URL, past the front. It changes with each start.
+// Direct returns the process's own URL, which bypasses the load balancer. It changes with each start.
 func (s *Server) Direct() string { return s.direct }
 
-// Greeting is what the latest start printed.
+// Greeting returns what the server has printed on standard output since it was last started.
 func (s *Server) Greeting() string { return s.read(filepath.Join(s.logs, "stdout")) }
 
-// Log is what every start has logged.
+// Log returns what the server has logged, over all its starts.
 func (s *Server) Log() string { return s.read(filepath.Join(s.logs, "stderr")) }
 
-// AdminToken is in the data folder of a server with the control role.
+// AdminToken reads the administrator's token from the data folder. Only a server with the control role writes one.
 func (s *Server) AdminToken() string {
 	return strings.TrimSpace(s.read(filepath.Join(s.Data, "admin.token")))
 }
 
-// Admin calls the API as the first user.
+// Admin returns a client that calls the API as the administrator.
 func (s *Server) Admin() *Client { return s.As(s.AdminToken()) }
 
-// As calls the API with a token or a credential.
+// As returns a client that calls the API with a token or a credential.
 func (s *Server) As(token string) *Client { return NewClient(s.t, s.URL, token) }
 
 func (s *Server) read(path string) string {

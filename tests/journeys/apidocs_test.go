@@ -33,10 +33,11 @@ func TestTheAPIDocsCommandsPrintWhatTheyShow(t *testing.T) {
 	server := harness.Start(t, harness.Options{})
 	ctx, cancel := context.WithTimeout(t.Context(), 2*harness.Patience)
 	defer cancel()
-	// A file, as the stream of events outlives the script and would hold a pipe open.
+	// The output goes to files, because the event stream's curl outlives the script and would keep a pipe open.
 	dir := t.TempDir()
 	script := exec.CommandContext(ctx, "bash", "-e", "-u", "-o", "pipefail", "-c", "exec > out 2> err\n"+blocks["bash"])
-	script.Dir, script.Env = dir, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + dir, "BOTHY_URL=" + server.URL, "BOTHY_TOKEN=" + server.AdminToken()}
+	script.Dir = dir
+	script.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + dir, "BOTHY_URL=" + server.URL, "BOTHY_TOKEN=" + server.AdminToken()}
 	failure := script.Run()
 	out, _ := os.ReadFile(filepath.Join(dir, "out"))
 	errs, _ := os.ReadFile(filepath.Join(dir, "err"))

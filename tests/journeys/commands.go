@@ -45,7 +45,8 @@ func define(usage string, leastArgs int, run func(*testscript.TestScript, []stri
 }
 
 func exits(ts *testscript.TestScript, args []string) {
-	status, err := 0, ts.Exec(args[1], args[2:]...)
+	status := 0
+	err := ts.Exec(args[1], args[2:]...)
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		status = exit.ExitCode()
 	} else {

@@ -37,12 +37,15 @@ func TestAFreshCheckoutFindsEveryDocumentsTextWithoutDownloadingIt(t *testing.T)
 	require.NotEmpty(t, expected)
 	testenv.Program(t, "rg", "install the package ripgrep")
 
-	server, writer, reader := harness.Start(t, harness.Options{}), t.TempDir(), t.TempDir()
+	server := harness.Start(t, harness.Options{})
+	writer := t.TempDir()
+	reader := t.TempDir()
 	server.Admin().CreateProject("acme")
 	bothy := filepath.Join(harness.Bin(t), "bothy")
 	run := func(dir, program string, args ...string) string {
 		command := exec.Command(program, args...)
-		command.Dir, command.Env = dir, []string{"BOTHY_URL=" + server.URL, "BOTHY_TOKEN=" + server.AdminToken()}
+		command.Dir = dir
+		command.Env = []string{"BOTHY_URL=" + server.URL, "BOTHY_TOKEN=" + server.AdminToken()}
 		output, err := command.CombinedOutput()
 		assert.NoError(t, err, "%s %q: %s", program, args, output)
 		return string(output)

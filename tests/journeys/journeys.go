@@ -57,13 +57,14 @@ type Deployment struct {
 
 type deploymentKey struct{}
 
-// Run runs every script as a parallel subtest, for which it calls deploy.
+// Run runs every script as a parallel subtest. It calls deploy to start a new deployment for each.
 func Run(t *testing.T, deploy func(t testing.TB) Deployment) {
 	for _, program := range []string{"git", "git-lfs", "curl", "jq"} {
 		testenv.Program(t, program, "install the package "+program)
 	}
 	testenv.Program(t, "rg", "install the package ripgrep")
-	root, bin := testenv.ModuleRoot(t), harness.Bin(t)
+	root := testenv.ModuleRoot(t)
+	bin := harness.Bin(t)
 	documents := filepath.Join(root, "..", "shared", "documents")
 	testscript.Run(t, testscript.Params{
 		Dir:                 filepath.Join(root, "tests", "journeys", "testdata"),
@@ -78,7 +79,8 @@ func Run(t *testing.T, deploy func(t testing.TB) Deployment) {
 		},
 		Setup: func(env *testscript.Env) error {
 			t := env.T().(testing.TB)
-			deployment, home := deploy(t), t.TempDir()
+			deployment := deploy(t)
+			home := t.TempDir()
 			t.Cleanup(func() { deployment.stopAndCheck(t) })
 			env.Values[deploymentKey{}] = deployment
 			for name, value := range map[string]string{

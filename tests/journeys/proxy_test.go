@@ -23,7 +23,7 @@ import (
 	"bothy.example/bothy/tests/harness"
 )
 
-// Go sends no loopback address to a proxy, so the server has a name that only the proxy knows.
+// Go never uses a proxy for a loopback address, so the server gets a name that only the test's proxy can reach.
 const proxiedHost = "bothy.invalid"
 
 func TestTheCLIHonoursAProxyAndAPrivateAuthority(t *testing.T) {

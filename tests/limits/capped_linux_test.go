@@ -21,14 +21,15 @@ import (
 
 const (
 	mib = 1 << 20
-	// memoryCap is what docs/limits.md asks for. The kernel applies it to bothyd, and to each child apart.
+	// memoryCap is the memory that docs/limits.md asks for. The kernel applies it separately to bothyd and to each
+	// child process.
 	memoryCap = 1536 * mib
 
-	routes  = "/api/v1/repos/acme/files"
-	gitDoor = "/git/acme/files.git"
+	routes    = "/api/v1/repos/acme/files"
+	gitRoutes = "/git/acme/files.git"
 )
 
-var long = flag.Bool("long", false, "go past the limits that take long to reach") //nolint:gochecknoglobals // A flag is one.
+var long = flag.Bool("long", false, "go past the limits that take long to reach") //nolint:gochecknoglobals // A test flag must be a global.
 
 func onlyLong(t *testing.T) {
 	if !*long {
@@ -36,44 +37,46 @@ func onlyLong(t *testing.T) {
 	}
 }
 
-// capped is a server that the kernel refuses more memory, and a client that reaches it past the front.
-type capped struct {
+// cappedServer is a server with a limit on its memory, and a client that calls it directly, bypassing the load
+// balancer.
+type cappedServer struct {
 	*harness.Client
 	t      *testing.T
 	server *harness.Server
 }
 
-func newUncapped(t *testing.T, flags ...string) capped {
+func newUncapped(t *testing.T, flags ...string) cappedServer {
 	server := harness.Start(t, harness.Options{Flags: flags})
-	c := capped{harness.NewClient(t, server.Direct(), server.AdminToken()), t, server}
+	c := cappedServer{harness.NewClient(t, server.Direct(), server.AdminToken()), t, server}
 	c.CreateProject("acme")
 	return c
 }
 
 // newCapped starts a server under memoryCap, and checks its peak memory when the test ends.
-func newCapped(t *testing.T, flags ...string) capped {
+func newCapped(t *testing.T, flags ...string) cappedServer {
 	c := newUncapped(t, flags...)
 	c.limitMemory(memoryCap)
 	t.Cleanup(func() {
 		peak := statusBytes(c.server.Process().Pid, "VmHWM")
 		t.Logf("bothyd peaked at %d MiB", peak/mib)
 		assert.Positive(t, peak, "bothyd is still running")
-		// The kernel lets the mapping that crosses the cap through, and refuses the next.
+		// The kernel allows the allocation that crosses the cap and refuses only the next one, so a server that
+		// survived may still have exceeded it.
 		assert.Less(t, peak, memoryCap)
 	})
 	return c
 }
 
-// in is the same server, for a subtest.
-func (c capped) in(t *testing.T) capped {
-	return capped{harness.NewClient(t, c.URL, c.Token), t, c.server}
+// forSubtest returns the same server with a new client, which reports failures to the subtest.
+func (c cappedServer) forSubtest(t *testing.T) cappedServer {
+	return cappedServer{harness.NewClient(t, c.URL, c.Token), t, c.server}
 }
 
-func (c capped) limitMemory(bytes uint64) {
+func (c cappedServer) limitMemory(bytes uint64) {
 	require.NoError(c.t, unix.Prlimit(c.server.Process().Pid, unix.RLIMIT_DATA, &unix.Rlimit{Cur: bytes, Max: bytes}, nil))
 }
 
-// statusBytes is 0 for a process that has ended.
+// statusBytes reads a size from /proc/PID/status. It returns 0 for a process that has ended.
 func statusBytes(pid int, field string) int {
 	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
 	found := regexp.MustCompile(field + `:\s+(\d+) kB`).FindSubmatch(status)
@@ -84,7 +87,7 @@ func statusBytes(pid int, field string) int {
 	return kib << 10
 }
 
-func (c capped) children() (pids []int) {
+func (c cappedServer) children() (pids []int) {
 	lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", c.server.Process().Pid))
 	for _, list := range lists {
 		content, _ := os.ReadFile(list) // A thread may have ended.
@@ -96,30 +99,31 @@ func (c capped) children() (pids []int) {
 	return pids
 }
 
-func (c capped) call(method, path string, body any) harness.Reply {
+func (c cappedServer) call(method, path string, body any) harness.Reply {
 	c.t.Helper()
 	reply, err := c.Try(method, path, body)
 	require.NoError(c.t, err)
 	return reply
 }
 
-func (c capped) head() models.Head {
+func (c cappedServer) head() models.Head {
 	c.t.Helper()
 	return harness.Decode[models.Head](c.call(http.MethodGet, routes+"/head", nil).Want(http.StatusOK))
 }
 
-// refuses expects a reply that has the words, a head that has not moved, and a server that takes the next write.
-func (c capped) refuses(words string, send func() harness.Reply) {
+// requireRefusal expects that the reply contains wantText, that the head has not moved, and that the server
+// accepts the next write.
+func (c cappedServer) requireRefusal(wantText string, send func() harness.Reply) {
 	c.t.Helper()
-	require.NotEmpty(c.t, words, "every reply contains the empty string")
+	require.NotEmpty(c.t, wantText, "every reply contains the empty string")
 	before := c.head()
 	reply := send()
-	require.Contains(c.t, string(reply.Body[:min(len(reply.Body), 4096)]), words)
+	require.Contains(c.t, string(reply.Body[:min(len(reply.Body), 4096)]), wantText)
 	require.Equal(c.t, before, c.head())
-	c.stillServes()
+	c.requireStillServing()
 }
 
-func (c capped) stillServes() {
+func (c cappedServer) requireStillServing() {
 	c.t.Helper()
 	c.call(http.MethodPost, routes+"/submit", `{"changes": [{"op": "append", "path": "log.md", "text": "alive\n"}]}`).Want(http.StatusOK)
 }
@@ -127,7 +131,7 @@ func (c capped) stillServes() {
 func TestAMemoryCapThatIsTooLowEndsTheServer(t *testing.T) {
 	c := newUncapped(t)
 	c.limitMemory(uint64(statusBytes(c.server.Process().Pid, "VmData") + 16*mib))
-	_, err := c.Try(http.MethodPost, routes+"/submit", padded(60*mib))
+	_, err := c.Try(http.MethodPost, routes+"/submit", paddedSubmit(60*mib))
 	require.Error(t, err, "a body that is within the limits, but not within this cap")
 	require.Eventually(t, func() bool { return strings.Contains(c.server.Log(), "fatal error:") }, harness.Patience, harness.Tick)
 	assert.Regexp(t, "out of memory|cannot allocate memory", c.server.Log())

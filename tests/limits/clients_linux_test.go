@@ -16,8 +16,8 @@ import (
 	"bothy.example/bothy/tests/harness"
 )
 
-// begin sends the start of a request, and then neither sends nor reads.
-func (c capped) begin(path, rest string) net.Conn {
+// beginRequest sends the start of a request, and then neither sends nor reads.
+func (c cappedServer) beginRequest(path, rest string) net.Conn {
 	conn, err := net.Dial("tcp", strings.TrimPrefix(c.URL, "http://"))
 	require.NoError(c.t, err)
 	c.t.Cleanup(func() { conn.Close() })
@@ -32,32 +32,33 @@ func TestClientsThatStopSending(t *testing.T) {
 	var stalled []net.Conn
 	for range 50 {
 		stalled = append(stalled,
-			c.begin(routes+"/submit", "X-Unfinished"),
-			c.begin(routes+"/submit", "Content-Length: 60000000\r\n\r\n{"),
-			c.begin(gitDoor+"/git-receive-pack", "Content-Length: 60000000\r\n\r\n00"))
+			c.beginRequest(routes+"/submit", "X-Unfinished"),
+			c.beginRequest(routes+"/submit", "Content-Length: 60000000\r\n\r\n{"),
+			c.beginRequest(gitRoutes+"/git-receive-pack", "Content-Length: 60000000\r\n\r\n00"))
 	}
-	c.refuses("999999", func() harness.Reply {
+	c.requireRefusal("999999", func() harness.Reply {
 		for _, conn := range stalled {
 			_, err := io.ReadAll(conn)
 			require.NoError(t, err, "the server hangs up")
 		}
-		return c.call(http.MethodPost, routes+"/submit", padded(mib))
+		return c.call(http.MethodPost, routes+"/submit", paddedSubmit(mib))
 	})
 }
 
 // fetchRequest is the body with which Git asks for a commit and all its history.
 func fetchRequest(commit string) string { return fmt.Sprintf("0032want %s\n00000009done\n", commit) }
 
-// beginClones lands more than a connection buffers, and starts clones of it that nobody reads.
-func (c capped) beginClones(count int) (clones []net.Conn) {
-	noise, source := make([]byte, 2*mib), rand.NewChaCha8([32]byte{})
+// beginClones stores more data than a connection can buffer, and then starts clones whose replies nobody reads.
+func (c cappedServer) beginClones(count int) (clones []net.Conn) {
+	noise := make([]byte, 2*mib)
+	source := rand.NewChaCha8([32]byte{})
 	for i := range 5 {
 		_, _ = source.Read(noise)
 		c.call(http.MethodPut, fmt.Sprintf("%s/file?path=%d.md", routes, i), hex.EncodeToString(noise)).Want(http.StatusOK)
 	}
 	want := fetchRequest(c.head().Commit)
 	for range count {
-		clones = append(clones, c.begin(gitDoor+"/git-upload-pack", fmt.Sprintf("Content-Length: %d\r\n\r\n%s", len(want), want)))
+		clones = append(clones, c.beginRequest(gitRoutes+"/git-upload-pack", fmt.Sprintf("Content-Length: %d\r\n\r\n%s", len(want), want)))
 	}
 	require.Eventually(c.t, func() bool { return len(c.children()) == count }, harness.Patience, harness.Tick)
 	return clones
@@ -68,15 +69,16 @@ func TestAClientThatStopsReading(t *testing.T) {
 	c := newCapped(t, "--stall-timeout=2s")
 	c.beginClones(1)
 	require.Eventually(t, func() bool { return len(c.children()) == 0 }, harness.Patience, harness.Tick)
-	c.stillServes()
+	c.requireStillServing()
 }
 
 func TestTooManyGitTransfers(t *testing.T) {
 	onlyLong(t)
 	c := newCapped(t)
-	clones, discover := c.beginClones(64), gitDoor+"/info/refs?service=git-upload-pack"
-	c.refuses("64 Git transfers", func() harness.Reply {
-		return c.call(http.MethodPost, gitDoor+"/git-upload-pack", "0000").Want(http.StatusTooManyRequests)
+	clones := c.beginClones(64)
+	discover := gitRoutes + "/info/refs?service=git-upload-pack"
+	c.requireRefusal("64 Git transfers", func() harness.Reply {
+		return c.call(http.MethodPost, gitRoutes+"/git-upload-pack", "0000").Want(http.StatusTooManyRequests)
 	})
 	clones[0].Close()
 	c.call(http.MethodGet, discover, nil).Want(http.StatusOK)

@@ -1,3 +1,3 @@
-// Package limits goes past each limit in docs/limits.md, on a real server under a memory cap.
-// The cases that take long to reach their limit run with -long.
+// Package limits exceeds each limit in docs/limits.md, on a real server under a memory cap. The cases that take
+// long to reach their limit run only with -long.
 package limits

@@ -19,16 +19,16 @@ import (
 // copyBytes is the most that one instruction of a delta copies without stating a size.
 const copyBytes = 64 << 10
 
-// pack is written by hand, since no client would make most of these.
+// pack builds a Git push byte by byte, since no real client would send most of the packs in these tests.
 type pack struct {
-	// tip starts as the server's head, and is the last commit added.
+	// old is the server's head. tip starts equal to it, and moves to each commit that is added.
 	old, tip string
 	count    uint32
 	entries  bytes.Buffer
 	zipper   *zlib.Writer
 }
 
-func (c capped) newPack() *pack {
+func (c cappedServer) newPack() *pack {
 	head := c.head().Commit
 	zipper, _ := zlib.NewWriterLevel(nil, zlib.BestSpeed) // The level is valid.
 	return &pack{old: head, tip: head, zipper: zipper}
@@ -41,13 +41,13 @@ func objectID(kind plumbing.ObjectType, content []byte) []byte {
 	return digest.Sum(nil)
 }
 
-// entry adds content under any declared size. Base is for a delta.
+// entry adds a pack entry, whose declared size may differ from its content's. Only a delta has a base.
 func (p *pack) entry(kind plumbing.ObjectType, declared int, base, content []byte) {
 	p.count++
 	p.entries.Write(binary.AppendUvarint([]byte{0x80 | byte(kind)<<4 | byte(declared&15)}, uint64(declared>>4)))
 	p.entries.Write(base)
 	p.zipper.Reset(&p.entries)
-	_, _ = p.zipper.Write(content) // A buffer takes all.
+	_, _ = p.zipper.Write(content) // Writing to a buffer cannot fail.
 	_ = p.zipper.Close()
 }
 
@@ -58,8 +58,9 @@ func (p *pack) add(kind plumbing.ObjectType, content []byte) []byte {
 
 func (p *pack) blob(text string) []byte { return p.add(plumbing.BlobObject, []byte(text)) }
 
-// swell adds a delta that makes a short text, and then the last copyBytes of its base over and over, up to size.
-func (p *pack) swell(base []byte, baseSize int, text string, size int) {
+// addLargeDelta adds a small delta whose result is large: a short text, followed by size bytes that repeat the
+// last copyBytes of the base.
+func (p *pack) addLargeDelta(base []byte, baseSize int, text string, size int) {
 	delta := binary.AppendUvarint(binary.AppendUvarint(nil, uint64(baseSize)), uint64(len(text)+size))
 	for part := range slices.Chunk([]byte(text), 127) {
 		delta = append(append(delta, byte(len(part))), part...)
@@ -68,15 +69,15 @@ func (p *pack) swell(base []byte, baseSize int, text string, size int) {
 	p.entry(plumbing.REFDeltaObject, len(delta), base, delta)
 }
 
-// swollenBlobs adds files that no tree names.
-func (p *pack) swollenBlobs(count, size int) {
+// addLargeBlobs adds large blobs, as small deltas. No tree refers to them.
+func (p *pack) addLargeBlobs(count, size int) {
 	base := p.blob(strings.Repeat("x", copyBytes))
 	for i := range count {
-		p.swell(base, copyBytes, fmt.Sprint(i), size)
+		p.addLargeDelta(base, copyBytes, fmt.Sprint(i), size)
 	}
 }
 
-// tree holds one object under many names, each padded to a length.
+// tree adds a tree that lists one object under many names, each padded to the given length.
 func (p *pack) tree(mode string, id []byte, names, length int) []byte {
 	var content []byte
 	for i := range names {
@@ -85,8 +86,8 @@ func (p *pack) tree(mode string, id []byte, names, length int) []byte {
 	return p.add(plumbing.TreeObject, content)
 }
 
-// nest stands for names^levels files, in one object for each level.
-func (p *pack) nest(text string, levels, names, length int) []byte {
+// nestedTrees adds one tree for each level, so that the top one expands to names^levels files.
+func (p *pack) nestedTrees(text string, levels, names, length int) []byte {
 	id := p.tree("100644", p.blob(text), names, length)
 	for range levels - 1 {
 		id = p.tree("40000", id, names, length)
@@ -104,19 +105,19 @@ func (p *pack) commit(tree []byte, message string) []byte {
 	return id
 }
 
-// opening is all of a push that comes before its first entry.
-func (p *pack) opening() (commands, header []byte) {
+// preamble returns the parts of a push that come before the pack's first entry.
+func (p *pack) preamble() (commands, header []byte) {
 	line := fmt.Sprintf("%s %s refs/heads/main\x00report-status side-band-64k", p.old, p.tip)
 	return fmt.Appendf(nil, "%04x%s0000", len(line)+4, line), binary.BigEndian.AppendUint32([]byte("PACK\x00\x00\x00\x02"), p.count)
 }
 
 func (p *pack) request() []byte {
-	commands, header := p.opening()
+	commands, header := p.preamble()
 	sum := sha1.Sum(slices.Concat(header, p.entries.Bytes()))
 	return slices.Concat(commands, header, p.entries.Bytes(), sum[:])
 }
 
-func (c capped) push(p *pack) harness.Reply {
+func (c cappedServer) push(p *pack) harness.Reply {
 	c.t.Helper()
-	return c.call(http.MethodPost, gitDoor+"/git-receive-pack", p.request())
+	return c.call(http.MethodPost, gitRoutes+"/git-receive-pack", p.request())
 }

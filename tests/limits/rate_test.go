@@ -15,13 +15,14 @@ import (
 )
 
 const (
-	// burst is what a token may do at once under the lowest limit.
+	// burst is how many requests a token may make at once under the lowest rate limit.
 	burst   = 10
 	refusal = "past its limit of 1 requests a second"
 )
 
-// slowToken starts a server that allows one request a second, and returns a token that has made none.
-func slowToken(t *testing.T) (*harness.Server, *harness.Client) {
+// newRateLimitedAgent starts a server that allows each token one request a second, and returns it with an agent
+// that has made no request yet.
+func newRateLimitedAgent(t *testing.T) (*harness.Server, *harness.Client) {
 	t.Parallel()
 	server := harness.Start(t, harness.Options{Env: []string{"BOTHYD_RATE_LIMIT=1"}})
 	server.Admin().CreateProject("acme")
@@ -32,7 +33,7 @@ func newAgent(server *harness.Server) *harness.Client {
 	return server.As(server.Admin().CreateAgentToken("acme", models.CreateAgentTokenRequest{Agent: "bot"}).Token)
 }
 
-// exhaust calls until it is refused.
+// exhaust repeats a request until the rate limit refuses it.
 func exhaust(t *testing.T, client *harness.Client, method, path string, body any) (allowed int, refused harness.Reply) {
 	for ; allowed < 1000; allowed++ {
 		reply, err := client.Try(method, path, body)
@@ -46,18 +47,19 @@ func exhaust(t *testing.T, client *harness.Client, method, path string, body any
 	return allowed, refused
 }
 
-func TestEachDoorCountsARequestOnceAgainstItsToken(t *testing.T) {
-	server, _ := slowToken(t)
-	for _, door := range [][3]string{
+func TestEachKindOfRouteCountsARequestOnceAgainstItsToken(t *testing.T) {
+	server, _ := newRateLimitedAgent(t)
+	for _, route := range [][3]string{
 		{"GET", "/api/v1/me", ""},
 		{"GET", "/api/v1/repos/acme/files/head", ""},
 		{"GET", "/git/acme/files.git/info/refs?service=git-receive-pack", ""},
 		{"POST", "/git/acme/files.git/info/lfs/objects/batch", `{"operation": "download", "objects": []}`},
 	} {
-		agent, began := newAgent(server), time.Now()
-		allowed, reply := exhaust(t, agent, door[0], door[1], door[2])
-		assert.GreaterOrEqual(t, allowed, burst, door[1])
-		assert.LessOrEqual(t, allowed, burst+int(time.Since(began).Seconds()), door[1])
+		agent := newAgent(server)
+		began := time.Now()
+		allowed, reply := exhaust(t, agent, route[0], route[1], route[2])
+		assert.GreaterOrEqual(t, allowed, burst, route[1])
+		assert.LessOrEqual(t, allowed, burst+int(time.Since(began).Seconds()), route[1])
 		assert.Equal(t, "1", reply.Header.Get("Retry-After"))
 		assert.Contains(t, string(reply.Body), refusal)
 		assert.Contains(t, string(reply.Body), "--rate-limit")
@@ -65,13 +67,13 @@ func TestEachDoorCountsARequestOnceAgainstItsToken(t *testing.T) {
 }
 
 func TestSigningInCountsAgainstTheToken(t *testing.T) {
-	server, _ := slowToken(t)
+	server, _ := newRateLimitedAgent(t)
 	_, reply := exhaust(t, server.As(""), "POST", "/api/v1/session", models.SignInRequest{Token: server.AdminToken()})
 	assert.Contains(t, string(reply.Body), refusal)
 }
 
 func TestCredentialsCountAgainstTheirToken(t *testing.T) {
-	server, agent := slowToken(t)
+	server, agent := newRateLimitedAgent(t)
 	server.Admin().Do("POST", "/projects/acme/repos", `{"name": "brain"}`).Want(http.StatusCreated)
 	began := time.Now()
 	files, brain := server.As(agent.Locate("acme/files").Credential), server.As(agent.Locate("acme/brain").Credential)
@@ -84,7 +86,7 @@ func TestCredentialsCountAgainstTheirToken(t *testing.T) {
 
 // The CLI retries through the SDK.
 func TestTheCLIWaitsItsTurn(t *testing.T) {
-	server, agent := slowToken(t)
+	server, agent := newRateLimitedAgent(t)
 	sandbox := harness.NewSandbox(t, agent)
 	sandbox.Run("bothy", "checkout", "acme", ".")
 	sandbox.Write("a.md", "text")
@@ -95,7 +97,7 @@ func TestTheCLIWaitsItsTurn(t *testing.T) {
 
 func TestGitShowsTheRefusalAndGitLFSWaits(t *testing.T) {
 	testenv.Program(t, "git-lfs", "install Git LFS")
-	server, agent := slowToken(t)
+	server, agent := newRateLimitedAgent(t)
 	server.Admin().Do("PUT", "/repos/acme/files/file?path=a.bin", "large\x00").Want(http.StatusOK)
 	sandbox := harness.NewSandbox(t, agent)
 	sandbox.Run("git", "clone", agent.GitURL("acme"), ".")

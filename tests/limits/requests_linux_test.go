@@ -14,18 +14,19 @@ import (
 	"bothy.example/bothy/tests/harness"
 )
 
-// padded is a submit of about this size, which is read whole and then refused for its base.
-func padded(size int) []byte {
+// paddedSubmit returns a submit of about this size. The server reads all of it, and then refuses it because its
+// base does not exist.
+func paddedSubmit(size int) []byte {
 	return fmt.Appendf(nil, `{"base": 999999, "changes": [{"op": "append", "path": "a.md", "text": "%s"}]}`, strings.Repeat("x", size))
 }
 
-// dense is JSON that takes some forty times its size once decoded.
-func dense(objects int) []byte {
+// denseSubmit returns JSON that takes about forty times its own size in memory once it is decoded.
+func denseSubmit(objects int) []byte {
 	return fmt.Appendf(nil, `{"changes": [%s{}]}`, strings.Repeat(`{"a":0},`, objects))
 }
 
-// changes is a submit of one change many times over, with its number for the verb.
-func changes(count int, format string) []byte {
+// repeatedChanges returns a submit of count changes, each made by formatting its index with format.
+func repeatedChanges(count int, format string) []byte {
 	body := []byte(`{"changes": [`)
 	for i := range count {
 		body = append(fmt.Appendf(body, format, i), ',')
@@ -46,8 +47,8 @@ func gzipBomb(mebibytes int) []byte {
 	return bytes.Repeat(gzipped(strings.Repeat("0", mib)), mebibytes)
 }
 
-// stream sends a body without saying how long it is.
-func (c capped) stream(method, path string, body io.Reader) (harness.Reply, error) {
+// stream sends a body in chunks, without a Content-Length.
+func (c cappedServer) stream(method, path string, body io.Reader) (harness.Reply, error) {
 	request, err := http.NewRequestWithContext(c.t.Context(), method, c.URL+path, io.NopCloser(body))
 	if err != nil {
 		return harness.Reply{}, err
@@ -63,9 +64,9 @@ func (c capped) stream(method, path string, body io.Reader) (harness.Reply, erro
 }
 
 func TestRequests(t *testing.T) {
-	const submit, lfsBatch = routes + "/submit", gitDoor + "/info/lfs/objects/batch"
+	const submit, lfsBatch = routes + "/submit", gitRoutes + "/info/lfs/objects/batch"
 	server := newCapped(t)
-	put := func(path string) []byte { return changes(1, `{"op": "put", "path": "`+path+`", "text": "%d"}`) }
+	put := func(path string) []byte { return repeatedChanges(1, `{"op": "put", "path": "`+path+`", "text": "%d"}`) }
 	batch := func(objects int) []byte {
 		return fmt.Appendf(nil, `{"operation": "upload", "objects": [%s{}]}`, strings.Repeat(`{"oid": "", "size": 1},`, objects-1))
 	}
@@ -73,14 +74,14 @@ func TestRequests(t *testing.T) {
 		name, path, header string
 		body               func() []byte
 		status             int
-		words              string
+		wantText           string
 	}{
 		{"large headers", submit, "X-Filler: " + strings.Repeat("x", 80<<10), func() []byte { return nil }, 431, "Too Large"},
-		{"a large body for the control plane", "/api/v1/projects", "", func() []byte { return padded(65 << 10) }, 413, "larger than 64 KiB"},
-		{"too many values", submit, "", func() []byte { return dense(1_000_001) }, 413, "2,000,000 JSON values"},
+		{"a large body for the control plane", "/api/v1/projects", "", func() []byte { return paddedSubmit(65 << 10) }, 413, "larger than 64 KiB"},
+		{"too many values", submit, "", func() []byte { return denseSubmit(1_000_001) }, 413, "2,000,000 JSON values"},
 		{"deep JSON", submit, "", func() []byte { return bytes.Repeat([]byte("["), mib) }, 400, "depth"},
 		{"compressed JSON", submit, "Content-Encoding: gzip", func() []byte { return gzipBomb(1024) }, 400, "UTF-8"},
-		{"too many changes", submit, "", func() []byte { return changes(200_001, `{"op":"delete","path":"%d"}`) }, 400, "200000"},
+		{"too many changes", submit, "", func() []byte { return repeatedChanges(200_001, `{"op":"delete","path":"%d"}`) }, 400, "200000"},
 		{"a long message", submit, "", func() []byte {
 			return fmt.Appendf(nil, `{"message": "%s", %s`, strings.Repeat("x", 65537), put("a.md")[1:])
 		}, 400, "65536"},
@@ -88,19 +89,19 @@ func TestRequests(t *testing.T) {
 		{"a long path", submit, "", func() []byte { return put(strings.Repeat(strings.Repeat("x", 204)+"/", 5) + "x") }, 422, "1024 bytes"},
 		{"a deep path", submit, "", func() []byte { return put(strings.Repeat("x/", 64) + "x") }, 422, "64 levels"},
 		{"paths that stand for too many folders", submit, "", func() []byte {
-			return changes(4000, `{"op":"put","path":"%[1]d`+strings.Repeat("/x", 63)+`","text":"%[1]d"}`)
+			return repeatedChanges(4000, `{"op":"put","path":"%[1]d`+strings.Repeat("/x", 63)+`","text":"%[1]d"}`)
 		}, 413, "folders"},
 		{"too many LFS objects", lfsBatch, "", func() []byte { return batch(1001) }, 413, "1000 objects"},
 		{"a large LFS batch", lfsBatch, "", func() []byte { return batch(50_000) }, 400, "1 MiB"},
-		{"a fetch that inflates to 1 GiB", gitDoor + "/git-upload-pack", "Content-Encoding: gzip", func() []byte { return gzipBomb(1024) }, 413, "16 MiB"},
-		{"push commands without end", gitDoor + "/git-receive-pack", "", func() []byte { return bytes.Repeat([]byte("000dshallow x"), 90_000) }, 400, "do not end"},
+		{"a fetch that inflates to 1 GiB", gitRoutes + "/git-upload-pack", "Content-Encoding: gzip", func() []byte { return gzipBomb(1024) }, 413, "16 MiB"},
+		{"push commands without end", gitRoutes + "/git-receive-pack", "", func() []byte { return bytes.Repeat([]byte("000dshallow x"), 90_000) }, 400, "do not end"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			c, sender := server.in(t), server.in(t)
+			c, sender := server.forSubtest(t), server.forSubtest(t)
 			if name, value, ok := strings.Cut(test.header, ": "); ok {
 				sender.Header.Set(name, value)
 			}
-			c.refuses(test.words, func() harness.Reply { return sender.call(http.MethodPost, test.path, test.body()).Want(test.status) })
+			c.requireRefusal(test.wantText, func() harness.Reply { return sender.call(http.MethodPost, test.path, test.body()).Want(test.status) })
 		})
 	}
 }
@@ -114,17 +115,17 @@ func TestABodyOfUnstatedLength(t *testing.T) {
 			return reply
 		}
 	}
-	c.refuses("larger than 64 MiB", send(http.MethodPost, "/submit", padded(64*mib)))
+	c.requireRefusal("larger than 64 MiB", send(http.MethodPost, "/submit", paddedSubmit(64*mib)))
 	c.call(http.MethodPatch, routes+"/contract", `{"max_file_bytes": 5000000}`).Want(http.StatusOK)
-	c.refuses("5,000,000 bytes for one file", send(http.MethodPut, "/file?path=big.bin", make([]byte, 5_000_001)))
+	c.requireRefusal("5,000,000 bytes for one file", send(http.MethodPut, "/file?path=big.bin", make([]byte, 5_000_001)))
 }
 
 func TestASmallSubmitThatEditsTooMuch(t *testing.T) {
 	c := newCapped(t)
 	p := c.newPack()
-	p.commit(p.nest(strings.Repeat("x", 4_000_000), 1, 500, 3), "One text under many names")
+	p.commit(p.nestedTrees(strings.Repeat("x", 4_000_000), 1, 500, 3), "One text under many names")
 	require.Contains(t, string(c.push(p).Body), "Landed")
-	c.refuses("too_large", func() harness.Reply {
-		return c.call(http.MethodPost, routes+"/submit", changes(500, `{"op": "append", "path": "%03[1]d", "text": "%[1]d"}`))
+	c.requireRefusal("too_large", func() harness.Reply {
+		return c.call(http.MethodPost, routes+"/submit", repeatedChanges(500, `{"op": "append", "path": "%03[1]d", "text": "%[1]d"}`))
 	})
 }

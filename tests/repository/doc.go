@@ -1,2 +1,2 @@
-// Package repository tests a repository's REST routes and Git doors on a real server.
+// Package repository tests a repository's REST routes and Git's smart HTTP protocol on a real server.
 package repository

@@ -20,7 +20,7 @@ func TestListingAndReading(t *testing.T) {
 	w := newWorkspace(t)
 	first := w.asRun("r").land(put("d/a", "1"), put("d/a.b/c", "22"), put("d/a0", "333"), put("d/b/한.pdf", "4444"), put("e", ""))
 	paths := func(query string) []string {
-		return each(all[models.TreeItem](w, "/tree?"+query), func(item models.TreeItem) string { return item.Path })
+		return mapItems(listAll[models.TreeItem](w, "/tree?"+query), func(item models.TreeItem) string { return item.Path })
 	}
 	require.Equal(t, []string{"d/a", "d/a.b", "d/a0", "d/b"}, paths("path=d/"))
 	require.Equal(t, []string{"d/a", "d/a.b/c", "d/a0", "d/b/한.pdf"}, paths("path=d&recursive=true"))
@@ -86,7 +86,7 @@ func TestOnlyTheRightBytesAreEverServedAndOnlyToTheirRepository(t *testing.T) {
 	w.Do(http.MethodPost, "/repos/other/files/submit", submission).Want(http.StatusUnprocessableEntity)
 }
 
-// snapshot lists a stream as "path=content by run", or "-path".
+// snapshot fetches a snapshot and describes each entry as "path=content by run", or as "-path" for a deletion.
 func (w workspace) snapshot(query string) (files []string) {
 	w.t.Helper()
 	reader, err := snapshot.NewReader(bytes.NewReader(w.get("/snapshot?%s", query).Want(http.StatusOK).Body))

@@ -22,13 +22,15 @@ import (
 	"bothy.example/bothy/tests/harness"
 )
 
-// shell runs commands in a folder where stock Git and git-lfs are set up, with $REMOTE.
+// shell returns a folder and a function that runs scripts in it. Stock Git and git-lfs are set up, and $REMOTE is
+// the repository's URL.
 func (w workspace) shell() (dir string, run func(script string) (string, error)) {
 	testenv.Program(w.t, "git-lfs", "apt-get install git-lfs")
 	dir, home := w.t.TempDir(), w.t.TempDir()
 	run = func(script string) (string, error) {
 		command := exec.Command("sh", "-ec", script)
-		command.Dir, command.Env = dir, []string{
+		command.Dir = dir
+		command.Env = []string{
 			"PATH=" + os.Getenv("PATH"), "HOME=" + home, "GIT_CONFIG_NOSYSTEM=1",
 			"REMOTE=" + strings.Replace(w.URL, "://", "://me:"+w.Token+"@", 1) + "/git/acme/files.git",
 		}
@@ -78,7 +80,7 @@ func TestAPushCutOffHalfwayLeavesNothing(t *testing.T) {
 }
 
 func TestUpkeepRacesSubmitsPushesRestoresAndClones(t *testing.T) {
-	// The grace must outlast a clone, even on a loaded machine.
+	// The grace period must be longer than a clone takes, even on a loaded machine.
 	w := newWorkspace(t, "--collection-grace=8s", "--maintenance-interval=100ms")
 	w.Do(http.MethodPatch, routes+"/contract", `{"compact_after":20,"keep_commits":10,"keep_hours":0}`).Want(http.StatusOK)
 	w.land(put("image.png", "0"))
@@ -88,11 +90,11 @@ func TestUpkeepRacesSubmitsPushesRestoresAndClones(t *testing.T) {
 	require.NoError(t, err, output)
 
 	var appended, pushed, restored, cloned atomic.Int64
-	// A pause in the submits gives the slower pushes their turn.
-	var turn sync.Mutex
+	// This lock pauses the submits during a push. A push is slower, and would otherwise always be stale.
+	var exclusive sync.Mutex
 	post := func(route string, body any) string {
-		turn.Lock()
-		defer turn.Unlock()
+		exclusive.Lock()
+		defer exclusive.Unlock()
 		reply, err := w.Try(http.MethodPost, "/api/v1"+routes+route, body)
 		if assert.NoError(t, err) && reply.Status == http.StatusOK {
 			return ""
@@ -118,8 +120,8 @@ func TestUpkeepRacesSubmitsPushesRestoresAndClones(t *testing.T) {
 			if pushed.Load()*15 > appended.Load() {
 				return
 			}
-			turn.Lock()
-			defer turn.Unlock()
+			exclusive.Lock()
+			defer exclusive.Unlock()
 			output, err := pusher(fmt.Sprintf("echo %d > %[1]d.pdf; git add .; git commit -qm push; git pull -q --rebase; git push -q || { git pull -q --rebase; git push -q; }", pushed.Add(1)))
 			assert.NoError(t, err, output)
 		},
@@ -130,7 +132,7 @@ func TestUpkeepRacesSubmitsPushesRestoresAndClones(t *testing.T) {
 		},
 	} {
 		actors.Go(func() {
-			// The pause keeps the number of LFS objects, which each clone fetches, in bounds.
+			// The pause limits the number of LFS objects, all of which each clone fetches.
 			for ; ctx.Err() == nil && !t.Failed(); time.Sleep(5 * harness.Tick) {
 				act()
 			}

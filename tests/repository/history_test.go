@@ -38,7 +38,7 @@ func TestHistoryFiltersHoldThroughMovesCompactionAndRestart(t *testing.T) {
 			"path=archive":             {5, 3, 2, 1},
 			"since_time=" + third.Format(time.RFC3339Nano): {6, 5, 4},
 		} {
-			require.Equal(t, want, each(all[models.HistoryItem](w, "/history?"+query), func(item models.HistoryItem) int64 { return item.Version }), query)
+			require.Equal(t, want, mapItems(listAll[models.HistoryItem](w, "/history?"+query), func(item models.HistoryItem) int64 { return item.Version }), query)
 		}
 		require.Equal(t, get[models.Head](w, "/head").Commit, get[models.HistoryPage](w, "/history").Items[0].Commit)
 	}
@@ -46,7 +46,7 @@ func TestHistoryFiltersHoldThroughMovesCompactionAndRestart(t *testing.T) {
 	w.compactTo(2)
 	w.server.Restart()
 	check()
-	require.Equal(t, []bool{true, true, true, false, false, false, false}, each(get[models.HistoryPage](w, "/history").Items, func(item models.HistoryItem) bool { return item.Retained }))
+	require.Equal(t, []bool{true, true, true, false, false, false, false}, mapItems(get[models.HistoryPage](w, "/history").Items, func(item models.HistoryItem) bool { return item.Retained }))
 }
 
 func TestDiffAndBlame(t *testing.T) {
@@ -59,12 +59,12 @@ func TestDiffAndBlame(t *testing.T) {
 		{Op: "delete", Path: "gone", Kind: "text", Removed: 1, Patch: "@@ -1 +0,0 @@\n-x\n"},
 		{Op: "move", Path: "moved", From: "same", Kind: "text"},
 		{Op: "move", Path: "roadmap", From: "plan", Kind: "text", Added: 2, Removed: 1, Patch: "@@ -1,3 +1,4 @@\n one\n-two\n+2\n three\n+four\n"},
-	}, all[models.FileDiff](w, "/diff?to=2"))
-	require.Len(t, all[models.FileDiff](w, "/diff?to=0"), 2)
-	require.Equal(t, "add", all[models.FileDiff](w, "/diff?from=3&to=1&path=gone")[0].Op)
+	}, listAll[models.FileDiff](w, "/diff?to=2"))
+	require.Len(t, listAll[models.FileDiff](w, "/diff?to=0"), 2)
+	require.Equal(t, "add", listAll[models.FileDiff](w, "/diff?from=3&to=1&path=gone")[0].Op)
 
 	blame := func() []string {
-		return each(all[models.BlameLine](w, "/blame?path=roadmap"), func(line models.BlameLine) string {
+		return mapItems(listAll[models.BlameLine](w, "/blame?path=roadmap"), func(line models.BlameLine) string {
 			return fmt.Sprint(line.Text, " ", line.Version, line.Run, " ", line.OrEarlier)
 		})
 	}
@@ -78,7 +78,7 @@ func TestDiffAndBlame(t *testing.T) {
 func TestAFileOfTooManyLinesIsNotCompared(t *testing.T) {
 	w := newWorkspace(t)
 	w.land(put("lines", strings.Repeat("x\n", 1_000_000)))
-	// More requests than may run at once, so that one which kept its turn would show.
+	// This is more requests than may run at once, so the test would hang or fail if one did not release its slot.
 	for range 5 {
 		require.Equal(t, 1_000_000, get[models.DiffPage](w, "/diff").Items[0].Added)
 	}

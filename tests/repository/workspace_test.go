@@ -14,7 +14,7 @@ import (
 
 const routes = "/repos/acme/files"
 
-// workspace is acme/files as one token sees it.
+// workspace calls the repository acme/files with one token.
 type workspace struct {
 	*harness.Client
 	t      *testing.T
@@ -63,29 +63,31 @@ func get[T any](w workspace, format string, args ...any) T {
 	return harness.Decode[T](w.get(format, args...).Want(http.StatusOK))
 }
 
-// all reads a list two items at a time.
-func all[T any](w workspace, route string) (items []T) {
+// listAll reads every page of a list, two items at a time.
+func listAll[T any](w workspace, route string) (items []T) {
 	w.t.Helper()
 	for cursor := ""; ; {
 		page := get[struct {
 			Items []T
 			Next  string
 		}](w, "%s&limit=2&cursor=%s", route, url.QueryEscape(cursor))
-		if items, cursor = append(items, page.Items...), page.Next; cursor == "" {
+		items = append(items, page.Items...)
+		cursor = page.Next
+		if cursor == "" {
 			return items
 		}
 		require.Len(w.t, page.Items, 2)
 	}
 }
 
-func each[T, U any](items []T, field func(T) U) (fields []U) {
+func mapItems[T, U any](items []T, field func(T) U) (fields []U) {
 	for _, item := range items {
 		fields = append(fields, field(item))
 	}
 	return fields
 }
 
-// compactTo folds all but the newest commits, and waits for that.
+// compactTo compacts the history down to this many of the newest commits, and waits until that is done.
 func (w workspace) compactTo(commits int64) {
 	w.t.Helper()
 	w.Do(http.MethodPatch, routes+"/contract", models.ContractPatch{KeepCommits: &commits, KeepHours: new(int64(0))}).Want(http.StatusOK)

@@ -20,36 +20,36 @@ import (
 	"bothy.example/bothy/tests/harness"
 )
 
-// need is what a route asks of its caller. Each is a column of the table in cast.
-type need int
+// permission is what a route requires of its caller. Each is a column of the table in addCallers.
+type permission int
 
 const (
-	anyToken need = iota
+	anyToken permission = iota
 	aPerson
 	anAdmin
 	theCell
-	seeProject
-	attendProject
+	viewProject
+	memberInPerson
 	ownProject
 	readRepo
 	uploadToRepo
 	writeRepo
 	ownRepo
-	nothing
+	noToken
 )
 
-// needs must name every operation in the spec.
-func needs() map[need]string {
-	return map[need]string{
-		nothing:  "getKeys signIn signOut previewInvitation",
+// operationsByPermission must name every operation in the spec.
+func operationsByPermission() map[permission]string {
+	return map[permission]string{
+		noToken:  "getKeys signIn signOut previewInvitation",
 		anyToken: "getMe listProjects",
 		aPerson:  "createProject acceptInvitation undeleteProject",
 		anAdmin: "listUsers createUser deleteUser listUserTokens createUserToken revokeUserToken createSignInLink " +
 			"rotateKeys listCells updateCell listCellTokens createCellToken revokeCellToken",
-		theCell:       "heartbeat",
-		seeProject:    "getProject listMembers listRepos locate",
-		attendProject: "listAgentTokens createAgentToken revokeAgentToken",
-		ownProject:    "deleteProject setMember removeMember createRepo listInvitations createInvitation revokeInvitation",
+		theCell:        "heartbeat",
+		viewProject:    "getProject listMembers listRepos locate",
+		memberInPerson: "listAgentTokens createAgentToken revokeAgentToken",
+		ownProject:     "deleteProject setMember removeMember createRepo listInvitations createInvitation revokeInvitation",
 		readRepo: "getHead getFile listTree getSnapshot getContract listHistory getDiff getBlame getCompaction streamEvents " +
 			"getManifest getText getTexts search explore",
 		uploadToRepo: "lfsBatch startCompaction",
@@ -58,38 +58,38 @@ func needs() map[need]string {
 	}
 }
 
-type actor struct {
+type caller struct {
 	name, secret string
-	// verdicts has a column for each need: "ok", or the last digit of 401, 403 or 404.
-	verdicts string
+	// outcomes has a column for each permission: "ok", or the last digit of the status 401, 403 or 404.
+	outcomes string
 }
 
-func (a actor) verdict(n need) string {
-	if n == nothing {
+func (a caller) expected(n permission) string {
+	if n == noToken {
 		return "ok"
 	}
-	return strings.Replace("40"+strings.Fields(a.verdicts)[n], "40ok", "ok", 1)
+	return strings.Replace("40"+strings.Fields(a.outcomes)[n], "40ok", "ok", 1)
 }
 
-type stage struct {
+type accessFixture struct {
 	*harness.Server
-	t      *testing.T
-	admin  *harness.Client
-	actors []actor
-	seeds  int
+	t       *testing.T
+	admin   *harness.Client
+	callers []caller
+	seeds   int
 }
 
-func newStage(t *testing.T) *stage {
-	s := &stage{Server: harness.Start(t, harness.Options{}), t: t}
+func newAccessFixture(t *testing.T) *accessFixture {
+	s := &accessFixture{Server: harness.Start(t, harness.Options{}), t: t}
 	s.admin = s.Admin()
 	s.admin.CreateProject("acme")
 	s.admin.CreateProject("other")
 	s.admin.Do("POST", "/projects/acme/repos", `{"name": "brain"}`).Want(201)
-	s.cast()
+	s.addCallers()
 	return s
 }
 
-func (s *stage) cast() {
+func (s *accessFixture) addCallers() {
 	member := func(name string, role models.Role) *harness.Client {
 		user := s.admin.CreateUser(name)
 		s.admin.SetMember("acme", name, role)
@@ -102,7 +102,7 @@ func (s *stage) cast() {
 	}
 	full := models.CreateAgentTokenRequest{}
 	revoked, orphan, expired := agent(owner, "acme", full), agent(removed, "acme", full), agent(owner, "acme", models.CreateAgentTokenRequest{TTLSeconds: 3})
-	lapsed := s.As(expired.Token).Locate("acme/files").Credential
+	expiredCredential := s.As(expired.Token).Locate("acme/files").Credential
 	readOnly := agent(owner, "acme", models.CreateAgentTokenRequest{ReadOnly: true}).Token
 	s.As(revoked.Token).Do("GET", "/repos/acme/files/head", nil).Want(200)
 	owner.Do("DELETE", "/projects/acme/tokens/"+revoked.ID, nil).Want(204)
@@ -116,28 +116,30 @@ func (s *stage) cast() {
 
 	credential := owner.Locate("acme/files").Credential
 	unsigned := base64.RawURLEncoding.EncodeToString([]byte(`{"alg":"none"}`)) + "." + strings.Split(credential, ".")[1] + "."
-	// The published key, taken for a shared secret.
+	// This forgery signs with HMAC, using the published public key as the shared secret.
 	key := harness.Decode[models.KeySet](s.admin.Do("GET", "/keys", nil)).Keys[0]
 	forged, _, err := jwt.NewParser().ParseUnverified(credential, jwt.MapClaims{})
 	require.NoError(s.t, err)
-	forged.Method, forged.Header["alg"] = jwt.SigningMethodHS256, "HS256"
+	forged.Method = jwt.SigningMethodHS256
+	forged.Header["alg"] = "HS256"
 	public, err := base64.RawURLEncoding.DecodeString(key.X)
 	require.NoError(s.t, err)
 	symmetric, err := forged.SignedString(public)
 	require.NoError(s.t, err)
 	const nowhere = "1 1 1 1 1 1 1 1 1 1 1"
-	s.actors = []actor{
+	s.callers = []caller{
 		{"no token", "", nowhere},
 		{"a made-up token", "bothy_nonsense", nowhere},
 		{"an expired token", expired.Token, nowhere},
 		{"a revoked token", revoked.Token, nowhere},
 		{"a removed member's agent", orphan.Token, nowhere},
-		{"an expired credential", lapsed, nowhere},
+		{"an expired credential", expiredCredential, nowhere},
 		{"a credential of another algorithm", symmetric, nowhere},
 		{"an unsigned credential", unsigned, nowhere},
 		{"another cell's credential", s.admin.Locate("far/files").Credential, nowhere},
 		{"another cell's token", s.admin.CreateCellToken("north"), nowhere},
-		// token, person, admin, cell | see, attend, own the project | read, upload, write, own the repository
+		// The columns are: any token, a person, an administrator, the cell; then view the project, be a member in
+		// person, own the project; then read, upload to, write and own the repository.
 		{"the cell's token", west.Token, "1 1 1 ok   1 1 1   1 1 1 1"},
 		{"another repository's credential", owner.Locate("acme/brain").Credential, "1 1 1 1   1 1 1   4 4 4 4"},
 		{"a read-only credential", s.As(readOnly).Locate("acme/files").Credential, "1 1 1 1   1 1 1   ok 3 3 3"},
@@ -156,16 +158,16 @@ func (s *stage) cast() {
 	require.Eventually(s.t, func() bool { return s.As(expired.Token).Do("GET", "/me", nil).Status == 401 }, harness.Patience, harness.Tick)
 }
 
-// seed lands a version outside "notes", for a rollback to undo.
-func (s *stage) seed() (version int64, run string) {
+// seed lands a version outside the folder "notes", so that a restore, revert or undo has something to take back.
+func (s *accessFixture) seed() (version int64, run string) {
 	s.seeds++
 	token := s.admin.CreateAgentToken("acme", models.CreateAgentTokenRequest{Agent: "seeder"})
 	reply := s.As(token.Token).Do("PUT", fmt.Sprintf("/repos/acme/files/file?message=seed&path=seed%d.md", s.seeds), "seed").Want(200)
 	return harness.Decode[models.WriteResult](reply).Version, token.Run
 }
 
-// body is the spec's example, unless the operation needs one that fits the stage.
-func (s *stage) body(id string, operation *openapi3.Operation) any {
+// body returns the spec's example request, unless the operation needs one that refers to the fixture's data.
+func (s *accessFixture) body(id string, operation *openapi3.Operation) any {
 	switch id {
 	case "signIn":
 		return models.SignInRequest{Token: s.admin.Token}
@@ -205,10 +207,11 @@ func address(path string, operation *openapi3.Operation) string {
 	return "/api/v1" + strings.NewReplacer("{project}", "acme", "{repo}", "files", "{user}", "nobody", "{id}", "none", "{cell}", "west").Replace(path) + "?" + query.Encode()
 }
 
-// judge calls a door as everyone. A caller who gets past it may still meet a conflict, or a missing file.
-func (s *stage) judge(t *testing.T, n need, method, path string, body any, afterSuccess func()) {
-	for _, actor := range s.actors {
-		client := s.As(actor.secret)
+// checkEveryCaller calls one route as each caller. The outcome "ok" means that the access check passed, so it
+// includes a conflict or a missing file.
+func (s *accessFixture) checkEveryCaller(t *testing.T, n permission, method, path string, body any, afterSuccess func()) {
+	for _, caller := range s.callers {
+		client := s.As(caller.secret)
 		client.HeadersOnly = strings.Contains(path, "/events")
 		if strings.HasPrefix(path, "/git/") {
 			client.Header.Set("Content-Type", "application/x-"+path[strings.LastIndex(path, "/")+1:]+"-request")
@@ -220,7 +223,7 @@ func (s *stage) judge(t *testing.T, n need, method, path string, body any, after
 		if hidden || reply.Status == http.StatusUnauthorized || reply.Status == http.StatusForbidden || reply.Status == http.StatusBadRequest || reply.Status >= 500 {
 			got = fmt.Sprint(reply.Status)
 		}
-		assert.Equal(t, actor.verdict(n), got, "%s: %d %.300s", actor.name, reply.Status, reply.Body)
+		assert.Equal(t, caller.expected(n), got, "%s: %d %.300s", caller.name, reply.Status, reply.Body)
 		if reply.Status == http.StatusUnauthorized {
 			assert.Equal(t, strings.HasPrefix(path, "/git/"), strings.HasPrefix(reply.Header.Get("WWW-Authenticate"), "Basic"))
 		}
@@ -230,35 +233,35 @@ func (s *stage) judge(t *testing.T, n need, method, path string, body any, after
 	}
 }
 
-func TestEveryDoorAgainstEveryCaller(t *testing.T) {
+func TestEveryRouteAgainstEveryCaller(t *testing.T) {
 	t.Parallel()
-	s := newStage(t)
-	needOf := map[string]need{}
-	for n, operations := range needs() {
+	s := newAccessFixture(t)
+	permissionOf := map[string]permission{}
+	for n, operations := range operationsByPermission() {
 		for id := range strings.FieldsSeq(operations) {
-			needOf[id] = n
+			permissionOf[id] = n
 		}
 	}
 	paths := harness.Spec(t).Paths
 	for _, path := range slices.Sorted(maps.Keys(paths.Map())) {
 		for method, operation := range paths.Value(path).Operations() {
 			id := operation.OperationID
-			n, known := needOf[id]
-			require.True(t, known, "say in needs() who may call %s", id)
-			delete(needOf, id)
+			n, known := permissionOf[id]
+			require.True(t, known, "say in operationsByPermission who may call %s", id)
+			delete(permissionOf, id)
 			var afterSuccess func()
 			if id == "deleteProject" {
 				afterSuccess = func() { s.admin.Do("POST", "/projects/acme/undelete", nil).Want(200) }
 			}
 			body := s.body(id, operation)
-			t.Run(id, func(t *testing.T) { s.judge(t, n, method, address(path, operation), body, afterSuccess) })
+			t.Run(id, func(t *testing.T) { s.checkEveryCaller(t, n, method, address(path, operation), body, afterSuccess) })
 		}
 	}
-	assert.Empty(t, needOf, "these are not in the spec")
+	assert.Empty(t, permissionOf, "these are not in the spec")
 
 	batch := `{"operation": %q, "objects": [{"oid": "` + strings.Repeat("a", 64) + `", "size": 5}]}`
-	for _, door := range []struct {
-		need               need
+	for _, route := range []struct {
+		permission         permission
 		method, path, body string
 	}{
 		{readRepo, "GET", "info/refs?service=git-upload-pack", ""},
@@ -268,8 +271,8 @@ func TestEveryDoorAgainstEveryCaller(t *testing.T) {
 		{uploadToRepo, "POST", "git-receive-pack", "0000"},
 		{uploadToRepo, "POST", "info/lfs/objects/batch", fmt.Sprintf(batch, "upload")},
 	} {
-		t.Run(door.path, func(t *testing.T) {
-			s.judge(t, door.need, door.method, "/git/acme/files.git/"+door.path, door.body, nil)
+		t.Run(route.path, func(t *testing.T) {
+			s.checkEveryCaller(t, route.permission, route.method, "/git/acme/files.git/"+route.path, route.body, nil)
 		})
 	}
 }

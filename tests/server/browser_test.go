@@ -12,7 +12,7 @@ import (
 	"bothy.example/bothy/tests/harness"
 )
 
-// browserOf calls with the cookie that a reply set, as the server's own pages do.
+// browserOf returns a client that sends the session cookie that a reply set, as the server's own pages do.
 func browserOf(t *testing.T, server *harness.Server, reply harness.Reply) *harness.Client {
 	cookie, err := http.ParseSetCookie(reply.Header.Get("Set-Cookie"))
 	require.NoError(t, err)

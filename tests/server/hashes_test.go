@@ -26,7 +26,8 @@ func TestAHashBringsNothingFromAnotherProject(t *testing.T) {
 	require.Eventually(t, func() bool {
 		return len(harness.Decode[models.SearchPage](admin.Do("GET", theirs+"/search?q=secret", nil)).Items) == 2
 	}, harness.Patience, harness.Tick)
-	head, pointer := harness.Decode[models.Head](admin.Do("GET", theirs+"/head", nil).Want(200)), lfs.PointerTo([]byte(memo))
+	head := harness.Decode[models.Head](admin.Do("GET", theirs+"/head", nil).Want(200))
+	pointer := lfs.PointerTo([]byte(memo))
 	object := fmt.Sprintf(`{"oid": %q, "size": %d}`, pointer.OID, pointer.Size)
 	outsider := admin.CreateUser("olga")
 	outsider.CreateProject("mine")

@@ -29,10 +29,11 @@ func get(t *testing.T, server *harness.Server, path string) harness.Reply {
 	return reply
 }
 
-// refusal runs a bothyd that should not start, and returns its exit status and complaint.
-func refusal(t *testing.T, env []string, args ...string) (int, string) {
+// failedStart runs a bothyd that must not start, and returns its exit status and output.
+func failedStart(t *testing.T, env []string, args ...string) (int, string) {
 	command := harness.Command(t, args...)
-	command.Dir, command.Env = t.TempDir(), append(command.Env, append(env, "BOTHYD_LISTEN=127.0.0.1:0")...)
+	command.Dir = t.TempDir()
+	command.Env = append(command.Env, append(env, "BOTHYD_LISTEN=127.0.0.1:0")...)
 	var output strings.Builder
 	command.Stdout, command.Stderr = &output, &output
 	require.NoError(t, command.Start())
@@ -109,7 +110,7 @@ func TestAStartThatCannotWorkSaysWhy(t *testing.T) {
 		{"", "admin-token", 1, "there is no data folder"},
 		{"", "admin-token --data " + t.TempDir(), 1, "no control plane has started"},
 	} {
-		status, output := refusal(t, strings.Fields(c.env), strings.Fields(c.args)...)
+		status, output := failedStart(t, strings.Fields(c.env), strings.Fields(c.args)...)
 		assert.Equal(t, c.status, status, c.args)
 		assert.Contains(t, output, c.want, c.args)
 	}
@@ -152,7 +153,8 @@ func TestADrainFinishesWritesAndEndsEventStreams(t *testing.T) {
 func TestADeletedProjectLeavesTheDisk(t *testing.T) {
 	t.Parallel()
 	server := harness.Start(t, harness.Options{Flags: []string{"--undelete-window=1ms", "--maintenance-interval=50ms"}})
-	admin, folders := server.Admin(), map[string]string{}
+	admin := server.Admin()
+	folders := map[string]string{}
 	for _, project := range []string{"kept", "deleted"} {
 		admin.CreateProject(project)
 		admin.Do("GET", "/repos/"+project+"/files/head", nil).Want(200)

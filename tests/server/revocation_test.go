@@ -14,7 +14,8 @@ import (
 	"bothy.example/bothy/tests/harness"
 )
 
-// sendSlowly sends a body once the server has admitted the request, and ends it after meanwhile.
+// sendSlowly sends a request's body once the server has admitted the request, calls meanwhile, and only then ends
+// the body. It returns the reply's status.
 func sendSlowly(t *testing.T, server *harness.Server, token, method, route, content string, meanwhile func()) int {
 	body, sender := io.Pipe()
 	request, err := http.NewRequest(method, server.Direct()+"/api/v1"+route, body)
@@ -26,7 +27,8 @@ func sendSlowly(t *testing.T, server *harness.Server, token, method, route, cont
 		_, _ = sender.Write([]byte(content))
 		meanwhile()
 	}()
-	request.ContentLength, request.TransferEncoding = -1, []string{"chunked"}
+	request.ContentLength = -1
+	request.TransferEncoding = []string{"chunked"}
 	reply, err := (&http.Transport{ExpectContinueTimeout: harness.Patience}).RoundTrip(request)
 	require.NoError(t, err)
 	defer reply.Body.Close()

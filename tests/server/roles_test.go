@@ -73,7 +73,7 @@ func TestEachRoleInAProcessOfItsOwn(t *testing.T) {
 		return harness.Start(t, harness.Options{Data: data, Front: front, Flags: []string{"--roles=" + role, "--redis=" + redis.URL, "--control-url=" + control.URL}})
 	}
 	replicas := []*harness.Server{start("git", nil), start("git", nil)}
-	status, complaint := refusal(t, nil, "serve", "--roles=worker", "--redis="+redis.URL)
+	status, complaint := failedStart(t, nil, "serve", "--roles=worker", "--redis="+redis.URL)
 	assert.Equal(t, 1, status)
 	assert.Contains(t, complaint, "has its repositories in another folder")
 	proxy := start("proxy", harness.NewFront(t))
@@ -114,7 +114,8 @@ func selfSigned(t *testing.T) (certFile, keyFile string) {
 	require.NoError(t, err)
 	key, err := x509.MarshalPKCS8PrivateKey(private)
 	require.NoError(t, err)
-	certFile, keyFile = filepath.Join(t.TempDir(), "cert.pem"), filepath.Join(t.TempDir(), "key.pem")
+	certFile = filepath.Join(t.TempDir(), "cert.pem")
+	keyFile = filepath.Join(t.TempDir(), "key.pem")
 	require.NoError(t, os.WriteFile(certFile, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: cert}), 0o600))
 	require.NoError(t, os.WriteFile(keyFile, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key}), 0o600))
 	return certFile, keyFile

@@ -27,7 +27,7 @@ const (
 	leastRounds = 3
 )
 
-var writeFor = flag.Duration("write-for", 0, "how long the writers go on, such as 1m") //nolint:gochecknoglobals // A flag is one.
+var writeFor = flag.Duration("write-for", 0, "how long the writers go on, such as 1m") //nolint:gochecknoglobals // A test flag must be a global.
 
 type writer struct {
 	name    string

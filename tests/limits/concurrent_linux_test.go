@@ -15,9 +15,10 @@ import (
 	"bothy.example/bothy/tests/harness"
 )
 
-// crowd sends many requests at once. Each gets the verdict that it would get alone, or is told to come back.
-func (c capped) crowd(size int, words string, send func(i int) (harness.Reply, error)) {
-	require.NotEmpty(c.t, words, "every reply contains the empty string")
+// sendAtOnce sends many requests concurrently. Each must get either the reply that it would get alone, which
+// contains wantText, or a 429 that says when to retry.
+func (c cappedServer) sendAtOnce(size int, wantText string, send func(i int) (harness.Reply, error)) {
+	require.NotEmpty(c.t, wantText, "every reply contains the empty string")
 	var senders sync.WaitGroup
 	served := make(chan int, size)
 	for i := range size {
@@ -27,14 +28,14 @@ func (c capped) crowd(size int, words string, send func(i int) (harness.Reply, e
 			case reply.Status == http.StatusTooManyRequests:
 				assert.NotEmpty(c.t, reply.Header.Get("Retry-After"))
 			default:
-				assert.Contains(c.t, string(reply.Body), words)
+				assert.Contains(c.t, string(reply.Body), wantText)
 				served <- i
 			}
 		})
 	}
 	senders.Wait()
 	require.NotEmpty(c.t, served)
-	c.stillServes()
+	c.requireStillServing()
 }
 
 func TestManyRequestsJustWithinTheLimits(t *testing.T) {
@@ -42,22 +43,24 @@ func TestManyRequestsJustWithinTheLimits(t *testing.T) {
 		name, path string
 		size       int
 		body       func() []byte
-		words      string
+		wantText   string
 	}{
-		{"large submits", routes + "/submit", 12, func() []byte { return padded(63 * mib) }, "999999"},
-		{"dense submits", routes + "/submit", 6, func() []byte { return dense(990_000) }, "invalid_request"},
-		{"middling submits", routes + "/submit", 200, func() []byte { return dense(60_000) }, "invalid_request"},
+		{"large submits", routes + "/submit", 12, func() []byte { return paddedSubmit(63 * mib) }, "999999"},
+		{"dense submits", routes + "/submit", 6, func() []byte { return denseSubmit(990_000) }, "invalid_request"},
+		{"middling submits", routes + "/submit", 200, func() []byte { return denseSubmit(60_000) }, "invalid_request"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			onlyLong(t)
-			c, body := newCapped(t), test.body()
-			c.crowd(test.size, test.words, func(int) (harness.Reply, error) { return c.Try(http.MethodPost, test.path, body) })
+			c := newCapped(t)
+			body := test.body()
+			c.sendAtOnce(test.size, test.wantText, func(int) (harness.Reply, error) { return c.Try(http.MethodPost, test.path, body) })
 		})
 	}
 	t.Run("files", func(t *testing.T) {
 		onlyLong(t)
-		c, body := newCapped(t), []byte(strings.Repeat("x", 4*mib))
-		c.crowd(300, `"version"`, func(i int) (harness.Reply, error) {
+		c := newCapped(t)
+		body := []byte(strings.Repeat("x", 4*mib))
+		c.sendAtOnce(300, `"version"`, func(i int) (harness.Reply, error) {
 			return c.Try(http.MethodPut, fmt.Sprintf("%s/file?path=%d.md", routes, i), body)
 		})
 	})
@@ -66,10 +69,10 @@ func TestManyRequestsJustWithinTheLimits(t *testing.T) {
 		// Git reads no further than the request, which is padded to exactly the limit of 16 MiB.
 		request := fetchRequest(c.head().Commit)
 		body := gzipped(request + strings.Repeat("0", 16*mib-len(request)))
-		fetcher := c.in(t)
+		fetcher := c.forSubtest(t)
 		fetcher.Header.Set("Content-Encoding", "gzip")
-		c.crowd(100, "NAK\nPACK", func(int) (harness.Reply, error) {
-			return fetcher.Try(http.MethodPost, gitDoor+"/git-upload-pack", body)
+		c.sendAtOnce(100, "NAK\nPACK", func(int) (harness.Reply, error) {
+			return fetcher.Try(http.MethodPost, gitRoutes+"/git-upload-pack", body)
 		})
 	})
 	t.Run("nested trees in many repositories", func(t *testing.T) {
@@ -81,27 +84,29 @@ func TestManyRequestsJustWithinTheLimits(t *testing.T) {
 			p := c.newPack()
 			p.old = harness.Decode[struct{ Commit string }](c.Do(http.MethodGet, fmt.Sprintf("/repos/p%d/files/head", i), nil)).Commit
 			p.tip = p.old
-			p.commit(p.nest("text", 9, 10, 1), "m")
+			p.commit(p.nestedTrees("text", 9, 10, 1), "m")
 			pushes = append(pushes, p.request())
 		}
-		c.crowd(len(pushes), "far more paths", func(i int) (harness.Reply, error) {
+		c.sendAtOnce(len(pushes), "far more paths", func(i int) (harness.Reply, error) {
 			return c.Try(http.MethodPost, fmt.Sprintf("/git/p%d/files.git/git-receive-pack", i), pushes[i])
 		})
 	})
 }
 
-// The kernel caps each process apart, so the test adds up Git's.
+// The kernel caps each process separately, so the test adds up the memory of Git's processes itself.
 func TestManyPushesOfLargeDeltas(t *testing.T) {
 	onlyLong(t)
 	c := newCapped(t)
 	p := c.newPack()
-	p.swollenBlobs(1, 63*mib)
-	body, done := p.request(), make(chan struct{})
+	p.addLargeBlobs(1, 63*mib)
+	body := p.request()
+	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		c.crowd(48, "ok refs/heads/main", func(int) (harness.Reply, error) { return c.Try(http.MethodPost, gitDoor+"/git-receive-pack", body) })
+		c.sendAtOnce(48, "ok refs/heads/main", func(int) (harness.Reply, error) { return c.Try(http.MethodPost, gitRoutes+"/git-receive-pack", body) })
 	}()
-	peak, inherited := 0, false
+	peak := 0
+	inherited := false
 	for {
 		select {
 		case <-done:

@@ -15,8 +15,9 @@ import (
 	"bothy.example/bothy/tests/harness"
 )
 
-// stoppedMachine has two projects, each with a file.
-func stoppedMachine(t *testing.T) harness.Options {
+// stoppedServer returns the storage of an embedded server that has stopped. It holds two projects, each with one
+// file.
+func stoppedServer(t *testing.T) harness.Options {
 	t.Parallel()
 	server := harness.Start(t, harness.Options{})
 	for _, project := range []string{"acme", "other"} {
@@ -28,74 +29,81 @@ func stoppedMachine(t *testing.T) harness.Options {
 }
 
 func TestARestoreOverwritesNothingAndIsNotServedUntilItEnds(t *testing.T) {
-	machine, backup, restored := stoppedMachine(t), t.TempDir(), harness.Options{Data: t.TempDir()}
-	operate(t, machine, 0, "backup", backup)
-	require.Contains(t, operate(t, harness.Options{Data: backup}, 1, "restore", backup), "holds other files")
+	machine := stoppedServer(t)
+	backup := t.TempDir()
+	restored := harness.Options{Data: t.TempDir()}
+	runBothyd(t, machine, 0, "backup", backup)
+	require.Contains(t, runBothyd(t, harness.Options{Data: backup}, 1, "restore", backup), "holds other files")
 
 	repos := filepath.Join(backup, "repos")
 	require.NoError(t, os.Rename(repos, repos+".away"))
-	operate(t, restored, 1, "restore", backup)
-	require.Contains(t, operate(t, restored, 1, "serve", "--listen", "127.0.0.1:0"), "has not finished")
+	runBothyd(t, restored, 1, "restore", backup)
+	require.Contains(t, runBothyd(t, restored, 1, "serve", "--listen", "127.0.0.1:0"), "has not finished")
 	require.NoError(t, os.Rename(repos+".away", repos))
-	operate(t, restored, 0, "restore", backup)
+	runBothyd(t, restored, 0, "restore", backup)
 
-	// As if it had been killed at the very end.
+	// This marker file makes it look as if the restore had been killed at its very end.
 	require.NoError(t, os.WriteFile(filepath.Join(restored.Data, "restoring"), nil, 0o600))
-	operate(t, restored, 0, "restore", backup)
-	require.Contains(t, operate(t, restored, 0, "check"), "Checked 2 repositories, 4 versions")
+	runBothyd(t, restored, 0, "restore", backup)
+	require.Contains(t, runBothyd(t, restored, 0, "check"), "Checked 2 repositories, 4 versions")
 }
 
 func TestARestoreSparesNewerFilesInTheBucket(t *testing.T) {
 	t.Parallel()
-	c, backup := newCell(t).start(1), t.TempDir()
-	admin := c.acme()
+	c := newCell(t).start(1)
+	backup := t.TempDir()
+	admin := c.createAcme()
 	admin.Do(http.MethodPut, route("acme", "file?path=old.pdf"), "old").Want(http.StatusOK)
-	operate(t, c.options, 0, "backup", backup)
+	runBothyd(t, c.options, 0, "backup", backup)
 	admin.Do(http.MethodPut, route("acme", "file?path=new.pdf"), "new").Want(http.StatusOK)
 	drill := harness.Options{Data: t.TempDir(), Env: c.options.Env, Flags: append(slices.Clip(c.options.Flags), "--redis=")}
-	require.Contains(t, operate(t, drill, 1, "restore", backup), "new bucket")
+	require.Contains(t, runBothyd(t, drill, 1, "restore", backup), "new bucket")
 
 	mistaken := harness.Options{Data: c.options.Data, Env: c.options.Env, Flags: append(slices.Clip(c.options.Flags), "--s3-bucket=other")}
-	require.Contains(t, operate(t, mistaken, 1, "check"), "the same --cell, --redis and --s3-bucket")
+	require.Contains(t, runBothyd(t, mistaken, 1, "check"), "the same --cell, --redis and --s3-bucket")
 }
 
 func TestOneLostRepositoryStopsNeitherBackupNorCheck(t *testing.T) {
-	machine, backup := stoppedMachine(t), t.TempDir()
+	machine := stoppedServer(t)
+	backup := t.TempDir()
 	repos, err := filepath.Glob(filepath.Join(machine.Data, "repos", "*.git"))
 	require.NoError(t, err)
 	require.NoError(t, os.RemoveAll(repos[0]))
-	require.Regexp(t, `(?s)FAULT in.*Checked 2 repositories, 2 versions`, operate(t, machine, 1, "check"))
-	require.Contains(t, operate(t, machine, 1, "backup", backup), "is left out")
-	require.Regexp(t, `(?s)Restored 1 repositories.*is left out`, operate(t, harness.Options{Data: t.TempDir()}, 1, "restore", backup))
+	require.Regexp(t, `(?s)FAULT in.*Checked 2 repositories, 2 versions`, runBothyd(t, machine, 1, "check"))
+	require.Contains(t, runBothyd(t, machine, 1, "backup", backup), "is left out")
+	require.Regexp(t, `(?s)Restored 1 repositories.*is left out`, runBothyd(t, harness.Options{Data: t.TempDir()}, 1, "restore", backup))
 }
 
 func TestALostCatalogIsNoticed(t *testing.T) {
-	machine := stoppedMachine(t)
+	machine := stoppedServer(t)
 	require.NoError(t, os.Remove(filepath.Join(machine.Data, "catalog.db")))
-	require.Contains(t, operate(t, machine, 1, "check"), "catalog in sqlite is empty")
-	require.Contains(t, operate(t, machine, 1, "backup", t.TempDir()), "catalog in sqlite is empty")
+	require.Contains(t, runBothyd(t, machine, 1, "check"), "catalog in sqlite is empty")
+	require.Contains(t, runBothyd(t, machine, 1, "backup", t.TempDir()), "catalog in sqlite is empty")
 }
 
 func TestRootKeepsOutOfAnotherUsersFolder(t *testing.T) {
 	if os.Geteuid() != 0 {
 		t.Skip("needs root")
 	}
-	machine := stoppedMachine(t)
+	machine := stoppedServer(t)
 	require.NoError(t, os.Chown(filepath.Join(machine.Data, "bothy.json"), 1234, 1234))
 	for _, command := range [][]string{{"check"}, {"backup", t.TempDir()}, {"admin-token"}} {
-		require.Contains(t, operate(t, machine, 1, command...), "sudo -u '#1234'")
+		require.Contains(t, runBothyd(t, machine, 1, command...), "sudo -u '#1234'")
 	}
 }
 
 func TestTheRunbookRescuesOneRepository(t *testing.T) {
 	t.Parallel()
-	server, backup, picture := harness.Start(t, harness.Options{}), t.TempDir(), binary()
+	server := harness.Start(t, harness.Options{})
+	backup := t.TempDir()
+	picture := randomBinary()
 	admin := server.Admin()
 	admin.CreateProject("acme")
 	admin.Do(http.MethodPut, route("acme", "file?path=chart.png"), picture).Want(http.StatusOK)
 	submit(admin, "acme", appendLine("a.md", "text")).Want(http.StatusOK)
-	operate(t, server.Options, 0, "backup", backup)
-	id, sandbox := admin.Locate("acme/files").RepoID, harness.NewSandbox(t, admin)
+	runBothyd(t, server.Options, 0, "backup", backup)
+	id := admin.Locate("acme/files").RepoID
+	sandbox := harness.NewSandbox(t, admin)
 
 	_, err := sandbox.Try("bothy", "import", filepath.Join(backup, "repos", id+".git"), "acme")
 	require.ErrorContains(t, err, "--no-local")
