@@ -65,13 +65,6 @@ func requireEmptyOutbox(t *testing.T, store *Ledger) {
 	require.Zero(t, backlog)
 }
 
-func requireEmptyOutbox(t *testing.T, store *Ledger) {
-	t.Helper()
-	backlog, err := store.Backlog(t.Context())
-	require.NoError(t, err)
-	require.Zero(t, backlog)
-}
-
 // lossyProxy relays to Redis, and hangs up in place of the next reply while drop is set.
 func lossyProxy(t *testing.T, address string, drop *atomic.Bool) string {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
