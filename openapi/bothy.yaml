@@ -182,6 +182,14 @@ components:
           type: array
           description: With `invalid_request` from an undo, the users who each have a run with that id.
           items: {type: string}
+        agents:
+          type: array
+          description: With `invalid_request` from an undo, the agents that each have a run with that id.
+          items: {type: string}
+        preview:
+          allOf: [{$ref: "#/components/schemas/WriteResult"}]
+          description: With `stale_base` from an undo or a revert, what a dry run gives now.
+          x-go-type-skip-optional-pointer: false
         missing:
           type: string
           description: "With `not_found`, what is not there, if it is a `project`, `repo`, `member` or `cell`. More may be added."
@@ -214,14 +222,55 @@ components:
           type: string
           description: >-
             `both_edited`, `both_added`, `binary`, `invalid_json`, `edit_delete`, `file_folder`,
-            `exists`, `missing`, `no_base`, `no_match` (an edit's `old`), `read_changed` or `too_large`.
+            `exists`, `missing`, `no_base`, `no_match` (an edit's `old`), `read_changed`, `too_large`,
+            `invalid_result` (the merged file would not read as both sides meant), `ambiguous` (repeated text
+            allows more than one result), `encoding`, or `out_of_reach` (text to undo has gone to another file).
+            More may be added.
         message: {type: string, description: "What is in conflict. It names the path."}
         mine: {$ref: "#/components/schemas/ConflictSide"}
         theirs: {$ref: "#/components/schemas/ConflictSide"}
         changed_by:
           allOf: [{$ref: "#/components/schemas/Author"}]
-          description: Who last changed the head's side.
+          description: Who wrote the head's side of the first of `places` or, without those, who last changed the file.
           x-go-type-skip-optional-pointer: false
+        base:
+          allOf: [{$ref: "#/components/schemas/ConflictSide"}]
+          description: What both sides started from, if they changed one text file.
+          x-go-type-skip-optional-pointer: false
+        places:
+          type: array
+          description: The first 20 sentences, cells, values or runs of lines that are in conflict.
+          items: {$ref: "#/components/schemas/ConflictPlace"}
+        merged_mine:
+          type: string
+          description: >-
+            The file with everything else merged, and `mine` at each place. To choose that side, `put` this text with
+            the head as the base. It has the same limits as a side's `text`.
+          x-go-type-skip-optional-pointer: false
+        merged_theirs:
+          type: string
+          description: The same, with `theirs` at each place.
+          x-go-type-skip-optional-pointer: false
+    ConflictPlace:
+      type: object
+      description: A text is empty where its side has nothing, and is cut at 4 KiB.
+      required: [line, base, mine, theirs]
+      properties:
+        line: {type: integer, description: The place's line in the head's file.}
+        within: {type: string, description: "The headings, keys, row id or column that lead to the place, joined by ` > `."}
+        base: {type: string}
+        mine: {type: string}
+        theirs: {type: string}
+        changed_by:
+          allOf: [{$ref: "#/components/schemas/Author"}]
+          description: Who wrote `theirs`.
+          x-go-type-skip-optional-pointer: false
+    LeftInPlace:
+      type: object
+      required: [path, text]
+      properties:
+        path: {type: string}
+        text: {type: string, description: "The heading, header row or key."}
     ConflictSide:
       type: object
       description: "`mine` is what the write wanted, and `theirs` is what the head has."
@@ -267,6 +316,14 @@ components:
           type: array
           description: Paths whose result also holds someone else's change.
           items: {type: string}
+        kept_both:
+          type: array
+          description: Paths in which you and someone else inserted at the same place. Both insertions were kept, theirs first.
+          items: {type: string}
+        left_in_place:
+          type: array
+          description: What an undo or a revert did not remove, because someone else has written under it.
+          items: {$ref: "#/components/schemas/LeftInPlace"}
         verbatim:
           type: boolean
           description: >-

@@ -284,6 +284,11 @@ components:
         message: {type: string}
         changes: {type: array, items: {$ref: "bothy.yaml#/components/schemas/PathChange"}}
         retained: {type: boolean, description: Whether its content can still be read.}
+        undone_in:
+          type: integer
+          format: int64
+          description: The undo or revert that took this version back, unless that has itself been taken back.
+        partly_undone: {type: boolean, description: "The version in `undone_in` skipped some of this version's files."}
     DiffPage:
       type: object
       required: [from, to, items]
@@ -349,6 +354,14 @@ components:
       required: [version]
       properties:
         version: {type: integer, format: int64, minimum: 1}
+        base:
+          type: integer
+          format: int64
+          minimum: 0
+          description: >-
+            The head that a preview showed. If the outcome would now differ from that preview's, the reply is
+            `stale_base` with a fresh `preview`.
+          x-go-type-skip-optional-pointer: false
         message: {type: string, maxLength: 65536}
         skip_conflicts: {type: boolean}
         dry_run: {type: boolean}
@@ -359,6 +372,15 @@ components:
       properties:
         run: {type: string, minLength: 1}
         user: {type: string, description: Whose run. It is needed only if several users have given a run this id.}
+        agent: {type: string, description: Which agent's run. It is needed only if several agents have given a run this id.}
+        base:
+          type: integer
+          format: int64
+          minimum: 0
+          description: >-
+            The head that a preview showed. If the outcome would now differ from that preview's, the reply is
+            `stale_base` with a fresh `preview`.
+          x-go-type-skip-optional-pointer: false
         message: {type: string, maxLength: 65536}
         skip_conflicts: {type: boolean}
         dry_run: {type: boolean}

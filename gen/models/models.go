@@ -253,6 +253,22 @@ type Compaction struct {
 	Retained int64 `json:"retained"`
 }
 
+// ConflictPlace A text is empty where its side has nothing, and is cut at 4 KiB.
+type ConflictPlace struct {
+	Base string `json:"base"`
+
+	// ChangedBy Who wrote `theirs`.
+	ChangedBy *Author `json:"changed_by,omitempty"`
+
+	// Line The place's line in the head's file.
+	Line   int    `json:"line"`
+	Mine   string `json:"mine"`
+	Theirs string `json:"theirs"`
+
+	// Within The headings, keys, row id or column that lead to the place, joined by ` > `.
+	Within string `json:"within,omitempty,omitzero"`
+}
+
 // ConflictSide `mine` is what the write wanted, and `theirs` is what the head has.
 type ConflictSide struct {
 	Exists bool `json:"exists"`
@@ -461,14 +477,20 @@ type HistoryItem struct {
 	Commit  string `json:"commit"`
 	Message string `json:"message"`
 
+	// PartlyUndone The version in `undone_in` skipped some of this version's files.
+	PartlyUndone bool `json:"partly_undone,omitempty,omitzero"`
+
 	// Retained Whether its content can still be read.
 	Retained bool   `json:"retained"`
 	Run      string `json:"run,omitempty,omitzero"`
 
 	// Time When the server accepted it.
-	Time    time.Time `json:"time"`
-	User    string    `json:"user"`
-	Version int64     `json:"version"`
+	Time time.Time `json:"time"`
+
+	// UndoneIn The undo or revert that took this version back, unless that has itself been taken back.
+	UndoneIn int64  `json:"undone_in,omitempty,omitzero"`
+	User     string `json:"user"`
+	Version  int64  `json:"version"`
 }
 
 // HistoryPage defines model for HistoryPage.
@@ -511,6 +533,14 @@ type Key struct {
 // KeySet defines model for KeySet.
 type KeySet struct {
 	Keys []Key `json:"keys"`
+}
+
+// LeftInPlace defines model for LeftInPlace.
+type LeftInPlace struct {
+	Path string `json:"path"`
+
+	// Text The heading, header row or key.
+	Text string `json:"text"`
 }
 
 // LFSAction defines model for LfsAction.
@@ -652,8 +682,17 @@ type PathChange struct {
 
 // PathConflict defines model for PathConflict.
 type PathConflict struct {
-	// ChangedBy Who last changed the head's side.
+	// Base What both sides started from, if they changed one text file.
+	Base *ConflictSide `json:"base,omitempty"`
+
+	// ChangedBy Who wrote the head's side of the first of `places` or, without those, who last changed the file.
 	ChangedBy *Author `json:"changed_by,omitempty"`
+
+	// MergedMine The file with everything else merged, and `mine` at each place. To choose that side, `put` this text with the head as the base. It has the same limits as a side's `text`.
+	MergedMine *string `json:"merged_mine,omitempty"`
+
+	// MergedTheirs The same, with `theirs` at each place.
+	MergedTheirs *string `json:"merged_theirs,omitempty"`
 
 	// Message What is in conflict. It names the path.
 	Message string `json:"message"`
@@ -662,7 +701,10 @@ type PathConflict struct {
 	Mine ConflictSide `json:"mine"`
 	Path string       `json:"path"`
 
-	// Reason `both_edited`, `both_added`, `binary`, `invalid_json`, `edit_delete`, `file_folder`, `exists`, `missing`, `no_base`, `no_match` (an edit's `old`), `read_changed` or `too_large`.
+	// Places The first 20 sentences, cells, values or runs of lines that are in conflict.
+	Places []ConflictPlace `json:"places,omitempty,omitzero"`
+
+	// Reason `both_edited`, `both_added`, `binary`, `invalid_json`, `edit_delete`, `file_folder`, `exists`, `missing`, `no_base`, `no_match` (an edit's `old`), `read_changed`, `too_large`, `invalid_result` (the merged file would not read as both sides meant), `ambiguous` (repeated text allows more than one result), `encoding`, or `out_of_reach` (text to undo has gone to another file). More may be added.
 	Reason string `json:"reason"`
 
 	// Theirs `mine` is what the write wanted, and `theirs` is what the head has.
@@ -676,6 +718,9 @@ type PreviewInvitationRequest struct {
 
 // Problem defines model for Problem.
 type Problem struct {
+	// Agents With `invalid_request` from an undo, the agents that each have a run with that id.
+	Agents []string `json:"agents,omitempty,omitzero"`
+
 	// ChangedPaths With `stale_base`, the first 1,000 paths changed since the base.
 	ChangedPaths []string `json:"changed_paths,omitempty,omitzero"`
 
@@ -697,6 +742,9 @@ type Problem struct {
 
 	// OldestVersion With `base_compacted` and `version_compacted`.
 	OldestVersion int64 `json:"oldest_version,omitempty,omitzero"`
+
+	// Preview With `stale_base` from an undo or a revert, what a dry run gives now.
+	Preview *WriteResult `json:"preview,omitempty"`
 
 	// SeeSpec The hint only refers to this document, so it is of no use to someone who does not write requests.
 	SeeSpec bool   `json:"see_spec,omitempty,omitzero"`
@@ -758,6 +806,8 @@ type RestoreRequest struct {
 
 // RevertRequest defines model for RevertRequest.
 type RevertRequest struct {
+	// Base The head that a preview showed. If the outcome would now differ from that preview's, the reply is `stale_base` with a fresh `preview`.
+	Base          *int64 `json:"base,omitempty"`
 	DryRun        bool   `json:"dry_run,omitempty,omitzero"`
 	Message       string `json:"message,omitempty,omitzero"`
 	SkipConflicts bool   `json:"skip_conflicts,omitempty,omitzero"`
@@ -879,6 +929,11 @@ type TreePage struct {
 
 // UndoRequest defines model for UndoRequest.
 type UndoRequest struct {
+	// Agent Which agent's run. It is needed only if several agents have given a run this id.
+	Agent string `json:"agent,omitempty,omitzero"`
+
+	// Base The head that a preview showed. If the outcome would now differ from that preview's, the reply is `stale_base` with a fresh `preview`.
+	Base          *int64 `json:"base,omitempty"`
 	DryRun        bool   `json:"dry_run,omitempty,omitzero"`
 	Message       string `json:"message,omitempty,omitzero"`
 	Run           string `json:"run"`
@@ -961,6 +1016,12 @@ type WriteResult struct {
 	// CompactionNeeded What `GET /compaction` would say.
 	CompactionNeeded bool `json:"compaction_needed,omitempty,omitzero"`
 	DryRun           bool `json:"dry_run,omitempty,omitzero"`
+
+	// KeptBoth Paths in which you and someone else inserted at the same place. Both insertions were kept, theirs first.
+	KeptBoth []string `json:"kept_both,omitempty,omitzero"`
+
+	// LeftInPlace What an undo or a revert did not remove, because someone else has written under it.
+	LeftInPlace []LeftInPlace `json:"left_in_place,omitempty,omitzero"`
 
 	// Merged Paths whose result also holds someone else's change.
 	Merged []string `json:"merged"`

@@ -19,6 +19,8 @@ type storedResult struct {
 	Changes          []storedChange   `json:"changes,omitempty"`
 	Commit           string           `json:"commit"`
 	CompactionNeeded bool             `json:"compaction_needed,omitempty"`
+	KeptBoth         []string         `json:"kept_both,omitempty"`
+	LeftInPlace      []storedLeft     `json:"left_in_place,omitempty"`
 	Merged           []string         `json:"merged"`
 	Skipped          []storedConflict `json:"skipped,omitempty"`
 	Tree             string           `json:"tree"`
@@ -32,13 +34,31 @@ type storedChange struct {
 	Path string `json:"path"`
 }
 
-type storedConflict struct {
+type storedLeft struct {
+	Path string `json:"path"`
+	Text string `json:"text"`
+}
+
+type storedPlace struct {
+	Base      string        `json:"base"`
 	ChangedBy *storedAuthor `json:"changed_by,omitempty"`
-	Message   string        `json:"message"`
-	Mine      storedSide    `json:"mine"`
-	Path      string        `json:"path"`
-	Reason    string        `json:"reason"`
-	Theirs    storedSide    `json:"theirs"`
+	Line      int           `json:"line"`
+	Mine      string        `json:"mine"`
+	Theirs    string        `json:"theirs"`
+	Within    string        `json:"within,omitempty"`
+}
+
+type storedConflict struct {
+	Base         *storedSide   `json:"base,omitempty"`
+	ChangedBy    *storedAuthor `json:"changed_by,omitempty"`
+	MergedMine   *string       `json:"merged_mine,omitempty"`
+	MergedTheirs *string       `json:"merged_theirs,omitempty"`
+	Message      string        `json:"message"`
+	Mine         storedSide    `json:"mine"`
+	Path         string        `json:"path"`
+	Places       []storedPlace `json:"places,omitempty"`
+	Reason       string        `json:"reason"`
+	Theirs       storedSide    `json:"theirs"`
 }
 
 type storedSide struct {
@@ -70,15 +90,27 @@ func decodeReceipt(encoded []byte) (decoded receipt, err error) {
 func storeResult(result models.WriteResult) storedResult {
 	stored := storedResult{
 		Changed: result.Changed, Commit: result.Commit, CompactionNeeded: result.CompactionNeeded,
-		Merged: result.Merged, Tree: result.Tree, Verbatim: result.Verbatim, Version: result.Version,
+		KeptBoth: result.KeptBoth, Merged: result.Merged, Tree: result.Tree, Verbatim: result.Verbatim, Version: result.Version,
 	}
 	for _, change := range result.Changes {
 		stored.Changes = append(stored.Changes, storedChange(change))
 	}
-	for _, c := range result.Skipped {
-		stored.Skipped = append(stored.Skipped, storedConflict{
-			ChangedBy: (*storedAuthor)(c.ChangedBy), Message: c.Message, Mine: storedSide(c.Mine), Path: c.Path, Reason: c.Reason, Theirs: storedSide(c.Theirs),
-		})
+	for _, left := range result.LeftInPlace {
+		stored.LeftInPlace = append(stored.LeftInPlace, storedLeft(left))
+	}
+	for _, conflict := range result.Skipped {
+		stored.Skipped = append(stored.Skipped, storeConflict(conflict))
+	}
+	return stored
+}
+
+func storeConflict(c models.PathConflict) storedConflict {
+	stored := storedConflict{
+		Base: (*storedSide)(c.Base), ChangedBy: (*storedAuthor)(c.ChangedBy), MergedMine: c.MergedMine, MergedTheirs: c.MergedTheirs,
+		Message: c.Message, Mine: storedSide(c.Mine), Path: c.Path, Reason: c.Reason, Theirs: storedSide(c.Theirs),
+	}
+	for _, p := range c.Places {
+		stored.Places = append(stored.Places, storedPlace{Base: p.Base, ChangedBy: (*storedAuthor)(p.ChangedBy), Line: p.Line, Mine: p.Mine, Theirs: p.Theirs, Within: p.Within})
 	}
 	return stored
 }
@@ -86,15 +118,27 @@ func storeResult(result models.WriteResult) storedResult {
 func (stored storedResult) toAPI() models.WriteResult {
 	result := models.WriteResult{
 		Changed: stored.Changed, Commit: stored.Commit, CompactionNeeded: stored.CompactionNeeded,
-		Merged: stored.Merged, Tree: stored.Tree, Verbatim: stored.Verbatim, Version: stored.Version,
+		KeptBoth: stored.KeptBoth, Merged: stored.Merged, Tree: stored.Tree, Verbatim: stored.Verbatim, Version: stored.Version,
 	}
 	for _, change := range stored.Changes {
 		result.Changes = append(result.Changes, models.PathChange(change))
 	}
-	for _, c := range stored.Skipped {
-		result.Skipped = append(result.Skipped, models.PathConflict{
-			ChangedBy: (*models.Author)(c.ChangedBy), Message: c.Message, Mine: models.ConflictSide(c.Mine), Path: c.Path, Reason: c.Reason, Theirs: models.ConflictSide(c.Theirs),
-		})
+	for _, left := range stored.LeftInPlace {
+		result.LeftInPlace = append(result.LeftInPlace, models.LeftInPlace(left))
+	}
+	for _, conflict := range stored.Skipped {
+		result.Skipped = append(result.Skipped, conflict.toAPI())
 	}
 	return result
+}
+
+func (c storedConflict) toAPI() models.PathConflict {
+	conflict := models.PathConflict{
+		Base: (*models.ConflictSide)(c.Base), ChangedBy: (*models.Author)(c.ChangedBy), MergedMine: c.MergedMine, MergedTheirs: c.MergedTheirs,
+		Message: c.Message, Mine: models.ConflictSide(c.Mine), Path: c.Path, Reason: c.Reason, Theirs: models.ConflictSide(c.Theirs),
+	}
+	for _, p := range c.Places {
+		conflict.Places = append(conflict.Places, models.ConflictPlace{Base: p.Base, ChangedBy: (*models.Author)(p.ChangedBy), Line: p.Line, Mine: p.Mine, Theirs: p.Theirs, Within: p.Within})
+	}
+	return conflict
 }

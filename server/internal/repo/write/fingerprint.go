@@ -93,6 +93,7 @@ func restoreBody(r models.RestoreRequest) resendBody {
 }
 
 type revertFields struct {
+	Base          *int64 `json:"base,omitempty"`
 	DryRun        bool   `json:"dry_run,omitempty"`
 	Message       string `json:"message,omitempty"`
 	SkipConflicts bool   `json:"skip_conflicts,omitempty"`
@@ -104,6 +105,8 @@ func revertBody(r models.RevertRequest) resendBody {
 }
 
 type undoFields struct {
+	Agent         string `json:"agent,omitempty"`
+	Base          *int64 `json:"base,omitempty"`
 	DryRun        bool   `json:"dry_run,omitempty"`
 	Message       string `json:"message,omitempty"`
 	Run           string `json:"run"`
