@@ -93,3 +93,8 @@ func lastLine(space string) string {
 	}
 	return space[start:]
 }
+
+// column counts the bytes before an offset on its line.
+func (c *cursor) column(offset int) int {
+	return offset - 1 - strings.LastIndexByte(c.text[:offset], '\n')
+}

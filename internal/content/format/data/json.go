@@ -83,7 +83,7 @@ func (r *jsonReader) value(s slot) (part, error) {
 	}
 }
 
-// quoted reads a string. If decoding it would lose something, such as half of a surrogate pair, it returns the string as written.
+// quoted reads a string. If decoding it may lose something, such as half of a surrogate pair, it returns the string as written.
 func (r *jsonReader) quoted() (decoded string, exact bool) {
 	start := r.at
 	r.at = r.pastQuoted(start)
@@ -92,8 +92,7 @@ func (r *jsonReader) quoted() (decoded string, exact bool) {
 		return written[1 : len(written)-1], true
 	}
 	err := json.Unmarshal([]byte(written), &decoded)
-	const replacement = string(utf8.RuneError)
-	if err != nil || strings.Count(decoded, replacement) != strings.Count(written, replacement)+strings.Count(strings.ToLower(written), `\ufffd`) {
+	if err != nil || strings.ContainsRune(decoded, utf8.RuneError) {
 		return written, false
 	}
 	return decoded, true
