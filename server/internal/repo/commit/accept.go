@@ -41,12 +41,13 @@ type checkedStep struct {
 // accept is the check that every new version passes: the writer's paths, the contract,
 // and the presence of the LFS objects that it names.
 func (a *acceptor) accept(ctx context.Context, write Write, proposal Proposal) ([]checkedStep, error) {
-	steps, violations, err := a.checkSteps(write.Grant, proposal.Steps)
+	deleted := newDeletions()
+	steps, violations, err := a.checkSteps(write.Grant, proposal.Steps, deleted)
 	if err != nil {
 		return nil, err
 	}
 	if !proposal.AllowMassDelete {
-		violations = append(violations, a.view.State.Contract.CheckDeletes(netDeletes(steps))...)
+		violations = append(violations, a.view.State.Contract.CheckDeletes(deleted.count())...)
 	}
 	missing, err := a.holdPointers(ctx, write.Holds, steps)
 	if err != nil {
@@ -55,9 +56,10 @@ func (a *acceptor) accept(ctx context.Context, write Write, proposal Proposal) (
 	return steps, contract.Refusal(append(violations, missing...)...)
 }
 
-func (a *acceptor) checkSteps(grant access.Grant, steps []Step) (checked []checkedStep, violations []models.Violation, err error) {
+func (a *acceptor) checkSteps(grant access.Grant, steps []Step, deleted deletions) (checked []checkedStep, violations []models.Violation, err error) {
 	checker := contract.Checker{Contract: a.view.State.Contract, Objects: a.view.Objects, Cache: a.view.Attributes}
 	tree, usage := a.view.State.Tree, a.view.State.Usage
+	moves := journal.MoveFinder{Objects: a.view.Objects}
 	changed := 0
 	for _, step := range steps {
 		if changed > maxPushChanges {
@@ -85,31 +87,22 @@ func (a *acceptor) checkSteps(grant access.Grant, steps []Step) (checked []check
 			}
 			violations = append(violations, violation)
 		}
-		checked = append(checked, checkedStep{step, report, journal.Describe(differences, step.Moved)})
+		deleted.add(differences, step.Moved)
+		// A write that breaks the contract is refused anyway, and its files may not be readable.
+		var moved map[string]string
+		if len(violations) == 0 {
+			moved, err = moves.Find(tree, differences, step.Moved)
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+		checked = append(checked, checkedStep{step, report, journal.Describe(differences, moved)})
 		if report.Partial {
 			break
 		}
 		tree, usage = step.Tree, report.Usage
 	}
 	return checked, violations, nil
-}
-
-// netDeletes counts the files that were there before the steps and are gone after them.
-func netDeletes(steps []checkedStep) int {
-	added, deleted := map[string]bool{}, map[string]bool{}
-	for _, step := range steps {
-		for _, change := range step.changes {
-			switch {
-			case change.Op == journal.Delete && !added[change.Path]:
-				deleted[change.Path] = true
-			case change.Op == journal.Add && deleted[change.Path]:
-				delete(deleted, change.Path)
-			case change.Op == journal.Add, change.Op == journal.Move && added[change.From]:
-				added[change.Path] = true
-			}
-		}
-	}
-	return len(deleted)
 }
 
 // holdPointers leases the objects of new pointers, and returns a violation for each that is missing.

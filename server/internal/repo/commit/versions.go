@@ -30,7 +30,7 @@ func (a *acceptor) create(store *gitstore.Store, identity access.Repo) (*effect,
 		}
 	}
 	creator := access.Grant{Repo: identity, Actor: access.Actor{User: identity.CreatedBy}, Write: true}
-	steps, _, err := a.checkSteps(creator, []Step{{Tree: editor.Write(), Message: "Create the repository"}})
+	steps, _, err := a.checkSteps(creator, []Step{{Tree: editor.Write(), Message: "Create the repository"}}, newDeletions())
 	if err != nil {
 		return nil, err
 	}

@@ -54,3 +54,6 @@ func hashPlain(kind plumbing.ObjectType, data []byte) ID {
 
 // EmptyBlob is the ID of a file with no content.
 func EmptyBlob() ID { return hashPlain(plumbing.BlobObject, nil) }
+
+// BlobID returns the ID that content has as a blob.
+func BlobID(content []byte) ID { return hashPlain(plumbing.BlobObject, content) }

@@ -105,17 +105,13 @@ func TestATimelineFollowsPaths(t *testing.T) {
 	require.Equal(t, Location{Path: "e/b", DeletedIn: 3}, location)
 }
 
-func TestMovesAreToldFromDeletions(t *testing.T) {
-	same, other := gitstore.Entry{Mode: gitstore.Regular, ID: gitstore.ID{1}}, gitstore.Entry{Mode: gitstore.Regular, ID: gitstore.ID{2}}
-	empty := gitstore.Entry{Mode: gitstore.Regular, ID: gitstore.EmptyBlob()}
+func TestAMoveLeadsFromADeletedPathToAnAddedOne(t *testing.T) {
+	file := gitstore.Entry{Mode: gitstore.Regular, ID: gitstore.ID{1}}
 	changes := Describe([]gitstore.Difference{
-		{Path: "a/x", Before: same}, {Path: "a/y", Before: same}, {Path: "b/copy", After: same}, {Path: "b/y", After: same}, {Path: "b/z", After: same},
-		{Path: "edited", After: other}, {Path: "empty1", Before: empty}, {Path: "empty2", After: empty}, {Path: "original", Before: same},
-	}, map[string]string{"edited": "original"})
+		{Path: "copy", After: file}, {Path: "gone", Before: file}, {Path: "kept", Before: file, After: file}, {Path: "new", After: file}, {Path: "old", Before: file},
+	}, map[string]string{"new": "old", "copy": "kept"})
 
-	require.Equal(t, []Change{
-		{Move, "b/copy", "a/x"}, {Move, "b/y", "a/y"}, {Add, "b/z", ""}, {Move, "edited", "original"}, {Delete, "empty1", ""}, {Add, "empty2", ""},
-	}, changes)
+	require.Equal(t, []Change{{Add, "copy", ""}, {Delete, "gone", ""}, {Modify, "kept", ""}, {Move, "new", "old"}}, changes)
 }
 
 func FuzzJournal(f *testing.F) {

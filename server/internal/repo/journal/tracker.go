@@ -7,7 +7,9 @@ type Tracker struct {
 	timeline *Timeline
 	// departures maps the paths that a version moved to their new ones, and those it deleted to "".
 	departures map[int64]map[string]string
-	paths      map[string]*pathHistory
+	// changes holds the changes of each version read so far that changed several paths.
+	changes map[int64][]Change
+	paths   map[string]*pathHistory
 }
 
 // pathHistory is what has been read of one path, going back from the last version.
@@ -21,7 +23,7 @@ type pathHistory struct {
 
 // NewTracker returns a tracker over a timeline that no longer grows.
 func NewTracker(timeline *Timeline) *Tracker {
-	return &Tracker{timeline: timeline, departures: map[int64]map[string]string{}, paths: map[string]*pathHistory{}}
+	return &Tracker{timeline: timeline, departures: map[int64]map[string]string{}, changes: map[int64][]Change{}, paths: map[string]*pathHistory{}}
 }
 
 // Location says where a file is now, or where it was when it was deleted.
@@ -52,6 +54,18 @@ func (t *Tracker) Follow(filePath string, from int64) (Location, error) {
 func (t *Tracker) NextChange(filePath string, after int64) (int64, error) {
 	history, err := t.since(filePath, after)
 	return firstAfter(history.changed, after), err
+}
+
+// ChangedWith returns the changes of each version after another that changed both a path and others.
+func (t *Tracker) ChangedWith(filePath string, after int64) (map[int64][]Change, error) {
+	history, err := t.since(filePath, after)
+	together := map[int64][]Change{}
+	for _, version := range history.changed {
+		if version > after && t.changes[version] != nil {
+			together[version] = t.changes[version]
+		}
+	}
+	return together, err
 }
 
 func firstAfter(newestFirst []int64, after int64) int64 {
@@ -96,5 +110,8 @@ func (t *Tracker) departuresOf(version int64) (map[string]string, error) {
 		}
 	}
 	t.departures[version] = departed
+	if len(entry.Changes) > 1 {
+		t.changes[version] = entry.Changes
+	}
 	return departed, err
 }

@@ -34,7 +34,11 @@ func Submit(input Input, submission models.Submission) (Plan, error) {
 			return Plan{}, err
 		}
 	}
-	for _, change := range submission.Changes {
+	changes, err := s.withRenames(submission)
+	if err != nil {
+		return Plan{}, err
+	}
+	for _, change := range changes {
 		change.Base = cmp.Or(change.Base, submission.Base)
 		if err := s.apply(change); err != nil {
 			return Plan{}, err

@@ -59,10 +59,14 @@ func (r *Reader) changesBetween(page models.DiffPage, before, after gitstore.ID,
 		differences = append(differences, d)
 		return nil
 	})
-	if err != nil || page.From != page.To-1 {
-		return journal.Describe(differences, nil), err
+	if err != nil {
+		return nil, err
 	}
-	// One version's own entry also knows of files that were moved and edited at once.
+	if page.From != page.To-1 {
+		moved, err := (&journal.MoveFinder{Objects: r.objects}).Find(before, differences, nil)
+		return journal.Describe(differences, moved), err
+	}
+	// One version's own entry also has the moves that its writer stated.
 	entry, err := r.history.Entry(page.To)
 	moved := map[string]string{}
 	for _, change := range entry.Changes {
