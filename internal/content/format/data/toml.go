@@ -47,8 +47,9 @@ type tomlReader struct {
 	arrays map[string]*tableArray
 	// detached means that a table belongs to an element of an array, but other tables come between the two.
 	detached bool
-	// keys counts the keys that the library would compare the next one with.
-	keys, comparisons int
+	// keys counts the keys and collections that the library has recorded. It compares the next key
+	// with all of them, apart from those that came before the inline table that the key is in.
+	keys, keysOutside, comparisons int
 }
 
 func (r *tomlReader) checkSyntax() error {
@@ -81,7 +82,7 @@ func (r *tomlReader) member(s slot) (part, error) {
 
 func (r *tomlReader) countKeys(count int) error {
 	r.keys += count
-	r.comparisons += count * r.keys
+	r.comparisons += count * (r.keys - r.keysOutside)
 	if r.comparisons > maxKeyComparisons || count >= content.MaxDepth {
 		return content.ErrTooComplex
 	}
@@ -95,8 +96,12 @@ func (r *tomlReader) value(s slot) (part, error) {
 	start := r.at
 	switch r.peek() {
 	case '[':
+		r.keys++
 		return r.bracketed(s, r.value)
 	case '{':
+		r.keys++
+		defer func(outside int) { r.keysOutside = outside }(r.keysOutside)
+		r.keysOutside = r.keys
 		return r.bracketed(s, r.member)
 	case '"', '\'':
 		return r.leaf(s, stringScalar(r.quoted())), nil

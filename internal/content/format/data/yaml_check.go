@@ -17,7 +17,7 @@ import (
 // It decodes to nodes, because decoding to values expands aliases and takes quadratic time to
 // compare keys. So the checks that the library would make then are made here.
 func parseYAML(text string) (documents []*yaml.Node, bindings map[*yaml.Node]int, err error) {
-	if mayHaveTooManyNodes(text) {
+	if mayHaveTooManyNodes(text) || hasLongTagPrefixes(text) {
 		return nil, nil, content.ErrTooComplex
 	}
 	bindings = map[*yaml.Node]int{}
@@ -47,6 +47,23 @@ func mayHaveTooManyNodes(text string) bool {
 	}
 	return signs > 2*content.MaxUnits
 }
+
+// hasLongTagPrefixes bounds the %TAG directives, which the library searches and copies for each tag.
+func hasLongTagPrefixes(text string) bool {
+	if !strings.Contains(text, "%TAG") {
+		return false
+	}
+	size := 0
+	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(lineEnds, r) }) {
+		if strings.HasPrefix(line, "%TAG") {
+			size += len(line)
+		}
+	}
+	return size > 1024
+}
+
+// lineEnds are the characters that end a line for the library.
+const lineEnds = "\n\r\u0085\u2028\u2029"
 
 // yamlChecker checks one document.
 type yamlChecker struct {
