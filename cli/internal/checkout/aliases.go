@@ -54,6 +54,7 @@ const (
 	Exists          = decide.Exists
 	Unfetched       = decide.Unfetched
 	EditedMeanwhile = decide.EditedMeanwhile
+	StaleSave       = decide.StaleSave
 )
 
 // Credit names the author of a change in a few words.

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -39,6 +40,8 @@ func TestFormat1StillOpens(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "acme", location.Project)
 	assert.Equal(t, []string{"modify edited.md", "delete gone.md", "modify held.py", "both_edited clash.py"}, s.status())
+
+	assert.True(t, strings.HasPrefix(s.read(worktree.StateFile), "bothy checkout 2\n"), "an older program must refuse the frames that were added")
 
 	assert.EqualValues(t, 4, s.resolve(checkout.Mine, "clash.py").Version)
 	s.run(func(c *checkout.Checkout) error { return c.Discard(t.Context(), []string{"gone.md", "held.py"}) })

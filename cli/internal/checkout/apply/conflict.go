@@ -6,14 +6,6 @@ import (
 	"bothy.example/bothy/cli/internal/checkout/worktree"
 )
 
-// The names of the files that are kept for a conflict.
-const (
-	mineSide   = "mine"
-	theirsSide = "theirs"
-	editedSide = "edited"
-	markedSide = "marked"
-)
-
 // recordConflict records a conflict that leaves the working file as it is.
 func (a *Applier) recordConflict(e *state.Entry, conflict state.Conflict) error {
 	after, err := a.saveTheirs(e, conflict)
@@ -28,7 +20,7 @@ func (a *Applier) recordConflict(e *state.Entry, conflict state.Conflict) error 
 
 // stageMarkers saves both sides of a conflict, and prepares to replace the working file, which holds mine.
 func (a *Applier) stageMarkers(e *state.Entry, marked decide.Decision, mine []byte) (*state.Step, error) {
-	saved, err := a.saveSide(e.Path, mineSide, e.Disk.Mode, mine)
+	saved, err := state.SaveSide(a.tree, e.Path, state.MineSide, e.Disk.Mode, mine)
 	if err != nil {
 		return nil, err
 	}
@@ -44,27 +36,11 @@ func (a *Applier) saveTheirs(e *state.Entry, conflict state.Conflict) (state.Syn
 	if e.Head.Exists() && !e.Head.Pointer {
 		theirs, err := a.store.Bytes(e.Head)
 		if err == nil {
-			conflict.Theirs, err = a.saveSide(e.Path, theirsSide, e.Head.Mode, theirs)
+			conflict.Theirs, err = state.SaveSide(a.tree, e.Path, state.TheirsSide, e.Head.Mode, theirs)
 		}
 		if err != nil {
 			return state.SyncState{}, err
 		}
 	}
 	return decide.AfterConflict(*e, conflict), nil
-}
-
-// saveSide writes one side of a conflict and returns its path. A link is
-// written as a plain file, since its target would mean something else in that folder.
-func (a *Applier) saveSide(file, side string, mode worktree.Mode, data []byte) (string, error) {
-	saved := state.SidePath(file, side)
-	if mode == worktree.Symlink {
-		mode = worktree.Regular
-	}
-	if err := a.tree.Remove(saved); err != nil {
-		return "", err
-	}
-	if err := a.tree.Create(saved, mode, data); err != nil || side != mineSide {
-		return saved, err
-	}
-	return saved, a.tree.Flush(saved)
 }

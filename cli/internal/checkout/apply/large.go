@@ -42,7 +42,7 @@ func (a *Applier) PlaceDownloads(downloads []*Download) error {
 		}
 		entry := a.store.Edit(d.Path)
 		if entry.Conflict != nil {
-			theirs := state.SidePath(d.Path, theirsSide)
+			theirs := state.SidePath(d.Path, state.TheirsSide)
 			if err := a.tree.Overwrite(stagedPath(d.Path), theirs); err != nil {
 				return nil, fmt.Errorf("keep their side of %s: %w", d.Path, err)
 			}

@@ -27,7 +27,9 @@ func (a *Applier) followMoves(behind []*state.Entry) error {
 		if mode, _, _ := a.tree.Stat(from); moves[from] == "" || !mode.IsFile() || a.tree.IsNested(moves[from]) {
 			return nil, nil
 		}
-		return &state.Step{Path: moves[from], From: from, After: a.store.Entry(from).SyncState}, nil
+		source := a.store.Entry(from)
+		gone := &state.Refresh{Before: source.Base, By: source.By, Written: a.tree.BackdatedTime()}
+		return &state.Step{Path: moves[from], From: from, After: source.SyncState, Refresh: gone}, nil
 	})
 	if err != nil || len(missing) == 0 {
 		return err

@@ -162,7 +162,7 @@ func (a *Applier) recordOutcome(step state.Step, known worktree.File) error {
 	// move. It is with the conflicts if a command was killed while it was recording this step.
 	staged, aside := stagedPath(step.Path), asidePath(step.Path)
 	stillStaged := false
-	for _, place := range []string{staged, aside, state.SidePath(step.Path, editedSide)} {
+	for _, place := range []string{staged, aside, state.SidePath(step.Path, state.EditedSide)} {
 		switch found, closed, err := a.awaitWriters(place, known); {
 		case err != nil:
 			return err
@@ -196,7 +196,7 @@ func (a *Applier) awaitWriters(path string, known worktree.File) (found worktree
 // keepConcurrentEdit records a conflict for a displaced file that was written to while the plan ran.
 // The base stays as it was, so that whichever copy the user picks is merged with the head again.
 func (a *Applier) keepConcurrentEdit(step state.Step, place string) error {
-	kept := state.SidePath(step.Path, editedSide)
+	kept := state.SidePath(step.Path, state.EditedSide)
 	if err := a.tree.Overwrite(place, kept); err != nil {
 		return err
 	}
@@ -215,6 +215,10 @@ func (a *Applier) recordMade(step state.Step) {
 	case step.From != "":
 		a.reportReceived(entry, feedback.Move, step.From)
 		source := a.store.Edit(step.From)
+		entry.Refreshes, source.Refreshes = source.Refreshes, nil
+		if step.Refresh != nil {
+			source.AddRefresh(*step.Refresh)
+		}
 		source.SyncState = state.SyncState{}
 		source.By = nil
 		source.Disk = worktree.File{}
@@ -229,6 +233,9 @@ func (a *Applier) recordMade(step state.Step) {
 		a.reportReceived(entry, feedback.Merge, "")
 	default:
 		a.reportReceived(entry, feedback.Modify, "")
+	}
+	if step.Refresh != nil && step.From == "" {
+		entry.AddRefresh(*step.Refresh)
 	}
 	entry.SyncState = step.After
 	entry.Disk = worktree.File{}

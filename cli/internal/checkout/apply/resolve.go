@@ -33,7 +33,7 @@ func (a *Applier) Resolve(conflicted []*state.Entry, choice Choice, force bool) 
 		return a.keepLocal(conflicted, choice, force, backup)
 	}
 	for _, entry := range conflicted {
-		entry.WantsContent = entry.Conflict.Reason == decide.Binary || entry.Conflict.Reason == decide.Unfetched
+		entry.WantsContent = slices.Contains([]string{decide.Binary, decide.Unfetched, decide.StaleSave}, entry.Conflict.Reason)
 	}
 	return a.dropLocal(conflicted, backup)
 }
@@ -145,7 +145,7 @@ func (a *Applier) setAside(e *state.Entry, save saveFunc) error {
 	case occupant == "":
 	case saved && e.Disk.Content == conflict.Marked:
 		// A file with markers that nobody edited holds nothing beyond the two sides, so it needs no backup.
-		err = a.tree.Overwrite(occupant, state.SidePath(e.Path, markedSide))
+		err = a.tree.Overwrite(occupant, state.SidePath(e.Path, state.MarkedSide))
 	default:
 		err = save(occupant, occupant)
 	}
@@ -197,6 +197,7 @@ func (a *Applier) keepOne(e *state.Entry, restore bool, backup saveFunc) error {
 	e = a.store.Edit(e.Path)
 	e.HadContent = e.Base.Pointer
 	e.WantsContent = false
+	e.Refreshes = nil
 	switch {
 	case restore:
 	case conflict.Reason == decide.EditedMeanwhile:

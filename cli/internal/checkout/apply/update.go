@@ -93,6 +93,10 @@ func (a *Applier) prepareUpdate(e *state.Entry, mayConflict bool) (*state.Step, 
 		if err != nil {
 			return nil, err
 		}
+		// The merge would hide that the file lacks an earlier change.
+		if isStale, err := a.stopAtStaleSave(e, texts, mayConflict); isStale || err != nil {
+			return nil, err
+		}
 		decision = decide.Merge(*e, texts, a.store.KeepBoth)
 	}
 	if decision.IsConflict() && !mayConflict {
@@ -105,17 +109,29 @@ func (a *Applier) prepareUpdate(e *state.Entry, mayConflict bool) (*state.Step, 
 	case decide.KeepBytes:
 		return nil, a.adoptHeadWithMode(e, decision.Mode)
 	case decide.Delete:
-		return &state.Step{Path: e.Path, Expect: e.Disk.Content}, nil
+		return &state.Step{Path: e.Path, Expect: e.Disk.Content, Refresh: a.refreshToHead(e)}, nil
 	case decide.WriteHead:
 		return a.stageHead(e, decision.Mode)
 	case decide.WriteMerged:
-		return a.stageUnsentWork(e, decision, state.SyncState{Base: e.Head})
+		return a.stageMerged(e, decision, texts.Disk)
 	case decide.WriteMarkers:
 		return a.stageMarkers(e, decision, texts.Disk)
 	case decide.Conflict:
 		return nil, a.recordConflict(e, state.Conflict{Reason: decision.Reason, Mine: decision.Mine})
 	}
 	return nil, fmt.Errorf("update %s: unexpected action %d", e.Path, decision.Action)
+}
+
+// stopAtStaleSave reports whether a file is a stale save, and records that as a conflict if it may.
+func (a *Applier) stopAtStaleSave(e *state.Entry, texts *decide.Texts, mayConflict bool) (bool, error) {
+	if texts == nil {
+		return false, nil
+	}
+	conflict, err := a.scanner.StaleSave(e, texts.Disk)
+	if conflict != nil && mayConflict {
+		err = a.scanner.RecordStaleSave(e, conflict)
+	}
+	return conflict != nil, err
 }
 
 // blocker returns the folder that is at an entry's path, or the file that is where one of its folders should be.
@@ -155,7 +171,7 @@ func (a *Applier) adoptHeadWithMode(e *state.Entry, mode worktree.Mode) error {
 // stageHead prepares to replace a working file that has no local edit.
 func (a *Applier) stageHead(e *state.Entry, mode worktree.Mode) (*state.Step, error) {
 	after := decide.AfterWriteHead(*e, e.Disk.Content, a.store.FetchAll)
-	step := &state.Step{Path: e.Path, Expect: e.Disk.Content, Result: e.Head.Content, After: after}
+	step := &state.Step{Path: e.Path, Expect: e.Disk.Content, Result: e.Head.Content, After: after, Refresh: a.refreshToHead(e)}
 	step.Result.Mode = mode
 	return step, a.stageBlob(step, e.Head)
 }
@@ -166,6 +182,15 @@ func (a *Applier) stageBlob(step *state.Step, blob state.Blob) error {
 		return err
 	}
 	return a.tree.Create(stagedPath(step.Path), step.Result.Mode, data)
+}
+
+// stageMerged prepares to replace a working file, which holds mine, with the result of a clean merge.
+func (a *Applier) stageMerged(e *state.Entry, merged decide.Decision, mine []byte) (*state.Step, error) {
+	step, err := a.stageUnsentWork(e, merged, state.SyncState{Base: e.Head})
+	if err == nil {
+		step.Refresh, err = a.refreshToMerged(e, mine, merged.Content)
+	}
+	return step, err
 }
 
 // stageUnsentWork prepares to replace a working file with a merge result. It syncs the

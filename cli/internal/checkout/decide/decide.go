@@ -37,7 +37,7 @@ const (
 	Conflict
 )
 
-// The reasons for a conflict. All but the last two have the same names in the API.
+// The reasons for a conflict. Those without a comment have the same names in the API.
 const (
 	BothEdited  = merge.BothEdited
 	InvalidJSON = merge.InvalidJSON
@@ -51,6 +51,8 @@ const (
 	Unfetched = "unfetched"
 	// EditedMeanwhile is a file that was written to at the instant it was replaced.
 	EditedMeanwhile = "edited_meanwhile"
+	// StaleSave is a file that was saved from an older text, without a change that had been brought to it since.
+	StaleSave = "stale_save"
 )
 
 // Decision is an Action and its arguments.

@@ -91,7 +91,13 @@ func (s *Scanner) Edits(selected pathset.Set) ([]*state.Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	edits := slices.DeleteFunc(append(candidates, read...), func(e *state.Entry) bool { return !s.classify(e) })
+	candidates = append(candidates, read...)
+	for _, entry := range candidates {
+		if err := s.checkSave(entry); err != nil {
+			return nil, err
+		}
+	}
+	edits := slices.DeleteFunc(candidates, func(e *state.Entry) bool { return !s.classify(e) })
 	slices.SortFunc(edits, state.ByPath)
 	return edits, nil
 }
@@ -167,7 +173,7 @@ func isTruncated(e *state.Entry, found worktree.File) bool {
 // classify reports whether an entry is an edit to send, and updates the flags that depend on its Disk.
 // A pointer that was overwritten before its content was ever here is a conflict for as long as it stays so.
 func (s *Scanner) classify(e *state.Entry) (edited bool) {
-	overwritten := e.Base.Pointer && !e.HadContent && e.Disk.Exists() && !e.Disk.SameBytes(e.Base.Content)
+	overwritten := isOverwrittenPointer(e)
 	switch {
 	case e.Conflict != nil && e.Conflict.Reason == decide.Unfetched && !overwritten:
 		s.store.Edit(e.Path).Conflict = nil
@@ -187,6 +193,10 @@ func (s *Scanner) classify(e *state.Entry) (edited bool) {
 		s.store.Edit(e.Path).HadContent = true
 	}
 	return !e.Disk.Same(e.Base.Content)
+}
+
+func isOverwrittenPointer(e *state.Entry) bool {
+	return e.Base.Pointer && !e.HadContent && e.Disk.Exists() && !e.Disk.SameBytes(e.Base.Content)
 }
 
 // Texts reads an entry's three versions for decide.Merge, and sets Disk to what it read.

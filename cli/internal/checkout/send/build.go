@@ -156,7 +156,11 @@ func (b *builder) put(e *state.Entry) (*operation, state.SyncState, error) {
 		return b.putMerged(e)
 	case e.Disk.Mode == worktree.Symlink || !e.Disk.Pointer && e.Disk.Size <= b.store.MaxInlineBytes:
 		limit := max(b.store.MaxInlineBytes, pathrule.MaxPathBytes)
+		scanned := e.Disk.Content
 		b.store.Edit(e.Path).Disk, data, err = b.tree.Read(e.Path, limit)
+		if err == nil {
+			err = b.checkAgain(e, scanned, data)
+		}
 		if err != nil || !e.Disk.Exists() {
 			return nil, state.SyncState{}, err
 		}
@@ -175,7 +179,11 @@ func (b *builder) put(e *state.Entry) (*operation, state.SyncState, error) {
 // putMerged is for a file that could not be updated to its head because a program keeps
 // writing to it. The merge is made in memory, so the file can still be sent.
 func (b *builder) putMerged(e *state.Entry) (*operation, state.SyncState, error) {
+	scanned := e.Disk.Content
 	texts, err := scan.New(b.tree, b.store).Texts(e)
+	if err == nil && texts != nil {
+		err = b.checkAgain(e, scanned, texts.Disk)
+	}
 	if err != nil {
 		return nil, state.SyncState{}, err
 	}
@@ -184,6 +192,18 @@ func (b *builder) putMerged(e *state.Entry) (*operation, state.SyncState, error)
 		return nil, state.SyncState{}, feedback.InUse(b.show(e.Path))
 	}
 	return b.putInline(e, texts.Disk, merged.Content)
+}
+
+// checkAgain refuses a stale save that was made after the scan. The next scan reports it as a conflict.
+func (b *builder) checkAgain(e *state.Entry, scanned worktree.Content, text []byte) error {
+	if e.Disk.Content == scanned {
+		return nil
+	}
+	conflict, err := scan.New(b.tree, b.store).StaleSave(e, text)
+	if conflict != nil {
+		return feedback.InUse(b.show(e.Path))
+	}
+	return err
 }
 
 // putInline sends data in the request itself. onDisk is what the working file held, which becomes its base.

@@ -115,7 +115,9 @@ func (s *Sender) recordLanding(r *request, result models.WriteResult, resent boo
 	})
 	s.fetcher.TrustLanded()
 	for path, after := range r.After {
-		s.store.Edit(path).SyncState = after
+		entry := s.store.Edit(path)
+		entry.SyncState = after
+		entry.SettleRefreshes()
 	}
 	s.store.Pending = state.Blob{}
 	s.store.Landed, s.store.LandedTree = result.Version, result.Tree

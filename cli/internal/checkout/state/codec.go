@@ -19,6 +19,7 @@ const (
 	hasExtras
 	hadContent
 	wantsContent
+	hasRefreshes
 )
 
 const pointerBit = 0x80
@@ -37,7 +38,7 @@ func (e *Entry) flags() (flags byte) {
 	stamped := e.Disk.Stamp != worktree.Stamp{}
 	for bit, set := range [...]bool{
 		e.Head.Exists(), e.Base != e.Head, stamped, stamped && e.Disk.Content != e.Base.Content,
-		e.extras() != extras{}, e.HadContent, e.WantsContent,
+		e.extras() != extras{}, e.HadContent, e.WantsContent, len(e.Refreshes) > 0,
 	} {
 		if set {
 			flags |= 1 << bit
@@ -48,8 +49,7 @@ func (e *Entry) flags() (flags byte) {
 
 func appendEntry(out []byte, e *Entry) []byte {
 	flags := e.flags()
-	out = append(binary.AppendVarint(out, int64(len(e.Path))), e.Path...)
-	out = append(out, flags)
+	out = append(appendText(out, e.Path), flags)
 	if flags&hasHead != 0 {
 		out = appendBlob(out, e.Head)
 	}
@@ -68,7 +68,39 @@ func appendEntry(out []byte, e *Entry) []byte {
 		text, _ := json.Marshal(e.extras()) // Strings and numbers always encode.
 		out = append(binary.AppendVarint(out, int64(len(text))), text...)
 	}
+	if flags&hasRefreshes != 0 {
+		out = append(out, byte(len(e.Refreshes)))
+		for _, refresh := range e.Refreshes {
+			out = appendRefresh(out, refresh)
+		}
+	}
 	return out
+}
+
+// A refresh is not among the extras, because one sync can give one to every file.
+const (
+	refreshUnsent = 1 << iota
+	refreshHasAuthor
+)
+
+func appendRefresh(out []byte, refresh Refresh) []byte {
+	var flags byte
+	if refresh.Unsent {
+		flags |= refreshUnsent
+	}
+	if refresh.By != nil {
+		flags |= refreshHasAuthor
+	}
+	out = appendBlob(appendBlob(append(out, flags), refresh.Before), refresh.After)
+	out = binary.AppendVarint(out, refresh.Written)
+	if by := refresh.By; by != nil {
+		out = appendText(appendText(appendText(binary.AppendVarint(out, by.Version), by.User), by.Agent), by.Run)
+	}
+	return out
+}
+
+func appendText(out []byte, text string) []byte {
+	return append(binary.AppendVarint(out, int64(len(text))), text...)
 }
 
 func appendBlob(out []byte, blob Blob) []byte {
@@ -130,14 +162,14 @@ func (d *decoder) err() error {
 	return nil
 }
 
-// path returns a string that shares memory with the log. That is safe because the loaded bytes are never modified.
-func (d *decoder) path() string {
+// text returns a string that shares memory with the log. That is safe because the loaded bytes are never modified.
+func (d *decoder) text() string {
 	text := d.take(d.number())
 	return unsafe.String(unsafe.SliceData(text), len(text))
 }
 
 func (d *decoder) entry(e *Entry) {
-	e.Path = d.path()
+	e.Path = d.text()
 	flags := d.byte()
 	e.HadContent, e.WantsContent = flags&hadContent != 0, flags&wantsContent != 0
 	if flags&hasHead != 0 {
@@ -165,4 +197,19 @@ func (d *decoder) entry(e *Entry) {
 		e.MayOverlap = rare.MayOverlap
 		e.IsCopy = rare.IsCopy
 	}
+	if flags&hasRefreshes != 0 {
+		e.Refreshes = make([]Refresh, d.byte())
+		for i := range e.Refreshes {
+			e.Refreshes[i] = d.refresh()
+		}
+	}
+}
+
+func (d *decoder) refresh() Refresh {
+	flags := d.byte()
+	refresh := Refresh{Before: d.blob(), After: d.blob(), Written: d.number(), Unsent: flags&refreshUnsent != 0}
+	if flags&refreshHasAuthor != 0 {
+		refresh.By = &snapshot.Author{Version: d.number(), User: d.text(), Agent: d.text(), Run: d.text()}
+	}
+	return refresh
 }

@@ -21,8 +21,8 @@ type lazyEntries struct {
 }
 
 // isPlain reports whether an entry is an ordinary file, not a pointer, whose head, base and working file
-// were the same when last checked, with nothing else recorded about it.
-func (e *Entry) isPlain() bool { return e.flags() == hasHead|hasStamp && !e.Head.Pointer }
+// were the same when last checked, with nothing but refreshes recorded about it.
+func (e *Entry) isPlain() bool { return e.flags()&^hasRefreshes == hasHead|hasStamp && !e.Head.Pointer }
 
 // find decodes a copy of a path's entry as the first frame has it.
 func (l *lazyEntries) find(path string) (entry Entry, ok bool) {
@@ -57,7 +57,7 @@ func (s *Store) loadFirst(encoded []byte, count int64) error {
 		if entry.isPlain() {
 			s.lazy.paths = append(s.lazy.paths, entry.Path)
 			s.lazy.starts = append(s.lazy.starts, uint32(start))
-			s.lazy.size += entry.Head.Size
+			s.lazy.size += entry.packedSize()
 		} else {
 			others = append(others, new(entry))
 		}
@@ -83,7 +83,7 @@ func (s *Store) lookUp(path string) *Entry {
 	entry := new(found)
 	s.lazy.decoded[entry.index] = true
 	s.lazy.count--
-	s.lazy.size -= entry.Head.Size
+	s.lazy.size -= entry.packedSize()
 	s.byPath[entry.Path] = entry
 	s.decoded = append(s.decoded, entry)
 	return entry

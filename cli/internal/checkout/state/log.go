@@ -15,8 +15,9 @@ import (
 // The log is a line that names its format, then frames. A frame is four 32-bit
 // numbers (checksum of the rest, entry count, size of the entries, size of the
 // header), the entries, and the header as JSON.
+// Format 2 only adds to format 1: an entry may have refreshes, and a conflict more facts.
 const (
-	format        = 1
+	format        = 2
 	magic         = "bothy checkout "
 	framePrefix   = 16
 	maxFormatLine = 32
@@ -27,18 +28,30 @@ var ErrDamaged = errors.New("the checkout's state is damaged")
 
 func formatLine() []byte { return fmt.Appendf(nil, "%s%d\n", magic, format) }
 
-// firstFrame returns where the frames start.
-func firstFrame(log []byte) (int, error) {
+// upgradeFormat renames the log's format before a frame is added, so that an older program refuses what it would misread.
+func (s *Store) upgradeFormat() error {
+	if s.format == format {
+		return nil
+	}
+	if _, err := s.log.WriteAt(formatLine(), 0); err != nil {
+		return err
+	}
+	s.format = format
+	return nil
+}
+
+// firstFrame returns where the frames start, and their format.
+func firstFrame(log []byte) (at, found int, err error) {
 	line, _, whole := bytes.Cut(log[:min(len(log), maxFormatLine)], []byte("\n"))
 	number, named := bytes.CutPrefix(line, []byte(magic))
-	found, err := strconv.Atoi(string(number))
-	if !whole || !named || err != nil {
-		return 0, ErrDamaged
+	found, err = strconv.Atoi(string(number))
+	if !whole || !named || err != nil || found < 1 {
+		return 0, 0, ErrDamaged
 	}
-	if found != format {
-		return 0, fmt.Errorf("this checkout has format %d, and this program reads format %d: upgrade bothy", found, format)
+	if found > format {
+		return 0, 0, fmt.Errorf("this checkout has format %d, and this program reads format %d: upgrade bothy", found, format)
 	}
-	return len(line) + 1, nil
+	return len(line) + 1, found, nil
 }
 
 type frame struct {
@@ -68,10 +81,11 @@ func appendFrame(out []byte, header []byte, entries []*Entry) []byte {
 
 // replay loads every complete frame. Anything after them is an interrupted write, and is ignored.
 func (s *Store) replay(log []byte) error {
-	at, err := firstFrame(log)
+	at, found, err := firstFrame(log)
 	if err != nil {
 		return err
 	}
+	s.format = found
 	s.logSize = int64(at)
 	for int64(len(log))-s.logSize >= framePrefix {
 		rest := log[s.logSize:]
@@ -119,7 +133,7 @@ func ReadOrigin(logPath string) (origin Origin, _ error) {
 	if _, err := log.ReadAt(start, 0); err != nil && !errors.Is(err, io.EOF) {
 		return Origin{}, err
 	}
-	at, err := firstFrame(start)
+	at, _, err := firstFrame(start)
 	if err != nil {
 		return Origin{}, err
 	}

@@ -34,7 +34,7 @@ func packPath(number int) string {
 }
 
 func openPack(tree *worktree.Tree, number, flags int) (*pack, error) {
-	file, err := tree.OpenFile(packPath(number), os.O_RDWR|os.O_APPEND|flags)
+	file, err := openUnshared(tree, packPath(number), os.O_RDWR|os.O_APPEND|flags)
 	if err != nil {
 		return nil, err
 	}

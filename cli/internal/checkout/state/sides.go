@@ -5,11 +5,20 @@ import (
 	"encoding/hex"
 
 	"bothy.example/bothy/cli/internal/checkout/pathset"
+	"bothy.example/bothy/cli/internal/checkout/worktree"
 	"bothy.example/bothy/internal/pathrule"
 )
 
 // ConflictsDir holds a folder for each path in conflict, with the sides that are not in the working file.
 const ConflictsDir = pathrule.StateDir + "/conflicts"
+
+// The names of the files that are kept for a conflict.
+const (
+	MineSide   = "mine"
+	TheirsSide = "theirs"
+	EditedSide = "edited"
+	MarkedSide = "marked"
+)
 
 const maxExtension = 16
 
@@ -28,4 +37,20 @@ func SidePath(file, side string) string {
 		side += extension
 	}
 	return SidesDir(file) + "/" + side
+}
+
+// SaveSide writes one side of a conflict and returns its path. A link is
+// written as a plain file, since its target would mean something else in that folder.
+func SaveSide(tree *worktree.Tree, file, side string, mode worktree.Mode, data []byte) (string, error) {
+	saved := SidePath(file, side)
+	if mode == worktree.Symlink {
+		mode = worktree.Regular
+	}
+	if err := tree.Remove(saved); err != nil {
+		return "", err
+	}
+	if err := tree.Create(saved, mode, data); err != nil || side != MineSide {
+		return saved, err
+	}
+	return saved, tree.Flush(saved)
 }

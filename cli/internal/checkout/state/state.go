@@ -7,6 +7,7 @@
 package state
 
 import (
+	"reflect"
 	"strings"
 
 	"bothy.example/bothy/cli/internal/checkout/pathset"
@@ -81,6 +82,8 @@ type Entry struct {
 	SyncState
 	// Disk is what was last found at the path, cached so that an unchanged file is not read again.
 	Disk worktree.File
+	// Refreshes are the changes that bothy has lately made to the working file, oldest first.
+	Refreshes []Refresh
 
 	// index numbers the entries of a Store from 0.
 	index int
@@ -126,6 +129,17 @@ type Conflict struct {
 	Theirs string `json:"theirs,omitempty"`
 	// Marked identifies the working file as it was written with conflict markers, if it was.
 	Marked worktree.Content `json:"marked,omitzero"`
+	// Inputs is set if the sides are texts that can be merged, apart from some places.
+	Inputs *MergeInputs `json:"inputs,omitempty"`
+}
+
+// Equal compares two conflicts by value. Either may be nil.
+func (c *Conflict) Equal(other *Conflict) bool { return reflect.DeepEqual(c, other) }
+
+// MergeInputs are what the user's side of a conflict is merged with.
+type MergeInputs struct {
+	Base   Blob `json:"base,omitzero"`
+	Theirs Blob `json:"theirs"`
 }
 
 // Step is one change to a working file.
@@ -137,4 +151,6 @@ type Step struct {
 	Result worktree.Content `json:"result,omitzero"`
 	// After is the path's sync state once the step is made.
 	After SyncState `json:"after"`
+	// Refresh is set if the step brings someone else's change to a file that may have been read.
+	Refresh *Refresh `json:"refresh,omitempty"`
 }

@@ -32,6 +32,7 @@ type Store struct {
 	edited []*Entry
 
 	log         *os.File
+	format      int
 	logSize     int64
 	savedHeader []byte
 	frames      int
@@ -59,7 +60,7 @@ func Create(tree *worktree.Tree, header Header) (*Store, error) {
 
 // Open loads the state, or returns fs.ErrNotExist if the folder is not a checkout.
 func Open(tree *worktree.Tree) (*Store, error) {
-	log, err := tree.OpenFile(worktree.StateFile, os.O_RDWR)
+	log, err := openUnshared(tree, worktree.StateFile, os.O_RDWR)
 	if err != nil {
 		return nil, err
 	}
@@ -181,6 +182,9 @@ func (s *Store) Commit() error {
 		return err
 	}
 	if err := s.pack.flush(); err != nil {
+		return err
+	}
+	if err := s.upgradeFormat(); err != nil {
 		return err
 	}
 	encoded := appendFrame(make([]byte, 0, len(s.edited)*usualEntrySize), header, s.edited)

@@ -154,7 +154,7 @@ func TestDamageAndNewerFormatsAreRefused(t *testing.T) {
 	_, err := f.Bytes(blob)
 	assert.ErrorIs(t, err, ErrDamaged)
 
-	for log, want := range map[string]string{"": "damaged", "bothy checkout 1\nnonsense nonsense": "damaged", "bothy checkout 2\n": "upgrade bothy"} {
+	for log, want := range map[string]string{"": "damaged", "bothy checkout 1\nnonsense nonsense": "damaged", "bothy checkout 3\n": "upgrade bothy"} {
 		require.NoError(t, os.WriteFile(f.logPath(), []byte(log), 0o666))
 		_, err = Open(f.tree)
 		assert.ErrorContains(t, err, want)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"slices"
+	"time"
 
 	"bothy.example/bothy/cli/internal/checkout/worktree"
 	"bothy.example/bothy/internal/pathrule"
@@ -31,10 +32,7 @@ func (s *Store) Tidy() error {
 	}
 	live := s.lazy.size
 	for _, entry := range s.decoded {
-		live += entry.Head.packedSize()
-		if entry.Behind() {
-			live += entry.Base.packedSize()
-		}
+		live += entry.packedSize()
 	}
 	switch {
 	case s.pack.size > 2*live+spareBytes:
@@ -50,6 +48,35 @@ func (b Blob) packedSize() int64 {
 		return 0
 	}
 	return b.Size
+}
+
+// blobs calls visit with each of the entry's references to the pack.
+func (e *Entry) blobs(visit func(*Blob)) {
+	visit(&e.Head)
+	visit(&e.Base)
+	for i := range e.Refreshes {
+		visit(&e.Refreshes[i].Before)
+		visit(&e.Refreshes[i].After)
+	}
+	if e.Conflict != nil && e.Conflict.Inputs != nil {
+		visit(&e.Conflict.Inputs.Base)
+		visit(&e.Conflict.Inputs.Theirs)
+	}
+}
+
+// packedSize is the size of the entry's content, with equal blobs counted once.
+func (e *Entry) packedSize() (size int64) {
+	if len(e.Refreshes) == 0 && e.Conflict == nil && !e.Behind() {
+		return e.Head.packedSize()
+	}
+	var counted []worktree.Sum
+	e.blobs(func(blob *Blob) {
+		if blob.packedSize() > 0 && !slices.Contains(counted, blob.Sum) {
+			counted = append(counted, blob.Sum)
+			size += blob.Size
+		}
+	})
+	return size
 }
 
 // rewriteLog replaces the log with one frame.
@@ -84,28 +111,31 @@ func (s *Store) draftPack() error {
 	old := s.pack
 	defer old.close()
 	s.pack = fresh
-	copyBlob := func(blob *Blob) error {
-		if blob.packedSize() == 0 {
-			return nil
-		}
-		data, err := old.read(*blob)
-		if err == nil {
-			blob.Offset, err = fresh.add(data)
-		}
-		return err
-	}
 	s.decodeAll()
 	for _, entry := range s.decoded {
-		if err := copyBlob(&entry.Head); err != nil {
-			return err
-		}
-		if !entry.Behind() {
-			entry.Base = entry.Head
-		} else if err := copyBlob(&entry.Base); err != nil {
+		if err := copyContent(entry, old, fresh); err != nil {
 			return err
 		}
 	}
 	return fresh.flush()
+}
+
+// copyContent moves an entry's blobs to another pack, where equal ones share their bytes.
+func copyContent(e *Entry, old, fresh *pack) (err error) {
+	offsets := map[worktree.Sum]int64{}
+	e.blobs(func(blob *Blob) {
+		if err != nil || blob.Pointer {
+			return
+		}
+		if _, copied := offsets[blob.Sum]; !copied && blob.Size > 0 {
+			var data []byte
+			if data, err = old.read(*blob); err == nil {
+				offsets[blob.Sum], err = fresh.add(data)
+			}
+		}
+		blob.Offset = offsets[blob.Sum]
+	})
+	return err
 }
 
 func (s *Store) draftLog() error {
@@ -113,16 +143,23 @@ func (s *Store) draftLog() error {
 	if err != nil {
 		return err
 	}
-	log, err := s.tree.OpenFile(draftFile, os.O_RDWR|os.O_CREATE|os.O_TRUNC)
+	log, err := createDraft(s.tree)
 	if err != nil {
 		return err
 	}
 	if s.log != nil {
 		s.log.Close()
 	}
-	live := slices.DeleteFunc(s.All(), func(e *Entry) bool { return e.flags() == 0 })
+	all, now := s.All(), time.Now()
+	for _, entry := range all {
+		if entry.Conflict == nil {
+			entry.expireRefreshes(now)
+		}
+	}
+	live := slices.DeleteFunc(all, func(e *Entry) bool { return e.flags() == 0 })
 	encoded := appendFrame(append(make([]byte, 0, len(live)*usualEntrySize), formatLine()...), header, live)
 	s.log = log
+	s.format = format
 	s.logSize = int64(len(encoded))
 	s.savedHeader = header
 	s.frames = 1

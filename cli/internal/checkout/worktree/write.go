@@ -76,9 +76,12 @@ func (t *Tree) Backdate(file string) {
 	})
 }
 
+// BackdatedTime is the modification time, in nanoseconds, of the files that are written before the next ReadClock.
+func (t *Tree) BackdatedTime() int64 { return t.clock - 1 }
+
 // backdate ignores failure, which only means that the next scan reads the file again.
 func (f Folder) backdate(name string) {
-	before := unix.NsecToTimespec(f.tree.clock - 1)
+	before := unix.NsecToTimespec(f.tree.BackdatedTime())
 	_ = unix.UtimesNanoAt(f.fd, name, []unix.Timespec{before, before}, unix.AT_SYMLINK_NOFOLLOW)
 }
 
@@ -86,7 +89,7 @@ func (f Folder) backdate(name string) {
 // moved into place. It returns the zero Stamp if the file has been written since.
 func (t *Tree) StampOf(file string) Stamp {
 	var info unix.Stat_t
-	if t.inParent(file, false, func(parent Folder, name string) error { return parent.stat(name, &info) }) != nil || info.Mtim.Nano() != t.clock-1 {
+	if t.inParent(file, false, func(parent Folder, name string) error { return parent.stat(name, &info) }) != nil || info.Mtim.Nano() != t.BackdatedTime() {
 		return Stamp{}
 	}
 	return t.stamp(&info)

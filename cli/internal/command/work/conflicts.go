@@ -57,6 +57,8 @@ func (p *place) conflictCause(conflict checkout.Conflict) string {
 		return "you overwrote a pointer whose content you had not fetched"
 	case checkout.EditedMeanwhile:
 		return "it was written to at the instant bothy replaced it"
+	case checkout.StaleSave:
+		return "it was saved from an older copy, and takes back their change"
 	}
 	if conflict.Mine.Exists {
 		return "you changed it, and they deleted it"
@@ -72,6 +74,8 @@ func (p *place) conflictHint(conflicts []checkout.Conflict) string {
 		switch {
 		case conflict.Reason == checkout.EditedMeanwhile:
 			format = "To go back to your copy and merge again, run: bothy resolve --mine %s"
+		case conflict.Reason == checkout.StaleSave:
+			format = "Take theirs (yours is backed up) and redo your edit: bothy resolve --theirs %[1]s\nhint: If you meant to take it back, confirm that: bothy resolve --mine %[1]s"
 		case conflict.Reason == checkout.FileFolder:
 			format = "Rename yours (or give it up with --theirs), then run: bothy resolve %s"
 		case conflict.Markers:
