@@ -52,6 +52,8 @@ func Judge(before, after, saved []byte) Verdict {
 		return verdict
 	case slices.Equal(filledLines(c.before), filledLines(c.saved)):
 		return Reverted
+	case isRewrite(countWords(c.before), countWords(c.saved)):
+		return Unclear
 	case changedLines(c.edits) > changedLines(linediff.Diff(c.after, c.saved)):
 		// The save is nearer to the new text, so the two diffs only lined repeated or moved lines up differently.
 		return Kept
@@ -127,6 +129,9 @@ func resembles(brought, saved bag) bool {
 	const phrase = 4
 	return len(kept) > 0 && (4*kept.weight() >= 3*brought.weight() || kept.words() >= phrase && 5*kept.words() >= 3*brought.words())
 }
+
+// isRewrite reports whether a save has no word of the old text, and so was not made from it.
+func isRewrite(old, saved bag) bool { return old.words() > 0 && old.common(saved).words() == 0 }
 
 // filledLines returns the lines that are not blank, without the space at their ends.
 func filledLines(lines [][]byte) (filled []string) {

@@ -23,6 +23,8 @@ func TestJudge(t *testing.T) {
 		"a changed line goes back":        {notes, "# Notes\n\nALPHA 2\nbeta\n", notes + "gamma\n", TakenBack},
 		"another sentence of the line":    {"Sales rose 4%. Costs fell.\n", "Sales rose 5%. Costs fell.\n", "Sales rose 4%. Costs held.\n", TakenBack},
 		"one of two changes is rewritten": {"a: 1\n\nb: 1\n", "a: 2\n\nb: 2\n", "a: 3\n\nb: 1\n", TakenBack},
+		"the first line of an empty file": {"", "from Bob\n", "from me\n", TakenBack},
+		"only the indent is edited":       {"if a:\nb\n", "if a:\nb\nc\n", "if a:\n  b\n", TakenBack},
 		"a sort goes back":                {"c\nb\na\n", "a\nb\nc\n", "c\nb\na\nd\n", TakenBack},
 		"an equal record is gone":         {"go\nok\n", "go\nok\nok\n", "start\nok\n", TakenBack},
 
@@ -37,6 +39,7 @@ func TestJudge(t *testing.T) {
 		"one of their lines stays": {notes, notes + "one\ntwo\nthree\nfour\n", "# Title\n\nalpha\nbeta\ntwo\n", Kept},
 		"their deletion stays":     {notes, "# Notes\n\nbeta\n", "# Notes\n\nbeta\ngamma\n", Kept},
 		"their sort stays":         {"c\nb\na\n", "a\nb\nc\n", "a\nb\nc\nd\n", Kept},
+		"the file is replaced":     {notes, notes + "from Bob\n", "Something else.\n", Unclear},
 		"their value is changed":   {"limit: 1\n", "limit: 2\n", "limit: 3\n", Unclear},
 	} {
 		t.Run(name, func(t *testing.T) {
