@@ -222,7 +222,8 @@ components:
           type: string
           description: >-
             `both_edited`, `both_added`, `binary`, `invalid_json`, `edit_delete`, `file_folder`,
-            `exists`, `missing`, `no_base`, `no_match` (an edit's `old`), `read_changed`, `too_large`,
+            `exists`, `missing`, `no_base`, `no_match` (an edit's `old`), `not_in_base` (only the head has it),
+            `read_changed`, `too_large`,
             `invalid_result` (the merged file would not read as both sides meant), `ambiguous` (repeated text
             allows more than one result), `encoding`, or `out_of_reach` (text to undo has gone to another file).
             More may be added.

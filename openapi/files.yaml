@@ -327,10 +327,14 @@ components:
       type: object
       description: |
         - `put` takes one of `text`, `base64` and `lfs`, and optionally `mode`.
-        - `append` takes `text` or `base64`, and creates a missing file.
-        - `edit` replaces `old`, which must occur once, with `new`.
+        - `append` takes `text` or `base64`, and creates a missing file. `text` starts on a line of its own, and `base64` is added byte for byte.
+        - `edit` replaces `old`, which must occur once, with `new`. Line ends and Unicode normal form do not count in finding it.
+          With a `base`, it edits that version's text, and the result is merged as a `put` is.
         - `move` takes `to`, moves a file or a folder, and never overwrites.
         - `delete` removes a file or a folder.
+
+        An append's `text` and an edit's `new` take the file's line ends and normal form. In a file that is not UTF-8,
+        they and `old` must be ASCII, or the change breaks the rule `encoding`.
       additionalProperties: false
       required: [op, path]
       properties:

@@ -307,8 +307,26 @@ components:
         kind: {type: string, description: "`text`, `document` (compared by parsed text) or `binary`."}
         added: {type: integer}
         removed: {type: integer}
-        patch: {type: string, description: "Unified hunks, without file headers. Bytes that are not UTF-8 show as U+FFFD."}
-        note: {type: string, description: "Why the patch is missing or cut, or that the mode changed."}
+        patch: {type: string, description: "Unified hunks, without file headers. A file that is neither UTF-8 nor UTF-16 is shown as Windows-1252."}
+        words:
+          type: array
+          items: {$ref: "#/components/schemas/WordRange"}
+          description: >-
+            The words that changed where lines replaced other lines, in the patch's order. A word that only moved to
+            another line is not among them. Lines that were only added or only removed have none.
+        note:
+          type: string
+          description: >-
+            What the patch does not show: why it is missing or cut, that its letters are a guess, or that the mode,
+            the encoding, the byte order mark, line ends or the Unicode normal form changed.
+    WordRange:
+      type: object
+      description: A part of one line of a patch. Offsets count Unicode code points, and the line's `+` or `-` is at 0.
+      required: [line, start, end]
+      properties:
+        line: {type: integer, description: "Which line of the patch, from 0. Only LF ends a line."}
+        start: {type: integer}
+        end: {type: integer, description: The offset after the last character.}
     BlamePage:
       type: object
       required: [items]
@@ -326,6 +344,7 @@ components:
         agent: {type: string}
         run: {type: string}
         time: {type: string, format: date-time}
+        guessed: {type: boolean, description: "The file is not UTF-8, and the line has letters that are shown as Windows-1252."}
         or_earlier: {type: boolean, description: "The line may be older: the versions that would tell were compacted."}
     RestoreRequest:
       type: object

@@ -180,7 +180,10 @@ type Author struct {
 // BlameLine defines model for BlameLine.
 type BlameLine struct {
 	Agent string `json:"agent,omitempty,omitzero"`
-	Line  int    `json:"line"`
+
+	// Guessed The file is not UTF-8, and the line has letters that are shown as Windows-1252.
+	Guessed bool `json:"guessed,omitempty,omitzero"`
+	Line    int  `json:"line"`
 
 	// OrEarlier The line may be older: the versions that would tell were compacted.
 	OrEarlier bool      `json:"or_earlier,omitempty,omitzero"`
@@ -217,10 +220,14 @@ type CellPage struct {
 }
 
 // Change - `put` takes one of `text`, `base64` and `lfs`, and optionally `mode`.
-// - `append` takes `text` or `base64`, and creates a missing file.
-// - `edit` replaces `old`, which must occur once, with `new`.
-// - `move` takes `to`, moves a file or a folder, and never overwrites.
-// - `delete` removes a file or a folder.
+//   - `append` takes `text` or `base64`, and creates a missing file. `text` starts on a line of its own, and `base64` is added byte for byte.
+//   - `edit` replaces `old`, which must occur once, with `new`. Line ends and Unicode normal form do not count in finding it.
+//     With a `base`, it edits that version's text, and the result is merged as a `put` is.
+//   - `move` takes `to`, moves a file or a folder, and never overwrites.
+//   - `delete` removes a file or a folder.
+//
+// An append's `text` and an edit's `new` take the file's line ends and normal form. In a file that is not UTF-8,
+// they and `old` must be ASCII, or the change breaks the rule `encoding`.
 type Change struct {
 	// Base The version that this path was read at, if not the submit's.
 	Base   *int64     `json:"base,omitempty"`
@@ -431,16 +438,19 @@ type FileDiff struct {
 	// Kind `text`, `document` (compared by parsed text) or `binary`.
 	Kind string `json:"kind"`
 
-	// Note Why the patch is missing or cut, or that the mode changed.
+	// Note What the patch does not show: why it is missing or cut, that its letters are a guess, or that the mode, the encoding, the byte order mark, line ends or the Unicode normal form changed.
 	Note string `json:"note,omitempty,omitzero"`
 
 	// Op `add`, `modify`, `delete` or `move`.
 	Op string `json:"op"`
 
-	// Patch Unified hunks, without file headers. Bytes that are not UTF-8 show as U+FFFD.
+	// Patch Unified hunks, without file headers. A file that is neither UTF-8 nor UTF-16 is shown as Windows-1252.
 	Patch   string `json:"patch,omitempty,omitzero"`
 	Path    string `json:"path"`
 	Removed int    `json:"removed"`
+
+	// Words The words that changed where lines replaced other lines, in the patch's order. A word that only moved to another line is not among them. Lines that were only added or only removed have none.
+	Words []WordRange `json:"words,omitempty,omitzero"`
 }
 
 // Head defines model for Head.
@@ -704,7 +714,7 @@ type PathConflict struct {
 	// Places The first 20 sentences, cells, values or runs of lines that are in conflict.
 	Places []ConflictPlace `json:"places,omitempty,omitzero"`
 
-	// Reason `both_edited`, `both_added`, `binary`, `invalid_json`, `edit_delete`, `file_folder`, `exists`, `missing`, `no_base`, `no_match` (an edit's `old`), `read_changed`, `too_large`, `invalid_result` (the merged file would not read as both sides meant), `ambiguous` (repeated text allows more than one result), `encoding`, or `out_of_reach` (text to undo has gone to another file). More may be added.
+	// Reason `both_edited`, `both_added`, `binary`, `invalid_json`, `edit_delete`, `file_folder`, `exists`, `missing`, `no_base`, `no_match` (an edit's `old`), `not_in_base` (only the head has it), `read_changed`, `too_large`, `invalid_result` (the merged file would not read as both sides meant), `ambiguous` (repeated text allows more than one result), `encoding`, or `out_of_reach` (text to undo has gone to another file). More may be added.
 	Reason string `json:"reason"`
 
 	// Theirs `mine` is what the write wanted, and `theirs` is what the head has.
@@ -1002,6 +1012,16 @@ type Violation struct {
 
 	// Rule A contract field such as `max_deletes`, or a fixed rule such as `path`.
 	Rule string `json:"rule"`
+}
+
+// WordRange A part of one line of a patch. Offsets count Unicode code points, and the line's `+` or `-` is at 0.
+type WordRange struct {
+	// End The offset after the last character.
+	End int `json:"end"`
+
+	// Line Which line of the patch, from 0. Only LF ends a line.
+	Line  int `json:"line"`
+	Start int `json:"start"`
 }
 
 // WriteResult defines model for WriteResult.

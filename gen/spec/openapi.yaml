@@ -1624,7 +1624,7 @@ components:
         reason:
           type: string
           description: >-
-            `both_edited`, `both_added`, `binary`, `invalid_json`, `edit_delete`, `file_folder`, `exists`, `missing`, `no_base`, `no_match` (an edit's `old`), `read_changed`, `too_large`, `invalid_result` (the merged file would not read as both sides meant), `ambiguous` (repeated text allows more than one result), `encoding`, or `out_of_reach` (text to undo has gone to another file). More may be added.
+            `both_edited`, `both_added`, `binary`, `invalid_json`, `edit_delete`, `file_folder`, `exists`, `missing`, `no_base`, `no_match` (an edit's `old`), `not_in_base` (only the head has it), `read_changed`, `too_large`, `invalid_result` (the merged file would not read as both sides meant), `ambiguous` (repeated text allows more than one result), `encoding`, or `out_of_reach` (text to undo has gone to another file). More may be added.
         message: {type: string, description: "What is in conflict. It names the path."}
         mine: {$ref: "#/components/schemas/ConflictSide"}
         theirs: {$ref: "#/components/schemas/ConflictSide"}
@@ -2116,10 +2116,14 @@ components:
       type: object
       description: |
         - `put` takes one of `text`, `base64` and `lfs`, and optionally `mode`.
-        - `append` takes `text` or `base64`, and creates a missing file.
-        - `edit` replaces `old`, which must occur once, with `new`.
+        - `append` takes `text` or `base64`, and creates a missing file. `text` starts on a line of its own, and `base64` is added byte for byte.
+        - `edit` replaces `old`, which must occur once, with `new`. Line ends and Unicode normal form do not count in finding it.
+          With a `base`, it edits that version's text, and the result is merged as a `put` is.
         - `move` takes `to`, moves a file or a folder, and never overwrites.
         - `delete` removes a file or a folder.
+
+        An append's `text` and an edit's `new` take the file's line ends and normal form. In a file that is not UTF-8,
+        they and `old` must be ASCII, or the change breaks the rule `encoding`.
       additionalProperties: false
       required: [op, path]
       properties:
@@ -2288,8 +2292,24 @@ components:
         kind: {type: string, description: "`text`, `document` (compared by parsed text) or `binary`."}
         added: {type: integer}
         removed: {type: integer}
-        patch: {type: string, description: "Unified hunks, without file headers. Bytes that are not UTF-8 show as U+FFFD."}
-        note: {type: string, description: "Why the patch is missing or cut, or that the mode changed."}
+        patch: {type: string, description: "Unified hunks, without file headers. A file that is neither UTF-8 nor UTF-16 is shown as Windows-1252."}
+        words:
+          type: array
+          items: {$ref: "#/components/schemas/WordRange"}
+          description: >-
+            The words that changed where lines replaced other lines, in the patch's order. A word that only moved to another line is not among them. Lines that were only added or only removed have none.
+        note:
+          type: string
+          description: >-
+            What the patch does not show: why it is missing or cut, that its letters are a guess, or that the mode, the encoding, the byte order mark, line ends or the Unicode normal form changed.
+    WordRange:
+      type: object
+      description: A part of one line of a patch. Offsets count Unicode code points, and the line's `+` or `-` is at 0.
+      required: [line, start, end]
+      properties:
+        line: {type: integer, description: "Which line of the patch, from 0. Only LF ends a line."}
+        start: {type: integer}
+        end: {type: integer, description: The offset after the last character.}
     BlamePage:
       type: object
       required: [items]
@@ -2307,6 +2327,7 @@ components:
         agent: {type: string}
         run: {type: string}
         time: {type: string, format: date-time}
+        guessed: {type: boolean, description: "The file is not UTF-8, and the line has letters that are shown as Windows-1252."}
         or_earlier: {type: boolean, description: "The line may be older: the versions that would tell were compacted."}
     RestoreRequest:
       type: object

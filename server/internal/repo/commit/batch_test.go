@@ -138,7 +138,7 @@ func TestAFullQueueRefusesOnlyTheActorThatFilledIt(t *testing.T) {
 	c.State()
 	runaway := c.AsRun("runaway")
 	writes := slices.Repeat([]func(){func() {
-		_, err := runaway.Replay(0, AppendTo("log", "x"))
+		_, err := runaway.Replay(0, AppendTo("log", "x\n"))
 		assert.NoError(t, err)
 	}}, commit.MaxWaitingPerActor)
 	writes = append(writes, func() {
@@ -149,7 +149,7 @@ func TestAFullQueueRefusesOnlyTheActorThatFilledIt(t *testing.T) {
 	together(c, interrupt, func() { _, overload = runaway.Replay(0, AppendTo("log", "y")) }, writes...)
 
 	Refused(t, overload, problem.Overloaded)
-	require.Equal(t, strings.Repeat("x", commit.MaxWaitingPerActor), c.Files()["log"])
+	require.Equal(t, strings.Repeat("x\n", commit.MaxWaitingPerActor), c.Files()["log"])
 }
 
 func TestAResendTakesEffectOnce(t *testing.T) {

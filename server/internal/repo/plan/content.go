@@ -50,6 +50,7 @@ func (s submit) record(path string, t target, pictured file) {
 	if t.path == path {
 		s.authored[path] = pictured
 	} else {
+		s.followed[t.path] = pictured
 		s.merged[t.path] = true
 	}
 }

@@ -16,13 +16,20 @@ type submit struct {
 	*workspace
 	// authored holds the files that earlier changes of this submission wrote, without anything merged into them.
 	authored map[string]file
+	// followed is like authored for the files that someone else moved, by the path that they have now.
+	followed map[string]file
+	// several says that the submission has more than one change.
+	several bool
 	// destinations holds every path that the submission puts or moves to.
 	destinations map[string]bool
 }
 
 // Submit plans a submission that has passed Validate.
 func Submit(input Input, submission models.Submission) (Plan, error) {
-	s := submit{workspace: newWorkspace(input), authored: map[string]file{}, destinations: map[string]bool{}}
+	s := submit{
+		workspace: newWorkspace(input), several: len(submission.Changes) > 1,
+		authored: map[string]file{}, followed: map[string]file{}, destinations: map[string]bool{},
+	}
 	for _, change := range submission.Changes {
 		s.destinations[cmp.Or(change.To, change.Path)] = change.Op != models.ChangeOpDelete
 	}
@@ -156,6 +163,9 @@ func (s submit) find(path string, base *int64) (t target, err error) {
 	}
 	if t.path, err = s.currentPath(path, base, t.seen); err != nil {
 		return t, err
+	}
+	if own, ok := s.followed[t.path]; ok && t.path != path {
+		t.seen = own
 	}
 	t.current, err = s.get(t.path)
 	return t, err

@@ -61,7 +61,7 @@ func TestReplayOnAStaleBase(t *testing.T) {
 		"old text that overlaps":   {base: Content{"a": "aaa"}, mine: Changes{Replace("a", "aa", "z")}, conflict: "no_match"},
 		"a mistyped delete":        {mine: Changes{Remove("nope")}, conflict: "missing"},
 		"changes apply in order": {base: Content{"d/a": "1", "d/e/b": "2"}, mine: Changes{Move("d", "x"), Put("d", "3"), AppendTo("x/a", "+"), Replace("d", "3", "4"), AppendTo("new", "5"), Remove("x/e")},
-			want: Content{"x/a": "1+", "d": "4", "new": "5"}},
+			want: Content{"x/a": "1\n+", "d": "4", "new": "5"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -126,7 +126,7 @@ func TestWithoutABaseNothingIsOverwritten(t *testing.T) {
 	Refused(t, submit(Move("a", "b"), Put("b", "2")), problem.Conflict)
 	Refused(t, submit(Move("a", "b"), Remove("b")), problem.Conflict)
 	require.NoError(t, submit(Put("b", "1"), Put("b", "2"), AppendTo("a", "+"), Move("a", "c")))
-	require.Equal(t, Content{"b": "2", "c": "1+"}, c.Files())
+	require.Equal(t, Content{"b": "2", "c": "1\n+"}, c.Files())
 }
 
 func TestEachChangeMayHaveItsOwnBase(t *testing.T) {

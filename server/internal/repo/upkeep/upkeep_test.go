@@ -230,7 +230,7 @@ func TestUpkeepRacingWritersBreaksNobody(t *testing.T) {
 		writing.Go(func() {
 			for round := range rounds {
 				_, err := c.Submit(c.Ctx(), c.Grant, "", models.Submission{Changes: Changes{
-					AppendTo("log", "x"), Put(fmt.Sprintf("%d/%d.png", writer, round), fmt.Sprint(writer, round)),
+					AppendTo("log", "\n"), Put(fmt.Sprintf("%d/%d.png", writer, round), fmt.Sprint(writer, round)),
 				}})
 				assert.NoError(t, err)
 			}

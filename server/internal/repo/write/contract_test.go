@@ -81,7 +81,7 @@ func TestTextThatOutgrowsTheInlineLimitIsRefused(t *testing.T) {
 	base := c.Land(Put("log.md", "start\n"))
 	c.Land(AppendTo("log.md", "0123456789\n"))
 
-	for _, change := range (Changes{AppendTo("log.md", "too much\n"), Replace("log.md", "start", "a longer start"), Put("log.md", "start\nmine too\n")}) {
+	for _, change := range (Changes{AppendTo("log.md", "too much\n"), Replace("log.md", "start", "a title\nstart"), Put("log.md", "start\nmine too\n")}) {
 		_, err := c.Replay(base, change)
 		require.Equal(t, []string{"max_inline_bytes log.md"}, Rules(t, err))
 	}
