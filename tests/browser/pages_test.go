@@ -55,6 +55,25 @@ func (w workspace) addSampleWork() {
 	}, harness.Patience, 50*time.Millisecond)
 }
 
+func TestPagesMarkChangedWordsAndSayWhenLettersAreAGuess(t *testing.T) {
+	w := newWorkspace(t)
+	long := strings.Repeat("word ", 2000)
+	put(w.mira, "Start", files{"a.csv": "name\nM\xfcller\n", "b.md": "😀 one two\nthree four\n", "c.txt": long + "early\n", "d.txt": "last"})
+	put(w.mira, "Change", files{"a.csv": "name\nM\xf6ller\n", "b.md": "😀 1 two three\n4\n", "c.txt": long + "late\n", "d.txt": "last\n",
+		"wide.txt": "\xff\xfeK\x00\xf6\x00l\x00n\x00"})
+
+	w.open(pages + "changes?version=2")
+	w.see("are a guess", "Köln", "(no line end)")
+	assert.Equal(t, "Müller,Möller,one,four,1,4,early,late",
+		await[string](w.tab, `[...document.querySelectorAll(".diff mark")].map((mark) => mark.textContent).join()`))
+	w.screenshot("words")
+	w.browse("a.csv")
+	w.see("are a guess", "Möller")
+	w.browse("wide.txt")
+	w.see("Köln")
+	assert.NotContains(t, w.text(), "guess")
+}
+
 func TestEveryPageAtDesktopAndPhoneWidth(t *testing.T) {
 	w := newWorkspace(t)
 	w.addSampleWork()

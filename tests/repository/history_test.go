@@ -49,6 +49,25 @@ func TestHistoryFiltersHoldThroughMovesCompactionAndRestart(t *testing.T) {
 	require.Equal(t, []bool{true, true, true, false, false, false, false}, mapItems(get[models.HistoryPage](w, "/history").Items, func(item models.HistoryItem) bool { return item.Retained }))
 }
 
+func TestDiffAndBlameDecodeText(t *testing.T) {
+	w := newWorkspace(t)
+	save := func(path, content string) models.Change {
+		return models.Change{Op: models.ChangeOpPut, Path: path, Base64: new([]byte(content))}
+	}
+	w.land(save("old.csv", "name\nM\xfcller\n"), save("wide.txt", "\xff\xfea\x00\n\x00"))
+	w.land(save("old.csv", "name\nM\xf6ller\n"), save("wide.txt", "\xff\xfea\x00\n\x00\xe4\x00\n\x00"))
+
+	files := listAll[models.FileDiff](w, "/diff?to=2")
+	require.Equal(t, "@@ -1,2 +1,2 @@\n name\n-Müller\n+Möller\n", files[0].Patch)
+	require.Contains(t, files[0].Note, "a guess")
+	require.Equal(t, "@@ -1 +1,2 @@\n a\n+ä\n", files[1].Patch)
+	for path, want := range map[string]models.BlameLine{"old.csv": {Text: "Möller", Guessed: true}, "wide.txt": {Text: "ä"}} {
+		lines := listAll[models.BlameLine](w, "/blame?path="+path)
+		require.Equal(t, want, models.BlameLine{Text: lines[1].Text, Guessed: lines[1].Guessed})
+		require.Equal(t, []int64{1, 2}, []int64{lines[0].Version, lines[1].Version})
+	}
+}
+
 func TestDiffAndBlame(t *testing.T) {
 	w := newWorkspace(t)
 	w.land(put("plan", "one\ntwo\nthree\n"), put("gone", "x\n"), put("same", "y\n"))
@@ -58,7 +77,8 @@ func TestDiffAndBlame(t *testing.T) {
 	require.Equal(t, []models.FileDiff{
 		{Op: "delete", Path: "gone", Kind: "text", Removed: 1, Patch: "@@ -1 +0,0 @@\n-x\n"},
 		{Op: "move", Path: "moved", From: "same", Kind: "text"},
-		{Op: "move", Path: "roadmap", From: "plan", Kind: "text", Added: 2, Removed: 1, Patch: "@@ -1,3 +1,4 @@\n one\n-two\n+2\n three\n+four\n"},
+		{Op: "move", Path: "roadmap", From: "plan", Kind: "text", Added: 2, Removed: 1, Patch: "@@ -1,3 +1,4 @@\n one\n-two\n+2\n three\n+four\n",
+			Words: []models.WordRange{{Line: 2, Start: 1, End: 4}, {Line: 3, Start: 1, End: 2}}},
 	}, listAll[models.FileDiff](w, "/diff?to=2"))
 	require.Len(t, listAll[models.FileDiff](w, "/diff?to=0"), 2)
 	require.Equal(t, "add", listAll[models.FileDiff](w, "/diff?from=3&to=1&path=gone")[0].Op)

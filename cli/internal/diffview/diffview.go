@@ -5,15 +5,20 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"strings"
 
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/worddiff"
 )
 
 // lineBudget is how many lines of patches are printed without --all.
 const lineBudget = 1000
+
+// WordsUsage describes the flag for Options.Words.
+const WordsUsage = "mark the changed words as [-old-] and {+new+}"
 
 // Options are the flags of a command that prints a difference.
 type Options struct {
@@ -21,6 +26,8 @@ type Options struct {
 	Stat bool
 	// All prints everything, however long.
 	All bool
+	// Words puts brackets around the words that changed.
+	Words bool
 }
 
 // Fetch returns the whole difference within paths, or everywhere if there are none.
@@ -70,6 +77,7 @@ func ForJSON(files []models.FileDiff, options Options) []models.FileDiff {
 	if options.Stat {
 		for i := range files {
 			files[i].Patch = ""
+			files[i].Words = nil
 		}
 	}
 	return files
@@ -81,10 +89,11 @@ func Print(sh *shell.Shell, files []models.FileDiff, options Options) error {
 		printStat(sh, files, options.All)
 		return nil
 	}
+	show := styleFor(sh, options)
 	var text strings.Builder
 	printed, left := 0, 0
 	for _, file := range files {
-		for line := range strings.Lines(Unified(file)) {
+		for line := range strings.Lines(unified(file, show)) {
 			if printed == lineBudget && !options.All {
 				left++
 				continue
@@ -96,11 +105,14 @@ func Print(sh *shell.Shell, files []models.FileDiff, options Options) error {
 	if left > 0 {
 		fmt.Fprintf(&text, "%d more lines (--all shows them, --stat sums them up)\n", left)
 	}
-	return sh.Content(strings.NewReader(text.String()))
+	_, err := io.WriteString(sh.Out, text.String())
+	return err
 }
 
-// Unified returns one file's part of a unified diff.
-func Unified(file models.FileDiff) string {
+// Unified returns one file's part of a unified diff, with brackets around the changed words if words is set.
+func Unified(file models.FileDiff, words bool) string { return unified(file, plain(words)) }
+
+func unified(file models.FileDiff, show style) string {
 	if file.Patch == "" {
 		return shell.Line(Summary(file)) + "\n"
 	}
@@ -111,7 +123,7 @@ func Unified(file models.FileDiff) string {
 	case "delete":
 		after = "/dev/null"
 	}
-	text := fmt.Sprintf("--- %s\n+++ %s\n%s\n", shell.Line(before), shell.Line(after), strings.TrimSuffix(file.Patch, "\n"))
+	text := fmt.Sprintf("--- %s\n+++ %s\n%s", shell.Line(before), shell.Line(after), strings.Join(worddiff.Render(file.Patch, file.Words, show), ""))
 	if file.Kind == "document" || file.Note != "" {
 		text = shell.Line(Summary(file)) + "\n" + text
 	}

@@ -72,6 +72,8 @@ func (a agent) personSubmits(changes ...models.Change) {
 func TestTools(t *testing.T) {
 	server := harness.Start(t, harness.Options{})
 	t.Run("writes merge or conflict", func(t *testing.T) { testWrites(newAgent(t, server, "writes")) })
+	t.Run("edits follow the last read", func(t *testing.T) { testEdits(newAgent(t, server, "edits")) })
+	t.Run("encodings", func(t *testing.T) { testEncodings(newAgent(t, server, "encodings")) })
 	t.Run("documents", func(t *testing.T) { testDocuments(newAgent(t, server, "documents", "files/notes")) })
 	t.Run("calls that are piped in are answered", func(t *testing.T) {
 		server.Admin().CreateProject("piped")
@@ -115,6 +117,33 @@ func testWrites(a agent) {
 	a.ok("delete", args{"path": "notes/", "base": 6})
 	assert.NotContains(t, a.ok("list", args{"recursive": true}), "plan.md")
 	assert.Contains(t, a.refused("list", args{"repo": "long/none"}), "not_found")
+}
+
+func testEdits(a agent) {
+	t := a.t
+	a.personSubmits(bothy.Put("q3.md", []byte("Sales rose 4%.\n\nEnd.\n")))
+	a.ok("read", args{"path": "q3.md"})
+	a.personSubmits(bothy.Put("q3.md", []byte("Sales fell 4%.\n\nEnd.\n")))
+	assert.Contains(t, a.refused("edit", args{"path": "q3.md", "old": "4%", "new": "7%"}), "Read the file again")
+
+	a.ok("read", args{"path": "q3.md"})
+	a.ok("edit", args{"path": "q3.md", "old": "4%", "new": "7%"})
+	a.ok("edit", args{"path": "q3.md", "old": "Sales", "new": "Costs"})
+	a.ok("append", args{"path": "q3.md", "text": "More"})
+	a.ok("append", args{"path": "q3.md", "text": "Last\n"})
+	a.ok("edit", args{"path": "q3.md", "old": "More", "new": "Less"})
+	assert.Equal(t, "q3.md at version 7\nCosts fell 7%.\n\nEnd.\nLess\nLast\n", a.ok("read", args{"path": "q3.md"}))
+	assert.Contains(t, a.ok("changes", args{"since": 2, "words": true}), "-[-Sales-] fell [-4-]%.\n+{+Costs+} fell {+7+}%.\n")
+}
+
+func testEncodings(a agent) {
+	t := a.t
+	a.personSubmits(bothy.Put("old.csv", []byte("M\xfcller\r\n")), bothy.Put("wide.txt", []byte("\xff\xfeM\x00\xfc\x00")),
+		bothy.Put("long.txt", []byte(strings.Repeat("\x80\x80\x80\x80\n", 9000))))
+	assert.Regexp(t, `are a guess.*\nMüller\r\n$`, a.ok("read", args{"path": "old.csv"}))
+	assert.Regexp(t, `UTF-16.*\nMü$`, a.ok("read", args{"path": "wide.txt"}))
+	assert.Contains(t, a.refused("append", args{"path": "old.csv", "text": "Möller\n"}), "only ASCII")
+	assert.Equal(t, strings.Repeat("€€€€\n", 9000), a.follow("read", "long.txt"))
 }
 
 func testDocuments(a agent) {

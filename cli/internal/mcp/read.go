@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 	"unicode/utf8"
 
 	"bothy.example/bothy/cli/internal/shell"
@@ -15,6 +14,7 @@ import (
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/lfs"
 	"bothy.example/bothy/internal/pathrule"
+	"bothy.example/bothy/internal/textcode"
 )
 
 type readInput struct {
@@ -28,20 +28,26 @@ type readInput struct {
 	Parsed    bool   `json:"parsed,omitempty" jsonschema:"for HTML, RTF or mail: the parsed text, and not the source"`
 }
 
-func read(ctx context.Context, repo *bothy.Repo, in readInput) (string, error) {
+func (s *server) read(ctx context.Context, repo *bothy.Repo, in readInput) (string, error) {
 	in.Path = pathrule.Clean(in.Path)
 	content, parsed, err := open(ctx, repo, in)
 	if err != nil {
 		return "", err
 	}
 	defer content.Close()
-	lines := bufio.NewReaderSize(content, textBudget+utf8.UTFMax)
+	raw := bufio.NewReader(content)
+	mark, err := raw.Peek(2)
+	if err != nil && err != io.EOF { //nolint:errorlint // A wrapped EOF is a connection that broke.
+		return "", err
+	}
+	utf16 := textcode.IsUTF16(mark)
+	lines := bufio.NewReaderSize(textcode.NewReader(raw), textBudget+utf8.UTFMax)
 	start, err := lines.Peek(lfs.SniffSize)
 	if err != nil && err != io.EOF { //nolint:errorlint // A wrapped EOF is a connection that broke.
 		return "", err
 	}
 	if lfs.IsBinary(start) {
-		return "", shell.Failf("%s is binary or UTF-16, and has no parsed text", in.Path).WithHint("These tools read only text.")
+		return "", shell.Failf("%s is binary, and has no parsed text", in.Path).WithHint("These tools read only text.")
 	}
 	text, more, err := window(lines, in)
 	if err != nil {
@@ -54,13 +60,19 @@ func read(ctx context.Context, repo *bothy.Repo, in readInput) (string, error) {
 	if in.StartLine > 1 {
 		heading += fmt.Sprintf(", from line %d", in.StartLine)
 	}
-	if !utf8.Valid(text) {
-		heading += ", not UTF-8: change it with edit, since write would lose the bytes shown as \ufffd"
+	text, certain := textcode.Decode(text)
+	if !certain {
+		heading += "; " + textcode.Guess + ": edit and append take only ASCII, and write would save the guess as UTF-8"
+	} else if utf16 {
+		heading += ", UTF-16: only write can change it, and saves it as UTF-8"
+	}
+	if in.Version == nil && !parsed {
+		s.seen.remember(repo, in.Path, content.Version)
 	}
 	if more != "" {
 		more = fmt.Sprintf("[more: call again with version=%d and %s]", content.Version, more)
 	}
-	return heading + "\n" + strings.ToValidUTF8(string(text), "\ufffd") + more, nil
+	return heading + "\n" + string(text) + more, nil
 }
 
 // open returns a document's parsed text, and any other file's own bytes.
@@ -119,9 +131,19 @@ func window(lines *bufio.Reader, in readInput) (text []byte, more string, err er
 	if len(text) == 0 && (first > 1 || in.SkipBytes > 0) {
 		return nil, "", shell.Failf("%s ends before that", in.Path).WithHint("Start at an earlier line.")
 	}
+	fitting, more := fit(text, in, textBudget)
+	if !textcode.Of(fitting).Certain() {
+		// A guessed letter takes up to three bytes.
+		fitting, more = fit(text, in, textBudget/3)
+	}
+	return fitting, more, nil
+}
+
+func fit(text []byte, in readInput, budget int) (fitting []byte, more string) {
+	first := max(in.StartLine, 1)
 	end, count := 0, uint(0)
 	for line := range bytes.Lines(text) {
-		if end+len(line) > textBudget || count == in.Lines && count > 0 {
+		if end+len(line) > budget || count == in.Lines && count > 0 {
 			break
 		}
 		end = end + len(line)
@@ -129,13 +151,13 @@ func window(lines *bufio.Reader, in readInput) (text []byte, more string, err er
 	}
 	switch {
 	case end == len(text):
-		return text, "", nil
+		return text, ""
 	case end > 0:
-		return text[:end], fmt.Sprintf("start_line=%d", first+count), nil
+		return text[:end], fmt.Sprintf("start_line=%d", first+count)
 	}
-	end = textBudget
-	for !utf8.RuneStart(text[end]) && end > textBudget-utf8.UTFMax {
+	end = budget
+	for !utf8.RuneStart(text[end]) && end > budget-utf8.UTFMax {
 		end--
 	}
-	return append(text[:end:end], '\n'), fmt.Sprintf("start_line=%d and skip_bytes=%d", first, in.SkipBytes+uint(end)), nil
+	return append(text[:end:end], '\n'), fmt.Sprintf("start_line=%d and skip_bytes=%d", first, in.SkipBytes+uint(end))
 }

@@ -23,7 +23,7 @@ const (
 
 func (s *server) addReading() {
 	addTool(s, "list", reads, "List a folder, with each file's size.", list)
-	addTool(s, "read", reads, "Read a text file, or the parsed text of a document such as a PDF, and learn its version.", read)
+	addTool(s, "read", reads, "Read a text file, or the parsed text of a document such as a PDF, and learn its version.", s.read)
 	addTool(s, "search", reads, "Find lines in text files and documents.", search)
 	addTool(s, "explore", reads, "Find the pages most relevant to a question in plain words.", explore)
 	addTool(s, "history", reads, "List versions, newest first: who changed what, and why.", history)
@@ -134,10 +134,11 @@ type changesInput struct {
 	Since int64  `json:"since" jsonschema:"the last version that you saw"`
 	Path  string `json:"path,omitempty" jsonschema:"only this file or folder"`
 	Diff  bool   `json:"diff,omitempty" jsonschema:"show the changed lines"`
+	Words bool   `json:"words,omitempty" jsonschema:"show the changed lines, and mark their changed words as [-old-] and {+new+}"`
 }
 
 func changes(ctx context.Context, repo *bothy.Repo, in changesInput) (string, error) {
-	if in.Diff {
+	if in.Diff || in.Words {
 		return patches(ctx, repo, in)
 	}
 	var sum report.Digest
@@ -163,7 +164,7 @@ func patches(ctx context.Context, repo *bothy.Repo, in changesInput) (string, er
 			fmt.Fprintf(&text, "From version %d to %d\n", page.From, page.To)
 		}
 		for _, file := range page.Items {
-			text.WriteString(diffview.Unified(file))
+			text.WriteString(diffview.Unified(file, in.Words))
 			if text.Len() > textBudget {
 				return strings.ToValidUTF8(text.String()[:textBudget], "") + "\n[more: " + narrowIt + ", or read the file]", nil
 			}

@@ -1,4 +1,4 @@
-// Package mcp offers a repository to agent frameworks as tools. It keeps no state: a write
+// Package mcp offers a repository to agent frameworks as tools. It keeps no files: a write
 // names the version that it was based on, and the server merges or refuses.
 package mcp
 
@@ -29,6 +29,7 @@ read gives the version that it read. Pass that as base when you write or delete 
 type server struct {
 	client *bothy.Client
 	tools  *sdk.Server
+	seen   seen
 
 	mu    sync.Mutex
 	usual string

@@ -3,6 +3,7 @@ package mcp
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -14,11 +15,11 @@ import (
 )
 
 func (s *server) addWriting() {
-	addTool(s, "write", replaces, "Create a text file or, given base, replace all of one. What others changed since base is merged in.", write)
-	addTool(s, "edit", replaces, "Replace text that occurs exactly once in a file.", edit)
-	addTool(s, "append", adds, "Add text to the end of a file, which is created if missing. It never conflicts.", appendText)
-	addTool(s, "move", adds, "Move or rename a file or folder. It never overwrites.", move)
-	addTool(s, "delete", replaces, "Delete a file or folder, unless someone changed it since base. History keeps it.", remove)
+	addTool(s, "write", replaces, "Create a text file or, given base, replace all of one. What others changed since base is merged in.", s.write)
+	addTool(s, "edit", replaces, "Replace text that occurs exactly once in a file.", s.edit)
+	addTool(s, "append", adds, "Add lines to the end of a file, which is created if missing. It never conflicts.", s.appendText)
+	addTool(s, "move", adds, "Move or rename a file or folder. It never overwrites.", s.move)
+	addTool(s, "delete", replaces, "Delete a file or folder, unless someone changed it since base. History keeps it.", s.remove)
 }
 
 // inWrite is part of the input of every tool that writes.
@@ -34,32 +35,45 @@ type writeInput struct {
 	Base *int64 `json:"base,omitempty" jsonschema:"the version at which you read this file; absent for a new one"`
 }
 
-func write(ctx context.Context, repo *bothy.Repo, in writeInput) (string, error) {
+func (s *server) write(ctx context.Context, repo *bothy.Repo, in writeInput) (string, error) {
 	// A model that has read a document's parsed text may take it for the file.
 	if artifact.IsBinaryFormat(pathrule.Clean(in.Path)) {
 		return "", shell.Failf("%s is not a text format, and writing text would damage it", in.Path).WithHint("Write a .md file beside it.")
 	}
-	return submit(ctx, repo, in.inWrite, in.Base, "Write", models.Change{Op: models.ChangeOpPut, Text: &in.Text})
+	return s.submit(ctx, repo, in.inWrite, in.Base, "Write", models.Change{Op: models.ChangeOpPut, Text: &in.Text})
 }
 
 type editInput struct {
 	inWrite
 	Old  string `json:"old" jsonschema:"text that occurs exactly once"`
 	New  string `json:"new"`
-	Base *int64 `json:"base,omitempty" jsonschema:"the version at which you read this file"`
+	Base *int64 `json:"base,omitempty" jsonschema:"the version at which you read this file; your last read of it if absent"`
 }
 
-func edit(ctx context.Context, repo *bothy.Repo, in editInput) (string, error) {
-	return submit(ctx, repo, in.inWrite, in.Base, "Edit", models.Change{Op: models.ChangeOpEdit, Old: in.Old, New: &in.New})
+func (s *server) edit(ctx context.Context, repo *bothy.Repo, in editInput) (string, error) {
+	change := models.Change{Op: models.ChangeOpEdit, Old: in.Old, New: &in.New}
+	if read := s.seen.version(repo, pathrule.Clean(in.Path)); read != nil && in.Base == nil {
+		text, err := s.submit(ctx, repo, in.inWrite, read, "Edit", change)
+		if !isNotInBase(err) {
+			return text, err
+		}
+		// The agent has the old text from somewhere newer, such as a search or its own append.
+	}
+	return s.submit(ctx, repo, in.inWrite, in.Base, "Edit", change)
+}
+
+func isNotInBase(err error) bool {
+	problem, ok := errors.AsType[*bothy.Problem](err)
+	return ok && len(problem.Conflicts) == 1 && problem.Conflicts[0].Reason == "not_in_base"
 }
 
 type appendInput struct {
 	inWrite
-	Text string `json:"text" jsonschema:"added as it is, so end it with a newline"`
+	Text string `json:"text" jsonschema:"starts on a line of its own; end it with a newline"`
 }
 
-func appendText(ctx context.Context, repo *bothy.Repo, in appendInput) (string, error) {
-	return submit(ctx, repo, in.inWrite, nil, "Append to", models.Change{Op: models.ChangeOpAppend, Text: &in.Text})
+func (s *server) appendText(ctx context.Context, repo *bothy.Repo, in appendInput) (string, error) {
+	return s.submit(ctx, repo, in.inWrite, nil, "Append to", models.Change{Op: models.ChangeOpAppend, Text: &in.Text})
 }
 
 type moveInput struct {
@@ -68,8 +82,8 @@ type moveInput struct {
 	Base *int64 `json:"base,omitempty" jsonschema:"the version at which you saw it"`
 }
 
-func move(ctx context.Context, repo *bothy.Repo, in moveInput) (string, error) {
-	return submit(ctx, repo, in.inWrite, in.Base, "Move", models.Change{Op: models.ChangeOpMove, To: pathrule.Clean(in.To)})
+func (s *server) move(ctx context.Context, repo *bothy.Repo, in moveInput) (string, error) {
+	return s.submit(ctx, repo, in.inWrite, in.Base, "Move", models.Change{Op: models.ChangeOpMove, To: pathrule.Clean(in.To)})
 }
 
 type deleteInput struct {
@@ -77,17 +91,26 @@ type deleteInput struct {
 	Base int64 `json:"base" jsonschema:"the version at which you read or listed it"`
 }
 
-func remove(ctx context.Context, repo *bothy.Repo, in deleteInput) (string, error) {
-	return submit(ctx, repo, in.inWrite, &in.Base, "Delete", models.Change{Op: models.ChangeOpDelete})
+func (s *server) remove(ctx context.Context, repo *bothy.Repo, in deleteInput) (string, error) {
+	return s.submit(ctx, repo, in.inWrite, &in.Base, "Delete", models.Change{Op: models.ChangeOpDelete})
 }
 
-func submit(ctx context.Context, repo *bothy.Repo, in inWrite, base *int64, verb string, change models.Change) (string, error) {
+func (s *server) submit(ctx context.Context, repo *bothy.Repo, in inWrite, base *int64, verb string, change models.Change) (string, error) {
 	change.Path = pathrule.Clean(in.Path)
 	result, err := repo.Submit(ctx, models.Submission{
 		Base: base, OnStale: models.OnStaleReplay, Message: cmp.Or(in.Message, verb+" "+change.Path), Changes: []models.Change{change},
 	})
 	if err != nil {
 		return "", err
+	}
+	switch {
+	case change.Op == models.ChangeOpMove:
+		s.seen.forget(repo, change.Path)
+		s.seen.forget(repo, change.To)
+	case change.Op == models.ChangeOpDelete:
+		s.seen.forget(repo, change.Path)
+	case len(result.Merged) == 0 && (base != nil || change.Op == models.ChangeOpPut):
+		s.seen.remember(repo, change.Path, result.Version)
 	}
 	text := fmt.Sprintf("Saved as version %d.", result.Version)
 	if !result.Changed {

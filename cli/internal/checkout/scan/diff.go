@@ -1,20 +1,21 @@
 package scan
 
 import (
+	"math"
+
 	"bothy.example/bothy/cli/internal/checkout/feedback"
 	"bothy.example/bothy/cli/internal/checkout/worktree"
-	"bothy.example/bothy/internal/lfs"
-	"bothy.example/bothy/internal/linediff"
 	"bothy.example/bothy/internal/snapshot"
+	"bothy.example/bothy/internal/textcode"
+	"bothy.example/bothy/internal/textdiff"
 )
 
 // FileDiff is the difference between a working file and its base.
 type FileDiff struct {
 	feedback.Change
-	// Binary means that there is no Patch, because one side is binary, large or not downloaded.
-	Binary         bool
-	Patch          []byte
-	Added, Removed int
+	// Binary means that there is no Text, because one side is binary, large or not downloaded.
+	Binary bool
+	Text   textdiff.Diff
 	// OldSize and NewSize are the sizes of the real content, not of a pointer.
 	OldSize, NewSize int64
 	// OldMode and NewMode use the API's names, and are set only if the mode changed.
@@ -51,9 +52,9 @@ func (s *Scanner) Diff(change feedback.Change) (FileDiff, error) {
 			return diff, err
 		}
 	}
-	diff.Binary = lfs.IsBinary(before) || lfs.IsBinary(after)
+	diff.Binary = textcode.IsBinary(before) || textcode.IsBinary(after)
 	if !diff.Binary {
-		diff.Patch, diff.Added, diff.Removed = linediff.Unified(before, after)
+		diff.Text = textdiff.Compare(before, after, math.MaxInt)
 	}
 	return diff, nil
 }

@@ -1,11 +1,12 @@
 package worktree
 
 import (
+	"bytes"
+	"io"
 	"slices"
 	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"bothy.example/bothy/internal/textcode"
 
 	"bothy.example/bothy/internal/pathrule"
 )
@@ -31,7 +32,8 @@ type ignoreRule struct {
 func (r ignoreRules) with(dir string, text []byte) ignoreRules {
 	r = slices.Clip(r)
 	// PowerShell writes UTF-16. If those rules were not understood, the secrets that they hide would be sent.
-	text, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+	// A guess is no use here: one stray byte would change the rules that are in UTF-8.
+	text, _ = io.ReadAll(textcode.NewReader(bytes.NewReader(text)))
 	// In a file that has line feeds, a lone carriage return is part of a name, as in macOS's "Icon\r".
 	lineEnd := "\n"
 	if !slices.Contains(text, '\n') {

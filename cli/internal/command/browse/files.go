@@ -3,6 +3,7 @@ package browse
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"io"
 	"strings"
@@ -16,6 +17,7 @@ import (
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/lfs"
 	"bothy.example/bothy/internal/pathrule"
+	"bothy.example/bothy/internal/textcode"
 )
 
 const (
@@ -89,17 +91,48 @@ HTML and mail do not.`,
 		if sh.JSON {
 			return printAsJSON(sh, path, content)
 		}
-		buffered := bufio.NewReaderSize(content, lfs.SniffSize)
 		if shell.IsTerminal(sh.Out) {
-			start, err := buffered.Peek(lfs.SniffSize)
-			if lfs.IsBinary(start) {
-				return shell.Failf("%s is not text", path).WithHint("Redirect it to a file or, for a document, pass --text.")
-			} else if err != nil && err != io.EOF { //nolint:errorlint // A wrapped EOF is a connection that broke.
-				return err
-			}
+			return printDecoded(sh, path, content)
 		}
-		return sh.Content(buffered)
+		return sh.Content(content)
 	})
+}
+
+// printDecoded shows a file to a person, a part at a time since it may be huge.
+func printDecoded(sh *shell.Shell, path string, content io.Reader) error {
+	decoded := bufio.NewReader(textcode.NewReader(content))
+	guessed := false
+	for first := true; ; first = false {
+		part, err := readPart(decoded)
+		if first && lfs.IsBinary(part) {
+			return shell.Failf("%s is not text", path).WithHint("Redirect it to a file or, for a document, pass --text.")
+		}
+		text, certain := textcode.Decode(part)
+		guessed = guessed || !certain
+		if err := sh.Content(bytes.NewReader(text)); err != nil {
+			return err
+		}
+		if err != nil || len(part) == 0 {
+			if guessed {
+				sh.Notef("Note: %s\n", textcode.Guess)
+			}
+			return err
+		}
+	}
+}
+
+// readPart reads a large part of a text that ends with a whole character. It is empty at the end.
+func readPart(text *bufio.Reader) ([]byte, error) {
+	part, err := io.ReadAll(io.LimitReader(text, 1<<20))
+	for range utf8.UTFMax - 1 {
+		next, _ := text.Peek(1)
+		if len(next) == 0 || utf8.RuneStart(next[0]) && next[0] != '\n' {
+			break
+		}
+		part = append(part, next[0])
+		_, _ = text.Discard(1) // Peek has shown that the byte is there.
+	}
+	return part, err
 }
 
 func printAsJSON(sh *shell.Shell, path string, content *bothy.Content) error {

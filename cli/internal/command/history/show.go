@@ -3,6 +3,7 @@ package history
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -12,6 +13,7 @@ import (
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/textcode"
 )
 
 func show(sh *shell.Shell) *cobra.Command {
@@ -24,6 +26,7 @@ func show(sh *shell.Shell) *cobra.Command {
 	}
 	var options diffview.Options
 	command.Flags().BoolVar(&options.Stat, "stat", false, "print a line for each file, and no patches")
+	command.Flags().BoolVar(&options.Words, "words", false, diffview.WordsUsage)
 	command.Flags().BoolVar(&options.All, "all", false, "show everything, however long")
 	return sh.OnRepo(command, func(ctx context.Context, target shell.Target, args []string) error {
 		version, err := shell.ParseVersion(args[0])
@@ -104,6 +107,9 @@ The file is read from the server, and followed through moves.`,
 				sh.Printf("%6d  %s\n", line.Line, line.Text)
 			}
 			listing.PrintMore(sh)
+			if slices.ContainsFunc(listing.Items, func(line models.BlameLine) bool { return line.Guessed }) {
+				sh.Notef("Note: %s\n", textcode.Guess)
+			}
 		})
 	})
 }

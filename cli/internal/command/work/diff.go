@@ -9,6 +9,7 @@ import (
 	"bothy.example/bothy/cli/internal/diffview"
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/textdiff"
 )
 
 func diffCommand(sh *shell.Shell) *cobra.Command {
@@ -26,6 +27,7 @@ Documents are then compared by their text.`,
 	repo := shell.RepoFlag(command)
 	flags := command.Flags()
 	flags.BoolVar(&options.Stat, "stat", false, "show a line for each file")
+	flags.BoolVar(&options.Words, "words", false, diffview.WordsUsage)
 	flags.BoolVar(&options.All, "all", false, "show everything, however long")
 	flags.Int64Var(&from, "from", 0, "compare with `VERSION` (default: the one before --to)")
 	flags.Int64Var(&to, "to", 0, "compare up to `VERSION` (default: the latest)")
@@ -85,7 +87,7 @@ func diffLocal(command *cobra.Command, sh *shell.Shell, args []string, options d
 func fileDiff(diff checkout.FileDiff) models.FileDiff {
 	file := models.FileDiff{
 		Op: string(diff.Op), Path: diff.Path, From: diff.From, Kind: "text",
-		Added: diff.Added, Removed: diff.Removed, Patch: string(diff.Patch),
+		Added: diff.Text.Added, Removed: diff.Text.Removed, Patch: diff.Text.Patch, Words: diff.Text.Words,
 	}
 	switch {
 	case diff.Binary && diff.Op == checkout.Modify:
@@ -97,5 +99,6 @@ func fileDiff(diff checkout.FileDiff) models.FileDiff {
 	case diff.NewMode != "":
 		file.Note = fmt.Sprintf("mode changed from %s to %s", diff.OldMode, diff.NewMode)
 	}
+	file.Note = textdiff.Note(file.Note, textdiff.Note(diff.Text.Notes...))
 	return file
 }

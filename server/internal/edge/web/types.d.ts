@@ -71,11 +71,17 @@ interface TreeItem {
   lfs: boolean;
   changed_by?: Author;
 }
+interface WordRange {
+  line: number;
+  start: number;
+  end: number;
+}
 interface FileDiff extends PathChange {
   kind: string;
   added: number;
   removed: number;
   patch?: string;
+  words?: WordRange[];
   note?: string;
 }
 interface Conflict {

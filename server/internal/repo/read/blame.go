@@ -9,6 +9,7 @@ import (
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/linediff"
 	"bothy.example/bothy/internal/pathrule"
+	"bothy.example/bothy/internal/textcode"
 	"bothy.example/bothy/server/internal/problem"
 	"bothy.example/bothy/server/internal/repo/journal"
 )
@@ -46,7 +47,7 @@ func (r *Reader) Blame(ctx context.Context, path string) (models.BlamePage, erro
 	} else if content.missing != "" {
 		return page, problem.New(problem.InvalidRequest, "%q %s, so it has no lines to blame", file.path, content.missing).WithHint("Ask for the path's history instead.")
 	}
-	lines := linediff.Split(content.text)
+	lines, encoding := content.lines()
 	origins, err := r.origins(ctx, file.path, lines)
 	if err != nil {
 		return page, err
@@ -58,7 +59,8 @@ func (r *Reader) Blame(ctx context.Context, path string) (models.BlamePage, erro
 		}
 		by := r.history.Author(int64(origins[i].version))
 		page.Items = append(page.Items, models.BlameLine{
-			Line: i + 1, Text: string(bytes.TrimRight(lines[i], "\r\n")), OrEarlier: origins[i].orEarlier,
+			Line: i + 1, Text: string(bytes.TrimRight(encoding.Decode(lines[i]), "\r\n")),
+			Guessed: !encoding.Certain() && !textcode.IsASCII(lines[i]), OrEarlier: origins[i].orEarlier,
 			Version: by.Version, User: by.User, Agent: by.Agent, Run: by.Run, Time: by.Time,
 		})
 	}
@@ -137,5 +139,6 @@ func (r *Reader) linesBefore(ctx context.Context, at blameKey) (path string, lin
 	if content.pending {
 		err = notReady(path)
 	}
-	return path, linediff.Split(content.text), err
+	lines, _ = content.lines()
+	return path, lines, err
 }

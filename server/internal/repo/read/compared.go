@@ -7,7 +7,8 @@ import (
 	"slices"
 
 	"bothy.example/bothy/internal/artifact"
-	"bothy.example/bothy/internal/lfs"
+	"bothy.example/bothy/internal/linediff"
+	"bothy.example/bothy/internal/textcode"
 	"bothy.example/bothy/server/internal/repo"
 )
 
@@ -30,10 +31,21 @@ const (
 // comparedFile is the text of a file as a diff or a blame shows it.
 type comparedFile struct {
 	kind string
+	// text is not decoded yet.
 	text []byte
 	// missing says why there is no text, as a phrase about the file.
 	missing string
 	pending bool
+}
+
+// lines returns the lines to compare, and the encoding that shows them. A guess comes
+// after the comparison, since it gives some different bytes the same letter.
+func (f comparedFile) lines() ([][]byte, textcode.Encoding) {
+	encoding := textcode.Of(f.text)
+	if !encoding.Certain() {
+		return linediff.Split(f.text), encoding
+	}
+	return linediff.Split(encoding.Decode(f.text)), textcode.UTF8
 }
 
 // limitLargeComparisons waits for a free slot if any of the files is large. The caller must call done.
@@ -88,7 +100,7 @@ func (r *Reader) comparableRaw(ctx context.Context, file listedFile) (comparedFi
 	}
 	defer content.Close()
 	text, err := io.ReadAll(content)
-	if lfs.IsBinary(text) {
+	if textcode.IsBinary(text) {
 		return comparedFile{kind: kindBinary, missing: "is binary"}, err
 	}
 	return comparedFile{kind: kindText, text: text}, err

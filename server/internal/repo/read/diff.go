@@ -1,14 +1,13 @@
 package read
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
 
 	"bothy.example/bothy/gen/models"
-	"bothy.example/bothy/internal/linediff"
 	"bothy.example/bothy/internal/pathrule"
+	"bothy.example/bothy/internal/textdiff"
 	"bothy.example/bothy/server/internal/repo/gitstore"
 	"bothy.example/bothy/server/internal/repo/journal"
 )
@@ -16,6 +15,8 @@ import (
 const (
 	maxFilePatch = 1 << 20
 	maxPagePatch = 4 << 20
+	// wordRangeBytes is about what one range adds to a reply.
+	wordRangeBytes = 32
 )
 
 // Diff compares another version, by default the one before, with the read's.
@@ -48,7 +49,7 @@ func (r *Reader) Diff(ctx context.Context, from *int64, scope string) (models.Di
 		if err != nil {
 			return page, err
 		}
-		page.Items, patched = append(page.Items, item), patched+len(item.Patch)
+		page.Items, patched = append(page.Items, item), patched+len(item.Patch)+wordRangeBytes*len(item.Words)
 	}
 	return page, nil
 }
@@ -110,14 +111,14 @@ func (r *Reader) compare(ctx context.Context, change journal.Change, before, aft
 		}
 	}
 	item.Kind = cmp.Or(sides[1].kind, sides[0].kind)
-	var patch []byte
-	patch, item.Added, item.Removed = linediff.Unified(sides[0].text, sides[1].text)
-	if len(patch) > maxFilePatch {
-		patch, item.Note = patch[:bytes.LastIndexByte(patch[:maxFilePatch], '\n')+1], "the patch is cut at 1 MiB: read the file at both versions for the rest"
-	} else if len(patch) == 0 && item.Kind == kindDocument {
-		item.Note = "the file changed, but its text did not"
+	diff := textdiff.Compare(sides[0].text, sides[1].text, maxFilePatch)
+	item.Patch, item.Words, item.Added, item.Removed = diff.Patch, diff.Words, diff.Added, diff.Removed
+	if diff.Cut {
+		diff.Notes = append(diff.Notes, "the patch is cut at 1 MiB: read the file at both versions for the rest")
+	} else if diff.Patch == "" && item.Kind == kindDocument {
+		diff.Notes = []string{"the file changed, but its text did not"}
 	}
-	item.Patch = string(patch)
+	item.Note = textdiff.Note(item.Note, textdiff.Note(diff.Notes...))
 	return item, nil
 }
 

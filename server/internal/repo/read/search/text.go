@@ -8,11 +8,10 @@ import (
 	"io"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
 
 	"bothy.example/bothy/internal/lfs"
+	"bothy.example/bothy/internal/textcode"
 )
 
 const (
@@ -73,7 +72,7 @@ func (r *request) read(ctx context.Context, file File, keep bool, visit func(blo
 }
 
 func readBlocks(ctx context.Context, source io.Reader, size int64, visit func(block) bool) error {
-	source = transform.NewReader(source, unicode.BOMOverride(transform.Nop))
+	source = textcode.NewReader(source)
 	var carried []byte
 	for first := true; ; first = false {
 		buffer := bytes.NewBuffer(make([]byte, 0, min(max(size, 0), blockSize)+bytes.MinRead))

@@ -1,4 +1,5 @@
 import { address, get, getAll, queryString, request, write } from "./api.js";
+import { decode } from "./text.js";
 
 /** How much of a file or a parsed text a page shows. */
 const maxShownBytes = 4 << 20;
@@ -56,12 +57,9 @@ export class Repo {
     }
     await reader.cancel();
     const bytes = new Uint8Array(await new Blob(chunks).slice(0, maxShownBytes).arrayBuffer());
-    return {
-      bytes,
-      text: new TextDecoder().decode(bytes),
-      cut: size > maxShownBytes,
-      binary: bytes.subarray(0, 8000).includes(0),
-    };
+    const cut = size > maxShownBytes;
+    const { text, guessed } = decode(bytes, cut);
+    return { bytes, text, guessed, cut, binary: text.slice(0, 8000).includes("\0") };
   }
 
   /**

@@ -1,3 +1,18 @@
+/**
+ * Turns a file's bytes into text, by the same rule as the server's textcode package.
+ * @param {Uint8Array} bytes @param {boolean} cut Whether the file goes on after these bytes.
+ */
+export function decode(bytes, cut) {
+  const start = bytes.subarray(0, 2).join();
+  const encoding = start === "255,254" ? "utf-16le" : start === "254,255" ? "utf-16be" : "utf-8";
+  try {
+    const text = new TextDecoder(encoding, { fatal: encoding === "utf-8" }).decode(bytes, { stream: cut });
+    return { text, guessed: false };
+  } catch {
+    return { text: new TextDecoder("windows-1252").decode(bytes), guessed: true };
+  }
+}
+
 /** Converts a text file for a text box, and restores its byte order mark and line endings after an edit. */
 export class EditableText {
   /** @param {string} original With its byte order mark, if it has one. */

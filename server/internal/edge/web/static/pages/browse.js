@@ -6,7 +6,7 @@ import { icon } from "../parts/icons.js";
 import { pageHeader, who } from "../parts/labels.js";
 import { paged, table } from "../parts/lists.js";
 import { manageButtons, pastNotice, breadcrumbs } from "../parts/location.js";
-import { emptyState, notice } from "../parts/notices.js";
+import { emptyState, guessNotice, notice } from "../parts/notices.js";
 import { dropZone, uploadButtons } from "../parts/uploads.js";
 import { markdownView } from "../parts/viewers.js";
 import { filePage } from "./file.js";
@@ -116,16 +116,14 @@ async function listing(source, first, editable) {
   const readme = first.items.find(
     (item) => item.type === "file" && item.size < 200_000 && /^readme\.md$/i.test(baseName(item.path)),
   );
-  const text =
-    readme &&
-    (await repo.read("file", { path: readme.path, version }).then(
-      ({ text }) => text,
-      () => "",
-    ));
+  const file = readme && (await repo.read("file", { path: readme.path, version }).catch(() => undefined));
   return [
     element,
     more,
-    readme && text && h("section", { class: "card paper" }, markdownView({ ...source, path: readme.path }, text)),
+    file?.guessed && guessNotice(),
+    readme &&
+      file?.text &&
+      h("section", { class: "card paper" }, markdownView({ ...source, path: readme.path }, file.text)),
   ];
 }
 

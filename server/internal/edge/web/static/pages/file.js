@@ -6,7 +6,7 @@ import { documentView } from "../parts/document.js";
 import { icon } from "../parts/icons.js";
 import { pageHeader, who } from "../parts/labels.js";
 import { manageButtons, pastNotice, breadcrumbs } from "../parts/location.js";
-import { emptyState, errorNotice, notice } from "../parts/notices.js";
+import { emptyState, errorNotice, guessNotice, notice } from "../parts/notices.js";
 import { codeView, imageView, markdownView, tableView } from "../parts/viewers.js";
 
 /** @typedef {import("../parts/viewers.js").Source} Source */
@@ -93,8 +93,10 @@ async function content(source, item, params) {
     .catch((error) => (item.lfs && !problemOf(error).status ? undefined : Promise.reject(error)));
   if (!file || file.binary)
     return emptyState("download", "There is no preview of this file", "Download it to open it on your computer.");
-  const cut =
-    file.cut && notice("info", `This is the first ${size(file.bytes.length)}. Download the file to read the rest.`);
+  const notices = [
+    file.guessed && guessNotice(),
+    file.cut && notice("info", `This is the first ${size(file.bytes.length)}. Download the file to read the rest.`),
+  ];
   const isTable = ["csv", "tsv"].includes(extensionOf(path));
   const formatted = isTable || (isMarkdown(path) && file.text.length <= maxRenderedLength);
   const plain = !formatted || params.has("line") || params.has("plain");
@@ -113,9 +115,9 @@ async function content(source, item, params) {
       tab(isTable ? "Table" : "Formatted", false),
       tab("Plain text", true),
     );
-  if (plain) return [cut, tabs, codeView(file.text, Number(params.get("line")))];
+  if (plain) return [notices, tabs, codeView(file.text, Number(params.get("line")))];
   return [
-    cut,
+    notices,
     tabs,
     isTable
       ? tableView(file.text)

@@ -3,9 +3,9 @@ import { sentence } from "../lib/format.js";
 import { isImage } from "../lib/paths.js";
 import { changeLabel } from "./labels.js";
 import { showInParts, paged } from "./lists.js";
-import { clipped, imageView } from "./viewers.js";
+import { clipped, imageView, maxLineLength } from "./viewers.js";
 
-/** @typedef {{ sign: string, text: string, number: number, counterpart?: string }} Row */
+/** @typedef {{ sign: string, text: string, number: number, words: WordRange[] }} Row */
 
 /**
  * Every file that differs between two versions.
@@ -39,7 +39,7 @@ function fileDiff(repo, file, from, to) {
     file.removed > 0 && h("span", { class: "minus" }, `−${file.removed}`),
   );
   const body = h("div", { class: "diff" });
-  const more = showInParts(body, rowsOf(file.patch ?? ""), 150, rowView);
+  const more = showInParts(body, rowsOf(file.patch ?? "", file.words ?? []), 150, rowView);
   /** @param {string} caption @param {string} path @param {number} version */
   const picture = (caption, path, version) =>
     h("figure", {}, imageView({ repo, path, version }), h("figcaption", {}, caption));
@@ -59,65 +59,64 @@ function fileDiff(repo, file, from, to) {
     "section",
     { class: "card" },
     h("header", { class: "card-header" }, changeLabel(file, href), totals),
+    pictures || (note && h("p", { class: "muted padded" }, note)),
     body,
     more,
-    pictures || (note && h("p", { class: "muted padded" }, note)),
   );
 }
 
-/** @param {string} patch Unified hunks. */
-function rowsOf(patch) {
+/** @param {string} patch Unified hunks. @param {WordRange[]} words */
+function rowsOf(patch, words) {
   /** @type {Row[]} */
   const rows = [];
   let number = 0;
-  for (const line of patch.split("\n")) {
+  let nextWord = 0;
+  for (const [index, line] of patch.split("\n").entries()) {
     const sign = line[0];
+    const firstWord = nextWord;
+    while (words[nextWord]?.line === index) nextWord++;
     if (sign === "@") {
       number = Number(/\+(\d+)/.exec(line)?.[1]);
-      if (rows.length) rows.push({ sign, text: "", number: 0 });
-    } else if (sign && sign !== "\\") {
-      rows.push({ sign, text: clipped(line.slice(1).replace(/\r$/, "")), number: sign === "-" ? 0 : number++ });
-    }
-  }
-  // Where a block of lines was replaced by the same number of lines, pair each line with its
-  // replacement.
-  for (const { index, 1: removed, 2: added = "" } of rows
-    .map((row) => row.sign)
-    .join("")
-    .matchAll(/(-+)(\++)?/g)) {
-    for (let i = index; removed.length === added.length && i < index + removed.length; i++) {
-      const before = rows[i];
-      const after = rows[i + removed.length];
-      before.counterpart = after.text;
-      after.counterpart = before.text;
+      if (rows.length) rows.push({ sign, text: "", number: 0, words: [] });
+    } else if (sign === "\\") {
+      // Without this, a line that only gained its line end would seem not to have changed.
+      if (rows.at(-1)?.sign !== " ") rows.push({ sign, text: "", number: 0, words: [] });
+    } else if (sign) {
+      const text = line.slice(1).replace(/\r$/, "");
+      rows.push({ sign, text, number: sign === "-" ? 0 : number++, words: words.slice(firstWord, nextWord) });
     }
   }
   return rows;
 }
 
 /** @param {Row} row */
-function rowView({ sign, text, number, counterpart }) {
+function rowView({ sign, text, number, words }) {
   if (sign === "@") return h("div", { class: "gap", "aria-label": "Unchanged lines left out" });
+  if (sign === "\\") return h("div", { "data-line": "" }, h("span", { class: "muted" }, "(no line end)"));
   const tag = sign === "+" ? "ins" : sign === "-" ? "del" : "span";
   return h(
     "div",
     { class: tag, "data-line": number || "" },
-    h(tag, {}, counterpart === undefined ? text : emphasized(text, counterpart)),
+    h(tag, {}, words.length ? marked(text, words) : clipped(text)),
   );
 }
 
 /**
- * Highlights the words that differ: those between the common start and the common end of the two
- * lines.
- * @param {string} text @param {string} counterpart
+ * Highlights a line's changed words. A very long line is shown from just before the first of them.
+ * @param {string} text @param {WordRange[]} words
  */
-function emphasized(text, counterpart) {
-  const [own, other] = [text, counterpart].map((line) => line.match(/\d+(?:[.,]\d+)*|\p{L}+|[^]/gu) ?? []);
-  const shorter = Math.min(own.length, other.length);
-  let [start, end] = [0, 0];
-  while (start < shorter && own[start] === other[start]) start++;
-  while (start + end < shorter && own.at(-1 - end) === other.at(-1 - end)) end++;
-  if (start + end === 0) return text;
-  const stop = own.length - end;
-  return [own.slice(0, start).join(""), h("mark", {}, own.slice(start, stop).join("")), own.slice(stop).join("")];
+function marked(text, words) {
+  // The ranges count code points, and count the line's sign.
+  const characters = ["", ...text];
+  const from = words[0].end > maxLineLength ? Math.max(0, words[0].start - 200) : 0;
+  const to = from + maxLineLength;
+  const part = (/** @type {number} */ start, /** @type {number} */ end) =>
+    characters.slice(start, Math.min(end, to)).join("");
+  const shown = words.filter(({ start }) => start < to);
+  return [
+    from > 0 && "…",
+    shown.map(({ start, end }, i) => [part(shown[i - 1]?.end ?? from, start), h("mark", {}, part(start, end))]),
+    part(shown.at(-1)?.end ?? from, to),
+    characters.length > to && "…",
+  ];
 }

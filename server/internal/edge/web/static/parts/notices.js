@@ -76,3 +76,8 @@ export function toast(text) {
   document.getElementById("toasts")?.replaceChildren(element);
   setTimeout(() => element.remove(), 6000);
 }
+
+/** Goes above the text of a file whose encoding is unknown. */
+export function guessNotice() {
+  return notice("warning", "This file is not UTF-8, so its letters outside ASCII are a guess (Windows-1252).");
+}

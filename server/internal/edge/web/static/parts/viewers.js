@@ -9,7 +9,7 @@ import { markdown } from "./markdown.js";
 
 /** @typedef {{ repo: import("../lib/repo.js").Repo, path: string, version?: number }} Source No version means the head. */
 
-const maxLineLength = 5000;
+export const maxLineLength = 5000;
 const maxColumns = 200;
 
 /** @param {Source} source @param {string} [alt] */
