@@ -57,6 +57,8 @@ func TestDiffAndBlameDecodeText(t *testing.T) {
 	w.land(save("old.csv", "name\nM\xfcller\n"), save("wide.txt", "\xff\xfea\x00\n\x00"))
 	w.land(save("old.csv", "name\nM\xf6ller\n"), save("wide.txt", "\xff\xfea\x00\n\x00\xe4\x00\n\x00"))
 
+	// UTF-16 is kept in LFS, so it is compared once the parser has found that it is no document.
+	require.Eventually(t, func() bool { return get[models.DiffPage](w, "/diff").Items[1].Patch != "" }, harness.Patience, harness.Tick)
 	files := listAll[models.FileDiff](w, "/diff?to=2")
 	require.Equal(t, "@@ -1,2 +1,2 @@\n name\n-Müller\n+Möller\n", files[0].Patch)
 	require.Contains(t, files[0].Note, "a guess")

@@ -140,6 +140,8 @@ func testEncodings(a agent) {
 	t := a.t
 	a.personSubmits(bothy.Put("old.csv", []byte("M\xfcller\r\n")), bothy.Put("wide.txt", []byte("\xff\xfeM\x00\xfc\x00")),
 		bothy.Put("long.txt", []byte(strings.Repeat("\x80\x80\x80\x80\n", 9000))))
+	_, err := a.person.AwaitParsed(t.Context(), models.GetManifestParams{})
+	require.NoError(t, err)
 	assert.Regexp(t, `are a guess.*\nMüller\r\n$`, a.ok("read", args{"path": "old.csv"}))
 	assert.Regexp(t, `UTF-16.*\nMü$`, a.ok("read", args{"path": "wide.txt"}))
 	assert.Contains(t, a.refused("append", args{"path": "old.csv", "text": "Möller\n"}), "only ASCII")
