@@ -218,7 +218,9 @@ components:
         excerpt: {type: string}
     Unread:
       type: object
-      description: Documents that could not be read, or not to their end. With any, the answer may be partial.
+      description: >-
+        Documents that could not be read, or not to their end, and then text files whose letters are a guess. With any, the
+        answer may be partial. Every page of a search lists the documents, but only the text files that it searched.
       required: [count, items]
       properties:
         count: {type: integer}
@@ -228,4 +230,4 @@ components:
       required: [path, status]
       properties:
         path: {type: string}
-        status: {type: string, description: "A manifest status, or `truncated`."}
+        status: {type: string, description: "A manifest status, `truncated`, or `not_utf8` for a text file that was read as Windows-1252."}

@@ -57,7 +57,8 @@ func (r *Repo) Texts(ctx context.Context, request models.TextsRequest) (*Content
 }
 
 // Search finds lines in text files and parsed documents, a page at a time. There is always a
-// first page, and its Unread says how many documents the answer may be missing.
+// first page, and its Unread says how many documents the answer may be missing. A file that is not UTF-8
+// is only in the Unread of the pages that searched it.
 func (r *Repo) Search(ctx context.Context, params models.SearchParams) iter.Seq2[models.SearchPage, error] {
 	next := func(page models.SearchPage) string { return page.Next }
 	return pages(ctx, r.client, r, params.Cursor, next, func(server string, cursor *string) (*http.Request, error) {

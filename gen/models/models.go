@@ -424,7 +424,7 @@ type Excerpt struct {
 type Exploration struct {
 	Items []Excerpt `json:"items"`
 
-	// Unread Documents that could not be read, or not to their end. With any, the answer may be partial.
+	// Unread Documents that could not be read, or not to their end, and then text files whose letters are a guess. With any, the answer may be partial. Every page of a search lists the documents, but only the text files that it searched.
 	Unread Unread `json:"unread"`
 }
 
@@ -843,7 +843,7 @@ type SearchPage struct {
 	Items []SearchHit `json:"items"`
 	Next  string      `json:"next,omitempty,omitzero"`
 
-	// Unread Documents that could not be read, or not to their end. With any, the answer may be partial.
+	// Unread Documents that could not be read, or not to their end, and then text files whose letters are a guess. With any, the answer may be partial. Every page of a search lists the documents, but only the text files that it searched.
 	Unread Unread `json:"unread"`
 }
 
@@ -953,7 +953,7 @@ type UndoRequest struct {
 	User string `json:"user,omitempty,omitzero"`
 }
 
-// Unread Documents that could not be read, or not to their end. With any, the answer may be partial.
+// Unread Documents that could not be read, or not to their end, and then text files whose letters are a guess. With any, the answer may be partial. Every page of a search lists the documents, but only the text files that it searched.
 type Unread struct {
 	Count int `json:"count"`
 
@@ -965,7 +965,7 @@ type Unread struct {
 type UnreadDocument struct {
 	Path string `json:"path"`
 
-	// Status A manifest status, or `truncated`.
+	// Status A manifest status, `truncated`, or `not_utf8` for a text file that was read as Windows-1252.
 	Status string `json:"status"`
 }
 

@@ -20,6 +20,9 @@ const ByteOrderMark = "\ufeff"
 // Guess tells a reader why the letters of a file may be wrong.
 const Guess = "the file is not UTF-8, so its letters outside ASCII are a guess (Windows-1252)"
 
+// StatusGuessed is the status with which a search lists a file whose letters are a guess.
+const StatusGuessed = "not_utf8"
+
 // Encoding is how a file's bytes stand for letters. Its value is a name for people.
 type Encoding string
 
@@ -71,6 +74,22 @@ func Decode(content []byte) (text []byte, certain bool) {
 // and leaves the bytes of any other file as they are, since only its end shows whether it is UTF-8.
 func NewReader(content io.Reader) io.Reader {
 	return transform.NewReader(content, unicode.BOMOverride(transform.Nop))
+}
+
+// DecodeLines returns the text of a part of what NewReader gave, and whether its letters are certain. The part must
+// not split a character. Each line is judged alone, so that the text does not depend on where the parts were cut.
+func DecodeLines(part []byte) (text []byte, certain bool) {
+	if utf8.Valid(part) {
+		return part, true
+	}
+	text = make([]byte, 0, len(part)+len(part)/8)
+	for line := range bytes.Lines(part) {
+		if !utf8.Valid(line) {
+			line = Unknown.Decode(line)
+		}
+		text = append(text, line...)
+	}
+	return text, false
 }
 
 // IsUTF16 reports whether a file starts with the byte order mark of UTF-16.

@@ -35,6 +35,17 @@ func TestDecode(t *testing.T) {
 	}
 }
 
+func TestLinesDecodeAlikeWhereverTheFileIsCut(t *testing.T) {
+	lines := []string{"Müller\n", "M\xf6ller\n", "end"}
+	for cut := range len(lines) + 1 {
+		first, firstCertain := textcode.DecodeLines([]byte(strings.Join(lines[:cut], "")))
+		second, secondCertain := textcode.DecodeLines([]byte(strings.Join(lines[cut:], "")))
+		assert.Equal(t, "Müller\nMöller\nend", string(first)+string(second))
+		assert.Equal(t, cut < 2, firstCertain)
+		assert.Equal(t, cut >= 2, secondCertain)
+	}
+}
+
 func TestWhatCannotBeDecodedIsNotCertainText(t *testing.T) {
 	assert.True(t, textcode.IsBinary([]byte("a\x00b\x00")), "UTF-16 without a mark")
 	assert.True(t, textcode.IsBinary([]byte("\xff\xfe\x00\x00a\x00\x00\x00")), "UTF-32")

@@ -60,7 +60,7 @@ func (s *server) read(ctx context.Context, repo *bothy.Repo, in readInput) (stri
 	if in.StartLine > 1 {
 		heading += fmt.Sprintf(", from line %d", in.StartLine)
 	}
-	text, certain := textcode.Decode(text)
+	text, certain := textcode.DecodeLines(text)
 	if !certain {
 		heading += "; " + textcode.Guess + ": edit and append take only ASCII, and write would save the guess as UTF-8"
 	} else if utf16 {
@@ -132,7 +132,7 @@ func window(lines *bufio.Reader, in readInput) (text []byte, more string, err er
 		return nil, "", shell.Failf("%s ends before that", in.Path).WithHint("Start at an earlier line.")
 	}
 	fitting, more := fit(text, in, textBudget)
-	if !textcode.Of(fitting).Certain() {
+	if !utf8.Valid(fitting) {
 		// A guessed letter takes up to three bytes.
 		fitting, more = fit(text, in, textBudget/3)
 	}

@@ -3,11 +3,13 @@ package report
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/textcode"
 )
 
 const (
@@ -30,9 +32,7 @@ func Search(ctx context.Context, repo *bothy.Repo, params models.SearchParams, m
 		if err != nil {
 			return hits, err
 		}
-		if page.Unread.Count >= hits.Unread.Count {
-			hits.Unread = page.Unread
-		}
+		hits.Unread = joinUnread(hits.Unread, page.Unread)
 		kept := min(len(page.Items), most-len(hits.Items))
 		hits.Items = append(hits.Items, page.Items[:kept]...)
 		hits.More = len(page.Items) - kept
@@ -42,6 +42,18 @@ func Search(ctx context.Context, repo *bothy.Repo, params models.SearchParams, m
 		}
 	}
 	return hits, nil
+}
+
+// joinUnread adds a page's unread files to those of the pages before. Every page lists the documents without text,
+// but only its own files that are not UTF-8. Files that no page names cannot be told apart, so the count may be low.
+func joinUnread(before, page models.Unread) models.Unread {
+	items := append([]models.UnreadDocument{}, before.Items...)
+	for _, file := range page.Items {
+		if !slices.ContainsFunc(items, func(known models.UnreadDocument) bool { return known.Path == file.Path }) {
+			items = append(items, file)
+		}
+	}
+	return models.Unread{Count: max(before.Count, page.Count, len(items)), Items: items}
 }
 
 // Text returns a line for each match. seeMore says how to get the rest.
@@ -58,7 +70,7 @@ func (h Hits) Text(seeMore string) string {
 	case h.More > 0:
 		fmt.Fprintf(&text, "%d more (%s)\n", h.More, seeMore)
 	}
-	return text.String() + unreadLine(h.Unread)
+	return text.String() + unreadLines(h.Unread)
 }
 
 // hitLine returns a matching line as grep would, with its page if it has one.
@@ -82,20 +94,37 @@ func Excerpts(found models.Exploration) string {
 	if len(found.Items) == 0 {
 		text.WriteString("Nothing relevant\n")
 	}
-	return text.String() + unreadLine(found.Unread)
+	return text.String() + unreadLines(found.Unread)
 }
 
-// unreadLine returns a line that warns of a partial answer, or "" for a whole one.
-func unreadLine(unread models.Unread) string {
-	if unread.Count == 0 {
+// unreadLines warns of a partial answer. It returns "" for a whole one.
+func unreadLines(unread models.Unread) (text string) {
+	var missed, guessed []string
+	for _, file := range unread.Items {
+		if file.Status == textcode.StatusGuessed {
+			guessed = append(guessed, file.Path)
+		} else {
+			missed = append(missed, file.Path+" ("+file.Status+")")
+		}
+	}
+	// The server lists documents first, so the files that it does not name are of the last kind that it does.
+	unnamed := unread.Count - len(unread.Items)
+	if len(guessed) == 0 {
+		return warning("Could not read %s: %s\n", "document", missed, unnamed)
+	}
+	return warning("Could not read %s: %s\n", "document", missed, 0) +
+		warning("Letters outside ASCII are a guess (Windows-1252) in %s, so matches may be missing: %s\n", "file", guessed, unnamed)
+}
+
+// warning fills a format with a count and the first few names. It returns "" if there are none.
+func warning(format, noun string, names []string, unnamed int) string {
+	count := len(names) + unnamed
+	if count == 0 {
 		return ""
 	}
-	var named []string
-	for _, document := range unread.Items[:min(len(unread.Items), unreadNamed)] {
-		named = append(named, document.Path+" ("+document.Status+")")
+	names = names[:min(len(names), unreadNamed)]
+	if more := count - len(names); more > 0 {
+		names = append(names, fmt.Sprintf("%d more", more))
 	}
-	if more := unread.Count - len(named); more > 0 {
-		named = append(named, fmt.Sprintf("%d more", more))
-	}
-	return fmt.Sprintf("Could not read %s: %s\n", shell.Count(unread.Count, "document"), strings.Join(named, ", "))
+	return fmt.Sprintf(format, shell.Count(count, noun), strings.Join(names, ", "))
 }

@@ -107,7 +107,7 @@ func printDecoded(sh *shell.Shell, path string, content io.Reader) error {
 		if first && lfs.IsBinary(part) {
 			return shell.Failf("%s is not text", path).WithHint("Redirect it to a file or, for a document, pass --text.")
 		}
-		text, certain := textcode.Decode(part)
+		text, certain := textcode.DecodeLines(part)
 		guessed = guessed || !certain
 		if err := sh.Content(bytes.NewReader(text)); err != nil {
 			return err

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/textcode"
 	"bothy.example/bothy/server/internal/problem"
 )
 
@@ -60,6 +61,8 @@ func (r *request) bestPassages(ctx context.Context, q *question) ([]*candidate, 
 	for _, d := range documents {
 		if d.partial && !d.file.Truncated {
 			r.noteUnread(d.file, statusTruncated)
+		} else if d.guessed {
+			r.noteUnread(d.file, textcode.StatusGuessed)
 		}
 	}
 	s := measure(q, documents)

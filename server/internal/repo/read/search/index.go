@@ -45,6 +45,8 @@ type index struct {
 	opening  *opening
 	// partial is set if the text goes on past maxIndexedBytes.
 	partial bool
+	// guessed is set if some of the text was not UTF-8.
+	guessed bool
 }
 
 func (x *index) postingsOf(t term) []posting {
@@ -129,6 +131,7 @@ func (b *indexer) addBlock(next block) bool {
 	}
 	b.closePassage()
 	b.partial = !next.last
+	b.guessed = b.guessed || next.guessed
 	return b.open.end < maxIndexedBytes
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/artifact"
+	"bothy.example/bothy/internal/textcode"
 )
 
 const (
@@ -31,6 +32,7 @@ type Query struct {
 }
 
 // Search returns matching lines by path and line, whether more follow, and what it could not read.
+// That includes the files whose letters are a guess only as far as this page has read.
 func (e *Engine) Search(ctx context.Context, corpus Corpus, query Query) (hits []models.SearchHit, more bool, unread models.Unread, err error) {
 	pattern, err := compile(query)
 	if err != nil {
@@ -47,18 +49,23 @@ func (e *Engine) Search(ctx context.Context, corpus Corpus, query Query) (hits [
 	hits = []models.SearchHit{}
 	for rest, batch := r.files[first:], 2; len(rest) > 0 && len(hits) <= query.Limit; batch = min(2*batch, maxBatch) {
 		batch = min(batch, len(rest))
-		found, err := inParallel(ctx, rest[:batch], func(ctx context.Context, file File) ([]models.SearchHit, error) {
-			s := scan{pattern: pattern, file: file, wanted: query.Limit + 1 - len(hits), line: 1}
+		found, err := inParallel(ctx, rest[:batch], func(ctx context.Context, file File) (*scan, error) {
+			s := &scan{pattern: pattern, file: file, wanted: query.Limit + 1 - len(hits), line: 1}
 			if file.Path == query.AfterPath {
 				s.after = query.AfterLine
 			}
 			err := r.read(ctx, file, true, func(b block) bool { return s.block(ctx, b) })
-			return s.hits, err
+			return s, err
 		})
 		if err != nil {
 			return nil, false, unread, err
 		}
-		hits = append(hits, slices.Concat(found...)...)
+		for _, s := range found {
+			hits = append(hits, s.hits...)
+			if s.guessed {
+				r.noteUnread(s.file, textcode.StatusGuessed)
+			}
+		}
 		rest = rest[batch:]
 	}
 	return hits[:min(len(hits), query.Limit)], len(hits) > query.Limit, r.unread, nil
@@ -73,10 +80,12 @@ type scan struct {
 	after      int
 	line, page int
 	hits       []models.SearchHit
+	guessed    bool
 }
 
 // block reports whether the scan needs the next block too.
 func (s *scan) block(ctx context.Context, b block) bool {
+	s.guessed = s.guessed || b.guessed
 	rest, start := b.text, s.line
 	for candidate := range s.pattern.candidates(b.text) {
 		rest = s.skipTo(start+candidate, rest)
@@ -123,7 +132,7 @@ func around(line []byte, at int) string {
 	if len(line)-end < 4 {
 		end = len(line)
 	}
-	text := strings.ToValidUTF8(string(line[start:end]), "\ufffd")
+	text := string(line[start:end])
 	if start > 0 {
 		text = "…" + text
 	}

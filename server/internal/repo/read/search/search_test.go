@@ -9,12 +9,14 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/unicode/norm"
 
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/textcode"
 	"bothy.example/bothy/server/internal/problem"
 )
 
@@ -63,6 +65,33 @@ func TestSearchReadsFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestAFileThatIsNotUTF8IsSearchedAndListed(t *testing.T) {
+	c := corpusOf(map[string]string{"new.csv": "Müller\n", "old.csv": "id\r\nM\xfcller\r\n", "torn.log": "Müller\n\xff\xfe\n", "wide.txt": "\xff\xfe\xe4\x00"})
+	want := models.Unread{Count: 2, Items: []models.UnreadDocument{{Path: "old.csv", Status: "not_utf8"}, {Path: "torn.log", Status: "not_utf8"}}}
+	e := New(roomyCache)
+	for _, state := range []string{"cold", "cached"} {
+		hits, _, unread, err := e.Search(t.Context(), c, Query{Text: "Müller"})
+		require.NoError(t, err)
+		assert.Equal(t, []models.SearchHit{
+			{Path: "new.csv", Line: 1, Text: "Müller"}, {Path: "old.csv", Line: 2, Text: "Müller"}, {Path: "torn.log", Line: 1, Text: "Müller"},
+		}, hits, state)
+		assert.Equal(t, want, unread, state)
+
+		found, err := e.Explore(t.Context(), c, "Who is Müller?", 0)
+		require.NoError(t, err)
+		assert.Contains(t, found.Items, models.Excerpt{Path: "old.csv", Line: 1, Excerpt: "id\nMüller"}, state)
+		assert.Equal(t, want, found.Unread, state)
+	}
+}
+
+func TestABlockThatEndsInsideACharacterIsNoGuess(t *testing.T) {
+	c := corpusOf(map[string]string{"line.txt": strings.Repeat("한", blockSize/3+10) + "끝"})
+	hits, _, unread, err := New(roomyCache).Search(t.Context(), c, Query{Text: "한끝"})
+	require.NoError(t, err)
+	assert.Len(t, hits, 1)
+	assert.Zero(t, unread.Count)
+}
+
 func TestSearchAgreesWithMatchingEveryLine(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
 	pick := func(count int, pieces ...string) (text string) {
@@ -78,13 +107,16 @@ func TestSearchAgreesWithMatchingEveryLine(t *testing.T) {
 	c, e := corpusOf(texts), New(roomyCache)
 	for range 1500 {
 		query := Query{Regex: true, IgnoreCase: r.IntN(2) == 0, Limit: 1 + r.IntN(40)}
-		query.Text = pick(1+r.IntN(4), "a", "b", "s", "é", "ß", "語", "Z", ".", "|", "^", "$", "a*", "(s|éa)", "B+", "(as){0,2}", "(?i:sb)", `\n`, `\x{fffd}`, "[a-c]{2}", "[^a]", `\pL{3}`, `(\s[sé]){2}`)
+		query.Text = pick(1+r.IntN(4), "a", "b", "s", "é", "ß", "語", "Z", "ÿ", ".", "|", "^", "$", "a*", "(s|éa)", "B+", "(as){0,2}", "(?i:sb)", `\n`, `\x{fffd}`, "[a-c]{2}", "[^a]", `\pL{3}`, `(\s[sé]){2}`)
 		expression := regexp.MustCompile(map[bool]string{true: "(?i)"}[query.IgnoreCase] + query.Text)
 		var want []string
 		for _, file := range c.files {
 			number := 0
 			for line := range strings.Lines(texts[file.Path]) {
 				number++
+				if !utf8.ValidString(line) {
+					line = string(textcode.Unknown.Decode([]byte(line)))
+				}
 				if expression.MatchString(strings.TrimSuffix(line, "\n")) {
 					want = append(want, fmt.Sprintf("%s:%d", file.Path, number))
 				}

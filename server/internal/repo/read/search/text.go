@@ -28,6 +28,8 @@ const (
 type block struct {
 	text []byte
 	last bool
+	// guessed is set if some of the lines were not UTF-8.
+	guessed bool
 }
 
 // read calls visit with each block of a file until it returns false. A binary file has none.
@@ -92,7 +94,8 @@ func readBlocks(ctx context.Context, source io.Reader, size int64, visit func(bl
 		if bytes.IndexByte(text, '\r') >= 0 {
 			text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
 		}
-		if !visit(block{norm.NFC.Bytes(text), last}) || last || ctx.Err() != nil {
+		text, certain := textcode.DecodeLines(text)
+		if !visit(block{norm.NFC.Bytes(text), last, !certain}) || last || ctx.Err() != nil {
 			return ctx.Err()
 		}
 	}
@@ -102,7 +105,8 @@ func cutBlock(text []byte) (lines, carried []byte) {
 	if end := bytes.LastIndexByte(text, '\n') + 1; end > 0 {
 		return text[:end], text[end:]
 	}
-	return text, text[runeStart(text, len(text)-lineOverlap):]
+	// The last character may be incomplete, and the overlap repeats it.
+	return text[:runeStart(text, len(text)-1)], text[runeStart(text, len(text)-lineOverlap):]
 }
 
 // runeStart moves an offset back to the start of the character that it is in.

@@ -92,7 +92,19 @@ async function results(repo, q, mode) {
       ),
     );
   };
-  return [unread(repo, first), list, paged(first, load, (items) => items.forEach(show))];
+  const missed = first.unread;
+  const warning = h("div", { hidden: !missed.count }, unread(repo, first));
+  // Each page lists only its own files that are not UTF-8.
+  const loadMore = async (/** @type {string | undefined} */ cursor) => {
+    /** @type {Results} */
+    const page = await load(cursor);
+    missed.items.push(...page.unread.items.filter((file) => !missed.items.some((known) => known.path === file.path)));
+    missed.count = Math.max(missed.count, page.unread.count, missed.items.length);
+    warning.replaceChildren(unread(repo, first) || "");
+    warning.hidden = !missed.count;
+    return page;
+  };
+  return [warning, list, paged(first, loadMore, (items) => items.forEach(show))];
 }
 
 /** @param {string} text @param {string[]} sought */
@@ -109,7 +121,7 @@ function unread(repo, { unread }) {
     h(
       "details",
       { class: "muted" },
-      h("summary", {}, `${count(unread.count, "file")} could not be searched, so there may be more.`),
+      h("summary", {}, `${count(unread.count, "file")} could not be searched in full, so there may be more.`),
       h(
         "ul",
         { class: "plain disclosed" },

@@ -62,6 +62,7 @@ const statuses = {
   unsupported: ["Not a document", "", "Bothy keeps this kind of file, but cannot read text from it."],
   failed: ["Unreadable", "bad", "Its text could not be read. The file is stored as it came."],
   truncated: ["Partly read", "warn", ""],
+  not_utf8: ["Letters guessed", "warn", ""],
 };
 
 /** @param {string} status A manifest status. */
