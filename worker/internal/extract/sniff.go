@@ -2,16 +2,14 @@ package extract
 
 import (
 	"bytes"
+	"io"
 	"regexp"
 	"strings"
 
 	"github.com/gabriel-vasile/mimetype"
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"bothy.example/bothy/internal/artifact"
-	"bothy.example/bothy/internal/lfs"
+	"bothy.example/bothy/internal/textcode"
 	"bothy.example/bothy/worker/internal/document"
 )
 
@@ -50,7 +48,7 @@ func Decline(head []byte) (result artifact.Artifact, declined bool) {
 		return artifact.Artifact{Status: artifact.NoText, Reason: "the file is empty"}, true
 	}
 	result = artifact.Artifact{Status: artifact.Unsupported, Reason: document.ErrUnsupported.Error()}
-	if !lfs.IsBinary(decodeBOM(head)) { // Search uses the same rule to tell text from binary.
+	if !textcode.IsBinary(head) { // Search uses the same rule to tell text from binary.
 		result.Reason = "plain text needs no parsing"
 	} else {
 		result.Metadata.Format = strings.TrimPrefix(mimetype.Detect(head).Extension(), ".")
@@ -92,7 +90,7 @@ func sniff(head []byte) family {
 // decodeBOM converts content to UTF-8 if it has a byte order mark, and otherwise returns it
 // unchanged.
 func decodeBOM(content []byte) []byte {
-	text, _, _ := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), content)
+	text, _ := io.ReadAll(textcode.NewReader(bytes.NewReader(content))) // Reading from memory cannot fail.
 	return text
 }
 

@@ -16,9 +16,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html/charset"
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"bothy.example/bothy/internal/textcode"
 )
 
 // MaxDepth limits the nesting of elements. It is far beyond what any program writes.
@@ -47,7 +46,7 @@ type stream struct {
 // ends at once. Stopping is not reported as an error.
 func Read(source io.Reader, stop func() bool, visit func(root Element)) error {
 	s := &stream{stop: stop}
-	s.decoder = xml.NewDecoder(transform.NewReader(source, unicode.BOMOverride(encoding.Nop.NewDecoder())))
+	s.decoder = xml.NewDecoder(textcode.NewReader(source))
 	s.decoder.CharsetReader = func(label string, input io.Reader) (io.Reader, error) {
 		if strings.HasPrefix(strings.ToLower(label), "utf") {
 			return input, nil // The input has already been decoded by its byte order mark.
