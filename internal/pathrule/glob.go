@@ -7,7 +7,6 @@ import (
 )
 
 // Glob is a pattern in the syntax that .gitignore and .gitattributes share. The zero Glob matches no path.
-// Of Git's named character classes, it knows [:digit:], and [:space:], which git-lfs writes for a space.
 type Glob struct {
 	// pattern is in doublestar's syntax.
 	pattern string
@@ -20,7 +19,11 @@ type Glob struct {
 func NewGlob(pattern string) Glob {
 	// To Git, braces are ordinary characters. What is escaped already is passed over.
 	translated := strings.NewReplacer(
-		`\\`, `\\`, `\{`, `\{`, `\}`, `\}`, `{`, `\{`, `}`, `\}`, "[:space:]", " ", "[:digit:]", "0-9",
+		`\\`, `\\`, `\{`, `\{`, `\}`, `\}`, `{`, `\{`, `}`, `\}`,
+		// Git's named classes are ASCII only. They leave out control characters here, since no path has any.
+		"[:space:]", " ", "[:blank:]", " ", "[:digit:]", "0-9", "[:xdigit:]", "0-9A-Fa-f",
+		"[:lower:]", "a-z", "[:upper:]", "A-Z", "[:alpha:]", "A-Za-z", "[:alnum:]", "0-9A-Za-z",
+		"[:punct:]", ":-@!-.[-`{-~", "[:graph:]", "0-~!-.", "[:print:]", " -.0-~", "[:cntrl:]", "\x7f",
 	).Replace(pattern)
 	if strings.HasSuffix(translated, "/**") {
 		translated += "/*" // Git matches what is inside the folder, and not the folder itself.

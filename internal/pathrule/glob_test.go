@@ -35,6 +35,13 @@ func TestGlobsAgreeWithGit(t *testing.T) {
 	patterns := []string{"*", "**", "/**", "/*", "*.pdf", "*.[pP][dD][fF]", "/a.pdf", "d", "/d", "d/*", "d/**", "**/d", "**/e/*", "d/**/a.pdf", "*/a.pdf",
 		"e/*.csv", "my[[:space:]]file.bin", "v[[:digit:]].txt", "v[![:digit:]].txt", `x\[1\].dat`, "x[1].dat", "{a,b}.dat", `\{a,b\}.dat`, "a}.dat",
 		"?.pdf", "[!a]*", "[^a]*", "[a-c].*", "*.p*", "a**f", `a\*b`, "[a", "한.*", ".*"}
+	for class := range strings.FieldsSeq("alnum alpha blank cntrl digit graph lower print punct space upper xdigit") {
+		patterns = append(patterns, "c[[:"+class+":]]c", "c[![:"+class+":]]c")
+	}
+	// Git matches a class against one byte, and Glob against one character, so these are all ASCII.
+	for _, character := range " !-.09:@AFGZ[]_`afgz{~" {
+		paths = append(paths, "c"+string(character)+"c")
+	}
 
 	// Each pattern gets a folder of its own, so that two runs of Git answer for all.
 	var queries []string
