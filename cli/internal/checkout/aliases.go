@@ -55,6 +55,7 @@ const (
 	Unfetched       = decide.Unfetched
 	EditedMeanwhile = decide.EditedMeanwhile
 	StaleSave       = decide.StaleSave
+	Displaced       = decide.Displaced
 )
 
 // Credit names the author of a change in a few words.

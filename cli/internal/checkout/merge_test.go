@@ -52,6 +52,18 @@ func TestBothSidesChange(t *testing.T) {
 			mine: func(s *sandbox) { s.move("a.py", "x/b.py") }, want: files{"x/b.py": "2\n"},
 		},
 		{
+			name: "my edit follows their rename with edits", start: files{"a.md": essay}, theirs: []models.Change{deletion("a.md"), put("x/b.md", "Theirs.\n\n"+essay)},
+			mine: writes(files{"a.md": essay + "\nMine.\n"}), want: files{"x/b.md": "Theirs.\n\n" + essay + "\nMine.\n"},
+		},
+		{
+			name: "their edit follows my rename with edits", start: files{"a.md": essay}, theirs: []models.Change{put("a.md", "Theirs.\n\n"+essay)},
+			mine: func(s *sandbox) { s.remove("a.md"); s.write(files{"x/b.md": essay + "\nMine.\n"}) }, want: files{"x/b.md": "Theirs.\n\n" + essay + "\nMine.\n"},
+		},
+		{
+			name: "one rename, with edits on both sides", start: files{"a.md": essay}, theirs: []models.Change{deletion("a.md"), put("b.md", "Theirs.\n\n"+essay)},
+			mine: func(s *sandbox) { s.remove("a.md"); s.write(files{"b.md": essay + "\nMine.\n"}) }, want: files{"b.md": "Theirs.\n\n" + essay + "\nMine.\n"},
+		},
+		{
 			name: "a folder becomes a file, and a file a folder", start: files{"a/x": "1", "b": "2", "c/x": "3", "d": "4"},
 			theirs: []models.Change{deletion("a/x"), put("a", "5"), deletion("b"), put("b/x", "6")},
 			mine:   func(s *sandbox) { s.remove("c"); s.remove("d"); s.write(files{"c": "3", "d/x": "4"}) },

@@ -44,6 +44,8 @@ type Conflict struct {
 	Markers bool `json:"markers"`
 	Mine    Side `json:"mine"`
 	Theirs  Side `json:"theirs"`
+	// MovedTo is the path to which one side has moved the file, if that is part of the conflict.
+	MovedTo string `json:"moved_to,omitempty"`
 }
 
 // Side is one side of a conflict.
@@ -71,7 +73,7 @@ func (c *Checkout) summarize(selected pathset.Set) {
 func conflictOf(e *state.Entry) Conflict {
 	saved := e.Conflict
 	return Conflict{
-		Path: e.Path, Reason: saved.Reason, By: saved.By, Markers: saved.Marked.Exists(),
+		Path: e.Path, Reason: saved.Reason, By: saved.By, Markers: saved.Marked.Exists(), MovedTo: saved.MovedTo,
 		Mine:   Side{Exists: saved.Mine != "", File: saved.Mine},
 		Theirs: Side{Exists: e.Base.Exists() || saved.Theirs != "", File: saved.Theirs},
 	}

@@ -24,11 +24,19 @@ func (a *Applier) stageMarkers(e *state.Entry, marked decide.Decision, mine []by
 	if err != nil {
 		return nil, err
 	}
-	after, err := a.saveTheirs(e, state.Conflict{Reason: marked.Reason, Mine: saved, Marked: worktree.Describe(marked.Content, marked.Mode)})
+	after, err := a.saveTheirs(e, state.Conflict{Reason: marked.Reason, Mine: saved, Marked: worktree.Describe(marked.Content, marked.Mode), Inputs: mergeInputs(e, marked)})
 	if err != nil {
 		return nil, err
 	}
 	return a.stageUnsentWork(e, marked, after)
+}
+
+// mergeInputs returns nil unless the decision is a conflict in only some places of a text.
+func mergeInputs(e *state.Entry, decision decide.Decision) *state.MergeInputs {
+	if decision.Action != decide.WriteMarkers {
+		return nil
+	}
+	return &state.MergeInputs{Base: e.Base, Theirs: e.Head}
 }
 
 // saveTheirs writes the head where the user can read it, and returns the entry's sync state with the conflict.

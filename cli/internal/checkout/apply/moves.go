@@ -1,70 +1,138 @@
 package apply
 
 import (
+	"errors"
 	"slices"
 
 	"bothy.example/bothy/cli/internal/checkout/decide"
 	"bothy.example/bothy/cli/internal/checkout/pathset"
 	"bothy.example/bothy/cli/internal/checkout/state"
+	"bothy.example/bothy/cli/internal/checkout/worktree"
+	"bothy.example/bothy/internal/rename"
 )
 
-// followMoves handles a file that one side moved without changing it, so that the other side's edit ends up at the new path.
-func (a *Applier) followMoves(behind []*state.Entry) error {
-	var removed, added, missing []decide.File
-	for _, entry := range behind {
-		switch {
-		case !entry.Base.Exists():
-			added = append(added, decide.File{Path: entry.Path, Content: entry.Head.Content})
-		case !entry.Head.Exists():
-			removed = append(removed, decide.File{Path: entry.Path, Content: entry.Base.Content})
-		case !a.tree.Exists(entry.Path):
-			missing = append(missing, decide.File{Path: entry.Path, Content: entry.Base.Content})
-		}
-	}
-	moves := decide.PairMoves(removed, added)
-	err := a.runSteps(len(removed), func(i int) (*state.Step, error) {
-		from := removed[i].Path
-		if mode, _, _ := a.tree.Stat(from); moves[from] == "" || !mode.IsFile() || a.tree.IsNested(moves[from]) {
-			return nil, nil
-		}
-		source := a.store.Entry(from)
-		gone := &state.Refresh{Before: source.Base, By: source.By, Written: a.tree.BackdatedTime()}
-		return &state.Step{Path: moves[from], From: from, After: source.SyncState, Refresh: gone}, nil
-	})
-	if err != nil || len(missing) == 0 {
+// followMoves handles the files that either side has renamed, so that the other side's edit ends up at the new path.
+func (a *Applier) followMoves(behind []*state.Entry, mayConflict func(path string) bool) error {
+	contested, err := a.changedOnBothSides(behind)
+	if err != nil {
 		return err
 	}
-	return a.followLocalMoves(missing)
-}
-
-// followLocalMoves writes the head's edit of a file at the path that the user has moved the file to.
-func (a *Applier) followLocalMoves(missing []decide.File) error {
+	theirs := a.scanner.Theirs(behind)
+	if len(contested) == 0 {
+		return a.followTheirMoves(theirs.ExactRenames())
+	}
 	edits, err := a.scanner.Edits(pathset.Set{})
 	if err != nil {
 		return err
 	}
-	var added []decide.File
-	for _, entry := range edits {
-		if !entry.Tracked() {
-			added = append(added, decide.File{Path: entry.Path, Content: entry.Disk.Content})
+	// The scan leaves out a change that the head has too.
+	edits = append(edits, contested...)
+	slices.SortFunc(edits, state.ByPath)
+	mine := a.scanner.Mine(slices.Compact(edits))
+	if err := a.markDisplaced(contested, theirs.Displaced, mine.Displaced); err != nil {
+		return err
+	}
+	theirMoves, theirErr := theirs.Renames()
+	myMoves, myErr := mine.Renames()
+	if err := errors.Join(theirErr, myErr); err != nil {
+		return err
+	}
+	a.joinEqualMoves(theirMoves, myMoves)
+	if err := a.followTheirMoves(theirMoves); err != nil {
+		return err
+	}
+	return a.runSteps(len(myMoves), func(i int) (*state.Step, error) { return a.followMyMove(myMoves[i], mayConflict(myMoves[i].From)) })
+}
+
+// changedOnBothSides returns the entries whose working file, like their head, is no longer their base.
+func (a *Applier) changedOnBothSides(behind []*state.Entry) (contested []*state.Entry, _ error) {
+	for _, entry := range behind {
+		if !entry.Base.Exists() {
+			continue
+		}
+		switch err := a.scanner.Refresh(entry); {
+		case errors.Is(err, worktree.ErrNested):
+		case err != nil:
+			return nil, err
+		case entry.Base.Exists() && !entry.Disk.SameBytes(entry.Base.Content):
+			contested = append(contested, entry)
 		}
 	}
-	moves := decide.PairMoves(missing, added)
-	missing = slices.DeleteFunc(missing, func(file decide.File) bool { return moves[file.Path] == "" })
-	err = a.runSteps(len(missing), func(i int) (*state.Step, error) {
-		source := a.store.Entry(missing[i].Path)
-		target := a.store.Edit(moves[missing[i].Path])
-		if target.Disk.SameBytes(source.Head.Content) {
+	return contested, nil
+}
+
+// markDisplaced marks the files whose path one side has given to another file, as in a swap. The mark is
+// saved because such a file may be held, and nothing shows the swap once the other files are up to date.
+func (a *Applier) markDisplaced(contested []*state.Entry, sides ...func() (map[string]string, error)) error {
+	for _, find := range sides {
+		displaced, err := find()
+		if err != nil {
+			return err
+		}
+		for _, entry := range contested {
+			if to := displaced[entry.Path]; to != "" {
+				a.store.Edit(entry.Path).DisplacedTo = to
+			}
+		}
+	}
+	return nil
+}
+
+// joinEqualMoves gives a file that both sides renamed alike its base at the new path.
+func (a *Applier) joinEqualMoves(theirs, mine []rename.Move) {
+	targets := map[string]string{}
+	for _, move := range mine {
+		targets[move.From] = move.To
+	}
+	for _, move := range theirs {
+		if targets[move.From] == move.To {
+			source, target := a.store.Edit(move.From), a.store.Edit(move.To)
+			target.SyncState, source.SyncState = source.SyncState, state.SyncState{}
+			target.Refreshes, source.Refreshes = source.Refreshes, nil
+			source.By = nil
+		}
+	}
+}
+
+// followTheirMoves moves working files, which keep their base. The update then merges what else changed.
+func (a *Applier) followTheirMoves(moves []rename.Move) error {
+	return a.runSteps(len(moves), func(i int) (*state.Step, error) {
+		move, source := moves[i], a.store.Entry(moves[i].From)
+		if mode, _, _ := a.tree.Stat(move.From); !mode.IsFile() || !source.NeedsUpdate() || a.tree.IsNested(move.To) {
 			return nil, nil
 		}
-		target.By = source.By
-		step := &state.Step{Path: target.Path, Expect: target.Disk.Content, Result: source.Head.Content}
-		return step, a.stageBlob(step, source.Head)
+		gone := &state.Refresh{Before: source.Base, By: source.By, Written: a.tree.BackdatedTime()}
+		return &state.Step{Path: move.To, From: move.From, After: source.SyncState, Refresh: gone}, nil
 	})
-	for _, file := range missing {
-		if source := a.store.Entry(file.Path); a.store.Entry(moves[file.Path]).Disk.SameBytes(source.Head.Content) {
-			a.adoptHead(source)
-		}
+}
+
+// followMyMove merges the head's edit of a file into the file that the user has renamed it to.
+// If it prepares no step and the source stays behind, the update reports an edit against a deletion.
+func (a *Applier) followMyMove(move rename.Move, mayConflict bool) (*state.Step, error) {
+	source, target := a.store.Entry(move.From), a.store.Entry(move.To)
+	if !source.NeedsUpdate() || !source.Head.Exists() || source.DisplacedTo != "" || target.Tracked() {
+		return nil, nil
 	}
-	return err
+	moved := &state.Entry{Path: move.To, Head: source.Head, By: source.By, SyncState: source.SyncState, Disk: target.Disk}
+	decision, texts, err := a.decide(moved, "")
+	var step *state.Step
+	switch {
+	case err != nil:
+		return nil, err
+	case decision.Action == decide.Keep, decision.Action == decide.KeepBytes:
+		a.adoptHead(source)
+		return nil, a.setMode(moved, decision)
+	case decision.Action == decide.WriteHead:
+		step, err = a.stageHead(moved, decision.Mode)
+	case decision.Action == decide.WriteMerged:
+		step, err = a.stageMerged(moved, decision, texts.Disk)
+	case decision.IsConflict() && mayConflict:
+		// The conflict is the old path's, so that its deletion is not sent before their edit has been dealt with.
+		return nil, a.recordConflict(source, state.Conflict{Reason: decision.Reason, Mine: move.To, MovedTo: move.To, Inputs: mergeInputs(moved, decision)})
+	}
+	if step != nil {
+		a.store.Edit(move.To).By = source.By
+		step.After, step.Absorbs = state.SyncState{}, move.From
+	}
+	return step, err
 }

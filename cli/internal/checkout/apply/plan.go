@@ -237,6 +237,9 @@ func (a *Applier) recordMade(step state.Step) {
 	if step.Refresh != nil && step.From == "" {
 		entry.AddRefresh(*step.Refresh)
 	}
+	if step.Absorbs != "" {
+		a.adoptHead(a.store.Entry(step.Absorbs))
+	}
 	entry.SyncState = step.After
 	entry.Disk = worktree.File{}
 	if step.Result.Exists() {

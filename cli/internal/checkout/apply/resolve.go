@@ -52,8 +52,8 @@ func (a *Applier) CopyAside(conflicted []*state.Entry, folder string, copied fun
 	ignored := map[string]bool{}
 	for _, entry := range conflicted {
 		entry.WantsContent = false
-		if entry.Conflict.Mine == "" {
-			a.effects.Copies = append(a.effects.Copies, Saved{Path: entry.Path})
+		if mine := entry.Conflict.Mine; mine == "" || mine == entry.Conflict.MovedTo {
+			a.effects.Copies = append(a.effects.Copies, Saved{Path: entry.Path, As: mine})
 		}
 		if reason := entry.Conflict.Reason; reason == decide.BothAdded || reason == decide.Exists {
 			isIgnored, err := a.tree.Ignores(entry.Path)
@@ -61,6 +61,11 @@ func (a *Applier) CopyAside(conflicted []*state.Entry, folder string, copied fun
 				return err
 			}
 			ignored[entry.Path] = isIgnored
+		}
+	}
+	for _, entry := range conflicted {
+		if to := entry.Conflict.MovedTo; to != "" && to == entry.Conflict.Mine {
+			copied(to)
 		}
 	}
 	var backup saveFunc
@@ -211,7 +216,7 @@ func (a *Applier) keepOne(e *state.Entry, restore bool, backup saveFunc) error {
 
 func (a *Applier) checkKeepable(e *state.Entry) error {
 	name := a.hooks.Show(e.Path)
-	if reason := e.Conflict.Reason; (reason == decide.Binary || reason == decide.Unfetched) && !e.Disk.SameBytes(e.Base.Content) {
+	if slices.Contains([]string{decide.Binary, decide.Unfetched, decide.Displaced}, e.Conflict.Reason) && !e.Disk.SameBytes(e.Base.Content) {
 		return &feedback.Error{
 			Cause: fmt.Sprintf("%s cannot be merged, so keeping yours would drop what is in theirs", name), Code: bothy.CodeConflict,
 			Hint: fmt.Sprintf("To drop it anyway, add --force. Better, take theirs and redo your edit: bothy resolve --theirs %s", name),

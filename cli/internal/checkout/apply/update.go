@@ -29,7 +29,7 @@ func (a *Applier) Update(mayConflict func(path string) bool) error {
 	if len(behind) == 0 || !a.store.HeadsCurrent() {
 		return nil
 	}
-	if err := a.followMoves(behind); err != nil {
+	if err := a.followMoves(behind, mayConflict); err != nil {
 		return err
 	}
 	// Existing files go first, because deleting one can free its name: for a folder, or for the same name in another case.
@@ -85,29 +85,24 @@ func (a *Applier) prepareUpdate(e *state.Entry, mayConflict bool) (*state.Step, 
 	if e.Disk.Mode == worktree.Obstacle && e.Head.Exists() && a.tree.RemoveIfNoFiles(e.Path) {
 		e.Disk = worktree.File{}
 	}
-	decision := decide.Update(*e, a.blocker(e))
-	var texts *decide.Texts
-	if decision.Action == decide.CompareTexts {
-		var err error
-		texts, err = a.scanner.Texts(e)
-		if err != nil {
-			return nil, err
-		}
-		// The merge would hide that the file lacks an earlier change.
-		if isStale, err := a.stopAtStaleSave(e, texts, mayConflict); isStale || err != nil {
-			return nil, err
-		}
-		decision = decide.Merge(*e, texts, a.store.KeepBoth)
+	decision, texts, err := a.decide(e, a.blocker(e))
+	if err != nil {
+		return nil, err
+	}
+	// A merge would hide that the file lacks an earlier change.
+	if isStale, err := a.stopAtStaleSave(e, texts, mayConflict); isStale || err != nil {
+		return nil, err
 	}
 	if decision.IsConflict() && !mayConflict {
 		return nil, nil
 	}
 	switch decision.Action {
-	case decide.Keep:
+	case decide.Keep, decide.KeepBytes:
+		if err := a.setMode(e, decision); err != nil {
+			return nil, err
+		}
 		a.adoptHead(e)
 		return nil, nil
-	case decide.KeepBytes:
-		return nil, a.adoptHeadWithMode(e, decision.Mode)
 	case decide.Delete:
 		return &state.Step{Path: e.Path, Expect: e.Disk.Content, Refresh: a.refreshToHead(e)}, nil
 	case decide.WriteHead:
@@ -117,9 +112,21 @@ func (a *Applier) prepareUpdate(e *state.Entry, mayConflict bool) (*state.Step, 
 	case decide.WriteMarkers:
 		return a.stageMarkers(e, decision, texts.Disk)
 	case decide.Conflict:
-		return nil, a.recordConflict(e, state.Conflict{Reason: decision.Reason, Mine: decision.Mine})
+		return nil, a.recordConflict(e, state.Conflict{Reason: decision.Reason, Mine: decision.Mine, MovedTo: e.DisplacedTo})
 	}
 	return nil, fmt.Errorf("update %s: unexpected action %d", e.Path, decision.Action)
+}
+
+// decide also returns the texts that the decision was made from, if they were needed and could be read.
+func (a *Applier) decide(e *state.Entry, blocker string) (decide.Decision, *decide.Texts, error) {
+	if decision := decide.Update(*e, blocker); decision.Action != decide.CompareTexts {
+		return decision, nil, nil
+	}
+	texts, err := a.scanner.Texts(e)
+	if err != nil {
+		return decide.Decision{}, nil, err
+	}
+	return decide.Merge(*e, texts, a.store.KeepBoth), texts, nil
 }
 
 // stopAtStaleSave reports whether a file is a stale save, and records that as a conflict if it may.
@@ -156,15 +163,15 @@ func (a *Applier) adoptHead(e *state.Entry) {
 	e.By = nil
 }
 
-// adoptHeadWithMode is adoptHead for a file whose executable bit may have to change.
-func (a *Applier) adoptHeadWithMode(e *state.Entry, mode worktree.Mode) error {
-	if mode != e.Disk.Mode {
-		if err := a.tree.SetMode(e.Path, mode); err != nil {
-			return err
-		}
-		a.reportReceived(e, feedback.Modify, "")
+// setMode changes the executable bit of a file that keeps its bytes, if the decision says so.
+func (a *Applier) setMode(e *state.Entry, decision decide.Decision) error {
+	if decision.Action != decide.KeepBytes || decision.Mode == e.Disk.Mode {
+		return nil
 	}
-	a.adoptHead(e)
+	if err := a.tree.SetMode(e.Path, decision.Mode); err != nil {
+		return err
+	}
+	a.reportReceived(e, feedback.Modify, "")
 	return nil
 }
 

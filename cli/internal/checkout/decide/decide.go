@@ -53,6 +53,8 @@ const (
 	EditedMeanwhile = "edited_meanwhile"
 	// StaleSave is a file that was saved from an older text, without a change that had been brought to it since.
 	StaleSave = "stale_save"
+	// Displaced is a file that one side edited, while the other moved it and put another file at its path.
+	Displaced = "displaced"
 )
 
 // Decision is an Action and its arguments.
@@ -121,6 +123,8 @@ type Texts struct{ Base, Head, Disk []byte }
 func Merge(e state.Entry, texts *Texts, keepBoth []string) Decision {
 	added := !e.Base.Exists()
 	switch {
+	case e.DisplacedTo != "":
+		return Decision{Action: Conflict, Reason: Displaced, Mine: e.Path}
 	case texts == nil, added && (lfs.IsBinary(texts.Disk) || lfs.IsBinary(texts.Head)):
 		return Decision{Action: Conflict, Reason: Binary, Mine: e.Path}
 	case added && e.By == nil:

@@ -164,21 +164,3 @@ func TestWhichLargeFilesAreDownloadedAfterAnUpdate(t *testing.T) {
 	downloaded.Head.Size = MaxConflictDownload + 1
 	assert.False(t, AfterConflict(downloaded, state.Conflict{}).WantsContent)
 }
-
-func TestPairMoves(t *testing.T) {
-	x := file("x")
-	for _, test := range []struct {
-		name           string
-		removed, added []File
-		want           map[string]string
-	}{
-		{"one rename", []File{{"a", x}}, []File{{"b", x}}, map[string]string{"a": "b"}},
-		{"other content", []File{{"a", x}}, []File{{"b", file("y")}}, map[string]string{}},
-		{"identical files that kept their names", []File{{"a", x}, {"b", x}}, []File{{"d/b", x}, {"d/a", x}}, map[string]string{"a": "d/a", "b": "d/b"}},
-		{"identical files with new names", []File{{"a", x}, {"b", x}}, []File{{"y", x}, {"z", x}}, map[string]string{}},
-		{"an empty file", []File{{"a", file("")}}, []File{{"b", file("")}}, map[string]string{}},
-		{"a link", []File{{"a", link("x")}}, []File{{"b", link("x")}}, map[string]string{}},
-	} {
-		assert.Equal(t, test.want, PairMoves(test.removed, test.added), test.name)
-	}
-}

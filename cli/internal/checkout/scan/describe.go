@@ -1,13 +1,14 @@
 package scan
 
 import (
-	"bothy.example/bothy/cli/internal/checkout/decide"
 	"bothy.example/bothy/cli/internal/checkout/feedback"
 	"bothy.example/bothy/cli/internal/checkout/pathset"
 	"bothy.example/bothy/cli/internal/checkout/state"
+	"bothy.example/bothy/internal/rename"
 )
 
 // Describe returns the change that each edit makes. A deletion and an addition of the same content become one move.
+// A rename with edits stays a deletion and an addition, which the server pairs.
 func Describe(edits []*state.Entry) []feedback.Change {
 	moves := findMoves(edits)
 	origins := map[string]string{}
@@ -33,13 +34,13 @@ func Describe(edits []*state.Entry) []feedback.Change {
 }
 
 func findMoves(edits []*state.Entry) map[string]string {
-	var removed, added []decide.File
+	var removed, added []rename.File
 	deleted, parentsOfDeleted := map[string]bool{}, map[string]bool{}
 	for _, entry := range edits {
 		if entry.Disk.Exists() {
 			continue
 		}
-		removed = append(removed, decide.File{Path: entry.Path, Content: entry.Base.Content})
+		removed = append(removed, identified(entry.Path, entry.Base.Content))
 		deleted[entry.Path] = true
 		for dir := range pathset.Parents(entry.Path) {
 			parentsOfDeleted[dir] = true
@@ -48,8 +49,12 @@ func findMoves(edits []*state.Entry) map[string]string {
 	for _, entry := range edits {
 		// A move never overwrites, so its target cannot be where the repository still has a file or folder.
 		if !entry.Base.Exists() && !parentsOfDeleted[entry.Path] && !pathset.Within(entry.Path, deleted) {
-			added = append(added, decide.File{Path: entry.Path, Content: entry.Disk.Content})
+			added = append(added, identified(entry.Path, entry.Disk.Content))
 		}
 	}
-	return decide.PairMoves(removed, added)
+	moves := map[string]string{}
+	for _, move := range pairIdentical(removed, added) {
+		moves[move.From] = move.To
+	}
+	return moves
 }

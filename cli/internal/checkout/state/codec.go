@@ -26,13 +26,16 @@ const pointerBit = 0x80
 
 // extras are the parts of an entry that few entries have. They are stored as JSON.
 type extras struct {
-	By         *snapshot.Author `json:"by,omitempty"`
-	Conflict   *Conflict        `json:"conflict,omitempty"`
-	MayOverlap bool             `json:"may_overlap,omitempty"`
-	IsCopy     bool             `json:"copy,omitempty"`
+	By          *snapshot.Author `json:"by,omitempty"`
+	Conflict    *Conflict        `json:"conflict,omitempty"`
+	MayOverlap  bool             `json:"may_overlap,omitempty"`
+	IsCopy      bool             `json:"copy,omitempty"`
+	DisplacedTo string           `json:"displaced_to,omitempty"`
 }
 
-func (e *Entry) extras() extras { return extras{e.By, e.Conflict, e.MayOverlap, e.IsCopy} }
+func (e *Entry) extras() extras {
+	return extras{e.By, e.Conflict, e.MayOverlap, e.IsCopy, e.DisplacedTo}
+}
 
 func (e *Entry) flags() (flags byte) {
 	stamped := e.Disk.Stamp != worktree.Stamp{}
@@ -196,6 +199,7 @@ func (d *decoder) entry(e *Entry) {
 		e.Conflict = rare.Conflict
 		e.MayOverlap = rare.MayOverlap
 		e.IsCopy = rare.IsCopy
+		e.DisplacedTo = rare.DisplacedTo
 	}
 	if flags&hasRefreshes != 0 {
 		e.Refreshes = make([]Refresh, d.byte())

@@ -104,6 +104,8 @@ type SyncState struct {
 	MayOverlap bool `json:"may_overlap,omitempty"`
 	// IsCopy marks the user's side of a conflict, moved to this path for a submit that has not landed yet.
 	IsCopy bool `json:"copy,omitempty"`
+	// DisplacedTo is where one side has moved the file, before it put another at this path. The two sides must not be merged.
+	DisplacedTo string `json:"displaced_to,omitempty"`
 }
 
 // Behind reports whether Head has yet to be merged into the working file.
@@ -129,6 +131,8 @@ type Conflict struct {
 	Theirs string `json:"theirs,omitempty"`
 	// Marked identifies the working file as it was written with conflict markers, if it was.
 	Marked worktree.Content `json:"marked,omitzero"`
+	// MovedTo is the path to which one side has moved the file, if that is part of the conflict.
+	MovedTo string `json:"moved_to,omitempty"`
 	// Inputs is set if the sides are texts that can be merged, apart from some places.
 	Inputs *MergeInputs `json:"inputs,omitempty"`
 }
@@ -151,6 +155,8 @@ type Step struct {
 	Result worktree.Content `json:"result,omitzero"`
 	// After is the path's sync state once the step is made.
 	After SyncState `json:"after"`
+	// Absorbs, if set, is the path from which the user has moved the file. Result has the change of that path's head.
+	Absorbs string `json:"absorbs,omitempty"`
 	// Refresh is set if the step brings someone else's change to a file that may have been read.
 	Refresh *Refresh `json:"refresh,omitempty"`
 }

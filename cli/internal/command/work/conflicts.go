@@ -24,6 +24,9 @@ func (p *place) conflictFailure(conflicts []checkout.Conflict) *shell.Failure {
 // conflictLine says what happened, who else was involved, and where both sides can be read.
 func (p *place) conflictLine(conflict checkout.Conflict) string {
 	line := p.name(conflict.Path) + ": " + p.conflictCause(conflict)
+	if conflict.MovedTo != "" && conflict.Reason != checkout.Displaced {
+		line += ", and you moved it to " + p.name(conflict.MovedTo)
+	}
 	if conflict.By != nil {
 		line += " (" + shell.Line(checkout.Credit(conflict.By)) + ")"
 	}
@@ -57,6 +60,8 @@ func (p *place) conflictCause(conflict checkout.Conflict) string {
 		return "you overwrote a pointer whose content you had not fetched"
 	case checkout.EditedMeanwhile:
 		return "it was written to at the instant bothy replaced it"
+	case checkout.Displaced:
+		return "one side changed it, and the other moved it to " + p.name(conflict.MovedTo) + " and put another file in its place"
 	case checkout.StaleSave:
 		return "it was saved from an older copy, and takes back their change"
 	}
@@ -78,9 +83,11 @@ func (p *place) conflictHint(conflicts []checkout.Conflict) string {
 			format = "Take theirs (yours is backed up) and redo your edit: bothy resolve --theirs %[1]s\nhint: If you meant to take it back, confirm that: bothy resolve --mine %[1]s"
 		case conflict.Reason == checkout.FileFolder:
 			format = "Rename yours (or give it up with --theirs), then run: bothy resolve %s"
+		case conflict.MovedTo != "" && conflict.Reason != checkout.Displaced:
+			format = "Bring their change into the file that you moved, then run: bothy resolve %s"
 		case conflict.Markers:
 			format = "Edit out the conflict markers (or choose with --mine or --theirs), then run: bothy resolve %s"
-		case conflict.Reason == checkout.Binary, conflict.Reason == checkout.Unfetched:
+		case conflict.Reason == checkout.Binary, conflict.Reason == checkout.Unfetched, conflict.Reason == checkout.Displaced:
 			format = "Take theirs (yours is backed up) and redo your edit: bothy resolve --theirs %s"
 		}
 		if !slices.Contains(formats, format) {
