@@ -141,8 +141,10 @@ func TestStaleSaves(t *testing.T) {
 		s := refreshed(t)
 		s.write(files{"a.md": saved})
 		refused(s)
+		s.put(files{"a.md": strings.Replace(theirs, "alpha", "ALPHA", 1)})
 		s.append("a.md", "\nfrom Bob\n")
-		lands(s, saved+"\nfrom Bob\n")
+		assert.Empty(t, s.sync().Conflicts)
+		lands(s, strings.Replace(saved, "alpha", "ALPHA", 1)+"\nfrom Bob\n")
 		assert.Empty(t, s.disk(".bothy", "conflicts"))
 	})
 
@@ -205,6 +207,16 @@ func TestStaleSaves(t *testing.T) {
 		s.sync()
 		s.append("a.md", "it is back\n")
 		lands(s, saved+"it is back\n")
+	})
+
+	t.Run("an edit of a head that has itself dropped their line", func(t *testing.T) {
+		s := refreshed(t)
+		s.put(files{"a.md": read})
+		s.write(files{"a.md": read + "\nfrom Bob and me\n"})
+		require.Len(t, s.sync().Conflicts, 1)
+		s.resolve(checkout.Theirs, "a.md")
+		s.write(files{"a.md": saved})
+		lands(s, saved)
 	})
 
 	t.Run("a twin made of hard links keeps a state of its own", func(t *testing.T) {

@@ -91,6 +91,7 @@ func (a *Applier) CopyAside(conflicted []*state.Entry, folder string, copied fun
 func (a *Applier) dropLocal(entries []*state.Entry, save saveFunc) error {
 	for _, entry := range entries {
 		a.store.Edit(entry.Path).SyncState = state.SyncState{WantsContent: entry.WantsContent && entry.Head.Pointer, Conflict: entry.Conflict}
+		entry.ForgetOutdatedRefreshes()
 	}
 	if err := a.store.Commit(); err != nil {
 		return err

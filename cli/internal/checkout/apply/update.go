@@ -25,6 +25,9 @@ func NoConflicts(string) bool { return false }
 // Update merges the heads into the working files. If that would be a conflict and mayConflict
 // returns false for the path, the file is left alone and keeps its old base.
 func (a *Applier) Update(mayConflict func(path string) bool) error {
+	if err := a.scanner.RecheckStaleSaves(); err != nil {
+		return err
+	}
 	behind := a.store.NeedingUpdate()
 	if len(behind) == 0 || !a.store.HeadsCurrent() {
 		return nil
@@ -159,6 +162,9 @@ func (a *Applier) blocker(e *state.Entry) string {
 // adoptHead makes the head the base of a working file that needs no change.
 func (a *Applier) adoptHead(e *state.Entry) {
 	e = a.store.Edit(e.Path)
+	if e.Disk.SameBytes(e.Head.Content) {
+		e.ForgetOutdatedRefreshes()
+	}
 	e.SyncState = decide.AfterKeep(*e, a.store.FetchAll)
 	e.By = nil
 }

@@ -1,7 +1,10 @@
 package scan
 
 import (
+	"errors"
+
 	"bothy.example/bothy/cli/internal/checkout/decide"
+	"bothy.example/bothy/cli/internal/checkout/pathset"
 	"bothy.example/bothy/cli/internal/checkout/stale"
 	"bothy.example/bothy/cli/internal/checkout/state"
 	"bothy.example/bothy/cli/internal/checkout/worktree"
@@ -33,6 +36,23 @@ func staleConflict(e *state.Entry, finding stale.Finding) *state.Conflict {
 		conflict.Inputs = &state.MergeInputs{Base: first.Before, Theirs: latest.After}
 	}
 	return conflict
+}
+
+// RecheckStaleSaves ends the conflicts of the stale saves that have been put right since.
+func (s *Scanner) RecheckStaleSaves() error {
+	for _, entry := range s.store.Conflicted(pathset.Set{}) {
+		if entry.Conflict.Reason != decide.StaleSave {
+			continue
+		}
+		err := s.Refresh(entry)
+		if err == nil {
+			err = s.checkSave(entry)
+		}
+		if err != nil && !errors.Is(err, worktree.ErrNested) {
+			return err
+		}
+	}
+	return nil
 }
 
 // checkSave records a conflict for a stale save, and ends it once the file has what it had missed.

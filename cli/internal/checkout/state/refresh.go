@@ -55,6 +55,13 @@ func (e *Entry) SettleRefreshes() {
 	}
 }
 
+// ForgetOutdatedRefreshes is for a file that becomes its head without a refresh. That head may lack what earlier refreshes brought.
+func (e *Entry) ForgetOutdatedRefreshes() {
+	if n := len(e.Refreshes); n > 0 && e.Refreshes[n-1].After.Sum != e.Head.Sum {
+		e.Refreshes = nil
+	}
+}
+
 // expireRefreshes forgets the old refreshes, so that the state does not grow with every file that was ever changed.
 func (e *Entry) expireRefreshes(now time.Time) {
 	oldest := now.Add(-refreshLifetime).UnixNano()
