@@ -80,8 +80,8 @@ func (r *Repo) stream(ctx context.Context, build builder) (*Content, error) {
 		}
 		if link, err := reply.Location(); err == nil {
 			reply.Body.Close()
-			reply, err = r.client.follow(ctx, http.MethodGet, models.LFSAction{Href: link.String()}, nil)
-			if err != nil { //nolint:bodyclose // The caller closes Content.
+			reply, err = r.client.follow(ctx, http.MethodGet, models.LFSAction{Href: link.String()}, nil) //nolint:bodyclose // The caller closes Content.
+			if err != nil {
 				return err
 			}
 		}

@@ -1,13 +1,14 @@
 package admin
 
 import (
-	"bothy.example/bothy/server/internal/storage"
 	"context"
 	"fmt"
 	"io"
 	"log/slog"
 	"maps"
 	"slices"
+
+	"bothy.example/bothy/server/internal/storage"
 )
 
 // Check verifies every repository and reports on out. It fails if any fault remains.
