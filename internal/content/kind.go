@@ -72,3 +72,6 @@ func (k Kind) movable() bool {
 		return false
 	}
 }
+
+// IsArray reports whether the kind is Array or Tuple. An array changes between the two as its elements do.
+func (k Kind) IsArray() bool { return k == Array || k == Tuple }

@@ -37,6 +37,8 @@ type Unit struct {
 	OwnLine bool
 	// Unique means that no sibling may have the same Key.
 	Unique bool
+	// Header marks the rows of a table that stand above its data.
+	Header bool
 	// Level is the level of a section's heading.
 	Level int
 
@@ -129,7 +131,12 @@ func Sealed(unit Unit) *Unit {
 		unit.Sum = 0
 		return &unit
 	}
-	unit.Sum = mix(mix(uint64(unit.Kind)<<8|uint64(unit.Level), xxhash.Sum64String(unit.Key)), unit.bodySum(nil))
+	key := unit.Key
+	if unit.Kind == Row {
+		// Whether a row has an id depends on the other rows.
+		key = ""
+	}
+	unit.Sum = mix(mix(uint64(unit.Kind)<<8|uint64(unit.Level), xxhash.Sum64String(key)), unit.bodySum(nil))
 	return &unit
 }
 

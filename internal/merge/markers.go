@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"bothy.example/bothy/internal/linediff"
+	"bothy.example/bothy/internal/textcode"
 )
 
 const (
@@ -45,22 +46,33 @@ func (m markers) appendMarker(out []byte, marker string) []byte {
 	return append(out, marker+m.lineEnd...)
 }
 
-// everyDifference marks each place where the sides differ, for changes that cannot be trusted together.
-func (m markers) everyDifference(theirs, mine []byte) []byte {
+// wholeFiles is a conflict between changes that cannot be trusted together anywhere.
+func (m markers) wholeFiles(all sides, reason string) Result {
+	marked, places := m.everyDifference(all.theirs, all.mine)
+	return Result{Content: marked, Conflict: reason, Theirs: all.theirs, Mine: all.mine, Places: places}
+}
+
+// everyDifference marks each run of lines in which two texts differ.
+func (m markers) everyDifference(theirs, mine []byte) (marked []byte, places []Place) {
+	mark := []byte(textcode.ByteOrderMark)
+	if bytes.HasPrefix(theirs, mark) && bytes.HasPrefix(mine, mark) {
+		marked, theirs, mine = mark, theirs[len(mark):], mine[len(mark):]
+	}
 	a, b := linediff.Split(theirs), linediff.Split(mine)
 	var out []byte
 	at := 0
 	for _, hunk := range linediff.Diff(a, b) {
-		out = m.appendConflict(appendLines(out, a[at:hunk.AStart]), a[hunk.AStart:hunk.AEnd], b[hunk.BStart:hunk.BEnd])
-		at = hunk.AEnd
+		inTheirs, inMine := a[hunk.AStart:hunk.AEnd], b[hunk.BStart:hunk.BEnd]
+		out, at = m.appendConflict(appendLines(out, a[at:hunk.AStart]), inTheirs, inMine), hunk.AEnd
+		places = append(places, placeOfLines(hunk.AStart+1, nil, inTheirs, inMine))
 	}
-	return appendLines(out, a[at:])
+	return append(marked, appendLines(out, a[at:])...), places
 }
 
 // HasMarkers reports whether a line still opens or closes a conflict.
 // A row of equals signs alone does not count: it also underlines a heading.
 func HasMarkers(content []byte) bool {
-	for line := range bytes.Lines(bytes.TrimPrefix(content, []byte(byteOrderMark))) {
+	for line := range bytes.Lines(bytes.TrimPrefix(content, []byte(textcode.ByteOrderMark))) {
 		if bytes.HasPrefix(line, []byte(openMarker)) || bytes.HasPrefix(line, []byte(closeMarker)) {
 			return true
 		}

@@ -1,29 +1,35 @@
-// Package merge is the one three-way merge, shared by the server and the CLI.
-// It works on lines as bytes, and alters none that it keeps.
+// Package merge is the one three-way merge, shared by the server and the CLI. Prose, tables and
+// data merge by their units, in package tree, and other text merges by lines. No byte that stays is altered.
 package merge
 
 import (
 	"bytes"
-	"encoding/json"
-	"slices"
 
+	"bothy.example/bothy/internal/content/format"
 	"bothy.example/bothy/internal/lfs"
+	"bothy.example/bothy/internal/textcode"
 )
 
 // The reasons for a conflict, as the API names them.
 const (
-	BothEdited  = "both_edited"
-	InvalidJSON = "invalid_json"
-	Binary      = "binary"
+	BothEdited    = "both_edited"
+	BothAdded     = "both_added"
+	InvalidJSON   = "invalid_json"
+	InvalidResult = "invalid_result"
+	Ambiguous     = "ambiguous"
+	Encoding      = "encoding"
+	Binary        = "binary"
 )
 
-const byteOrderMark = "\ufeff"
-
-// Options widen what merges cleanly. With none, the rules are those of git merge-file,
-// though among repeated lines the two may pick different diffs of the same size.
+// Options say what is known beyond the three texts.
 type Options struct {
 	// KeepBoth names the files in which two insertions at one place both stay, theirs first.
+	// Tables and data files need no pattern, because their rows and elements are whole.
 	KeepBoth []string
+	// Added means that both sides created the file, so the base is empty.
+	Added bool
+	// MayOverlap means that theirs may already hold the very records that mine adds to a log.
+	MayOverlap bool
 	// Adjacent is for undo: changes that touch without overlapping both apply, and
 	// lines that theirs inserted in a region that mine deletes or replaces stay.
 	Adjacent bool
@@ -31,52 +37,62 @@ type Options struct {
 	MineLabel, TheirsLabel string
 }
 
-// Result is a merged file.
+// Result is a merged file. Its texts may share memory with the inputs.
 type Result struct {
-	// Content holds both sides between markers if there is a conflict, and is nil for a
-	// Binary one. It may share memory with an input.
+	// Content holds both sides between markers if there is a conflict, and is nil for a Binary one.
 	Content []byte
 	// Conflict is empty if the merge is clean.
 	Conflict string
+	// Mine and Theirs are set for a conflict. Each is the merged file with one side taken at every place.
+	Mine, Theirs []byte
+	Places       []Place
+	// KeptBoth means that both sides inserted at one place, and that both insertions stay.
+	KeptBoth bool
 }
 
+// Place is a sentence, cell, value or run of lines that is in conflict.
+type Place struct {
+	// Line is the place's line in theirs.
+	Line int
+	// Within names the headings, keys, row and column that lead to it.
+	Within             string
+	Base, Mine, Theirs string
+}
+
+// KeepsRepeats reports whether a file is a log, in which two writers who add the same line add two records.
+func KeepsRepeats(path string) bool { return format.Of(path) == format.Records }
+
 // Text merges the changes from base to theirs, the head's side, with those from base to mine.
-// If only one side changed, or both alike, the merge is clean whatever the content.
+// If only one side changed, the merge is clean whatever the content.
 func Text(path string, base, theirs, mine []byte, opts Options) Result {
+	all := sides{base, theirs, mine}
 	switch {
-	case bytes.Equal(base, mine), bytes.Equal(theirs, mine):
+	case bytes.Equal(base, mine):
 		return Result{Content: theirs}
 	case bytes.Equal(base, theirs):
 		return Result{Content: mine}
+	case bytes.Equal(theirs, mine) && (!KeepsRepeats(path) || opts.MayOverlap || opaque(mine)):
+		return Result{Content: theirs}
+	case textcode.IsUTF16(theirs):
+		return mergeUTF16(path, all, opts)
 	case opaque(base) || opaque(theirs) || opaque(mine):
 		return Result{Conflict: Binary}
 	}
-	rules := rules{keepBoth: KeepsBoth(opts.KeepBoth, path), adjacent: opts.Adjacent}
-	all := sides{base, theirs, mine}
-	head, window, tail := all.trim()
 	marks := newMarkers(opts, all.lineEnd())
-
-	// A missing final newline would make every append an edit of the last line.
-	lines, unterminated := window, false
-	if rules.keepBoth || rules.adjacent {
-		lines, unterminated = window.terminated(marks.lineEnd)
+	result, parsed := Result{}, false
+	if !opts.Adjacent {
+		result, parsed = mergeUnits(path, all, opts, marks)
 	}
-	merged, clean := mergeLines(lines, rules, marks)
-	if !clean {
-		return Result{slices.Concat(head, merged, tail), BothEdited}
+	if !parsed {
+		result = mergeByLines(path, all, opts, marks)
 	}
-	content := bytes.Join([][]byte{head, merged, tail}, nil)
-	if unterminated {
-		content = trimLineEnd(content)
+	if result.Conflict == "" && mixesEncodings(all, result.Content) {
+		result = marks.wholeFiles(all, Encoding)
 	}
-	if validJSON(base) && !validJSON(content) && validJSON(theirs) && validJSON(mine) {
-		return Result{slices.Concat(head, marks.everyDifference(window.theirs, window.mine), tail), InvalidJSON}
+	if result.Conflict != "" && opts.Added {
+		result.Conflict = BothAdded
 	}
-	return Result{Content: content}
+	return result
 }
 
 func opaque(content []byte) bool { return lfs.IsBinary(content) || lfs.Resembles(content) }
-
-func validJSON(content []byte) bool {
-	return json.Valid(bytes.TrimPrefix(content, []byte(byteOrderMark)))
-}

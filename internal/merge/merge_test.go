@@ -13,11 +13,11 @@ import (
 
 type example struct{ name, base, theirs, mine, want, conflict string }
 
-func check(t *testing.T, opts Options, examples []example) {
+func check(t *testing.T, path string, opts Options, examples []example) {
 	t.Helper()
 	for _, e := range examples {
 		t.Run(e.name, func(t *testing.T) {
-			got := Text("notes/Log.MD", []byte(e.base), []byte(e.theirs), []byte(e.mine), opts)
+			got := Text(path, []byte(e.base), []byte(e.theirs), []byte(e.mine), opts)
 			assert.Equal(t, e.conflict, got.Conflict)
 			assert.Equal(t, e.want, string(got.Content))
 			assert.Equal(t, e.conflict == BothEdited || e.conflict == InvalidJSON, HasMarkers(got.Content))
@@ -28,7 +28,7 @@ func check(t *testing.T, opts Options, examples []example) {
 func TestText(t *testing.T) {
 	pointer := func(content string) string { return string(lfs.PointerTo([]byte(content)).Bytes()) }
 	long := strings.Repeat("filler\n", 500)
-	check(t, Options{MineLabel: "yours", TheirsLabel: "ana,\nversion 7"}, []example{
+	check(t, "settings", Options{MineLabel: "yours", TheirsLabel: "ana,\nversion 7"}, []example{
 		{"bytes are kept", "a\r\n\xff\nc", "A\r\n\xff\nc", "a\r\n\xff\nC", "A\r\n\xff\nC", ""},
 		{"long common ends", long + "a\nb\nc\n" + long, long + "A\nb\nc\n" + long, long + "a\nb\nC\n" + long, long + "A\nb\nC\n" + long, ""},
 		{"one change twice", "a\nb\nc\n", "A\nb\nc\n", "A\nb\nC\n", "A\nb\nC\n", ""},
@@ -44,24 +44,30 @@ func TestText(t *testing.T) {
 }
 
 func TestKeepBoth(t *testing.T) {
-	check(t, Options{KeepBoth: []string{"*.md"}}, []example{
+	examples := []example{
 		{"appends", "a\n", "a\nT\n", "a\nM\n", "a\nT\nM\n", ""},
 		{"empty base", "", "T", "M", "T\nM", ""},
 		{"shared lines", "a\n", "a\n## Run\nT\nok\n", "a\n## Run\nM\nok\n", "a\n## Run\nT\nok\n## Run\nM\nok\n", ""},
-		{"one insertion twice", "a\nb\nc\n", "a\nb\nc\nX\n", "A\nb\nc\nX\n", "A\nb\nc\nX\n", ""},
 		{"no final newline", "a", "a\nT", "a\nM", "a\nT\nM", ""},
 		{"no final newline in the base", "x\r\na", "x\r\na\r\nT\r\n", "x\r\na\r\nM\r\n", "x\r\na\r\nT\r\nM\r\n", ""},
 		{"no final newline in theirs", "a\r\n", "a\r\nT", "a\r\nM\r\n", "a\r\nT\r\nM\r\n", ""},
 		{"a shell appends to a CRLF file", "x\r\na", "x\r\na\nT\n", "x\r\na\nM\n", "x\r\na\nT\nM\n", ""},
 		{"an edit keeps the missing newline", "a\nb\nc", "A\nb\nc", "a\nb\nc\nM", "A\nb\nc\nM", ""},
 		{"prepends after a byte order mark", "\ufeffa\n", "\ufeffT\na\n", "\ufeffM\na\n", "\ufeffT\nM\na\n", ""},
-		{"theirs opens like the old text", "#\nold\n", "#\nT\n#\nold\n", "M\n#\nold\n", "#\nT\nM\n#\nold\n", ""},
 		{"both lengthen the last line", "n=1", "n=10", "n=12", "<<<<<<< mine\nn=12\n=======\nn=10\n>>>>>>> theirs\n", BothEdited},
+	}
+	opts := Options{KeepBoth: []string{"notes/*"}}
+	for _, path := range []string{"notes/Log.MD", "notes/a.txt", "notes/a.log", "notes/a"} {
+		check(t, path, opts, examples)
+	}
+	check(t, "notes/a", opts, []example{
+		{"one insertion twice", "a\nb\nc\n", "a\nb\nc\nX\n", "A\nb\nc\nX\n", "A\nb\nc\nX\n", ""},
+		{"theirs opens like the old text", "#\nold\n", "#\nT\n#\nold\n", "M\n#\nold\n", "#\nT\nM\n#\nold\n", ""},
 	})
 }
 
 func TestAdjacent(t *testing.T) {
-	check(t, Options{Adjacent: true}, []example{
+	check(t, "a", Options{Adjacent: true}, []example{
 		{"a later append", "a\nrun\n", "a\nrun\nT\n", "a\n", "a\nT\n", ""},
 		{"no final newline", "a\nrun", "a\nrun\nT", "a", "a\nT", ""},
 		{"neighbouring edits", "a\nrun\n", "A\nrun\n", "a\nold\n", "A\nold\n", ""},

@@ -14,8 +14,8 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// prose is lines of which about one in three is a repeated one, such as a blank.
-func prose(r *rand.Rand, count int) []string {
+// someLines makes lines of which about one in three is a repeated one, such as a blank.
+func someLines(r *rand.Rand, count int) []string {
 	lines := make([]string, count)
 	for i := range lines {
 		lines[i] = fmt.Sprintf("line %d\n", r.Uint32())
@@ -29,7 +29,7 @@ func prose(r *rand.Rand, count int) []string {
 func edited(r *rand.Rand, lines []string) []string {
 	for range 1 + r.IntN(3) {
 		start := r.IntN(len(lines) + 1)
-		lines = slices.Concat(lines[:start], prose(r, r.IntN(3)), lines[min(len(lines), start+r.IntN(3)):])
+		lines = slices.Concat(lines[:start], someLines(r, r.IntN(3)), lines[min(len(lines), start+r.IntN(3)):])
 	}
 	return lines
 }
@@ -41,7 +41,7 @@ func TestAgreesWithGit(t *testing.T) {
 	const rounds = 600
 	conflicts := 0
 	for range rounds {
-		lines := prose(r, r.IntN(40))
+		lines := someLines(r, r.IntN(40))
 		files := map[string][]byte{"base": join(lines)}
 		if r.IntN(4) == 0 {
 			lines = edited(r, lines)
@@ -62,7 +62,8 @@ func TestAgreesWithGit(t *testing.T) {
 			conflicts++
 			continue
 		}
-		assert.Equal(t, Result{Content: want}, Result{append([]byte{}, got.Content...), got.Conflict}, "%q", files)
+		assert.Empty(t, got.Conflict, "%q", files)
+		assert.Equal(t, string(want), string(got.Content), "%q", files)
 	}
 	assert.InDelta(t, rounds/2, conflicts, rounds/3, "both outcomes should be common")
 }
@@ -70,10 +71,10 @@ func TestAgreesWithGit(t *testing.T) {
 func TestInsertionsAtOnePlaceStayWhole(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 2))
 	for range 5000 {
-		before, after := prose(r, r.IntN(5)), prose(r, r.IntN(5))
-		theirs := slices.Concat(prose(r, r.IntN(4)), []string{"theirs\n"}, prose(r, r.IntN(4)))
-		mine := slices.Concat(prose(r, r.IntN(4)), []string{"mine\n"}, prose(r, r.IntN(4)))
-		got := Text("a.md", join(before, after), join(before, theirs, after), join(before, mine, after), Options{KeepBoth: []string{"*.md"}})
+		before, after := someLines(r, r.IntN(5)), someLines(r, r.IntN(5))
+		theirs := slices.Concat(someLines(r, r.IntN(4)), []string{"theirs\n"}, someLines(r, r.IntN(4)))
+		mine := slices.Concat(someLines(r, r.IntN(4)), []string{"mine\n"}, someLines(r, r.IntN(4)))
+		got := Text("a.rst", join(before, after), join(before, theirs, after), join(before, mine, after), Options{KeepBoth: []string{"*.rst"}})
 		require.Empty(t, got.Conflict)
 		require.Equal(t, string(join(before, theirs, mine, after)), string(got.Content))
 	}

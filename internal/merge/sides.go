@@ -3,6 +3,8 @@ package merge
 import (
 	"bytes"
 	"slices"
+
+	"bothy.example/bothy/internal/textcode"
 )
 
 const (
@@ -20,8 +22,8 @@ type sides struct{ base, theirs, mine []byte }
 func (s sides) trim() (head []byte, window sides, tail []byte) {
 	same := commonPrefix(s.base[:commonPrefix(s.base, s.theirs)], s.mine)
 	start := bytes.LastIndexByte(s.base[:same], '\n') + 1
-	if start == 0 && bytes.HasPrefix(s.base[:same], []byte(byteOrderMark)) {
-		start = len(byteOrderMark)
+	if start == 0 && bytes.HasPrefix(s.base[:same], []byte(textcode.ByteOrderMark)) {
+		start = len(textcode.ByteOrderMark)
 	}
 	base, theirs, mine := s.base[start:], s.theirs[start:], s.mine[start:]
 	if same := min(commonSuffix(base, theirs), commonSuffix(base, mine)); same > tailMargin {

@@ -74,8 +74,8 @@ func TestBothSidesChange(t *testing.T) {
 			mine: writes(files{"a.py": "3\n"}), want: files{"a.py": "3\n"}, conflict: "both_edited a.py",
 		},
 		{
-			name: "valid JSON made invalid", start: files{"a.json": "[\n1,\n\n\n2\n]\n"}, theirs: []models.Change{put("a.json", "[\n1\n\n\n,2\n]\n")},
-			mine: writes(files{"a.json": "[\n1,\n\n3,\n\n2\n]\n"}), want: files{"a.json": "[\n1,\n\n3,\n\n2\n]\n"}, conflict: "invalid_json a.json",
+			name: "valid JSON made invalid", start: files{"a.avsc": "[\n1,\n\n\n2\n]\n"}, theirs: []models.Change{put("a.avsc", "[\n1\n\n\n,2\n]\n")},
+			mine: writes(files{"a.avsc": "[\n1,\n\n3,\n\n2\n]\n"}), want: files{"a.avsc": "[\n1,\n\n3,\n\n2\n]\n"}, conflict: "invalid_json a.avsc",
 		},
 		{
 			name: "add against add", theirs: []models.Change{put("a.md", "2\n")},

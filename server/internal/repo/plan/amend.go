@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"bothy.example/bothy/gen/models"
-	"bothy.example/bothy/internal/merge"
 	"bothy.example/bothy/server/internal/repo/contract"
 	"bothy.example/bothy/server/internal/repo/gitstore"
 	"bothy.example/bothy/server/internal/repo/textedit"
@@ -90,23 +89,23 @@ func (s submit) editStale(change models.Change, t target) error {
 	case err != nil:
 		return err
 	}
-	result, reason, err := s.threeWay(t.path, t.seen, t.current, mine, merge.Options{})
+	merged, err := s.threeWay(t, mine)
 	if err != nil {
 		return err
 	}
 	// Two agents that claim one task make the same edit, and the second must not be told that it succeeded.
-	noEffect, err := s.sameContent(result, t.current)
+	noEffect, err := s.sameContent(merged.file, t.current)
 	switch {
 	case err != nil:
 		return err
-	case !inHead && (reason != "" || noEffect):
+	case !inHead && (merged.Conflict != "" || noEffect):
 		return s.mismatch(t.path, "no_match", `no longer has the "old" text: someone has changed it`, change)
-	case reason != "":
-		return s.conflict(t.path, reason, explainMerge(reason), mine)
+	case merged.Conflict != "":
+		return s.mergeConflict(merged, change.Base)
 	}
 	s.record(change.Path, t, mine)
 	s.merged[t.path] = true
-	_, err = s.set(t.path, result)
+	_, err = s.set(t.path, merged.file)
 	return err
 }
 
@@ -149,11 +148,11 @@ func (s submit) amended(path string, before file, change models.Change) (file, e
 }
 
 // isInline reports whether a file's content is its own text, and not a pointer or a link's target.
-func (s submit) isInline(f file) (bool, error) {
+func (w *workspace) isInline(f file) (bool, error) {
 	if !f.IsFile() {
 		return true, nil
 	}
-	info, err := s.stat(f)
+	info, err := w.stat(f)
 	return !info.InLFS() && f.Mode != gitstore.Symlink, err
 }
 

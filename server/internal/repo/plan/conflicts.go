@@ -6,7 +6,6 @@ import (
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/lfs"
-	"bothy.example/bothy/internal/merge"
 	"bothy.example/bothy/server/internal/problem"
 )
 
@@ -17,18 +16,6 @@ const (
 )
 
 func quote(path string) string { return fmt.Sprintf("%q", path) }
-
-func explainMerge(reason string) string {
-	switch reason {
-	case merge.Binary:
-		return "was changed on both sides, and is not text that can be merged"
-	case tooLarge:
-		return "was changed on both sides, and this write has merged all the text that one may"
-	case merge.InvalidJSON:
-		return "was changed on both sides, and merging the changes would not give valid JSON"
-	}
-	return "was changed on both sides, in the same lines"
-}
 
 // conflict records that a path cannot become mine. The message follows the path.
 func (w *workspace) conflict(path, reason, message string, mine file) error {

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"bothy.example/bothy/gen/models"
-	"bothy.example/bothy/internal/merge"
 	"bothy.example/bothy/server/internal/repo/gitstore"
 )
 
@@ -25,19 +24,14 @@ func (s submit) put(change models.Change) error {
 	case !t.current.IsFile():
 	case !t.seen.Exists() && change.Base == nil:
 		return s.conflict(t.path, "no_base", `exists already, and without a "base" nothing shows that you have read it`, mine)
-	case !t.seen.Exists():
-		if same, err := s.sameContent(mine, t.current); same || err != nil {
-			s.record(change.Path, t, mine)
-			return err
-		}
-		return s.conflict(t.path, "both_added", "was added on both sides, with different content", mine)
 	default:
-		var reason string
-		if result, reason, err = s.threeWay(t.path, t.seen, t.current, mine, merge.Options{}); err != nil {
+		merged, err := s.threeWay(t, mine)
+		if err != nil {
 			return err
-		} else if reason != "" {
-			return s.conflict(t.path, reason, explainMerge(reason), mine)
+		} else if merged.Conflict != "" {
+			return s.mergeConflict(merged, change.Base)
 		}
+		result = merged.file
 	}
 	s.record(change.Path, t, mine)
 	_, err = s.set(t.path, result)

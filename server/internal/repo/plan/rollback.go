@@ -146,9 +146,9 @@ func (w *workspace) unwindSpan(path string, now file, s span) (result file, reas
 		// Others' entries in a log outlive the run that started it.
 		s.before = gitstore.NewFile(s.after.Mode, nil)
 	}
-	result, reason, err = w.threeWay(path, s.after, now, s.before, merge.Options{Adjacent: true})
-	if reason == merge.BothEdited {
-		return result, reason, "has been edited since, in the lines that would be taken back", err
+	merged, err := w.threeWayWith(target{path, s.after, now}, s.before, merge.Options{Adjacent: true})
+	if merged.Conflict == merge.BothEdited {
+		return file{}, merged.Conflict, "has been edited since, in the lines that would be taken back", err
 	}
-	return result, reason, explainMerge(reason), err
+	return merged.file, merged.Conflict, explainMerge(merged.Result), err
 }

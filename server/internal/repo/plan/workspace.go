@@ -11,7 +11,6 @@ import (
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/lfs"
-	"bothy.example/bothy/internal/merge"
 	"bothy.example/bothy/server/internal/problem"
 	"bothy.example/bothy/server/internal/repo/commit"
 	"bothy.example/bothy/server/internal/repo/contract"
@@ -40,9 +39,11 @@ type Input struct {
 type Plan struct {
 	Tree gitstore.ID
 	// Moved maps new paths to old ones.
-	Moved   map[string]string
-	Merged  []string
-	Skipped []models.PathConflict
+	Moved  map[string]string
+	Merged []string
+	// KeptBoth lists the files in which two insertions at one place both stay.
+	KeptBoth []string
+	Skipped  []models.PathConflict
 }
 
 type file = gitstore.File
@@ -51,19 +52,20 @@ type file = gitstore.File
 // the service's own lines, which therefore never conflict.
 type workspace struct {
 	Input
-	editor  *gitstore.Editor
-	tracker *journal.Tracker
-	touched map[string]bool
-	moved   map[string]string
-	merged  map[string]bool
-	// work and held are the bytes counted against maxWorkBytes and maxHeldBytes.
-	work, held int
+	editor   *gitstore.Editor
+	tracker  *journal.Tracker
+	touched  map[string]bool
+	moved    map[string]string
+	merged   map[string]bool
+	keptBoth map[string]bool
+	// These count bytes against maxWorkBytes, maxHeldBytes and maxAuthorSearch.
+	work, held, searched int
 
 	conflicts []models.PathConflict
 }
 
 func newWorkspace(input Input) *workspace {
-	w := &workspace{Input: input, tracker: journal.NewTracker(input.History), merged: map[string]bool{}}
+	w := &workspace{Input: input, tracker: journal.NewTracker(input.History), merged: map[string]bool{}, keptBoth: map[string]bool{}}
 	w.reset()
 	return w
 }
@@ -79,7 +81,7 @@ func (w *workspace) finish() (Plan, error) {
 	if err := w.reconcileLFS(); err != nil {
 		return Plan{}, err
 	}
-	return Plan{Tree: w.editor.Write(), Moved: w.moved, Merged: slices.Sorted(maps.Keys(w.merged))}, nil
+	return Plan{Tree: w.editor.Write(), Moved: w.moved, Merged: slices.Sorted(maps.Keys(w.merged)), KeptBoth: slices.Sorted(maps.Keys(w.keptBoth))}, nil
 }
 
 // get returns what is at a path now.
@@ -192,46 +194,4 @@ func (w *workspace) hold(bytes int64) error {
 		return problem.New(problem.TooLarge, "the files that this write appends to or edits hold more than %d MiB", maxHeldBytes>>20).WithHint(submitInParts)
 	}
 	return nil
-}
-
-// threeWay combines what mine and theirs, which both exist, did to base. The reason is
-// empty unless that is a conflict.
-func (w *workspace) threeWay(path string, base, theirs, mine file, options merge.Options) (result file, reason string, err error) {
-	mode := theirs.Mode
-	if mine.Mode != base.Mode {
-		mode = mine.Mode
-		if theirs.Mode != base.Mode && theirs.Mode != mode {
-			return file{}, merge.BothEdited, nil
-		}
-	}
-	// Only one side changed the content, or both changed it alike.
-	for _, trivial := range [][3]file{{theirs, mine, theirs}, {theirs, base, mine}, {mine, base, theirs}} {
-		if same, err := w.sameContent(trivial[0], trivial[1]); same || err != nil {
-			result = trivial[2]
-			result.Mode = mode
-			return result, "", err
-		}
-	}
-	if theirs.Mode == gitstore.Symlink || mine.Mode == gitstore.Symlink {
-		return file{}, merge.BothEdited, nil
-	}
-	var sides [3][]byte
-	for i, side := range []file{base, theirs, mine} {
-		if sides[i], err = w.content(side); err != nil {
-			return file{}, "", err
-		}
-	}
-	w.work += len(sides[1])
-	if !w.merged[path] {
-		w.held += len(sides[1])
-	}
-	// Small files go on merging after a huge one has used a budget up.
-	if (w.work > maxWorkBytes || w.held > maxHeldBytes) && len(sides[1]) > freeMergeBytes {
-		return file{}, tooLarge, nil
-	}
-	options.KeepBoth = w.State.Contract.KeepBoth
-	merged := merge.Text(path, sides[0], sides[1], sides[2], options)
-	w.merged[path] = true
-	// The result may share memory with a cached object, which an append must not reach.
-	return gitstore.NewFile(mode, slices.Clip(merged.Content)), merged.Conflict, nil
 }

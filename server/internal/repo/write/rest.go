@@ -148,7 +148,7 @@ func (req request) propose(ctx context.Context, view commit.View, staged *stagin
 		return commit.Proposal{}, err
 	}
 	proposal := commit.Proposal{AllowMassDelete: req.allowMassDelete, DryRun: req.dryRun, Report: models.WriteResult{
-		Merged: planned.Merged, Skipped: planned.Skipped,
+		Merged: planned.Merged, KeptBoth: planned.KeptBoth, Skipped: planned.Skipped,
 		Verbatim: req.base != nil && *req.base == view.State.Version && !staged.movedToLFS && !req.dryRun,
 	}}
 	if planned.Tree != view.State.Tree {

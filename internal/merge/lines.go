@@ -3,9 +3,11 @@ package merge
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"slices"
 
 	"bothy.example/bothy/internal/linediff"
+	"bothy.example/bothy/internal/textcode"
 )
 
 // edit is one side's replacement of the base's lines from start to end.
@@ -27,8 +29,39 @@ func equalLines(a, b [][]byte) bool { return slices.EqualFunc(a, b, bytes.Equal)
 // rules say which edits that touch can both apply.
 type rules struct{ keepBoth, adjacent bool }
 
+// mergeByLines follows git merge-file, though among repeated lines the two may pick different diffs of the same size.
+func mergeByLines(path string, all sides, opts Options, marks markers) Result {
+	rules := rules{keepBoth: KeepsBoth(opts.KeepBoth, path), adjacent: opts.Adjacent}
+	if opts.Added && !KeepsRepeats(path) {
+		return marks.wholeFiles(all, BothAdded)
+	}
+	head, lines, tail := all.trim()
+	// A missing final newline would make every append an edit of the last line.
+	unterminated := false
+	if rules.keepBoth || rules.adjacent {
+		lines, unterminated = lines.terminated(marks.lineEnd)
+	}
+	result := mergeLines(lines, rules, marks, 1+bytes.Count(head, []byte("\n")))
+	result.Content = slices.Concat(head, result.Content, tail)
+	if result.Conflict != "" {
+		result.Theirs, result.Mine = slices.Concat(head, result.Theirs, tail), slices.Concat(head, result.Mine, tail)
+		return result
+	}
+	if unterminated {
+		result.Content = trimLineEnd(result.Content)
+	}
+	if validJSON(all.base) && !validJSON(result.Content) && validJSON(all.theirs) && validJSON(all.mine) {
+		return marks.wholeFiles(all, InvalidJSON)
+	}
+	return Result{Content: result.Content, KeptBoth: result.KeptBoth}
+}
+
+func validJSON(content []byte) bool {
+	return json.Valid(bytes.TrimPrefix(content, []byte(textcode.ByteOrderMark)))
+}
+
 // mergeLines takes each group of edits that touch, and either applies it or marks it as a conflict.
-func mergeLines(s sides, r rules, marks markers) (merged []byte, clean bool) {
+func mergeLines(s sides, r rules, marks markers, firstLine int) (result Result) {
 	base := linediff.Split(s.base)
 	edits := slices.Concat(editsOf(base, s.theirs, false), editsOf(base, s.mine, true))
 	// At one place, an insertion goes before a replacement, and theirs before mine.
@@ -36,28 +69,42 @@ func mergeLines(s sides, r rules, marks markers) (merged []byte, clean bool) {
 	if r.keepBoth {
 		putTheirsFirst(base, edits)
 	}
-	at, clean := 0, true
+	at, line := 0, firstLine
 	for len(edits) > 0 {
 		start, end, count := edits[0].start, edits[0].end, 1
 		for ; count < len(edits) && edits[count].start <= end; count++ {
 			end = max(end, edits[count].end)
 		}
 		group := edits[:count]
-		merged = appendLines(merged, base[at:start])
+		result.addLines(base[at:start])
+		line += start - at
 		theirs, mine := apply(base, start, end, only(group, false)), apply(base, start, end, only(group, true))
 		switch {
 		case count == 1:
-			merged = appendLines(merged, group[0].lines)
+			result.addLines(group[0].lines)
 		case equalLines(theirs, mine):
-			merged = appendLines(merged, theirs)
+			result.addLines(theirs)
 		case r.allow(group):
-			merged = appendLines(merged, apply(base, start, end, slices.CompactFunc(group, edit.same)))
+			result.addLines(apply(base, start, end, slices.CompactFunc(group, edit.same)))
+			result.KeptBoth = true
 		default:
-			merged, clean = marks.appendConflict(merged, theirs, mine), false
+			result.Conflict, result.Content = BothEdited, marks.appendConflict(result.Content, theirs, mine)
+			result.Theirs, result.Mine = appendLines(result.Theirs, theirs), appendLines(result.Mine, mine)
+			result.Places = append(result.Places, placeOfLines(line, base[start:end], theirs, mine))
 		}
-		at, edits = end, edits[count:]
+		at, line, edits = end, line+len(theirs), edits[count:]
 	}
-	return appendLines(merged, base[at:]), clean
+	result.addLines(base[at:])
+	return result
+}
+
+func (r *Result) addLines(lines [][]byte) {
+	r.Content, r.Theirs, r.Mine = appendLines(r.Content, lines), appendLines(r.Theirs, lines), appendLines(r.Mine, lines)
+}
+
+func placeOfLines(line int, base, theirs, mine [][]byte) Place {
+	text := func(lines [][]byte) string { return string(trimLineEnd(appendLines(nil, lines))) }
+	return Place{Line: line, Base: text(base), Theirs: text(theirs), Mine: text(mine)}
 }
 
 func editsOf(base [][]byte, content []byte, mine bool) []edit {

@@ -1,0 +1,214 @@
+package prose
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"bothy.example/bothy/internal/content"
+)
+
+// piece is the part of a sentence that lies on one line.
+type piece struct {
+	line
+	// of is the whole line, without its outer spaces.
+	of line
+	// ended means that punctuation ends the piece, and joined that the next piece goes on with its sentence.
+	ended, joined bool
+}
+
+// sentences splits a paragraph.
+func (p *parser) sentences(all []line, in nesting) []content.Span {
+	pieces := p.pieces(all)
+	p.joinWrapped(pieces, in)
+	var found []content.Span
+	for first, last := 0, 0; last < len(pieces); last++ {
+		if pieces[last].joined {
+			continue
+		}
+		value := p.value(pieces[first : last+1])
+		unit := content.Unit{Kind: content.Sentence, OwnLine: !pieces[last].ended, Key: labelOf(value), Text: p.source[pieces[first].Start:pieces[last].End], Value: value}
+		found, first = append(found, content.Span{Start: pieces[first].Start, Unit: content.Sealed(unit)}), last+1
+	}
+	return found
+}
+
+// pieces cuts each line after every sentence that ends on it.
+func (p *parser) pieces(all []line) []piece {
+	pieces := make([]piece, 0, len(all))
+	// opening is the start of the sentence that is being read.
+	opening := ""
+	for i, raw := range all {
+		whole, _ := p.trimmed(raw)
+		below := ""
+		if i+1 < len(all) {
+			below = p.body(all[i+1])
+		}
+		for rest := whole; rest.Start < rest.End && (p.err == nil || len(pieces) == 0); {
+			if opening == "" {
+				opening = p.text(rest)
+			}
+			length, ended := sentenceEnd(p.text(rest), below, opening)
+			pieces = append(pieces, piece{line: line{Start: rest.Start, End: rest.Start + length}, of: whole, ended: ended})
+			rest, _ = p.trimmed(line{Start: rest.Start + length, End: rest.End})
+			if ended {
+				opening = ""
+			}
+			p.count(1)
+		}
+	}
+	return pieces
+}
+
+// value is a sentence's words with one space between them, however it is wrapped.
+func (p *parser) value(pieces []piece) string {
+	if text := p.text(pieces[0].line); len(pieces) == 1 && !strings.Contains(text, "  ") && !strings.Contains(text, "\t") && isASCII(text) {
+		return text
+	}
+	var value strings.Builder
+	for _, each := range pieces {
+		for word := range strings.FieldsFuncSeq(p.text(each.line), func(r rune) bool { return r == ' ' || r == '\t' }) {
+			last, _ := utf8.DecodeLastRuneInString(value.String())
+			first, _ := utf8.DecodeRuneInString(word)
+			if value.Len() > 0 && !content.IsUnspaced(last) && !content.IsUnspaced(first) {
+				value.WriteByte(' ')
+			}
+			value.WriteString(word)
+		}
+	}
+	return value.String()
+}
+
+func isASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
+}
+
+// closers may follow the punctuation that ends a sentence.
+const closers = `"')]*_”’»“」』）】`
+
+func isTerminal(r rune) bool {
+	if r < utf8.RuneSelf {
+		return r == '.' || r == '!' || r == '?'
+	}
+	const greekQuestionMark, tibetanShad = '\u037e', '།'
+	return r == greekQuestionMark || r == tibetanShad || r == '…' || unicode.Is(unicode.Sentence_Terminal, r)
+}
+
+func endsSentence(text string) bool {
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(text, closers))
+	return isTerminal(last)
+}
+
+// sentenceEnd returns the length of the first sentence in the rest of a line, and whether it ends on that line.
+// Below is the next line, and opening is the text from the sentence's start.
+func sentenceEnd(text, below, opening string) (length int, ended bool) {
+	for at := 0; at < len(text); {
+		r, size := utf8.DecodeRuneInString(text[at:])
+		if !isTerminal(r) {
+			at += size + protected(text[at:])
+			continue
+		}
+		rest := strings.TrimLeftFunc(text[at:], func(next rune) bool {
+			// This mark closes a quotation in German, but opens one in Chinese.
+			return isTerminal(next) || strings.ContainsRune(closers, next) && (next != '“' || r == '.')
+		})
+		rest = afterFootnote(rest)
+		end := len(text) - len(rest)
+		if endsHere(r, text[:at], rest, below, opening) {
+			return end, true
+		}
+		at = end
+	}
+	return len(text), false
+}
+
+// protected is the length, after its first byte, of the code span or link text that starts a text. No sentence ends in those.
+func protected(text string) int {
+	const longest = 300
+	closing := text[0]
+	if closing == '[' {
+		closing = ']'
+	} else if closing != '`' {
+		return 0
+	}
+	return strings.IndexByte(text[1:min(len(text), longest)], closing) + 1
+}
+
+func afterFootnote(text string) string {
+	if strings.HasPrefix(text, "[^") {
+		return text[protected(text)+1:]
+	}
+	return text
+}
+
+// endsHere judges one mark, by the text before it and the text after it and its closers.
+func endsHere(mark rune, before, after, below, opening string) bool {
+	if mark >= utf8.RuneSelf && mark != '…' && mark != '．' {
+		return true
+	}
+	next := strings.TrimLeft(after, " \t")
+	if after == "" {
+		next = below
+	} else if first, _ := utf8.DecodeRuneInString(after); next == after {
+		return content.IsUnspaced(first) && !unicode.IsDigit(first)
+	}
+	if next == "" {
+		return true
+	}
+	if after != "" && startsLower(next) && !startsLower(opening) {
+		return false
+	}
+	return mark != '.' || !isAbbreviation(lastWord(before), firstWord(next), firstWord(opening))
+}
+
+// maxWord bounds the search for a word's end.
+const maxWord = 40
+
+func lastWord(text string) string {
+	text = text[max(0, len(text)-maxWord):]
+	return strings.TrimLeft(text[strings.LastIndexAny(text, " \t")+1:], `("'[*_`)
+}
+
+func firstWord(text string) string {
+	word, _, _ := strings.Cut(text[:min(len(text), maxWord)], " ")
+	return word
+}
+
+func startsLower(text string) bool {
+	first, _ := utf8.DecodeRuneInString(text)
+	return unicode.IsLower(first)
+}
+
+func startsUpper(text string) bool {
+	first, _ := utf8.DecodeRuneInString(strings.TrimLeft(text, `"'*_(“`))
+	return unicode.IsUpper(first)
+}
+
+// isAbbreviation reports whether the full stop after a word may leave the sentence open. When in doubt
+// it says yes: a sentence that is too long causes a conflict, and one that is too short a wrong merge.
+func isAbbreviation(word, next, opening string) bool {
+	const (
+		abbreviations = " mr mrs ms dr prof st mt jr sr gen gov sen rev hon capt lt col sgt vs cf etc al approx ca est inc ltd co corp bros dept univ ave rd " +
+			"fig eq ref vol ch sec pp incl excl resp jan feb apr aug sep sept oct nov dec bzw ggf inkl zzgl vgl usw evtl mio mrd hr fr nr abs mme mlle sra dra тыс млн млрд руб ул им см стр "
+		beforeNumbers = " no nos art mar jun jul min max avg tel ext op para pt ver "
+		starters      = " The This That These Those It Its We They He She I You There In On But However Then A An Our "
+		months        = " Januar Februar März Mai Juni Juli Oktober Dezember Quartal Jahrhundert "
+	)
+	listed := func(list, item string) bool { return item != "" && strings.Contains(list, " "+item+" ") }
+	if listed(starters, next) || next == opening && word != opening[:max(len(opening)-1, 0)] {
+		return false
+	}
+	first, size := utf8.DecodeRuneInString(word)
+	if !unicode.IsLetter(first) {
+		return unicode.IsDigit(first) && listed(months, strings.TrimRight(next, ".,"))
+	}
+	hasCase := unicode.IsUpper(first) || unicode.IsLower(first)
+	dotted := len(word) <= len("U.S.A") && strings.Contains(word, ".") && !strings.ContainsAny(word, "0123456789") && len(word)-strings.LastIndexByte(word, '.') <= 3 && word[size] == '.'
+	lower := strings.ToLower(word)
+	return size == len(word) && hasCase || dotted || lower == "ph.d" || listed(abbreviations, lower) || listed(beforeNumbers, lower) && strings.IndexAny(next, "0123456789$€£") == 0
+}

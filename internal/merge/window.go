@@ -1,0 +1,74 @@
+package merge
+
+import (
+	"bytes"
+
+	"bothy.example/bothy/internal/content/format"
+	"bothy.example/bothy/internal/content/format/prose"
+)
+
+// windowMargin is how much unchanged text stays around the changes, so that the matcher sees the entries beside them.
+const windowMargin = 2 << 10
+
+// window cuts off what all three start and end with, if the rest parses as it does in the whole.
+func (s sides) window(f format.Format) (head []byte, window sides, tail []byte) {
+	if f.IsData() || len(s.base) < 4*windowMargin {
+		return nil, s, nil
+	}
+	same := commonPrefix(s.base[:commonPrefix(s.base, s.theirs)], s.mine)
+	start := bytes.LastIndexByte(s.base[:max(same-windowMargin, 0)], '\n') + 1
+	if f.IsProse() {
+		start = prose.LastCut(s.base[:start])
+	}
+	window = sides{s.base[start:], s.theirs[start:], s.mine[start:]}
+	if f.IsProse() && window.addsDefinitions() {
+		return nil, s, nil
+	}
+	// Among repeated entries, an end that all three share may be one that each added.
+	ending := min(commonSuffix(window.base, window.theirs), commonSuffix(window.base, window.mine), len(s.base)-same)
+	if ending > windowMargin {
+		_, tail, _ = bytes.Cut(s.base[len(s.base)-ending+windowMargin:], []byte("\n"))
+	}
+	for f.IsProse() && len(tail) > 0 {
+		line, rest, _ := bytes.Cut(tail, []byte("\n"))
+		if prose.StartsBlock(line) {
+			break
+		}
+		tail = rest
+	}
+	cut := func(content []byte) []byte { return content[:len(content)-len(tail)] }
+	return s.base[:start], sides{cut(window.base), cut(window.theirs), cut(window.mine)}, tail
+}
+
+// addsDefinitions reports whether a link may have been defined, which must be checked against the whole file.
+func (s sides) addsDefinitions() bool {
+	count := func(text []byte) int { return bytes.Count(text, []byte("]:")) }
+	return count(s.theirs) > count(s.base) && count(s.mine) > count(s.base)
+}
+
+// withLineEnds is for a merge with a side that changed every line end, while the other added lines in the old way.
+func (s sides) withLineEnds(merged []byte) []byte {
+	const lf, crlf, mixed = 1, 2, 3
+	styleOf := func(text []byte) (style int) {
+		returns := bytes.Count(text, []byte("\r\n"))
+		if returns > 0 {
+			style = crlf
+		}
+		if bytes.Count(text, []byte("\n")) > returns {
+			style |= lf
+		}
+		return style
+	}
+	base, theirs, mine := styleOf(s.base), styleOf(s.theirs), styleOf(s.mine)
+	if theirs == mixed || mine == mixed || styleOf(merged) != mixed {
+		return merged
+	}
+	merged = bytes.ReplaceAll(merged, []byte("\r\n"), []byte("\n"))
+	if theirs == base || theirs == 0 {
+		theirs = max(mine, lf)
+	}
+	if theirs == crlf {
+		return bytes.ReplaceAll(merged, []byte("\n"), []byte("\r\n"))
+	}
+	return merged
+}
