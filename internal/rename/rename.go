@@ -5,6 +5,8 @@
 package rename
 
 import (
+	"bytes"
+	"errors"
 	"slices"
 	"strings"
 )
@@ -72,24 +74,39 @@ func Displaced(before, after []File, folder Folder) (map[string]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	present, byID := map[string]bool{}, map[string][]string{}
+	present, byID := map[string]File{}, map[string][]string{}
 	for _, file := range after {
-		present[file.Path] = true
+		present[file.Path] = file
 		if file.ID != "" {
 			byID[file.ID] = append(byID[file.ID], file.Path)
 		}
 	}
 	for _, file := range before {
 		identical, alike := byID[file.ID], similar[file.Path]
-		switch {
-		case !present[file.Path], slices.Contains(alike, file.Path), slices.Contains(identical, file.Path):
-		case len(identical) > 0:
-			displaced[file.Path] = identical[0]
-		case len(alike) > 0:
-			displaced[file.Path] = alike[0]
+		now, isPresent := present[file.Path]
+		copies := slices.Concat(identical, alike)
+		if !isPresent || len(copies) == 0 || slices.Contains(copies, file.Path) {
+			continue
+		}
+		grew, err := onlyGrew(file, now)
+		if err != nil {
+			return nil, err
+		}
+		if !grew {
+			displaced[file.Path] = copies[0]
 		}
 	}
 	return displaced, nil
+}
+
+// onlyGrew reports whether a file was appended to. It is then the same file, however much was added and whatever else resembles it.
+func onlyGrew(before, after File) (bool, error) {
+	if !before.isText() || !after.isText() || after.Size <= before.Size || after.Size > maxReadBytes {
+		return false, nil
+	}
+	old, oldErr := before.Read()
+	now, nowErr := after.Read()
+	return bytes.HasPrefix(now, old), errors.Join(oldErr, nowErr)
 }
 
 // pairIdentical pairs the files that are alone in having their content and the last names of their path.

@@ -133,6 +133,7 @@ func TestDisplaced(t *testing.T) {
 		"a swap":             {tree{"a": form(1), "b": form(2)}, tree{"a": form(2), "b": form(1) + "paid"}, tree{"a": "b", "b": "a"}},
 		"a chain":            {tree{"a": prose(1, 50)}, tree{"a": prose(2, 50), "b": prose(1, 50)}, tree{"a": "b"}},
 		"a backup":           {tree{"a": prose(1, 50)}, tree{"a": prose(1, 60), "b": prose(1, 50)}, tree{}},
+		"a log that grew":    {tree{"a": "ok\n"}, tree{"a": "ok\nok\n", "b": "ok\n"}, tree{}},
 		"a rewrite":          {tree{"a": prose(1, 50)}, tree{"a": prose(2, 50), "b": prose(3, 50)}, tree{}},
 		"edits to two forms": {tree{"a": form(1), "b": form(2)}, tree{"a": form(1) + "paid", "b": form(2) + "paid"}, tree{}},
 	} {
