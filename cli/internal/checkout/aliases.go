@@ -6,6 +6,7 @@ import (
 	"bothy.example/bothy/cli/internal/checkout/feedback"
 	"bothy.example/bothy/cli/internal/checkout/scan"
 	"bothy.example/bothy/cli/internal/checkout/send"
+	"bothy.example/bothy/cli/internal/checkout/state"
 	"bothy.example/bothy/internal/snapshot"
 )
 
@@ -21,6 +22,8 @@ type (
 	FileDiff = scan.FileDiff
 	// Landing is a submit that the server accepted.
 	Landing = send.Landing
+	// Place is a sentence, cell, value or run of lines that is in conflict.
+	Place = state.Place
 	// Saved says where a file was moved to make room for another.
 	Saved = apply.Saved
 	// Choice is the side with which to resolve a conflict.
@@ -38,15 +41,20 @@ const (
 
 // The values of Choice.
 const (
-	AsEdited = apply.AsEdited
-	Mine     = apply.Mine
-	Theirs   = apply.Theirs
+	AsEdited    = apply.AsEdited
+	Mine        = apply.Mine
+	Theirs      = apply.Theirs
+	WholeMine   = apply.WholeMine
+	WholeTheirs = apply.WholeTheirs
 )
 
 // The values of Conflict.Reason.
 const (
 	BothEdited      = decide.BothEdited
 	InvalidJSON     = decide.InvalidJSON
+	InvalidResult   = decide.InvalidResult
+	Ambiguous       = decide.Ambiguous
+	Encoding        = decide.Encoding
 	Binary          = decide.Binary
 	BothAdded       = decide.BothAdded
 	EditDelete      = decide.EditDelete

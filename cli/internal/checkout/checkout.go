@@ -9,6 +9,7 @@
 //   - scan finds the local edits;
 //   - decide says, without any I/O, what should happen to a path given its base, head and disk;
 //   - apply carries that out on the working files, which makes each head the base;
+//   - authors asks history who wrote their side of a conflict;
 //   - send submits the edits, and makes what the server accepted the base.
 //
 // Each step is saved before the next begins, so a command can be killed at any point.
@@ -22,6 +23,7 @@ import (
 	"sync"
 
 	"bothy.example/bothy/cli/internal/checkout/apply"
+	"bothy.example/bothy/cli/internal/checkout/authors"
 	"bothy.example/bothy/cli/internal/checkout/feedback"
 	"bothy.example/bothy/cli/internal/checkout/fetch"
 	"bothy.example/bothy/cli/internal/checkout/scan"
@@ -30,12 +32,15 @@ import (
 	"bothy.example/bothy/cli/internal/checkout/worktree"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/internal/pathrule"
+	"bothy.example/bothy/internal/snapshot"
 )
 
 // Config is what a checkout needs from its caller. Only Connect is required.
 type Config struct {
 	// Connect returns a client of the checkout's server. Commands that work offline never call it.
 	Connect func(Location) (*bothy.Client, error)
+	// Token returns the token that Connect uses, so that a resend can tell whether it has changed. It is never stored.
+	Token func() string
 	// Progress starts the display of a transfer, and returns the function that ends it.
 	Progress func(label string) (bothy.Progress, func())
 	// Waiting is called when another command has held the checkout's lock for a while.
@@ -48,12 +53,15 @@ type Config struct {
 
 // hooks fills in the callbacks that are not set.
 func (c Config) hooks() feedback.Hooks {
-	hooks := feedback.Hooks{Progress: c.Progress, Show: c.Show, AtStage: c.AtStage}
+	hooks := feedback.Hooks{Progress: c.Progress, Show: c.Show, Token: c.Token, AtStage: c.AtStage}
 	if hooks.Progress == nil {
 		hooks.Progress = func(string) (bothy.Progress, func()) { return func(int64, int64) {}, func() {} }
 	}
 	if hooks.Show == nil {
 		hooks.Show = func(path string) string { return path }
+	}
+	if hooks.Token == nil {
+		hooks.Token = func() string { return "" }
 	}
 	if hooks.AtStage == nil {
 		hooks.AtStage = func(feedback.Stage) {}
@@ -77,11 +85,13 @@ type Checkout struct {
 	downloader *downloader
 }
 
-func newCheckout(root string, config Config, tree *worktree.Tree, store *state.Store) *Checkout {
+func newCheckout(ctx context.Context, root string, config Config, tree *worktree.Tree, store *state.Store) *Checkout {
 	c := &Checkout{tree: tree, store: store, hooks: config.hooks(), report: Report{Previous: store.Version}}
 	c.connect = sync.OnceValues(func() (*bothy.Client, error) { return config.Connect(locate(root, store.Origin)) })
 	c.scanner = scan.New(tree, store)
-	c.applier = apply.New(tree, store, c.hooks, &c.report.Effects)
+	finder := authors.New(store, c.connect)
+	findAuthors := func(question authors.Question) []*snapshot.Author { return finder.Find(ctx, question) }
+	c.applier = apply.New(tree, store, c.hooks, findAuthors, &c.report.Effects)
 	c.fetcher = fetch.New(store, c.connect, c.hooks)
 	c.sender = send.New(tree, store, c.connect, c.fetcher, c.hooks)
 	c.downloader = &downloader{tree: tree, store: store, scanner: c.scanner, applier: c.applier, connect: c.connect, hooks: c.hooks}
@@ -108,7 +118,7 @@ func run(ctx context.Context, root string, config Config, open func(*worktree.Tr
 		return Report{}, explainDamage(root, err)
 	}
 	defer store.Close()
-	c := newCheckout(root, config, tree, store)
+	c := newCheckout(ctx, root, config, tree, store)
 	err = c.applier.Recover()
 	if err == nil {
 		err = do(c)

@@ -98,11 +98,13 @@ func TestARequestIsStillSavedInFormat1(t *testing.T) {
 
 	// These values are random, or depend on the files that the server puts in a new repository.
 	variable := regexp.MustCompile(`("(?:key|repo_id|base_tree|offset)":"?)\w+`)
+	// Format 2 added these two fields.
+	added := regexp.MustCompile(`,"(saved|signature)":"[^"]*"`)
 	saved := func(s *sandbox) (text string) {
 		s.alter(func(_ *worktree.Tree, store *state.Store) {
 			encoded, err := store.Bytes(store.Pending)
 			require.NoError(t, err)
-			text = variable.ReplaceAllString(string(encoded), "${1}0")
+			text = variable.ReplaceAllString(added.ReplaceAllString(string(encoded), ""), "${1}0")
 		})
 		require.NotEmpty(t, text)
 		return text

@@ -44,6 +44,11 @@ type Conflict struct {
 	Markers bool `json:"markers"`
 	Mine    Side `json:"mine"`
 	Theirs  Side `json:"theirs"`
+	// Base is what both sides started from, if they changed one text file.
+	Base Side `json:"base,omitzero"`
+	// Places are the first of the places that could not be merged, and MorePlaces counts the rest.
+	Places     []Place `json:"places,omitempty"`
+	MorePlaces int     `json:"more_places,omitempty"`
 	// MovedTo is the path to which one side has moved the file, if that is part of the conflict.
 	MovedTo string `json:"moved_to,omitempty"`
 }
@@ -76,5 +81,7 @@ func conflictOf(e *state.Entry) Conflict {
 		Path: e.Path, Reason: saved.Reason, By: saved.By, Markers: saved.Marked.Exists(), MovedTo: saved.MovedTo,
 		Mine:   Side{Exists: saved.Mine != "", File: saved.Mine},
 		Theirs: Side{Exists: e.Base.Exists() || saved.Theirs != "", File: saved.Theirs},
+		Base:   Side{Exists: saved.Base != "", File: saved.Base},
+		Places: saved.Places, MorePlaces: saved.MorePlaces,
 	}
 }

@@ -157,8 +157,9 @@ func (s *sandbox) RoundTrip(request *http.Request) (*http.Response, error) {
 }
 
 func (s *sandbox) config() checkout.Config {
-	return checkout.Config{AtStage: s.atStage, Connect: func(checkout.Location) (*bothy.Client, error) {
-		return bothy.New(s.server.URL, cmp.Or(s.token, s.server.AdminToken()), bothy.WithTransport(s), bothy.WithPatience(0))
+	token := func() string { return cmp.Or(s.token, s.server.AdminToken()) }
+	return checkout.Config{AtStage: s.atStage, Token: token, Connect: func(checkout.Location) (*bothy.Client, error) {
+		return bothy.New(s.server.URL, token(), bothy.WithTransport(s), bothy.WithPatience(0))
 	}}
 }
 

@@ -40,7 +40,7 @@ func (c *Checkout) Submit(ctx context.Context, options SubmitOptions) error {
 	}
 	loop := &submitLoop{
 		tree: c.tree, store: c.store, scanner: c.scanner, applier: c.applier, fetcher: c.fetcher, sender: c.sender,
-		connect: c.connect, show: c.hooks.Show, options: options, selected: pathset.Of(options.Paths),
+		widen: c.widen, connect: c.connect, show: c.hooks.Show, options: options, selected: pathset.Of(options.Paths),
 	}
 	hasCopies := options.OnConflict == Copy && loop.selectUnsentCopies()
 	// When this run finishes an interrupted one, a path may be gone because that run deleted it or accepted its deletion.

@@ -42,6 +42,7 @@ type submitLoop struct {
 	applier *apply.Applier
 	fetcher *fetch.Fetcher
 	sender  *send.Sender
+	widen   func(ctx context.Context, paths []string) error
 	connect func() (*bothy.Client, error)
 	show    func(path string) string
 	options SubmitOptions
@@ -148,7 +149,7 @@ func (s *submitLoop) editsToSend(ctx context.Context) ([]*state.Entry, error) {
 		case len(outside) > 0:
 			err = s.fetcher.Fetch(ctx)
 			if err == nil {
-				err = s.fetcher.Widen(ctx, outside)
+				err = s.widen(ctx, outside)
 			}
 		case len(conflicted) > 0 && s.options.OnConflict == Copy && s.copyFolder == "":
 			err = s.findCopyFolder(ctx)

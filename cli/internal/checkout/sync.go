@@ -108,13 +108,22 @@ func (c *Checkout) Sync(ctx context.Context, options SyncOptions) error {
 	if err != nil {
 		return err
 	}
-	if err := c.fetcher.Widen(ctx, options.Only); err != nil {
+	if err := c.widen(ctx, options.Only); err != nil {
 		return err
 	}
 	if options.All {
 		c.store.WantAllContent()
 	}
 	return c.finishSync(ctx, options)
+}
+
+// widen adds paths to a partial checkout.
+func (c *Checkout) widen(ctx context.Context, paths []string) error {
+	before := c.store.Scope()
+	if err := c.fetcher.Widen(ctx, paths); err != nil || len(paths) == 0 {
+		return err
+	}
+	return c.applier.StopAtUnseenLogs(before)
 }
 
 // finishSync applies the fetched heads to the working files, and then gets large files and the text of documents.

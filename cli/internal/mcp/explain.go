@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"errors"
 	"fmt"
 
 	"bothy.example/bothy/cli/internal/shell"
@@ -17,7 +18,25 @@ func explain(err error) string {
 	case "unreachable":
 		failure.Hint = "Nothing was changed. Try again later."
 	}
-	return failure.Code + ": " + failure.TextWith("%d more")
+	return failure.Code + ": " + failure.TextWith("%d more") + mergedChoices(err)
+}
+
+// maxChoiceBytes keeps a reply that holds a file twice within the limit of a reply.
+const maxChoiceBytes = 6 << 10
+
+// mergedChoices gives a small file as it would be with each side chosen, which saves the agent from merging it by hand.
+func mergedChoices(err error) string {
+	problem, ok := errors.AsType[*bothy.Problem](err)
+	if !ok || len(problem.Conflicts) != 1 || problem.Head == nil {
+		return ""
+	}
+	conflict := problem.Conflicts[0]
+	mine, theirs := conflict.MergedMine, conflict.MergedTheirs
+	if mine == nil || theirs == nil || max(len(*mine), len(*theirs)) > maxChoiceBytes {
+		return ""
+	}
+	return fmt.Sprintf("Or write one of these to %s, with base=%d. Each has everything else merged.\n[with your side of each place]\n%s\n[with their side of each place]\n%s",
+		shell.Line(conflict.Path), problem.Head.Version, *mine, *theirs)
 }
 
 func toolHint(problem models.Problem) string {

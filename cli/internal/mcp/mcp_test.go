@@ -73,6 +73,7 @@ func TestTools(t *testing.T) {
 	server := harness.Start(t, harness.Options{})
 	t.Run("writes merge or conflict", func(t *testing.T) { testWrites(newAgent(t, server, "writes")) })
 	t.Run("edits follow the last read", func(t *testing.T) { testEdits(newAgent(t, server, "edits")) })
+	t.Run("conflicts show their places", func(t *testing.T) { testPlaces(newAgent(t, server, "places")) })
 	t.Run("encodings", func(t *testing.T) { testEncodings(newAgent(t, server, "encodings")) })
 	t.Run("documents", func(t *testing.T) { testDocuments(newAgent(t, server, "documents", "files/notes")) })
 	t.Run("calls that are piped in are answered", func(t *testing.T) {
@@ -117,6 +118,16 @@ func testWrites(a agent) {
 	a.ok("delete", args{"path": "notes/", "base": 6})
 	assert.NotContains(t, a.ok("list", args{"recursive": true}), "plan.md")
 	assert.Contains(t, a.refused("list", args{"repo": "long/none"}), "not_found")
+}
+
+func testPlaces(a agent) {
+	a.personSubmits(bothy.Put("q3.md", []byte("Sales rose 4%. Costs were flat.\n")), bothy.Put("list.md", []byte("- tar\n")))
+	a.personSubmits(bothy.Put("q3.md", []byte("Sales rose 5%. Costs were flat.\n")))
+	a.personSubmits(bothy.Put("q3.md", []byte("Sales rose 5%. Costs were lower.\n")), bothy.Put("list.md", []byte("- tar\n- rope\n")))
+	refusal := a.refused("write", args{"path": "q3.md", "text": "Sales rose 7%. Costs were flat.\n", "base": 1})
+	assert.Contains(a.t, refusal, "changed in version 2 by admin\n      base:   Sales rose 4%.\n      yours:  Sales rose 7%.\n      theirs: Sales rose 5%.\n")
+	assert.Regexp(a.t, `base=3\. .*\n.*your side.*\nSales rose 7%. Costs were lower.\n\n.*their side.*\nSales rose 5%. Costs were lower.\n$`, refusal)
+	assert.Contains(a.t, a.ok("write", args{"path": "list.md", "text": "- tar\n- nails\n", "base": 1}), "both insertions were kept")
 }
 
 func testEdits(a agent) {

@@ -116,6 +116,9 @@ func (s *server) submit(ctx context.Context, repo *bothy.Repo, in inWrite, base 
 	if !result.Changed {
 		text = fmt.Sprintf("Nothing changed: version %d has it already.", result.Version)
 	}
+	if len(result.KeptBoth) > 0 {
+		text += fmt.Sprintf(" In %s, %s.", strings.Join(result.KeptBoth, ", "), shell.KeptBoth)
+	}
 	switch {
 	case len(result.Merged) > 0:
 		text += fmt.Sprintf(" %s also holds someone else's change: read it before you write it again.", strings.Join(result.Merged, ", "))

@@ -137,15 +137,6 @@ func (f *Failure) describe(problem models.Problem) {
 	}
 }
 
-// ConflictLine says what is in conflict, and with whom.
-func ConflictLine(conflict models.PathConflict) string {
-	line := conflict.Message
-	if by := conflict.ChangedBy; by != nil {
-		line += fmt.Sprintf("; last changed in version %d by %s", by.Version, Who(by.User, by.Agent, by.Run))
-	}
-	return line
-}
-
 func statusOf(problem models.Problem) int {
 	switch problem.Code {
 	case bothy.CodeConflict, bothy.CodeStaleBase, bothy.CodeBaseCompacted:

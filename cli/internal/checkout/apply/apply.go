@@ -9,11 +9,13 @@ package apply
 import (
 	"bytes"
 
+	"bothy.example/bothy/cli/internal/checkout/authors"
 	"bothy.example/bothy/cli/internal/checkout/decide"
 	"bothy.example/bothy/cli/internal/checkout/feedback"
 	"bothy.example/bothy/cli/internal/checkout/scan"
 	"bothy.example/bothy/cli/internal/checkout/state"
 	"bothy.example/bothy/cli/internal/checkout/worktree"
+	"bothy.example/bothy/internal/snapshot"
 )
 
 // Effects lists what an Applier did to the user's files.
@@ -33,16 +35,20 @@ type Saved struct {
 
 // Applier changes the working files of a locked checkout.
 type Applier struct {
-	tree    *worktree.Tree
-	store   *state.Store
-	scanner *scan.Scanner
-	hooks   feedback.Hooks
-	effects *Effects
+	tree        *worktree.Tree
+	store       *state.Store
+	scanner     *scan.Scanner
+	hooks       feedback.Hooks
+	findAuthors FindAuthors
+	effects     *Effects
 }
 
+// FindAuthors returns who wrote their side of each place of a conflict, with nil where that is not known.
+type FindAuthors func(authors.Question) []*snapshot.Author
+
 // New returns an Applier that adds what it does to effects. Call Recover before any other method.
-func New(tree *worktree.Tree, store *state.Store, hooks feedback.Hooks, effects *Effects) *Applier {
-	return &Applier{tree: tree, store: store, scanner: scan.New(tree, store), hooks: hooks, effects: effects}
+func New(tree *worktree.Tree, store *state.Store, hooks feedback.Hooks, findAuthors FindAuthors, effects *Effects) *Applier {
+	return &Applier{tree: tree, store: store, scanner: scan.New(tree, store), hooks: hooks, findAuthors: findAuthors, effects: effects}
 }
 
 // Recover brings the state in line with what a killed command did to the files.

@@ -128,7 +128,15 @@ func (a *Applier) followMyMove(move rename.Move, mayConflict bool) (*state.Step,
 		step, err = a.stageMerged(moved, decision, texts.Disk)
 	case decision.IsConflict() && mayConflict:
 		// The conflict is the old path's, so that its deletion is not sent before their edit has been dealt with.
-		return nil, a.recordConflict(source, state.Conflict{Reason: decision.Reason, Mine: move.To, MovedTo: move.To, Inputs: mergeInputs(moved, decision)})
+		conflict := state.Conflict{Reason: decision.Reason}
+		if decision.Action == decide.WriteMarkers {
+			conflict, _, err = a.describePlaces(source, move.To, texts)
+			if err != nil {
+				return nil, err
+			}
+		}
+		conflict.Mine, conflict.MovedTo = move.To, move.To
+		return nil, a.recordConflict(source, conflict)
 	}
 	if step != nil {
 		a.store.Edit(move.To).By = source.By

@@ -223,6 +223,8 @@ func (a *Applier) recordMade(step state.Step) {
 		source.By = nil
 		source.Disk = worktree.File{}
 		a.tree.RemoveEmptyParents(step.From)
+	case step.Resolves != "":
+		a.store.Edit(step.Resolves).Conflict = nil
 	case step.After.Conflict != nil, step.Expect.Same(step.Result):
 	case !step.Result.Exists():
 		a.reportReceived(entry, feedback.Delete, "")
@@ -230,7 +232,7 @@ func (a *Applier) recordMade(step state.Step) {
 	case !step.Expect.Exists():
 		a.reportReceived(entry, feedback.Add, "")
 	case holdsUnsentWork(step):
-		a.reportReceived(entry, feedback.Merge, "")
+		a.effects.Received = append(a.effects.Received, feedback.Change{Op: feedback.Merge, Path: entry.Path, By: entry.By, KeptBoth: step.KeptBoth})
 	default:
 		a.reportReceived(entry, feedback.Modify, "")
 	}

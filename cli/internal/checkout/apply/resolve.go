@@ -18,24 +18,48 @@ import (
 // Choice is the side with which to resolve a conflict.
 type Choice int
 
-// AsEdited takes the working file as it is now.
 const (
+	// AsEdited takes the working file as it is now.
 	AsEdited Choice = iota
+	// Mine takes the user's side of each place that is in conflict, and keeps everything else that merged.
 	Mine
+	// Theirs is the same for the repository's side.
 	Theirs
+	// WholeMine takes the user's file as it was before the conflict.
+	WholeMine
+	// WholeTheirs takes the repository's file.
+	WholeTheirs
 )
 
 // Resolve ends conflicts, and backs up the side that is not chosen. Without force, it refuses to keep conflict
 // markers, or a file that would replace their side without a merge. The next Update writes the heads.
 func (a *Applier) Resolve(conflicted []*state.Entry, choice Choice, force bool) error {
 	backup := a.newBackup()
-	if choice != Theirs {
-		return a.keepLocal(conflicted, choice, force, backup)
-	}
+	var byPlace, whole []*state.Entry
 	for _, entry := range conflicted {
+		if a.canChooseByPlace(entry, choice) {
+			byPlace = append(byPlace, entry)
+		} else {
+			whole = append(whole, entry)
+		}
+	}
+	var err error
+	if choice == Theirs || choice == WholeTheirs {
+		err = a.takeTheirs(whole, backup)
+	} else {
+		err = a.keepLocal(whole, choice, force, backup)
+	}
+	if err != nil {
+		return err
+	}
+	return a.chooseByPlace(byPlace, choice, backup)
+}
+
+func (a *Applier) takeTheirs(entries []*state.Entry, backup saveFunc) error {
+	for _, entry := range entries {
 		entry.WantsContent = slices.Contains([]string{decide.Binary, decide.Unfetched, decide.StaleSave}, entry.Conflict.Reason)
 	}
-	return a.dropLocal(conflicted, backup)
+	return a.dropLocal(entries, backup)
 }
 
 // Discard moves edited files to a backup. The next Update writes their heads.
@@ -90,7 +114,9 @@ func (a *Applier) CopyAside(conflicted []*state.Entry, folder string, copied fun
 // writes the heads as new files. In that order, being killed in between leaves a conflict, never a deletion.
 func (a *Applier) dropLocal(entries []*state.Entry, save saveFunc) error {
 	for _, entry := range entries {
-		a.store.Edit(entry.Path).SyncState = state.SyncState{WantsContent: entry.WantsContent && entry.Head.Pointer, Conflict: entry.Conflict}
+		// A file that a kill leaves in place must not be merged as if both sides had created it.
+		overlaps := entry.Head.Exists()
+		a.store.Edit(entry.Path).SyncState = state.SyncState{WantsContent: entry.WantsContent && entry.Head.Pointer, Conflict: entry.Conflict, MayOverlap: overlaps}
 		entry.ForgetOutdatedRefreshes()
 	}
 	if err := a.store.Commit(); err != nil {
@@ -161,9 +187,9 @@ func (a *Applier) setAside(e *state.Entry, save saveFunc) error {
 	return err
 }
 
-// keepLocal resolves conflicts as Mine or AsEdited. It checks every path before it changes any.
+// keepLocal resolves conflicts with the whole of the user's side, or as edited. It checks every path before it changes any.
 func (a *Applier) keepLocal(entries []*state.Entry, choice Choice, force bool, backup saveFunc) error {
-	restores := func(e *state.Entry) bool { return choice == Mine && a.hasSavedSide(e) }
+	restores := func(e *state.Entry) bool { return choice != AsEdited && a.hasSavedSide(e) }
 	for _, entry := range entries {
 		if err := a.scanner.Refresh(entry); err != nil && !errors.Is(err, worktree.ErrNested) {
 			return err

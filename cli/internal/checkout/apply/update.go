@@ -113,7 +113,7 @@ func (a *Applier) prepareUpdate(e *state.Entry, mayConflict bool) (*state.Step, 
 	case decide.WriteMerged:
 		return a.stageMerged(e, decision, texts.Disk)
 	case decide.WriteMarkers:
-		return a.stageMarkers(e, decision, texts.Disk)
+		return a.stageMarkers(e, decision, texts)
 	case decide.Conflict:
 		return nil, a.recordConflict(e, state.Conflict{Reason: decision.Reason, Mine: decision.Mine, MovedTo: e.DisplacedTo})
 	}
@@ -124,6 +124,15 @@ func (a *Applier) prepareUpdate(e *state.Entry, mayConflict bool) (*state.Step, 
 func (a *Applier) decide(e *state.Entry, blocker string) (decide.Decision, *decide.Texts, error) {
 	if decision := decide.Update(*e, blocker); decision.Action != decide.CompareTexts {
 		return decision, nil, nil
+	}
+	if !e.Base.Exists() && e.By != nil {
+		// A new file that the user's .gitignore covers may be secret, and a merge would send it.
+		switch ignored, err := a.tree.Ignores(e.Path); {
+		case err != nil && !worktree.IsMissing(err):
+			return decide.Decision{}, nil, err
+		case ignored:
+			return decide.Decision{Action: decide.Conflict, Reason: decide.BothAdded, Mine: e.Path}, nil, nil
+		}
 	}
 	texts, err := a.scanner.Texts(e)
 	if err != nil {
@@ -209,7 +218,7 @@ func (a *Applier) stageMerged(e *state.Entry, merged decide.Decision, mine []byt
 // stageUnsentWork prepares to replace a working file with a merge result. It syncs the
 // staged file, which is about to be the only copy of the user's edit.
 func (a *Applier) stageUnsentWork(e *state.Entry, merged decide.Decision, after state.SyncState) (*state.Step, error) {
-	step := &state.Step{Path: e.Path, Expect: e.Disk.Content, Result: worktree.Describe(merged.Content, merged.Mode), After: after}
+	step := &state.Step{Path: e.Path, Expect: e.Disk.Content, Result: worktree.Describe(merged.Content, merged.Mode), After: after, KeptBoth: merged.KeptBoth}
 	if err := a.tree.Create(stagedPath(e.Path), merged.Mode, merged.Content); err != nil {
 		return nil, err
 	}

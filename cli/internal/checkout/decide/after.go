@@ -1,6 +1,8 @@
 package decide
 
 import (
+	"cmp"
+
 	"bothy.example/bothy/cli/internal/checkout/state"
 	"bothy.example/bothy/cli/internal/checkout/worktree"
 )
@@ -28,6 +30,6 @@ func AfterWriteHead(e state.Entry, replaced worktree.Content, fetchAll bool) sta
 
 // AfterConflict is the sync state of an entry that is in conflict with its head.
 func AfterConflict(e state.Entry, conflict state.Conflict) state.SyncState {
-	conflict.By = e.By
+	conflict.By = cmp.Or(conflict.By, e.By)
 	return state.SyncState{Base: e.Head, Conflict: &conflict, WantsContent: e.Head.Pointer && e.Head.Size <= MaxConflictDownload}
 }

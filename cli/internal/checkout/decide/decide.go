@@ -39,12 +39,15 @@ const (
 
 // The reasons for a conflict. Those without a comment have the same names in the API.
 const (
-	BothEdited  = merge.BothEdited
-	InvalidJSON = merge.InvalidJSON
-	Binary      = merge.Binary
-	BothAdded   = "both_added"
-	EditDelete  = "edit_delete"
-	FileFolder  = "file_folder"
+	BothEdited    = merge.BothEdited
+	InvalidJSON   = merge.InvalidJSON
+	InvalidResult = merge.InvalidResult
+	Ambiguous     = merge.Ambiguous
+	Encoding      = merge.Encoding
+	Binary        = merge.Binary
+	BothAdded     = merge.BothAdded
+	EditDelete    = "edit_delete"
+	FileFolder    = "file_folder"
 	// Exists is a local file that was there before the checkout knew of the repository's file.
 	Exists = "exists"
 	// Unfetched is a pointer that was overwritten although its content had never been downloaded.
@@ -64,6 +67,8 @@ type Decision struct {
 	Mode worktree.Mode
 	// Content is the merged text. Only Merge sets it.
 	Content []byte
+	// KeptBoth means that both sides inserted at one place, and that Content has both insertions.
+	KeptBoth bool
 	// Reason is set if the decision is a conflict.
 	Reason string
 	// Mine is the path that holds the user's side of a Conflict, or empty if the user deleted the file.
@@ -95,7 +100,7 @@ func Update(e state.Entry, blocker string) Decision {
 	switch {
 	case disk.SameBytes(head) && disk.Pointer && !head.Pointer:
 		return Decision{Action: WriteHead, Mode: mergedMode(e)}
-	case disk.SameBytes(head), head.SameBytes(base):
+	case disk.SameBytes(head) && !AddsEqualRecords(e), head.SameBytes(base):
 		return Decision{Action: KeepBytes, Mode: mergedMode(e)}
 	case disk.SameBytes(base):
 		return Decision{Action: WriteHead, Mode: mergedMode(e)}
@@ -103,6 +108,13 @@ func Update(e state.Entry, blocker string) Decision {
 		return Decision{Action: Conflict, Reason: Binary, Mine: e.Path}
 	}
 	return Decision{Action: CompareTexts}
+}
+
+// AddsEqualRecords reports whether a working file that equals its head may still hold unsent work:
+// two writers who add the same line to a log add two records.
+func AddsEqualRecords(e state.Entry) bool {
+	predatesCheckout := !e.Base.Exists() && e.By == nil
+	return merge.KeepsRepeats(e.Path) && e.Disk.Size > e.Base.Size && !e.MayOverlap && !predatesCheckout && Mergeable(e)
 }
 
 // Mergeable reports whether an entry's three versions are worth reading: none is a pointer, a link or too large.
@@ -125,33 +137,35 @@ func Merge(e state.Entry, texts *Texts, keepBoth []string) Decision {
 	switch {
 	case e.DisplacedTo != "":
 		return Decision{Action: Conflict, Reason: Displaced, Mine: e.Path}
-	case texts == nil, added && (lfs.IsBinary(texts.Disk) || lfs.IsBinary(texts.Head)):
+	case texts == nil, added && !bytes.Equal(texts.Disk, texts.Head) && (lfs.IsBinary(texts.Disk) || lfs.IsBinary(texts.Head)):
 		return Decision{Action: Conflict, Reason: Binary, Mine: e.Path}
 	case added && e.By == nil:
 		// The file was here before the checkout was, so the user would not expect markers in it.
 		return Decision{Action: Conflict, Reason: Exists, Mine: e.Path}
 	}
-	options := merge.Options{KeepBoth: keepBoth, MineLabel: "mine", TheirsLabel: Credit(e.By)}
-	if e.MayOverlap || added {
-		options.KeepBoth = nil
-	}
-	result := merge.Text(e.Path, texts.Base, texts.Head, texts.Disk, options)
-	if added {
-		// Two different new files always conflict, even if they merge cleanly because one is empty.
-		if result.Conflict == "" {
-			result.Content = nil
-		}
-		result.Conflict = BothAdded
-	}
+	result := merge.Text(e.Path, texts.Base, texts.Head, texts.Disk, Options(Inputs(e), keepBoth))
 	switch {
 	case result.Conflict == "" && bytes.Equal(result.Content, texts.Disk):
 		return Decision{Action: KeepBytes, Mode: mergedMode(e), Content: result.Content}
 	case result.Conflict == "":
-		return Decision{Action: WriteMerged, Mode: mergedMode(e), Content: result.Content}
+		return Decision{Action: WriteMerged, Mode: mergedMode(e), Content: result.Content, KeptBoth: result.KeptBoth}
 	case result.Content == nil:
 		return Decision{Action: Conflict, Reason: result.Conflict, Mine: e.Path}
 	}
 	return Decision{Action: WriteMarkers, Mode: mergedMode(e), Content: result.Content, Reason: result.Conflict}
+}
+
+// Inputs returns what an entry's working file is merged with.
+func Inputs(e state.Entry) state.MergeInputs {
+	return state.MergeInputs{Base: e.Base, Theirs: e.Head, MayOverlap: e.MayOverlap}
+}
+
+// Options returns the options of a merge with inputs.
+func Options(inputs state.MergeInputs, keepBoth []string) merge.Options {
+	if inputs.MayOverlap {
+		keepBoth = nil
+	}
+	return merge.Options{KeepBoth: keepBoth, Added: !inputs.Base.Exists(), MayOverlap: inputs.MayOverlap}
 }
 
 // mergedMode takes the executable bit from whichever side changed it.

@@ -108,7 +108,7 @@ func TestMerge(t *testing.T) {
 	clean := func(action Action, text string) Decision {
 		return Decision{Action: action, Mode: regular, Content: []byte(text)}
 	}
-	const bothSides = "<<<<<<< mine\nmine\n=======\ntheirs\n>>>>>>> mira, version 3\n"
+	const bothSides = "<<<<<<< mine\nmine\n=======\ntheirs\n>>>>>>> theirs\n"
 	for _, test := range []struct {
 		name string
 		// An empty base means that both sides added the file.
@@ -119,11 +119,11 @@ func TestMerge(t *testing.T) {
 		{name: "different lines", base: "1\n2\n3\n", head: "one\n2\n3\n", disk: "1\n2\nthree\n", want: clean(WriteMerged, "one\n2\nthree\n")},
 		{name: "mine already has theirs", base: "1\n2\n3\n", head: "one\n2\n3\n", disk: "one\n2\nthree\n", want: clean(KeepBytes, "one\n2\nthree\n")},
 		{name: "the same line", base: "old\n", head: "theirs\n", disk: "mine\n", want: markers(BothEdited, bothSides)},
-		{name: "appends to a log", base: "1\n", head: "1\ntheirs\n", disk: "1\nmine\n", keepBoth: true, want: clean(WriteMerged, "1\ntheirs\nmine\n")},
+		{name: "appends to a log", base: "1\n", head: "1\ntheirs\n", disk: "1\nmine\n", keepBoth: true, want: Decision{Action: WriteMerged, Mode: regular, Content: []byte("1\ntheirs\nmine\n"), KeptBoth: true}},
 		{name: "appends that may overlap", base: "1\n", head: "1\ntheirs\n", disk: "1\nmine\n", keepBoth: true, mayOverlap: true, want: markers(BothEdited, "1\n"+bothSides)},
 		{name: "binary", base: "\x00a", head: "\x00b", disk: "\x00c", want: conflict(Binary, "d/f")},
 		{name: "both added", head: "theirs\n", disk: "mine\n", keepBoth: true, want: markers(BothAdded, bothSides)},
-		{name: "both added, and mine is empty", head: "theirs\n", want: conflict(BothAdded, "d/f")},
+		{name: "both added, and mine is empty", head: "theirs\n", want: clean(WriteMerged, "theirs\n")},
 		{name: "both added, and mine is binary", head: "theirs\n", disk: "\x00", want: conflict(Binary, "d/f")},
 		{name: "mine was there before the checkout", head: "theirs\n", disk: "mine\n", noAuthor: true, want: conflict(Exists, "d/f")},
 	} {

@@ -28,6 +28,8 @@ type Change struct {
 	From string `json:"from,omitempty"`
 	// By is the author of a received change, if known.
 	By *snapshot.Author `json:"changed_by,omitempty"`
+	// KeptBoth means that a Merge kept two insertions at one place.
+	KeptBoth bool `json:"kept_both,omitempty"`
 }
 
 // Error is a failure that the user can act on.
@@ -69,6 +71,7 @@ func IsHistoryChanged(err error) bool {
 type Hooks struct {
 	Progress func(label string) (bothy.Progress, func())
 	Show     func(path string) string
+	Token    func() string
 	AtStage  func(Stage)
 }
 

@@ -136,7 +136,7 @@ func (f *Fetcher) Reattach(ctx context.Context) error {
 	f.moveTo(header, heads)
 	for _, entry := range f.store.All() {
 		if !entry.Base.Same(entry.Head.Content) {
-			f.store.Edit(entry.Path).SyncState = state.SyncState{Conflict: entry.Conflict}
+			f.store.Edit(entry.Path).SyncState = state.SyncState{Conflict: entry.Conflict, MayOverlap: true}
 		}
 	}
 	f.store.Pending = state.Blob{}

@@ -179,7 +179,7 @@ func (s *Scanner) classify(e *state.Entry) (edited bool) {
 		s.store.Edit(e.Path).Conflict = nil
 		e.WantsContent = false
 		_ = s.tree.Remove(state.SidesDir(e.Path)) // It holds only their side.
-	case e.Conflict != nil, e.Behind() && s.store.HeadsCurrent() && e.Disk.Same(e.Head.Content):
+	case e.Conflict != nil, e.Behind() && s.store.HeadsCurrent() && e.Disk.Same(e.Head.Content) && !decide.AddsEqualRecords(*e):
 		return false
 	case overwritten:
 		s.store.Edit(e.Path).Conflict = &state.Conflict{Reason: decide.Unfetched, Mine: e.Path}

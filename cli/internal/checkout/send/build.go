@@ -39,6 +39,8 @@ type builder struct {
 	size    int
 	// mergedInMemory means that the request holds content which is not in any working file.
 	mergedInMemory bool
+	// keptBoth lists the files in which such a merge kept two insertions at one place.
+	keptBoth []string
 }
 
 func newBuilder(tree *worktree.Tree, store *state.Store, show func(path string) string, options Options) *builder {
@@ -110,6 +112,10 @@ func (b *builder) add(change feedback.Change) (fits bool, err error) {
 	last := ops[len(ops)-1]
 	if last.LFS != nil && !entry.Disk.Pointer {
 		b.uploads = append(b.uploads, b.upload(entry.Path, last.LFS.toAPI()))
+	}
+	if entry.MayOverlap {
+		// The server would keep twice the lines that its head may have already.
+		r.Submission.OnStale = onStaleReject
 	}
 	if entry.Behind() {
 		b.mergedInMemory = true
@@ -190,6 +196,9 @@ func (b *builder) putMerged(e *state.Entry) (*operation, state.SyncState, error)
 	merged := decide.Merge(*e, texts, b.store.KeepBoth)
 	if merged.IsConflict() {
 		return nil, state.SyncState{}, feedback.InUse(b.show(e.Path))
+	}
+	if merged.KeptBoth {
+		b.keptBoth = append(b.keptBoth, e.Path)
 	}
 	return b.putInline(e, texts.Disk, merged.Content)
 }

@@ -1,9 +1,12 @@
 package send
 
 import (
+	"crypto/hmac"
 	"crypto/rand"
+	"crypto/sha256"
 	"encoding/json"
 	"slices"
+	"time"
 
 	"bothy.example/bothy/cli/internal/checkout/feedback"
 	"bothy.example/bothy/cli/internal/checkout/state"
@@ -23,6 +26,9 @@ type request struct {
 	// Packed lists, by index, the operations that are saved without their content,
 	// because the pack already has it as the path's base in After.
 	Packed []int `json:"packed,omitempty"`
+	// Saved and Signature say when the request was made and with which token, which rules out most other versions as its outcome.
+	Saved     time.Time `json:"saved,omitzero"`
+	Signature []byte    `json:"signature,omitempty"`
 }
 
 type submission struct {
@@ -97,8 +103,9 @@ func (r *request) changes() []feedback.Change {
 }
 
 // save gives the request a key and stores it durably, so that a later command can learn its outcome by resending it.
-func (r *request) save(store *state.Store) error {
-	r.Key = rand.Text()
+func (r *request) save(store *state.Store, token string) error {
+	r.Key, r.Saved = rand.Text(), time.Now()
+	r.Signature = r.sign(token)
 	stripped := *r
 	stripped.Submission.Operations = slices.Clone(r.Submission.Operations)
 	for _, i := range r.Packed {
@@ -113,6 +120,17 @@ func (r *request) save(store *state.Store) error {
 		return err
 	}
 	return store.CommitDurably()
+}
+
+// sign returns a value by which a token can be recognised, but from which it cannot be recovered.
+func (r *request) sign(token string) []byte {
+	mac := hmac.New(sha256.New, []byte(token))
+	mac.Write([]byte(r.Key))
+	return mac.Sum(nil)
+}
+
+func (r *request) isSignedBy(token string) bool {
+	return token != "" && hmac.Equal(r.Signature, r.sign(token))
 }
 
 // loadRequest returns the saved request, with all its content.

@@ -7,14 +7,19 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
 )
 
-// keyLifetime is how long the server can be relied on to remember a resend key: a day, less a margin for clock differences.
-const keyLifetime = 23 * time.Hour
+const (
+	// clockMargin is how far this machine's clock may be from the server's.
+	clockMargin = time.Hour
+	// keyLifetime is how long the server can be relied on to remember a resend key.
+	keyLifetime = 24*time.Hour - clockMargin
+)
 
 // Resend learns the outcome of a request that an earlier command saved, if there is one. It must come
 // before any merge with the head, which could otherwise take the user's own lines for someone else's.
@@ -49,7 +54,7 @@ func outcomeUnknown(client *bothy.Client, r *request, cause error) error {
 
 func (s *Sender) resend(ctx context.Context, client *bothy.Client, r *request) error {
 	repo := client.Repo(s.store.Project, s.store.Repo)
-	mayHaveLanded, safeToResend, err := searchHistory(ctx, client, repo, r.Submission)
+	mayHaveLanded, safeToResend, err := searchHistory(ctx, client, repo, r, r.isSignedBy(s.hooks.Token()))
 	if err != nil {
 		return err
 	}
@@ -64,7 +69,7 @@ func (s *Sender) resend(ctx context.Context, client *bothy.Client, r *request) e
 		return s.commitLanding(ctx, repo, result)
 	case !IsRefusal(err):
 		return err
-	case mayHaveLanded:
+	case mayHaveLanded && !bothy.HasCode(err, bothy.CodeStaleBase) && !bothy.HasCode(err, bothy.CodeConflict):
 		// The server may have refused before it looked up the key, as it does for a read-only token.
 		return s.giveUp(ctx, r)
 	}
@@ -72,22 +77,24 @@ func (s *Sender) resend(ctx context.Context, client *bothy.Client, r *request) e
 	return s.clearPending(nil)
 }
 
-// searchHistory looks for versions that could be this submission, going by their message. A resend is safe if
+// searchHistory looks for versions that could be this submission, going by their message, time and user. A resend is safe if
 // the server would recognise the key of each of them. It keeps keys for a day, and separately for each user.
-func searchHistory(ctx context.Context, client *bothy.Client, repo *bothy.Repo, sent submission) (mayHaveLanded, safeToResend bool, err error) {
-	var me models.Identity
+func searchHistory(ctx context.Context, client *bothy.Client, repo *bothy.Repo, r *request, sameToken bool) (mayHaveLanded, safeToResend bool, err error) {
+	sent := r.Submission
+	identify := sync.OnceValues(func() (models.Identity, error) { return client.Me(ctx) })
 	for item, err := range repo.History(ctx, models.ListHistoryParams{SinceVersion: &sent.Base, Limit: new(1000)}) {
 		if err != nil {
 			return false, false, err
 		}
-		if strings.TrimSpace(item.Message) != strings.TrimSpace(sent.Message) {
+		if strings.TrimSpace(item.Message) != strings.TrimSpace(sent.Message) || item.Time.Before(r.Saved.Add(-clockMargin)) {
 			continue
 		}
-		if !mayHaveLanded {
-			me, err = client.Me(ctx)
-			if err != nil {
-				return false, false, err
-			}
+		me, err := identify()
+		if err != nil {
+			return false, false, err
+		}
+		if sameToken && item.User != me.Token.User {
+			continue
 		}
 		mayHaveLanded = true
 		if item.User != me.Token.User || time.Since(item.Time) > keyLifetime {

@@ -32,6 +32,8 @@ type Landing struct {
 	Changes []feedback.Change `json:"changes"`
 	// Merged lists the paths whose result also holds someone else's change.
 	Merged []string `json:"merged"`
+	// KeptBoth lists the paths in which someone else inserted at the same place, and both insertions stay.
+	KeptBoth []string `json:"kept_both,omitempty"`
 	// Resent means that an earlier command began the submit.
 	Resent bool `json:"resent,omitempty"`
 }
@@ -82,7 +84,7 @@ func (s *Sender) Send(ctx context.Context, edits []*state.Entry, options Options
 		}
 		s.hooks.AtStage(feedback.StageUploaded)
 	}
-	if err := r.save(s.store); err != nil {
+	if err := r.save(s.store, s.hooks.Token()); err != nil {
 		return false, s.clearPending(err)
 	}
 	s.hooks.AtStage(feedback.StageSaved)
@@ -95,6 +97,7 @@ func (s *Sender) Send(ctx context.Context, edits []*state.Entry, options Options
 	case err != nil:
 		return false, s.clearPending(err)
 	}
+	result.KeptBoth = append(result.KeptBoth, b.keptBoth...)
 	s.recordLanding(r, result, false)
 	// If the new version is the checkout's version plus exactly the new bases, no fetch is needed.
 	// That is not so for a file that was merged in memory, whose base is not what was sent.
@@ -111,7 +114,8 @@ func (s *Sender) Send(ctx context.Context, edits []*state.Entry, options Options
 func (s *Sender) recordLanding(r *request, result models.WriteResult, resent bool) {
 	s.hooks.AtStage(feedback.StageSent)
 	s.landings = append(s.landings, Landing{
-		Version: result.Version, Commit: result.Commit, Changed: result.Changed, Changes: r.changes(), Merged: result.Merged, Resent: resent,
+		Version: result.Version, Commit: result.Commit, Changed: result.Changed, Changes: r.changes(),
+		Merged: result.Merged, KeptBoth: result.KeptBoth, Resent: resent,
 	})
 	s.fetcher.TrustLanded()
 	for path, after := range r.After {

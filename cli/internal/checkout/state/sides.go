@@ -16,6 +16,8 @@ const ConflictsDir = pathrule.StateDir + "/conflicts"
 const (
 	MineSide   = "mine"
 	TheirsSide = "theirs"
+	BaseSide   = "base"
+	CopySide   = "copy"
 	EditedSide = "edited"
 	MarkedSide = "marked"
 )
@@ -49,7 +51,7 @@ func SaveSide(tree *worktree.Tree, file, side string, mode worktree.Mode, data [
 	if err := tree.Remove(saved); err != nil {
 		return "", err
 	}
-	if err := tree.Create(saved, mode, data); err != nil || side != MineSide {
+	if err := tree.Create(saved, mode, data); err != nil || side != MineSide && side != CopySide {
 		return saved, err
 	}
 	return saved, tree.Flush(saved)

@@ -129,6 +129,11 @@ type Conflict struct {
 	// Mine and Theirs are the paths where each side can be read, or empty if that side is not on disk.
 	Mine   string `json:"mine,omitempty"`
 	Theirs string `json:"theirs,omitempty"`
+	// Base is the path where the text that both sides started from can be read, if there is one.
+	Base string `json:"base,omitempty"`
+	// Places are the first of the places that could not be merged, and MorePlaces counts the rest.
+	Places     []Place `json:"places,omitempty"`
+	MorePlaces int     `json:"more_places,omitempty"`
 	// Marked identifies the working file as it was written with conflict markers, if it was.
 	Marked worktree.Content `json:"marked,omitzero"`
 	// MovedTo is the path to which one side has moved the file, if that is part of the conflict.
@@ -144,6 +149,20 @@ func (c *Conflict) Equal(other *Conflict) bool { return reflect.DeepEqual(c, oth
 type MergeInputs struct {
 	Base   Blob `json:"base,omitzero"`
 	Theirs Blob `json:"theirs"`
+	// MayOverlap is the entry's flag of that name, as it was for the merge.
+	MayOverlap bool `json:"may_overlap,omitempty"`
+}
+
+// Place is a sentence, cell, value or run of lines that is in conflict.
+type Place struct {
+	// Line is the place's line in their side, and Within names the headings, keys, row and column that lead to it.
+	Line   int    `json:"line"`
+	Within string `json:"within,omitempty"`
+	Base   string `json:"base"`
+	Mine   string `json:"mine"`
+	Theirs string `json:"theirs"`
+	// By wrote Theirs. It is nil if history could not tell.
+	By *snapshot.Author `json:"changed_by,omitempty"`
 }
 
 // Step is one change to a working file.
@@ -157,6 +176,10 @@ type Step struct {
 	After SyncState `json:"after"`
 	// Absorbs, if set, is the path from which the user has moved the file. Result has the change of that path's head.
 	Absorbs string `json:"absorbs,omitempty"`
+	// Resolves, if set, is the path whose conflict ends with this step.
+	Resolves string `json:"resolves,omitempty"`
+	// KeptBoth means that Result has two insertions at one place.
+	KeptBoth bool `json:"kept_both,omitempty"`
 	// Refresh is set if the step brings someone else's change to a file that may have been read.
 	Refresh *Refresh `json:"refresh,omitempty"`
 }

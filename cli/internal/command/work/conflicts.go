@@ -8,6 +8,7 @@ import (
 	"bothy.example/bothy/cli/internal/checkout"
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
+	"bothy.example/bothy/gen/models"
 )
 
 func (p *place) conflictFailure(conflicts []checkout.Conflict) *shell.Failure {
@@ -27,9 +28,7 @@ func (p *place) conflictLine(conflict checkout.Conflict) string {
 	if conflict.MovedTo != "" && conflict.Reason != checkout.Displaced {
 		line += ", and you moved it to " + p.name(conflict.MovedTo)
 	}
-	if conflict.By != nil {
-		line += " (" + shell.Line(checkout.Credit(conflict.By)) + ")"
-	}
+	line += credit(conflict) + shell.PlaceLines(apiPlaces(conflict.Places), conflict.MorePlaces)
 	var sides []string
 	if conflict.Mine.Exists {
 		sides = append(sides, "yours: "+p.word(conflict.Mine.File))
@@ -39,7 +38,36 @@ func (p *place) conflictLine(conflict checkout.Conflict) string {
 	} else if conflict.Theirs.Exists {
 		sides = append(sides, "to read theirs: bothy get "+p.word(conflict.Path))
 	}
+	if conflict.Base.Exists {
+		sides = append(sides, "base: "+p.word(conflict.Base.File))
+	}
 	return line + "\n    " + strings.Join(sides, "  ")
+}
+
+// credit names the other side of a conflict, unless its places have several authors.
+func credit(conflict checkout.Conflict) string {
+	if conflict.By == nil {
+		return ""
+	}
+	name := shell.Line(checkout.Credit(conflict.By))
+	switch {
+	case !slices.ContainsFunc(conflict.Places, func(place checkout.Place) bool { return place.By == nil || *place.By != *conflict.By }):
+		return " (" + name + ")"
+	case !slices.ContainsFunc(conflict.Places, func(place checkout.Place) bool { return place.By != nil }):
+		return " (the file was last changed by " + name + ")"
+	}
+	return ""
+}
+
+func apiPlaces(places []checkout.Place) []models.ConflictPlace {
+	converted := make([]models.ConflictPlace, len(places))
+	for i, place := range places {
+		converted[i] = models.ConflictPlace{Line: place.Line, Within: place.Within, Base: place.Base, Mine: place.Mine, Theirs: place.Theirs}
+		if by := place.By; by != nil {
+			converted[i].ChangedBy = &models.Author{Version: by.Version, User: by.User, Agent: by.Agent, Run: by.Run}
+		}
+	}
+	return converted
 }
 
 func (p *place) conflictCause(conflict checkout.Conflict) string {
@@ -48,6 +76,12 @@ func (p *place) conflictCause(conflict checkout.Conflict) string {
 		return "you and they changed the same lines"
 	case checkout.InvalidJSON:
 		return "your change and theirs together are not valid JSON"
+	case checkout.InvalidResult:
+		return "your change and theirs together would not read as either of you meant"
+	case checkout.Ambiguous:
+		return "it has repeated text, so your change and theirs could be merged in more than one way"
+	case checkout.Encoding:
+		return "your change and theirs are in different encodings"
 	case checkout.BothAdded:
 		return "you and they both added it"
 	case checkout.Binary:
@@ -55,7 +89,7 @@ func (p *place) conflictCause(conflict checkout.Conflict) string {
 	case checkout.FileFolder:
 		return "one side has a file where the other has a folder"
 	case checkout.Exists:
-		return "it was already here, and differs from the repository's"
+		return "it was already here, and was not made from the repository's"
 	case checkout.Unfetched:
 		return "you overwrote a pointer whose content you had not fetched"
 	case checkout.EditedMeanwhile:
@@ -80,11 +114,11 @@ func (p *place) conflictHint(conflicts []checkout.Conflict) string {
 		case conflict.Reason == checkout.EditedMeanwhile:
 			format = "To go back to your copy and merge again, run: bothy resolve --mine %s"
 		case conflict.Reason == checkout.StaleSave:
-			format = "Take theirs (yours is backed up) and redo your edit: bothy resolve --theirs %[1]s\nhint: If you meant to take it back, confirm that: bothy resolve --mine %[1]s"
+			format = "To bring their change back (yours is backed up), run: bothy resolve --theirs %[1]s\nhint: If you meant to take it back, confirm that: bothy resolve --mine %[1]s"
 		case conflict.Reason == checkout.FileFolder:
 			format = "Rename yours (or give it up with --theirs), then run: bothy resolve %s"
 		case conflict.MovedTo != "" && conflict.Reason != checkout.Displaced:
-			format = "Bring their change into the file that you moved, then run: bothy resolve %s"
+			format = "Bring their change into the file that you moved (or choose with --mine or --theirs), then run: bothy resolve %s"
 		case conflict.Markers:
 			format = "Edit out the conflict markers (or choose with --mine or --theirs), then run: bothy resolve %s"
 		case conflict.Reason == checkout.Binary, conflict.Reason == checkout.Unfetched, conflict.Reason == checkout.Displaced:

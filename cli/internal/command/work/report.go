@@ -3,6 +3,7 @@ package work
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"bothy.example/bothy/cli/internal/checkout"
@@ -20,7 +21,7 @@ type facts map[string]any
 func (p *place) finish(report checkout.Report, err error, blocking []checkout.Conflict, own facts, summary func()) error {
 	all := facts{
 		"version": report.Version, "received": orEmpty(report.Received), "conflicts": orEmpty(report.Conflicts),
-		"held": orEmpty(report.Held), "warnings": orEmpty(report.Warnings),
+		"held": orEmpty(report.Held), "warnings": orEmpty(report.Warnings), "kept_both": keptBoth(report),
 	}
 	if _, isSubmit := own["changes"]; !isSubmit && len(report.Landings) > 0 {
 		all["submitted"] = report.Landings
@@ -47,6 +48,21 @@ func (p *place) finish(report checkout.Report, err error, blocking []checkout.Co
 	return p.sh.Result(all, func() {})
 }
 
+// keptBoth lists the files in which the server or the checkout kept two insertions at one place.
+func keptBoth(report checkout.Report) []string {
+	paths := []string{}
+	for _, landing := range report.Landings {
+		paths = append(paths, landing.KeptBoth...)
+	}
+	for _, change := range report.Received {
+		if change.KeptBoth {
+			paths = append(paths, change.Path)
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
 func (p *place) printProgress(report checkout.Report) {
 	p.printBackups(report)
 	for _, landing := range report.Landings {
@@ -62,6 +78,10 @@ func (p *place) printProgress(report checkout.Report) {
 	if len(report.Received) > 0 && !report.Created {
 		p.sh.Printf("Received %s:\n", shell.Count(len(report.Received), "change"))
 		printSome(p.sh, report.Received, fmt.Sprintf("bothy log --since %d", report.Previous), p.changeLine)
+	}
+	if paths := keptBoth(report); len(paths) > 0 {
+		p.sh.Printf("In %s, %s:\n", shell.Count(len(paths), "file"), shell.KeptBoth)
+		printSome(p.sh, paths, "bothy log", p.name)
 	}
 }
 

@@ -10,12 +10,13 @@ import (
 )
 
 func resolveCommand(sh *shell.Shell) *cobra.Command {
-	var mine, theirs, force bool
+	var mine, theirs, whole, force bool
 	command := &cobra.Command{
-		Use:   "resolve PATH... [--mine|--theirs]",
+		Use:   "resolve PATH... [--mine|--theirs [--whole]]",
 		Short: "End a conflict",
 		Long: `End the conflicts at or below each path, with the file as you have edited it, or
-with the whole of one side. What you wrote is kept as a backup if it loses.
+with one side of each place that is in conflict. Everything else in the file stays
+merged, unless you add --whole. What you wrote is kept as a backup if it loses.
 
 A binary cannot be merged, so keeping yours drops their change, and needs --force.
 It is usually better to take theirs and redo your edit.`,
@@ -26,6 +27,12 @@ It is usually better to take theirs and redo your edit.`,
 			switch {
 			case mine && theirs:
 				return shell.Usagef("--mine and --theirs exclude each other")
+			case whole && mine:
+				choice = checkout.WholeMine
+			case whole && theirs:
+				choice = checkout.WholeTheirs
+			case whole:
+				return shell.Usagef("--whole needs --mine or --theirs")
 			case mine:
 				choice = checkout.Mine
 			case theirs:
@@ -51,8 +58,9 @@ It is usually better to take theirs and redo your edit.`,
 		},
 	}
 	flags := command.Flags()
-	flags.BoolVar(&mine, "mine", false, "keep your side, as it was before the conflict")
-	flags.BoolVar(&theirs, "theirs", false, "take the repository's side")
+	flags.BoolVar(&mine, "mine", false, "keep your side of each place that is in conflict")
+	flags.BoolVar(&theirs, "theirs", false, "take the repository's side of each")
+	flags.BoolVar(&whole, "whole", false, "take that side's whole file, and drop all of the other's changes to it")
 	flags.BoolVar(&force, "force", false, "keep yours even if that drops their binary, file or folder, or has conflict markers")
 	return command
 }

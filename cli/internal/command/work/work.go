@@ -94,6 +94,10 @@ func nearestFolder(path string) string {
 func (p *place) config() checkout.Config {
 	return checkout.Config{
 		Connect: func(location checkout.Location) (*bothy.Client, error) { return p.sh.ClientFor(location.URL) },
+		Token: func() string {
+			login, _ := p.sh.Login(p.URL) // Connect reports the error.
+			return login.Token
+		},
 		Progress: func(label string) (bothy.Progress, func()) {
 			progress := p.sh.Progress(label)
 			return progress.Bytes, progress.Done

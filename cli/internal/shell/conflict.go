@@ -1,0 +1,87 @@
+package shell
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"bothy.example/bothy/gen/models"
+)
+
+// KeptBoth explains the kept_both list of a write.
+const KeptBoth = "you both inserted at one place, and both insertions were kept, theirs first"
+
+const (
+	// placesShown and placeRunes keep a conflict short. JSON has the rest.
+	placesShown = 5
+	placeRunes  = 200
+	// contextRunes is how much is shown of a long start that the sides have in common.
+	contextRunes = 30
+)
+
+// ConflictLine says what is in conflict, where, and with whom. Each place takes further lines.
+func ConflictLine(conflict models.PathConflict) string {
+	line := conflict.Message
+	if by := conflict.ChangedBy; by != nil && (len(conflict.Places) == 0 || conflict.Places[0].ChangedBy == nil) {
+		line += fmt.Sprintf("; last changed in version %d by %s", by.Version, Who(by.User, by.Agent, by.Run))
+	}
+	return line + PlaceLines(conflict.Places, 0)
+}
+
+// PlaceLines describes the places of a conflict, to follow its first line. more counts the places that are not in the list.
+func PlaceLines(places []models.ConflictPlace, more int) string {
+	var text strings.Builder
+	shown := places[:min(len(places), placesShown)]
+	for _, place := range shown {
+		fmt.Fprintf(&text, "\n    line %d of theirs", place.Line)
+		if place.Within != "" {
+			text.WriteString(", in " + excerpt([]rune(place.Within), 0))
+		}
+		if by := place.ChangedBy; by != nil {
+			fmt.Fprintf(&text, ", changed in version %d by %s", by.Version, Line(Who(by.User, by.Agent, by.Run)))
+		}
+		mine, theirs := []rune(strings.TrimSpace(place.Mine)), []rune(strings.TrimSpace(place.Theirs))
+		base := []rune(strings.TrimSpace(place.Base))
+		skip := runesToSkip(base, mine, theirs)
+		fmt.Fprintf(&text, "\n      base:   %s\n      yours:  %s\n      theirs: %s", excerpt(base, skip), excerpt(mine, skip), excerpt(theirs, skip))
+	}
+	if more += len(places) - len(shown); more > 0 {
+		fmt.Fprintf(&text, "\n    and %s", Count(more, "more place"))
+	}
+	return text.String()
+}
+
+// runesToSkip returns where excerpts must start to show the first difference between long texts.
+func runesToSkip(texts ...[]rune) int {
+	longest := slices.MaxFunc(texts, func(a, b []rune) int { return len(a) - len(b) })
+	if len(longest) <= placeRunes {
+		return 0
+	}
+	common := len(longest)
+	for _, text := range texts {
+		n := 0
+		for n < len(text) && text[n] == longest[n] {
+			n++
+		}
+		if len(text) > 0 {
+			common = min(common, n)
+		}
+	}
+	return max(0, common-contextRunes)
+}
+
+// excerpt returns one line of a text, from the rune at skip.
+func excerpt(text []rune, skip int) string {
+	if len(text) == 0 {
+		return "(nothing)"
+	}
+	end := min(len(text), skip+placeRunes)
+	line := Line(string(text[skip:end]))
+	if skip > 0 {
+		line = "…" + line
+	}
+	if end < len(text) {
+		line += "…"
+	}
+	return line
+}
