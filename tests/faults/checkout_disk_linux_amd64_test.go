@@ -183,6 +183,7 @@ func TestTheCLIPutsEachStepOnDiskBeforeTheNext(t *testing.T) {
 
 	s.othersSubmit(contents{"notes/log.md": "theirs\nstart\nmine\n"})
 	s.write(contents{"notes/log.md": "start\nmine\nunsent\n"})
-	requireOrder(saveContent+others+`write .bothy/tmp/\w+;sync .bothy/tmp/\w+;sync .bothy/tmp;`+saveState+
+	// A merge saves the file's text before and after it too, by which a stale save is recognised.
+	requireOrder(saveContent+others+`write .bothy/tmp/\w+;sync .bothy/tmp/\w+;sync .bothy/tmp;`+saveContent+saveState+
 		`rename-to notes/log.md;sync notes;`+saveState+others+`remove .bothy/tmp/\w+;`, "sync")
 }
