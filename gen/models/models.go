@@ -1026,7 +1026,7 @@ type WordRange struct {
 
 // WriteResult defines model for WriteResult.
 type WriteResult struct {
-	// Changed Whether a version was made or, in a dry run, would be.
+	// Changed Whether any file changed or, in a dry run, would. If none did, no version was made, except to record an undo or a revert.
 	Changed bool `json:"changed"`
 
 	// Changes What a restore, revert or undo changed, or what any dry run would change.

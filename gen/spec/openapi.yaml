@@ -1708,7 +1708,7 @@ components:
         version: {type: integer, format: int64, description: "The new version, or the head if nothing changed."}
         commit: {type: string}
         tree: {type: string}
-        changed: {type: boolean, description: "Whether a version was made or, in a dry run, would be."}
+        changed: {type: boolean, description: "Whether any file changed or, in a dry run, would. If none did, no version was made, except to record an undo or a revert."}
         merged:
           type: array
           description: Paths whose result also holds someone else's change.

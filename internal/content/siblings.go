@@ -45,8 +45,8 @@ func (m *matcher) matchChildren(old, unit *Unit) {
 	m.ambiguous = m.ambiguous || s.hasRepeatedChange()
 	s.slideInsertions(m.reading)
 	hunks := s.hunks(unit.Kind)
-	if s.matchMoved() && m.reading == Backward {
-		s.reverseRepeats()
+	if s.matchMoved() {
+		s.orderRepeats(m.reading)
 	}
 
 	renumbered := s.renumbered(unit.Kind)
@@ -320,8 +320,8 @@ func (s *siblings) matchMoved() (moved bool) {
 	return moved
 }
 
-// reverseRepeats swaps the partners of equal units. Once siblings have moved, nothing says which of those is which.
-func (s *siblings) reverseRepeats() {
+// orderRepeats pairs equal units in order, or for the backward reading in reverse. Once siblings have moved, nothing says which of those is which.
+func (s *siblings) orderRepeats(reading Reading) {
 	groups := map[uint64][]int{}
 	for j := s.start; j < s.newEnd; j++ {
 		if s.oldOf[j] != unmatched {
@@ -329,10 +329,16 @@ func (s *siblings) reverseRepeats() {
 		}
 	}
 	for _, group := range groups {
-		for a, b := 0, len(group)-1; a < b; a, b = a+1, b-1 {
-			first, last := s.oldOf[group[a]], s.oldOf[group[b]]
-			s.link(last, group[a])
-			s.link(first, group[b])
+		partners := make([]int, len(group))
+		for k, j := range group {
+			partners[k] = s.oldOf[j]
+		}
+		slices.Sort(partners)
+		if reading == Backward {
+			slices.Reverse(partners)
+		}
+		for k, j := range group {
+			s.link(partners[k], j)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package content
 
 import (
 	"slices"
+	"strings"
 	"unicode"
 )
 
@@ -204,4 +205,9 @@ func IsUnspaced(r rune) bool {
 	const firstThai, cjkPunctuation, kanaEnd, fullWidth, fullWidthEnd = 0x0e00, 0x3000, 0x30ff, 0xff00, 0xffef
 	return r >= firstThai && (r >= cjkPunctuation && r <= kanaEnd || r >= fullWidth && r <= fullWidthEnd ||
 		unicode.In(r, unicode.Han, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar))
+}
+
+// HasWords reports whether a text has a letter or a digit.
+func HasWords(text string) bool {
+	return strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) })
 }

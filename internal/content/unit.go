@@ -191,3 +191,25 @@ func (u *Unit) walk(offset int, visit func(*Unit, int) bool) {
 		offset += len(child.Text)
 	}
 }
+
+// RepeatedKeys counts the units that have the key of a sibling, although they must not.
+func RepeatedKeys(root *Unit) (repeats int) {
+	root.Walk(func(unit *Unit, _ int) bool {
+		if unit.Kind == Row || len(unit.Children) == 0 {
+			return false
+		}
+		var seen map[string]bool
+		for _, child := range unit.Children {
+			if !child.Unique {
+				continue
+			} else if seen == nil {
+				seen = make(map[string]bool, len(unit.Children))
+			} else if seen[child.Key] {
+				repeats++
+			}
+			seen[child.Key] = true
+		}
+		return true
+	})
+	return repeats
+}

@@ -18,30 +18,22 @@ type edit struct {
 }
 
 func (e edit) inserts() bool { return e.start == e.end }
-func (e edit) deletes() bool { return len(e.lines) == 0 }
-
-func (e edit) same(other edit) bool {
-	return e.start == other.start && e.end == other.end && equalLines(e.lines, other.lines)
-}
 
 func equalLines(a, b [][]byte) bool { return slices.EqualFunc(a, b, bytes.Equal) }
 
-// rules say which edits that touch can both apply.
-type rules struct{ keepBoth, adjacent bool }
-
 // mergeByLines follows git merge-file, though among repeated lines the two may pick different diffs of the same size.
 func mergeByLines(path string, all sides, opts Options, marks markers) Result {
-	rules := rules{keepBoth: KeepsBoth(opts.KeepBoth, path), adjacent: opts.Adjacent}
+	keepBoth := KeepsBoth(opts.KeepBoth, path)
 	if opts.Added && !KeepsRepeats(path) {
 		return marks.wholeFiles(all, BothAdded)
 	}
 	head, lines, tail := all.trim()
 	// A missing final newline would make every append an edit of the last line.
 	unterminated := false
-	if rules.keepBoth || rules.adjacent {
+	if keepBoth {
 		lines, unterminated = lines.terminated(marks.lineEnd)
 	}
-	result := mergeLines(lines, rules, marks, 1+bytes.Count(head, []byte("\n")))
+	result := mergeLines(lines, keepBoth, marks, 1+bytes.Count(head, []byte("\n")))
 	result.Content = slices.Concat(head, result.Content, tail)
 	if result.Conflict != "" {
 		result.Theirs, result.Mine = slices.Concat(head, result.Theirs, tail), slices.Concat(head, result.Mine, tail)
@@ -61,12 +53,12 @@ func validJSON(content []byte) bool {
 }
 
 // mergeLines takes each group of edits that touch, and either applies it or marks it as a conflict.
-func mergeLines(s sides, r rules, marks markers, firstLine int) (result Result) {
+func mergeLines(s sides, keepBoth bool, marks markers, firstLine int) (result Result) {
 	base := linediff.Split(s.base)
 	edits := slices.Concat(editsOf(base, s.theirs, false), editsOf(base, s.mine, true))
 	// At one place, an insertion goes before a replacement, and theirs before mine.
 	slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Or(a.start-b.start, a.end-b.end) })
-	if r.keepBoth {
+	if keepBoth {
 		putTheirsFirst(base, edits)
 	}
 	at, line := 0, firstLine
@@ -84,8 +76,8 @@ func mergeLines(s sides, r rules, marks markers, firstLine int) (result Result) 
 			result.addLines(group[0].lines)
 		case equalLines(theirs, mine):
 			result.addLines(theirs)
-		case r.allow(group):
-			result.addLines(apply(base, start, end, slices.CompactFunc(group, edit.same)))
+		case keepBoth && count == 2 && group[0].inserts() && group[1].inserts():
+			result.addLines(apply(base, start, end, group))
 			result.KeptBoth = true
 		default:
 			result.Conflict, result.Content = BothEdited, marks.appendConflict(result.Content, theirs, mine)
@@ -134,24 +126,6 @@ func putTheirsFirst(base [][]byte, edits []edit) {
 			edits[i-1], edits[i] = edit{mine.start, mine.start, text[:len(theirs.lines)], false}, mine
 		}
 	}
-}
-
-// allow reports whether every edit of a group can apply.
-func (r rules) allow(group []edit) bool {
-	if !r.adjacent {
-		return r.keepBoth && len(group) == 2 && group[0].inserts() && group[1].inserts()
-	}
-	widest := group[0]
-	for _, e := range group[1:] {
-		overlaps := e.start < widest.end
-		if overlaps && !e.same(widest) && (e.mine || !e.inserts()) && (!e.deletes() || !widest.deletes()) {
-			return false
-		}
-		if e.end > widest.end {
-			widest = e
-		}
-	}
-	return true
 }
 
 // apply returns base[start:end] after the edits.

@@ -30,9 +30,6 @@ type Options struct {
 	Added bool
 	// MayOverlap means that theirs may already hold the very records that mine adds to a log.
 	MayOverlap bool
-	// Adjacent is for undo: changes that touch without overlapping both apply, and
-	// lines that theirs inserted in a region that mine deletes or replaces stay.
-	Adjacent bool
 	// The labels name the sides in conflict markers.
 	MineLabel, TheirsLabel string
 }
@@ -48,15 +45,6 @@ type Result struct {
 	Places       []Place
 	// KeptBoth means that both sides inserted at one place, and that both insertions stay.
 	KeptBoth bool
-}
-
-// Place is a sentence, cell, value or run of lines that is in conflict.
-type Place struct {
-	// Line is the place's line in theirs.
-	Line int
-	// Within names the headings, keys, row and column that lead to it.
-	Within             string
-	Base, Mine, Theirs string
 }
 
 // KeepsRepeats reports whether a file is a log, in which two writers who add the same line add two records.
@@ -79,10 +67,7 @@ func Text(path string, base, theirs, mine []byte, opts Options) Result {
 		return Result{Conflict: Binary}
 	}
 	marks := newMarkers(opts, all.lineEnd())
-	result, parsed := Result{}, false
-	if !opts.Adjacent {
-		result, parsed = mergeUnits(path, all, opts, marks)
-	}
+	result, parsed := mergeUnits(path, all, opts, marks)
 	if !parsed {
 		result = mergeByLines(path, all, opts, marks)
 	}

@@ -66,18 +66,6 @@ func TestKeepBoth(t *testing.T) {
 	})
 }
 
-func TestAdjacent(t *testing.T) {
-	check(t, "a", Options{Adjacent: true}, []example{
-		{"a later append", "a\nrun\n", "a\nrun\nT\n", "a\n", "a\nT\n", ""},
-		{"no final newline", "a\nrun", "a\nrun\nT", "a", "a\nT", ""},
-		{"neighbouring edits", "a\nrun\n", "A\nrun\n", "a\nold\n", "A\nold\n", ""},
-		{"insertions around and inside", "r1\nr2\n", "T1\nr1\nT2\nr2\nT3\n", "old\n", "T1\nold\nT2\nT3\n", ""},
-		{"partly deleted already", "a\nr1\nr2\n", "a\nr2\n", "a\n", "a\n", ""},
-		{"an edit of the run's line", "run\n", "T\n", "", "<<<<<<< mine\n=======\nT\n>>>>>>> theirs\n", BothEdited},
-		{"restoring into rewritten text", "a\nb\n", "T\n", "a\nold\nb\n", "<<<<<<< mine\na\nold\nb\n=======\nT\n>>>>>>> theirs\n", BothEdited},
-	})
-}
-
 func TestPatterns(t *testing.T) {
 	patterns := []string{"*.md", "logs/*.csv", "/Café/**"}
 	for _, pattern := range patterns {

@@ -20,20 +20,21 @@ type sides struct{ base, theirs, mine []byte }
 // trim cuts off the whole lines that all three start and end with, so that
 // the cost of a merge follows the changes and not the file.
 func (s sides) trim() (head []byte, window sides, tail []byte) {
-	same := commonPrefix(s.base[:commonPrefix(s.base, s.theirs)], s.mine)
+	same := CommonPrefix(s.base[:CommonPrefix(s.base, s.theirs)], s.mine)
 	start := bytes.LastIndexByte(s.base[:same], '\n') + 1
 	if start == 0 && bytes.HasPrefix(s.base[:same], []byte(textcode.ByteOrderMark)) {
 		start = len(textcode.ByteOrderMark)
 	}
 	base, theirs, mine := s.base[start:], s.theirs[start:], s.mine[start:]
-	if same := min(commonSuffix(base, theirs), commonSuffix(base, mine)); same > tailMargin {
+	if same := min(CommonSuffix(base, theirs), CommonSuffix(base, mine)); same > tailMargin {
 		_, tail, _ = bytes.Cut(base[len(base)-same+tailMargin:], []byte("\n"))
 	}
 	cut := func(content []byte) []byte { return content[:len(content)-len(tail)] }
 	return s.base[:start], sides{cut(base), cut(theirs), cut(mine)}, tail
 }
 
-func commonPrefix(a, b []byte) int {
+// CommonPrefix counts the bytes that two texts start with alike.
+func CommonPrefix(a, b []byte) int {
 	n, limit := 0, min(len(a), len(b))
 	for n+stride <= limit && bytes.Equal(a[n:n+stride], b[n:n+stride]) {
 		n += stride
@@ -44,7 +45,8 @@ func commonPrefix(a, b []byte) int {
 	return n
 }
 
-func commonSuffix(a, b []byte) int {
+// CommonSuffix counts the bytes that two texts end with alike.
+func CommonSuffix(a, b []byte) int {
 	i, j := len(a), len(b)
 	for min(i, j) >= stride && bytes.Equal(a[i-stride:i], b[j-stride:j]) {
 		i, j = i-stride, j-stride

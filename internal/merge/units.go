@@ -33,7 +33,7 @@ func mergeUnits(path string, all sides, opts Options, marks markers) (result Res
 	if u.format == format.Lines {
 		return Result{}, false
 	}
-	u.rules = tree.Rules{KeepBoth: u.format.IsData() || KeepsBoth(opts.KeepBoth, path), MayOverlap: opts.MayOverlap, BaseText: all.base}
+	u.rules = tree.Rules{KeepBoth: u.format.IsData() || KeepsBoth(opts.KeepBoth, path), MayOverlap: opts.MayOverlap, BaseText: string(all.base)}
 	if opts.Added {
 		u.addedTo = path
 	}
@@ -87,11 +87,11 @@ func (u unitMerge) read(base *content.Unit, all sides, reading content.Reading) 
 	return u.marks.resultOf(u.format, outcome, all, theirs, mine), ambiguous, nil
 }
 
-// FromTrees checks and writes out a merge of three trees that the caller has labelled.
-func FromTrees(f format.Format, base, theirs, mine *content.Unit, outcome tree.Outcome) Result {
+// FromTrees checks and writes out a clean merge of three trees that the caller has labelled.
+func FromTrees(f format.Format, base, theirs, mine, merged *content.Unit) Result {
 	all := sides{[]byte(base.Text), []byte(theirs.Text), []byte(mine.Text)}
 	marks := newMarkers(Options{}, all.lineEnd())
-	result := marks.resultOf(f, outcome, all, theirs, mine)
+	result := marks.resultOf(f, tree.Outcome{Theirs: merged}, all, theirs, mine)
 	if result.Conflict == "" && mixesEncodings(all, result.Content) {
 		return marks.wholeFiles(all, Encoding)
 	}
@@ -104,7 +104,7 @@ func (m markers) resultOf(f format.Format, outcome tree.Outcome, all sides, thei
 		if !tree.IsSound(f, merged, theirs, mine) || f == format.Markdown && definesTwice(merged.Text, theirs.Text, mine.Text) {
 			return nil
 		}
-		if f == format.Lines {
+		if f == format.Indented {
 			return []byte(merged.Text)
 		}
 		return all.withLineEnds([]byte(merged.Text))
@@ -123,9 +123,14 @@ func (m markers) resultOf(f format.Format, outcome tree.Outcome, all sides, thei
 	line, at := 1, 0
 	for _, place := range outcome.Places {
 		line, at = line+bytes.Count(all.theirs[at:place.Offset], []byte("\n")), place.Offset
-		result.Places = append(result.Places, Place{line, strings.Join(place.Within, " > "), place.Base, place.Mine, place.Theirs})
+		result.Places = append(result.Places, PlaceAt(line, place))
 	}
 	return result
+}
+
+// PlaceAt describes a conflict between trees, given its line.
+func PlaceAt(line int, place tree.Place) Place {
+	return Place{line, strings.Join(place.Within, " > "), place.Base, place.Mine, place.Theirs}
 }
 
 // definesTwice reports whether the sides each defined one link or footnote, so that one's references would lead to the other's text.

@@ -15,7 +15,7 @@ func (s sides) window(f format.Format) (head []byte, window sides, tail []byte) 
 	if f.IsData() || len(s.base) < 4*windowMargin {
 		return nil, s, nil
 	}
-	same := commonPrefix(s.base[:commonPrefix(s.base, s.theirs)], s.mine)
+	same := CommonPrefix(s.base[:CommonPrefix(s.base, s.theirs)], s.mine)
 	start := bytes.LastIndexByte(s.base[:max(same-windowMargin, 0)], '\n') + 1
 	if f.IsProse() {
 		start = prose.LastCut(s.base[:start])
@@ -25,7 +25,7 @@ func (s sides) window(f format.Format) (head []byte, window sides, tail []byte) 
 		return nil, s, nil
 	}
 	// Among repeated entries, an end that all three share may be one that each added.
-	ending := min(commonSuffix(window.base, window.theirs), commonSuffix(window.base, window.mine), len(s.base)-same)
+	ending := min(CommonSuffix(window.base, window.theirs), CommonSuffix(window.base, window.mine), len(s.base)-same)
 	if ending > windowMargin {
 		_, tail, _ = bytes.Cut(s.base[len(s.base)-ending+windowMargin:], []byte("\n"))
 	}

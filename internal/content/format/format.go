@@ -19,6 +19,8 @@ type Format int
 // Lines is for source code, and for any file that its own format's adapter cannot parse.
 const (
 	Lines Format = iota
+	// Indented is Lines with the lines grouped by their indentation. No file name promises it.
+	Indented
 	Records
 	Markdown
 	Plain
@@ -80,6 +82,8 @@ func (f Format) Parse(text string, earlier *content.Unit) (*content.Unit, error)
 
 func (f Format) parse(text string, earlier *content.Unit) (*content.Unit, error) {
 	switch f {
+	case Indented:
+		return lines.ParseIndented(text)
 	case Records:
 		return lines.Parse(text, content.Record)
 	case Markdown, Plain:

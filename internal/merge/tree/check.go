@@ -16,29 +16,8 @@ func IsSound(f format.Format, merged, theirs, mine *content.Unit) bool {
 	if err != nil || outline(parsed) != outline(merged) {
 		return false
 	}
-	repeats := repeatedKeys(merged)
-	return repeats == 0 || repeats <= max(repeatedKeys(theirs), repeatedKeys(mine))
-}
-
-func repeatedKeys(root *content.Unit) (repeats int) {
-	root.Walk(func(unit *content.Unit, _ int) bool {
-		if unit.Kind == content.Row || len(unit.Children) == 0 {
-			return false
-		}
-		var seen map[string]bool
-		for _, child := range unit.Children {
-			if !child.Unique {
-				continue
-			} else if seen == nil {
-				seen = make(map[string]bool, len(unit.Children))
-			} else if seen[child.Key] {
-				repeats++
-			}
-			seen[child.Key] = true
-		}
-		return true
-	})
-	return repeats
+	repeats := content.RepeatedKeys(merged)
+	return repeats == 0 || repeats <= max(content.RepeatedKeys(theirs), content.RepeatedKeys(mine))
 }
 
 // outline hashes what a tree says and how it nests. It leaves out what depends on a unit's

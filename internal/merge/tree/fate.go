@@ -28,7 +28,9 @@ func (m *merger) decideFates() {
 	for _, id := range m.ids {
 		m.decide(id, replacers[0][id], replacers[1][id])
 	}
-	if !m.Undo {
+	if m.Undo {
+		m.contestReturns()
+	} else {
 		m.contestRivals()
 	}
 	for _, id := range m.ids {
@@ -268,10 +270,13 @@ func (m *merger) keepParents(id content.ID) {
 		m.fates[parent].stays, m.fates[parent].parent = true, keeper.parent(parent)
 		for _, child := range keeper.children(parent) {
 			if child.Kind == content.Heading || child.Header {
+				m.leftInPlace = append(m.leftInPlace, child.Text)
 				keeper.walk(keeper.id(child), func(part content.ID) { m.fates[part].stays, m.fates[part].parent = true, keeper.parent(part) })
 			}
 		}
-		m.leftInPlace = m.leftInPlace || !keeper.unit(parent).Kind.Anonymous()
+		if kept := keeper.unit(parent); kept.Unique && kept.Kind != content.Table {
+			m.leftInPlace = append(m.leftInPlace, kept.Key)
+		}
 	}
 }
 

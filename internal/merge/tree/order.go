@@ -28,8 +28,14 @@ const (
 func (m *merger) order(parent content.ID) []content.ID {
 	base, theirs, mine := m.childrenIn(m.base, parent), m.childrenIn(m.theirs, parent), m.childrenIn(m.mine, parent)
 	unordered := m.versionsOf(parent).any().Kind.Unordered()
-	shared, agreed := mergeOrders(base, theirs, mine, m.preferred == m.mine)
-	if !agreed && !unordered && !m.Undo {
+	settle := theirOrder[content.ID]
+	if m.Undo {
+		settle = undoneOrder
+	} else if m.preferred == m.mine {
+		settle = func(_, _, mine []content.ID) []content.ID { return mine }
+	}
+	shared, agreed := mergeOrders(base, theirs, mine, settle)
+	if !agreed && !unordered && !m.Undo || m.Undo && m.movesLinesBlindly(parent, base, mine) {
 		m.clash(parent)
 	}
 	slots := make(map[content.ID]int, len(shared))
@@ -72,8 +78,8 @@ func (m *merger) childrenIn(side *version, parent content.ID) (ids []content.ID)
 	return ids
 }
 
-// mergeOrders orders what both sides have. If they moved the same things differently, it takes one side's order.
-func mergeOrders[T comparable](base, theirs, mine []T, preferMine bool) (order []T, agreed bool) {
+// mergeOrders orders what both sides have. If they moved the same things differently, settle orders those.
+func mergeOrders[T comparable](base, theirs, mine []T, settle func(base, theirs, mine []T) []T) (order []T, agreed bool) {
 	theirs, mine = among(theirs, mine), among(mine, theirs)
 	if slices.Equal(theirs, mine) {
 		return theirs, true
@@ -95,13 +101,17 @@ func mergeOrders[T comparable](base, theirs, mine []T, preferMine bool) (order [
 		}
 		b, t, m := base[start:i+1], theirs[start:i+1], mine[start:i+1]
 		clash := !slices.Equal(b, t) && !slices.Equal(b, m) && !slices.Equal(t, m)
-		if slices.Equal(b, t) || clash && preferMine {
+		if clash {
+			t = settle(b, t, m)
+		} else if slices.Equal(b, t) {
 			t = m
 		}
 		order, start, agreed = append(order, t...), i+1, agreed && !clash
 	}
 	return order, agreed
 }
+
+func theirOrder[T any](_, theirs, _ []T) []T { return theirs }
 
 // among returns the things of a list that another has too.
 func among[T comparable](list, other []T) []T {

@@ -12,6 +12,9 @@ import (
 type Place struct {
 	// Offset is where the conflict is in theirs.
 	Offset int
+	// ID is the first unit that theirs has there, and Origin is the newest version that wrote any of them.
+	ID     content.ID
+	Origin int64
 	// Within names the headings, keys, row and column around it, from the outside in.
 	Within []string
 	// Base, Theirs and Mine are the text that each version has there.
@@ -65,7 +68,7 @@ func (m *merger) places() (places []Place) {
 		}
 		place := Place{Within: m.within(at), Base: joined(each.base), Theirs: joined(each.theirs), Mine: joined(each.mine)}
 		if len(each.theirs) > 0 {
-			place.Offset = offsets[each.theirs[0].ID]
+			place.Offset, place.ID, place.Origin = offsets[each.theirs[0].ID], each.theirs[0].ID, newestOrigin(each.theirs)
 		} else {
 			place.Offset = m.offsetNear(at, offsets)
 		}
@@ -76,6 +79,13 @@ func (m *merger) places() (places []Place) {
 	}
 	slices.SortStableFunc(places, func(a, b Place) int { return cmp.Compare(a.Offset, b.Offset) })
 	return places
+}
+
+func newestOrigin(units []*content.Unit) (newest int64) {
+	for _, unit := range units {
+		newest = max(newest, unit.Origin, newestOrigin(unit.Children))
+	}
+	return newest
 }
 
 // holder is a version that has a unit.

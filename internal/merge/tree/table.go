@@ -3,6 +3,8 @@ package tree
 import (
 	"slices"
 
+	"github.com/cespare/xxhash/v2"
+
 	"bothy.example/bothy/internal/content"
 	"bothy.example/bothy/internal/content/format/table"
 )
@@ -57,7 +59,7 @@ func separatorOf(table *content.Unit) string {
 
 // mergeColumns puts each side's new columns after the column that they follow there.
 func mergeColumns(base, theirs, mine []string) []string {
-	shared, _ := mergeOrders(base, theirs, mine, false)
+	shared, _ := mergeOrders(base, theirs, mine, theirOrder)
 	after := map[string][]string{}
 	known, kept := map[string]bool{}, map[string]bool{}
 	for _, column := range base {
@@ -105,7 +107,7 @@ func (m *merger) alignRow(row *content.Unit, shape tableShape) *content.Unit {
 	aligned.Children, aligned.Gaps, aligned.Joint = cells, slices.Repeat([]string{shape.separator}, max(len(cells)-1, 0)), shape.separator
 	for i, cell := range cells {
 		if cell == nil {
-			cells[i] = &content.Unit{Kind: content.Cell, Key: shape.columns[i], Unique: true}
+			cells[i] = &content.Unit{Kind: content.Cell, Key: shape.columns[i], Unique: true, ID: row.ID ^ content.ID(xxhash.Sum64String(shape.columns[i]))}
 			if row.Open != "" {
 				cells[i].Text = " "
 			}

@@ -16,8 +16,10 @@ type Rules struct {
 	// Undo means that mine takes a change back. It may then remove a unit that has since moved,
 	// and leave a heading or a key in place for what others have put under it.
 	Undo bool
+	// BaseVersion is the version that an undo takes back. Units with a later Origin were written since.
+	BaseVersion int64
 	// BaseText is the whole base, of which the trees may be a part.
-	BaseText []byte
+	BaseText string
 }
 
 // Outcome is a merged tree. Theirs and Mine differ only in the side that they take at each of
@@ -27,8 +29,8 @@ type Outcome struct {
 	Places       []Place
 	// KeptBoth means that both sides inserted at one place, and that both insertions stay.
 	KeptBoth bool
-	// LeftInPlace means that an undo kept a heading, a header or a key that it would have removed.
-	LeftInPlace bool
+	// LeftInPlace lists the headings, headers and keys that an undo would have removed, and kept.
+	LeftInPlace []string
 }
 
 type merger struct {
@@ -48,9 +50,10 @@ type merger struct {
 	preferred *version
 	built     map[content.ID]bool
 
-	clashes               []clash
-	clashed               map[content.ID]bool
-	keptBoth, leftInPlace bool
+	clashes     []clash
+	clashed     map[content.ID]bool
+	keptBoth    bool
+	leftInPlace []string
 }
 
 // Merge applies the changes from base to mine to theirs. It changes none of the trees.

@@ -1,7 +1,6 @@
 package tree
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
@@ -111,6 +110,9 @@ func (m *merger) twinByMembers(id content.ID) {
 // twinWholeRuns is for one insertion that holds all of the other.
 func (m *merger) twinWholeRuns(id content.ID) {
 	m.runsAtOnePlace(id, func(theirs, mine []*content.Unit) {
+		if m.Undo && !m.isPutBackByHand(id, theirs[0], mine[0]) {
+			return
+		}
 		if theirs[0].Kind == content.Record && !m.MayOverlap && (len(theirs[0].Replaces) == 0 || len(mine[0].Replaces) == 0) {
 			return
 		}
@@ -146,7 +148,7 @@ func (m *merger) twinByContent(id content.ID) {
 		bySum[unit.Sum] = append(bySum[unit.Sum], unit)
 	}
 	for _, unit := range m.newUnits(m.mine, id) {
-		if same := bySum[unit.Sum]; len(same) > 0 && unit.Sum != 0 && m.standsAlone(unit) {
+		if same := bySum[unit.Sum]; len(same) > 0 && unit.Sum != 0 && m.standsAlone(unit) && (!m.Undo || isWriting(unit)) {
 			m.twin(same[0], unit)
 			bySum[unit.Sum] = same[1:]
 		}
@@ -180,8 +182,8 @@ func isProse(unit *content.Unit) bool {
 func (m *merger) isInBase(unit *content.Unit) bool {
 	if m.baseLines == nil {
 		m.baseLines = map[string]bool{}
-		for line := range bytes.Lines(m.BaseText) {
-			m.baseLines[string(bytes.TrimSpace(line))] = true
+		for line := range strings.Lines(m.BaseText) {
+			m.baseLines[strings.TrimSpace(line)] = true
 		}
 	}
 	first, _, _ := strings.Cut(unit.Text, "\n")
@@ -253,8 +255,8 @@ func (m *merger) isOneGroup(theirs, mine *content.Unit) bool {
 	case content.Table:
 		return slices.Equal(theirs.Columns, mine.Columns)
 	case content.Paragraph:
-		return subsequence(theirs.Children, mine.Children) != nil || subsequence(mine.Children, theirs.Children) != nil ||
-			!m.theirs.followsBlankLine(theirs.ID) && !m.mine.followsBlankLine(mine.ID)
+		holdsOther := subsequence(theirs.Children, mine.Children) != nil || subsequence(mine.Children, theirs.Children) != nil
+		return holdsOther && !m.Undo || !m.theirs.followsBlankLine(theirs.ID) && !m.mine.followsBlankLine(mine.ID)
 	case content.Map, content.Array, content.Tuple:
 		return m.theirs.nodes[theirs.ID].parent.Kind == content.Document
 	default:

@@ -8,7 +8,6 @@ import (
 	"context"
 	"io"
 	"slices"
-	"strings"
 	"time"
 
 	"bothy.example/bothy/cli/internal/checkout/state"
@@ -68,7 +67,7 @@ func (f *Finder) Find(ctx context.Context, q Question) []*snapshot.Author {
 			break
 		}
 		for i, place := range q.Places {
-			if found[i] == nil && !isAmong(earlier, place, q.Places) {
+			if found[i] == nil && !place.IsAmong(earlier, q.Places) {
 				found[i] = &snapshot.Author{Version: item.Version, User: item.User, Agent: item.Agent, Run: item.Run}
 			}
 		}
@@ -104,18 +103,4 @@ func placesAt(ctx context.Context, repo *bothy.Repo, path string, version int64,
 		return nil, err
 	}
 	return q.PlacesWith(text), nil
-}
-
-// isAmong reports whether earlier has a place, which is one of all. Someone may have renamed
-// its heading since, so its surroundings count only where they tell equal texts apart.
-func isAmong(earlier []merge.Place, place merge.Place, all []merge.Place) bool {
-	hasTwin := slices.ContainsFunc(all, func(other merge.Place) bool { return other != place && sameTexts(other, place) })
-	return slices.ContainsFunc(earlier, func(other merge.Place) bool {
-		return sameTexts(other, place) && (!hasTwin || other.Within == place.Within)
-	})
-}
-
-// sameTexts ignores spacing, since whoever re-wraps a paragraph has not written its sentences.
-func sameTexts(a, b merge.Place) bool {
-	return a.Mine == b.Mine && slices.Equal(strings.Fields(a.Theirs), strings.Fields(b.Theirs))
 }

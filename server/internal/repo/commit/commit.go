@@ -83,6 +83,19 @@ type Scratch interface {
 	Sent(id gitstore.ID) bool
 }
 
+// Rehearse lets a slow planner work on the head outside the queue, where it holds nobody up. Nothing that it builds is kept.
+func (s *Service) Rehearse(ctx context.Context, grant access.Grant, rehearse func(View)) error {
+	r, state, err := s.Open(ctx, grant)
+	if err != nil {
+		return err
+	}
+	draft, history := r.Store.NewDraft(), r.Journal.Timeline(state.Version)
+	defer draft.Close()
+	defer history.Close()
+	rehearse(View{State: state, History: history, Objects: draft.Reader, Scratch: draft, Attributes: s.attributes})
+	return nil
+}
+
 // Open returns the repository of a grant and its state, creating the repository on its first use.
 func (s *Service) Open(ctx context.Context, grant access.Grant) (*repo.Repository, repo.State, error) {
 	r := s.config.Repos.Open(grant.Repo.ID)

@@ -74,6 +74,10 @@ func (s *Service) Propose(ctx context.Context, write Write) (models.WriteResult,
 			return verdict{}, err
 		}
 		last := steps[len(steps)-1]
+		if last.Rollback != nil {
+			// An undo that finds nothing to change is still recorded.
+			decided.result.Changed = len(last.changes) > 0
+		}
 		if last.Rollback != nil || proposal.DryRun {
 			decided.result.Changes = journal.PathChanges(last.changes)
 		}

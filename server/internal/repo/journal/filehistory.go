@@ -1,9 +1,6 @@
 package journal
 
-import (
-	"cmp"
-	"slices"
-)
+import "cmp"
 
 // FileChange is what one version did to a file.
 type FileChange struct {
@@ -11,23 +8,37 @@ type FileChange struct {
 	Change
 }
 
+// ChangeAt returns the change by which a version wrote a path, deleted it or moved it away.
+func (t *Tracker) ChangeAt(version int64, path string) (change Change, found bool, err error) {
+	byPath, known := t.byPath[version]
+	if !known {
+		entry, err := t.timeline.Entry(version)
+		if err != nil {
+			return change, false, err
+		}
+		byPath = make(map[string]Change, len(entry.Changes))
+		for _, each := range entry.Changes {
+			byPath[each.Path], byPath[cmp.Or(each.From, each.Path)] = each, each
+		}
+		t.byPath[version] = byPath
+	}
+	change, found = byPath[path]
+	return change, found, nil
+}
+
 // FileHistory returns the changes to the file that is at a path in one version, newest first.
 // It follows moves, and goes back to the file's creation or until it reaches the version after.
-func (t *Timeline) FileHistory(path string, upTo, after int64) (history []FileChange, err error) {
-	for version := t.LastChange(path, upTo); version > after; version = t.LastChange(path, version-1) {
-		entry, err := t.Entry(version)
-		if err != nil {
-			return nil, err
+func (t *Tracker) FileHistory(path string, upTo, after int64) (history []FileChange, err error) {
+	for version := t.timeline.LastChange(path, upTo); version > after; version = t.timeline.LastChange(path, version-1) {
+		change, found, err := t.ChangeAt(version, path)
+		if err != nil || !found || change.Path != path || change.Op == Delete {
+			return history, err
 		}
-		i := slices.IndexFunc(entry.Changes, func(change Change) bool { return change.Path == path && change.Op != Delete })
-		if i < 0 {
+		history = append(history, FileChange{version, change})
+		if change.Op == Add {
 			break
 		}
-		history = append(history, FileChange{version, entry.Changes[i]})
-		if entry.Changes[i].Op == Add {
-			break
-		}
-		path = cmp.Or(entry.Changes[i].From, path)
+		path = cmp.Or(change.From, path)
 	}
 	return history, nil
 }

@@ -14,10 +14,11 @@ import (
 // index answers most questions without reading the file. Its slices only grow,
 // so a copy of one stays valid without the lock.
 type index struct {
-	mu       sync.RWMutex
-	head     HeadState
-	contract contract.Contract
-	versions []slot
+	mu        sync.RWMutex
+	head      HeadState
+	contract  contract.Contract
+	versions  []slot
+	rollbacks []RollbackAt
 	// touched lists, for each path and each folder above it, the versions that changed it.
 	touched  map[string][]uint32
 	actors   []access.Actor
@@ -37,7 +38,6 @@ type slot struct {
 	actor     uint32
 	unixMicro int64
 	tree      gitstore.ID
-	rollback  bool
 }
 
 func newIndex() index {
@@ -55,7 +55,10 @@ func (x *index) add(record *Record, offset int64) int64 {
 	defer x.mu.Unlock()
 	for i, entry := range record.Entries {
 		version := uint32(len(x.versions))
-		x.versions = append(x.versions, slot{offset, uint32(record.lengths[i]), x.intern(entry.Actor), entry.Time.UnixMicro(), entry.Tree, entry.Rollback != nil})
+		x.versions = append(x.versions, slot{offset, uint32(record.lengths[i]), x.intern(entry.Actor), entry.Time.UnixMicro(), entry.Tree})
+		if entry.Rollback != nil {
+			x.rollbacks = append(x.rollbacks, RollbackAt{entry.Version, *entry.Rollback})
+		}
 		offset += int64(record.lengths[i])
 		for _, change := range entry.Changes {
 			x.touch(change.Path, version)

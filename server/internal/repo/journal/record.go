@@ -20,7 +20,7 @@ import (
 )
 
 // Format is the version of the journal's lines, and of the state in the ledger.
-const Format = 1
+const Format = 2
 
 // Entry is one version.
 type Entry struct {
@@ -45,14 +45,6 @@ type Entry struct {
 type Resend struct {
 	Key         string `json:"key"`
 	Fingerprint string `json:"fingerprint"`
-}
-
-// Rollback lets a second undo of a run know what the first has done.
-type Rollback struct {
-	// Run is set by an undo, with User if it said whose. Version is set by a revert.
-	Run     string `json:"run,omitempty"`
-	User    string `json:"user,omitempty"`
-	Version int64  `json:"version,omitempty"`
 }
 
 // Op is what happened to a file.

@@ -18,11 +18,12 @@ import (
 // Timeline is a read-only view of history up to one version, for one goroutine.
 // Versions passed to it must exist.
 type Timeline struct {
-	journal  *Journal
-	versions []slot
-	actors   []access.Actor
-	pending  []Entry
-	file     *os.File
+	journal   *Journal
+	versions  []slot
+	actors    []access.Actor
+	rollbacks []RollbackAt
+	pending   []Entry
+	file      *os.File
 }
 
 // Timeline returns history up to a version that the journal holds, or none for -1.
@@ -30,7 +31,13 @@ type Timeline struct {
 func (j *Journal) Timeline(last int64) *Timeline {
 	j.index.mu.RLock()
 	defer j.index.mu.RUnlock()
-	return &Timeline{journal: j, versions: j.index.versions[:last+1], actors: j.index.actors}
+	return &Timeline{journal: j, versions: j.index.versions[:last+1], actors: j.index.actors, rollbacks: j.index.rollbacks}
+}
+
+// UpTo returns the history as it was at an earlier version. It must be closed.
+func (t *Timeline) UpTo(last int64) *Timeline {
+	stored := min(int(last)+1, len(t.versions))
+	return &Timeline{journal: t.journal, versions: t.versions[:stored], actors: t.actors, rollbacks: t.rollbacks, pending: t.pending[:int(last)+1-stored]}
 }
 
 // Close releases the file.
@@ -92,14 +99,6 @@ func (t *Timeline) Actor(version int64) access.Actor {
 		return entry.Actor
 	}
 	return t.actors[t.versions[version].actor]
-}
-
-// IsRollback reports whether a version's entry has a Rollback.
-func (t *Timeline) IsRollback(version int64) bool {
-	if entry := t.pendingEntry(version); entry != nil {
-		return entry.Rollback != nil
-	}
-	return t.versions[version].rollback
 }
 
 // Author returns who made a version, and when.

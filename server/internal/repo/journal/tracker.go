@@ -9,7 +9,9 @@ type Tracker struct {
 	departures map[int64]map[string]string
 	// changes holds the changes of each version read so far that changed several paths.
 	changes map[int64][]Change
-	paths   map[string]*pathHistory
+	// byPath holds the changes of each version that ChangeAt has read.
+	byPath map[int64]map[string]Change
+	paths  map[string]*pathHistory
 }
 
 // pathHistory is what has been read of one path, going back from the last version.
@@ -23,7 +25,10 @@ type pathHistory struct {
 
 // NewTracker returns a tracker over a timeline that no longer grows.
 func NewTracker(timeline *Timeline) *Tracker {
-	return &Tracker{timeline: timeline, departures: map[int64]map[string]string{}, changes: map[int64][]Change{}, paths: map[string]*pathHistory{}}
+	return &Tracker{
+		timeline: timeline, departures: map[int64]map[string]string{}, changes: map[int64][]Change{}, paths: map[string]*pathHistory{},
+		byPath: map[int64]map[string]Change{},
+	}
 }
 
 // Location says where a file is now, or where it was when it was deleted.

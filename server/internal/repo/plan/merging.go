@@ -16,13 +16,9 @@ type mergedFile struct {
 }
 
 // threeWay combines mine with the file that is there now. The author may have seen no file, if both sides added one.
-func (w *workspace) threeWay(t target, mine file) (mergedFile, error) {
-	return w.threeWayWith(t, mine, merge.Options{})
-}
-
-func (w *workspace) threeWayWith(t target, mine file, options merge.Options) (merged mergedFile, err error) {
+func (w *workspace) threeWay(t target, mine file) (merged mergedFile, err error) {
 	base, theirs := t.seen, t.current
-	options.KeepBoth, options.Added = w.State.Contract.KeepBoth, !base.Exists()
+	options := merge.Options{KeepBoth: w.State.Contract.KeepBoth, Added: !base.Exists()}
 	merged = mergedFile{target: t, mine: mine, options: options}
 	mode, agreed := mergeModes(base, theirs, mine)
 	trivial, found, err := w.trivialMerge(t, mine)

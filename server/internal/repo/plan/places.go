@@ -3,7 +3,6 @@ package plan
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"sort"
 	"strings"
 
@@ -15,8 +14,7 @@ import (
 )
 
 const (
-	maxPlacesShown = 20
-	maxPlaceText   = 4 << 10
+	maxPlaceText = 4 << 10
 	// maxAuthorSearch bounds the text that one write merges again to find who wrote the other side of its conflicts.
 	maxAuthorSearch = 16 << 20
 )
@@ -65,7 +63,7 @@ func (w *workspace) mergeConflict(m mergedFile, base *int64) error {
 	if base != nil {
 		since = *base
 	}
-	history, err := w.History.FileHistory(m.path, w.State.Version, since)
+	history, err := w.tracker.FileHistory(m.path, w.State.Version, since)
 	if err != nil {
 		return err
 	}
@@ -86,7 +84,7 @@ func (w *workspace) addPlaces(result merge.Result, base file, authorOf func(plac
 	if result.Mine != nil && result.Theirs != nil {
 		found.MergedMine, found.MergedTheirs = mine.Text, theirs.Text
 	}
-	for i, place := range result.Places[:min(len(result.Places), maxPlacesShown)] {
+	for i, place := range result.Places[:min(len(result.Places), merge.MaxPlacesShown)] {
 		author, err := authorOf(i)
 		if err != nil {
 			return err
@@ -126,9 +124,6 @@ func (a authorSearch) authorOf(place int) (author *models.Author, err error) {
 		return nil, nil
 	}
 	wanted, gaveUp := a.merged.Places[place], false
-	same := func(other merge.Place) bool {
-		return other.Base == wanted.Base && other.Mine == wanted.Mine && slices.Equal(strings.Fields(other.Theirs), strings.Fields(wanted.Theirs))
-	}
 	// The history is newest first, so this finds the oldest version that has the place.
 	oldest := sort.Search(len(history)-1, func(i int) bool {
 		places, tried := a.places[i+1]
@@ -137,7 +132,7 @@ func (a authorSearch) authorOf(place int) (author *models.Author, err error) {
 			places, err = a.placesWith(history[i+1].Version, history[i+1].Path)
 			a.places[i+1] = places
 		}
-		return !slices.ContainsFunc(places, same)
+		return !wanted.IsAmong(places, a.merged.Places)
 	})
 	if gaveUp || err != nil {
 		return nil, err

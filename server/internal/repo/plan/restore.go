@@ -10,6 +10,7 @@ import (
 	"bothy.example/bothy/server/internal/problem"
 	"bothy.example/bothy/server/internal/repo/contract"
 	"bothy.example/bothy/server/internal/repo/gitstore"
+	"bothy.example/bothy/server/internal/repo/journal"
 )
 
 // Restore plans making files or folders, or with no paths everything, what they were in a version.
@@ -43,7 +44,11 @@ func Restore(input Input, request models.RestoreRequest) (Plan, error) {
 	if err := w.refusal("Look at those paths, then restore again."); err != nil {
 		return Plan{}, err
 	}
-	return w.finish()
+	plan, err := w.finish()
+	if plan.Tree != w.State.Tree {
+		plan.Rollback = &journal.Rollback{Restored: &request.Version}
+	}
+	return plan, err
 }
 
 func (w *workspace) differencesTo(version int64, paths []string) (differences []gitstore.Difference, err error) {

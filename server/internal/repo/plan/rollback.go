@@ -2,153 +2,153 @@ package plan
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"slices"
+	"time"
 
+	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/merge"
+	"bothy.example/bothy/internal/provenance"
 	"bothy.example/bothy/server/internal/repo/gitstore"
 	"bothy.example/bothy/server/internal/repo/journal"
 )
 
-// fileRollback is what the versions being taken back did to one file, through all its names.
+// fileRollback is one file with the chosen versions taken out.
 type fileRollback struct {
+	provenance.Outcome
+	lineage  lineage
 	location journal.Location
-	// spans go from the newest to the oldest. Someone else wrote between two of them.
-	spans []span
+	// targets are the chosen versions' changes to the file.
+	targets []journal.FileChange
 	// movedFrom and movedTo are the ends of its moves, if it was moved.
 	movedFrom, movedTo string
-	// result is the file with those changes taken out.
-	result file
+	// original is the file before the first change that is taken out, and written is the file after the last.
+	original, written, result file
 }
 
-type span struct{ before, after file }
+// Memo holds the files that an undo has worked out, for as long as nothing that they depend on changes.
+type Memo map[memoKey]*fileRollback
 
-func keep(rollbacks []*fileRollback, succeeds func(*fileRollback) (bool, error)) ([]*fileRollback, error) {
-	var kept []*fileRollback
-	for _, t := range rollbacks {
-		ok, err := succeeds(t)
-		if err != nil {
-			return nil, err
-		}
-		if ok {
-			kept = append(kept, t)
-		}
-	}
-	return kept, nil
+// memoKey tells versions apart by their times too, since a batch that loses its swap gives its numbers again.
+type memoKey struct {
+	first                    journal.FileChange
+	lastChange, lastRollback time.Time
+	keepsBoth                bool
 }
 
-func (w *workspace) rollbacksOf(versions []int64, done map[string]undone) ([]*fileRollback, error) {
-	var rollbacks []*fileRollback
-	byLocation := map[journal.Location]*fileRollback{}
-	for _, version := range versions {
-		entry, err := w.History.Entry(version)
-		if err != nil {
-			return nil, err
-		}
-		for _, change := range entry.Changes {
-			location, err := w.locate(change, version, versions)
-			if err != nil {
-				return nil, err
-			}
-			if location.Path == "" || done[location.Path].covers(version) {
-				continue
-			}
-			if byLocation[location] == nil {
-				byLocation[location] = &fileRollback{location: location}
-				rollbacks = append(rollbacks, byLocation[location])
-			}
-			if err := w.extend(byLocation[location], change, version); err != nil {
-				return nil, err
-			}
-		}
+func (u *undoing) rollbackOf(l lineage) (*fileRollback, error) {
+	key := memoKey{first: l[0], lastChange: u.History.Time(l[len(l)-1].Version), keepsBoth: merge.KeepsBoth(u.State.Contract.KeepBoth, l.location().Path)}
+	if all := u.rollbacks.All; len(all) > 0 {
+		key.lastRollback = u.History.Time(all[len(all)-1].At)
 	}
-	slices.SortStableFunc(rollbacks, func(a, b *fileRollback) int { return cmp.Compare(a.location.Path, b.location.Path) })
-	return rollbacks, nil
+	if known := u.Memo[key]; known != nil {
+		return known, nil
+	}
+	t := &fileRollback{lineage: l, location: l.location()}
+	err := u.workOut(t, key.keepsBoth)
+	if errors.Is(err, errBudget) || u.held > maxHeldBytes && len(t.Content) > freeMergeBytes {
+		t.Outcome, t.result, err = provenance.Outcome{Conflict: tooLarge}, file{}, nil
+	}
+	if u.Memo != nil && err == nil {
+		u.Memo[key] = t
+	}
+	return t, err
 }
 
-// locate follows a changed file through moves, and through deletions that a rollback took back.
-// If someone else deleted it for good, what has its name now is another file, and it has no path.
-func (w *workspace) locate(change journal.Change, version int64, takenBack []int64) (journal.Location, error) {
-	if change.Op == journal.Delete {
-		return journal.Location{Path: change.Path, DeletedIn: version}, nil
+func (u *undoing) workOut(t *fileRollback, keepsBoth bool) error {
+	l, err := u.withLatent(t.lineage)
+	if err != nil {
+		return err
 	}
-	for location := (journal.Location{Path: change.Path}); ; {
-		var err error
-		if location, err = w.tracker.Follow(location.Path, version); err != nil || location.DeletedIn == 0 {
-			return location, err
-		}
-		if _, byThem := slices.BinarySearchFunc(takenBack, location.DeletedIn, func(a, b int64) int { return cmp.Compare(b, a) }); byThem {
-			return location, nil
-		}
-		if version, err = w.tracker.NextChange(location.Path, location.DeletedIn); err != nil || version == 0 || !w.History.IsRollback(version) {
-			return journal.Location{}, err
-		}
+	if err := u.State.CheckRetained(l[0].Version - 1); err != nil {
+		return err
 	}
-}
-
-// extend adds an older change to a fileRollback.
-func (w *workspace) extend(t *fileRollback, change journal.Change, version int64) (err error) {
-	var older span
-	if change.Op != journal.Add {
-		if older.before, err = w.at(version-1, cmp.Or(change.From, change.Path)); err != nil {
-			return err
+	h, err := u.historyOf(l)
+	if err != nil {
+		return err
+	}
+	var targets []int
+	for i, change := range h.changes {
+		if i > 0 && u.isTarget(change.Version) {
+			targets, t.targets = append(targets, i), append(t.targets, change)
 		}
 	}
-	if change.Op != journal.Delete {
-		if older.after, err = w.at(version, change.Path); err != nil {
-			return err
+	t.Outcome, err = provenance.Undo(provenance.File{Path: t.location.Path, Steps: h.steps, KeepsBoth: keepsBoth}, targets)
+	if err != nil || len(t.Taken) == 0 {
+		return err
+	}
+	t.original, t.written = h.files[t.Taken[0]-1], h.files[t.Taken[len(t.Taken)-1]]
+	mode := h.files[len(h.files)-1].Mode
+	for _, i := range slices.Backward(t.Taken) {
+		if change := h.changes[i]; change.Op == journal.Move && (t.movedTo == "" || t.movedFrom == change.Path) {
+			t.movedFrom, t.movedTo = change.From, cmp.Or(t.movedTo, change.Path)
+		}
+		if mode == h.files[i].Mode || mode == 0 && h.changes[i].Op == journal.Delete {
+			mode = h.files[i-1].Mode
 		}
 	}
-	if change.Op == journal.Move && (t.movedTo == "" || t.movedFrom == change.Path) {
-		t.movedFrom, t.movedTo = change.From, cmp.Or(t.movedTo, change.Path)
-	}
-	if len(t.spans) > 0 {
-		newer := &t.spans[len(t.spans)-1]
-		if adjoins, err := w.sameContent(newer.before, older.after); err != nil || adjoins && newer.before.Mode == older.after.Mode {
-			newer.before = older.before
-			return err
+	switch {
+	case t.Conflict != "", t.Absent:
+	case t.Same == provenance.NoStep:
+		t.result, u.held = gitstore.NewFile(cmp.Or(mode, t.written.Mode, gitstore.Regular), t.Content), u.held+len(t.Content)
+	default:
+		t.result = h.files[t.Same]
+		if mode != 0 && t.result.IsFile() && (mode == gitstore.Symlink) == (t.result.Mode == gitstore.Symlink) {
+			t.result.Mode = mode
 		}
 	}
-	t.spans = append(t.spans, older)
 	return nil
 }
 
-// unwind works out a fileRollback's result. It reports false if there is nothing to place.
-func (w *workspace) unwind(t *fileRollback) (ok bool, err error) {
-	if t.location.DeletedIn == 0 {
-		if t.result, err = w.get(t.location.Path); err != nil || !t.result.IsFile() {
-			return false, err
-		}
+// succeeds records a conflict, and reports false, unless the file's result can be placed.
+func (u *undoing) succeeds(t *fileRollback) (bool, error) {
+	if t.Conflict != "" {
+		return false, u.rollbackConflict(t)
 	}
-	for _, s := range t.spans {
-		var reason, message string
-		if t.result, reason, message, err = w.unwindSpan(t.location.Path, t.result, s); err != nil {
-			return false, err
-		} else if reason != "" {
-			return false, w.conflict(t.location.Path, reason, message, t.spans[len(t.spans)-1].before)
-		}
+	elsewhere, err := u.findElsewhere(t)
+	if elsewhere == "" || err != nil {
+		return true, err
 	}
-	return true, nil
+	return false, u.conflictWith(t.location.Path, elsewhere, provenance.OutOfReach,
+		"had text to take back that is now in "+quote(elsewhere)+", where an undo cannot be sure of it. Remove it there by hand", t.original)
 }
 
-func (w *workspace) unwindSpan(path string, now file, s span) (result file, reason, message string, err error) {
-	if !now.Exists() && s.after.Exists() {
-		return file{}, "", "", nil
+func (u *undoing) rollbackConflict(t *fileRollback) error {
+	var result merge.Result
+	for _, place := range t.Places {
+		result.Places = append(result.Places, place.Place)
 	}
-	untouched, err := w.sameContent(now, s.after)
-	switch {
-	case err != nil:
-		return file{}, "", "", err
-	case untouched && (!s.before.Exists() || !now.Exists()):
-		return s.before, "", "", nil
-	case !s.before.Exists() && !merge.KeepsBoth(w.State.Contract.KeepBoth, path):
-		return file{}, "edit_delete", "would be deleted, but someone has edited it since", nil
-	case !s.before.Exists():
-		// Others' entries in a log outlive the run that started it.
-		s.before = gitstore.NewFile(s.after.Mode, nil)
+	if err := u.conflict(t.location.Path, t.Conflict, explainRollback(t.Conflict, result.Places), t.original); err != nil || len(t.Places) == 0 {
+		return err
 	}
-	merged, err := w.threeWayWith(target{path, s.after, now}, s.before, merge.Options{Adjacent: true})
-	if merged.Conflict == merge.BothEdited {
-		return file{}, merged.Conflict, "has been edited since, in the lines that would be taken back", err
+	return u.addPlaces(result, t.written, func(i int) (*models.Author, error) {
+		// A place where the head has nothing has no author of its own.
+		if version := t.Places[i].Version; version > t.lineage[0].Version && !u.isTarget(version) {
+			return new(u.History.Author(version)), nil
+		}
+		return nil, nil
+	})
+}
+
+func explainRollback(reason string, places []merge.Place) string {
+	switch reason {
+	case provenance.EditDelete:
+		return "would be deleted, but someone has edited it since"
+	case provenance.Exists:
+		return "would come back, but someone has put another file there"
+	case provenance.OutOfReach:
+		return fmt.Sprintf("had text to take back that someone removed, and that has been written again%s. Remove it by hand if it is the same", whereIn(places))
+	case tooLarge:
+		return "has too much history to follow. Restore it, or edit it by hand"
+	case merge.Binary:
+		return "has been changed since, and is not text from which one change can be taken back"
+	case merge.Ambiguous:
+		return "has repeated entries, and it is not certain which of them to take back"
+	case merge.InvalidResult:
+		return "has been edited since, and taking the change back would break its structure or give a key twice"
+	case merge.Encoding:
+		return "has been saved in another encoding since"
 	}
-	return merged.file, merged.Conflict, explainMerge(merged.Result), err
+	return "has been edited since in what would be taken back" + whereIn(places)
 }

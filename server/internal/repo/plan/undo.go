@@ -14,114 +14,186 @@ import (
 
 // Revert plans taking back one version.
 func Revert(input Input, request models.RevertRequest) (Plan, error) {
-	if err := input.State.CheckExists(request.Version); err != nil {
-		return Plan{}, err
-	}
-	return newWorkspace(input).takeBack([]int64{request.Version}, nil, request.SkipConflicts)
+	return takeBack(input, request.Base, request.SkipConflicts, func(at Input) (choice, error) {
+		return choice{[]int64{request.Version}, journal.Rollback{Version: request.Version}}, at.State.CheckExists(request.Version)
+	})
 }
 
 // Undo plans taking back every version that an agent run made.
 func Undo(input Input, request models.UndoRequest) (Plan, error) {
-	var versions []int64
-	users := map[string]bool{}
-	for version := input.State.Version; version > 0; version-- {
-		if actor := input.History.Actor(version); actor.Run == request.Run && cmp.Or(request.User, actor.User) == actor.User {
-			versions, users[actor.User] = append(versions, version), true
+	return takeBack(input, request.Base, request.SkipConflicts, func(at Input) (choice, error) { return chooseRun(at, request) })
+}
+
+// choice is the versions to take back, oldest first, and how the journal names them.
+type choice struct {
+	versions []int64
+	record   journal.Rollback
+}
+
+func chooseRun(input Input, request models.UndoRequest) (chosen choice, err error) {
+	users, agents := map[string]bool{}, map[string]bool{}
+	for version := int64(1); version <= input.State.Version; version++ {
+		actor := input.History.Actor(version)
+		if actor.Run == request.Run && cmp.Or(request.User, actor.User) == actor.User && cmp.Or(request.Agent, actor.Agent) == actor.Agent {
+			chosen.versions, users[actor.User], agents[actor.Agent] = append(chosen.versions, version), true, true
+			chosen.record = journal.Rollback{Run: actor.Run, User: actor.User, Agent: actor.Agent}
 		}
 	}
-	if len(versions) == 0 {
-		return Plan{}, problem.New(problem.NotFound, "run %.100q made no version in this repository", request.Run).
+	switch {
+	case len(chosen.versions) == 0:
+		return chosen, problem.New(problem.NotFound, "run %.100q made no version in this repository", request.Run).
 			WithHint("Find the run's id in the history. It may have written to another repository of the project.")
-	}
-	if len(users) > 1 {
+	case len(users) > 1:
 		names := slices.Sorted(maps.Keys(users))
-		return Plan{}, problem.New(problem.InvalidRequest, "several users have a run %q: %s", request.Run, strings.Join(names, ", ")).
+		return chosen, problem.New(problem.InvalidRequest, "several users have a run %q: %s", request.Run, strings.Join(names, ", ")).
 			WithHint("Say whose to undo, with `user`.").WithFacts(models.Problem{Users: names})
+	case len(agents) > 1:
+		names := slices.Sorted(maps.Keys(agents))
+		return chosen, problem.New(problem.InvalidRequest, "several agents have a run %q: %s", request.Run, strings.Join(names, ", ")).
+			WithHint("Say whose to undo, with `agent`.").WithFacts(models.Problem{Agents: names})
 	}
-	w := newWorkspace(input)
-	done, err := w.alreadyUndone(versions[len(versions)-1])
+	return chosen, nil
+}
+
+// undoing is the planning of one revert or undo.
+type undoing struct {
+	*workspace
+	choice
+	rollbacks *journal.Rollbacks
+	// latent holds the rollbacks that have a LatentSince.
+	latent []journal.RollbackAt
+	// followed holds the changes that are in a lineage already.
+	followed map[journal.FileChange]bool
+	arrivals map[access.Actor]arrivals
+}
+
+func (u *undoing) isTarget(version int64) bool {
+	_, found := slices.BinarySearch(u.versions, version)
+	return found
+}
+
+// takeBack plans removing what some versions did, and keeping all that others did.
+// With skipConflicts, a file for which that fails stays as it is.
+func takeBack(input Input, previewed *int64, skipConflicts bool, choose func(Input) (choice, error)) (Plan, error) {
+	u, plan, err := planRollback(input, choose)
 	if err != nil {
 		return Plan{}, err
 	}
-	return w.takeBack(versions, done, request.SkipConflicts)
-}
-
-// undone says which of a run's changes to one file have been taken back already.
-// Taking the same lines out twice could hit someone else's.
-type undone struct {
-	upTo     int64
-	reverted []int64
-}
-
-func (u undone) covers(version int64) bool {
-	return version <= u.upTo || slices.Contains(u.reverted, version)
-}
-
-func (w *workspace) alreadyUndone(first int64) (map[string]undone, error) {
-	files, run := map[string]undone{}, w.History.Actor(first)
-	for version := first; version <= w.State.Version; version++ {
-		if !w.History.IsRollback(version) {
-			continue
+	if previewed != nil && *previewed != input.State.Version {
+		if err := u.checkPreview(plan, *previewed, choose); err != nil {
+			return Plan{}, err
 		}
-		entry, err := w.History.Entry(version)
+	}
+	if err := u.refusal("Leave those files as they are with `skip_conflicts`, or restore them one by one."); err != nil && !skipConflicts {
+		return Plan{}, err
+	}
+	return plan, nil
+}
+
+func planRollback(input Input, choose func(Input) (choice, error)) (*undoing, Plan, error) {
+	chosen, err := choose(input)
+	if err != nil {
+		return nil, Plan{}, err
+	}
+	if err := input.State.CheckRetained(chosen.versions[0] - 1); err != nil {
+		return nil, Plan{}, err
+	}
+	u := &undoing{
+		workspace: newWorkspace(input), choice: chosen, rollbacks: input.History.Rollbacks(),
+		followed: map[journal.FileChange]bool{}, arrivals: map[access.Actor]arrivals{},
+	}
+	u.latent = slices.DeleteFunc(slices.Clone(u.rollbacks.All), func(r journal.RollbackAt) bool { return r.LatentSince == 0 })
+	if u.record.Run != "" {
+		u.versions = slices.DeleteFunc(u.versions, u.rollbacks.TakesBackOwn)
+	}
+	all, placed, err := u.rollBackFiles()
+	if err != nil {
+		return nil, Plan{}, err
+	}
+	plan, err := u.finish()
+	plan.Skipped = u.conflicts
+	u.complete(&plan, all, placed)
+	return u, plan, err
+}
+
+// rollBackFiles returns every file that the versions changed, and those among them that are without a conflict.
+func (u *undoing) rollBackFiles() (all, placed []*fileRollback, err error) {
+	lineages, err := u.lineagesOf(u.versions)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, l := range lineages {
+		t, err := u.rollbackOf(l)
+		if err != nil {
+			return nil, nil, err
+		}
+		all = append(all, t)
+	}
+	placed, err = keep(slices.DeleteFunc(slices.Clone(all), (*fileRollback).isDone), u.succeeds)
+	// A file that cannot return stays where it is, and may then be in another's way.
+	for count := -1; err == nil && count != len(placed); {
+		count = len(placed)
+		placed, err = u.placeAll(placed)
+	}
+	return all, placed, err
+}
+
+// isDone reports whether all the file's changes have been taken back before.
+func (t *fileRollback) isDone() bool { return len(t.Taken) == 0 && t.Conflict == "" }
+
+// complete adds what the reply and the journal say about the files.
+func (u *undoing) complete(plan *Plan, all, placed []*fileRollback) {
+	record, succeeded := u.record, map[*fileRollback]bool{}
+	record.ListsSkipped, record.Skipped = true, map[int64][]string{}
+	for _, t := range placed {
+		succeeded[t] = true
+		if t.Content != nil {
+			plan.Merged = append(plan.Merged, t.location.Path)
+		}
+		for _, text := range t.LeftInPlace {
+			plan.LeftInPlace = append(plan.LeftInPlace, models.LeftInPlace{Path: t.location.Path, Text: shown(text)})
+		}
+	}
+	isNews := len(all) == 0 && u.hasStanding(u.versions...)
+	for _, t := range all {
+		for _, change := range t.targets {
+			if !succeeded[t] && !t.isDone() {
+				record.Skipped[change.Version] = append(record.Skipped[change.Version], change.Path)
+				continue
+			}
+			isNews = isNews || succeeded[t] || u.hasStanding(change.Version)
+			if t.Latent {
+				record.LatentSince = u.versions[0]
+			}
+		}
+	}
+	for _, paths := range record.Skipped {
+		slices.Sort(paths)
+	}
+	// An undo is recorded although it changes no file, so that its changes stay undone if they come to light again.
+	if isNews && !record.IsRestore() || plan.Tree != u.State.Tree {
+		plan.Rollback = &record
+	}
+}
+
+// hasStanding reports whether any of some versions has not been undone.
+func (u *undoing) hasStanding(versions ...int64) bool {
+	return slices.ContainsFunc(versions, func(version int64) bool {
+		undoneIn, _ := u.rollbacks.UndoneIn(version)
+		return undoneIn == 0
+	})
+}
+
+func keep(rollbacks []*fileRollback, succeeds func(*fileRollback) (bool, error)) ([]*fileRollback, error) {
+	var kept []*fileRollback
+	for _, t := range rollbacks {
+		ok, err := succeeds(t)
 		if err != nil {
 			return nil, err
 		}
-		for _, change := range entry.Changes {
-			location, err := w.locate(change, version, nil)
-			if err != nil {
-				return nil, err
-			}
-			for _, path := range slices.Compact([]string{change.Path, location.Path}) {
-				files[path] = w.after(files[path], entry, run)
-			}
+		if ok {
+			kept = append(kept, t)
 		}
 	}
-	return files, nil
-}
-
-// after returns what stands of a file's rollbacks once another has changed it.
-func (w *workspace) after(before undone, entry journal.Entry, run access.Actor) undone {
-	switch reverted := entry.Rollback.Version; {
-	case entry.Rollback.Run == run.Run && cmp.Or(entry.Rollback.User, run.User) == run.User:
-		return undone{upTo: entry.Version}
-	case reverted == 0 || w.History.IsRollback(reverted):
-		// It may have brought the run's changes back.
-		return undone{}
-	case w.History.Actor(reverted).Run == run.Run:
-		before.reverted = append(before.reverted, reverted, entry.Version)
-	}
-	return before
-}
-
-// takeBack plans removing what some versions did, given newest first, and keeping all
-// that others did. With skipConflicts, a file for which that fails stays as it is.
-func (w *workspace) takeBack(versions []int64, done map[string]undone, skipConflicts bool) (Plan, error) {
-	if err := w.State.CheckRetained(versions[len(versions)-1] - 1); err != nil {
-		return Plan{}, err
-	}
-	rollbacks, err := w.rollbacksOf(versions, done)
-	if err != nil {
-		return Plan{}, err
-	}
-	if rollbacks, err = keep(rollbacks, w.unwind); err != nil {
-		return Plan{}, err
-	}
-	// A file that cannot return stays where it is, and may then be in another's way.
-	for settled := false; !settled; {
-		count := len(rollbacks)
-		if rollbacks, err = w.placeAll(rollbacks); err != nil {
-			return Plan{}, err
-		}
-		settled = len(rollbacks) == count
-	}
-	if err := w.refusal("Leave those files as they are with `skip_conflicts`, or restore them one by one."); err != nil && !skipConflicts {
-		return Plan{}, err
-	}
-	for _, skipped := range w.conflicts {
-		delete(w.merged, skipped.Path)
-	}
-	plan, err := w.finish()
-	plan.Skipped = w.conflicts
-	return plan, err
+	return kept, nil
 }

@@ -33,6 +33,8 @@ type Input struct {
 	commit.View
 	// StoreLFS puts content in the repository's LFS store.
 	StoreLFS func(content []byte) (lfs.Pointer, error)
+	// Memo keeps the slow part of an undo from one planning of a request to the next. It may be nil.
+	Memo Memo
 }
 
 // Plan is a tree whose new objects are in the view's scratch space.
@@ -42,7 +44,10 @@ type Plan struct {
 	Moved  map[string]string
 	Merged []string
 	// KeptBoth lists the files in which two insertions at one place both stay.
-	KeptBoth []string
+	KeptBoth    []string
+	LeftInPlace []models.LeftInPlace
+	// Rollback is set by a restore, revert or undo that must make a version.
+	Rollback *journal.Rollback
 	Skipped  []models.PathConflict
 }
 

@@ -102,7 +102,12 @@ func (r *Reader) Item(version int64) (models.HistoryItem, error) {
 
 func (r *Reader) item(entry journal.Entry) (models.HistoryItem, error) {
 	commit, err := r.repository.CommitOf(r.objects, r.state, entry)
+	if r.rollbacks == nil {
+		r.rollbacks = r.history.Rollbacks()
+	}
+	undoneIn, partly := r.rollbacks.UndoneIn(entry.Version)
 	return models.HistoryItem{
+		UndoneIn: undoneIn, PartlyUndone: partly,
 		Version: entry.Version, Commit: commit.String(), User: entry.User, Agent: entry.Agent, Run: entry.Run,
 		Time: entry.Time, AuthoredAt: entry.AuthoredAt, Message: entry.Message,
 		Changes: journal.PathChanges(entry.Changes), Retained: entry.Version >= r.state.Oldest,

@@ -29,6 +29,8 @@ type Reader struct {
 	objects    *gitstore.Reader
 	history    *journal.Timeline
 	outdated   <-chan struct{}
+	// rollbacks is made on its first use.
+	rollbacks *journal.Rollbacks
 
 	limit  int
 	cursor cursor

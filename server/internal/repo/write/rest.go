@@ -12,7 +12,6 @@ import (
 	"bothy.example/bothy/internal/lfs"
 	"bothy.example/bothy/server/internal/access"
 	"bothy.example/bothy/server/internal/repo/commit"
-	"bothy.example/bothy/server/internal/repo/journal"
 	"bothy.example/bothy/server/internal/repo/lfsstore"
 	"bothy.example/bothy/server/internal/repo/plan"
 )
@@ -25,6 +24,8 @@ type request struct {
 	// prepare does the slow work, before the write joins the queue.
 	prepare func(context.Context, *staging) error
 	plan    func(plan.Input) (plan.Plan, error)
+	// memo is set if planning is slow. It is filled before the write joins the queue.
+	memo plan.Memo
 
 	// base is set if every change was made on that one version.
 	base            *int64
@@ -32,7 +33,6 @@ type request struct {
 	authoredAt      *time.Time
 	allowMassDelete bool
 	dryRun          bool
-	rollback        *journal.Rollback
 }
 
 // staging is what one request has gathered on its way to the queue.
@@ -96,7 +96,7 @@ func (s *Service) Restore(ctx context.Context, grant access.Grant, key string, r
 	}
 	return s.land(ctx, grant, request{
 		key: key, body: restoreBody(restore), message: cmp.Or(restore.Message, fmt.Sprintf("Restore %s to version %d", what, restore.Version)),
-		allowMassDelete: restore.AllowMassDelete, dryRun: restore.DryRun, rollback: &journal.Rollback{},
+		allowMassDelete: restore.AllowMassDelete, dryRun: restore.DryRun,
 		plan: func(input plan.Input) (plan.Plan, error) { return plan.Restore(input, restore) },
 	})
 }
@@ -105,7 +105,7 @@ func (s *Service) Restore(ctx context.Context, grant access.Grant, key string, r
 func (s *Service) Revert(ctx context.Context, grant access.Grant, key string, revert models.RevertRequest) (models.WriteResult, error) {
 	return s.land(ctx, grant, request{
 		key: key, body: revertBody(revert), message: cmp.Or(revert.Message, fmt.Sprintf("Revert version %d", revert.Version)),
-		allowMassDelete: true, dryRun: revert.DryRun, rollback: &journal.Rollback{Version: revert.Version},
+		allowMassDelete: true, dryRun: revert.DryRun, memo: plan.Memo{},
 		plan: func(input plan.Input) (plan.Plan, error) { return plan.Revert(input, revert) },
 	})
 }
@@ -114,7 +114,7 @@ func (s *Service) Revert(ctx context.Context, grant access.Grant, key string, re
 func (s *Service) Undo(ctx context.Context, grant access.Grant, key string, undo models.UndoRequest) (models.WriteResult, error) {
 	return s.land(ctx, grant, request{
 		key: key, body: undoBody(undo), message: cmp.Or(undo.Message, "Undo run "+undo.Run),
-		allowMassDelete: true, dryRun: undo.DryRun, rollback: &journal.Rollback{Run: undo.Run, User: undo.User},
+		allowMassDelete: true, dryRun: undo.DryRun, memo: plan.Memo{},
 		plan: func(input plan.Input) (plan.Plan, error) { return plan.Undo(input, undo) },
 	})
 }
@@ -134,6 +134,15 @@ func (s *Service) land(ctx context.Context, grant access.Grant, req request) (re
 			return result, err
 		}
 	}
+	if req.memo != nil {
+		// Only the planning in the queue decides the outcome, so a refusal here does not count.
+		rehearse := func(view commit.View) {
+			_, _ = req.plan(plan.Input{View: view, Memo: req.memo, StoreLFS: func(content []byte) (lfs.Pointer, error) { return lfs.PointerTo(content), nil }})
+		}
+		if err := s.commits.Rehearse(ctx, grant, rehearse); err != nil {
+			return result, err
+		}
+	}
 	return s.commits.Propose(ctx, commit.Write{
 		Grant: grant, Resend: resend, Bytes: staged.bytes, Holds: staged.holds,
 		Plan: func(ctx context.Context, view commit.View) (commit.Proposal, error) {
@@ -143,16 +152,16 @@ func (s *Service) land(ctx context.Context, grant access.Grant, req request) (re
 }
 
 func (req request) propose(ctx context.Context, view commit.View, staged *staging) (commit.Proposal, error) {
-	planned, err := req.plan(plan.Input{View: view, StoreLFS: func(content []byte) (lfs.Pointer, error) { return staged.moveToLFS(ctx, content) }})
+	planned, err := req.plan(plan.Input{View: view, Memo: req.memo, StoreLFS: func(content []byte) (lfs.Pointer, error) { return staged.moveToLFS(ctx, content) }})
 	if err != nil {
 		return commit.Proposal{}, err
 	}
 	proposal := commit.Proposal{AllowMassDelete: req.allowMassDelete, DryRun: req.dryRun, Report: models.WriteResult{
-		Merged: planned.Merged, KeptBoth: planned.KeptBoth, Skipped: planned.Skipped,
+		Merged: planned.Merged, KeptBoth: planned.KeptBoth, Skipped: planned.Skipped, LeftInPlace: planned.LeftInPlace,
 		Verbatim: req.base != nil && *req.base == view.State.Version && !staged.movedToLFS && !req.dryRun,
 	}}
-	if planned.Tree != view.State.Tree {
-		proposal.Steps = []commit.Step{{Tree: planned.Tree, Message: req.message, AuthoredAt: req.authoredAt, Moved: planned.Moved, Rollback: req.rollback}}
+	if planned.Tree != view.State.Tree || planned.Rollback != nil {
+		proposal.Steps = []commit.Step{{Tree: planned.Tree, Message: req.message, AuthoredAt: req.authoredAt, Moved: planned.Moved, Rollback: planned.Rollback}}
 	}
 	return proposal, nil
 }

@@ -1,0 +1,131 @@
+package provenance
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+// longLog is a history in which three writers take turns to add an entry.
+type longLog struct {
+	head    string
+	atTop   bool
+	entries []string
+	writers []int
+	steps   []Step
+}
+
+func (l *longLog) textWithout(writers ...int) string {
+	var kept []string
+	for i, entry := range l.entries {
+		if !slices.Contains(writers, l.writers[i]) {
+			kept = append(kept, entry)
+		}
+	}
+	if l.atTop {
+		slices.Reverse(kept)
+	}
+	return l.head + strings.Join(kept, "")
+}
+
+func newLongLog(head, entry string, atTop bool, count int) *longLog {
+	l, random := &longLog{head: head, atTop: atTop}, rand.New(rand.NewPCG(1, 2))
+	for i := range count {
+		l.entries, l.writers = append(l.entries, strings.ReplaceAll(entry, "#N", fmt.Sprint(i))), append(l.writers, min(i, 1+random.IntN(3)))
+		l.steps = append(l.steps, stepOf(i, l.textWithout()))
+	}
+	return l
+}
+
+func (l *longLog) stepsOf(writer int) (steps []int) {
+	for i, by := range l.writers {
+		if by == writer {
+			steps = append(steps, i)
+		}
+	}
+	return steps
+}
+
+func longLogs(count int) map[string]*longLog {
+	padding := strings.Repeat("and so on ", 20) + "to the end"
+	return map[string]*longLog{
+		"equal.log":   newLongLog("", "batch ok "+padding+"\n", false, count),
+		"rows.csv":    newLongLog("id,note\n", "#N,"+padding+"\n", false, count),
+		"items.md":    newLongLog("# Log\n\n", "- Item #N "+padding+".\n", false, count),
+		"sections.md": newLongLog("# Log\n", "\n## Entry #N\n\nIt went on "+padding+".\n", false, count),
+		"newest.md":   newLongLog("# Log\n\n", "## Entry #N\n\nIt went on "+padding+".\n\n", true, count),
+	}
+}
+
+func TestUndoInALogTooLongForTrees(t *testing.T) {
+	for path, l := range longLogs(700) {
+		t.Run(path, func(t *testing.T) {
+			var undone []int
+			for writer := 1; writer <= 2; writer++ {
+				file, targets := File{Path: path, Steps: l.steps}, l.stepsOf(writer)
+				effects := effectsOf(file.Steps, targets)
+
+				got, done, err := undoByRanges(file, effects, effects.needed())
+
+				require.NoError(t, err)
+				require.True(t, done)
+				undone = append(undone, writer)
+				require.Equal(t, l.textWithout(undone...), string(got.Content))
+				step := stepOf(len(l.steps), string(got.Content))
+				step.Targets = targets
+				l.steps = append(l.steps, step)
+			}
+		})
+	}
+}
+
+func TestRangesLeaveAllButInsertionsToTheTrees(t *testing.T) {
+	for name, texts := range map[string][]string{
+		"the run's line was edited":      {"- a\n", "- a\n- run\n", "- a\n- run!\n"},
+		"one of equal lines was removed": {"- a\n", "- a\n- a\n", "- a\n- a\n- b\n", "- a\n- b\n"},
+		"the run edited":                 {"- a\n", "- b\n", "- b\n- c\n"},
+		"the run's item was continued":   {"- a\n", "- a\n- run\n", "- a\n- run\n  - more\n"},
+	} {
+		var steps []Step
+		for i, text := range texts {
+			steps = append(steps, stepOf(i, text))
+		}
+		effects := effectsOf(steps, []int{1})
+
+		_, done, err := undoByRanges(File{Path: "a.md", Steps: steps}, effects, effects.needed())
+
+		require.NoError(t, err)
+		require.False(t, done, name)
+	}
+}
+
+func TestRangesDoNotLoseLinesThatCameBack(t *testing.T) {
+	steps := []Step{stepOf(0, "a\n"), stepOf(1, "a\nrun\n"), stepOf(2, "a\nrun\nb\n"), stepOf(3, "a\nb\n"), stepOf(4, "a\nb\nc\n"), stepOf(5, "a\nrun\nb\nc\n"), stepOf(6, "a\nrun\nb\nc\nd\n")}
+	steps[3].Targets, steps[5].Targets = []int{1}, []int{3}
+	file, effects := File{Path: "a.log", Steps: steps}, effectsOf(steps, []int{1})
+
+	_, done, err := undoByRanges(file, effects, effects.needed())
+	require.NoError(t, err)
+	require.False(t, done)
+	got, err := Undo(file, []int{1})
+	require.NoError(t, err)
+	require.Equal(t, "a\nb\nc\nd\n", string(got.Content))
+}
+
+func BenchmarkUndoInALongLog(b *testing.B) {
+	for _, count := range []int{200, 2000} {
+		for path, l := range longLogs(count) {
+			b.Run(fmt.Sprint(path, "/", count), func(b *testing.B) {
+				for b.Loop() {
+					got, err := Undo(File{Path: path, Steps: l.steps}, l.stepsOf(1))
+					require.NoError(b, err)
+					require.Empty(b, got.Conflict)
+				}
+			})
+		}
+	}
+}
