@@ -57,6 +57,7 @@ soak:
 fuzz:
 	for package in server/internal/repo/api/smarthttp server/internal/repo/journal internal/lfs internal/snapshot; do \
 		go test ./$$package -run '^$$' -fuzz . -fuzztime $(FUZZTIME) || exit 1; done
+	for name in FuzzAdapters FuzzMerge; do go test ./internal/merge -run '^$$' -fuzz $$name -fuzztime $(FUZZTIME) || exit 1; done
 
 # The packages run one at a time, so that they do not compete for the machine.
 bench:

@@ -51,10 +51,11 @@ type matcher struct {
 	// taken holds the earlier units that were matched after they had been put in a hunk.
 	taken map[*Unit]bool
 
-	words    map[*Unit][]uint32
-	compared int
-	counts   map[uint64][2]int
-	created  uint64
+	words      map[*Unit][]uint32
+	compared   int
+	counts     map[uint64][2]int
+	leafCounts map[uint64]int
+	created    uint64
 }
 
 // slot is where a later unit hangs in its tree, so that an equal earlier unit can take its place.
@@ -113,7 +114,7 @@ func (m *matcher) pairByPosition() {
 		for j, old := range h.old {
 			m.taken[old] = true
 			m.ambiguous = m.ambiguous || m.isElsewhere(old) || m.isElsewhere(*h.new[j])
-			if keepsIdentity(h.parent, old, *h.new[j]) {
+			if keepsIdentity(h.parent, old, *h.new[j]) && !m.mayBeAnotherRecord(h.parent, old, *h.new[j]) {
 				m.pair(old, h.new[j])
 			} else {
 				m.pairAsRewritten(old, h.new[j])

@@ -179,11 +179,11 @@ func holdsLabelled(unit *Unit) bool {
 func (m *matcher) hasRival(root, candidate, wanted *Unit, score float64) (found bool) {
 	const lead = 0.2
 	root.Walk(func(unit *Unit, _ int) bool {
+		m.compared++
 		if found || unit == candidate {
 			return false
 		}
 		isAround := unit.Kind == Section && wanted.Kind == Section && unit.Level < candidate.Level
-		m.compared++
 		found = m.compared > maxComparedWords || unit.Kind == wanted.Kind && !isAround && m.similarity(unit, wanted) > score-lead
 		return unit.Kind != Table && unit.Kind != Code
 	})

@@ -40,12 +40,17 @@ func (m *matcher) pairSimilar(h *hunk) {
 	}
 	part = 0
 	for j, at := range h.new {
-		if i, paired := oldOf[j]; paired {
-			m.pair(h.old[i], at)
-			part++
-		} else {
+		i, paired := oldOf[j]
+		switch {
+		case !paired:
 			parts[part].new = append(parts[part].new, at)
+			continue
+		case m.mayBeAnotherRecord(h.parent, h.old[i], *at):
+			m.pairAsRewritten(h.old[i], at)
+		default:
+			m.pair(h.old[i], at)
 		}
+		part++
 	}
 	for _, rest := range parts {
 		if len(rest.old) > 0 || len(rest.new) > 0 {

@@ -53,7 +53,7 @@ func (m *Model) pick(choices ...string) string { return choices[m.Random.IntN(le
 func (m *Model) Insert(by Change) {
 	title := m.pick("Deploy", "Deploy", "Backup", "Review")
 	if m.Style.Numbered {
-		title = fmt.Sprint(title, " ", 100+len(m.all))
+		title = fmt.Sprint(title, " ", 100*(1+int(by))+len(m.all))
 	}
 	entry := &Entry{created: by}
 	for i, value := range []string{title, m.pick("ok", "ok", "failed", "late"), m.pick("ann", "bob", "cy", "dee", "eve", "flo", "gus", "hal")} {

@@ -3,6 +3,7 @@ package plan
 import (
 	"slices"
 
+	"bothy.example/bothy/internal/content/format"
 	"bothy.example/bothy/internal/merge"
 	"bothy.example/bothy/server/internal/repo/gitstore"
 )
@@ -77,14 +78,30 @@ func (w *workspace) mergeContent(m mergedFile) (result merge.Result, err error) 
 	if !w.merged[m.path] {
 		w.held += len(sides[1])
 	}
+	if format.Of(m.path) != format.Lines {
+		w.parsed += len(sides[1])
+	}
 	// Small files go on merging after a huge one has used a budget up.
-	if (w.work > maxWorkBytes || w.held > maxHeldBytes) && len(sides[1]) > freeMergeBytes {
+	if (w.work > maxWorkBytes || w.held > maxHeldBytes || w.parsed > maxParsedBytes) && len(sides[1]) > freeMergeBytes {
 		return merge.Result{Conflict: tooLarge}, nil
 	}
-	result = merge.Text(m.path, sides[0], sides[1], sides[2], m.options)
+	result = w.mergeText(m, sides)
 	w.merged[m.path] = true
 	if result.KeptBoth {
 		w.keptBoth[m.path] = true
 	}
 	return result, nil
+}
+
+func (w *workspace) mergeText(m mergedFile, sides [3][]byte) merge.Result {
+	if w.Memo == nil || len(sides[2]) < slowMergeBytes || m.current.ID.IsZero() || m.seen.Exists() && m.seen.ID.IsZero() {
+		return merge.Text(m.path, sides[0], sides[1], sides[2], m.options)
+	}
+	key := mergeKey{m.path, m.seen.ID, m.current.ID, gitstore.BlobID(sides[2]), merge.KeepsBoth(m.options.KeepBoth, m.path)}
+	result, known := w.Memo.merges[key]
+	if !known {
+		result = merge.Text(m.path, sides[0], sides[1], sides[2], m.options)
+		w.Memo.merges[key] = result
+	}
+	return result
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/merge"
@@ -27,22 +26,12 @@ type fileRollback struct {
 	original, written, result file
 }
 
-// Memo holds the files that an undo has worked out, for as long as nothing that they depend on changes.
-type Memo map[memoKey]*fileRollback
-
-// memoKey tells versions apart by their times too, since a batch that loses its swap gives its numbers again.
-type memoKey struct {
-	first                    journal.FileChange
-	lastChange, lastRollback time.Time
-	keepsBoth                bool
-}
-
 func (u *undoing) rollbackOf(l lineage) (*fileRollback, error) {
-	key := memoKey{first: l[0], lastChange: u.History.Time(l[len(l)-1].Version), keepsBoth: merge.KeepsBoth(u.State.Contract.KeepBoth, l.location().Path)}
+	key := rollbackKey{first: l[0], lastChange: u.History.Time(l[len(l)-1].Version), keepsBoth: merge.KeepsBoth(u.State.Contract.KeepBoth, l.location().Path)}
 	if all := u.rollbacks.All; len(all) > 0 {
 		key.lastRollback = u.History.Time(all[len(all)-1].At)
 	}
-	if known := u.Memo[key]; known != nil {
+	if known := u.Memo.rollbacks[key]; known != nil {
 		return known, nil
 	}
 	t := &fileRollback{lineage: l, location: l.location()}
@@ -50,8 +39,8 @@ func (u *undoing) rollbackOf(l lineage) (*fileRollback, error) {
 	if errors.Is(err, errBudget) || u.held > maxHeldBytes && len(t.Content) > freeMergeBytes {
 		t.Outcome, t.result, err = provenance.Outcome{Conflict: tooLarge}, file{}, nil
 	}
-	if u.Memo != nil && err == nil {
-		u.Memo[key] = t
+	if err == nil {
+		u.Memo.rollbacks[key] = t
 	}
 	return t, err
 }

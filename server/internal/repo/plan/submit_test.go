@@ -1,6 +1,8 @@
 package plan_test
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -219,4 +221,23 @@ func TestVerbatimSaysThatThereIsNothingToFetch(t *testing.T) {
 		require.NoError(t, err, name)
 		require.Equal(t, want.verbatim, result.Verbatim, name)
 	}
+}
+
+func TestALargeMergeIsWorkedOutAgainIfTheFileChangesMeanwhile(t *testing.T) {
+	c, around := Interruptible(NewCell(t))
+	rows := "id,n\n"
+	for i := range 10_000 {
+		rows += fmt.Sprintf("row%d,0\n", i)
+	}
+	base := c.Seed(Content{"t.csv": rows})
+	c.Land(Replace("t.csv", "row1,0", "row1,1"))
+	around(func(swap func() error) error {
+		c.Replica().Land(Replace("t.csv", "row2,0", "row2,2"))
+		return swap()
+	})
+
+	_, err := c.Replay(base, Put("t.csv", strings.Replace(rows, "row3,0", "row3,3", 1)))
+
+	require.NoError(t, err)
+	require.Equal(t, strings.Replace(rows, "row1,0\nrow2,0\nrow3,0", "row1,1\nrow2,2\nrow3,3", 1), c.Files()["t.csv"])
 }

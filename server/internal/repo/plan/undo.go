@@ -98,6 +98,9 @@ func planRollback(input Input, choose func(Input) (choice, error)) (*undoing, Pl
 	if err := input.State.CheckRetained(chosen.versions[0] - 1); err != nil {
 		return nil, Plan{}, err
 	}
+	if input.Memo == nil {
+		input.Memo = NewMemo()
+	}
 	u := &undoing{
 		workspace: newWorkspace(input), choice: chosen, rollbacks: input.History.Rollbacks(),
 		followed: map[journal.FileChange]bool{}, arrivals: map[access.Actor]arrivals{},

@@ -72,7 +72,7 @@ func malformed(change models.Change) string {
 	}
 	switch {
 	case len(oneOf) == 1 && chosen == 0:
-		return fmt.Sprintf("it needs a %q that is not empty", oneOf[0])
+		return fmt.Sprintf("its %q must not be missing or empty", oneOf[0])
 	case len(oneOf) > 1 && chosen != 1:
 		return `it needs exactly one of "` + strings.Join(oneOf, `", "`) + `"`
 	case change.Op == models.ChangeOpEdit && change.New == nil:

@@ -21,6 +21,8 @@ import (
 const (
 	// maxWorkBytes bounds the text that one write may search and merge while others wait.
 	maxWorkBytes = 1 << 30
+	// maxParsedBytes bounds the text that one write merges by its units, which is slower than by lines.
+	maxParsedBytes = 64 << 20
 	// maxHeldBytes bounds the stored files that one write loads to change them. A small request can name many.
 	maxHeldBytes   = 256 << 20
 	freeMergeBytes = 16 << 10
@@ -33,8 +35,8 @@ type Input struct {
 	commit.View
 	// StoreLFS puts content in the repository's LFS store.
 	StoreLFS func(content []byte) (lfs.Pointer, error)
-	// Memo keeps the slow part of an undo from one planning of a request to the next. It may be nil.
-	Memo Memo
+	// Memo may be nil.
+	Memo *Memo
 }
 
 // Plan is a tree whose new objects are in the view's scratch space.
@@ -63,8 +65,8 @@ type workspace struct {
 	moved    map[string]string
 	merged   map[string]bool
 	keptBoth map[string]bool
-	// These count bytes against maxWorkBytes, maxHeldBytes and maxAuthorSearch.
-	work, held, searched int
+	// These count bytes against maxWorkBytes, maxHeldBytes, maxParsedBytes and the limits of searches.
+	work, held, parsed, searched int
 
 	conflicts []models.PathConflict
 }

@@ -24,8 +24,9 @@ type request struct {
 	// prepare does the slow work, before the write joins the queue.
 	prepare func(context.Context, *staging) error
 	plan    func(plan.Input) (plan.Plan, error)
-	// memo is set if planning is slow. It is filled before the write joins the queue.
-	memo plan.Memo
+	// rehearse is set if planning is slow. It fills the memo before the write joins the queue.
+	rehearse func(plan.Input)
+	memo     *plan.Memo
 
 	// base is set if every change was made on that one version.
 	base            *int64
@@ -57,8 +58,12 @@ func (s *Service) Submit(ctx context.Context, grant access.Grant, key string, su
 		key = "" // A dry run is judged afresh, even if a real submit has used its key.
 	}
 	prepared := submission
+	var rehearse func(plan.Input)
+	if plan.MayMergeSlowly(submission) {
+		rehearse = func(input plan.Input) { plan.RehearseSubmit(input, prepared) }
+	}
 	return s.land(ctx, grant, request{
-		key: key, body: submissionBody(submission), base: soleBase(submission),
+		rehearse: rehearse, key: key, body: submissionBody(submission), base: soleBase(submission),
 		message: submission.Message, authoredAt: submission.AuthoredAt, allowMassDelete: submission.AllowMassDelete, dryRun: submission.DryRun,
 		prepare: func(ctx context.Context, staged *staging) (err error) {
 			if submission.DryRun {
@@ -105,18 +110,24 @@ func (s *Service) Restore(ctx context.Context, grant access.Grant, key string, r
 func (s *Service) Revert(ctx context.Context, grant access.Grant, key string, revert models.RevertRequest) (models.WriteResult, error) {
 	return s.land(ctx, grant, request{
 		key: key, body: revertBody(revert), message: cmp.Or(revert.Message, fmt.Sprintf("Revert version %d", revert.Version)),
-		allowMassDelete: true, dryRun: revert.DryRun, memo: plan.Memo{},
+		allowMassDelete: true, dryRun: revert.DryRun,
 		plan: func(input plan.Input) (plan.Plan, error) { return plan.Revert(input, revert) },
-	})
+	}.rehearsed())
 }
 
 // Undo takes back one agent run and keeps everyone else's edits.
 func (s *Service) Undo(ctx context.Context, grant access.Grant, key string, undo models.UndoRequest) (models.WriteResult, error) {
 	return s.land(ctx, grant, request{
 		key: key, body: undoBody(undo), message: cmp.Or(undo.Message, "Undo run "+undo.Run),
-		allowMassDelete: true, dryRun: undo.DryRun, memo: plan.Memo{},
+		allowMassDelete: true, dryRun: undo.DryRun,
 		plan: func(input plan.Input) (plan.Plan, error) { return plan.Undo(input, undo) },
-	})
+	}.rehearsed())
+}
+
+// rehearsed has a request planned in full before it joins the queue. Only the planning in the queue decides its outcome.
+func (req request) rehearsed() request {
+	req.rehearse = func(input plan.Input) { _, _ = req.plan(input) }
+	return req
 }
 
 func (s *Service) land(ctx context.Context, grant access.Grant, req request) (result models.WriteResult, err error) {
@@ -134,10 +145,10 @@ func (s *Service) land(ctx context.Context, grant access.Grant, req request) (re
 			return result, err
 		}
 	}
-	if req.memo != nil {
-		// Only the planning in the queue decides the outcome, so a refusal here does not count.
+	if req.rehearse != nil {
+		req.memo = plan.NewMemo()
 		rehearse := func(view commit.View) {
-			_, _ = req.plan(plan.Input{View: view, Memo: req.memo, StoreLFS: func(content []byte) (lfs.Pointer, error) { return lfs.PointerTo(content), nil }})
+			req.rehearse(plan.Input{View: view, Memo: req.memo, StoreLFS: func(content []byte) (lfs.Pointer, error) { return lfs.PointerTo(content), nil }})
 		}
 		if err := s.commits.Rehearse(ctx, grant, rehearse); err != nil {
 			return result, err

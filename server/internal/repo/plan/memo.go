@@ -1,0 +1,65 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/merge"
+	"bothy.example/bothy/server/internal/repo/gitstore"
+	"bothy.example/bothy/server/internal/repo/journal"
+)
+
+// slowMergeBytes is the size from which a file is merged before its write joins the queue.
+const slowMergeBytes = 64 << 10
+
+// Memo holds the slow results of one request's planning, each for as long as nothing that it depends on changes.
+// A request is planned outside the queue to fill it, so that its planning in the queue is quick.
+type Memo struct {
+	rollbacks map[rollbackKey]*fileRollback
+	merges    map[mergeKey]merge.Result
+}
+
+// NewMemo returns an empty Memo.
+func NewMemo() *Memo {
+	return &Memo{rollbacks: map[rollbackKey]*fileRollback{}, merges: map[mergeKey]merge.Result{}}
+}
+
+// rollbackKey tells versions apart by their times, since a batch that loses its swap gives its numbers again.
+type rollbackKey struct {
+	first                    journal.FileChange
+	lastChange, lastRollback time.Time
+	keepsBoth                bool
+}
+
+type mergeKey struct {
+	path               string
+	base, theirs, mine gitstore.ID
+	keepsBoth          bool
+}
+
+func isSlowToMerge(change models.Change) bool {
+	return change.Op == models.ChangeOpPut && (change.Text != nil && len(*change.Text) >= slowMergeBytes || change.Base64 != nil && len(*change.Base64) >= slowMergeBytes)
+}
+
+// MayMergeSlowly reports whether a submission is worth rehearsing.
+func MayMergeSlowly(submission models.Submission) bool {
+	return submission.OnStale == models.OnStaleReplay && slices.ContainsFunc(submission.Changes, isSlowToMerge)
+}
+
+// RehearseSubmit fills the Memo with the merges of a submission's large files.
+func RehearseSubmit(input Input, submission models.Submission) {
+	w := newWorkspace(input)
+	s := submit{workspace: w}
+	for _, change := range submission.Changes {
+		base := cmp.Or(change.Base, submission.Base)
+		if !isSlowToMerge(change) || base == nil || *base < w.State.Oldest || w.History.LastChange(change.Path, w.State.Version) <= *base {
+			continue
+		}
+		// The planning in the queue meets any error again, and reports it.
+		if t, err := s.find(change.Path, base); err == nil && t.current.IsFile() {
+			_, _ = w.threeWay(t, gitstore.NewFile(t.current.Mode, Content(change)))
+		}
+	}
+}
