@@ -55,7 +55,7 @@ soak:
 	go test -count=1 -timeout 1h -v ./tests/faults -run MixedLoad -soak 20m
 
 fuzz:
-	for package in server/internal/repo/api/smarthttp server/internal/repo/journal internal/lfs internal/snapshot; do \
+	for package in server/internal/repo/api/smarthttp server/internal/repo/journal server/internal/repo/read/blame internal/lfs internal/snapshot; do \
 		go test ./$$package -run '^$$' -fuzz . -fuzztime $(FUZZTIME) || exit 1; done
 	for name in FuzzAdapters FuzzMerge; do go test ./internal/merge -run '^$$' -fuzz $$name -fuzztime $(FUZZTIME) || exit 1; done
 

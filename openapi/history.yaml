@@ -87,8 +87,11 @@ paths:
     get:
       operationId: getBlame
       tags: [history]
-      summary: Say who wrote each line
-      description: Follows moves. A document is blamed by its parsed text.
+      summary: Say who wrote each line, sentence and cell
+      description: >-
+        Follows moves. In prose, tables, data and logs, a sentence, cell, value or record keeps its author when it is
+        moved, sorted or re-wrapped, and a line has the newest author of those on it. Other files are blamed by
+        lines, and a document by the lines of its parsed text. A page also ends at about 50,000 parts.
       parameters:
         - $ref: "bothy.yaml#/components/parameters/File"
         - $ref: "bothy.yaml#/components/parameters/Version"
@@ -289,6 +292,7 @@ components:
           format: int64
           description: The undo or revert that took this version back, unless that has itself been taken back.
         partly_undone: {type: boolean, description: "The version in `undone_in` skipped some of this version's files."}
+        takes_back: {type: boolean, description: "This version is an undo or a revert, so it may have changed the `undone_in` of earlier ones. It may have no `changes`."}
     DiffPage:
       type: object
       required: [from, to, items]
@@ -346,6 +350,26 @@ components:
         time: {type: string, format: date-time}
         guessed: {type: boolean, description: "The file is not UTF-8, and the line has letters that are shown as Windows-1252."}
         or_earlier: {type: boolean, description: "The line may be older: the versions that would tell were compacted."}
+        parts:
+          type: array
+          description: Who wrote what on the line, in order. It is absent if one version wrote all of it.
+          items: {$ref: "#/components/schemas/BlamePart"}
+    BlamePart:
+      type: object
+      description: >-
+        What a line has of one sentence, cell or value, or of several neighbours that one version wrote.
+        Offsets count Unicode code points in the line's `text`.
+      required: [text, start, end, version, user, time]
+      properties:
+        text: {type: string, description: It is empty for an empty cell.}
+        start: {type: integer}
+        end: {type: integer, description: The offset after the last character.}
+        version: {type: integer, format: int64}
+        user: {type: string}
+        agent: {type: string}
+        run: {type: string}
+        time: {type: string, format: date-time}
+        or_earlier: {type: boolean, description: "The part may be older: the versions that would tell were compacted."}
     RestoreRequest:
       type: object
       additionalProperties: false

@@ -351,9 +351,9 @@ type ClientInterface interface {
 	// Corresponds with POST /projects/{project}/undelete (the `UndeleteProject` operationId).
 	UndeleteProject(ctx context.Context, project ProjectName, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// GetBlame Say who wrote each line
+	// GetBlame Say who wrote each line, sentence and cell
 	//
-	// Follows moves. A document is blamed by its parsed text.
+	// Follows moves. In prose, tables, data and logs, a sentence, cell, value or record keeps its author when it is moved, sorted or re-wrapped, and a line has the newest author of those on it. Other files are blamed by lines, and a document by the lines of its parsed text. A page also ends at about 50,000 parts.
 	//
 	// Corresponds with GET /repos/{project}/{repo}/blame (the `GetBlame` operationId).
 	GetBlame(ctx context.Context, project ProjectName, repo RepoName, params *GetBlameParams, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -1287,9 +1287,9 @@ func (c *Client) UndeleteProject(ctx context.Context, project ProjectName, reqEd
 	return c.Client.Do(req)
 }
 
-// GetBlame Say who wrote each line
+// GetBlame Say who wrote each line, sentence and cell
 //
-// Follows moves. A document is blamed by its parsed text.
+// Follows moves. In prose, tables, data and logs, a sentence, cell, value or record keeps its author when it is moved, sorted or re-wrapped, and a line has the newest author of those on it. Other files are blamed by lines, and a document by the lines of its parsed text. A page also ends at about 50,000 parts.
 //
 // Corresponds with GET /repos/{project}/{repo}/blame (the `GetBlame` operationId).
 func (c *Client) GetBlame(ctx context.Context, project ProjectName, repo RepoName, params *GetBlameParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -6056,9 +6056,9 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /projects/{project}/undelete (the `UndeleteProject` operationId).
 	UndeleteProjectWithResponse(ctx context.Context, project ProjectName, reqEditors ...RequestEditorFn) (*UndeleteProjectResponse, error)
 
-	// GetBlameWithResponse Say who wrote each line
+	// GetBlameWithResponse Say who wrote each line, sentence and cell
 	//
-	// Follows moves. A document is blamed by its parsed text.
+	// Follows moves. In prose, tables, data and logs, a sentence, cell, value or record keeps its author when it is moved, sorted or re-wrapped, and a line has the newest author of those on it. Other files are blamed by lines, and a document by the lines of its parsed text. A page also ends at about 50,000 parts.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -11440,9 +11440,9 @@ func (c *ClientWithResponses) UndeleteProjectWithResponse(ctx context.Context, p
 	return ParseUndeleteProjectResponse(rsp)
 }
 
-// GetBlameWithResponse Say who wrote each line
+// GetBlameWithResponse Say who wrote each line, sentence and cell
 //
-// Follows moves. A document is blamed by its parsed text.
+// Follows moves. In prose, tables, data and logs, a sentence, cell, value or record keeps its author when it is moved, sorted or re-wrapped, and a line has the newest author of those on it. Other files are blamed by lines, and a document by the lines of its parsed text. A page also ends at about 50,000 parts.
 //
 // Returns a wrapper object for the known response body format(s).
 //

@@ -186,18 +186,40 @@ type BlameLine struct {
 	Line    int  `json:"line"`
 
 	// OrEarlier The line may be older: the versions that would tell were compacted.
-	OrEarlier bool      `json:"or_earlier,omitempty,omitzero"`
-	Run       string    `json:"run,omitempty,omitzero"`
-	Text      string    `json:"text"`
-	Time      time.Time `json:"time"`
-	User      string    `json:"user"`
-	Version   int64     `json:"version"`
+	OrEarlier bool `json:"or_earlier,omitempty,omitzero"`
+
+	// Parts Who wrote what on the line, in order. It is absent if one version wrote all of it.
+	Parts   []BlamePart `json:"parts,omitempty,omitzero"`
+	Run     string      `json:"run,omitempty,omitzero"`
+	Text    string      `json:"text"`
+	Time    time.Time   `json:"time"`
+	User    string      `json:"user"`
+	Version int64       `json:"version"`
 }
 
 // BlamePage defines model for BlamePage.
 type BlamePage struct {
 	Items []BlameLine `json:"items"`
 	Next  string      `json:"next,omitempty,omitzero"`
+}
+
+// BlamePart What a line has of one sentence, cell or value, or of several neighbours that one version wrote. Offsets count Unicode code points in the line's `text`.
+type BlamePart struct {
+	Agent string `json:"agent,omitempty,omitzero"`
+
+	// End The offset after the last character.
+	End int `json:"end"`
+
+	// OrEarlier The part may be older: the versions that would tell were compacted.
+	OrEarlier bool   `json:"or_earlier,omitempty,omitzero"`
+	Run       string `json:"run,omitempty,omitzero"`
+	Start     int    `json:"start"`
+
+	// Text It is empty for an empty cell.
+	Text    string    `json:"text"`
+	Time    time.Time `json:"time"`
+	User    string    `json:"user"`
+	Version int64     `json:"version"`
 }
 
 // Cell defines model for Cell.
@@ -493,6 +515,9 @@ type HistoryItem struct {
 	// Retained Whether its content can still be read.
 	Retained bool   `json:"retained"`
 	Run      string `json:"run,omitempty,omitzero"`
+
+	// TakesBack This version is an undo or a revert, so it may have changed the `undone_in` of earlier ones. It may have no `changes`.
+	TakesBack bool `json:"takes_back,omitempty,omitzero"`
 
 	// Time When the server accepted it.
 	Time time.Time `json:"time"`

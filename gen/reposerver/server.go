@@ -18,7 +18,7 @@ import (
 
 // ServerInterface represents all server handlers.
 type ServerInterface interface {
-	// GetBlame Say who wrote each line
+	// GetBlame Say who wrote each line, sentence and cell
 	// (GET /repos/{project}/{repo}/blame)
 	GetBlame(c *gin.Context, project ProjectName, repo RepoName, params GetBlameParams)
 	// GetCompaction Say how far back content reaches
@@ -4626,7 +4626,7 @@ func (response UndodefaultApplicationProblemPlusJSONResponse) VisitUndoResponse(
 
 // StrictServerInterface represents all server handlers.
 type StrictServerInterface interface {
-	// GetBlame Say who wrote each line
+	// GetBlame Say who wrote each line, sentence and cell
 	// (GET /repos/{project}/{repo}/blame)
 	GetBlame(ctx context.Context, request GetBlameRequestObject) (GetBlameResponseObject, error)
 	// GetCompaction Say how far back content reaches

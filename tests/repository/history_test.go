@@ -97,6 +97,28 @@ func TestDiffAndBlame(t *testing.T) {
 	require.Equal(t, "version_compacted", code(w.get("/diff?from=1")))
 }
 
+func TestBlameAnswersForSentencesAndCells(t *testing.T) {
+	w := newWorkspace(t)
+	parts := func(path string) (found []string) {
+		for _, line := range listAll[models.BlameLine](w, "/blame?path="+path) {
+			for _, part := range line.Parts {
+				require.Equal(t, part.Text, string([]rune(line.Text)[part.Start:part.End]))
+				found = append(found, fmt.Sprint(line.Line, " ", part.Text, " ", part.Version, part.Run))
+			}
+		}
+		return found
+	}
+	latin := func(content string) models.Change {
+		return models.Change{Op: models.ChangeOpPut, Path: "old.csv", Base64: new([]byte(content))}
+	}
+	w.land(put("a.md", "\ufeffGrüße aus Köln. Es regnet.\r\n"), latin("name,n\nM\xfcller,1\nAdams,2"))
+	require.Empty(t, parts("a.md"))
+	w.asRun("night").land(put("a.md", "\ufeffGrüße aus Köln. Es schneit.\r\n"), latin("name,n\nM\xfcller,\nAdams,2"))
+	w.land(move("a.md", "b.txt"), latin("name,n\nAdams,2\nM\xfcller,"))
+	require.Equal(t, []string{"1 Grüße aus Köln. 1", "1 Es schneit. 2night"}, parts("b.txt"))
+	require.Equal(t, []string{"3 Müller 1", "3  2night"}, parts("old.csv"))
+}
+
 func TestAFileOfTooManyLinesIsNotCompared(t *testing.T) {
 	w := newWorkspace(t)
 	w.land(put("lines", strings.Repeat("x\n", 1_000_000)))

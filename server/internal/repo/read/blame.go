@@ -4,21 +4,19 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"slices"
+	"unicode/utf8"
 
 	"bothy.example/bothy/gen/models"
-	"bothy.example/bothy/internal/linediff"
+	"bothy.example/bothy/internal/content/format"
 	"bothy.example/bothy/internal/pathrule"
 	"bothy.example/bothy/internal/textcode"
 	"bothy.example/bothy/server/internal/problem"
 	"bothy.example/bothy/server/internal/repo/journal"
+	"bothy.example/bothy/server/internal/repo/read/blame"
 )
 
-// origin is the version that wrote a line.
-type origin struct {
-	version   uint32
-	orEarlier bool
-}
+// maxPageParts ends a page of wide rows early.
+const maxPageParts = 50_000
 
 // blameKey names a file as a version left it.
 type blameKey struct {
@@ -26,7 +24,7 @@ type blameKey struct {
 	version    int64
 }
 
-// Blame says who wrote each line of a file, by the journal and not by what commits claim.
+// Blame says who wrote each line of a file, and each part of a line, by the journal and not by what commits claim.
 func (r *Reader) Blame(ctx context.Context, path string) (models.BlamePage, error) {
 	page := models.BlamePage{Items: []models.BlameLine{}}
 	file, err := r.findFile(pathrule.Clean(path))
@@ -47,81 +45,97 @@ func (r *Reader) Blame(ctx context.Context, path string) (models.BlamePage, erro
 	} else if content.missing != "" {
 		return page, problem.New(problem.InvalidRequest, "%q %s, so it has no lines to blame", file.path, content.missing).WithHint("Ask for the path's history instead.")
 	}
-	lines, encoding := content.lines()
-	origins, err := r.origins(ctx, file.path, lines)
+	pieces, err := r.trace(ctx, file.path, content)
 	if err != nil {
 		return page, err
 	}
-	for i := int(r.cursor.Number); i < len(lines); i++ {
-		if len(page.Items) == r.limit {
-			page.Next = r.next("", int64(i))
+	text, encoding := content.toCompare()
+	var number, offset, parts int
+	for line := range bytes.Lines(text) {
+		if len(page.Items) == r.limit || parts > maxPageParts {
+			page.Next = r.next("", int64(number))
 			break
 		}
-		by := r.history.Author(int64(origins[i].version))
-		page.Items = append(page.Items, models.BlameLine{
-			Line: i + 1, Text: string(bytes.TrimRight(encoding.Decode(lines[i]), "\r\n")),
-			Guessed: !encoding.Certain() && !textcode.IsASCII(lines[i]), OrEarlier: origins[i].orEarlier,
-			Version: by.Version, User: by.User, Agent: by.Agent, Run: by.Run, Time: by.Time,
-		})
+		if number >= int(r.cursor.Number) {
+			item := r.blameLine(pieces, offset, line, encoding)
+			item.Line = number + 1
+			page.Items, parts = append(page.Items, item), parts+len(item.Parts)
+		}
+		number, offset = number+1, offset+len(line)
 	}
 	return page, nil
 }
 
-// origins walks back through the versions that changed a file until every line is accounted for.
-func (r *Reader) origins(ctx context.Context, path string, lines [][]byte) ([]origin, error) {
-	key := blameKey{r.grant.Repo.ID, path, r.history.LastChange(path, r.Version)}
-	origins := make([]origin, len(lines))
-	// open maps each line of the version being looked at to the line it becomes, or to -1.
-	open := make([]int, len(lines))
-	for i := range open {
-		open[i] = i
+func (r *Reader) blameLine(pieces blame.Pieces, offset int, line []byte, encoding textcode.Encoding) models.BlameLine {
+	newest, parts := pieces.Line(offset, line)
+	line = bytes.TrimRight(line, "\r\n")
+	by := r.history.Author(int64(newest.Version))
+	item := models.BlameLine{
+		Text: string(encoding.Decode(line)), Guessed: !encoding.Certain() && !textcode.IsASCII(line), OrEarlier: newest.OrEarlier,
+		Version: by.Version, User: by.User, Agent: by.Agent, Run: by.Run, Time: by.Time,
 	}
-	for at := key; slices.ContainsFunc(open, func(line int) bool { return line >= 0 }); {
-		known, cached := r.service.blames.Get(at)
-		if cached && len(known) == len(open) {
-			settle(origins, open, func(i int) origin { return known[i] })
-			break
-		}
-		before, earlier, err := r.linesBefore(ctx, at)
+	if len(parts) < 2 {
+		return item
+	}
+	var passedBytes, passedRunes int
+	runesBefore := func(at int) int {
+		passedRunes += utf8.RuneCount(encoding.Decode(line[passedBytes:at]))
+		passedBytes = at
+		return passedRunes
+	}
+	for _, part := range parts {
+		end := min(part.End, len(line))
+		words := bytes.TrimLeft(line[min(part.Start, end):end], " \t")
+		start := end - len(words)
+		words = bytes.TrimRight(words, " \t")
+		by := r.history.Author(int64(part.Version))
+		item.Parts = append(item.Parts, models.BlamePart{
+			Text: string(encoding.Decode(words)), Start: runesBefore(start), End: runesBefore(start + len(words)), OrEarlier: part.OrEarlier,
+			Version: by.Version, User: by.User, Agent: by.Agent, Run: by.Run, Time: by.Time,
+		})
+	}
+	return item
+}
+
+// trace walks back through the versions that changed a file until every piece is accounted for.
+func (r *Reader) trace(ctx context.Context, path string, content comparedFile) (blame.Pieces, error) {
+	key := blameKey{r.grant.Repo.ID, path, r.history.LastChange(path, r.Version)}
+	if known, cached := r.service.blames.Get(key); cached {
+		return known, nil
+	}
+	text, _ := content.toCompare()
+	trace := blame.Start(content.formatAt(path), text)
+	for at := key; !trace.Done(); {
+		before, earlier, err := r.fileBefore(ctx, at)
 		if err != nil {
 			return nil, err
 		}
-		wrote := origin{version: uint32(at.version), orEarlier: before != "" && at.version <= r.state.Oldest}
-		inherited := inherit(earlier, lines, open)
-		settle(origins, open, func(int) origin { return wrote })
-		at, lines, open = blameKey{r.grant.Repo.ID, before, r.history.LastChange(before, at.version-1)}, earlier, inherited
-	}
-	r.service.blames.Add(key, origins, 8*len(origins))
-	return origins, nil
-}
-
-func settle(origins []origin, open []int, by func(i int) origin) {
-	for i, line := range open {
-		if line >= 0 {
-			origins[line] = by(i)
+		text, _ = earlier.toCompare()
+		wrote := blame.Origin{Version: uint32(at.version), OrEarlier: before != "" && at.version <= r.state.Oldest}
+		trace.Back(content.formatAt(at.path), text, wrote)
+		at, content = blameKey{r.grant.Repo.ID, before, r.history.LastChange(before, at.version-1)}, earlier
+		if known, cached := r.service.blames.Get(at); cached {
+			trace.Recall(known)
 		}
 	}
+	r.service.blames.Add(key, trace.Pieces(), trace.Pieces().Size())
+	return trace.Pieces(), nil
 }
 
-// inherit hands the open lines that were already there to the earlier text, and closes them in open.
-func inherit(earlier, lines [][]byte, open []int) []int {
-	inherited := slices.Repeat([]int{-1}, len(earlier))
-	a, b := 0, 0
-	for _, hunk := range append(linediff.Diff(earlier, lines), linediff.Hunk{AStart: len(earlier)}) {
-		for ; a < hunk.AStart; a, b = a+1, b+1 {
-			inherited[a], open[b] = open[b], -1
-		}
-		a, b = hunk.AEnd, hunk.BEnd
+// formatAt returns the format of a file's text. A document's parsed text has only lines.
+func (f comparedFile) formatAt(path string) format.Format {
+	if f.kind == kindDocument {
+		return format.Lines
 	}
-	return inherited
+	return format.Of(path)
 }
 
-// linesBefore returns a file's path before a version changed it, "" if that added it,
-// and its lines then if they are retained.
-func (r *Reader) linesBefore(ctx context.Context, at blameKey) (path string, lines [][]byte, err error) {
+// fileBefore returns a file's path before a version changed it, "" if that added it,
+// and its content then if that is retained.
+func (r *Reader) fileBefore(ctx context.Context, at blameKey) (path string, content comparedFile, err error) {
 	entry, err := r.history.Entry(at.version)
 	if err != nil || ctx.Err() != nil {
-		return "", nil, cmp.Or(err, ctx.Err())
+		return "", content, cmp.Or(err, ctx.Err())
 	}
 	for _, change := range entry.Changes {
 		if change.Path == at.path && change.Op != journal.Add {
@@ -129,16 +143,15 @@ func (r *Reader) linesBefore(ctx context.Context, at blameKey) (path string, lin
 		}
 	}
 	if path == "" || at.version <= r.state.Oldest {
-		return path, nil, nil
+		return path, content, nil
 	}
 	file, err := r.fileIn(r.history.Tree(at.version-1), path)
 	if err != nil {
-		return "", nil, err
+		return "", content, err
 	}
-	content, err := r.loadForComparison(ctx, file)
+	content, err = r.loadForComparison(ctx, file)
 	if content.pending {
 		err = notReady(path)
 	}
-	lines, _ = content.lines()
-	return path, lines, err
+	return path, content, err
 }

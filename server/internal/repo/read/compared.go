@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"bothy.example/bothy/internal/artifact"
-	"bothy.example/bothy/internal/linediff"
 	"bothy.example/bothy/internal/textcode"
 	"bothy.example/bothy/server/internal/repo"
 )
@@ -38,14 +37,14 @@ type comparedFile struct {
 	pending bool
 }
 
-// lines returns the lines to compare, and the encoding that shows them. A guess comes
+// toCompare returns the text to compare, and the encoding that shows it. A guess comes
 // after the comparison, since it gives some different bytes the same letter.
-func (f comparedFile) lines() ([][]byte, textcode.Encoding) {
+func (f comparedFile) toCompare() ([]byte, textcode.Encoding) {
 	encoding := textcode.Of(f.text)
 	if !encoding.Certain() {
-		return linediff.Split(f.text), encoding
+		return f.text, encoding
 	}
-	return linediff.Split(encoding.Decode(f.text)), textcode.UTF8
+	return encoding.Decode(f.text), textcode.UTF8
 }
 
 // limitLargeComparisons waits for a free slot if any of the files is large. The caller must call done.

@@ -17,12 +17,13 @@ import (
 	"bothy.example/bothy/server/internal/access"
 	"bothy.example/bothy/server/internal/repo"
 	"bothy.example/bothy/server/internal/repo/lfsstore"
+	"bothy.example/bothy/server/internal/repo/read/blame"
 	"bothy.example/bothy/server/internal/repo/read/search"
 )
 
 const (
 	listingCacheBytes  = 64 << 20
-	blameCacheBytes    = 8 << 20
+	blameCacheBytes    = 64 << 20
 	queuedCacheBytes   = 8 << 20
 	searchCacheBytes   = 256 << 20
 	snapshotCacheBytes = 64 << 20
@@ -55,7 +56,7 @@ type Service struct {
 	comparing *semaphore.Weighted
 
 	listings  *sizedcache.Cache[listingKey, []listedFile]
-	blames    *sizedcache.Cache[blameKey, []origin]
+	blames    *sizedcache.Cache[blameKey, blame.Pieces]
 	queued    *sizedcache.Cache[string, time.Time]
 	snapshots *snapshotCache
 }
@@ -67,7 +68,7 @@ func New(config Config) *Service {
 		engine:    search.New(searchCacheBytes),
 		comparing: semaphore.NewWeighted(largeComparisons),
 		listings:  sizedcache.New[listingKey, []listedFile](listingCacheBytes),
-		blames:    sizedcache.New[blameKey, []origin](blameCacheBytes),
+		blames:    sizedcache.New[blameKey, blame.Pieces](blameCacheBytes),
 		queued:    sizedcache.New[string, time.Time](queuedCacheBytes),
 		snapshots: newSnapshotCache(snapshotCacheBytes, config.Metrics),
 	}
