@@ -4,6 +4,7 @@ import (
 	"context"
 	"iter"
 	"net/http"
+	"slices"
 
 	"bothy.example/bothy/gen/client"
 	"bothy.example/bothy/gen/models"
@@ -55,7 +56,35 @@ func (r *Repo) StartCompaction(ctx context.Context) (models.Compaction, error) {
 	})
 }
 
-// ReposTouchedBy names the project's repositories in which a run made a version.
+// RunWriter is an agent that made versions in a repository.
+type RunWriter struct {
+	Repo  string `json:"repo"`
+	User  string `json:"user"`
+	Agent string `json:"agent"`
+}
+
+// RunWriters says who wrote where in a project under a run's id, which several agents may share.
+// Each writer takes an Undo of its own.
+func (c *Client) RunWriters(ctx context.Context, project, run string) ([]RunWriter, error) {
+	writers := []RunWriter{}
+	for repo, err := range c.Repos(ctx, project) {
+		if err != nil {
+			return nil, err
+		}
+		for item, err := range c.Repo(project, repo.Name).History(ctx, models.ListHistoryParams{Run: &run, Limit: orLargest(nil)}) {
+			if err != nil {
+				return nil, err
+			}
+			if writer := (RunWriter{repo.Name, item.User, item.Agent}); !slices.Contains(writers, writer) {
+				writers = append(writers, writer)
+			}
+		}
+	}
+	return writers, nil
+}
+
+// ReposTouchedBy names the project's repositories in which any agent made a version under a run's id.
+// RunWriters also says which agent.
 func (c *Client) ReposTouchedBy(ctx context.Context, project, run string) ([]string, error) {
 	touched := []string{}
 	for repo, err := range c.Repos(ctx, project) {

@@ -94,7 +94,7 @@ func (r *Repo) Restore(ctx context.Context, request models.RestoreRequest, optio
 	})
 }
 
-// Revert takes back one version and keeps later edits.
+// Revert takes back one version and keeps later edits. Its Base works as in Undo.
 func (r *Repo) Revert(ctx context.Context, request models.RevertRequest, options ...WriteOption) (models.WriteResult, error) {
 	return r.write(ctx, dryRun(request.DryRun, options), func(server string, key *string) (*http.Request, error) {
 		return client.NewRevertRequest(server, r.project, r.name, &models.RevertParams{IdempotencyKey: key}, request)
@@ -102,7 +102,10 @@ func (r *Repo) Revert(ctx context.Context, request models.RevertRequest, options
 }
 
 // Undo takes back what one agent run did in this repository, and keeps everyone's later
-// edits. Client.ReposTouchedBy says where else the run wrote.
+// edits. Client.RunWriters says where else the run wrote, and which agents share its id.
+//
+// To do only what a dry run showed, set Base to that dry run's Version. If the outcome would
+// differ, the error is a *Problem with CodeStaleBase, and its Preview is the new dry run.
 func (r *Repo) Undo(ctx context.Context, request models.UndoRequest, options ...WriteOption) (models.WriteResult, error) {
 	return r.write(ctx, dryRun(request.DryRun, options), func(server string, key *string) (*http.Request, error) {
 		return client.NewUndoRequest(server, r.project, r.name, &models.UndoParams{IdempotencyKey: key}, request)

@@ -87,6 +87,7 @@ func TestEveryPageAtDesktopAndPhoneWidth(t *testing.T) {
 		{"old-markdown", pages + "browse?path=notes/Q3+summary.md&version=2", "Revenue grew 6% on"},
 		{"table", pages + "browse?path=data/revenue.csv", "North 4287,5 Strong; new site"},
 		{"code", pages + "browse?path=forecast.py&line=2", "return revenue * 1.085"},
+		{"authors", pages + "browse?path=notes/Q3+summary.md&authors=true", "Revenue grew"},
 		{"image", pages + "browse?path=data/revenue.png", "Download"},
 		{"document", pages + "browse?path=contracts/Lease.docx", "The lease ends in March."},
 		{"unreadable", pages + "browse?path=contracts/damaged.pdf", "The file is stored as it came"},

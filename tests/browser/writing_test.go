@@ -152,7 +152,7 @@ func TestUploadsNeverReplaceUnseenWork(t *testing.T) {
 	w.see("is here already")
 	put(w.agent("editor", "night-8"), "Rewrite", files{"plan.md": "a\nb\nrewritten\n"})
 	w.click("Replace")
-	w.see("last changed by editor")
+	w.see("last changed by editor", "You both changed plan.md", "rewritten")
 	w.click("Cancel")
 	assert.Equal(t, "a\nb\nrewritten\n", w.read("plan.md"))
 

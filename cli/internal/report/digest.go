@@ -26,8 +26,13 @@ type Group struct {
 	Message  string    `json:"message"`
 	// Changes has each path once, with the sum of what was done to it.
 	Changes []models.PathChange `json:"changes"`
+	// UndoneIn is the last version that took back any of these. PartlyUndone means that some of their work stands.
+	UndoneIn     int64 `json:"undone_in,omitempty"`
+	PartlyUndone bool  `json:"partly_undone,omitempty"`
 
 	byPath map[string]models.PathChange
+	// standing holds the versions that are not wholly undone.
+	standing map[int64]bool
 }
 
 // Digest summarises history by author. Add versions newest first.
@@ -45,18 +50,31 @@ func (d *Digest) Add(item models.HistoryItem) {
 	author := [3]string{item.User, item.Agent, item.Run}
 	group := d.byAuthor[author]
 	if group == nil {
-		group = &Group{User: item.User, Agent: item.Agent, Run: item.Run, Time: item.Time, Message: item.Message, byPath: map[string]models.PathChange{}}
+		group = &Group{User: item.User, Agent: item.Agent, Run: item.Run, Time: item.Time, Message: item.Message, byPath: map[string]models.PathChange{}, standing: map[int64]bool{}}
 		d.groups = append(d.groups, group)
 		d.byAuthor[author] = group
 	}
 	d.versions++
 	group.Versions = append(group.Versions, item.Version)
+	group.noteUndone(item)
 	for _, change := range item.Changes {
 		// A file that was added or moved, and later edited, is still new at its path.
 		if later, seen := group.byPath[change.Path]; !seen || later.Op == "modify" && change.Op != "delete" {
 			group.byPath[change.Path] = change
 		}
 	}
+}
+
+func (g *Group) noteUndone(item models.HistoryItem) {
+	if item.UndoneIn == 0 || item.PartlyUndone {
+		g.standing[item.Version] = true
+	}
+	// A version with which the group took back its own work leaves nothing to undo.
+	if item.UndoneIn > 0 {
+		delete(g.standing, item.UndoneIn)
+	}
+	g.UndoneIn = max(g.UndoneIn, item.UndoneIn)
+	g.PartlyUndone = g.UndoneIn > 0 && len(g.standing) > 0
 }
 
 // Groups returns the groups, the most recently active first.
@@ -86,7 +104,8 @@ func (d *Digest) Text(mostGroups, mostPaths int, seeMore string) string {
 			fmt.Fprintf(&text, "%d more runs and people (%s)\n", len(groups)-i, seeMore)
 			break
 		}
-		fmt.Fprintf(&text, "%s, %s, %s: %s\n", shell.Who(group.User, group.Agent, group.Run), span(group.Versions), shell.Time(group.Time), shell.Subject(group.Message))
+		fmt.Fprintf(&text, "%s, %s, %s: %s%s\n", shell.Who(group.User, group.Agent, group.Run), span(group.Versions), shell.Time(group.Time),
+			shell.Subject(group.Message), Undone(group.UndoneIn, group.PartlyUndone))
 		for j, change := range group.Changes {
 			if j == mostPaths {
 				fmt.Fprintf(&text, "  %d more (%s)\n", len(group.Changes)-j, seeMore)

@@ -2,6 +2,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -15,6 +16,7 @@ const changesPerVersion = 3
 // Version returns two lines: who made a version and why, and its first changes.
 func Version(item models.HistoryItem) string {
 	text := fmt.Sprintf("%d  %s  %s: %s", item.Version, When(item), shell.Who(item.User, item.Agent, item.Run), shell.Subject(item.Message))
+	text += Undone(item.UndoneIn, item.PartlyUndone)
 	if !item.Retained {
 		text += " (compacted)"
 	}
@@ -26,10 +28,18 @@ func Version(item models.HistoryItem) string {
 		}
 		changes = append(changes, diffview.Change(change))
 	}
-	if len(changes) > 0 {
-		text += "\n    " + strings.Join(changes, ", ")
+	return text + "\n    " + cmp.Or(strings.Join(changes, ", "), "no file changed")
+}
+
+// Undone returns the mark that follows undone work, and "" if no version has undone it.
+func Undone(in int64, partly bool) string {
+	switch {
+	case in == 0:
+		return ""
+	case partly:
+		return fmt.Sprintf(" (partly undone in version %d)", in)
 	}
-	return text
+	return fmt.Sprintf(" (undone in version %d)", in)
 }
 
 // When returns the time of a version: for imported work, when that was first done.

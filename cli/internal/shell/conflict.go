@@ -19,21 +19,39 @@ const (
 	contextRunes = 30
 )
 
+// placeWords are the formats of a place's line number, and of its base, mine and theirs.
+type placeWords struct{ line, sides string }
+
+func mergeWords() placeWords {
+	return placeWords{"line %d of theirs", "\n      base:   %s\n      yours:  %s\n      theirs: %s"}
+}
+
 // ConflictLine says what is in conflict, where, and with whom. Each place takes further lines.
-func ConflictLine(conflict models.PathConflict) string {
+func ConflictLine(conflict models.PathConflict) string { return mergeWords().conflict(conflict) }
+
+// RollbackConflictLine is ConflictLine for an undo or a revert, whose base is the text to take back.
+func RollbackConflictLine(conflict models.PathConflict) string {
+	return placeWords{"line %d", "\n      before:  %[2]s\n      to undo: %[1]s\n      now:     %[3]s"}.conflict(conflict)
+}
+
+func (w placeWords) conflict(conflict models.PathConflict) string {
 	line := conflict.Message
 	if by := conflict.ChangedBy; by != nil && (len(conflict.Places) == 0 || conflict.Places[0].ChangedBy == nil) {
 		line += fmt.Sprintf("; last changed in version %d by %s", by.Version, Who(by.User, by.Agent, by.Run))
 	}
-	return line + PlaceLines(conflict.Places, 0)
+	return line + w.places(conflict.Places, 0)
 }
 
 // PlaceLines describes the places of a conflict, to follow its first line. more counts the places that are not in the list.
 func PlaceLines(places []models.ConflictPlace, more int) string {
+	return mergeWords().places(places, more)
+}
+
+func (w placeWords) places(places []models.ConflictPlace, more int) string {
 	var text strings.Builder
 	shown := places[:min(len(places), placesShown)]
 	for _, place := range shown {
-		fmt.Fprintf(&text, "\n    line %d of theirs", place.Line)
+		fmt.Fprintf(&text, "\n    "+w.line, place.Line)
 		if place.Within != "" {
 			text.WriteString(", in " + excerpt([]rune(place.Within), 0))
 		}
@@ -43,7 +61,7 @@ func PlaceLines(places []models.ConflictPlace, more int) string {
 		mine, theirs := []rune(strings.TrimSpace(place.Mine)), []rune(strings.TrimSpace(place.Theirs))
 		base := []rune(strings.TrimSpace(place.Base))
 		skip := runesToSkip(base, mine, theirs)
-		fmt.Fprintf(&text, "\n      base:   %s\n      yours:  %s\n      theirs: %s", excerpt(base, skip), excerpt(mine, skip), excerpt(theirs, skip))
+		fmt.Fprintf(&text, w.sides, excerpt(base, skip), excerpt(mine, skip), excerpt(theirs, skip))
 	}
 	if more += len(places) - len(shown); more > 0 {
 		fmt.Fprintf(&text, "\n    and %s", Count(more, "more place"))

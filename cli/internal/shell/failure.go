@@ -103,6 +103,12 @@ func (f *Failure) describe(problem models.Problem) {
 	if len(problem.Users) > 0 {
 		f.Facts["users"] = problem.Users
 	}
+	if len(problem.Agents) > 0 {
+		f.Facts["agents"] = problem.Agents
+	}
+	if problem.Preview != nil {
+		f.Facts["preview"] = problem.Preview
+	}
 	if problem.Missing != "" {
 		f.Facts["missing"] = problem.Missing
 	}

@@ -37,6 +37,9 @@ func commandHint(problem models.Problem) string {
 	if len(problem.Users) > 0 {
 		return "Say whose to undo, with --user."
 	}
+	if len(problem.Agents) > 0 {
+		return "Say which agent's work to undo, with --agent."
+	}
 	switch problem.Missing {
 	case "project":
 		return `Check the name with "bothy project list", or ask an owner to add you.`

@@ -23,6 +23,7 @@ func TestHintsAreWordedFromFacts(t *testing.T) {
 		{violating("max_files", bothy.RemedyRaiseLimit), "raise max_files with `bothy contract set`"},
 		{violating("new_rule", "new_remedy"), fromServer},
 		{models.Problem{Users: []string{"mira", "omar"}}, "--user"},
+		{models.Problem{Agents: []string{"analyst", "editor"}}, "--agent"},
 		{models.Problem{Missing: "project"}, "bothy project list"},
 		{models.Problem{Missing: "repo"}, "bothy repo create"},
 		{models.Problem{Missing: "member"}, "bothy member list"},

@@ -8,15 +8,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bothy.example/bothy/cli/internal/diffview"
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
-	"bothy.example/bothy/internal/shellword"
 )
 
 const aboutConflicts = `Where a later edit cannot be kept apart, it lists the conflicts, changes nothing and exits
 with 3, unless --skip-conflicts leaves those files as they are.`
+
+const aboutBase = "exit with 3 and a new preview, unless the outcome is still that of the dry run at version `N`"
 
 func rollbackFlags(command *cobra.Command, message *string, dryRun, skipConflicts *bool) {
 	command.Flags().StringVarP(message, "message", "m", "", "the new version's `MESSAGE`")
@@ -60,30 +60,33 @@ them are replaced, and stay in history. To keep later edits, use revert or undo.
 		if err != nil {
 			return err
 		}
-		return printRollback(sh, target, rollback{WriteResult: result}, "Restored", "restore", fmt.Sprintf("from version %d", request.Version))
+		return action{restoreVerb, "Restored", fmt.Sprintf("from version %d", request.Version)}.print(sh, target, rollback{WriteResult: result})
 	})
 }
 
 func revert(sh *shell.Shell) *cobra.Command {
 	command := &cobra.Command{
-		Use:     "revert VERSION",
-		Short:   "Take back one version, and keep later edits",
-		Long:    "Take back one version, as a new version, and keep later edits, even in the same file.\n" + aboutConflicts,
-		Example: "  bothy revert 42 --dry-run",
-		Args:    cobra.ExactArgs(1),
+		Use:   "revert VERSION",
+		Short: "Take back one version, and keep later edits",
+		Long:  "Take back one version, as a new version, and keep later edits, even in the same file.\n" + aboutConflicts,
+		Example: `  bothy revert 42 --dry-run
+  bothy revert 42 --base 57`,
+		Args: cobra.ExactArgs(1),
 	}
 	var request models.RevertRequest
 	rollbackFlags(command, &request.Message, &request.DryRun, &request.SkipConflicts)
+	shell.VersionFlag(command, &request.Base, "base", aboutBase)
 	return sh.OnRepo(command, func(ctx context.Context, target shell.Target, args []string) (err error) {
 		request.Version, err = shell.ParseVersion(args[0])
 		if err != nil {
 			return err
 		}
+		words := action{"revert", "Reverted", fmt.Sprintf("version %d", request.Version)}
 		result, err := target.Repo.Revert(ctx, request)
 		if err != nil {
-			return suggestSkipping(err)
+			return words.refusal(err)
 		}
-		return printRollback(sh, target, rollback{WriteResult: result}, "Reverted", "revert", fmt.Sprintf("version %d", request.Version))
+		return words.print(sh, target, rollback{WriteResult: result})
 	})
 }
 
@@ -95,84 +98,32 @@ func undo(sh *shell.Shell) *cobra.Command {
 			"even in the same file. It names the project's other repositories that the run touched.\n" + aboutConflicts,
 		Example: `  bothy token revoke --run night-7
   bothy undo --run night-7 --dry-run
-  bothy undo --run night-7`,
+  bothy undo --run night-7 --base 57`,
 		Args: cobra.NoArgs,
 	}
 	var request models.UndoRequest
 	command.Flags().StringVar(&request.Run, "run", "", "the run's `ID`, as bothy log shows it")
 	_ = command.MarkFlagRequired("run") // This fails only for an unknown flag.
 	command.Flags().StringVar(&request.User, "user", "", "whose run it is, by `NAME`, if several users have one with that id")
+	command.Flags().StringVar(&request.Agent, "agent", "", "which agent's run it is, by `NAME`, if several agents have one with that id")
 	rollbackFlags(command, &request.Message, &request.DryRun, &request.SkipConflicts)
+	shell.VersionFlag(command, &request.Base, "base", aboutBase)
 	return sh.OnRepo(command, func(ctx context.Context, target shell.Target, _ []string) error {
+		words := action{"undo", "Undid", "run " + request.Run}
+		if request.Agent != "" {
+			words.what += " of " + request.Agent
+		}
 		result, err := target.Repo.Undo(ctx, request)
 		if err != nil && !bothy.HasCode(err, bothy.CodeNotFound) && !bothy.HasCode(err, bothy.CodeConflict) {
-			return err
+			return words.refusal(err)
 		}
-		others := otherRepos(ctx, sh, target, request.Run)
-		var advice string
-		if len(others) > 0 {
-			advice = fmt.Sprintf("The run also touched %s. For each: bothy undo --run %s --repo %s", strings.Join(others, ", "), shellword.Quote(request.Run), others[0])
-		}
+		rest := findRestOfRun(ctx, sh, target, request)
 		if err != nil {
-			failure := suggestSkipping(err)
-			failure.Facts["other_repos"] = others
-			failure.Hint = strings.TrimSpace(failure.Hint + " " + advice)
+			failure := words.refusal(err)
+			failure.Facts["other_repos"], failure.Facts["other_agents"] = rest.OtherRepos, rest.OtherAgents
+			failure.Hint = strings.TrimSpace(failure.Hint + " " + strings.Join(rest.advice, "\n"))
 			return failure
 		}
-		return printRollback(sh, target, rollback{result, others, advice}, "Undid", "undo", "run "+request.Run)
-	})
-}
-
-func otherRepos(ctx context.Context, sh *shell.Shell, target shell.Target, run string) []string {
-	touched, err := target.Client.ReposTouchedBy(ctx, target.Repo.Project(), run)
-	if err != nil && !bothy.HasCode(err, bothy.CodeNotFound) {
-		sh.Notef("Could not check the project's other repositories: %v\n", err)
-		return nil
-	}
-	others := []string{}
-	for _, name := range touched {
-		if name != target.Repo.Name() {
-			others = append(others, target.Repo.Project()+"/"+name)
-		}
-	}
-	return others
-}
-
-func suggestSkipping(err error) *shell.Failure {
-	failure := shell.Explain(err)
-	if failure.Code == bothy.CodeConflict {
-		failure.Hint = "Nothing was changed. Add --skip-conflicts to take back the rest, and edit these files by hand."
-	}
-	return failure
-}
-
-type rollback struct {
-	models.WriteResult
-	OtherRepos []string `json:"other_repos,omitzero"`
-	advice     string
-}
-
-func printRollback(sh *shell.Shell, target shell.Target, result rollback, did, do, what string) error {
-	return sh.Result(result, func() {
-		files := shell.Count(len(result.Changes), "file")
-		switch {
-		case !result.Changed:
-			sh.Printf("Nothing to %s: the head stays at version %d\n", do, result.Version)
-		case result.DryRun:
-			sh.Printf("Would %s %s, changing %s\n", do, what, files)
-		default:
-			sh.Printf("%s %s as version %d, changing %s\n", did, what, result.Version, files)
-		}
-		shell.Sample(sh, result.Changes, diffview.Change)
-		if len(result.Skipped) > 0 {
-			sh.Printf("Skipped %s:\n", shell.Count(len(result.Skipped), "conflict"))
-			shell.Sample(sh, result.Skipped, shell.ConflictLine)
-		}
-		if result.advice != "" {
-			sh.Printf("%s\n", result.advice)
-		}
-		if result.Changed && !result.DryRun && target.Checkout != nil {
-			sh.Printf("To bring it into this checkout: bothy sync\n")
-		}
+		return words.print(sh, target, rollback{result, rest})
 	})
 }

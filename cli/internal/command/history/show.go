@@ -2,8 +2,6 @@ package history
 
 import (
 	"context"
-	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,7 +11,6 @@ import (
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
-	"bothy.example/bothy/internal/textcode"
 )
 
 func show(sh *shell.Shell) *cobra.Command {
@@ -56,6 +53,10 @@ func show(sh *shell.Shell) *cobra.Command {
 			return err
 		}
 		printHeading(sh, item)
+		if len(item.Changes) == 0 {
+			sh.Printf("No file changed\n")
+			return nil
+		}
 		return diffview.Print(sh, diff.Items, options)
 	})
 }
@@ -71,53 +72,8 @@ func versionItem(ctx context.Context, repo *bothy.Repo, version int64) (models.H
 }
 
 func printHeading(sh *shell.Shell, item models.HistoryItem) {
-	sh.Printf("Version %d by %s, %s\n", item.Version, shell.Who(item.User, item.Agent, item.Run), report.When(item))
+	sh.Printf("Version %d by %s, %s%s\n", item.Version, shell.Who(item.User, item.Agent, item.Run), report.When(item), report.Undone(item.UndoneIn, item.PartlyUndone))
 	for line := range strings.Lines(strings.TrimSpace(item.Message)) {
 		sh.Printf("%s\n", strings.TrimRight("    "+line, " \r\n"))
 	}
-}
-
-func blame(sh *shell.Shell) *cobra.Command {
-	command := &cobra.Command{
-		Use:   "blame PATH",
-		Short: "Say who wrote each line",
-		Long: `Say who wrote each line of a file, or of a document's parsed text, by the token that they used.
-The file is read from the server, and followed through moves.`,
-		Args: cobra.ExactArgs(1),
-	}
-	var params models.GetBlameParams
-	shell.VersionFlag(command, &params.Version, "version", "as of version `N` (default: the head)")
-	limit := sh.LimitFlags(command, 500)
-	return sh.OnRepo(command, func(ctx context.Context, target shell.Target, args []string) (err error) {
-		params.Path, err = target.File(args[0])
-		if err != nil {
-			return err
-		}
-		listing, err := shell.Take(target.Repo.Blame(ctx, params), limit.Most())
-		if err != nil {
-			return err
-		}
-		return sh.Result(listing, func() {
-			var above string
-			for _, line := range listing.Items {
-				if heading := blameHeading(line); heading != above {
-					sh.Printf("%s\n", heading)
-					above = heading
-				}
-				sh.Printf("%6d  %s\n", line.Line, line.Text)
-			}
-			listing.PrintMore(sh)
-			if slices.ContainsFunc(listing.Items, func(line models.BlameLine) bool { return line.Guessed }) {
-				sh.Notef("Note: %s\n", textcode.Guess)
-			}
-		})
-	})
-}
-
-func blameHeading(line models.BlameLine) string {
-	earlier := ""
-	if line.OrEarlier {
-		earlier = " or earlier"
-	}
-	return fmt.Sprintf("Version %d%s by %s, %s", line.Version, earlier, shell.Who(line.User, line.Agent, line.Run), shell.Time(line.Time))
 }

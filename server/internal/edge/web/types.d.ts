@@ -59,10 +59,24 @@ interface PathChange {
   path: string;
   from?: string;
 }
-interface Version extends Author {
+type Run = { run: string; user: string; agent?: string };
+interface Undone {
+  undone_in?: number;
+  partly_undone?: boolean;
+}
+interface Version extends Author, Undone {
+  takes_back?: boolean;
   message: string;
   changes: PathChange[];
   retained: boolean;
+}
+interface Credit extends Author {
+  text: string;
+  or_earlier?: boolean;
+}
+interface BlameLine extends Credit {
+  line: number;
+  parts?: Credit[];
 }
 interface TreeItem {
   path: string;
@@ -90,6 +104,15 @@ interface Conflict {
   message: string;
   theirs: { exists: boolean };
   changed_by?: Author;
+  places?: ConflictPlace[];
+}
+interface ConflictPlace {
+  line: number;
+  within?: string;
+  base: string;
+  mine: string;
+  theirs: string;
+  changed_by?: Author;
 }
 interface Violation {
   path?: string;
@@ -104,11 +127,14 @@ interface Problem {
   head?: { version: number };
   conflicts?: Conflict[];
   violations?: Violation[];
+  preview?: WriteResult;
 }
 interface WriteResult {
   version: number;
   changed: boolean;
   merged: string[];
+  kept_both?: string[];
+  left_in_place?: { path: string; text: string }[];
   changes?: PathChange[];
   skipped?: Conflict[];
 }

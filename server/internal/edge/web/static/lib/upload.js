@@ -85,6 +85,7 @@ export async function existingItems(repo, paths, version) {
 export class Uploader {
   sent = 0;
   merged = 0;
+  keptBoth = 0;
   /** @type {Refusal[]} */
   refused = [];
   doneBytes = 0;
@@ -115,6 +116,7 @@ export class Uploader {
         const result = await this.#transmit(batch, bytes);
         this.sent += batch.length;
         this.merged += result.merged.length;
+        this.keptBoth += result.kept_both?.length ?? 0;
         return;
       } catch (error) {
         const { status, conflicts = [], violations = [] } = problemOf(error);

@@ -1,5 +1,6 @@
 import { get, send } from "../lib/api.js";
 import { h, refresh } from "../lib/dom.js";
+import { runOf } from "../lib/runs.js";
 import { formDialog, field, input, select, showSecret } from "../parts/forms.js";
 import { icon } from "../parts/icons.js";
 import { pageHeader, sectionHeader, who } from "../parts/labels.js";
@@ -20,7 +21,7 @@ export async function agentsPage(visit) {
   const route = `/projects/${project.name}/tokens`;
   const cells = (/** @type {Token} */ token) => [
     [who(token), h("small", { class: "under" }, `for ${token.user}`)],
-    h("a", { href: repo.link("changes", { run: token.run, user: token.user }) }, h("bdi", {}, token.run)),
+    h("a", { href: repo.link("changes", runOf(token)) }, h("bdi", {}, token.run)),
     token.read_only
       ? "Read only"
       : `Write ${token.write_paths?.length ? `in ${token.write_paths.join(", ")}` : "anywhere"}`,

@@ -1,8 +1,9 @@
 import { append, h } from "../lib/dom.js";
 import { count, dateAndTime, subject, when } from "../lib/format.js";
+import { isUndone, runOf, undoneOf } from "../lib/runs.js";
 import { differences } from "../parts/diff.js";
 import { icon } from "../parts/icons.js";
-import { changeLabel, pageHeader, who } from "../parts/labels.js";
+import { changeLabel, pageHeader, undoneBadge, who } from "../parts/labels.js";
 import { showInParts, lazyDetails, paged } from "../parts/lists.js";
 import { emptyState, errorNotice, notice } from "../parts/notices.js";
 import { restoreVersion, revertVersion, undoRun } from "../parts/rollback.js";
@@ -36,8 +37,9 @@ async function versionChanges({ repo, canWrite, head }, version) {
       [
         `Version ${version} · `,
         who(item),
-        item.run && [" in run ", h("a", { href: repo.link("changes", { run: item.run, user: item.user }) }, item.run)],
-        ` · ${dateAndTime(item.time)}`,
+        item.run && [" in run ", h("a", { href: repo.link("changes", runOf(item)) }, item.run)],
+        ` · ${dateAndTime(item.time)} `,
+        undoneBadge(repo, item),
       ],
       item.retained && [
         h("a", { class: "button quiet", href: repo.link("browse", { version }) }, "Browse files"),
@@ -46,6 +48,7 @@ async function versionChanges({ repo, canWrite, head }, version) {
           h("button", { onclick: () => restoreVersion(repo, version) }, "Restore this version…"),
         canWrite &&
           version > 0 &&
+          !isUndone(item) &&
           h("button", { onclick: () => revertVersion(repo, version) }, icon("undo"), "Undo this change…"),
       ],
     ),
@@ -68,13 +71,12 @@ async function changesOf(repo, { version, retained, changes }) {
 
 /** @param {RepoVisit} visit @param {string} run */
 async function runChanges({ repo, canWrite, params }, run) {
-  const user = params.get("user") ?? undefined;
-  const load = (/** @type {string | undefined} */ cursor) => repo.get("history", { run, user, limit: 50, cursor });
+  const filter = { run, user: params.get("user"), agent: params.get("agent") };
+  const load = (/** @type {string | undefined} */ cursor) => repo.get("history", { ...filter, limit: 50, cursor });
   /** @type {Page<Version>} */
   const first = await load(undefined);
   const title = ["Run ", h("bdi", {}, run)];
-  const [latest] = first.items;
-  if (!latest)
+  if (!first.items.length)
     return [
       pageHeader(title),
       emptyState(
@@ -83,13 +85,23 @@ async function runChanges({ repo, canWrite, params }, run) {
         "It may have only read, or have worked in another repository.",
       ),
     ];
+  /** The versions of each agent that has used this run id. */
+  const writers = [...Map.groupBy(first.items, (item) => JSON.stringify(runOf(item))).values()];
+  const undoButton = (/** @type {Version[]} */ versions) =>
+    (!!first.next || !isUndone(undoneOf(versions))) &&
+    h(
+      "button",
+      { onclick: () => undoRun(repo, runOf(versions[0])) },
+      icon("undo"),
+      writers.length > 1 ? `Undo ${versions[0].agent} for ${versions[0].user}…` : "Undo run…",
+    );
   const list = h("div", { class: "stack" });
   const entry = (/** @type {Version} */ item) =>
     lazyDetails(
       [
         h("span", { class: "version" }, `v${item.version}`),
         h("strong", {}, h("bdi", {}, subject(item.message))),
-        h("span", { class: "muted" }, when(item.time)),
+        h("span", { class: "muted" }, undoneBadge(repo, item), " ", !filter.agent && who(item), " ", when(item.time)),
       ],
       () => changesOf(repo, item),
       { open: first.items.slice(0, opened).includes(item) },
@@ -97,8 +109,13 @@ async function runChanges({ repo, canWrite, params }, run) {
   return [
     pageHeader(
       title,
-      [who(latest), `, working for ${latest.user}`],
-      canWrite && h("button", { onclick: () => undoRun(repo, run, user) }, icon("undo"), "Undo run…"),
+      writers.map((versions, i) => [
+        i > 0 && " · ",
+        who(versions[0]),
+        `, working for ${versions[0].user} `,
+        undoneBadge(repo, undoneOf(versions)),
+      ]),
+      canWrite && writers.map(undoButton),
     ),
     list,
     paged(first, load, (items) => append(list, items.map(entry))),

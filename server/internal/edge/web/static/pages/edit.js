@@ -9,6 +9,7 @@ import { field, form, input } from "../parts/forms.js";
 import { pageHeader, who } from "../parts/labels.js";
 import { breadcrumbs } from "../parts/location.js";
 import { emptyState, errorNotice, notice, toast } from "../parts/notices.js";
+import { editPlaces } from "../parts/places.js";
 
 /** Edits the file at `path`, or makes a new one in `folder`. @param {RepoVisit} visit @returns {Promise<Child>} */
 export async function editPage({ repo, params, head, user, signal }) {
@@ -72,13 +73,7 @@ export async function editPage({ repo, params, head, user, signal }) {
         changes: [change],
       });
       dropDraft();
-      toast(
-        !result.changed
-          ? "Nothing changed."
-          : result.merged.length
-            ? "Saved, and merged with a newer change."
-            : "Saved.",
-      );
+      toast(outcomeOf(result));
       // Do not navigate if the user has left the page during a slow save.
       if (!signal.aborted) go(repo.link("browse", { path: target }));
     } catch (error) {
@@ -89,6 +84,7 @@ export async function editPage({ repo, params, head, user, signal }) {
       fill(
         clash,
         conflictNotice(conflicts[0]),
+        editPlaces(conflicts[0]),
         await differences(repo, { from: base, to: now.version, path }).catch(errorNotice),
       );
       shown = now.version;
@@ -132,6 +128,13 @@ async function readText(repo, path, version) {
   }
 }
 
+/** @param {WriteResult} result */
+function outcomeOf({ changed, merged, kept_both: keptBoth }) {
+  if (!changed) return "Nothing changed.";
+  if (keptBoth?.length) return "Saved. Someone else added text at the same place, and both were kept, theirs first.";
+  return merged.length ? "Saved, and merged with a newer change." : "Saved.";
+}
+
 /** @param {Conflict} conflict */
 function conflictNotice({ changed_by: author, theirs }) {
   return notice(
@@ -141,7 +144,7 @@ function conflictNotice({ changed_by: author, theirs }) {
       author
         ? [who(author), theirs.exists ? " changed the same part " : " deleted this file ", when(author.time)]
         : "Someone changed this file",
-      ". Their change is shown below, above your text. Work it into yours and replace theirs, or keep both files.",
+      ". All their changes are shown below, above your text. Work them into yours and replace their whole file, or keep both files.",
     ],
     h("button", { name: "action", value: "copy" }, "Save mine as a copy"),
     h("button", { name: "action", value: "over" }, "Replace theirs with mine"),

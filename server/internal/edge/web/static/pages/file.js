@@ -2,6 +2,7 @@ import { problemOf } from "../lib/api.js";
 import { fill, h, refresh } from "../lib/dom.js";
 import { size, when } from "../lib/format.js";
 import { baseName, extensionOf, isImage, isMarkdown, resolve } from "../lib/paths.js";
+import { authorsView } from "../parts/authors.js";
 import { documentView } from "../parts/document.js";
 import { icon } from "../parts/icons.js";
 import { pageHeader, who } from "../parts/labels.js";
@@ -31,6 +32,7 @@ export async function filePage(visit, source, item) {
         ),
       );
   });
+  const showsAuthors = visit.params.has("authors");
   const author = item.changed_by;
   const about = [
     size(item.size),
@@ -48,6 +50,14 @@ export async function filePage(visit, source, item) {
       about,
       current && manageButtons(visit, path),
       h("a", { class: "button quiet", href: repo.link("history", { path }) }, "History"),
+      item.type === "file" &&
+        item.size > 0 &&
+        !isImage(path) &&
+        h(
+          "a",
+          { class: "button quiet", href: repo.link("browse", { path, version, authors: !showsAuthors }) },
+          showsAuthors ? "Hide authors" : "Authors",
+        ),
       current &&
         !item.lfs &&
         item.type === "file" &&
@@ -61,7 +71,7 @@ export async function filePage(visit, source, item) {
     ),
     pastNotice(visit, source),
     news,
-    await content(source, item, visit.params).catch(errorNotice),
+    await (showsAuthors ? authorsView(source) : content(source, item, visit.params)).catch(errorNotice),
   ];
 }
 

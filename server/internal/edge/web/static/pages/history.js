@@ -1,9 +1,10 @@
 import { fill, go, h } from "../lib/dom.js";
 import { count, dateAndTime, subject, when } from "../lib/format.js";
+import { isUndone, runOf, undoneOf } from "../lib/runs.js";
 import { Bookmark } from "../lib/storage.js";
 import { activityChart, chartDays } from "../parts/chart.js";
 import { icon } from "../parts/icons.js";
-import { badge, changeLabel, pageHeader, sectionHeader, who } from "../parts/labels.js";
+import { badge, changeLabel, pageHeader, sectionHeader, undoneBadge, who } from "../parts/labels.js";
 import { showInParts, paged } from "../parts/lists.js";
 import { emptyState, notice } from "../parts/notices.js";
 import { undoRun } from "../parts/rollback.js";
@@ -34,7 +35,7 @@ export async function historyPage(visit) {
     cards = new Map();
     const cardsOf = (/** @type {Version[]} */ some) =>
       groups(some).map((group) => {
-        const key = `${group[0].version}+${group.length}`;
+        const key = `${group[0].version} ${group.map((each) => [each.undone_in, each.partly_undone])}`;
         cards.set(key, kept.get(key) ?? groupCard(visit, group));
         return cards.get(key);
       });
@@ -97,6 +98,15 @@ export async function historyPage(visit) {
     versions.unshift(...newest.filter(({ version }) => version > (versions[0]?.version ?? -1)));
     draw();
     drawChart(newest);
+    if (versions.length && landed.some(({ takes_back }) => takes_back)) {
+      // An undo changes the marks of earlier versions. If this fails, the old marks stay.
+      const since = Math.max(0, versions[versions.length - 1].version - 1);
+      /** @type {Version[]} */
+      const again = await repo.getAll("history", { ...filter, since_version: since }).catch(() => []);
+      const marked = new Map(again.map((each) => [each.version, each]));
+      versions.forEach((each, i) => (versions[i] = marked.get(each.version) ?? each));
+      draw();
+    }
   });
 
   return [
@@ -155,7 +165,7 @@ function groups(versions) {
       !previous.run &&
       previous.user === version.user &&
       Date.parse(previous.time) - Date.parse(version.time) < sittingGap;
-    const run = `${version.user} ${version.run}`; // Two users may give their runs the same id.
+    const run = JSON.stringify(runOf(version));
     const group = (version.run ? runs.get(run) : sameSitting && all.at(-1)) || [];
     if (group.length === 0) all.push(group);
     group.push(version);
@@ -167,6 +177,7 @@ function groups(versions) {
 /** @param {RepoVisit} visit @param {Version[]} group */
 function groupCard({ repo, canWrite }, group) {
   const [{ user, agent, run, time }] = group;
+  const undone = undoneOf(group);
   const files = new Set(group.flatMap(({ changes }) => changes.map(({ path }) => path)));
   const list = h("ol", { class: "versions" });
   const more = showInParts(list, group, Math.max(5, Math.ceil(group.length / 20)), (version) =>
@@ -186,6 +197,7 @@ function groupCard({ repo, canWrite }, group) {
           {},
           h("a", { href: repo.link("history", agent ? { agent } : { user }) }, who(group[0])),
           run && badge(["run ", h("bdi", {}, run)], "agent"),
+          run && undoneBadge(repo, undone),
         ),
         h(
           "p",
@@ -199,10 +211,11 @@ function groupCard({ repo, canWrite }, group) {
         h(
           "div",
           { class: "actions" },
-          h("a", { class: "button quiet", href: repo.link("changes", { run, user }) }, "Review"),
+          h("a", { class: "button quiet", href: repo.link("changes", { run, user, agent }) }, "Review"),
           canWrite &&
+            !isUndone(undone) &&
             group.every(({ retained }) => retained) &&
-            h("button", { onclick: () => undoRun(repo, run, user) }, icon("undo"), "Undo run…"),
+            h("button", { onclick: () => undoRun(repo, runOf(group[0])) }, icon("undo"), "Undo run…"),
         ),
     ),
     list,
@@ -210,8 +223,9 @@ function groupCard({ repo, canWrite }, group) {
   );
 }
 
-/** @param {import("../lib/repo.js").Repo} repo @param {Version} version */
-function versionRow(repo, { version, message, changes, retained }) {
+/** @param {import("../lib/repo.js").Repo} repo @param {Version} item */
+function versionRow(repo, item) {
+  const { version, message, changes, retained } = item;
   const title = h("bdi", {}, subject(message));
   return h(
     "li",
@@ -221,9 +235,12 @@ function versionRow(repo, { version, message, changes, retained }) {
       "div",
       {},
       retained ? h("a", { href: repo.link("changes", { version }) }, title) : [title, " ", badge("No longer kept")],
+      " ",
+      undoneBadge(repo, item),
       h(
         "div",
         { class: "touched" },
+        changes.length === 0 && "No file changed",
         changes.slice(0, 3).map((change) => changeLabel(change)),
         changes.length > 3 && h("span", {}, `and ${count(changes.length - 3, "more file")}`),
       ),

@@ -19,6 +19,18 @@ export function sectionHeader(title, ...actions) {
 /** @param {Child} text @param {string} [tone] */
 export const badge = (text, tone = "") => h("span", { class: `badge ${tone}` }, text);
 
+/** Marks work that has been undone, with a link to the version that did it. @param {import("../lib/repo.js").Repo} repo @param {Undone} work */
+export function undoneBadge(repo, { undone_in: version, partly_undone: partly }) {
+  return (
+    !!version &&
+    h(
+      "a",
+      { class: "badge warn", href: repo.link("changes", { version }) },
+      `${partly ? "Partly undone" : "Undone"} in v${version}`,
+    )
+  );
+}
+
 /**
  * Shows an author. Agents differ from people in icon and text as well as in colour.
  * @param {{ user: string, agent?: string }} author

@@ -8,6 +8,7 @@ import { icon } from "./icons.js";
 import { who } from "./labels.js";
 import { showInParts } from "./lists.js";
 import { errorNotice, notice, toast } from "./notices.js";
+import { editPlaces } from "./places.js";
 
 /** @typedef {import("../lib/repo.js").Repo} Repo */
 /** @typedef {import("../lib/upload.js").Upload} Upload */
@@ -78,9 +79,11 @@ async function upload(repo, folder, picking) {
       if (unreadable) uploader.refused.push({ upload, reason: unreadableReason });
       else waiting.push(upload);
     }
+    /** @type {Conflict[]} */
+    let conflicts = [];
     // A file that someone changes during the upload comes back as a conflict, and is asked about again.
     while (waiting.length) {
-      const uploads = await resolveNameClashes(repo, waiting, content);
+      const uploads = await resolveNameClashes(repo, waiting, conflicts, content);
       const bytes = uploads.reduce((sum, { file }) => sum + file.size, 0);
       bar.max = uploader.doneBytes + bytes || 1;
       fill(
@@ -95,10 +98,13 @@ async function upload(repo, folder, picking) {
       );
       uploader.refused = uploader.refused.filter((refusal) => !raced.includes(refusal));
       waiting = raced.map(({ upload }) => upload);
+      conflicts = raced.flatMap(({ conflict }) => conflict ?? []);
     }
     const summary = [
       `Uploaded ${count(uploader.sent, "file")}.`,
       uploader.merged && `${count(uploader.merged, "file")} merged with newer changes.`,
+      uploader.keptBoth &&
+        `In ${count(uploader.keptBoth, "file")}, someone else added text at the same place, and both were kept.`,
       junk.length && `Left out ${count(junk.length, "system file")}, such as ${junk[0].file.name}.`,
     ]
       .filter(Boolean)
@@ -134,9 +140,10 @@ function refusals({ refused }) {
 
 /**
  * Says who last changed each file that would be replaced, and asks what to do.
- * @param {Repo} repo @param {Upload[]} uploads @param {Element} content @returns {Promise<Upload[]>}
+ * @param {Repo} repo @param {Upload[]} uploads @param {Conflict[]} conflicts Why the last attempt did not merge.
+ * @param {Element} content @returns {Promise<Upload[]>}
  */
-async function resolveNameClashes(repo, uploads, content) {
+async function resolveNameClashes(repo, uploads, conflicts, content) {
   const { version } = await get(`${repo.path}/head`);
   const present = await existingItems(
     repo,
@@ -172,6 +179,10 @@ async function resolveNameClashes(repo, uploads, content) {
       ),
       list,
       more,
+      conflicts
+        .filter(({ places }) => places?.length)
+        .slice(0, 20)
+        .map((conflict) => [h("h3", {}, "You both changed ", h("bdi", {}, conflict.path)), editPlaces(conflict)]),
       h(
         "div",
         { class: "actions" },
