@@ -58,9 +58,9 @@ func (a action) summary(result models.WriteResult) string {
 	case len(result.Skipped) > 0:
 		return fmt.Sprintf("Nothing to %s apart from the conflicts: the head is version %d", a.do, result.Version)
 	case result.DryRun:
-		return fmt.Sprintf("Nothing to %s in the files. Without --dry-run, %s is still marked as undone, so that its changes cannot come back.", a.do, a.what)
+		return fmt.Sprintf("Nothing to %s in the files. Without --dry-run, %s is still marked as undone, so its changes stay out even if later work is undone.", a.do, a.what)
 	}
-	return fmt.Sprintf("Nothing to %s in the files. As of version %d, %s is marked as undone, so that its changes cannot come back.", a.do, result.Version, a.what)
+	return fmt.Sprintf("Nothing to %s in the files. As of version %d, %s is marked as undone, so its changes stay out even if later work is undone.", a.do, result.Version, a.what)
 }
 
 func leftLine(left models.LeftInPlace) string { return shell.Line(left.Path + ": " + left.Text) }
