@@ -18,6 +18,8 @@ type (
 	Change = feedback.Change
 	// Op is what happened to a file.
 	Op = feedback.Op
+	// LeftOut is a file or folder that is not sent.
+	LeftOut = feedback.LeftOut
 	// FileDiff is the difference between a working file and its base.
 	FileDiff = scan.FileDiff
 	// Landing is a submit that the server accepted.
@@ -37,6 +39,17 @@ const (
 	Delete = feedback.Delete
 	Move   = feedback.Move
 	Merge  = feedback.Merge
+)
+
+// The values of LeftOut.Reason.
+const (
+	Ignored    = feedback.Ignored
+	WasIgnored = feedback.WasIgnored
+	BadLink    = feedback.BadLink
+	Refused    = feedback.Refused
+	Open       = feedback.Open
+	Empty      = feedback.Empty
+	Database   = feedback.Database
 )
 
 // The values of Choice.

@@ -49,6 +49,8 @@ type Config struct {
 	Show func(path string) string
 	// AtStage is for tests. It is called at each point where being killed leaves something different behind.
 	AtStage func(feedback.Stage)
+	// NoLeases is for tests. It hides which files are open, as macOS and NFS do.
+	NoLeases bool
 }
 
 // hooks fills in the callbacks that are not set.
@@ -110,6 +112,7 @@ func run(ctx context.Context, root string, config Config, open func(*worktree.Tr
 		return Report{}, err
 	}
 	defer tree.Close()
+	tree.NoLeases = config.NoLeases
 	if err := tree.Lock(ctx, config.Waiting); err != nil {
 		return Report{}, err
 	}

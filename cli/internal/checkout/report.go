@@ -24,6 +24,8 @@ type Report struct {
 	Conflicts []Conflict
 	// Held lists the files to which the repository's change could not be applied yet.
 	Held []string
+	// LeftOut lists what a status or submit found and would not send.
+	LeftOut []LeftOut
 	// Files and Pointers count what the checkout holds, and Documents counts documents by the state of their text.
 	Files, Pointers int
 	Documents       parsed.Summary
@@ -69,10 +71,14 @@ func (c *Checkout) summarize(selected pathset.Set) {
 			c.report.Held = append(c.report.Held, entry.Path)
 		}
 	}
-	c.report.Conflicts = nil
+	c.report.Conflicts = c.conflicts(selected)
+}
+
+func (c *Checkout) conflicts(selected pathset.Set) (conflicts []Conflict) {
 	for _, entry := range c.store.Conflicted(selected) {
-		c.report.Conflicts = append(c.report.Conflicts, conflictOf(entry))
+		conflicts = append(conflicts, conflictOf(entry))
 	}
+	return conflicts
 }
 
 func conflictOf(e *state.Entry) Conflict {

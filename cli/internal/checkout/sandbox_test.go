@@ -112,8 +112,9 @@ type sandbox struct {
 	*project
 	root string
 	// token is the administrator's unless set.
-	token   string
-	atStage func(feedback.Stage)
+	token    string
+	atStage  func(feedback.Stage)
+	noLeases bool
 	// network, if set, carries each request instead of the default transport.
 	network func(*http.Request) (*http.Response, error)
 
@@ -158,7 +159,7 @@ func (s *sandbox) RoundTrip(request *http.Request) (*http.Response, error) {
 
 func (s *sandbox) config() checkout.Config {
 	token := func() string { return cmp.Or(s.token, s.server.AdminToken()) }
-	return checkout.Config{AtStage: s.atStage, Token: token, Connect: func(checkout.Location) (*bothy.Client, error) {
+	return checkout.Config{AtStage: s.atStage, NoLeases: s.noLeases, Token: token, Connect: func(checkout.Location) (*bothy.Client, error) {
 		return bothy.New(s.server.URL, token(), bothy.WithTransport(s), bothy.WithPatience(0))
 	}}
 }

@@ -20,13 +20,18 @@ type Status struct {
 
 // Status compares the working files with their bases. It needs no server.
 func (c *Checkout) Status(paths []string) (Status, error) {
-	selected, edits, err := c.edits(paths)
+	if err := c.checkPathsExist(paths); err != nil {
+		return Status{}, err
+	}
+	selected := pathset.Of(paths)
+	work, err := c.scanner.Work(selected)
 	if err != nil {
 		return Status{}, err
 	}
+	c.report.LeftOut = work.LeftOut
 	c.summarize(selected)
 	return Status{
-		Changes:     scan.Describe(edits),
+		Changes:     scan.Describe(work.Edits),
 		Unconfirmed: c.store.Pending.Exists(),
 		Unfinished:  c.store.Tree == "" || c.store.Version < c.store.Landed,
 	}, nil

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"bothy.example/bothy/cli/internal/checkout/pathset"
+	"bothy.example/bothy/cli/internal/checkout/send"
 )
 
 // OnConflict is what a submit does about paths in conflict.
@@ -14,8 +15,9 @@ const (
 	// Stop sends nothing.
 	Stop OnConflict = iota
 	// Copy takes their side, and sends the user's as a new file under conflicts/RUN/.
+	// If the server refuses some paths, it sends the others and then fails.
 	Copy
-	// Skip sends the other paths.
+	// Skip sends the other paths. It is for a watch, so it also skips refused paths, and files that are still being written.
 	Skip
 )
 
@@ -51,6 +53,7 @@ func (c *Checkout) Submit(ctx context.Context, options SubmitOptions) error {
 	}
 	err := loop.run(ctx)
 	c.report.Warnings = append(c.report.Warnings, loop.warnings...)
+	c.report.LeftOut = loop.leftOut
 	if err != nil {
 		return err
 	}
@@ -60,7 +63,15 @@ func (c *Checkout) Submit(ctx context.Context, options SubmitOptions) error {
 		c.refreshDocuments(ctx, 0)
 	}
 	c.summarize(loop.selected)
-	return c.store.Commit()
+	for _, path := range options.Paths {
+		if c.store.Entry(path).Withheld && len(c.report.Conflicts)+len(loop.violations) == 0 {
+			c.store.Edit(path).Withheld = false
+		}
+	}
+	if err := c.store.Commit(); err != nil || len(loop.violations) == 0 || options.OnConflict == Skip {
+		return err
+	}
+	return send.Refusal(loop.violations)
 }
 
 // withoutOwnChanges removes the received changes that only reflect what the user has just submitted.

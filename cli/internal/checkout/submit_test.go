@@ -34,7 +34,8 @@ func TestRequests(t *testing.T) {
 		assert.Equal(t, "mine\n", p.head()["a.md"])
 		require.Len(t, report.Backups, 1)
 		assert.Equal(t, "secret\n", s.read(report.Backups[0].As))
-		assert.Len(t, report.Warnings, 1)
+		s.submit()
+		assert.NotContains(t, fmt.Sprint(p.head()), "secret")
 	})
 
 	t.Run("small commands make few requests", func(t *testing.T) {

@@ -51,6 +51,9 @@ type submitLoop struct {
 	// copyFolder is where conflict copies go. It is empty until the first is needed.
 	copyFolder string
 	warnings   []string
+	// refused holds the paths that are skipped because of violations, and leftOut all that the last scan left out.
+	refused, leftOut []LeftOut
+	violations       []models.Violation
 }
 
 func (s *submitLoop) run(ctx context.Context) error {
@@ -81,7 +84,7 @@ func (s *submitLoop) run(ctx context.Context) error {
 			err = s.fetchAfterRefusal(ctx, err, failures)
 			failures++
 		}
-		if err != nil {
+		if err != nil && !s.skipRefused(err) {
 			return err
 		}
 	}
@@ -133,14 +136,15 @@ func (s *submitLoop) editsToSend(ctx context.Context) ([]*state.Entry, error) {
 		if err := s.applier.Update(s.selected.Contains); err != nil {
 			return nil, err
 		}
-		edits, err := s.scanner.Edits(s.selected)
+		work, err := s.findWork()
 		if err != nil {
 			return nil, err
 		}
+		s.leftOut = work.LeftOut
 		// The repository may have a file at a path that a partial checkout never asked about.
 		scope := s.store.Scope()
 		var outside []string
-		for _, entry := range edits {
+		for _, entry := range work.Edits {
 			if !scope.Needs(entry.Path) && pathrule.Check(entry.Path) == nil {
 				outside = append(outside, entry.Path)
 			}
@@ -154,37 +158,16 @@ func (s *submitLoop) editsToSend(ctx context.Context) ([]*state.Entry, error) {
 		case len(conflicted) > 0 && s.options.OnConflict == Copy && s.copyFolder == "":
 			err = s.findCopyFolder(ctx)
 		case len(conflicted) > 0 && s.options.OnConflict == Copy:
-			err = s.copyAside(conflicted, edits)
+			err = s.applier.CopyAside(conflicted, s.copyFolder, s.selected.Add)
 		case len(conflicted) > 0 && s.options.OnConflict == Stop:
 			return nil, nil
 		default:
-			return edits, s.checkNoneLeftOut(edits)
+			return work.Edits, s.checkNoneLeftOut(work)
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
-}
-
-// checkNoneLeftOut fails if the scan skipped a path that the user named, which would otherwise seem to have been submitted.
-func (s *submitLoop) checkNoneLeftOut(edits []*state.Entry) error {
-	known := func(yield func(string) bool) {
-		for _, entry := range edits {
-			if !yield(entry.Path) {
-				return
-			}
-		}
-		s.store.TrackedPaths()(yield)
-	}
-	for _, path := range s.selected.Unmatched(known) {
-		if names, err := s.tree.List(path); s.tree.Exists(path) && (err != nil || len(names) > 0) {
-			return &Error{
-				Cause: s.show(path) + " is left out of this checkout: it is ignored, reserved, or another checkout",
-				Hint:  "Nothing was submitted. If a .gitignore has it, change that, then run the command again.",
-			}
-		}
-	}
-	return nil
 }
 
 // selectUnsentCopies adds the conflict copies that an earlier command made and could not send, and reports whether there are any.
@@ -211,23 +194,6 @@ func (s *submitLoop) findCopyFolder(ctx context.Context) error {
 	}
 	s.copyFolder = copyFolderFor(me.Token, s.store.Repo)
 	return s.fetcher.Widen(ctx, []string{s.copyFolder})
-}
-
-// copyAside resolves conflicts as theirs, and adds the user's sides to the submit under other names.
-func (s *submitLoop) copyAside(conflicted, edits []*state.Entry) error {
-	for _, entry := range conflicted {
-		if _, name := pathset.Split(entry.Path); name != ".gitignore" {
-			continue
-		}
-		// Their rules may not hide the user's secrets, so send only the files that were found under the user's own rules.
-		var paths []string
-		for _, found := range slices.Concat(conflicted, edits) {
-			paths = append(paths, found.Path)
-		}
-		s.selected = pathset.Of(paths)
-		s.warnings = append(s.warnings, fmt.Sprintf("%s is now theirs: add your lines again, or the next submit sends the files that they hid", s.show(entry.Path)))
-	}
-	return s.applier.CopyAside(conflicted, s.copyFolder, s.selected.Add)
 }
 
 // copyFolderFor returns conflicts/RUN. If the token may not write there, it returns that path inside a folder that the token may write.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
@@ -44,6 +45,9 @@ type watcher struct {
 	editedAt time.Time
 	// refused is the fingerprint of the last work that the server refused.
 	refused worktree.Sum
+	// leftOut is what scans have left out since leftOutAt, which is zero once that has been reported.
+	leftOut   []LeftOut
+	leftOutAt time.Time
 }
 
 // Watch syncs whenever the repository changes, until the context ends or the server
@@ -153,10 +157,11 @@ func (w *watcher) poll(ctx context.Context) error {
 		return c.Submit(ctx, *w.Submit)
 	})
 	if !ready {
+		w.reportLeftOut(report, err)
 		return err
 	}
 	// Work that the server has refused is not sent again until it changes.
-	if send.IsRefusal(err) {
+	if send.IsRefusal(err) || err == nil && len(report.Landings) == 0 && slices.ContainsFunc(report.LeftOut, isRefused) {
 		w.refused = w.edits
 	}
 	w.editedAt = time.Now()
@@ -166,14 +171,33 @@ func (w *watcher) poll(ctx context.Context) error {
 	return err
 }
 
-// fingerprint identifies the unsent work, and is zero if there is none.
+func isRefused(item LeftOut) bool { return item.Reason == Refused }
+
+// reportLeftOut tells of what a scan left out even though no submit follows, once that has stayed the same for Settle.
+func (w *watcher) reportLeftOut(report Report, err error) {
+	switch {
+	case err != nil:
+	case !slices.Equal(report.LeftOut, w.leftOut):
+		w.leftOut, w.leftOutAt = report.LeftOut, time.Now()
+	case !w.leftOutAt.IsZero() && time.Since(w.leftOutAt) >= w.Settle:
+		w.leftOutAt = time.Time{}
+		w.Report(report, nil)
+	}
+}
+
+// fingerprint identifies the work that a watch would send, and is zero if there is none.
 func (c *Checkout) fingerprint() (worktree.Sum, error) {
-	edits, err := c.scanner.Edits(pathset.Set{})
-	if err != nil || len(edits) == 0 {
+	work, err := c.scanner.Work(pathset.Set{})
+	if err == nil {
+		work, err = c.scanner.WithoutUnfinished(work)
+	}
+	c.report.LeftOut = work.LeftOut
+	c.report.Conflicts = c.conflicts(pathset.Set{})
+	if err != nil || len(work.Edits) == 0 {
 		return worktree.Sum{}, err
 	}
 	hash := sha256.New()
-	for _, entry := range edits {
+	for _, entry := range work.Edits {
 		fmt.Fprintf(hash, "%q %v\n", entry.Path, entry.Disk.Content)
 	}
 	return worktree.Sum(hash.Sum(nil)), nil

@@ -7,6 +7,7 @@ import (
 
 	"bothy.example/bothy/cli/internal/checkout/decide"
 	"bothy.example/bothy/cli/internal/checkout/feedback"
+	"bothy.example/bothy/cli/internal/checkout/pathset"
 	"bothy.example/bothy/cli/internal/checkout/state"
 	"bothy.example/bothy/cli/internal/checkout/worktree"
 	"bothy.example/bothy/clients/bothy"
@@ -34,6 +35,10 @@ const (
 // Resolve ends conflicts, and backs up the side that is not chosen. Without force, it refuses to keep conflict
 // markers, or a file that would replace their side without a merge. The next Update writes the heads.
 func (a *Applier) Resolve(conflicted []*state.Entry, choice Choice, force bool) error {
+	return a.keepingIgnored(touchesIgnoreRules(conflicted), func() error { return a.resolve(conflicted, choice, force) })
+}
+
+func (a *Applier) resolve(conflicted []*state.Entry, choice Choice, force bool) error {
 	backup := a.newBackup()
 	var byPlace, whole []*state.Entry
 	for _, entry := range conflicted {
@@ -67,34 +72,39 @@ func (a *Applier) Discard(entries []*state.Entry) error {
 	for _, entry := range entries {
 		entry.WantsContent = entry.HadContent && !entry.Disk.Pointer
 	}
-	return a.dropLocal(entries, a.newBackup())
+	return a.keepingIgnored(touchesIgnoreRules(entries), func() error { return a.dropLocal(entries, a.newBackup()) })
 }
 
 // CopyAside resolves conflicts as theirs, moves the user's sides below folder, and calls copied with each new
 // path. A file that the user's .gitignore rules cover may be secret, so it goes to a backup and is never sent.
 func (a *Applier) CopyAside(conflicted []*state.Entry, folder string, copied func(path string)) error {
-	ignored := map[string]bool{}
+	return a.keepingIgnored(true, func() error { return a.copyAside(conflicted, folder, copied) })
+}
+
+func (a *Applier) copyAside(conflicted []*state.Entry, folder string, copied func(path string)) error {
+	// A file of the repository's in an ignored folder is no secret, but it is about to lose the base that shows that.
+	shared := map[string]bool{}
 	for _, entry := range conflicted {
 		entry.WantsContent = false
 		if mine := entry.Conflict.Mine; mine == "" || mine == entry.Conflict.MovedTo {
 			a.effects.Copies = append(a.effects.Copies, Saved{Path: entry.Path, As: mine})
 		}
 		if reason := entry.Conflict.Reason; reason == decide.BothAdded || reason == decide.Exists {
-			isIgnored, err := a.tree.Ignores(entry.Path)
-			if err != nil && !worktree.IsMissing(err) {
+			if err := a.withholdIfIgnored(entry.Path); err != nil {
 				return err
 			}
-			ignored[entry.Path] = isIgnored
 		}
+		shared[entry.Path] = !entry.Withheld && entry.Conflict.Reason != decide.FileFolder
 	}
 	for _, entry := range conflicted {
 		if to := entry.Conflict.MovedTo; to != "" && to == entry.Conflict.Mine {
 			copied(to)
 		}
 	}
+	withholding := a.scanner.Withholding()
 	var backup saveFunc
 	return a.dropLocal(conflicted, func(path, file string) error {
-		if ignored[path] {
+		if !shared[path] && withholding.Holder(*a.store.Entry(path), pathset.Set{}) != "" {
 			if backup == nil {
 				backup = a.newBackup()
 			}
@@ -102,6 +112,7 @@ func (a *Applier) CopyAside(conflicted []*state.Entry, folder string, copied fun
 		}
 		place := a.unusedName(folder + "/" + path)
 		a.store.Edit(place).IsCopy = true
+		a.withholdCopies(path, place)
 		copied(place)
 		if err := a.store.Commit(); err != nil {
 			return err

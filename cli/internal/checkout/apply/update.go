@@ -32,6 +32,10 @@ func (a *Applier) Update(mayConflict func(path string) bool) error {
 	if len(behind) == 0 || !a.store.HeadsCurrent() {
 		return nil
 	}
+	return a.keepingIgnored(touchesIgnoreRules(behind), func() error { return a.update(behind, mayConflict) })
+}
+
+func (a *Applier) update(behind []*state.Entry, mayConflict func(path string) bool) error {
 	if err := a.followMoves(behind, mayConflict); err != nil {
 		return err
 	}
@@ -85,6 +89,9 @@ func (a *Applier) prepareUpdate(e *state.Entry, mayConflict bool) (*state.Step, 
 	if err := a.scanner.Refresh(e); err != nil {
 		return nil, err
 	}
+	if err := a.withholdIfShadowed(e); err != nil {
+		return nil, err
+	}
 	if e.Disk.Mode == worktree.Obstacle && e.Head.Exists() && a.tree.RemoveIfNoFiles(e.Path) {
 		e.Disk = worktree.File{}
 	}
@@ -125,14 +132,9 @@ func (a *Applier) decide(e *state.Entry, blocker string) (decide.Decision, *deci
 	if decision := decide.Update(*e, blocker); decision.Action != decide.CompareTexts {
 		return decision, nil, nil
 	}
-	if !e.Base.Exists() && e.By != nil {
-		// A new file that the user's .gitignore covers may be secret, and a merge would send it.
-		switch ignored, err := a.tree.Ignores(e.Path); {
-		case err != nil && !worktree.IsMissing(err):
-			return decide.Decision{}, nil, err
-		case ignored:
-			return decide.Decision{Action: decide.Conflict, Reason: decide.BothAdded, Mine: e.Path}, nil, nil
-		}
+	if e.Withheld && !e.Base.Exists() && e.By != nil {
+		// The file may be secret, so it is not mixed with theirs.
+		return decide.Decision{Action: decide.Conflict, Reason: decide.BothAdded, Mine: e.Path}, nil, nil
 	}
 	texts, err := a.scanner.Texts(e)
 	if err != nil {

@@ -32,6 +32,25 @@ type Change struct {
 	KeptBoth bool `json:"kept_both,omitempty"`
 }
 
+// LeftOut is a file or folder that differs from the repository and is not sent.
+type LeftOut struct {
+	Path   string `json:"path"`
+	Reason string `json:"reason"`
+	// Detail says what is wrong with a BadLink, or why a path was Refused.
+	Detail string `json:"detail,omitempty"`
+}
+
+// The values of LeftOut.Reason.
+const (
+	Ignored    = "ignored"     // A .gitignore matches it.
+	WasIgnored = "was_ignored" // One did, until someone else's change.
+	BadLink    = "link"        // No repository can hold the link.
+	Refused    = "refused"     // The server refuses it.
+	Open       = "open"        // A program has it open for writing.
+	Empty      = "empty"       // It is empty, and a program may have it open.
+	Database   = "database"    // It is part of a SQLite database that is in use.
+)
+
 // Error is a failure that the user can act on.
 type Error struct {
 	Cause string

@@ -16,7 +16,7 @@ type Set struct {
 
 // Of selects paths. An empty list selects everything, and so does "", which is the top folder.
 func Of(paths []string) Set {
-	if len(paths) == 0 || slices.Contains(paths, "") {
+	if len(paths) == 0 {
 		return Set{}
 	}
 	s := Set{named: map[string]bool{}, parents: map[string]bool{"": true}}
@@ -27,11 +27,11 @@ func Of(paths []string) Set {
 }
 
 // IsEverything reports whether the set selects every path.
-func (s Set) IsEverything() bool { return s.named == nil }
+func (s Set) IsEverything() bool { return s.named == nil || s.named[""] }
 
 // Add selects one more path, in this Set and in all copies of it.
 func (s Set) Add(path string) {
-	if s.IsEverything() {
+	if s.named == nil {
 		return
 	}
 	s.named[path] = true
@@ -42,6 +42,9 @@ func (s Set) Add(path string) {
 
 // Contains reports whether path is selected.
 func (s Set) Contains(path string) bool { return s.IsEverything() || Within(path, s.named) }
+
+// Names reports whether path was selected by its own name, and not as part of a folder.
+func (s Set) Names(path string) bool { return s.named[path] }
 
 // Overlaps reports whether path is selected, or is a folder above something that is.
 func (s Set) Overlaps(path string) bool { return s.Contains(path) || s.parents[path] }
@@ -55,6 +58,7 @@ func (s Set) Needs(path string) bool {
 // Unmatched returns the selected paths that are neither one of the files nor a folder above one.
 func (s Set) Unmatched(files iter.Seq[string]) []string {
 	left := maps.Clone(s.named)
+	delete(left, "")
 	for file := range files {
 		if len(left) == 0 {
 			break

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"bothy.example/bothy/cli/internal/checkout/decide"
+	"bothy.example/bothy/cli/internal/checkout/feedback"
 	"bothy.example/bothy/cli/internal/checkout/pathset"
 	"bothy.example/bothy/cli/internal/checkout/state"
 	"bothy.example/bothy/cli/internal/checkout/worktree"
@@ -36,6 +37,7 @@ type visitor struct {
 	mu      sync.Mutex
 	toRead  map[string]bool
 	skipped map[string]bool
+	ignored []string
 }
 
 func (v *visitor) Wants(path string) bool { return v.selected.Overlaps(path) }
@@ -55,22 +57,38 @@ func (v *visitor) Found(path string) {
 	v.toRead[path] = true
 }
 
-func (v *visitor) Skipped(dir string) {
+func (v *visitor) Ignored(path string, isFolder bool) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if isFolder {
+		v.skipped[path] = true
+	}
+	v.ignored = append(v.ignored, path)
+}
+
+func (v *visitor) Nested(dir string) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	v.skipped[dir] = true
 }
 
 // Edits returns the selected entries whose working file differs from its base, sorted by
-// path and with Disk up to date. It leaves out those in conflict.
+// path and with Disk up to date. It leaves out those in conflict, and those that are withheld.
 func (s *Scanner) Edits(selected pathset.Set) ([]*state.Entry, error) {
+	work, err := s.scan(selected)
+	return work.Edits, err
+}
+
+func (s *Scanner) scan(selected pathset.Set) (Work, error) {
 	if err := s.tree.ReadClock(); err != nil {
-		return nil, err
+		return Work{}, err
 	}
 	v := &visitor{stamps: s.store.NewStampCheck(), selected: selected, toRead: map[string]bool{}, skipped: map[string]bool{}}
 	if err := s.tree.Walk(v); err != nil {
-		return nil, err
+		return Work{}, err
 	}
+	withholding := s.Withholding()
+	holders := s.skipWithheld(v, withholding)
 	var candidates []*state.Entry
 	for entry, unchanged := range v.stamps.NotClean(selected) {
 		switch {
@@ -89,17 +107,21 @@ func (s *Scanner) Edits(selected pathset.Set) ([]*state.Entry, error) {
 	}
 	read, err := s.readAll(v)
 	if err != nil {
-		return nil, err
+		return Work{}, err
 	}
 	candidates = append(candidates, read...)
 	for _, entry := range candidates {
 		if err := s.checkSave(entry); err != nil {
-			return nil, err
+			return Work{}, err
 		}
 	}
-	edits := slices.DeleteFunc(candidates, func(e *state.Entry) bool { return !s.classify(e) })
-	slices.SortFunc(edits, state.ByPath)
-	return edits, nil
+	work := Work{Edits: slices.DeleteFunc(candidates, func(e *state.Entry) bool { return !s.classify(e) })}
+	slices.SortFunc(work.Edits, state.ByPath)
+	slices.Sort(v.ignored)
+	for _, path := range v.ignored {
+		work.LeftOut = append(work.LeftOut, feedback.LeftOut{Path: path, Reason: feedback.Ignored})
+	}
+	return withhold(work, withholding, selected, holders), nil
 }
 
 // readAll hashes the files that may have changed, except those in a nested checkout.

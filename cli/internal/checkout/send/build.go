@@ -85,6 +85,11 @@ func checkNames(edits []*state.Entry) error {
 	if len(violations) == 0 {
 		return nil
 	}
+	return Refusal(violations)
+}
+
+// Refusal is the error that the server would give for violations, of which there must be at least one.
+func Refusal(violations []models.Violation) error {
 	return &bothy.Problem{Problem: models.Problem{
 		Status: http.StatusUnprocessableEntity, Title: http.StatusText(http.StatusUnprocessableEntity), Code: bothy.CodeContractViolation,
 		Detail: violations[0].Message, Hint: violations[0].Fix, Violations: violations,

@@ -121,6 +121,7 @@ func (s *Sender) recordLanding(r *request, result models.WriteResult, resent boo
 	for path, after := range r.After {
 		entry := s.store.Edit(path)
 		entry.SyncState = after
+		entry.Withheld = entry.Withheld && !after.Base.Exists()
 		entry.SettleRefreshes()
 	}
 	s.store.Pending = state.Blob{}

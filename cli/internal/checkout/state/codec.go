@@ -31,10 +31,11 @@ type extras struct {
 	MayOverlap  bool             `json:"may_overlap,omitempty"`
 	IsCopy      bool             `json:"copy,omitempty"`
 	DisplacedTo string           `json:"displaced_to,omitempty"`
+	Withheld    bool             `json:"withheld,omitempty"`
 }
 
 func (e *Entry) extras() extras {
-	return extras{e.By, e.Conflict, e.MayOverlap, e.IsCopy, e.DisplacedTo}
+	return extras{e.By, e.Conflict, e.MayOverlap, e.IsCopy, e.DisplacedTo, e.Withheld}
 }
 
 func (e *Entry) flags() (flags byte) {
@@ -200,6 +201,7 @@ func (d *decoder) entry(e *Entry) {
 		e.MayOverlap = rare.MayOverlap
 		e.IsCopy = rare.IsCopy
 		e.DisplacedTo = rare.DisplacedTo
+		e.Withheld = rare.Withheld
 	}
 	if flags&hasRefreshes != 0 {
 		e.Refreshes = make([]Refresh, d.byte())

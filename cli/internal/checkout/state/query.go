@@ -38,6 +38,11 @@ func (s *Store) UnsentCopies() []*Entry {
 	return s.selectNotPlain(func(e *Entry) bool { return e.IsCopy })
 }
 
+// WithheldEntries returns the entries for which Withheld is set.
+func (s *Store) WithheldEntries() []*Entry {
+	return s.selectNotPlain(func(e *Entry) bool { return e.Withheld })
+}
+
 // selectNotPlain looks only at decoded entries, so match must be false for every plain one.
 // That is why callers outside the package get named queries, and cannot pass a condition of their own.
 func (s *Store) selectNotPlain(match func(*Entry) bool) []*Entry {

@@ -84,6 +84,9 @@ type Entry struct {
 	Disk worktree.File
 	// Refreshes are the changes that bothy has lately made to the working file, oldest first.
 	Refreshes []Refresh
+	// Withheld means that the user's file or folder at this path was ignored, and that something other than
+	// the user's own edit of a .gitignore ended that. It is not sent until a submit names it.
+	Withheld bool
 
 	// index numbers the entries of a Store from 0.
 	index int

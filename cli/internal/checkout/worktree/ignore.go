@@ -6,15 +6,15 @@ import (
 	"slices"
 	"strings"
 
-	"bothy.example/bothy/internal/textcode"
-
 	"bothy.example/bothy/internal/pathrule"
+	"bothy.example/bothy/internal/textcode"
 )
 
 const (
-	ignoreFile = ".gitignore"
-	// maxIgnoreBytes is far above any real file's size.
-	maxIgnoreBytes = 1 << 20
+	// IgnoreFile is the name of the files that hold ignore rules.
+	IgnoreFile = ".gitignore"
+	// maxIgnoreBytes is what the server accepts, so no other writer can send one that stops every scan.
+	maxIgnoreBytes = 16 << 20
 )
 
 // ignoreRules holds the lines of the .gitignore files from the top down to a folder.

@@ -10,5 +10,5 @@ func renameExclusive(oldDir int, oldName string, newDir int, newName string) err
 	return unix.RenameatxNp(oldDir, oldName, newDir, newName, unix.RENAME_EXCL)
 }
 
-// BeingWritten reports whether a program is known to have a file open for writing. macOS has no way to tell.
-func (t *Tree) BeingWritten(string) bool { return false }
+// macOS has no way to tell.
+func (t *Tree) writers(string) Writers { return UnknownWriters }

@@ -14,12 +14,16 @@ func renameExclusive(oldDir int, oldName string, newDir int, newName string) err
 	return unix.Renameat2(oldDir, oldName, newDir, newName, unix.RENAME_NOREPLACE)
 }
 
-// BeingWritten reports whether a program is known to have a file open for
-// writing. If the file were replaced, what that program writes next would be lost.
-func (t *Tree) BeingWritten(file string) bool {
+func (t *Tree) writers(file string) Writers {
 	// Linux refuses a read lease on a file that is open for writing. NFS refuses every
 	// lease, so a refusal counts only if a lease on one of the checkout's own files succeeds.
-	return errors.Is(t.tryLease(file), unix.EAGAIN) && t.tryLease(SelfIgnoreFile) == nil
+	switch err := t.tryLease(file); {
+	case err == nil:
+		return NoWriters
+	case errors.Is(err, unix.EAGAIN) && t.tryLease(SelfIgnoreFile) == nil:
+		return SomeWriters
+	}
+	return UnknownWriters
 }
 
 func (t *Tree) tryLease(file string) error {

@@ -23,7 +23,7 @@ const (
 	// StateFile is the state log. A folder that has one is a checkout.
 	StateFile = pathrule.StateDir + "/state"
 	// SelfIgnoreFile keeps the state out of a Git repository that the checkout lies in.
-	SelfIgnoreFile = pathrule.StateDir + "/" + ignoreFile
+	SelfIgnoreFile = pathrule.StateDir + "/" + IgnoreFile
 )
 
 // ErrNested means that a path lies in another checkout.
@@ -31,6 +31,9 @@ var ErrNested = errors.New("it is inside another checkout")
 
 // Tree is an open checkout folder. Apart from ReadClock, its methods may run concurrently.
 type Tree struct {
+	// NoLeases is for tests. It hides which files are open, as macOS and NFS do.
+	NoLeases bool
+
 	top  Folder
 	lock *os.File
 	// stateDir is the .bothy folder. Lock keeps it open, since every change to a file goes through it.

@@ -24,8 +24,10 @@ type Visitor interface {
 	Known(path string, stamp Stamp) bool
 	// Found receives the others, unless they are ignored.
 	Found(path string)
-	// Skipped receives each folder that is ignored, or is a checkout of its own.
-	Skipped(dir string)
+	// Ignored receives the ignored files, and the ignored folders, which the walk does not enter.
+	Ignored(path string, isFolder bool)
+	// Nested receives each folder that is a checkout of its own.
+	Nested(dir string)
 }
 
 // Walk visits the working files, without reading them.
@@ -70,10 +72,10 @@ func (w *walk) folder(f Folder, rules ignoreRules) error {
 		return err
 	}
 	if f.path != "" && slices.Contains(names, pathrule.StateDir) && f.isCheckout() {
-		w.visitor.Skipped(f.path)
+		w.visitor.Nested(f.path)
 		return nil
 	}
-	if slices.Contains(names, ignoreFile) {
+	if slices.Contains(names, IgnoreFile) {
 		rules, err = f.readIgnoreFile(rules)
 		if err != nil {
 			return err
@@ -100,12 +102,12 @@ func (w *walk) entries(f Folder, names []string, rules ignoreRules) error {
 }
 
 func (f Folder) readIgnoreFile(above ignoreRules) (ignoreRules, error) {
-	file, text, err := f.read(ignoreFile, File{}, maxIgnoreBytes)
+	file, text, err := f.read(IgnoreFile, File{}, maxIgnoreBytes)
 	switch {
 	case IsMissing(err), file.Mode == Symlink:
 		return above, nil
 	case file.Size > maxIgnoreBytes:
-		return nil, fmt.Errorf("%s is larger than 1 MiB: shorten it", f.join(ignoreFile))
+		return nil, fmt.Errorf("%s is larger than 16 MiB: shorten it", f.join(IgnoreFile))
 	}
 	return above.with(f.path, text), err
 }
@@ -120,13 +122,17 @@ func (w *walk) entry(f Folder, name string, rules ignoreRules) error {
 		return err
 	}
 	if info.Mode&unix.S_IFMT != unix.S_IFDIR {
-		if modeOf(&info).IsFile() && !w.visitor.Known(file, f.tree.stamp(&info)) && !rules.ignores(file, false) {
+		switch {
+		case !modeOf(&info).IsFile() || w.visitor.Known(file, f.tree.stamp(&info)):
+		case rules.ignores(file, false):
+			w.visitor.Ignored(file, false)
+		default:
 			w.visitor.Found(file)
 		}
 		return nil
 	}
 	if rules.ignores(file, true) {
-		w.visitor.Skipped(file)
+		w.visitor.Ignored(file, true)
 		return nil
 	}
 	inner, err := f.child(name)

@@ -24,7 +24,8 @@ type collector struct {
 
 func (*collector) Wants(string) bool        { return true }
 func (*collector) Known(string, Stamp) bool { return false }
-func (*collector) Skipped(string)           {}
+func (*collector) Ignored(string, bool)     {}
+func (*collector) Nested(string)            {}
 
 func (c *collector) Found(path string) {
 	c.mu.Lock()

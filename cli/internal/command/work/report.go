@@ -23,6 +23,9 @@ func (p *place) finish(report checkout.Report, err error, blocking []checkout.Co
 		"version": report.Version, "received": orEmpty(report.Received), "conflicts": orEmpty(report.Conflicts),
 		"held": orEmpty(report.Held), "warnings": orEmpty(report.Warnings), "kept_both": keptBoth(report),
 	}
+	if len(report.LeftOut) > 0 {
+		all["left_out"] = report.LeftOut
+	}
 	if _, isSubmit := own["changes"]; !isSubmit && len(report.Landings) > 0 {
 		all["submitted"] = report.Landings
 	}
@@ -125,6 +128,9 @@ func (p *place) printNotes(report checkout.Report) {
 			held += fmt.Sprintf(" and %d more", len(report.Held)-1)
 		}
 		p.sh.Notef("Not yet merged with the repository's change: %s. To merge, run: bothy sync\n", held)
+	}
+	for _, line := range p.leftOutLines(report.LeftOut) {
+		p.sh.Notef("%s\n", line)
 	}
 	for _, warning := range report.Warnings {
 		p.sh.Notef("warning: %s\n", shell.Line(warning))

@@ -33,7 +33,7 @@ A is added, M modified, D deleted, R moved, and C in conflict.`,
 			}
 			return sh.Result(facts{
 				"root": p.Root, "project": p.Project, "repo": p.Repo, "version": report.Version,
-				"changes": status.Changes, "conflicts": orEmpty(report.Conflicts), "held": orEmpty(report.Held),
+				"changes": status.Changes, "conflicts": orEmpty(report.Conflicts), "held": orEmpty(report.Held), "left_out": orEmpty(report.LeftOut),
 				"files": report.Files, "pointers": report.Pointers, "unconfirmed": status.Unconfirmed, "unfinished": status.Unfinished,
 			}, func() { p.printStatus(status, report, all) })
 		},
@@ -50,6 +50,9 @@ func (p *place) printStatus(status checkout.Status, report checkout.Report, all 
 	if len(status.Changes) > 0 {
 		counts = append(counts, shell.Count(len(status.Changes), "change"))
 	}
+	if n := len(unexpected(report.LeftOut)); n > 0 {
+		counts = append(counts, fmt.Sprintf("%d left out", n))
+	}
 	if len(counts) == 0 {
 		counts = append(counts, "clean, nothing to submit")
 	}
@@ -61,6 +64,9 @@ func (p *place) printStatus(status checkout.Status, report checkout.Report, all 
 		lines = append(lines, p.changeLine(change))
 	}
 	shell.List(p.sh, lines, all, func(line string) string { return line })
+	for _, line := range p.leftOutLines(report.LeftOut) {
+		p.sh.Printf("%s\n", line)
+	}
 	if hint := p.statusHint(status, report); hint != "" {
 		p.sh.Printf("hint: %s\n", hint)
 	}

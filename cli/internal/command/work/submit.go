@@ -61,7 +61,7 @@ After status 7, or if the command is killed, run it again: it takes effect once.
 
 func (p *place) finishSubmit(report checkout.Report, err error) error {
 	changed, changes, merged := false, []checkout.Change{}, []string{}
-	own := facts{"copies": orEmpty(report.Copies)}
+	own := facts{"copies": orEmpty(report.Copies), "left_out": orEmpty(report.LeftOut)}
 	for _, landing := range report.Landings {
 		changed = changed || landing.Changed
 		changes = append(changes, landing.Changes...)
@@ -75,6 +75,7 @@ func (p *place) finishSubmit(report checkout.Report, err error) error {
 	err = p.finish(report, withDeletionHint(err), report.Conflicts, own, func() {
 		if len(report.Landings)+len(report.Conflicts) == 0 {
 			p.sh.Printf("Nothing to submit.\n")
+			p.printIgnored(report.LeftOut)
 		}
 	})
 	if failure, ok := errors.AsType[*shell.Failure](err); ok && failure.Status == shell.StatusConflict && len(report.Conflicts) > 0 && len(report.Landings) == 0 {

@@ -31,7 +31,7 @@ commands can be used meanwhile. Under --json, each event is a line.`,
 			if submit {
 				options.Submit = &checkout.SubmitOptions{Message: message, OnConflict: checkout.Skip}
 			}
-			options.Report = (&watchLog{place: p}).report
+			options.Report = (&watchLog{place: p, leftOut: map[string]checkout.LeftOut{}}).report
 			err = checkout.Watch(command.Context(), p.Location, p.config(), options)
 			if command.Context().Err() != nil {
 				return nil //nolint:nilerr // An interrupt is how a watch is meant to end.
@@ -49,8 +49,10 @@ commands can be used meanwhile. Under --json, each event is a line.`,
 // watchLog prints only what is new since the last report.
 type watchLog struct {
 	*place
-	started              bool
-	conflicts            map[string]bool
+	started   bool
+	conflicts map[string]bool
+	// leftOut holds what has been reported as left out, and has not been sent since.
+	leftOut              map[string]checkout.LeftOut
 	lastError, lastNotes string
 }
 
@@ -72,8 +74,11 @@ func (w *watchLog) report(report checkout.Report, err error) {
 			fresh = append(fresh, conflict)
 		}
 	}
+	report.LeftOut = w.newlyLeftOut(report)
 	notes := fmt.Sprint(report.Held, report.Warnings)
-	if w.started && len(report.Landings)+len(report.Received)+len(fresh) == 0 && notes == w.lastNotes {
+	hasNews := len(report.Landings)+len(report.Received)+len(report.Backups)+len(report.LeftOut)+len(fresh) > 0
+	if w.started && !hasNews && (notes == w.lastNotes || len(report.Held)+len(report.Warnings) == 0) {
+		w.lastNotes = notes
 		return
 	}
 	w.sh.Report(w.finish(report, nil, fresh, nil, func() {
@@ -83,4 +88,19 @@ func (w *watchLog) report(report checkout.Report, err error) {
 	}))
 	w.started = true
 	w.lastNotes = notes
+}
+
+func (w *watchLog) newlyLeftOut(report checkout.Report) (fresh []checkout.LeftOut) {
+	for _, landing := range report.Landings {
+		for _, change := range landing.Changes {
+			delete(w.leftOut, change.Path)
+		}
+	}
+	for _, item := range unexpected(report.LeftOut) {
+		if w.leftOut[item.Path] != item {
+			w.leftOut[item.Path] = item
+			fresh = append(fresh, item)
+		}
+	}
+	return fresh
 }

@@ -1,0 +1,81 @@
+package checkout
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"bothy.example/bothy/cli/internal/checkout/feedback"
+	"bothy.example/bothy/cli/internal/checkout/scan"
+	"bothy.example/bothy/cli/internal/checkout/send"
+	"bothy.example/bothy/clients/bothy"
+	"bothy.example/bothy/gen/models"
+)
+
+// findWork scans the selected paths, and leaves out what this submit must not send.
+func (s *submitLoop) findWork() (scan.Work, error) {
+	work, err := s.scanner.Work(s.selected)
+	if err == nil && s.options.OnConflict == Skip {
+		work, err = s.scanner.WithoutUnfinished(work)
+	}
+	if err != nil {
+		return scan.Work{}, err
+	}
+	return s.scanner.LeaveOut(work, s.refused)
+}
+
+// skipRefused is for the submits that must send whatever they can. If err refuses
+// paths that it had not refused before, it leaves those out from now on and returns true.
+func (s *submitLoop) skipRefused(err error) bool {
+	problem, ok := errors.AsType[*bothy.Problem](err)
+	if !ok || s.options.OnConflict == Stop || problem.Code != bothy.CodeContractViolation {
+		return false
+	}
+	known := len(s.refused)
+	for _, violation := range problem.Violations {
+		if violation.Path != "" && !slices.ContainsFunc(s.refused, func(item LeftOut) bool { return item.Path == violation.Path }) {
+			s.refused = append(s.refused, LeftOut{Path: violation.Path, Reason: feedback.Refused, Detail: violation.Message + ". " + violation.Fix})
+			s.violations = append(s.violations, violation)
+		}
+	}
+	return len(s.refused) > known
+}
+
+// checkNoneLeftOut fails if the scan skipped a path that the user named, which would otherwise seem to have been submitted.
+func (s *submitLoop) checkNoneLeftOut(work scan.Work) error {
+	var links []models.Violation
+	nothingElse := len(work.Edits)+len(s.sender.Landings()) == 0 && s.options.OnConflict == Stop
+	for _, item := range work.LeftOut {
+		if item.Reason == feedback.BadLink && (nothingElse || slices.Contains(s.options.Paths, item.Path)) {
+			links = append(links, models.Violation{
+				Rule: "link", Path: item.Path, Message: fmt.Sprintf("%q %s", item.Path, item.Detail),
+				Fix: "Point it at a path inside the repository, copy the file, or add it to .gitignore.",
+			})
+		}
+	}
+	if len(links) > 0 {
+		return send.Refusal(links)
+	}
+	known := func(yield func(string) bool) {
+		for _, entry := range work.Edits {
+			if !yield(entry.Path) {
+				return
+			}
+		}
+		for _, item := range work.LeftOut {
+			if item.Reason != feedback.Ignored && !yield(item.Path) {
+				return
+			}
+		}
+		s.store.TrackedPaths()(yield)
+	}
+	for _, path := range s.selected.Unmatched(known) {
+		if names, err := s.tree.List(path); s.tree.Exists(path) && (err != nil || len(names) > 0) {
+			return &Error{
+				Cause: s.show(path) + " is left out of this checkout: it is ignored, reserved, or another checkout",
+				Hint:  "Nothing was submitted. If a .gitignore has it, change that, then run the command again.",
+			}
+		}
+	}
+	return nil
+}
