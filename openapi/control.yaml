@@ -12,7 +12,7 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Identity"}
-              example: {user: {id: u7kq2m, name: mira, admin: false, created_at: "2026-12-01T09:00:00Z"}, token: {id: t9fb3s, user: admin, project: acme, agent: analyst, run: night-7, read_only: false, created_at: "2026-12-01T09:00:00Z"}}
+              example: {user: {id: u7kq2m, name: mira, admin: false, can_create_projects: true, created_at: "2026-12-01T09:00:00Z"}, token: {id: t9fb3s, user: admin, project: acme, agent: analyst, run: night-7, read_only: false, created_at: "2026-12-01T09:00:00Z"}}
         "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
         default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
   /users:
@@ -31,7 +31,7 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/UserPage"}
-              example: {items: [{id: u7kq2m, name: mira, admin: false, created_at: "2026-12-01T09:00:00Z"}]}
+              example: {items: [{id: u7kq2m, name: mira, admin: false, can_create_projects: true, created_at: "2026-12-01T09:00:00Z"}]}
         "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
         "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
         default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
@@ -53,7 +53,7 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/NewUser"}
-              example: {id: u7kq2m, name: mira, admin: false, created_at: "2026-12-01T09:00:00Z", token: bothy_…}
+              example: {id: u7kq2m, name: mira, admin: false, can_create_projects: true, created_at: "2026-12-01T09:00:00Z", token: bothy_…}
         "400": {$ref: "bothy.yaml#/components/responses/InvalidRequest"}
         "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
         "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
@@ -62,6 +62,31 @@ paths:
   /users/{user}:
     parameters:
       - {name: user, in: path, required: true, schema: {type: string}}
+    patch:
+      operationId: updateUser
+      tags: [control]
+      summary: Say whether a user may create projects
+      description: >-
+        For administrators. Someone who joined by invitation may not, until this allows it.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/UpdateUserRequest"}
+            example: {can_create_projects: true}
+      responses:
+        "200":
+          description: The user.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/User"}
+              example: {id: u7kq2m, name: mira, admin: false, can_create_projects: true, created_at: "2026-12-01T09:00:00Z"}
+        "400": {$ref: "bothy.yaml#/components/responses/InvalidRequest"}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        "409": {$ref: "bothy.yaml#/components/responses/Conflict"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
     delete:
       operationId: deleteUser
       tags: [control]
@@ -158,6 +183,8 @@ paths:
       operationId: createProject
       tags: [control]
       summary: Create a project, with its `files` repository
+      description: >-
+        For users who have `can_create_projects`.
       requestBody:
         required: true
         content:
@@ -220,6 +247,32 @@ paths:
             application/json:
               schema: {$ref: "#/components/schemas/Project"}
               example: {id: p4xw9c, name: acme, role: owner, created_at: "2026-12-01T09:00:00Z"}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        "409": {$ref: "bothy.yaml#/components/responses/Conflict"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /deleted-projects/{id}/undelete:
+    parameters:
+      - {name: id, in: path, required: true, description: From the list of deleted projects., schema: {type: string}}
+    post:
+      operationId: undeleteProjectByID
+      tags: [control]
+      summary: Bring back one deleted project, under a new name if need be
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/UndeleteProjectRequest"}
+            example: {name: acme-2025}
+      responses:
+        "200":
+          description: The project.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Project"}
+              example: {id: p4xw9c, name: acme-2025, role: owner, created_at: "2026-12-01T09:00:00Z"}
+        "400": {$ref: "bothy.yaml#/components/responses/InvalidRequest"}
         "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
         "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
         "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
@@ -462,7 +515,7 @@ paths:
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Identity"}
-              example: {user: {id: u7kq2m, name: mira, admin: false, created_at: "2026-12-01T09:00:00Z"}, token: {id: t9fb3s, user: mira, read_only: false, created_at: "2026-12-01T09:00:00Z"}}
+              example: {user: {id: u7kq2m, name: mira, admin: false, can_create_projects: true, created_at: "2026-12-01T09:00:00Z"}, token: {id: t9fb3s, user: mira, read_only: false, created_at: "2026-12-01T09:00:00Z"}}
         "400": {$ref: "bothy.yaml#/components/responses/InvalidRequest"}
         "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
         "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
@@ -685,7 +738,8 @@ paths:
       tags: [control]
       summary: Create the token that a cell registers with
       description: >-
-        For administrators. It allows that cell's heartbeat and nothing else.
+        For administrators. It allows that cell's heartbeat and nothing else. It never expires, so the
+        caller's own token must not either.
       responses:
         "201":
           description: The token, shown only here.
@@ -752,11 +806,12 @@ components:
         token: {$ref: "#/components/schemas/Token"}
     User:
       type: object
-      required: [id, name, admin, created_at]
+      required: [id, name, admin, can_create_projects, created_at]
       properties:
         id: {type: string}
         name: {type: string}
         admin: {type: boolean}
+        can_create_projects: {type: boolean}
         created_at: {type: string, format: date-time}
     NewUser:
       allOf:
@@ -765,6 +820,12 @@ components:
           required: [token]
           properties:
             token: {type: string}
+            token_expires_at: {type: string, format: date-time, description: Set if the caller's own token expires., x-go-type-skip-optional-pointer: false}
+    UpdateUserRequest:
+      type: object
+      additionalProperties: false
+      properties:
+        can_create_projects: {type: boolean, description: Unchanged if absent., x-go-type-skip-optional-pointer: false}
     CreateUserRequest:
       type: object
       additionalProperties: false
@@ -787,6 +848,11 @@ components:
       required: [name]
       properties:
         name: {type: string}
+    UndeleteProjectRequest:
+      type: object
+      additionalProperties: false
+      properties:
+        name: {type: string, description: The name that it had if absent.}
     Member:
       type: object
       required: [user, role]
@@ -843,7 +909,7 @@ components:
       additionalProperties: false
       properties:
         label: {type: string, maxLength: 100}
-        ttl_seconds: {type: integer, format: int64, minimum: 1, maximum: 315360000, description: No expiry if absent.}
+        ttl_seconds: {type: integer, format: int64, minimum: 1, maximum: 315360000, description: "No expiry if absent. It ends no later than the caller's own token."}
     CreateAgentTokenRequest:
       type: object
       additionalProperties: false
@@ -857,7 +923,7 @@ components:
           description: Each is `REPO` or `REPO/FOLDER`. With any, everything else is read-only.
           maxItems: 32
           items: {type: string}
-        ttl_seconds: {type: integer, format: int64, minimum: 1, maximum: 315360000, description: Eight hours if absent.}
+        ttl_seconds: {type: integer, format: int64, minimum: 1, maximum: 315360000, description: "Eight hours if absent. It ends no later than the caller's own token."}
     Location:
       type: object
       required: [repo_id, cell, url, git_url, credential, expires_at]
@@ -913,7 +979,7 @@ components:
       required: [role]
       properties:
         role: {$ref: "#/components/schemas/Role"}
-        ttl_seconds: {type: integer, format: int64, minimum: 1, maximum: 315360000, description: Seven days if absent.}
+        ttl_seconds: {type: integer, format: int64, minimum: 1, maximum: 315360000, description: "Seven days if absent. It ends no later than the caller's own token."}
     PreviewInvitationRequest:
       type: object
       additionalProperties: false

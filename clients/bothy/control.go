@@ -43,6 +43,13 @@ func (c *Client) CreateUser(ctx context.Context, user models.CreateUserRequest) 
 	})
 }
 
+// UpdateUser says whether a user may create projects, for an administrator.
+func (c *Client) UpdateUser(ctx context.Context, user string, update models.UpdateUserRequest) (models.User, error) {
+	return fetch[models.User](ctx, c, call{write: true, resend: true, build: func(server string) (*http.Request, error) {
+		return client.NewUpdateUserRequest(server, user, update)
+	}})
+}
+
 // DeleteUser deletes a user with their tokens and memberships. History keeps the name.
 func (c *Client) DeleteUser(ctx context.Context, user string) error {
 	return remove(ctx, c, func(server string) (*http.Request, error) { return client.NewDeleteUserRequest(server, user) })
@@ -100,6 +107,13 @@ func (c *Client) DeleteProject(ctx context.Context, name string) error {
 func (c *Client) UndeleteProject(ctx context.Context, name string) (models.Project, error) {
 	return change[models.Project](ctx, c, func(server string) (*http.Request, error) {
 		return client.NewUndeleteProjectRequest(server, name)
+	})
+}
+
+// UndeleteProjectByID brings back one deleted project, under a new name if the request has one.
+func (c *Client) UndeleteProjectByID(ctx context.Context, id string, request models.UndeleteProjectRequest) (models.Project, error) {
+	return change[models.Project](ctx, c, func(server string) (*http.Request, error) {
+		return client.NewUndeleteProjectByIDRequest(server, id, request)
 	})
 }
 

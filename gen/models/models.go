@@ -367,7 +367,7 @@ type CreateAgentTokenRequest struct {
 	// Run Made up if absent.
 	Run string `json:"run,omitempty,omitzero"`
 
-	// TTLSeconds Eight hours if absent.
+	// TTLSeconds Eight hours if absent. It ends no later than the caller's own token.
 	TTLSeconds int64 `json:"ttl_seconds,omitempty,omitzero"`
 
 	// WritePaths Each is `REPO` or `REPO/FOLDER`. With any, everything else is read-only.
@@ -378,7 +378,7 @@ type CreateAgentTokenRequest struct {
 type CreateInvitationRequest struct {
 	Role Role `json:"role"`
 
-	// TTLSeconds Seven days if absent.
+	// TTLSeconds Seven days if absent. It ends no later than the caller's own token.
 	TTLSeconds int64 `json:"ttl_seconds,omitempty,omitzero"`
 }
 
@@ -403,7 +403,7 @@ type CreateUserRequest struct {
 type CreateUserTokenRequest struct {
 	Label string `json:"label,omitempty,omitzero"`
 
-	// TTLSeconds No expiry if absent.
+	// TTLSeconds No expiry if absent. It ends no later than the caller's own token.
 	TTLSeconds int64 `json:"ttl_seconds,omitempty,omitzero"`
 }
 
@@ -687,11 +687,15 @@ type NewToken struct {
 
 // NewUser defines model for NewUser.
 type NewUser struct {
-	Admin     bool      `json:"admin"`
-	CreatedAt time.Time `json:"created_at"`
-	ID        string    `json:"id"`
-	Name      string    `json:"name"`
-	Token     string    `json:"token"`
+	Admin             bool      `json:"admin"`
+	CanCreateProjects bool      `json:"can_create_projects"`
+	CreatedAt         time.Time `json:"created_at"`
+	ID                string    `json:"id"`
+	Name              string    `json:"name"`
+	Token             string    `json:"token"`
+
+	// TokenExpiresAt Set if the caller's own token expires.
+	TokenExpiresAt *time.Time `json:"token_expires_at,omitempty"`
 }
 
 // OnStale What to do when the base is not the head. `reject`, the default, gives `stale_base`. `replay` applies untouched paths and merges text, so that only a true conflict returns.
@@ -962,6 +966,12 @@ type TreePage struct {
 	Next  string     `json:"next,omitempty,omitzero"`
 }
 
+// UndeleteProjectRequest defines model for UndeleteProjectRequest.
+type UndeleteProjectRequest struct {
+	// Name The name that it had if absent.
+	Name string `json:"name,omitempty,omitzero"`
+}
+
 // UndoRequest defines model for UndoRequest.
 type UndoRequest struct {
 	// Agent Which agent's run. It is needed only if several agents have given a run this id.
@@ -999,6 +1009,12 @@ type UpdateCellRequest struct {
 	Open bool `json:"open"`
 }
 
+// UpdateUserRequest defines model for UpdateUserRequest.
+type UpdateUserRequest struct {
+	// CanCreateProjects Unchanged if absent.
+	CanCreateProjects *bool `json:"can_create_projects,omitempty"`
+}
+
 // Usage defines model for Usage.
 type Usage struct {
 	Files     int64 `json:"files"`
@@ -1008,10 +1024,11 @@ type Usage struct {
 
 // User defines model for User.
 type User struct {
-	Admin     bool      `json:"admin"`
-	CreatedAt time.Time `json:"created_at"`
-	ID        string    `json:"id"`
-	Name      string    `json:"name"`
+	Admin             bool      `json:"admin"`
+	CanCreateProjects bool      `json:"can_create_projects"`
+	CreatedAt         time.Time `json:"created_at"`
+	ID                string    `json:"id"`
+	Name              string    `json:"name"`
 }
 
 // UserPage defines model for UserPage.
@@ -1450,6 +1467,9 @@ type UpdateCellJSONRequestBody = UpdateCellRequest
 // HeartbeatJSONRequestBody defines body for Heartbeat for application/json ContentType.
 type HeartbeatJSONRequestBody = HeartbeatRequest
 
+// UndeleteProjectByIDJSONRequestBody defines body for UndeleteProjectByID for application/json ContentType.
+type UndeleteProjectByIDJSONRequestBody = UndeleteProjectRequest
+
 // AcceptInvitationJSONRequestBody defines body for AcceptInvitation for application/json ContentType.
 type AcceptInvitationJSONRequestBody = AcceptInvitationRequest
 
@@ -1497,6 +1517,9 @@ type SignInJSONRequestBody = SignInRequest
 
 // CreateUserJSONRequestBody defines body for CreateUser for application/json ContentType.
 type CreateUserJSONRequestBody = CreateUserRequest
+
+// UpdateUserJSONRequestBody defines body for UpdateUser for application/json ContentType.
+type UpdateUserJSONRequestBody = UpdateUserRequest
 
 // CreateUserTokenJSONRequestBody defines body for CreateUserToken for application/json ContentType.
 type CreateUserTokenJSONRequestBody = CreateUserTokenRequest

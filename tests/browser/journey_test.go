@@ -129,8 +129,8 @@ func TestOwnersManageAProjectAndReadersOnlyRead(t *testing.T) {
 	w.click("Delete…")
 	w.fill("Type acme to confirm", "acme\r")
 	w.click("Bring back")
-	w.click("Bring it back")
-	w.see("plan.md")
+	w.fill("Name", "acme-old\r")
+	w.see("plan.md", "acme-old")
 
 	w.click("Sign out")
 	w.fill("Token", "wrong\r")
@@ -141,4 +141,21 @@ func TestOwnersManageAProjectAndReadersOnlyRead(t *testing.T) {
 	w.click("plan.md")
 	w.see("Download")
 	assert.NotContains(t, w.text(), "Edit")
+}
+
+func TestAnAdministratorSaysWhoMayCreateProjects(t *testing.T) {
+	server := harness.Start(t, harness.Options{})
+	noor := server.Admin().CreateUser("noor")
+	b := openTab(t, server.URL)
+	b.signIn(server.AdminToken())
+	b.click("admin")
+	b.click("Stop")
+	b.click("Stop them")
+	b.see("Allow")
+	b.screenshot("users")
+	b.click("Sign out")
+	b.signIn(noor.Token)
+	b.open("#/")
+	b.see("an administrator for leave")
+	assert.NotContains(t, b.text(), "New project")
 }

@@ -43,8 +43,8 @@ func operationsByPermission() map[permission]string {
 	return map[permission]string{
 		noToken:  "getKeys signIn signOut previewInvitation",
 		anyToken: "getMe listProjects",
-		aPerson:  "createProject acceptInvitation undeleteProject",
-		anAdmin: "listUsers createUser deleteUser listUserTokens createUserToken revokeUserToken createSignInLink " +
+		aPerson:  "createProject acceptInvitation undeleteProject undeleteProjectByID",
+		anAdmin: "listUsers createUser updateUser deleteUser listUserTokens createUserToken revokeUserToken createSignInLink " +
 			"rotateKeys listCells updateCell listCellTokens createCellToken revokeCellToken",
 		theCell:        "heartbeat",
 		viewProject:    "getProject listMembers listRepos locate",

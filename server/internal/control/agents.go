@@ -36,6 +36,7 @@ func (s *Service) CreateAgentToken(ctx context.Context, c Caller, name string, r
 		return s.mint(tx, c.user, catalog.Token{
 			Kind: catalog.AgentToken, Holder: agentTokens(project.ID), ProjectID: project.ID, Project: project.Name,
 			Agent: request.Agent, Run: run, ReadOnly: request.ReadOnly || project.role == catalog.Reader, WritePaths: paths,
+			ExpiresAt: c.limit(),
 		}, cmp.Or(time.Duration(request.TTLSeconds)*time.Second, agentTokenLifetime)), nil
 	})
 }

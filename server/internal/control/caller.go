@@ -59,6 +59,15 @@ func NoToken() error {
 		WithHint(`Send one as "Authorization: Bearer TOKEN" or, from Git, as the password.`)
 }
 
+// limit returns when every secret that the caller creates must have ended, or zero if there is no
+// such time. A session that a link started is the person, and its own 30 days limit nothing.
+func (c Caller) limit() time.Time {
+	if c.token.Kind == catalog.Session || c.token.Kind == catalog.SignInCode {
+		return c.token.Limit
+	}
+	return c.token.ExpiresAt
+}
+
 func (c Caller) isAgent() bool { return c.token.Kind == catalog.AgentToken }
 
 func (c Caller) checkNotAgent() error {

@@ -143,6 +143,11 @@ func (s *Service) CreateCellToken(ctx context.Context, c Caller, cell string) (m
 	if err := cmp.Or(c.checkAdmin(), CheckName("cell", cell)); err != nil {
 		return models.NewToken{}, err
 	}
+	if !c.limit().IsZero() {
+		// A cell would lose touch with the control plane on the day that a capped token ended.
+		return models.NewToken{}, problem.New(problem.Forbidden, "a cell token never expires, so a token that does cannot create one").
+			WithHint("Use an administrator's token without an expiry. `bothyd admin-token` prints one.")
+	}
 	return update(ctx, s, func(tx *catalog.Tx) (models.NewToken, error) { return s.mintCellToken(tx, c.user, cell), nil })
 }
 

@@ -23,6 +23,7 @@ func (s *Service) CreateInvitation(ctx context.Context, c Caller, name string, r
 		}
 		return s.mint(tx, c.user, catalog.Token{
 			Kind: catalog.Invitation, Holder: invitations(project.ID), ProjectID: project.ID, Project: project.Name, Role: catalog.Role(request.Role),
+			ExpiresAt: c.limit(),
 		}, cmp.Or(time.Duration(request.TTLSeconds)*time.Second, invitationLifetime)), nil
 	})
 }
@@ -65,7 +66,7 @@ func (s *Service) AcceptInvitation(ctx context.Context, c Caller, code string) (
 	return update(ctx, s, func(tx *catalog.Tx) (models.Project, error) { return s.accept(tx, c, code) })
 }
 
-// AcceptAsNewUser creates a user, makes them a member and signs them in.
+// AcceptAsNewUser creates a user who may not create projects, makes them a member and signs them in.
 func (s *Service) AcceptAsNewUser(ctx context.Context, name, code string) (project models.Project, session Session, err error) {
 	// Check the code first, so that someone without an invitation cannot learn which names are
 	// taken.
@@ -73,7 +74,7 @@ func (s *Service) AcceptAsNewUser(ctx context.Context, name, code string) (proje
 		return project, session, err
 	}
 	err = s.config.Catalog.Update(ctx, func(tx *catalog.Tx) error {
-		user, err := s.addUser(tx, name, false)
+		user, err := s.addUser(tx, catalog.User{Name: name, Guest: true})
 		if err != nil {
 			return err
 		}

@@ -3,6 +3,7 @@ package control
 import (
 	"context"
 	"errors"
+	"time"
 
 	"bothy.example/bothy/server/internal/control/catalog"
 )
@@ -27,18 +28,19 @@ func (s *Service) Bootstrap(ctx context.Context) (*Welcome, error) {
 		if _, started := tx.Users().Get(adminName); started {
 			return nil, nil
 		}
-		admin, err := s.addUser(tx, adminName, true)
+		admin, err := s.addUser(tx, catalog.User{Name: adminName, Admin: true})
 		if err != nil {
 			return nil, err
 		}
-		return &Welcome{s.mintUserToken(tx, admin, "first start", 0).Token, s.mintSignInCode(tx, admin).Token}, s.rotate(tx)
+		token, code := s.mintUserToken(tx, admin, "first start", 0, time.Time{}), s.mintSignInCode(tx, admin, time.Time{})
+		return &Welcome{token.Token, code.Token}, s.rotate(tx)
 	})
 }
 
 // RecoverAdmin returns a new token of the user admin.
 func (s *Service) RecoverAdmin(ctx context.Context) (string, error) {
 	return s.asAdmin(ctx, func(tx *catalog.Tx, admin catalog.User) string {
-		return s.mintUserToken(tx, admin, "bothyd admin-token", 0).Token
+		return s.mintUserToken(tx, admin, "bothyd admin-token", 0, time.Time{}).Token
 	})
 }
 

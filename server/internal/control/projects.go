@@ -3,8 +3,6 @@ package control
 import (
 	"cmp"
 	"context"
-	"strings"
-	"time"
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/server/internal/control/catalog"
@@ -15,6 +13,10 @@ import (
 func (s *Service) CreateProject(ctx context.Context, c Caller, name string) (models.Project, error) {
 	if err := cmp.Or(c.checkNotAgent(), CheckName("project", name)); err != nil {
 		return models.Project{}, err
+	}
+	if c.user.Guest {
+		return models.Project{}, problem.New(problem.Forbidden, "%s needs an administrator's leave to create projects", c.user.Name).
+			WithHint("Ask an administrator to allow it, or to create the project and make you its owner.")
 	}
 	return update(ctx, s, func(tx *catalog.Tx) (models.Project, error) {
 		if _, taken := tx.LiveProjects().Get(name); taken {
@@ -82,56 +84,6 @@ func (s *Service) DeleteProject(ctx context.Context, c Caller, name string) erro
 		tx.Deletions().Put(project.ID, project.DeletedAt)
 		return nil
 	})
-}
-
-// UndeleteProject brings back the caller's last deleted project of that name.
-func (s *Service) UndeleteProject(ctx context.Context, c Caller, name string) (models.Project, error) {
-	if err := c.checkNotAgent(); err != nil {
-		return models.Project{}, err
-	}
-	return update(ctx, s, func(tx *catalog.Tx) (models.Project, error) {
-		last, err := s.lastDeleted(tx, c, name)
-		if err != nil {
-			return models.Project{}, err
-		}
-		if _, taken := tx.LiveProjects().Get(name); taken {
-			return models.Project{}, problem.New(problem.AlreadyExists, "another project is now called %q", name).
-				WithHint("It has to be deleted first.")
-		}
-		last.DeletedAt = time.Time{}
-		tx.Projects().Put(last.ID, last.Project)
-		tx.LiveProjects().Put(name, last.ID)
-		tx.Deletions().Delete(last.ID)
-		// The project's last owner may have been deleted meanwhile. If so, the caller becomes its
-		// owner.
-		for _, role := range tx.Members(last.ID).All() {
-			if role == catalog.Owner {
-				return c.showProject(last), nil
-			}
-		}
-		return c.showProject(last), c.join(tx, last.Project, catalog.Owner)
-	})
-}
-
-func (s *Service) lastDeleted(tx *catalog.Tx, c Caller, name string) (last projectAccess, _ error) {
-	prefix := catalog.Key(name, "")
-	for key, id := range c.projectIndex(tx).After(prefix) {
-		if !strings.HasPrefix(key, prefix) {
-			break
-		}
-		if project, _ := tx.Projects().Get(id); s.canUndelete(project) && project.DeletedAt.After(last.DeletedAt) {
-			last = projectAccess{project, c.roleIn(tx, id)}
-		}
-	}
-	if last.ID == "" {
-		return last, problem.New(problem.NotFound, "there is no deleted project %s that this token can see", quote(name)).
-			WithHint("List the deleted projects to see which can still come back.")
-	}
-	return last, last.checkOwner()
-}
-
-func (s *Service) canUndelete(project catalog.Project) bool {
-	return !project.DeletedAt.IsZero() && s.now().Sub(project.DeletedAt) < s.config.UndeleteWindow
 }
 
 // showProject converts a project for the API. For an agent token, it reports the role that the

@@ -92,6 +92,40 @@ func TestUndeleteBringsBackTheLastOfThatName(t *testing.T) {
 	assert.Equal(t, last, must(p.GetProject(t.Context(), owner, "acme"))(t), "an undeleted project is not swept")
 }
 
+func TestTheOlderOfTwoNamesakesComesBackByItsID(t *testing.T) {
+	p := newPlane(t)
+	ctx := t.Context()
+	owner := p.acme()
+	older := must(p.GetProject(ctx, owner, "acme"))(t)
+	reader, _ := p.user("rui")
+	p.setRole("rui", models.RoleReader)
+	agent := p.agent(owner, agentRequest{}).Token
+	invitation := must(p.CreateInvitation(ctx, owner, "acme", models.CreateInvitationRequest{Role: models.RoleReader}))(t).Token
+	require.NoError(t, p.DeleteProject(ctx, owner, "acme"))
+	p.advance(time.Second)
+	newer := must(p.CreateProject(ctx, owner, "acme"))(t)
+	require.NoError(t, p.DeleteProject(ctx, owner, "acme"))
+	assert.Equal(t, newer, must(p.UndeleteProjectByID(ctx, owner, newer.ID, ""))(t))
+
+	stranger, _ := p.user("mira")
+	assert.Equal(t, problem.NotFound, codeOf(p.UndeleteProjectByID(ctx, stranger, older.ID, "mine")))
+	assert.Equal(t, problem.Forbidden, codeOf(p.UndeleteProjectByID(ctx, reader, older.ID, "mine")))
+	assert.Equal(t, problem.NotFound, codeOf(p.UndeleteProjectByID(ctx, owner, newer.ID, "renamed")))
+	assert.Equal(t, problem.AlreadyExists, codeOf(p.UndeleteProjectByID(ctx, owner, older.ID, "")))
+	assert.Equal(t, problem.InvalidRequest, codeOf(p.UndeleteProjectByID(ctx, owner, older.ID, "Not a name")))
+
+	older.Name = "a-first"
+	assert.Equal(t, older, must(p.UndeleteProjectByID(ctx, owner, older.ID, "a-first"))(t))
+	for _, c := range []control.Caller{owner, p.admin} {
+		assert.Equal(t, []models.Project{older, newer}, must(p.ListProjects(ctx, c, false, control.Paging{}))(t).Items)
+	}
+	assert.Equal(t, models.RoleReader, must(p.GetProject(ctx, reader, "a-first"))(t).Role)
+	assert.Equal(t, "a-first", p.caller(agent).Identity().Token.Project)
+	must(p.Trade(ctx, agent, "a-first", "brain"))(t)
+	assert.Equal(t, problem.NotFound, p.tradeCode(agent))
+	assert.Equal(t, "a-first", must(p.AcceptInvitation(ctx, stranger, invitation))(t).Name)
+}
+
 func TestADeletedProjectIsCollectedAfterSevenDays(t *testing.T) {
 	p := newPlane(t)
 	owner := p.acme()

@@ -31,8 +31,8 @@ func hashOf(secret string) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// mint creates a secret for the user, fills in the rest of token and stores it. With a zero
-// lifetime the token never expires. Otherwise an ExpiresAt that is already set caps the lifetime.
+// mint creates a secret for the user, fills in the rest of token and stores it. A zero
+// lifetime means no end. An ExpiresAt that is already set caps the lifetime.
 func (s *Service) mint(tx *catalog.Tx, user catalog.User, token catalog.Token, lifetime time.Duration) models.NewToken {
 	secret := secretPrefix + strings.ToLower(rand.Text())
 	token.Hash = hashOf(secret)
@@ -43,6 +43,8 @@ func (s *Service) mint(tx *catalog.Tx, user catalog.User, token catalog.Token, l
 	token.ID = "t" + strconv.FormatInt(token.CreatedAt.UnixMilli(), 36) + newID("")[:8]
 	if lifetime > 0 {
 		token.ExpiresAt = earlier(s.expiryAfter(lifetime), token.ExpiresAt)
+	}
+	if !token.ExpiresAt.IsZero() {
 		tx.Expiries().Put(expiryKey(token), token.Hash)
 	}
 	tx.Tokens().Put(token.Hash, token)

@@ -3,6 +3,7 @@ package control
 import (
 	"context"
 	"strings"
+	"time"
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/server/internal/control/catalog"
@@ -30,12 +31,14 @@ func (s *Service) CreateSignInCode(ctx context.Context, c Caller, name string) (
 		if err != nil {
 			return models.NewToken{}, err
 		}
-		return s.mintSignInCode(tx, user), nil
+		return s.mintSignInCode(tx, user, c.limit()), nil
 	})
 }
 
-func (s *Service) mintSignInCode(tx *catalog.Tx, user catalog.User) models.NewToken {
-	return s.mint(tx, user, catalog.Token{Kind: catalog.SignInCode, Holder: userTokens(user.ID), Label: "sign-in link"}, signInCodeLifetime)
+func (s *Service) mintSignInCode(tx *catalog.Tx, user catalog.User, limit time.Time) models.NewToken {
+	return s.mint(tx, user, catalog.Token{
+		Kind: catalog.SignInCode, Holder: userTokens(user.ID), Label: "sign-in link", ExpiresAt: limit, Limit: limit,
+	}, signInCodeLifetime)
 }
 
 // SignIn starts a session from either a token or a one-time code. A session that starts from a
@@ -62,7 +65,8 @@ func (s *Service) SignIn(ctx context.Context, request models.SignInRequest) (Ses
 		}
 		if code != "" {
 			deleteToken(tx, caller.token)
-			caller = Caller{user: caller.user}
+			// The code is used up, so the session has no parent, and keeps only the code's limit.
+			caller = Caller{user: caller.user, token: catalog.Token{Limit: caller.limit()}, expiresAt: caller.limit()}
 		}
 		return s.startSession(tx, caller)
 	})
@@ -87,7 +91,8 @@ func (s *Service) startSession(tx *catalog.Tx, c Caller) (Session, error) {
 		deleteToken(tx, siblings[0])
 	}
 	session := s.mint(tx, c.user, catalog.Token{
-		Kind: catalog.Session, Holder: userTokens(c.user.ID), Label: "browser session", Parent: c.token.Hash, ExpiresAt: c.expiresAt,
+		Kind: catalog.Session, Holder: userTokens(c.user.ID), Label: "browser session", Parent: c.token.Hash,
+		ExpiresAt: c.expiresAt, Limit: c.token.Limit,
 	}, sessionLifetime)
 	signedIn, err := s.authenticate(tx, session.Token)
 	return Session{session, signedIn.Identity()}, err

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/server/internal/control"
 	"bothy.example/bothy/server/internal/problem"
 )
 
@@ -74,4 +75,30 @@ func TestInvitations(t *testing.T) {
 	assert.Equal(t, "olga", must(p.PreviewInvitation(t.Context(), ofAFormerOwner))(t).InvitedBy)
 	p.setRole("olga", models.RoleReader)
 	assert.Equal(t, problem.NotFound, codeOf(p.AcceptInvitation(t.Context(), owner, ofAFormerOwner)))
+}
+
+func TestSomeoneWhoWasInvitedNeedsLeaveToCreateProjects(t *testing.T) {
+	p := newPlane(t)
+	ctx := t.Context()
+	owner := p.acme()
+	invite := func() string {
+		return must(p.CreateInvitation(ctx, owner, "acme", models.CreateInvitationRequest{Role: models.RoleReader}))(t).Token
+	}
+	allow := func(by control.Caller, user string, allowed bool) problem.Code {
+		return codeOf(p.UpdateUser(ctx, by, user, models.UpdateUserRequest{CanCreateProjects: &allowed}))
+	}
+	_, session, err := p.AcceptAsNewUser(ctx, "noor", invite())
+	require.NoError(t, err)
+	create := func(name string) problem.Code { return codeOf(p.CreateProject(ctx, p.caller(session.Token), name)) }
+	assert.False(t, session.Identity.User.CanCreateProjects)
+	assert.Equal(t, problem.Forbidden, create("one"))
+	assert.Equal(t, problem.Forbidden, allow(p.caller(session.Token), "noor", true))
+	assert.Equal(t, problem.Forbidden, allow(owner, "noor", true))
+
+	assert.Empty(t, allow(p.admin, "noor", true))
+	must(p.AcceptInvitation(ctx, p.caller(session.Token), invite()))(t)
+	assert.Empty(t, create("one"), "a later invitation takes no leave away")
+	assert.Empty(t, allow(p.admin, "noor", false))
+	assert.Equal(t, problem.Forbidden, create("two"))
+	assert.Equal(t, problem.Conflict, allow(p.admin, "admin", false))
 }

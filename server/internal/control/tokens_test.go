@@ -116,6 +116,47 @@ func TestACredentialEndsWithItsToken(t *testing.T) {
 	assert.Len(t, p.entries(), len(before)-3, "it is forgotten, as is the first start's sign-in code")
 }
 
+func TestNothingThatATokenCreatesOutlivesIt(t *testing.T) {
+	p := newPlane(t)
+	ctx := t.Context()
+	p.acme()
+	brief := must(p.CreateUserToken(ctx, p.admin, "admin", models.CreateUserTokenRequest{TTLSeconds: 60}))(t)
+	link := must(p.CreateSignInCode(ctx, p.caller(brief.Token), "admin"))(t)
+	byLink := must(p.SignIn(ctx, models.SignInRequest{Code: link.Token}))(t)
+	secrets := map[string]string{
+		"itself":        brief.Token,
+		"its-session":   must(p.SignIn(ctx, models.SignInRequest{Token: brief.Token}))(t).Token,
+		"a-link":        byLink.Token,
+		"links-session": must(p.SignIn(ctx, models.SignInRequest{Token: byLink.Token}))(t).Token,
+	}
+	var made []string
+	for name, secret := range secrets {
+		c := p.caller(secret)
+		user := must(p.CreateUser(ctx, c, models.CreateUserRequest{Name: name, Admin: true}))(t)
+		made = append(made, secret, user.Token)
+		assert.Equal(t, brief.ExpiresAt, user.TokenExpiresAt, name)
+		for _, token := range []models.NewToken{
+			must(p.CreateUserToken(ctx, c, "admin", models.CreateUserTokenRequest{}))(t),
+			must(p.CreateUserToken(ctx, c, "olga", models.CreateUserTokenRequest{TTLSeconds: 3600}))(t),
+			p.agent(c, agentRequest{}),
+			must(p.CreateSignInCode(ctx, c, "olga"))(t),
+			must(p.CreateInvitation(ctx, c, "acme", models.CreateInvitationRequest{Role: models.RoleOwner}))(t),
+		} {
+			assert.Equal(t, brief.ExpiresAt, token.ExpiresAt, name)
+			made = append(made, token.Token)
+		}
+		assert.Equal(t, p.now.Add(time.Second), *p.agent(c, agentRequest{TTLSeconds: 1}).ExpiresAt, name)
+		assert.Equal(t, problem.Forbidden, codeOf(p.CreateCellToken(ctx, c, "west")), name)
+	}
+	p.advance(time.Minute)
+	for _, secret := range made {
+		assert.Equal(t, problem.Unauthorized, p.tradeCode(secret))
+	}
+
+	person := p.caller(must(p.SignIn(ctx, models.SignInRequest{Code: p.welcome.SignInCode}))(t).Token)
+	assert.Nil(t, must(p.CreateUserToken(ctx, person, "admin", models.CreateUserTokenRequest{}))(t).ExpiresAt, "a person who has only a session can get a lasting token")
+}
+
 func TestOnlyOwnersSeeOtherPeoplesAgentTokens(t *testing.T) {
 	p := newPlane(t)
 	owner := p.acme()

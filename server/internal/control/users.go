@@ -17,24 +17,29 @@ func (s *Service) CreateUser(ctx context.Context, c Caller, request models.Creat
 		return models.NewUser{}, err
 	}
 	return update(ctx, s, func(tx *catalog.Tx) (models.NewUser, error) {
-		user, err := s.addUser(tx, request.Name, request.Admin)
+		user, err := s.addUser(tx, catalog.User{Name: request.Name, Admin: request.Admin})
 		if err != nil {
 			return models.NewUser{}, err
 		}
-		token := s.mintUserToken(tx, user, "first token", 0)
-		return models.NewUser{ID: user.ID, Name: user.Name, Admin: user.Admin, CreatedAt: user.CreatedAt, Token: token.Token}, nil
+		token := s.mintUserToken(tx, user, "first token", 0, c.limit())
+		return models.NewUser{
+			ID: user.ID, Name: user.Name, Admin: user.Admin, CanCreateProjects: true, CreatedAt: user.CreatedAt,
+			Token: token.Token, TokenExpiresAt: token.ExpiresAt,
+		}, nil
 	})
 }
 
-func (s *Service) addUser(tx *catalog.Tx, name string, admin bool) (catalog.User, error) {
-	if err := CheckName("user", name); err != nil {
+// addUser gives a user their id and stores them.
+func (s *Service) addUser(tx *catalog.Tx, user catalog.User) (catalog.User, error) {
+	if err := CheckName("user", user.Name); err != nil {
 		return catalog.User{}, err
 	}
-	if _, taken := tx.Users().Get(name); taken {
-		return catalog.User{}, nameTaken("user", name)
+	if _, taken := tx.Users().Get(user.Name); taken {
+		return catalog.User{}, nameTaken("user", user.Name)
 	}
-	user := catalog.User{ID: newID("u"), Name: name, Admin: admin, CreatedAt: s.now()}
-	tx.Users().Put(name, user)
+	user.ID = newID("u")
+	user.CreatedAt = s.now()
+	tx.Users().Put(user.Name, user)
 	return user, nil
 }
 
@@ -49,6 +54,26 @@ func (s *Service) ListUsers(ctx context.Context, c Caller, paging Paging) (Page[
 	}
 	return view(ctx, s, func(tx *catalog.Tx) (Page[models.User], error) {
 		return list(tx.Users(), paging, func(_ string, user catalog.User) (models.User, bool) { return showUser(user), true })
+	})
+}
+
+// UpdateUser gives or takes a user's leave to create projects. They keep the projects that they have.
+func (s *Service) UpdateUser(ctx context.Context, c Caller, name string, request models.UpdateUserRequest) (models.User, error) {
+	if err := c.checkAdmin(); err != nil {
+		return models.User{}, err
+	}
+	return update(ctx, s, func(tx *catalog.Tx) (models.User, error) {
+		user, err := findUser(tx, name)
+		if err != nil || request.CanCreateProjects == nil {
+			return showUser(user), err
+		}
+		user.Guest = !*request.CanCreateProjects
+		if user.Guest && user.Admin {
+			return models.User{}, problem.New(problem.Conflict, "%s is an administrator, and so may always create projects", name).
+				WithHint("Only other users can be kept from it.")
+		}
+		tx.Users().Put(name, user)
+		return showUser(user), nil
 	})
 }
 
@@ -87,7 +112,7 @@ func findUser(tx *catalog.Tx, name string) (catalog.User, error) {
 }
 
 func showUser(user catalog.User) models.User {
-	return models.User{ID: user.ID, Name: user.Name, Admin: user.Admin, CreatedAt: user.CreatedAt}
+	return models.User{ID: user.ID, Name: user.Name, Admin: user.Admin, CanCreateProjects: !user.Guest, CreatedAt: user.CreatedAt}
 }
 
 // CreateUserToken adds a token that allows all that its user may do.
@@ -100,12 +125,12 @@ func (s *Service) CreateUserToken(ctx context.Context, c Caller, name string, re
 		if strings.ContainsFunc(request.Label, unicode.IsControl) {
 			return models.NewToken{}, problem.New(problem.InvalidRequest, "the label contains a control character").WithHint("Use one line of plain text.")
 		}
-		return s.mintUserToken(tx, user, request.Label, time.Duration(request.TTLSeconds)*time.Second), nil
+		return s.mintUserToken(tx, user, request.Label, time.Duration(request.TTLSeconds)*time.Second, c.limit()), nil
 	})
 }
 
-func (s *Service) mintUserToken(tx *catalog.Tx, user catalog.User, label string, lifetime time.Duration) models.NewToken {
-	return s.mint(tx, user, catalog.Token{Kind: catalog.UserToken, Holder: userTokens(user.ID), Label: label}, lifetime)
+func (s *Service) mintUserToken(tx *catalog.Tx, user catalog.User, label string, lifetime time.Duration, limit time.Time) models.NewToken {
+	return s.mint(tx, user, catalog.Token{Kind: catalog.UserToken, Holder: userTokens(user.ID), Label: label, ExpiresAt: limit}, lifetime)
 }
 
 // ListUserTokens lists a user's tokens, browser sessions and unused sign-in links.

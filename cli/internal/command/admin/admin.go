@@ -2,6 +2,8 @@
 package admin
 
 import (
+	"time"
+
 	"github.com/spf13/cobra"
 
 	"bothy.example/bothy/cli/internal/shell"
@@ -19,7 +21,7 @@ func Commands(sh *shell.Shell) []*cobra.Command {
 		family("member", "Say who may use a project", addMember(sh), removeMember(sh), listMembers(sh)),
 		family("invitation", "Invite people to a project by link", createInvitation(sh), listInvitations(sh), revokeInvitation(sh), acceptInvitation(sh)),
 		family("token", "Delegate tokens to agents, and revoke them", createToken(sh), listTokens(sh), revokeTokens(sh)),
-		family("user", "Manage users", createUser(sh), listUsers(sh), deleteUser(sh), createUserToken(sh), createSignInLink(sh)),
+		family("user", "Manage users", createUser(sh), listUsers(sh), setUser(sh), deleteUser(sh), createUserToken(sh), createSignInLink(sh)),
 		family("cell", "Manage the cells that hold repositories", listCells(sh), openCell(sh), closeCell(sh),
 			family("token", "Manage the tokens that cells register with", createCellToken(sh), listCellTokens(sh), revokeCellToken(sh))),
 		family("key", "Manage the keys that sign credentials", rotateKeys(sh)),
@@ -47,6 +49,14 @@ func secret(sh *shell.Shell, err error, value any, secret, note string) error {
 		sh.Notef("%s It is shown only now.\n", note)
 	}
 	return done(sh, err, value, "%s", secret)
+}
+
+// until words a token's expiry, which is sooner than was asked for if the caller's own token ends first.
+func until(expiry *time.Time) string {
+	if expiry == nil {
+		return "no expiry"
+	}
+	return "until " + shell.Time(*expiry)
 }
 
 // projectIn returns the project of "acme" or "acme/brain", or the enclosing checkout's.

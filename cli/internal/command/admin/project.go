@@ -3,6 +3,7 @@ package admin
 import (
 	"context"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -31,7 +32,7 @@ func listProjects(sh *shell.Shell) *cobra.Command {
 		projects := client.Projects(ctx, models.ListProjectsParams{Deleted: shell.Optional(*deleted)})
 		return shell.Table(sh, projects, limit, "No projects", func(project models.Project) []string {
 			if project.DeletedAt != nil {
-				return []string{project.Name, string(project.Role), "deleted " + shell.Time(*project.DeletedAt)}
+				return []string{project.Name, string(project.Role), "deleted " + shell.Time(*project.DeletedAt), "id " + project.ID}
 			}
 			return []string{project.Name, string(project.Role)}
 		})
@@ -54,14 +55,49 @@ func deleteProject(sh *shell.Shell) *cobra.Command {
 }
 
 func undeleteProject(sh *shell.Shell) *cobra.Command {
-	return sh.OnServer(&cobra.Command{
-		Use:   "undelete PROJECT",
-		Short: "Bring back the last deleted project of this name",
-		Args:  cobra.ExactArgs(1),
-	}, func(ctx context.Context, client *bothy.Client, args []string) error {
-		project, err := client.UndeleteProject(ctx, args[0])
+	command := &cobra.Command{
+		Use:   "undelete PROJECT|ID",
+		Short: "Bring back a deleted project",
+		Long: `Bring back a deleted project. A name means the last project of that name to be deleted.
+"bothy project list --deleted" shows the ids.`,
+		Example: "  bothy project undelete p4xw9cq2m7kd3hv5n --as acme-2025",
+		Args:    cobra.ExactArgs(1),
+	}
+	var request models.UndeleteProjectRequest
+	command.Flags().StringVar(&request.Name, "as", "", "give it the new `NAME`")
+	return sh.OnServer(command, func(ctx context.Context, client *bothy.Client, args []string) error {
+		id, err := deletedProjectID(ctx, client, args[0])
+		if err != nil {
+			return err
+		}
+		var project models.Project
+		if id == "" {
+			project, err = client.UndeleteProject(ctx, args[0]) // The server says why the caller may not.
+		} else {
+			project, err = client.UndeleteProjectByID(ctx, id, request)
+		}
+		if id != "" && bothy.HasCode(err, bothy.CodeAlreadyExists) {
+			failure := shell.Failf("another project has that name now").WithHint("Choose another: bothy project undelete %s --as NAME", id)
+			failure.Code = bothy.CodeAlreadyExists
+			return failure
+		}
 		return done(sh, err, project, "Undeleted %s", project.Name)
 	})
+}
+
+// deletedProjectID finds a project that the caller can undelete, or returns "".
+func deletedProjectID(ctx context.Context, client *bothy.Client, nameOrID string) (string, error) {
+	deleted, err := bothy.Collect(client.Projects(ctx, models.ListProjectsParams{Deleted: new(true)}))
+	id, last := "", time.Time{}
+	for _, project := range deleted {
+		if project.ID == nameOrID {
+			return project.ID, err
+		}
+		if project.Name == nameOrID && project.DeletedAt.After(last) {
+			id, last = project.ID, *project.DeletedAt
+		}
+	}
+	return id, err
 }
 
 func createRepo(sh *shell.Shell) *cobra.Command {

@@ -39,7 +39,7 @@ and run, so that "bothy undo --run" can take the run back.`,
 				WithHint("Name %s, and limit writes with --write-path %s.", project, repo)
 		}
 		token, err := client.CreateAgentToken(ctx, args[0], request)
-		return secret(sh, err, token, token.Token, "Token "+token.ID+", run "+token.Run+".")
+		return secret(sh, err, token, token.Token, "Token "+token.ID+", run "+token.Run+", "+until(token.ExpiresAt)+".")
 	})
 }
 
@@ -107,14 +107,11 @@ func listTokens(sh *shell.Shell) *cobra.Command {
 	return sh.OnServer(command, func(ctx context.Context, client *bothy.Client, args []string) error {
 		search.project = strings.Join(args, "")
 		return shell.Table(sh, search.tokens(ctx, client), limit, "No tokens", func(token models.Token) []string {
-			allows, until := cmp.Or(token.Label, "user token"), "no expiry"
+			allows := cmp.Or(token.Label, "user token")
 			if token.Project != "" {
 				allows = token.Project + ", " + shell.Allows(token)
 			}
-			if token.ExpiresAt != nil {
-				until = "until " + shell.Time(*token.ExpiresAt)
-			}
-			return []string{token.ID, shell.Who(token.User, token.Agent, token.Run), allows, until}
+			return []string{token.ID, shell.Who(token.User, token.Agent, token.Run), allows, until(token.ExpiresAt)}
 		})
 	})
 }

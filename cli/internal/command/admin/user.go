@@ -20,7 +20,7 @@ func createUser(sh *shell.Shell) *cobra.Command {
 	admin := command.Flags().Bool("admin", false, "let them manage users and cells")
 	return sh.OnServer(command, func(ctx context.Context, client *bothy.Client, args []string) error {
 		user, err := client.CreateUser(ctx, models.CreateUserRequest{Name: args[0], Admin: *admin})
-		return secret(sh, err, user, user.Token, "Created "+user.Name+", with this token.")
+		return secret(sh, err, user, user.Token, "Created "+user.Name+", with this token ("+until(user.TokenExpiresAt)+").")
 	})
 }
 
@@ -32,8 +32,30 @@ func listUsers(sh *shell.Shell) *cobra.Command {
 			if user.Admin {
 				return []string{user.Name, "administrator"}
 			}
+			if !user.CanCreateProjects {
+				return []string{user.Name, "may not create projects"}
+			}
 			return []string{user.Name}
 		})
+	})
+}
+
+func setUser(sh *shell.Shell) *cobra.Command {
+	command := &cobra.Command{
+		Use:     "set USER --create-projects[=false]",
+		Short:   "Say whether a user may create projects",
+		Long:    "Say whether a user may create projects. Someone who joined by invitation may not, until you allow it.",
+		Example: "  bothy user set noor --create-projects",
+		Args:    cobra.ExactArgs(1),
+	}
+	allowed := command.Flags().Bool("create-projects", false, "let them create projects")
+	_ = command.MarkFlagRequired("create-projects") // This fails only for an unknown flag.
+	return sh.OnServer(command, func(ctx context.Context, client *bothy.Client, args []string) error {
+		user, err := client.UpdateUser(ctx, args[0], models.UpdateUserRequest{CanCreateProjects: allowed})
+		if !user.CanCreateProjects {
+			return done(sh, err, user, "%s may not create projects", user.Name)
+		}
+		return done(sh, err, user, "%s may create projects", user.Name)
 	})
 }
 
@@ -50,9 +72,10 @@ func deleteUser(sh *shell.Shell) *cobra.Command {
 
 func createUserToken(sh *shell.Shell) *cobra.Command {
 	command := &cobra.Command{
-		Use:     "token [USER]",
-		Short:   "Print a new token that may do all that the user may",
-		Long:    `Print a new token that may do all that the user may. For an agent, use "bothy token create".`,
+		Use:   "token [USER]",
+		Short: "Print a new token that may do all that the user may",
+		Long: `Print a new token that may do all that the user may. It ends no later than the token that you use.
+For an agent, use "bothy token create".`,
 		Example: "  bothy user token --label laptop --ttl 90d",
 		Args:    cobra.MaximumNArgs(1),
 	}
@@ -65,7 +88,7 @@ func createUserToken(sh *shell.Shell) *cobra.Command {
 			return err
 		}
 		token, err := client.CreateUserToken(ctx, user, request)
-		return secret(sh, err, token, token.Token, "Token "+token.ID+" of "+user+".")
+		return secret(sh, err, token, token.Token, "Token "+token.ID+" of "+user+", "+until(token.ExpiresAt)+".")
 	})
 }
 

@@ -36,6 +36,12 @@ func (a api) UndeleteProject(ctx context.Context, r controlserver.UndeleteProjec
 	return controlserver.UndeleteProject200JSONResponse(project), err
 }
 
+func (a api) UndeleteProjectByID(ctx context.Context, r controlserver.UndeleteProjectByIDRequestObject) (controlserver.UndeleteProjectByIDResponseObject, error) {
+	ctx, caller := contextAndCaller(ctx)
+	project, err := a.Control.UndeleteProjectByID(ctx, caller, r.ID, r.Body.Name)
+	return controlserver.UndeleteProjectByID200JSONResponse(project), err
+}
+
 func (a api) ListMembers(ctx context.Context, r controlserver.ListMembersRequestObject) (controlserver.ListMembersResponseObject, error) {
 	ctx, caller := contextAndCaller(ctx)
 	page, err := a.Control.ListMembers(ctx, caller, r.Project, paging(r.Params.Limit, r.Params.Cursor))

@@ -23,6 +23,12 @@ func (a api) CreateUser(ctx context.Context, r controlserver.CreateUserRequestOb
 	return controlserver.CreateUser201JSONResponse(user), err
 }
 
+func (a api) UpdateUser(ctx context.Context, r controlserver.UpdateUserRequestObject) (controlserver.UpdateUserResponseObject, error) {
+	ctx, caller := contextAndCaller(ctx)
+	user, err := a.Control.UpdateUser(ctx, caller, r.User, *r.Body)
+	return controlserver.UpdateUser200JSONResponse(user), err
+}
+
 func (a api) DeleteUser(ctx context.Context, r controlserver.DeleteUserRequestObject) (controlserver.DeleteUserResponseObject, error) {
 	ctx, caller := contextAndCaller(ctx)
 	return controlserver.DeleteUser204Response{}, a.Control.DeleteUser(ctx, caller, r.User)

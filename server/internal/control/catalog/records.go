@@ -30,6 +30,8 @@ type User struct {
 	Name      string    `json:"name"`
 	Admin     bool      `json:"admin,omitempty"`
 	CreatedAt time.Time `json:"created_at"`
+	// Guest keeps the user from creating projects.
+	Guest bool `json:"guest,omitempty"`
 }
 
 // Project is a set of repositories that share their members.
@@ -88,6 +90,9 @@ type Token struct {
 	Role Role `json:"role,omitempty"`
 	// Parent is the hash of the token that a session was started with, if any.
 	Parent string `json:"parent,omitempty"`
+	// Limit is set on a sign-in code that a token with an expiry made, and on its session. Nothing
+	// that they create may last longer.
+	Limit time.Time `json:"limit,omitzero"`
 }
 
 // Cell is a registered cell.

@@ -12,8 +12,10 @@ interface User {
   id: string;
   name: string;
   admin: boolean;
+  can_create_projects: boolean;
 }
 interface Project {
+  id: string;
   name: string;
   role: Role;
   created_at: string;

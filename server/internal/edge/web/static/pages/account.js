@@ -66,5 +66,31 @@ export async function accountPage({ user, signal }) {
         "Make one and keep it safe: it signs you in again later, and works with the command line and Git.",
       ),
     ),
+    user.admin && [sectionHeader("Users"), await usersTable(signal)],
   ];
+}
+
+/** Lists the users, for an administrator to say who may create projects. @param {AbortSignal} signal */
+function usersTable(signal) {
+  const cells = (/** @type {User} */ { name, admin, can_create_projects: allowed }) => {
+    const change = () =>
+      formDialog({
+        title: allowed ? `Stop ${name} from creating projects?` : `Let ${name} create projects?`,
+        body: h(
+          "p",
+          {},
+          allowed
+            ? "They keep the projects that they have."
+            : "They will own those projects, and can invite anyone to them.",
+        ),
+        confirm: allowed ? "Stop them" : "Let them",
+        submit: () => send("PATCH", `/users/${name}`, { can_create_projects: !allowed }).then(refresh),
+      });
+    return [
+      name,
+      allowed ? "Yes" : "No",
+      !admin && h("button", { class: "quiet", onclick: change }, allowed ? "Stop" : "Allow"),
+    ];
+  };
+  return pagedTable((cursor) => get("/users", { cursor }, signal), ["User", "Creates projects", "#"], cells, null);
 }

@@ -8,14 +8,15 @@ import { paged } from "../parts/lists.js";
 import { emptyState } from "../parts/notices.js";
 
 /** @param {Visit} visit @returns {Promise<Child>} */
-export async function projectsPage({ signal }) {
+export async function projectsPage({ user, signal }) {
   const load = (/** @type {string | undefined} */ cursor) => get("/projects", { cursor }, signal);
   /** @type {[Page<Project>, Project[]]} */
   const [first, deleted] = await Promise.all([
     load(undefined),
     getAll("/projects", { deleted: true }, signal).catch(() => []),
   ]);
-  const create = h("button", { class: "primary", onclick: createProject }, icon("plus"), "New project");
+  const create =
+    user.can_create_projects && h("button", { class: "primary", onclick: createProject }, icon("plus"), "New project");
   const grid = h("div", { class: "tiles" });
   const tile = (/** @type {Project} */ { name, role, created_at }) =>
     h(
@@ -32,7 +33,10 @@ export async function projectsPage({ signal }) {
       : emptyState(
           "folder",
           "No projects yet",
-          "A project holds the files that you, your colleagues and your agents share. Start one, or ask an owner for an invitation.",
+          "A project holds the files that you, your colleagues and your agents share. " +
+            (create
+              ? "Start one, or ask an owner for an invitation."
+              : "Ask an owner for an invitation, or an administrator for leave to start one."),
           create,
         ),
     deleted.length > 0 && [sectionHeader("Recently deleted"), h("ul", { class: "card rows" }, deleted.map(deletedRow))],
@@ -49,13 +53,17 @@ function createProject() {
 }
 
 /** @param {Project} project */
-function deletedRow({ name, deleted_at }) {
+function deletedRow({ id, name, deleted_at }) {
   const undelete = () =>
     formDialog({
       title: `Bring back ${name}?`,
-      body: h("p", {}, "It returns with its files, history and members."),
+      body: [
+        h("p", {}, "It returns with its files, history and members."),
+        field("Name", input("name", { value: name }), "Change it if another project has this name now."),
+      ],
       confirm: "Bring it back",
-      submit: () => send("POST", `/projects/${name}/undelete`).then(() => go(`#/p/${name}`)),
+      submit: async (values) =>
+        go(`#/p/${(await send("POST", `/deleted-projects/${id}/undelete`, { name: values.name.trim() })).name}`),
     });
   return h(
     "li",
