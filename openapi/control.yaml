@@ -92,7 +92,7 @@ paths:
       tags: [control]
       summary: Delete a user, with their tokens and memberships
       description: >-
-        For administrators. History keeps the name.
+        For administrators. History keeps the name, so it is never given out again.
       responses:
         "204":
           description: Deleted.
@@ -1015,11 +1015,14 @@ components:
       properties:
         url: {type: string, maxLength: 2000, description: Where clients reach the cell. Only a proxy sends it.}
         removed: {type: array, maxItems: 1000, description: Repositories removed since the last heartbeat., items: {type: string}}
+        authors: {type: array, maxItems: 1000, description: User names that the cell's history has., items: {type: string}}
+        authors_done: {type: boolean, description: The cell has now sent all such names.}
     HeartbeatReply:
       type: object
       required: [remove]
       properties:
         remove: {type: array, description: Repositories whose project can no longer be undeleted., items: {type: string}}
+        send_authors: {type: boolean, description: "The cell's history is older than the control plane's list of names in use, so the cell should send `authors`."}
     UserPage:
       type: object
       required: [items]

@@ -280,6 +280,7 @@ components:
         version: {type: integer, format: int64}
         commit: {type: string, description: "The current id or, once compacted away, the first one."}
         user: {type: string}
+        user_id: {type: string, description: Absent in versions that the first release recorded.}
         agent: {type: string}
         run: {type: string}
         time: {type: string, format: date-time, description: When the server accepted it.}

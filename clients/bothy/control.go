@@ -50,7 +50,7 @@ func (c *Client) UpdateUser(ctx context.Context, user string, update models.Upda
 	}})
 }
 
-// DeleteUser deletes a user with their tokens and memberships. History keeps the name.
+// DeleteUser deletes a user with their tokens and memberships. History keeps the name, so nobody else can take it.
 func (c *Client) DeleteUser(ctx context.Context, user string) error {
 	return remove(ctx, c, func(server string) (*http.Request, error) { return client.NewDeleteUserRequest(server, user) })
 }

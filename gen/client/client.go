@@ -642,7 +642,7 @@ type ClientInterface interface {
 
 	// DeleteUser Delete a user, with their tokens and memberships
 	//
-	// For administrators. History keeps the name.
+	// For administrators. History keeps the name, so it is never given out again.
 	//
 	// Corresponds with DELETE /users/{user} (the `DeleteUser` operationId).
 	DeleteUser(ctx context.Context, user string, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -2004,7 +2004,7 @@ func (c *Client) CreateUser(ctx context.Context, body CreateUserJSONRequestBody,
 
 // DeleteUser Delete a user, with their tokens and memberships
 //
-// For administrators. History keeps the name.
+// For administrators. History keeps the name, so it is never given out again.
 //
 // Corresponds with DELETE /users/{user} (the `DeleteUser` operationId).
 func (c *Client) DeleteUser(ctx context.Context, user string, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -6589,7 +6589,7 @@ type ClientWithResponsesInterface interface {
 
 	// DeleteUserWithResponse Delete a user, with their tokens and memberships
 	//
-	// For administrators. History keeps the name.
+	// For administrators. History keeps the name, so it is never given out again.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -12409,7 +12409,7 @@ func (c *ClientWithResponses) CreateUserWithResponse(ctx context.Context, body C
 
 // DeleteUserWithResponse Delete a user, with their tokens and memberships
 //
-// For administrators. History keeps the name.
+// For administrators. History keeps the name, so it is never given out again.
 //
 // Returns a wrapper object for the known response body format(s).
 //

@@ -486,10 +486,19 @@ type Head struct {
 type HeartbeatReply struct {
 	// Remove Repositories whose project can no longer be undeleted.
 	Remove []string `json:"remove"`
+
+	// SendAuthors The cell's history is older than the control plane's list of names in use, so the cell should send `authors`.
+	SendAuthors bool `json:"send_authors,omitempty,omitzero"`
 }
 
 // HeartbeatRequest defines model for HeartbeatRequest.
 type HeartbeatRequest struct {
+	// Authors User names that the cell's history has.
+	Authors []string `json:"authors,omitempty,omitzero"`
+
+	// AuthorsDone The cell has now sent all such names.
+	AuthorsDone bool `json:"authors_done,omitempty,omitzero"`
+
 	// Removed Repositories removed since the last heartbeat.
 	Removed []string `json:"removed,omitempty,omitzero"`
 
@@ -525,7 +534,10 @@ type HistoryItem struct {
 	// UndoneIn The undo or revert that took this version back, unless that has itself been taken back.
 	UndoneIn int64  `json:"undone_in,omitempty,omitzero"`
 	User     string `json:"user"`
-	Version  int64  `json:"version"`
+
+	// UserID Absent in versions that the first release recorded.
+	UserID  string `json:"user_id,omitempty,omitzero"`
+	Version int64  `json:"version"`
 }
 
 // HistoryPage defines model for HistoryPage.

@@ -113,7 +113,7 @@ paths:
       tags: [control]
       summary: Delete a user, with their tokens and memberships
       description: >-
-        For administrators. History keeps the name.
+        For administrators. History keeps the name, so it is never given out again.
       responses:
         "204":
           description: Deleted.
@@ -2008,11 +2008,14 @@ components:
       properties:
         url: {type: string, maxLength: 2000, description: Where clients reach the cell. Only a proxy sends it.}
         removed: {type: array, maxItems: 1000, description: Repositories removed since the last heartbeat., items: {type: string}}
+        authors: {type: array, maxItems: 1000, description: User names that the cell's history has., items: {type: string}}
+        authors_done: {type: boolean, description: The cell has now sent all such names.}
     HeartbeatReply:
       type: object
       required: [remove]
       properties:
         remove: {type: array, description: Repositories whose project can no longer be undeleted., items: {type: string}}
+        send_authors: {type: boolean, description: "The cell's history is older than the control plane's list of names in use, so the cell should send `authors`."}
     UserPage:
       type: object
       required: [items]
@@ -2329,6 +2332,7 @@ components:
         version: {type: integer, format: int64}
         commit: {type: string, description: "The current id or, once compacted away, the first one."}
         user: {type: string}
+        user_id: {type: string, description: Absent in versions that the first release recorded.}
         agent: {type: string}
         run: {type: string}
         time: {type: string, format: date-time, description: When the server accepted it.}

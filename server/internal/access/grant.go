@@ -15,8 +15,7 @@ import (
 type Grant struct {
 	Repo  Repo  `json:"repo"`
 	Actor Actor `json:"actor"`
-	// UserID scopes resend keys. The name would not do, since a deleted user's name can be used
-	// again.
+	// UserID is recorded in history, and scopes resend keys.
 	UserID string `json:"user_id"`
 	// TokenID is the token that the credential was traded for. Requests count against that token's
 	// rate limit.
@@ -37,6 +36,7 @@ type Repo struct {
 	// Kind is "files" or "knowledge".
 	Kind      string    `json:"kind"`
 	CreatedBy string    `json:"created_by"`
+	CreatorID string    `json:"creator_id,omitempty"`
 	CreatedAt time.Time `json:"created_at"`
 }
 

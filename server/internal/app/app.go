@@ -16,6 +16,7 @@ import (
 	"bothy.example/bothy/server/internal/edge/replica"
 	"bothy.example/bothy/server/internal/httpx/ratelimit"
 	"bothy.example/bothy/server/internal/httpx/rest"
+	"bothy.example/bothy/server/internal/repo"
 	"bothy.example/bothy/server/internal/storage"
 )
 
@@ -43,6 +44,7 @@ type process struct {
 	plane        controlclient.ControlPlane
 	registration *controlclient.Registration
 	replicas     *replica.Registry
+	repos        *repo.Registry
 
 	// checks decide readiness.
 	checks []check

@@ -16,6 +16,9 @@ import (
 	"bothy.example/bothy/server/internal/httpx/rest"
 )
 
+// authorsPatience is how long reading the journals for their authors may delay a start.
+const authorsPatience = 10 * time.Second
+
 // addCell adds the proxy, git and worker roles. A control plane alone gets a proxy that only forwards.
 func (p *process) addCell(ctx context.Context) error {
 	door := proxy.Config{Cell: p.servedCell(), Peers: p.network.peers, Cells: p.network.outside, Serving: p.serving, Metrics: p.metrics}
@@ -35,6 +38,7 @@ func (p *process) addCell(ctx context.Context) error {
 			}
 		}
 		if p.plays(roleGit) {
+			p.repos = stores.repos
 			door.Local = p.addGitService(stores, p.counted(door.Verify))
 		}
 	}
@@ -99,9 +103,24 @@ func (p *process) join(ctx context.Context) {
 		interval = defaultMaintenanceInterval
 	}
 	p.every(interval, what, p.announce)
+	if p.repos != nil {
+		p.sendAuthors(ctx)
+	}
 	if p.replicas != nil {
 		_ = p.replicas.Refresh(ctx) // Run reports a failure that lasts.
 	}
+}
+
+// sendAuthors answers a control plane that has been upgraded, which creates no user until then. A small cell
+// is done before it serves, and a large one carries on afterwards.
+func (p *process) sendAuthors(ctx context.Context) {
+	send := func(ctx context.Context) error { return p.registration.SendAuthors(ctx, p.repos.Authors) }
+	if p.registration.Announced() {
+		ctx, cancel := context.WithTimeout(ctx, authorsPatience)
+		defer cancel()
+		_ = send(ctx) // The job reports a failure that lasts.
+	}
+	p.every(p.maintenanceInterval(), "tell the control plane the names in history", send)
 }
 
 // announce sends a heartbeat to the control plane. Only a proxy includes the cell's address,

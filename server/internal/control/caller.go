@@ -47,7 +47,7 @@ func (s *Service) authenticate(tx *catalog.Tx, secret string) (Caller, error) {
 }
 
 // creatorOf returns the user who created a token, if they still exist. It compares ids, since a
-// deleted user's name can be used again.
+// catalog of format 1 may have given a deleted user's name to someone else.
 func creatorOf(tx *catalog.Tx, token catalog.Token) (catalog.User, bool) {
 	user, found := tx.Users().Get(token.User)
 	return user, found && user.ID == token.UserID

@@ -41,8 +41,16 @@ func (s *Service) Heartbeat(ctx context.Context, name string, request models.Hea
 			return models.HeartbeatReply{}, err
 		}
 	}
+	if len(request.Authors) > 0 || request.AuthorsDone {
+		if err := s.recordAuthors(ctx, name, request); err != nil {
+			return models.HeartbeatReply{}, err
+		}
+	}
 	return update(ctx, s, func(tx *catalog.Tx) (models.HeartbeatReply, error) {
-		cell, _ := tx.Cells().Get(name)
+		cell, found := tx.Cells().Get(name)
+		if !found {
+			cell.AuthorsKnown = true // A new cell has no history.
+		}
 		if request.URL != "" && (request.URL != cell.URL || s.now().Sub(cell.SeenAt) > seenResolution) {
 			cell.Name = name
 			cell.URL = request.URL
@@ -54,7 +62,7 @@ func (s *Service) Heartbeat(ctx context.Context, name string, request models.Hea
 			done[id] = true
 			tx.Removals(name).Delete(id)
 		}
-		reply := models.HeartbeatReply{Remove: []string{}}
+		reply := models.HeartbeatReply{Remove: []string{}, SendAuthors: !cell.AuthorsKnown}
 		for id := range tx.Removals(name).All() {
 			if len(reply.Remove) == removalBatch {
 				break

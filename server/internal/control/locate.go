@@ -81,7 +81,7 @@ func (c Caller) grant(project projectAccess, repo catalog.Repo) access.Grant {
 	grant := access.Grant{
 		Repo: access.Repo{
 			ID: repo.ID, ProjectID: project.ID, Project: project.Name, Name: repo.Name,
-			Kind: string(repo.Kind), CreatedBy: repo.CreatedBy, CreatedAt: repo.CreatedAt,
+			Kind: string(repo.Kind), CreatedBy: repo.CreatedBy, CreatorID: repo.CreatorID, CreatedAt: repo.CreatedAt,
 		},
 		Actor:   access.Actor{User: c.user.Name, Agent: c.token.Agent, Run: c.token.Run},
 		UserID:  c.user.ID,

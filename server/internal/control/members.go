@@ -60,8 +60,7 @@ func (s *Service) RemoveMember(ctx context.Context, c Caller, name, user string)
 	})
 }
 
-// join makes the caller a member. It looks them up again first: if they had just been deleted, the
-// next user of that name would inherit the membership.
+// join makes the caller a member. It looks them up again first, since they may just have been deleted.
 func (c Caller) join(tx *catalog.Tx, project catalog.Project, role catalog.Role) error {
 	if user, _ := tx.Users().Get(c.user.Name); user.ID != c.user.ID {
 		return unknownToken()

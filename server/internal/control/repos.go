@@ -34,7 +34,7 @@ func (s *Service) addRepo(tx *catalog.Tx, c Caller, project catalog.Project, nam
 	if err != nil {
 		return catalog.Repo{}, err
 	}
-	repo := catalog.Repo{ID: newID("r"), Name: name, Kind: kind, Cell: cell, CreatedBy: c.user.Name, CreatedAt: s.now()}
+	repo := catalog.Repo{ID: newID("r"), Name: name, Kind: kind, Cell: cell, CreatedBy: c.user.Name, CreatorID: c.user.ID, CreatedAt: s.now()}
 	tx.Repos(project.ID).Put(name, repo)
 	return repo, nil
 }

@@ -11,6 +11,7 @@ import (
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/server/internal/access"
 	"bothy.example/bothy/server/internal/control"
+	"bothy.example/bothy/server/internal/control/catalog"
 	"bothy.example/bothy/server/internal/problem"
 )
 
@@ -189,9 +190,43 @@ func TestTokensBindToIdsNotNames(t *testing.T) {
 	_, token := p.user("mira")
 	p.setRole("mira", models.RoleWriter)
 	require.NoError(t, p.DeleteUser(t.Context(), p.admin, "mira"))
-	_, namesake := p.user("mira")
 	assert.Equal(t, problem.Unauthorized, p.tradeCode(token))
-	assert.Equal(t, problem.NotFound, p.tradeCode(namesake))
+}
+
+func TestADeletedUsersNameIsNeverGivenOutAgain(t *testing.T) {
+	p := newPlane(t)
+	invitation := must(p.CreateInvitation(t.Context(), p.acme(), "acme", models.CreateInvitationRequest{Role: models.RoleReader}))(t)
+	p.user("mira")
+	require.NoError(t, p.DeleteUser(t.Context(), p.admin, "mira"))
+	assert.Equal(t, problem.AlreadyExists, codeOf(p.CreateUser(t.Context(), p.admin, models.CreateUserRequest{Name: "mira"})))
+	_, _, err := p.AcceptAsNewUser(t.Context(), "mira", invitation.Token)
+	assert.ErrorContains(t, err, "was a deleted user's")
+}
+
+func TestNoNameIsGivenOutUntilAnOlderCellHasSentItsAuthors(t *testing.T) {
+	p := newPlane(t)
+	ctx := t.Context()
+	p.acme()
+	assert.False(t, p.register("east").SendAuthors)
+	// This leaves the catalog as format 1 would, after the creator of a repository was deleted.
+	require.NoError(t, catalog.New(p.store).Update(ctx, func(tx *catalog.Tx) error {
+		cell, _ := tx.Cells().Get("east")
+		cell.AuthorsKnown = false
+		tx.Cells().Put("east", cell)
+		tx.Users().Delete("olga")
+		return nil
+	}))
+	create := func(name string) problem.Code {
+		return codeOf(p.CreateUser(ctx, p.admin, models.CreateUserRequest{Name: name}))
+	}
+
+	assert.True(t, must(p.Heartbeat(ctx, "east", models.HeartbeatRequest{Authors: []string{"admin", "rex"}}))(t).SendAuthors)
+	assert.Equal(t, problem.Unavailable, create("wim"))
+	assert.False(t, must(p.Heartbeat(ctx, "east", models.HeartbeatRequest{Authors: []string{"wim"}, AuthorsDone: true}))(t).SendAuthors)
+	for _, name := range []string{"olga", "rex", "wim"} {
+		assert.Equal(t, problem.AlreadyExists, create(name), name)
+	}
+	assert.Empty(t, create("noor"))
 }
 
 func TestSecretsAreStoredHashedAndKeepToTheirPurpose(t *testing.T) {

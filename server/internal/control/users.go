@@ -34,8 +34,8 @@ func (s *Service) addUser(tx *catalog.Tx, user catalog.User) (catalog.User, erro
 	if err := CheckName("user", user.Name); err != nil {
 		return catalog.User{}, err
 	}
-	if _, taken := tx.Users().Get(user.Name); taken {
-		return catalog.User{}, nameTaken("user", user.Name)
+	if err := s.checkUserNameFree(tx, user.Name); err != nil {
+		return catalog.User{}, err
 	}
 	user.ID = newID("u")
 	user.CreatedAt = s.now()
@@ -77,7 +77,7 @@ func (s *Service) UpdateUser(ctx context.Context, c Caller, name string, request
 	})
 }
 
-// DeleteUser removes a user, with their tokens and memberships.
+// DeleteUser removes a user, with their tokens and memberships. Their name is never given out again.
 func (s *Service) DeleteUser(ctx context.Context, c Caller, name string) error {
 	if err := c.checkAdmin(); err != nil {
 		return err
@@ -98,6 +98,7 @@ func (s *Service) DeleteUser(ctx context.Context, c Caller, name string) error {
 		}
 		deleteTokens(tx, userTokens(user.ID), anyToken)
 		tx.Users().Delete(name)
+		tx.RetiredNames().Put(name, struct{}{})
 		return nil
 	})
 }

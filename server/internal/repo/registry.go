@@ -7,8 +7,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -113,6 +115,21 @@ func (g *Registry) IDs() (ids []string, err error) {
 		}
 	}
 	return ids, err
+}
+
+// Authors lists the names of the users who made any version of any repository. It reads every journal.
+func (g *Registry) Authors(ctx context.Context) ([]string, error) {
+	ids, err := g.IDs()
+	if err != nil {
+		return nil, err
+	}
+	names := map[string]bool{}
+	for _, id := range ids {
+		if err := errors.Join(ctx.Err(), g.Visit(id).Journal.AddAuthors(names)); err != nil {
+			return nil, err
+		}
+	}
+	return slices.Collect(maps.Keys(names)), nil
 }
 
 // IsRemoved reports whether the ledger answers that it has no such repository.

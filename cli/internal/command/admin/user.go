@@ -66,7 +66,7 @@ func deleteUser(sh *shell.Shell) *cobra.Command {
 		Args:  cobra.ExactArgs(1),
 	}, func(ctx context.Context, client *bothy.Client, args []string) error {
 		err := client.DeleteUser(ctx, args[0])
-		return done(sh, err, map[string]string{"deleted": args[0]}, "Deleted %s. History keeps the name.", args[0])
+		return done(sh, err, map[string]string{"deleted": args[0]}, "Deleted %s. History keeps the name, so nobody else can take it.", args[0])
 	})
 }
 

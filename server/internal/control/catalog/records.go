@@ -49,6 +49,7 @@ type Repo struct {
 	Kind      RepoKind  `json:"kind"`
 	Cell      string    `json:"cell"`
 	CreatedBy string    `json:"created_by"`
+	CreatorID string    `json:"creator_id,omitempty"`
 	CreatedAt time.Time `json:"created_at"`
 }
 
@@ -102,6 +103,9 @@ type Cell struct {
 	Closed bool      `json:"closed,omitempty"`
 	Repos  int64     `json:"repos"`
 	SeenAt time.Time `json:"seen_at"`
+	// AuthorsKnown says that every name in the cell's history is a user's or in RetiredNames. Format 1
+	// kept no names of deleted users.
+	AuthorsKnown bool `json:"authors_known,omitempty"`
 }
 
 // SigningKey signs credentials until it is retired.
@@ -113,6 +117,9 @@ type SigningKey struct {
 
 // Users are keyed by name.
 func (tx *Tx) Users() Table[User] { return table[User](tx, "user") }
+
+// RetiredNames has the names of deleted users, which history may still use.
+func (tx *Tx) RetiredNames() Table[struct{}] { return table[struct{}](tx, "retired") }
 
 // Projects are keyed by id.
 func (tx *Tx) Projects() Table[Project] { return table[Project](tx, "project") }

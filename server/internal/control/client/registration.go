@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"sync/atomic"
 
 	"bothy.example/bothy/gen/models"
@@ -19,6 +20,9 @@ import (
 // keysFile caches the public keys, so that a process can start and accept existing credentials
 // while the control plane is down.
 const keysFile = "keys.json"
+
+// authorsBatch keeps a heartbeat within the control plane's limit on a body.
+const authorsBatch = 500
 
 // ControlPlane is everything that a cell asks of the control plane, which may run in this process
 // or in another.
@@ -97,6 +101,25 @@ func (r *Registration) save(set models.KeySet) error {
 		return err
 	}
 	return r.data.Write(keysFile, content)
+}
+
+// SendAuthors tells the control plane the user names in the cell's history, if it asks for them.
+func (r *Registration) SendAuthors(ctx context.Context, authors func(context.Context) ([]string, error)) error {
+	reply, err := r.control.Heartbeat(ctx, r.name, models.HeartbeatRequest{})
+	if err != nil || !reply.SendAuthors {
+		return err
+	}
+	names, err := authors(ctx)
+	if err != nil {
+		return err
+	}
+	for batch := range slices.Chunk(names, authorsBatch) {
+		if _, err := r.control.Heartbeat(ctx, r.name, models.HeartbeatRequest{Authors: batch}); err != nil {
+			return err
+		}
+	}
+	_, err = r.control.Heartbeat(ctx, r.name, models.HeartbeatRequest{AuthorsDone: true})
+	return err
 }
 
 // RemoveDeleted removes the repositories of permanently deleted projects. A repository that cannot

@@ -29,7 +29,7 @@ func (a *acceptor) create(store *gitstore.Store, identity access.Repo) (*effect,
 			return nil, err
 		}
 	}
-	creator := access.Grant{Repo: identity, Actor: access.Actor{User: identity.CreatedBy}, Write: true}
+	creator := access.Grant{Repo: identity, Actor: access.Actor{User: identity.CreatedBy}, UserID: identity.CreatorID, Write: true}
 	steps, _, err := a.checkSteps(creator, []Step{{Tree: editor.Write(), Message: "Create the repository"}}, newDeletions())
 	if err != nil {
 		return nil, err
@@ -53,7 +53,7 @@ func (a *acceptor) makeVersions(grant access.Grant, resend journal.Resend, steps
 	}
 	for i, step := range steps {
 		entry := journal.Entry{
-			Version: head.Version + 1, Commit: step.Pushed, Tree: step.Tree, Actor: grant.Actor,
+			Version: head.Version + 1, Commit: step.Pushed, Tree: step.Tree, Actor: grant.Actor, UserID: grant.UserID,
 			Time: now.Add(time.Duration(i) * time.Microsecond), AuthoredAt: step.AuthoredAt,
 			Message: cmp.Or(strings.TrimSpace(step.Message), summarise(step.changes)),
 			Changes: step.changes, Rollback: step.Rollback, Resend: resend,

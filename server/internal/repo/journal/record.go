@@ -29,6 +29,8 @@ type Entry struct {
 	Commit gitstore.ID `json:"commit"`
 	Tree   gitstore.ID `json:"tree"`
 	access.Actor
+	// UserID is empty in format 1. It is no part of Actor, so that one run is one actor in both formats.
+	UserID string `json:"user_id,omitempty"`
 	// Time is the service's, and rises with the version.
 	Time       time.Time  `json:"time"`
 	AuthoredAt *time.Time `json:"authored_at,omitempty"`

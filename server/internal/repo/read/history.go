@@ -108,7 +108,7 @@ func (r *Reader) item(entry journal.Entry) (models.HistoryItem, error) {
 	undoneIn, partly := r.rollbacks.UndoneIn(entry.Version)
 	return models.HistoryItem{
 		UndoneIn: undoneIn, PartlyUndone: partly, TakesBack: entry.Rollback != nil && !entry.Rollback.IsRestore(),
-		Version: entry.Version, Commit: commit.String(), User: entry.User, Agent: entry.Agent, Run: entry.Run,
+		Version: entry.Version, Commit: commit.String(), User: entry.User, UserID: entry.UserID, Agent: entry.Agent, Run: entry.Run,
 		Time: entry.Time, AuthoredAt: entry.AuthoredAt, Message: entry.Message,
 		Changes: journal.PathChanges(entry.Changes), Retained: entry.Version >= r.state.Oldest,
 	}, err
