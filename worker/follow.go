@@ -2,6 +2,7 @@ package worker
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -53,11 +54,12 @@ func (p *Pool) follow(ctx context.Context) {
 }
 
 // postpone moves an event that does not fit in the queue to the back of the outbox. Other projects'
-// events are then reached, however many events one project has ahead of them.
+// events are then reached, however many events one project has ahead of them. A full outbox
+// drops the event, which makes room for theirs.
 func (p *Pool) postpone(ctx context.Context, delivery ledger.Delivery) {
 	event := delivery.Event
 	event.Paths = nil
-	if err := p.config.Outbox.Enqueue(ctx, event); err != nil {
+	if err := p.config.Outbox.Enqueue(ctx, event); err != nil && !errors.Is(err, ledger.ErrOutboxFull) {
 		p.warn(ctx, "cannot postpone an event", err) // It is delivered again after takeOver.
 		return
 	}

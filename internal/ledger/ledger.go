@@ -54,6 +54,7 @@ type Swap struct {
 // its own so that only the code which accepts writes is given it.
 type Swapper interface {
 	// Swap stores state, record, outbox entries and receipts durably, all or none.
+	// A full outbox does not stop it: the swap then lands without its entries.
 	// After any error but ErrLostSwap the outcome is unknown.
 	Swap(ctx context.Context, swap Swap) error
 }

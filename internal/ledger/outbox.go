@@ -2,11 +2,19 @@ package ledger
 
 import (
 	"context"
+	"errors"
 	"time"
 )
 
-// ClaimWait is how long Claim waits on an empty outbox.
-const ClaimWait = time.Second
+const (
+	// ClaimWait is how long Claim waits on an empty outbox.
+	ClaimWait = time.Second
+	// MaxOutboxBytes is the size of encoded events at which an outbox takes no more.
+	MaxOutboxBytes = 64 << 20
+)
+
+// ErrOutboxFull means that an event was left out, because the outbox holds MaxOutboxBytes already.
+var ErrOutboxFull = errors.New("the outbox is full")
 
 // Event is an outbox entry: one accepted version, or documents queued again.
 type Event struct {
@@ -35,9 +43,10 @@ type Delivery struct {
 	Event
 }
 
-// Outbox delivers each event of a cell at least once.
+// Outbox delivers each event that it takes at least once. A full one takes none, which loses
+// nothing for good: reading a manifest queues the documents that are still unparsed.
 type Outbox interface {
-	// Enqueue adds an event outside a swap.
+	// Enqueue adds an event outside a swap, or returns ErrOutboxFull.
 	Enqueue(ctx context.Context, event Event) error
 	// Claim returns up to limit events, oldest first: ones never delivered, and ones
 	// neither acknowledged nor renewed for takeOver. With none, it waits for one, for

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -154,4 +155,25 @@ func repeatedAckSparesLaterEvents(f *fixture) {
 	require.NoError(f, f.one.Renew(f.Context(), "worker", ids))
 	f.requireBacklog(1)
 	require.Equal(f, []int64{2}, versionsOf(f.claim("worker", 10, 0)))
+}
+
+func fullOutboxTakesNoEvents(f *fixture) {
+	const fitting = 8
+	large := ledger.Event{Paths: []string{strings.Repeat("x", ledger.MaxOutboxBytes/fitting)}}
+	for range fitting {
+		require.NoError(f, f.one.Enqueue(f.Context(), large))
+	}
+	require.ErrorIs(f, f.other.Enqueue(f.Context(), ledger.Event{}), ledger.ErrOutboxFull)
+	f.swap("repo", 0, "without its event")
+	f.requireHead("repo", 1, "without its event")
+	f.requireBacklog(fitting)
+
+	done := idsOf(f.claim("worker", 1, time.Hour))
+	for range 2 {
+		require.NoError(f, f.one.Ack(f.Context(), done))
+	}
+	f.swap("repo", 1, "with its event")
+	require.NoError(f, f.one.Enqueue(f.Context(), large))
+	require.ErrorIs(f, f.one.Enqueue(f.Context(), large), ledger.ErrOutboxFull, "a repeated ack makes no more room")
+	f.requireBacklog(fitting + 1)
 }

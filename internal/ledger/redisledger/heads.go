@@ -55,7 +55,7 @@ func (l *Ledger) Swap(ctx context.Context, swap ledger.Swap) error {
 	now := l.now()
 	arguments := []any{
 		swap.Expected, swap.State, swap.Record, swap.Operation, operationLifetime.Milliseconds(),
-		now.UnixMilli(), ledger.ReceiptLifetime.Milliseconds(), len(events),
+		now.UnixMilli(), ledger.ReceiptLifetime.Milliseconds(), ledger.MaxOutboxBytes, len(events),
 	}
 	for _, event := range events {
 		arguments = append(arguments, event)
@@ -65,7 +65,7 @@ func (l *Ledger) Swap(ctx context.Context, swap ledger.Swap) error {
 	}
 	keys := l.keys(swap.Repo)
 	landed, err := l.swap.Run(ctx, l.client,
-		[]string{keys.head, l.outbox, keys.receipts, keys.receiptAges, keys.swapped + swap.Operation}, arguments...).Bool()
+		[]string{keys.head, l.outbox, l.outboxSize, keys.receipts, keys.receiptAges, keys.swapped + swap.Operation}, arguments...).Bool()
 	switch {
 	case err != nil || landed:
 		return err

@@ -4,6 +4,7 @@
 // append to the outbox on a Cluster too. Below the cell's prefix:
 //
 //	outbox             stream  events not yet acknowledged
+//	outbox-size        string  the bytes of those events, if there are any
 //	head:REPO          hash    sequence, state and record
 //	receipts:REPO      hash    resend key to time and result
 //	receipt-ages:REPO  zset    the same keys by time, for pruning
@@ -11,7 +12,7 @@
 //	leases:REPO        zset    objects by the end of their lease
 //	condemned:REPO     zset    objects by the end of their mark
 //
-// Only the outbox and the heads last: every other key expires once it is idle.
+// Only the outbox, its size and the heads last: every other key expires once it is idle.
 package redisledger
 
 import (
@@ -29,10 +30,10 @@ const format = 1
 type Ledger struct {
 	client redis.UniversalClient
 	prefix string
-	outbox string
+	outbox, outboxSize string
 	now    func() time.Time
 
-	swap, claim, lease, condemn *redis.Script
+	swap, enqueue, claim, ack, lease, condemn *redis.Script
 }
 
 // New returns the ledger of a cell, and refuses one in a newer format. The caller closes the client.
@@ -42,8 +43,9 @@ func New(ctx context.Context, client redis.UniversalClient, cell string) (*Ledge
 		return nil, err
 	}
 	return &Ledger{
-		client: client, prefix: prefix, outbox: prefix + "outbox", now: time.Now,
-		swap: redis.NewScript(swapScript), claim: redis.NewScript(claimScript),
+		client: client, prefix: prefix, outbox: prefix + "outbox", outboxSize: prefix + "outbox-size", now: time.Now,
+		swap: redis.NewScript(eventsScript + swapScript), enqueue: redis.NewScript(eventsScript + enqueueScript),
+claim: redis.NewScript(claimScript), ack: redis.NewScript(ackScript),
 		lease: redis.NewScript(leaseScript), condemn: redis.NewScript(condemnScript),
 	}, nil
 }

@@ -15,6 +15,17 @@ import (
 //go:embed claim.lua
 var claimScript string
 
+//go:embed events.lua
+var eventsScript string
+
+//go:embed ack.lua
+var ackScript string
+
+const enqueueScript = `
+if not hasRoom(KEYS[1], KEYS[2], ARGV[1]) then return 0 end
+addEvent(KEYS[1], KEYS[2], ARGV[2])
+return 1`
+
 const (
 	group      = "workers"
 	eventField = "event"
@@ -26,7 +37,11 @@ func (l *Ledger) Enqueue(ctx context.Context, event ledger.Event) error {
 	if err != nil {
 		return err
 	}
-	return l.client.XAdd(ctx, &redis.XAddArgs{Stream: l.outbox, Values: []any{eventField, events[0]}}).Err()
+	added, err := l.enqueue.Run(ctx, l.client, []string{l.outbox, l.outboxSize}, ledger.MaxOutboxBytes, events[0]).Bool()
+	if err == nil && !added {
+		return ledger.ErrOutboxFull
+	}
+	return err
 }
 
 // Claim implements ledger.Outbox.
@@ -83,12 +98,7 @@ func (l *Ledger) Ack(ctx context.Context, ids []string) error {
 	if len(ids) == 0 {
 		return nil
 	}
-	_, err := l.client.TxPipelined(ctx, func(both redis.Pipeliner) error {
-		both.XAck(ctx, l.outbox, group, ids...)
-		both.XDel(ctx, l.outbox, ids...)
-		return nil
-	})
-	return err
+	return l.ack.Run(ctx, l.client, []string{l.outbox, l.outboxSize}, appendStrings([]any{group}, ids)...).Err()
 }
 
 // Backlog implements ledger.Outbox.

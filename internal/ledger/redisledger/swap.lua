@@ -1,12 +1,12 @@
 -- Moves a head, and stores its events and receipts. Returns 1 if this swap has
 -- landed, now or before, and 0 if it lost.
-local head, outbox, receipts, ages, swapped = unpack(KEYS)
+local head, outbox, outboxSize, receipts, ages, swapped = unpack(KEYS)
 local expected, state, record = ARGV[1], ARGV[2], ARGV[3]
 local operation, operationLifetime = ARGV[4], ARGV[5]
-local now, receiptLifetime = ARGV[6], ARGV[7]
+local now, receiptLifetime, outboxLimit = ARGV[6], ARGV[7], ARGV[8]
 -- The events follow, then pairs of resend key and receipt.
-local firstEvent = 9
-local firstReceipt = firstEvent + ARGV[8]
+local firstEvent = 10
+local firstReceipt = firstEvent + ARGV[9]
 
 if (redis.call('HGET', head, 'sequence') or '0') ~= expected then
   return redis.call('EXISTS', swapped)
@@ -14,7 +14,7 @@ end
 
 -- Redis rolls nothing back, so whatever can fail does so before anything changes:
 -- these reads on a key of the wrong type, and only the first write on a full memory.
-redis.call('XLEN', outbox)
+local takesEvents = hasRoom(outbox, outboxSize, outboxLimit)
 redis.call('HLEN', receipts)
 local expired = redis.call('ZRANGEBYSCORE', ages, '-inf', now - receiptLifetime, 'LIMIT', 0, #ARGV - firstReceipt + 16)
 
@@ -23,8 +23,10 @@ redis.call('HINCRBY', head, 'sequence', 1)
 if operation ~= '' then
   redis.call('SET', swapped, '', 'PX', operationLifetime)
 end
-for i = firstEvent, firstReceipt - 1 do
-  redis.call('XADD', outbox, '*', 'event', ARGV[i])
+if takesEvents then
+  for i = firstEvent, firstReceipt - 1 do
+    addEvent(outbox, outboxSize, ARGV[i])
+  end
 end
 
 -- Pruning outpaces adding, so the receipts never outgrow their busiest day.

@@ -49,7 +49,10 @@ func (l *Ledger) Swap(ctx context.Context, swap ledger.Swap) error {
 		if err := l.addReceipts(tx, swap); err != nil {
 			return err
 		}
-		return l.addEvents(tx, events)
+		if err := l.addEvents(tx, events); !errors.Is(err, ledger.ErrOutboxFull) {
+			return err
+		}
+		return nil
 	})
 	if errors.Is(err, ledger.ErrLostSwap) && swap.Operation != "" {
 		if repeated, err := l.receipts(swap.Repo, operationPrefix, swap.Operation); len(repeated) > 0 || err != nil {

@@ -32,6 +32,13 @@ CREATE TABLE condemned (
 	repo TEXT NOT NULL, oid TEXT NOT NULL, until INTEGER NOT NULL, PRIMARY KEY (repo, oid)
 ) WITHOUT ROWID`
 
+// countOutboxBytes is the migration to format 2.
+const countOutboxBytes = `
+CREATE TABLE outbox_size (bytes INTEGER NOT NULL);
+INSERT INTO outbox_size SELECT coalesce(sum(length(event)), 0) FROM outbox;
+CREATE TRIGGER event_added AFTER INSERT ON outbox BEGIN UPDATE outbox_size SET bytes = bytes + length(new.event); END;
+CREATE TRIGGER event_removed AFTER DELETE ON outbox BEGIN UPDATE outbox_size SET bytes = bytes - length(old.event); END`
+
 // Ledger implements ledger.Ledger.
 type Ledger struct {
 	db  *sqlitedb.DB
@@ -41,6 +48,7 @@ type Ledger struct {
 	readHead, readReceipts, anyClaimable      *sql.Stmt
 	createHead, moveHead, addReceipt, prune   *sql.Stmt
 	addEvent, claimEvents, renewEvent, ackOne *sql.Stmt
+	outboxBytes *sql.Stmt
 
 	mutex   sync.Mutex
 	arrival chan struct{} // Closed when this process adds events; nil while nobody waits.
@@ -48,7 +56,7 @@ type Ledger struct {
 
 // Open creates or opens the ledger in the file at path.
 func Open(path string) (*Ledger, error) {
-	db, err := sqlitedb.Open(path, []string{schema})
+	db, err := sqlitedb.Open(path, []string{schema, countOutboxBytes})
 	if err != nil {
 		return nil, err
 	}
@@ -69,6 +77,7 @@ func Open(path string) (*Ledger, error) {
 		addReceipt: prepare(write, `INSERT OR REPLACE INTO receipts (repo, key, stored_at, result) VALUES (?, ?, ?, ?)`),
 		prune:      prepare(write, `DELETE FROM receipts WHERE id < (SELECT min(id) FROM receipts) + ? AND stored_at <= ?`),
 
+		outboxBytes: prepare(write, `SELECT bytes FROM outbox_size`),
 		addEvent: prepare(write, `INSERT INTO outbox (event) VALUES (?)`),
 		claimEvents: prepare(write, `UPDATE outbox SET claimed_at = ?
 			WHERE id IN (SELECT id FROM outbox WHERE claimed_at <= ? ORDER BY id LIMIT ?) RETURNING id, event`),

@@ -1,6 +1,7 @@
 package sqliteledger
 
 import (
+	"database/sql"
 	"fmt"
 	"path/filepath"
 	"testing"
@@ -10,6 +11,7 @@ import (
 
 	"bothy.example/bothy/internal/ledger"
 	"bothy.example/bothy/internal/ledger/ledgertest"
+	"bothy.example/bothy/internal/sqlitedb"
 )
 
 func open(t testing.TB, dir string) *Ledger {
@@ -65,4 +67,20 @@ func BenchmarkHead(b *testing.B) {
 			b.Fatal(err)
 		}
 	}
+}
+
+func TestTheEventsOfAFormat1LedgerCountTowardsTheLimit(t *testing.T) {
+	dir := t.TempDir()
+	old, err := sqlitedb.Open(filepath.Join(dir, "ledger.db"), []string{schema})
+	require.NoError(t, err)
+	require.NoError(t, old.Update(t.Context(), func(tx *sql.Tx) error {
+		_, err := tx.Exec(`INSERT INTO outbox (event) VALUES (zeroblob(?))`, ledger.MaxOutboxBytes)
+		return err
+	}))
+	require.NoError(t, old.Close())
+
+	store := open(t, dir)
+	require.ErrorIs(t, store.Enqueue(t.Context(), ledger.Event{}), ledger.ErrOutboxFull)
+	require.NoError(t, store.Ack(t.Context(), []string{"1"}))
+	require.NoError(t, store.Enqueue(t.Context(), ledger.Event{}))
 }

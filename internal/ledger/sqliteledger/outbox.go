@@ -27,6 +27,13 @@ func (l *Ledger) Enqueue(ctx context.Context, event ledger.Event) error {
 }
 
 func (l *Ledger) addEvents(tx *sql.Tx, events [][]byte) error {
+	var held int64
+	if err := tx.Stmt(l.outboxBytes).QueryRow().Scan(&held); err != nil {
+		return err
+	}
+	if held >= ledger.MaxOutboxBytes {
+		return ledger.ErrOutboxFull
+	}
 	add := tx.Stmt(l.addEvent)
 	for _, event := range events {
 		if _, err := add.Exec(event); err != nil {

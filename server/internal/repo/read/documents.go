@@ -56,26 +56,24 @@ func (r *Reader) documents(ctx context.Context, files []listedFile) ([]document,
 	if err := lookups.Wait(); err != nil {
 		return nil, problem.Outage(artifactStore, err)
 	}
-	return documents, r.queueMissing(ctx, documents)
+	r.queueMissing(ctx, documents)
+	return documents, nil
 }
 
-func (r *Reader) queueMissing(ctx context.Context, documents []document) error {
+// queueMissing never fails a read, which must work with a full outbox or disk. The next read tries again.
+func (r *Reader) queueMissing(ctx context.Context, documents []document) {
 	event := ledger.Event{Repo: r.grant.Repo.ID, Project: r.grant.Repo.ProjectID, Version: r.Version}
 	for _, d := range documents {
 		if last, _ := r.service.queued.Get(r.grant.Repo.ID + d.SHA256); d.Status == artifact.Pending && time.Since(last) > requeueAfter {
 			event.Documents = append(event.Documents, d.Document)
 		}
 	}
-	if len(event.Documents) == 0 {
-		return nil
-	}
-	if err := r.service.outbox.Enqueue(ctx, event); err != nil {
-		return problem.Outage("the ledger", err)
+	if len(event.Documents) == 0 || r.service.outbox.Enqueue(ctx, event) != nil {
+		return
 	}
 	for _, queued := range event.Documents {
 		r.service.queued.Add(r.grant.Repo.ID+queued.SHA256, time.Now(), len(r.grant.Repo.ID)+len(queued.SHA256))
 	}
-	return nil
 }
 
 // Manifest lists documents and other large files.
