@@ -1,11 +1,13 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"log/slog"
 	"os"
 	"strings"
 
+	"github.com/dustin/go-humanize"
 	"github.com/spf13/pflag"
 
 	"bothy.example/bothy/server/internal/storage"
@@ -38,4 +40,20 @@ func addStorageFlags(flags *pflag.FlagSet, stores *storage.Config) {
 
 func newLogger(level slog.Level) *slog.Logger {
 	return slog.New(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: level}))
+}
+
+// byteSize is the value of a flag such as "4GiB".
+type byteSize int64
+
+func (b *byteSize) String() string { return humanize.IBytes(uint64(*b)) }
+func (b *byteSize) Type() string   { return "size" }
+
+func (b *byteSize) Set(text string) error {
+	size, err := humanize.ParseBytes(text)
+	// A comma may be a decimal point, which the parser would drop.
+	if err != nil || size == 0 || size > 1<<44 || strings.Contains(text, ",") {
+		return errors.New("give a size such as 1.5GiB")
+	}
+	*b = byteSize(size)
+	return nil
 }

@@ -20,6 +20,8 @@ func addTestFlags(flags *pflag.FlagSet, config *app.Config) {
 		"collection-grace":     &config.CollectionGrace,
 		"maintenance-interval": &config.MaintenanceInterval,
 		"stall-timeout":        &config.StallTimeout,
+		"budget-patience":      &config.BudgetPatience,
+		"work-limit":           &config.WorkLimit,
 		"undelete-window":      &config.UndeleteWindow,
 	} {
 		flags.DurationVar(duration, name, 0, "")

@@ -3,15 +3,17 @@ package main
 import (
 	"log/slog"
 	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
 	"bothy.example/bothy/server/internal/app"
+	"bothy.example/bothy/server/internal/budget"
 	"bothy.example/bothy/server/internal/httpx/ratelimit"
 )
 
 func newServe() *cobra.Command {
-	config := app.Config{Version: version}
+	config := app.Config{Version: version, Memory: budget.DefaultMemory}
 	var level slog.Level
 	command := &cobra.Command{
 		Use:   "serve",
@@ -28,6 +30,10 @@ AWS_ variables, and a cell with --control-url reads BOTHYD_CELL_TOKEN.`,
 		RunE: func(command *cobra.Command, _ []string) error {
 			if err := config.Validate(); err != nil {
 				return err
+			}
+			if os.Getenv("GOMEMLIMIT") == "" {
+				// Left alone, Go lets garbage grow to the size of all that is in use.
+				debug.SetMemoryLimit(config.Memory * 2 / 3)
 			}
 			self, err := os.Executable()
 			if err != nil {
@@ -52,6 +58,7 @@ AWS_ variables, and a cell with --control-url reads BOTHYD_CELL_TOKEN.`,
 	flags.StringVar(&config.TLSKey, "tls-key", "", "the PEM `file` with that certificate's key")
 	flags.StringSliceVar(&config.CORSOrigins, "cors-origin", nil, "let pages of this `origin` call the API with a token; may be repeated")
 	flags.IntVar(&config.RateLimit, "rate-limit", ratelimit.Default, "how many `requests` a second one token may make of this process; 0 for no limit")
+	flags.Var((*byteSize)(&config.Memory), "memory", "the `size` of memory that this process may use, apart from Git and the parsers")
 	flags.IntVar(&config.Parsers, "parsers", 0, "how many documents to parse at once (default: one per core, from 2 to 8)")
 	flags.TextVar(&level, "log-level", slog.LevelInfo, "the least `level` to log: debug, info, warn or error")
 	addTestFlags(flags, &config)

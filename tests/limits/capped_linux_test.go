@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/testenv/services"
 	"bothy.example/bothy/tests/harness"
 )
 
@@ -46,7 +47,11 @@ type cappedServer struct {
 }
 
 func newUncapped(t *testing.T, flags ...string) cappedServer {
-	server := harness.Start(t, harness.Options{Flags: flags})
+	return startUncapped(t, harness.Options{Flags: flags})
+}
+
+func startUncapped(t *testing.T, options harness.Options) cappedServer {
+	server := harness.Start(t, options)
 	c := cappedServer{harness.NewClient(t, server.Direct(), server.AdminToken()), t, server}
 	c.CreateProject("acme")
 	return c
@@ -54,7 +59,21 @@ func newUncapped(t *testing.T, flags ...string) cappedServer {
 
 // newCapped starts a server under memoryCap, and checks its peak memory when the test ends.
 func newCapped(t *testing.T, flags ...string) cappedServer {
-	c := newUncapped(t, flags...)
+	return startCapped(t, harness.Options{Flags: flags})
+}
+
+// onBothBackends runs a test on a capped single machine, and on a capped replica of a cell.
+func onBothBackends(t *testing.T, test func(*testing.T, cappedServer), flags ...string) {
+	t.Run("embedded", func(t *testing.T) { test(t, newCapped(t, flags...)) })
+	t.Run("cell", func(t *testing.T) {
+		s3 := services.S3(t)
+		stores := []string{"--redis", services.Redis(t).URL, "--s3-bucket", s3.Bucket, "--s3-endpoint", s3.Endpoint}
+		test(t, startCapped(t, harness.Options{Flags: append(stores, flags...), Env: s3.Env()}))
+	})
+}
+
+func startCapped(t *testing.T, options harness.Options) cappedServer {
+	c := startUncapped(t, options)
 	c.limitMemory(memoryCap)
 	t.Cleanup(func() {
 		peak := statusBytes(c.server.Process().Pid, "VmHWM")
@@ -70,6 +89,11 @@ func newCapped(t *testing.T, flags ...string) cappedServer {
 // forSubtest returns the same server with a new client, which reports failures to the subtest.
 func (c cappedServer) forSubtest(t *testing.T) cappedServer {
 	return cappedServer{harness.NewClient(t, c.URL, c.Token), t, c.server}
+}
+
+// asAgent returns the same server with the client of a new agent token for acme.
+func (c cappedServer) asAgent(request models.CreateAgentTokenRequest) cappedServer {
+	return cappedServer{harness.NewClient(c.t, c.URL, c.CreateAgentToken("acme", request).Token), c.t, c.server}
 }
 
 func (c cappedServer) limitMemory(bytes uint64) {

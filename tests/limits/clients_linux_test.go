@@ -13,16 +13,17 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/tests/harness"
 )
 
 // beginRequest sends the start of a request, and then neither sends nor reads.
-func (c cappedServer) beginRequest(path, rest string) net.Conn {
+func (c cappedServer) beginRequest(method, path, rest string) net.Conn {
 	conn, err := net.Dial("tcp", strings.TrimPrefix(c.URL, "http://"))
 	require.NoError(c.t, err)
 	c.t.Cleanup(func() { conn.Close() })
 	require.NoError(c.t, conn.SetDeadline(time.Now().Add(harness.Patience)))
-	_, err = fmt.Fprintf(conn, "POST %s HTTP/1.1\r\nHost: bothy\r\nAuthorization: Bearer %s\r\n%s", path, c.Token, rest)
+	_, err = fmt.Fprintf(conn, "%s %s HTTP/1.1\r\nHost: bothy\r\nAuthorization: Bearer %s\r\n%s", method, path, c.Token, rest)
 	require.NoError(c.t, err)
 	return conn
 }
@@ -32,9 +33,9 @@ func TestClientsThatStopSending(t *testing.T) {
 	var stalled []net.Conn
 	for range 50 {
 		stalled = append(stalled,
-			c.beginRequest(routes+"/submit", "X-Unfinished"),
-			c.beginRequest(routes+"/submit", "Content-Length: 60000000\r\n\r\n{"),
-			c.beginRequest(gitRoutes+"/git-receive-pack", "Content-Length: 60000000\r\n\r\n00"))
+			c.beginRequest(http.MethodPost, routes+"/submit", "X-Unfinished"),
+			c.beginRequest(http.MethodPost, routes+"/submit", "Content-Length: 60000000\r\n\r\n{"),
+			c.beginRequest(http.MethodPost, gitRoutes+"/git-receive-pack", "Content-Length: 60000000\r\n\r\n00"))
 	}
 	c.requireRefusal("999999", func() harness.Reply {
 		for _, conn := range stalled {
@@ -58,7 +59,7 @@ func (c cappedServer) beginClones(count int) (clones []net.Conn) {
 	}
 	want := fetchRequest(c.head().Commit)
 	for range count {
-		clones = append(clones, c.beginRequest(gitRoutes+"/git-upload-pack", fmt.Sprintf("Content-Length: %d\r\n\r\n%s", len(want), want)))
+		clones = append(clones, c.beginRequest(http.MethodPost, gitRoutes+"/git-upload-pack", fmt.Sprintf("Content-Length: %d\r\n\r\n%s", len(want), want)))
 	}
 	require.Eventually(c.t, func() bool { return len(c.children()) == count }, harness.Patience, harness.Tick)
 	return clones
@@ -74,11 +75,13 @@ func TestAClientThatStopsReading(t *testing.T) {
 
 func TestTooManyGitTransfers(t *testing.T) {
 	onlyLong(t)
-	c := newCapped(t)
-	clones := c.beginClones(64)
+	c := newCapped(t, "--budget-patience=900ms")
+	other := c.asAgent(models.CreateAgentTokenRequest{Agent: "other"})
+	clones := c.beginClones(32)
 	discover := gitRoutes + "/info/refs?service=git-upload-pack"
-	c.requireRefusal("64 Git transfers", func() harness.Reply {
-		return c.call(http.MethodPost, gitRoutes+"/git-upload-pack", "0000").Want(http.StatusTooManyRequests)
+	other.call(http.MethodGet, discover, nil).Want(http.StatusOK)
+	c.requireRefusal("share of the server's Git transfers", func() harness.Reply {
+		return c.call(http.MethodGet, discover, nil).Want(http.StatusTooManyRequests)
 	})
 	clones[0].Close()
 	c.call(http.MethodGet, discover, nil).Want(http.StatusOK)

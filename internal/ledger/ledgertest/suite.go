@@ -33,7 +33,7 @@ func Run(t *testing.T, newStore NewStore) {
 		"abandoned deliveries are taken over":          abandonedDeliveriesAreTakenOver,
 		"renewed deliveries stay":                      renewedDeliveriesStay,
 		"a repeated ack spares later events":           repeatedAckSparesLaterEvents,
-		"a full outbox takes no events": fullOutboxTakesNoEvents,
+		"a full outbox takes no events":                fullOutboxTakesNoEvents,
 		"leases keep the collector away":               leasesKeepTheCollectorAway,
 		"condemned objects cannot be leased":           condemnedObjectsCannotBeLeased,
 		"old leases are forgotten":                     oldLeasesAreForgotten,

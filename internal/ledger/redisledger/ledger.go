@@ -28,10 +28,10 @@ const format = 1
 
 // Ledger implements ledger.Ledger.
 type Ledger struct {
-	client redis.UniversalClient
-	prefix string
+	client             redis.UniversalClient
+	prefix             string
 	outbox, outboxSize string
-	now    func() time.Time
+	now                func() time.Time
 
 	swap, enqueue, claim, ack, lease, condemn *redis.Script
 }
@@ -45,7 +45,7 @@ func New(ctx context.Context, client redis.UniversalClient, cell string) (*Ledge
 	return &Ledger{
 		client: client, prefix: prefix, outbox: prefix + "outbox", outboxSize: prefix + "outbox-size", now: time.Now,
 		swap: redis.NewScript(eventsScript + swapScript), enqueue: redis.NewScript(eventsScript + enqueueScript),
-claim: redis.NewScript(claimScript), ack: redis.NewScript(ackScript),
+		claim: redis.NewScript(claimScript), ack: redis.NewScript(ackScript),
 		lease: redis.NewScript(leaseScript), condemn: redis.NewScript(condemnScript),
 	}, nil
 }

@@ -48,7 +48,7 @@ type Ledger struct {
 	readHead, readReceipts, anyClaimable      *sql.Stmt
 	createHead, moveHead, addReceipt, prune   *sql.Stmt
 	addEvent, claimEvents, renewEvent, ackOne *sql.Stmt
-	outboxBytes *sql.Stmt
+	outboxBytes                               *sql.Stmt
 
 	mutex   sync.Mutex
 	arrival chan struct{} // Closed when this process adds events; nil while nobody waits.
@@ -78,7 +78,7 @@ func Open(path string) (*Ledger, error) {
 		prune:      prepare(write, `DELETE FROM receipts WHERE id < (SELECT min(id) FROM receipts) + ? AND stored_at <= ?`),
 
 		outboxBytes: prepare(write, `SELECT bytes FROM outbox_size`),
-		addEvent: prepare(write, `INSERT INTO outbox (event) VALUES (?)`),
+		addEvent:    prepare(write, `INSERT INTO outbox (event) VALUES (?)`),
 		claimEvents: prepare(write, `UPDATE outbox SET claimed_at = ?
 			WHERE id IN (SELECT id FROM outbox WHERE claimed_at <= ? ORDER BY id LIMIT ?) RETURNING id, event`),
 		renewEvent: prepare(write, `UPDATE outbox SET claimed_at = ? WHERE id = ?`),

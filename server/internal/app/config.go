@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"bothy.example/bothy/server/internal/budget"
 	"bothy.example/bothy/server/internal/control"
 	"bothy.example/bothy/server/internal/problem"
 	"bothy.example/bothy/server/internal/storage"
@@ -36,6 +37,8 @@ type Config struct {
 	CORSOrigins     []string
 	RelayLFS        bool
 	RateLimit       int
+	// Memory is how many bytes the process may use. Zero means budget.DefaultMemory.
+	Memory int64
 
 	ControlURL string
 	// CellToken replaces the data folder's cell.token.
@@ -52,6 +55,8 @@ type Config struct {
 	MaintenanceInterval time.Duration
 	UndeleteWindow      time.Duration
 	StallTimeout        time.Duration
+	BudgetPatience      time.Duration
+	WorkLimit           time.Duration
 	CrashAt             string
 }
 
@@ -107,6 +112,8 @@ func (c *Config) checkCombination() error {
 		return errors.New("--tls-cert and --tls-key go together")
 	case c.RateLimit < 0:
 		return errors.New("--rate-limit cannot be negative: 0 turns it off")
+	case c.Memory != 0 && c.Memory < budget.MinMemory:
+		return fmt.Errorf("--memory must be at least %d GiB", budget.MinMemory>>30)
 	case c.Parsers < 0:
 		return errors.New("--parsers cannot be negative")
 	}

@@ -15,6 +15,7 @@ import (
 	"bothy.example/bothy/internal/blob/signed"
 	"bothy.example/bothy/internal/crashpoint"
 	"bothy.example/bothy/internal/ledger"
+	"bothy.example/bothy/server/internal/budget"
 	"bothy.example/bothy/server/internal/repo"
 	repoapi "bothy.example/bothy/server/internal/repo/api"
 	"bothy.example/bothy/server/internal/repo/commit"
@@ -72,6 +73,7 @@ func (p *process) addGitService(s cellStores, check verify) http.Handler {
 	return repoapi.New(repoapi.Config{
 		Reads:  read.New(read.Config{Repos: s.repos, Opener: commits, LFS: lfs, Artifacts: s.artifacts, Outbox: s.ledger, Metrics: p.metrics}),
 		Writes: write.New(write.Config{Repos: s.repos, Commits: commits, LFS: lfs, Metrics: p.metrics}),
+		Budget: budget.New(budget.Config{Memory: p.Memory, Patience: p.BudgetPatience, WorkLimit: p.WorkLimit}),
 		Upkeep: chores, Spec: p.spec, Verify: check, PublicURL: p.PublicURL,
 	})
 }

@@ -44,10 +44,9 @@ type Config struct {
 // Registry keeps the recently used repositories open. It is safe for concurrent use,
 // and any number of registries, in any number of processes, may serve one cell.
 type Registry struct {
-	config    Config
-	git       gitstore.Git
-	objects   *gitstore.Cache
-	transfers transferLimits
+	config  Config
+	git     gitstore.Git
+	objects *gitstore.Cache
 
 	// opening keeps two requests from opening one repository twice, which would be
 	// correct but would split its writers between two queues.
@@ -69,7 +68,7 @@ func NewRegistry(config Config) (*Registry, error) {
 	if err != nil {
 		return nil, err
 	}
-	registry := &Registry{config: config, git: git, objects: gitstore.NewCache(objectCacheBytes), transfers: newTransferLimits(), open: open}
+	registry := &Registry{config: config, git: git, objects: gitstore.NewCache(objectCacheBytes), open: open}
 	return registry, os.MkdirAll(filepath.Join(config.Dir, Folder), 0o750)
 }
 

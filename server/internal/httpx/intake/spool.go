@@ -9,8 +9,12 @@ import (
 	"bothy.example/bothy/server/internal/problem"
 )
 
-// memoryBytes is how much of a body a Spool keeps in memory.
-const memoryBytes = 256 << 10
+const (
+	// memoryBytes is how much of a body a Spool keeps in memory.
+	memoryBytes = 64 << 10
+	// copyBytes is small, since every write allocates a buffer of this size and most have small bodies.
+	copyBytes = 8 << 10
+)
 
 // Spool holds a body, with its start in memory and the rest in an unlinked temporary file. The zero
 // Spool is empty.
@@ -23,7 +27,7 @@ type Spool struct {
 // Fill reads body into the spool. It stops one byte past the limit, so that the caller can tell
 // that the body is too large.
 func (s *Spool) Fill(body io.Reader, limit int64) (size int64, err error) {
-	size, err = io.Copy(s, io.LimitReader(body, limit+1))
+	size, err = io.CopyBuffer(s, io.LimitReader(body, limit+1), make([]byte, copyBytes))
 	if _, onDisk := errors.AsType[*os.PathError](err); onDisk {
 		return size, problem.Outage("the server's temporary folder", err)
 	} else if err != nil {

@@ -82,17 +82,37 @@ func (l listener) Accept() (net.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return conn{accepted, l.timeout}, nil
+	return &conn{Conn: accepted, timeout: l.timeout}, nil
 }
 
 type conn struct {
 	net.Conn
 	timeout time.Duration
+
+	mu sync.Mutex
+	// deadline is one that the server has set, which no progress extends.
+	deadline time.Time
 }
 
-func (c conn) Write(p []byte) (written int, _ error) {
+func (c *conn) SetWriteDeadline(deadline time.Time) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.deadline = deadline
+	return c.Conn.SetWriteDeadline(deadline)
+}
+
+func (c *conn) extendDeadline() error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !c.deadline.IsZero() {
+		return nil
+	}
+	return c.Conn.SetWriteDeadline(time.Now().Add(c.timeout))
+}
+
+func (c *conn) Write(p []byte) (written int, _ error) {
 	for {
-		if err := c.SetWriteDeadline(time.Now().Add(c.timeout)); err != nil {
+		if err := c.extendDeadline(); err != nil {
 			return written, err
 		}
 		n, err := c.Conn.Write(p[written:])
@@ -104,7 +124,7 @@ func (c conn) Write(p []byte) (written int, _ error) {
 }
 
 // CloseWrite lets the server deliver a refusal to a client that is still uploading.
-func (c conn) CloseWrite() error {
+func (c *conn) CloseWrite() error {
 	if tcp, ok := c.Conn.(*net.TCPConn); ok {
 		return tcp.CloseWrite()
 	}

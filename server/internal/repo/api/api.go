@@ -7,12 +7,12 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/gin-gonic/gin"
 
 	"bothy.example/bothy/gen/reposerver"
 	"bothy.example/bothy/server/internal/access"
+	"bothy.example/bothy/server/internal/budget"
 	"bothy.example/bothy/server/internal/httpx/intake"
 	"bothy.example/bothy/server/internal/httpx/rest"
 	"bothy.example/bothy/server/internal/problem"
@@ -22,14 +22,7 @@ import (
 	"bothy.example/bothy/server/internal/repo/write"
 )
 
-const (
-	versionHeader = "Bothy-Version"
-
-	// bodyBudget is the memory that all request bodies share. The largest allowed body needs all of it.
-	bodyBudget = 384 << 20
-	// bodyTimeout is how long a body waits for that memory. The SDK gives up on a silent server after 30 seconds.
-	bodyTimeout = 20 * time.Second
-)
+const versionHeader = "Bothy-Version"
 
 type grantKey struct{}
 
@@ -39,6 +32,7 @@ type Config struct {
 	Writes *write.Service
 	Upkeep *upkeep.Service
 	Spec   *rest.Spec
+	Budget *budget.Budget
 	// Verify returns what a credential for this cell allows.
 	Verify func(ctx context.Context, credential string) (access.Grant, error)
 	// PublicURL, if set, is the server's address in links.
@@ -63,7 +57,7 @@ func New(config Config) http.Handler {
 	git.POST("/git-upload-pack", gitRoute(transport.Fetch))
 	git.POST("/git-receive-pack", gitRoute(transport.Push))
 	git.POST("/info/lfs/objects/batch", gitRoute(h.gitLFSBatch))
-	return h.authenticate(intake.New(bodyBudget, bodyTimeout, engine))
+	return h.authenticate(engine)
 }
 
 // authenticate runs before the body is read, because a slow upload may outlast its credential.
@@ -74,7 +68,7 @@ func (h handlers) authenticate(next http.Handler) http.Handler {
 			rest.WriteProblem(w, r, err)
 			return
 		}
-		next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), grantKey{}, grant)))
+		intake.Serve(h.Budget, grant.Repo.ProjectID, grant.TokenID, next, w, r.WithContext(context.WithValue(r.Context(), grantKey{}, grant)))
 	})
 }
 
@@ -115,6 +109,17 @@ func withReader[T any](ctx context.Context, h handlers, page read.Page, answer f
 	defer reader.Close()
 	result, err = answer(request.Context(), reader)
 	return result, reader.Version, err
+}
+
+// withWork is like withReader, for an answer that waits for its turn and has a time limit.
+func withWork[T any](ctx context.Context, h handlers, kind budget.Kind, page read.Page, answer func(context.Context, *read.Reader) (T, error)) (T, int64, error) {
+	return withReader(ctx, h, page, func(ctx context.Context, r *read.Reader) (result T, err error) {
+		err = r.Work(ctx, kind, func(ctx context.Context) (err error) {
+			result, err = answer(ctx, r)
+			return err
+		})
+		return result, err
+	})
 }
 
 // stream is like withReader, but writes the reply itself while the reader is open: the generated

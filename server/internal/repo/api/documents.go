@@ -7,13 +7,14 @@ import (
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/gen/reposerver"
 	"bothy.example/bothy/internal/snapshot"
+	"bothy.example/bothy/server/internal/budget"
 	"bothy.example/bothy/server/internal/repo/read"
 	"bothy.example/bothy/server/internal/repo/read/search"
 )
 
 func (h handlers) GetManifest(ctx context.Context, in reposerver.GetManifestRequestObject) (reposerver.GetManifestResponseObject, error) {
 	p := in.Params
-	page, version, err := withReader(ctx, h, read.Page{Version: p.Version, Limit: p.Limit, Cursor: p.Cursor}, func(ctx context.Context, r *read.Reader) (models.ManifestPage, error) {
+	page, version, err := withWork(ctx, h, budget.Listing, read.Page{Version: p.Version, Limit: p.Limit, Cursor: p.Cursor}, func(ctx context.Context, r *read.Reader) (models.ManifestPage, error) {
 		return r.Manifest(ctx, value(p.Path))
 	})
 	return reposerver.GetManifest200JSONResponse{Body: page, Headers: reposerver.GetManifest200ResponseHeaders{BothyVersion: version}}, err
@@ -36,7 +37,7 @@ func (h handlers) GetTexts(ctx context.Context, in reposerver.GetTextsRequestObj
 
 func (h handlers) Search(ctx context.Context, in reposerver.SearchRequestObject) (reposerver.SearchResponseObject, error) {
 	p := in.Params
-	page, version, err := withReader(ctx, h, read.Page{Version: p.Version, Limit: p.Limit, Cursor: p.Cursor}, func(ctx context.Context, r *read.Reader) (models.SearchPage, error) {
+	page, version, err := withWork(ctx, h, budget.Computing, read.Page{Version: p.Version, Limit: p.Limit, Cursor: p.Cursor}, func(ctx context.Context, r *read.Reader) (models.SearchPage, error) {
 		return r.Search(ctx, search.Query{Text: p.Q, Regex: value(p.Regex), IgnoreCase: value(p.IgnoreCase)}, value(p.Path))
 	})
 	return reposerver.Search200JSONResponse{Body: page, Headers: reposerver.Search200ResponseHeaders{BothyVersion: version}}, err
@@ -44,7 +45,7 @@ func (h handlers) Search(ctx context.Context, in reposerver.SearchRequestObject)
 
 func (h handlers) Explore(ctx context.Context, in reposerver.ExploreRequestObject) (reposerver.ExploreResponseObject, error) {
 	p := in.Params
-	found, version, err := withReader(ctx, h, read.Page{Version: p.Version}, func(ctx context.Context, r *read.Reader) (models.Exploration, error) {
+	found, version, err := withWork(ctx, h, budget.Computing, read.Page{Version: p.Version}, func(ctx context.Context, r *read.Reader) (models.Exploration, error) {
 		return r.Explore(ctx, p.Q, value(p.BudgetBytes), value(p.Path))
 	})
 	return reposerver.Explore200JSONResponse{Body: found, Headers: reposerver.Explore200ResponseHeaders{BothyVersion: version}}, err

@@ -11,6 +11,7 @@ import (
 	"github.com/gin-gonic/gin"
 
 	"bothy.example/bothy/gen/reposerver"
+	"bothy.example/bothy/server/internal/budget"
 	"bothy.example/bothy/server/internal/repo/read"
 )
 
@@ -65,7 +66,7 @@ func (s *eventStream) catchUp(ctx context.Context, r *read.Reader) (outdated <-c
 		return r.Outdated(), nil
 	}
 	for ; *s.sent < r.Version && ctx.Err() == nil; *s.sent++ {
-		item, err := r.Item(*s.sent + 1)
+		item, err := r.Item(ctx, *s.sent+1)
 		if err != nil {
 			return nil, err
 		}
@@ -79,5 +80,5 @@ func (s *eventStream) catchUp(ctx context.Context, r *read.Reader) (outdated <-c
 	}
 	s.c.Writer.Flush()
 	s.flushed = time.Now()
-	return r.Outdated(), nil
+	return r.Outdated(), budget.Hold(ctx, 0)
 }

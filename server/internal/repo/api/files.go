@@ -11,6 +11,7 @@ import (
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/gen/reposerver"
 	"bothy.example/bothy/internal/snapshot"
+	"bothy.example/bothy/server/internal/budget"
 	"bothy.example/bothy/server/internal/repo"
 	"bothy.example/bothy/server/internal/repo/read"
 )
@@ -55,7 +56,7 @@ func (h handlers) GetFile(ctx context.Context, in reposerver.GetFileRequestObjec
 
 func (h handlers) ListTree(ctx context.Context, in reposerver.ListTreeRequestObject) (reposerver.ListTreeResponseObject, error) {
 	p := in.Params
-	page, version, err := withReader(ctx, h, read.Page{Version: p.Version, Limit: p.Limit, Cursor: p.Cursor}, func(_ context.Context, r *read.Reader) (models.TreePage, error) {
+	page, version, err := withWork(ctx, h, budget.Listing, read.Page{Version: p.Version, Limit: p.Limit, Cursor: p.Cursor}, func(_ context.Context, r *read.Reader) (models.TreePage, error) {
 		return r.Tree(value(p.Path), value(p.Recursive), value(p.Authors))
 	})
 	return reposerver.ListTree200JSONResponse{Body: page, Headers: reposerver.ListTree200ResponseHeaders{BothyVersion: version}}, err
@@ -63,8 +64,8 @@ func (h handlers) ListTree(ctx context.Context, in reposerver.ListTreeRequestObj
 
 func (h handlers) GetSnapshot(ctx context.Context, in reposerver.GetSnapshotRequestObject) (reposerver.GetSnapshotResponseObject, error) {
 	p := in.Params
-	return nil, h.stream(ctx, read.Page{Version: p.Version}, snapshot.MediaType, func(_ context.Context, r *read.Reader) (read.Stream, error) {
-		return r.Snapshot(read.SnapshotRequest{From: p.From, FromTree: value(p.FromTree), RepoID: value(p.RepoID), Scopes: value(p.Path)})
+	return nil, h.stream(ctx, read.Page{Version: p.Version}, snapshot.MediaType, func(ctx context.Context, r *read.Reader) (read.Stream, error) {
+		return r.Snapshot(ctx, read.SnapshotRequest{From: p.From, FromTree: value(p.FromTree), RepoID: value(p.RepoID), Scopes: value(p.Path)})
 	})
 }
 

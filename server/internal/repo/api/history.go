@@ -6,13 +6,14 @@ import (
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/gen/reposerver"
 	"bothy.example/bothy/server/internal/access"
+	"bothy.example/bothy/server/internal/budget"
 	"bothy.example/bothy/server/internal/repo/read"
 )
 
 func (h handlers) ListHistory(ctx context.Context, in reposerver.ListHistoryRequestObject) (reposerver.ListHistoryResponseObject, error) {
 	p := in.Params
-	page, version, err := withReader(ctx, h, read.Page{Version: p.Version, Limit: p.Limit, Cursor: p.Cursor}, func(_ context.Context, r *read.Reader) (models.HistoryPage, error) {
-		return r.Log(read.Filter{
+	page, version, err := withWork(ctx, h, budget.Listing, read.Page{Version: p.Version, Limit: p.Limit, Cursor: p.Cursor}, func(ctx context.Context, r *read.Reader) (models.HistoryPage, error) {
+		return r.Log(ctx, read.Filter{
 			SinceVersion: p.SinceVersion, SinceTime: p.SinceTime, Path: value(p.Path),
 			Actor: access.Actor{User: value(p.User), Agent: value(p.Agent), Run: value(p.Run)},
 		})
@@ -22,7 +23,7 @@ func (h handlers) ListHistory(ctx context.Context, in reposerver.ListHistoryRequ
 
 func (h handlers) GetDiff(ctx context.Context, in reposerver.GetDiffRequestObject) (reposerver.GetDiffResponseObject, error) {
 	p := in.Params
-	page, version, err := withReader(ctx, h, read.Page{Version: p.To, Limit: p.Limit, Cursor: p.Cursor}, func(ctx context.Context, r *read.Reader) (models.DiffPage, error) {
+	page, version, err := withWork(ctx, h, budget.Computing, read.Page{Version: p.To, Limit: p.Limit, Cursor: p.Cursor}, func(ctx context.Context, r *read.Reader) (models.DiffPage, error) {
 		return r.Diff(ctx, p.From, value(p.Path))
 	})
 	return reposerver.GetDiff200JSONResponse{Body: page, Headers: reposerver.GetDiff200ResponseHeaders{BothyVersion: version}}, err
@@ -30,7 +31,7 @@ func (h handlers) GetDiff(ctx context.Context, in reposerver.GetDiffRequestObjec
 
 func (h handlers) GetBlame(ctx context.Context, in reposerver.GetBlameRequestObject) (reposerver.GetBlameResponseObject, error) {
 	p := in.Params
-	page, version, err := withReader(ctx, h, read.Page{Version: p.Version, Limit: p.Limit, Cursor: p.Cursor}, func(ctx context.Context, r *read.Reader) (models.BlamePage, error) {
+	page, version, err := withWork(ctx, h, budget.Computing, read.Page{Version: p.Version, Limit: p.Limit, Cursor: p.Cursor}, func(ctx context.Context, r *read.Reader) (models.BlamePage, error) {
 		return r.Blame(ctx, p.Path)
 	})
 	return reposerver.GetBlame200JSONResponse{Body: page, Headers: reposerver.GetBlame200ResponseHeaders{BothyVersion: version}}, err

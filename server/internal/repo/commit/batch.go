@@ -13,6 +13,7 @@ import (
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/crashpoint"
 	"bothy.example/bothy/internal/ledger"
+	"bothy.example/bothy/server/internal/budget"
 	"bothy.example/bothy/server/internal/problem"
 	"bothy.example/bothy/server/internal/repo"
 	"bothy.example/bothy/server/internal/repo/contract"
@@ -104,6 +105,9 @@ func (s *Service) attempt(r *repo.Repository, jobs []*job) (served int, err erro
 	if err != nil {
 		return 0, err
 	}
+	meter := budget.NewMeter(budget.Step{Bytes: 1 << 20, Kind: budget.Landing}, budget.Step{Bytes: maxBatchBytes, Kind: budget.LandingLarge})
+	defer meter.Close()
+	b.draft.OnLoad = func(bytes int) error { return meter.Loaded(jobs[served].ctx, bytes) }
 	for ; served < len(jobs) && (served == 0 || b.draft.Bytes() < maxBatchBytes); served++ {
 		jobs[served].outcome, jobs[served].err = b.run(jobs[served])
 	}

@@ -6,6 +6,7 @@
 package commit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -15,13 +16,18 @@ import (
 	"bothy.example/bothy/internal/crashpoint"
 	"bothy.example/bothy/internal/ledger"
 	"bothy.example/bothy/server/internal/access"
+	"bothy.example/bothy/server/internal/budget"
 	"bothy.example/bothy/server/internal/repo"
 	"bothy.example/bothy/server/internal/repo/contract"
 	"bothy.example/bothy/server/internal/repo/gitstore"
 	"bothy.example/bothy/server/internal/repo/journal"
 )
 
-const attributesCacheBytes = 8 << 20
+const (
+	attributesCacheBytes = 8 << 20
+	// largeRehearsalBytes is how much a planner may load before it needs a turn for large files.
+	largeRehearsalBytes = 4 << 20
+)
 
 // Ledger is the part of the ledger that landing a write needs.
 type Ledger interface {
@@ -83,17 +89,39 @@ type Scratch interface {
 	Sent(id gitstore.ID) bool
 }
 
-// Rehearse lets a slow planner work on the head outside the queue, where it holds nobody up. Nothing that it builds is kept.
-func (s *Service) Rehearse(ctx context.Context, grant access.Grant, rehearse func(View)) error {
+// Rehearsal is slow planning that is done on the head outside the queue, where it holds nobody up.
+type Rehearsal struct {
+	// Needed, if set, says whether there is anything slow to do.
+	Needed func(*journal.Timeline) bool
+	// Run may build objects, but none is kept.
+	Run func(View)
+}
+
+// Rehearse runs a rehearsal in its turn. After an error, such as the time limit, the write must not join the queue.
+func (s *Service) Rehearse(ctx context.Context, grant access.Grant, rehearsal Rehearsal) error {
 	r, state, err := s.Open(ctx, grant)
 	if err != nil {
 		return err
 	}
-	draft, history := r.Store.NewDraft(), r.Journal.Timeline(state.Version)
-	defer draft.Close()
+	history := r.Journal.Timeline(state.Version)
 	defer history.Close()
-	rehearse(View{State: state, History: history, Objects: draft.Reader, Scratch: draft, Attributes: s.attributes})
-	return nil
+	if rehearsal.Needed != nil && !rehearsal.Needed(history) {
+		return nil
+	}
+	return budget.Work(ctx, budget.Computing, func(ctx context.Context) (stopped error) {
+		draft := r.Store.NewDraft()
+		meter := budget.NewMeter(budget.Step{Bytes: largeRehearsalBytes, Kind: budget.ComputingLarge})
+		defer draft.Close()
+		defer meter.Close()
+		draft.OnLoad = func(bytes int) error {
+			if stopped == nil {
+				stopped = cmp.Or(ctx.Err(), meter.Loaded(ctx, bytes))
+			}
+			return stopped
+		}
+		rehearsal.Run(View{State: state, History: history, Objects: draft.Reader, Scratch: draft, Attributes: s.attributes})
+		return stopped
+	})
 }
 
 // Open returns the repository of a grant and its state, creating the repository on its first use.

@@ -35,6 +35,9 @@ func (o object) footprint() int { return cap(o.data) + 4*cap(o.starts) }
 // Reader reads objects for one goroutine. It holds files open until it is closed.
 // What it returns is shared, and must not be changed.
 type Reader struct {
+	// OnLoad, if set, is told the size of each blob that is read. An error from it fails the read.
+	OnLoad func(bytes int) error
+
 	store *Store
 	packs packReader
 	// drafted and pushed hold a Draft's objects, which the store does not have yet.
@@ -51,6 +54,9 @@ func (r *Reader) Close() { r.packs.close() }
 // Blob returns a file's stored bytes.
 func (r *Reader) Blob(id ID) ([]byte, error) {
 	blob, err := r.read(id, plumbing.BlobObject)
+	if err == nil && r.OnLoad != nil {
+		err = r.OnLoad(len(blob.data))
+	}
 	return slices.Clip(blob.data), err
 }
 
@@ -101,18 +107,22 @@ func (b BlobInfo) RealSize() int64 {
 	return b.Size
 }
 
+// Size returns an object's length without reading it.
+func (r *Reader) Size(id ID) (size int64, err error) {
+	if known, ok := r.inMemory(id); ok {
+		return int64(len(known.data)), nil
+	}
+	err = r.locate(id, func(p *pack, offset int64) (err error) {
+		size, err = r.packs.size(p, offset)
+		return err
+	})
+	return size, err
+}
+
 // Stat describes a blob, reading it only if it has the size of a pointer.
 func (r *Reader) Stat(id ID) (BlobInfo, error) {
-	var info BlobInfo
-	var err error
-	if known, ok := r.inMemory(id); ok {
-		info.Size = int64(len(known.data))
-	} else {
-		err = r.locate(id, func(p *pack, offset int64) (err error) {
-			info.Size, err = r.packs.size(p, offset)
-			return err
-		})
-	}
+	size, err := r.Size(id)
+	info := BlobInfo{Size: size}
 	if err != nil || !mayBePointer(info.Size) {
 		return info, err
 	}

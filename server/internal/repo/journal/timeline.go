@@ -112,6 +112,14 @@ func (t *Timeline) FirstAfter(moment time.Time) int64 {
 	return int64(sort.Search(int(t.Last()+1), func(version int) bool { return t.Time(int64(version)).After(moment) }))
 }
 
+// EntrySize returns how many bytes of the journal a version takes, or 0 if it is not there yet.
+func (t *Timeline) EntrySize(version int64) int64 {
+	if t.pendingEntry(version) != nil {
+		return 0
+	}
+	return int64(t.versions[version].length)
+}
+
 // Entry reads a version.
 func (t *Timeline) Entry(version int64) (Entry, error) {
 	if entry := t.pendingEntry(version); entry != nil {

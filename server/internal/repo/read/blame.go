@@ -31,11 +31,6 @@ func (r *Reader) Blame(ctx context.Context, path string) (models.BlamePage, erro
 	if err != nil {
 		return page, err
 	}
-	done, err := r.limitLargeComparisons(ctx, file)
-	if err != nil {
-		return page, err
-	}
-	defer done()
 	content, err := r.loadForComparison(ctx, file)
 	if err != nil {
 		return page, err

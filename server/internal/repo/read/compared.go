@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"io"
-	"slices"
 
 	"bothy.example/bothy/internal/artifact"
 	"bothy.example/bothy/internal/textcode"
@@ -16,8 +15,8 @@ const (
 	maxComparedBytes = 32 << 20
 	// maxComparedLines bounds memory, since a line of one byte takes dozens to compare.
 	maxComparedLines = 1_000_000
-	// Only so many large files are compared at once.
-	largeComparisons, largeComparisonBytes = 4, 256 << 10
+	// largeComparisonBytes is the size from which comparing a file needs a turn for large files.
+	largeComparisonBytes = 1 << 20
 )
 
 // The kinds of file that a diff tells apart.
@@ -47,15 +46,13 @@ func (f comparedFile) toCompare() ([]byte, textcode.Encoding) {
 	return encoding.Decode(f.text), textcode.UTF8
 }
 
-// limitLargeComparisons waits for a free slot if any of the files is large. The caller must call done.
-func (r *Reader) limitLargeComparisons(ctx context.Context, files ...listedFile) (done func(), err error) {
-	if !slices.ContainsFunc(files, func(file listedFile) bool { return file.info.RealSize() > largeComparisonBytes }) {
-		return func() {}, nil
-	}
-	return func() { r.service.comparing.Release(1) }, r.service.comparing.Acquire(ctx, 1)
-}
-
+// loadForComparison takes a turn for large files at the first such file, and keeps it until the reader is closed.
 func (r *Reader) loadForComparison(ctx context.Context, file listedFile) (comparedFile, error) {
+	if size := file.info.RealSize(); size > largeComparisonBytes {
+		if err := r.meter.Loaded(ctx, int(size)); err != nil {
+			return comparedFile{}, err
+		}
+	}
 	loaded, err := r.loadComparable(ctx, file)
 	if bytes.Count(loaded.text, []byte("\n")) > maxComparedLines {
 		return comparedFile{kind: loaded.kind, missing: "has too many lines to compare"}, err

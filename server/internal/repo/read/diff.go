@@ -95,11 +95,6 @@ func (r *Reader) compare(ctx context.Context, change journal.Change, before, aft
 		}
 		return item, nil
 	}
-	done, err := r.limitLargeComparisons(ctx, old, now)
-	if err != nil {
-		return item, err
-	}
-	defer done()
 	var sides [2]comparedFile
 	for i, file := range []listedFile{old, now} {
 		if sides[i], err = r.loadForComparison(ctx, file); err != nil {

@@ -14,6 +14,7 @@ import (
 	"bothy.example/bothy/internal/ledger"
 	"bothy.example/bothy/internal/pathrule"
 	"bothy.example/bothy/internal/snapshot"
+	"bothy.example/bothy/server/internal/budget"
 	"bothy.example/bothy/server/internal/problem"
 	"bothy.example/bothy/server/internal/repo"
 )
@@ -121,8 +122,19 @@ func (r *Reader) Texts(ctx context.Context, paths []string) (Stream, error) {
 			files = append(files, file)
 		}
 	}
-	documents, err := r.documents(ctx, files)
+	var documents []document
+	err = r.Work(ctx, budget.Listing, func(ctx context.Context) (err error) {
+		documents, err = r.documents(ctx, files)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
 	documents = slices.DeleteFunc(documents, func(d document) bool { return d.Status != artifact.Ready })
+	var largest int64
+	for _, d := range documents {
+		largest = max(largest, d.TextSize)
+	}
 	return func(w io.Writer) error {
 		stream, err := snapshot.NewWriter(w, snapshot.Header{RepoID: r.grant.Repo.ID, Version: r.Version, ExtractorVersion: artifact.ExtractorVersion})
 		if err != nil {
@@ -138,7 +150,7 @@ func (r *Reader) Texts(ctx context.Context, paths []string) (Stream, error) {
 			}
 		}
 		return stream.Close()
-	}, err
+	}, budget.Hold(ctx, streamBytes+largest)
 }
 
 func (r *Reader) openText(ctx context.Context, sha256 string) (io.ReadCloser, error) {

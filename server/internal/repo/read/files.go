@@ -11,6 +11,7 @@ import (
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/blob"
 	"bothy.example/bothy/internal/pathrule"
+	"bothy.example/bothy/server/internal/budget"
 	"bothy.example/bothy/server/internal/repo/gitstore"
 )
 
@@ -35,6 +36,9 @@ func (r *Reader) File(ctx context.Context, filePath string) ([]byte, *blob.Link,
 		return nil, nil, err
 	}
 	if !file.info.InLFS() {
+		if err := budget.Hold(ctx, file.info.Size); err != nil {
+			return nil, nil, err
+		}
 		content, err := r.objects.Blob(file.entry.ID)
 		return content, nil, err
 	}

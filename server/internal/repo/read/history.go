@@ -1,6 +1,7 @@
 package read
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"time"
@@ -8,11 +9,12 @@ import (
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/pathrule"
 	"bothy.example/bothy/server/internal/access"
+	"bothy.example/bothy/server/internal/budget"
 	"bothy.example/bothy/server/internal/repo/journal"
 )
 
-// maxPageChanges ends a page of huge versions early.
-const maxPageChanges = 200_000
+// maxPageBytes ends a page of huge versions early.
+const maxPageBytes = 4 << 20
 
 // Filter selects versions. Its fields are optional, and combine.
 type Filter struct {
@@ -29,7 +31,7 @@ func (f Filter) admits(actor access.Actor) bool {
 }
 
 // Log lists versions, newest first. Compacted ones are in the journal like any other.
-func (r *Reader) Log(filter Filter) (models.HistoryPage, error) {
+func (r *Reader) Log(ctx context.Context, filter Filter) (models.HistoryPage, error) {
 	page := models.HistoryPage{Items: []models.HistoryItem{}}
 	var first int64
 	if filter.SinceVersion != nil {
@@ -45,14 +47,14 @@ func (r *Reader) Log(filter Filter) (models.HistoryPage, error) {
 	listed := 0
 	for version := r.history.LastChange(path, upTo); version >= first; version = r.history.LastChange(path, version-1) {
 		admitted := filter.admits(r.history.Actor(version))
-		if admitted && (len(page.Items) == r.limit || listed > maxPageChanges) {
+		if admitted && (len(page.Items) == r.limit || listed > maxPageBytes) {
 			page.Next = r.next(path, version)
 			break
 		}
 		if !admitted && path == "" {
 			continue
 		}
-		entry, err := r.history.Entry(version)
+		entry, err := r.entry(ctx, version)
 		if err != nil {
 			return page, err
 		}
@@ -66,10 +68,32 @@ func (r *Reader) Log(filter Filter) (models.HistoryPage, error) {
 				return page, err
 			}
 			page.Items = append(page.Items, item)
-			listed += len(item.Changes)
+			listed += listedBytes(item)
 		}
 	}
 	return page, nil
+}
+
+func listedBytes(item models.HistoryItem) int {
+	const changeOverhead = 24
+	size := len(item.Message)
+	for _, change := range item.Changes {
+		size += changeOverhead + len(change.Path) + len(change.From)
+	}
+	return size
+}
+
+// entry reads a version, after waiting for memory if it is a huge one.
+func (r *Reader) entry(ctx context.Context, version int64) (journal.Entry, error) {
+	const hugeBytes = 256 << 10
+	err := ctx.Err()
+	if size := r.history.EntrySize(version); size > hugeBytes && err == nil {
+		err = budget.Hold(ctx, budget.DecodedByteCost*size)
+	}
+	if err != nil {
+		return journal.Entry{}, err
+	}
+	return r.history.Entry(version)
 }
 
 // nameBefore returns the path that a file had before a version. It also follows a folder, if the version created it by moving another.
@@ -92,8 +116,8 @@ func (r *Reader) nameBefore(path string, entry journal.Entry) string {
 }
 
 // Item describes one version.
-func (r *Reader) Item(version int64) (models.HistoryItem, error) {
-	entry, err := r.history.Entry(version)
+func (r *Reader) Item(ctx context.Context, version int64) (models.HistoryItem, error) {
+	entry, err := r.entry(ctx, version)
 	if err != nil {
 		return models.HistoryItem{}, err
 	}

@@ -8,6 +8,7 @@ import (
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/server/internal/access"
+	"bothy.example/bothy/server/internal/budget"
 	"bothy.example/bothy/server/internal/problem"
 	"bothy.example/bothy/server/internal/repo"
 	"bothy.example/bothy/server/internal/repo/gitstore"
@@ -28,6 +29,7 @@ type Reader struct {
 	state      repo.State
 	objects    *gitstore.Reader
 	history    *journal.Timeline
+	meter      *budget.Meter
 	outdated   <-chan struct{}
 	// rollbacks is made on its first use.
 	rollbacks *journal.Rollbacks
@@ -59,15 +61,26 @@ func (s *Service) Open(ctx context.Context, grant access.Grant, page Page) (*Rea
 	if err := state.CheckExists(r.Version); err != nil {
 		return nil, err
 	}
+	r.meter = budget.NewMeter(budget.Step{Bytes: largeComparisonBytes, Kind: budget.ComputingLarge})
 	r.objects = repository.Store.NewReader()
 	r.history = repository.Journal.Timeline(state.Version)
 	return r, nil
 }
 
-// Close releases the reader's files.
+// Close releases the reader's files and turns.
 func (r *Reader) Close() {
+	r.meter.Close()
 	r.objects.Close()
 	r.history.Close()
+}
+
+// Work runs a read in its turn, and stops it at the time limit.
+func (r *Reader) Work(ctx context.Context, kind budget.Kind, work func(context.Context) error) error {
+	return budget.Work(ctx, kind, func(ctx context.Context) error {
+		r.objects.OnLoad = func(int) error { return ctx.Err() }
+		defer func() { r.objects.OnLoad = nil }()
+		return work(ctx)
+	})
 }
 
 // State returns the head and the contract, as they were when the reader was opened.

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
-	"golang.org/x/sync/semaphore"
 
 	"bothy.example/bothy/internal/artifact"
 	"bothy.example/bothy/internal/ledger"
@@ -53,7 +52,6 @@ type Service struct {
 	artifacts *artifact.Store
 	outbox    ledger.Outbox
 	engine    *search.Engine
-	comparing *semaphore.Weighted
 
 	listings  *sizedcache.Cache[listingKey, []listedFile]
 	blames    *sizedcache.Cache[blameKey, blame.Pieces]
@@ -66,7 +64,6 @@ func New(config Config) *Service {
 	return &Service{
 		repos: config.Repos, opener: config.Opener, lfs: config.LFS, artifacts: config.Artifacts, outbox: config.Outbox,
 		engine:    search.New(searchCacheBytes),
-		comparing: semaphore.NewWeighted(largeComparisons),
 		listings:  sizedcache.New[listingKey, []listedFile](listingCacheBytes),
 		blames:    sizedcache.New[blameKey, blame.Pieces](blameCacheBytes),
 		queued:    sizedcache.New[string, time.Time](queuedCacheBytes),

@@ -1,6 +1,7 @@
 package read
 
 import (
+	"context"
 	"io"
 	"io/fs"
 	"math"
@@ -10,8 +11,16 @@ import (
 	"bothy.example/bothy/internal/artifact"
 	"bothy.example/bothy/internal/pathrule"
 	"bothy.example/bothy/internal/snapshot"
+	"bothy.example/bothy/server/internal/budget"
 	"bothy.example/bothy/server/internal/repo/contract"
 	"bothy.example/bothy/server/internal/repo/gitstore"
+)
+
+const (
+	// streamBytes is the memory of one stream's compressor.
+	streamBytes = 2 << 20
+	// differenceBytes is the memory of one listed difference, apart from its path.
+	differenceBytes = 128
 )
 
 // SnapshotRequest asks for a version, or for how it differs from one that the client has.
@@ -22,11 +31,11 @@ type SnapshotRequest struct {
 	Scopes   []string
 }
 
-// Stream writes a reply's body. Every check that could refuse the request has passed before a Stream is returned.
+// Stream writes a reply's body. It refuses the request, if at all, before its first write.
 type Stream func(io.Writer) error
 
 // Snapshot returns the stream behind checkout and sync.
-func (r *Reader) Snapshot(request SnapshotRequest) (Stream, error) {
+func (r *Reader) Snapshot(ctx context.Context, request SnapshotRequest) (Stream, error) {
 	if err := r.state.CheckIdentity(r.grant.Repo, request.RepoID); err != nil {
 		return nil, err
 	}
@@ -45,10 +54,33 @@ func (r *Reader) Snapshot(request SnapshotRequest) (Stream, error) {
 		scopes[i] = pathrule.Clean(scope)
 	}
 	stream := func(w io.Writer) error { return r.writeSnapshot(w, header, scopes) }
+	reserve := func() error { return r.holdForSnapshot(ctx, header.From, scopes) }
 	if request.From == nil && len(scopes) == 0 && r.Version == r.state.Version && r.state.Usage.TreeBytes <= maxSharedSnapshot {
-		return r.service.snapshots.shared(header, stream), nil
+		return r.service.snapshots.shared(header, r.state.Usage.TreeBytes+differenceBytes*r.state.Usage.Files, reserve, stream), nil
 	}
-	return stream, nil
+	return stream, reserve()
+}
+
+// holdForSnapshot waits for the memory that a stream needs: for its list of files, and for the largest of them.
+// The list is made again afterwards, so that a request which waits holds nothing.
+func (r *Reader) holdForSnapshot(ctx context.Context, from *int64, scopes scopes) error {
+	var listed, largest int64
+	err := budget.Work(ctx, budget.Listing, func(context.Context) error {
+		differences, err := r.differencesFrom(from, scopes)
+		for _, d := range differences {
+			listed += differenceBytes + int64(len(d.Path))
+			if d.After.Exists() && err == nil {
+				var size int64
+				size, err = r.objects.Size(d.After.ID)
+				largest = max(largest, size)
+			}
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return budget.Hold(ctx, streamBytes+listed+largest)
 }
 
 func (r *Reader) snapshotHeader() (snapshot.Header, error) {

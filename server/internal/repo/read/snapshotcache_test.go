@@ -13,9 +13,11 @@ import (
 	"bothy.example/bothy/internal/snapshot"
 )
 
+func granted() error { return nil }
+
 func TestSandboxesShareASnapshotWhileItIsBuilt(t *testing.T) {
 	cache, builds, goOn := newSnapshotCache(1<<20, nil), 0, make(chan struct{})
-	stream := cache.shared(snapshot.Header{}, func(w io.Writer) error {
+	stream := cache.shared(snapshot.Header{}, 1, granted, func(w io.Writer) error {
 		builds++
 		_, _ = io.WriteString(w, "start, ")
 		<-goOn
@@ -46,7 +48,7 @@ func TestSandboxesShareASnapshotWhileItIsBuilt(t *testing.T) {
 
 func TestAFailedSnapshotIsNotKept(t *testing.T) {
 	cache, failure := newSnapshotCache(1<<20, nil), errors.New("the disk failed")
-	send := func(build Stream) error { return cache.shared(snapshot.Header{}, build)(io.Discard) }
+	send := func(build Stream) error { return cache.shared(snapshot.Header{}, 1, granted, build)(io.Discard) }
 
 	require.ErrorIs(t, send(func(io.Writer) error { return failure }), failure)
 	require.Panics(t, func() { _ = send(func(io.Writer) error { panic(failure) }) })
@@ -56,7 +58,7 @@ func TestAFailedSnapshotIsNotKept(t *testing.T) {
 func TestASnapshotReplacesOnlyItsRepositorysLast(t *testing.T) {
 	cache := newSnapshotCache(1<<20, nil)
 	builds := func(repoID string, version int64) (built bool) {
-		stream := cache.shared(snapshot.Header{RepoID: repoID, Version: version}, func(io.Writer) error { built = true; return nil })
+		stream := cache.shared(snapshot.Header{RepoID: repoID, Version: version}, 1, granted, func(io.Writer) error { built = true; return nil })
 		require.NoError(t, stream(io.Discard))
 		return built
 	}
@@ -64,4 +66,26 @@ func TestASnapshotReplacesOnlyItsRepositorysLast(t *testing.T) {
 	assert.False(t, builds("a", 2))
 	assert.False(t, builds("b", 1))
 	assert.True(t, builds("a", 1))
+}
+
+func TestStalledClientsKeepOnlySoManySnapshotsInMemory(t *testing.T) {
+	cache, refused := newSnapshotCache(1<<20, nil), errors.New("no memory")
+	isShared := func(version int64) bool {
+		build := func(w io.Writer) error { _, err := io.WriteString(w, "content"); return err }
+		header := snapshot.Header{Version: version}
+		require.NoError(t, cache.shared(header, 1<<20, granted, build)(io.Discard))
+		return cache.shared(header, 1<<20, func() error { return refused }, build)(io.Discard) == nil
+	}
+	require.True(t, isShared(1))
+	stalled, w := io.Pipe()
+	ended := make(chan error)
+	go func() { ended <- cache.shared(snapshot.Header{Version: 1}, 1<<20, granted, nil)(w) }()
+	_, err := stalled.Read(make([]byte, 1))
+	require.NoError(t, err)
+
+	assert.True(t, isShared(1))
+	assert.False(t, isShared(2))
+	require.NoError(t, stalled.Close())
+	<-ended
+	assert.True(t, isShared(2))
 }

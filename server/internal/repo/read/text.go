@@ -11,6 +11,7 @@ import (
 
 	"bothy.example/bothy/internal/artifact"
 	"bothy.example/bothy/internal/pathrule"
+	"bothy.example/bothy/server/internal/budget"
 	"bothy.example/bothy/server/internal/problem"
 )
 
@@ -36,6 +37,10 @@ func (r *Reader) Text(ctx context.Context, path, pages string) ([]byte, error) {
 		return nil, notReady(file.path)
 	} else if parsed.Status != artifact.Ready {
 		return nil, problem.New(problem.NotFound, "%q has no text (%s): %s", file.path, parsed.Status, cmp.Or(parsed.Reason, "none was found")).WithHint("Read the file itself.")
+	}
+	// Some pages are a copy, beside the whole text.
+	if err := budget.Hold(ctx, 2*parsed.TextSize); err != nil {
+		return nil, err
 	}
 	text, err := r.loadText(ctx, parsed)
 	if err != nil || ranges == nil {

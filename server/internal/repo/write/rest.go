@@ -12,6 +12,7 @@ import (
 	"bothy.example/bothy/internal/lfs"
 	"bothy.example/bothy/server/internal/access"
 	"bothy.example/bothy/server/internal/repo/commit"
+	"bothy.example/bothy/server/internal/repo/journal"
 	"bothy.example/bothy/server/internal/repo/lfsstore"
 	"bothy.example/bothy/server/internal/repo/plan"
 )
@@ -26,7 +27,9 @@ type request struct {
 	plan    func(plan.Input) (plan.Plan, error)
 	// rehearse is set if planning is slow. It fills the memo before the write joins the queue.
 	rehearse func(plan.Input)
-	memo     *plan.Memo
+	// needsRehearsal, if set, spares a request that has nothing to merge the wait for a turn.
+	needsRehearsal func(*journal.Timeline) bool
+	memo           *plan.Memo
 
 	// base is set if every change was made on that one version.
 	base            *int64
@@ -63,7 +66,8 @@ func (s *Service) Submit(ctx context.Context, grant access.Grant, key string, su
 		rehearse = func(input plan.Input) { plan.RehearseSubmit(input, prepared) }
 	}
 	return s.land(ctx, grant, request{
-		rehearse: rehearse, key: key, body: submissionBody(submission), base: soleBase(submission),
+		rehearse: rehearse, needsRehearsal: func(history *journal.Timeline) bool { return hasStalePut(submission, history) },
+		key: key, body: submissionBody(submission), base: soleBase(submission),
 		message: submission.Message, authoredAt: submission.AuthoredAt, allowMassDelete: submission.AllowMassDelete, dryRun: submission.DryRun,
 		prepare: func(ctx context.Context, staged *staging) (err error) {
 			if submission.DryRun {
@@ -81,6 +85,13 @@ func (s *Service) Submit(ctx context.Context, grant access.Grant, key string, su
 			}
 			return plan.Submit(input, prepared)
 		},
+	})
+}
+
+func hasStalePut(submission models.Submission, history *journal.Timeline) bool {
+	return slices.ContainsFunc(submission.Changes, func(change models.Change) bool {
+		base := cmp.Or(change.Base, submission.Base)
+		return change.Op == models.ChangeOpPut && base != nil && history.LastChange(change.Path, history.Last()) > *base
 	})
 }
 
@@ -150,7 +161,7 @@ func (s *Service) land(ctx context.Context, grant access.Grant, req request) (re
 		rehearse := func(view commit.View) {
 			req.rehearse(plan.Input{View: view, Memo: req.memo, StoreLFS: func(content []byte) (lfs.Pointer, error) { return lfs.PointerTo(content), nil }})
 		}
-		if err := s.commits.Rehearse(ctx, grant, rehearse); err != nil {
+		if err := s.commits.Rehearse(ctx, grant, commit.Rehearsal{Needed: req.needsRehearsal, Run: rehearse}); err != nil {
 			return result, err
 		}
 	}

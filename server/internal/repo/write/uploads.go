@@ -14,6 +14,7 @@ import (
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/lfs"
 	"bothy.example/bothy/server/internal/access"
+	"bothy.example/bothy/server/internal/budget"
 	"bothy.example/bothy/server/internal/problem"
 	"bothy.example/bothy/server/internal/repo/contract"
 	"bothy.example/bothy/server/internal/repo/lfsstore"
@@ -22,7 +23,7 @@ import (
 
 const (
 	// maxUploadInMemory is how much of a streamed upload is kept in memory while a client, perhaps a slow one, sends it.
-	maxUploadInMemory = 256 << 10
+	maxUploadInMemory = 64 << 10
 	// minStagedSize is the size from which text is moved to LFS before the queue, if the contract sends it there.
 	minStagedSize = 64 << 10
 )
@@ -109,6 +110,9 @@ func (s *Service) Stage(ctx context.Context, grant access.Grant, path string, st
 		return change, cutOff(err)
 	}
 	if size <= inlineLimit {
+		if err := budget.HoldUntilReply(ctx, budget.DecodedByteCost*size); err != nil {
+			return change, err
+		}
 		change.Base64 = new(make([]byte, size))
 		_, err := spool.ReadAt(*change.Base64, 0)
 		return change, err
