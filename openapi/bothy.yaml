@@ -288,15 +288,17 @@ components:
       type: object
       required: [rule, message, fix]
       properties:
-        rule: {type: string, description: "A contract field such as `max_deletes`, or a fixed rule such as `path`."}
+        rule: {type: string, description: "A contract field such as `max_deletes`, or a fixed rule such as `path` or `secret`."}
         path: {type: string}
+        line: {type: integer, description: "Where a secret is, in the file as it would have landed or in the message."}
         commit: {type: string, description: The pushed commit that broke the rule.}
         message: {type: string, description: "What is wrong. It names the path, if there is one."}
         fix: {type: string, description: "What to do about it, in the API's terms."}
         remedy:
           type: string
           description: >-
-            The fix as a code, where each client has its own way to carry it out: `allow_mass_delete`, `raise_limit` (the one that
+            The fix as a code, where each client has its own way to carry it out: `allow_mass_delete`, `allow_secret` (name the path in
+            the contract's `allow_secrets`), `raise_limit` (the one that
             `rule` names), `store_in_lfs`, `track_in_lfs` (name the path in `.gitattributes`) or `upload_object`. More may be added.
     PathChange:
       type: object

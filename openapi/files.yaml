@@ -389,6 +389,10 @@ components:
           type: array
           description: Patterns for files where two insertions at one place both stay, the head's first.
           items: {type: string}
+        allow_secrets:
+          type: array
+          description: Patterns for files that may hold keys and tokens. It is absent if there are none.
+          items: {type: string}
         compact_after: {type: integer, format: int64, description: Compaction is needed once `compact_after` − `keep_commits` commits can fold.}
         keep_commits: {type: integer, format: int64, description: This many of the newest commits always stay.}
         keep_hours: {type: integer, format: int64, description: Commits younger than this always stay.}
@@ -411,6 +415,7 @@ components:
         max_lfs_bytes: {type: integer, format: int64, minimum: 0, x-go-type-skip-optional-pointer: false}
         max_deletes: {type: integer, format: int64, minimum: 0, x-go-type-skip-optional-pointer: false}
         keep_both: {type: array, maxItems: 100, items: {type: string, minLength: 1, maxLength: 255}, x-go-type-skip-optional-pointer: false}
+        allow_secrets: {type: array, maxItems: 100, items: {type: string, minLength: 1, maxLength: 255}, x-go-type-skip-optional-pointer: false}
         compact_after: {type: integer, format: int64, minimum: 2, x-go-type-skip-optional-pointer: false}
         keep_commits: {type: integer, format: int64, minimum: 1, x-go-type-skip-optional-pointer: false}
         keep_hours: {type: integer, format: int64, minimum: 0, maximum: 1000000, x-go-type-skip-optional-pointer: false}

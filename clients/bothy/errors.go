@@ -38,6 +38,7 @@ const (
 // The remedies that a violation may name, so that a program can word the fix in its own terms. A newer server may send others.
 const (
 	RemedyAllowMassDelete = "allow_mass_delete"
+	RemedyAllowSecret     = "allow_secret"
 	RemedyRaiseLimit      = "raise_limit"
 	RemedyStoreInLFS      = "store_in_lfs"
 	RemedyTrackInLFS      = "track_in_lfs"

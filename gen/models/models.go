@@ -312,6 +312,9 @@ type ConflictSide struct {
 
 // Contract defines model for Contract.
 type Contract struct {
+	// AllowSecrets Patterns for files that may hold keys and tokens. It is absent if there are none.
+	AllowSecrets []string `json:"allow_secrets,omitempty,omitzero"`
+
 	// CompactAfter Compaction is needed once `compact_after` − `keep_commits` commits can fold.
 	CompactAfter int64 `json:"compact_after"`
 
@@ -347,6 +350,7 @@ type Contract struct {
 
 // ContractPatch defines model for ContractPatch.
 type ContractPatch struct {
+	AllowSecrets   *[]string `json:"allow_secrets,omitempty"`
 	CompactAfter   *int64    `json:"compact_after,omitempty"`
 	KeepBoth       *[]string `json:"keep_both,omitempty"`
 	KeepCommits    *int64    `json:"keep_commits,omitempty"`
@@ -1057,14 +1061,17 @@ type Violation struct {
 	// Fix What to do about it, in the API's terms.
 	Fix string `json:"fix"`
 
+	// Line Where a secret is, in the file as it would have landed or in the message.
+	Line int `json:"line,omitempty,omitzero"`
+
 	// Message What is wrong. It names the path, if there is one.
 	Message string `json:"message"`
 	Path    string `json:"path,omitempty,omitzero"`
 
-	// Remedy The fix as a code, where each client has its own way to carry it out: `allow_mass_delete`, `raise_limit` (the one that `rule` names), `store_in_lfs`, `track_in_lfs` (name the path in `.gitattributes`) or `upload_object`. More may be added.
+	// Remedy The fix as a code, where each client has its own way to carry it out: `allow_mass_delete`, `allow_secret` (name the path in the contract's `allow_secrets`), `raise_limit` (the one that `rule` names), `store_in_lfs`, `track_in_lfs` (name the path in `.gitattributes`) or `upload_object`. More may be added.
 	Remedy string `json:"remedy,omitempty,omitzero"`
 
-	// Rule A contract field such as `max_deletes`, or a fixed rule such as `path`.
+	// Rule A contract field such as `max_deletes`, or a fixed rule such as `path` or `secret`.
 	Rule string `json:"rule"`
 }
 

@@ -1739,15 +1739,16 @@ components:
       type: object
       required: [rule, message, fix]
       properties:
-        rule: {type: string, description: "A contract field such as `max_deletes`, or a fixed rule such as `path`."}
+        rule: {type: string, description: "A contract field such as `max_deletes`, or a fixed rule such as `path` or `secret`."}
         path: {type: string}
+        line: {type: integer, description: "Where a secret is, in the file as it would have landed or in the message."}
         commit: {type: string, description: The pushed commit that broke the rule.}
         message: {type: string, description: "What is wrong. It names the path, if there is one."}
         fix: {type: string, description: "What to do about it, in the API's terms."}
         remedy:
           type: string
           description: >-
-            The fix as a code, where each client has its own way to carry it out: `allow_mass_delete`, `raise_limit` (the one that `rule` names), `store_in_lfs`, `track_in_lfs` (name the path in `.gitattributes`) or `upload_object`. More may be added.
+            The fix as a code, where each client has its own way to carry it out: `allow_mass_delete`, `allow_secret` (name the path in the contract's `allow_secrets`), `raise_limit` (the one that `rule` names), `store_in_lfs`, `track_in_lfs` (name the path in `.gitattributes`) or `upload_object`. More may be added.
     PathChange:
       type: object
       required: [op, path]
@@ -2248,6 +2249,10 @@ components:
           type: array
           description: Patterns for files where two insertions at one place both stay, the head's first.
           items: {type: string}
+        allow_secrets:
+          type: array
+          description: Patterns for files that may hold keys and tokens. It is absent if there are none.
+          items: {type: string}
         compact_after: {type: integer, format: int64, description: Compaction is needed once `compact_after` − `keep_commits` commits can fold.}
         keep_commits: {type: integer, format: int64, description: This many of the newest commits always stay.}
         keep_hours: {type: integer, format: int64, description: Commits younger than this always stay.}
@@ -2270,6 +2275,7 @@ components:
         max_lfs_bytes: {type: integer, format: int64, minimum: 0, x-go-type-skip-optional-pointer: false}
         max_deletes: {type: integer, format: int64, minimum: 0, x-go-type-skip-optional-pointer: false}
         keep_both: {type: array, maxItems: 100, items: {type: string, minLength: 1, maxLength: 255}, x-go-type-skip-optional-pointer: false}
+        allow_secrets: {type: array, maxItems: 100, items: {type: string, minLength: 1, maxLength: 255}, x-go-type-skip-optional-pointer: false}
         compact_after: {type: integer, format: int64, minimum: 2, x-go-type-skip-optional-pointer: false}
         keep_commits: {type: integer, format: int64, minimum: 1, x-go-type-skip-optional-pointer: false}
         keep_hours: {type: integer, format: int64, minimum: 0, maximum: 1000000, x-go-type-skip-optional-pointer: false}

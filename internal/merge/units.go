@@ -9,6 +9,7 @@ import (
 	"bothy.example/bothy/internal/content/format"
 	"bothy.example/bothy/internal/content/format/prose"
 	"bothy.example/bothy/internal/merge/tree"
+	"bothy.example/bothy/internal/pathrule"
 )
 
 // The versions that label the three trees.
@@ -33,7 +34,7 @@ func mergeUnits(path string, all sides, opts Options, marks markers) (result Res
 	if u.format == format.Lines {
 		return Result{}, false
 	}
-	u.rules = tree.Rules{KeepBoth: u.format.IsData() || KeepsBoth(opts.KeepBoth, path), MayOverlap: opts.MayOverlap, BaseText: string(all.base)}
+	u.rules = tree.Rules{KeepBoth: u.format.IsData() || pathrule.MatchesAny(opts.KeepBoth, path), MayOverlap: opts.MayOverlap, BaseText: string(all.base)}
 	if opts.Added {
 		u.addedTo = path
 	}

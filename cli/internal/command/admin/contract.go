@@ -44,6 +44,7 @@ func setContract(sh *shell.Shell) *cobra.Command {
   max_lfs_bytes      the head's bytes in LFS
   max_deletes        more in one write needs --allow-mass-delete
   keep_both          patterns, separated by commas, where two insertions at one place both stay
+  allow_secrets      patterns, separated by commas, for files that may hold keys and tokens
   compact_after      compact once this many commits are retained
   keep_commits       the newest commits, which always stay
   keep_hours         commits younger than this always stay
@@ -82,10 +83,11 @@ func set(patch *models.ContractPatch, setting string) error {
 		"max_tree_bytes": &patch.MaxTreeBytes, "max_lfs_bytes": &patch.MaxLFSBytes, "max_deletes": &patch.MaxDeletes,
 		"compact_after": &patch.CompactAfter, "keep_commits": &patch.KeepCommits, "keep_hours": &patch.KeepHours,
 	}[name]
+	list := map[string]**[]string{"keep_both": &patch.KeepBoth, "allow_secrets": &patch.AllowSecrets}[name]
 	switch {
 	case !ok:
 		return shell.Usagef("%q is not FIELD=VALUE", setting)
-	case name == "keep_both":
+	case list != nil:
 		patterns := []string{}
 		for pattern := range strings.SplitSeq(value, ",") {
 			pattern = strings.TrimSpace(pattern)
@@ -93,7 +95,7 @@ func set(patch *models.ContractPatch, setting string) error {
 				patterns = append(patterns, pattern)
 			}
 		}
-		patch.KeepBoth = &patterns
+		*list = &patterns
 	case !known:
 		return shell.Usagef("the contract has no field %q to set", name).WithHint("bothy contract set --help lists them.")
 	case strings.HasSuffix(name, "_bytes"):
@@ -134,6 +136,7 @@ func printContract(sh *shell.Shell, contract models.Contract, err error) error {
 			{"max_lfs_bytes", size(contract.MaxLFSBytes), shell.Size(contract.Usage.LFSBytes) + " used"},
 			{"max_deletes", number(contract.MaxDeletes)},
 			{"keep_both", strings.Join(contract.KeepBoth, ",")},
+			{"allow_secrets", strings.Join(contract.AllowSecrets, ",")},
 			{"compact_after", number(contract.CompactAfter)},
 			{"keep_commits", number(contract.KeepCommits)},
 			{"keep_hours", number(contract.KeepHours)},

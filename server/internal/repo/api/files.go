@@ -87,7 +87,7 @@ func currentContract(state repo.State) reposerver.CurrentContractJSONResponse {
 		Body: models.Contract{
 			TextOnly: c.TextOnly, MaxInlineBytes: c.MaxInlineBytes, MaxFileBytes: c.MaxFileBytes,
 			MaxFiles: c.MaxFiles, MaxTreeBytes: c.MaxTreeBytes, MaxLFSBytes: c.MaxLFSBytes, MaxDeletes: c.MaxDeletes,
-			KeepBoth: c.KeepBoth, CompactAfter: c.CompactAfter, KeepCommits: c.KeepCommits, KeepHours: c.KeepHours,
+			KeepBoth: c.KeepBoth, AllowSecrets: c.AllowSecrets, CompactAfter: c.CompactAfter, KeepCommits: c.KeepCommits, KeepHours: c.KeepHours,
 			Usage: models.Usage{Files: state.Usage.Files, TreeBytes: state.Usage.TreeBytes, LFSBytes: state.Usage.LFSBytes},
 		},
 	}

@@ -1,6 +1,7 @@
 package commit
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -12,6 +13,7 @@ import (
 	"bothy.example/bothy/server/internal/repo/gitstore"
 	"bothy.example/bothy/server/internal/repo/journal"
 	"bothy.example/bothy/server/internal/repo/lfsstore"
+	"bothy.example/bothy/server/internal/repo/secrets"
 )
 
 const (
@@ -27,8 +29,9 @@ const (
 // acceptor checks one job against the batch's head. It can add objects to the batch's
 // draft, and cannot reach anything else in the batch.
 type acceptor struct {
-	view  View
-	draft *gitstore.Draft
+	view    View
+	draft   *gitstore.Draft
+	scanner *secrets.Scanner
 }
 
 // checkedStep is a step and what it turned out to do.
@@ -39,7 +42,7 @@ type checkedStep struct {
 }
 
 // accept is the check that every new version passes: the writer's paths, the contract,
-// and the presence of the LFS objects that it names.
+// the presence of the LFS objects that it names, and the absence of secrets.
 func (a *acceptor) accept(ctx context.Context, write Write, proposal Proposal) ([]checkedStep, error) {
 	deleted := newDeletions()
 	steps, violations, err := a.checkSteps(write.Grant, proposal.Steps, deleted)
@@ -53,7 +56,12 @@ func (a *acceptor) accept(ctx context.Context, write Write, proposal Proposal) (
 	if err != nil {
 		return nil, err
 	}
-	return steps, contract.Refusal(append(violations, missing...)...)
+	if len(violations)+len(missing) > 0 {
+		// Files that break the contract may not be readable.
+		return nil, contract.Refusal(append(violations, missing...)...)
+	}
+	found, err := a.checkSecrets(ctx, write.Holds, steps)
+	return steps, cmp.Or(err, contract.Refusal(found...))
 }
 
 func (a *acceptor) checkSteps(grant access.Grant, steps []Step, deleted deletions) (checked []checkedStep, violations []models.Violation, err error) {

@@ -19,6 +19,7 @@ import (
 	"bothy.example/bothy/server/internal/repo/contract"
 	"bothy.example/bothy/server/internal/repo/gitstore"
 	"bothy.example/bothy/server/internal/repo/journal"
+	"bothy.example/bothy/server/internal/repo/secrets"
 )
 
 // swapTimeout is how long a batch competes with other replicas for the head.
@@ -32,6 +33,7 @@ type batch struct {
 	draft        *gitstore.Draft
 	history      journal.Builder
 	attributes   *contract.AttributesCache
+	scanner      *secrets.Scanner
 
 	// swap gathers what the last line of the journal's record will say, apart from the head.
 	swap     journal.Swap
@@ -91,7 +93,7 @@ func (s *Service) attempt(r *repo.Repository, jobs []*job) (served int, err erro
 	} else if err != nil {
 		return 0, err
 	}
-	b := &batch{began: state, state: state, draft: r.Store.NewDraft(), history: r.Journal.NewBuilder(state.Version), attributes: s.attributes}
+	b := &batch{began: state, state: state, draft: r.Store.NewDraft(), history: r.Journal.NewBuilder(state.Version), attributes: s.attributes, scanner: s.Scanner}
 	defer b.draft.Close()
 	defer b.history.Timeline().Close()
 	if isNew {
@@ -120,7 +122,7 @@ func (s *Service) attempt(r *repo.Repository, jobs []*job) (served int, err erro
 
 func (b *batch) acceptor() *acceptor {
 	view := View{State: b.state, History: b.history.Timeline(), Objects: b.draft.Reader, Scratch: b.draft, Attributes: b.attributes}
-	return &acceptor{view: view, draft: b.draft}
+	return &acceptor{view: view, draft: b.draft, scanner: b.scanner}
 }
 
 // run adds one job to the batch. A job that fails leaves the batch as it was.

@@ -21,6 +21,7 @@ import (
 	"bothy.example/bothy/server/internal/repo/contract"
 	"bothy.example/bothy/server/internal/repo/gitstore"
 	"bothy.example/bothy/server/internal/repo/journal"
+	"bothy.example/bothy/server/internal/repo/secrets"
 )
 
 const (
@@ -46,6 +47,9 @@ type Config struct {
 
 // Service is safe for concurrent use.
 type Service struct {
+	// Scanner is shared with the callers that search large files before they join the queue.
+	Scanner *secrets.Scanner
+
 	config     Config
 	attributes *contract.AttributesCache
 	metrics    metrics
@@ -59,6 +63,7 @@ type Service struct {
 // New returns a service that commits to the registry's repositories.
 func New(config Config) *Service {
 	return &Service{
+		Scanner:    secrets.NewScanner(),
 		config:     config,
 		attributes: contract.NewAttributesCache(attributesCacheBytes),
 		metrics:    newMetrics(config.Metrics),

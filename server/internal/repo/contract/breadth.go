@@ -17,7 +17,7 @@ const (
 // checkBreadth reports whether the commit changes few enough paths to be inspected. It only counts them,
 // because a few pushed trees that refer to each other can expand to billions of paths.
 func (in *inspection) checkBreadth(before Usage) (bool, error) {
-	paths, pathBytes := 4*(before.Files+in.Contract.MaxFiles)+maxViolations, maxPathBytes
+	paths, pathBytes := 4*(before.Files+in.Contract.MaxFiles)+MaxViolations, maxPathBytes
 	err := in.Objects.Diff(in.before, in.after, func(d gitstore.Difference) error {
 		paths--
 		if d.After.Exists() {

@@ -13,8 +13,8 @@ import (
 	"bothy.example/bothy/server/internal/repo/gitstore"
 )
 
-// maxViolations is the most violations that one refusal lists.
-const maxViolations = 1000
+// MaxViolations is the most violations that one refusal lists.
+const MaxViolations = 1000
 
 // Checker inspects commits against one contract.
 type Checker struct {
@@ -71,7 +71,7 @@ func (c Checker) Check(before, after gitstore.ID, usage Usage) (Report, error) {
 		if spent > inspectionBudget && !admitted {
 			admitted, err = in.checkBreadth(usage)
 		}
-		if spent > inspectionBudget && !admitted || len(in.Violations) > maxViolations || err != nil {
+		if spent > inspectionBudget && !admitted || len(in.Violations) > MaxViolations || err != nil {
 			in.Partial = true
 			return cmp.Or(err, fs.SkipAll)
 		}

@@ -2,10 +2,11 @@
 package contract
 
 import (
+	"cmp"
 	"fmt"
 
 	"bothy.example/bothy/gen/models"
-	"bothy.example/bothy/internal/merge"
+	"bothy.example/bothy/internal/pathrule"
 	"bothy.example/bothy/server/internal/problem"
 )
 
@@ -20,6 +21,7 @@ type Contract struct {
 	MaxLFSBytes    int64    `json:"max_lfs_bytes"`
 	MaxDeletes     int64    `json:"max_deletes"`
 	KeepBoth       []string `json:"keep_both"`
+	AllowSecrets   []string `json:"allow_secrets,omitempty"`
 	CompactAfter   int64    `json:"compact_after"`
 	KeepCommits    int64    `json:"keep_commits"`
 	KeepHours      int64    `json:"keep_hours"`
@@ -28,6 +30,7 @@ type Contract struct {
 // The remedies of a violation. They let each client word the fix in its own terms.
 const (
 	RemedyAllowMassDelete = "allow_mass_delete"
+	RemedyAllowSecret     = "allow_secret"
 	RemedyRaiseLimit      = "raise_limit"
 	RemedyStoreInLFS      = "store_in_lfs"
 	RemedyTrackInLFS      = "track_in_lfs"
@@ -78,6 +81,7 @@ func (c Contract) Patched(patch models.ContractPatch) (Contract, error) {
 	replace(&c.MaxLFSBytes, patch.MaxLFSBytes)
 	replace(&c.MaxDeletes, patch.MaxDeletes)
 	replace(&c.KeepBoth, patch.KeepBoth)
+	replace(&c.AllowSecrets, patch.AllowSecrets)
 	replace(&c.CompactAfter, patch.CompactAfter)
 	replace(&c.KeepCommits, patch.KeepCommits)
 	replace(&c.KeepHours, patch.KeepHours)
@@ -85,12 +89,16 @@ func (c Contract) Patched(patch models.ContractPatch) (Contract, error) {
 		return c, problem.New(problem.InvalidRequest, "compact_after (%d) must be larger than keep_commits (%d)", c.CompactAfter, c.KeepCommits).
 			WithHint("Change both in one request.")
 	}
-	for _, pattern := range c.KeepBoth {
-		if err := merge.CheckPattern(pattern); err != nil {
-			return c, problem.New(problem.InvalidRequest, "keep_both: %v", err).WithHint("Use patterns such as *.md or notes/*.txt.")
+	return c, cmp.Or(checkPatterns("keep_both", c.KeepBoth), checkPatterns("allow_secrets", c.AllowSecrets))
+}
+
+func checkPatterns(field string, patterns []string) error {
+	for _, pattern := range patterns {
+		if err := pathrule.CheckPattern(pattern); err != nil {
+			return problem.New(problem.InvalidRequest, "%s: %v", field, err).WithHint("Use patterns such as *.md or notes/*.txt.")
 		}
 	}
-	return c, nil
+	return nil
 }
 
 func replace[T any](field, with *T) {
@@ -106,9 +114,9 @@ func Refusal(violations ...models.Violation) error {
 	}
 	detail := violations[0].Message
 	switch more := len(violations) - 1; {
-	case more >= maxViolations:
-		violations = violations[:maxViolations]
-		detail += fmt.Sprintf(", and there are at least %d more violations", maxViolations)
+	case more >= MaxViolations:
+		violations = violations[:MaxViolations]
+		detail += fmt.Sprintf(", and there are at least %d more violations", MaxViolations)
 	case more > 0:
 		detail += fmt.Sprintf(" (and %d more)", more)
 	}

@@ -198,8 +198,8 @@ func TestARefusalListsABoundedNumberOfViolations(t *testing.T) {
 	require.NoError(t, Refusal())
 	for count, detail := range map[int]string{
 		1:                 "cause 0",
-		maxViolations:     "cause 0 (and 999 more)",
-		maxViolations + 1: "cause 0, and there are at least 1000 more violations",
+		MaxViolations:     "cause 0 (and 999 more)",
+		MaxViolations + 1: "cause 0, and there are at least 1000 more violations",
 	} {
 		violations := make([]models.Violation, count)
 		for i := range violations {
@@ -207,7 +207,7 @@ func TestARefusalListsABoundedNumberOfViolations(t *testing.T) {
 		}
 		refusal := problem.From(Refusal(violations...))
 		assert.Equal(t, detail, refusal.Detail)
-		assert.Len(t, refusal.Facts.Violations, min(count, maxViolations))
+		assert.Len(t, refusal.Facts.Violations, min(count, MaxViolations))
 	}
 }
 

@@ -1,6 +1,8 @@
 package contract
 
 import (
+	"path"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -28,6 +30,11 @@ __pycache__/
 .bothy/
 /_parsed/
 `
+
+// IsBinaryType reports whether a file has one of the extensions that a new repository sends to LFS.
+func IsBinaryType(file string) bool {
+	return slices.Contains(strings.Fields(largeTypes), strings.ToLower(strings.TrimPrefix(path.Ext(file), ".")))
+}
 
 // Seed returns the files of version 0.
 func (c Contract) Seed() map[string]string {

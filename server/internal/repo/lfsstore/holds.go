@@ -8,6 +8,7 @@ import (
 
 	"bothy.example/bothy/internal/lfs"
 	"bothy.example/bothy/server/internal/problem"
+	"bothy.example/bothy/server/internal/repo/secrets"
 )
 
 // Holds is the objects that one write has leased and found in the store. It saves asking
@@ -18,6 +19,9 @@ type Holds struct {
 	// leasedUntil has each object that is known to be stored.
 	leasedUntil map[lfs.Pointer]time.Time
 	dryRun      bool
+	// scanned has the secrets in each object that has been read, and scannedBytes counts what was read.
+	scanned      map[lfs.Pointer][]secrets.Finding
+	scannedBytes int64
 }
 
 // NewHolds starts a write's holds on the objects of a repository.

@@ -5,6 +5,7 @@ import (
 
 	"bothy.example/bothy/internal/content/format"
 	"bothy.example/bothy/internal/merge"
+	"bothy.example/bothy/internal/pathrule"
 	"bothy.example/bothy/server/internal/repo/gitstore"
 )
 
@@ -97,7 +98,7 @@ func (w *workspace) mergeText(m mergedFile, sides [3][]byte) merge.Result {
 	if w.Memo == nil || len(sides[2]) < slowMergeBytes || m.current.ID.IsZero() || m.seen.Exists() && m.seen.ID.IsZero() {
 		return merge.Text(m.path, sides[0], sides[1], sides[2], m.options)
 	}
-	key := mergeKey{m.path, m.seen.ID, m.current.ID, gitstore.BlobID(sides[2]), merge.KeepsBoth(m.options.KeepBoth, m.path)}
+	key := mergeKey{m.path, m.seen.ID, m.current.ID, gitstore.BlobID(sides[2]), pathrule.MatchesAny(m.options.KeepBoth, m.path)}
 	result, known := w.Memo.merges[key]
 	if !known {
 		result = merge.Text(m.path, sides[0], sides[1], sides[2], m.options)

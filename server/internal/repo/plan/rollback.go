@@ -8,6 +8,7 @@ import (
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/merge"
+	"bothy.example/bothy/internal/pathrule"
 	"bothy.example/bothy/internal/provenance"
 	"bothy.example/bothy/server/internal/repo/gitstore"
 	"bothy.example/bothy/server/internal/repo/journal"
@@ -27,7 +28,7 @@ type fileRollback struct {
 }
 
 func (u *undoing) rollbackOf(l lineage) (*fileRollback, error) {
-	key := rollbackKey{first: l[0], lastChange: u.History.Time(l[len(l)-1].Version), keepsBoth: merge.KeepsBoth(u.State.Contract.KeepBoth, l.location().Path)}
+	key := rollbackKey{first: l[0], lastChange: u.History.Time(l[len(l)-1].Version), keepsBoth: pathrule.MatchesAny(u.State.Contract.KeepBoth, l.location().Path)}
 	if all := u.rollbacks.All; len(all) > 0 {
 		key.lastRollback = u.History.Time(all[len(all)-1].At)
 	}

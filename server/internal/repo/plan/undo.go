@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -41,7 +42,11 @@ func chooseRun(input Input, request models.UndoRequest) (chosen choice, err erro
 	}
 	switch {
 	case len(chosen.versions) == 0:
-		return chosen, problem.New(problem.NotFound, "run %.100q made no version in this repository", request.Run).
+		whose := ""
+		if by := cmp.Or(request.Agent, request.User); by != "" {
+			whose = fmt.Sprintf(" of %.100q", by)
+		}
+		return chosen, problem.New(problem.NotFound, "run %.100q%s made no version in this repository", request.Run, whose).
 			WithHint("Find the run's id in the history. It may have written to another repository of the project.")
 	case len(users) > 1:
 		names := slices.Sorted(maps.Keys(users))

@@ -15,6 +15,7 @@ import (
 	"bothy.example/bothy/server/internal/repo/journal"
 	"bothy.example/bothy/server/internal/repo/lfsstore"
 	"bothy.example/bothy/server/internal/repo/plan"
+	"bothy.example/bothy/server/internal/repo/secrets"
 )
 
 // request is a REST write, whose commit the service makes.
@@ -41,8 +42,9 @@ type request struct {
 
 // staging is what one request has gathered on its way to the queue.
 type staging struct {
-	grant access.Grant
-	holds *lfsstore.Holds
+	grant   access.Grant
+	holds   *lfsstore.Holds
+	scanner *secrets.Scanner
 	// bytes is the memory that the request holds while it waits.
 	bytes int
 	// movedToLFS is set once content that came inline has been stored as an LFS object.
@@ -52,6 +54,9 @@ type staging struct {
 func (s *staging) moveToLFS(ctx context.Context, content []byte) (lfs.Pointer, error) {
 	pointer := lfs.PointerTo(content)
 	s.movedToLFS = true
+	if _, err := s.holds.Scan(s.scanner, pointer, bytes.NewReader(content)); err != nil {
+		return pointer, err
+	}
 	return pointer, s.holds.Put(ctx, pointer, bytes.NewReader(content))
 }
 
@@ -128,8 +133,12 @@ func (s *Service) Revert(ctx context.Context, grant access.Grant, key string, re
 
 // Undo takes back one agent run and keeps everyone else's edits.
 func (s *Service) Undo(ctx context.Context, grant access.Grant, key string, undo models.UndoRequest) (models.WriteResult, error) {
+	message := "Undo run " + undo.Run
+	if undo.Agent != "" {
+		message += " of " + undo.Agent
+	}
 	return s.land(ctx, grant, request{
-		key: key, body: undoBody(undo), message: cmp.Or(undo.Message, "Undo run "+undo.Run),
+		key: key, body: undoBody(undo), message: cmp.Or(undo.Message, message),
 		allowMassDelete: true, dryRun: undo.DryRun,
 		plan: func(input plan.Input) (plan.Plan, error) { return plan.Undo(input, undo) },
 	}.rehearsed())
@@ -150,7 +159,7 @@ func (s *Service) land(ctx context.Context, grant access.Grant, req request) (re
 	if err != nil {
 		return result, err
 	}
-	staged := &staging{grant: grant, holds: s.lfs.NewHolds(grant.Repo.ID)}
+	staged := &staging{grant: grant, holds: s.lfs.NewHolds(grant.Repo.ID), scanner: s.commits.Scanner}
 	if req.prepare != nil {
 		if err := req.prepare(ctx, staged); err != nil {
 			return result, err

@@ -73,7 +73,22 @@ func (s *Service) stageLargeFiles(ctx context.Context, staged *staging, changes 
 		changes[i].Base64 = nil
 		changes[i].LFS = &models.LFSObject{OID: pointer.OID, Size: pointer.Size}
 	}
-	return changes, staged.holds.Hold(ctx, pointers...)
+	if err := staged.holds.Hold(ctx, pointers...); err != nil {
+		return nil, err
+	}
+	return changes, staged.scanUploads(ctx, changes)
+}
+
+// scanUploads has the holds remember the secrets in the objects that the changes name, for the check in the queue.
+func (s *staging) scanUploads(ctx context.Context, changes []models.Change) error {
+	for _, change := range changes {
+		if pointer, ok := lfs.Parse(plan.Content(change)); ok && s.holds.Has(pointer) {
+			if _, err := s.holds.Secrets(ctx, s.scanner, change.Path, pointer); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 // Stage turns a stream of any size into a put: inline if it is small enough, else by way of LFS.

@@ -15,6 +15,7 @@ const terms = [
   { name: "max_inline_bytes", label: "Largest text file that can be merged", unit: "bytes" },
   { name: "max_deletes", label: "Deletions in one change, unless confirmed" },
   { name: "keep_both", label: "Files where two additions at one place both stay", unit: "patterns" },
+  { name: "allow_secrets", label: "Files that may hold keys and tokens", unit: "patterns" },
   { name: "keep_hours", label: "Hours for which every version can be restored" },
   { name: "keep_commits", label: "Latest versions that can always be restored" },
   { name: "compact_after", label: "Versions kept before older ones are folded away" },
@@ -22,7 +23,7 @@ const terms = [
 
 /** @param {Term} term @param {any} value @returns {string} */
 const shown = ({ unit }, value) =>
-  unit === "patterns" ? value.join(", ") : unit === "bytes" ? size(value) : value.toLocaleString("en");
+  unit === "patterns" ? (value ?? []).join(", ") : unit === "bytes" ? size(value) : value.toLocaleString("en");
 
 /** @param {RepoVisit} visit @returns {Promise<Child>} */
 export async function settingsPage(visit) {
@@ -83,7 +84,9 @@ export async function settingsPage(visit) {
 function editContract(repo, contract) {
   /** @param {Term} term */
   const typed = ({ name, unit }) =>
-    unit === "patterns" ? contract[name].join(", ") : String(unit === "bytes" ? contract[name] / 1e6 : contract[name]);
+    unit === "patterns"
+      ? (contract[name] ?? []).join(", ")
+      : String(unit === "bytes" ? contract[name] / 1e6 : contract[name]);
   /** @param {Term} term @param {string} text */
   const parsed = ({ unit }, text) =>
     unit === "patterns"

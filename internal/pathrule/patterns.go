@@ -1,4 +1,4 @@
-package merge
+package pathrule
 
 import (
 	"errors"
@@ -6,27 +6,28 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
-
-	"bothy.example/bothy/internal/pathrule"
 )
 
 const maxPatternBytes = 256
 
-// KeepsBoth reports whether a file matches one of a contract's keep_both patterns, in any letter
+// MatchesAny reports whether a file matches one of the patterns of a contract's field, in any letter
 // case. A pattern without a slash matches the file's name; one with a slash matches its whole path.
-func KeepsBoth(patterns []string, file string) bool {
-	file = fold(file)
+func MatchesAny(patterns []string, file string) bool {
+	if len(patterns) == 0 {
+		return false
+	}
+	file = lowerNFC(file)
 	for _, pattern := range patterns {
-		if pathrule.NewGlob(fold(pattern)).Match(file) {
+		if NewGlob(lowerNFC(pattern)).Match(file) {
 			return true
 		}
 	}
 	return false
 }
 
-func fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }
+func lowerNFC(name string) string { return strings.ToLower(norm.NFC.String(name)) }
 
-// CheckPattern says why a keep_both pattern cannot be used.
+// CheckPattern says why a contract's pattern cannot be used.
 func CheckPattern(pattern string) error {
 	switch {
 	case strings.TrimSpace(pattern) == "":
@@ -37,7 +38,7 @@ func CheckPattern(pattern string) error {
 		return fmt.Errorf("pattern %q names a folder: write %q for the files in it", pattern, pattern+"**")
 	case strings.ContainsAny(pattern, "{}"):
 		return fmt.Errorf("pattern %q has braces: write one pattern for each choice", pattern)
-	case !pathrule.NewGlob(pattern).Valid():
+	case !NewGlob(pattern).Valid():
 		return fmt.Errorf("pattern %q is malformed: close each [ and put a character after each backslash", pattern)
 	}
 	return nil
