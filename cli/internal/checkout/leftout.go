@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"bothy.example/bothy/cli/internal/checkout/feedback"
+	"bothy.example/bothy/cli/internal/checkout/pathset"
 	"bothy.example/bothy/cli/internal/checkout/scan"
 	"bothy.example/bothy/cli/internal/checkout/send"
 	"bothy.example/bothy/clients/bothy"
@@ -46,7 +47,7 @@ func (s *submitLoop) checkNoneLeftOut(work scan.Work) error {
 	var links []models.Violation
 	nothingElse := len(work.Edits)+len(s.sender.Landings()) == 0 && s.options.OnConflict == Stop
 	for _, item := range work.LeftOut {
-		if item.Reason == feedback.BadLink && (nothingElse || slices.Contains(s.options.Paths, item.Path)) {
+		if item.Reason == feedback.BadLink && (nothingElse || slices.Contains(s.named, item.Path)) {
 			links = append(links, models.Violation{
 				Rule: "link", Path: item.Path, Message: fmt.Sprintf("%q %s", item.Path, item.Detail),
 				Fix: "Point it at a path inside the repository, copy the file, or add it to .gitignore.",
@@ -69,7 +70,7 @@ func (s *submitLoop) checkNoneLeftOut(work scan.Work) error {
 		}
 		s.store.TrackedPaths()(yield)
 	}
-	for _, path := range s.selected.Unmatched(known) {
+	for _, path := range pathset.Of(s.named).Unmatched(known) {
 		if names, err := s.tree.List(path); s.tree.Exists(path) && (err != nil || len(names) > 0) {
 			return &Error{
 				Cause: s.show(path) + " is left out of this checkout: it is ignored, reserved, or another checkout",

@@ -20,10 +20,10 @@ type Status struct {
 
 // Status compares the working files with their bases. It needs no server.
 func (c *Checkout) Status(paths []string) (Status, error) {
-	if err := c.checkPathsExist(paths); err != nil {
+	selected, err := c.selection(paths)
+	if err != nil {
 		return Status{}, err
 	}
-	selected := pathset.Of(paths)
 	work, err := c.scanner.Work(selected)
 	if err != nil {
 		return Status{}, err
@@ -60,12 +60,16 @@ func (c *Checkout) Diff(paths []string, each func(FileDiff)) error {
 
 // edits checks a command's paths, and returns them as a set with the local edits among them.
 func (c *Checkout) edits(paths []string) (pathset.Set, []*state.Entry, error) {
-	if err := c.checkPathsExist(paths); err != nil {
+	selected, err := c.selection(paths)
+	if err != nil {
 		return pathset.Set{}, nil, err
 	}
-	selected := pathset.Of(paths)
 	edits, err := c.scanner.Edits(selected)
 	return selected, edits, err
+}
+
+func (c *Checkout) selection(typed []string) (pathset.Set, error) {
+	return pathset.Of(c.scanner.Spellings(typed)), c.checkPathsExist(typed)
 }
 
 // checkPathsExist refuses a path that is neither on disk nor in the repository, which is most likely a typo.

@@ -63,7 +63,7 @@ func (c *Checkout) Submit(ctx context.Context, options SubmitOptions) error {
 		c.refreshDocuments(ctx, 0)
 	}
 	c.summarize(loop.selected)
-	for _, path := range options.Paths {
+	for _, path := range loop.named {
 		if c.store.Entry(path).Withheld && len(c.report.Conflicts)+len(loop.violations) == 0 {
 			c.store.Edit(path).Withheld = false
 		}

@@ -47,6 +47,8 @@ type submitLoop struct {
 	show    func(path string) string
 	options SubmitOptions
 
+	// named are the spellings that options.Paths have now. selected also has their earlier ones, and the conflict copies.
+	named    []string
 	selected pathset.Set
 	// copyFolder is where conflict copies go. It is empty until the first is needed.
 	copyFolder string
@@ -107,8 +109,9 @@ func needsNewerBase(err error) bool {
 	if !ok {
 		return false
 	}
-	tooLarge := slices.ContainsFunc(problem.Violations, func(v models.Violation) bool { return v.Rule == "max_inline_bytes" })
-	return tooLarge || slices.Contains([]string{bothy.CodeStaleBase, bothy.CodeConflict, bothy.CodeBaseCompacted}, problem.Code)
+	// The head may have raised the limit, or have the spelling that a new file's folder should take.
+	outdated := slices.ContainsFunc(problem.Violations, func(v models.Violation) bool { return v.Rule == "max_inline_bytes" || v.Rule == "name_collision" })
+	return outdated || slices.Contains([]string{bothy.CodeStaleBase, bothy.CodeConflict, bothy.CodeBaseCompacted}, problem.Code)
 }
 
 // fetchAfterRefusal backs off and fetches. If nothing is new, a retry would fail in the same way, so it returns the refusal.
@@ -135,6 +138,10 @@ func (s *submitLoop) editsToSend(ctx context.Context) ([]*state.Entry, error) {
 	for {
 		if err := s.applier.Update(s.selected.Contains); err != nil {
 			return nil, err
+		}
+		s.named = s.scanner.Spellings(s.options.Paths)
+		for _, path := range s.named {
+			s.selected.Add(path)
 		}
 		work, err := s.findWork()
 		if err != nil {

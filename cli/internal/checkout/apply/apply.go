@@ -41,6 +41,8 @@ type Applier struct {
 	hooks       feedback.Hooks
 	findAuthors FindAuthors
 	effects     *Effects
+	// lateWritesWait means that a kept file has a change which could not be brought in yet.
+	lateWritesWait bool
 }
 
 // FindAuthors returns who wrote their side of each place of a conflict, with nil where that is not known.
@@ -51,17 +53,24 @@ func New(tree *worktree.Tree, store *state.Store, hooks feedback.Hooks, findAuth
 	return &Applier{tree: tree, store: store, scanner: scan.New(tree, store), hooks: hooks, findAuthors: findAuthors, effects: effects}
 }
 
-// Recover brings the state in line with what a killed command did to the files.
+// Recover brings the state in line with what a killed command did to the files, and with what programs have written to replaced ones.
 func (a *Applier) Recover() error {
+	if err := a.finishRespelling(); err != nil {
+		return err
+	}
 	if a.store.Creating {
 		if err := a.recoverCreated(); err != nil {
 			return err
 		}
 	}
 	if a.HasUnfinishedPlan() {
-		return a.recordPlan(nil)
+		if err := a.recordPlan(nil); err != nil {
+			return err
+		}
+	} else if err := a.ClearStaging(); err != nil {
+		return err
 	}
-	return a.ClearStaging()
+	return a.rescueLateWrites()
 }
 
 // HasUnfinishedPlan reports whether a plan's outcome is still to be recorded. No other plan can run until it is.

@@ -78,10 +78,17 @@ func (a *Applier) createIn(dir string, entries []*state.Entry, made []worktree.F
 			return err
 		}
 		_, name := pathset.Split(entry.Path)
-		if stamp, err := folder.Create(name, entry.Head.Mode, data); err == nil {
-			made[i] = worktree.File{Content: entry.Head.Content, Stamp: stamp}
-		} else if !worktree.IsOccupied(err) {
+		stamp, err := folder.Create(name, entry.Head.Mode, data)
+		if worktree.IsOccupied(err) {
+			continue
+		} else if err != nil {
 			return err
+		}
+		made[i] = worktree.File{Content: entry.Head.Content, Stamp: stamp}
+		if entry.Permissions != 0 {
+			if err := a.tree.SetPermissions(entry.Path, entry.Permissions); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

@@ -86,10 +86,7 @@ func (a *Applier) joinEqualMoves(theirs, mine []rename.Move) {
 	}
 	for _, move := range theirs {
 		if targets[move.From] == move.To {
-			source, target := a.store.Edit(move.From), a.store.Edit(move.To)
-			target.SyncState, source.SyncState = source.SyncState, state.SyncState{}
-			target.Refreshes, source.Refreshes = source.Refreshes, nil
-			source.By = nil
+			a.store.Edit(move.To).TakeOver(a.store.Edit(move.From))
 		}
 	}
 }

@@ -56,7 +56,7 @@ func (a *Applier) runPlan(steps []state.Step) error {
 		return a.store.Commit()
 	}
 	a.hooks.AtStage(feedback.StageStaged)
-	a.store.Plan = steps
+	a.store.Plan, a.store.PlanTime = steps, time.Now().UnixNano()
 	if err := a.commitPlan(steps, stagedPath); err != nil {
 		return err
 	}
@@ -111,6 +111,9 @@ func (a *Applier) swap(step state.Step) (worktree.File, error) {
 		defer a.hooks.AtStage(feedback.StageSwapped)
 		return worktree.File{}, a.tree.Move(step.Path, asidePath(step.Path))
 	}
+	if err := a.tree.Inherit(staged, step.Path); err != nil {
+		return worktree.File{}, err
+	}
 	if err := a.tree.Replace(step.Path, staged, asidePath(step.Path)); err != nil {
 		return worktree.File{}, err
 	}
@@ -159,10 +162,10 @@ func (a *Applier) recordOutcome(step state.Step, known worktree.File) error {
 		return nil
 	}
 	// The displaced file has the staged name after an atomic exchange, and the aside name after a plain
-	// move. It is with the conflicts if a command was killed while it was recording this step.
+	// move. It is with the conflicts or the kept files if a command was killed while it was recording this step.
 	staged, aside := stagedPath(step.Path), asidePath(step.Path)
 	stillStaged := false
-	for _, place := range []string{staged, aside, state.SidePath(step.Path, state.EditedSide)} {
+	for _, place := range []string{staged, aside, state.SidePath(step.Path, state.EditedSide), a.keptPath(step.Path)} {
 		switch found, closed, err := a.awaitWriters(place, known); {
 		case err != nil:
 			return err
@@ -170,6 +173,9 @@ func (a *Applier) recordOutcome(step state.Step, known worktree.File) error {
 		case closed && found.Content == step.Result && place == staged:
 			stillStaged = true
 		case closed && found.Content == step.Expect && !stillStaged:
+			if err := a.keepIfMayBeOpen(step, place); err != nil {
+				return err
+			}
 			a.recordMade(step)
 			return nil
 		case place == aside && a.tree.Move(aside, step.Path) == nil:
@@ -215,14 +221,13 @@ func (a *Applier) recordMade(step state.Step) {
 	case step.From != "":
 		a.reportReceived(entry, feedback.Move, step.From)
 		source := a.store.Edit(step.From)
-		entry.Refreshes, source.Refreshes = source.Refreshes, nil
+		entry.TakeOver(source)
 		if step.Refresh != nil {
 			source.AddRefresh(*step.Refresh)
 		}
-		source.SyncState = state.SyncState{}
-		source.By = nil
-		source.Disk = worktree.File{}
 		a.tree.RemoveEmptyParents(step.From)
+	case step.Rescues != nil:
+		entry.UpdateReplaced(*step.Rescues)
 	case step.Resolves != "":
 		a.store.Edit(step.Resolves).Conflict = nil
 	case step.After.Conflict != nil, step.Expect.Same(step.Result):

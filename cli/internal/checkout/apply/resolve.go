@@ -128,6 +128,9 @@ func (a *Applier) dropLocal(entries []*state.Entry, save saveFunc) error {
 		// A file that a kill leaves in place must not be merged as if both sides had created it.
 		overlaps := entry.Head.Exists()
 		a.store.Edit(entry.Path).SyncState = state.SyncState{WantsContent: entry.WantsContent && entry.Head.Pointer, Conflict: entry.Conflict, MayOverlap: overlaps}
+		if entry.Head.Exists() {
+			entry.Permissions = a.tree.PermissionsOf(entry.Path)
+		}
 		entry.ForgetOutdatedRefreshes()
 	}
 	if err := a.store.Commit(); err != nil {

@@ -28,18 +28,28 @@ func (a *Applier) Update(mayConflict func(path string) bool) error {
 	if err := a.scanner.RecheckStaleSaves(); err != nil {
 		return err
 	}
-	behind := a.store.NeedingUpdate()
-	if len(behind) == 0 || !a.store.HeadsCurrent() {
-		return nil
+	if behind := a.store.NeedingUpdate(); len(behind) > 0 && a.store.HeadsCurrent() {
+		respelling := a.findRespelling(behind)
+		err := a.keepingIgnored(touchesIgnoreRules(behind) || len(respelling.names) > 0, func() error { return a.update(respelling, mayConflict) })
+		if err != nil {
+			return err
+		}
 	}
-	return a.keepingIgnored(touchesIgnoreRules(behind), func() error { return a.update(behind, mayConflict) })
+	if a.lateWritesWait {
+		return a.rescueLateWrites()
+	}
+	return nil
 }
 
-func (a *Applier) update(behind []*state.Entry, mayConflict func(path string) bool) error {
+func (a *Applier) update(respelling respelling, mayConflict func(path string) bool) error {
+	if err := a.respell(respelling); err != nil {
+		return err
+	}
+	behind := a.store.NeedingUpdate()
 	if err := a.followMoves(behind, mayConflict); err != nil {
 		return err
 	}
-	// Existing files go first, because deleting one can free its name: for a folder, or for the same name in another case.
+	// Existing files go first, because deleting one can free its name for a folder.
 	var existing, added []*state.Entry
 	for _, entry := range behind {
 		if entry.Base.Exists() {

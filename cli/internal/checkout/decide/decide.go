@@ -52,7 +52,7 @@ const (
 	Exists = "exists"
 	// Unfetched is a pointer that was overwritten although its content had never been downloaded.
 	Unfetched = "unfetched"
-	// EditedMeanwhile is a file that was written to at the instant it was replaced.
+	// EditedMeanwhile is a file that was written to as it was replaced, or afterwards by a program that still had it open.
 	EditedMeanwhile = "edited_meanwhile"
 	// StaleSave is a file that was saved from an older text, without a change that had been brought to it since.
 	StaleSave = "stale_save"

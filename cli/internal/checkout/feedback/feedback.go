@@ -99,17 +99,18 @@ type Stage string
 
 // The stages of a submit, in order. A sync starts at StageFetched.
 const (
-	StageUploaded Stage = "uploaded" // Large files are on the server.
-	StageSaved    Stage = "saved"    // The request is in the state.
-	StageSent     Stage = "sent"     // The server has accepted the request.
-	StageLanded   Stage = "landed"   // The state records that.
-	StageFetched  Stage = "fetched"  // New heads are in the state.
-	StageStaged   Stage = "staged"   // New content is in the staging folder.
-	StagePlanned  Stage = "planned"  // The plan is in the state.
-	StageChecked  Stage = "checked"  // One working file was found to be as the plan expects.
-	StageSwapped  Stage = "swapped"  // That file has been replaced.
-	StageRecorded Stage = "recorded" // The state records the plan's outcome.
-	StageCreated  Stage = "created"  // New files are written, but not yet recorded.
+	StageUploaded   Stage = "uploaded"   // Large files are on the server.
+	StageSaved      Stage = "saved"      // The request is in the state.
+	StageSent       Stage = "sent"       // The server has accepted the request.
+	StageLanded     Stage = "landed"     // The state records that.
+	StageFetched    Stage = "fetched"    // New heads are in the state.
+	StageRespelling Stage = "respelling" // The state has new spellings, which the files do not have yet.
+	StageStaged     Stage = "staged"     // New content is in the staging folder.
+	StagePlanned    Stage = "planned"    // The plan is in the state.
+	StageChecked    Stage = "checked"    // One working file was found to be as the plan expects.
+	StageSwapped    Stage = "swapped"    // That file has been replaced.
+	StageRecorded   Stage = "recorded"   // The state records the plan's outcome.
+	StageCreated    Stage = "created"    // New files are written, but not yet recorded.
 )
 
 // Taking their side of a conflict, or discarding an edit, has two more stages.

@@ -92,6 +92,18 @@ func Parents(path string) iter.Seq[string] {
 	}
 }
 
+// Prefixes yields the Parents of a path, and then the path.
+func Prefixes(path string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for dir := range Parents(path) {
+			if !yield(dir) {
+				return
+			}
+		}
+		yield(path)
+	}
+}
+
 // Split returns a path's folder, without a trailing slash, and its last name.
 func Split(path string) (dir, name string) {
 	i := strings.LastIndexByte(path, '/')

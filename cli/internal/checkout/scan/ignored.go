@@ -12,7 +12,7 @@ import (
 
 // ignoredVisitor collects what the .gitignore files hide.
 type ignoredVisitor struct {
-	store *state.Store
+	forms
 
 	mu    sync.Mutex
 	paths []string
@@ -36,7 +36,7 @@ func (v *ignoredVisitor) Ignored(path string, _ bool) {
 
 // Ignored returns the ignored folders, and the ignored files outside them that have no base.
 func (s *Scanner) Ignored() ([]string, error) {
-	v := &ignoredVisitor{store: s.store}
+	v := &ignoredVisitor{forms: newForms(s.store)}
 	err := s.tree.Walk(v)
 	slices.Sort(v.paths)
 	return v.paths, err
@@ -67,7 +67,7 @@ func (w Withholding) Holder(e state.Entry, named pathset.Set) string {
 	if e.Base.Exists() || e.IsCopy {
 		return ""
 	}
-	for _, path := range slices.Backward(append(slices.Collect(pathset.Parents(e.Path)), e.Path)) {
+	for _, path := range slices.Backward(slices.Collect(pathset.Prefixes(e.Path))) {
 		if named.Names(path) {
 			break
 		}

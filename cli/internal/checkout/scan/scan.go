@@ -31,6 +31,7 @@ func New(tree *worktree.Tree, store *state.Store) *Scanner { return &Scanner{tre
 
 // visitor sorts the working files into those whose stamp is unchanged and those that must be read.
 type visitor struct {
+	forms
 	stamps   *state.StampCheck
 	selected pathset.Set
 
@@ -83,7 +84,7 @@ func (s *Scanner) scan(selected pathset.Set) (Work, error) {
 	if err := s.tree.ReadClock(); err != nil {
 		return Work{}, err
 	}
-	v := &visitor{stamps: s.store.NewStampCheck(), selected: selected, toRead: map[string]bool{}, skipped: map[string]bool{}}
+	v := &visitor{forms: newForms(s.store), stamps: s.store.NewStampCheck(), selected: selected, toRead: map[string]bool{}, skipped: map[string]bool{}}
 	if err := s.tree.Walk(v); err != nil {
 		return Work{}, err
 	}

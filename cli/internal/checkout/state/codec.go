@@ -26,16 +26,23 @@ const pointerBit = 0x80
 
 // extras are the parts of an entry that few entries have. They are stored as JSON.
 type extras struct {
-	By          *snapshot.Author `json:"by,omitempty"`
-	Conflict    *Conflict        `json:"conflict,omitempty"`
-	MayOverlap  bool             `json:"may_overlap,omitempty"`
-	IsCopy      bool             `json:"copy,omitempty"`
-	DisplacedTo string           `json:"displaced_to,omitempty"`
-	Withheld    bool             `json:"withheld,omitempty"`
+	By          *snapshot.Author     `json:"by,omitempty"`
+	Conflict    *Conflict            `json:"conflict,omitempty"`
+	MayOverlap  bool                 `json:"may_overlap,omitempty"`
+	IsCopy      bool                 `json:"copy,omitempty"`
+	DisplacedTo string               `json:"displaced_to,omitempty"`
+	Withheld    bool                 `json:"withheld,omitempty"`
+	Permissions worktree.Permissions `json:"permissions,omitempty"`
+	// Replaced is a pointer so that extras can be compared.
+	Replaced *[]Replaced `json:"replaced,omitempty"`
 }
 
 func (e *Entry) extras() extras {
-	return extras{e.By, e.Conflict, e.MayOverlap, e.IsCopy, e.DisplacedTo, e.Withheld}
+	rare := extras{By: e.By, Conflict: e.Conflict, MayOverlap: e.MayOverlap, IsCopy: e.IsCopy, DisplacedTo: e.DisplacedTo, Withheld: e.Withheld, Permissions: e.Permissions}
+	if len(e.Replaced) > 0 {
+		rare.Replaced = new(e.Replaced)
+	}
+	return rare
 }
 
 func (e *Entry) flags() (flags byte) {
@@ -202,6 +209,10 @@ func (d *decoder) entry(e *Entry) {
 		e.IsCopy = rare.IsCopy
 		e.DisplacedTo = rare.DisplacedTo
 		e.Withheld = rare.Withheld
+		e.Permissions = rare.Permissions
+		if rare.Replaced != nil {
+			e.Replaced = *rare.Replaced
+		}
 	}
 	if flags&hasRefreshes != 0 {
 		e.Refreshes = make([]Refresh, d.byte())

@@ -43,6 +43,11 @@ func (s *Store) WithheldEntries() []*Entry {
 	return s.selectNotPlain(func(e *Entry) bool { return e.Withheld })
 }
 
+// WithReplaced returns the entries that have kept files.
+func (s *Store) WithReplaced() []*Entry {
+	return s.selectNotPlain(func(e *Entry) bool { return len(e.Replaced) > 0 })
+}
+
 // selectNotPlain looks only at decoded entries, so match must be false for every plain one.
 // That is why callers outside the package get named queries, and cannot pass a condition of their own.
 func (s *Store) selectNotPlain(match func(*Entry) bool) []*Entry {

@@ -51,7 +51,10 @@ func SaveSide(tree *worktree.Tree, file, side string, mode worktree.Mode, data [
 	if err := tree.Remove(saved); err != nil {
 		return "", err
 	}
-	if err := tree.Create(saved, mode, data); err != nil || side != MineSide && side != CopySide {
+	if err := tree.Create(saved, mode, data); err != nil {
+		return "", err
+	}
+	if err := tree.Inherit(saved, file); err != nil || side != MineSide && side != CopySide {
 		return saved, err
 	}
 	return saved, tree.Flush(saved)

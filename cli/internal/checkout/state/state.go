@@ -50,6 +50,10 @@ type Header struct {
 	Creating bool `json:"creating,omitempty"`
 	// Plan lists changes to working files, some of which may have been made.
 	Plan []Step `json:"plan,omitempty"`
+	// PlanTime tells the files that the plan keeps from those of earlier plans.
+	PlanTime int64 `json:"plan_time,omitempty"`
+	// Respelling lists the files and folders whose names on disk may still be in another letter case.
+	Respelling []string `json:"respelling,omitempty"`
 	// Pending is a saved submit request that may have been sent, and whose outcome is not known.
 	Pending Blob `json:"pending,omitzero"`
 	// Landed is the version that the last submit made, and LandedTree its tree id.
@@ -84,6 +88,8 @@ type Entry struct {
 	Disk worktree.File
 	// Refreshes are the changes that bothy has lately made to the working file, oldest first.
 	Refreshes []Refresh
+	// Replaced are the former working files that are kept, oldest first.
+	Replaced []Replaced
 	// Withheld means that the user's file or folder at this path was ignored, and that something other than
 	// the user's own edit of a .gitignore ended that. It is not sent until a submit names it.
 	Withheld bool
@@ -109,6 +115,17 @@ type SyncState struct {
 	IsCopy bool `json:"copy,omitempty"`
 	// DisplacedTo is where one side has moved the file, before it put another at this path. The two sides must not be merged.
 	DisplacedTo string `json:"displaced_to,omitempty"`
+	// Permissions are those of a file that was set aside, for the one that is written in its place.
+	Permissions worktree.Permissions `json:"permissions,omitempty"`
+}
+
+// TakeOver makes what is known of another path's working file this entry's, once the file is at this path.
+func (e *Entry) TakeOver(source *Entry) {
+	e.SyncState, source.SyncState = source.SyncState, SyncState{}
+	e.Refreshes, source.Refreshes = source.Refreshes, nil
+	e.Replaced, source.Replaced = append(e.Replaced, source.Replaced...), nil
+	e.Withheld = e.Withheld || source.Withheld
+	source.By, source.Disk = nil, worktree.File{}
 }
 
 // Behind reports whether Head has yet to be merged into the working file.
@@ -181,6 +198,8 @@ type Step struct {
 	Absorbs string `json:"absorbs,omitempty"`
 	// Resolves, if set, is the path whose conflict ends with this step.
 	Resolves string `json:"resolves,omitempty"`
+	// Rescues, if set, is the new record of a kept file, whose latest change Result has.
+	Rescues *Replaced `json:"rescues,omitempty"`
 	// KeptBoth means that Result has two insertions at one place.
 	KeptBoth bool `json:"kept_both,omitempty"`
 	// Refresh is set if the step brings someone else's change to a file that may have been read.

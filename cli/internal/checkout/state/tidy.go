@@ -58,6 +58,10 @@ func (e *Entry) blobs(visit func(*Blob)) {
 		visit(&e.Refreshes[i].Before)
 		visit(&e.Refreshes[i].After)
 	}
+	for i := range e.Replaced {
+		visit(&e.Replaced[i].Seen)
+		visit(&e.Replaced[i].Base)
+	}
 	if e.Conflict != nil && e.Conflict.Inputs != nil {
 		visit(&e.Conflict.Inputs.Base)
 		visit(&e.Conflict.Inputs.Theirs)
@@ -66,7 +70,7 @@ func (e *Entry) blobs(visit func(*Blob)) {
 
 // packedSize is the size of the entry's content, with equal blobs counted once.
 func (e *Entry) packedSize() (size int64) {
-	if len(e.Refreshes) == 0 && e.Conflict == nil && !e.Behind() {
+	if len(e.Refreshes)+len(e.Replaced) == 0 && e.Conflict == nil && !e.Behind() {
 		return e.Head.packedSize()
 	}
 	var counted []worktree.Sum

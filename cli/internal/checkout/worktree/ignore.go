@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"bothy.example/bothy/internal/pathrule"
 	"bothy.example/bothy/internal/textcode"
 )
@@ -23,14 +25,14 @@ type ignoreRules []ignoreRule
 
 type ignoreRule struct {
 	glob pathrule.Glob
-	// prefix is the length of the path of the rule's folder, with its slash.
+	// prefix is the length of the path of the rule's folder in NFC, with its slash.
 	prefix              int
 	negated, folderOnly bool
 }
 
 // with returns the rules and, after them, those of a .gitignore in dir.
 func (r ignoreRules) with(dir string, text []byte) ignoreRules {
-	r = slices.Clip(r)
+	r, dir = slices.Clip(r), norm.NFC.String(dir)
 	// PowerShell writes UTF-16. If those rules were not understood, the secrets that they hide would be sent.
 	// A guess is no use here: one stray byte would change the rules that are in UTF-8.
 	text, _ = io.ReadAll(textcode.NewReader(bytes.NewReader(text)))
@@ -55,7 +57,7 @@ func (r ignoreRules) with(dir string, text []byte) ignoreRules {
 		}
 		line, rule.negated = strings.CutPrefix(line, "!")
 		line, rule.folderOnly = strings.CutSuffix(line, "/")
-		rule.glob = pathrule.NewGlob(line)
+		rule.glob = pathrule.NewGlob(norm.NFC.String(line))
 		if rule.glob.Valid() {
 			r = append(r, rule)
 		}
@@ -65,6 +67,8 @@ func (r ignoreRules) with(dir string, text []byte) ignoreRules {
 
 // ignores reports whether a path is ignored, given that its folders are not. The last rule that matches decides.
 func (r ignoreRules) ignores(file string, isFolder bool) bool {
+	// A rule is typed in one normal form, and macOS may list the name in the other.
+	file = norm.NFC.String(file)
 	for _, rule := range slices.Backward(r) {
 		if (isFolder || !rule.folderOnly) && rule.glob.Match(file[rule.prefix:]) {
 			return !rule.negated

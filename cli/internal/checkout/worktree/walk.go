@@ -18,6 +18,8 @@ const namesPerTask = 1000
 
 // Visitor receives what a walk finds. Its methods are called from several goroutines at once.
 type Visitor interface {
+	// Form returns a path in the Unicode normal form in which it is known, if it is.
+	Form(path string) string
 	// Wants reports whether a path, or anything below it, is of interest.
 	Wants(path string) bool
 	// Known is called first for each file and link. If it returns true, the walk is done with that path.
@@ -81,6 +83,7 @@ func (w *walk) folder(f Folder, rules ignoreRules) error {
 			return err
 		}
 	}
+	w.respellForms(f, names)
 	if len(names) <= namesPerTask {
 		return w.entries(f, names, rules)
 	}

@@ -22,6 +22,7 @@ type collector struct {
 	found []string
 }
 
+func (*collector) Form(path string) string  { return path }
 func (*collector) Wants(string) bool        { return true }
 func (*collector) Known(string, Stamp) bool { return false }
 func (*collector) Ignored(string, bool)     {}

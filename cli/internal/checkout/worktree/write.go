@@ -95,33 +95,8 @@ func (t *Tree) StampOf(file string) Stamp {
 	return t.stamp(&info)
 }
 
-// SetMode sets or clears a file's executable bits.
-func (t *Tree) SetMode(file string, mode Mode) error {
-	opened, err := t.OpenFile(file, os.O_RDONLY)
-	if err != nil {
-		return err
-	}
-	defer opened.Close()
-	info, err := opened.Stat()
-	if err != nil {
-		return err
-	}
-	perm := info.Mode().Perm() &^ 0o111
-	if mode == Executable {
-		perm |= perm & 0o444 >> 2
-	}
-	return opened.Chmod(perm)
-}
-
 // Flush calls fsync on a file or a folder.
-func (t *Tree) Flush(file string) error {
-	opened, err := t.OpenFile(file, os.O_RDONLY)
-	if err != nil {
-		return err
-	}
-	defer opened.Close()
-	return opened.Sync()
-}
+func (t *Tree) Flush(file string) error { return t.withFile(file, (*os.File).Sync) }
 
 // Move renames a file or folder, and makes the folders above its new place.
 func (t *Tree) Move(from, to string) error { return t.rename(from, to, renameNoReplace) }

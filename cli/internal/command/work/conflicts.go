@@ -93,7 +93,7 @@ func (p *place) conflictCause(conflict checkout.Conflict) string {
 	case checkout.Unfetched:
 		return "you overwrote a pointer whose content you had not fetched"
 	case checkout.EditedMeanwhile:
-		return "it was written to at the instant bothy replaced it"
+		return "a program wrote to the old file as bothy replaced it, or afterwards"
 	case checkout.Displaced:
 		return "one side changed it, and the other moved it to " + p.name(conflict.MovedTo) + " and put another file in its place"
 	case checkout.StaleSave:
