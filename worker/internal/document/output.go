@@ -24,6 +24,8 @@ type Summary struct {
 	HasText bool
 	// Omission says why the text is incomplete, if it is.
 	Omission string
+	// Reason is the omission, followed by every doubt about the text that is there.
+	Reason string
 }
 
 // Omit records that some of the document could not be read. The first reason is kept.
@@ -59,7 +61,14 @@ func (w *Writer) Close() (Summary, error) {
 		written, _ := fmt.Fprintf(w.out, "[truncated: %s]\n", Clean(w.omission))
 		w.size += int64(written)
 	}
-	return Summary{Size: w.size, HasText: w.hasText, Omission: w.omission}, w.out.Flush()
+	var reasons []string
+	if w.omission != "" {
+		reasons = append(reasons, w.omission)
+	}
+	for _, d := range w.doubts {
+		reasons = append(reasons, d.String())
+	}
+	return Summary{Size: w.size, HasText: w.hasText, Omission: w.omission, Reason: strings.Join(reasons, "; ")}, w.out.Flush()
 }
 
 func (w *Writer) writeText(line string) {
@@ -74,6 +83,9 @@ func (w *Writer) writeText(line string) {
 		}
 	}
 	w.hasText = true
+	if strings.ContainsFunc(line, isUndecoded) {
+		w.Undecoded()
+	}
 	if w.record != nil {
 		w.record.WriteString(line + "\n")
 	}
@@ -100,6 +112,7 @@ func (w *Writer) write(line string) {
 	_, _ = w.out.WriteString(line)
 	_ = w.out.WriteByte('\n')
 	w.size += int64(len(line)) + 1
+	w.lines++
 }
 
 func (w *Writer) cutAtSize() {

@@ -28,6 +28,11 @@ type Writer struct {
 	hasText  bool
 	full     bool
 	omission string
+
+	doubts []*doubt
+	// place names the current page, slide or sheet. A document without those is cited by its lines.
+	place string
+	lines int
 }
 
 // draft is the line being written.
@@ -208,6 +213,7 @@ func (w *Writer) marker(name string) {
 	}
 	w.Paragraph()
 	w.write("--- " + name + " ---")
+	w.place, _, _ = strings.Cut(name, ":")
 }
 
 // Embed calls write for a nested document, such as an attachment. Its pages are marked in brackets,

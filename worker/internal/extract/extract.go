@@ -58,10 +58,10 @@ func outcome(written document.Summary, err error, metadata artifact.Metadata) ar
 		return artifact.Artifact{Status: artifact.Failed, Reason: firstLine(err)}
 	case written.HasText:
 		return artifact.Artifact{
-			Status: artifact.Ready, TextSize: written.Size, Truncated: written.Omission != "", Reason: written.Omission,
+			Status: artifact.Ready, TextSize: written.Size, Truncated: written.Omission != "", Reason: written.Reason,
 		}
-	case written.Omission != "":
-		return artifact.Artifact{Status: artifact.Failed, Reason: written.Omission}
+	case written.Reason != "":
+		return artifact.Artifact{Status: artifact.Failed, Reason: written.Reason}
 	}
 	reason := "the file holds no text"
 	if metadata.Format == "pdf" {
