@@ -1,0 +1,241 @@
+package layout
+
+import (
+	"cmp"
+	"math"
+	"math/big"
+	"slices"
+	"sort"
+	"strings"
+)
+
+// maxColumns is more than a table has. Text in more columns is scattered, like the labels of a map.
+const maxColumns = 200
+
+// column is the stretch of the page that one column's cells take up.
+type column struct {
+	box
+	// rows has a bit for each row that has a cell in the column.
+	rows       big.Int
+	hasFigures bool
+}
+
+func (c *column) sharesRowWith(other *column) bool {
+	return new(big.Int).And(&c.rows, &other.rows).Sign() != 0
+}
+
+func (c *column) absorb(other *column) {
+	c.left, c.right = min(c.left, other.left), max(c.right, other.right)
+	c.rows.Or(&c.rows, &other.rows)
+	c.hasFigures = c.hasFigures || other.hasFigures
+}
+
+// columns are sorted from left to right, and do not overlap.
+type columns []*column
+
+// under returns the range of the columns that b overlaps.
+func (cs columns) under(b box) (from, to int) {
+	from = sort.Search(len(cs), func(i int) bool { return cs[i].right > b.left })
+	to = sort.Search(len(cs), func(i int) bool { return cs[i].left >= b.right })
+	return from, max(from, to)
+}
+
+// columnsOf finds a table's columns. It starts with the narrowest phrases, so that the columns are
+// known by the time that a header or a cell spans several of them.
+func columnsOf(rows []row) (cs columns) {
+	type placed struct {
+		*phrase
+		row int
+	}
+	var cells []placed
+	for i, r := range rows {
+		for _, p := range r.phrases {
+			if len(r.phrases) > 1 || isFigure(p.text) {
+				cells = append(cells, placed{p, i})
+			}
+		}
+	}
+	slices.SortStableFunc(cells, func(a, b placed) int { return cmp.Compare(a.width(), b.width()) })
+	for _, cell := range cells {
+		c := &column{box: cell.box, hasFigures: isFigure(cell.text)}
+		c.rows.SetBit(&c.rows, cell.row, 1)
+		from, to := cs.under(cell.box)
+		if !areOneColumn(append(columns{c}, cs[from:to]...)) {
+			continue
+		}
+		for _, other := range cs[from:to] {
+			c.absorb(other)
+		}
+		if cs = slices.Replace(cs, from, to, c); len(cs) > maxColumns {
+			return nil
+		}
+	}
+	return cs.withHeadersAttached()
+}
+
+// areOneColumn reports whether a cell, which comes first, and the columns under it can be one column.
+func areOneColumn(cs columns) bool {
+	if count(cs[1:], func(c *column) bool { return c.hasFigures }) > 1 && !cs[0].hasFigures {
+		return false
+	}
+	var all column
+	for _, c := range cs {
+		if all.sharesRowWith(c) {
+			return false
+		}
+		all.rows.Or(&all.rows, &c.rows)
+	}
+	return true
+}
+
+// withHeadersAttached joins a column that is only a header to a neighbour that has none. They come
+// apart when, say, the header is set to the left and the numbers to the right.
+func (cs columns) withHeadersAttached() columns {
+	isAbove := func(header, body int) bool {
+		return body > 0 && body < len(cs) && cs[header].rows.BitLen() <= int(cs[body].rows.TrailingZeroBits())
+	}
+	for i := 0; i < len(cs); i++ {
+		if cs[i].rows.BitLen() > maxHeaderLines {
+			continue
+		}
+		// Numbers are set to the right, and so stand right of their header. Words stand left of it.
+		left, right := isAbove(i, i-1), isAbove(i, i+1)
+		switch {
+		case right && (!left || cs[i+1].hasFigures):
+			cs[i].absorb(cs[i+1])
+			cs = slices.Delete(cs, i+1, i+2)
+		case left:
+			cs[i-1].absorb(cs[i])
+			cs = slices.Delete(cs, i, i+1)
+			i--
+		}
+	}
+	return cs
+}
+
+// indexOf returns the first column that a phrase covers, or else the nearest.
+func (cs columns) indexOf(p *phrase) int {
+	from, to := cs.under(p.box)
+	// A cell that only grazes a column on its left does not belong to it.
+	if to-from > 1 && cs[from].right-p.left < min(cs[from].width()/4, p.size) {
+		return from + 1
+	}
+	if from == len(cs) || from == to && from > 0 && p.left-cs[from-1].right < cs[from].left-p.right {
+		return from - 1
+	}
+	return from
+}
+
+// split cuts a phrase that is really several cells, set so close that only spaces are between them.
+func (cs columns) split(p *phrase) (cells []*phrase) {
+	if from, to := cs.under(p.box); to-from < 2 {
+		return []*phrase{p}
+	}
+	start := 0
+	for i := 1; i < len(p.words); i++ {
+		a, b := p.words[i-1], p.words[i]
+		_, next := cs.under(a.box)
+		if from, _ := cs.under(b.box); next == 0 || from != next || from == len(cs) {
+			continue
+		}
+		tolerance := 0.1 * p.size
+		endsColumn := near(b.right, cs[next].right, tolerance) && isFigure(b.text)
+		if near(b.left, cs[next].left, tolerance) && !startsLower(b.text) || endsColumn ||
+			isFigure(a.text) && isFigure(b.text) && !strings.HasSuffix(a.text, ",") && len(p.words) < 2*len(cs) && isFigure(p.text) {
+			cells = append(cells, newPhrase(p.words[start:i]))
+			start = i
+		}
+	}
+	return append(cells, newPhrase(p.words[start:]))
+}
+
+// tableLine is one line of a table's text. A row with wrapped cells has several.
+type tableLine struct {
+	box
+	// cells has a phrase or nil for each column.
+	cells []*phrase
+	// spans is set if a cell reaches over several columns.
+	spans bool
+}
+
+func (cs columns) place(r row) tableLine {
+	placed := tableLine{box: r.box, cells: make([]*phrase, len(cs))}
+	next := 0
+	for _, whole := range r.phrases {
+		for _, p := range cs.split(whole) {
+			at := max(cs.indexOf(p), next)
+			if at == len(placed.cells) {
+				placed.cells = append(placed.cells, nil)
+			}
+			placed.cells[at] = p
+			next = at + 1
+			from, to := cs.under(p.box)
+			placed.spans = placed.spans || to-from > 1 || at >= len(cs)
+		}
+	}
+	return placed
+}
+
+// table reads rows whose phrases stand in columns.
+func (r *reader) table(rows []row) (lines []line) {
+	cs := columnsOf(rows)
+	if len(cs) < 2 {
+		return appendPlain(nil, rows)
+	}
+	g := grid{columns: cs, rules: r.rules}
+	balance := 0
+	for _, current := range rows {
+		g.lines = append(g.lines, cs.place(current))
+		for _, p := range current.phrases {
+			balance += rightToLeftBalance(p.text)
+		}
+	}
+	for _, wrapped := range g.rows() {
+		cells := r.cellsOf(wrapped)
+		if balance > 0 {
+			slices.Reverse(cells)
+		}
+		text := rowText(cells)
+		lines = append(lines, line{text: text, top: wrapped[0].top(), bottom: wrapped[len(wrapped)-1].bottom(), isRow: strings.Contains(text, "|")})
+	}
+	return lines
+}
+
+// cellsOf joins the lines of each cell in a row.
+func (r *reader) cellsOf(lines []tableLine) (cells []string) {
+	for _, l := range lines {
+		cells = append(cells, make([]string, max(len(l.cells)-len(cells), 0))...)
+		for i, p := range l.cells {
+			if p != nil {
+				cells[i] = r.hyphens.continued(cells[i], p.text)
+			}
+		}
+	}
+	return cells
+}
+
+// rowText writes cells as the other formats do: empty ones are kept, unless they end the row.
+func rowText(cells []string) string {
+	for len(cells) > 1 && cells[len(cells)-1] == "" {
+		cells = cells[:len(cells)-1]
+	}
+	var text strings.Builder
+	text.WriteString(cells[0])
+	for _, cell := range cells[1:] {
+		text.WriteString(" |")
+		if cell != "" {
+			text.WriteString(" " + cell)
+		}
+	}
+	return strings.TrimPrefix(text.String(), " ")
+}
+
+// room returns how wide a cell of a column may be, judging by the widest that it has.
+func (g *grid) room(column int) (widest float64) {
+	for _, l := range g.lines {
+		if p := l.cells[column]; p != nil && !l.spans {
+			widest = math.Max(widest, p.width())
+		}
+	}
+	return widest
+}
