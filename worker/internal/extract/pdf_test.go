@@ -23,7 +23,7 @@ func TestPDF(t *testing.T) {
 	show := fixture.Show
 	table := show(72, 700, "Net revenue") + show(72, 685, "Cost of sales") + show(72, 670, "Owner") +
 		show(300, 700, "1,200") + show(300, 685, "800") + show(300, 670, "Ann") + show(400, 700, "3,400") + show(400, 685, "n/a")
-	rows := []string{"Net revenue 1,200 3,400", "Cost of sales 800 n/a", "Owner Ann"}
+	rows := []string{"Net revenue | 1,200 | 3,400", "Cost of sales | 800 | n/a", "Owner | Ann"}
 
 	hebrew := onePage(show(72, 700, `\(EG\) Tika 2.0 DCBA`))
 	hebrew.Font = "/ToUnicode 3 0 R"
@@ -52,7 +52,7 @@ func TestPDF(t *testing.T) {
 		"a table on its side":      {onePage("0 1 -1 0 750 0 cm\n", table), rows},
 		"a superscript in a row": {
 			onePage(show(72, 700, "Revenue"), "BT /F1 5 Tf 112 705 Td (1) Tj ET\n", show(300, 700, "see below")),
-			[]string{"Revenue1 see below"},
+			[]string{"Revenue^1 | see below"},
 		},
 		"columns of prose": {
 			onePage(show(72, 700, "The left column runs on for a while"), show(72, 688, "and ends."),

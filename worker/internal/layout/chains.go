@@ -260,7 +260,7 @@ func needsSpaceAfter(before []string, was shift, text string) bool {
 	if was == lowered {
 		return unicode.IsDigit(lastRune(mark)) && unicode.IsDigit(next)
 	}
-	return !isRaisedByCustom(mark) && (unicode.IsDigit(next) || isLeftToRight(next) && !isUnspaced(next))
+	return !isRaisedByCustom(mark) && (unicode.IsDigit(next) || unicode.IsLetter(next) && !isCaseless(next))
 }
 
 // isRaisedByCustom reports whether raised text reads the same on the baseline, as in "1st" or "Acme®".

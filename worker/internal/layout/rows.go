@@ -161,6 +161,9 @@ func bridges(b box, r row) bool {
 // continuesColumns reports whether a row's phrases stand under those of the rows above.
 func continuesColumns(above []row, r row, exactly bool) bool {
 	matched := count(r.phrases[1:], func(p *phrase) bool {
+		if len(r.phrases) == 2 && !isFigure(p.text) && bridges(p.box, above[len(above)-1]) {
+			return false
+		}
 		return slices.ContainsFunc(above, func(other row) bool {
 			return len(other.phrases) > 1 && slices.ContainsFunc(other.phrases, func(q *phrase) bool {
 				if exactly {

@@ -17,13 +17,20 @@ import (
 
 	"bothy.example/bothy/internal/artifact"
 	"bothy.example/bothy/worker/internal/document"
+	"bothy.example/bothy/worker/internal/layout"
 )
 
 type reader struct {
 	pdfium   pdfium.Pdfium
 	document references.FPDF_DOCUMENT
 	w        *document.Writer
-	hyphens  hyphenation
+	layout   layout.Document
+	exports  *exports
+	// glyphs is memory that each page uses in turn.
+	glyphs []glyph
+	// openPages holds the latest pages. PDFium forgets a font as soon as no open page uses it, and
+	// loading fonts again for each page would take most of the time.
+	openPages []references.FPDF_PAGE
 	// form is empty unless the document has one.
 	form references.FPDF_FORMHANDLE
 }
@@ -104,18 +111,34 @@ func (r *reader) readPage(index int) error {
 		return err
 	}
 	page := requests.Page{ByReference: &loaded.Page}
-	lines, err := r.lines(page)
+	layer, err := r.textLayer(loaded.Page)
 	if err != nil {
 		return err
 	}
-	for _, line := range r.hyphens.resolve(joinRows(lines)) {
+	lines := r.layout.Lines(layer.Page)
+	for _, line := range lines {
 		r.w.Line(line)
+	}
+	if layer.undecoded > 0 {
+		r.w.Undecoded()
 	}
 	if err := r.writeAnnotations(page); err != nil {
 		return err
 	}
-	_, err = r.pdfium.FPDF_ClosePage(&requests.FPDF_ClosePage{Page: loaded.Page})
-	return err
+	return r.retire(loaded.Page)
+}
+
+// retire closes a page that has been read, after the next few. If memory is short it does so at once.
+func (r *reader) retire(page references.FPDF_PAGE) error {
+	const maxOpenPages, ampleBytes = 4, 64 << 20
+	r.openPages = append(r.openPages, page)
+	for len(r.openPages) > maxOpenPages || len(r.openPages) > 0 && r.exports.memory.Size() > ampleBytes {
+		if _, err := r.pdfium.FPDF_ClosePage(&requests.FPDF_ClosePage{Page: r.openPages[0]}); err != nil {
+			return err
+		}
+		r.openPages = r.openPages[1:]
+	}
+	return nil
 }
 
 func (r *reader) property(name string) string {

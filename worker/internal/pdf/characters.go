@@ -1,0 +1,161 @@
+package pdf
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/unicode/norm"
+
+	"bothy.example/bothy/worker/internal/codepage"
+)
+
+type font struct {
+	isNamed bool
+	// symbols is the font's name as codepage knows it, if the font has an encoding of its own.
+	symbols string
+	// glyphs counts the page's glyphs in this font, and ems adds up their widths.
+	glyphs int
+	ems    float64
+}
+
+func newFont(name string) *font {
+	f := &font{isNamed: name != ""}
+	// A name such as ABCDEF+Wingdings-Regular has the tag of a subset, a family and a style.
+	name = strings.ToLower(strings.ReplaceAll(name[strings.IndexByte(name, '+')+1:], " ", ""))
+	family, _, _ := strings.Cut(strings.ReplaceAll(name, ",", "-"), "-")
+	switch family {
+	case "symbol", "symbolmt", "symbolps", "standardsymbolsps", "standardsyml":
+		f.symbols = "symbol"
+	case "wingdings", "webdings":
+		f.symbols = family
+	case "wingdings2", "wingdings3":
+		f.symbols = "wingdings " + family[len("wingdings"):]
+	case "zapfdingbats", "zapfdingbatsitc", "dingbats":
+		f.symbols = "zapfdingbats"
+	}
+	return f
+}
+
+// character returns what a glyph shows, given what PDFium says that it means. It returns 0 for a
+// glyph that shows nothing, and U+FFFD for one that cannot be told.
+func (p *textPage) character(g glyph, r rune) rune {
+	switch symbols := g.style.font.symbols; {
+	case g.isUnmapped:
+	case symbols != "" && isSymbolCode(symbols, r):
+		return codepage.Symbol(symbols, r)
+	case ' ' < r && r < 0x7f:
+		return r
+	case r == 2 && p.call(p.isHyphen, p.handle, g.index) == 1:
+		return '-' // This is how PDFium marks a hyphen that it takes to end a line.
+	case 0x80 <= r && r <= 0x9f && r != 0x85:
+		return charmap.Windows1252.DecodeByte(byte(r))
+	case 0xfe10 <= r && r <= 0xfe19, 0xfe30 <= r && r <= 0xfe48:
+		return uprightForm(r)
+	case unicode.Is(unicode.Co, r) && adobeVariant(r) != r:
+		return adobeVariant(r)
+	case !unicode.IsSpace(r) && !showsNothing(r):
+		return r
+	}
+	return p.byShape(g, r)
+}
+
+// byShape judges a glyph whose meaning is missing or invisible. Many fonts map the hyphen that they
+// draw to a soft hyphen, and dropping it would make a negative number positive.
+func (p *textPage) byShape(g glyph, r rune) rune {
+	ink, size := p.ink(g), g.style.size
+	width, height := (ink.right-ink.left)/size, (ink.top-ink.bottom)/size
+	isBlank := height < 0.01 || width < 0.01
+	switch {
+	case !isBlank && height < 0.16 && width > 1.6*height && ink.bottom > 0.12*size && ink.top < 0.5*size:
+		return '-'
+	case unicode.IsSpace(r) && (!g.isUnmapped || isBlank), g.isUnmapped && isBlank:
+		return ' '
+	case isBlank && !unicode.Is(unicode.Co, r) && r != utf8.RuneError:
+		return 0
+	case r == '\u00ad' && !g.isUnmapped:
+		return '-'
+	case g.isUnmapped && ' ' < r && r < 0x7f:
+		return r
+	case !g.isUnmapped && unicode.Is(unicode.Cf, r):
+		return 0
+	}
+	return utf8.RuneError
+}
+
+func showsNothing(r rune) bool {
+	switch r {
+	case '\u00ad', '\u200b', '\u2060', '\ufeff', '\ufffd', '\ufffe', '\uffff':
+		return true
+	}
+	return unicode.IsControl(r) || unicode.Is(unicode.Co, r) || r > unicode.MaxRune
+}
+
+// isSymbolCode reports whether r is a position in a symbolic font, and not yet the symbol itself.
+func isSymbolCode(font string, r rune) bool {
+	if font == "symbol" {
+		return 0xf020 <= r && r <= 0xf0ff || r < utf8.RuneSelf && unicode.IsLetter(r)
+	}
+	return 0xf020 <= r && r <= 0xf0ff || ' ' < r && r <= 0xff && r != '\u00a0'
+}
+
+// adobeVariant decodes the private codes that Adobe's glyph list gives to small capitals, old-style
+// figures and the like.
+func adobeVariant(r rune) rune {
+	switch {
+	case 0xf721 <= r && r <= 0xf7ff:
+		return r - 0xf700
+	case r == 0xf6d9, r == 0xf8e9:
+		return '©'
+	case r == 0xf6da, r == 0xf8e8:
+		return '®'
+	case r == 0xf6db, r == 0xf8ea:
+		return '™'
+	case 0xf8eb <= r && r <= 0xf8fe:
+		return []rune("⎛⎜⎝⎡⎢⎣⎧⎨⎩⎪⎮⎞⎟⎠⎤⎥⎦⎫⎬⎭")[r-0xf8eb]
+	case r == 0xf0b7, r == 0xf0a7:
+		return '•' // Word's bullets, in a font whose name was lost.
+	}
+	return r
+}
+
+// uprightForm returns the usual form of a punctuation mark that is shaped for vertical text.
+func uprightForm(r rune) rune {
+	if r == '\ufe19' {
+		return '…'
+	}
+	usual, _ := utf8.DecodeRuneInString(norm.NFKC.String(string(r)))
+	if usual < utf8.RuneSelf {
+		return usual + '！' - '!'
+	}
+	return usual
+}
+
+// settleUnmapped replaces the glyphs whose meaning is unknown with U+FFFD, and counts all that could
+// not be decoded. Old programs use ASCII without saying so, and so codes that read as words are kept.
+func settleUnmapped(glyphs []glyph) (undecoded int) {
+	total, lower, common := 0, 0, 0
+	for _, g := range glyphs {
+		if g.isUnmapped {
+			total++
+			if 'a' <= g.text[0] && g.text[0] <= 'z' {
+				lower++
+			}
+			if strings.IndexByte("etaoinsr", g.text[0]) >= 0 {
+				common++
+			}
+		}
+	}
+	readAsWords := lower >= 20 && 2*lower > total && 2*common > lower
+	for i := range glyphs {
+		g := &glyphs[i]
+		if g.isUnmapped && !readAsWords {
+			g.text = string(utf8.RuneError)
+		}
+		if g.isUnmapped || len(g.text) > 1 && strings.ContainsRune(g.text, utf8.RuneError) {
+			undecoded++
+		}
+	}
+	return undecoded
+}

@@ -1,0 +1,41 @@
+package pdf
+
+import (
+	"errors"
+
+	"github.com/klippa-app/go-pdfium/references"
+
+	"bothy.example/bothy/worker/internal/layout"
+)
+
+// textLayer is the text that a page draws.
+type textLayer struct {
+	layout.Page
+	// glyphs counts the glyphs that are not spaces, and undecoded those whose meaning is unknown.
+	// A page with no glyphs, or with mostly undecoded ones, can be read only by OCR.
+	glyphs, undecoded int
+}
+
+func (r *reader) textLayer(loaded references.FPDF_PAGE) (layer textLayer, err error) {
+	if r.exports == nil {
+		r.exports, err = newExports(r.pdfium)
+		if err != nil {
+			return layer, err
+		}
+	}
+	e := r.exports
+	page := e.address(loaded)
+	p := textPage{exports: e, handle: e.call(e.loadText, page), fonts: map[uint64]*font{}, styles: map[uint64]*style{}}
+	if p.handle == 0 && e.err == nil {
+		return layer, errors.New("its text cannot be loaded")
+	}
+	r.glyphs = p.glyphs(r.glyphs[:0])
+	layer.glyphs, layer.undecoded = len(r.glyphs), settleUnmapped(r.glyphs)
+	if layer.glyphs > 0 {
+		correctSizes(r.glyphs)
+		display := e.display(page)
+		layer.Words, layer.Rules = p.words(r.glyphs, display), bordersOf(e, page, display)
+	}
+	e.call(e.closeText, p.handle)
+	return layer, e.err
+}
