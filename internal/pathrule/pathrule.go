@@ -3,6 +3,7 @@
 package pathrule
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"path"
@@ -158,5 +159,14 @@ func Clean(typed string) string {
 	return typed
 }
 
-// TextPath is where a checkout keeps the text of a document.
-func TextPath(document string) string { return ParsedDir + "/" + document + ".txt" }
+// TextPath is where a checkout keeps the text of a document. A name that would be too long is cut, and told from others by a hash.
+func TextPath(document string) string {
+	const extension = ".txt"
+	dir, name := path.Split(document)
+	if len(name)+len(extension) > MaxNameBytes {
+		sum := sha256.Sum256([]byte(name))
+		hash := fmt.Sprintf("~%x", sum[:8])
+		name = strings.ToValidUTF8(name[:MaxNameBytes-len(hash)-len(extension)], "") + hash
+	}
+	return ParsedDir + "/" + dir + name + extension
+}

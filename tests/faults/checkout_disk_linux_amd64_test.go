@@ -152,7 +152,7 @@ func (s *sandbox) requireNoTemporaryFiles() {
 	entries, err := os.ReadDir(filepath.Join(s.Dir, ".bothy"))
 	require.NoError(s.t, err)
 	for _, entry := range entries {
-		require.Contains(s.t, []string{".gitignore", "lock", "state", "base.0", "conflicts"}, entry.Name())
+		require.Contains(s.t, []string{".gitignore", "lock", "state", "base.0", "conflicts", "parsed"}, entry.Name())
 	}
 }
 

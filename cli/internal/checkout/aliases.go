@@ -46,6 +46,7 @@ const (
 	Ignored    = feedback.Ignored
 	WasIgnored = feedback.WasIgnored
 	BadLink    = feedback.BadLink
+	Generated  = feedback.Generated
 	Refused    = feedback.Refused
 	Open       = feedback.Open
 	Empty      = feedback.Empty

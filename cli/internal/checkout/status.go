@@ -3,6 +3,7 @@ package checkout
 import (
 	"fmt"
 
+	"bothy.example/bothy/cli/internal/checkout/parsed"
 	"bothy.example/bothy/cli/internal/checkout/pathset"
 	"bothy.example/bothy/cli/internal/checkout/scan"
 	"bothy.example/bothy/cli/internal/checkout/state"
@@ -29,6 +30,13 @@ func (c *Checkout) Status(paths []string) (Status, error) {
 		return Status{}, err
 	}
 	c.report.LeftOut = work.LeftOut
+	altered, err := parsed.Altered(c.tree, selected)
+	if err != nil {
+		return Status{}, err
+	}
+	for _, path := range altered {
+		c.report.LeftOut = append(c.report.LeftOut, LeftOut{Path: path, Reason: Generated})
+	}
 	c.summarize(selected)
 	return Status{
 		Changes:     scan.Describe(work.Edits),

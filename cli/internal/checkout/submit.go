@@ -59,7 +59,7 @@ func (c *Checkout) Submit(ctx context.Context, options SubmitOptions) error {
 	}
 	c.report.Received = withoutOwnChanges(c.report.Received, c.sender.Landings())
 	c.downloadWanted(ctx)
-	if c.store.DocumentsChanged && c.store.HeadsCurrent() {
+	if c.store.HeadsCurrent() && (c.store.DocumentsChanged || c.hasAlteredText()) {
 		c.refreshDocuments(ctx, 0)
 	}
 	c.summarize(loop.selected)

@@ -156,6 +156,10 @@ func (c *Checkout) refreshDocuments(ctx context.Context, wait time.Duration) {
 			Version: c.store.Version, Extractor: c.store.Extractor, Changed: c.store.DocumentsChanged, Only: c.store.Only, Wait: wait,
 			HasFile:      func(path string) bool { return c.store.Peek(path).Head.Exists() },
 			HasDocuments: c.store.HasDocuments,
+			SetAside: func(path string) error {
+				c.report.LeftOut = append(c.report.LeftOut, LeftOut{Path: path, Reason: Generated})
+				return c.applier.BackUp(path)
+			},
 		})
 	}
 	if err != nil {
@@ -163,4 +167,10 @@ func (c *Checkout) refreshDocuments(ctx context.Context, wait time.Duration) {
 		return
 	}
 	c.store.DocumentsChanged = false
+}
+
+// hasAlteredText is also true if it cannot tell, so that a refresh reports why.
+func (c *Checkout) hasAlteredText() bool {
+	altered, err := parsed.Altered(c.tree, pathset.Set{})
+	return len(altered) > 0 || err != nil
 }

@@ -145,6 +145,7 @@ func (w *watcher) poll(ctx context.Context) error {
 	}
 	ready := false
 	report, err := Run(ctx, w.root, w.config, func(c *Checkout) error {
+		w.needsRetry = w.needsRetry || c.hasAlteredText()
 		edits, err := c.fingerprint()
 		if edits != w.edits {
 			w.edits = edits

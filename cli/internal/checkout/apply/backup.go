@@ -49,3 +49,11 @@ func (a *Applier) numbered(wanted string, taken func(worktree.Mode) bool) string
 		wanted = fmt.Sprintf("%s-%d%s", stem, n, extension)
 	}
 }
+
+// BackUp moves a file that is no working file to the command's backup folder.
+func (a *Applier) BackUp(path string) error {
+	if a.effects.BackupFolder == "" {
+		return a.newBackup()(path, path)
+	}
+	return a.saveAs(&a.effects.Backups, path, path, a.effects.BackupFolder+"/"+path)
+}

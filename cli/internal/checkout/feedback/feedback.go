@@ -45,6 +45,7 @@ const (
 	Ignored    = "ignored"     // A .gitignore matches it.
 	WasIgnored = "was_ignored" // One did, until someone else's change.
 	BadLink    = "link"        // No repository can hold the link.
+	Generated  = "generated"   // It is under _parsed/.
 	Refused    = "refused"     // The server refuses it.
 	Open       = "open"        // A program has it open for writing.
 	Empty      = "empty"       // It is empty, and a program may have it open.

@@ -1,6 +1,6 @@
 // Package parsed writes the extracted text of a checkout's documents under _parsed/.
 //
-// The manifest there is the only record of what was written. Outdated text is deleted
+// The manifest there says which texts there should be. Outdated text is deleted
 // before the manifest is replaced, and missing text is fetched afterwards,
 // so the next run repairs one that was killed at any point.
 package parsed
@@ -25,7 +25,7 @@ const (
 	// ManifestFile lists the documents and other large files.
 	ManifestFile = pathrule.ParsedDir + "/manifest.json"
 
-	draftFile        = pathrule.StateDir + "/manifest.new"
+	draftFile        = pathrule.StateDir + "/parsed.new"
 	maxManifestBytes = 1 << 30
 )
 
@@ -41,6 +41,8 @@ type Request struct {
 	HasFile func(path string) bool
 	// HasDocuments is called only if there is no manifest on disk.
 	HasDocuments func() bool
+	// SetAside moves away a file that someone has edited or added, and keeps it.
+	SetAside func(path string) error
 	// Wait is how long to wait for documents that are pending.
 	Wait time.Duration
 }
@@ -59,9 +61,28 @@ type manifest struct {
 	Items     []models.ManifestItem `json:"items"`
 }
 
-// Refresh brings _parsed/ up to date. It asks the server nothing unless something is changed, pending or missing.
+// Refresh brings _parsed/ up to date. It asks the server nothing unless something is changed, pending, missing or edited.
 func Refresh(ctx context.Context, tree *worktree.Tree, repo *bothy.Repo, request Request) (Summary, error) {
-	current, found := read(tree)
+	f, err := survey(tree)
+	if err != nil {
+		return Summary{}, err
+	}
+	for _, path := range f.altered {
+		if err := request.SetAside(path); err != nil {
+			return Summary{}, err
+		}
+		tree.RemoveEmptyParents(path)
+	}
+	summary, err := f.refresh(ctx, repo, request)
+	if err == nil && len(f.unchecked) > 0 {
+		// Whatever is still unchecked is no document's text, so the next survey reports it.
+		f.unchecked, f.dirty = nil, true
+	}
+	return summary, cmp.Or(err, f.save())
+}
+
+func (f *folder) refresh(ctx context.Context, repo *bothy.Repo, request Request) (Summary, error) {
+	current, found := f.readManifest()
 	ask := request.Changed || current.summary().Pending > 0 || len(current.Items) > 0 && current.Extractor != request.Extractor
 	ask = ask || !found && request.HasDocuments()
 	if ask || !found {
@@ -71,14 +92,14 @@ func Refresh(ctx context.Context, tree *worktree.Tree, repo *bothy.Repo, request
 			next.Items, err = list(ctx, repo, request)
 		}
 		if err == nil {
-			err = replace(tree, current, next, found)
+			err = f.replace(current, next, found)
 		}
 		if err != nil {
 			return current.summary(), err
 		}
 		current = next
 	}
-	missing, err := fetchMissing(ctx, tree, repo, request.Version, current)
+	missing, err := f.fetchMissing(ctx, repo, request, current)
 	summary := current.summary()
 	summary.Ready -= missing
 	summary.Pending += missing
@@ -99,12 +120,13 @@ func (m manifest) summary() (summary Summary) {
 	return summary
 }
 
-func read(tree *worktree.Tree) (manifest, bool) {
+func (f *folder) readManifest() (manifest, bool) {
 	var m manifest
-	_, data, err := tree.Read(ManifestFile, maxManifestBytes)
+	file, data, err := f.tree.Read(ManifestFile, maxManifestBytes)
 	if err != nil || json.Unmarshal(data, &m) != nil || slices.ContainsFunc(m.Items, func(item models.ManifestItem) bool { return pathrule.Check(item.Path) != nil }) {
 		return manifest{}, false
 	}
+	f.trust(ManifestFile, file)
 	return m, true
 }
 
@@ -150,35 +172,43 @@ func collect(list iter.Seq2[models.ManifestItem, error], hasFile func(path strin
 }
 
 // replace deletes each text that next does not list as ready and unchanged, and then writes next as the manifest.
-func replace(tree *worktree.Tree, current, next manifest, found bool) error {
+func (f *folder) replace(current, next manifest, found bool) error {
 	ready := map[string]string{}
 	for _, item := range next.Items {
 		if item.Status == models.ManifestItemStatusReady && current.Extractor == next.Extractor {
 			ready[item.Path] = item.SHA256
 		}
 	}
+	var outdated []string
 	for _, item := range current.Items {
-		if text := pathrule.TextPath(item.Path); item.Status == models.ManifestItemStatusReady && ready[item.Path] != item.SHA256 {
-			_ = tree.Remove(text) // A name too long to remove was too long to write.
-			tree.RemoveEmptyParents(text)
+		if item.Status == models.ManifestItemStatusReady && ready[item.Path] != item.SHA256 {
+			outdated = append(outdated, pathrule.TextPath(item.Path))
+		}
+	}
+	if !found {
+		// Nothing says which document, or which version of it, a text is from.
+		for _, text := range f.intact {
+			outdated = append(outdated, text.path)
+		}
+	}
+	for _, path := range outdated {
+		if err := f.remove(path); err != nil {
+			return err
 		}
 	}
 	if !found {
 		// These make Git ignore the folder while ripgrep still searches it.
 		for name, rule := range map[string]string{".gitignore": "*\n", ".ignore": "!*\n"} {
-			if err := tree.Create(pathrule.ParsedDir+"/"+name, worktree.Regular, []byte(rule)); err != nil && !worktree.IsOccupied(err) {
+			if err := f.tree.Create(pathrule.ParsedDir+"/"+name, worktree.Regular, []byte(rule)); err != nil && !worktree.IsOccupied(err) {
 				return err
 			}
 		}
 	}
 	data, err := next.encode()
-	if err := cmp.Or(err, tree.Remove(draftFile)); err != nil {
+	if err != nil {
 		return err
 	}
-	if err := tree.Create(draftFile, worktree.Regular, data); err != nil {
-		return err
-	}
-	return tree.Overwrite(draftFile, ManifestFile)
+	return f.write(ManifestFile, data)
 }
 
 // encode puts each item on its own line, so that the manifest can be searched with grep.

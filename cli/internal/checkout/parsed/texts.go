@@ -17,26 +17,22 @@ import (
 
 const textsPerRequest = 1000
 
-// fetchMissing writes the texts that are ready on the server but not on disk, and counts those that are still missing.
-// It continues past one that cannot be written, such as one whose name has become too long.
-func fetchMissing(ctx context.Context, tree *worktree.Tree, repo *bothy.Repo, version int64, m manifest) (missing int, failure error) {
+// fetchMissing writes the texts that are ready on the server but not known to be on disk, and counts those that are still missing.
+// It continues past one that cannot be written, such as one whose path is another document's folder.
+func (f *folder) fetchMissing(ctx context.Context, repo *bothy.Repo, request Request, m manifest) (missing int, failure error) {
 	var wanted []string
 	for _, item := range m.Items {
 		if item.Status != models.ManifestItemStatusReady {
 			continue
 		}
-		switch mode, size, err := tree.Stat(pathrule.TextPath(item.Path)); {
-		case err != nil:
-			missing++
-			failure = cmp.Or(failure, err)
-		case mode == worktree.Absent || size != item.TextSize:
+		if _, intact := f.intact[pathrule.Fold(pathrule.TextPath(item.Path))]; !intact {
 			missing++
 			wanted = append(wanted, item.Path)
 		}
 	}
 	for paths := range slices.Chunk(wanted, textsPerRequest) {
-		err := fetch(ctx, repo, models.TextsRequest{Version: version, Paths: paths}, func(document string, text []byte) {
-			if err := write(tree, pathrule.TextPath(document), text); err != nil {
+		err := fetch(ctx, repo, models.TextsRequest{Version: request.Version, Paths: paths}, func(document string, text []byte) {
+			if err := f.writeText(pathrule.TextPath(document), text, request.SetAside); err != nil {
 				failure = cmp.Or(failure, err)
 			} else {
 				missing--
@@ -79,11 +75,14 @@ func fetch(ctx context.Context, repo *bothy.Repo, request models.TextsRequest, e
 	}
 }
 
-func write(tree *worktree.Tree, path string, text []byte) error {
-	if mode, _, _ := tree.Stat(path); mode.IsFile() {
-		if err := tree.Remove(path); err != nil {
-			return err
-		}
+// writeText keeps a file that it finds in the way with other content. Without a record, that may be someone's edit.
+func (f *folder) writeText(path string, text []byte, setAside func(string) error) error {
+	found, err := f.tree.Identify(path, worktree.File{})
+	if err == nil && found.Size > 0 && found.Sum != worktree.Describe(text, worktree.Regular).Sum {
+		err = setAside(path)
 	}
-	return tree.Create(path, worktree.Regular, text)
+	if err != nil {
+		return err
+	}
+	return f.write(path, text)
 }

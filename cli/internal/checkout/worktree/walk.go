@@ -44,6 +44,44 @@ func (t *Tree) Walk(visitor Visitor) error {
 	return errors.Join(w.folder(top, nil), w.group.Wait())
 }
 
+// Stamps calls visit for each file and link below a folder, whatever the ignore rules say. The folder need not exist.
+func (t *Tree) Stamps(dir string, visit func(path string, stamp Stamp) error) error {
+	folder, err := t.folder(dir, false)
+	if err == nil {
+		err = folder.stamps(visit)
+	}
+	if IsMissing(err) {
+		return nil
+	}
+	return err
+}
+
+// stamps closes the folder.
+func (f Folder) stamps(visit func(path string, stamp Stamp) error) error {
+	defer f.Close()
+	names, err := f.names()
+	if err != nil {
+		return err
+	}
+	for _, name := range names {
+		var info unix.Stat_t
+		switch err = f.stat(name, &info); {
+		case err != nil:
+		case modeOf(&info).IsFile():
+			err = visit(f.join(name), f.tree.stamp(&info))
+		default:
+			var inner Folder
+			if inner, err = f.child(name); err == nil {
+				err = inner.stamps(visit)
+			}
+		}
+		if err != nil && !IsMissing(err) {
+			return err
+		}
+	}
+	return nil
+}
+
 // Ignores reports whether a walk would skip a new file at a path.
 func (t *Tree) Ignores(file string) (bool, error) {
 	var rules ignoreRules

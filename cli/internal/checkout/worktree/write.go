@@ -23,7 +23,7 @@ func (f Folder) Create(name string, mode Mode, data []byte) (Stamp, error) {
 		if err := unix.Symlinkat(string(data), f.fd, name); err != nil {
 			return Stamp{}, pathError("create", f.join(name), err)
 		}
-	} else if err := f.write(name, mode, data); err != nil {
+	} else if err := f.write(name, permissions(mode), data); err != nil {
 		return Stamp{}, err
 	}
 	f.backdate(name)
@@ -34,9 +34,17 @@ func (f Folder) Create(name string, mode Mode, data []byte) (Stamp, error) {
 	return f.tree.stamp(&info), nil
 }
 
+// CreateReadOnly is Create for an ordinary file that is not to be edited.
+func (t *Tree) CreateReadOnly(file string, data []byte) error {
+	return t.inParent(file, true, func(parent Folder, name string) error {
+		defer parent.backdate(name)
+		return parent.write(name, 0o444, data)
+	})
+}
+
 // write avoids an os.File, whose set-up would double the system calls of a cold checkout.
-func (f Folder) write(name string, mode Mode, data []byte) error {
-	fd, err := openat(f.fd, name, unix.O_WRONLY|unix.O_CREAT|unix.O_EXCL, permissions(mode))
+func (f Folder) write(name string, perm uint32, data []byte) error {
+	fd, err := openat(f.fd, name, unix.O_WRONLY|unix.O_CREAT|unix.O_EXCL, perm)
 	if err != nil {
 		return pathError("create", f.join(name), err)
 	}

@@ -37,6 +37,8 @@ func (p *place) leftOutCause(item checkout.LeftOut) string {
 		return name + " was ignored here, and may be private. To send it, name it: " + byName
 	case checkout.BadLink:
 		return name + " " + shell.Line(item.Detail) + "."
+	case checkout.Generated:
+		return name + " was written to, but that folder holds only generated text, which each sync and submit puts back. Change the document instead."
 	case checkout.Open:
 		return name + " is open in another program. It is sent once that closes it."
 	case checkout.Empty:
