@@ -169,8 +169,7 @@ func (c *Client) CreateAgentToken(ctx context.Context, project string, token mod
 	})
 }
 
-// RevokeAgentToken revokes an agent token. Credentials that were already
-// issued stay valid until they expire, within five minutes.
+// RevokeAgentToken revokes an agent token. Its credentials, uploads and streams end within five seconds.
 func (c *Client) RevokeAgentToken(ctx context.Context, project, id string) error {
 	return remove(ctx, c, func(server string) (*http.Request, error) {
 		return client.NewRevokeAgentTokenRequest(server, project, id)

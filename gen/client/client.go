@@ -132,6 +132,13 @@ type ClientInterface interface {
 	// Corresponds with POST /cells/{cell}/heartbeat (the `Heartbeat` operationId).
 	Heartbeat(ctx context.Context, cell string, body HeartbeatJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// ListRevocations List what has been revoked lately
+	//
+	// `bothyd` asks every second, with the cell's token, and refuses the credentials that were issued before.
+	//
+	// Corresponds with GET /cells/{cell}/revocations (the `ListRevocations` operationId).
+	ListRevocations(ctx context.Context, cell string, params *ListRevocationsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// ListCellTokens List a cell's tokens
 	//
 	// For administrators.
@@ -141,7 +148,7 @@ type ClientInterface interface {
 
 	// CreateCellToken Create the token that a cell registers with
 	//
-	// For administrators. It allows that cell's heartbeat and nothing else. It never expires, so the caller's own token must not either.
+	// For administrators. It allows only that cell's heartbeat and its list of revocations. It never expires, so the caller's own token must not either.
 	//
 	// Corresponds with POST /cells/{cell}/tokens (the `CreateCellToken` operationId).
 	CreateCellToken(ctx context.Context, cell string, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -794,6 +801,23 @@ func (c *Client) Heartbeat(ctx context.Context, cell string, body HeartbeatJSONR
 	return c.Client.Do(req)
 }
 
+// ListRevocations List what has been revoked lately
+//
+// `bothyd` asks every second, with the cell's token, and refuses the credentials that were issued before.
+//
+// Corresponds with GET /cells/{cell}/revocations (the `ListRevocations` operationId).
+func (c *Client) ListRevocations(ctx context.Context, cell string, params *ListRevocationsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListRevocationsRequest(c.Server, cell, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // ListCellTokens List a cell's tokens
 //
 // For administrators.
@@ -813,7 +837,7 @@ func (c *Client) ListCellTokens(ctx context.Context, cell string, params *ListCe
 
 // CreateCellToken Create the token that a cell registers with
 //
-// For administrators. It allows that cell's heartbeat and nothing else. It never expires, so the caller's own token must not either.
+// For administrators. It allows only that cell's heartbeat and its list of revocations. It never expires, so the caller's own token must not either.
 //
 // Corresponds with POST /cells/{cell}/tokens (the `CreateCellToken` operationId).
 func (c *Client) CreateCellToken(ctx context.Context, cell string, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -2298,6 +2322,63 @@ func NewHeartbeatRequestWithBody(server string, cell string, contentType string,
 	}
 
 	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewListRevocationsRequest constructs an http.Request for the ListRevocations method
+func NewListRevocationsRequest(server string, cell string, params *ListRevocationsParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "cell", cell, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/cells/" + pathParam0 + "/revocations"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if queryFrag, err := runtime.StyleParamWithOptions("form", true, "after", params.After, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: "int64"}); err != nil {
+			return nil, err
+		} else {
+			for _, qp := range strings.Split(queryFrag, "&") {
+				rawQueryFragments = append(rawQueryFragments, qp)
+			}
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
 
 	return req, nil
 }
@@ -6009,6 +6090,15 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /cells/{cell}/heartbeat (the `Heartbeat` operationId).
 	HeartbeatWithResponse(ctx context.Context, cell string, body HeartbeatJSONRequestBody, reqEditors ...RequestEditorFn) (*HeartbeatResponse, error)
 
+	// ListRevocationsWithResponse List what has been revoked lately
+	//
+	// `bothyd` asks every second, with the cell's token, and refuses the credentials that were issued before.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /cells/{cell}/revocations (the `ListRevocations` operationId).
+	ListRevocationsWithResponse(ctx context.Context, cell string, params *ListRevocationsParams, reqEditors ...RequestEditorFn) (*ListRevocationsResponse, error)
+
 	// ListCellTokensWithResponse List a cell's tokens
 	//
 	// For administrators.
@@ -6020,7 +6110,7 @@ type ClientWithResponsesInterface interface {
 
 	// CreateCellTokenWithResponse Create the token that a cell registers with
 	//
-	// For administrators. It allows that cell's heartbeat and nothing else. It never expires, so the caller's own token must not either.
+	// For administrators. It allows only that cell's heartbeat and its list of revocations. It never expires, so the caller's own token must not either.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -6857,6 +6947,68 @@ func (r HeartbeatResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r HeartbeatResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type ListRevocationsResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Revocations
+	// ApplicationProblemJSON400 the response for an HTTP 400 `application/problem+json` response
+	ApplicationProblemJSON400 *InvalidRequest
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Unauthorized
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *OtherProblem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListRevocationsResponse) GetJSON200() *Revocations {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON400 returns the response for an HTTP 400 `application/problem+json` response
+func (r ListRevocationsResponse) GetApplicationProblemJSON400() *InvalidRequest {
+	return r.ApplicationProblemJSON400
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r ListRevocationsResponse) GetApplicationProblemJSON401() *Unauthorized {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ListRevocationsResponse) GetApplicationProblemJSONDefault() *OtherProblem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ListRevocationsResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListRevocationsResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListRevocationsResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListRevocationsResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -11409,6 +11561,21 @@ func (c *ClientWithResponses) HeartbeatWithResponse(ctx context.Context, cell st
 	return ParseHeartbeatResponse(rsp)
 }
 
+// ListRevocationsWithResponse List what has been revoked lately
+//
+// `bothyd` asks every second, with the cell's token, and refuses the credentials that were issued before.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /cells/{cell}/revocations (the `ListRevocations` operationId).
+func (c *ClientWithResponses) ListRevocationsWithResponse(ctx context.Context, cell string, params *ListRevocationsParams, reqEditors ...RequestEditorFn) (*ListRevocationsResponse, error) {
+	rsp, err := c.ListRevocations(ctx, cell, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListRevocationsResponse(rsp)
+}
+
 // ListCellTokensWithResponse List a cell's tokens
 //
 // For administrators.
@@ -11426,7 +11593,7 @@ func (c *ClientWithResponses) ListCellTokensWithResponse(ctx context.Context, ce
 
 // CreateCellTokenWithResponse Create the token that a cell registers with
 //
-// For administrators. It allows that cell's heartbeat and nothing else. It never expires, so the caller's own token must not either.
+// For administrators. It allows only that cell's heartbeat and its list of revocations. It never expires, so the caller's own token must not either.
 //
 // Returns a wrapper object for the known response body format(s).
 //
@@ -12672,6 +12839,53 @@ func ParseHeartbeatResponse(rsp *http.Response) (*HeartbeatResponse, error) {
 			return nil, err
 		}
 		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest OtherProblem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseListRevocationsResponse parses an HTTP response from a ListRevocationsWithResponse call
+func ParseListRevocationsResponse(rsp *http.Response) (*ListRevocationsResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListRevocationsResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Revocations
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest InvalidRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
 
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
 		var dest OtherProblem

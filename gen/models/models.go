@@ -869,6 +869,22 @@ type RevertRequest struct {
 	Version       int64  `json:"version"`
 }
 
+// Revocation defines model for Revocation.
+type Revocation struct {
+	Serial int64 `json:"serial"`
+
+	// Subject A token, user, project or membership, as credentials name it.
+	Subject string `json:"subject"`
+}
+
+// Revocations defines model for Revocations.
+type Revocations struct {
+	Items []Revocation `json:"items"`
+
+	// Latest The serial of the newest revocation. It falls only if the catalog is restored.
+	Latest int64 `json:"latest"`
+}
+
 // Role defines model for Role.
 type Role string
 
@@ -1191,6 +1207,12 @@ type ListCellsParams struct {
 
 	// Cursor The `next` of the page before.
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
+// ListRevocationsParams defines parameters for ListRevocations.
+type ListRevocationsParams struct {
+	// After The last `serial` that the caller has, or 0.
+	After int64 `form:"after" json:"after"`
 }
 
 // ListCellTokensParams defines parameters for ListCellTokens.

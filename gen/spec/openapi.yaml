@@ -463,7 +463,7 @@ paths:
       summary: Revoke an agent token
       responses:
         "204":
-          description: Revoked. Credentials already issued last out their five minutes.
+          description: Revoked. Its credentials, uploads and streams end within five seconds.
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
         "404": {$ref: "#/components/responses/NotFound"}
@@ -756,7 +756,7 @@ paths:
       tags: [control]
       summary: Create the token that a cell registers with
       description: >-
-        For administrators. It allows that cell's heartbeat and nothing else. It never expires, so the caller's own token must not either.
+        For administrators. It allows only that cell's heartbeat and its list of revocations. It never expires, so the caller's own token must not either.
       responses:
         "201":
           description: The token, shown only here.
@@ -810,6 +810,27 @@ paths:
         "400": {$ref: "#/components/responses/InvalidRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /cells/{cell}/revocations:
+    parameters:
+      - {name: cell, in: path, required: true, schema: {type: string}}
+    get:
+      operationId: listRevocations
+      tags: [control]
+      summary: List what has been revoked lately
+      description: >-
+        `bothyd` asks every second, with the cell's token, and refuses the credentials that were issued before.
+      parameters:
+        - {name: after, in: query, required: true, description: "The last `serial` that the caller has, or 0.", schema: {type: integer, format: int64, minimum: 0}}
+      responses:
+        "200":
+          description: The oldest revocations after that one.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Revocations"}
+              example: {items: [{serial: 1796115600000000, subject: t9fb3s}], latest: 1796115600000000}
+        "400": {$ref: "#/components/responses/InvalidRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
         default: {$ref: "#/components/responses/OtherProblem"}
   /repos/{project}/{repo}/manifest:
     parameters:
@@ -2017,6 +2038,18 @@ components:
       properties:
         remove: {type: array, description: Repositories whose project can no longer be undeleted., items: {type: string}}
         send_authors: {type: boolean, description: "The cell's history is older than the control plane's list of names in use, so the cell should send `authors`."}
+    Revocations:
+      type: object
+      required: [items, latest]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/Revocation"}}
+        latest: {type: integer, format: int64, description: The serial of the newest revocation. It falls only if the catalog is restored.}
+    Revocation:
+      type: object
+      required: [serial, subject]
+      properties:
+        serial: {type: integer, format: int64}
+        subject: {type: string, description: "A token, user, project or membership, as credentials name it."}
     UserPage:
       type: object
       required: [items]

@@ -46,7 +46,7 @@ func operationsByPermission() map[permission]string {
 		aPerson:  "createProject acceptInvitation undeleteProject undeleteProjectByID",
 		anAdmin: "listUsers createUser updateUser deleteUser listUserTokens createUserToken revokeUserToken createSignInLink " +
 			"rotateKeys listCells updateCell listCellTokens createCellToken revokeCellToken",
-		theCell:        "heartbeat",
+		theCell:        "heartbeat listRevocations",
 		viewProject:    "getProject listMembers listRepos locate",
 		memberInPerson: "listAgentTokens createAgentToken revokeAgentToken",
 		ownProject:     "deleteProject setMember removeMember createRepo listInvitations createInvitation revokeInvitation",
@@ -77,10 +77,12 @@ type accessFixture struct {
 	admin   *harness.Client
 	callers []caller
 	seeds   int
+	// issuers has the call that issued each valid credential.
+	issuers map[string]func() string
 }
 
 func newAccessFixture(t *testing.T) *accessFixture {
-	s := &accessFixture{Server: harness.Start(t, harness.Options{}), t: t}
+	s := &accessFixture{Server: harness.Start(t, harness.Options{}), t: t, issuers: map[string]func() string{}}
 	s.admin = s.Admin()
 	s.admin.CreateProject("acme")
 	s.admin.CreateProject("other")
@@ -114,7 +116,7 @@ func (s *accessFixture) addCallers() {
 	s.admin.CreateProject("far")
 	s.admin.Do("PATCH", "/cells/default", `{"open": true}`).Want(200)
 
-	credential := owner.Locate("acme/files").Credential
+	credential := s.credential(owner, "acme/files")
 	unsigned := base64.RawURLEncoding.EncodeToString([]byte(`{"alg":"none"}`)) + "." + strings.Split(credential, ".")[1] + "."
 	// This forgery signs with HMAC, using the published public key as the shared secret.
 	key := harness.Decode[models.KeySet](s.admin.Do("GET", "/keys", nil)).Keys[0]
@@ -141,8 +143,8 @@ func (s *accessFixture) addCallers() {
 		// The columns are: any token, a person, an administrator, the cell; then view the project, be a member in
 		// person, own the project; then read, upload to, write and own the repository.
 		{"the cell's token", west.Token, "1 1 1 ok   1 1 1   1 1 1 1"},
-		{"another repository's credential", owner.Locate("acme/brain").Credential, "1 1 1 1   1 1 1   4 4 4 4"},
-		{"a read-only credential", s.As(readOnly).Locate("acme/files").Credential, "1 1 1 1   1 1 1   ok 3 3 3"},
+		{"another repository's credential", s.credential(owner, "acme/brain"), "1 1 1 1   1 1 1   4 4 4 4"},
+		{"a read-only credential", s.credential(s.As(readOnly), "acme/files"), "1 1 1 1   1 1 1   ok 3 3 3"},
 		{"a removed member", removed.Token, "ok ok 3 1   4 4 4   4 4 4 4"},
 		{"another project's agent", agent(s.admin, "other", full).Token, "ok 3 3 1   4 4 4   4 4 4 4"},
 		{"a reader", reader.Token, "ok ok 3 1   ok ok 3   ok 3 3 3"},
@@ -156,6 +158,24 @@ func (s *accessFixture) addCallers() {
 		{"an administrator", s.admin.Token, "ok ok ok 1   ok ok ok   ok ok ok ok"},
 	}
 	require.Eventually(s.t, func() bool { return s.As(expired.Token).Do("GET", "/me", nil).Status == 401 }, harness.Patience, harness.Tick)
+}
+
+func (s *accessFixture) credential(of *harness.Client, repo string) string {
+	issue := func() string { return of.Locate(repo).Credential }
+	credential := issue()
+	s.issuers[credential] = issue
+	return credential
+}
+
+// undelete brings the project back, and replaces the credentials that ended with it.
+func (s *accessFixture) undelete() {
+	s.admin.Do("POST", "/projects/acme/undelete", nil).Want(200)
+	for i, caller := range s.callers {
+		if issue := s.issuers[caller.secret]; issue != nil {
+			s.callers[i].secret = issue()
+			s.issuers[s.callers[i].secret] = issue
+		}
+	}
 }
 
 // seed lands a version outside the folder "notes", so that a restore, revert or undo has something to take back.
@@ -251,7 +271,7 @@ func TestEveryRouteAgainstEveryCaller(t *testing.T) {
 			delete(permissionOf, id)
 			var afterSuccess func()
 			if id == "deleteProject" {
-				afterSuccess = func() { s.admin.Do("POST", "/projects/acme/undelete", nil).Want(200) }
+				afterSuccess = s.undelete
 			}
 			body := s.body(id, operation)
 			t.Run(id, func(t *testing.T) { s.checkEveryCaller(t, n, method, address(path, operation), body, afterSuccess) })

@@ -1,7 +1,6 @@
 package signed
 
 import (
-	"crypto/hmac"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -24,17 +23,13 @@ func (l *Links) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 	key := strings.TrimPrefix(r.URL.Path, Prefix)
 	query := r.URL.Query()
-	method := r.Method
-	if method == http.MethodHead {
-		method = http.MethodGet
-	}
 	expires, _ := strconv.ParseInt(query.Get("expires"), 10, 64)
 	switch {
-	case !hmac.Equal([]byte(query.Get("signature")), []byte(l.sign(method, key, query))):
+	case !l.isSigned(r):
 		refuse(w, http.StatusForbidden, "forbidden", "This link was not issued for this request.", "Use the link unchanged, with the method it was issued for.")
 	case time.Now().UnixMilli() > expires:
 		refuse(w, http.StatusForbidden, "forbidden", "This link has expired.", "Ask for a new link.")
-	case method == http.MethodPut:
+	case r.Method == http.MethodPut:
 		l.upload(w, r, key, query)
 	default:
 		l.download(w, r, key, query.Get("filename"))

@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
+	"strings"
 	"time"
 
 	"bothy.example/bothy/internal/blob"
@@ -25,12 +26,36 @@ type Links struct {
 	secret   []byte
 	lifetime time.Duration
 	log      *slog.Logger
+	holder   string
 }
 
 // New returns a linker whose links are valid for lifetime. A transfer that began in time may run
 // longer. Replicas that share the secret, which is 32 random bytes, accept each other's links.
 func New(store blob.Store, secret []byte, lifetime time.Duration, log *slog.Logger) *Links {
 	return &Links{store: store, secret: secret, lifetime: lifetime, log: log}
+}
+
+// For returns a linker whose links also say who holds them, in any form that the caller likes.
+func (l *Links) For(holder string) *Links {
+	held := *l
+	held.holder = holder
+	return &held
+}
+
+// Holder returns who holds the link that a request uses, or "" if its signature is not valid.
+func (l *Links) Holder(r *http.Request) string {
+	if !l.isSigned(r) {
+		return ""
+	}
+	return r.URL.Query().Get("holder")
+}
+
+func (l *Links) isSigned(r *http.Request) bool {
+	method, query := r.Method, r.URL.Query()
+	if method == http.MethodHead {
+		method = http.MethodGet
+	}
+	return hmac.Equal([]byte(query.Get("signature")), []byte(l.sign(method, strings.TrimPrefix(r.URL.Path, Prefix), query)))
 }
 
 // UploadLink implements blob.Linker.
@@ -53,6 +78,9 @@ func (l *Links) link(method, key string, query url.Values) (blob.Link, error) {
 	}
 	expires := time.Now().Add(l.lifetime)
 	query.Set("expires", strconv.FormatInt(expires.UnixMilli(), 10))
+	if l.holder != "" {
+		query.Set("holder", l.holder)
+	}
 	query.Set("signature", l.sign(method, key, query))
 	return blob.Link{URL: Prefix + key + "?" + query.Encode(), ExpiresAt: expires}, nil
 }
@@ -60,7 +88,7 @@ func (l *Links) link(method, key string, query url.Values) (blob.Link, error) {
 func (l *Links) sign(method, key string, query url.Values) string {
 	mac := hmac.New(sha256.New, l.secret)
 	fmt.Fprintf(mac, "bothy link 1 %q", []string{
-		method, key, query.Get("expires"), query.Get("sha256"), query.Get("size"), query.Get("filename"),
+		method, key, query.Get("expires"), query.Get("sha256"), query.Get("size"), query.Get("filename"), query.Get("holder"),
 	})
 	return base64.RawURLEncoding.EncodeToString(mac.Sum(nil))
 }

@@ -25,6 +25,8 @@ type Grant struct {
 	WritePaths []string `json:"write_paths,omitempty"`
 	// Own allows changing the contract. An agent never has it.
 	Own bool `json:"own,omitempty"`
+
+	Basis Basis `json:"basis,omitzero"`
 }
 
 // Repo identifies a repository, with what its cell needs to create it on first use.

@@ -25,7 +25,8 @@ func (p *process) addCell(ctx context.Context) error {
 	if door.Cell != "" {
 		p.registration = controlclient.NewRegistration(p.Storage.Cell, p.plane, p.stores.Data)
 		p.checks = append(p.checks, check{"registration", p.registration.CheckRegistered})
-		door.Verify = credential.NewVerifier(p.Storage.Cell, p.registration.Keys, time.Now).Verify
+		door.Verify = credential.NewVerifier(p.Storage.Cell, p.registration.Keys, p.registration.Revocations, time.Now).Verify
+		door.Check = p.registration.Revocations.Check
 	}
 	if p.plays(roleGit, roleWorker) {
 		stores, err := p.openCellStores(ctx)
@@ -103,6 +104,10 @@ func (p *process) join(ctx context.Context) {
 		interval = defaultMaintenanceInterval
 	}
 	p.every(interval, what, p.announce)
+	if p.registration.Announced() {
+		_ = p.registration.Revocations.Refresh(ctx) // The job reports a failure that lasts.
+	}
+	p.every(credential.RevocationInterval, "learn of revocations from the control plane", p.registration.Revocations.Refresh)
 	if p.repos != nil {
 		p.sendAuthors(ctx)
 	}

@@ -16,6 +16,7 @@ import (
 	"bothy.example/bothy/internal/crashpoint"
 	"bothy.example/bothy/internal/ledger"
 	"bothy.example/bothy/server/internal/budget"
+	"bothy.example/bothy/server/internal/edge/cutoff"
 	"bothy.example/bothy/server/internal/repo"
 	repoapi "bothy.example/bothy/server/internal/repo/api"
 	"bothy.example/bothy/server/internal/repo/commit"
@@ -124,8 +125,9 @@ func (p *process) openBlobs(ctx context.Context) (blob.Store, blob.Linker, error
 	if err != nil {
 		return nil, nil, err
 	}
-	relay := signed.New(blobs, secret, lifetime, p.logger)
+	relay := cutoff.Links{Signed: signed.New(blobs, secret, lifetime, p.logger)}
 	if p.plays(roleGit) {
+		relay.Check = p.registration.Revocations.Check
 		p.routes.Handle(signed.Prefix, relay)
 	}
 	if direct == nil || p.RelayLFS {

@@ -116,7 +116,7 @@ func (s *Service) RevokeAgentToken(ctx context.Context, c Caller, name, id strin
 		if err != nil {
 			return err
 		}
-		return revoke(tx, agentTokens(project.ID), id, func(token catalog.Token) bool { return c.canManageToken(project, token) })
+		return s.revoke(tx, agentTokens(project.ID), id, func(token catalog.Token) bool { return c.canManageToken(project, token) })
 	})
 }
 

@@ -15,6 +15,10 @@ type Caller struct {
 	token catalog.Token
 	// expiresAt is when the secret that the caller presented expires. Zero means never.
 	expiresAt time.Time
+	// sessionID is set if that secret was a session, which stands for token.
+	sessionID string
+	// lastRevocation was read before anything else, so that every later one reaches the caller's credentials.
+	lastRevocation int64
 }
 
 // Identity says who the caller is.
@@ -31,9 +35,11 @@ func (s *Service) authenticate(tx *catalog.Tx, secret string) (Caller, error) {
 	if secret == "" {
 		return Caller{}, NoToken()
 	}
+	caller := Caller{lastRevocation: lastRevocation(tx)}
 	token, err := s.liveToken(tx, hashOf(secret), catalog.UserToken, catalog.AgentToken, catalog.Session)
-	expiresAt := token.ExpiresAt
+	caller.expiresAt = token.ExpiresAt
 	if err == nil && token.Parent != "" {
+		caller.sessionID = token.ID
 		token, err = s.liveToken(tx, token.Parent, catalog.UserToken, catalog.AgentToken, catalog.Session)
 	}
 	if err != nil {
@@ -43,7 +49,8 @@ func (s *Service) authenticate(tx *catalog.Tx, secret string) (Caller, error) {
 	if !ok {
 		return Caller{}, unknownToken()
 	}
-	return Caller{user, token, expiresAt}, nil
+	caller.user, caller.token = user, token
+	return caller, nil
 }
 
 // creatorOf returns the user who created a token, if they still exist. It compares ids, since a

@@ -178,5 +178,5 @@ func (s *Service) RevokeCellToken(ctx context.Context, c Caller, cell, id string
 	if err := c.checkAdmin(); err != nil {
 		return err
 	}
-	return s.config.Catalog.Update(ctx, func(tx *catalog.Tx) error { return revoke(tx, cellTokens(cell), id, anyToken) })
+	return s.config.Catalog.Update(ctx, func(tx *catalog.Tx) error { return s.revoke(tx, cellTokens(cell), id, anyToken) })
 }

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// DefaultCredentialLifetime is also how long a credential outlives its token's revocation.
+	// DefaultCredentialLifetime is also how long a cell can serve a caller without the control plane.
 	DefaultCredentialLifetime = 5 * time.Minute
 	// DefaultUndeleteWindow is how long a deleted project is kept.
 	DefaultUndeleteWindow = 7 * day

@@ -1,6 +1,7 @@
 package control_test
 
 import (
+	"context"
 	"path/filepath"
 	"testing"
 	"time"
@@ -103,7 +104,15 @@ func (p *plane) grant(secret, repo string) access.Grant {
 func (p *plane) verifier(cell string) *credential.Verifier {
 	keys := credential.NewKeyring(p.Keys)
 	keys.Replace(must(p.Keys(p.t.Context()))(p.t))
-	return credential.NewVerifier(cell, keys, func() time.Time { return p.now })
+	revocations := p.revocations()
+	require.NoError(p.t, revocations.Refresh(p.t.Context()))
+	return credential.NewVerifier(cell, keys, revocations, func() time.Time { return p.now })
+}
+
+func (p *plane) revocations() *credential.Revocations {
+	return credential.NewRevocations(func(ctx context.Context, after int64) (models.Revocations, error) {
+		return p.Revocations(ctx, "east", after)
+	}, func() time.Time { return p.now })
 }
 
 func (p *plane) tradeCode(secret string) problem.Code {

@@ -3,7 +3,6 @@ package control
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 	"time"
 
@@ -46,7 +45,7 @@ func (s *Service) RevokeInvitation(ctx context.Context, c Caller, name, id strin
 		if err != nil {
 			return err
 		}
-		return revoke(tx, invitations(project.ID), id, anyToken)
+		return s.revoke(tx, invitations(project.ID), id, anyToken)
 	})
 }
 
@@ -93,11 +92,13 @@ func (s *Service) accept(tx *catalog.Tx, c Caller, code string) (models.Project,
 	if err != nil {
 		return models.Project{}, err
 	}
-	deleteToken(tx, invitation)
+	s.deleteToken(tx, invitation)
 	// Accepting an invitation never lowers the role that a member already has.
-	ranks := []catalog.Role{catalog.Reader, catalog.Writer, catalog.Owner}
-	current, _ := tx.Members(project.ID).Get(c.user.Name)
-	err = c.join(tx, project, ranks[max(slices.Index(ranks, current), slices.Index(ranks, invitation.Role))])
+	role, _ := tx.Members(project.ID).Get(c.user.Name)
+	if rank(invitation.Role) > rank(role) {
+		role = invitation.Role
+	}
+	err = c.join(tx, project, role)
 	return c.showProject(projectAccess{project, c.roleIn(tx, project.ID)}), err
 }
 

@@ -87,6 +87,7 @@ func (c Caller) grant(project projectAccess, repo catalog.Repo) access.Grant {
 		UserID:  c.user.ID,
 		TokenID: c.token.ID,
 		Own:     project.role == catalog.Owner && !c.isAgent(),
+		Basis:   c.basis(project.ID),
 	}
 	if project.role != catalog.Reader && !c.token.ReadOnly {
 		grant.WritePaths, grant.Write = writableFolders(c.token.WritePaths, repo.Name)

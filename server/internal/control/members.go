@@ -2,6 +2,7 @@ package control
 
 import (
 	"context"
+	"slices"
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/server/internal/control/catalog"
@@ -36,6 +37,9 @@ func (s *Service) SetMember(ctx context.Context, c Caller, name string, member m
 				return err
 			}
 		}
+		if current, _ := tx.Members(project.ID).Get(member.User); rank(catalog.Role(member.Role)) < rank(current) {
+			s.endCredentials(tx, membership(project.ID, member.User))
+		}
 		putMember(tx, project.Project, member.User, catalog.Role(member.Role))
 		return nil
 	})
@@ -56,7 +60,7 @@ func (s *Service) RemoveMember(ctx context.Context, c Caller, name, user string)
 			return problem.New(problem.NotFound, "%s is not a member of %s", quote(user), name).
 				WithHint("See the list of the project's members.").WithFacts(models.Problem{Missing: "member"})
 		}
-		return dropMember(tx, project.Project, user)
+		return s.dropMember(tx, project.Project, user)
 	})
 }
 
@@ -69,20 +73,26 @@ func (c Caller) join(tx *catalog.Tx, project catalog.Project, role catalog.Role)
 	return nil
 }
 
+// rank orders roles by their rights. No role at all ranks lowest.
+func rank(role catalog.Role) int {
+	return slices.Index([]catalog.Role{catalog.Reader, catalog.Writer, catalog.Owner}, role)
+}
+
 func putMember(tx *catalog.Tx, project catalog.Project, user string, role catalog.Role) {
 	tx.Members(project.ID).Put(user, role)
 	tx.Memberships(user).Put(nameKey(project), project.ID)
 }
 
-func dropMember(tx *catalog.Tx, project catalog.Project, user string) error {
+func (s *Service) dropMember(tx *catalog.Tx, project catalog.Project, user string) error {
 	if err := checkOwnerRemains(tx, project, user); err != nil {
 		return err
 	}
 	tx.Members(project.ID).Delete(user)
 	tx.Memberships(user).Delete(nameKey(project))
+	s.endCredentials(tx, membership(project.ID, user))
 	theirs := func(token catalog.Token) bool { return token.User == user }
-	deleteTokens(tx, agentTokens(project.ID), theirs)
-	deleteTokens(tx, invitations(project.ID), theirs)
+	s.deleteTokens(tx, agentTokens(project.ID), theirs)
+	s.deleteTokens(tx, invitations(project.ID), theirs)
 	return nil
 }
 

@@ -82,6 +82,7 @@ func (s *Service) DeleteProject(ctx context.Context, c Caller, name string) erro
 		tx.Projects().Put(project.ID, project.Project)
 		tx.LiveProjects().Delete(name)
 		tx.Deletions().Put(project.ID, project.DeletedAt)
+		s.endCredentials(tx, project.ID)
 		return nil
 	})
 }

@@ -84,31 +84,34 @@ func unknownToken() error {
 		WithHint("Check that it is complete and from this server, or ask for a new one.")
 }
 
-func deleteToken(tx *catalog.Tx, token catalog.Token) {
+func (s *Service) deleteToken(tx *catalog.Tx, token catalog.Token) {
 	tx.Tokens().Delete(token.Hash)
 	tx.HeldTokens(token.Holder).Delete(token.ID)
 	tx.Expiries().Delete(expiryKey(token))
+	if slices.Contains([]catalog.TokenKind{catalog.UserToken, catalog.AgentToken, catalog.Session}, token.Kind) && !s.expired(token) {
+		s.endCredentials(tx, token.ID)
+	}
 }
 
 // anyToken is the filter that matches every token.
 func anyToken(catalog.Token) bool { return true }
 
-func deleteTokens(tx *catalog.Tx, holder string, matches func(catalog.Token) bool) {
+func (s *Service) deleteTokens(tx *catalog.Tx, holder string, matches func(catalog.Token) bool) {
 	for _, hash := range tx.HeldTokens(holder).All() {
 		if token, found := tx.Tokens().Get(hash); found && matches(token) {
-			deleteToken(tx, token)
+			s.deleteToken(tx, token)
 		}
 	}
 }
 
-func revoke(tx *catalog.Tx, holder, id string, visible func(catalog.Token) bool) error {
+func (s *Service) revoke(tx *catalog.Tx, holder, id string, visible func(catalog.Token) bool) error {
 	hash, _ := tx.HeldTokens(holder).Get(id)
 	token, found := tx.Tokens().Get(hash)
 	if !found || !visible(token) {
 		// The error does not quote the id, which may be a secret that was pasted by mistake.
 		return problem.New(problem.NotFound, "there is nothing of that id to revoke").WithHint("It may be revoked already. The list shows the ids.")
 	}
-	deleteToken(tx, token)
+	s.deleteToken(tx, token)
 	return nil
 }
 

@@ -64,7 +64,7 @@ func (s *Service) SignIn(ctx context.Context, request models.SignInRequest) (Ses
 			return Session{}, err
 		}
 		if code != "" {
-			deleteToken(tx, caller.token)
+			s.deleteToken(tx, caller.token)
 			// The code is used up, so the session has no parent, and keeps only the code's limit.
 			caller = Caller{user: caller.user, token: catalog.Token{Limit: caller.limit()}, expiresAt: caller.limit()}
 		}
@@ -88,7 +88,7 @@ func (s *Service) startSession(tx *catalog.Tx, c Caller) (Session, error) {
 		}
 	}
 	if len(siblings) >= sessionsPerToken {
-		deleteToken(tx, siblings[0])
+		s.deleteToken(tx, siblings[0])
 	}
 	session := s.mint(tx, c.user, catalog.Token{
 		Kind: catalog.Session, Holder: userTokens(c.user.ID), Label: "browser session", Parent: c.token.Hash,
@@ -108,7 +108,7 @@ func (s *Service) SignOut(ctx context.Context, secret string) error {
 		return err
 	}
 	return s.config.Catalog.Update(ctx, func(tx *catalog.Tx) error {
-		deleteToken(tx, token)
+		s.deleteToken(tx, token)
 		return nil
 	})
 }

@@ -15,12 +15,14 @@ const (
 	sweepBatch = 200
 )
 
-// Sweep deletes long-expired tokens, and projects that can no longer be undeleted. Each cell learns
-// from its next heartbeat which repositories to remove.
+// Sweep deletes long-expired tokens, old revocations, and projects that can no longer be undeleted.
+// Each cell learns from its next heartbeat which repositories to remove.
 func (s *Service) Sweep(ctx context.Context) error {
 	for more := true; more; {
 		var err error
-		more, err = update(ctx, s, func(tx *catalog.Tx) (bool, error) { return s.sweepTokens(tx) || s.sweepProject(tx), nil })
+		more, err = update(ctx, s, func(tx *catalog.Tx) (bool, error) {
+			return s.sweepTokens(tx) || s.sweepProject(tx) || s.sweepRevocations(tx), nil
+		})
 		if err != nil {
 			return err
 		}
@@ -36,7 +38,7 @@ func (s *Service) sweepTokens(tx *catalog.Tx) (swept bool) {
 			break
 		}
 		if token, found := tx.Tokens().Get(hash); found {
-			deleteToken(tx, token)
+			s.deleteToken(tx, token)
 			count++
 		}
 	}
@@ -47,7 +49,7 @@ func (s *Service) sweepProject(tx *catalog.Tx) (swept bool) {
 	for id, deletedAt := range tx.Deletions().All() {
 		if s.now().Sub(deletedAt) >= s.config.UndeleteWindow {
 			project, _ := tx.Projects().Get(id)
-			eraseProject(tx, project)
+			s.eraseProject(tx, project)
 			tx.Deletions().Delete(id)
 			return true
 		}
@@ -55,7 +57,7 @@ func (s *Service) sweepProject(tx *catalog.Tx) (swept bool) {
 	return false
 }
 
-func eraseProject(tx *catalog.Tx, project catalog.Project) {
+func (s *Service) eraseProject(tx *catalog.Tx, project catalog.Project) {
 	for name, repo := range tx.Repos(project.ID).All() {
 		cell, _ := tx.Cells().Get(repo.Cell)
 		cell.Repos--
@@ -67,8 +69,8 @@ func eraseProject(tx *catalog.Tx, project catalog.Project) {
 		tx.Members(project.ID).Delete(user)
 		tx.Memberships(user).Delete(nameKey(project))
 	}
-	deleteTokens(tx, agentTokens(project.ID), anyToken)
-	deleteTokens(tx, invitations(project.ID), anyToken)
+	s.deleteTokens(tx, agentTokens(project.ID), anyToken)
+	s.deleteTokens(tx, invitations(project.ID), anyToken)
 	tx.ProjectsByName().Delete(nameKey(project))
 	tx.Projects().Delete(project.ID)
 }

@@ -92,11 +92,12 @@ func (s *Service) DeleteUser(ctx context.Context, c Caller, name string) error {
 		}
 		for _, id := range tx.Memberships(name).All() {
 			project, _ := tx.Projects().Get(id)
-			if err := dropMember(tx, project, name); err != nil {
+			if err := s.dropMember(tx, project, name); err != nil {
 				return err
 			}
 		}
-		deleteTokens(tx, userTokens(user.ID), anyToken)
+		s.deleteTokens(tx, userTokens(user.ID), anyToken)
+		s.endCredentials(tx, user.ID)
 		tx.Users().Delete(name)
 		tx.RetiredNames().Put(name, struct{}{})
 		return nil
@@ -152,6 +153,6 @@ func (s *Service) RevokeUserToken(ctx context.Context, c Caller, name, id string
 		if err != nil {
 			return err
 		}
-		return revoke(tx, userTokens(user.ID), id, anyToken)
+		return s.revoke(tx, userTokens(user.ID), id, anyToken)
 	})
 }

@@ -32,7 +32,8 @@ func newFixture() *fixture {
 		Repo: access.Repo{ID: "r1", Project: "acme", Name: "files"}, Actor: access.Actor{User: "mira"}, Write: true, WritePaths: []string{"notes"},
 	}}
 	f.keyring = credential.NewKeyring(func(context.Context) (models.KeySet, error) { return f.published, f.outage })
-	f.Verifier = credential.NewVerifier("east", f.keyring, func() time.Time { return f.now })
+	now := func() time.Time { return f.now }
+	f.Verifier = credential.NewVerifier("east", f.keyring, credential.NewRevocations(nil, now), now)
 	return f
 }
 

@@ -17,10 +17,11 @@ const cachedCredentials = 4096
 // Verifier checks the credentials of one cell. It caches the results, so that each signature is
 // checked only once.
 type Verifier struct {
-	keys   *Keyring
-	parser *jwt.Parser
-	now    func() time.Time
-	seen   *lru.Cache[string, verified]
+	keys        *Keyring
+	revocations *Revocations
+	parser      *jwt.Parser
+	now         func() time.Time
+	seen        *lru.Cache[string, verified]
 }
 
 type verified struct {
@@ -29,17 +30,29 @@ type verified struct {
 	expires time.Time
 }
 
-// NewVerifier returns a verifier that accepts credentials for the cell signed by one of the keys.
-func NewVerifier(cell string, keys *Keyring, now func() time.Time) *Verifier {
+// NewVerifier returns a verifier that accepts credentials for the cell signed by one of the keys,
+// unless they have been revoked.
+func NewVerifier(cell string, keys *Keyring, revocations *Revocations, now func() time.Time) *Verifier {
 	seen, _ := lru.New[string, verified](cachedCredentials) // Only a size below 1 fails.
-	return &Verifier{keys: keys, now: now, seen: seen, parser: jwt.NewParser(
+	return &Verifier{keys: keys, revocations: revocations, now: now, seen: seen, parser: jwt.NewParser(
 		jwt.WithValidMethods([]string{jwt.SigningMethodEdDSA.Alg()}), jwt.WithStrictDecoding(),
 		jwt.WithIssuer(issuer), jwt.WithAudience(cell), jwt.WithExpirationRequired(), jwt.WithTimeFunc(now),
 	)}
 }
 
-// Verify returns what a credential allows. The caller must not change the grant's WritePaths.
+// Verify returns what a credential allows. The caller must not change the grant's slices.
 func (v *Verifier) Verify(ctx context.Context, credential string) (access.Grant, error) {
+	grant, err := v.read(ctx, credential)
+	if err == nil {
+		err = v.revocations.Check(grant.Basis)
+	}
+	if err != nil {
+		return access.Grant{}, err
+	}
+	return grant, nil
+}
+
+func (v *Verifier) read(ctx context.Context, credential string) (access.Grant, error) {
 	if known, ok := v.seen.Get(credential); ok && v.now().Before(known.expires) && v.keys.known(known.keyID) != nil {
 		return known.grant, nil
 	}

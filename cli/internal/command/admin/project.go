@@ -49,7 +49,7 @@ func deleteProject(sh *shell.Shell) *cobra.Command {
 			return shell.Usagef("%q names a repository, and only a whole project can be deleted", args[0])
 		}
 		err := client.DeleteProject(ctx, args[0])
-		_ = sh.ForgetCredentials() // A cached credential would make the name mean the old project for up to five minutes.
+		_ = sh.ForgetCredentials() // A cached credential would make the name mean the old project for a few seconds more.
 		return done(sh, err, map[string]string{"deleted": args[0]}, "Deleted %s. For seven days: bothy project undelete %[1]s", args[0])
 	})
 }

@@ -121,7 +121,7 @@ func revokeTokens(sh *shell.Shell) *cobra.Command {
 		Use:   "revoke [PROJECT] ID|--run ID",
 		Short: "Revoke a token, or all those of a run",
 		Long: `Revoke a token, or all those of a run, in PROJECT or wherever you can see them.
-Credentials already issued last out their five minutes.`,
+Their uploads and streams end within five seconds.`,
 		Example: "  bothy token revoke --run night-7",
 		Args:    cobra.MaximumNArgs(2),
 	}

@@ -47,14 +47,14 @@ func New(config Config) http.Handler {
 	return engine
 }
 
-// authenticate requires a valid token on every route except the public ones that it lists. A
-// heartbeat needs the cell's token instead of a user's.
+// authenticate requires a valid token on every route except the public ones that it lists. The
+// routes that a cell calls need its token instead of a user's.
 func (a api) authenticate(c *gin.Context) {
 	c.Header("Cache-Control", "no-store")
 	var err error
 	switch strings.TrimPrefix(c.FullPath(), rest.Prefix) {
 	case "/keys", "/session", "/invitations/preview", "/invitations/accept":
-	case "/cells/:cell/heartbeat":
+	case "/cells/:cell/heartbeat", "/cells/:cell/revocations":
 		err = a.Control.AuthenticateCell(c.Request.Context(), rest.Secret(c.Request), c.Param("cell"))
 	default:
 		err = a.identify(c)

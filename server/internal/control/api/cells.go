@@ -60,3 +60,8 @@ func (a api) Heartbeat(ctx context.Context, r controlserver.HeartbeatRequestObje
 	reply, err := a.Control.Heartbeat(requestContext(ctx), r.Cell, *r.Body)
 	return controlserver.Heartbeat200JSONResponse(reply), err
 }
+
+func (a api) ListRevocations(ctx context.Context, r controlserver.ListRevocationsRequestObject) (controlserver.ListRevocationsResponseObject, error) {
+	list, err := a.Control.Revocations(requestContext(ctx), r.Cell, r.Params.After)
+	return controlserver.ListRevocations200JSONResponse(list), err
+}

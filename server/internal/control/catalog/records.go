@@ -159,5 +159,11 @@ func (tx *Tx) Cells() Table[Cell] { return table[Cell](tx, "cell") }
 // Removals has the ids of the repositories that a cell has yet to remove.
 func (tx *Tx) Removals(cell string) Table[struct{}] { return table[struct{}](tx, "removal", cell) }
 
+// Revocations maps the serial of each recent revocation, padded with zeros, to its subject.
+func (tx *Tx) Revocations() Table[string] { return table[string](tx, "revoked") }
+
+// Counters are keyed by what they count.
+func (tx *Tx) Counters() Table[int64] { return table[int64](tx, "counter") }
+
 // SigningKeys are keyed by id.
 func (tx *Tx) SigningKeys() Table[SigningKey] { return table[SigningKey](tx, "key") }

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/server/internal/credential"
@@ -30,12 +31,15 @@ type ControlPlane interface {
 	Trade(ctx context.Context, token, project, repo string) (models.Location, error)
 	Keys(ctx context.Context) (models.KeySet, error)
 	Heartbeat(ctx context.Context, cell string, request models.HeartbeatRequest) (models.HeartbeatReply, error)
+	Revocations(ctx context.Context, cell string, after int64) (models.Revocations, error)
 }
 
 // Registration keeps one process of a cell registered with the control plane.
 type Registration struct {
 	// Keys verifies this cell's credentials.
 	Keys *credential.Keyring
+	// Revocations says which of them no longer hold.
+	Revocations *credential.Revocations
 
 	name    string
 	control ControlPlane
@@ -50,6 +54,9 @@ type Registration struct {
 func NewRegistration(name string, control ControlPlane, data *datadir.Dir) *Registration {
 	r := &Registration{name: name, control: control, data: data}
 	r.Keys = credential.NewKeyring(r.fetchKeys)
+	r.Revocations = credential.NewRevocations(func(ctx context.Context, after int64) (models.Revocations, error) {
+		return control.Revocations(ctx, name, after)
+	}, time.Now)
 	var saved storedKeySet
 	if content, err := data.Read(keysFile); err == nil && json.Unmarshal(content, &saved) == nil {
 		r.Keys.Replace(saved.keySet())

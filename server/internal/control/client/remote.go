@@ -34,7 +34,7 @@ func NewRemote(url string, transport http.RoundTripper, token func(context.Conte
 	return &Remote{api, token}, err
 }
 
-// Trade implements ControlPlane. It asks every time, since only the control plane knows of a revocation.
+// Trade implements ControlPlane. It asks every time, so that a revoked token is refused at once.
 func (r *Remote) Trade(ctx context.Context, token, project, repo string) (models.Location, error) {
 	if strings.ContainsFunc(token, unicode.IsControl) {
 		// Such a token cannot be sent in a header, and the transport's error would look like an
@@ -56,6 +56,17 @@ func (r *Remote) Heartbeat(ctx context.Context, cell string, request models.Hear
 		return models.HeartbeatReply{}, err
 	}
 	return call[models.HeartbeatReply](func() (*http.Response, error) { return r.api.Heartbeat(ctx, cell, request, bearer(token)) })
+}
+
+// Revocations implements ControlPlane.
+func (r *Remote) Revocations(ctx context.Context, cell string, after int64) (models.Revocations, error) {
+	token, err := r.token(ctx)
+	if err != nil {
+		return models.Revocations{}, err
+	}
+	return call[models.Revocations](func() (*http.Response, error) {
+		return r.api.ListRevocations(ctx, cell, &models.ListRevocationsParams{After: after}, bearer(token))
+	})
 }
 
 func bearer(token string) client.RequestEditorFn {

@@ -114,13 +114,7 @@ func (o *outgoing) request(ctx context.Context) *http.Request {
 	return r
 }
 
-func (o *outgoing) isRead() bool {
-	switch o.to.action {
-	case "git-upload-pack", "info/lfs/objects/batch", "lfs/batch", "texts", "locate":
-		return true
-	}
-	return o.r.Method == http.MethodGet || o.r.Method == http.MethodHead
-}
+func (o *outgoing) isRead() bool { return o.to.isRead(o.r.Method) }
 
 // repeatable reports whether the request can be sent twice: it must be idempotent, and its body
 // must be empty or buffered.

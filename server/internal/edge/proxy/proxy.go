@@ -15,6 +15,7 @@ import (
 	"bothy.example/bothy/server/internal/access"
 	"bothy.example/bothy/server/internal/control"
 	"bothy.example/bothy/server/internal/credential"
+	"bothy.example/bothy/server/internal/edge/cutoff"
 	"bothy.example/bothy/server/internal/edge/replica"
 	"bothy.example/bothy/server/internal/httpx/requestlog"
 	"bothy.example/bothy/server/internal/httpx/rest"
@@ -27,6 +28,8 @@ type Config struct {
 	Cell   string
 	Verify func(ctx context.Context, credential string) (access.Grant, error)
 	Trade  func(ctx context.Context, token, project, repo string) (models.Location, error)
+	// Check ends the requests that are under way when their grant is revoked.
+	Check cutoff.Check
 
 	// Local is this process's Git service, if it has one. Self is the URL under which it is
 	// registered as a replica.
@@ -69,6 +72,15 @@ type target struct {
 	git    bool
 }
 
+// isRead reports whether a request with this method changes nothing.
+func (t target) isRead(method string) bool {
+	switch t.action {
+	case "git-upload-pack", "info/lfs/objects/batch", "lfs/batch", "texts", "locate":
+		return true
+	}
+	return method == http.MethodGet || method == http.MethodHead
+}
+
 func parseTarget(path string) (target, bool) {
 	below, git := strings.CutPrefix(path, "/git/")
 	parts := strings.SplitN(strings.TrimPrefix(below, rest.Prefix+"/repos/"), "/", 3)
@@ -104,8 +116,7 @@ func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	r.Header.Set("Authorization", "Bearer "+location.Credential)
 	if location.Cell == p.Cell {
-		p.noteCaller(r.Context(), location.Credential)
-		err = p.route(w, r, to, location.RepoID)
+		err = p.serveInCell(w, r, to, location)
 	} else {
 		err = p.forward(w, r, to, location)
 	}
@@ -134,11 +145,25 @@ func (p *proxy) authorize(ctx context.Context, secret string, to target) (models
 	return models.Location{RepoID: grant.Repo.ID, Cell: p.Cell, Credential: secret}, err
 }
 
-func (p *proxy) noteCaller(ctx context.Context, credential string) {
-	grant, err := p.Verify(ctx, credential)
+// serveInCell routes a request within this cell, for as long as its grant holds.
+func (p *proxy) serveInCell(w http.ResponseWriter, r *http.Request, to target, location models.Location) error {
+	grant, err := p.Verify(r.Context(), location.Credential)
 	if err != nil {
-		return // The Git service refuses it.
+		return err
 	}
+	noteCaller(r.Context(), grant)
+	if to.action == "events" {
+		return p.route(w, r, to, location.RepoID) // watch ends it, and cleanly.
+	}
+	p.Check.Serve(w, r, cutoff.Request{Basis: grant.Basis, Writes: !to.isRead(r.Method)}, func(w http.ResponseWriter, r *http.Request) {
+		if err := p.route(w, r, to, location.RepoID); err != nil {
+			rest.WriteProblem(w, r, err)
+		}
+	})
+	return nil
+}
+
+func noteCaller(ctx context.Context, grant access.Grant) {
 	requestlog.Note(ctx, slog.String("user", grant.Actor.User))
 	if grant.Actor.Agent != "" {
 		requestlog.Note(ctx, slog.String("agent", grant.Actor.Agent), slog.String("run", grant.Actor.Run))

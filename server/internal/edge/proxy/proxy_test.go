@@ -50,7 +50,8 @@ func newFixture(t *testing.T) *fixture {
 	transport := &http.Transport{DisableCompression: true, DisableKeepAlives: true}
 	f.Config = proxy.Config{
 		Cell: "east", Verify: f.verify, Trade: f.trade, Peers: transport, Cells: transport, Metrics: f.metrics,
-		Rank: func(string) []replica.Replica { return f.replicas },
+		Check: func(access.Basis) error { return nil },
+		Rank:  func(string) []replica.Replica { return f.replicas },
 	}
 	f.Serving, f.drain = context.WithCancel(t.Context())
 	return f

@@ -28,7 +28,7 @@ export async function agentsPage(visit) {
     expiry(token),
     revokeButton(
       `${route}/${token.id}`,
-      "The agent loses access within five minutes. What it has done stays, and can be undone from the history.",
+      "The agent loses access within five seconds. What it has done stays, and can be undone from the history.",
     ),
   ];
   const target = repo.name === "files" ? project.name : `${project.name}/${repo.name}`;
