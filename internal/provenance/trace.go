@@ -2,6 +2,7 @@ package provenance
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -54,7 +55,7 @@ func (t trace) undo() (Outcome, error) {
 }
 
 func (t *trace) read(reading content.Reading) (Outcome, error) {
-	t.reading, t.trees, t.watch = reading, make([]*content.Unit, len(t.Steps)), &watch{}
+	t.reading, t.trees, t.watch = reading, make([]*content.Unit, len(t.Steps)), &watch{cells: map[content.ID][]uint64{}}
 	final := t.effects.final()
 	spans := spansOf(final.taken)
 	// A file that comes back follows the last one that existed.
@@ -167,7 +168,7 @@ func (t *trace) outcomeOf(result unwound, head *content.Unit) Outcome {
 	if outcome.Conflict != "" {
 		return refusal(outcome.Conflict)
 	}
-	if again := t.watch.writtenAgain(result.tree); again != nil {
+	if again := cmp.Or(t.watch.writtenAgain(result.tree), t.watch.relabelled(result.tree)); again != nil {
 		outcome = refusal(OutOfReach)
 		outcome.Places = t.placesIn(head, []tree.Place{{ID: again.ID, Base: again.Text, Theirs: again.Text, Origin: again.Origin}})
 	}

@@ -6,12 +6,17 @@ import (
 	"bothy.example/bothy/internal/content"
 )
 
+// maxLookalikes bounds the removed rows that one row is compared with.
+const maxLookalikes = 64
+
 // watch notices when others remove what the undone steps wrote. Text that was cut in one version
 // and pasted in a later one has new labels, and an undo would otherwise pass over it in silence.
 type watch struct {
 	present []*content.Unit
 	gone    []removal
 	last    *content.Unit
+	// cells holds, for each watched row, the Sums of the cells that were written, apart from its key.
+	cells map[content.ID][]uint64
 	// disturbed means that others have removed or rewritten some of it.
 	disturbed bool
 }
@@ -38,6 +43,11 @@ func (w *watch) add(before, after *content.Unit) {
 		case unit.Kind == content.Row && unit.Sum != sumOf(old[unit.ID]):
 			// A cell says too little to be recognised.
 			w.present = append(w.present, unit)
+			for _, cell := range unit.Children {
+				if isWritten(cell) && cell.Value != unit.Key && unit.Unique {
+					w.cells[unit.ID] = append(w.cells[unit.ID], cell.Sum)
+				}
+			}
 			return false
 		case isWritten(unit) && isEntry(unit):
 			w.present = append(w.present, unit)
@@ -193,6 +203,38 @@ func (w *watch) writtenAgain(root *content.Unit) (found *content.Unit) {
 			found = unit
 		}
 		return found == nil
+	})
+	return found
+}
+
+// relabelled returns a row that has what was written in a removed one, and that took shape as that one went. It may be the same row under another key.
+func (w *watch) relabelled(root *content.Unit) (found *content.Unit) {
+	byFirstCell := map[uint64][]removal{}
+	for _, removed := range w.gone {
+		if cells := w.cells[removed.unit.ID]; len(cells) > 0 {
+			byFirstCell[cells[0]] = append(byFirstCell[cells[0]], removed)
+		}
+	}
+	if root == nil || len(byFirstCell) == 0 {
+		return nil
+	}
+	root.Walk(func(row *content.Unit, _ int) bool {
+		if row.Kind != content.Row {
+			return found == nil
+		}
+		has := map[uint64]bool{}
+		for _, cell := range row.Children {
+			has[cell.Sum] = true
+		}
+		for _, cell := range row.Children {
+			candidates := byFirstCell[cell.Sum]
+			for _, removed := range candidates[:min(len(candidates), maxLookalikes)] {
+				if row.Origin >= removed.first && row.Origin <= removed.last && !slices.ContainsFunc(w.cells[removed.unit.ID], func(sum uint64) bool { return !has[sum] }) {
+					found = row
+				}
+			}
+		}
+		return false
 	})
 	return found
 }

@@ -1,11 +1,13 @@
 package plan
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
 
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/content/format"
 	"bothy.example/bothy/server/internal/repo/contract"
 	"bothy.example/bothy/server/internal/repo/gitstore"
 	"bothy.example/bothy/server/internal/repo/textedit"
@@ -28,6 +30,13 @@ func (s submit) amend(change models.Change) error {
 	if stale && change.Op == models.ChangeOpEdit {
 		return s.editStale(change, t)
 	}
+	if stale && change.Text != nil {
+		if reshaped, err := s.isReshaped(t); err != nil {
+			return err
+		} else if reshaped {
+			return s.appendByMerge(change, t)
+		}
+	}
 	result, err := s.amended(t.path, t.current, change)
 	if isMismatch(err) {
 		return s.mismatch(t.path, "no_match", err.Error(), change)
@@ -44,6 +53,48 @@ func (s submit) amend(change models.Change) error {
 		}
 	}
 	_, err = s.set(t.path, result)
+	return err
+}
+
+// isReshaped reports whether text that was written for the end of a data file could mean something else at its end now.
+// That is so if a table has other columns, and after any change to keys, since the text may repeat one or fall under one.
+func (s submit) isReshaped(t target) (bool, error) {
+	f := format.Of(t.path)
+	isTable := f == format.CSV || f == format.TSV
+	if !isTable && f != format.YAML && f != format.TOML || !t.seen.IsFile() || !t.current.IsFile() {
+		return false, nil
+	}
+	var headers [2][]byte
+	for i, side := range []file{t.seen, t.current} {
+		if inline, err := s.isInline(side); !inline || err != nil {
+			return false, err
+		}
+		text, err := s.content(side)
+		if err != nil {
+			return false, err
+		}
+		headers[i], _, _ = bytes.Cut(text, []byte("\n"))
+	}
+	return !isTable || len(headers[0]) > 0 && !bytes.Equal(bytes.TrimSpace(headers[0]), bytes.TrimSpace(headers[1])), nil
+}
+
+// appendByMerge appends to the text that the author saw, and merges that as a put would.
+func (s submit) appendByMerge(change models.Change, t target) error {
+	// The head's text may have grown from the same memory.
+	t.seen.Content = slices.Clip(t.seen.Content)
+	mine, err := s.amended(t.path, t.seen, change)
+	if err != nil {
+		return err
+	}
+	merged, err := s.threeWay(t, mine)
+	if err != nil {
+		return err
+	} else if merged.Conflict != "" {
+		return s.mergeConflict(merged, change.Base)
+	}
+	s.record(change.Path, t, mine)
+	s.merged[t.path] = true
+	_, err = s.set(t.path, merged.file)
 	return err
 }
 

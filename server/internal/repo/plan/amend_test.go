@@ -59,6 +59,19 @@ func TestAStaleEditHitsThePlaceThatItsAuthorSaw(t *testing.T) {
 	}
 }
 
+func TestAStaleAppendFitsTheFileAsItIsNow(t *testing.T) {
+	c := NewCell(t)
+	base := c.Land(Put("t.csv", "id,a\n1,x\n"), Put("c.yaml", "a: 1\n"))
+	c.Land(Put("t.csv", "id,n,a\n1,0,x\n"), AppendTo("c.yaml", "status: ok\n"))
+
+	_, err := c.Replay(base, AppendTo("c.yaml", "status: failed\n"))
+	require.Equal(t, "both_edited", Refused(t, err, problem.Conflict).Conflicts[0].Reason)
+
+	_, err = c.Replay(base, AppendTo("t.csv", "2,y\n"), AppendTo("t.csv", "3,z\n"), AppendTo("c.yaml", "b: 2\n"))
+	require.NoError(t, err)
+	require.Equal(t, Content{"t.csv": "id,n,a\n1,0,x\n2,,y\n3,,z\n", "c.yaml": "a: 1\nstatus: ok\nb: 2\n"}, c.Files())
+}
+
 func TestAnEditWithoutABaseAppliesToTheHead(t *testing.T) {
 	c := NewCell(t)
 	c.Land(Put("f.md", "Sales rose 4%.\n"))

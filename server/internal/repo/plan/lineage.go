@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"bothy.example/bothy/internal/provenance"
 	"bothy.example/bothy/internal/rename"
 	"bothy.example/bothy/server/internal/repo/gitstore"
 	"bothy.example/bothy/server/internal/repo/journal"
@@ -157,4 +158,45 @@ func (u *undoing) withLatent(l lineage) (lineage, error) {
 		return l, err
 	}
 	return slices.Concat(earlier[start:], l), err
+}
+
+// refuseHiddenRedo is for taking back an undo that left a file as it was, because its changes were hidden. If a later rollback
+// has brought the rest of the file back without them, no version shows where they belong.
+func (u *undoing) refuseHiddenRedo() error {
+	for _, hidden := range u.latent {
+		if !u.isTarget(hidden.At) || !u.hasStanding(hidden.At) {
+			continue
+		}
+		var undone []int64
+		for version := hidden.LatentSince; version < hidden.At; version++ {
+			if slices.ContainsFunc(u.rollbacks.Of(version), func(r journal.RollbackAt) bool { return r.At == hidden.At }) {
+				undone = append(undone, version)
+			}
+		}
+		u.followed = map[journal.FileChange]bool{}
+		lineages, err := u.lineagesOf(undone)
+		if err != nil {
+			return err
+		}
+		for _, l := range lineages {
+			if !u.cameToLight(l, hidden) {
+				continue
+			}
+			message := "has come back since that undo, without the changes that it took back. Restore it from a version that has them"
+			if err := u.conflict(l.location().Path, provenance.OutOfReach, message, file{}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// cameToLight reports whether a file that an undo did not change was changed by a later rollback of something older.
+func (u *undoing) cameToLight(l lineage, hidden journal.RollbackAt) bool {
+	takenBackLater := func(change journal.FileChange) bool {
+		by, _ := u.rollbacks.UndoneIn(change.Version)
+		return change.Version < hidden.At && by > hidden.At && !u.isTarget(by)
+	}
+	_, skipped := slices.BinarySearch(hidden.Skipped[l[0].Version], l[0].Path)
+	return !skipped && slices.ContainsFunc(l[1:], takenBackLater) && !slices.ContainsFunc(l, func(change journal.FileChange) bool { return change.Version == hidden.At })
 }

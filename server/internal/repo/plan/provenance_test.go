@@ -67,6 +67,18 @@ func TestUndoFollowsWhatTheRunWrote(t *testing.T) {
 			turns: []turn{person(Put("r.md", "One is here. Two is there.\n")), run(Replace("r.md", "One is", "One was")), person(Put("r.md", "One was here. Two is\nelsewhere.\n"))},
 			want:  Content{"r.md": "One is here. Two is\nelsewhere.\n"},
 		},
+		"a row that was numbered again": {
+			turns:  []turn{person(Put("t.csv", "id,a\n1,x\n2,y\n")), run(AppendTo("t.csv", "3,z\n")), person(Put("t.csv", "id,a\n1,y\n2,z\n"))},
+			reason: "out_of_reach",
+		},
+		"a cell of a row that was renamed": {
+			turns:  []turn{person(Put("t.csv", "name,qty\nan,5\nbo,6\n")), run(Replace("t.csv", "5", "9")), person(Replace("t.csv", "an,", "ana,"))},
+			reason: "out_of_reach",
+		},
+		"source code that now has Windows line ends": {
+			turns: []turn{person(Put("a.py", "a\nb\nc\n")), run(Put("a.py", "a\nc\n")), person(Put("a.py", "a\r\nc\r\nd\r\n"))},
+			want:  Content{"r.md": report, "a.py": "a\r\nb\r\nc\r\nd\r\n"},
+		},
 		"a column": {
 			turns: []turn{person(Put("t.csv", "id,a\n1,x\n")), run(Put("t.csv", "id,a,b\n1,x,y\n")), person(Put("t.csv", "id,a,b\n1,z,y\n2,w,\n"))},
 			want:  Content{"r.md": report, "t.csv": "id,a\n1,z\n2,w\n"},
@@ -139,6 +151,21 @@ func TestAnUndoHoldsWhenHiddenTextComesBack(t *testing.T) {
 			c.Verify()
 		})
 	}
+}
+
+func TestAnUndoOfHiddenTextCanBeRevertedOnlyWhileItIsHidden(t *testing.T) {
+	c := NewCell(t)
+	c.Seed(Content{"n.md": "- one\n"})
+	c.AsRun("a").Land(AppendTo("n.md", "- a\n"))
+	c.AsRun("b").Land(Remove("n.md"))
+	_, err := c.Revert(c.Ctx(), c.Grant, "", models.RevertRequest{Version: undoRun(c, "a").Version})
+	require.NoError(t, err)
+	hidden := undoRun(c, "a").Version
+	undoRun(c, "b")
+
+	_, err = c.Revert(c.Ctx(), c.Grant, "", models.RevertRequest{Version: hidden})
+
+	require.Equal(t, "out_of_reach", Refused(t, err, problem.Conflict).Conflicts[0].Reason)
 }
 
 func TestUndoAfterARestoreThatBroughtTheRunBack(t *testing.T) {

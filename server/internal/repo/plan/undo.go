@@ -118,6 +118,9 @@ func planRollback(input Input, choose func(Input) (choice, error)) (*undoing, Pl
 	if err != nil {
 		return nil, Plan{}, err
 	}
+	if err := u.refuseHiddenRedo(); err != nil {
+		return nil, Plan{}, err
+	}
 	plan, err := u.finish()
 	plan.Skipped = u.conflicts
 	u.complete(&plan, all, placed)
