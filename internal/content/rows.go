@@ -3,6 +3,7 @@ package content
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // IsIDColumn reports whether a column's name says that its values identify rows for good.
@@ -70,4 +71,43 @@ func (s *siblings) findDescribed() {
 			s.described[found.old[0]], s.described[found.later[0]] = description, description
 		}
 	}
+}
+
+// reranked finds the rows whose number has gone to a row with another's name, as when a ranking is sorted again with new figures.
+func (s *siblings) reranked() map[int]bool {
+	var renamed []int
+	oldNames := map[uint64]bool{}
+	for j := s.start; j < s.newEnd; j++ {
+		if i := s.oldOf[j]; i != unmatched && s.old[i].nameAfterNumber() != (*s.new[j]).nameAfterNumber() {
+			renamed = append(renamed, j)
+		}
+	}
+	if len(renamed) == 0 {
+		return nil
+	}
+	for _, old := range s.old {
+		if name := old.nameAfterNumber(); name != 0 {
+			_, seen := oldNames[name]
+			oldNames[name] = !seen
+		}
+	}
+	newNames := map[uint64]int{}
+	for _, at := range s.new {
+		newNames[(*at).nameAfterNumber()]++
+	}
+	isSole := func(row *Unit) bool { return oldNames[row.nameAfterNumber()] && newNames[row.nameAfterNumber()] == 1 }
+	found := map[int]bool{}
+	for _, j := range renamed {
+		found[j] = isSole(s.old[s.oldOf[j]]) || isSole(*s.new[j])
+	}
+	return found
+}
+
+// nameAfterNumber is the Sum of a row's second cell, if that has letters and the first is the row's number.
+func (u *Unit) nameAfterNumber() uint64 {
+	if u.Kind != Row || len(u.Children) < 2 || u.Key == "" || u.Children[0].Value != u.Key ||
+		strings.Trim(u.Key, "0123456789.") != "" || !strings.ContainsFunc(u.Children[1].Value, unicode.IsLetter) {
+		return 0
+	}
+	return u.Children[1].Sum
 }

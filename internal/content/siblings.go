@@ -49,11 +49,11 @@ func (m *matcher) matchChildren(old, unit *Unit) {
 		s.orderRepeats(m.reading)
 	}
 
-	renumbered := s.renumbered(unit.Kind)
+	renumbered, reranked := s.renumbered(unit.Kind), s.reranked()
 	for j, i := range s.oldOf {
 		switch {
 		case i == unmatched:
-		case renumbered[j]:
+		case renumbered[j], reranked[j]:
 			m.pairAsRewritten(s.old[i], s.new[j])
 		default:
 			m.pair(s.old[i], s.new[j])

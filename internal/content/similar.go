@@ -156,6 +156,12 @@ func (m *matcher) similarity(a, b *Unit) float64 {
 	return 2 * float64(common(first, second)) / float64(len(first)+len(second))
 }
 
+// Similarity is the share of their words that two units have in common.
+func Similarity(a, b *Unit) float64 {
+	m := matcher{words: map[*Unit][]uint32{}}
+	return m.similarity(a, b)
+}
+
 // common counts the values that two sorted lists share.
 func common(a, b []uint32) (count int) {
 	for len(a) > 0 && len(b) > 0 {

@@ -1,6 +1,7 @@
 package merge
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -9,12 +10,17 @@ import (
 	"bothy.example/bothy/internal/content/format"
 )
 
-// logName matches the paths and titles of files that writers add entries to.
-const logName = `(?i)\d{4}[-_/.]?\d\d[-_/.]?\d\d|(\b|_)(log|logs|journal|diary|changelog|worklog|daily|inbox|memory|history)(\b|_)`
+// These match the paths and titles of files that writers add entries to, and of those that one writer writes whole.
+// A log's word must end its name, so that "history of Rome" is no log.
+const (
+	logWord    = `(?i)(\b|_)(log|logs|journal|diary|changelog|worklog|daily|inbox|memory|history)([-_ ](notes?|for))?[^\pL/\n]*(/|\n|$)`
+	dayName    = `\d{4}[-_/.]?\d\d[-_/.]?\d\d`
+	reportWord = `(?i)(\b|_)(reports?|summary|summaries|analysis|review|plan|proposal|draft|brief|briefing|digest|posts?)(\b|_)`
+)
 
 // mayJoin reports whether two files that were created under one name are parts of one collection.
 // Two reports of one name are not, and one after the other they would be a report that nobody wrote.
-func mayJoin(path string, f format.Format, theirs, mine *content.Unit) bool {
+func mayJoin(file string, f format.Format, theirs, mine *content.Unit) bool {
 	switch {
 	case f == format.Records:
 		return true
@@ -26,7 +32,38 @@ func mayJoin(path string, f format.Format, theirs, mine *content.Unit) bool {
 	}
 	frame := frameOf(theirs)
 	title, _, _ := strings.Cut(frame, "\n")
-	return frame == frameOf(mine) || regexp.MustCompile(logName).MatchString(path+" "+title)
+	return isLogName(file, title) || frame == frameOf(mine) && !listsClash(theirs, mine)
+}
+
+func isLogName(file, title string) bool {
+	names := strings.TrimSuffix(file, path.Ext(file)) + "\n" + title
+	own := path.Base(path.Dir(file)) + "/" + path.Base(file) + "\n" + title
+	return regexp.MustCompile(logWord+"|"+dayName).MatchString(names) && !regexp.MustCompile(reportWord).MatchString(own)
+}
+
+// listsClash reports whether two texts both number their steps, or give one label two values.
+func listsClash(theirs, mine *content.Unit) (clash bool) {
+	values := map[string]string{}
+	note := func(unit *content.Unit) (name, value string) {
+		if unit.Kind == content.Item && strings.HasPrefix(unit.Text, "1") {
+			return strings.TrimSpace(unit.Open), unit.Text
+		} else if unit.Kind == content.Sentence {
+			return unit.Key, unit.Value
+		}
+		return "", ""
+	}
+	theirs.Walk(func(unit *content.Unit, _ int) bool {
+		name, value := note(unit)
+		values[name] = value
+		return true
+	})
+	mine.Walk(func(unit *content.Unit, _ int) bool {
+		name, value := note(unit)
+		other, found := values[name]
+		clash = clash || name != "" && found && other != value
+		return !clash
+	})
+	return clash
 }
 
 // frameOf returns what a text says outside its lists and tables.

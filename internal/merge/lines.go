@@ -46,6 +46,9 @@ func mergeByLines(path string, all sides, opts Options, marks markers) Result {
 	if validJSON(all.base) && !validJSON(result.Content) && validJSON(all.theirs) && validJSON(all.mine) {
 		return marks.wholeFiles(all, InvalidJSON)
 	}
+	if hasKeys(path, all.base) && repeatsKey(result.Content, all.theirs, all.mine) {
+		return marks.wholeFiles(all, InvalidResult)
+	}
 	return Result{Content: result.Content, KeptBoth: result.KeptBoth}
 }
 

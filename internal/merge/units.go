@@ -102,11 +102,8 @@ func FromTrees(f format.Format, base, theirs, mine, merged *content.Unit) Result
 func (m markers) resultOf(f format.Format, outcome tree.Outcome, all sides, theirs, mine *content.Unit) Result {
 	// textOf returns nil for a tree that must not land.
 	textOf := func(merged *content.Unit) []byte {
-		if !tree.IsSound(f, merged, theirs, mine) || f == format.Markdown && definesTwice(merged.Text, theirs.Text, mine.Text) {
+		if !tree.IsSound(f, merged, theirs, mine) || f == format.Markdown && (definesTwice(merged.Text, theirs.Text, mine.Text) || repeatsSetting(merged, theirs, mine)) {
 			return nil
-		}
-		if f == format.Indented {
-			return []byte(merged.Text)
 		}
 		return all.withLineEnds([]byte(merged.Text))
 	}
@@ -146,4 +143,15 @@ func definesTwice(merged, theirs, mine string) bool {
 		}
 	}
 	return false
+}
+
+// repeatsSetting is for front matter that does not parse, and so has merged by lines.
+func repeatsSetting(merged, theirs, mine *content.Unit) bool {
+	settings := func(root *content.Unit) []byte {
+		if front := root.Child(prose.FrontMatter); front != nil && front.Kind == content.Code {
+			return []byte(front.Text)
+		}
+		return nil
+	}
+	return repeatsKey(settings(merged), settings(theirs), settings(mine))
 }

@@ -51,10 +51,21 @@ func (m *merger) mergeLines(id content.ID, base, theirs, mine []*content.Unit) (
 // isFenced is true for code in prose, and false for front matter and for a notebook's source.
 func (m *merger) isFenced(id content.ID) bool { return m.theirs.unit(id).Key == "" }
 
+// hasLine reports whether some lines repeat one, or set what it sets.
 func hasLine(lines []*content.Unit, line *content.Unit) bool {
 	// A longer insertion is not searched, and so does not merge.
 	const longest = 100
-	return len(lines) > longest || line.Value != "" && slices.ContainsFunc(lines, func(other *content.Unit) bool { return other.Value == line.Value })
+	return len(lines) > longest || line.Value != "" && slices.ContainsFunc(lines, func(other *content.Unit) bool { return subjectOf(other) == subjectOf(line) })
+}
+
+// subjectOf returns the name that a line gives a value to, or else the whole line.
+func subjectOf(line *content.Unit) string {
+	name, _, _ := strings.Cut(line.Value, ": ")
+	name, _, _ = strings.Cut(name, "=")
+	if len(strings.Fields(name)) != 1 {
+		return line.Value
+	}
+	return name
 }
 
 func valuesOf(lines []*content.Unit) [][]byte {

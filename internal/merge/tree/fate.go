@@ -28,9 +28,11 @@ func (m *merger) decideFates() {
 	for _, id := range m.ids {
 		m.decide(id, replacers[0][id], replacers[1][id])
 	}
+	m.contestOtherEntries(m.mine, m.theirs)
 	if m.Undo {
 		m.contestReturns()
 	} else {
+		m.contestOtherEntries(m.theirs, m.mine)
 		m.contestRivals()
 	}
 	for _, id := range m.ids {

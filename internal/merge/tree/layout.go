@@ -38,8 +38,9 @@ func (m *merger) edges(v versions, merged *content.Unit) (open, closing string) 
 	return opener.Open, closer.Close
 }
 
+// lastLeaf returns the unit that ends a tree. That is a container if it ends in a bracket.
 func lastLeaf(unit *content.Unit) *content.Unit {
-	for len(unit.Children) > 0 {
+	for len(unit.Children) > 0 && (unit.Kind == content.Document || !strings.ContainsAny(unit.Close, "]}")) {
 		unit = unit.Children[len(unit.Children)-1]
 	}
 	return unit

@@ -169,7 +169,30 @@ func isTotal(unit *content.Unit) bool {
 		return false
 	}
 	label := strings.ToLower(strings.Trim(unit.Children[0].Value, "*_: "))
-	return strings.HasSuffix(label, "total") || label == "totals" || label == "sum"
+	return strings.HasSuffix(label, "total") || slices.Contains(strings.Fields("totals sum summe gesamt totale totaal suma razem итого всего 合计 总计 合計 합계"), label)
+}
+
+// opensPart reports whether an insertion starts a new part of a file without a heading, so that what came after it would fall into that part.
+func opensPart(all []insertion) bool {
+	first := slices.IndexFunc(all, isDivider)
+	// A rule with nothing after it only ends an entry.
+	return first >= 0 && (first < len(all)-1 || all[first].side.unit(all[first].id).Kind != content.Sentence)
+}
+
+// isDivider is true for a rule, a line in bold, a tag that opens a block, and a table's footer.
+func isDivider(each insertion) bool {
+	unit := each.side.unit(each.id)
+	if unit.Kind == content.Paragraph {
+		line, _, _ := strings.Cut(unit.Text, "\n")
+		line = strings.TrimRight(line, ": \r")
+		return strings.HasPrefix(line, "**") && strings.HasSuffix(line, "**") || strings.HasPrefix(line, "<details")
+	}
+	return unit.Kind == content.Sentence && unit.Value == "---" || isFooterRow(each)
+}
+
+func isFooterRow(each insertion) bool {
+	at := each.side.nodes[each.id]
+	return isTotal(at.unit) || at.unit.Kind == content.Row && len(at.unit.Children) == 1 && len(at.parent.Columns) > 1
 }
 
 // orderAtOnePlace orders the insertions between two shared units. They come with theirs first.
@@ -190,6 +213,9 @@ func (m *merger) orderAtOnePlace(all []insertion, parent content.ID, atStart boo
 	if m.Undo && theirs[0].basePosition == mine[0].basePosition {
 		// What comes back is older than what has been added since, at either end.
 		theirsFirst = atStart
+	}
+	if !m.Undo && theirs[0].basePosition == mine[0].basePosition && opensPart(theirs) && !slices.ContainsFunc(mine, isDivider) {
+		theirsFirst = false
 	}
 	if all = slices.Concat(theirs, mine); !theirsFirst {
 		all = slices.Concat(mine, theirs)

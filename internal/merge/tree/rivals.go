@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cespare/xxhash/v2"
+
 	"bothy.example/bothy/internal/content"
 )
 
@@ -24,8 +26,12 @@ func (m *merger) contestRivals() {
 		case len(theirs) == 0 || len(mine) == 0:
 		case v.theirs.Kind == content.Table:
 			m.contestMarked(theirs, mine, rowMarks(v), 1)
+			m.contestMarked(theirs, mine, idCellMarks(v), 1)
+		case v.theirs.Kind == content.List:
+			m.contestMarked(theirs, mine, itemMarks(v.base), 1)
 		case v.theirs.Kind.IsArray():
 			m.contestMarked(theirs, mine, entryMarks(v.base), 1)
+			m.contestSharedSteps(theirs, mine)
 		}
 	}
 	if len(allTheirs) > 0 && len(allMine) > 0 {
@@ -92,6 +98,67 @@ func rowMarks(v versions) func(*content.Unit) []uint64 {
 	return func(*content.Unit) []uint64 { return nil }
 }
 
+// idCellMarks finds the columns that are named like ids and have no value twice, wherever they stand.
+func idCellMarks(v versions) func(*content.Unit) []uint64 {
+	const mostIDs = 8
+	marksIn := func(columns ...string) func(*content.Unit) []uint64 {
+		return func(row *content.Unit) (marks []uint64) {
+			for _, column := range columns {
+				if cell := row.Child(column); cell != nil && cell.Sum != 0 {
+					marks = append(marks, cell.Sum)
+				}
+			}
+			return marks
+		}
+	}
+	named := slices.DeleteFunc(slices.Clone(v.theirs.Columns), func(column string) bool { return !namesAnID(column) })
+	// Beside a table's own id, the others refer to other tables.
+	if slices.ContainsFunc(v.theirs.Columns, content.IsIDColumn) {
+		named = nil
+	}
+	for _, column := range named[:min(len(named), mostIDs)] {
+		if marksOf := marksIn(column); allDiffer(v.theirs.Children, marksOf) && allDiffer(v.mine.Children, marksOf) {
+			return marksOf
+		}
+	}
+	return marksIn()
+}
+
+// itemMarks finds a task by its words, whether or not it is ticked. In a list of fields, it finds a field by its label.
+func itemMarks(base *content.Unit) func(*content.Unit) []uint64 {
+	const fewestFields = 2
+	labelMarks := func(item *content.Unit) []uint64 {
+		if label := labelOfItem(item); label != "" {
+			return []uint64{xxhash.Sum64String(label)}
+		}
+		return nil
+	}
+	if base != nil && len(base.Children) >= fewestFields && allDiffer(base.Children, labelMarks) &&
+		!slices.ContainsFunc(base.Children, func(item *content.Unit) bool { return labelOfItem(item) == "" }) {
+		return labelMarks
+	}
+	taskMarks := func(item *content.Unit) []uint64 {
+		if len(item.Children) == 1 {
+			if box, task, found := strings.Cut(item.Children[0].Value, "] "); found && slices.Contains([]string{"[ ", "[x", "[X"}, box) {
+				return []uint64{xxhash.Sum64String(task)}
+			}
+		}
+		return nil
+	}
+	if base != nil && !allDiffer(base.Children, taskMarks) {
+		return func(*content.Unit) []uint64 { return nil }
+	}
+	return taskMarks
+}
+
+// labelOfItem returns the label of an item such as "- status: ok", or "".
+func labelOfItem(item *content.Unit) string {
+	if len(item.Children) != 1 || item.Children[0].Kind != content.Sentence {
+		return ""
+	}
+	return item.Children[0].Key
+}
+
 func allDiffer(units []*content.Unit, marksOf func(*content.Unit) []uint64) bool {
 	seen := make(map[uint64]bool, len(units))
 	for _, unit := range units {
@@ -119,7 +186,7 @@ func entryMarks(base *content.Unit) func(*content.Unit) []uint64 {
 	return func(entry *content.Unit) (marks []uint64) {
 		for _, member := range entry.Children {
 			if entry.Kind == content.Map && member.Unique && !repeated[member.Key] && !isMeasure(member.Key, member.Value) &&
-				(counts[member.Key] >= enoughEntries || strings.EqualFold(member.Key, "id")) {
+				(counts[member.Key] >= enoughEntries || strings.EqualFold(member.Key, "id") || counts[member.Key] > 0 && namesAnID(member.Key)) {
 				marks = append(marks, member.Sum)
 			}
 		}
@@ -135,7 +202,7 @@ func isMeasure(name, value string) bool {
 func namesAnID(name string) bool {
 	lower := strings.ToLower(name)
 	return strings.HasSuffix(name, "Id") || strings.HasSuffix(name, "ID") ||
-		slices.ContainsFunc([]string{"id", "no", "number", "code", "key"}, func(word string) bool {
+		slices.ContainsFunc([]string{"id", "no", "nr", "number", "code", "key"}, func(word string) bool {
 			return lower == word || strings.HasSuffix(lower, "_"+word) || strings.HasSuffix(lower, " "+word)
 		})
 }

@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -147,12 +148,39 @@ func (m *merger) twinByContent(id content.ID) {
 	for _, unit := range m.newUnits(m.theirs, id) {
 		bySum[unit.Sum] = append(bySum[unit.Sum], unit)
 	}
+	var known map[string]bool
 	for _, unit := range m.newUnits(m.mine, id) {
-		if same := bySum[unit.Sum]; len(same) > 0 && unit.Sum != 0 && m.standsAlone(unit) && (!m.Undo || isWriting(unit)) {
+		same := bySum[unit.Sum]
+		if len(same) == 0 || unit.Sum == 0 || m.Undo && !isWriting(unit) || m.followsOwnElement(same[0], unit) {
+			continue
+		}
+		if known == nil {
+			known = itemNames(m.base.children(id))
+		}
+		if m.standsAlone(unit) || unit.Kind == content.Item && len(known) > 0 && !known[nameOfItem(unit)] {
 			m.twin(same[0], unit)
 			bySum[unit.Sum] = same[1:]
 		}
 	}
+}
+
+// itemNames returns the names of a list's items, or none if a name is there twice, as in a list of entries that have the same parts.
+func itemNames(items []*content.Unit) map[string]bool {
+	names := map[string]bool{}
+	for _, item := range items {
+		if item.Kind != content.Item || names[nameOfItem(item)] {
+			return map[string]bool{}
+		}
+		names[nameOfItem(item)] = true
+	}
+	return names
+}
+
+func nameOfItem(item *content.Unit) string {
+	if len(item.Children) == 0 {
+		return ""
+	}
+	return cmp.Or(labelOfItem(item), item.Children[0].Value)
 }
 
 // standsAlone reports whether a unit is a whole entry, and not a part that many entries may have.

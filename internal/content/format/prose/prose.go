@@ -107,7 +107,7 @@ func (p *parser) frontMatter(all []line) (front []content.Span, rest []line) {
 		return nil, all
 	}
 	for i := 1; i < len(all); i++ {
-		if strings.TrimRight(p.text(all[i]), " ") != fence {
+		if closing := strings.TrimRight(p.text(all[i]), " "); closing != fence && (closing != "..." || fence != "---") {
 			continue
 		}
 		// A rule may also stand above a file's first entry.

@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -38,6 +39,7 @@ func (p *parser) pieces(all []line) []piece {
 	pieces := make([]piece, 0, len(all))
 	// opening is the start of the sentence that is being read.
 	opening := ""
+	var open enclosure
 	for i, raw := range all {
 		whole, _ := p.trimmed(raw)
 		below := ""
@@ -46,9 +48,9 @@ func (p *parser) pieces(all []line) []piece {
 		}
 		for rest := whole; rest.Start < rest.End && (p.err == nil || len(pieces) == 0); {
 			if opening == "" {
-				opening = p.text(rest)
+				opening, open = p.text(rest), enclosure{}
 			}
-			length, ended := sentenceEnd(p.text(rest), below, opening)
+			length, ended := sentenceEnd(p.text(rest), below, opening, &open)
 			pieces = append(pieces, piece{line: line{Start: rest.Start, End: rest.Start + length}, of: whole, ended: ended})
 			rest, _ = p.trimmed(line{Start: rest.Start + length, End: rest.End})
 			if ended {
@@ -106,10 +108,11 @@ func endsSentence(text string) bool {
 
 // sentenceEnd returns the length of the first sentence in the rest of a line, and whether it ends on that line.
 // Below is the next line, and opening is the text from the sentence's start.
-func sentenceEnd(text, below, opening string) (length int, ended bool) {
+func sentenceEnd(text, below, opening string, open *enclosure) (length int, ended bool) {
 	for at := 0; at < len(text); {
 		r, size := utf8.DecodeRuneInString(text[at:])
 		if !isTerminal(r) {
+			open.read(r)
 			at += size + protected(text[at:])
 			continue
 		}
@@ -117,9 +120,14 @@ func sentenceEnd(text, below, opening string) (length int, ended bool) {
 			// This mark closes a quotation in German, but opens one in Chinese.
 			return isTerminal(next) || strings.ContainsRune(closers, next) && (next != '“' || r == '.')
 		})
+		marks := text[at : len(text)-len(rest)]
+		for _, closer := range marks {
+			open.read(closer)
+		}
 		rest = afterFootnote(rest)
 		end := len(text) - len(rest)
-		if endsHere(r, text[:at], rest, below, opening) {
+		isLast := rest == "" && below == ""
+		if isLast || !open.holds(r) && !runsOn(marks, cmp.Or(strings.TrimLeft(rest, " \t"), below)) && endsHere(r, text[:at], rest, below, opening) {
 			return end, true
 		}
 		at = end
@@ -139,9 +147,14 @@ func protected(text string) int {
 	return strings.IndexByte(text[1:min(len(text), longest)], closing) + 1
 }
 
+// afterFootnote skips the footnotes and citations that start a text.
 func afterFootnote(text string) string {
-	if strings.HasPrefix(text, "[^") {
-		return text[protected(text)+1:]
+	for strings.HasPrefix(text, "[") {
+		note := text[:protected(text)+1]
+		if !strings.HasPrefix(note, "[^") && (len(note) < len("[1]") || strings.Trim(note, "[]0123456789,") != "") {
+			break
+		}
+		text = text[len(note):]
 	}
 	return text
 }
@@ -160,10 +173,11 @@ func endsHere(mark rune, before, after, below, opening string) bool {
 	if next == "" {
 		return true
 	}
-	if after != "" && startsLower(next) && !startsLower(opening) {
+	// A name such as iPhone may start a sentence.
+	if word := firstWord(next); after != "" && startsLower(next) && !startsLower(opening) && (len(word) < 2 || !unicode.IsUpper(rune(word[1])) || word[0] >= utf8.RuneSelf) {
 		return false
 	}
-	return mark != '.' || !isAbbreviation(lastWord(before), firstWord(next), firstWord(opening))
+	return mark != '.' || !isOrdinal(before) && !isAbbreviation(lastWord(before), firstWord(next), firstWord(opening))
 }
 
 // maxWord bounds the search for a word's end.
@@ -210,5 +224,16 @@ func isAbbreviation(word, next, opening string) bool {
 	hasCase := unicode.IsUpper(first) || unicode.IsLower(first)
 	dotted := len(word) <= len("U.S.A") && strings.Contains(word, ".") && !strings.ContainsAny(word, "0123456789") && len(word)-strings.LastIndexByte(word, '.') <= 3 && word[size] == '.'
 	lower := strings.ToLower(word)
-	return size == len(word) && hasCase || dotted || lower == "ph.d" || listed(abbreviations, lower) || listed(beforeNumbers, lower) && strings.IndexAny(next, "0123456789$€£") == 0
+	mayName := listed(beforeNumbers, lower) || unicode.IsUpper(first) && len(word) <= len("Sect")
+	return size == len(word) && hasCase || dotted || lower == "ph.d" || listed(abbreviations, lower) || mayName && strings.IndexAny(next, "0123456789$€£") == 0
+}
+
+// isOrdinal reports whether a text ends in a German article and a number, as in "im 2. Halbjahr".
+func isOrdinal(text string) bool {
+	number := lastWord(text)
+	if number == "" || len(number) > len("100") || strings.Trim(number, "0123456789") != "" {
+		return false
+	}
+	article := strings.ToLower(lastWord(strings.TrimRight(strings.TrimSuffix(text, number), " ")))
+	return article != "" && strings.Contains(" im am zum zur vom beim der die das den dem des ", " "+article+" ")
 }

@@ -20,23 +20,25 @@ func (p *parser) joinWrapped(pieces []piece, in nesting) {
 	isProse := !startsLower(p.text(pieces[0].line))
 	for i := len(pieces) - 2; i >= 0; i-- {
 		if !pieces[i].ended {
-			pieces[i].joined = p.wraps(pieces[i], p.text(pieces[i+1].of), closed, in.inItem || isProse) && !p.wasWhole(pieces[i])
+			pieces[i].joined = p.wraps(pieces[i], p.text(pieces[i+1].of), closed, isProse, in.inItem) && !p.wasWhole(pieces[i])
 		}
 		closed = pieces[i].ended || pieces[i].joined && closed
 	}
 }
 
-func (p *parser) wraps(above piece, below string, closed, isProse bool) bool {
+func (p *parser) wraps(above piece, below string, closed, isProse, inItem bool) bool {
 	text, width := p.text(above.of), above.of.End-above.of.Start
 	switch {
 	case strings.HasSuffix(text, `\`), strings.HasPrefix(p.source[above.End:], "  "):
 		return false
+	case width >= fullLine && endsInLink(text) && startsLower(below):
+		return true
 	case isRecord(below) && (isRecord(text) || width < narrowLine || !closed), isMarkup(text), isMarkup(below):
 		return false
 	case endsMidSentence(text):
 		return true
 	case !closed:
-		return isProse && startsLower(below) && (width >= fullLine || above.Start > above.of.Start)
+		return (isProse || inItem) && startsLower(below) && (width >= fullLine || inItem && width >= narrowLine || above.Start > above.of.Start)
 	}
 	return !startsUpper(below) || width >= narrowLine || above.Start > above.of.Start
 }
@@ -48,8 +50,12 @@ func (p *parser) wasWhole(above piece) bool {
 }
 
 func endsMidSentence(text string) bool {
-	const linkingWords = " the of from and or to in by for with an at on than that is are was were "
-	return strings.HasSuffix(text, ",") || strings.HasSuffix(text, "，") || strings.Contains(text, " ") && strings.Contains(linkingWords, " "+lastWord(text)+" ")
+	return strings.HasSuffix(text, ",") || strings.HasSuffix(text, "，") || endsInLink(text)
+}
+
+func endsInLink(text string) bool {
+	const linkingWords = " the of from and or to in by for with an at on than that is are was were im der das und von mit "
+	return strings.Contains(text, " ") && strings.Contains(linkingWords, " "+lastWord(text)+" ")
 }
 
 // isMarkup reports whether a line is only a tag or a template's directive.
