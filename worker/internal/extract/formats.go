@@ -58,7 +58,7 @@ func (r *parseState) read(file *io.SectionReader) (metadata artifact.Metadata, e
 	}
 	switch kind := sniff(head); kind {
 	case pdfFamily:
-		return r.pdf.Extract(file, r.w)
+		return r.pdf.Extract(file, r.w, r.readNested)
 	case zipFamily:
 		return r.readZip(file)
 	case oleFamily:

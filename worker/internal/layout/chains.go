@@ -11,6 +11,8 @@ import (
 const (
 	// touchingGap is the widest gap inside a word.
 	touchingGap = 0.12
+	// maxOverlap is how far a word may reach back over the one before.
+	maxOverlap = 0.45
 	// chainGap is the widest gap inside a phrase.
 	chainGap = 2.0
 	// maxBandsSearched and maxChainsSearched keep a page of absurd sizes or of piled-up text from
@@ -35,6 +37,10 @@ type word struct {
 	parts []string
 	joins bool
 	shift shift
+	// followsLeader is set if a row of dots leads to the word.
+	followsLeader bool
+	// isCell is set if the word is known to be a whole cell.
+	isCell bool
 }
 
 // chain is words that follow one another on a line. Its box has the baseline and size of its last
@@ -53,7 +59,7 @@ type bands[T any] struct {
 }
 
 func newBands[T any](words []word) bands[T] {
-	return bands[T]{height: quantile(words, 0.5, func(w word) float64 { return w.size }), strips: map[int][]T{}}
+	return bands[T]{height: usualSize(words), strips: map[int][]T{}}
 }
 
 func (b bands[T]) index(y float64) int { return int(math.Floor(max(min(y/b.height, 1e9), -1e9))) }
@@ -118,19 +124,21 @@ func (w word) isOverprintedBy(other word) bool {
 }
 
 func (c *chain) accepts(w word) bool {
-	if w.left < c.levelRight-0.35*c.size {
+	if w.left < c.levelRight-maxOverlap*c.size {
 		return false
 	}
 	if c.shiftOf(w) != level || c.isMarkBefore(w) {
 		return true
 	}
-	return c.isLevel(w.box) && w.left > c.right-0.35*c.size
+	return c.isLevel(w.box) && w.left > c.right-maxOverlap*c.size
 }
 
 func (c *chain) shiftOf(w word) shift {
 	gap, rise := (w.left-c.right)/c.size, (c.base-w.base)/c.size
 	isSmaller := w.size < 0.9*c.size && w.size > 0.3*c.size
 	switch {
+	case gap < -0.25 && w.left < c.levelRight-0.25*c.size && unicode.IsUpper(firstRune(w.text)):
+		// A capital that is tucked into the one before is part of a logo, such as LaTeX's.
 	case isSmaller && gap < 0.5 && rise > 0.15 && rise < 0.7:
 		return raised
 	case isSmaller && gap < 0.3 && rise < -0.08 && rise > -0.45:
@@ -183,91 +191,4 @@ func raiseDropCaps(words []word, usualSize float64) {
 			capital.joins = true
 		}
 	}
-}
-
-// glue puts the pieces of each word together, and marks what is raised or lowered.
-func (c *chain) glue(drawn rules) {
-	glued := c.words[:0]
-	for i := 0; i < len(c.words); {
-		whole := c.words[i]
-		end := i + 1
-		for ; end < len(c.words) && touch(whole, c.words[end], drawn); end++ {
-			next := c.words[end]
-			whole.right, whole.size = max(whole.right, next.right), max(whole.size, next.size)
-			whole.text, whole.joins, whole.shift = next.text, next.joins, next.shift
-		}
-		if end > i+1 || whole.shift != level {
-			whole.parts = spell(c.words[i:end], len(glued) > 0 || end < len(c.words) && !hasLetter(c.words[end].text))
-			whole.text = strings.Join(whole.parts, "")
-		}
-		glued = append(glued, whole)
-		i = end
-	}
-	c.words = glued
-}
-
-func touch(a, b word, drawn rules) bool {
-	gap := (b.left - a.right) / max(a.size, b.size)
-	limit := touchingGap
-	switch {
-	case a.shift == level && b.shift != level:
-		limit = 0.2
-	case !a.joins:
-		return false
-	case isUnspaced(lastRune(a.text)) && isUnspaced(firstRune(b.text)):
-		limit = 0.35
-	case unicode.IsDigit(lastRune(a.text)) && unicode.IsDigit(firstRune(b.text)) && a.shift == b.shift && gap < -0.2:
-		return false
-	}
-	return gap <= limit && !drawn.divide(a.box, b.box)
-}
-
-// spell returns the pieces of one word, with the signs that keep raised and lowered text apart from
-// its neighbours. A raised mark that opens a line of words needs no sign.
-func spell(pieces []word, markStart bool) (parts []string) {
-	for i := 0; i < len(pieces); i++ {
-		piece := pieces[i]
-		text := piece.text
-		if piece.shift == level {
-			if i > 0 && pieces[i-1].shift != level && needsSpaceAfter(parts, pieces[i-1].shift, text) {
-				parts = append(parts, " ")
-			}
-			parts = append(parts, text)
-			continue
-		}
-		first := i
-		var run strings.Builder
-		for ; i < len(pieces) && pieces[i].shift == piece.shift; i++ {
-			run.WriteString(pieces[i].text)
-		}
-		i--
-		text = run.String()
-		switch {
-		case piece.shift == lowered:
-			if first > 0 && unicode.IsDigit(lastRune(pieces[first-1].text)) && unicode.IsDigit(firstRune(text)) {
-				text = "_" + text
-			}
-		case !isRaisedByCustom(text) && (first > 0 || markStart || i+1 < len(pieces) && !isLeftToRight(firstRune(pieces[i+1].text))):
-			text = "^" + text
-		}
-		parts = append(parts, text)
-	}
-	return parts
-}
-
-func needsSpaceAfter(before []string, was shift, text string) bool {
-	mark, next := before[len(before)-1], firstRune(text)
-	if was == lowered {
-		return unicode.IsDigit(lastRune(mark)) && unicode.IsDigit(next)
-	}
-	return !isRaisedByCustom(mark) && (unicode.IsDigit(next) || unicode.IsLetter(next) && !isCaseless(next))
-}
-
-// isRaisedByCustom reports whether raised text reads the same on the baseline, as in "1st" or "Acme®".
-func isRaisedByCustom(text string) bool {
-	switch strings.TrimRight(text, ".,") {
-	case "st", "nd", "rd", "th", "er", "re", "ème":
-		return true
-	}
-	return !strings.ContainsFunc(text, func(r rune) bool { return unicode.IsDigit(r) || unicode.IsLetter(r) || r == '-' || r == '−' })
 }

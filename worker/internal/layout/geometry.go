@@ -68,27 +68,50 @@ func (f *frame) rules(drawn []Rule) (found rules) {
 			found.vertical = append(found.vertical, stroke{(x1 + x2) / 2, span{min(y1, y2), max(y1, y2)}})
 		}
 	}
-	byPosition := func(a, b stroke) int { return cmp.Compare(a.at, b.at) }
-	slices.SortFunc(found.horizontal, byPosition)
-	slices.SortFunc(found.vertical, byPosition)
-	return found
+	tolerance := 0.1 * usualSize(f.words)
+	return rules{joinStrokes(found.horizontal, tolerance), joinStrokes(found.vertical, tolerance)}
+}
+
+// joinStrokes sorts strokes, and joins those that continue one another, as the borders of cells do.
+func joinStrokes(strokes []stroke, tolerance float64) (joined []stroke) {
+	slices.SortFunc(strokes, func(a, b stroke) int {
+		return cmp.Or(cmp.Compare(math.Round(a.at/tolerance), math.Round(b.at/tolerance)), cmp.Compare(a.from, b.from))
+	})
+	for _, s := range strokes {
+		if last := len(joined) - 1; last >= 0 && near(joined[last].at, s.at, tolerance) && s.from >= joined[last].from && s.from <= joined[last].to+tolerance {
+			joined[last].to = max(joined[last].to, s.to)
+		} else {
+			joined = append(joined, s)
+		}
+	}
+	slices.SortStableFunc(joined, func(a, b stroke) int { return cmp.Compare(a.at, b.at) })
+	return joined
+}
+
+func usualSize(words []word) float64 {
+	return quantile(words, 0.5, func(w word) float64 { return w.size })
 }
 
 // maxStrokesSearched keeps a drawing made of countless lines from taking quadratic time.
 const maxStrokesSearched = 500
 
-// hasStroke reports whether a stroke that lies within one span covers all of the other.
 func hasStroke(strokes []stroke, within, covers span) bool {
+	_, found := findStroke(strokes, within, covers)
+	return found
+}
+
+// findStroke returns a stroke that lies within one span and covers all of the other.
+func findStroke(strokes []stroke, within, covers span) (stroke, bool) {
 	strokes = strokes[sort.Search(len(strokes), func(i int) bool { return strokes[i].at >= within.from }):]
 	for _, s := range strokes[:min(len(strokes), maxStrokesSearched)] {
 		if s.at > within.to {
 			break
 		}
 		if s.from <= covers.from && s.to >= covers.to {
-			return true
+			return s, true
 		}
 	}
-	return false
+	return stroke{}, false
 }
 
 // divide reports whether a vertical rule runs between two boxes on one line.

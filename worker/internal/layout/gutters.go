@@ -165,6 +165,9 @@ func (s sides) stripes(rows []row) (stripes []stripe) {
 		}
 		bottom = max(bottom, r.bottom())
 	}
+	for i, each := range stripes {
+		stripes[i].flows = each.flows && !s.haveValuesAcross(rows[each.start:each.end])
+	}
 	return stripes
 }
 
@@ -217,4 +220,19 @@ func withoutMargins(stripes []stripe) []stripe {
 		stripes = stripes[:len(stripes)-1]
 	}
 	return stripes
+}
+
+// haveValuesAcross reports whether rows have labels left of the gutter, and their values right of it.
+// Labels that wrap look like prose.
+func (s sides) haveValuesAcross(rows []row) bool {
+	values, others := 0, 0
+	for _, r := range rows {
+		at := slices.IndexFunc(r.phrases, func(p *phrase) bool { return p.left > s.gap.from })
+		if at > 0 && isFigure(r.phrases[at].text) && near(r.phrases[at].base, r.phrases[at-1].base, 0.1*r.size) {
+			values++
+		} else if at >= 0 {
+			others++
+		}
+	}
+	return values > others && 3*values >= len(rows)
 }

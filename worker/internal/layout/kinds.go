@@ -19,7 +19,9 @@ func lastRune(text string) rune {
 
 func hasLetter(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
 
-func startsLower(text string) bool { return unicode.IsLower(firstRune(text)) }
+func startsLower(text string) bool {
+	return unicode.IsLower(firstRune(strings.TrimPrefix(text, "("))) && !isMarker(text)
+}
 
 // isUnspaced reports whether r is of a script that puts no spaces between words.
 func isUnspaced(r rune) bool {

@@ -47,10 +47,14 @@ type Document struct{ hyphens hyphenation }
 // its cells.
 func (d *Document) Lines(page Page) []string {
 	var lines []line
-	frames := framesOf(page)
+	frames := standHeadersUp(framesOf(page))
 	for i, f := range frames {
 		r := reader{rules: f.rules(page.Rules), hyphens: &d.hyphens}
-		read := r.region(rowsOf(phrasesOf(f.words, r.rules)), 0)
+		rows := rowsOf(phrasesOf(f.words, r.rules))
+		for i := range rows {
+			rows[i].phrases = attachSigns(rows[i].phrases)
+		}
+		read := r.region(rows, 0)
 		if i == 0 {
 			lines = read
 		} else {
@@ -135,12 +139,16 @@ func (f *frame) turn(x, y float64) (along, across float64) {
 	return x*f.cos + y*f.sin, y*f.cos - x*f.sin
 }
 
+func (f *frame) onPage(along, across float64) (x, y float64) {
+	return along*f.cos - across*f.sin, along*f.sin + across*f.cos
+}
+
 // extentIn returns how far down another frame this one's words start and end.
 func (f *frame) extentIn(other frame) span {
 	extent := span{math.Inf(1), math.Inf(-1)}
 	for _, w := range f.words {
 		for _, along := range []float64{w.left, w.right} {
-			_, y := other.turn(along*f.cos-w.base*f.sin, along*f.sin+w.base*f.cos)
+			_, y := other.turn(f.onPage(along, w.base))
 			extent = span{min(extent.from, y), max(extent.to, y)}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -23,8 +24,12 @@ func newPhrase(words []word) *phrase {
 	return p
 }
 
-func (p *phrase) followedBy(next *phrase) *phrase {
-	return newPhrase(slices.Concat(p.words, next.words))
+func joined(phrases ...*phrase) *phrase {
+	var words []word
+	for _, p := range phrases {
+		words = append(words, p.words...)
+	}
+	return newPhrase(words)
 }
 
 // gaps tells the spaces between words from the gaps between cells and columns.
@@ -40,8 +45,9 @@ func phrasesOf(words []word, drawn rules) (phrases []*phrase) {
 	g := gaps{rules: drawn, words: newBands[*word](words)}
 	var chains [][]word
 	for _, c := range chainsOf(words) {
-		c.glue(drawn)
-		chains = append(chains, splitAtLeaders(c.words)...)
+		for _, pieces := range splitAtLeaders(c.words) {
+			chains = append(chains, glue(pieces, drawn))
+		}
 	}
 	var spaces []float64
 	for _, words := range chains {
@@ -89,6 +95,9 @@ func splitAtLeaders(words []word) (chains [][]word) {
 				chains = append(chains, words[start:i])
 			}
 			start = end
+			if end < len(words) {
+				words[end].followsLeader = true
+			}
 		}
 		i = max(i, end-1)
 	}
@@ -104,7 +113,7 @@ func (g gaps) breaksBefore(words []word, i int) bool {
 	a, b := words[i-1], words[i]
 	gap := gapBefore(words, i)
 	switch {
-	case g.rules.divide(a.box, b.box):
+	case a.isCell, b.isCell, g.rules.divide(a.box, b.box):
 		return true
 	case gap <= g.space, isTypedSpace(a, b), isBullet(a.text) && hasLetter(b.text):
 		return false
@@ -112,31 +121,36 @@ func (g gaps) breaksBefore(words []word, i int) bool {
 	// A justified line stretches all its spaces alike.
 	isStretched := i > 1 && near(gapBefore(words, i-1), gap, 0.1*gap) || i+1 < len(words) && near(gapBefore(words, i+1), gap, 0.1*gap)
 	areFigures := isFigure(a.text) && isFigure(b.text)
+	// A gap that is twice the line's own spaces is as good as a wide one, unless it ends a sentence.
+	isWide := gap > 0.9 || i > 1 && gap > 0.55 && gap > 2*gapBefore(words, i-1) && !unicode.IsPunct(lastRune(a.text)) && !startsLower(b.text)
 	needed := 2
 	switch {
 	case areFigures && (gap > 0.9 || gap > 0.6 && !isStretched && !strings.HasSuffix(a.text, ",")):
 		return true
 	case isStretched && startsLower(b.text):
 		needed = 4
-	case gap > 0.9:
+	case isWide:
 		needed = 1
 	}
-	return g.alignedLines(a, b, -1)+g.alignedLines(a, b, 1) >= needed
+	return g.alignedLines(a, b, -1, isWide)+g.alignedLines(a, b, 1, isWide) >= needed
 }
 
 // isTypedSpace reports whether one space of a fixed-width font lies between two words.
 func isTypedSpace(a, b word) bool {
 	pitch := a.width() / float64(utf8.RuneCountInString(a.text))
-	return near(b.width()/float64(utf8.RuneCountInString(b.text)), pitch, 0.03*pitch) && near(b.left-a.right, pitch, 0.05*pitch) &&
+	gap := b.left - a.right
+	if strings.HasSuffix(a.text, ".") && startsLower(a.text) && hasLetter(b.text) && gap > 1.5*pitch {
+		gap -= pitch // Typists put two spaces after a sentence.
+	}
+	return near(b.width()/float64(utf8.RuneCountInString(b.text)), pitch, 0.03*pitch) && near(gap, pitch, 0.05*pitch) &&
 		pitch < 0.65*a.size && (pitch > 0.59*a.size || hasLetter(a.text) || hasLetter(b.text))
 }
 
 // alignedLines follows the gap between two words up or down the page, for as long as it stays open.
 // It counts the lines that have a gap in the same place.
-func (g gaps) alignedLines(a, b word, step int) (aligned int) {
+func (g gaps) alignedLines(a, b word, step int, isWide bool) (aligned int) {
 	const reach = 9
 	open := span{a.right, b.left}
-	isWide := b.left-a.right > 0.9*a.size
 	start := g.words.index(a.base)
 	for strip := start; strip != start+step*min(int(reach*a.size/g.words.height)+1, maxBandsSearched) && aligned < 4; strip += step {
 		before, after := span{math.Inf(-1), math.Inf(-1)}, span{math.Inf(1), math.Inf(1)}
@@ -160,7 +174,9 @@ func (g gaps) alignedLines(a, b word, step int) (aligned int) {
 			return near(own.left, other.from, tolerance) || near(own.right, other.to, tolerance) ||
 				near(own.left+own.right, other.from+other.to, tolerance)
 		}
-		if isAligned(b, after) || near(a.right, before.to, 0.12*a.size) || isWide && !math.IsInf(after.from-before.to, 0) && after.from-before.to > a.size {
+		hasBothSides := !math.IsInf(after.from-before.to, 0)
+		if (isWide || hasBothSides) && (isAligned(b, after) || near(a.right, before.to, 0.12*a.size)) ||
+			isWide && hasBothSides && after.from-before.to > a.size {
 			aligned++
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -20,6 +21,8 @@ type sideLine struct {
 	// firstWord is the width of the word that did not fit on the line above.
 	firstWord float64
 	isSplit   bool
+	// endsInPage is set for a term that is followed by what may be a page number.
+	endsInPage bool
 	// follows is set if the line above is full, and runsOn if a sentence also goes on from it.
 	follows, runsOn bool
 }
@@ -101,6 +104,8 @@ func sideLineOf(r row) sideLine {
 	}
 	p := phrases[0]
 	l := sideLine{box: r.box, text: p.text, words: len(p.words), firstWord: p.words[0].width(), isSplit: len(phrases) > 1}
+	last := phrases[len(phrases)-1]
+	l.endsInPage = len(phrases) <= 2 && hasLetter(p.text) && unicode.IsDigit(lastRune(last.text)) && (len(phrases) == 2 && last.words[0].followsLeader || strings.Contains(p.text, ", "))
 	if isUnspaced(firstRune(p.text)) || isUnspaced(lastRune(p.text)) {
 		l.words, l.firstWord = max(l.words, utf8.RuneCountInString(p.text)/3), p.size
 	}
@@ -200,6 +205,9 @@ func (s sides) breaks(own, other side) (shared, passed int) {
 
 // isTable reports whether the two sides are the cells of rows.
 func (s sides) isTable() bool {
+	if len(s.right.lines) >= 8 && s.left.isIndex() && s.right.isIndex() {
+		return false
+	}
 	sharedLeft, passedLeft := s.breaks(s.left, s.right)
 	sharedRight, passedRight := s.breaks(s.right, s.left)
 	shared := max(sharedLeft, sharedRight)
@@ -252,7 +260,7 @@ func (s sides) score() int {
 		left.runsPast(right), right.runsPast(left):
 		return 1 + count(slices.Concat(left.lines, right.lines), func(l sideLine) bool { return l.follows })
 	case min(len(left.lines), len(right.lines)) >= 8 && left.isMostlyWords() && right.isMostlyWords() &&
-		3*left.levelWith(right) < min(len(left.lines), len(right.lines)):
+		(3*left.levelWith(right) < min(len(left.lines), len(right.lines)) || left.isIndex() && right.isIndex()):
 		return 1
 	}
 	return 0
@@ -268,4 +276,20 @@ func (s side) runsPast(other side) bool {
 		return !l.runsOn && !startsLower(l.text) && i < len(s.lines) && s.lines[i].runsOn
 	})
 	return passed >= 3 && 5*passed >= 2*len(other.lines)
+}
+
+// isIndex reports whether the side lists terms in alphabetical order, each with its page numbers.
+func (s side) isIndex() bool {
+	entries, ascending, previous := 0, 0, ""
+	for _, l := range s.lines {
+		if l.endsInPage {
+			entries++
+			term := strings.ToLower(l.text)
+			if term >= previous {
+				ascending++
+			}
+			previous = term
+		}
+	}
+	return 2*entries > len(s.lines) && 4*ascending >= 3*entries
 }

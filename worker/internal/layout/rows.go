@@ -2,6 +2,7 @@ package layout
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -39,7 +40,10 @@ func newRow(phrases []*phrase) row {
 // blocks reads a part of the page that has no columns of prose.
 func (r *reader) blocks(rows []row) (lines []line) {
 	for i := range rows {
-		rows[i].phrases = attachMarker(attachSigns(rows[i].phrases))
+		if isJustifiedLine(rows, i) {
+			rows[i].phrases = []*phrase{joined(rows[i].phrases...)}
+		}
+		rows[i].phrases = attachMarker(rows[i].phrases)
 	}
 	done := 0
 	for i := 0; i < len(rows); i++ {
@@ -91,7 +95,7 @@ func attachMarker(phrases []*phrase) []*phrase {
 	}
 	a, b := phrases[0], phrases[1]
 	if b.left-a.right < 5*a.size && !isFigure(b.text) && (isBullet(a.text) || len(phrases) == 2 && isMarker(a.text)) {
-		return append([]*phrase{a.followedBy(b)}, phrases[2:]...)
+		return append([]*phrase{joined(a, b)}, phrases[2:]...)
 	}
 	return phrases
 }
@@ -114,15 +118,20 @@ func attachSigns(phrases []*phrase) []*phrase {
 		before := attached[len(attached)-1]
 		end := len(before.words) - 1
 		switch {
-		case !signsFollow && isCurrencySign(before.words[end].text) && isFigure(p.words[0].text) && (end == 0 || isFigure(before.text)):
+		case !signsFollow && isCurrencySign(before.words[end].text) && isFigure(p.words[0].text) &&
+			(end == 0 || isFigure(before.words[end-1].text) || gapBefore(before.words, end) > 0.35 || p.left-before.right < 4*p.size && hasSigns(phrases)):
 			attached = attached[:len(attached)-1]
 			if end > 0 {
 				attached = append(attached, newPhrase(before.words[:end]))
 			}
 			attached = append(attached, newPhrase(slices.Concat(before.words[end:], p.words)))
+		case strings.HasPrefix(p.text, ")") && strings.Trim(p.text, ")% ") == "" && unicode.IsDigit(lastRune(before.text)):
+			words := slices.Clone(before.words)
+			words[end].text, words[end].parts = words[end].text+p.text, nil
+			attached[len(attached)-1] = newPhrase(words)
 		case p.left-before.right < p.size && unicode.IsDigit(lastRune(strings.TrimSuffix(before.text, ")"))) &&
-			(strings.Trim(p.text, ")%") == "" || signsFollow && isCurrencySign(p.text)):
-			attached[len(attached)-1] = before.followedBy(p)
+			(p.text == "%" || signsFollow && isCurrencySign(p.text)):
+			attached[len(attached)-1] = joined(before, p)
 		default:
 			attached = append(attached, p)
 		}
@@ -130,9 +139,38 @@ func attachSigns(phrases []*phrase) []*phrase {
 	return attached
 }
 
+func hasSigns(phrases []*phrase) bool {
+	return count(phrases, func(p *phrase) bool {
+		return strings.ContainsFunc(p.text, func(r rune) bool { return unicode.Is(unicode.Sc, r) })
+	}) > 1
+}
+
+// isJustifiedLine reports whether a row is a line of a paragraph whose spaces are stretched so far
+// that they look like gaps.
+func isJustifiedLine(rows []row, i int) bool {
+	r := rows[i]
+	if len(r.phrases) < 2 || !slices.ContainsFunc(r.phrases, func(p *phrase) bool { return startsLower(p.text) }) {
+		return false
+	}
+	hasSameMargins := func(j int) bool {
+		return 0 <= j && j < len(rows) && len(rows[j].phrases) == 1 && near(rows[j].base, r.base, 2.2*r.size) &&
+			near(rows[j].right, r.right, 0.2*r.size) && near(rows[j].left, r.left, 3*r.size)
+	}
+	if !hasSameMargins(i-1) && !hasSameMargins(i+1) {
+		return false
+	}
+	words := joined(r.phrases...).words
+	narrowest, widest := math.Inf(1), 0.0
+	for j := 1; j < len(words); j++ {
+		narrowest, widest = min(narrowest, gapBefore(words, j)), max(widest, gapBefore(words, j))
+	}
+	return widest < 1.15*narrowest && (widest < 2 || !slices.ContainsFunc(r.phrases, func(p *phrase) bool { return isFigure(p.text) })) ||
+		widest < min(2, 3*narrowest)
+}
+
 // endOfTable returns the index after the last row of several phrases in the table that starts at start.
 func endOfTable(rows []row, start int) (end int) {
-	const maxSingles, maxProse = 12, 2
+	const maxSingles, maxProse, maxRowsAbove = 12, 2, 60
 	end = start + 1
 	prose, isInterrupted := 0, false
 	for i := end; i < len(rows) && i-end <= maxSingles && prose <= maxProse; i++ {
@@ -145,7 +183,7 @@ func endOfTable(rows []row, start int) (end int) {
 			}
 			continue
 		}
-		if (isInterrupted || prose > 0) && !continuesColumns(rows[max(start, end-8):end], current, prose > 0 || pitch > 5) {
+		if (isInterrupted || prose > 0) && !continuesColumns(rows[max(start, end-maxRowsAbove):end], current, prose > 0 || pitch > 5) {
 			break
 		}
 		end, prose, isInterrupted = i+1, 0, false
@@ -160,20 +198,29 @@ func bridges(b box, r row) bool {
 
 // continuesColumns reports whether a row's phrases stand under those of the rows above.
 func continuesColumns(above []row, r row, exactly bool) bool {
-	matched := count(r.phrases[1:], func(p *phrase) bool {
-		if len(r.phrases) == 2 && !isFigure(p.text) && bridges(p.box, above[len(above)-1]) {
-			return false
-		}
-		return slices.ContainsFunc(above, func(other row) bool {
-			return len(other.phrases) > 1 && slices.ContainsFunc(other.phrases, func(q *phrase) bool {
-				if exactly {
-					return near(p.left, q.left, p.size/2) || near(p.right, q.right, p.size/2) || near(p.left+p.right, q.left+q.right, p.size/2)
-				}
-				return p.left < q.right+2*p.size && q.left < p.right+2*p.size && !bridges(q.box, r)
-			})
+	cells := r.phrases[1:]
+	hasValues := slices.ContainsFunc(cells, isValue)
+	// A row of words may as well be a numbered heading, or the header of another table.
+	if exactly || !hasValues && (len(cells) == 1 || len(above) > 2) {
+		return 3*count(cells, func(p *phrase) bool { return isAligned(p, above) }) > 2*len(cells)
+	}
+	// A value that is parted from its table loses its column, so values are kept in case of doubt.
+	return hasValues && near(r.left, above[len(above)-1].left, 3*r.size) || 2*count(cells, func(p *phrase) bool {
+		return hasCell(above, func(q *phrase) bool {
+			return p.left < q.right+2*p.size && q.left < p.right+2*p.size && !bridges(q.box, r)
 		})
+	}) > len(cells)
+}
+
+// isAligned reports whether a phrase has the edge or the middle of one of a table's cells.
+func isAligned(p *phrase, table []row) bool {
+	return hasCell(table, func(q *phrase) bool {
+		return near(p.left, q.left, p.size/2) || near(p.right, q.right, p.size/2) || near(p.left+p.right, q.left+q.right, p.size/2)
 	})
-	return matched == len(r.phrases)-1 || !exactly && 2*matched >= len(r.phrases)
+}
+
+func hasCell(table []row, matches func(*phrase) bool) bool {
+	return slices.ContainsFunc(table, func(r row) bool { return len(r.phrases) > 1 && slices.ContainsFunc(r.phrases, matches) })
 }
 
 // widenTable takes in the rows of one phrase that are close above and below a table and fit its
@@ -185,8 +232,11 @@ func widenTable(rows []row, floor, start, end int) (int, int) {
 		widestPitch = max(widestPitch, body[i].base-body[i-1].base)
 	}
 	fits := func(r, neighbour, edge row) bool {
-		reach := min(max(1.1*widestPitch, 1.4*r.size), 2.6*r.size)
-		return len(r.phrases) == 1 && near(r.base, neighbour.base, reach) && near(r.size, neighbour.size, 0.15*r.size) &&
+		reach := min(max(1.1*widestPitch, 1.55*r.size), 2.6*r.size)
+		if isFigure(r.phrases[0].text) && !isAligned(r.phrases[0], body) {
+			return false // It is the page's number.
+		}
+		return len(r.phrases) == 1 && (len(r.phrases[0].words) < 9 || !bridges(r.box, edge)) && near(r.base, neighbour.base, reach) && near(r.size, neighbour.size, 0.15*r.size) &&
 			(!bridges(r.box, edge) || r.left > body[len(body)-1].phrases[0].right)
 	}
 	for start > floor && fits(rows[start-1], rows[start], body[0]) && !bridgesFromLeft(rows[start-1], body) {

@@ -16,8 +16,11 @@ const maxColumns = 200
 type column struct {
 	box
 	// rows has a bit for each row that has a cell in the column.
-	rows       big.Int
-	hasFigures bool
+	rows                            big.Int
+	hasFigures, hasValues, hasWords bool
+	// isHeaded is set if the table starts with words in this column.
+	isHeaded bool
+	cells    int
 }
 
 func (c *column) sharesRowWith(other *column) bool {
@@ -28,6 +31,10 @@ func (c *column) absorb(other *column) {
 	c.left, c.right = min(c.left, other.left), max(c.right, other.right)
 	c.rows.Or(&c.rows, &other.rows)
 	c.hasFigures = c.hasFigures || other.hasFigures
+	c.hasValues = c.hasValues || other.hasValues
+	c.isHeaded = c.isHeaded || other.isHeaded
+	c.hasWords = c.hasWords || other.hasWords
+	c.cells += other.cells
 }
 
 // columns are sorted from left to right, and do not overlap.
@@ -57,7 +64,8 @@ func columnsOf(rows []row) (cs columns) {
 	}
 	slices.SortStableFunc(cells, func(a, b placed) int { return cmp.Compare(a.width(), b.width()) })
 	for _, cell := range cells {
-		c := &column{box: cell.box, hasFigures: isFigure(cell.text)}
+		c := &column{box: cell.box, hasFigures: isFigure(cell.text), hasValues: isValue(cell.phrase), cells: 1}
+		c.hasWords, c.isHeaded = !c.hasValues, !c.hasValues && cell.row == 0
 		c.rows.SetBit(&c.rows, cell.row, 1)
 		from, to := cs.under(cell.box)
 		if !areOneColumn(append(columns{c}, cs[from:to]...)) {
@@ -92,16 +100,20 @@ func areOneColumn(cs columns) bool {
 // apart when, say, the header is set to the left and the numbers to the right.
 func (cs columns) withHeadersAttached() columns {
 	isAbove := func(header, body int) bool {
-		return body > 0 && body < len(cs) && cs[header].rows.BitLen() <= int(cs[body].rows.TrailingZeroBits())
+		return body > 0 && body < len(cs) && (cs[body].hasValues || cs[body].cells > 1) &&
+			cs[header].rows.BitLen() <= int(cs[body].rows.TrailingZeroBits())
 	}
 	for i := 0; i < len(cs); i++ {
-		if cs[i].rows.BitLen() > maxHeaderLines {
+		if cs[i].rows.BitLen() > maxHeaderLines || cs[i].hasValues {
 			continue
 		}
-		// Numbers are set to the right, and so stand right of their header. Words stand left of it.
 		left, right := isAbove(i, i-1), isAbove(i, i+1)
 		switch {
-		case right && (!left || cs[i+1].hasFigures):
+		case left && right && cs[i-1].hasWords && cs[i+1].hasWords && near(cs.gapBefore(i), cs.gapBefore(i+1), 3*cs[i].size):
+			// It stands between the headers of two columns, and is the header of both.
+			cs = slices.Delete(cs, i, i+1)
+			i--
+		case right && (!left || cs.gapBefore(i+1) < cs.gapBefore(i) && (i+2 == len(cs) || !isAbove(i+2, i+1))):
 			cs[i].absorb(cs[i+1])
 			cs = slices.Delete(cs, i+1, i+2)
 		case left:
@@ -113,14 +125,32 @@ func (cs columns) withHeadersAttached() columns {
 	return cs
 }
 
+func (cs columns) gapBefore(i int) float64 { return cs[i].left - cs[i-1].right }
+
+// withinBorders joins the columns that lie between the same two borders, as the cells of one column
+// do when some are set to the left and some to the right.
+func (cs columns) withinBorders(line box, drawn rules) columns {
+	hasBorderBefore := func(i int) bool {
+		return hasStroke(drawn.vertical, span{cs[i-1].right, cs[i].left}, span{line.base, line.base})
+	}
+	for i := 1; i < len(cs); i++ {
+		isBordered := (i == 1 || hasBorderBefore(i-1)) && (i+1 == len(cs) || hasBorderBefore(i+1)) && len(cs) > 2
+		if isBordered && !hasBorderBefore(i) && !cs[i-1].sharesRowWith(cs[i]) && (cs[i-1].isHeaded || cs[i].isHeaded) {
+			cs[i-1].absorb(cs[i])
+			cs = slices.Delete(cs, i, i+1)
+		}
+	}
+	return cs
+}
+
 // indexOf returns the first column that a phrase covers, or else the nearest.
-func (cs columns) indexOf(p *phrase) int {
-	from, to := cs.under(p.box)
+func (cs columns) indexOf(p box) int {
+	from, to := cs.under(p)
 	// A cell that only grazes a column on its left does not belong to it.
 	if to-from > 1 && cs[from].right-p.left < min(cs[from].width()/4, p.size) {
 		return from + 1
 	}
-	if from == len(cs) || from == to && from > 0 && p.left-cs[from-1].right < cs[from].left-p.right {
+	if from == len(cs) || from == to && from > 0 && p.left-cs[from-1].right < cs[from].left-p.right+3*p.size {
 		return from - 1
 	}
 	return from
@@ -158,18 +188,37 @@ type tableLine struct {
 	spans bool
 }
 
-func (cs columns) place(r row) tableLine {
+// headed returns the place of the columns that a phrase is the heading of. A heading of several
+// columns is centred over them, and a rule under it shows how far they reach.
+func headed(p *phrase, r row, drawn rules) box {
+	under, found := findStroke(drawn.horizontal, span{p.base, p.base + p.size}, span{p.left, p.right})
+	reach := box{left: under.from, right: under.to, size: p.size}
+	if !found || !near(under.from+under.to, p.left+p.right, 2*p.size) || bridges(reach, r) {
+		return p.box
+	}
+	return reach
+}
+
+func (cs columns) place(r row, drawn rules) tableLine {
 	placed := tableLine{box: r.box, cells: make([]*phrase, len(cs))}
 	next := 0
-	for _, whole := range r.phrases {
-		for _, p := range cs.split(whole) {
-			at := max(cs.indexOf(p), next)
+	for i, whole := range r.phrases {
+		parts := []*phrase{whole}
+		if i+1 == len(r.phrases) || !whole.overlaps(r.phrases[i+1].box) {
+			parts = cs.split(whole)
+		}
+		for _, p := range parts {
+			place := p.box
+			if from, to := cs.under(headed(p, r, drawn)); from > 0 && to-from > 1 {
+				place = headed(p, r, drawn)
+			}
+			at := max(cs.indexOf(place), next)
 			if at == len(placed.cells) {
 				placed.cells = append(placed.cells, nil)
 			}
 			placed.cells[at] = p
 			next = at + 1
-			from, to := cs.under(p.box)
+			from, to := cs.under(place)
 			placed.spans = placed.spans || to-from > 1 || at >= len(cs)
 		}
 	}
@@ -178,14 +227,14 @@ func (cs columns) place(r row) tableLine {
 
 // table reads rows whose phrases stand in columns.
 func (r *reader) table(rows []row) (lines []line) {
-	cs := columnsOf(rows)
+	cs := columnsOf(rows).withinBorders(rows[len(rows)/2].box, r.rules)
 	if len(cs) < 2 {
 		return appendPlain(nil, rows)
 	}
 	g := grid{columns: cs, rules: r.rules}
 	balance := 0
 	for _, current := range rows {
-		g.lines = append(g.lines, cs.place(current))
+		g.lines = append(g.lines, cs.place(current, r.rules))
 		for _, p := range current.phrases {
 			balance += rightToLeftBalance(p.text)
 		}

@@ -31,6 +31,9 @@ func (g *grid) rows() (rows [][]tableLine) {
 	for i := 1; i <= len(g.lines); i++ {
 		if i == len(g.lines) || !g.continues(g.lines[start:i], g.lines[i], i < header) {
 			rows = append(rows, g.lines[start:i])
+			if slices.ContainsFunc(g.lines[start:i], tableLine.hasLabel) && slices.ContainsFunc(g.lines[start:i], tableLine.hasHeadings) && !g.lines[i-1].spans {
+				header = 0
+			}
 			start = i
 		}
 	}
@@ -41,18 +44,24 @@ func (g *grid) measure() {
 	for i := range g.columns {
 		g.widths = append(g.widths, g.room(i))
 	}
-	var pitches []float64
+	var pitches, valuePitches []float64
 	borders := 0
 	for i := 1; i < len(g.lines); i++ {
 		above, l := g.lines[i-1], g.lines[i]
 		if l.filled() > 1 && l.cells[0] != nil && !startsLower(l.cells[0].text) {
 			pitches = append(pitches, l.base-above.base)
 		}
+		if above.hasValues() && l.hasValues() {
+			valuePitches = append(valuePitches, l.base-above.base)
+		}
 		if g.hasBorder(above, l) {
 			borders++
 		}
 	}
 	g.rowPitch = quantile(pitches, 0.5, itself)
+	if len(valuePitches) > 0 {
+		g.rowPitch = quantile(valuePitches, 0.25, itself)
+	}
 	g.isRuled = borders >= 2 && 3*borders >= 2*len(pitches) || borders == 1 && len(pitches) <= 1
 }
 
@@ -71,7 +80,7 @@ func (g *grid) hasBorder(above, below tableLine) bool {
 
 // headerLines counts the lines above the first that has a value, in a table of figures.
 func (g *grid) headerLines() int {
-	first := slices.IndexFunc(g.lines, func(l tableLine) bool { return slices.ContainsFunc(l.cells[1:], isValue) })
+	first := slices.IndexFunc(g.lines, tableLine.hasValues)
 	if first > maxHeaderLines+2 {
 		return 0
 	}
@@ -89,6 +98,7 @@ func (g *grid) continues(row []tableLine, l tableLine, inHeader bool) bool {
 	if pitch > 1.7*l.size || len(row) >= maxCellLines || l.spans || above.spans || g.isRuledOff(above, l) {
 		return false
 	}
+	isClose := pitch < min(0.85*g.rowPitch, 1.45*l.size)
 	wraps, conflict := g.wrapsOf(row, l)
 	switch {
 	case conflict:
@@ -96,21 +106,26 @@ func (g *grid) continues(row []tableLine, l tableLine, inHeader bool) bool {
 	case pitch < 0.8*l.size:
 		// Cells of different heights are centred in their row.
 		return !sharesColumn(above, l)
-	case inHeader && g.continuesHeader(row, l):
+	case inHeader && continuesHeader(row, l):
 		return true
 	case len(wraps) == 0:
-		return g.isRuled || pitch < 0.85*g.rowPitch
-	case g.isRuled || pitch < 0.85*g.rowPitch:
+		return g.isRuled || isClose
+	case g.isRuled || isClose:
 		return !slices.ContainsFunc(wraps, wrap.endsLabel) && (g.isRuled || len(wraps) < len(g.columns) || slices.ContainsFunc(wraps, wrap.isCertain))
 	}
-	// Nothing but the words says where rows end.
+	return g.continuesByWords(row, l, wraps)
+}
+
+// continuesByWords is continues for a table in which nothing but the words shows where rows end.
+func (g *grid) continuesByWords(row []tableLine, l tableLine, wraps []wrap) bool {
 	bringsValues := l.filled() > len(wraps)
 	if bringsValues && slices.ContainsFunc(row, func(l tableLine) bool { return l.filled() > len(wraps) }) {
 		return false
 	}
 	certain := count(wraps, wrap.isCertain)
 	return certain == len(wraps) && (len(wraps) < len(g.columns) || slices.ContainsFunc(wraps, wrap.changesCase)) ||
-		certain > 0 && len(wraps) < len(g.columns) && l.cells[0] == nil
+		certain > 0 && len(wraps) < len(g.columns) && !l.hasLabel() ||
+		count(wraps, wrap.isInParagraph) == len(wraps) && (!l.hasLabel() || slices.ContainsFunc(wraps, wrap.changesCase))
 }
 
 func (g *grid) isRuledOff(above, l tableLine) bool {
@@ -142,27 +157,25 @@ func sharesColumn(a, b tableLine) bool {
 	return false
 }
 
+func (l tableLine) hasValues() bool { return slices.ContainsFunc(l.cells[1:], isValue) }
+
+func (l tableLine) hasLabel() bool { return l.cells[0] != nil }
+
+func (l tableLine) hasHeadings() bool {
+	return slices.ContainsFunc(l.cells[1:], func(p *phrase) bool { return p != nil })
+}
+
 // continuesHeader reports whether a line above the table's values goes on with the column headings.
-func (g *grid) continuesHeader(row []tableLine, l tableLine) bool {
-	hasHeadings := func(l tableLine) bool {
-		return slices.ContainsFunc(l.cells[1:], func(p *phrase) bool { return p != nil })
-	}
-	if !hasHeadings(l) || !slices.ContainsFunc(row, hasHeadings) {
+func continuesHeader(row []tableLine, l tableLine) bool {
+	if !l.hasHeadings() || !slices.ContainsFunc(row, tableLine.hasHeadings) {
 		return false
 	}
 	// Two labels in the first column may be a heading and a row that has only words.
-	hasLabel := func(l tableLine) bool { return l.cells[0] != nil }
-	return !hasLabel(l) || !slices.ContainsFunc(row, hasLabel) || startsLower(l.cells[0].text) && !startsLower(g.firstLabelAfter(l))
+	labelled := slices.IndexFunc(row, tableLine.hasLabel)
+	return !l.hasLabel() || labelled < 0 || startsLower(l.cells[0].text) && !startsLower(row[labelled].cells[0].text) && l.filled() == count(l.cells, startsInLowerCase)
 }
 
-func (g *grid) firstLabelAfter(l tableLine) string {
-	for _, next := range g.lines {
-		if next.base > l.base && next.cells[0] != nil {
-			return next.cells[0].text
-		}
-	}
-	return ""
-}
+func startsInLowerCase(p *phrase) bool { return p != nil && startsLower(p.text) }
 
 // wrap is two lines that would follow each other in one cell.
 type wrap struct {
@@ -204,6 +217,11 @@ func (w wrap) isCertain() bool {
 		return w.above.width() > max(w.room-w.above.size, 10*w.above.size)
 	}
 	return isFull && !w.endsLabel() && startsLower(w.below.text) && (w.changesCase() || len(w.above.words) > 3)
+}
+
+// isInParagraph reports whether the upper line is long, and had no room for the next word.
+func (w wrap) isInParagraph() bool {
+	return w.isCertain() || len(w.above.words) > 4 && w.above.width()+w.below.words[0].width()+w.above.size/2 > w.room
 }
 
 func (w wrap) changesCase() bool { return !startsLower(w.first.text) && startsLower(w.below.text) }

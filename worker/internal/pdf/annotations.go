@@ -45,13 +45,15 @@ func inertCallbacks() structs.FPDF_FORMFILLINFO {
 	}
 }
 
-// writeAnnotations adds what is not part of the page's own text: form values, comments and typed boxes.
-func (r *reader) writeAnnotations(page requests.Page) error {
+// writeAnnotations adds what is not part of the page's own text: form values, comments, typed boxes,
+// and the targets of links that its lines do not show.
+func (r *reader) writeAnnotations(page requests.Page, number int, lines []string) error {
 	count, err := r.pdfium.FPDFPage_GetAnnotCount(&requests.FPDFPage_GetAnnotCount{Page: page})
 	if err != nil {
 		return err
 	}
 	written := map[string]bool{} // Each radio button of a group reports the group's value.
+	var targets []string
 	for index := range count.Count {
 		opened, err := r.pdfium.FPDFPage_GetAnnot(&requests.FPDFPage_GetAnnot{Page: page, Index: index})
 		if err != nil {
@@ -63,7 +65,12 @@ func (r *reader) writeAnnotations(page requests.Page) error {
 			return err
 		}
 		switch kind.Subtype {
-		case enums.FPDF_ANNOT_SUBTYPE_LINK, enums.FPDF_ANNOT_SUBTYPE_POPUP:
+		case enums.FPDF_ANNOT_SUBTYPE_POPUP:
+		case enums.FPDF_ANNOT_SUBTYPE_LINK:
+			targets = append(targets, r.linkTarget(annotation))
+		case enums.FPDF_ANNOT_SUBTYPE_FILEATTACHMENT:
+			r.pins = append(r.pins, pin{page: number, annotation: index})
+			r.w.Note(document.CommentLabel(r.entry(annotation, "T")), r.entry(annotation, "Contents"))
 		case enums.FPDF_ANNOT_SUBTYPE_WIDGET:
 			if field := r.field(annotation); !written[field] {
 				written[field] = true
@@ -78,6 +85,7 @@ func (r *reader) writeAnnotations(page requests.Page) error {
 			return err
 		}
 	}
+	r.writeLinks(targets, lines)
 	return nil
 }
 

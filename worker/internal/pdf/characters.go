@@ -70,18 +70,31 @@ func (p *textPage) byShape(g glyph, r rune) rune {
 	switch {
 	case !isBlank && height < 0.16 && width > 1.6*height && ink.bottom > 0.12*size && ink.top < 0.5*size:
 		return '-'
-	case unicode.IsSpace(r) && (!g.isUnmapped || isBlank), g.isUnmapped && isBlank:
+	case r == ' ' && !isBlank && (p.isMark(g.index-1) || p.isMark(g.index+1)):
+		return 0 // PDFium spells the lone form of an Arabic vowel as a space and a mark.
+	case unicode.IsSpace(r) && (!g.isUnmapped || isBlank):
+		return ' '
+	case g.isUnmapped && isBlank:
+		// Fonts have their space among the first glyphs. Any other is a letter that the file does not include.
+		p.place(&g)
+		if g.width > 0 && r > 3 {
+			return utf8.RuneError
+		}
 		return ' '
 	case isBlank && !unicode.Is(unicode.Co, r) && r != utf8.RuneError:
 		return 0
 	case r == '\u00ad' && !g.isUnmapped:
 		return '-'
-	case g.isUnmapped && ' ' < r && r < 0x7f:
+	case g.isUnmapped && r != ' ' && r != 0:
 		return r
-	case !g.isUnmapped && unicode.Is(unicode.Cf, r):
+	case unicode.Is(unicode.Cf, r):
 		return 0
 	}
 	return utf8.RuneError
+}
+
+func (p *textPage) isMark(index uint64) bool {
+	return unicode.Is(unicode.Mn, rune(p.call(p.unicode, p.handle, index)))
 }
 
 func showsNothing(r rune) bool {
@@ -132,30 +145,49 @@ func uprightForm(r rune) rune {
 	return usual
 }
 
-// settleUnmapped replaces the glyphs whose meaning is unknown with U+FFFD, and counts all that could
-// not be decoded. Old programs use ASCII without saying so, and so codes that read as words are kept.
-func settleUnmapped(glyphs []glyph) (undecoded int) {
-	total, lower, common := 0, 0, 0
+// unmapped decides what becomes of glyphs whose font does not say what they mean. Old versions of
+// TeX use ASCII without saying so, and so codes are kept while they read as words.
+type unmapped struct{ readAsWords bool }
+
+// settle gives a page's unmapped glyphs their text, and counts all that could not be decoded.
+func (u *unmapped) settle(glyphs []glyph) (undecoded int) {
+	letters, lower, common := 0, 0, 0
 	for _, g := range glyphs {
-		if g.isUnmapped {
-			total++
-			if 'a' <= g.text[0] && g.text[0] <= 'z' {
+		if r := first(g.text); g.isUnmapped && (r < '(' || r > '9') {
+			letters++
+			if 'a' <= r && r <= 'z' {
 				lower++
 			}
-			if strings.IndexByte("etaoinsr", g.text[0]) >= 0 {
+			if strings.ContainsRune("etaoinsr", r) {
 				common++
 			}
 		}
 	}
-	readAsWords := lower >= 20 && 2*lower > total && 2*common > lower
+	if letters >= 20 {
+		u.readAsWords = 2*lower > letters && 2*common > lower
+	}
 	for i := range glyphs {
 		g := &glyphs[i]
-		if g.isUnmapped && !readAsWords {
-			g.text = string(utf8.RuneError)
+		if g.isUnmapped {
+			g.text = u.guess(first(g.text))
 		}
 		if g.isUnmapped || len(g.text) > 1 && strings.ContainsRune(g.text, utf8.RuneError) {
 			undecoded++
 		}
 	}
 	return undecoded
+}
+
+func (u *unmapped) guess(code rune) string {
+	ligatures := []string{"ff", "fi", "fl", "ffi", "ffl"}
+	switch {
+	case !u.readAsWords:
+	case ' ' < code && code < 0x7f, 0xc0 <= code && code < 0xff:
+		return textOf(code)
+	case 0x0b <= code && code <= 0x0f:
+		return ligatures[code-0x0b]
+	case 0x1b <= code && code <= 0x1f:
+		return ligatures[code-0x1b]
+	}
+	return string(utf8.RuneError)
 }

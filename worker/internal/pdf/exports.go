@@ -37,6 +37,8 @@ type exports struct {
 	origin, looseBox, inkBox, matrix, fontSize, textObject, font, fontName      export
 	rotation, countObjects, object, countFormObjects, formObject                export
 	objectType, objectMatrix, drawMode                                          export
+	bounds, clip, countClipPaths, countClipSegments, clipSegment                export
+	setRenderMode, setStrokeWidth, transform                                    export
 	countSegments, segment, segmentType, segmentPoint                           export
 }
 
@@ -56,7 +58,11 @@ func newExports(instance pdfium.Pdfium) (*exports, error) {
 		"FPDFPage_CountObjects": &e.countObjects, "FPDFPage_GetObject": &e.object,
 		"FPDFFormObj_CountObjects": &e.countFormObjects, "FPDFFormObj_GetObject": &e.formObject,
 		"FPDFPageObj_GetType": &e.objectType, "FPDFPageObj_GetMatrix": &e.objectMatrix,
-		"FPDFPath_GetDrawMode": &e.drawMode, "FPDFPath_CountSegments": &e.countSegments, "FPDFPath_GetPathSegment": &e.segment,
+		"FPDFPageObj_GetBounds": &e.bounds, "FPDFPageObj_GetClipPath": &e.clip, "FPDFClipPath_CountPaths": &e.countClipPaths,
+		"FPDFClipPath_CountPathSegments": &e.countClipSegments, "FPDFClipPath_GetPathSegment": &e.clipSegment,
+		"FPDFTextObj_SetTextRenderMode": &e.setRenderMode, "FPDFPageObj_SetStrokeWidth": &e.setStrokeWidth,
+		"FPDFPageObj_Transform": &e.transform,
+		"FPDFPath_GetDrawMode":  &e.drawMode, "FPDFPath_CountSegments": &e.countSegments, "FPDFPath_GetPathSegment": &e.segment,
 		"FPDFPathSegment_GetType": &e.segmentType, "FPDFPathSegment_GetPoint": &e.segmentPoint,
 	} {
 		found, ok := lookUp.Call([]reflect.Value{reflect.ValueOf(name)})[0].Interface().(export)
@@ -89,8 +95,8 @@ func (e *exports) call(function export, arguments ...uint64) uint64 {
 }
 
 // count calls a function that returns a count, or -1 for none.
-func (e *exports) count(function export, of uint64) uint64 {
-	return uint64(max(int32(e.call(function, of)), 0))
+func (e *exports) count(function export, arguments ...uint64) uint64 {
+	return uint64(max(int32(e.call(function, arguments...)), 0))
 }
 
 // double calls a function that returns a double.
@@ -117,19 +123,6 @@ func (r results) double(index int) float64 {
 
 func (r results) matrix() matrix {
 	return matrix{r.float(0), r.float(1), r.float(2), r.float(3), r.float(4), r.float(5)}
-}
-
-// matrix is a PDF transformation matrix.
-type matrix struct{ a, b, c, d, e, f float64 }
-
-func (m matrix) apply(x, y float64) (float64, float64) {
-	return m.a*x + m.c*y + m.e, m.b*x + m.d*y + m.f
-}
-
-// then returns the transformation that applies m first.
-func (m matrix) then(n matrix) matrix {
-	e, f := n.apply(m.e, m.f)
-	return matrix{m.a*n.a + m.b*n.c, m.a*n.b + m.b*n.d, m.c*n.a + m.d*n.c, m.c*n.b + m.d*n.d, e, f}
 }
 
 // display returns the transformation from a page's space to the page as it is shown, with y growing

@@ -5,6 +5,8 @@ import (
 	"math"
 	"unicode"
 	"unicode/utf16"
+
+	"bothy.example/bothy/worker/internal/layout"
 )
 
 // style is what the glyphs of one text object share.
@@ -14,7 +16,8 @@ type style struct {
 	// cos and sin give the direction of the baseline in the page's space.
 	cos, sin float64
 	// slant is how far the glyphs lean forward, for each unit of height.
-	slant float64
+	slant    float64
+	isHidden bool
 }
 
 // along and across return a point's position in the direction of the text, and upwards from it.
@@ -49,12 +52,16 @@ type textPage struct {
 	handle uint64
 	fonts  map[uint64]*font
 	styles map[uint64]*style
+	// hidden holds the text objects that are clipped away.
+	hidden map[uint64]bool
+	// typesSpaces is set if the page has space characters, and does not only leave gaps.
+	typesSpaces bool
 }
 
 // glyphs appends the page's glyphs to buffer, in PDFium's order. That is roughly the drawing order.
 func (p *textPage) glyphs(glyphs []glyph) []glyph {
 	space := noSpace
-	var object uint64
+	var object, spaceIndex uint64
 	var current *style
 	for index := range p.count(p.countChars, p.handle) {
 		r := rune(p.call(p.unicode, p.handle, index))
@@ -70,17 +77,29 @@ func (p *textPage) glyphs(glyphs []glyph) []glyph {
 		g := glyph{style: current, index: index, space: space, isUnmapped: p.call(p.isUnmapped, p.handle, index) == 1}
 		r = p.character(g, r)
 		if r == ' ' {
-			space = typedSpace
+			space, spaceIndex = typedSpace, index
+			p.typesSpaces = true
 		}
 		if r == ' ' || r == 0 {
 			continue
 		}
 		g.isUnmapped = g.isUnmapped && r != '-'
 		p.place(&g)
+		if space == typedSpace && len(glyphs) > 0 && layout.IsRightToLeft(r) && !p.isBetween(spaceIndex, glyphs[len(glyphs)-1], g) {
+			g.space = noSpace
+		}
 		glyphs = p.add(glyphs, g, r)
 		space = noSpace
 	}
 	return glyphs
+}
+
+// isBetween reports whether a character stands between two glyphs. PDFium misplaces some spaces
+// when it reverses right-to-left text.
+func (p *textPage) isBetween(index uint64, a, b glyph) bool {
+	p.call(p.origin, p.handle, index, p.scratch, p.scratch+8)
+	x, y := p.results().double(0), p.results().double(1)
+	return a.style.along(a.x-x, a.y-y)*a.style.along(b.x-x, b.y-y) <= 0
 }
 
 // add appends a glyph, unless it is only a further character of the one before.
@@ -122,7 +141,7 @@ func (p *textPage) styleOf(object, index uint64) *style {
 	size := p.double(p.fontSize, p.handle, index)
 	p.call(p.matrix, p.handle, index, p.scratch)
 	m := p.results().matrix()
-	s := &style{font: p.fontOf(object), size: 1, cos: 1}
+	s := &style{font: p.fontOf(object), size: 1, cos: 1, isHidden: p.hidden[object]}
 	if scale, area := math.Hypot(m.a, m.b), math.Abs(m.a*m.d-m.b*m.c); area > 0 && size != 0 {
 		scale = math.Copysign(scale, size)
 		s.size, s.cos, s.sin = size*area/scale, m.a/scale, m.b/scale

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -25,22 +26,30 @@ type reader struct {
 	document references.FPDF_DOCUMENT
 	w        *document.Writer
 	layout   layout.Document
+	unmapped unmapped
 	exports  *exports
 	// glyphs is memory that each page uses in turn.
 	glyphs []glyph
 	// openPages holds the latest pages. PDFium forgets a font as soon as no open page uses it, and
 	// loading fonts again for each page would take most of the time.
 	openPages []references.FPDF_PAGE
+	pins      []pin
 	// form is empty unless the document has one.
 	form references.FPDF_FORMHANDLE
 }
 
-// Extract writes each page's text, form values and comments.
-func (e *Engine) Extract(file *io.SectionReader, w *document.Writer) (artifact.Metadata, error) {
-	metadata := artifact.Metadata{Format: "pdf"}
+// Extract writes each page's text, form values, comments and links, and then the attached files.
+func (e *Engine) Extract(file *io.SectionReader, w *document.Writer, nested document.Nested) (artifact.Metadata, error) {
+	metadata, files, err := e.writePages(file, w)
+	writeAttachments(files, w, nested)
+	return metadata, err
+}
+
+func (e *Engine) writePages(file *io.SectionReader, w *document.Writer) (metadata artifact.Metadata, files []attachment, err error) {
+	metadata.Format = "pdf"
 	instance, err := e.instance()
 	if err != nil {
-		return metadata, err
+		return metadata, nil, err
 	}
 	defer instance.Close()
 
@@ -49,10 +58,13 @@ func (e *Engine) Extract(file *io.SectionReader, w *document.Writer) (artifact.M
 	if err == nil {
 		err = r.read(&metadata)
 	}
+	if err == nil {
+		files = r.attachments()
+	}
 	if err != nil && e.exhausted {
 		err = fmt.Errorf("the PDF needs more than %s of memory", humanize.IBytes(uint64(e.memoryBytes)))
 	}
-	return metadata, err
+	return metadata, files, err
 }
 
 func (r *reader) open(file *io.SectionReader) error {
@@ -119,10 +131,13 @@ func (r *reader) readPage(index int) error {
 	for _, line := range lines {
 		r.w.Line(line)
 	}
+	if len(layer.hidden) > 0 {
+		r.w.Aside("hidden", func() { r.w.Lines(strings.Join(r.layout.Lines(layout.Page{Words: layer.hidden}), "\n")) })
+	}
 	if layer.undecoded > 0 {
 		r.w.Undecoded()
 	}
-	if err := r.writeAnnotations(page); err != nil {
+	if err := r.writeAnnotations(page, index, lines); err != nil {
 		return err
 	}
 	return r.retire(loaded.Page)

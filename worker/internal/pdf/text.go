@@ -11,6 +11,8 @@ import (
 // textLayer is the text that a page draws.
 type textLayer struct {
 	layout.Page
+	// hidden holds the words that are clipped away.
+	hidden []layout.Word
 	// glyphs counts the glyphs that are not spaces, and undecoded those whose meaning is unknown.
 	// A page with no glyphs, or with mostly undecoded ones, can be read only by OCR.
 	glyphs, undecoded int
@@ -25,17 +27,24 @@ func (r *reader) textLayer(loaded references.FPDF_PAGE) (layer textLayer, err er
 	}
 	e := r.exports
 	page := e.address(loaded)
-	p := textPage{exports: e, handle: e.call(e.loadText, page), fonts: map[uint64]*font{}, styles: map[uint64]*style{}}
+	display := e.display(page)
+	drawn := drawingOf(e, page, display)
+	p := textPage{exports: e, handle: e.call(e.loadText, page), fonts: map[uint64]*font{}, styles: map[uint64]*style{}, hidden: drawn.hidden}
 	if p.handle == 0 && e.err == nil {
 		return layer, errors.New("its text cannot be loaded")
 	}
 	r.glyphs = p.glyphs(r.glyphs[:0])
-	layer.glyphs, layer.undecoded = len(r.glyphs), settleUnmapped(r.glyphs)
-	if layer.glyphs > 0 {
-		correctSizes(r.glyphs)
-		display := e.display(page)
-		layer.Words, layer.Rules = p.words(r.glyphs, display), bordersOf(e, page, display)
+	layer.glyphs, layer.undecoded = len(r.glyphs), r.unmapped.settle(r.glyphs)
+	correctSizes(r.glyphs)
+	shown, hidden := r.glyphs[:0], []glyph(nil)
+	for _, g := range r.glyphs {
+		if g.style.isHidden {
+			hidden = append(hidden, g)
+		} else {
+			shown = append(shown, g)
+		}
 	}
+	layer.Words, layer.Rules, layer.hidden = p.words(shown, display), drawn.rules, p.words(hidden, display)
 	e.call(e.closeText, p.handle)
 	return layer, e.err
 }

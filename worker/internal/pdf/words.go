@@ -54,10 +54,16 @@ func (p *textPage) word(glyphs []glyph, start, end int, display matrix) layout.W
 	w := layout.Word{Text: spelling(glyphs[start:end]), Size: s.size, Width: s.along(tail.x-head.x, tail.y-head.y) + tail.width, Joins: true}
 	w.X, w.Y = display.apply(head.x, head.y)
 	w.Angle = angle(display.apply(s.cos, s.sin))
+	if end > 1 && (end == len(glyphs) || !p.continues(glyphs, end)) {
+		// The spacing of a word's letters follows its last one too.
+		if gap, _ := gapBetween(glyphs[end-2], tail); gap > maxKerning && !isClustered(first(tail.text)) && p.continues(glyphs, end-1) {
+			w.Width += gap * s.size
+		}
+	}
 	if end < len(glyphs) {
 		if gap, isLevel := gapBetween(tail, glyphs[end]); p.continues(glyphs, end) {
 			w.Width += max(gap, 0) * s.size
-		} else if isLevel && gap > -maxOverlap && gap < maxTracking && p.isSpaced(tail, glyphs[end], glyphs[end].space) {
+		} else if isLevel && gap > -maxOverlap && gap < maxTracking && p.isSpaced(tail, glyphs[end]) {
 			w.Joins = false
 		}
 	}
@@ -92,35 +98,52 @@ func (p *textPage) continues(glyphs []glyph, i int) bool {
 	a, b := glyphs[i-1], glyphs[i]
 	gap, isLevel := gapBetween(a, b)
 	switch {
-	case !isLevel, gap > maxTracking, gap < -maxOverlap, gap*a.style.size < -a.width, p.isSpaced(a, b, b.space):
+	case isLevel && p.typesSpaces && b.space != typedSpace && math.Abs(gap) < 1.2 && isClustered(first(a.text)) && isClustered(first(b.text)):
+		return true // PDFium gives a cluster only the width of its first glyph.
+	case !isLevel, gap > maxTracking, gap < -maxOverlap, gap*a.style.size < -a.width:
 		return false
-	case gap <= maxKerning:
-		return true
-	case unicode.IsDigit(first(a.text)) && unicode.IsDigit(first(b.text)) && gap > maxTracking/2:
-		return false
+	case p.isSpaced(a, b):
+		return b.space == guessedSpace && p.typesSpaces && isTracked(glyphs, i, gap, 2)
 	}
-	hasSameGap := func(j int) bool {
-		if j < 1 || j >= len(glyphs) || glyphs[j].space != noSpace {
-			return false
-		}
-		other, isLevel := gapBetween(glyphs[j-1], glyphs[j])
-		return isLevel && math.Abs(other-gap) < 0.1
-	}
-	return hasSameGap(i-1) || hasSameGap(i+1)
+	return gap <= maxKerning || isTracked(glyphs, i, gap, 1)
 }
 
-// isSpaced reports whether a space that PDFium has between two glyphs can be seen. Some programs
+// isClustered reports whether r is of an Indic script, in which several glyphs make up a syllable.
+func isClustered(r rune) bool { return 0x0900 <= r && r <= 0x0dff }
+
+// isTracked reports whether the gap before a glyph is the spacing of a word's letters, because as
+// many gaps next to it are the same. Digits that stand apart are more likely the cells of a table.
+func isTracked(glyphs []glyph, i int, gap float64, needed int) bool {
+	a, b := glyphs[i-1], glyphs[i]
+	if !unicode.IsLetter(first(a.text)) && !unicode.IsLetter(first(b.text)) && gap > 0.35 {
+		return false
+	}
+	same := 0
+	for _, step := range []int{-1, 1} {
+		for j := i + step; same < needed && j >= 1 && j < len(glyphs) && glyphs[j].space != typedSpace; j += step {
+			if other, isLevel := gapBetween(glyphs[j-1], glyphs[j]); !isLevel || math.Abs(other-gap) > min(0.13, gap/2) {
+				break
+			}
+			same++
+		}
+	}
+	return same >= needed
+}
+
+// isSpaced reports whether PDFium has a space between two glyphs that can be seen. Some programs
 // use a squeezed space to move the pen.
-func (p *textPage) isSpaced(a, b glyph, space spacing) bool {
-	if space == noSpace {
+func (p *textPage) isSpaced(a, b glyph) bool {
+	if b.space == noSpace {
+		return false
+	}
+	// PDFium guesses badly in scripts that join their letters or have no spaces.
+	if left, right := first(a.text), first(b.text); b.space == guessedSpace &&
+		(isEastAsian(left) && isEastAsian(right) || layout.IsRightToLeft(left) && layout.IsRightToLeft(right)) {
 		return false
 	}
 	gap, _ := gapBetween(a, b)
-	if space == guessedSpace && isEastAsian(first(a.text)) && isEastAsian(first(b.text)) {
-		return false
-	}
 	// The width of a glyph that overhangs, such as an italic f, takes in some of the space.
-	return gap > 0.06 || (gap > 0 || space == typedSpace) && p.ink(a).right > a.width-0.001*a.style.size && unicode.IsLetter(first(a.text))
+	return gap > 0.06 || (gap > 0 || b.space == typedSpace) && p.ink(a).right > a.width-0.001*a.style.size && unicode.IsLetter(first(a.text))
 }
 
 // bordersLeader reports whether a row of dots starts or ends before a glyph.
@@ -159,8 +182,8 @@ func (p *textPage) attachAccents(glyphs []glyph) []glyph {
 			}
 			glyphs[j].text += mark
 			accent.text = ""
-			if i+1 < len(glyphs) {
-				glyphs[i+1].space = accent.space
+			if j == i+1 {
+				glyphs[j].space = accent.space
 			}
 			break
 		}
