@@ -50,8 +50,10 @@ func (s *Store) loadFirst(encoded []byte, count int64) error {
 	s.lazy = lazyEntries{encoded: encoded, paths: make([]string, 0, count), starts: make([]uint32, 0, count)}
 	var others []*Entry
 	source := decoder{rest: encoded}
+	// One entry is reused, since one allocation for each would be a third of the cost of a sync.
+	var entry Entry
 	for range count {
-		var entry Entry
+		entry = Entry{}
 		start := len(encoded) - len(source.rest)
 		source.entry(&entry)
 		if entry.isPlain() {
