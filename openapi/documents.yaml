@@ -10,6 +10,12 @@ paths:
       tags: [documents]
       summary: List documents and other large files, with their parsing status
       parameters:
+        - name: wait
+          in: query
+          description: >-
+            Seconds to wait for parsing and OCR. The reply comes as soon as no item of this page is `pending` or has
+            `ocr: pending`, and otherwise after this time.
+          schema: {type: integer, minimum: 0, maximum: 60}
         - $ref: "bothy.yaml#/components/parameters/Version"
         - $ref: "bothy.yaml#/components/parameters/Scope"
         - $ref: "bothy.yaml#/components/parameters/Limit"
@@ -54,6 +60,36 @@ paths:
         "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
         "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
         "409": {$ref: "bothy.yaml#/components/responses/Conflict"}
+        "410": {$ref: "bothy.yaml#/components/responses/VersionCompacted"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/page:
+    parameters:
+      - $ref: "bothy.yaml#/components/parameters/ProjectName"
+      - $ref: "bothy.yaml#/components/parameters/RepoName"
+    get:
+      operationId: getPage
+      tags: [documents]
+      summary: Show a page of a PDF, or an image, as a PNG
+      description: Any other format, and a page that the file lacks, is `invalid_request`, with the reason.
+      parameters:
+        - $ref: "bothy.yaml#/components/parameters/File"
+        - $ref: "bothy.yaml#/components/parameters/Version"
+        - {name: page, in: query, description: "1 if absent.", schema: {type: integer, minimum: 1, maximum: 1000000}, example: 7}
+        - name: width
+          in: query
+          description: In pixels, 1,200 if absent. A page that is over three times as tall as wide is drawn narrower.
+          schema: {type: integer, minimum: 16, maximum: 3000}
+      responses:
+        "200":
+          description: The page.
+          headers:
+            Bothy-Version: {$ref: "bothy.yaml#/components/headers/Version"}
+          content:
+            image/png:
+              schema: {type: string, format: binary}
+        "400": {$ref: "bothy.yaml#/components/responses/InvalidRequest"}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
         "410": {$ref: "bothy.yaml#/components/responses/VersionCompacted"}
         default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
   /repos/{project}/{repo}/texts:
@@ -162,11 +198,18 @@ components:
         size: {type: integer, format: int64}
         status:
           type: string
-          description: "`no_text` is for scans and images."
+          description: "`no_text` is for empty documents, pictures without words, and scans while the server has no OCR."
           enum: [pending, ready, no_text, encrypted, unsupported, failed]
-        reason: {type: string, description: "Why there is no text, or why it was cut."}
+        reason: {type: string, description: "Why there is no text, or what may be missing from it or wrong in it."}
+        ocr:
+          type: string
+          description: >-
+            Present if the document has scans or is an image. It is `pending` until OCR has read them, and then `done`.
+            It is `unavailable` while the server lacks tesseract.
+          x-go-name: OCR
         text_path: {type: string, description: Where a checkout keeps the text of a `ready` document.}
         text_size: {type: integer, format: int64}
+        text_sha256: {type: string, description: "The hash of the text, which changes when OCR or a new release adds to it.", x-go-name: TextSHA256}
         truncated: {type: boolean}
         metadata: {$ref: "#/components/schemas/DocumentMetadata"}
     DocumentMetadata:
@@ -230,4 +273,4 @@ components:
       required: [path, status]
       properties:
         path: {type: string}
-        status: {type: string, description: "A manifest status, `truncated`, or `not_utf8` for a text file that was read as Windows-1252."}
+        status: {type: string, description: "A manifest status, `truncated`, `unread_scans`, or `not_utf8` for a text file that was read as Windows-1252."}

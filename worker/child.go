@@ -3,6 +3,7 @@ package worker
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -13,6 +14,7 @@ import (
 	"bothy.example/bothy/internal/artifact"
 	"bothy.example/bothy/worker/internal/document"
 	"bothy.example/bothy/worker/internal/extract"
+	"bothy.example/bothy/worker/internal/ocr"
 )
 
 // The file descriptors that a child inherits. Requests arrive on standard input.
@@ -30,11 +32,21 @@ type setup struct {
 	Limits   Limits
 }
 
-// request asks for the first Size bytes of the input file to be parsed.
-type request struct{ Size int64 }
+// request asks for the first Size bytes of the input file to be parsed or, with a Page, to be drawn.
+type request struct {
+	Size int64
+	// Time is when the parent kills the child.
+	Time time.Duration
+	// OCR reads the scans. Without it they are only counted.
+	OCR         ocr.Program
+	Page, Width int
+}
 
 type reply struct {
 	Artifact artifact.Artifact
+	// ImageSize is the size of a page's PNG, and NoImage the reason why there is none.
+	ImageSize int64
+	NoImage   string
 	// Error reports a failure of the machine, such as a full disk. A bad document is reported in
 	// Artifact instead.
 	Error string
@@ -66,17 +78,29 @@ func RunChild() error {
 		} else if err != nil {
 			return err
 		}
-		// Stop a little before the parent would kill this process, so that the text so far is kept.
-		limits := document.Limits{Bytes: config.Limits.TextBytes, Time: config.Limits.Time * 5 / 6}
 		ctx, stopGuard := context.WithCancel(context.Background())
 		go guard(ctx, config.Limits.MemoryBytes, os.Getppid())
-		result, err := parser.Parse(io.NewSectionReader(input, 0, next.Size), io.NewOffsetWriter(output, 0), limits)
+		answer = serve(parser, next, config.Limits, io.NewSectionReader(input, 0, next.Size), io.NewOffsetWriter(output, 0))
 		stopGuard()
-		answer = (reply{Artifact: result})
-		if err != nil {
-			answer.Error = err.Error()
-		}
 	}
+}
+
+func serve(parser *extract.Parser, work request, limits Limits, file *io.SectionReader, out *io.OffsetWriter) (answer reply) {
+	var err error
+	if work.Page == 0 {
+		// Stop a little before the parent would kill this process, so that the text so far is kept.
+		answer.Artifact, err = parser.ParseWithOCR(file, out, document.Limits{Bytes: limits.TextBytes, Time: work.Time * 5 / 6}, work.OCR)
+	} else {
+		err = parser.Render(file, work.Page, work.Width, out)
+		if err != nil && !errors.Is(err, document.ErrMachine) {
+			return reply{NoImage: err.Error()}
+		}
+		answer.ImageSize, _ = out.Seek(0, io.SeekCurrent) // This only reads a counter.
+	}
+	if err != nil {
+		answer.Error = err.Error()
+	}
+	return answer
 }
 
 // guard exits the process if, during a parse, it exceeds its memory limit or its parent dies.

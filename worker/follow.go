@@ -39,7 +39,10 @@ func (p *Pool) follow(ctx context.Context) {
 		postponed := false
 		for _, delivery := range deliveries {
 			p.config.CrashAt.Reach(crashpoint.Claimed)
-			if !p.queue.add(delivery) {
+			if delivery.OCR && !p.scans.add(delivery) {
+				// Postponing would hold up the events behind it. A read queues the document again.
+				p.queue.markFinished(delivery.ID)
+			} else if !delivery.OCR && !p.queue.add(delivery) {
 				p.postpone(ctx, delivery)
 				postponed = true
 			}
@@ -87,7 +90,7 @@ func (p *Pool) housekeep(ctx context.Context) {
 }
 
 func (p *Pool) acknowledge(ctx context.Context) {
-	finished := p.queue.takeFinished()
+	finished := append(p.queue.takeFinished(), p.scans.takeFinished()...)
 	for len(finished) > 0 {
 		p.config.CrashAt.Reach(crashpoint.Finished)
 		batch := finished[:min(len(finished), idLimit)]
@@ -102,7 +105,7 @@ func (p *Pool) acknowledge(ctx context.Context) {
 }
 
 func (p *Pool) renew(ctx context.Context) {
-	for batch := range slices.Chunk(p.queue.heldIDs(), idLimit) {
+	for batch := range slices.Chunk(append(p.queue.heldIDs(), p.scans.heldIDs()...), idLimit) {
 		if err := p.config.Outbox.Renew(ctx, p.consumer, batch); err != nil {
 			p.warn(ctx, "cannot renew events", err)
 			return

@@ -145,6 +145,15 @@ func (c *cell) get(document ledger.Document) artifact.Artifact {
 	return found
 }
 
+func (c *cell) text(document ledger.Document) string {
+	text, err := c.config.Artifacts.OpenText(context.Background(), document.SHA256, c.get(document))
+	require.NoError(c.t, err)
+	defer text.Close()
+	content, err := io.ReadAll(text)
+	require.NoError(c.t, err)
+	return string(content)
+}
+
 func (c *cell) until(what string, condition func() bool) {
 	for deadline := time.Now().Add(waitTimeout); !condition(); time.Sleep(2 * time.Millisecond) {
 		require.True(c.t, time.Now().Before(deadline), "waited in vain until %s", what)

@@ -2,10 +2,10 @@ package worker
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -16,6 +16,7 @@ import (
 	"bothy.example/bothy/internal/artifact"
 	"bothy.example/bothy/internal/blob"
 	"bothy.example/bothy/internal/crashpoint"
+	"bothy.example/bothy/internal/ledger"
 	"bothy.example/bothy/worker/internal/extract"
 )
 
@@ -29,40 +30,63 @@ const (
 	outagePause = 100 * time.Millisecond
 )
 
-// work runs a job, and then either finishes it or puts it back in the queue.
-func (p *Pool) work(ctx context.Context, j *job) {
-	bounded, cancel := context.WithTimeout(ctx, p.config.Limits.Time+transferTime)
-	defer cancel()
-	err := p.process(bounded, j)
+// stage does one kind of work for a job. After an error it may be run again.
+type stage func(context.Context, *job) error
 
+// work runs a job, and then either finishes it or puts it back in its queue.
+func (p *Pool) work(ctx context.Context, jobs *queue, j *job, run stage) {
+	err := run(ctx, j)
 	details := []any{"repo", j.repo, "path", j.document.Path}
 	var crashed *crash
 	switch {
 	case err == nil, errors.Is(err, blob.ErrNotFound):
-		p.queue.finish(j)
+		jobs.finish(j)
 	case errors.Is(err, blob.ErrMismatch):
 		// Store no artifact for this hash, since another repository may hold an intact copy.
 		p.warn(ctx, "a stored document is damaged", err, details...)
-		p.queue.finish(j)
+		jobs.finish(j)
 	case errors.As(err, &crashed):
 		p.metrics.retries.WithLabelValues("crash").Inc()
-		p.queue.retry(j, 0)
+		jobs.retry(j, 0)
 	case ctx.Err() == nil:
 		p.warn(ctx, "cannot parse a document now; will try again", err, details...)
 		p.metrics.retries.WithLabelValues("outage").Inc()
 		j.outages++
 		sleep(ctx, outagePause)
-		p.queue.retry(j, outagePause<<min(j.outages, 8))
+		jobs.retry(j, outagePause<<min(j.outages, 8))
 	}
 }
 
-// process parses the job's document and stores its artifact, unless one exists already. After an
-// error no artifact was stored.
+// process is the first stage. It parses the job's document, unless an artifact exists already, and queues its scans.
 func (p *Pool) process(ctx context.Context, j *job) error {
-	stored, err := p.config.Artifacts.Get(ctx, j.document.SHA256)
-	if err != nil || stored.Status != artifact.Pending {
+	ctx, cancel := context.WithTimeout(ctx, p.config.Limits.Time+transferTime)
+	defer cancel()
+	stored, err := p.config.Artifacts.Reload(ctx, j.document.SHA256)
+	if err != nil {
 		return err
 	}
+	if stored.Status == artifact.Pending && stored.Scans == 0 {
+		err = p.parse(ctx, j, request{Time: p.config.Limits.Time}, func(result artifact.Artifact) (artifact.Artifact, bool) {
+			stored = result
+			if result.Scans > 0 {
+				stored = p.withOCRState(result)
+			}
+			return stored, false
+		})
+	} else {
+		stored, err = p.reconsider(ctx, j, stored)
+	}
+	if err != nil {
+		return err
+	}
+	return p.queueScans(ctx, j, stored)
+}
+
+// conclusion turns a parser's result into the artifact to store, and says whether that keeps the text that is stored now.
+type conclusion func(result artifact.Artifact) (_ artifact.Artifact, keepsText bool)
+
+// parse fetches the job's document, has a parser read it, and stores the artifact. After an error none was stored.
+func (p *Pool) parse(ctx context.Context, j *job, work request, conclude conclusion) error {
 	started := time.Now()
 	source, err := p.config.Source.OpenDocument(ctx, j.repo, j.document)
 	if err != nil {
@@ -70,18 +94,12 @@ func (p *Pool) process(ctx context.Context, j *job) error {
 	}
 	defer source.Close()
 	content := bufio.NewReaderSize(source, extract.HeadBytes)
-	head, err := content.Peek(extract.HeadBytes)
-	if err != nil && !errors.Is(err, io.EOF) {
+	head, err := peek(content, j.document)
+	if err != nil {
 		return err
 	}
-	if int64(len(head)) < min(j.document.Size, extract.HeadBytes) {
-		return blob.ErrMismatch
-	}
 	if result, settled := p.triage(head, j.document.Size); settled {
-		if isWhole := j.document.Size <= extract.HeadBytes; isWhole && fmt.Sprintf("%x", sha256.Sum256(head)) != j.document.SHA256 {
-			return blob.ErrMismatch
-		}
-		return p.store(ctx, j, started, result, nil)
+		return p.store(ctx, j, started, conclude, result, nil)
 	}
 
 	parser, err := p.children.take(ctx)
@@ -89,27 +107,38 @@ func (p *Pool) process(ctx context.Context, j *job) error {
 		return err
 	}
 	defer p.children.release(parser)
-	digest := sha256.New()
-	if err := parser.load(io.TeeReader(io.LimitReader(content, j.document.Size), digest)); err != nil {
+	if err := parser.loadChecked(content, j.document); err != nil {
 		return err
 	}
-	if hex.EncodeToString(digest.Sum(nil)) != j.document.SHA256 {
-		return blob.ErrMismatch
-	}
 	p.config.CrashAt.Reach(crashpoint.Fetched)
-	result, err := parser.parse(ctx, j.document.Size, p.config.Limits.Time)
+	work.Size = j.document.Size
+	answer, err := parser.ask(ctx, work)
+	result := answer.Artifact
 	if crashed := (*crash)(nil); errors.As(err, &crashed) {
 		p.warn(ctx, "a parser stopped", err, "repo", j.repo, "path", j.document.Path, "output", crashed.output)
 		j.crashes++
 		if j.crashes >= maxAttempts {
-			result = artifact.Artifact{Status: artifact.Failed, Reason: crashed.reason}
+			result = artifact.Artifact{Status: artifact.Failed, Reason: crashed.reason, Metadata: artifact.Metadata{Format: extract.Format(head)}}
 			err = nil
 		}
 	}
 	if err != nil {
 		return err
 	}
-	return p.store(ctx, j, started, result, io.NewSectionReader(parser.output, 0, result.TextSize))
+	return p.store(ctx, j, started, conclude, result, io.NewSectionReader(parser.output, 0, result.TextSize))
+}
+
+// peek returns a copy of a document's first bytes. If those are all of it, it checks their hash.
+func peek(content *bufio.Reader, document ledger.Document) ([]byte, error) {
+	head, err := content.Peek(extract.HeadBytes)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	isWhole := document.Size <= extract.HeadBytes
+	if int64(len(head)) < min(document.Size, extract.HeadBytes) || isWhole && fmt.Sprintf("%x", sha256.Sum256(head)) != document.SHA256 {
+		return nil, blob.ErrMismatch
+	}
+	return bytes.Clone(head), nil
 }
 
 // triage returns the artifact of a file that is not worth fetching, judging by its first bytes and
@@ -127,8 +156,14 @@ func (p *Pool) triage(head []byte, size int64) (result artifact.Artifact, settle
 	}, true
 }
 
-func (p *Pool) store(ctx context.Context, j *job, started time.Time, result artifact.Artifact, text io.ReadSeeker) error {
-	if err := p.config.Artifacts.Put(ctx, j.document.SHA256, result, text); err != nil {
+func (p *Pool) store(ctx context.Context, j *job, started time.Time, conclude conclusion, result artifact.Artifact, text io.ReadSeeker) (err error) {
+	result, keepsText := conclude(result)
+	if keepsText {
+		err = p.config.Artifacts.Describe(ctx, j.document.SHA256, result)
+	} else {
+		err = p.config.Artifacts.Put(ctx, j.document.SHA256, result, text)
+	}
+	if err != nil {
 		return err
 	}
 	p.config.CrashAt.Reach(crashpoint.Described)

@@ -12,7 +12,7 @@ type metrics struct {
 	backlog, children prometheus.Gauge
 }
 
-func newMetrics(registry prometheus.Registerer, jobs *queue) (*metrics, error) {
+func newMetrics(registry prometheus.Registerer, jobs, scans *queue) (*metrics, error) {
 	m := &metrics{
 		results: prometheus.NewCounterVec(prometheus.CounterOpts{
 			Name: "bothy_parse_results_total", Help: "Documents parsed, by outcome and format.",
@@ -43,5 +43,8 @@ func newMetrics(registry prometheus.Registerer, jobs *queue) (*metrics, error) {
 		registry.Register(prometheus.NewGaugeFunc(prometheus.GaugeOpts{
 			Name: "bothy_parse_queue", Help: "Documents that this worker has yet to finish.",
 		}, func() float64 { return float64(jobs.length()) })),
+		registry.Register(prometheus.NewGaugeFunc(prometheus.GaugeOpts{
+			Name: "bothy_ocr_queue", Help: "Documents whose scans this worker has yet to read.",
+		}, func() float64 { return float64(scans.length()) })),
 	)
 }

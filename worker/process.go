@@ -2,6 +2,8 @@ package worker
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,8 +15,9 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"bothy.example/bothy/internal/artifact"
+	"bothy.example/bothy/internal/blob"
 	"bothy.example/bothy/internal/crashpoint"
+	"bothy.example/bothy/internal/ledger"
 )
 
 const (
@@ -122,13 +125,25 @@ func (p *process) load(content io.Reader) error {
 	return err
 }
 
-// parse has the child parse what was loaded. Its text is then in p.output.
-func (p *process) parse(ctx context.Context, size int64, limit time.Duration) (artifact.Artifact, error) {
-	answer, err := p.exchange(ctx, request{Size: size}, limit)
+// loadChecked is load for content that must have a document's hash.
+func (p *process) loadChecked(content io.Reader, document ledger.Document) error {
+	digest := sha256.New()
+	if err := p.load(io.TeeReader(io.LimitReader(content, document.Size), digest)); err != nil {
+		return err
+	}
+	if hex.EncodeToString(digest.Sum(nil)) != document.SHA256 {
+		return blob.ErrMismatch
+	}
+	return nil
+}
+
+// ask has the child work on what was loaded. The text or the image is then in p.output.
+func (p *process) ask(ctx context.Context, work request) (reply, error) {
+	answer, err := p.exchange(ctx, work, work.Time)
 	if err == nil && answer.Error != "" {
 		err = errors.New(answer.Error)
 	}
-	return answer.Artifact, err
+	return answer, err
 }
 
 // exchange sends a message and waits for the reply. After an error the child is dead.

@@ -49,12 +49,24 @@ type Config struct {
 	// Size is how many documents are parsed at once: by default one per core, from 2 to 8.
 	// One more may run for a project that would otherwise wait.
 	Size int
+	// OCRLanguages are tesseract's names for the languages of scans, as in "eng+deu".
+	OCRLanguages string
 	// IdleTime is how long an idle child is kept: 30 seconds by default.
 	IdleTime time.Duration
 	Limits   Limits
 	Logger   *slog.Logger
 	Metrics  prometheus.Registerer
 	CrashAt  *crashpoint.Trap
+}
+
+func (c Config) withDefaults() Config {
+	c.CacheDir = cmp.Or(os.Getenv(CacheVariable), c.CacheDir)
+	c.Size = cmp.Or(c.Size, min(max(runtime.GOMAXPROCS(0), 2), 8))
+	c.OCRLanguages = cmp.Or(c.OCRLanguages, DefaultOCRLanguages)
+	c.IdleTime = cmp.Or(c.IdleTime, 30*time.Second)
+	c.Limits = c.Limits.withDefaults()
+	c.Logger = cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
+	return c
 }
 
 // Limits bound the work on one document. Zero means the default.
@@ -83,9 +95,12 @@ func (l Limits) withDefaults() Limits {
 type Pool struct {
 	config   Config
 	consumer string
-	queue    *queue
-	children *children
-	metrics  *metrics
+	// queue holds the documents to parse, and scans those whose pictures OCR is to read. Each has its own
+	// parsers, so that slow OCR never delays parsing.
+	queue, scans *queue
+	tesseract    *tesseract
+	children     *children
+	metrics      *metrics
 }
 
 // New returns a pool. It starts no processes: children are started when documents arrive.
@@ -96,15 +111,13 @@ func New(config Config) (*Pool, error) {
 	if config.Size < 0 {
 		return nil, errors.New("the number of parsers cannot be negative")
 	}
-	config.CacheDir = cmp.Or(os.Getenv(CacheVariable), config.CacheDir)
-	config.Size = cmp.Or(config.Size, min(max(runtime.GOMAXPROCS(0), 2), 8))
-	config.IdleTime = cmp.Or(config.IdleTime, 30*time.Second)
-	config.Limits = config.Limits.withDefaults()
-	config.Logger = cmp.Or(config.Logger, slog.New(slog.DiscardHandler))
-
-	pool := &Pool{config: config, consumer: rand.Text(), queue: newQueue(config.Size, maxHeld)}
+	config = config.withDefaults()
+	pool := &Pool{
+		config: config, consumer: rand.Text(), tesseract: &tesseract{languages: config.OCRLanguages},
+		queue: newQueue(config.Size, maxHeld), scans: newQueue(max(config.Size/2, 1), maxHeld),
+	}
 	var err error
-	pool.metrics, err = newMetrics(config.Metrics, pool.queue)
+	pool.metrics, err = newMetrics(config.Metrics, pool.queue, pool.scans)
 	if err != nil {
 		return nil, err
 	}
@@ -118,12 +131,12 @@ func (p *Pool) Run(ctx context.Context) error {
 	var tasks sync.WaitGroup
 	tasks.Go(func() { p.follow(ctx) })
 	tasks.Go(func() { p.housekeep(ctx) })
-	for {
-		next, ok := p.queue.next(ctx)
-		if !ok {
-			break
-		}
-		tasks.Go(func() { p.work(ctx, next) })
+	for jobs, stage := range map[*queue]stage{p.queue: p.process, p.scans: p.readScans} {
+		tasks.Go(func() {
+			for next, ok := jobs.next(ctx); ok; next, ok = jobs.next(ctx) {
+				tasks.Go(func() { p.work(ctx, jobs, next, stage) })
+			}
+		})
 	}
 	tasks.Wait()
 	p.children.stopIdleSince(time.Now())

@@ -2,7 +2,6 @@ package worker
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"strings"
 	"testing"
@@ -12,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"bothy.example/bothy/internal/artifact"
+	"bothy.example/bothy/internal/ledger"
 	"bothy.example/bothy/worker/internal/fixture"
 )
 
@@ -21,15 +21,10 @@ func TestDocumentsBecomeText(t *testing.T) {
 	c.announce("acme", long, short)
 	c.drain()
 
-	for document, want := range map[string]string{
-		long.SHA256: "--- page 1 ---\nA first page\n--- page 2 ---\nA second\n", short.SHA256: "Short\n",
+	for document, want := range map[ledger.Document]string{
+		long: "--- page 1 ---\nA first page\n--- page 2 ---\nA second\n", short: "Short\n",
 	} {
-		text, err := c.config.Artifacts.OpenText(t.Context(), document)
-		require.NoError(t, err)
-		content, err := io.ReadAll(text)
-		require.NoError(t, err)
-		require.NoError(t, text.Close())
-		assert.Equal(t, want, string(content))
+		assert.Equal(t, want, c.text(document))
 	}
 	assert.Equal(t, artifact.Metadata{Format: "pdf", Pages: 2}, c.get(long).Metadata)
 	assert.EqualValues(t, 2, c.metric("bothy_parse_results_total"))

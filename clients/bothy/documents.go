@@ -21,10 +21,14 @@ func (r *Repo) Manifest(ctx context.Context, params models.GetManifestParams) it
 	})
 }
 
-// AwaitParsed returns the manifest once nothing in it is pending. If the context
+// Unfinished reports whether a document is still being parsed, or its scans are still being read by OCR.
+func Unfinished(item models.ManifestItem) bool {
+	return item.Status == models.ManifestItemStatusPending || item.OCR == "pending"
+}
+
+// AwaitParsed returns the manifest once nothing in it is Unfinished. If the context
 // ends first, it returns the last manifest that it saw, with the context's error.
 func (r *Repo) AwaitParsed(ctx context.Context, params models.GetManifestParams) ([]models.ManifestItem, error) {
-	pending := func(item models.ManifestItem) bool { return item.Status == models.ManifestItemStatusPending }
 	var seen []models.ManifestItem
 	for pause := firstPause; ; pause = min(pause*3/2, time.Second) {
 		manifest, err := Collect(r.Manifest(ctx, params))
@@ -32,9 +36,11 @@ func (r *Repo) AwaitParsed(ctx context.Context, params models.GetManifestParams)
 			return seen, err
 		}
 		seen = manifest
-		if !slices.ContainsFunc(seen, pending) {
+		if !slices.ContainsFunc(seen, Unfinished) {
 			return seen, nil
 		}
+		// The server holds later requests, for less time than the client allows it to be silent.
+		params.Wait = new(int(min(r.client.stall*2/3, time.Minute).Seconds()))
 		if !sleep(ctx, pause) {
 			return seen, ctx.Err()
 		}
@@ -46,6 +52,13 @@ func (r *Repo) AwaitParsed(ctx context.Context, params models.GetManifestParams)
 func (r *Repo) Text(ctx context.Context, params models.GetTextParams) (*Content, error) {
 	return r.stream(ctx, func(server string) (*http.Request, error) {
 		return client.NewGetTextRequest(server, r.project, r.name, &params)
+	})
+}
+
+// Page streams a page of a PDF, or an image, as a PNG.
+func (r *Repo) Page(ctx context.Context, params models.GetPageParams) (*Content, error) {
+	return r.stream(ctx, func(server string) (*http.Request, error) {
+		return client.NewGetPageRequest(server, r.project, r.name, &params)
 	})
 }
 

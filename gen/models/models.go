@@ -656,23 +656,29 @@ type Location struct {
 // ManifestItem defines model for ManifestItem.
 type ManifestItem struct {
 	Metadata DocumentMetadata `json:"metadata"`
-	Path     string           `json:"path"`
 
-	// Reason Why there is no text, or why it was cut.
+	// OCR Present if the document has scans or is an image. It is `pending` until OCR has read them, and then `done`. It is `unavailable` while the server lacks tesseract.
+	OCR  string `json:"ocr,omitempty,omitzero"`
+	Path string `json:"path"`
+
+	// Reason Why there is no text, or what may be missing from it or wrong in it.
 	Reason string `json:"reason,omitempty,omitzero"`
 	SHA256 string `json:"sha256"`
 	Size   int64  `json:"size"`
 
-	// Status `no_text` is for scans and images.
+	// Status `no_text` is for empty documents, pictures without words, and scans while the server has no OCR.
 	Status ManifestItemStatus `json:"status"`
 
 	// TextPath Where a checkout keeps the text of a `ready` document.
-	TextPath  string `json:"text_path,omitempty,omitzero"`
-	TextSize  int64  `json:"text_size,omitempty,omitzero"`
-	Truncated bool   `json:"truncated,omitempty,omitzero"`
+	TextPath string `json:"text_path,omitempty,omitzero"`
+
+	// TextSHA256 The hash of the text, which changes when OCR or a new release adds to it.
+	TextSHA256 string `json:"text_sha256,omitempty,omitzero"`
+	TextSize   int64  `json:"text_size,omitempty,omitzero"`
+	Truncated  bool   `json:"truncated,omitempty,omitzero"`
 }
 
-// ManifestItemStatus `no_text` is for scans and images.
+// ManifestItemStatus `no_text` is for empty documents, pictures without words, and scans while the server has no OCR.
 type ManifestItemStatus string
 
 // ManifestPage defines model for ManifestPage.
@@ -1032,7 +1038,7 @@ type Unread struct {
 type UnreadDocument struct {
 	Path string `json:"path"`
 
-	// Status A manifest status, `truncated`, or `not_utf8` for a text file that was read as Windows-1252.
+	// Status A manifest status, `truncated`, `unread_scans`, or `not_utf8` for a text file that was read as Windows-1252.
 	Status string `json:"status"`
 }
 
@@ -1376,6 +1382,9 @@ type ListHistoryParams struct {
 
 // GetManifestParams defines parameters for GetManifest.
 type GetManifestParams struct {
+	// Wait Seconds to wait for parsing and OCR. The reply comes as soon as no item of this page is `pending` or has `ocr: pending`, and otherwise after this time.
+	Wait *int `form:"wait,omitempty" json:"wait,omitempty"`
+
 	// Version The head if absent.
 	Version *Version `form:"version,omitempty" json:"version,omitempty"`
 
@@ -1387,6 +1396,20 @@ type GetManifestParams struct {
 
 	// Cursor The `next` of the page before.
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
+// GetPageParams defines parameters for GetPage.
+type GetPageParams struct {
+	Path File `form:"path" json:"path"`
+
+	// Version The head if absent.
+	Version *Version `form:"version,omitempty" json:"version,omitempty"`
+
+	// Page 1 if absent.
+	Page *int `form:"page,omitempty" json:"page,omitempty"`
+
+	// Width In pixels, 1,200 if absent. A page that is over three times as tall as wide is drawn narrower.
+	Width *int `form:"width,omitempty" json:"width,omitempty"`
 }
 
 // RestoreParams defines parameters for Restore.

@@ -11,14 +11,16 @@ type File struct {
 	// InLFS says that Git holds only a pointer to the content.
 	InLFS   bool
 	Symlink bool
-	// Empty says that the file has no bytes, or does not exist.
+	// Empty says that the file has no bytes.
 	Empty bool
 }
 
 // IsDocument reports whether workers parse a file, and so whether the manifest lists it. Every
 // file in LFS is a document, whatever its name. For other files the extension decides, in any letter case.
+// An empty page or mail is only an empty text, but an empty PDF is a failed upload, which the manifest must show.
 func IsDocument(file File) bool {
-	return file.InLFS || !file.Symlink && !file.Empty && formatOf(file.Path) != notDocument
+	format := formatOf(file.Path)
+	return file.InLFS || !file.Symlink && (format == binaryFormat || format != notDocument && !file.Empty)
 }
 
 // IsSource reports whether a document is source text that people write by hand, such as HTML.

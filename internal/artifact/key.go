@@ -22,18 +22,25 @@ func checkHash(hash string) error {
 	return nil
 }
 
-func key(hash, suffix string) string { return versionedKey(ExtractorVersion, hash, suffix) }
+func descriptionKey(hash string) string { return stem(formatVersion, hash) + descriptionSuffix }
 
-func versionedKey(version int, hash, suffix string) string {
-	return fmt.Sprintf("%sv%d/%s/%s%s", keyPrefix, version, hash[:2], hash, suffix)
+// textKey includes the text's own hash. OCR or a new extractor can then replace a document's text, while
+// whoever holds the older description still reads the text that it describes.
+func textKey(hash, textHash string) string {
+	return stem(formatVersion, hash) + "." + textHash + textSuffix
 }
 
-// parseKey is the inverse of versionedKey.
-func parseKey(key string) (version int, hash, suffix string, ok bool) {
+// stem is how every key of one document begins.
+func stem(version int, hash string) string {
+	return fmt.Sprintf("%sv%d/%s/%s", keyPrefix, version, hash[:2], hash)
+}
+
+// parseKey reads a key of any format version.
+func parseKey(key string) (version int, hash string, isText, ok bool) {
 	digits, _, _ := strings.Cut(strings.TrimPrefix(key, keyPrefix+"v"), "/")
 	version, _ = strconv.Atoi(digits)
-	suffix = path.Ext(key)
-	hash = strings.TrimSuffix(path.Base(key), suffix)
-	ok = lfs.ValidOID(hash) && (suffix == descriptionSuffix || suffix == textSuffix) && key == versionedKey(version, hash, suffix)
-	return version, hash, suffix, ok
+	hash, _, _ = strings.Cut(path.Base(key), ".")
+	isText = path.Ext(key) == textSuffix
+	ok = lfs.ValidOID(hash) && strings.HasPrefix(key, stem(version, hash)) && (isText || path.Ext(key) == descriptionSuffix)
+	return version, hash, isText, ok
 }

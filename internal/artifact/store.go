@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"sync"
 	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -17,18 +18,23 @@ import (
 )
 
 const (
-	// formatVersion is the version of the stored description's format.
-	formatVersion = 1
+	// formatVersion is the version of the descriptions and their keys. An older artifact is not read, but made again.
+	formatVersion = 2
 
 	cacheEntries = 32 << 10
 	// cacheLifetime bounds how long another process's sweep goes unnoticed.
 	cacheLifetime = 5 * time.Minute
+	// unreadScanLifetime bounds how long it goes unnoticed that another process has gained OCR.
+	unreadScanLifetime = 30 * time.Second
 )
 
 // Store keeps artifacts in a blob store. It is safe for concurrent use, by several processes too.
 type Store struct {
 	blobs blob.Store
 	cache *lru.Cache[string, cached]
+
+	mu      sync.Mutex
+	waiting map[string]chan struct{}
 }
 
 type cached struct {
@@ -38,28 +44,40 @@ type cached struct {
 
 type description struct {
 	FormatVersion int `json:"format_version"`
+	// Extractors has the versions of those that made the artifact.
+	Extractors map[string]int `json:"extractors"`
 	Artifact
 }
 
 // NewStore keeps artifacts under "artifacts/" in blobs.
 func NewStore(blobs blob.Store) *Store {
 	cache, _ := lru.New[string, cached](cacheEntries) // Only a size below 1 fails.
-	return &Store{blobs: blobs, cache: cache}
+	return &Store{blobs: blobs, cache: cache, waiting: map[string]chan struct{}{}}
 }
 
-// Get describes the document with the given SHA-256. One not yet parsed is Pending.
+// Get describes the document with the given SHA-256. One that is not parsed yet, or was parsed by an
+// extractor that has changed since, is Pending.
 func (s *Store) Get(ctx context.Context, hash string) (Artifact, error) {
 	if entry, ok := s.cache.Get(hash); ok && time.Now().Before(entry.expires) {
 		return entry.artifact, nil
 	}
+	return s.Reload(ctx, hash)
+}
 
-	content, err := s.open(ctx, hash, descriptionSuffix)
+// Reload is like Get, but sees at once what another process has stored.
+func (s *Store) Reload(ctx context.Context, hash string) (Artifact, error) {
+	if err := checkHash(hash); err != nil {
+		return Artifact{}, err
+	}
+	s.cache.Remove(hash)
+	content, _, err := s.blobs.Open(ctx, descriptionKey(hash), 0)
 	if errors.Is(err, blob.ErrNotFound) {
 		return Artifact{Status: Pending}, nil
 	} else if err != nil {
 		return Artifact{}, fmt.Errorf("read artifact %s: %w", hash, err)
 	}
 	defer content.Close()
+
 	var stored description
 	if err := json.NewDecoder(content).Decode(&stored); err != nil {
 		return Artifact{}, fmt.Errorf("read artifact %s: %w", hash, err)
@@ -68,82 +86,96 @@ func (s *Store) Get(ctx context.Context, hash string) (Artifact, error) {
 		return Artifact{}, fmt.Errorf("artifact %s has format %d, but this bothyd reads up to %d: upgrade it",
 			hash, stored.FormatVersion, formatVersion)
 	}
+	if isOutdated(stored.Extractors) {
+		return Artifact{Status: Pending}, nil
+	}
 	s.remember(hash, stored.Artifact)
 	return stored.Artifact, nil
 }
 
-// OpenText streams the text of a Ready document, or gives blob.ErrNotFound.
-func (s *Store) OpenText(ctx context.Context, hash string) (io.ReadCloser, error) {
-	text, err := s.open(ctx, hash, textSuffix)
+// OpenText streams the text that a Ready artifact describes, or gives blob.ErrNotFound.
+func (s *Store) OpenText(ctx context.Context, hash string, artifact Artifact) (io.ReadCloser, error) {
+	if err := checkHash(hash); err != nil {
+		return nil, err
+	}
+	text, _, err := s.blobs.Open(ctx, textKey(hash, artifact.TextSHA256), 0)
 	if errors.Is(err, blob.ErrNotFound) {
-		return nil, errors.Join(err, s.dropIfReady(ctx, hash))
+		return nil, errors.Join(err, s.dropIfItNames(ctx, hash, artifact.TextSHA256))
 	}
 	return text, err
 }
 
-// dropIfReady deletes the description of a Ready document whose text is gone, which can happen when a Sweep
+// dropIfItNames deletes the description of a Ready document whose text is gone, which can happen when a Sweep
 // races with a Put. The document is then Pending, so the next manifest queues it again.
-func (s *Store) dropIfReady(ctx context.Context, hash string) error {
-	s.cache.Remove(hash)
-	found, err := s.Get(ctx, hash)
-	if err != nil || found.Status != Ready {
+func (s *Store) dropIfItNames(ctx context.Context, hash, lostText string) error {
+	found, err := s.Reload(ctx, hash)
+	if err != nil || found.Status != Ready || found.TextSHA256 != lostText {
 		return err
 	}
 	defer s.cache.Remove(hash)
-	return s.blobs.Delete(ctx, key(hash, descriptionSuffix))
+	return s.blobs.Delete(ctx, descriptionKey(hash))
 }
 
-// Put stores an artifact. For a Ready one it also stores the text, and sets TextSize. The
-// text is written first, so that whoever sees Ready can read it.
+// Put stores an artifact, in place of any earlier one. For a Ready one it also stores the text, and sets TextSize and
+// TextSHA256. The text is written first, so that whoever sees Ready can read it.
 func (s *Store) Put(ctx context.Context, hash string, artifact Artifact, text io.ReadSeeker) error {
-	if artifact.Status == Pending || artifact.Status == "" {
+	if err := checkHash(hash); err != nil {
+		return err
+	}
+	if artifact.Status == Pending && artifact.OCR != OCRPending || artifact.Status == "" {
 		return fmt.Errorf("store artifact %s: it has no outcome", hash)
 	}
 	if artifact.Status == Ready {
-		size, err := s.put(ctx, hash, textSuffix, text)
+		digest, err := digestOf(text)
+		if err == nil {
+			err = s.blobs.Put(ctx, textKey(hash, digest.SHA256), text, digest)
+		}
 		if err != nil {
 			return fmt.Errorf("store the text of %s: %w", hash, err)
 		}
-		artifact.TextSize = size
+		artifact.TextSize, artifact.TextSHA256 = digest.Size, digest.SHA256
 	}
-	encoded, err := json.Marshal(description{FormatVersion: formatVersion, Artifact: artifact})
+	return s.Describe(ctx, hash, artifact)
+}
+
+// Describe replaces an artifact that Get returned, and keeps its text.
+func (s *Store) Describe(ctx context.Context, hash string, artifact Artifact) error {
+	encoded, err := json.Marshal(description{FormatVersion: formatVersion, Extractors: extractorsOf(artifact), Artifact: artifact})
 	if err != nil {
 		return err
 	}
-	if _, err := s.put(ctx, hash, descriptionSuffix, bytes.NewReader(encoded)); err != nil {
+	digest := blob.Digest{SHA256: fmt.Sprintf("%x", sha256.Sum256(encoded)), Size: int64(len(encoded))}
+	if err := s.blobs.Put(ctx, descriptionKey(hash), bytes.NewReader(encoded), digest); err != nil {
 		return fmt.Errorf("store artifact %s: %w", hash, err)
 	}
 	s.remember(hash, artifact)
+	s.announce(hash)
 	return nil
 }
 
-func (s *Store) put(ctx context.Context, hash, suffix string, content io.ReadSeeker) (size int64, err error) {
-	if err := checkHash(hash); err != nil {
-		return 0, err
-	}
+// digestOf reads content from its start, and then seeks back there.
+func digestOf(content io.ReadSeeker) (blob.Digest, error) {
 	if _, err := content.Seek(0, io.SeekStart); err != nil {
-		return 0, err
+		return blob.Digest{}, err
 	}
 	digest := sha256.New()
-	size, err = io.Copy(digest, content)
+	size, err := io.Copy(digest, content)
 	if err != nil {
-		return 0, err
+		return blob.Digest{}, err
 	}
-	if _, err := content.Seek(0, io.SeekStart); err != nil {
-		return 0, err
-	}
-	want := blob.Digest{SHA256: hex.EncodeToString(digest.Sum(nil)), Size: size}
-	return size, s.blobs.Put(ctx, key(hash, suffix), content, want)
+	_, err = content.Seek(0, io.SeekStart)
+	return blob.Digest{SHA256: hex.EncodeToString(digest.Sum(nil)), Size: size}, err
 }
 
-func (s *Store) open(ctx context.Context, hash, suffix string) (io.ReadCloser, error) {
-	if err := checkHash(hash); err != nil {
-		return nil, err
-	}
-	content, _, err := s.blobs.Open(ctx, key(hash, suffix), 0)
-	return content, err
-}
-
+// remember leaves out an unfinished artifact, which a worker is about to replace.
 func (s *Store) remember(hash string, artifact Artifact) {
-	s.cache.Add(hash, cached{artifact: artifact, expires: time.Now().Add(cacheLifetime)})
+	lifetime := cacheLifetime
+	if artifact.OCR == OCRUnavailable {
+		lifetime = unreadScanLifetime
+	}
+	if artifact.Unfinished() {
+		s.cache.Remove(hash)
+		return
+	}
+	s.cache.Add(hash, cached{artifact: artifact, expires: time.Now().Add(lifetime)})
 }

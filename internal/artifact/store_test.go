@@ -22,6 +22,8 @@ func keyOf(version int, hash, suffix string) string {
 	return fmt.Sprintf("artifacts/v%d/%s/%s%s", version, hash[:2], hash, suffix)
 }
 
+func textSuffix(text string) string { return "." + hashOf(text) + ".txt" }
+
 func newBlobs(t *testing.T) blob.Store {
 	blobs, err := folder.Open(t.TempDir())
 	require.NoError(t, err)
@@ -50,15 +52,15 @@ func TestAnotherProcessSeesAnArtifactAtOnce(t *testing.T) {
 	putReady(t, artifact.NewStore(blobs), hash)
 	found, err := reader.Get(t.Context(), hash)
 	require.NoError(t, err)
-	assert.Equal(t, artifact.Artifact{Status: artifact.Ready, TextSize: 5}, found)
-	text, err := reader.OpenText(t.Context(), hash)
+	assert.Equal(t, artifact.Artifact{Status: artifact.Ready, TextSize: 5, TextSHA256: hashOf("text\n")}, found)
+	text, err := reader.OpenText(t.Context(), hash, found)
 	require.NoError(t, err)
 	defer text.Close()
 	content, err := io.ReadAll(text)
 	require.NoError(t, err)
 	assert.Equal(t, "text\n", string(content))
 
-	require.NoError(t, blobs.Delete(t.Context(), keyOf(artifact.ExtractorVersion, hash, ".json")))
+	require.NoError(t, blobs.Delete(t.Context(), keyOf(2, hash, ".json")))
 	assert.Equal(t, artifact.Ready, status(t, reader, hash), "a stored description is cached")
 }
 
@@ -67,10 +69,10 @@ func TestADocumentThatLostItsTextIsPendingAgain(t *testing.T) {
 	store := artifact.NewStore(blobs)
 	putReady(t, store, ready)
 	require.NoError(t, store.Put(t.Context(), scan, artifact.Artifact{Status: artifact.NoText}, nil))
-	require.NoError(t, blobs.Delete(t.Context(), keyOf(artifact.ExtractorVersion, ready, ".txt")))
+	require.NoError(t, blobs.Delete(t.Context(), keyOf(2, ready, textSuffix("text\n"))))
 
 	for hash, want := range map[string]artifact.Status{ready: artifact.Pending, scan: artifact.NoText} {
-		_, err := store.OpenText(t.Context(), hash)
+		_, err := store.OpenText(t.Context(), hash, artifact.Artifact{TextSHA256: hashOf("text\n")})
 		assert.ErrorIs(t, err, blob.ErrNotFound)
 		assert.Equal(t, want, status(t, store, hash))
 	}
@@ -79,7 +81,7 @@ func TestADocumentThatLostItsTextIsPendingAgain(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	blobs, hash := newBlobs(t), hashOf("a")
 	store := artifact.NewStore(blobs)
-	putRaw(t, blobs, keyOf(artifact.ExtractorVersion, hash, ".json"), `{"format_version":2,"status":"ready"}`)
+	putRaw(t, blobs, keyOf(2, hash, ".json"), `{"format_version":3,"status":"ready"}`)
 	_, err := store.Get(t.Context(), hash)
 	assert.ErrorContains(t, err, "upgrade")
 	_, err = store.Get(t.Context(), "../lfs")
@@ -90,10 +92,11 @@ func TestRefusals(t *testing.T) {
 func TestSweep(t *testing.T) {
 	blobs, used, unused := newBlobs(t), hashOf("a"), hashOf("b")
 	store := artifact.NewStore(blobs)
+	require.NoError(t, store.Put(t.Context(), used, artifact.Artifact{Status: artifact.Ready}, strings.NewReader("replaced\n")))
 	putReady(t, store, used)
 	putReady(t, store, unused)
-	newer := keyOf(artifact.ExtractorVersion+1, used, ".json")
-	for _, key := range []string{keyOf(artifact.ExtractorVersion-1, used, ".json"), keyOf(artifact.ExtractorVersion-1, used, ".txt"), newer} {
+	newer := keyOf(3, used, ".json")
+	for _, key := range []string{keyOf(1, used, ".json"), keyOf(1, used, ".txt"), newer} {
 		putRaw(t, blobs, key, "{}")
 	}
 	sweep := func(before time.Time) (left []string) {
@@ -105,9 +108,49 @@ func TestSweep(t *testing.T) {
 		return left
 	}
 
-	assert.Len(t, sweep(time.Now().Add(-time.Hour)), 7, "young artifacts stay")
+	assert.Len(t, sweep(time.Now().Add(-time.Hour)), 8, "young artifacts stay")
 	assert.ElementsMatch(t,
-		[]string{keyOf(artifact.ExtractorVersion, used, ".json"), keyOf(artifact.ExtractorVersion, used, ".txt"), newer},
+		[]string{keyOf(2, used, ".json"), keyOf(2, used, textSuffix("text\n")), newer},
 		sweep(time.Now().Add(time.Hour)))
 	assert.Equal(t, artifact.Pending, status(t, store, unused))
+}
+
+func TestAnExtractorsUpgradeReachesOnlyItsOwnDocuments(t *testing.T) {
+	blobs := newBlobs(t)
+	for extractors, want := range map[string]artifact.Status{
+		`{"pdf":1}`:           artifact.Pending,
+		`{"mail":99,"pdf":1}`: artifact.Pending,
+		`{"zip":1}`:           artifact.Ready,
+		`{"pdf":99,"next":1}`: artifact.Ready,
+	} {
+		hash := hashOf(extractors)
+		putRaw(t, blobs, keyOf(2, hash, ".json"), `{"format_version":2,"status":"ready","extractors":`+extractors+`}`)
+		assert.Equal(t, want, status(t, artifact.NewStore(blobs), hash), extractors)
+	}
+
+	mail := artifact.Artifact{Status: artifact.NoText, Metadata: artifact.Metadata{Format: "eml"}, NestedFormats: []string{"xlsm"}, OCR: artifact.OCRDone}
+	require.NoError(t, artifact.NewStore(blobs).Put(t.Context(), hashOf("mail"), mail, nil))
+	stored, _, err := blobs.Open(t.Context(), keyOf(2, hashOf("mail"), ".json"), 0)
+	require.NoError(t, err)
+	defer stored.Close()
+	description, err := io.ReadAll(stored)
+	require.NoError(t, err)
+	assert.Regexp(t, `"extractors":\{"mail":\d+,"ocr":\d+,"xlsx":\d+\}`, string(description))
+}
+
+func TestAwaitSeesWhatThisOrAnotherProcessStores(t *testing.T) {
+	blobs := newBlobs(t)
+	waiter := artifact.NewStore(blobs)
+	for name, writer := range map[string]*artifact.Store{"this": waiter, "another": artifact.NewStore(blobs)} {
+		looks := 0
+		err := waiter.Await(t.Context(), hashOf(name), func(a artifact.Artifact) bool {
+			looks++
+			if a.Unfinished() {
+				putReady(t, writer, hashOf(name))
+			}
+			return !a.Unfinished()
+		})
+		require.NoError(t, err)
+		assert.Equal(t, 2, looks, name)
+	}
 }

@@ -26,6 +26,8 @@ type Event struct {
 	User      string     `json:"user,omitempty"`
 	Paths     []string   `json:"paths,omitempty"`
 	Documents []Document `json:"documents,omitempty"`
+	// OCR says that the documents are parsed, and wait for their scans to be read.
+	OCR bool `json:"ocr,omitempty"`
 }
 
 // Document names bytes that may hold text.

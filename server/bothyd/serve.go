@@ -10,6 +10,7 @@ import (
 	"bothy.example/bothy/server/internal/app"
 	"bothy.example/bothy/server/internal/budget"
 	"bothy.example/bothy/server/internal/httpx/ratelimit"
+	"bothy.example/bothy/worker"
 )
 
 func newServe() *cobra.Command {
@@ -60,6 +61,7 @@ AWS_ variables, and a cell with --control-url reads BOTHYD_CELL_TOKEN.`,
 	flags.IntVar(&config.RateLimit, "rate-limit", ratelimit.Default, "how many `requests` a second one token may make of this process; 0 for no limit")
 	flags.Var((*byteSize)(&config.Memory), "memory", "the `size` of memory that this process may use, apart from Git and the parsers")
 	flags.IntVar(&config.Parsers, "parsers", 0, "how many documents to parse at once (default: one per core, from 2 to 8)")
+	flags.StringVar(&config.OCRLanguages, "ocr-languages", worker.DefaultOCRLanguages, "the languages of scans, by tesseract's names, such as eng+deu")
 	flags.TextVar(&level, "log-level", slog.LevelInfo, "the least `level` to log: debug, info, warn or error")
 	addTestFlags(flags, &config)
 	return command

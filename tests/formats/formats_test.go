@@ -123,7 +123,7 @@ func embeddedStorage(t *testing.T) harness.Options { return harness.Options{Data
 // start runs a server without the worker role as long as the extractor's version is the fixture's, so that any
 // parsed text must come from the fixture.
 func (f facts) start(t *testing.T, options harness.Options) *harness.Server {
-	if f.Extractor == artifact.ExtractorVersion {
+	if f.Extractor == artifact.ExtractorsVersion() {
 		options.Flags = append(options.Flags, "--roles", "control,proxy,git")
 	}
 	return harness.Start(t, options)

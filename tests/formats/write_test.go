@@ -94,7 +94,7 @@ func populate(t *testing.T, server *harness.Server) facts {
 
 	known := facts{
 		Admin: admin.Token, Writer: writer.Token, Reader: reader.Token, Agent: token.Token, AgentExpires: *token.ExpiresAt,
-		Extractor: artifact.ExtractorVersion, Replies: map[string]json.RawMessage{}, Files: map[string][]byte{},
+		Extractor: artifact.ExtractorsVersion(), Replies: map[string]json.RawMessage{}, Files: map[string][]byte{},
 	}
 	known.FirstResult = known.resend(server).Want(http.StatusOK).Body
 	for _, route := range []string{

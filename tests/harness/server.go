@@ -49,6 +49,8 @@ type Options struct {
 	// Env holds more environment variables, as NAME=value. The server does not inherit the test's BOTHYD_ and AWS_
 	// variables.
 	Env []string
+	// OCR lets the server use tesseract. Otherwise it finds no language, so that results do not depend on the machine.
+	OCR bool
 	// Front is a load balancer that the server shares with other replicas. Its URL becomes --public-url.
 	Front *Front
 	// Unready makes Start return as soon as the process listens, without waiting for /readyz.
@@ -123,6 +125,9 @@ func (s *Server) Start() {
 	stdout, stderr := s.open("stdout", os.O_TRUNC), s.open("stderr", os.O_APPEND)
 	defer stdout.Close()
 	defer stderr.Close()
+	if !s.OCR {
+		command.Env = append(command.Env, "TESSDATA_PREFIX="+s.logs)
+	}
 	command.Env = append(command.Env, s.Env...)
 	command.Stdout = stdout
 	command.Stderr = stderr

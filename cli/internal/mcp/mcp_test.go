@@ -1,7 +1,10 @@
 package mcp_test
 
 import (
+	"bytes"
 	"fmt"
+	"image"
+	"image/png"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -72,6 +75,7 @@ func (a agent) personSubmits(changes ...models.Change) {
 func TestTools(t *testing.T) {
 	server := harness.Start(t, harness.Options{})
 	t.Run("writes merge or conflict", func(t *testing.T) { testWrites(newAgent(t, server, "writes")) })
+	t.Run("pictures", func(t *testing.T) { testPictures(newAgent(t, server, "pictures")) })
 	t.Run("edits follow the last read", func(t *testing.T) { testEdits(newAgent(t, server, "edits")) })
 	t.Run("conflicts show their places", func(t *testing.T) { testPlaces(newAgent(t, server, "places")) })
 	t.Run("encodings", func(t *testing.T) { testEncodings(newAgent(t, server, "encodings")) })
@@ -157,6 +161,23 @@ func testEncodings(a agent) {
 	assert.Regexp(t, `UTF-16.*\nMü$`, a.ok("read", args{"path": "wide.txt"}))
 	assert.Contains(t, a.refused("append", args{"path": "old.csv", "text": "Möller\n"}), "only ASCII")
 	assert.Equal(t, strings.Repeat("€€€€\n", 9000), a.follow("read", "long.txt"))
+}
+
+func testPictures(a agent) {
+	t := a.t
+	var chart bytes.Buffer
+	require.NoError(t, png.Encode(&chart, image.NewGray(image.Rect(0, 0, 40, 20))))
+	a.personSubmits(bothy.Put("chart.png", chart.Bytes()), bothy.Put("notes.md", []byte("Text\n")))
+	for _, arguments := range []args{{"path": "chart.png"}, {"path": "chart.png", "image": true, "pages": "1"}} {
+		result, err := a.session.CallTool(t.Context(), &sdk.CallToolParams{Name: "read", Arguments: arguments})
+		require.NoError(t, err)
+		require.Len(t, result.Content, 2)
+		size, err := png.DecodeConfig(bytes.NewReader(result.Content[1].(*sdk.ImageContent).Data))
+		require.NoError(t, err)
+		assert.Equal(t, 2*size.Height, size.Width)
+	}
+	assert.Contains(t, a.refused("read", args{"path": "chart.png", "image": true, "pages": "1-2"}), "one page")
+	assert.Contains(t, a.refused("read", args{"path": "notes.md", "image": true}), "only PDFs and images")
 }
 
 func testDocuments(a agent) {

@@ -12,10 +12,14 @@ import (
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/artifact"
 	"bothy.example/bothy/internal/lfs"
 	"bothy.example/bothy/internal/pathrule"
 	"bothy.example/bothy/internal/textcode"
 )
+
+// parsingWait is in seconds.
+const parsingWait = 10
 
 type readInput struct {
 	inRepo
@@ -25,12 +29,38 @@ type readInput struct {
 	Lines     uint   `json:"lines,omitempty" jsonschema:"at most this many lines"`
 	SkipBytes uint   `json:"skip_bytes,omitempty" jsonschema:"bytes of the first line to skip, to go on with a very long one"`
 	Pages     string `json:"pages,omitempty" jsonschema:"pages of a PDF, slides or sheets, such as 2,7-9"`
-	Parsed    bool   `json:"parsed,omitempty" jsonschema:"for HTML, RTF or mail: the parsed text, and not the source"`
+	Parsed    bool   `json:"parsed,omitempty" jsonschema:"for HTML, RTF, mail or an image: the parsed text, and not the file itself"`
+	Image     bool   `json:"image,omitempty" jsonschema:"a picture of one page of a PDF, to see a chart or check a scan"`
 }
 
-func (s *server) read(ctx context.Context, repo *bothy.Repo, in readInput) (string, error) {
+func (s *server) read(ctx context.Context, repo *bothy.Repo, in readInput) (answer, error) {
 	in.Path = pathrule.Clean(in.Path)
-	content, parsed, err := open(ctx, repo, in)
+	if in.Image {
+		return readImage(ctx, repo, in)
+	}
+	var document *models.ManifestItem
+	if !in.Parsed && in.Pages == "" {
+		var err error
+		document, err = documentAt(ctx, repo, in)
+		if err != nil {
+			return answer{}, err
+		}
+	}
+	if isImage := document != nil && document.Metadata.Width > 0; isImage {
+		got, err := readImage(ctx, repo, in)
+		if document.Status == models.ManifestItemStatusReady {
+			got.text += "; parsed=true gives its text"
+		}
+		return got, err
+	}
+	text, err := s.readText(ctx, repo, in, document)
+	return answer{text: text}, err
+}
+
+// readText gives a document's parsed text, and any other file's own text.
+func (s *server) readText(ctx context.Context, repo *bothy.Repo, in readInput, document *models.ManifestItem) (string, error) {
+	parsed := in.Parsed || in.Pages != "" || document != nil
+	content, err := open(ctx, repo, in, parsed)
 	if err != nil {
 		return "", err
 	}
@@ -47,7 +77,7 @@ func (s *server) read(ctx context.Context, repo *bothy.Repo, in readInput) (stri
 		return "", err
 	}
 	if lfs.IsBinary(start) {
-		return "", shell.Failf("%s is binary, and has no parsed text", in.Path).WithHint("These tools read only text.")
+		return "", shell.Failf("%s is binary, and has no parsed text", in.Path).WithHint("These tools read only text, documents and images.")
 	}
 	text, more, err := window(lines, in)
 	if err != nil {
@@ -56,6 +86,9 @@ func (s *server) read(ctx context.Context, repo *bothy.Repo, in readInput) (stri
 	heading := fmt.Sprintf("%s at version %d", in.Path, content.Version)
 	if parsed {
 		heading += ", parsed text"
+	}
+	if document != nil && document.Reason != "" {
+		heading += " (" + document.Reason + ")"
 	}
 	if in.StartLine > 1 {
 		heading += fmt.Sprintf(", from line %d", in.StartLine)
@@ -75,37 +108,34 @@ func (s *server) read(ctx context.Context, repo *bothy.Repo, in readInput) (stri
 	return heading + "\n" + string(text) + more, nil
 }
 
-// open returns a document's parsed text, and any other file's own bytes.
-func open(ctx context.Context, repo *bothy.Repo, in readInput) (_ *bothy.Content, parsed bool, err error) {
-	parsed = in.Parsed || in.Pages != ""
-	if !parsed {
-		parsed, err = isDocument(ctx, repo, in)
-		if err != nil {
-			return nil, false, err
-		}
-	}
+func open(ctx context.Context, repo *bothy.Repo, in readInput, parsed bool) (*bothy.Content, error) {
 	if parsed {
-		content, err := repo.Text(ctx, models.GetTextParams{Path: in.Path, Version: in.Version, Pages: shell.Optional(in.Pages)})
-		return content, true, err
+		return repo.Text(ctx, models.GetTextParams{Path: in.Path, Version: in.Version, Pages: shell.Optional(in.Pages)})
 	}
-	content, err := repo.File(ctx, models.GetFileParams{Path: in.Path, Version: in.Version})
-	return content, false, err
+	return repo.File(ctx, models.GetFileParams{Path: in.Path, Version: in.Version})
 }
 
-func isDocument(ctx context.Context, repo *bothy.Repo, in readInput) (bool, error) {
+// documentAt returns nil for a file whose own bytes are to be read. It gives a new document a moment to be parsed.
+func documentAt(ctx context.Context, repo *bothy.Repo, in readInput) (*models.ManifestItem, error) {
 	for file, err := range repo.Tree(ctx, models.ListTreeParams{Path: scope(in.Path), Version: in.Version, Limit: new(1)}) {
 		if err == nil && file.Path != in.Path {
 			err = shell.Failf("%q is a folder", in.Path).WithHint("Call list on it.")
 		}
 		if err != nil || !file.LFS {
-			return false, err
+			return nil, err
 		}
 		break
 	}
-	for item, err := range repo.Manifest(ctx, models.GetManifestParams{Path: scope(in.Path), Version: in.Version}) {
-		return item.Status != models.ManifestItemStatusUnsupported, err
+	params := models.GetManifestParams{Path: scope(in.Path), Version: in.Version}
+	items, err := bothy.Collect(repo.Manifest(ctx, params))
+	if err == nil && len(items) > 0 && items[0].Status == models.ManifestItemStatusPending && items[0].Metadata.Width == 0 {
+		params.Wait = new(parsingWait)
+		items, err = bothy.Collect(repo.Manifest(ctx, params))
 	}
-	return false, nil
+	if err != nil || len(items) == 0 || items[0].Status == models.ManifestItemStatusUnsupported || items[0].Metadata.Format == artifact.PlainText {
+		return nil, err
+	}
+	return &items[0], nil
 }
 
 // window returns as many of the requested lines as fit the budget, and the tool arguments that continue from there.

@@ -23,7 +23,7 @@ const (
 
 func (s *server) addReading() {
 	addTool(s, "list", reads, "List a folder, with each file's size.", list)
-	addTool(s, "read", reads, "Read a text file, or the parsed text of a document such as a PDF, and learn its version.", s.read)
+	addRichTool(s, "read", reads, "Read a text file, or the parsed text of a document such as a PDF, and learn its version. Or look at an image or a page.", s.read)
 	addTool(s, "search", reads, "Find lines in text files and documents.", search)
 	addTool(s, "explore", reads, "Find the pages most relevant to a question in plain words.", explore)
 	addTool(s, "history", reads, "List versions, newest first: who changed what, and why.", history)

@@ -65,16 +65,33 @@ const (
 	replaces
 )
 
-func addTool[In interface{ repoName() string }](s *server, name string, does effect, description string, run func(context.Context, *bothy.Repo, In) (string, error)) {
+type toolInput interface{ repoName() string }
+
+// answer is a tool's reply. Png is a picture that follows the text.
+type answer struct {
+	text string
+	png  []byte
+}
+
+// addTool adds a tool that answers with text.
+func addTool[In toolInput](s *server, name string, does effect, description string, run func(context.Context, *bothy.Repo, In) (string, error)) {
+	addRichTool(s, name, does, description, func(ctx context.Context, repo *bothy.Repo, in In) (answer, error) {
+		text, err := run(ctx, repo, in)
+		return answer{text: text}, err
+	})
+}
+
+func addRichTool[In toolInput](s *server, name string, does effect, description string, run func(context.Context, *bothy.Repo, In) (answer, error)) {
 	tool := &sdk.Tool{Name: name, Description: description, Annotations: &sdk.ToolAnnotations{
 		ReadOnlyHint: does == reads, DestructiveHint: new(does == replaces), OpenWorldHint: new(false),
 	}}
 	sdk.AddTool(s.tools, tool, func(ctx context.Context, _ *sdk.CallToolRequest, in In) (*sdk.CallToolResult, any, error) {
-		var text string
+		var got answer
 		repo, err := s.repo(ctx, in.repoName())
 		if err == nil {
-			text, err = run(ctx, repo, in)
+			got, err = run(ctx, repo, in)
 		}
+		text := got.text
 		if err != nil {
 			text = explain(err)
 		}
@@ -82,7 +99,11 @@ func addTool[In interface{ repoName() string }](s *server, name string, does eff
 			const marker = "\n[cut: ask for less]"
 			text = strings.ToValidUTF8(text[:maxReply-len(marker)], "") + marker
 		}
-		return &sdk.CallToolResult{IsError: err != nil, Content: []sdk.Content{&sdk.TextContent{Text: text}}}, nil, nil
+		content := []sdk.Content{&sdk.TextContent{Text: text}}
+		if err == nil && got.png != nil {
+			content = append(content, &sdk.ImageContent{Data: got.png, MIMEType: "image/png"})
+		}
+		return &sdk.CallToolResult{IsError: err != nil, Content: content}, nil, nil
 	})
 }
 

@@ -34,13 +34,16 @@ func (p *process) addCell(ctx context.Context) error {
 			return err
 		}
 		if p.plays(roleWorker) {
-			if err := p.addWorkers(stores); err != nil {
+			if err := p.addWorkers(&stores); err != nil {
 				return err
 			}
 		}
 		if p.plays(roleGit) {
 			p.repos = stores.repos
-			door.Local = p.addGitService(stores, p.counted(door.Verify))
+			door.Local, err = p.addGitService(stores, p.counted(door.Verify))
+			if err != nil {
+				return err
+			}
 		}
 	}
 	if door.Cell != "" && p.stores.Redis != nil {

@@ -47,6 +47,7 @@ type Config struct {
 	// ParserCommand starts a process that calls worker.RunChild.
 	ParserCommand []string
 	Parsers       int
+	OCRLanguages  string
 	Version       string
 
 	CredentialLifetime  time.Duration

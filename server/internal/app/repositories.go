@@ -36,6 +36,8 @@ type cellStores struct {
 	artifacts *artifact.Store
 	repos     *repo.Registry
 	trap      *crashpoint.Trap
+	// ocrLanguages is nil unless this process has workers.
+	ocrLanguages func() string
 }
 
 func (p *process) openCellStores(ctx context.Context) (s cellStores, err error) {
@@ -62,32 +64,40 @@ func (p *process) openCellStores(ctx context.Context) (s cellStores, err error) 
 }
 
 // addGitService starts the upkeep of repositories, and returns the handler that serves them.
-func (p *process) addGitService(s cellStores, check verify) http.Handler {
+func (p *process) addGitService(s cellStores, check verify) (http.Handler, error) {
+	renderer, err := worker.NewRenderer(worker.Config{Source: s.repos, Command: p.ParserCommand, CacheDir: p.parserCache(), Metrics: p.metrics})
+	if err != nil {
+		return nil, err
+	}
 	lfs := lfsstore.New(lfsstore.Config{Blobs: s.blobs, Links: s.links, Leases: s.ledger, Grace: p.CollectionGrace, CrashAt: s.trap})
 	commits := commit.New(commit.Config{Repos: s.repos, Ledger: s.ledger, Metrics: p.metrics, CrashAt: s.trap})
 	chores := upkeep.New(upkeep.Config{
 		Repos: s.repos, Commits: commits, LFS: lfs, Blobs: s.blobs, Artifacts: s.artifacts,
 		Logger: p.logger, Interval: p.MaintenanceInterval, CrashAt: s.trap,
 	})
-	p.jobs = append(p.jobs, chores.Run)
+	p.jobs = append(p.jobs, chores.Run, renderer.Run)
 	p.every(p.maintenanceInterval(), "remove deleted repositories", func(ctx context.Context) error { return p.registration.RemoveDeleted(ctx, s.repos.Remove) })
 	return repoapi.New(repoapi.Config{
-		Reads:  read.New(read.Config{Repos: s.repos, Opener: commits, LFS: lfs, Artifacts: s.artifacts, Outbox: s.ledger, Metrics: p.metrics}),
+		Reads: read.New(read.Config{
+			Repos: s.repos, Opener: commits, LFS: lfs, Artifacts: s.artifacts, Outbox: s.ledger, Metrics: p.metrics,
+			Renderer: renderer, OCRLanguages: s.ocrLanguages, Serving: p.serving,
+		}),
 		Writes: write.New(write.Config{Repos: s.repos, Commits: commits, LFS: lfs, Metrics: p.metrics}),
 		Budget: budget.New(budget.Config{Memory: p.Memory, Patience: p.BudgetPatience, WorkLimit: p.WorkLimit}),
 		Upkeep: chores, Spec: p.spec, Verify: check, PublicURL: p.PublicURL,
-	})
+	}), nil
 }
 
-func (p *process) addWorkers(s cellStores) error {
+func (p *process) addWorkers(s *cellStores) error {
 	pool, err := worker.New(worker.Config{
 		Outbox: s.ledger, Source: s.repos, Artifacts: s.artifacts, Command: p.ParserCommand, Size: p.Parsers,
-		CacheDir: p.parserCache(), Logger: p.logger, Metrics: p.metrics, CrashAt: s.trap,
+		OCRLanguages: p.OCRLanguages, CacheDir: p.parserCache(), Logger: p.logger, Metrics: p.metrics, CrashAt: s.trap,
 	})
 	if err != nil {
 		return err
 	}
 	p.jobs = append(p.jobs, pool.Run)
+	s.ocrLanguages = pool.OCRLanguages
 	return nil
 }
 

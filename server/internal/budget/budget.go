@@ -49,6 +49,8 @@ const (
 	Git
 	// GitLarge is a process that checks a push which unpacks to a large size.
 	GitLarge
+	// Rendering is a process that draws a page.
+	Rendering
 
 	kinds
 )
@@ -94,6 +96,7 @@ func New(config Config) *Budget {
 			LandingLarge:   part("very large writes", 2, 1, 1),
 			Git:            part("Git transfers", 64, 48, 32),
 			GitLarge:       part("large pushes", 4, 2, 2),
+			Rendering:      part("drawing pages", 2, 1, 1),
 		},
 	}
 }

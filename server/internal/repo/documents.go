@@ -16,7 +16,7 @@ import (
 
 // IsDocument reports whether a file belongs in the manifest.
 func IsDocument(path string, entry gitstore.Entry, info gitstore.BlobInfo) bool {
-	return artifact.IsDocument(artifact.File{Path: path, InLFS: info.InLFS(), Symlink: entry.Mode == gitstore.Symlink, Empty: info.Size == 0})
+	return entry.IsFile() && artifact.IsDocument(artifact.File{Path: path, InLFS: info.InLFS(), Symlink: entry.Mode == gitstore.Symlink, Empty: info.Size == 0})
 }
 
 // Document identifies a file by the SHA-256 of its real content, which is how workers and artifacts know it.

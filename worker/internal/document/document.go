@@ -4,6 +4,7 @@ package document
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 )
@@ -19,6 +20,9 @@ var (
 	// again later.
 	ErrMachine = errors.New("the parser cannot work")
 )
+
+// NoSuchPage is the error for a page beyond a document's last.
+func NoSuchPage(last int) error { return fmt.Errorf("its last page is %d", last) }
 
 // Nested writes the text of a file found inside the one being read, whatever its format.
 type Nested func(content []byte)

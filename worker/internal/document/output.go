@@ -42,6 +42,14 @@ func (w *Writer) NotRead(reason string) {
 	w.Omit("a part is not read: " + reason)
 }
 
+// Remark writes a line of Bothy's own, which does not count as the document's text.
+func (w *Writer) Remark(line string) {
+	w.Break()
+	hadText := w.hasText
+	w.Line(line)
+	w.hasText = hadText
+}
+
 // HasText reports whether anything but page markers has been written.
 func (w *Writer) HasText() bool { return w.hasText }
 

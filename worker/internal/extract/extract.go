@@ -10,7 +10,9 @@ import (
 	"bothy.example/bothy/internal/artifact"
 	"bothy.example/bothy/worker/internal/archive"
 	"bothy.example/bothy/worker/internal/document"
+	"bothy.example/bothy/worker/internal/ocr"
 	"bothy.example/bothy/worker/internal/pdf"
+	"bothy.example/bothy/worker/internal/picture"
 )
 
 // maxFieldBytes bounds a title, an author or a reason, which every manifest repeats.
@@ -30,8 +32,13 @@ func (p *Parser) Close() error { return p.pdf.Close() }
 // Parse writes a file's text to out. Any fault of the file is reported in the artifact. An error
 // means that the machine failed, and says nothing about the file.
 func (p *Parser) Parse(file *io.SectionReader, out io.Writer, limits document.Limits) (artifact.Artifact, error) {
+	return p.ParseWithOCR(file, out, limits, ocr.Program{})
+}
+
+// ParseWithOCR is like Parse, but reads the scans that Parse only counts.
+func (p *Parser) ParseWithOCR(file *io.SectionReader, out io.Writer, limits document.Limits, program ocr.Program) (artifact.Artifact, error) {
 	w := document.NewWriter(out, limits)
-	r := &parseState{pdf: p.pdf, w: w, budget: archive.NewBudget(file.Size())}
+	r := &parseState{pdf: p.pdf, w: w, budget: archive.NewBudget(file.Size()), scans: ocr.Scans{Program: program}}
 	metadata, readErr := r.read(file)
 	if err := cmp.Or(r.machineErr, readErr); errors.Is(err, document.ErrMachine) {
 		return artifact.Artifact{}, err
@@ -42,13 +49,17 @@ func (p *Parser) Parse(file *io.SectionReader, out io.Writer, limits document.Li
 	}
 	metadata.Title = field(metadata.Title)
 	metadata.Author = field(metadata.Author)
-	result := outcome(written, readErr, metadata)
+	result := outcome(written, readErr, metadata, r.scans.Count)
+	if readErr == nil {
+		result.Scans = r.scans.Count
+	}
 	result.Metadata = metadata
+	result.NestedFormats = r.nestedFormats
 	result.Reason = field(result.Reason)
 	return result, nil
 }
 
-func outcome(written document.Summary, err error, metadata artifact.Metadata) artifact.Artifact {
+func outcome(written document.Summary, err error, metadata artifact.Metadata, scans int) artifact.Artifact {
 	switch {
 	case errors.Is(err, document.ErrEncrypted):
 		return artifact.Artifact{Status: artifact.Encrypted, Reason: err.Error()}
@@ -64,10 +75,10 @@ func outcome(written document.Summary, err error, metadata artifact.Metadata) ar
 		return artifact.Artifact{Status: artifact.Failed, Reason: written.Reason}
 	}
 	reason := "the file holds no text"
-	if metadata.Format == "pdf" {
-		reason = "the pages have no text layer: if they are scans, submit a copy that has been through OCR"
-	} else if metadata.Width > 0 {
-		reason = "text in images is not read"
+	if scans > 0 {
+		reason = "OCR found no text in it"
+	} else if metadata.Width > 0 && !picture.CanDecode(metadata.Format) {
+		reason = "text in " + metadata.Format + " images is not read: submit a PNG or JPEG copy"
 	}
 	return artifact.Artifact{Status: artifact.NoText, Reason: reason}
 }

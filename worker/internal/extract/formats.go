@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"bothy.example/bothy/internal/artifact"
 	"bothy.example/bothy/worker/internal/archive"
@@ -16,11 +17,11 @@ import (
 	"bothy.example/bothy/worker/internal/epub"
 	"bothy.example/bothy/worker/internal/html"
 	"bothy.example/bothy/worker/internal/msg"
+	"bothy.example/bothy/worker/internal/ocr"
 	"bothy.example/bothy/worker/internal/odf"
 	"bothy.example/bothy/worker/internal/ole"
 	"bothy.example/bothy/worker/internal/ooxml"
 	"bothy.example/bothy/worker/internal/pdf"
-	"bothy.example/bothy/worker/internal/picture"
 	"bothy.example/bothy/worker/internal/ppt"
 	"bothy.example/bothy/worker/internal/pptx"
 	"bothy.example/bothy/worker/internal/rtf"
@@ -41,6 +42,9 @@ type parseState struct {
 	w       *document.Writer
 	budget  *archive.Budget
 	nesting int
+	scans   ocr.Scans
+	// nestedFormats lets an extractor's upgrade reach the files that hold its format.
+	nestedFormats []string
 	// machineErr is an ErrMachine from inside an attachment, which must not be reported as that
 	// attachment's fault.
 	machineErr error
@@ -51,6 +55,9 @@ func (r *parseState) read(file *io.SectionReader) (metadata artifact.Metadata, e
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("%w: %v", errPanic, cause)
 		}
+		if r.nesting > 0 && !slices.Contains(r.nestedFormats, metadata.Format) {
+			r.nestedFormats = append(r.nestedFormats, metadata.Format)
+		}
 	}()
 	head, err := readStart(file, HeadBytes)
 	if err != nil {
@@ -58,7 +65,7 @@ func (r *parseState) read(file *io.SectionReader) (metadata artifact.Metadata, e
 	}
 	switch kind := sniff(head); kind {
 	case pdfFamily:
-		return r.pdf.Extract(file, r.w, r.readNested)
+		return r.pdf.Extract(file, r.w, r.readNested, &r.scans)
 	case zipFamily:
 		return r.readZip(file)
 	case oleFamily:
@@ -66,7 +73,7 @@ func (r *parseState) read(file *io.SectionReader) (metadata artifact.Metadata, e
 	case rtfFamily:
 		return rtf.Extract(file, r.w)
 	case pictureFamily:
-		return picture.Describe(file, head)
+		return r.readPicture(file, head)
 	case htmlFamily, mailFamily:
 		content, err := readStart(file, file.Size())
 		if err != nil {

@@ -42,7 +42,7 @@ func TestImagesGiveFormatAndDimensions(t *testing.T) {
 	} {
 		var file bytes.Buffer
 		require.NoError(t, encode(&file))
-		assert.Equal(t, artifact.Metadata{Format: format, Width: 30, Height: 20}, assertStatus(t, file.Bytes(), artifact.NoText, "images"))
+		assert.Equal(t, artifact.Metadata{Format: format, Width: 30, Height: 20}, assertStatus(t, file.Bytes(), artifact.NoText, "text in"))
 	}
 }
 

@@ -97,7 +97,7 @@ func TestPDF(t *testing.T) {
 			file   []byte
 			status artifact.Status
 		}{
-			"OCR":      {onePage("0 0 99 99 re f").Bytes(), artifact.NoText},
+			"no text":  {onePage("0 0 99 99 re f").Bytes(), artifact.NoText},
 			"password": {locked.Bytes(), artifact.Encrypted},
 			"cut off":  {whole[:len(whole)*2/3], artifact.Failed},
 			"damaged":  {[]byte("%PDF-1.7\nnoise\n%%EOF"), artifact.Failed},

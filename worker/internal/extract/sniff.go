@@ -45,7 +45,7 @@ func Decline(head []byte) (result artifact.Artifact, declined bool) {
 		return result, false
 	}
 	if len(head) == 0 {
-		return artifact.Artifact{Status: artifact.NoText, Reason: "the file is empty"}, true
+		return artifact.Artifact{Status: artifact.Failed, Reason: "the file is empty: submit a complete copy"}, true
 	}
 	result = artifact.Artifact{Status: artifact.Unsupported, Reason: document.ErrUnsupported.Error()}
 	if !textcode.IsBinary(head) { // Search uses the same rule to tell text from binary.

@@ -19,6 +19,7 @@ import (
 	"bothy.example/bothy/internal/artifact"
 	"bothy.example/bothy/worker/internal/document"
 	"bothy.example/bothy/worker/internal/layout"
+	"bothy.example/bothy/worker/internal/ocr"
 )
 
 type reader struct {
@@ -28,6 +29,9 @@ type reader struct {
 	layout   layout.Document
 	unmapped unmapped
 	exports  *exports
+	scans    *ocr.Scans
+	// exhausted is set once the engine has been refused memory.
+	exhausted *bool
 	// glyphs is memory that each page uses in turn.
 	glyphs []glyph
 	// openPages holds the latest pages. PDFium forgets a font as soon as no open page uses it, and
@@ -39,13 +43,13 @@ type reader struct {
 }
 
 // Extract writes each page's text, form values, comments and links, and then the attached files.
-func (e *Engine) Extract(file *io.SectionReader, w *document.Writer, nested document.Nested) (artifact.Metadata, error) {
-	metadata, files, err := e.writePages(file, w)
+func (e *Engine) Extract(file *io.SectionReader, w *document.Writer, nested document.Nested, scans *ocr.Scans) (artifact.Metadata, error) {
+	metadata, files, err := e.writePages(file, w, scans)
 	writeAttachments(files, w, nested)
 	return metadata, err
 }
 
-func (e *Engine) writePages(file *io.SectionReader, w *document.Writer) (metadata artifact.Metadata, files []attachment, err error) {
+func (e *Engine) writePages(file *io.SectionReader, w *document.Writer, scans *ocr.Scans) (metadata artifact.Metadata, files []attachment, err error) {
 	metadata.Format = "pdf"
 	instance, err := e.instance()
 	if err != nil {
@@ -53,7 +57,7 @@ func (e *Engine) writePages(file *io.SectionReader, w *document.Writer) (metadat
 	}
 	defer instance.Close()
 
-	r := &reader{pdfium: instance, w: w}
+	r := &reader{pdfium: instance, w: w, scans: scans, exhausted: &e.exhausted}
 	err = r.open(file)
 	if err == nil {
 		err = r.read(&metadata)
@@ -136,6 +140,9 @@ func (r *reader) readPage(index int) error {
 	}
 	if layer.undecoded > 0 {
 		r.w.Undecoded()
+	}
+	if err := r.writeScan(page, layer); err != nil {
+		return err
 	}
 	if err := r.writeAnnotations(page, index, lines); err != nil {
 		return err

@@ -1,4 +1,4 @@
-// Package picture reads the format and dimensions of images, without decoding their pixels.
+// Package picture reads images: their format and dimensions, and their pixels for OCR and for showing.
 package picture
 
 import (
@@ -6,16 +6,10 @@ import (
 	"encoding/binary"
 	"fmt"
 	"image"
-	"image/gif"
-	"image/jpeg"
-	"image/png"
 	"io"
 	"strings"
 
 	"github.com/gabriel-vasile/mimetype"
-	"golang.org/x/image/bmp"
-	"golang.org/x/image/tiff"
-	"golang.org/x/image/webp"
 
 	"bothy.example/bothy/internal/artifact"
 )
@@ -26,20 +20,9 @@ func Describe(file *io.SectionReader, head []byte) (artifact.Metadata, error) {
 	format := strings.TrimPrefix(mimetype.Detect(head).Extension(), ".")
 	var size image.Config
 	var err error
-	switch format {
-	case "png", "apng":
-		size, err = png.DecodeConfig(file)
-	case "jpg":
-		size, err = jpeg.DecodeConfig(file)
-	case "gif":
-		size, err = gif.DecodeConfig(file)
-	case "bmp":
-		size, err = bmp.DecodeConfig(file)
-	case "tiff":
-		size, err = tiff.DecodeConfig(file)
-	case "webp":
-		size, err = webp.DecodeConfig(file)
-	case "heic", "heif", "avif":
+	if c, ok := codecOf(format); ok {
+		size, err = c.measure(io.NewSectionReader(file, 0, file.Size()))
+	} else if format == "heic" || format == "heif" || format == "avif" {
 		size = largestExtent(head)
 	}
 	metadata := artifact.Metadata{Format: format, Width: size.Width, Height: size.Height}

@@ -27,6 +27,7 @@ const (
 
 	draftFile        = pathrule.StateDir + "/parsed.new"
 	maxManifestBytes = 1 << 30
+	ocrUnavailable   = "unavailable"
 )
 
 // Request describes the checkout whose text is wanted.
@@ -50,10 +51,14 @@ type Request struct {
 // Summary counts documents by the state of their text.
 type Summary struct {
 	Ready int `json:"ready"`
-	// Pending counts those that have yet to be parsed, or whose text could not be fetched.
+	// Pending counts those that have yet to be parsed or read by OCR, or whose text could not be fetched.
 	Pending int `json:"pending"`
-	// WithoutText counts scans, images, locked files, other formats and failures.
+	// WithoutText counts pictures without words, locked files, other formats and failures.
 	WithoutText int `json:"without_text"`
+	// UnreadScans counts those with scans that the server cannot read, since it lacks OCR.
+	UnreadScans int `json:"unread_scans,omitempty"`
+	// OnServer lists those whose text is too large for a checkout.
+	OnServer []string `json:"on_server,omitempty"`
 }
 
 type manifest struct {
@@ -84,12 +89,13 @@ func Refresh(ctx context.Context, tree *worktree.Tree, repo *bothy.Repo, request
 func (f *folder) refresh(ctx context.Context, repo *bothy.Repo, request Request) (Summary, error) {
 	current, found := f.readManifest()
 	ask := request.Changed || current.summary().Pending > 0 || len(current.Items) > 0 && current.Extractor != request.Extractor
-	ask = ask || !found && request.HasDocuments()
+	ask = ask || !found && request.HasDocuments() || hasGainedOCR(ctx, repo, request, current)
 	if ask || !found {
 		next := manifest{Extractor: request.Extractor}
 		var err error
 		if ask {
 			next.Items, err = list(ctx, repo, request)
+			leaveOnServer(next.Items, maxTextBytes, maxTotalBytes)
 		}
 		if err == nil {
 			err = f.replace(current, next, found)
@@ -99,22 +105,31 @@ func (f *folder) refresh(ctx context.Context, repo *bothy.Repo, request Request)
 		}
 		current = next
 	}
-	missing, err := f.fetchMissing(ctx, repo, request, current)
+	err := f.fetchMissing(ctx, repo, request, current)
 	summary := current.summary()
-	summary.Ready -= missing
-	summary.Pending += missing
+	for _, item := range current.Items {
+		if f.lacksText(item) && !bothy.Unfinished(item) {
+			summary.Ready--
+			summary.Pending++
+		}
+	}
 	return summary, err
 }
 
 func (m manifest) summary() (summary Summary) {
 	for _, item := range m.Items {
-		switch item.Status {
-		case models.ManifestItemStatusReady:
-			summary.Ready++
-		case models.ManifestItemStatusPending:
+		switch {
+		case bothy.Unfinished(item):
 			summary.Pending++
+		case hasText(item):
+			summary.Ready++
+		case item.Status == models.ManifestItemStatusReady:
+			summary.OnServer = append(summary.OnServer, item.Path)
 		default:
 			summary.WithoutText++
+		}
+		if item.OCR == ocrUnavailable {
+			summary.UnreadScans++
 		}
 	}
 	return summary
@@ -137,7 +152,7 @@ func list(ctx context.Context, repo *bothy.Repo, request Request) ([]models.Mani
 		params.Path = &request.Only[0]
 	}
 	deadline := time.Now().Add(request.Wait)
-	for pause := 20 * time.Millisecond; ; pause = min(pause*3/2, time.Second) {
+	for {
 		items, err := collect(repo.Manifest(ctx, params), request.HasFile)
 		if params.Path != nil && bothy.HasCode(err, bothy.CodeNotFound) {
 			return nil, nil // The folder has gone.
@@ -148,12 +163,38 @@ func list(ctx context.Context, repo *bothy.Repo, request Request) ([]models.Mani
 		if (manifest{Items: items}).summary().Pending == 0 || !time.Now().Before(deadline) {
 			return items, nil
 		}
-		select {
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		case <-time.After(min(pause, time.Until(deadline))):
+		if err := awaitLast(ctx, repo, request.Version, items, deadline); err != nil {
+			return nil, err
 		}
 	}
+}
+
+// awaitLast waits for the last unfinished document, since workers take them in order.
+func awaitLast(ctx context.Context, repo *bothy.Repo, version int64, items []models.ManifestItem, deadline time.Time) (err error) {
+	waiting, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
+	for _, item := range slices.Backward(items) {
+		if bothy.Unfinished(item) {
+			_, err = repo.AwaitParsed(waiting, models.GetManifestParams{Version: &version, Path: &item.Path})
+			break
+		}
+	}
+	if waiting.Err() != nil {
+		return ctx.Err()
+	}
+	return err
+}
+
+// hasGainedOCR asks about one document whose scans the server could not read, which is far cheaper than listing all.
+func hasGainedOCR(ctx context.Context, repo *bothy.Repo, request Request, m manifest) bool {
+	at := slices.IndexFunc(m.Items, func(item models.ManifestItem) bool { return item.OCR == ocrUnavailable })
+	if at < 0 {
+		return false
+	}
+	for item, err := range repo.Manifest(ctx, models.GetManifestParams{Version: &request.Version, Path: &m.Items[at].Path}) {
+		return err == nil && item.OCR != ocrUnavailable
+	}
+	return false
 }
 
 // collect keeps one item for each file that the checkout has, even if the server sends others or repeats one.
@@ -175,13 +216,13 @@ func collect(list iter.Seq2[models.ManifestItem, error], hasFile func(path strin
 func (f *folder) replace(current, next manifest, found bool) error {
 	ready := map[string]string{}
 	for _, item := range next.Items {
-		if item.Status == models.ManifestItemStatusReady && current.Extractor == next.Extractor {
-			ready[item.Path] = item.SHA256
+		if hasText(item) {
+			ready[item.Path] = item.SHA256 + item.TextSHA256
 		}
 	}
 	var outdated []string
 	for _, item := range current.Items {
-		if item.Status == models.ManifestItemStatusReady && ready[item.Path] != item.SHA256 {
+		if hasText(item) && ready[item.Path] != item.SHA256+item.TextSHA256 {
 			outdated = append(outdated, pathrule.TextPath(item.Path))
 		}
 	}

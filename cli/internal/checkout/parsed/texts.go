@@ -17,32 +17,30 @@ import (
 
 const textsPerRequest = 1000
 
-// fetchMissing writes the texts that are ready on the server but not known to be on disk, and counts those that are still missing.
-// It continues past one that cannot be written, such as one whose path is another document's folder.
-func (f *folder) fetchMissing(ctx context.Context, repo *bothy.Repo, request Request, m manifest) (missing int, failure error) {
+// lacksText reports whether a text that belongs in the checkout is not known to be on disk.
+func (f *folder) lacksText(item models.ManifestItem) bool {
+	_, intact := f.intact[pathrule.Fold(pathrule.TextPath(item.Path))]
+	return hasText(item) && !intact
+}
+
+// fetchMissing writes the texts that the checkout lacks. It continues past one
+// that cannot be written, such as one whose path is another document's folder.
+func (f *folder) fetchMissing(ctx context.Context, repo *bothy.Repo, request Request, m manifest) (failure error) {
 	var wanted []string
 	for _, item := range m.Items {
-		if item.Status != models.ManifestItemStatusReady {
-			continue
-		}
-		if _, intact := f.intact[pathrule.Fold(pathrule.TextPath(item.Path))]; !intact {
-			missing++
+		if f.lacksText(item) {
 			wanted = append(wanted, item.Path)
 		}
 	}
 	for paths := range slices.Chunk(wanted, textsPerRequest) {
 		err := fetch(ctx, repo, models.TextsRequest{Version: request.Version, Paths: paths}, func(document string, text []byte) {
-			if err := f.writeText(pathrule.TextPath(document), text, request.SetAside); err != nil {
-				failure = cmp.Or(failure, err)
-			} else {
-				missing--
-			}
+			failure = cmp.Or(failure, f.writeText(pathrule.TextPath(document), text, request.SetAside))
 		})
 		if err != nil {
-			return missing, err
+			return err
 		}
 	}
-	return missing, failure
+	return failure
 }
 
 func fetch(ctx context.Context, repo *bothy.Repo, request models.TextsRequest, each func(document string, text []byte)) error {

@@ -164,7 +164,7 @@ func (s *Store) SetHead(path string, head Blob, by *snapshot.Author) {
 
 // isDocument reports whether the manifest lists a file.
 func isDocument(path string, blob Blob) bool {
-	return artifact.IsDocument(artifact.File{Path: path, InLFS: blob.Pointer, Symlink: blob.Mode == worktree.Symlink, Empty: blob.Size == 0})
+	return blob.Exists() && artifact.IsDocument(artifact.File{Path: path, InLFS: blob.Pointer, Symlink: blob.Mode == worktree.Symlink, Empty: blob.Size == 0})
 }
 
 // WantAllContent asks for the content of every large file, now and in later syncs.

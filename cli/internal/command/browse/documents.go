@@ -15,17 +15,24 @@ func manifest(sh *shell.Shell) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "manifest [PATH]",
 		Short: "List documents and other large files, and whether their text is ready",
-		Long: `List documents and other large files. A status is pending, ready, no_text (scans and images),
-encrypted, unsupported or failed.`,
+		Long: `List documents and other large files. A status is pending, ready, no_text, encrypted,
+unsupported or failed. With --wait, first wait until they are parsed and their scans are read.`,
 		Args: cobra.MaximumNArgs(1),
 	}
 	var params models.GetManifestParams
 	shell.VersionFlag(command, &params.Version, "version", versionUsage)
+	wait := command.Flags().Duration("wait", 0, "wait up to `TIME` for parsing and OCR to end")
 	limit := sh.LimitFlags(command, listLimit)
 	return sh.OnRepo(command, func(ctx context.Context, target shell.Target, args []string) (err error) {
 		params.Path, err = target.Scope(args)
 		if err != nil {
 			return err
+		}
+		if *wait > 0 {
+			waiting, cancel := context.WithTimeout(ctx, *wait)
+			defer cancel()
+			// The listing below shows what is still pending, and meets any error again.
+			_, _ = target.Repo.AwaitParsed(waiting, params)
 		}
 		return shell.Table(sh, target.Repo.Manifest(ctx, params), limit, "No documents or large files", func(item models.ManifestItem) []string {
 			about := item.Path
@@ -33,6 +40,9 @@ encrypted, unsupported or failed.`,
 				about += "  " + shell.Count(item.Metadata.Pages, "page")
 			} else if item.Metadata.Width > 0 {
 				about += fmt.Sprintf("  %dx%d", item.Metadata.Width, item.Metadata.Height)
+			}
+			if item.OCR == "done" && item.Status == models.ManifestItemStatusReady {
+				about += "  OCR"
 			}
 			if item.Reason != "" {
 				about += "  (" + item.Reason + ")"

@@ -55,9 +55,10 @@ func cat(sh *shell.Shell) *cobra.Command {
 		Short: "Print a file from the server, or a document's text",
 		Long: `Print a file's real bytes from the server. With --text or --pages, print a document's parsed
 text instead, without downloading the document. PDFs, slides and sheets have pages; Word files,
-HTML and mail do not.`,
+HTML and mail do not. With --image, print one page of a PDF, or an image, as a PNG.`,
 		Example: `  bothy cat plan.md --version 37
   bothy cat reports/q3.pdf --pages 7-9
+  bothy cat reports/q3.pdf --pages 7 --image > page.png
   bothy cat reports/q3.pdf > copy.pdf`,
 		Args: cobra.ExactArgs(1),
 	}
@@ -65,6 +66,9 @@ HTML and mail do not.`,
 	shell.VersionFlag(command, &version, "version", versionUsage)
 	pages := command.Flags().String("pages", "", "print the text of these `PAGES`, slides or sheets, such as 2,7-9")
 	text := command.Flags().Bool("text", false, "print a document's parsed text")
+	image := command.Flags().Bool("image", false, "print a picture of one page, as a PNG")
+	width := command.Flags().Int("width", 1200, "make the picture `N` pixels wide")
+	command.MarkFlagsMutuallyExclusive("text", "image")
 	return sh.OnRepo(command, func(ctx context.Context, target shell.Target, args []string) error {
 		path, err := target.File(args[0])
 		if err != nil {
@@ -75,13 +79,16 @@ HTML and mail do not.`,
 			*text = true
 		}
 		var content *bothy.Content
-		if *text || *pages != "" {
+		switch {
+		case *image:
+			content, err = openImage(ctx, sh, target.Repo, models.GetPageParams{Path: path, Version: version, Width: width}, *pages)
+		case *text || *pages != "":
 			content, err = target.Repo.Text(ctx, models.GetTextParams{Path: path, Version: version, Pages: shell.Optional(*pages)})
 			if *pages != "" && bothy.HasCode(err, bothy.CodeInvalidRequest) {
 				failure := shell.Explain(err)
 				return failure.WithHint("%s", strings.TrimSpace(failure.Hint+" --text in place of --pages prints it all."))
 			}
-		} else {
+		default:
 			content, err = target.Repo.File(ctx, models.GetFileParams{Path: path, Version: version})
 		}
 		if err != nil {

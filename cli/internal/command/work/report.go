@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"bothy.example/bothy/cli/internal/checkout"
+	"bothy.example/bothy/cli/internal/checkout/parsed"
 	"bothy.example/bothy/cli/internal/diffview"
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/gen/models"
@@ -182,6 +183,17 @@ func (p *place) contentsLine(report checkout.Report) string {
 	}
 	if documents.Pending > 0 {
 		line += fmt.Sprintf(", %d pending (bothy sync --wait-parsed waits)", documents.Pending)
+	}
+	if documents.UnreadScans > 0 {
+		line += fmt.Sprintf(", %d with scans or images that the server has no OCR for", documents.UnreadScans)
+	}
+	if left := documents.OnServer; len(left) > 0 {
+		const most = 5
+		names := shell.Line(strings.Join(left[:min(len(left), most)], ", "))
+		if len(left) > most {
+			names += fmt.Sprintf(" and %d more, which %s marks", len(left)-most, p.name(parsed.ManifestFile))
+		}
+		line += "; too large to copy here, so only bothy search covers: " + names
 	}
 	return line
 }

@@ -150,6 +150,7 @@ interface ManifestItem {
   status: string;
   reason?: string;
   truncated?: boolean;
+  ocr?: string;
   metadata: { format?: string; title?: string; author?: string; pages?: number };
 }
 interface Hit {

@@ -2,7 +2,9 @@ package api
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"time"
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/gen/reposerver"
@@ -12,12 +14,34 @@ import (
 	"bothy.example/bothy/server/internal/repo/read/search"
 )
 
+const defaultPageWidth = 1200
+
 func (h handlers) GetManifest(ctx context.Context, in reposerver.GetManifestRequestObject) (reposerver.GetManifestResponseObject, error) {
 	p := in.Params
-	page, version, err := withWork(ctx, h, budget.Listing, read.Page{Version: p.Version, Limit: p.Limit, Cursor: p.Cursor}, func(ctx context.Context, r *read.Reader) (models.ManifestPage, error) {
-		return r.Manifest(ctx, value(p.Path))
-	})
+	list := func(version *int64) (models.ManifestPage, int64, error) {
+		return withWork(ctx, h, budget.Listing, read.Page{Version: version, Limit: p.Limit, Cursor: p.Cursor}, func(ctx context.Context, r *read.Reader) (models.ManifestPage, error) {
+			return r.Manifest(ctx, value(p.Path))
+		})
+	}
+	page, version, err := list(p.Version)
+	if err == nil && value(p.Wait) > 0 {
+		request, _ := caller(ctx)
+		if err := h.Reads.AwaitParsed(request.Context(), page.Items, time.Duration(*p.Wait)*time.Second); err != nil {
+			return nil, err
+		}
+		page, version, err = list(&version)
+	}
 	return reposerver.GetManifest200JSONResponse{Body: page, Headers: reposerver.GetManifest200ResponseHeaders{BothyVersion: version}}, err
+}
+
+func (h handlers) GetPage(ctx context.Context, in reposerver.GetPageRequestObject) (reposerver.GetPageResponseObject, error) {
+	p := in.Params
+	image, version, err := withReader(ctx, h, read.Page{Version: p.Version}, func(ctx context.Context, r *read.Reader) ([]byte, error) {
+		return r.PageImage(ctx, p.Path, cmp.Or(value(p.Page), 1), cmp.Or(value(p.Width), defaultPageWidth))
+	})
+	return reposerver.GetPage200ImagePngResponse{
+		Body: bytes.NewReader(image), ContentLength: int64(len(image)), Headers: reposerver.GetPage200ResponseHeaders{BothyVersion: version},
+	}, err
 }
 
 func (h handlers) GetText(ctx context.Context, in reposerver.GetTextRequestObject) (reposerver.GetTextResponseObject, error) {

@@ -75,12 +75,12 @@ func (r *Reader) loadComparable(ctx context.Context, file listedFile) (comparedF
 		return comparedFile{}, err
 	}
 	switch parsed := documents[0]; {
-	case parsed.Status == artifact.Ready:
+	case parsed.Status == artifact.Ready && !parsed.isPlainText():
 		text, err := r.loadText(ctx, parsed)
 		return comparedFile{kind: kindDocument, text: text}, err
 	case parsed.Status == artifact.Pending:
 		return comparedFile{kind: kindDocument, missing: "has not been parsed yet", pending: true}, nil
-	case parsed.Status != artifact.Unsupported:
+	case parsed.Status != artifact.Unsupported && !parsed.isPlainText():
 		return comparedFile{kind: kindBinary, missing: "has no text that can be read"}, nil
 	case file.info.RealSize() > maxComparedBytes:
 		return comparedFile{kind: kindBinary, missing: "is too large to compare"}, nil
@@ -88,7 +88,7 @@ func (r *Reader) loadComparable(ctx context.Context, file listedFile) (comparedF
 	return r.comparableRaw(ctx, file)
 }
 
-// comparableRaw is for a file of no known format, which may be plain text that outgrew the inline limit.
+// comparableRaw is for plain text that outgrew the inline limit, and for a file of no known format.
 func (r *Reader) comparableRaw(ctx context.Context, file listedFile) (comparedFile, error) {
 	content, err := r.openRaw(ctx, file)
 	if err != nil {

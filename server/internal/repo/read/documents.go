@@ -34,10 +34,15 @@ type document struct {
 	artifact.Artifact
 }
 
+// isPlainText reports whether a large file is text already. Search and diffs then read the file itself, which is never cut short.
+func (d document) isPlainText() bool {
+	return d.Status == artifact.Ready && d.Metadata.Format == artifact.PlainText
+}
+
 func isDocument(file listedFile) bool { return repo.IsDocument(file.path, file.entry, file.info) }
 
 // documents looks up artifacts and queues the missing ones, so that an upgraded
-// extractor or a lost artifact heals itself.
+// extractor, a lost artifact or a newly installed OCR program heals itself.
 func (r *Reader) documents(ctx context.Context, files []listedFile) ([]document, error) {
 	documents := make([]document, len(files))
 	for i, file := range files {
@@ -49,8 +54,9 @@ func (r *Reader) documents(ctx context.Context, files []listedFile) ([]document,
 	lookups, lookupCtx := errgroup.WithContext(ctx)
 	lookups.SetLimit(parallelLookups)
 	for i := range documents {
-		lookups.Go(func() (err error) {
-			documents[i].Artifact, err = r.service.artifacts.Get(lookupCtx, documents[i].SHA256)
+		lookups.Go(func() error {
+			stored, err := r.service.artifacts.Get(lookupCtx, documents[i].SHA256)
+			documents[i].Artifact = r.service.withOCR(stored)
 			return err
 		})
 	}
@@ -64,16 +70,23 @@ func (r *Reader) documents(ctx context.Context, files []listedFile) ([]document,
 // queueMissing never fails a read, which must work with a full outbox or disk. The next read tries again.
 func (r *Reader) queueMissing(ctx context.Context, documents []document) {
 	event := ledger.Event{Repo: r.grant.Repo.ID, Project: r.grant.Repo.ProjectID, Version: r.Version}
+	var keys []string
 	for _, d := range documents {
-		if last, _ := r.service.queued.Get(r.grant.Repo.ID + d.SHA256); d.Status == artifact.Pending && time.Since(last) > requeueAfter {
+		// A worker in another process may have gained OCR, which only it can tell.
+		if !d.Unfinished() && !d.HasUnreadScans() {
+			continue
+		}
+		key := r.grant.Repo.ID + d.SHA256 + string(d.OCR)
+		if last, _ := r.service.queued.Get(key); time.Since(last) > requeueAfter {
 			event.Documents = append(event.Documents, d.Document)
+			keys = append(keys, key)
 		}
 	}
-	if len(event.Documents) == 0 || r.service.outbox.Enqueue(ctx, event) != nil {
+	if len(keys) == 0 || r.service.outbox.Enqueue(ctx, event) != nil {
 		return
 	}
-	for _, queued := range event.Documents {
-		r.service.queued.Add(r.grant.Repo.ID+queued.SHA256, time.Now(), len(r.grant.Repo.ID)+len(queued.SHA256))
+	for _, key := range keys {
+		r.service.queued.Add(key, time.Now(), len(key))
 	}
 }
 
@@ -92,7 +105,8 @@ func (r *Reader) Manifest(ctx context.Context, scope string) (models.ManifestPag
 	documents, err := r.documents(ctx, files)
 	for _, d := range documents {
 		item := models.ManifestItem{
-			Path: d.Path, SHA256: d.SHA256, Size: d.Size, Status: models.ManifestItemStatus(d.Status), Reason: d.Reason, TextSize: d.TextSize, Truncated: d.Truncated,
+			Path: d.Path, SHA256: d.SHA256, Size: d.Size, Status: models.ManifestItemStatus(d.Status), Reason: d.FullReason(),
+			OCR: string(d.OCR), TextSize: d.TextSize, TextSHA256: d.TextSHA256, Truncated: d.Truncated,
 			Metadata: models.DocumentMetadata{
 				Format: d.Metadata.Format, Title: d.Metadata.Title, Author: d.Metadata.Author, Created: d.Metadata.Created, Modified: d.Metadata.Modified,
 				Pages: d.Metadata.Pages, Width: d.Metadata.Width, Height: d.Metadata.Height,
@@ -136,7 +150,7 @@ func (r *Reader) Texts(ctx context.Context, paths []string) (Stream, error) {
 		largest = max(largest, d.TextSize)
 	}
 	return func(w io.Writer) error {
-		stream, err := snapshot.NewWriter(w, snapshot.Header{RepoID: r.grant.Repo.ID, Version: r.Version, ExtractorVersion: artifact.ExtractorVersion})
+		stream, err := snapshot.NewWriter(w, snapshot.Header{RepoID: r.grant.Repo.ID, Version: r.Version, ExtractorVersion: artifact.ExtractorsVersion()})
 		if err != nil {
 			return err
 		}
@@ -153,8 +167,8 @@ func (r *Reader) Texts(ctx context.Context, paths []string) (Stream, error) {
 	}, budget.Hold(ctx, streamBytes+largest)
 }
 
-func (r *Reader) openText(ctx context.Context, sha256 string) (io.ReadCloser, error) {
-	text, err := r.service.artifacts.OpenText(ctx, sha256)
+func (r *Reader) openText(ctx context.Context, d document) (io.ReadCloser, error) {
+	text, err := r.service.artifacts.OpenText(ctx, d.SHA256, d.Artifact)
 	if err != nil {
 		return nil, problem.Outage(artifactStore, err)
 	}
@@ -162,7 +176,7 @@ func (r *Reader) openText(ctx context.Context, sha256 string) (io.ReadCloser, er
 }
 
 func (r *Reader) loadText(ctx context.Context, d document) ([]byte, error) {
-	text, err := r.openText(ctx, d.SHA256)
+	text, err := r.openText(ctx, d)
 	if err != nil {
 		return nil, err
 	}
@@ -183,4 +197,29 @@ func (r *Reader) openRaw(ctx context.Context, file listedFile) (io.ReadCloser, e
 
 func notReady(path string) error {
 	return problem.New(problem.NotReady, "%q has not been parsed yet", path).WithHint("Try again in a few seconds.")
+}
+
+// AwaitParsed returns once workers have nothing left to do for any of these items, which
+// must come from the caller's own manifest, or once the wait is over. It holds no reader or turn.
+func (s *Service) AwaitParsed(ctx context.Context, items []models.ManifestItem, wait time.Duration) error {
+	waiting, cancel := context.WithTimeout(ctx, wait)
+	defer cancel()
+	defer context.AfterFunc(s.serving, cancel)()
+	for _, item := range items {
+		err := s.artifacts.Await(waiting, item.SHA256, func(a artifact.Artifact) bool { return !s.withOCR(a).Unfinished() })
+		if waiting.Err() != nil {
+			return ctx.Err()
+		} else if err != nil {
+			return problem.Outage(artifactStore, err)
+		}
+	}
+	return nil
+}
+
+// withOCR shows unread scans as pending from the moment that this process can read them.
+func (s *Service) withOCR(a artifact.Artifact) artifact.Artifact {
+	if a.Scans == 0 || s.ocrLanguages == nil {
+		return a
+	}
+	return a.WithOCR(s.ocrLanguages())
 }

@@ -38,8 +38,9 @@ type corpus struct {
 	proseOnly bool
 
 	// mu guards the read's object reader.
-	mu    sync.Mutex
-	files map[string]listedFile
+	mu        sync.Mutex
+	files     map[string]listedFile
+	documents map[string]document
 }
 
 func (c *corpus) Files(ctx context.Context) ([]search.File, error) {
@@ -55,6 +56,7 @@ func (c *corpus) Files(ctx context.Context) ([]search.File, error) {
 		return nil, err
 	}
 	c.files = make(map[string]listedFile, len(files))
+	c.documents = make(map[string]document, len(documents))
 	listed := make([]search.File, len(files))
 	for i, file := range files {
 		c.files[file.path] = file
@@ -63,8 +65,13 @@ func (c *corpus) Files(ctx context.Context) ([]search.File, error) {
 			continue
 		}
 		switch d := documents[0]; {
+		case d.isPlainText():
 		case d.Status == artifact.Ready:
-			listed[i] = search.File{Repo: c.read.grant.Repo.ID, Path: file.path, ContentID: d.SHA256, Document: true, Title: d.Metadata.Title, Size: d.TextSize, Truncated: d.Truncated}
+			c.documents[file.path] = d
+			listed[i] = search.File{
+				Repo: c.read.grant.Repo.ID, Path: file.path, ContentID: d.TextSHA256, Document: true, Title: d.Metadata.Title, Size: d.TextSize,
+				Truncated: d.Truncated, HasUnreadScans: d.HasUnreadScans(),
+			}
 		case d.Status != artifact.Unsupported || d.Metadata.Format != "":
 			listed[i].Unread = string(d.Status)
 		}
@@ -75,7 +82,7 @@ func (c *corpus) Files(ctx context.Context) ([]search.File, error) {
 
 func (c *corpus) Open(ctx context.Context, file search.File) (io.ReadCloser, error) {
 	if file.Document {
-		return c.read.openText(ctx, file.ContentID)
+		return c.read.openText(ctx, c.documents[file.Path])
 	}
 	listed := c.files[file.Path]
 	if !listed.info.InLFS() {

@@ -3,6 +3,7 @@
 package read
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"time"
@@ -26,6 +27,7 @@ const (
 	queuedCacheBytes   = 8 << 20
 	searchCacheBytes   = 256 << 20
 	snapshotCacheBytes = 64 << 20
+	imageCacheBytes    = 32 << 20
 )
 
 // Opener returns the repository of a grant and its present state, creating it on its first use.
@@ -40,22 +42,31 @@ type Config struct {
 	LFS       *lfsstore.Store
 	Artifacts *artifact.Store
 	// Outbox takes the documents that a read finds unparsed.
-	Outbox  ledger.Outbox
-	Metrics prometheus.Registerer
+	Outbox   ledger.Outbox
+	Renderer Renderer
+	// Serving ends when the process begins to shut down, and so does every wait for parsing.
+	Serving context.Context
+	// OCRLanguages says what this process's workers can read now. It is nil in a process without workers.
+	OCRLanguages func() string
+	Metrics      prometheus.Registerer
 }
 
 // Service is safe for concurrent use. What it caches is immutable.
 type Service struct {
-	repos     *repo.Registry
-	opener    Opener
-	lfs       *lfsstore.Store
-	artifacts *artifact.Store
-	outbox    ledger.Outbox
-	engine    *search.Engine
+	repos        *repo.Registry
+	opener       Opener
+	lfs          *lfsstore.Store
+	artifacts    *artifact.Store
+	outbox       ledger.Outbox
+	engine       *search.Engine
+	renderer     Renderer
+	serving      context.Context
+	ocrLanguages func() string
 
 	listings  *sizedcache.Cache[listingKey, []listedFile]
 	blames    *sizedcache.Cache[blameKey, blame.Pieces]
 	queued    *sizedcache.Cache[string, time.Time]
+	images    *sizedcache.Cache[imageKey, []byte]
 	snapshots *snapshotCache
 }
 
@@ -63,6 +74,8 @@ type Service struct {
 func New(config Config) *Service {
 	return &Service{
 		repos: config.Repos, opener: config.Opener, lfs: config.LFS, artifacts: config.Artifacts, outbox: config.Outbox,
+		renderer: config.Renderer, serving: cmp.Or(config.Serving, context.Background()), ocrLanguages: config.OCRLanguages,
+		images:    sizedcache.New[imageKey, []byte](imageCacheBytes),
 		engine:    search.New(searchCacheBytes),
 		listings:  sizedcache.New[listingKey, []listedFile](listingCacheBytes),
 		blames:    sizedcache.New[blameKey, blame.Pieces](blameCacheBytes),

@@ -100,7 +100,7 @@ func (r *Reader) snapshotHeader() (snapshot.Header, error) {
 	}
 	return snapshot.Header{
 		RepoID: r.grant.Repo.ID, Version: r.Version, Commit: commit.String(), Tree: tree.String(),
-		MaxInlineBytes: r.state.Contract.MaxInlineBytes, KeepBoth: r.state.Contract.KeepBoth, ExtractorVersion: artifact.ExtractorVersion,
+		MaxInlineBytes: r.state.Contract.MaxInlineBytes, KeepBoth: r.state.Contract.KeepBoth, ExtractorVersion: artifact.ExtractorsVersion(),
 	}, nil
 }
 

@@ -33,10 +33,12 @@ func (r *Reader) Text(ctx context.Context, path, pages string) ([]byte, error) {
 		return nil, err
 	}
 	parsed := documents[0]
-	if parsed.Status == artifact.Pending {
+	if parsed.Status == artifact.Pending && parsed.HasUnreadScans() {
+		return nil, problem.New(problem.NotReady, "%q has no text yet: %s", file.path, parsed.FullReason()).WithHint("Each takes a few seconds. Try again then.")
+	} else if parsed.Status == artifact.Pending {
 		return nil, notReady(file.path)
 	} else if parsed.Status != artifact.Ready {
-		return nil, problem.New(problem.NotFound, "%q has no text (%s): %s", file.path, parsed.Status, cmp.Or(parsed.Reason, "none was found")).WithHint("Read the file itself.")
+		return nil, problem.New(problem.NotFound, "%q has no text (%s): %s", file.path, parsed.Status, cmp.Or(parsed.FullReason(), "none was found")).WithHint("Read the file itself.")
 	}
 	// Some pages are a copy, beside the whole text.
 	if err := budget.Hold(ctx, 2*parsed.TextSize); err != nil {

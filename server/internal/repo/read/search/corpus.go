@@ -20,6 +20,8 @@ type File struct {
 	Size int64
 	// Truncated is set for parsed text that was cut at a limit.
 	Truncated bool
+	// HasUnreadScans says that the text lacks pages which only OCR can read.
+	HasUnreadScans bool
 	// Unread is the manifest status of a document that has no text. It cannot be opened.
 	Unread string
 }

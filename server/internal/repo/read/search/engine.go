@@ -57,6 +57,8 @@ func (e *Engine) begin(ctx context.Context, corpus Corpus) (*request, error) {
 		}
 		if file.Truncated {
 			r.noteUnread(file, statusTruncated)
+		} else if file.HasUnreadScans {
+			r.noteUnread(file, "unread_scans")
 		}
 		r.files = append(r.files, file)
 	}

@@ -59,7 +59,7 @@ func (r *request) bestPassages(ctx context.Context, q *question) ([]*candidate, 
 		return nil, err
 	}
 	for _, d := range documents {
-		if d.partial && !d.file.Truncated {
+		if d.partial && !d.file.Truncated && !d.file.HasUnreadScans {
 			r.noteUnread(d.file, statusTruncated)
 		} else if d.guessed {
 			r.noteUnread(d.file, textcode.StatusGuessed)

@@ -92,7 +92,7 @@ async function content(source, item, params) {
   const parsed = (await repo.get("manifest", { path, version })).items[0];
   // A web page with no text, such as one that a script draws, still has its source to show.
   const onlySource = parsed?.status === "no_text" && parsed.metadata.format === "html" && !item.lfs;
-  if (parsed && parsed.status !== "unsupported" && !onlySource) {
+  if (parsed && parsed.status !== "unsupported" && parsed.metadata.format !== "text" && !onlySource) {
     const place = { firstPage: Number(params.get("page")) || 1, line: Math.max(0, Number(params.get("line")) || 0) };
     return documentView(source, parsed, place, () => content(source, item, params));
   }

@@ -27,18 +27,20 @@ export async function documentView(source, item, place, whenRead) {
     emptyState("document", word, [explanation, item.reason && h("small", {}, sentence(item.reason))]),
   );
   const { repo, path, version } = source;
+  if (item.metadata.format === "pdf" && item.ocr) append(holder, pagePicture(source, 1));
   const check = async () => {
-    const [latest] = (await repo.get("manifest", { path, version })).items;
+    const [latest] = (await repo.get("manifest", { path, version, wait: 20 })).items;
     if (latest?.status === "pending") later();
     else if (latest) fill(holder, await whenRead());
   };
-  const later = () => setTimeout(() => check().catch((error) => fill(holder, errorNotice(error))), 1000);
+  const later = () => setTimeout(() => check().catch((error) => fill(holder, errorNotice(error))), 100);
   if (item.status === "pending") later();
   return holder;
 }
 
 /** @param {import("./viewers.js").Source} source @param {ManifestItem} item @param {Place} place */
-async function parsedText({ repo, path, version }, { metadata, truncated, reason }, { firstPage, line }) {
+async function parsedText(source, { metadata, truncated, reason }, { firstPage, line }) {
+  const { repo, path, version } = source;
   const total = metadata.pages ?? 0;
   const pages = h("div", { class: "stack" });
   const divided = !undividedFormat.test(metadata.format ?? "");
@@ -49,7 +51,11 @@ async function parsedText({ repo, path, version }, { metadata, truncated, reason
     const { text, cut } = await repo.read("text", { path, version, pages: paging && `${next}-${last}` });
     const [opening, ...parts] = text.split(pageMarker);
     append(pages, opening.trim() && pageOfText("", opening, line));
-    for (let i = 0; i < parts.length; i += 2) append(pages, pageOfText(parts[i], parts[i + 1]));
+    for (let i = 0; i < parts.length; i += 2) {
+      const section = pageOfText(parts[i], parts[i + 1]);
+      append(section, metadata.format === "pdf" && pagePicture(source, Number(parts[i].split(" ")[1])));
+      append(pages, section);
+    }
     append(pages, cut && notice("info", "There is too much text to show here. Download the file to read the rest."));
     next = last + 1;
     return paging && next <= total;
@@ -60,7 +66,7 @@ async function parsedText({ repo, path, version }, { metadata, truncated, reason
   );
   return [
     h("p", { class: "muted" }, ["The text that agents read and search", ...facts].join(" · ")),
-    truncated && notice("warning", ["Only part of this document was read. ", reason]),
+    reason && notice("warning", [truncated && "Only part of this document was read. ", sentence(reason)]),
     paging &&
       firstPage > 1 &&
       notice(
@@ -71,6 +77,21 @@ async function parsedText({ repo, path, version }, { metadata, truncated, reason
     pages,
     more,
   ];
+}
+
+/**
+ * A button that shows a page as it is printed. The server draws it only then.
+ * @param {import("./viewers.js").Source} source @param {number} page
+ */
+function pagePicture({ repo, path, version }, page) {
+  const holder = h("div", { class: "picture" });
+  const show = () => {
+    const picture = h("img", { src: repo.url("page", { path, version, page }), alt: `Page ${page}` });
+    picture.addEventListener("error", () => fill(holder, notice("warning", "This page could not be drawn.")));
+    fill(holder, picture);
+  };
+  append(holder, h("button", { class: "button quiet", type: "button", onclick: show }, `See page ${page} as printed`));
+  return holder;
 }
 
 /** @param {string} label @param {string} text @param {number} [targetLine] */

@@ -74,6 +74,7 @@ const statuses = {
   unsupported: ["Not a document", "", "Bothy keeps this kind of file, but cannot read text from it."],
   failed: ["Unreadable", "bad", "Its text could not be read. The file is stored as it came."],
   truncated: ["Partly read", "warn", ""],
+  unread_scans: ["Scans not read", "warn", ""],
   not_utf8: ["Letters guessed", "warn", ""],
 };
 
