@@ -379,7 +379,7 @@ components:
       required: [text_only, max_inline_bytes, max_file_bytes, max_files, max_tree_bytes, max_lfs_bytes, max_deletes, keep_both, compact_after, keep_commits, keep_hours, usage]
       properties:
         text_only: {type: boolean, description: "Set for a knowledge repository, which holds nothing in LFS."}
-        max_inline_bytes: {type: integer, format: int64, description: Larger files go to LFS.}
+        max_inline_bytes: {type: integer, format: int64, description: "Larger new files go to LFS. A file that is stored as text may grow to 32 MiB, unless `text_only` is set."}
         max_file_bytes: {type: integer, format: int64, description: The size of one LFS object.}
         max_files: {type: integer, format: int64}
         max_tree_bytes: {type: integer, format: int64, description: The head's inline bytes.}

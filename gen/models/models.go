@@ -334,7 +334,7 @@ type Contract struct {
 	MaxFileBytes int64 `json:"max_file_bytes"`
 	MaxFiles     int64 `json:"max_files"`
 
-	// MaxInlineBytes Larger files go to LFS.
+	// MaxInlineBytes Larger new files go to LFS. A file that is stored as text may grow to 32 MiB, unless `text_only` is set.
 	MaxInlineBytes int64 `json:"max_inline_bytes"`
 
 	// MaxLFSBytes The head's bytes in LFS.

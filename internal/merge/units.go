@@ -46,7 +46,26 @@ func mergeUnits(path string, all sides, opts Options, marks markers) (result Res
 			return result, true
 		}
 	}
-	return u.merge(all)
+	if result, parsed = u.merge(all); !parsed && (u.format == format.CSV || u.format == format.TSV) {
+		return u.mergeAppendedRows(all)
+	}
+	return result, parsed
+}
+
+// mergeAppendedRows is for a table with too many cells to parse. If both sides only added rows at its end, a sample of its rows stands for the rest.
+func (u unitMerge) mergeAppendedRows(all sides) (result Result, parsed bool) {
+	sample := sampleRows(all.base)
+	theirs, theyAppended := bytes.CutPrefix(all.theirs, all.base)
+	mine, iAppended := bytes.CutPrefix(all.mine, all.base)
+	if sample == nil || !theyAppended || !iAppended {
+		return Result{}, false
+	}
+	result, parsed = u.merge(sides{sample, slices.Concat(sample, theirs), slices.Concat(sample, mine)})
+	added, intact := bytes.CutPrefix(result.Content, sample)
+	if !parsed || !intact || result.Conflict != "" {
+		return Result{}, false
+	}
+	return Result{Content: slices.Concat(all.base, added), KeptBoth: result.KeptBoth}, true
 }
 
 func (u unitMerge) merge(all sides) (result Result, parsed bool) {

@@ -1,11 +1,14 @@
 package merge
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"golang.org/x/text/encoding/unicode"
+
+	"bothy.example/bothy/internal/content"
 )
 
 func defaultKeepBoth() []string { return []string{"*.md", "*.txt", "*.log", "*.jsonl"} }
@@ -183,4 +186,19 @@ func TestInsertionsAtOnePlaceAreReported(t *testing.T) {
 	assert.True(t, Text("a.md", base, theirs, mine, Options{KeepBoth: defaultKeepBoth()}).KeptBoth)
 	assert.False(t, Text("a.md", base, []byte("- b\n- a\n"), mine, Options{KeepBoth: defaultKeepBoth()}).KeptBoth)
 	assert.Equal(t, BothEdited, Text("a.md", base, theirs, mine, Options{}).Conflict)
+}
+
+func TestRowsAddedToATableTooLargeToParse(t *testing.T) {
+	var table strings.Builder
+	table.WriteString("id,note,a,b,c,d,e,f,g,h\n")
+	for id := range content.MaxUnits / 10 {
+		fmt.Fprintf(&table, "%d,\"two\nlines\",1,2,3,4,5,6,7,8\n", id)
+	}
+	base, theirs, mine := table.String(), "900001,theirs,1,2,3,4,5,6,7,8\n", "900002,mine,1,2,3,4,5,6,7,8\n"
+	got := Text("t.csv", []byte(base), []byte(base+theirs), []byte(base+mine), Options{})
+	assert.Empty(t, got.Conflict)
+	assert.True(t, got.KeptBoth && string(got.Content) == base+theirs+mine)
+
+	oneIDTwice := Text("t.csv", []byte(base), []byte(base+theirs), []byte(base+strings.Replace(mine, "2", "1", 1)), Options{})
+	assert.NotEmpty(t, oneIDTwice.Conflict)
 }

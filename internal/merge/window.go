@@ -2,6 +2,7 @@ package merge
 
 import (
 	"bytes"
+	"slices"
 
 	"bothy.example/bothy/internal/content/format"
 	"bothy.example/bothy/internal/content/format/prose"
@@ -38,6 +39,30 @@ func (s sides) window(f format.Format) (head []byte, window sides, tail []byte) 
 	}
 	cut := func(content []byte) []byte { return content[:len(content)-len(tail)] }
 	return s.base[:start], sides{cut(window.base), cut(window.theirs), cut(window.mine)}, tail
+}
+
+// sampleRows returns the first and last rows of a long table, or nil for a short one.
+func sampleRows(table []byte) []byte {
+	const part = 32 << 10
+	if len(table) < 8*part {
+		return nil
+	}
+	// A line end inside quotes does not end a row.
+	rowAfter := func(offset int) int {
+		quoted := bytes.Count(table[:offset], []byte(`"`))%2 == 1
+		for i, c := range table[offset:] {
+			if c == '\n' && !quoted {
+				return offset + i + 1
+			}
+			quoted = quoted != (c == '"')
+		}
+		return len(table)
+	}
+	first, last := rowAfter(part), rowAfter(len(table)-part)
+	if first >= last || last == len(table) {
+		return nil
+	}
+	return slices.Concat(table[:first], table[last:])
 }
 
 // addsDefinitions reports whether a link may have been defined, which must be checked against the whole file.

@@ -127,3 +127,13 @@ func TestAWatchWaitsForFilesThatAreBeingWritten(t *testing.T) {
 		assert.Equal(t, s.disk(), s.head())
 	})
 }
+
+func TestAUTF16GitignoreIsObeyedHereAndRefusedByItsName(t *testing.T) {
+	t.Parallel()
+	s := newServer(t).project(t, nil).checkout()
+	s.write(files{"d/.gitignore": "\xff\xfek\x00e\x00y\x00\r\x00\n\x00", "d/key": "private\n", "a.md": "work\n"})
+	_, err := s.trySubmit()
+	assert.ErrorContains(t, err, `"d/.gitignore" is UTF-16`)
+	assert.Equal(t, []string{"ignored d/key", "refused d/.gitignore"}, leftOut(s.submitAsWatch()))
+	assert.Equal(t, files{"a.md": "work\n"}, s.head())
+}

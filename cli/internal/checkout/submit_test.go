@@ -98,18 +98,6 @@ func TestRequests(t *testing.T) {
 		assert.Zero(t, contract.Usage.LFSBytes)
 	})
 
-	t.Run("a merge that outgrows the inline limit goes to LFS", func(t *testing.T) {
-		p := server.project(t, files{"log.md": "start\n"})
-		p.contract(models.ContractPatch{MaxInlineBytes: new(int64(10_000))})
-		s, theirs, mine := p.checkout(), strings.Repeat("theirs\n", 1000), strings.Repeat("mine\n", 1000)
-		p.put(files{"log.md": "start\n" + theirs})
-		s.append("log.md", mine)
-		s.submit()
-		assert.Equal(t, files{"log.md": "start\n" + theirs + mine}, p.head())
-		assert.Equal(t, p.head(), s.disk())
-		assert.Empty(t, s.status())
-	})
-
 	t.Run("a binary that changes during its upload is read again", func(t *testing.T) {
 		p := server.project(t, nil)
 		s := p.checkout()

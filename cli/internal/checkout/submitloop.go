@@ -109,8 +109,8 @@ func needsNewerBase(err error) bool {
 	if !ok {
 		return false
 	}
-	// The head may have raised the limit, or have the spelling that a new file's folder should take.
-	outdated := slices.ContainsFunc(problem.Violations, func(v models.Violation) bool { return v.Rule == "max_inline_bytes" || v.Rule == "name_collision" })
+	// The head may have the spelling that a new file's folder should take.
+	outdated := slices.ContainsFunc(problem.Violations, func(v models.Violation) bool { return v.Rule == "name_collision" })
 	return outdated || slices.Contains([]string{bothy.CodeStaleBase, bothy.CodeConflict, bothy.CodeBaseCompacted}, problem.Code)
 }
 
@@ -123,11 +123,11 @@ func (s *submitLoop) fetchAfterRefusal(ctx context.Context, refusal error, failu
 		case <-time.After(rand.N(min(firstBackoff<<min(failures, 10), longestBackoff))):
 		}
 	}
-	version, limit := s.store.Version, s.store.MaxInlineBytes
+	version := s.store.Version
 	if err := s.fetcher.Fetch(ctx); err != nil {
 		return err
 	}
-	if s.store.Version == version && s.store.MaxInlineBytes == limit {
+	if s.store.Version == version {
 		return refusal
 	}
 	return nil

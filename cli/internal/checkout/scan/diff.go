@@ -5,6 +5,7 @@ import (
 
 	"bothy.example/bothy/cli/internal/checkout/feedback"
 	"bothy.example/bothy/cli/internal/checkout/worktree"
+	"bothy.example/bothy/internal/lfs"
 	"bothy.example/bothy/internal/snapshot"
 	"bothy.example/bothy/internal/textcode"
 	"bothy.example/bothy/internal/textdiff"
@@ -37,6 +38,9 @@ func (s *Scanner) Diff(change feedback.Change) (FileDiff, error) {
 		return diff, nil
 	}
 	limit := min(s.store.MaxInlineBytes, snapshot.MaxFileSize)
+	if base.Exists() {
+		limit = lfs.MaxTextSize
+	}
 	diff.Binary = base.Pointer || disk.Pointer || disk.Size > limit
 	if diff.Binary {
 		return diff, nil

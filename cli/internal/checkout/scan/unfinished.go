@@ -3,8 +3,6 @@ package scan
 import (
 	"bytes"
 	"crypto/sha256"
-	"io"
-	"os"
 	"strings"
 
 	"bothy.example/bothy/cli/internal/checkout/feedback"
@@ -69,14 +67,4 @@ func (s *Scanner) isLiveDatabase(e *state.Entry) bool {
 	return s.start(e.Path) == sqliteHeader && (inUse("-wal") || inUse("-journal"))
 }
 
-// start returns as much of a file as sqliteHeader has. It is empty if the file cannot be read.
-func (s *Scanner) start(path string) string {
-	file, err := s.tree.OpenFile(path, os.O_RDONLY)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	start := make([]byte, len(sqliteHeader))
-	n, _ := io.ReadFull(file, start)
-	return string(start[:n])
-}
+func (s *Scanner) start(path string) string { return string(s.tree.Start(path, len(sqliteHeader))) }

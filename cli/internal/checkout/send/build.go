@@ -37,6 +37,8 @@ type builder struct {
 	// uploads are the large files that the server must have before the request is sent.
 	uploads []bothy.Upload
 	size    int
+	// largestDeleted is the size of the largest text file that the request deletes.
+	largestDeleted int64
 	// mergedInMemory means that the request holds content which is not in any working file.
 	mergedInMemory bool
 	// keptBoth lists the files in which such a merge kept two insertions at one place.
@@ -56,7 +58,7 @@ func newBuilder(tree *worktree.Tree, store *state.Store, show func(path string) 
 
 // addAll adds edits until the request is full, and reports whether any are left.
 func (b *builder) addAll(edits []*state.Entry) (more bool, err error) {
-	if err := checkNames(edits); err != nil {
+	if err := b.check(edits); err != nil {
 		return false, err
 	}
 	b.request.After = make(map[string]state.SyncState, len(edits))
@@ -72,20 +74,40 @@ func (b *builder) addAll(edits []*state.Entry) (more bool, err error) {
 	return false, nil
 }
 
-// checkNames refuses the paths that the server would refuse, before anything is uploaded. JSON could not even carry some of them.
-func checkNames(edits []*state.Entry) error {
+// check refuses the paths and texts that the server would refuse, before anything is uploaded. JSON could not even carry some of them.
+func (b *builder) check(edits []*state.Entry) error {
 	var violations []models.Violation
 	for _, entry := range edits {
 		if err := pathrule.Check(entry.Path); err != nil {
 			violations = append(violations, models.Violation{
 				Rule: "path", Path: entry.Path, Message: fmt.Sprintf("%q %v", entry.Path, err), Fix: "Rename it, or add it to .gitignore.",
 			})
+		} else if b.outgrewText(entry) {
+			message, fix := lfs.TextTooLarge(entry.Path, entry.Disk.Size)
+			violations = append(violations, models.Violation{Rule: "max_inline_bytes", Path: entry.Path, Message: message, Fix: fix})
 		}
 	}
 	if len(violations) == 0 {
 		return nil
 	}
 	return Refusal(violations)
+}
+
+// outgrewText reports whether sending a file would turn text that others may be writing to into a pointer.
+func (b *builder) outgrewText(e *state.Entry) bool {
+	return isText(e.Base) && e.Base.Size > 0 && !e.Disk.Pointer && e.Disk.Size > lfs.MaxTextSize && !lfs.IsBinary(b.tree.Start(e.Path, lfs.SniffSize))
+}
+
+func isText(base state.Blob) bool {
+	return base.Exists() && !base.Pointer && base.Mode != worktree.Symlink
+}
+
+// inlineLimit is the size up to which a file is sent as text. The server has the last word on where it is stored.
+func (b *builder) inlineLimit(e *state.Entry) int64 {
+	if isText(e.Base) || lfs.MayBeRenamed(b.largestDeleted, e.Disk.Size) {
+		return lfs.MaxTextSize
+	}
+	return b.store.MaxInlineBytes
 }
 
 // Refusal is the error that the server would give for violations, of which there must be at least one.
@@ -139,6 +161,9 @@ func (b *builder) add(change feedback.Change) (fits bool, err error) {
 // operationsFor returns the operations that make a change, and the path's sync state once they have landed.
 // There are none if the file has just disappeared. source is the entry that a move comes from.
 func (b *builder) operationsFor(change feedback.Change, entry, source *state.Entry) ([]operation, state.SyncState, error) {
+	if (change.Op == feedback.Delete || change.Op == feedback.Move && entry.Disk.Mode != source.Base.Mode) && isText(source.Base) {
+		b.largestDeleted = max(b.largestDeleted, source.Base.Size)
+	}
 	var ops []operation
 	switch {
 	case change.Op == feedback.Delete:
@@ -165,12 +190,15 @@ func (b *builder) put(e *state.Entry) (*operation, state.SyncState, error) {
 	switch {
 	case e.Behind():
 		return b.putMerged(e)
-	case e.Disk.Mode == worktree.Symlink || !e.Disk.Pointer && e.Disk.Size <= b.store.MaxInlineBytes:
-		limit := max(b.store.MaxInlineBytes, pathrule.MaxPathBytes)
+	case e.Disk.Mode == worktree.Symlink || !e.Disk.Pointer && e.Disk.Size <= b.inlineLimit(e):
+		limit := max(b.inlineLimit(e), pathrule.MaxPathBytes)
 		scanned := e.Disk.Content
 		b.store.Edit(e.Path).Disk, data, err = b.tree.Read(e.Path, limit)
 		if err == nil {
 			err = b.checkAgain(e, scanned, data)
+		}
+		if err == nil {
+			err = b.check([]*state.Entry{e}) // It may have grown since the scan.
 		}
 		if err != nil || !e.Disk.Exists() {
 			return nil, state.SyncState{}, err
@@ -224,8 +252,8 @@ func (b *builder) checkAgain(e *state.Entry, scanned worktree.Content, text []by
 func (b *builder) putInline(e *state.Entry, onDisk, data []byte) (*operation, state.SyncState, error) {
 	encoded := bothy.Put(e.Path, data)
 	put := &operation{Op: opPut, Path: e.Path, Text: encoded.Text, Base64: encoded.Base64, Mode: changedMode(e)}
-	// Base64 is shorter for text that JSON's escapes would more than double.
-	if put.Text != nil && put.encodedSize() > 2*len(data)+changeOverhead+2*len(e.Path) {
+	// Base64 is shorter for text that JSON's escapes would more than double, or would make too long for a request.
+	if put.Text != nil && put.encodedSize() > min(2*len(data)+changeOverhead+2*len(e.Path), maxRequestBytes) {
 		put.Text = nil
 		put.Base64 = &data
 	}

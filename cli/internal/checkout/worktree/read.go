@@ -24,6 +24,18 @@ func (t *Tree) Read(file string, limit int64) (File, []byte, error) {
 	return t.read(file, File{}, max(limit, lfs.MaxPointerSize))
 }
 
+// Start returns up to limit of a file's first bytes, and none if it cannot be read.
+func (t *Tree) Start(file string, limit int) []byte {
+	opened, err := t.OpenFile(file, unix.O_RDONLY)
+	if err != nil {
+		return nil
+	}
+	defer opened.Close()
+	start := make([]byte, limit)
+	n, _ := io.ReadFull(opened, start)
+	return start[:n]
+}
+
 // Stat returns the kind and size of what is at a path.
 func (t *Tree) Stat(file string) (Mode, int64, error) {
 	var info unix.Stat_t

@@ -37,7 +37,7 @@ func setContract(sh *shell.Shell) *cobra.Command {
 		Short: "Change limits, for later writes",
 		Long: `Change limits, for later writes. Only an owner may. The fields are:
 
-  max_inline_bytes   larger files go to LFS
+  max_inline_bytes   larger new files go to LFS
   max_file_bytes     the size of one file in LFS
   max_files          the number of files at the head
   max_tree_bytes     the head's bytes outside LFS

@@ -29,7 +29,7 @@ func (h handlers) Submit(ctx context.Context, in reposerver.SubmitRequestObject)
 
 func (h handlers) PutFile(ctx context.Context, in reposerver.PutFileRequestObject) (reposerver.PutFileResponseObject, error) {
 	request, grant := caller(ctx)
-	change, err := h.Writes.Stage(request.Context(), grant, in.Params.Path, in.Body)
+	change, err := h.Writes.Stage(request.Context(), grant, in.Params.Path, in.Params.Base, in.Body)
 	if err != nil {
 		return nil, err
 	}

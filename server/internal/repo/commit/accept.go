@@ -73,6 +73,7 @@ func (a *acceptor) checkSteps(grant access.Grant, steps []Step, deleted deletion
 		if changed > maxPushChanges {
 			return nil, nil, problem.New(problem.TooLarge, "the pushed commits change more than %d paths in all", maxPushChanges).WithHint(PushInParts)
 		}
+		checker.Rollback = step.Rollback != nil
 		report, err := checker.Check(tree, step.Tree, usage)
 		if err != nil {
 			return nil, nil, err

@@ -21,6 +21,8 @@ type Checker struct {
 	Contract Contract
 	Objects  *gitstore.Reader
 	Cache    *AttributesCache
+	// Rollback says that the commit brings back earlier files, which may be text that had grown.
+	Rollback bool
 }
 
 // Change is a file that a commit adds, alters or deletes.
@@ -56,6 +58,8 @@ type inspection struct {
 	// complete, which tells the files that only moved from the new ones.
 	written []Change
 	removed map[gitstore.ID]bool
+	// largestRemoved is the inline size of the largest file that the commit removes.
+	largestRemoved int64
 }
 
 // Check inspects the change from one tree to another. usage holds the totals of the first tree. The cost
@@ -151,6 +155,9 @@ func (in *inspection) visitFile(d gitstore.Difference) error {
 			return err
 		}
 		in.Usage.count(blob, -1)
+		if !d.After.Exists() && !blob.InLFS() {
+			in.largestRemoved = max(in.largestRemoved, blob.Size)
+		}
 	}
 	if d.After.Exists() {
 		var err error

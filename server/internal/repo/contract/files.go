@@ -19,18 +19,44 @@ const (
 	textOnlyFix       = "Keep it in a files repository, and link to it."
 )
 
-// InlineLimit is how large a file may be outside LFS.
-func (c Contract) InlineLimit(filePath string) int64 {
-	if IsGitSettings(filePath) {
+// InlineLimit is how large a file may be outside LFS. wasText says that it is stored there already.
+func (c Contract) InlineLimit(filePath string, wasText bool) int64 {
+	switch {
+	case IsGitSettings(filePath):
 		return maxSettingsBytes
+	case wasText && !c.TextOnly:
+		return lfs.MaxTextSize
 	}
 	return c.MaxInlineBytes
 }
 
-// NeedsLFS reports whether a file's content must be moved to LFS. It is
+// NeedsLFS reports whether a new file's content must be moved to LFS. It is
 // always false in a knowledge repository, which has no LFS.
 func (c Contract) NeedsLFS(filePath string, content []byte) bool {
 	return !c.TextOnly && !IsGitSettings(filePath) && (int64(len(content)) > c.MaxInlineBytes || lfs.IsBinary(content))
+}
+
+// StaysText reports whether text of some size that replaces a file is kept out of LFS, whatever NeedsLFS says.
+// Past lfs.MaxTextSize it is then refused, unless the file was empty and so has nothing to merge.
+func StaysText(objects *gitstore.Reader, before gitstore.File, size int64) (bool, error) {
+	if before.Mode != gitstore.Regular && before.Mode != gitstore.Executable {
+		return false, nil
+	}
+	pointer, _ := lfs.Parse(before.Content)
+	info := gitstore.BlobInfo{Size: int64(len(before.Content)), Pointer: pointer}
+	if !before.ID.IsZero() {
+		var err error
+		if info, err = objects.Stat(before.ID); err != nil {
+			return false, err
+		}
+	}
+	return !info.InLFS() && (info.Size > 0 || size <= lfs.MaxTextSize), nil
+}
+
+// TextTooLarge is the violation of a text file that would pass lfs.MaxTextSize.
+func TextTooLarge(filePath string, bytes int64) models.Violation {
+	message, fix := lfs.TextTooLarge(filePath, bytes)
+	return models.Violation{Rule: "max_inline_bytes", Path: filePath, Message: message, Fix: fix}
 }
 
 // CheckObject returns the violation of an LFS object of that size, if any.
@@ -52,6 +78,9 @@ func (in *inspection) checkFile(change Change) error {
 		return in.checkLink(change)
 	case mode != gitstore.Regular && mode != gitstore.Executable:
 		in.violate("mode", change.Path, "Make it an ordinary file.", "%q has the mode %o", change.Path, uint32(mode))
+		return nil
+	case change.Blob.InLFS() && IsGitSettings(change.Path):
+		in.violateSettings(change.Path)
 		return nil
 	}
 	shrinks, err := in.shrinks(change)
@@ -91,14 +120,17 @@ func (in *inspection) checkLink(change Change) error {
 }
 
 func (in *inspection) checkInline(change Change, shrinks bool) error {
-	if limit := in.Contract.InlineLimit(change.Path); change.Blob.Size > limit && !shrinks {
-		in.violateInline("max_inline_bytes", change.Path, "%q has %s, and the limit outside LFS is %s", change.Path, size(change.Blob.Size), size(limit))
-		return nil
+	if change.Blob.Size > in.Contract.InlineLimit(change.Path, false) && !shrinks {
+		if fits, err := in.checkGrowth(change); !fits || err != nil {
+			return err
+		}
 	}
 	content, err := in.Objects.Blob(change.After.ID)
 	switch {
 	case err != nil:
 		return err
+	case lfs.IsBinary(content) && IsGitSettings(change.Path):
+		in.violateSettings(change.Path)
 	case lfs.IsBinary(content):
 		in.violateInline("binary", change.Path, "%q is binary, and only text can be stored outside LFS", change.Path)
 	case path.Base(change.Path) == AttributesFile && slices.ContainsFunc(bytes.Split(content, []byte("\n")), func(line []byte) bool { return len(line) > maxAttributesLine }):
@@ -108,6 +140,26 @@ func (in *inspection) checkInline(change Change, shrinks bool) error {
 			"%q is a damaged LFS pointer: it has extra text, conflict markers or other line ends", change.Path)
 	}
 	return nil
+}
+
+// checkGrowth is for an inline file that is larger than a new one may be.
+func (in *inspection) checkGrowth(change Change) (fits bool, err error) {
+	wasText, err := StaysText(in.Objects, gitstore.File{Entry: change.Before}, change.Blob.Size)
+	wasText = wasText || in.Rollback || lfs.MayBeRenamed(in.largestRemoved, change.Blob.Size)
+	switch limit := in.Contract.InlineLimit(change.Path, wasText); {
+	case err != nil, change.Blob.Size <= limit:
+		return true, err
+	case wasText && limit == lfs.MaxTextSize:
+		in.Violations = append(in.Violations, TextTooLarge(change.Path, change.Blob.Size))
+	default:
+		in.violateInline("max_inline_bytes", change.Path, "%q has %s, and the limit outside LFS is %s", change.Path, size(change.Blob.Size), size(limit))
+	}
+	return false, nil
+}
+
+// violateSettings is for a file whose rules would not apply in a clone. Clients send such a file to LFS, like any other with a NUL.
+func (in *inspection) violateSettings(filePath string) {
+	in.violate("binary", filePath, "Save it as UTF-8. Windows PowerShell's > and >> write UTF-16.", "%q is UTF-16, binary or in LFS, so Git could not read its rules", filePath)
 }
 
 // violateInline reports a file that may not be stored inline. The fix depends on whether it could be in LFS.

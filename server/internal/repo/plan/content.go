@@ -2,6 +2,8 @@ package plan
 
 import (
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/lfs"
+	"bothy.example/bothy/server/internal/repo/contract"
 	"bothy.example/bothy/server/internal/repo/gitstore"
 )
 
@@ -59,7 +61,46 @@ func (s submit) newFile(change models.Change, t target) (file, error) {
 	}
 	mine := gitstore.NewFile(mode, Content(change))
 	if change.LFS == nil && s.State.Contract.NeedsLFS(t.path, mine.Content) {
-		return s.toLFS(t.path, mine)
+		if stays, err := s.staysText(t, mine.Content); err != nil {
+			return file{}, err
+		} else if !stays {
+			return s.toLFS(t.path, mine)
+		}
 	}
 	return s.withoutManaged(t.path, mine)
+}
+
+// staysText reports whether large content continues a text file, at its path or under a new name.
+func (s submit) staysText(t target, content []byte) (bool, error) {
+	size := int64(len(content))
+	switch {
+	case lfs.IsBinary(content):
+		return false, nil
+	case t.current.IsFile():
+		return contract.StaysText(s.Objects, t.current, size)
+	}
+	deleted, err := s.largestDeleted()
+	return size <= lfs.MaxTextSize && lfs.MayBeRenamed(deleted, size), err
+}
+
+// largestDeletedText returns the size of the largest text file at the head that some changes delete.
+func (w *workspace) largestDeletedText(changes []models.Change) (largest int64, _ error) {
+	for _, change := range changes {
+		if change.Op != models.ChangeOpDelete {
+			continue
+		}
+		found, err := w.at(w.State.Version, change.Path)
+		if err != nil {
+			return 0, err
+		} else if !found.IsFile() {
+			continue
+		}
+		info, err := w.stat(found)
+		if err != nil {
+			return 0, err
+		} else if !info.InLFS() {
+			largest = max(largest, info.Size)
+		}
+	}
+	return largest, nil
 }

@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"fmt"
+	"sync"
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/pathrule"
@@ -22,6 +23,8 @@ type submit struct {
 	several bool
 	// destinations holds every path that the submission puts or moves to.
 	destinations map[string]bool
+	// largestDeleted is worked out only if a large new file needs it.
+	largestDeleted func() (int64, error)
 }
 
 // Submit plans a submission that has passed Validate.
@@ -30,6 +33,7 @@ func Submit(input Input, submission models.Submission) (Plan, error) {
 		workspace: newWorkspace(input), several: len(submission.Changes) > 1,
 		authored: map[string]file{}, followed: map[string]file{}, destinations: map[string]bool{},
 	}
+	s.largestDeleted = sync.OnceValues(func() (int64, error) { return s.largestDeletedText(submission.Changes) })
 	for _, change := range submission.Changes {
 		s.destinations[cmp.Or(change.To, change.Path)] = change.Op != models.ChangeOpDelete
 	}

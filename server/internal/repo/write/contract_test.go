@@ -75,16 +75,31 @@ func TestPointersAndAttributesStayInAgreement(t *testing.T) {
 	c.Verify()
 }
 
-func TestTextThatOutgrowsTheInlineLimitIsRefused(t *testing.T) {
+func TestTextKeepsMergingPastTheInlineLimit(t *testing.T) {
 	c := NewCell(t)
 	c.SetContract(models.ContractPatch{MaxInlineBytes: new(int64(20))})
+	long := strings.Repeat("A long line.\n", 10_000)
 	base := c.Land(Put("log.md", "start\n"))
 	c.Land(AppendTo("log.md", "0123456789\n"))
 
-	for _, change := range (Changes{AppendTo("log.md", "too much\n"), Replace("log.md", "start", "a title\nstart"), Put("log.md", "start\nmine too\n")}) {
+	for _, change := range (Changes{AppendTo("log.md", "more\n"), Put("log.md", "start\n"+long), Replace("log.md", "start", "# Title\n\nstart")}) {
 		_, err := c.Replay(base, change)
-		require.Equal(t, []string{"max_inline_bytes log.md"}, Rules(t, err))
+		require.NoError(t, err)
 	}
+	text := "# Title\n\nstart\n0123456789\nmore\n" + long
+	require.Equal(t, Content{"log.md": text}, c.Files())
+
+	c.Land(Put("renamed.md", text+"one\n"), Remove("log.md"))
+	c.Land(Move("renamed.md", "moved.md"), Put("moved.md", text+"two\n"))
+	deleted := c.Land(Remove("moved.md"))
+	_, err := c.Revert(c.Ctx(), c.Grant, "", models.RevertRequest{Version: deleted})
+	require.NoError(t, err)
+	c.Land(AppendTo("moved.md", "three\n"))
+	require.Equal(t, Content{"moved.md": text + "two\nthree\n"}, c.Files())
+	require.Zero(t, c.State().Usage.LFSBytes)
+
+	c.Land(Put("new.md", long))
+	require.EqualValues(t, len(long), c.State().Usage.LFSBytes)
 }
 
 func TestLimitsLetARepositoryShrink(t *testing.T) {

@@ -81,7 +81,7 @@ func (s *Service) Submit(ctx context.Context, grant access.Grant, key string, su
 			if err := plan.Validate(submission); err != nil {
 				return err
 			}
-			prepared.Changes, err = s.stageLargeFiles(ctx, staged, submission.Changes)
+			prepared.Changes, err = s.stageLargeFiles(ctx, staged, submission)
 			return err
 		},
 		plan: func(input plan.Input) (plan.Plan, error) {

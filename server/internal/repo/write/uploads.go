@@ -16,7 +16,9 @@ import (
 	"bothy.example/bothy/server/internal/access"
 	"bothy.example/bothy/server/internal/budget"
 	"bothy.example/bothy/server/internal/problem"
+	"bothy.example/bothy/server/internal/repo"
 	"bothy.example/bothy/server/internal/repo/contract"
+	"bothy.example/bothy/server/internal/repo/gitstore"
 	"bothy.example/bothy/server/internal/repo/lfsstore"
 	"bothy.example/bothy/server/internal/repo/plan"
 )
@@ -42,9 +44,12 @@ func (s *Service) Uploads(ctx context.Context, grant access.Grant, pointers []lf
 
 // stageLargeFiles moves binary and large puts to LFS, and leases the objects that the changes name.
 // It runs before a submit is queued, so that a slow or absent blob store holds up no other writer.
-func (s *Service) stageLargeFiles(ctx context.Context, staged *staging, changes []models.Change) ([]models.Change, error) {
-	changes = slices.Clone(changes)
-	var rules *contract.Contract
+func (s *Service) stageLargeFiles(ctx context.Context, staged *staging, submission models.Submission) ([]models.Change, error) {
+	changes := slices.Clone(submission.Changes)
+	// Only the planner can tell whether a large new text is a file that has moved.
+	mayRename := slices.ContainsFunc(changes, func(c models.Change) bool { return c.Op == models.ChangeOpDelete || c.Op == models.ChangeOpMove })
+	var r *repo.Repository
+	var state repo.State
 	var pointers []lfs.Pointer
 	for i, change := range changes {
 		content := plan.Content(change)
@@ -55,15 +60,22 @@ func (s *Service) stageLargeFiles(ctx context.Context, staged *staging, changes 
 		if change.Op != models.ChangeOpPut || len(content) < minStagedSize && !lfs.IsBinary(content) || staged.grant.CheckWrite(change.Path) != nil {
 			continue
 		}
-		if rules == nil {
-			_, state, err := s.commits.Open(ctx, staged.grant)
-			if err != nil {
+		if r == nil {
+			var err error
+			if r, state, err = s.commits.Open(ctx, staged.grant); err != nil {
 				return nil, err
 			}
-			rules = &state.Contract
 		}
-		if !rules.NeedsLFS(change.Path, content) || rules.CheckObject(change.Path, int64(len(content))) != nil {
+		size := int64(len(content))
+		if !state.Contract.NeedsLFS(change.Path, content) || state.Contract.CheckObject(change.Path, size) != nil {
 			continue
+		}
+		if !lfs.IsBinary(content) {
+			if stays, err := staysText(r, state, change.Path, cmp.Or(change.Base, submission.Base), size); err != nil {
+				return nil, err
+			} else if stays || mayRename {
+				continue
+			}
 		}
 		pointer, err := staged.moveToLFS(ctx, content)
 		if err != nil {
@@ -79,6 +91,22 @@ func (s *Service) stageLargeFiles(ctx context.Context, staged *staging, changes 
 	return changes, staged.scanUploads(ctx, changes)
 }
 
+// staysText reports whether large text replaces a file that its author read as text. It looks at
+// the base, and not at the head, so that a resend of a stream becomes the same request.
+func staysText(r *repo.Repository, state repo.State, path string, base *int64, size int64) (bool, error) {
+	if base == nil || *base < state.Oldest || *base > state.Version {
+		return false, nil
+	}
+	history, objects := r.Journal.Timeline(state.Version), r.Store.NewReader()
+	defer history.Close()
+	defer objects.Close()
+	before, err := objects.Lookup(history.Tree(*base), path)
+	if err != nil {
+		return false, err
+	}
+	return contract.StaysText(objects, gitstore.File{Entry: before}, size)
+}
+
 // scanUploads has the holds remember the secrets in the objects that the changes name, for the check in the queue.
 func (s *staging) scanUploads(ctx context.Context, changes []models.Change) error {
 	for _, change := range changes {
@@ -92,7 +120,7 @@ func (s *staging) scanUploads(ctx context.Context, changes []models.Change) erro
 }
 
 // Stage turns a stream of any size into a put: inline if it is small enough, else by way of LFS.
-func (s *Service) Stage(ctx context.Context, grant access.Grant, path string, stream io.Reader) (models.Change, error) {
+func (s *Service) Stage(ctx context.Context, grant access.Grant, path string, base *int64, stream io.Reader) (models.Change, error) {
 	change := models.Change{Op: models.ChangeOpPut, Path: path}
 	if err := cmp.Or(grant.CheckWrite(), contract.Refusal(contract.CheckPath(path)...), grant.CheckWrite(path)); err != nil {
 		return change, err
@@ -101,7 +129,7 @@ func (s *Service) Stage(ctx context.Context, grant access.Grant, path string, st
 	if err != nil {
 		return change, err
 	}
-	inlineLimit := state.Contract.InlineLimit(path)
+	inlineLimit := state.Contract.InlineLimit(path, false)
 	inMemory := min(inlineLimit, maxUploadInMemory)
 	start, err := io.ReadAll(io.LimitReader(stream, inMemory+1))
 	if err != nil {
@@ -124,7 +152,16 @@ func (s *Service) Stage(ctx context.Context, grant access.Grant, path string, st
 	} else if err != nil {
 		return change, cutOff(err)
 	}
-	if size <= inlineLimit {
+	grows := false
+	if size > inlineLimit && size <= state.Contract.MaxFileBytes && !state.Contract.TextOnly && !startsAsBinary(spool) {
+		if grows, err = staysText(r, state, path, base, size); err != nil {
+			return change, err
+		}
+	}
+	if grows && size > lfs.MaxTextSize {
+		return change, contract.Refusal(contract.TextTooLarge(path, size))
+	}
+	if size <= inlineLimit || grows {
 		if err := budget.HoldUntilReply(ctx, budget.DecodedByteCost*size); err != nil {
 			return change, err
 		}
@@ -138,6 +175,12 @@ func (s *Service) Stage(ctx context.Context, grant access.Grant, path string, st
 	pointer := lfs.Pointer{OID: hex.EncodeToString(hash.Sum(nil)), Size: size}
 	change.LFS = &models.LFSObject{OID: pointer.OID, Size: size}
 	return change, s.lfs.NewHolds(grant.Repo.ID).Put(ctx, pointer, io.NewSectionReader(spool, 0, size))
+}
+
+func startsAsBinary(file io.ReaderAt) bool {
+	start := make([]byte, lfs.SniffSize)
+	n, _ := file.ReadAt(start, 0) // A file that cannot be read fails again when it is stored.
+	return lfs.IsBinary(start[:n])
 }
 
 func cutOff(cause error) error {

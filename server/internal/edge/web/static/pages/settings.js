@@ -12,7 +12,7 @@ const terms = [
   { name: "max_tree_bytes", label: "Text and small files", unit: "bytes", used: "tree_bytes" },
   { name: "max_lfs_bytes", label: "Documents and large files", unit: "bytes", used: "lfs_bytes" },
   { name: "max_file_bytes", label: "Largest file", unit: "bytes" },
-  { name: "max_inline_bytes", label: "Largest text file that can be merged", unit: "bytes" },
+  { name: "max_inline_bytes", label: "Largest new text file that can be merged", unit: "bytes" },
   { name: "max_deletes", label: "Deletions in one change, unless confirmed" },
   { name: "keep_both", label: "Files where two additions at one place both stay", unit: "patterns" },
   { name: "allow_secrets", label: "Files that may hold keys and tokens", unit: "patterns" },
