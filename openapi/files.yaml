@@ -60,6 +60,34 @@ paths:
         "429": {$ref: "bothy.yaml#/components/responses/Overloaded"}
         "503": {$ref: "bothy.yaml#/components/responses/Unavailable"}
         default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/outcome:
+    parameters:
+      - $ref: "bothy.yaml#/components/parameters/ProjectName"
+      - $ref: "bothy.yaml#/components/parameters/RepoName"
+    get:
+      operationId: getOutcome
+      tags: [files]
+      summary: Learn whether a write landed
+      description: >-
+        Finds a write by its `Idempotency-Key`, however long ago it was sent. If a key was used again after a day, the
+        newest write counts. A write that changed nothing is remembered only for a day, and only for its own user.
+      parameters:
+        - {name: key, in: query, required: true, schema: {type: string, minLength: 1, maxLength: 255}, example: plan-1}
+        - {name: since_version, in: query, description: "Only versions after this one, such as the write's base.", schema: {type: integer, format: int64, minimum: 0}}
+        - {name: any_user, in: query, description: "Also find other users' writes. Use it only with random keys, since two users may choose the same one.", schema: {type: boolean}}
+      responses:
+        "200":
+          description: What became of the write so far. One that is still on its way may yet land, so resend with the same key.
+          headers:
+            Bothy-Version: {$ref: "bothy.yaml#/components/headers/Version"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Outcome"}
+              example: {status: not_landed}
+        "400": {$ref: "bothy.yaml#/components/responses/InvalidRequest"}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
   /repos/{project}/{repo}/file:
     parameters:
       - $ref: "bothy.yaml#/components/parameters/ProjectName"
@@ -279,6 +307,17 @@ components:
             keep_hours: 720
             usage: {files: 12, tree_bytes: 48210, lfs_bytes: 9000000}
   schemas:
+    Outcome:
+      type: object
+      required: [status]
+      properties:
+        status:
+          type: string
+          enum: [landed, not_landed, unknown]
+          description: >-
+            `landed` comes with the write's `result`, which after a day lists no merged files. `unknown` needs `any_user`: some
+            of the versions are from a release that did not record user ids, so their keys cannot be compared.
+        result: {$ref: "bothy.yaml#/components/schemas/WriteResult"}
     OnStale:
       type: string
       description: >-

@@ -46,6 +46,13 @@ func (r *Repo) Submit(ctx context.Context, submission models.Submission, options
 	})
 }
 
+// Outcome says whether the write with a key has landed. Unlike a resend, it works after any length of time, and needs only read access.
+func (r *Repo) Outcome(ctx context.Context, params models.GetOutcomeParams) (models.Outcome, error) {
+	return read[models.Outcome](ctx, r, func(server string) (*http.Request, error) {
+		return client.NewGetOutcomeRequest(server, r.project, r.name, &params)
+	})
+}
+
 // PutFile writes one file of any size from a stream, and the server decides whether it goes
 // to LFS. It is retried only if content can be read again, as a file or a bytes.Reader can.
 func (r *Repo) PutFile(ctx context.Context, params models.PutFileParams, content io.Reader) (models.WriteResult, error) {

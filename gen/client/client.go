@@ -489,6 +489,13 @@ type ClientInterface interface {
 	// Corresponds with GET /repos/{project}/{repo}/manifest (the `GetManifest` operationId).
 	GetManifest(ctx context.Context, project ProjectName, repo RepoName, params *GetManifestParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// GetOutcome Learn whether a write landed
+	//
+	// Finds a write by its `Idempotency-Key`, however long ago it was sent. If a key was used again after a day, the newest write counts. A write that changed nothing is remembered only for a day, and only for its own user.
+	//
+	// Corresponds with GET /repos/{project}/{repo}/outcome (the `GetOutcome` operationId).
+	GetOutcome(ctx context.Context, project ProjectName, repo RepoName, params *GetOutcomeParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// GetPage Show a page of a PDF, or an image, as a PNG
 	//
 	// Any other format, and a page that the file lacks, is `invalid_request`, with the reason.
@@ -1665,6 +1672,23 @@ func (c *Client) Locate(ctx context.Context, project ProjectName, repo RepoName,
 // Corresponds with GET /repos/{project}/{repo}/manifest (the `GetManifest` operationId).
 func (c *Client) GetManifest(ctx context.Context, project ProjectName, repo RepoName, params *GetManifestParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewGetManifestRequest(c.Server, project, repo, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetOutcome Learn whether a write landed
+//
+// Finds a write by its `Idempotency-Key`, however long ago it was sent. If a key was used again after a day, the newest write counts. A write that changed nothing is remembered only for a day, and only for its own user.
+//
+// Corresponds with GET /repos/{project}/{repo}/outcome (the `GetOutcome` operationId).
+func (c *Client) GetOutcome(ctx context.Context, project ProjectName, repo RepoName, params *GetOutcomeParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetOutcomeRequest(c.Server, project, repo, params)
 	if err != nil {
 		return nil, err
 	}
@@ -4790,6 +4814,94 @@ func NewGetManifestRequest(server string, project ProjectName, repo RepoName, pa
 	return req, nil
 }
 
+// NewGetOutcomeRequest constructs an http.Request for the GetOutcome method
+func NewGetOutcomeRequest(server string, project ProjectName, repo RepoName, params *GetOutcomeParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "project", project, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	var pathParam1 string
+
+	pathParam1, err = runtime.StyleParamWithOptions("simple", false, "repo", repo, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/repos/" + pathParam0 + "/" + pathParam1 + "/outcome"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if queryFrag, err := runtime.StyleParamWithOptions("form", true, "key", params.Key, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+			return nil, err
+		} else {
+			for _, qp := range strings.Split(queryFrag, "&") {
+				rawQueryFragments = append(rawQueryFragments, qp)
+			}
+		}
+
+		if params.SinceVersion != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "since_version", *params.SinceVersion, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: "int64"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.AnyUser != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "any_user", *params.AnyUser, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewGetPageRequest constructs an http.Request for the GetPage method
 func NewGetPageRequest(server string, project ProjectName, repo RepoName, params *GetPageParams) (*http.Request, error) {
 	var err error
@@ -6642,6 +6754,15 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with GET /repos/{project}/{repo}/manifest (the `GetManifest` operationId).
 	GetManifestWithResponse(ctx context.Context, project ProjectName, repo RepoName, params *GetManifestParams, reqEditors ...RequestEditorFn) (*GetManifestResponse, error)
+
+	// GetOutcomeWithResponse Learn whether a write landed
+	//
+	// Finds a write by its `Idempotency-Key`, however long ago it was sent. If a key was used again after a day, the newest write counts. A write that changed nothing is remembered only for a day, and only for its own user.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /repos/{project}/{repo}/outcome (the `GetOutcome` operationId).
+	GetOutcomeWithResponse(ctx context.Context, project ProjectName, repo RepoName, params *GetOutcomeParams, reqEditors ...RequestEditorFn) (*GetOutcomeResponse, error)
 
 	// GetPageWithResponse Show a page of a PDF, or an image, as a PNG
 	//
@@ -10054,6 +10175,82 @@ func (r GetManifestResponse) ContentType() string {
 	return ""
 }
 
+// GetOutcomeResponse200Headers the declared response headers of an HTTP 200 response for GetOutcome
+type GetOutcomeResponse200Headers struct {
+	BothyVersion int64
+}
+
+type GetOutcomeResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Outcome
+	// ApplicationProblemJSON400 the response for an HTTP 400 `application/problem+json` response
+	ApplicationProblemJSON400 *InvalidRequest
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Unauthorized
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *NotFound
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *OtherProblem
+	// Headers200 the parsed response headers for an HTTP 200 response
+	Headers200 *GetOutcomeResponse200Headers
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetOutcomeResponse) GetJSON200() *Outcome {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON400 returns the response for an HTTP 400 `application/problem+json` response
+func (r GetOutcomeResponse) GetApplicationProblemJSON400() *InvalidRequest {
+	return r.ApplicationProblemJSON400
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r GetOutcomeResponse) GetApplicationProblemJSON401() *Unauthorized {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r GetOutcomeResponse) GetApplicationProblemJSON404() *NotFound {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r GetOutcomeResponse) GetApplicationProblemJSONDefault() *OtherProblem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetOutcomeResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetOutcomeResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetOutcomeResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetOutcomeResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // GetPageResponse200Headers the declared response headers of an HTTP 200 response for GetPage
 type GetPageResponse200Headers struct {
 	BothyVersion int64
@@ -12503,6 +12700,21 @@ func (c *ClientWithResponses) GetManifestWithResponse(ctx context.Context, proje
 		return nil, err
 	}
 	return ParseGetManifestResponse(rsp)
+}
+
+// GetOutcomeWithResponse Learn whether a write landed
+//
+// Finds a write by its `Idempotency-Key`, however long ago it was sent. If a key was used again after a day, the newest write counts. A write that changed nothing is remembered only for a day, and only for its own user.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /repos/{project}/{repo}/outcome (the `GetOutcome` operationId).
+func (c *ClientWithResponses) GetOutcomeWithResponse(ctx context.Context, project ProjectName, repo RepoName, params *GetOutcomeParams, reqEditors ...RequestEditorFn) (*GetOutcomeResponse, error) {
+	rsp, err := c.GetOutcome(ctx, project, repo, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetOutcomeResponse(rsp)
 }
 
 // GetPageWithResponse Show a page of a PDF, or an image, as a PNG
@@ -15539,6 +15751,73 @@ func ParseGetManifestResponse(rsp *http.Response) (*GetManifestResponse, error) 
 	switch {
 	case rsp.StatusCode == 200:
 		var headers GetManifestResponse200Headers
+		if values := rsp.Header.Values("Bothy-Version"); len(values) > 0 {
+			var value int64
+			if err := runtime.BindStyledParameterWithOptions("simple", "Bothy-Version", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "integer", Format: "int64"}); err != nil {
+				return nil, err
+			}
+			headers.BothyVersion = value
+		}
+		response.Headers200 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGetOutcomeResponse parses an HTTP response from a GetOutcomeWithResponse call
+func ParseGetOutcomeResponse(rsp *http.Response) (*GetOutcomeResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetOutcomeResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Outcome
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest InvalidRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest OtherProblem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 200:
+		var headers GetOutcomeResponse200Headers
 		if values := rsp.Header.Values("Bothy-Version"); len(values) > 0 {
 			var value int64
 			if err := runtime.BindStyledParameterWithOptions("simple", "Bothy-Version", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "integer", Format: "int64"}); err != nil {

@@ -121,6 +121,27 @@ func (e OnStale) Valid() bool {
 	}
 }
 
+// Defines values for OutcomeStatus.
+const (
+	OutcomeStatusLanded    OutcomeStatus = "landed"
+	OutcomeStatusNotLanded OutcomeStatus = "not_landed"
+	OutcomeStatusUnknown   OutcomeStatus = "unknown"
+)
+
+// Valid indicates whether the value is a known member of the OutcomeStatus enum.
+func (e OutcomeStatus) Valid() bool {
+	switch e {
+	case OutcomeStatusLanded:
+		return true
+	case OutcomeStatusNotLanded:
+		return true
+	case OutcomeStatusUnknown:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for RepoKind.
 const (
 	RepoKindFiles     RepoKind = "files"
@@ -730,6 +751,17 @@ type OneTimeLink struct {
 	ID        string    `json:"id"`
 	URL       string    `json:"url"`
 }
+
+// Outcome defines model for Outcome.
+type Outcome struct {
+	Result WriteResult `json:"result,omitempty,omitzero"`
+
+	// Status `landed` comes with the write's `result`, which after a day lists no merged files. `unknown` needs `any_user`: some of the versions are from a release that did not record user ids, so their keys cannot be compared.
+	Status OutcomeStatus `json:"status"`
+}
+
+// OutcomeStatus `landed` comes with the write's `result`, which after a day lists no merged files. `unknown` needs `any_user`: some of the versions are from a release that did not record user ids, so their keys cannot be compared.
+type OutcomeStatus string
 
 // PathChange defines model for PathChange.
 type PathChange struct {
@@ -1396,6 +1428,17 @@ type GetManifestParams struct {
 
 	// Cursor The `next` of the page before.
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
+// GetOutcomeParams defines parameters for GetOutcome.
+type GetOutcomeParams struct {
+	Key string `form:"key" json:"key"`
+
+	// SinceVersion Only versions after this one, such as the write's base.
+	SinceVersion *int64 `form:"since_version,omitempty" json:"since_version,omitempty"`
+
+	// AnyUser Also find other users' writes. Use it only with random keys, since two users may choose the same one.
+	AnyUser *bool `form:"any_user,omitempty" json:"any_user,omitempty"`
 }
 
 // GetPageParams defines parameters for GetPage.

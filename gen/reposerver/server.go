@@ -60,6 +60,9 @@ type ServerInterface interface {
 	// GetManifest List documents and other large files, with their parsing status
 	// (GET /repos/{project}/{repo}/manifest)
 	GetManifest(c *gin.Context, project ProjectName, repo RepoName, params GetManifestParams)
+	// GetOutcome Learn whether a write landed
+	// (GET /repos/{project}/{repo}/outcome)
+	GetOutcome(c *gin.Context, project ProjectName, repo RepoName, params GetOutcomeParams)
 	// GetPage Show a page of a PDF, or an image, as a PNG
 	// (GET /repos/{project}/{repo}/page)
 	GetPage(c *gin.Context, project ProjectName, repo RepoName, params GetPageParams)
@@ -915,6 +918,67 @@ func (siw *ServerInterfaceWrapper) GetManifest(c *gin.Context) {
 	siw.Handler.GetManifest(c, project, repo, params)
 }
 
+// GetOutcome operation middleware
+func (siw *ServerInterfaceWrapper) GetOutcome(c *gin.Context) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project" -------------
+	var project ProjectName
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project", c.Param("project"), &project, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandler(c, fmt.Errorf("Invalid format for parameter project: %w", err), http.StatusBadRequest)
+		return
+	}
+
+	// ------------- Path parameter "repo" -------------
+	var repo RepoName
+
+	err = runtime.BindStyledParameterWithOptions("simple", "repo", c.Param("repo"), &repo, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandler(c, fmt.Errorf("Invalid format for parameter repo: %w", err), http.StatusBadRequest)
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params GetOutcomeParams
+
+	// ------------- Required query parameter "key" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, true, "key", c.Request.URL.Query(), &params.Key, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		siw.ErrorHandler(c, fmt.Errorf("Invalid format for parameter key: %w", err), http.StatusBadRequest)
+		return
+	}
+
+	// ------------- Optional query parameter "since_version" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "since_version", c.Request.URL.Query(), &params.SinceVersion, runtime.BindQueryParameterOptions{Type: "integer", Format: "int64"})
+	if err != nil {
+		siw.ErrorHandler(c, fmt.Errorf("Invalid format for parameter since_version: %w", err), http.StatusBadRequest)
+		return
+	}
+
+	// ------------- Optional query parameter "any_user" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "any_user", c.Request.URL.Query(), &params.AnyUser, runtime.BindQueryParameterOptions{Type: "boolean", Format: ""})
+	if err != nil {
+		siw.ErrorHandler(c, fmt.Errorf("Invalid format for parameter any_user: %w", err), http.StatusBadRequest)
+		return
+	}
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		middleware(c)
+		if c.IsAborted() {
+			return
+		}
+	}
+
+	siw.Handler.GetOutcome(c, project, repo, params)
+}
+
 // GetPage operation middleware
 func (siw *ServerInterfaceWrapper) GetPage(c *gin.Context) {
 
@@ -1607,6 +1671,7 @@ func RegisterHandlersWithOptions(router gin.IRouter, si ServerInterface, options
 	router.GET(options.BaseURL+"/repos/:project/:repo/history", wrapper.ListHistory)
 	router.POST(options.BaseURL+"/repos/:project/:repo/lfs/batch", wrapper.LFSBatch)
 	router.GET(options.BaseURL+"/repos/:project/:repo/manifest", wrapper.GetManifest)
+	router.GET(options.BaseURL+"/repos/:project/:repo/outcome", wrapper.GetOutcome)
 	router.GET(options.BaseURL+"/repos/:project/:repo/page", wrapper.GetPage)
 	router.POST(options.BaseURL+"/repos/:project/:repo/restore", wrapper.Restore)
 	router.POST(options.BaseURL+"/repos/:project/:repo/revert", wrapper.Revert)
@@ -3298,6 +3363,109 @@ func (response GetManifestdefaultApplicationProblemPlusJSONResponse) VisitGetMan
 	return err
 }
 
+type GetOutcomeRequestObject struct {
+	Project ProjectName `json:"project"`
+	Repo    RepoName    `json:"repo"`
+	Params  GetOutcomeParams
+}
+
+type GetOutcomeResponseObject interface {
+	VisitGetOutcomeResponse(w http.ResponseWriter) error
+}
+
+type GetOutcome200ResponseHeaders struct {
+	BothyVersion int64
+}
+
+type GetOutcome200JSONResponse struct {
+	Body    Outcome
+	Headers GetOutcome200ResponseHeaders
+}
+
+func (response GetOutcome200JSONResponse) VisitGetOutcomeResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	{
+		v, err := runtime.StyleParamWithOptions("simple", false, "Bothy-Version", response.Headers.BothyVersion, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "integer", Format: "int64"})
+		if err != nil {
+			return fmt.Errorf("error styling response header Bothy-Version: %w", err)
+		}
+		w.Header().Set("Bothy-Version", v)
+	}
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetOutcome400ApplicationProblemPlusJSONResponse struct {
+	InvalidRequestApplicationProblemPlusJSONResponse
+}
+
+func (response GetOutcome400ApplicationProblemPlusJSONResponse) VisitGetOutcomeResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.InvalidRequestApplicationProblemPlusJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetOutcome401ApplicationProblemPlusJSONResponse struct {
+	UnauthorizedApplicationProblemPlusJSONResponse
+}
+
+func (response GetOutcome401ApplicationProblemPlusJSONResponse) VisitGetOutcomeResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedApplicationProblemPlusJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetOutcome404ApplicationProblemPlusJSONResponse struct {
+	NotFoundApplicationProblemPlusJSONResponse
+}
+
+func (response GetOutcome404ApplicationProblemPlusJSONResponse) VisitGetOutcomeResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundApplicationProblemPlusJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetOutcomedefaultApplicationProblemPlusJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response GetOutcomedefaultApplicationProblemPlusJSONResponse) VisitGetOutcomeResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
 type GetPageRequestObject struct {
 	Project ProjectName `json:"project"`
 	Repo    RepoName    `json:"repo"`
@@ -4872,6 +5040,9 @@ type StrictServerInterface interface {
 	// GetManifest List documents and other large files, with their parsing status
 	// (GET /repos/{project}/{repo}/manifest)
 	GetManifest(ctx context.Context, request GetManifestRequestObject) (GetManifestResponseObject, error)
+	// GetOutcome Learn whether a write landed
+	// (GET /repos/{project}/{repo}/outcome)
+	GetOutcome(ctx context.Context, request GetOutcomeRequestObject) (GetOutcomeResponseObject, error)
 	// GetPage Show a page of a PDF, or an image, as a PNG
 	// (GET /repos/{project}/{repo}/page)
 	GetPage(ctx context.Context, request GetPageRequestObject) (GetPageResponseObject, error)
@@ -5381,6 +5552,34 @@ func (sh *strictHandler) GetManifest(ctx *gin.Context, project ProjectName, repo
 		sh.options.HandlerErrorFunc(ctx, err)
 	} else if validResponse, ok := response.(GetManifestResponseObject); ok {
 		if err := validResponse.VisitGetManifestResponse(ctx.Writer); err != nil {
+			sh.options.ResponseErrorHandlerFunc(ctx, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(ctx, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// GetOutcome operation middleware
+func (sh *strictHandler) GetOutcome(ctx *gin.Context, project ProjectName, repo RepoName, params GetOutcomeParams) {
+	var request GetOutcomeRequestObject
+
+	request.Project = project
+	request.Repo = repo
+	request.Params = params
+
+	handler := func(ctx *gin.Context, request any) (any, error) {
+		return sh.ssi.GetOutcome(ctx, request.(GetOutcomeRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetOutcome")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		sh.options.HandlerErrorFunc(ctx, err)
+	} else if validResponse, ok := response.(GetOutcomeResponseObject); ok {
+		if err := validResponse.VisitGetOutcomeResponse(ctx.Writer); err != nil {
 			sh.options.ResponseErrorHandlerFunc(ctx, err)
 		}
 	} else if response != nil {

@@ -1070,6 +1070,33 @@ paths:
         "429": {$ref: "#/components/responses/Overloaded"}
         "503": {$ref: "#/components/responses/Unavailable"}
         default: {$ref: "#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/outcome:
+    parameters:
+      - $ref: "#/components/parameters/ProjectName"
+      - $ref: "#/components/parameters/RepoName"
+    get:
+      operationId: getOutcome
+      tags: [files]
+      summary: Learn whether a write landed
+      description: >-
+        Finds a write by its `Idempotency-Key`, however long ago it was sent. If a key was used again after a day, the newest write counts. A write that changed nothing is remembered only for a day, and only for its own user.
+      parameters:
+        - {name: key, in: query, required: true, schema: {type: string, minLength: 1, maxLength: 255}, example: plan-1}
+        - {name: since_version, in: query, description: "Only versions after this one, such as the write's base.", schema: {type: integer, format: int64, minimum: 0}}
+        - {name: any_user, in: query, description: "Also find other users' writes. Use it only with random keys, since two users may choose the same one.", schema: {type: boolean}}
+      responses:
+        "200":
+          description: What became of the write so far. One that is still on its way may yet land, so resend with the same key.
+          headers:
+            Bothy-Version: {$ref: "#/components/headers/Version"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Outcome"}
+              example: {status: not_landed}
+        "400": {$ref: "#/components/responses/InvalidRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/OtherProblem"}
   /repos/{project}/{repo}/file:
     parameters:
       - $ref: "#/components/parameters/ProjectName"
@@ -2216,6 +2243,16 @@ components:
       properties:
         path: {type: string}
         status: {type: string, description: "A manifest status, `truncated`, `unread_scans`, or `not_utf8` for a text file that was read as Windows-1252."}
+    Outcome:
+      type: object
+      required: [status]
+      properties:
+        status:
+          type: string
+          enum: [landed, not_landed, unknown]
+          description: >-
+            `landed` comes with the write's `result`, which after a day lists no merged files. `unknown` needs `any_user`: some of the versions are from a release that did not record user ids, so their keys cannot be compared.
+        result: {$ref: "#/components/schemas/WriteResult"}
     OnStale:
       type: string
       description: >-

@@ -50,7 +50,7 @@ func operationsByPermission() map[permission]string {
 		viewProject:    "getProject listMembers listRepos locate",
 		memberInPerson: "listAgentTokens createAgentToken revokeAgentToken",
 		ownProject:     "deleteProject setMember removeMember createRepo listInvitations createInvitation revokeInvitation",
-		readRepo: "getHead getFile listTree getSnapshot getContract listHistory getDiff getBlame getCompaction streamEvents " +
+		readRepo: "getHead getOutcome getFile listTree getSnapshot getContract listHistory getDiff getBlame getCompaction streamEvents " +
 			"getManifest getText getTexts getPage search explore",
 		uploadToRepo: "lfsBatch startCompaction",
 		writeRepo:    "submit putFile restore revert undo",

@@ -60,8 +60,8 @@ func TestARequestSavedInFormat1IsResentUnchanged(t *testing.T) {
 	stub := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		switch path.Base(r.URL.Path) {
-		case "history":
-			fmt.Fprint(w, `{"items":[]}`)
+		case "outcome":
+			fmt.Fprint(w, `{"status":"not_landed"}`)
 		case "submit":
 			body, err := io.ReadAll(r.Body)
 			assert.NoError(t, err)
@@ -98,8 +98,8 @@ func TestARequestIsStillSavedInFormat1(t *testing.T) {
 
 	// These values are random, or depend on the files that the server puts in a new repository.
 	variable := regexp.MustCompile(`("(?:key|repo_id|base_tree|offset)":"?)\w+`)
-	// Format 2 added these two fields.
-	added := regexp.MustCompile(`,"(saved|signature)":"[^"]*"`)
+	// Format 2 added this field.
+	added := regexp.MustCompile(`,"signature":"[^"]*"`)
 	saved := func(s *sandbox) (text string) {
 		s.alter(func(_ *worktree.Tree, store *state.Store) {
 			encoded, err := store.Bytes(store.Pending)

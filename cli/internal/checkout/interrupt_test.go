@@ -122,19 +122,35 @@ func TestInterruptions(t *testing.T) {
 		mira := admin.CreateUser("mira")
 		admin.SetMember(p.name, "mira", models.RoleWriter)
 		readOnly := admin.CreateAgentToken(p.name, models.CreateAgentTokenRequest{Agent: "reader", ReadOnly: true})
-		for _, token := range []string{mira.Token, readOnly.Token} {
-			p.put(files{"log.md": "start\n"})
+		for token, message := range map[string]string{mira.Token: "", readOnly.Token: "Note"} {
+			p.put(files{"run.log": "start\n"})
 			s := p.checkout()
-			s.append("log.md", "first\n")
-			require.True(t, s.killedAt(at(feedback.StageSent), func() { s.submitWith(checkout.SubmitOptions{Message: "Note"}) }))
-			p.put(files{"log.md": "start\nfirst\ntheirs\n"})
+			s.append("run.log", "ok\n")
+			require.True(t, s.killedAt(at(feedback.StageSent), func() { s.submitWith(checkout.SubmitOptions{Message: message}) }))
+			p.put(files{"run.log": "start\nok\ntheirs\n"})
+			s.append("run.log", "ok\n")
 			s.token = token
 			before := p.version()
-			s.sync()
+			landings := s.sync().Landings
+			require.Len(t, landings, 1)
+			assert.Equal(t, before-1, landings[0].Version)
 			assert.Equal(t, before, p.version())
-			assert.Equal(t, 1, strings.Count(s.read("log.md"), "first"), s.read("log.md"))
-			assert.Contains(t, s.read("log.md"), "theirs")
+			assert.Equal(t, "start\nok\ntheirs\nok\n", s.read("run.log"))
 		}
+	})
+
+	t.Run("another submit with the same message is not taken for a lost one", func(t *testing.T) {
+		p := server.project(t, files{"run.log": "start\n"})
+		noor := server.Admin().CreateUser("noor")
+		server.Admin().SetMember(p.name, "noor", models.RoleWriter)
+		lost, other, options := p.checkout(), p.checkout(), checkout.SubmitOptions{Message: "Save edits"}
+		lost.append("run.log", "ok\n")
+		require.True(t, lost.killedAt(at(feedback.StageSaved), func() { lost.submitWith(options) }))
+		other.append("run.log", "ok\n")
+		other.submitWith(options)
+		lost.token = noor.Token
+		lost.submitWith(options)
+		assert.Equal(t, files{"run.log": "start\nok\nok\n"}, p.head())
 	})
 
 	t.Run("a copy that was set aside is sent by the next run", func(t *testing.T) {

@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"slices"
-	"time"
 
 	"bothy.example/bothy/cli/internal/checkout/feedback"
 	"bothy.example/bothy/cli/internal/checkout/state"
@@ -26,9 +25,8 @@ type request struct {
 	// Packed lists, by index, the operations that are saved without their content,
 	// because the pack already has it as the path's base in After.
 	Packed []int `json:"packed,omitempty"`
-	// Saved and Signature say when the request was made and with which token, which rules out most other versions as its outcome.
-	Saved     time.Time `json:"saved,omitzero"`
-	Signature []byte    `json:"signature,omitempty"`
+	// Signature tells whether a later command has the same token, and so certainly the same user.
+	Signature []byte `json:"signature,omitempty"`
 }
 
 type submission struct {
@@ -104,7 +102,7 @@ func (r *request) changes() []feedback.Change {
 
 // save gives the request a key and stores it durably, so that a later command can learn its outcome by resending it.
 func (r *request) save(store *state.Store, token string) error {
-	r.Key, r.Saved = rand.Text(), time.Now()
+	r.Key = rand.Text()
 	r.Signature = r.sign(token)
 	stripped := *r
 	stripped.Submission.Operations = slices.Clone(r.Submission.Operations)

@@ -6,19 +6,9 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"strings"
-	"sync"
-	"time"
 
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
-)
-
-const (
-	// clockMargin is how far this machine's clock may be from the server's.
-	clockMargin = time.Hour
-	// keyLifetime is how long the server can be relied on to remember a resend key.
-	keyLifetime = 24*time.Hour - clockMargin
 )
 
 // Resend learns the outcome of a request that an earlier command saved, if there is one. It must come
@@ -54,54 +44,29 @@ func outcomeUnknown(client *bothy.Client, r *request, cause error) error {
 
 func (s *Sender) resend(ctx context.Context, client *bothy.Client, r *request) error {
 	repo := client.Repo(s.store.Project, s.store.Repo)
-	mayHaveLanded, safeToResend, err := searchHistory(ctx, client, repo, r, r.isSignedBy(s.hooks.Token()))
+	// The server recognises a resend only for a day, and only from the same user, so it is asked first.
+	outcome, err := repo.Outcome(ctx, models.GetOutcomeParams{Key: r.Key, SinceVersion: &r.Submission.Base, AnyUser: new(!r.isSignedBy(s.hooks.Token()))})
 	if err != nil {
 		return err
 	}
-	if !safeToResend {
-		return s.giveUp(ctx, r)
-	}
-	result, err := repo.Submit(ctx, r.Submission.toAPI(), bothy.WithKey(r.Key))
+	var result models.WriteResult
 	switch {
-	case err == nil:
-		// The heads are left to the next fetch, since a saved request does not say whether a file was merged in memory.
-		s.recordLanding(r, result, true)
-		return s.commitLanding(ctx, repo, result)
-	case !IsRefusal(err):
-		return err
-	case mayHaveLanded && !bothy.HasCode(err, bothy.CodeStaleBase) && !bothy.HasCode(err, bothy.CodeConflict):
-		// The server may have refused before it looked up the key, as it does for a read-only token.
+	case outcome.Status == models.OutcomeStatusLanded:
+		result = outcome.Result
+	case outcome.Status == models.OutcomeStatusNotLanded:
+		result, err = repo.Submit(ctx, r.Submission.toAPI(), bothy.WithKey(r.Key))
+	default:
 		return s.giveUp(ctx, r)
 	}
-	// The edits are still in the files. The next submit meets the same refusal, if it still applies.
-	return s.clearPending(nil)
-}
-
-// searchHistory looks for versions that could be this submission, going by their message, time and user. A resend is safe if
-// the server would recognise the key of each of them. It keeps keys for a day, and separately for each user.
-func searchHistory(ctx context.Context, client *bothy.Client, repo *bothy.Repo, r *request, sameToken bool) (mayHaveLanded, safeToResend bool, err error) {
-	sent := r.Submission
-	identify := sync.OnceValues(func() (models.Identity, error) { return client.Me(ctx) })
-	for item, err := range repo.History(ctx, models.ListHistoryParams{SinceVersion: &sent.Base, Limit: new(1000)}) {
-		if err != nil {
-			return false, false, err
-		}
-		if strings.TrimSpace(item.Message) != strings.TrimSpace(sent.Message) || item.Time.Before(r.Saved.Add(-clockMargin)) {
-			continue
-		}
-		me, err := identify()
-		if err != nil {
-			return false, false, err
-		}
-		if sameToken && item.User != me.Token.User {
-			continue
-		}
-		mayHaveLanded = true
-		if item.User != me.Token.User || time.Since(item.Time) > keyLifetime {
-			return true, false, nil
-		}
+	if IsRefusal(err) {
+		// The edits are still in the files. The next submit meets the same refusal, if it still applies.
+		return s.clearPending(nil)
+	} else if err != nil {
+		return err
 	}
-	return mayHaveLanded, true, nil
+	// The heads are left to the next fetch, since a saved request does not say whether a file was merged in memory.
+	s.recordLanding(r, result, true)
+	return s.commitLanding(ctx, repo, result)
 }
 
 // giveUp forgets a request that may have landed. Its files count as unsent and are merged with

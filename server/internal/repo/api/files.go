@@ -13,6 +13,7 @@ import (
 	"bothy.example/bothy/internal/snapshot"
 	"bothy.example/bothy/server/internal/budget"
 	"bothy.example/bothy/server/internal/repo"
+	"bothy.example/bothy/server/internal/repo/commit"
 	"bothy.example/bothy/server/internal/repo/read"
 )
 
@@ -25,6 +26,13 @@ func (h handlers) Submit(ctx context.Context, in reposerver.SubmitRequestObject)
 	request, grant := caller(ctx)
 	result, err := h.Writes.Submit(request.Context(), grant, value(in.Params.IdempotencyKey), *in.Body)
 	return reposerver.Submit200JSONResponse{WrittenJSONResponse: reposerver.WrittenJSONResponse(result)}, err
+}
+
+func (h handlers) GetOutcome(ctx context.Context, in reposerver.GetOutcomeRequestObject) (reposerver.GetOutcomeResponseObject, error) {
+	request, grant := caller(ctx)
+	p := in.Params
+	outcome, version, err := h.Writes.Outcome(request.Context(), grant, commit.OutcomeQuery{Key: p.Key, After: value(p.SinceVersion), AnyUser: value(p.AnyUser)})
+	return reposerver.GetOutcome200JSONResponse{Body: outcome, Headers: reposerver.GetOutcome200ResponseHeaders{BothyVersion: version}}, err
 }
 
 func (h handlers) PutFile(ctx context.Context, in reposerver.PutFileRequestObject) (reposerver.PutFileResponseObject, error) {

@@ -32,8 +32,7 @@ func (s *Service) ResetLedger(ctx context.Context, r *repo.Repository, revision 
 			return err
 		}
 		if entry.Resend.Key != "" {
-			result := storedResult{Version: version, Commit: entry.Commit.String(), Tree: entry.Tree.String(), Changed: true, Merged: []string{}}
-			rebuilt[entry.Resend.Key] = receipt{Fingerprint: entry.Resend.Fingerprint, Result: result}.encode()
+			rebuilt[entry.Resend.Key] = receipt{Fingerprint: entry.Resend.Fingerprint, Result: resultOf(entry)}.encode()
 		}
 	}
 	if err := s.dropKnownReceipts(ctx, r.ID, rebuilt); err != nil {

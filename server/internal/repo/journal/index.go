@@ -23,6 +23,8 @@ type index struct {
 	touched  map[string][]uint32
 	actors   []access.Actor
 	actorIDs map[access.Actor]uint32
+	// userIDs holds the id of each author who has a version with one, by name.
+	userIDs map[string]string
 	// operations holds a hash of each swap's id, by sequence.
 	operations []uint64
 	seed       maphash.Seed
@@ -38,12 +40,15 @@ type slot struct {
 	actor     uint32
 	unixMicro int64
 	tree      gitstore.ID
+	// key is keyHash of the resend key.
+	key uint32
 }
 
 func newIndex() index {
 	return index{
 		touched:  map[string][]uint32{},
 		actorIDs: map[access.Actor]uint32{},
+		userIDs:  map[string]string{},
 		seed:     maphash.MakeSeed(),
 		grown:    make(chan struct{}),
 	}
@@ -55,7 +60,10 @@ func (x *index) add(record *Record, offset int64) int64 {
 	defer x.mu.Unlock()
 	for i, entry := range record.Entries {
 		version := uint32(len(x.versions))
-		x.versions = append(x.versions, slot{offset, uint32(record.lengths[i]), x.intern(entry.Actor), entry.Time.UnixMicro(), entry.Tree})
+		x.versions = append(x.versions, slot{offset, uint32(record.lengths[i]), x.intern(entry.Actor), entry.Time.UnixMicro(), entry.Tree, x.keyHash(entry.Resend.Key)})
+		if entry.UserID != "" {
+			x.userIDs[entry.User] = entry.UserID
+		}
 		if entry.Rollback != nil {
 			x.rollbacks = append(x.rollbacks, RollbackAt{entry.Version, *entry.Rollback})
 		}

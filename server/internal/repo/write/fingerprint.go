@@ -2,7 +2,6 @@ package write
 
 import (
 	"crypto/sha256"
-	"encoding/base64"
 	"encoding/json"
 	"time"
 
@@ -27,12 +26,8 @@ func newResend(grant access.Grant, key string, body resendBody) (journal.Resend,
 	hash := sha256.New()
 	hash.Write([]byte(body.label))
 	err := json.NewEncoder(hash).Encode(body.fields)
-	userKey := sha256.Sum256([]byte(grant.UserID + "\x00" + key))
-	return journal.Resend{Key: shortHash(userKey[:]), Fingerprint: shortHash(hash.Sum(nil))}, err
+	return journal.Resend{Key: journal.ResendKey(grant.UserID, key), Fingerprint: journal.ShortHash(hash.Sum(nil))}, err
 }
-
-// shortHash keeps a day's receipts small.
-func shortHash(sum []byte) string { return base64.RawURLEncoding.EncodeToString(sum[:18]) }
 
 type submissionFields struct {
 	AllowMassDelete bool           `json:"allow_mass_delete,omitempty"`

@@ -41,3 +41,8 @@ func New(config Config) *Service {
 func (s *Service) PatchContract(ctx context.Context, grant access.Grant, patch models.ContractPatch) (repo.State, error) {
 	return s.commits.SetContract(ctx, grant, func(current contract.Contract) (contract.Contract, error) { return current.Patched(patch) })
 }
+
+// Outcome says whether a write has landed by the head, whose version it returns too. Any reader may ask.
+func (s *Service) Outcome(ctx context.Context, grant access.Grant, query commit.OutcomeQuery) (models.Outcome, int64, error) {
+	return s.commits.Outcome(ctx, grant, query)
+}
