@@ -1122,6 +1122,9 @@ type Violation struct {
 	Message string `json:"message"`
 	Path    string `json:"path,omitempty,omitzero"`
 
+	// PathSHA256 The path's SHA-256 in hex, in place of a `path` that would repeat a secret.
+	PathSHA256 string `json:"path_sha256,omitempty,omitzero"`
+
 	// Remedy The fix as a code, where each client has its own way to carry it out: `allow_mass_delete`, `allow_secret` (name the path in the contract's `allow_secrets`), `raise_limit` (the one that `rule` names), `store_in_lfs`, `track_in_lfs` (name the path in `.gitattributes`) or `upload_object`. More may be added.
 	Remedy string `json:"remedy,omitempty,omitzero"`
 

@@ -1824,6 +1824,7 @@ components:
       properties:
         rule: {type: string, description: "A contract field such as `max_deletes`, or a fixed rule such as `path` or `secret`."}
         path: {type: string}
+        path_sha256: {type: string, description: "The path's SHA-256 in hex, in place of a `path` that would repeat a secret."}
         line: {type: integer, description: "Where a secret is, in the file as it would have landed or in the message."}
         commit: {type: string, description: The pushed commit that broke the rule.}
         message: {type: string, description: "What is wrong. It names the path, if there is one."}

@@ -1,6 +1,7 @@
 package checkout
 
 import (
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,6 +10,8 @@ import (
 	"bothy.example/bothy/cli/internal/checkout/pathset"
 	"bothy.example/bothy/cli/internal/checkout/scan"
 	"bothy.example/bothy/cli/internal/checkout/send"
+	"bothy.example/bothy/cli/internal/checkout/state"
+	"bothy.example/bothy/cli/internal/checkout/worktree"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
 )
@@ -27,19 +30,33 @@ func (s *submitLoop) findWork() (scan.Work, error) {
 
 // skipRefused is for the submits that must send whatever they can. If err refuses
 // paths that it had not refused before, it leaves those out from now on and returns true.
-func (s *submitLoop) skipRefused(err error) bool {
+func (s *submitLoop) skipRefused(err error, edits []*state.Entry) bool {
 	problem, ok := errors.AsType[*bothy.Problem](err)
 	if !ok || s.options.OnConflict == Stop || problem.Code != bothy.CodeContractViolation {
 		return false
 	}
 	known := len(s.refused)
 	for _, violation := range problem.Violations {
-		if violation.Path != "" && !slices.ContainsFunc(s.refused, func(item LeftOut) bool { return item.Path == violation.Path }) {
-			s.refused = append(s.refused, LeftOut{Path: violation.Path, Reason: feedback.Refused, Detail: violation.Message + ". " + violation.Fix})
+		path := refusedPath(violation, edits)
+		if path != "" && !slices.ContainsFunc(s.refused, func(item LeftOut) bool { return item.Path == path }) {
+			s.refused = append(s.refused, LeftOut{Path: path, Reason: feedback.Refused, Detail: violation.Message + ". " + violation.Fix})
 			s.violations = append(s.violations, violation)
 		}
 	}
 	return len(s.refused) > known
+}
+
+// refusedPath is empty for a violation that is about the whole submit.
+func refusedPath(violation models.Violation, edits []*state.Entry) string {
+	if violation.PathSHA256 == "" {
+		return violation.Path
+	}
+	for _, entry := range edits {
+		if worktree.Sum(sha256.Sum256([]byte(entry.Path))).String() == violation.PathSHA256 {
+			return entry.Path
+		}
+	}
+	return ""
 }
 
 // checkNoneLeftOut fails if the scan skipped a path that the user named, which would otherwise seem to have been submitted.

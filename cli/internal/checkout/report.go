@@ -3,6 +3,8 @@ package checkout
 import (
 	"fmt"
 
+	"fmt"
+
 	"bothy.example/bothy/cli/internal/checkout/apply"
 	"bothy.example/bothy/cli/internal/checkout/parsed"
 	"bothy.example/bothy/cli/internal/checkout/pathset"
@@ -69,6 +71,10 @@ func (c *Checkout) summarize(selected pathset.Set) {
 	for _, entry := range c.store.NeedingUpdate() {
 		if c.store.HeadsCurrent() && !c.tree.IsNested(entry.Path) {
 			c.report.Held = append(c.report.Held, entry.Path)
+			if lock := c.scanner.LockFile(entry.Path); lock != "" {
+				c.report.Warnings = append(c.report.Warnings, fmt.Sprintf(
+					"%s is open in an office program: close it to get the repository's change, or delete %s if it is closed", c.hooks.Show(entry.Path), c.hooks.Show(lock)))
+			}
 		}
 	}
 	c.report.Conflicts = c.conflicts(selected)

@@ -231,3 +231,28 @@ func TestStaleSaves(t *testing.T) {
 		assert.Empty(t, s.status())
 	})
 }
+
+func TestAFileThatAnOfficeProgramHasOpenIsNotReplaced(t *testing.T) {
+	t.Parallel()
+	server := newServer(t)
+	for name, lock := range map[string]string{"d/budget.xlsx": "d/~$budget.xlsx", "Überblick.docx": "~$erblick.docx", "summary.doc": "~$ummary.doc", "a.ods": ".~lock.a.ods#"} {
+		p := server.project(t, files{name: "\x00old"})
+		reader, editor := p.checkout(), p.checkout()
+		for _, s := range []*sandbox{reader, editor} {
+			s.get()
+			s.write(files{lock: "mira"})
+		}
+		p.put(files{name: "\x00theirs"})
+		for _, s := range []*sandbox{reader, editor} {
+			report, err := s.try(func(c *checkout.Checkout) error { return c.Sync(t.Context(), checkout.SyncOptions{}) })
+			require.NoError(t, err)
+			assert.Equal(t, []string{name}, report.Held)
+			assert.Contains(t, strings.Join(report.Warnings, ""), lock)
+		}
+		editor.write(files{name: "\x00old, edited"})
+		assert.Equal(t, []string{"binary " + name}, reasons(editor.submit()))
+		reader.remove(lock)
+		reader.sync()
+		assert.Equal(t, "\x00theirs", reader.read(name))
+	}
+}

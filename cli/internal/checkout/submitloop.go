@@ -86,7 +86,7 @@ func (s *submitLoop) run(ctx context.Context) error {
 			err = s.fetchAfterRefusal(ctx, err, failures)
 			failures++
 		}
-		if err != nil && !s.skipRefused(err) {
+		if err != nil && !s.skipRefused(err, edits) {
 			return err
 		}
 	}

@@ -3,6 +3,7 @@ package checkout
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -13,6 +14,7 @@ import (
 	"bothy.example/bothy/cli/internal/checkout/send"
 	"bothy.example/bothy/cli/internal/checkout/worktree"
 	"bothy.example/bothy/clients/bothy"
+	"bothy.example/bothy/gen/models"
 )
 
 const (
@@ -116,7 +118,14 @@ func relayHeads(ctx context.Context, repo *bothy.Repo, after int64, heads chan i
 }
 
 func isPermanent(err error) bool {
-	return feedback.IsHistoryChanged(err) || bothy.HasCode(err, bothy.CodeUnauthorized) || bothy.HasCode(err, bothy.CodeNotFound) || worktree.IsMissing(err)
+	return feedback.IsHistoryChanged(err) || bothy.HasCode(err, bothy.CodeUnauthorized) || bothy.HasCode(err, bothy.CodeNotFound) ||
+		worktree.IsMissing(err) || refusesMessage(err)
+}
+
+// refusesMessage reports whether the message has a secret. A watch gives every submit the same one.
+func refusesMessage(err error) bool {
+	problem, ok := errors.AsType[*bothy.Problem](err)
+	return ok && slices.ContainsFunc(problem.Violations, func(v models.Violation) bool { return v.Rule == "secret" && v.Path == "" && v.PathSHA256 == "" })
 }
 
 func (w *watcher) sync(ctx context.Context) error {

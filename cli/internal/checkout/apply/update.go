@@ -116,6 +116,10 @@ func (a *Applier) prepareUpdate(e *state.Entry, mayConflict bool) (*state.Step, 
 	if decision.IsConflict() && !mayConflict {
 		return nil, nil
 	}
+	replaces := slices.Contains([]decide.Action{decide.Delete, decide.WriteHead, decide.WriteMerged}, decision.Action)
+	if replaces && e.Disk.Exists() && !e.Disk.Pointer && a.scanner.LockFile(e.Path) != "" {
+		return nil, nil
+	}
 	switch decision.Action {
 	case decide.Keep, decide.KeepBytes:
 		if err := a.setMode(e, decision); err != nil {

@@ -83,7 +83,9 @@ func (c *secretCheck) inFiles(ctx context.Context, violations []models.Violation
 			continue
 		}
 		if found := c.scanner.Find([]byte(change.Path)); len(found) > 0 && !change.Before.Exists() {
-			violations = append(violations, models.Violation{Message: "the path of a new file has " + found[0].Kind, Fix: "Rename the file."})
+			violations = append(violations, models.Violation{
+				PathSHA256: fmt.Sprintf("%x", sha256.Sum256([]byte(change.Path))), Message: "the path of a new file has " + found[0].Kind, Fix: "Rename the file.",
+			})
 			continue
 		}
 		if removed[change.After.ID] || change.After.ID == change.Before.ID {
