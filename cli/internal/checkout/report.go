@@ -3,8 +3,6 @@ package checkout
 import (
 	"fmt"
 
-	"fmt"
-
 	"bothy.example/bothy/cli/internal/checkout/apply"
 	"bothy.example/bothy/cli/internal/checkout/parsed"
 	"bothy.example/bothy/cli/internal/checkout/pathset"

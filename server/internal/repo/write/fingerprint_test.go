@@ -10,6 +10,7 @@ import (
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/testenv"
 	"bothy.example/bothy/server/internal/access"
+	"bothy.example/bothy/server/internal/repo/journal"
 )
 
 func TestFingerprintsAreThoseOfFormat1(t *testing.T) {
@@ -24,7 +25,7 @@ func TestFingerprintsAreThoseOfFormat1(t *testing.T) {
 		resend, err := newResend(access.Grant{UserID: "u"}, "key", body)
 		require.NoError(t, err)
 		want := sha256.Sum256([]byte(hashed + "\n"))
-		require.Equal(t, shortHash(want[:]), resend.Fingerprint, hashed)
+		require.Equal(t, journal.ShortHash(want[:]), resend.Fingerprint, hashed)
 	}
 }
 
