@@ -23,6 +23,7 @@ func TestRequests(t *testing.T) {
 
 	t.Run("a copy sends nothing that was ignored", func(t *testing.T) {
 		p := server.project(t, files{"d/.gitignore": "*.tmp\n"})
+		p.contract(models.ContractPatch{AllowSecrets: &[]string{".env"}})
 		s := p.checkout()
 		s.write(files{"d/.gitignore": "creds.json\n", "d/creds.json": "secret", ".env": "secret\n", "a.md": "mine\n"})
 		p.put(files{"d/.gitignore": "build/\n", ".env": "theirs\n"})
