@@ -26,12 +26,12 @@ func withStorageFlags(command *cobra.Command, run func(ctx context.Context, stor
 func newCheck() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "check",
-		Short: "Verify the ledger, journals, Git objects and large files",
-		Long: `Verify the ledger, journals, Git objects and large files. It reads every stored byte,
+		Short: "Verify the catalog, ledger, journals, Git objects and large files",
+		Long: `Verify the catalog, ledger, journals, Git objects and large files. It reads every stored byte,
 works beside running servers, and ends with status 1 if it finds a fault.`,
 		Args: cobra.NoArgs,
 	}
-	repair := command.Flags().Bool("repair", false, "bring a ledger that has lost writes up to the journals")
+	repair := command.Flags().Bool("repair", false, "bring a catalog or ledger that has lost writes up to the journals")
 	return withStorageFlags(command, func(ctx context.Context, stores storage.Config, _ []string, logger *slog.Logger, out io.Writer) error {
 		return admin.Check(ctx, stores, *repair, logger, out)
 	})

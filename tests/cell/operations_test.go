@@ -74,11 +74,13 @@ func TestOneLostRepositoryStopsNeitherBackupNorCheck(t *testing.T) {
 	require.Regexp(t, `(?s)Restored 1 repositories.*is left out`, runBothyd(t, harness.Options{Data: t.TempDir()}, 1, "restore", backup))
 }
 
-func TestALostCatalogIsNoticed(t *testing.T) {
+func TestALostCatalogIsNoticedAndRepaired(t *testing.T) {
 	machine := stoppedServer(t)
 	require.NoError(t, os.Remove(filepath.Join(machine.Data, "catalog.db")))
 	require.Contains(t, runBothyd(t, machine, 1, "check"), "catalog in sqlite is empty")
 	require.Contains(t, runBothyd(t, machine, 1, "backup", t.TempDir()), "catalog in sqlite is empty")
+	runBothyd(t, machine, 0, "check", "--repair")
+	require.Equal(t, "text\n", read(harness.Start(t, machine).Admin(), "other", "a.md"))
 }
 
 func TestRootKeepsOutOfAnotherUsersFolder(t *testing.T) {

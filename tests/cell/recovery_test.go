@@ -109,7 +109,7 @@ func TestABackupUnderLoadMakesOneMachineACellAndBack(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, "large", string(content))
 
-	require.NoError(t, os.WriteFile(filepath.Join(second, "backup.json"), []byte(`{"format":2}`), 0o600))
+	require.NoError(t, os.WriteFile(filepath.Join(second, "backup.json"), []byte(`{"format":1000}`), 0o600))
 	require.Contains(t, runBothyd(t, harness.Options{Data: t.TempDir()}, 1, "restore", second), "newer bothyd")
 }
 

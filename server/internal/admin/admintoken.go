@@ -2,7 +2,6 @@ package admin
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 
@@ -13,17 +12,21 @@ import (
 // NewAdminToken makes a new token for the user admin, beside a running server too, and saves it as admin.token.
 func NewAdminToken(ctx context.Context, config storage.Config, logger *slog.Logger) (token string, err error) {
 	err = withUsedStores(ctx, config, logger, func(s *storage.Stores) error {
-		if _, err := s.Data.Compare(s.CatalogPlacement()); err != nil {
+		recorded, err := s.Data.Compare(s.CatalogPlacement())
+		if err != nil {
 			return err
+		} else if recorded["catalog"] == "" {
+			return fmt.Errorf("%w: give the control plane's --data and --redis", control.ErrNotStarted)
 		}
-		records, err := s.OpenSharedCatalog(ctx)
+		records, err := s.OpenCatalog(ctx)
+		if err == nil {
+			err = s.CheckCatalogUsed(ctx, records)
+		}
 		if err == nil {
 			token, err = control.New(control.Config{Catalog: records}).RecoverAdmin(ctx)
 		}
-		if errors.Is(err, control.ErrNotStarted) {
-			return fmt.Errorf("%w: give the control plane's --data and --redis", err)
-		} else if err != nil {
-			return err
+		if err != nil {
+			return s.ExplainCatalog(err)
 		}
 		return s.Data.Write(storage.AdminTokenFile, []byte(token+"\n"))
 	})

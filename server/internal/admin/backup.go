@@ -22,7 +22,7 @@ import (
 )
 
 const (
-	backupFormat = 1
+	backupFormat = 2
 	// backupFile is written last, so a backup without it is not whole.
 	backupFile = "backup.json"
 )
@@ -77,7 +77,7 @@ func Backup(ctx context.Context, config storage.Config, destination string, logg
 		}
 		if i.records != nil {
 			if manifest.Catalog, err = i.records.Dump(ctx); err != nil {
-				return err
+				return i.stores.ExplainCatalog(err)
 			}
 		}
 		dir, err := datadir.Open(destination)

@@ -1,6 +1,7 @@
 package admin
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -8,20 +9,25 @@ import (
 	"maps"
 	"slices"
 
+	"bothy.example/bothy/server/internal/control"
 	"bothy.example/bothy/server/internal/storage"
 )
 
-// Check verifies every repository and reports on out. It fails if any fault remains.
+// Check verifies the catalog and every repository and reports on out. It fails if any fault remains.
 func Check(ctx context.Context, config storage.Config, repair bool, logger *slog.Logger, out io.Writer) error {
 	return withInstallation(ctx, config, logger, func(i installation) error {
+		var faults, versions, objects int64
+		fault, err := i.verifyCatalog(ctx, repair, out)
+		if err != nil {
+			return err
+		} else if fault != nil {
+			fmt.Fprintf(out, "FAULT: %v\n", fault)
+			faults++
+			i.records = nil // The repositories are still checked, under the names of their folders.
+		}
 		names, unlisted, err := i.repoNames(ctx)
 		if err != nil {
 			return err
-		}
-		var faults, versions, objects int64
-		if err := i.checkCatalog(ctx); err != nil {
-			fmt.Fprintf(out, "FAULT: %v\n", err)
-			faults++
 		}
 		for _, id := range slices.Sorted(maps.Keys(names)) {
 			report, err := i.cell.check(ctx, id, repair)
@@ -41,7 +47,7 @@ func Check(ctx context.Context, config storage.Config, repair bool, logger *slog
 			objects += report.lfsObjects
 		}
 		for _, id := range unlisted {
-			fmt.Fprintf(out, "note: %s is in no project. Unless it is being removed, the catalog has lost it: rescue it as the runbook says.\n", names[id])
+			fmt.Fprintf(out, "note: %s is in no project. Unless it is being removed, the catalog is older than it: rescue it as the runbook says.\n", names[id])
 		}
 		fmt.Fprintf(out, "Checked %d repositories, %d versions and %d large files.\n", len(names), versions, objects)
 		if faults > 0 {
@@ -49,4 +55,25 @@ func Check(ctx context.Context, config storage.Config, repair bool, logger *slog
 		}
 		return nil
 	})
+}
+
+// verifyCatalog returns what is wrong with the catalog, after a repair if one is asked for. An error
+// means that nothing else should be touched either, as when the flags name another server's Redis.
+func (i installation) verifyCatalog(ctx context.Context, repair bool, out io.Writer) (fault, _ error) {
+	if i.records == nil {
+		return nil, nil
+	}
+	if repair {
+		done, err := control.New(control.Config{Catalog: i.records}).RepairCatalog(ctx)
+		if err != nil {
+			return nil, err
+		} else if done != "" {
+			fmt.Fprintf(out, "repaired the catalog: %s\n", done)
+		}
+	}
+	fault, err := i.records.Verify(ctx)
+	if fault != nil {
+		fault = fmt.Errorf("%w: run `bothyd check --repair`", fault)
+	}
+	return cmp.Or(i.checkCatalog(ctx), fault), err
 }

@@ -19,6 +19,7 @@ import (
 	"bothy.example/bothy/internal/blob/folder"
 	"bothy.example/bothy/internal/fsync"
 	"bothy.example/bothy/internal/lfs"
+	"bothy.example/bothy/server/internal/control/catalog"
 	"bothy.example/bothy/server/internal/storage"
 	"bothy.example/bothy/server/internal/storage/datadir"
 )
@@ -96,10 +97,13 @@ func readBackup(source string) (manifest backupManifest, err error) {
 func (i installation) fill(ctx context.Context, manifest backupManifest, source string, lost *losses) error {
 	if i.records != nil {
 		// The catalog is loaded last, so finding the backup's own catalog means that an earlier run finished.
-		if present, err := i.records.Dump(ctx); err != nil || reflect.DeepEqual(present, manifest.Catalog) {
-			return err
-		} else if len(present) > 0 {
+		switch present, err := i.records.Dump(ctx); {
+		case err == nil && reflect.DeepEqual(present, manifest.Catalog):
+			return nil
+		case len(present) > 0 || errors.Is(err, catalog.ErrJournalBehind):
 			return fmt.Errorf("the catalog in %s is in use: restore into an empty one", i.stores.Database())
+		case err != nil && !errors.Is(err, catalog.ErrLostWrites): // An earlier run may have filled a Redis that is gone.
+			return err
 		}
 	}
 	blobs, err := folder.Open(filepath.Join(source, storage.BlobsFolder))

@@ -12,6 +12,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"bothy.example/bothy/server/internal/control"
+	"bothy.example/bothy/server/internal/control/catalog"
 	controlclient "bothy.example/bothy/server/internal/control/client"
 	"bothy.example/bothy/server/internal/edge/replica"
 	"bothy.example/bothy/server/internal/httpx/ratelimit"
@@ -40,6 +41,7 @@ type process struct {
 	// serving ends when the drain begins.
 	serving context.Context
 
+	catalog      *catalog.Catalog
 	control      *control.Service
 	plane        controlclient.ControlPlane
 	registration *controlclient.Registration

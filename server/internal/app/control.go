@@ -41,10 +41,14 @@ func (p *process) mountControl(handler http.Handler) {
 }
 
 func (p *process) addControl(ctx context.Context) error {
-	records, err := p.stores.OpenOwnCatalog(ctx)
+	if _, err := p.stores.Data.Compare(p.stores.CatalogPlacement()); err != nil {
+		return err
+	}
+	records, err := p.stores.OpenCatalog(ctx)
 	if err != nil {
 		return err
 	}
+	p.catalog = records
 	p.control = control.New(control.Config{
 		Catalog: records, OwnCell: p.servedCell(), CredentialLifetime: p.CredentialLifetime, UndeleteWindow: p.UndeleteWindow,
 	})
@@ -62,6 +66,9 @@ func (p *process) addControl(ctx context.Context) error {
 func (p *process) bootstrap(ctx context.Context) (welcome *control.Welcome, err error) {
 	if p.control == nil {
 		return nil, nil
+	}
+	if err := p.stores.BeginCatalog(ctx, p.catalog); err != nil {
+		return nil, err
 	}
 	// Under the lock, a replica that starts beside the first finds admin.token written.
 	err = p.stores.Data.Locked(func() error {

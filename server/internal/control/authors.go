@@ -21,7 +21,7 @@ func (s *Service) checkUserNameFree(tx *catalog.Tx, name string) error {
 	}
 	for _, cell := range tx.Cells().All() {
 		// A cell that is down may never come back, and so is not waited for.
-		if !cell.AuthorsKnown && cell.Repos > 0 && s.isLive(cell) {
+		if !cell.AuthorsKnown && cell.Repos > 0 && s.isLive(tx, cell) {
 			return problem.New(problem.Unavailable, "the cell %s has not yet said which user names its history has", cell.Name).
 				WithHint("Nothing was changed. Try again shortly. If this lasts, that cell's bothyd needs an upgrade.")
 		}

@@ -14,7 +14,7 @@ import (
 const (
 	// HeartbeatInterval is how often each process of a cell should call Heartbeat.
 	HeartbeatInterval = 3 * time.Second
-	// seenResolution is how old a cell's SeenAt may get before it is updated, so that not every
+	// seenResolution is how old a cell's last heartbeat may get before it is updated, so that not every
 	// heartbeat writes to the catalog.
 	seenResolution = 5 * time.Second
 	// cellTimeout is how long a cell counts as live after its last recorded heartbeat.
@@ -51,11 +51,13 @@ func (s *Service) Heartbeat(ctx context.Context, name string, request models.Hea
 		if !found {
 			cell.AuthorsKnown = true // A new cell has no history.
 		}
-		if request.URL != "" && (request.URL != cell.URL || s.now().Sub(cell.SeenAt) > seenResolution) {
+		if request.URL != "" && request.URL != cell.URL {
 			cell.Name = name
 			cell.URL = request.URL
 			cell.SeenAt = s.now()
 			tx.Cells().Put(name, cell)
+		} else if request.URL != "" && s.now().Sub(lastSeen(tx, cell)) > seenResolution {
+			tx.Heartbeats().Put(name, s.now())
 		}
 		done := map[string]bool{}
 		for _, id := range request.Removed {
@@ -92,7 +94,7 @@ func CheckBaseURL(address string) error {
 func (s *Service) chooseCell(tx *catalog.Tx) (string, error) {
 	var best catalog.Cell
 	for _, cell := range tx.Cells().All() {
-		if !cell.Closed && (best.Name == "" || s.isBetterCell(cell, best)) {
+		if !cell.Closed && (best.Name == "" || s.isBetterCell(tx, cell, best)) {
 			best = cell
 		}
 	}
@@ -104,15 +106,22 @@ func (s *Service) chooseCell(tx *catalog.Tx) (string, error) {
 	return best.Name, nil
 }
 
-func (s *Service) isBetterCell(cell, than catalog.Cell) bool {
-	if s.isLive(cell) != s.isLive(than) {
-		return s.isLive(cell)
+func (s *Service) isBetterCell(tx *catalog.Tx, cell, than catalog.Cell) bool {
+	if live := s.isLive(tx, cell); live != s.isLive(tx, than) {
+		return live
 	}
 	return cell.Repos < than.Repos
 }
 
-func (s *Service) isLive(cell catalog.Cell) bool {
-	return cell.Name == s.config.OwnCell || s.now().Sub(cell.SeenAt) < cellTimeout
+func (s *Service) isLive(tx *catalog.Tx, cell catalog.Cell) bool {
+	return cell.Name == s.config.OwnCell || s.now().Sub(lastSeen(tx, cell)) < cellTimeout
+}
+
+func lastSeen(tx *catalog.Tx, cell catalog.Cell) time.Time {
+	if seen, _ := tx.Heartbeats().Get(cell.Name); seen.After(cell.SeenAt) {
+		return seen
+	}
+	return cell.SeenAt
 }
 
 // ListCells lists the registered cells by name.
@@ -121,7 +130,7 @@ func (s *Service) ListCells(ctx context.Context, c Caller, paging Paging) (Page[
 		return Page[models.Cell]{}, err
 	}
 	return view(ctx, s, func(tx *catalog.Tx) (Page[models.Cell], error) {
-		return list(tx.Cells(), paging, func(_ string, cell catalog.Cell) (models.Cell, bool) { return s.showCell(cell), true })
+		return list(tx.Cells(), paging, func(_ string, cell catalog.Cell) (models.Cell, bool) { return s.showCell(tx, cell), true })
 	})
 }
 
@@ -138,12 +147,12 @@ func (s *Service) SetCellOpen(ctx context.Context, c Caller, name string, open b
 		}
 		cell.Closed = !open
 		tx.Cells().Put(name, cell)
-		return s.showCell(cell), nil
+		return s.showCell(tx, cell), nil
 	})
 }
 
-func (s *Service) showCell(cell catalog.Cell) models.Cell {
-	return models.Cell{Name: cell.Name, URL: cell.URL, Open: !cell.Closed, Live: s.isLive(cell), Repositories: cell.Repos, SeenAt: cell.SeenAt}
+func (s *Service) showCell(tx *catalog.Tx, cell catalog.Cell) models.Cell {
+	return models.Cell{Name: cell.Name, URL: cell.URL, Open: !cell.Closed, Live: s.isLive(tx, cell), Repositories: cell.Repos, SeenAt: lastSeen(tx, cell)}
 }
 
 // CreateCellToken makes a token that a cell can register with.

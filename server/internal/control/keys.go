@@ -45,10 +45,14 @@ func (s *Service) rotate(tx *catalog.Tx) error {
 			tx.SigningKeys().Put(id, key)
 		}
 	}
-	_, private, err := ed25519.GenerateKey(nil)
-	key := catalog.SigningKey{ID: newID("k"), Private: private}
+	key, err := newSigningKey()
 	tx.SigningKeys().Put(key.ID, key)
 	return err
+}
+
+func newSigningKey() (catalog.SigningKey, error) {
+	_, private, err := ed25519.GenerateKey(nil)
+	return catalog.SigningKey{ID: newID("k"), Private: private}, err
 }
 
 // isObsolete reports whether every credential that a retired key signed has expired.

@@ -20,7 +20,7 @@ type tradeKey struct {
 
 type trade struct {
 	location models.Location
-	revision int64
+	revision string
 	renewAt  time.Time
 }
 

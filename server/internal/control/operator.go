@@ -10,7 +10,7 @@ import (
 
 // The methods in this file take no Caller: whoever can open the catalog may use them.
 
-const adminName = "admin"
+const adminName = catalog.AdminName
 
 // ErrNotStarted means that no control plane has ever run on this catalog.
 var ErrNotStarted = errors.New("no control plane has started on this storage")
@@ -35,6 +35,15 @@ func (s *Service) Bootstrap(ctx context.Context) (*Welcome, error) {
 		token, code := s.mintUserToken(tx, admin, "first start", 0, time.Time{}), s.mintSignInCode(tx, admin, time.Time{})
 		return &Welcome{token.Token, code.Token}, s.rotate(tx)
 	})
+}
+
+// RepairCatalog mends a catalog that disagrees with its journal, and says what it did, if anything.
+func (s *Service) RepairCatalog(ctx context.Context) (string, error) {
+	key, err := newSigningKey()
+	if err != nil {
+		return "", err
+	}
+	return s.config.Catalog.Repair(ctx, key)
 }
 
 // RecoverAdmin returns a new token of the user admin.

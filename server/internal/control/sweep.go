@@ -16,7 +16,7 @@ const (
 )
 
 // Sweep deletes long-expired tokens, old revocations, and projects that can no longer be undeleted.
-// Each cell learns from its next heartbeat which repositories to remove.
+// Each cell learns from its next heartbeat which repositories to remove. It also compacts the catalog's journal.
 func (s *Service) Sweep(ctx context.Context) error {
 	for more := true; more; {
 		var err error
@@ -27,7 +27,7 @@ func (s *Service) Sweep(ctx context.Context) error {
 			return err
 		}
 	}
-	return nil
+	return s.config.Catalog.Compact(ctx)
 }
 
 func (s *Service) sweepTokens(tx *catalog.Tx) (swept bool) {

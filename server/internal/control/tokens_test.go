@@ -209,7 +209,7 @@ func TestNoNameIsGivenOutUntilAnOlderCellHasSentItsAuthors(t *testing.T) {
 	p.acme()
 	assert.False(t, p.register("east").SendAuthors)
 	// This leaves the catalog as format 1 would, after the creator of a repository was deleted.
-	require.NoError(t, catalog.New(p.store).Update(ctx, func(tx *catalog.Tx) error {
+	require.NoError(t, catalog.New(p.store, p.journal).Update(ctx, func(tx *catalog.Tx) error {
 		cell, _ := tx.Cells().Get("east")
 		cell.AuthorsKnown = false
 		tx.Cells().Put("east", cell)

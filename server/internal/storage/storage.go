@@ -36,9 +36,10 @@ const (
 	// RestoringFile exists while a restore is filling the folder.
 	RestoringFile = "restoring"
 
-	folderIDFile = "folder.id"
-	catalogFile  = "catalog.db"
-	ledgerFile   = "ledger.db"
+	folderIDFile       = "folder.id"
+	catalogFile        = "catalog.db"
+	catalogJournalFile = "catalog.journal"
+	ledgerFile         = "ledger.db"
 )
 
 // Config says where the data is. Each field is the flag of that name.

@@ -1,10 +1,12 @@
 // Package catalog keeps the control plane's records: typed tables and serializable
-// transactions, over an ordered key-value store that SQLite and Redis each provide.
+// transactions, over an ordered key-value store that SQLite and Redis each provide. A journal
+// in the data folder repeats every commit, so that a store which loses writes is noticed and repaired.
 package catalog
 
 import (
 	"context"
 	"errors"
+	"strings"
 	"sync"
 
 	"bothy.example/bothy/server/internal/problem"
@@ -22,7 +24,7 @@ type Entry struct {
 // Store is safe for concurrent use, by several processes too. Every read sees
 // every acknowledged commit.
 type Store interface {
-	// Revision returns the number of commits so far. It is cheap enough to call on every request.
+	// Revision returns the number of commits so far.
 	Revision(ctx context.Context) (int64, error)
 	// Get returns nil for a missing key.
 	Get(ctx context.Context, key string) ([]byte, error)
@@ -35,18 +37,31 @@ type Store interface {
 	Commit(ctx context.Context, expected int64, writes map[string][]byte) error
 }
 
-// Catalog runs transactions on a store.
+// Catalog runs transactions on a store. It refuses all of them while the store and the journal disagree.
 type Catalog struct {
-	store Store
+	store   Store
+	journal *journal
 	// writer serializes this process's updates, which would otherwise force each other to retry.
 	writer sync.Mutex
 }
 
-// New returns the catalog kept in store.
-func New(store Store) *Catalog { return &Catalog{store: store} }
+// New returns the catalog kept in store, whose journal is the file at journalPath.
+func New(store Store, journalPath string) *Catalog {
+	return &Catalog{store: store, journal: &journal{path: journalPath}}
+}
 
-// Revision returns a number that changes whenever any record does.
-func (c *Catalog) Revision(ctx context.Context) (int64, error) {
+// WithoutJournal returns a catalog for a process that has the store but not the control plane's data
+// folder. It offers only View and Update, and its writes reach the journal with the control plane's next update.
+func WithoutJournal(store Store) *Catalog { return &Catalog{store: store} }
+
+// Revision returns a value that changes whenever any record but a heartbeat does. It is cheap enough to
+// call on every request.
+func (c *Catalog) Revision(ctx context.Context) (string, error) {
+	head, _, err := c.compare(ctx)
+	return head.Operation, err
+}
+
+func (c *Catalog) storeRevision(ctx context.Context) (int64, error) {
 	revision, err := c.store.Revision(ctx)
 	if err != nil {
 		return 0, outage(err)
@@ -54,14 +69,24 @@ func (c *Catalog) Revision(ctx context.Context) (int64, error) {
 	return revision, nil
 }
 
-// View runs read without isolation: each lookup sees the record as it is at that moment.
-func (c *Catalog) View(ctx context.Context, read func(*Tx) error) error {
+// View runs look without isolation: each lookup sees the record as it is at that moment.
+func (c *Catalog) View(ctx context.Context, look func(*Tx) error) error {
+	before, _, err := c.compare(ctx)
+	if err != nil {
+		return err
+	}
 	tx := &Tx{ctx: ctx, store: c.store}
-	err := read(tx)
+	lookErr := look(tx)
 	if tx.failure != nil {
 		return tx.failure
 	}
-	return err
+	// The store may have gone back in time between two lookups.
+	if after, err := read[position](ctx, c.store, headKey); err != nil {
+		return err
+	} else if after.Sequence < before.Sequence {
+		return lostWrites()
+	}
+	return lookErr
 }
 
 // Update runs change as a serializable transaction, and commits its writes unless it returns an
@@ -80,31 +105,65 @@ func (c *Catalog) Update(ctx context.Context, change func(*Tx) error) error {
 }
 
 func (c *Catalog) attempt(ctx context.Context, change func(*Tx) error) error {
-	revision, err := c.Revision(ctx)
+	revision, err := c.storeRevision(ctx)
+	if err != nil {
+		return err
+	}
+	head, last, err := c.compare(ctx)
+	if err == nil && head != last.position {
+		err = c.locked(ctx, func() error {
+			_, err := c.settle(ctx)
+			return err
+		})
+	}
+	if err != nil {
+		return err
+	}
+	pending, err := read[[]string](ctx, c.store, pendingKey)
 	if err != nil {
 		return err
 	}
 	tx := &Tx{ctx: ctx, store: c.store, writes: map[string][]byte{}}
 	changeErr := change(tx)
-	if tx.failure != nil {
-		return tx.failure
+	if tx.failure == nil && c.journal != nil {
+		tx.failure = c.adopt(ctx, pending, tx.writes)
 	}
-	if changeErr != nil || len(tx.writes) == 0 {
-		// There is nothing to commit, but the result is valid only if every read saw the same
-		// revision.
-		if now, err := c.Revision(ctx); err != nil {
+	switch {
+	case tx.failure != nil:
+		return tx.failure
+	case changeErr != nil || len(tx.writes) == 0:
+		// There is nothing to commit, but the result is valid only if every read saw the same revision.
+		if now, err := c.storeRevision(ctx); err != nil {
 			return err
 		} else if now != revision {
 			return ErrStale
 		}
 		return changeErr
+	case c.journal == nil && head.Sequence == 0:
+		return errors.New("the catalog has no journal yet: upgrade the control plane before its cells")
+	case c.journal == nil:
+		return c.commitWithoutJournal(ctx, revision, pending, tx.writes)
+	case onlyHeartbeats(tx.writes):
+		return unconfirmed(c.store.Commit(ctx, revision, tx.writes))
 	}
-	err = c.store.Commit(ctx, revision, tx.writes)
-	if err != nil && !errors.Is(err, ErrStale) {
-		return problem.New(problem.OutcomeUnknown, "the catalog did not confirm the change").
-			WithHint("See whether it was made, and try again if not.").WithCause(err)
+	return c.locked(ctx, func() error {
+		last, err := c.settle(ctx)
+		if err != nil {
+			return err
+		} else if last.position != head {
+			return ErrStale
+		}
+		return c.commitAfter(ctx, last, revision, tx.writes, false)
+	})
+}
+
+func onlyHeartbeats(writes map[string][]byte) bool {
+	for key := range writes {
+		if !strings.HasPrefix(key, heartbeats+separator) {
+			return false
+		}
 	}
-	return err
+	return true
 }
 
 func outage(cause error) error { return problem.Outage("the catalog", cause) }

@@ -32,6 +32,8 @@ func onSQLite(t *testing.T) func() catalog.Store {
 	}
 }
 
+func newJournal(t *testing.T) string { return filepath.Join(t.TempDir(), "catalog.journal") }
+
 func openRedis(t *testing.T, url string, hooks ...redis.Hook) catalog.Store {
 	client, err := redisdb.Open(t.Context(), url, slog.New(slog.DiscardHandler))
 	require.NoError(t, err)
@@ -72,10 +74,10 @@ func TestConformance(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			open := backend(t)
+			open, journal := backend(t), newJournal(t)
 			t.Run("commits", func(t *testing.T) { testCommits(t, open(), open()) })
-			t.Run("tables", func(t *testing.T) { testTables(t, catalog.New(open())) })
-			t.Run("updates are serializable", func(t *testing.T) { testSerializable(t, open) })
+			t.Run("tables", func(t *testing.T) { testTables(t, catalog.New(open(), journal)) })
+			t.Run("updates are serializable", func(t *testing.T) { testSerializable(t, open, journal) })
 		})
 	}
 }
@@ -130,11 +132,11 @@ func testTables(t *testing.T, records *catalog.Catalog) {
 	assert.Equal(t, want[5:], got)
 }
 
-func testSerializable(t *testing.T, open func() catalog.Store) {
+func testSerializable(t *testing.T, open func() catalog.Store, journal string) {
 	const processes, increments = 4, 10
 	var group errgroup.Group
 	for range processes {
-		records := catalog.New(open())
+		records := catalog.New(open(), journal)
 		for range increments {
 			group.Go(func() error {
 				return records.Update(t.Context(), func(tx *catalog.Tx) error {
@@ -147,7 +149,7 @@ func testSerializable(t *testing.T, open func() catalog.Store) {
 		}
 	}
 	require.NoError(t, group.Wait())
-	require.NoError(t, catalog.New(open()).View(t.Context(), func(tx *catalog.Tx) error {
+	require.NoError(t, catalog.New(open(), journal).View(t.Context(), func(tx *catalog.Tx) error {
 		cell, _ := tx.Cells().Get("east")
 		assert.EqualValues(t, processes*increments, cell.Repos)
 		return nil
@@ -156,7 +158,7 @@ func testSerializable(t *testing.T, open func() catalog.Store) {
 
 func TestAnOutageIsNeverTakenForAMissingRecord(t *testing.T) {
 	server := services.Redis(t)
-	records := catalog.New(openRedis(t, server.URL))
+	records := catalog.New(openRedis(t, server.URL), newJournal(t))
 	server.Stop()
 	err := records.View(t.Context(), func(tx *catalog.Tx) error {
 		tx.Users().Get("mira")

@@ -3,13 +3,24 @@ package catalog
 import (
 	"context"
 	"encoding/json"
+	"maps"
+	"strings"
 )
 
 // Dump is every record, by key.
 type Dump map[string]json.RawMessage
 
 // Dump returns the catalog as it was at one moment.
-func (c *Catalog) Dump(ctx context.Context) (Dump, error) {
+func (c *Catalog) Dump(ctx context.Context) (dump Dump, err error) {
+	err = c.View(ctx, func(*Tx) (err error) {
+		dump, err = c.entries(ctx)
+		return err
+	})
+	maps.DeleteFunc(dump, func(key string, _ json.RawMessage) bool { return strings.HasPrefix(key, ownPrefix) })
+	return dump, err
+}
+
+func (c *Catalog) entries(ctx context.Context) (Dump, error) {
 	entries, err := c.store.All(ctx)
 	if err != nil {
 		return nil, outage(err)
@@ -21,13 +32,19 @@ func (c *Catalog) Dump(ctx context.Context) (Dump, error) {
 	return dump, nil
 }
 
-// Load fills an empty catalog in one commit. It returns ErrStale if the catalog has been used.
+// Load fills an empty catalog in one commit, and starts its journal. It returns ErrStale if the catalog has been used.
 func (c *Catalog) Load(ctx context.Context, dump Dump) error {
 	writes := make(map[string][]byte, len(dump))
 	for key, value := range dump {
 		writes[key] = value
 	}
-	return c.store.Commit(ctx, 0, writes)
+	return c.locked(ctx, func() error { return c.commitAfter(ctx, end{}, 0, writes, true) })
+}
+
+// IsEmpty reports whether the store lacks the user that every server starts with, whatever the journal says.
+func (c *Catalog) IsEmpty(ctx context.Context) (bool, error) {
+	admin, err := read[User](ctx, c.store, Key(users, AdminName))
+	return admin.ID == "", err
 }
 
 // RepoNames maps the id of each repository in a cell to its PROJECT/REPO.

@@ -5,6 +5,16 @@ import "time"
 // The types in this file are a stored format: their JSON encoding must not change. They are
 // separate from the API's generated types so that an edit to the spec cannot change it.
 
+// AdminName is the first user, who cannot be deleted.
+const AdminName = "admin"
+
+// The journal treats these tables specially.
+const (
+	users       = "user"
+	signingKeys = "key"
+	heartbeats  = "seen"
+)
+
 // Role is what a member may do in a project.
 type Role string
 
@@ -98,10 +108,11 @@ type Token struct {
 
 // Cell is a registered cell.
 type Cell struct {
-	Name   string    `json:"name"`
-	URL    string    `json:"url,omitempty"`
-	Closed bool      `json:"closed,omitempty"`
-	Repos  int64     `json:"repos"`
+	Name   string `json:"name"`
+	URL    string `json:"url,omitempty"`
+	Closed bool   `json:"closed,omitempty"`
+	Repos  int64  `json:"repos"`
+	// SeenAt is when the cell gave this URL. Heartbeats has the later signs of life.
 	SeenAt time.Time `json:"seen_at"`
 	// AuthorsKnown says that every name in the cell's history is a user's or in RetiredNames. Format 1
 	// kept no names of deleted users.
@@ -116,7 +127,7 @@ type SigningKey struct {
 }
 
 // Users are keyed by name.
-func (tx *Tx) Users() Table[User] { return table[User](tx, "user") }
+func (tx *Tx) Users() Table[User] { return table[User](tx, users) }
 
 // RetiredNames has the names of deleted users, which history may still use.
 func (tx *Tx) RetiredNames() Table[struct{}] { return table[struct{}](tx, "retired") }
@@ -156,6 +167,9 @@ func (tx *Tx) Expiries() Table[string] { return table[string](tx, "expiry") }
 // Cells are keyed by name.
 func (tx *Tx) Cells() Table[Cell] { return table[Cell](tx, "cell") }
 
+// Heartbeats maps a cell's name to when it was last seen. The journal leaves them out.
+func (tx *Tx) Heartbeats() Table[time.Time] { return table[time.Time](tx, heartbeats) }
+
 // Removals has the ids of the repositories that a cell has yet to remove.
 func (tx *Tx) Removals(cell string) Table[struct{}] { return table[struct{}](tx, "removal", cell) }
 
@@ -165,5 +179,5 @@ func (tx *Tx) Revocations() Table[string] { return table[string](tx, "revoked") 
 // Counters are keyed by what they count.
 func (tx *Tx) Counters() Table[int64] { return table[int64](tx, "counter") }
 
-// SigningKeys are keyed by id.
-func (tx *Tx) SigningKeys() Table[SigningKey] { return table[SigningKey](tx, "key") }
+// SigningKeys are keyed by id. The journal leaves them out.
+func (tx *Tx) SigningKeys() Table[SigningKey] { return table[SigningKey](tx, signingKeys) }

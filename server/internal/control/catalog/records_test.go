@@ -13,7 +13,7 @@ import (
 // Existing catalogs and backups hold these keys and values, so a change here needs a new format.
 func TestTheRecordsOfFormat1(t *testing.T) {
 	at := time.Date(2026, 12, 1, 9, 0, 0, 0, time.UTC)
-	records := catalog.New(onSQLite(t)())
+	records := catalog.New(onSQLite(t)(), newJournal(t))
 	require.NoError(t, records.Update(t.Context(), func(tx *catalog.Tx) error {
 		tx.Users().Put("mira", catalog.User{ID: "u1", Name: "mira", Admin: true, CreatedAt: at})
 		tx.Projects().Put("p1", catalog.Project{ID: "p1", Name: "acme", CreatedAt: at, DeletedAt: at})

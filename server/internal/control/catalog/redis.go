@@ -10,16 +10,18 @@ import (
 	"bothy.example/bothy/internal/redisdb"
 )
 
-const redisFormat = 1
-
 // commitScript records a random operation id. If go-redis resends the script after a lost reply,
 // the second run finds that id and reports success instead of a stale revision.
+//
+// It also spoils the counter of format 1, so that a process which still runs that format stops
+// instead of writing without the journal.
 const commitScript = `
-local revision, values, order, operation = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
+local revision, values, order, operation, format, oldRevision = unpack(KEYS)
 if redis.call('EXISTS', operation) == 1 then return 1 end
 if (redis.call('GET', revision) or '0') ~= ARGV[1] then return 0 end
 redis.call('INCR', revision)
-for i = 2, #ARGV, 2 do
+redis.call('MSET', format, ARGV[2], oldRevision, 'run a newer bothyd')
+for i = 3, #ARGV, 2 do
   if ARGV[i + 1] == '' then
     redis.call('HDEL', values, ARGV[i])
     redis.call('ZREM', order, ARGV[i])
@@ -44,18 +46,20 @@ type Redis struct {
 	client                             redis.UniversalClient
 	commit, scan                       *redis.Script
 	revision, values, order, operation string
+	format, oldRevision                string
 }
 
 // OpenRedis creates or opens the store. The caller remains responsible for closing the client.
 func OpenRedis(ctx context.Context, client redis.UniversalClient) (*Redis, error) {
 	// This prefix cannot collide with a cell's, since no cell's name starts with an underscore.
 	prefix := redisdb.Prefix("_catalog")
-	if err := redisdb.CheckFormat(ctx, client, prefix+"format", redisFormat); err != nil {
+	if err := redisdb.CheckFormat(ctx, client, prefix+"format", format); err != nil {
 		return nil, err
 	}
 	return &Redis{
 		client: client, commit: redis.NewScript(commitScript), scan: redis.NewScript(scanScript),
-		revision: prefix + "revision", values: prefix + "values", order: prefix + "order", operation: prefix + "operation:",
+		revision: prefix + "commits", values: prefix + "values", order: prefix + "order", operation: prefix + "operation:",
+		format: prefix + "format", oldRevision: prefix + "revision",
 	}, nil
 }
 
@@ -98,11 +102,11 @@ func (r *Redis) All(ctx context.Context) (entries []Entry, _ error) {
 
 // Commit implements Store.
 func (r *Redis) Commit(ctx context.Context, expected int64, writes map[string][]byte) error {
-	args := []any{expected}
+	args := []any{expected, format}
 	for key, value := range writes {
 		args = append(args, key, value)
 	}
-	done, err := r.commit.Run(ctx, r.client, []string{r.revision, r.values, r.order, r.operation + rand.Text()}, args...).Bool()
+	done, err := r.commit.Run(ctx, r.client, []string{r.revision, r.values, r.order, r.operation + rand.Text(), r.format, r.oldRevision}, args...).Bool()
 	if err == nil && !done {
 		return ErrStale
 	}

@@ -13,6 +13,9 @@ CREATE TABLE entries (key BLOB PRIMARY KEY, value BLOB NOT NULL) WITHOUT ROWID;
 CREATE TABLE revision (number INTEGER NOT NULL);
 INSERT INTO revision VALUES (0);`
 
+// journalled changes no table. It only raises the format, since an older program would write without the journal.
+const journalled = `SELECT 1`
+
 // SQLite is a Store in one file. Its reads never block, so they ignore their context: database/sql
 // would start a goroutine for each read to watch it.
 type SQLite struct {
@@ -22,7 +25,7 @@ type SQLite struct {
 
 // OpenSQLite creates or opens the store in the file at path.
 func OpenSQLite(path string) (*SQLite, error) {
-	db, err := sqlitedb.Open(path, []string{schema})
+	db, err := sqlitedb.Open(path, []string{schema, journalled})
 	if err != nil {
 		return nil, err
 	}

@@ -93,7 +93,9 @@ func call[T any](send func() (*http.Response, error)) (result T, _ error) {
 		return result, nil
 	}
 	var refusal models.Problem
-	if json.Unmarshal(body, &refusal) != nil || refusal.Code == "" || reply.StatusCode >= http.StatusInternalServerError {
+	understood := json.Unmarshal(body, &refusal) == nil && refusal.Code != ""
+	// A control plane that says why it is unavailable also says what mends it.
+	if !understood || reply.StatusCode >= http.StatusInternalServerError && problem.Code(refusal.Code) != problem.Unavailable {
 		return result, outage(fmt.Errorf("%s %s", reply.Status, refusal.Detail))
 	}
 	return result, problem.New(problem.Code(refusal.Code), "%s", refusal.Detail).WithHint("%s", refusal.Hint)
