@@ -73,6 +73,8 @@ func TestARevokedRunLosesAllThatItHolds(t *testing.T) {
 
 		f.control.Kill()
 		submit(holder, "acme", appendLine("a.md", "late")).Want(http.StatusUnauthorized)
+		c.replicas[0].Restart()
+		submit(holder, "acme", appendLine("a.md", "late")).Want(http.StatusUnauthorized)
 	})
 }
 

@@ -108,9 +108,9 @@ func (p *process) join(ctx context.Context) {
 	}
 	p.every(interval, what, p.announce)
 	if p.registration.Announced() {
-		_ = p.registration.Revocations.Refresh(ctx) // The job reports a failure that lasts.
+		_ = p.registration.RefreshRevocations(ctx) // The job reports a failure that lasts.
 	}
-	p.every(credential.RevocationInterval, "learn of revocations from the control plane", p.registration.Revocations.Refresh)
+	p.every(credential.RevocationInterval, "learn of revocations from the control plane", p.registration.RefreshRevocations)
 	if p.repos != nil {
 		p.sendAuthors(ctx)
 	}

@@ -71,6 +71,24 @@ func (r *Revocations) Refresh(ctx context.Context) error {
 	}
 }
 
+// Known returns the copy's revocations, oldest first, in the form that Preload takes.
+func (r *Revocations) Known() []models.Revocation {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	known := make([]models.Revocation, len(r.heard))
+	for i, heard := range r.heard {
+		known[i] = heard.Revocation
+	}
+	return known
+}
+
+// Preload fills a new copy with what an earlier process knew.
+func (r *Revocations) Preload(known []models.Revocation) {
+	if len(known) > 0 {
+		r.add(models.Revocations{Items: known, Latest: known[len(known)-1].Serial})
+	}
+}
+
 func (r *Revocations) add(list models.Revocations) (upToDate bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()

@@ -48,15 +48,18 @@ type Registration struct {
 	// before.
 	hadSavedKeys bool
 	announced    atomic.Bool
+	// saved is what this process last read from revocationsFile, or wrote there.
+	saved []models.Revocation
 }
 
-// NewRegistration starts with the keys saved in the data folder, if there are any.
+// NewRegistration starts with the keys and revocations saved in the data folder, if there are any.
 func NewRegistration(name string, control ControlPlane, data *datadir.Dir) *Registration {
 	r := &Registration{name: name, control: control, data: data}
 	r.Keys = credential.NewKeyring(r.fetchKeys)
 	r.Revocations = credential.NewRevocations(func(ctx context.Context, after int64) (models.Revocations, error) {
 		return control.Revocations(ctx, name, after)
 	}, time.Now)
+	r.loadRevocations()
 	var saved storedKeySet
 	if content, err := data.Read(keysFile); err == nil && json.Unmarshal(content, &saved) == nil {
 		r.Keys.Replace(saved.keySet())
