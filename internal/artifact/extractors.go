@@ -33,8 +33,10 @@ func extractorOf(format string) string {
 		return format
 	case "docx", "docm", "dotx", "dotm":
 		return "docx"
-	case "xlsx", "xlsm", "xltx", "xltm":
+	case "xlsx", "xlsm", "xltx", "xltm", "spreadsheetml":
 		return "xlsx"
+	case "tnef":
+		return "msg"
 	case "pptx", "pptm", "potx", "potm", "ppsx", "ppsm":
 		return "pptx"
 	case "odt", "ott", "ods", "ots", "odp", "otp", "odg", "otg":

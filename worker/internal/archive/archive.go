@@ -1,4 +1,4 @@
-// Package archive reads the parts of a zipped document, within a budget for decompression.
+// Package archive reads the parts of a zipped document and the files of a zip archive, within a budget for decompression.
 package archive
 
 import (
@@ -22,11 +22,20 @@ const (
 	freeBytes    = 64 << 20
 	maxRatio     = 100
 	maxExpansion = 2 << 30
+	// maxFileBytes bounds a file in an archive, which is read into memory.
+	maxFileBytes = 128 << 20
+	maxFiles     = 10_000
 )
+
+const flagEncrypted = 1
 
 // Budget is how many bytes may still be decompressed for one file, including the files nested in
 // it.
-type Budget struct{ total, left uint64 }
+type Budget struct {
+	total, left uint64
+	// files counts the files that have been read from archives.
+	files int
+}
 
 // NewBudget returns the budget for a file of the given size.
 func NewBudget(size int64) *Budget {
@@ -34,8 +43,25 @@ func NewBudget(size int64) *Budget {
 	return &Budget{total: total, left: total}
 }
 
+// SpendOnFile takes the size of a nested file from the budget, or returns why the file is not to be read.
+func (b *Budget) SpendOnFile(size uint64) error {
+	if size > maxFileBytes {
+		return fmt.Errorf("a file inside another is read only up to %s: submit it by itself", humanize.IBytes(maxFileBytes))
+	}
+	return b.spend(size)
+}
+
+func (b *Budget) spend(size uint64) error {
+	if size > b.left {
+		return fmt.Errorf("the file expands to more than %s, the limit for its size", humanize.IBytes(b.total))
+	}
+	b.left -= size
+	return nil
+}
+
 // Archive is an open zip file. It remembers its first error, after which nothing more is read.
 type Archive struct {
+	files  []*zip.File
 	parts  map[string]*zip.File
 	reads  map[*zip.File]int
 	budget *Budget
@@ -51,7 +77,7 @@ func Open(file *io.SectionReader, budget *Budget, stop func() bool) (*Archive, e
 	} else if err != nil {
 		return nil, fmt.Errorf("the file is damaged: %w", err)
 	}
-	a := &Archive{parts: make(map[string]*zip.File, len(directory.File)), reads: map[*zip.File]int{}, budget: budget, stop: stop}
+	a := &Archive{files: directory.File, parts: make(map[string]*zip.File, len(directory.File)), reads: map[*zip.File]int{}, budget: budget, stop: stop}
 	for _, part := range directory.File {
 		a.parts[normalize(part.Name)] = part
 	}
@@ -98,7 +124,7 @@ func (a *Archive) Read(name string, read func(io.Reader) error) {
 	if part == nil || a.err != nil || a.stop() {
 		return
 	}
-	if part.Flags&1 != 0 {
+	if part.Flags&flagEncrypted != 0 {
 		a.err = document.ErrEncrypted
 		return
 	}
@@ -109,11 +135,10 @@ func (a *Archive) Read(name string, read func(io.Reader) error) {
 	if a.reads[part] == 2 {
 		cost = 0 // The second read is free, because readers skim a sheet or a main part before they parse it.
 	}
-	if cost > a.budget.left {
-		a.err = fmt.Errorf("the file expands to more than %s, the limit for its size", humanize.IBytes(a.budget.total))
+	a.err = a.budget.spend(cost)
+	if a.err != nil {
 		return
 	}
-	a.budget.left -= cost
 	content, err := part.Open()
 	if err == nil {
 		defer content.Close()
@@ -141,4 +166,11 @@ func (a *Archive) Bytes(name string) (content []byte) {
 		return err
 	})
 	return content
+}
+
+// Nested gives a part that is a file of its own to read, if there is such a part.
+func (a *Archive) Nested(name string, read document.Nested) {
+	if content := a.Bytes(name); len(content) > 0 && a.err == nil {
+		read(content)
+	}
 }

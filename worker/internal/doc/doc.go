@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"bothy.example/bothy/internal/artifact"
+	"bothy.example/bothy/worker/internal/codepage"
 	"bothy.example/bothy/worker/internal/document"
 	"bothy.example/bothy/worker/internal/ole"
 )
@@ -41,6 +42,7 @@ const (
 // Indexes of the structures in the table stream. Each list of notes has the index after the list of
 // its references.
 const (
+	styleSheet         = 1
 	footnoteReferences = 2
 	commentReferences  = 4
 	headerBounds       = 11
@@ -50,6 +52,7 @@ const (
 	pieceTable         = 33
 	commentAuthors     = 36
 	endnoteReferences  = 46
+	editorNames        = 51
 	listDefinitions    = 73
 	listOverrides      = 74
 )
@@ -66,11 +69,15 @@ type reader struct {
 	characters runs
 	paragraphs runs
 	lists      lists
-	fonts      map[int]string
+	styles     map[int]style
+	fonts      map[int]codepage.Font
+	editors    map[int]string
 	// stories holds the position at which each story starts, followed by the end of the last.
 	stories [storyCount + 1]int
 	// notes are keyed by the position of their reference.
 	notes map[int]note
+	// objects holds the ids of the embedded files that the text has referred to.
+	objects []int32
 }
 
 type note struct {
@@ -79,7 +86,7 @@ type note struct {
 }
 
 // Extract writes the document as it reads with every tracked change accepted.
-func Extract(file *ole.File, w *document.Writer) (artifact.Metadata, error) {
+func Extract(file *ole.File, w *document.Writer, embedded ole.Nested) (artifact.Metadata, error) {
 	r := &reader{w: w, word: file.Stream(Stream), notes: map[int]note{}}
 	flags := r.word.U16(fibFlags)
 	if flags&flagEncrypted != 0 {
@@ -107,13 +114,22 @@ func Extract(file *ole.File, w *document.Writer) (artifact.Metadata, error) {
 	r.paragraphs = r.readRuns(paragraphPages)
 	r.lists = r.readLists()
 	r.fonts = r.readFonts()
+	r.styles = r.readStyles()
+	r.editors = readNames(r.structure(editorNames).From(6))
 	r.readNotes()
 
 	r.writeMargins("header")
 	w.Break()
+	r.lists.reset()
 	r.write(r.stories[mainStory], r.stories[mainStory+1])
+	r.lists.reset()
 	w.Aside("text box", func() { r.write(r.stories[textBoxStory], r.stories[storyCount]) })
 	r.writeMargins("footer")
+	for _, id := range r.objects {
+		if pool, name := file.Storage("ObjectPool"), fmt.Sprint("_", id); pool.Has(name) {
+			embedded(pool.Storage(name))
+		}
+	}
 	return metadata, nil
 }
 
@@ -136,10 +152,7 @@ func (p plex) position(i int) int { return p.bytes.U32(4 * i) }
 func (p plex) entry(i int) ole.Bytes { return p.bytes.Slice(4*(p.count+1)+i*p.size, p.size) }
 
 func (r *reader) readNotes() {
-	authors := map[int]string{}
-	for names := r.structure(commentAuthors); len(names) > 0; names = names.From(2 + 2*names.U16(0)) {
-		authors[len(authors)] = names.Slice(2, 2*names.U16(0)).Text(true)
-	}
+	authors := readNames(r.structure(commentAuthors))
 	for _, kind := range []struct {
 		label                   string
 		references, size, story int
@@ -169,7 +182,7 @@ func (r *reader) writeMargins(kind string) {
 	for i := 6; i < bounds.count && !r.w.Full(); i++ {
 		if isHeader := i%6 < 2 || i%6 == 4; isHeader == (kind == "header") {
 			end := min(start+bounds.position(i+1), r.stories[headerStory+1])
-			r.w.Margin(kind, r.w.Capture(func() { r.write(start+bounds.position(i), end) }))
+			r.w.HeldMargin(kind, r.w.Hold(func() { r.write(start+bounds.position(i), end) }))
 		}
 	}
 }

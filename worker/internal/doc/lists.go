@@ -1,6 +1,7 @@
 package doc
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -8,28 +9,12 @@ import (
 	"bothy.example/bothy/worker/internal/ole"
 )
 
-// fromStyle means that a paragraph names no list, and so takes its list from its style.
-const fromStyle = -1
-
-type lists struct {
-	// byNumber is keyed by the number, starting at 1, by which paragraphs refer to a list.
-	byNumber map[int]*numbering.List
-	byStyle  map[int]listLevel
-	// restarts holds the number at which a level restarts. An entry is removed once a paragraph has
-	// used it.
-	restarts map[numberLevel]int
-}
-
-type numberLevel struct{ number, level int }
-
-type listLevel struct {
-	list  *numbering.List
-	level int
-}
+// lists is keyed by the number, starting at 1, by which paragraphs refer to a list.
+type lists map[int]*numbering.Override
 
 func (r *reader) readLists() lists {
-	const definitionBytes, overrideBytes, noStyle = 28, 16, 0x0fff
-	l := lists{byNumber: map[int]*numbering.List{}, byStyle: map[int]listLevel{}, restarts: map[numberLevel]int{}}
+	const definitionBytes, overrideBytes = 28, 16
+	l := lists{}
 	definitions, overrides := r.structure(listDefinitions), r.structure(listOverrides)
 	count := min(definitions.U16(0), len(definitions)/definitionBytes)
 	// The levels follow the definitions, beyond their stated size.
@@ -41,9 +26,6 @@ func (r *reader) readLists() lists {
 		byID[definition.U32(0)] = list
 		for level := range numbering.Levels {
 			list.Levels[level], levels = readLevel(levels)
-			if style := definition.U16(8 + 2*level); style != noStyle && style != 0 {
-				l.byStyle[style] = listLevel{list, level}
-			}
 			if isSimple := definition.U8(26)&1 != 0; isSimple {
 				break
 			}
@@ -53,14 +35,17 @@ func (r *reader) readLists() lists {
 	levels = overrides.From(4 + count*overrideBytes)
 	for i := range count {
 		override := overrides.From(4 + i*overrideBytes)
-		l.byNumber[i+1] = byID[override.U32(0)]
-		levels = l.readRestarts(i+1, override.U8(12), levels.From(4))
+		list := &numbering.Override{List: byID[override.U32(0)], Levels: map[int]numbering.Level{}, Starts: map[int]int{}}
+		levels = readOverrides(list, override.U8(12), levels.From(4))
+		if list.List != nil {
+			l[i+1] = list
+		}
 	}
 	return l
 }
 
-// readRestarts reads the levels (LFOLVL) that one list overrides.
-func (l lists) readRestarts(number, count int, stored ole.Bytes) (rest ole.Bytes) {
+// readOverrides reads the levels (LFOLVL) that one list overrides.
+func readOverrides(list *numbering.Override, count int, stored ole.Bytes) (rest ole.Bytes) {
 	const levelMask, hasStart, hasFormat = 0x0f, 0x10, 0x20
 	for range count {
 		level := numbering.Level{Start: stored.U16(0)}
@@ -68,20 +53,35 @@ func (l lists) readRestarts(number, count int, stored ole.Bytes) (rest ole.Bytes
 		stored = stored.From(8)
 		if flags&hasFormat != 0 {
 			level, stored = readLevel(stored)
+			list.Levels[flags&levelMask] = level
 		}
 		if flags&hasStart != 0 {
-			l.restarts[numberLevel{number, flags & levelMask}] = level.Start
+			list.Starts[flags&levelMask] = level.Start
 		}
 	}
 	return stored
 }
 
+// styleOf returns the style that a number format (MSONFC) stands for.
+func styleOf(format int) numbering.Style {
+	return cmp.Or(map[int]numbering.Style{
+		0: numbering.Decimal, 1: "upperRoman", 2: "lowerRoman", 3: "upperLetter", 4: "lowerLetter", 5: "ordinal", 6: "cardinalText",
+		7: "ordinalText", 8: "hex", 9: "chicago", 10: "ideographDigital", 11: "japaneseCounting", 14: "decimalFullWidth",
+		15: "decimalHalfWidth", 18: "decimalEnclosedCircle", 19: "decimalFullWidth2", 20: "aiueoFullWidth", 21: "irohaFullWidth",
+		22: numbering.PaddedDecimal, 23: numbering.Bullet, 24: "ganada", 25: "chosung", 26: "decimalEnclosedFullstop",
+		27: "decimalEnclosedParen", 28: "decimalEnclosedCircleChinese", 30: "ideographTraditional", 31: "ideographZodiac",
+		33: "taiwaneseCounting", 35: "taiwaneseCountingThousand", 37: "chineseCounting", 39: "chineseCountingThousand", 47: "hebrew2",
+		51: "hindiNumbers", 54: "thaiNumbers", 57: "numberInDash", 58: "russianLower", 59: "russianUpper", 255: numbering.None,
+	}[format], "other")
+}
+
 func readLevel(stored ole.Bytes) (level numbering.Level, rest ole.Bytes) {
 	level.Start = stored.U16(0)
-	level.Style = map[int]numbering.Style{
-		1: numbering.UpperRoman, 2: numbering.LowerRoman, 3: numbering.UpperLetter, 4: numbering.LowerLetter,
-		22: numbering.PaddedDecimal, 23: numbering.Bullet, 255: numbering.None,
-	}[stored.U8(4)]
+	const legal, limitsRestart = 0x04, 0x08
+	level.Style, level.Legal = styleOf(stored.U8(4)), stored.U8(5)&legal != 0
+	if stored.U8(5)&limitsRestart != 0 {
+		level.RestartedBy = new(stored.U8(26))
+	}
 	text := stored.From(28 + stored.U8(24) + stored.U8(25))
 	var template strings.Builder
 	for _, r := range text.Slice(2, 2*text.U16(0)).Text(true) {
@@ -97,17 +97,14 @@ func readLevel(stored ole.Bytes) (level numbering.Level, rest ole.Bytes) {
 
 // next counts a paragraph in its list and returns its marker, or "" if it is in no list.
 func (l lists) next(p paragraph) string {
-	in := listLevel{l.byNumber[p.list], p.level}
-	if p.list == fromStyle {
-		in = l.byStyle[p.style]
-	}
-	if in.list == nil {
+	if l[p.list] == nil {
 		return ""
 	}
-	key := numberLevel{p.list, in.level}
-	if start, ok := l.restarts[key]; ok {
-		in.list.Restart(in.level, start)
-		delete(l.restarts, key)
+	return l[p.list].Next(p.level)
+}
+
+func (l lists) reset() {
+	for _, list := range l {
+		list.Reset()
 	}
-	return in.list.Next(in.level)
 }

@@ -10,7 +10,7 @@ import (
 
 // piece is a stretch of text that is stored in one place, in one or two bytes a character.
 type piece struct {
-	start, offset, width int
+	start, end, offset, width int
 	// changes are properties that Word's "fast save" applied to the whole piece.
 	changes ole.Bytes
 }
@@ -46,6 +46,7 @@ func (r *reader) readPieces() error {
 				r.text = append(r.text, uint16(charmap.Windows1252.DecodeByte(c)))
 			}
 		}
+		p.end = len(r.text)
 		r.pieces = append(r.pieces, p)
 	}
 	return nil

@@ -2,27 +2,38 @@ package doc
 
 import (
 	"iter"
+	"slices"
 	"sort"
-	"strings"
 
-	"bothy.example/bothy/worker/internal/codepage"
 	"bothy.example/bothy/worker/internal/ole"
 )
 
 // The property modifiers (sprms) that affect the text.
 const (
-	sprmDeleted        = 0x0800
-	sprmInTable        = 0x2416
-	sprmRowEnd         = 0x2417
-	sprmInnerCellEnd   = 0x244b
-	sprmInnerRowEnd    = 0x244c
-	sprmListLevel      = 0x260a
-	sprmScript         = 0x2a48
-	sprmList           = 0x460b
-	sprmHugeProperties = 0x6646
-	sprmSymbol         = 0x6a09
-	sprmDefineTable    = 0xd608
-	sprmVerticalMerge  = 0xd62b
+	sprmDeleted              = 0x0800
+	sprmInserted             = 0x0801
+	sprmStruck               = 0x0837
+	sprmHidden               = 0x083c
+	sprmInTable              = 0x2416
+	sprmRowEnd               = 0x2417
+	sprmInnerCellEnd         = 0x244b
+	sprmInnerRowEnd          = 0x244c
+	sprmListLevel            = 0x260a
+	sprmScript               = 0x2a48
+	sprmDoubleStruck         = 0x2a53
+	sprmList                 = 0x460b
+	sprmInsertedBy           = 0x4804
+	sprmDeletedBy            = 0x4863
+	sprmCharacterStyle       = 0x4a30
+	sprmFont                 = 0x4a4f
+	sprmOtherFont            = 0x4a51
+	sprmHugeProperties       = 0x6646
+	sprmObject               = 0x6a03
+	sprmSymbol               = 0x6a09
+	sprmParagraphReformatted = 0xc66f
+	sprmReformatted          = 0xca89
+	sprmDefineTable          = 0xd608
+	sprmVerticalMerge        = 0xd62b
 )
 
 const pageBytes = 512
@@ -86,33 +97,6 @@ func modifiers(lists ...ole.Bytes) iter.Seq2[int, ole.Bytes] {
 	}
 }
 
-// character returns the character at a position, and whether it is deleted or superscript. A
-// symbol's character is stored in its properties.
-func (r *reader) character(position int) (c rune, deleted, raised bool) {
-	c = rune(r.text[position])
-	holder, offset := r.locate(position)
-	for sprm, operand := range modifiers(r.characters.at(offset), holder.changes) {
-		switch {
-		case sprm == sprmDeleted:
-			deleted = operand.U8(0)&1 != 0
-		case sprm == sprmScript:
-			raised = operand.U8(0) == 1
-		case sprm == sprmSymbol && c == '(':
-			c = codepage.Symbol(r.fonts[operand.U16(0)], rune(operand.U16(2)))
-		}
-	}
-	return c, deleted, raised
-}
-
-func (r *reader) readFonts() map[int]string {
-	const nameOffset = 39
-	names := map[int]string{}
-	for fonts := r.structure(fontNames).From(4); len(fonts) > 0 && len(names) < 1<<16; fonts = fonts.From(1 + fonts.U8(0)) {
-		names[len(names)], _, _ = strings.Cut(fonts.Slice(1, fonts.U8(0)).From(nameOffset).Text(true), "\x00")
-	}
-	return names
-}
-
 type paragraph struct {
 	inTable, endsRow, endsInnerCell, endsInnerRow bool
 	style, list, level                            int
@@ -124,12 +108,12 @@ type paragraph struct {
 func (r *reader) paragraphEndingAt(position int) paragraph {
 	holder, offset := r.locate(position)
 	stored := r.paragraphs.at(offset)
-	p := paragraph{style: stored.U16(0), list: fromStyle}
+	p := paragraph{style: stored.U16(0)}
 	own := stored.From(2)
 	if own.U16(0) == sprmHugeProperties {
 		own = r.data.Slice(own.U32(2)+2, r.data.U16(own.U32(2)))
 	}
-	for sprm, operand := range modifiers(own, holder.changes) {
+	for sprm, operand := range modifiers(slices.Concat(r.styles[p.style].paragraph, []ole.Bytes{own, holder.changes})...) {
 		on := operand.U8(0) != 0
 		switch sprm {
 		case sprmInTable:
@@ -143,7 +127,10 @@ func (r *reader) paragraphEndingAt(position int) paragraph {
 		case sprmListLevel:
 			p.level = operand.U8(0)
 		case sprmList:
-			p.list = operand.U16(0)
+			p.list = int(int16(operand.U16(0)))
+			p.list = max(p.list, -p.list) // The sign concerns only indentation.
+		case sprmParagraphReformatted:
+			r.noteReformatting(operand)
 		case sprmVerticalMerge:
 			if operand.U8(2) == 1 {
 				p.continued = append(p.continued, operand.U8(1))

@@ -1,9 +1,11 @@
 package doc
 
 import (
+	"cmp"
 	"unicode/utf16"
 
 	"bothy.example/bothy/worker/internal/document"
+	"bothy.example/bothy/worker/internal/numbering"
 )
 
 // Characters that stand for structure. Other control characters anchor pictures and notes.
@@ -28,18 +30,29 @@ type story struct {
 	// fields is the number of open fields. While the reader is inside a field's code, hiddenAt is
 	// that field's depth, starting at 1, and text is hidden. Otherwise hiddenAt is 0.
 	fields, hiddenAt int
+	code             []rune
 }
 
 func (r *reader) write(start, end int) {
 	s := &story{doc: r, flow: r.w.Flow()}
 	defer s.flow.Close()
+	var p paragraph
+	var l look
+	paragraphEnd := -1
 	for position := start; position < min(end, len(r.text)); position++ {
-		c, deleted, raised := r.character(position)
+		if position > paragraphEnd {
+			paragraphEnd = r.endOfParagraph(position, end)
+			p, l = r.paragraphEndingAt(paragraphEnd), look{}
+		}
+		if position >= l.end {
+			l = r.lookAt(position, p.style)
+		}
+		c := rune(r.text[position])
 		if c == paragraphMark && r.w.Full() {
 			return
 		}
 		// Skip deleted text, but not a cell mark: a deleted cell is still there, only empty.
-		if c != cellMark && deleted {
+		if c != cellMark && l.deleted {
 			continue
 		}
 		if n, ok := r.notes[position]; ok && position < r.stories[mainStory+1] && n.start >= r.stories[mainStory+1] {
@@ -49,48 +62,75 @@ func (r *reader) write(start, end int) {
 			position++
 			c = utf16.DecodeRune(c, rune(r.text[position]))
 		}
-		s.flow.Raised = raised
-		s.add(c, position)
+		s.flow.Style = l.Style
+		s.add(c, l, p)
 	}
 }
 
-func (s *story) add(c rune, position int) {
+// endOfParagraph returns the position of the next mark that ends a paragraph, or the last before limit.
+func (r *reader) endOfParagraph(position, limit int) int {
+	for position < min(limit, len(r.text))-1 && r.text[position] != paragraphMark && r.text[position] != cellMark {
+		position++
+	}
+	return position
+}
+
+func (s *story) add(c rune, l look, p paragraph) {
 	switch c {
-	case fieldBegin:
-		s.fields++
-		if s.hiddenAt == 0 {
-			s.hiddenAt = s.fields
-		}
-	case fieldSeparator, fieldEnd:
-		if s.hiddenAt == s.fields {
-			s.hiddenAt = 0
-		}
-		if c == fieldEnd {
-			s.fields = max(s.fields-1, 0)
-		}
+	case fieldBegin, fieldSeparator, fieldEnd:
+		s.fieldMark(c, l)
 	case paragraphMark, cellMark:
 		// A field left open must not hide the rest of the document.
-		s.fields = 0
-		s.hiddenAt = 0
-		s.endParagraph(c, s.doc.paragraphEndingAt(position))
+		s.fields, s.hiddenAt, s.code = 0, 0, nil
+		s.endParagraph(c, p)
 	case lineBreak, sectionMark, columnBreak:
 		s.flow.Rune('\n')
 	case nonBreakingHyphen:
-		s.add('-', position)
+		s.add('-', l, p)
 	default:
-		if s.hiddenAt == 0 && (c >= ' ' || c == '\t') {
+		switch {
+		case c < ' ' && c != '\t':
+		case s.hiddenAt > 0:
+			s.code = append(s.code, c)
+		case c == '(' && l.symbol != 0:
+			s.flow.Rune(l.symbol)
+		default:
 			s.flow.Rune(c)
 		}
 	}
 }
 
+func (s *story) fieldMark(mark rune, l look) {
+	if mark == fieldBegin {
+		s.fields++
+		s.hiddenAt = cmp.Or(s.hiddenAt, s.fields)
+		return
+	}
+	if mark == fieldSeparator && l.object != 0 {
+		s.doc.objects = append(s.doc.objects, l.object)
+	}
+	if s.hiddenAt == s.fields {
+		if symbol := s.doc.w.Field(string(s.code)); mark == fieldEnd {
+			s.flow.Style.Font = ""
+			s.flow.Text(symbol)
+		}
+		s.hiddenAt, s.code = 0, nil
+	}
+	if mark == fieldEnd {
+		s.fields = max(s.fields-1, 0)
+	}
+}
+
 func (s *story) endParagraph(mark rune, p paragraph) {
+	if list := s.doc.lists[p.list]; list != nil && !list.Level(p.level).Style.Known() {
+		s.doc.w.Doubt(numbering.Unknown)
+	}
 	if marker := s.doc.lists.next(p); marker != "" && s.flow.Len() > s.paragraphStart {
 		s.flow.Insert(s.paragraphStart, marker+" ")
 	}
 	switch {
 	case p.endsRow:
-		s.flow.EndRow(p.continued)
+		s.flow.EndRow(document.Merges{Above: p.continued})
 	case mark == cellMark:
 		s.flow.EndCell()
 	case p.endsInnerRow:

@@ -27,6 +27,10 @@ func NoSuchPage(last int) error { return fmt.Errorf("its last page is %d", last)
 // Nested writes the text of a file found inside the one being read, whatever its format.
 type Nested func(content []byte)
 
+// Embedded is Nested for a file that a document holds as an object. It also writes the file's label.
+// The name may be unknown.
+type Embedded func(name string, content []byte)
+
 // Timestamp formats a time in RFC 3339. It returns "" for the placeholder dates that programs write
 // for "never".
 func Timestamp(at time.Time) string {

@@ -9,10 +9,11 @@ import (
 // Flow writes text for formats such as RTF, where a reader learns that text was a table cell only
 // from the mark that ends it.
 type Flow struct {
-	Baseline
+	// Style is the style of the text that follows.
+	Style  Style
 	w      *Writer
 	table  *Table
-	text   []byte
+	line   Line
 	column int
 	// separator is inserted before any further text in the current cell.
 	separator string
@@ -24,7 +25,9 @@ func (w *Writer) Flow() *Flow { return &Flow{w: w, table: w.Table()} }
 // Text continues the current paragraph or cell.
 func (f *Flow) Text(text string) {
 	if text != "" {
-		f.text = f.Append(append(f.text, f.separator...), text)
+		f.line.text = append(f.line.text, f.separator...)
+		f.line.Style = f.Style
+		f.line.Add(text)
 		f.separator = ""
 	}
 }
@@ -33,12 +36,11 @@ func (f *Flow) Text(text string) {
 func (f *Flow) Rune(r rune) { f.Text(string(r)) }
 
 // Len is the size of the current paragraph or cell.
-func (f *Flow) Len() int { return len(f.text) + len(f.separator) }
+func (f *Flow) Len() int { return f.line.Len() + len(f.separator) }
 
 // Insert inserts text at an offset that Len returned.
 func (f *Flow) Insert(offset int, text string) {
-	offset = min(offset, len(f.text))
-	f.text = slices.Insert(f.text, offset, []byte(text)...)
+	f.line.text = slices.Insert(f.line.text, min(offset, f.line.Len()), []byte(text)...)
 }
 
 // EndParagraph ends a paragraph, and starts a new line at each line feed in it. Inside a table it
@@ -49,10 +51,10 @@ func (f *Flow) EndParagraph(inTable bool) {
 		return
 	}
 	if f.column > 0 {
-		f.endRow(nil)
+		f.endRow(Merges{})
 	}
 	for line := range strings.SplitSeq(f.take(), "\n") {
-		f.w.Text(line)
+		f.w.unstyled(line)
 		f.w.Break()
 	}
 }
@@ -64,7 +66,8 @@ func (f *Flow) EndInnerCell() { f.join(" | ") }
 func (f *Flow) EndInnerRow() { f.join("; ") }
 
 func (f *Flow) join(separator string) {
-	if len(f.text) > 0 {
+	if f.line.Len() > 0 {
+		f.line.closeMarks()
 		f.separator = separator
 	}
 }
@@ -75,15 +78,21 @@ func (f *Flow) EndCell() {
 	f.column++
 }
 
-// EndRow ends a row. The cells in the continued columns are merged with the cells above them.
-func (f *Flow) EndRow(continued []int) {
+// Merges lists the columns of a row whose cells are merged with the cell above, or with the cell before.
+type Merges struct{ Above, Before []int }
+
+// EndRow ends a row.
+func (f *Flow) EndRow(merges Merges) {
 	f.EndCell()
-	f.endRow(continued)
+	f.endRow(merges)
 }
 
-func (f *Flow) endRow(continued []int) {
-	for _, column := range continued {
+func (f *Flow) endRow(merges Merges) {
+	for _, column := range merges.Above {
 		f.table.Continue(column)
+	}
+	for _, column := range merges.Before {
+		f.table.Cover(column, column)
 	}
 	f.table.EndRow()
 	f.column = 0
@@ -93,8 +102,6 @@ func (f *Flow) endRow(continued []int) {
 func (f *Flow) Close() { f.EndParagraph(false) }
 
 func (f *Flow) take() string {
-	text := string(f.text)
-	f.text = f.text[:0]
 	f.separator = ""
-	return text
+	return f.line.Take()
 }

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
+	"golang.org/x/text/unicode/norm"
 
 	"bothy.example/bothy/internal/artifact"
 )
@@ -53,6 +54,23 @@ func (w *Writer) Remark(line string) {
 // HasText reports whether anything but page markers has been written.
 func (w *Writer) HasText() bool { return w.hasText }
 
+// Room is how many more bytes of text can be written.
+func (w *Writer) Room() int64 { return w.limits.Bytes - w.size }
+
+// Copy writes a line of a plain text file with its spacing, even if it is empty.
+func (w *Writer) Copy(line string) {
+	// Search tools take a file with a NUL for binary, and a terminal overwrites a line at a carriage return.
+	line = norm.NFC.String(strings.ReplaceAll(strings.ReplaceAll(line, "\x00", " "), "\r", " "))
+	switch {
+	case w.flat || w.aside != nil:
+		w.Line(line)
+	case strings.TrimSpace(line) == "":
+		w.write(line)
+	default:
+		w.writeText(line)
+	}
+}
+
 // Full reports whether a limit has been reached.
 func (w *Writer) Full() bool {
 	if !w.full && time.Now().After(w.deadline) {
@@ -64,7 +82,7 @@ func (w *Writer) Full() bool {
 
 // Close ends the text. If the text is incomplete, it adds a last line that says why.
 func (w *Writer) Close() (Summary, error) {
-	w.Break()
+	w.writeEditors()
 	if w.omission != "" {
 		written, _ := fmt.Fprintf(w.out, "[truncated: %s]\n", Clean(w.omission))
 		w.size += int64(written)
@@ -101,7 +119,9 @@ func (w *Writer) writeText(line string) {
 		for room > 0 && !utf8.RuneStart(line[room]) {
 			room--
 		}
-		w.write(line[:room])
+		if room > 0 {
+			w.write(line[:room])
+		}
 		w.cutAtSize()
 		return
 	}
@@ -114,7 +134,7 @@ func (w *Writer) write(line string) {
 	if w.size+int64(len(line)) >= w.limits.Bytes {
 		w.cutAtSize()
 	}
-	if w.full || line == "" {
+	if w.full {
 		return
 	}
 	_, _ = w.out.WriteString(line)

@@ -23,6 +23,8 @@ type Writer struct {
 	margins    map[string]bool
 	record     *strings.Builder
 	embedded   bool
+	// editors are the authors of tracked changes.
+	editors []string
 
 	size     int64
 	hasText  bool
@@ -37,9 +39,8 @@ type Writer struct {
 
 // draft is the line being written.
 type draft struct {
-	line     []byte
-	prefix   string
-	baseline Baseline
+	line   Line
+	prefix string
 	// flat is set in a table cell or the like, where a line break becomes a space.
 	flat bool
 	// aside, if set, collects the finished lines instead of the output.
@@ -59,8 +60,8 @@ func (w *Writer) Text(text string) {
 	if w.full {
 		return
 	}
-	w.line = w.baseline.Append(w.line, text)
-	if int64(len(w.line)+w.asideBytes) > w.limits.Bytes {
+	w.line.Add(text)
+	if int64(w.line.Len()+w.asideBytes) > w.limits.Bytes {
 		w.flat = false
 		w.aside = nil
 		w.Break()
@@ -68,8 +69,27 @@ func (w *Writer) Text(text string) {
 	}
 }
 
-// Raise sets whether the text that follows is superscript.
-func (w *Writer) Raise(raised bool) { w.baseline.Raised = raised }
+// Style is the style of the text that follows.
+func (w *Writer) Style() Style { return w.line.Style }
+
+// SetStyle sets the style of the text that follows.
+func (w *Writer) SetStyle(style Style) { w.line.Style = style }
+
+// Styled calls write with a change of style.
+func (w *Writer) Styled(change Format, write func()) {
+	outer := w.line.Style
+	w.line.Style = outer.With(change)
+	write()
+	w.line.Style = outer
+}
+
+// unstyled appends text that is not the document's own, or whose style is marked already.
+func (w *Writer) unstyled(text string) {
+	outer := w.line.Style
+	w.line.Style = Style{}
+	w.Text(text)
+	w.line.Style = outer
+}
 
 // Prefix sets the indentation and list marker of the current line. They are written only if the
 // line gets text.
@@ -79,7 +99,7 @@ func (w *Writer) Prefix(indent int, marker string) {
 		marker += " "
 	}
 	if w.flat {
-		w.Text(" " + marker)
+		w.unstyled(" " + marker)
 		return
 	}
 	w.prefix = strings.Repeat(" ", min(max(indent, 0), 64)) + marker
@@ -88,10 +108,12 @@ func (w *Writer) Prefix(indent int, marker string) {
 // Break ends the current line. Empty lines are never written.
 func (w *Writer) Break() {
 	if w.flat {
-		w.line = append(w.line, ' ')
+		w.line.Add(" ")
 		return
 	}
-	if line := Clean(string(w.line)); line != "" {
+	line := Clean(w.line.Take())
+	w.asides = withoutShownLinks(w.asides, line)
+	if line != "" {
 		line = w.prefix + line
 		w.prefix = ""
 		if w.aside != nil {
@@ -101,7 +123,6 @@ func (w *Writer) Break() {
 			w.writeText(line)
 		}
 	}
-	w.line = w.line[:0]
 	if w.aside != nil {
 		*w.aside = append(*w.aside, w.asides...)
 		w.asides = w.asides[:0]
@@ -143,8 +164,9 @@ func (w *Writer) Lines(text string) {
 func (w *Writer) Capture(write func()) string {
 	outer := w.draft
 	w.draft = draft{flat: true}
+	w.line.Style = outer.line.Style
 	write()
-	captured := Clean(string(w.line))
+	captured := Clean(w.line.Take())
 	w.draft = outer
 	return captured
 }
@@ -161,38 +183,6 @@ func (w *Writer) Record(write func()) string {
 		outer.WriteString(record.String())
 	}
 	return record.String()
-}
-
-// Aside calls write, and puts its text after the current line with the prefix "[label]". A
-// footnote, comment or text box therefore never splits the sentence or row that it is anchored in.
-func (w *Writer) Aside(label string, write func()) {
-	var lines []string
-	outer := w.draft
-	waiting := w.asides
-	w.draft = draft{aside: &lines}
-	w.asides = nil
-	write()
-	w.Break()
-	if len(lines) > 0 {
-		label = "[" + Clean(label) + "] "
-		lines[0] = label + strings.TrimSpace(lines[0])
-		w.asideBytes += len(label)
-	}
-	w.draft = outer
-	w.asides = append(waiting, lines...)
-}
-
-// Note is an Aside of one line.
-func (w *Writer) Note(label, text string) { w.Aside(label, func() { w.Text(text) }) }
-
-// Margin writes a header or footer as a Note. The same text is written only once, however often it
-// is repeated.
-func (w *Writer) Margin(label, text string) {
-	text = Clean(text)
-	if !w.margins[text] {
-		w.margins[text] = true
-		w.Note(label, text)
-	}
 }
 
 // Page opens a page of a PDF.
@@ -219,9 +209,9 @@ func (w *Writer) marker(name string) {
 // Embed calls write for a nested document, such as an attachment. Its pages are marked in brackets,
 // so that they do not count as pages of the outer document.
 func (w *Writer) Embed(write func()) {
-	outer := w.embedded
-	w.embedded = true
+	embedded, editors, margins := w.embedded, w.editors, w.margins
+	w.embedded, w.editors, w.margins = true, nil, map[string]bool{}
 	write()
-	w.Paragraph()
-	w.embedded = outer
+	w.writeEditors()
+	w.embedded, w.editors, w.margins = embedded, editors, margins
 }

@@ -1,11 +1,12 @@
 package docx
 
 import (
-	"slices"
+	"cmp"
 	"strconv"
 	"strings"
 
 	"bothy.example/bothy/worker/internal/codepage"
+	"bothy.example/bothy/worker/internal/document"
 	"bothy.example/bothy/worker/internal/markup"
 	"bothy.example/bothy/worker/internal/ooxml"
 )
@@ -30,7 +31,7 @@ func (r *reader) element(element markup.Element) {
 		r.text("-")
 	case "sym", "symEx":
 		if code, err := strconv.ParseUint(element.Attr("char"), 16, 21); err == nil {
-			r.text(string(codepage.Symbol(element.Attr("font"), rune(code))))
+			r.symbol(string(codepage.Symbol(element.Attr("font"), rune(code))))
 		}
 	case "br", "cr":
 		r.w.Break()
@@ -42,53 +43,60 @@ func (r *reader) element(element markup.Element) {
 		r.text(ooxml.Equation(element))
 	case "fldChar":
 		r.fieldMark(element)
+	case "instrText":
+		r.fieldCode(element.Text())
+	case "fldSimple":
+		r.w.Field(element.Attr("instr"))
+		r.write(element)
+	case "hyperlink", "hlinkClick":
+		r.w.Link(document.WithFragment(r.part.External(element.Relation("id")), element.Attr("anchor")))
+		r.write(element)
 	case "footnoteReference", "endnoteReference", "commentReference":
 		r.writeNote(referenced(element))
 	case "txbxContent":
-		outer := r.fields
-		r.fields = nil
+		outer, tableStyle := r.fields, r.tableStyle
+		r.fields, r.tableStyle = nil, r.styles.defaults
+		r.tableStyle.Hidden = r.w.Style().Hidden
 		r.w.Aside("text box", func() { r.write(element) })
-		r.fields = outer
+		r.fields, r.tableStyle = outer, tableStyle
 	case "textpath":
 		r.w.Margin("text box", element.Attr("string")) // WordArt, or a watermark in every header.
 	case "altChunk":
-		r.nested(r.part.Archive.Bytes(r.part.Linked(element.Relation("id")).Name))
+		r.part.Archive.Nested(r.part.Linked(element.Relation("id")).Name, r.nested)
 	case "del", "moveFrom":
+		r.noteChange(element)
 		r.discard(element)
+	case "ins", "moveTo":
+		r.noteChange(element)
+		r.write(element)
 	case "rPr", "sdtPr", "sectPr", "rt": // "rt" is a pronunciation guide, which would split its word.
 	default:
-		if !(ooxml.Drawing{Part: r.part, W: r.w}).Graphic(element) {
+		if !(&ooxml.Drawing{Part: r.part, W: r.w}).Graphic(element) {
 			r.write(element)
 		}
 	}
 }
 
-// run writes a run of text. It applies the two kinds of formatting that change what text means:
-// superscript and symbol fonts.
 func (r *reader) run(run markup.Element) {
-	font := ""
+	outer := r.w.Style()
 	for element := range run.Children() {
-		switch {
-		case element.Name == "rPr":
-			for property := range element.Children() {
-				switch property.Name {
-				case "vertAlign":
-					r.w.Raise(property.Attr("val") == "superscript")
-				case "rFonts":
-					font = property.Attr("ascii")
-				}
-			}
-		case element.Name == "t" && codepage.IsSymbolic(font):
-			r.text(codepage.Symbols(font, element.Text()))
-		default:
+		if element.Name == "rPr" {
+			style, direct := r.runProperties(element)
+			r.w.SetStyle(r.styles.apply(outer, style).With(direct))
+		} else {
 			r.element(element)
 		}
 	}
-	r.w.Raise(false)
+	r.w.SetStyle(outer)
+}
+
+// symbol writes text that is decoded already, whatever the run's font is.
+func (r *reader) symbol(text string) {
+	r.w.Styled(document.Format{Font: new(codepage.Font)}, func() { r.text(text) })
 }
 
 func (r *reader) text(text string) {
-	if len(r.fields) == 0 || !slices.Contains(r.fields, true) {
+	if !r.inFieldCode() {
 		r.w.Text(text)
 	}
 }
@@ -97,74 +105,36 @@ func referenced(reference markup.Element) noteKey {
 	return noteKey{strings.TrimSuffix(reference.Name, "Reference"), reference.Attr("id")}
 }
 
-// discard skips deleted content, and the notes that were deleted with it.
+// discard skips deleted content, and the notes and files that were deleted with it.
 func (r *reader) discard(deleted markup.Element) {
-	for reference := range deleted.Find("footnoteReference", "endnoteReference") {
+	for reference := range deleted.Find("footnoteReference", "endnoteReference", "OLEObject") {
+		if reference.Name == "OLEObject" {
+			r.deletedObjects = append(r.deletedObjects, reference.Relation("id"))
+		}
 		delete(r.notes, referenced(reference))
 	}
 }
 
 func (r *reader) paragraph(paragraph markup.Element) {
+	outer := r.w.Style()
+	r.w.SetStyle(r.styles.apply(r.tableStyle, r.styles.defaultParagraph))
 	markDeleted := false
 	for element := range paragraph.Children() {
 		if element.Name != "pPr" {
 			r.element(element)
 			continue
 		}
-		properties := readParagraphProperties(element)
+		properties := r.paragraphProperties(element)
+		properties.style = cmp.Or(properties.style, r.styles.defaultParagraph)
+		r.w.SetStyle(r.styles.apply(r.tableStyle, properties.style))
 		markDeleted = properties.markDeleted
 		if !markDeleted {
-			if level, marker := r.lists.next(properties); marker != "" {
-				r.w.Prefix(2*level, marker)
-			}
+			r.number(properties)
 		}
 	}
+	r.w.SetStyle(outer)
 	r.fields = nil // A field left open must not hide the rest of the document.
 	if !markDeleted {
 		r.w.Paragraph()
 	}
-}
-
-func (r *reader) fieldMark(mark markup.Element) {
-	last := len(r.fields) - 1
-	switch kind := mark.Attr("fldCharType"); {
-	case kind == "begin" && last < markup.MaxDepth:
-		r.text(formValue(mark))
-		r.fields = append(r.fields, true)
-	case kind == "separate" && last >= 0:
-		r.fields[last] = false
-	case kind == "end" && last >= 0:
-		r.fields = r.fields[:last]
-	}
-}
-
-// formValue returns what a check box or drop-down field shows, which Word does not store as text.
-func formValue(mark markup.Element) string {
-	for control := range mark.Find("checkBox", "ddList") {
-		var entries []string
-		settings := map[string]int{}
-		for setting := range control.Children() {
-			switch {
-			case setting.Name == "listEntry":
-				entries = append(entries, setting.Attr("val"))
-			case setting.Bool("val", true):
-				settings[setting.Name] = setting.Int("val", 1)
-			default:
-				settings[setting.Name] = 0
-			}
-		}
-		chosenBy := "result"
-		if control.Name == "checkBox" {
-			entries = []string{"☐", "☒"}
-			chosenBy = "checked"
-		}
-		chosen, ok := settings[chosenBy]
-		if !ok {
-			chosen = settings["default"]
-		}
-		if 0 <= chosen && chosen < len(entries) {
-			return entries[chosen]
-		}
-	}
-	return ""
 }

@@ -3,102 +3,57 @@ package docx
 import (
 	"cmp"
 
+	"bothy.example/bothy/worker/internal/document"
 	"bothy.example/bothy/worker/internal/markup"
 	"bothy.example/bothy/worker/internal/numbering"
 	"bothy.example/bothy/worker/internal/ooxml"
 )
 
-const (
-	unset = -1
-	// maxInheritance limits the chain of base styles, which may be a cycle.
-	maxInheritance = 16
-)
-
-// paragraphProperties belong to a paragraph or to a style. For a style, the style field names its
-// base style.
-type paragraphProperties struct {
-	style, list string
-	level       int
-	markDeleted bool
-}
-
-// lists holds a document's numbering. Instances of the same definition share their counters.
-type lists struct {
-	styles      map[string]paragraphProperties
-	definitions map[string]*definition
-	instances   map[string]*instance
-}
-
+// definition is an abstract list. Its instances share its counters.
 type definition struct {
 	numbering.List
 	// style is set when the definition takes its levels from that style's list.
 	style string
+	// levelOf holds the level of each paragraph style that is tied to one.
+	levelOf map[string]int
 }
 
 type instance struct {
-	definition string
-	// restarts apply the first time that the instance is used at a level.
-	restarts map[int]int
-	levels   map[int]numbering.Level
+	numbering.Override
+	definition *definition
+	levelOf    map[string]int
 }
 
-func readParagraphProperties(element markup.Element) paragraphProperties {
-	properties := paragraphProperties{level: unset}
-	for property := range element.Find("pStyle", "numId", "ilvl", "del", "moveFrom", "pPrChange", "rPrChange") {
-		switch property.Name {
-		case "pStyle":
-			properties.style = property.Attr("val")
-		case "numId":
-			properties.list = property.Attr("val")
-		case "ilvl":
-			properties.level = property.Int("val", 0)
-		case "del", "moveFrom":
-			properties.markDeleted = true
+// readLists needs the styles to have been read.
+func (r *reader) readLists(_ ooxml.Part, root markup.Element) {
+	definitions := map[string]*definition{}
+	definedBy := map[string]string{}
+	for element := range root.Children() {
+		switch element.Name {
+		case "abstractNum":
+			definitions[element.Attr("abstractNumId")] = readDefinition(element)
+		case "num":
+			r.lists[element.Attr("numId")], definedBy[element.Attr("numId")] = readInstance(element)
 		}
 	}
-	return properties
-}
-
-func readLists(main ooxml.Part) *lists {
-	l := &lists{styles: map[string]paragraphProperties{}, definitions: map[string]*definition{}, instances: map[string]*instance{}}
-	main.Each("numbering", func(_ ooxml.Part, root markup.Element) {
-		for element := range root.Children() {
-			switch element.Name {
-			case "abstractNum":
-				l.definitions[element.Attr("abstractNumId")] = readDefinition(element)
-			case "num":
-				l.instances[element.Attr("numId")] = readInstance(element)
-			}
+	for id, each := range r.lists {
+		found := definitions[definedBy[id]]
+		if found == nil || id == "0" { // A paragraph names list 0 to leave its style's list.
+			delete(r.lists, id)
+			continue
 		}
-	})
-	if len(l.instances) > 0 {
-		main.Each("styles", l.readStyles)
-	}
-	return l
-}
-
-func (l *lists) readStyles(_ ooxml.Part, root markup.Element) {
-	for style := range root.Find("style") {
-		properties := paragraphProperties{level: unset}
-		basedOn := ""
-		for element := range style.Children() {
-			switch element.Name {
-			case "basedOn":
-				basedOn = element.Attr("val")
-			case "pPr":
-				properties = readParagraphProperties(element)
-			}
-		}
-		properties.style = basedOn
-		l.styles[style.Attr("styleId")] = properties
+		each.definition = cmp.Or(definitions[definedBy[r.styles.paragraphs[found.style].list]], found)
+		each.List = &each.definition.List
 	}
 }
 
 func readDefinition(element markup.Element) *definition {
-	read := &definition{}
+	read := &definition{levelOf: map[string]int{}}
 	for child := range element.Children() {
-		if level := child.Int("ilvl", unset); child.Name == "lvl" && isLevel(level) {
-			read.Levels[level] = readLevel(child)
+		if index := child.Int("ilvl", unset); child.Name == "lvl" && isLevel(index) {
+			var style string
+			read.Levels[index], style = readLevel(child)
+			read.levelOf[style] = index
 		} else if child.Name == "numStyleLink" {
 			read.style = child.Attr("val")
 		}
@@ -106,27 +61,29 @@ func readDefinition(element markup.Element) *definition {
 	return read
 }
 
-func readInstance(element markup.Element) *instance {
-	read := &instance{restarts: map[int]int{}, levels: map[int]numbering.Level{}}
+func readInstance(element markup.Element) (read *instance, definition string) {
+	read = &instance{Override: numbering.Override{Starts: map[int]int{}, Levels: map[int]numbering.Level{}}, levelOf: map[string]int{}}
 	for child := range element.Children() {
 		if child.Name == "abstractNumId" {
-			read.definition = child.Attr("val")
+			definition = child.Attr("val")
 		}
-		level := child.Int("ilvl", unset)
+		index := child.Int("ilvl", unset)
 		for override := range child.Children() {
 			if override.Name == "startOverride" {
-				read.restarts[level] = override.Int("val", 1)
-			} else if override.Name == "lvl" && isLevel(level) {
-				read.levels[level] = readLevel(override)
+				read.Starts[index] = override.Int("val", 0)
+			} else if override.Name == "lvl" && isLevel(index) {
+				var style string
+				read.Levels[index], style = readLevel(override)
+				read.levelOf[style] = index
 			}
 		}
 	}
-	return read
+	return read, definition
 }
 
-func isLevel(level int) bool { return 0 <= level && level < numbering.Levels }
+func isLevel(index int) bool { return 0 <= index && index < numbering.Levels }
 
-func readLevel(element markup.Element) (level numbering.Level) {
+func readLevel(element markup.Element) (level numbering.Level, style string) {
 	for property := range element.Children() {
 		value := property.Attr("val")
 		switch property.Name {
@@ -135,48 +92,56 @@ func readLevel(element markup.Element) (level numbering.Level) {
 		case "lvlText":
 			level.Template = value
 		case "numFmt":
-			level.Style = map[string]numbering.Style{
-				"decimalZero": numbering.PaddedDecimal, "bullet": numbering.Bullet, "none": numbering.None,
-				"lowerLetter": numbering.LowerLetter, "upperLetter": numbering.UpperLetter,
-				"lowerRoman": numbering.LowerRoman, "upperRoman": numbering.UpperRoman,
-			}[value]
+			level.Style = numbering.Style(cmp.Or(property.Attr("format"), value))
+		case "lvlRestart":
+			level.RestartedBy = new(property.Int("val", 0))
+		case "isLgl":
+			level.Legal = property.Bool("val", true)
+		case "pStyle":
+			style = value
 		}
 	}
-	return level
+	return level, style
 }
 
-// next counts a paragraph in its list and returns its level and marker. The marker is "" if it is
-// in no list.
-func (l *lists) next(paragraph paragraphProperties) (level int, marker string) {
-	for range maxInheritance {
-		style, ok := l.styles[paragraph.style]
-		if !ok {
-			break
-		}
-		paragraph.style = style.style
-		paragraph.list = cmp.Or(paragraph.list, style.list)
-		if paragraph.level == unset {
-			paragraph.level = style.level
-		}
+// number counts a paragraph in its list, if it is in one, and gives it its marker.
+func (r *reader) number(paragraph paragraphProperties) {
+	list, level := paragraph.list, paragraph.level
+	var chain []string
+	for name := paragraph.style; name != "" && len(chain) < document.MaxInheritance; name = r.styles.paragraphs[name].style {
+		chain = append(chain, name)
+		list = cmp.Or(list, r.styles.paragraphs[name].list)
 	}
-	used := l.instances[paragraph.list]
-	if used == nil || l.definitions[used.definition] == nil {
-		return 0, ""
+	used := r.lists[list]
+	if used == nil {
+		return
 	}
-	list := l.definitions[used.definition]
-	if linked := l.instances[l.styles[list.style].list]; linked != nil {
-		list = cmp.Or(l.definitions[linked.definition], list)
+	for i := 0; i < len(chain) && level == unset; i++ {
+		level = r.levelOfStyle(used, chain[i])
 	}
+	level = min(max(level, 0), numbering.Levels-1)
+	if !used.Level(level).Style.Known() {
+		r.w.Doubt(numbering.Unknown)
+	}
+	if marker := used.Next(level); marker != "" {
+		r.w.Prefix(2*level, marker)
+	}
+}
 
-	shared := list.Levels
-	defer func() { list.Levels = shared }()
-	for i, override := range used.levels {
-		list.Levels[i] = override
+func (r *reader) levelOfStyle(list *instance, style string) int {
+	for _, levelOf := range []map[string]int{list.levelOf, list.definition.levelOf} {
+		if level, ok := levelOf[style]; ok {
+			return level
+		}
 	}
-	level = max(paragraph.level, 0)
-	if number, ok := used.restarts[level]; ok {
-		list.Restart(level, number)
-		delete(used.restarts, level)
+	if properties, ok := r.styles.paragraphs[style]; ok {
+		return properties.level
 	}
-	return level, list.Next(level)
+	return unset
+}
+
+func (r *reader) resetLists() {
+	for _, list := range r.lists {
+		list.Reset()
+	}
 }

@@ -8,10 +8,16 @@ import (
 func (r *reader) table(element markup.Element) {
 	r.w.Paragraph()
 	table := r.w.Table()
-	for row := range element.Find("tr") {
-		r.row(table, row)
-		table.EndRow()
+	outer := r.tableStyle
+	for child := range element.Find("tblStyle", "tblPrChange", "tr") {
+		if child.Name == "tblStyle" {
+			r.tableStyle = r.styles.apply(outer, child.Attr("val"))
+		} else if !r.noteChange(child) {
+			r.row(table, child)
+			table.EndRow()
+		}
 	}
+	r.tableStyle = outer
 }
 
 func (r *reader) row(table *document.Table, row markup.Element) {
@@ -22,7 +28,12 @@ func (r *reader) row(table *document.Table, row markup.Element) {
 			continue
 		}
 		for property := range element.Children() {
+			r.noteChange(property)
 			switch property.Name {
+			case "hidden":
+				if property.Bool("val", true) {
+					table.HideRow()
+				}
 			case "gridBefore":
 				column = property.Int("val", 0)
 			case "del":
@@ -36,7 +47,7 @@ func (r *reader) row(table *document.Table, row markup.Element) {
 // cell returns how many columns the cell spans.
 func (r *reader) cell(table *document.Table, column int, cell markup.Element) (span int) {
 	span = 1
-	continued := false
+	continued, covered := false, false
 	text := r.w.Capture(func() {
 		for element := range cell.Children() {
 			if element.Name != "tcPr" {
@@ -44,7 +55,10 @@ func (r *reader) cell(table *document.Table, column int, cell markup.Element) (s
 				continue
 			}
 			for property := range element.Children() {
+				r.noteChange(property)
 				switch property.Name {
+				case "hMerge":
+					covered = property.Attr("val") != "restart"
 				case "gridSpan":
 					span = max(property.Int("val", 1), 1)
 				case "vMerge":
@@ -57,7 +71,9 @@ func (r *reader) cell(table *document.Table, column int, cell markup.Element) (s
 		}
 	})
 	table.Set(column, text)
-	if continued {
+	if covered {
+		table.Cover(column, column)
+	} else if continued {
 		table.Continue(column)
 	}
 	return span

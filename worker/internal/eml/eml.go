@@ -4,12 +4,10 @@ package eml
 import (
 	"bytes"
 	"fmt"
-	"mime"
 	"regexp"
 	"time"
 
 	"github.com/emersion/go-message"
-	"github.com/emersion/go-message/charset"
 	"github.com/emersion/go-message/mail"
 
 	"bothy.example/bothy/internal/artifact"
@@ -21,6 +19,8 @@ var mailboxSeparator = regexp.MustCompile(`(?m)^From \S+ .*\d\d:\d\d.*\n`)
 type reader struct {
 	w      *document.Writer
 	nested document.Nested
+	// charset is the first that the message declares.
+	charset string
 }
 
 // Extract writes the main headers, the body and the text of attachments.
@@ -50,12 +50,15 @@ func Extract(content []byte, w *document.Writer, nested document.Nested) (artifa
 func (r reader) message(content []byte, depth int) (artifact.Metadata, error) {
 	metadata := artifact.Metadata{Format: "eml"}
 	entity, err := message.Read(bytes.NewReader(content))
-	if entity == nil { // If there is an entity, the error is only an unknown charset or encoding.
+	if entity == nil { // If there is an entity, the error is only about its charset, which is left to decode.
 		return metadata, fmt.Errorf("the message is damaged: %w", err)
+	}
+	if match := firstCharset.FindSubmatch(content[:min(len(content), 64<<10)]); match != nil {
+		r.charset = string(match[1])
 	}
 	for _, name := range []string{"From", "To", "Cc", "Bcc", "Reply-To"} {
 		for _, value := range entity.Header.Values(name) {
-			r.w.Line(name + ": " + decodeHeader(value))
+			r.w.Line(name + ": " + r.decodeHeader(value))
 		}
 	}
 	header := mail.Header{Header: entity.Header}
@@ -65,18 +68,10 @@ func (r reader) message(content []byte, depth int) (artifact.Metadata, error) {
 	} else if header.Has("Date") {
 		r.w.Line("Date: " + header.Get("Date"))
 	}
-	metadata.Title = decodeHeader(header.Get("Subject"))
-	metadata.Author = decodeHeader(header.Get("From"))
+	metadata.Title = r.decodeHeader(header.Get("Subject"))
+	metadata.Author = r.decodeHeader(header.Get("From"))
 	if metadata.Title != "" {
 		r.w.Line("Subject: " + metadata.Title)
 	}
 	return metadata, r.part(entity, depth)
-}
-
-func decodeHeader(value string) string {
-	decoder := mime.WordDecoder{CharsetReader: charset.Reader}
-	if decoded, err := decoder.DecodeHeader(value); err == nil {
-		return decoded
-	}
-	return value
 }

@@ -19,7 +19,7 @@ import (
 const maxDepth = 32
 
 func (r reader) part(entity *message.Entity, depth int) error {
-	mediaType, parameters, _ := entity.Header.ContentType()
+	mediaType, parameters := r.contentType(entity)
 	switch {
 	case depth > maxDepth:
 		return fmt.Errorf("the message's parts are nested more than %d deep", maxDepth)
@@ -34,8 +34,7 @@ func (r reader) part(entity *message.Entity, depth int) error {
 	}
 
 	body := r.body(entity)
-	_, disposition, _ := entity.Header.ContentDisposition()
-	name := decodeHeader(cmp.Or(disposition["filename"], parameters["name"]))
+	name := cmp.Or(r.parameterOf(entity.Header.Get("Content-Disposition"), "filename"), r.parameterOf(entity.Header.Get("Content-Type"), "name"))
 	if name != "" || mediaType == "message/rfc822" {
 		r.w.Line("[attachment] " + name)
 	}
@@ -44,18 +43,29 @@ func (r reader) part(entity *message.Entity, depth int) error {
 		if _, err := r.message(body, depth+1); err != nil {
 			r.w.NotRead(err.Error())
 		}
-	case mediaType == "text/html" && parameters["charset"] != "":
-		_, err := html.ExtractUTF8(body, r.w)
+	case mediaType == "text/html" && !isUndeclared(parameters["charset"]):
+		_, err := html.ExtractUTF8([]byte(r.decode(parameters["charset"], body)), r.w)
 		return err
 	case mediaType == "text/html":
 		_, err := html.Extract(body, r.w)
 		return err
 	case strings.HasPrefix(mediaType, "text/") && !strings.Contains(mediaType, "rtf"), mediaType == "message/delivery-status":
-		r.w.Lines(plainText(body, parameters))
+		r.w.Lines(r.plainText(body, parameters))
 	default:
 		r.nested(body)
 	}
 	return nil
+}
+
+// contentType also reads a header that breaks the rules, as one with raw bytes in a file name does.
+func (r reader) contentType(entity *message.Entity) (mediaType string, parameters map[string]string) {
+	header := entity.Header.Get("Content-Type")
+	mediaType, _, _ = strings.Cut(strings.ToLower(header), ";")
+	parameters = map[string]string{}
+	for _, name := range []string{"charset", "format", "delsp", "smime-type"} {
+		parameters[name] = r.parameterOf(header, name)
+	}
+	return cmp.Or(strings.TrimSpace(mediaType), "text/plain"), parameters
 }
 
 func (r reader) body(entity *message.Entity) []byte {
@@ -68,6 +78,9 @@ func (r reader) body(entity *message.Entity) []byte {
 
 func (r reader) eachPart(entity *message.Entity, visit func(*message.Entity) error) error {
 	for parts := entity.MultipartReader(); !r.w.Full(); {
+		if parts == nil {
+			return errors.New("the message is damaged: its parts cannot be found")
+		}
 		part, err := parts.NextPart()
 		if part == nil {
 			if err != io.EOF { //nolint:errorlint // A wrapped EOF is a missing boundary.
@@ -89,10 +102,10 @@ func (r reader) eachPart(entity *message.Entity, visit func(*message.Entity) err
 func (r reader) alternatives(entity *message.Entity, depth int) error {
 	var plain, rich string
 	err := r.eachPart(entity, func(part *message.Entity) error {
-		mediaType, parameters, _ := part.Header.ContentType()
+		mediaType, parameters := r.contentType(part)
 		switch mediaType {
 		case "text/plain":
-			plain += plainText(r.body(part), parameters)
+			plain += r.plainText(r.body(part), parameters)
 			return nil
 		case "text/x-amp-html", "text/watch-html":
 			return nil
@@ -131,7 +144,8 @@ func addsWords(plain, rich string) bool {
 }
 
 // plainText joins the lines that format=flowed wrapped, which end in a space.
-func plainText(body []byte, parameters map[string]string) string {
+func (r reader) plainText(body []byte, parameters map[string]string) string {
+	body = []byte(r.decode(parameters["charset"], body))
 	if strings.EqualFold(parameters["format"], "flowed") {
 		separator := " "
 		if strings.EqualFold(parameters["delsp"], "yes") {

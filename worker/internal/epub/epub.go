@@ -42,7 +42,7 @@ func Extract(files *archive.Archive, w *document.Writer) (artifact.Metadata, err
 		if w.Full() || !files.Require(chapter) {
 			break
 		}
-		if _, err := html.Extract(files.Bytes(chapter), w); err != nil {
+		if err := html.ExtractChapter(files.Bytes(chapter), w); err != nil {
 			return metadata, err
 		}
 	}

@@ -45,7 +45,7 @@ func parseWith(t testing.TB, parser *Parser, content []byte, limits document.Lim
 	require.EqualValues(t, len(text), result.TextSize)
 	require.True(t, utf8.ValidString(text), "the text is not UTF-8")
 	require.True(t, norm.NFC.IsNormalString(text), "the text is not NFC")
-	require.False(t, strings.ContainsAny(text, "\x00\t\r\u00a0\u00ad\ufb01"), "the text is not clean")
+	require.False(t, strings.ContainsAny(text, "\x00\r"), "the text is not clean")
 	page := 0
 	for line := range strings.Lines(text) {
 		if number, ok := artifact.PageNumber([]byte(line)); ok {
@@ -61,9 +61,19 @@ func assertText(t *testing.T, content []byte, lines ...string) artifact.Metadata
 	t.Helper()
 	result, text := parse(t, content)
 	require.Equal(t, artifact.Ready, result.Status, result.Reason)
-	assert.False(t, result.Truncated, result.Reason)
+	assert.Empty(t, result.Reason)
 	assert.Equal(t, strings.Join(lines, "\n")+"\n", text)
 	return result.Metadata
+}
+
+// assertDoubt asserts that the text is complete and has exactly these lines, but that it has a reason.
+func assertDoubt(t *testing.T, content []byte, reason string, lines ...string) {
+	t.Helper()
+	result, text := parse(t, content)
+	require.Equal(t, artifact.Ready, result.Status, result.Reason)
+	assert.False(t, result.Truncated)
+	assert.Contains(t, result.Reason, reason)
+	assert.Equal(t, strings.Join(lines, "\n")+"\n", text)
 }
 
 func assertStatus(t *testing.T, content []byte, status artifact.Status, reason string) artifact.Metadata {

@@ -1,7 +1,6 @@
 package extract
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -9,6 +8,7 @@ import (
 	"slices"
 
 	"bothy.example/bothy/internal/artifact"
+	"bothy.example/bothy/internal/textcode"
 	"bothy.example/bothy/worker/internal/archive"
 	"bothy.example/bothy/worker/internal/doc"
 	"bothy.example/bothy/worker/internal/document"
@@ -22,15 +22,14 @@ import (
 	"bothy.example/bothy/worker/internal/ole"
 	"bothy.example/bothy/worker/internal/ooxml"
 	"bothy.example/bothy/worker/internal/pdf"
+	"bothy.example/bothy/worker/internal/plain"
 	"bothy.example/bothy/worker/internal/ppt"
 	"bothy.example/bothy/worker/internal/pptx"
 	"bothy.example/bothy/worker/internal/rtf"
 	"bothy.example/bothy/worker/internal/xls"
 	"bothy.example/bothy/worker/internal/xlsx"
+	"bothy.example/bothy/worker/internal/xmlsheet"
 )
-
-// maxNesting bounds files within files.
-const maxNesting = 4
 
 // errPanic reports a bug in a reader or a library. The panic is recovered, so only this document
 // fails.
@@ -55,9 +54,6 @@ func (r *parseState) read(file *io.SectionReader) (metadata artifact.Metadata, e
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("%w: %v", errPanic, cause)
 		}
-		if r.nesting > 0 && !slices.Contains(r.nestedFormats, metadata.Format) {
-			r.nestedFormats = append(r.nestedFormats, metadata.Format)
-		}
 	}()
 	head, err := readStart(file, HeadBytes)
 	if err != nil {
@@ -71,20 +67,32 @@ func (r *parseState) read(file *io.SectionReader) (metadata artifact.Metadata, e
 	case oleFamily:
 		return r.readCompound(file)
 	case rtfFamily:
-		return rtf.Extract(file, r.w)
+		return rtf.Extract(file, r.w, r.readEmbedded)
 	case pictureFamily:
 		return r.readPicture(file, head)
-	case htmlFamily, mailFamily:
-		content, err := readStart(file, file.Size())
-		if err != nil {
-			return metadata, err
-		}
-		if kind == htmlFamily {
-			return html.Extract(content, r.w)
-		}
-		return eml.Extract(content, r.w, r.readNested)
+	case xmlSheetFamily:
+		return xmlsheet.Extract(file, r.w)
+	case textFamily:
+		return plain.Extract(file, r.w)
+	case htmlFamily, mailFamily, tnefFamily:
+		return r.readWhole(kind, file)
 	}
 	return metadata, document.ErrUnsupported
+}
+
+func (r *parseState) readWhole(kind family, file *io.SectionReader) (artifact.Metadata, error) {
+	content, err := readStart(file, file.Size())
+	switch {
+	case err != nil:
+		return artifact.Metadata{}, err
+	case kind == htmlFamily:
+		return html.Extract(content, r.w)
+	case kind == tnefFamily:
+		return msg.ExtractTNEF(content, r.w, r.readNested)
+	case textcode.IsUTF16(content):
+		content = decodeBOM(content)
+	}
+	return eml.Extract(content, r.w, r.readNested)
 }
 
 func readStart(file *io.SectionReader, size int64) ([]byte, error) {
@@ -102,19 +110,24 @@ func (r *parseState) readZip(file *io.SectionReader) (artifact.Metadata, error) 
 	}
 	switch main, root := ooxml.Main(files); root {
 	case "document":
-		return docx.Extract(main, r.w, r.readNested)
+		return docx.Extract(main, r.w, r.readNested, r.readEmbedded)
 	case "workbook":
-		return xlsx.Extract(main, r.w)
+		return xlsx.Extract(main, r.w, r.readEmbedded)
 	case "presentation":
-		return pptx.Extract(main, r.w)
+		return pptx.Extract(main, r.w, r.readEmbedded)
 	}
 	if format := odf.Format(files); format != "" {
-		return odf.Extract(files, format, r.w)
+		return odf.Extract(files, format, r.w, r.readEmbedded)
 	}
 	if files.Has(epub.Container) {
 		return epub.Extract(files, r.w)
 	}
-	return artifact.Metadata{Format: "zip"}, cmp.Or(files.Err(), document.ErrUnsupported)
+	metadata := artifact.Metadata{Format: "zip"}
+	// The parts of a document in another format, such as xlsb or Pages, are not its text.
+	if files.Err() != nil || slices.ContainsFunc([]string{"[Content_Types].xml", "mimetype", "Index/Document.iwa"}, files.Has) {
+		return metadata, cmp.Or(files.Err(), document.ErrUnsupported)
+	}
+	return metadata, files.WriteFiles(r.w, r.readNested)
 }
 
 func (r *parseState) readCompound(source *io.SectionReader) (artifact.Metadata, error) {
@@ -122,38 +135,26 @@ func (r *parseState) readCompound(source *io.SectionReader) (artifact.Metadata, 
 	switch {
 	case err != nil:
 		return artifact.Metadata{}, err
+	case file.Has("EncryptedPackage"):
+		return r.readLocked(source)
+	}
+	return r.readStorage(file)
+}
+
+func (r *parseState) readStorage(file *ole.File) (artifact.Metadata, error) {
+	switch {
 	case file.Has("EncryptedPackage"), file.Has("DRMContent"):
 		return artifact.Metadata{}, document.ErrEncrypted
 	case file.Has(doc.Stream):
-		return doc.Extract(file, r.w)
+		return doc.Extract(file, r.w, r.readEmbeddedStorage)
 	case file.Has(xls.Stream), file.Has(xls.OldStream):
-		return xls.Extract(file, r.w)
+		return xls.Extract(file, r.w, r.readEmbeddedStorage)
 	case file.Has(ppt.Stream):
-		return ppt.Extract(file, r.w)
+		return ppt.Extract(file, r.w, r.budget, r.readEmbedded)
 	case file.Has(msg.Stream):
-		return msg.Extract(file, r.w, r.readNested)
+		return msg.Extract(file, r.w, r.readNested, r.readNestedStorage)
+	case r.nesting > 0:
+		return r.readWrapped(file)
 	}
 	return artifact.Metadata{Format: "ole"}, document.ErrUnsupported
-}
-
-// readNested is a document.Nested. A bad attachment is noted, and does not fail the file that holds it.
-func (r *parseState) readNested(content []byte) {
-	if r.nesting >= maxNesting {
-		r.w.Omit(fmt.Sprintf("files nested more than %d deep are not read", maxNesting))
-		return
-	}
-	r.nesting++
-	defer func() { r.nesting-- }()
-	r.w.Embed(func() {
-		switch _, err := r.read(io.NewSectionReader(bytes.NewReader(content), 0, int64(len(content)))); {
-		case errors.Is(err, document.ErrMachine):
-			r.machineErr = err
-		case errors.Is(err, document.ErrUnsupported):
-			if text := decodeBOM(content); !bytes.Contains(text, []byte{0}) {
-				r.w.Lines(string(text))
-			}
-		case err != nil:
-			r.w.NotRead(firstLine(err))
-		}
-	})
 }

@@ -36,6 +36,7 @@ func fuzzOne(t *testing.T, content []byte) {
 func FuzzFile(f *testing.F) {
 	for _, sample := range [][]byte{
 		[]byte(sampleRTF), []byte(samplePage), sampleMail([]byte(sampleRTF)), fixture.Compound(sampleXLS()), fixture.Zip(sampleBook()),
+		[]byte(sampleXMLSheet), []byte(sampleStyledPage), []byte(sampleWrappedPage), sampleTNEF(), fixture.Zip(sampleArchive()),
 	} {
 		seed(sample, func(content []byte) { f.Add(content) })
 	}
@@ -65,9 +66,10 @@ func fuzzParts[Files ~map[string]Part, Part ~string | ~[]byte](f *testing.F, bui
 }
 
 func FuzzZippedPart(f *testing.F) {
-	fuzzParts(f, fixture.Zip, sampleWord(), sampleWorkbook(), sampleDeck(), sampleOpenText(), sampleOpenSheet(), sampleBook())
+	fuzzParts(f, fixture.Zip, sampleWord(), sampleWorkbook(), sampleDeck(), sampleOpenText(), sampleOpenSheet(), sampleBook(),
+		sampleMarkedWord(), sampleMarkedWorkbook(), sampleMarkedDeck())
 }
 
 func FuzzCompoundStream(f *testing.F) {
-	fuzzParts(f, fixture.Compound, sampleDoc(), sampleXLS(), samplePPT(), sampleMSG())
+	fuzzParts(f, fixture.Compound, sampleDoc(), sampleXLS(), samplePPT(), sampleMSG(), sampleRTFMessage(), sampleMarkedXLS())
 }

@@ -52,7 +52,7 @@ func sampleDoc() streams {
 
 func TestWord97(t *testing.T) {
 	doc := sampleDoc()
-	metadata := assertText(t, fixture.Compound(doc), "café field", "[footnote] Note", "a | b", "日本😀")
+	metadata := assertText(t, fixture.Compound(doc), "café field", "[footnote] Note", "a | b", "日本😀", tracked("an unknown author"))
 	assert.Equal(t, artifact.Metadata{Format: "doc", Title: "да", Created: "2024-03-04T05:06:07Z"}, metadata)
 
 	raised := sampleDoc()
@@ -105,12 +105,15 @@ func TestExcel95UsesItsCodePage(t *testing.T) {
 	assertText(t, fixture.Compound(streams{"Book": book}), "--- sheet 1: A ---", "1: да")
 }
 
-// samplePPT was saved twice, and shows its second slide first.
-func samplePPT() streams {
-	atom := func(header, kind uint16, fields ...any) []byte {
-		data := fixture.Binary(fields...)
-		return fixture.Binary(header, kind, uint32(len(data)), data)
-	}
+func atom(header, kind uint16, fields ...any) []byte {
+	data := fixture.Binary(fields...)
+	return fixture.Binary(header, kind, uint32(len(data)), data)
+}
+
+func samplePPT() streams { return samplePPTWith(atom(0, 4000, fixture.Wide("日本\rtwo"))) }
+
+// samplePPTWith was saved twice, and shows its second slide first, with the given text.
+func samplePPTWith(text ...any) streams {
 	var stream []byte
 	add := func(record []byte) uint32 {
 		stream = append(stream, record...)
@@ -120,7 +123,7 @@ func samplePPT() streams {
 	box := func(left, top uint32, text string) []byte {
 		return atom(0xf, 0xf004, atom(0, 0xf00f, []uint32{left, top, left + 10, top + 10}), atom(0xf, 0xf00d, atom(0, 4008, text)))
 	}
-	root := add(atom(0xf, 1000, atom(0xf, 4080, entry(3, 257), atom(0, 4000, fixture.Wide("日本\rtwo")), entry(2, 256)), atom(0x2f, 4080, entry(4, 300))))
+	root := add(atom(0xf, 1000, atom(0xf, 4080, entry(3, 257), fixture.Binary(text...), entry(2, 256)), atom(0x2f, 4080, entry(4, 300))))
 	stale := add(atom(0xf, 1006, box(0, 0, "stale")))
 	first := add(atom(0xf, 1006, atom(0, 1007, []uint32{0, 0, 0, 0, 300})))
 	notes := add(atom(0xf, 1008, box(0, 0, "Smile"), box(0, 0, "*")))

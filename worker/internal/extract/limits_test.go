@@ -47,23 +47,13 @@ func TestImagesGiveFormatAndDimensions(t *testing.T) {
 }
 
 func TestWhatIsNoDocumentIsDeclinedFromItsHead(t *testing.T) {
-	for head, reason := range map[string]string{
-		"name,total\nann,3\n":                      "plain text",
-		"BMI,age\n22,40\n":                         "plain text",
-		"MZ,Mozambique\n":                          "plain text",
-		"\xff\xfea\x00b\x00":                       "plain text",
-		"title: Plan\ndate: 2024-03-04\n\nText":    "plain text",
-		"# Notes\nUse <html> or %PDF-1.4 files\n":  "plain text",
-		`<?xml version="1.0"?><svg xmlns="x"/>`:    "plain text",
-		"\x00\x00\x00\x18ftypmp42\x00\x00\x00\x00": "not read",
-		"\x00\x01\x02\xff\xfe":                     "not read",
-	} {
+	for _, head := range []string{"\x00\x00\x00\x18ftypmp42\x00\x00\x00\x00", "\x00\x01\x02\xff\xfe"} {
 		result, declined := Decline([]byte(head))
 		assert.True(t, declined, head)
 		assert.Equal(t, artifact.Unsupported, result.Status, head)
-		assert.Contains(t, result.Reason, reason, head)
+		assert.Contains(t, result.Reason, "not read", head)
 	}
-	assertStatus(t, fixture.Zip(fixture.Parts{"a.txt": "text"}), artifact.Unsupported, "not read")
+	assertStatus(t, fixture.Zip(fixture.Parts{"[Content_Types].xml": "<Types/>", "xl/workbook.bin": "\x00"}), artifact.Unsupported, "not read")
 }
 
 func TestEveryCutOfAContainerFails(t *testing.T) {

@@ -28,7 +28,7 @@ func TestASuperscriptDoesNotJoinANumber(t *testing.T) {
 	assertText(t, fixture.Zip(deck), "--- slide 1 ---", want)
 
 	text := openDocument("text", "", `<p>10<span style-name="up">12</span>5 m<span style-name="up">2</span></p>`)
-	text["styles.xml"] = `<styles><style name="up"><text-properties text-position="super 58%"/></style></styles>`
+	text["styles.xml"] = `<styles><style name="up" family="text"><text-properties text-position="super 58%"/></style></styles>`
 	assertText(t, fixture.Zip(text), want)
 }
 

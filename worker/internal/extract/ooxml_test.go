@@ -76,7 +76,7 @@ func TestWord(t *testing.T) {
 		"resultμ′☑ ☒", "東京",
 		"North region | wide | | 1", "North region | 2 | a | b; c",
 		"[chart] Sales", "| 2024", "East | 25%", "[diagram] Step one", "Pasted in",
-		`\--- page 1 ---`, "[comment] No anchor")
+		`\--- page 1 ---`, "[comment] No anchor", tracked("an unknown author"))
 	assert.Equal(t, artifact.Metadata{
 		Format: "docx", Title: "Plan", Author: "Zoë", Created: "2024-03-04T04:06:07Z", Modified: "2024-05-06T00:00:00Z",
 	}, metadata)

@@ -20,7 +20,7 @@ func openDocument(kind, styles, body string) fixture.Parts {
 func sampleOpenText() fixture.Parts {
 	parts := openDocument("text",
 		`<list-style name="L"><list-level-style-number level="1" num-format="A" num-suffix=")"/><list-level-style-bullet level="2"/></list-style>`,
-		`<tracked-changes><changed-region><deletion><p>gone</p></deletion></changed-region></tracked-changes><h outline-level="1">Scope</h>`+
+		`<tracked-changes><changed-region><deletion><change-info><creator>Bo</creator></change-info><p>gone</p></deletion></changed-region></tracked-changes><h outline-level="1">Scope</h>`+
 			`<p>One<s c="3"/>sen<note note-class="endnote"><note-citation>i</note-citation><note-body><p>Source</p></note-body></note>`+
 			`<annotation><creator>Ann</creator><date>2024</date><p>Hm</p></annotation><span>tence</span>`+
 			`<draw:frame><title>Alt</title><draw:text-box><p>Boxed</p></draw:text-box></draw:frame></p>`+
@@ -38,7 +38,7 @@ func sampleOpenText() fixture.Parts {
 func TestOpenDocumentText(t *testing.T) {
 	metadata := assertText(t, fixture.Zip(sampleOpenText()),
 		"I. Scope", "One sentence", "[endnote] Source", "[comment by Ann] Hm", "[text box] Boxed",
-		"A) first", "  - inner", "B) second", "A) afresh", "Label | 1", "Label | 2", "[footer] Acme")
+		"A) first", "  - inner", "B) second", "A) afresh", "Label | 1", "Label | 2", "[footer] Acme", tracked("Bo"))
 	assert.Equal(t, artifact.Metadata{Format: "odt", Title: "Plan", Author: "Zoë", Created: "2024-03-04T05:06:07Z", Pages: 3}, metadata)
 }
 

@@ -46,6 +46,7 @@ func TestSharedDocuments(t *testing.T) {
 			if result.Status != artifact.Encrypted {
 				assert.Equal(t, filepath.Ext(want.File), "."+result.Metadata.Format)
 			}
+			assert.False(t, strings.ContainsAny(text, "\t\u00a0\u00ad\ufb01"), "the text is not clean")
 			for _, phrase := range want.Contains {
 				assert.Contains(t, text, phrase)
 			}

@@ -11,6 +11,7 @@ import (
 	"bothy.example/bothy/internal/artifact"
 	"bothy.example/bothy/internal/textcode"
 	"bothy.example/bothy/worker/internal/document"
+	"bothy.example/bothy/worker/internal/msg"
 )
 
 // HeadBytes is how much of a file decides whether it is parsed.
@@ -21,52 +22,62 @@ const HeadBytes = 16 << 10
 type family string
 
 const (
-	unknown       family = ""
-	pdfFamily     family = "pdf"
-	zipFamily     family = "zip"
-	oleFamily     family = "ole"
-	rtfFamily     family = "rtf"
-	htmlFamily    family = "html"
-	mailFamily    family = "eml"
-	pictureFamily family = "image"
+	unknown        family = ""
+	pdfFamily      family = "pdf"
+	zipFamily      family = "zip"
+	oleFamily      family = "ole"
+	rtfFamily      family = "rtf"
+	htmlFamily     family = "html"
+	mailFamily     family = "eml"
+	pictureFamily  family = "image"
+	tnefFamily     family = "tnef"
+	xmlSheetFamily family = "spreadsheetml"
+	textFamily     family = artifact.PlainText
 )
+
+const zipSignature = "PK\x03\x04"
 
 var (
 	// A PDF may follow up to a kilobyte of junk, such as a web server's headers.
-	latePDF    = regexp.MustCompile(`%PDF-\d\.\d\s[\s\S]*?\d+ \d+ obj`)
-	htmlStart  = regexp.MustCompile(`(?i)^(?:\s|<\?[^>]*>|<!--[\s\S]*?-->)*<(?:!doctype\s+html|html|head|body|title|meta|link|base|style|script|div|p|h[1-6]|table|ul|ol|dl|a|b|i|br|hr|img|span|font|center|pre|section|article|main|header|nav|form|blockquote|strong|em|figure)[\s>/]`)
-	mailHeader = regexp.MustCompile(`^([!-9;-~]+):`)
+	latePDF       = regexp.MustCompile(`%PDF-\d\.\d\s[\s\S]*?\d+ \d+ obj`)
+	htmlStart     = regexp.MustCompile(`(?i)^(?:\s|<\?[^>]*>|<!--[\s\S]*?-->)*<(?:!doctype\s+html|html|head|body|title|meta|link|base|style|script|div|p|h[1-6]|table|ul|ol|dl|a|b|i|br|hr|img|span|font|center|pre|section|article|main|header|nav|form|blockquote|strong|em|figure)[\s>/]`)
+	xmlSheetStart = regexp.MustCompile(`^(?:\s|<\?[^>]*>|<!--[\s\S]*?-->)*<(?:\w+:)?Workbook\s[^>]*urn:schemas-microsoft-com:office:spreadsheet`)
+	mailHeader    = regexp.MustCompile(`^([!-9;-~]+):`)
 )
 
 // Decline reports, from a file's first HeadBytes, whether no reader handles it. If so, it returns
 // the file's artifact.
 func Decline(head []byte) (result artifact.Artifact, declined bool) {
-	if sniff(head) != unknown {
-		return result, false
-	}
 	if len(head) == 0 {
 		return artifact.Artifact{Status: artifact.Failed, Reason: "the file is empty: submit a complete copy"}, true
 	}
-	result = artifact.Artifact{Status: artifact.Unsupported, Reason: document.ErrUnsupported.Error()}
-	if !textcode.IsBinary(head) { // Search uses the same rule to tell text from binary.
-		result.Reason = "plain text needs no parsing"
-	} else {
-		result.Metadata.Format = strings.TrimPrefix(mimetype.Detect(head).Extension(), ".")
+	if sniff(head) != unknown {
+		return result, false
 	}
+	result = artifact.Artifact{Status: artifact.Unsupported, Reason: document.ErrUnsupported.Error()}
+	result.Metadata.Format = strings.TrimPrefix(mimetype.Detect(head).Extension(), ".")
 	return result, true
 }
 
 // Format names the format of a file that is not parsed, as precisely as its first HeadBytes allow.
-func Format(head []byte) string { return string(sniff(head)) }
+// Plain text that has no copy gets no name, by which search knows to read the file itself.
+func Format(head []byte) string {
+	if kind := sniff(head); kind != textFamily {
+		return string(kind)
+	}
+	return ""
+}
 
 func sniff(head []byte) family {
 	switch {
 	case bytes.HasPrefix(head, []byte("%PDF-")):
 		return pdfFamily
-	case bytes.HasPrefix(head, []byte("PK\x03\x04")):
+	case bytes.HasPrefix(head, []byte(zipSignature)):
 		return zipFamily
 	case bytes.HasPrefix(head, []byte("\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1")):
 		return oleFamily
+	case bytes.HasPrefix(head, []byte(msg.TNEFSignature)):
+		return tnefFamily
 	}
 	text := decodeBOM(head)
 	switch {
@@ -74,6 +85,8 @@ func sniff(head []byte) family {
 		return rtfFamily
 	case htmlStart.Match(text):
 		return htmlFamily
+	case xmlSheetStart.Match(text):
+		return xmlSheetFamily
 	case isMail(text):
 		return mailFamily
 	}
@@ -83,6 +96,8 @@ func sniff(head []byte) family {
 		return pictureFamily
 	case !kind.Is("application/x-tar") && bytes.Contains(head[:min(len(head), 1<<10)], []byte("%PDF-")) && latePDF.Match(head):
 		return pdfFamily
+	case !textcode.IsBinary(head): // Search uses the same rule to tell text from binary.
+		return textFamily
 	}
 	return unknown
 }

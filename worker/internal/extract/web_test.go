@@ -22,7 +22,7 @@ const samplePage = `<!-- saved --><!DOCTYPE html><title>Plan</title><meta name=A
 
 func TestWebPage(t *testing.T) {
 	metadata := assertText(t, []byte(samplePage),
-		"[title] Plan", "A bold link & 東京", "[image] A map", "c. third", "  - inner", "d. fourth",
+		"[title] Plan", "A bold link & ~~old~~ 東京", "[link] x", "[image] A map", "c. third", "  - inner", "d. fourth",
 		"Sales", "North | a b | | 1", "North | 2", "Layout", "x | y", "if a:", "    b_*c*")
 	assert.Equal(t, artifact.Metadata{Format: "html", Title: "Plan", Author: "Zoë"}, metadata)
 }
@@ -33,7 +33,6 @@ func TestWebPageCharsets(t *testing.T) {
 		"<html>" + padding + "<p>café":                       "café",
 		"\ufeff<p>café":                                      "café",
 		string(fixture.Wide("\ufeff<p>café")):                "café",
-		"<p>caf\xe9 \x93x\x94":                               "caf\ufffd \ufffdx\ufffd",
 		"<p>café":                                            "café",
 		"<meta charset=utf-16><p>café":                       "café",
 		"<!-- <meta charset=koi8-r> --><p>café":              "café",
@@ -47,6 +46,8 @@ func TestWebPageCharsets(t *testing.T) {
 	} {
 		assertText(t, []byte(page), want)
 	}
+	assertDoubt(t, []byte("<p>caf\xe9 \x93x\x94"), "a guess", "café “x”")
+	assertDoubt(t, []byte("<meta charset=utf-8><p>caf\xe9"), "could not be decoded (line 1)", "caf\ufffd")
 }
 
 func sampleMail(attachment []byte) []byte {
@@ -114,7 +115,7 @@ func TestALockedPartOfAMailSaysSo(t *testing.T) {
 }
 
 func TestATextAttachmentNeedNotBeUTF8(t *testing.T) {
-	for content, want := range map[string]string{"caf\xe9 noir": "caf\ufffd noir", string(fixture.Wide("\ufeffcafé")): "café"} {
+	for content, want := range map[string]string{"caf\xe9 noir": "café noir", string(fixture.Wide("\ufeffcafé")): "café"} {
 		_, text := parse(t, sampleMail([]byte(content)))
 		assert.Contains(t, text, "[attachment] déck.bin\n"+want+"\n")
 	}
@@ -155,8 +156,8 @@ A sen{\footnote\pard Note}{\*\atnauthor Ann}{\*\annotation Hm}tence {\field{\*\f
 
 func TestRTF(t *testing.T) {
 	metadata := assertText(t, []byte(sampleRTF),
-		"café да 日本 😀 € “x”", "A sentence link", "[footnote] Note", "[comment by Ann] Hm", "1. α", "[text box] Boxed",
-		"North region | 1", "North region | a | b; c", "5 μg")
+		"café да 日本 😀 € “x”", "A sentence link", "[footnote] Note", "[comment by Ann] Hm", "[link] x", "1. α", "[text box] Boxed",
+		"North region | 1", "North region | a | b; c", "5 μg", tracked("an unknown author"))
 	assert.Equal(t, artifact.Metadata{Format: "rtf", Title: "Plan", Author: "Zoë", Created: "2024-03-04T05:06:00Z"}, metadata)
 }
 

@@ -7,15 +7,15 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"bothy.example/bothy/internal/artifact"
+	"bothy.example/bothy/internal/textcode"
 	"bothy.example/bothy/worker/internal/document"
 )
 
@@ -27,24 +27,41 @@ var emptyRawElement = regexp.MustCompile(`(?i)<(?:title|script|style|textarea|if
 var declaration = regexp.MustCompile(`(?is)<!--.*?-->|<(?:meta\s[^>]*charset|\?xml\s[^>]*encoding)\s*=\s*["']?([\w:.-]+)`)
 
 // Extract decodes a page by its byte order mark, or else by the charset declared in its first
-// kilobyte, or else as UTF-8.
+// kilobytes, or else as any plain text.
 func Extract(page []byte, w *document.Writer) (artifact.Metadata, error) {
-	page, _, _ = transform.Bytes(unicode.BOMOverride(declared(page).NewDecoder()), page) // Bad bytes become U+FFFD, not errors.
-	return ExtractUTF8(page, w)
+	return read([]byte(w.Decode(Declared(page), page)), w, w.Link)
 }
 
-func declared(page []byte) encoding.Encoding {
-	for _, match := range declaration.FindAllSubmatch(page[:min(len(page), 1<<10)], -1) {
+// ExtractChapter is Extract for a page of a book, whose links to other pages are left out.
+func ExtractChapter(page []byte, w *document.Writer) error {
+	_, err := read([]byte(w.Decode(Declared(page), page)), w, func(target string) {
+		if strings.Contains(target, ":") {
+			w.Link(target)
+		}
+	})
+	return err
+}
+
+// Declared returns the charset that a page declares. It is nil if there is none, or a byte order mark.
+func Declared(page []byte) encoding.Encoding {
+	if bytes.HasPrefix(page, []byte(textcode.ByteOrderMark)) || textcode.IsUTF16(page) {
+		return nil
+	}
+	for _, match := range declaration.FindAllSubmatch(page[:min(len(page), 16<<10)], -1) {
 		// A declaration that can be read as ASCII is not in UTF-16, whatever it says.
 		if found, name := charset.Lookup(string(match[1])); found != nil && !strings.HasPrefix(name, "utf-16") {
 			return found
 		}
 	}
-	return unicode.UTF8
+	return nil
 }
 
 // ExtractUTF8 reads a page that is already UTF-8, and ignores any charset that it declares.
 func ExtractUTF8(page []byte, w *document.Writer) (artifact.Metadata, error) {
+	return read(page, w, w.Link)
+}
+
+func read(page []byte, w *document.Writer, link func(target string)) (artifact.Metadata, error) {
 	page = bytes.TrimPrefix(page, []byte("\ufeff"))
 	if head := page[:min(len(page), 4<<10)]; bytes.Contains(head, []byte("<?xml")) || bytes.Contains(head, []byte("/1999/xhtml")) {
 		page = emptyRawElement.ReplaceAll(page, nil)
@@ -54,7 +71,7 @@ func ExtractUTF8(page []byte, w *document.Writer) (artifact.Metadata, error) {
 	if err != nil {
 		return metadata, fmt.Errorf("the page cannot be parsed: %w", err)
 	}
-	(&reader{w: w, metadata: &metadata}).children(root)
+	(&reader{w: w, metadata: &metadata, link: link, styles: readStyleSheet(root)}).children(root)
 	w.Paragraph()
 	return metadata, nil
 }
@@ -62,6 +79,8 @@ func ExtractUTF8(page []byte, w *document.Writer) (artifact.Metadata, error) {
 type reader struct {
 	w        *document.Writer
 	metadata *artifact.Metadata
+	link     func(target string)
+	styles   styleSheet
 	// lists counts the lists that are open.
 	lists int
 }
@@ -72,18 +91,26 @@ func (r *reader) children(parent *html.Node) {
 		case html.TextNode:
 			r.w.Text(node.Data)
 		case html.ElementNode:
-			r.element(node)
+			r.styled(node, func() { r.element(node) })
 		}
 	}
 }
 
+// styled calls write with the look of an element's text.
+func (r *reader) styled(node *html.Node, write func()) {
+	outer := r.w.Style()
+	r.w.SetStyle(r.styles.style(node, outer))
+	write()
+	r.w.SetStyle(outer)
+}
+
 func (r *reader) element(node *html.Node) {
 	switch node.Data {
-	case "script", "style", "template", "iframe", "noembed", "noframes", "rt", "rp", "datalist", "annotation", "xml", "del":
+	case "script", "style", "template", "iframe", "noembed", "noframes", "rt", "rp", "datalist", "annotation", "xml":
 	case "title":
-		if node.Namespace == "" {
-			r.metadata.Title = cmp.Or(r.metadata.Title, rawText(node))
-			r.w.Margin("title", rawText(node))
+		if node.Namespace == "" && node.FirstChild != nil {
+			r.metadata.Title = cmp.Or(r.metadata.Title, node.FirstChild.Data)
+			r.w.Margin("title", node.FirstChild.Data)
 			r.w.Break()
 		}
 	case "meta":
@@ -92,14 +119,17 @@ func (r *reader) element(node *html.Node) {
 		r.w.Note("image", attribute(node, "alt"))
 	case "input":
 		r.w.Text(inputText(node))
-	case "sup":
-		r.w.Raise(true)
+	case "a", "area":
+		r.link(attribute(node, "href"))
 		r.children(node)
-		r.w.Raise(false)
 	case "br":
 		r.w.Break()
 	case "pre", "textarea", "xmp", "listing", "plaintext":
-		r.w.Lines(rawText(node))
+		r.w.Break()
+		line := &document.Line{Style: r.w.Style()}
+		r.preformatted(node, line)
+		r.w.SetStyle(document.Style{})
+		r.w.Lines(line.Take())
 	case "ul", "ol", "menu":
 		r.list(node)
 	case "table":
@@ -123,6 +153,25 @@ func (r *reader) block(node *html.Node) {
 	r.w.Break()
 }
 
+func (r *reader) preformatted(parent *html.Node, line *document.Line) {
+	for node := range parent.ChildNodes() {
+		if node.Type == html.TextNode {
+			line.Add(node.Data)
+		}
+		if node.Type != html.ElementNode || node.Data == "script" || node.Data == "style" {
+			continue
+		}
+		if node.Data == "br" || node.Data == "div" {
+			line.Add("\n")
+		}
+		r.link(attribute(node, "href"))
+		outer := line.Style
+		line.Style = r.styles.style(node, outer)
+		r.preformatted(node, line)
+		line.Style = outer
+	}
+}
+
 func (r *reader) meta(node *html.Node) {
 	content := attribute(node, "content")
 	switch strings.ToLower(cmp.Or(attribute(node, "name"), attribute(node, "property"))) {
@@ -140,10 +189,8 @@ func inputText(node *html.Node) string {
 	case "hidden", "password":
 		return ""
 	case "checkbox", "radio":
-		for _, a := range node.Attr {
-			if a.Key == "checked" {
-				return " ☒ "
-			}
+		if hasAttribute(node, "checked") {
+			return " ☒ "
 		}
 		return " ☐ "
 	}
@@ -159,14 +206,6 @@ func attribute(node *html.Node, name string) string {
 	return ""
 }
 
-func rawText(parent *html.Node) string {
-	var text strings.Builder
-	for node := range parent.Descendants() {
-		if node.Type == html.TextNode && node.Parent.Data != "script" && node.Parent.Data != "style" {
-			text.WriteString(node.Data)
-		} else if node.Data == "br" || node.Data == "div" {
-			text.WriteByte('\n')
-		}
-	}
-	return text.String()
+func hasAttribute(node *html.Node, name string) bool {
+	return slices.ContainsFunc(node.Attr, func(a html.Attribute) bool { return a.Key == name })
 }

@@ -24,10 +24,10 @@ func (r *reader) list(node *html.Node) {
 			}
 			r.w.Paragraph()
 			r.w.Prefix(2*(r.lists-1), list.Next(0))
-			r.children(item)
+			r.styled(item, func() { r.children(item) })
 			r.w.Paragraph()
 		default:
-			r.element(item)
+			r.styled(item, func() { r.element(item) })
 		}
 	}
 	r.lists--

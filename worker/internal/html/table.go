@@ -12,26 +12,55 @@ import (
 func (r *reader) table(node *html.Node) {
 	r.w.Break()
 	table := r.w.Table()
+	columns := 0
 	for section := range node.ChildNodes() {
-		if section.Data == "caption" && section.Type == html.ElementNode {
-			r.block(section)
+		switch {
+		case section.Type != html.ElementNode:
+		case section.Data == "caption":
+			r.styled(section, func() { r.block(section) })
+		case section.Data == "colgroup":
+			columns = r.hideColumns(table, section, columns)
+		default:
+			r.styled(section, func() { r.rows(table, section) })
+		}
+	}
+}
+
+// hideColumns reads a group of columns, and returns the index of the column after it.
+func (r *reader) hideColumns(table *document.Table, group *html.Node, first int) int {
+	for column := range group.ChildNodes() {
+		if column.Type != html.ElementNode {
 			continue
 		}
-		// spans holds, by column, how many more rows a merged cell covers.
-		spans := map[int]int{}
-		for row := range section.ChildNodes() {
-			switch {
-			case row.Type != html.ElementNode, row.Data != "tr", r.w.Full():
-			case isLayout(row):
-				r.block(row)
-			default:
-				r.row(table, row, spans)
-			}
+		end := min(first+max(number(column, "span", 1), 1), document.MaxColumns)
+		if r.styles.style(column, document.Style{}).Hidden {
+			table.HideColumns(first, end-1)
+		}
+		first = end
+	}
+	return first
+}
+
+func (r *reader) rows(table *document.Table, section *html.Node) {
+	// spans holds, by column, how many more rows a merged cell covers.
+	spans := map[int]int{}
+	for row := range section.ChildNodes() {
+		switch {
+		case row.Type != html.ElementNode, row.Data != "tr", r.w.Full():
+		case isLayout(row):
+			r.styled(row, func() { r.block(row) })
+		default:
+			r.styled(row, func() { r.row(table, row, spans) })
 		}
 	}
 }
 
 func (r *reader) row(table *document.Table, row *html.Node, spans map[int]int) {
+	if style := r.w.Style(); style.Hidden {
+		table.HideRow()
+		style.Hidden = false
+		r.w.SetStyle(style)
+	}
 	column := 0
 	for cell := range row.ChildNodes() {
 		if cell.Type != html.ElementNode || cell.Data != "td" && cell.Data != "th" {
@@ -40,7 +69,7 @@ func (r *reader) row(table *document.Table, row *html.Node, spans map[int]int) {
 		for spans[column] > 0 {
 			column++
 		}
-		table.Set(column, r.w.Capture(func() { r.children(cell) }))
+		r.styled(cell, func() { table.Set(column, r.w.Capture(func() { r.children(cell) })) })
 		end := min(column+max(number(cell, "colspan", 1), 1), document.MaxColumns)
 		for rows := number(cell, "rowspan", 1); rows > 1 && column < end; column++ {
 			spans[column] = -rows // The negative sign marks a span that starts in this row.

@@ -6,6 +6,7 @@
 package markup
 
 import (
+	"bytes"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -61,6 +62,13 @@ func Read(source io.Reader, stop func() bool, visit func(root Element)) error {
 		return nil
 	}
 	return s.err
+}
+
+// StartTag reads a tag by itself. The element has a name and attributes, but no content to read.
+func StartTag(tag []byte) Element {
+	token, _ := xml.NewDecoder(bytes.NewReader(tag)).RawToken() // A bad tag gives an element with no name.
+	start, _ := token.(xml.StartElement)
+	return Element{Name: start.Name.Local, attributes: start.Attr}
 }
 
 func (s *stream) next() xml.Token {

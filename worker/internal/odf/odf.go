@@ -26,6 +26,11 @@ type reader struct {
 	// inObject is set inside an embedded chart, whose own objects are not followed. inMargin is set
 	// inside a header or footer.
 	inObject, inMargin bool
+	// inHidden is set inside a hidden section or shape, which no style can make visible.
+	inHidden bool
+	embedded document.Embedded
+	// objects names the embedded files that have been referred to and not written yet.
+	objects []string
 }
 
 // Format returns the usual extension of an OpenDocument package, or "" for any other archive.
@@ -39,13 +44,13 @@ func Format(files *archive.Archive) string {
 }
 
 // Extract writes the document as it reads with every tracked change accepted.
-func Extract(files *archive.Archive, format string, w *document.Writer) (artifact.Metadata, error) {
+func Extract(files *archive.Archive, format string, w *document.Writer, embedded document.Embedded) (artifact.Metadata, error) {
 	if isEncrypted(files) {
 		return artifact.Metadata{Format: format}, document.ErrEncrypted
 	}
 	metadata := readMetadata(files)
 	metadata.Format = format
-	r := &reader{w: w, files: files, styles: newStyles(), declared: map[string]string{}}
+	r := &reader{w: w, files: files, embedded: embedded, styles: newStyles(), declared: map[string]string{}}
 	files.XML("styles.xml", r.readStyles)
 	if files.Require("content.xml") {
 		files.XML("content.xml", r.content)
@@ -86,15 +91,16 @@ func readMetadata(files *archive.Archive) (metadata artifact.Metadata) {
 }
 
 func (r *reader) content(root markup.Element) {
-	for element := range root.Find("automatic-styles", "text", "spreadsheet", "presentation", "drawing") {
+	for element := range root.Find("font-face-decls", "automatic-styles", "text", "spreadsheet", "presentation", "drawing") {
 		switch element.Name {
-		case "automatic-styles":
+		case "font-face-decls", "automatic-styles":
 			r.readStyles(element)
 		case "text":
 			r.writeMargins(r.allMargins, "header")
 			r.w.Break()
 			r.blocks(element)
 			r.writeMargins(r.allMargins, "footer")
+			r.writeObjects()
 		case "spreadsheet":
 			r.sheets(element)
 		default:
@@ -121,6 +127,14 @@ func (r *reader) slides(body markup.Element) {
 			r.blocks(element)
 			r.w.Margin("header", r.declared[element.Attr("use-header-name")])
 			r.w.Margin("footer", r.declared[element.Attr("use-footer-name")])
+			r.writeObjects()
 		}
 	}
+}
+
+func (r *reader) writeObjects() {
+	for _, name := range r.objects {
+		r.files.Nested(name, func(content []byte) { r.embedded("", content) })
+	}
+	r.objects = nil
 }

@@ -5,15 +5,19 @@ import (
 	"strconv"
 	"strings"
 
+	"bothy.example/bothy/worker/internal/document"
 	"bothy.example/bothy/worker/internal/markup"
 	"bothy.example/bothy/worker/internal/numbering"
 )
 
 // styles holds the few style properties that affect a document's text.
 type styles struct {
-	lists          map[string]*numbering.List
-	outline        *numbering.List
-	hidden, raised map[string]bool
+	lists        map[string]*numbering.List
+	outline      *numbering.List
+	formats      document.Formats[styleKey]
+	fontFamilies map[string]string
+	// hidden holds the styles of hidden sheets and slides, and mayStrike those of cells that a condition strikes out.
+	hidden, mayStrike map[string]bool
 	// masters maps each sheet style to its master page, and margins maps each master page to its
 	// headers and footers.
 	masters    map[string]string
@@ -21,7 +25,10 @@ type styles struct {
 	allMargins []margin
 }
 
-type margin struct{ kind, text string }
+type margin struct {
+	kind string
+	text document.Held
+}
 
 // listState is the list that paragraphs are in.
 type listState struct {
@@ -33,13 +40,13 @@ type listState struct {
 
 func newStyles() styles {
 	return styles{
-		lists: map[string]*numbering.List{}, outline: &numbering.List{},
-		hidden: map[string]bool{}, raised: map[string]bool{}, masters: map[string]string{}, margins: map[string][]margin{},
+		lists: map[string]*numbering.List{}, outline: &numbering.List{}, formats: document.Formats[styleKey]{}, fontFamilies: map[string]string{},
+		hidden: map[string]bool{}, mayStrike: map[string]bool{}, masters: map[string]string{}, margins: map[string][]margin{},
 	}
 }
 
 func (r *reader) readStyles(parent markup.Element) {
-	for element := range parent.Find("style", "list-style", "outline-style", "master-page") {
+	for element := range parent.Find("font-face", "style", "list-style", "outline-style", "master-page") {
 		name := element.Attr("name")
 		switch element.Name {
 		case "list-style":
@@ -49,16 +56,10 @@ func (r *reader) readStyles(parent markup.Element) {
 		case "master-page":
 			r.margins[name] = r.readMargins(element)
 			r.allMargins = append(r.allMargins, r.margins[name]...)
+		case "font-face":
+			r.fontFamilies[name] = element.Attr("font-family")
 		default:
-			r.masters[name] = element.Attr("master-page-name")
-			for properties := range element.Find("table-properties", "drawing-page-properties", "text-properties") {
-				if properties.Name == "text-properties" {
-					shift := properties.Attr("text-position") // Such as "super 58%", "33% 58%" or "-33%".
-					r.raised[name] = strings.HasPrefix(shift, "super") || shift != "" && '1' <= shift[0] && shift[0] <= '9'
-					continue
-				}
-				r.hidden[name] = !properties.Bool("display", true) || properties.Attr("visibility") == "hidden"
-			}
+			r.readStyle(element)
 		}
 	}
 }
@@ -68,7 +69,7 @@ func (r *reader) readMargins(master markup.Element) (margins []margin) {
 	for element := range master.Children() {
 		kind, _, _ := strings.Cut(element.Name, "-")
 		if (kind == "header" || kind == "footer") && element.Bool("display", true) {
-			margins = append(margins, margin{kind, r.w.Capture(func() { r.blocks(element) })})
+			margins = append(margins, margin{kind, r.w.Hold(func() { r.blocks(element) })})
 		}
 	}
 	r.inMargin = false
@@ -78,7 +79,7 @@ func (r *reader) readMargins(master markup.Element) (margins []margin) {
 func (r *reader) writeMargins(margins []margin, kind string) {
 	for _, m := range margins {
 		if m.kind == kind {
-			r.w.Margin(kind, m.text)
+			r.w.HeldMargin(kind, m.text)
 		}
 	}
 }

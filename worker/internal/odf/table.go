@@ -2,6 +2,7 @@ package odf
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"bothy.example/bothy/worker/internal/document"
@@ -15,8 +16,8 @@ const maxRows = 1 << 24
 type cell struct {
 	column int
 	text   string
-	// continued is set when the cell is merged with the one above.
-	continued bool
+	// continued is set when the cell is merged with the one above, and covered when with another.
+	continued, covered bool
 }
 
 // tableState is the reader's position in a table.
@@ -25,10 +26,15 @@ type tableState struct {
 	row     int
 	// mergedUntil holds, by column, the last row of a merged cell.
 	mergedUntil map[int]int
+	// columnStyles holds the style of each column's cells that name none.
+	columnStyles []string
 }
 
 func (r *reader) sheets(body markup.Element) {
 	for element := range body.Children() {
+		if element.Name == "tracked-changes" {
+			r.changes(element)
+		}
 		if element.Name != "table" {
 			continue
 		}
@@ -45,26 +51,42 @@ func (r *reader) sheets(body markup.Element) {
 			r.writeMargins(margins, "header")
 			r.writeMargins(margins, "footer")
 		}
+		r.writeObjects()
 	}
 }
 
 func (r *reader) table(element markup.Element, isSheet bool) {
 	table := r.w.Table()
 	state := tableState{isSheet: isSheet, row: 1, mergedUntil: map[int]int{}}
-	for row := range element.Find("table-row", "shapes") {
-		if row.Name == "shapes" {
-			r.aside("text box", row)
+	for child := range element.Find("table-column", "table-row", "shapes") {
+		switch child.Name {
+		case "shapes":
+			r.aside("text box", child)
 			r.w.Break()
-			continue
+		case "table-column":
+			first := len(state.columnStyles)
+			count := min(max(child.Int("number-columns-repeated", 1), 1), document.MaxColumns-first)
+			state.columnStyles = append(state.columnStyles, slices.Repeat([]string{child.Attr("default-cell-style-name")}, count)...)
+			if isHidden(child) {
+				table.HideColumns(first, first+count-1)
+			}
+		default:
+			cells, filled := r.cells(child, state)
+			end := min(state.row+max(child.Int("number-rows-repeated", 1), 1), maxRows)
+			// An empty row may be repeated a million times.
+			for ; filled && state.row < end && !r.w.Full(); state.row++ {
+				if isHidden(child) {
+					table.HideRow()
+				}
+				writeRow(table, cells, state)
+			}
+			state.row = end
 		}
-		cells, filled := r.cells(row, state)
-		end := min(state.row+max(row.Int("number-rows-repeated", 1), 1), maxRows)
-		// An empty row may be repeated a million times.
-		for ; filled && state.row < end && !r.w.Full(); state.row++ {
-			writeRow(table, cells, state)
-		}
-		state.row = end
 	}
+}
+
+func isHidden(line markup.Element) bool {
+	return line.Attr("visibility") == "collapse" || line.Attr("visibility") == "filter"
 }
 
 func writeRow(table *document.Table, cells []cell, state tableState) {
@@ -72,6 +94,8 @@ func writeRow(table *document.Table, cells []cell, state tableState) {
 		table.Set(c.column, c.text)
 		if c.continued {
 			table.Continue(c.column)
+		} else if c.covered {
+			table.Cover(c.column, c.column)
 		}
 	}
 	if state.isSheet {
@@ -85,12 +109,21 @@ func (r *reader) cells(row markup.Element, state tableState) (cells []cell, fill
 	column := 0
 	for element := range row.Find("table-cell", "covered-table-cell") {
 		end := min(column+max(element.Int("number-columns-repeated", 1), 1), document.MaxColumns)
-		text := r.cellText(element, sheet.CellName(column, state.row), state.isSheet)
+		style := cmp.Or(element.Attr("style-name"), row.Attr("default-cell-style-name"))
+		if style == "" && column < len(state.columnStyles) {
+			style = state.columnStyles[column]
+		}
+		text := ""
+		r.styled("table-cell", style, func() { text = r.cellText(element, sheet.CellName(column, state.row), state.isSheet) })
+		if text != "" && r.mayStrike[style] {
+			r.w.Doubt(sheet.StruckByRule)
+		}
 		if span := element.Int("number-rows-spanned", 1); span > 1 && text != "" {
 			state.mergedUntil[column] = state.row + span - 1
 		}
-		for ; column < end && (text != "" || element.Name == "covered-table-cell" && len(state.mergedUntil) > 0); column++ {
-			cells = append(cells, cell{column, text, text == "" && state.row <= state.mergedUntil[column]})
+		covered := element.Name == "covered-table-cell"
+		for ; column < end && (text != "" || covered && len(state.mergedUntil) > 0); column++ {
+			cells = append(cells, cell{column, text, covered && state.row <= state.mergedUntil[column], covered})
 		}
 		column = end
 		filled = filled || text != ""
@@ -100,8 +133,14 @@ func (r *reader) cells(row markup.Element, state tableState) (cells []cell, fill
 
 // cellText is what the cell displayed when it was saved or, failing that, its value.
 func (r *reader) cellText(element markup.Element, name string, isSheet bool) string {
+	r.w.Link(sheet.FormulaLink(element.Attr("formula")))
+	if element.Attr("value") != "" { // A number is worth more than the symbol that a font shows for its digits.
+		r.w.SetStyle(document.Style{Struck: r.w.Style().Struck, Hidden: r.w.Style().Hidden})
+	}
+	displayed := false
 	shown := r.w.Capture(func() {
 		for child := range element.Children() {
+			displayed = displayed || child.Name == "p"
 			switch {
 			case !isSheet, child.Name == "p":
 				r.block(child)
@@ -113,7 +152,10 @@ func (r *reader) cellText(element markup.Element, name string, isSheet bool) str
 		}
 	})
 	date := element.Attr("date-value")
-	shown = cmp.Or(shown, date, element.Attr("string-value"), element.Attr("value"), element.Attr("boolean-value"))
+	if shown == "" {
+		value := cmp.Or(date, element.Attr("string-value"), element.Attr("value"), element.Attr("boolean-value"))
+		return document.Styled(document.Style{Struck: r.w.Style().Struck, Hidden: displayed && value != "0"}, value)
+	}
 	if len(date) >= len(time.DateOnly) && date[4] == '-' && date[:4] != "1899" { // That year marks a time of day.
 		return sheet.WithISO(shown, date[:len(time.DateOnly)])
 	}

@@ -21,7 +21,7 @@ func (r *reader) block(element markup.Element) {
 	switch element.Name {
 	case "h", "p":
 		r.number(element)
-		r.inline(element)
+		r.styled("paragraph", element.Attr("style-name"), func() { r.inline(element) })
 		r.w.Paragraph()
 	case "list":
 		r.writeList(element)
@@ -33,9 +33,15 @@ func (r *reader) block(element markup.Element) {
 		r.w.Aside("notes", func() { r.blocks(element) })
 	case "object":
 		r.object(element)
-	case "tracked-changes": // Deleted text is kept there.
-	default:
+	case "object-ole":
+		r.objects = append(r.objects, archive.Resolve("/", element.Attr("href")))
+	case "tracked-changes":
+		r.changes(element)
+	case "a", "event-listener":
+		r.w.Link(element.Attr("href"))
 		r.blocks(element)
+	default:
+		r.container(element)
 	}
 }
 
@@ -45,9 +51,14 @@ func (r *reader) inline(parent markup.Element) {
 		case "s", "tab":
 			r.w.Text(" ")
 		case "span":
-			r.w.Raise(r.raised[element.Attr("style-name")])
-			r.inline(element)
-			r.w.Raise(false)
+			r.styled("text", element.Attr("style-name"), func() { r.inline(element) })
+		case "a":
+			r.w.Link(element.Attr("href"))
+			r.styled("text", element.Attr("style-name"), func() { r.inline(element) })
+		case "hidden-text":
+			r.w.Styled(document.Format{Hidden: new(r.w.Style().Hidden || element.Bool("is-hidden", false))}, func() { r.w.Text(cmp.Or(element.Text(), element.Attr("string-value"))) })
+		case "hidden-paragraph":
+			r.w.SetStyle(r.w.Style().With(document.Format{Hidden: new(r.w.Style().Hidden || element.Bool("is-hidden", false))}))
 		case "line-break":
 			r.w.Break()
 		case "note":
@@ -75,13 +86,13 @@ func (r *reader) inline(parent markup.Element) {
 func (r *reader) aside(label string, element markup.Element) {
 	outer := r.list
 	r.list = listState{}
-	r.w.Aside(label, func() { r.blocks(element) })
+	r.w.Aside(label, func() { r.block(element) })
 	r.list = outer
 }
 
 func (r *reader) comment(annotation markup.Element, label func(author string) string) {
 	author := ""
-	text := r.w.Capture(func() {
+	text := r.w.Hold(func() {
 		for element := range annotation.Children() {
 			if element.Name == "creator" {
 				author = element.Text()
@@ -90,25 +101,30 @@ func (r *reader) comment(annotation markup.Element, label func(author string) st
 			}
 		}
 	})
-	r.w.Note(label(author), text)
+	r.w.HeldNote(label(author), text)
 }
 
-// object writes the titles and data of an embedded chart.
+// object writes an embedded chart or document, which is a folder in the package with styles of its own.
 func (r *reader) object(element markup.Element) {
 	if r.inObject || element.Attr("href") == "" {
 		return
 	}
-	r.inObject = true
-	r.files.XML(archive.Resolve("/", element.Attr("href"))+"/content.xml", func(root markup.Element) {
-		for body := range root.Find("body") {
-			for content := range body.Children() {
-				label := "object"
+	folder := archive.Resolve("/", element.Attr("href"))
+	inner := &reader{w: r.w, files: r.files, styles: newStyles(), inObject: true}
+	r.files.XML(folder+"/styles.xml", inner.readStyles)
+	r.files.XML(folder+"/content.xml", func(root markup.Element) {
+		for part := range root.Children() {
+			if part.Name != "body" {
+				inner.readStyles(part)
+				continue
+			}
+			for content := range part.Children() {
+				label := "embedded file"
 				if content.Name == "chart" {
 					label = "chart"
 				}
-				r.w.Aside(label, func() { r.blocks(content) })
+				r.w.Aside(label, func() { inner.blocks(content) })
 			}
 		}
 	})
-	r.inObject = false
 }

@@ -3,8 +3,11 @@ package ole
 import (
 	"encoding/binary"
 	"math"
+	"strings"
 	"time"
 	"unicode/utf16"
+
+	"bothy.example/bothy/worker/internal/document"
 )
 
 // Bytes reads little-endian fields at offsets that come from an untrusted file. Anything out of
@@ -61,3 +64,14 @@ func (b Bytes) Units(wide bool) []uint16 {
 
 // Text decodes Units.
 func (b Bytes) Text(wide bool) string { return string(utf16.Decode(b.Units(wide))) }
+
+// Terminated is Text up to the first NUL.
+func (b Bytes) Terminated(wide bool) string {
+	text, _, _ := strings.Cut(b.Text(wide), "\x00")
+	return text
+}
+
+// Script reads the number by which Word and Excel store superscript and subscript.
+func Script(value int) document.Shift {
+	return map[int]document.Shift{1: document.Raised, 2: document.Lowered}[value]
+}

@@ -2,9 +2,11 @@
 package ole
 
 import (
+	"cmp"
 	"fmt"
 	"io"
-	"path"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/richardlehane/mscfb"
@@ -14,14 +16,31 @@ import (
 	"bothy.example/bothy/worker/internal/document"
 )
 
-// File is an open compound file. It remembers its first error, after which streams read as empty.
+// File is an open compound file, or a storage in one. It remembers its first error, after which
+// streams read as empty.
 type File struct {
-	// entries are keyed by slash-separated path, in lower case.
-	entries map[string]*mscfb.File
+	node *node
 	// budget is how many more bytes may be read. It ties the total to the file's size, since a
 	// crafted file could make many streams share the same sectors.
-	budget int64
+	budget *int64
 	err    error
+}
+
+// Nested writes the text of a storage that is a file of its own, whatever its format.
+type Nested func(storage *File)
+
+// node is a stream, or a storage whose children are keyed by their names in lower case.
+type node struct {
+	stream   *mscfb.File
+	children map[string]*node
+}
+
+func (n *node) add(name string) *node {
+	name = strings.ToLower(name)
+	if n.children[name] == nil {
+		n.children[name] = &node{children: map[string]*node{}}
+	}
+	return n.children[name]
 }
 
 // Open reads the directory.
@@ -40,9 +59,13 @@ func Open(file *io.SectionReader) (*File, error) {
 	if err != nil {
 		return nil, damaged(err)
 	}
-	f := &File{entries: map[string]*mscfb.File{}, budget: 2 * file.Size()}
+	f := &File{node: &node{children: map[string]*node{}}, budget: new(2 * file.Size())}
 	for _, entry := range directory.File {
-		f.entries[strings.ToLower(path.Join(path.Join(entry.Path...), entry.Name))] = entry
+		parent := f.node
+		for _, name := range entry.Path {
+			parent = parent.add(name)
+		}
+		parent.add(entry.Name).stream = entry
 	}
 	return f, nil
 }
@@ -53,16 +76,31 @@ func damaged(err error) error { return fmt.Errorf("the file is cut off or damage
 func (f *File) Err() error { return f.err }
 
 // Has reports whether a stream or a storage exists.
-func (f *File) Has(name string) bool { return f.entries[strings.ToLower(name)] != nil }
+func (f *File) Has(name string) bool { return f.node.children[strings.ToLower(name)] != nil }
+
+// Storage opens a storage, which is empty if it is missing. Its errors are its own.
+func (f *File) Storage(name string) *File {
+	return &File{node: cmp.Or(f.node.children[strings.ToLower(name)], &node{}), budget: f.budget}
+}
+
+// Storages opens the storages whose names start with a prefix in lower case, in the order of their names.
+func (f *File) Storages(prefix string) (found []*File) {
+	for _, name := range slices.Sorted(maps.Keys(f.node.children)) {
+		if strings.HasPrefix(name, prefix) && len(f.node.children[name].children) > 0 {
+			found = append(found, f.Storage(name))
+		}
+	}
+	return found
+}
 
 // Stream returns a whole stream, or nil if it is missing or cannot be read.
 func (f *File) Stream(name string) Bytes {
-	entry := f.entries[strings.ToLower(name)]
+	entry := f.Storage(name).node.stream
 	if entry == nil || entry.Size <= 0 || f.err != nil {
 		return nil
 	}
-	f.budget -= entry.Size
-	if f.budget < 0 {
+	*f.budget -= entry.Size
+	if *f.budget < 0 {
 		f.err = document.ErrCutOff
 		return nil
 	}

@@ -35,7 +35,7 @@ func (c *chart) write(root markup.Element) {
 	for element := range root.Find("p", "ser", "strDim", "numDim", "v") {
 		switch element.Name {
 		case "p":
-			c.w.Line(paragraphText(element))
+			(&Drawing{W: c.w, inGraphic: true}).paragraph(element)
 		case "v":
 			c.w.Line(element.Text())
 		case "strDim":

@@ -5,6 +5,7 @@ package ooxml
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -19,6 +20,8 @@ type Part struct {
 	Archive *archive.Archive
 	Name    string
 	byID    map[string]string
+	// external holds the targets of links that lead out of the package, by id.
+	external map[string]string
 	// byKind is keyed by the last segment of a relationship's type, which is the same in strict and
 	// transitional files.
 	byKind map[string][]string
@@ -38,11 +41,13 @@ func Main(files *archive.Archive) (main Part, root string) {
 
 // Open reads a part's relationships.
 func Open(files *archive.Archive, name string) Part {
-	part := Part{Archive: files, Name: name, byID: map[string]string{}, byKind: map[string][]string{}}
+	part := Part{Archive: files, Name: name, byID: map[string]string{}, external: map[string]string{}, byKind: map[string][]string{}}
 	dir, base := path.Split(name)
 	files.XML(dir+"_rels/"+base+".rels", func(root markup.Element) {
 		for link := range root.Children() {
-			if link.Attr("TargetMode") != "External" {
+			if link.Attr("TargetMode") == "External" {
+				part.external[link.Attr("Id")] = link.Attr("Target")
+			} else {
 				target := archive.Resolve(name, link.Attr("Target"))
 				kind := path.Base(link.Attr("Type"))
 				part.byID[link.Attr("Id")] = target
@@ -58,6 +63,26 @@ func (p Part) XML(visit func(root markup.Element)) { p.Archive.XML(p.Name, visit
 
 // Linked returns the part that a relationship id leads to, which may not exist.
 func (p Part) Linked(id string) Part { return Open(p.Archive, cmp.Or(p.byID[id], "/"+id)) }
+
+// External returns the address that a relationship id leads to, or "" if it stays in the package.
+func (p Part) External(id string) string { return p.external[id] }
+
+// Related returns the names of the parts of a kind that this one links to.
+func (p Part) Related(kind string) []string { return p.byKind[kind] }
+
+// Embedded gives each file that is embedded in this part to read, except those whose id is deleted.
+func (p Part) Embedded(read document.Embedded, deleted ...string) {
+	skipped := map[string]bool{}
+	for _, id := range deleted {
+		skipped[p.byID[id]] = true
+	}
+	for _, name := range slices.Concat(p.byKind["package"], p.byKind["oleObject"]) {
+		if !skipped[name] {
+			skipped[name] = true
+			p.Archive.Nested(name, func(content []byte) { read("", content) })
+		}
+	}
+}
 
 // Each visits the parts of a kind, such as "footnotes", that this one links to.
 func (p Part) Each(kind string, visit func(part Part, root markup.Element)) {

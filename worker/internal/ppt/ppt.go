@@ -5,6 +5,8 @@ import (
 	"errors"
 
 	"bothy.example/bothy/internal/artifact"
+	"bothy.example/bothy/worker/internal/archive"
+	"bothy.example/bothy/worker/internal/codepage"
 	"bothy.example/bothy/worker/internal/document"
 	"bothy.example/bothy/worker/internal/ole"
 )
@@ -26,6 +28,14 @@ type reader struct {
 	// offsets maps each object's id to its latest copy. Each save appends, and leaves older copies
 	// in the file.
 	offsets map[int]int
+	fonts   map[int]codepage.Font
+	links   map[int]string
+
+	budget   *archive.Budget
+	embedded document.Embedded
+	// files holds each embedded file until a shape refers to it, and slideFiles from then until the slide ends.
+	files      map[int]record
+	slideFiles []record
 }
 
 // page is a slide or its notes. The text of its placeholders is in outline, since the file stores
@@ -37,14 +47,17 @@ type page struct {
 }
 
 // Extract writes the slides in the order that they are shown, each with its notes and comments.
-func Extract(file *ole.File, w *document.Writer) (artifact.Metadata, error) {
+func Extract(file *ole.File, w *document.Writer, budget *archive.Budget, embedded document.Embedded) (artifact.Metadata, error) {
 	const encryptedToken = 0xf3d1c4df
 	user := file.Stream("Current User")
 	if user.U32(12) == encryptedToken || file.Has("EncryptedSummary") {
 		return artifact.Metadata{Format: "ppt"}, document.ErrEncrypted
 	}
 	metadata := file.Metadata("ppt")
-	r := &reader{w: w, stream: file.Stream(Stream), offsets: map[int]int{}}
+	r := &reader{
+		w: w, stream: file.Stream(Stream), budget: budget, embedded: embedded,
+		offsets: map[int]int{}, links: map[int]string{}, files: map[int]record{},
+	}
 	if file.Err() != nil {
 		return metadata, file.Err()
 	}
@@ -53,6 +66,8 @@ func Extract(file *ole.File, w *document.Writer) (artifact.Metadata, error) {
 	if root.kind != recordDocument {
 		return metadata, errDamaged
 	}
+	r.fonts = readFonts(root)
+	r.readObjects(root)
 	notes := map[int]page{}
 	for _, p := range r.pages(root, notesList) {
 		notes[p.id] = p
@@ -70,6 +85,7 @@ func Extract(file *ole.File, w *document.Writer) (artifact.Metadata, error) {
 		}
 		r.writePage(slides[i])
 		w.Aside("notes", func() { r.writePage(notes[slide.child(recordSlideInfo).data.U32(16)]) })
+		r.writeFiles()
 	}
 	for child := range root.children() {
 		if child.kind == recordMargins {
@@ -125,8 +141,6 @@ func (r *reader) pages(root record, instance int) (pages []page) {
 }
 
 func (r *reader) writePage(p page) {
-	for _, text := range p.outline {
-		r.write(text, 0)
-	}
+	r.writeAll(p.outline, 0)
 	r.write(p.object, 0)
 }

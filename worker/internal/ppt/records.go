@@ -8,24 +8,39 @@ import (
 
 // The kinds of record that affect the text.
 const (
-	recordDocument     = 0x03e8
-	recordSlide        = 0x03ee
-	recordSlideInfo    = 0x03ef
-	recordSlideEntry   = 0x03f3
-	recordShowInfo     = 0x03f9
-	recordWideText     = 0x0fa0
-	recordNarrowText   = 0x0fa8
-	recordString       = 0x0fba
-	recordMargins      = 0x0fd9
-	recordSlideList    = 0x0ff0
-	recordEdit         = 0x0ff5
-	recordTagData      = 0x138b
-	recordComment      = 0x2ee0
-	recordGroup        = 0xf003
-	recordShape        = 0xf004
-	recordOptions      = 0xf00b
-	recordChildAnchor  = 0xf00f
-	recordExtraOptions = 0xf122
+	recordDocument        = 0x03e8
+	recordSlide           = 0x03ee
+	recordSlideInfo       = 0x03ef
+	recordEnvironment     = 0x03f2
+	recordSlideEntry      = 0x03f3
+	recordShowInfo        = 0x03f9
+	recordObjects         = 0x0409
+	recordFonts           = 0x07d5
+	recordObjectReference = 0x0bc1
+	recordTextHeader      = 0x0f9f
+	recordWideText        = 0x0fa0
+	recordTextStyle       = 0x0fa1
+	recordNarrowText      = 0x0fa8
+	recordFont            = 0x0fb7
+	recordString          = 0x0fba
+	recordEmbeddedInfo    = 0x0fc3
+	recordEmbedded        = 0x0fcc
+	recordLinkInfo        = 0x0fd3
+	recordLink            = 0x0fd7
+	recordMargins         = 0x0fd9
+	recordActionRange     = 0x0fdf
+	recordSlideList       = 0x0ff0
+	recordAction          = 0x0ff2
+	recordActionInfo      = 0x0ff3
+	recordEdit            = 0x0ff5
+	recordTagData         = 0x138b
+	recordComment         = 0x2ee0
+	recordGroup           = 0xf003
+	recordShape           = 0xf004
+	recordOptions         = 0xf00b
+	recordChildAnchor     = 0xf00f
+	recordClientData      = 0xf011
+	recordExtraOptions    = 0xf122
 )
 
 type record struct {

@@ -3,7 +3,6 @@ package ppt
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"bothy.example/bothy/worker/internal/document"
 )
@@ -13,16 +12,19 @@ const (
 
 	optionWordArt = 0x00c0
 	optionTable   = 0x039f
+	optionFlags   = 0x03bf
 )
 
 func (r *reader) write(current record, depth int) {
 	switch {
 	case depth > maxDepth:
 		r.w.Omit("some shapes are nested too deeply")
-	case current.kind == recordWideText, current.kind == recordNarrowText:
-		// A lone asterisk is the placeholder for a slide number or a date.
-		if text := current.data.Text(current.kind == recordWideText); text != "*" {
-			r.w.Lines(strings.ReplaceAll(text, "\v", "\n"))
+	case current.kind == recordClientData:
+		r.w.Link(r.linkOf(current.child(recordAction)))
+		id := current.child(recordObjectReference).data.U32(0)
+		if file, ok := r.files[id]; ok {
+			r.slideFiles = append(r.slideFiles, file)
+			delete(r.files, id)
 		}
 	case current.kind == recordOptions:
 		_, wordArt := current.option(optionWordArt)
@@ -37,10 +39,36 @@ func (r *reader) write(current record, depth int) {
 	case current.kind == recordGroup && isTable(current):
 		r.table(current, depth)
 	case current.isContainer, current.kind == recordTagData:
-		for child := range current.children() {
-			r.write(child, depth+1)
-		}
+		hidden := r.w.Style().Hidden || isHidden(current)
+		r.w.Styled(document.Format{Hidden: &hidden}, func() { r.writeAll(slices.Collect(current.children()), depth+1) })
 	}
+}
+
+// writeAll writes a list of records, in which each text is followed by the records that describe it.
+func (r *reader) writeAll(records []record, depth int) {
+	for i, current := range records {
+		if current.kind != recordWideText && current.kind != recordNarrowText {
+			r.write(current, depth)
+			continue
+		}
+		following := records[i+1:]
+		if end := slices.IndexFunc(following, func(next record) bool {
+			return next.kind == recordTextHeader || next.kind == recordWideText || next.kind == recordNarrowText
+		}); end >= 0 {
+			following = following[:end]
+		}
+		r.writeText(current, following)
+	}
+}
+
+// isHidden reports whether a shape is hidden. A group's first shape has the group's properties.
+func isHidden(shape record) bool {
+	const hidden = 0x00020002 // The flag, and the bit that says that it is in use.
+	if shape.kind == recordGroup {
+		shape = shape.child(recordShape)
+	}
+	flags, _ := shape.child(recordOptions).option(optionFlags)
+	return flags&hidden == hidden
 }
 
 // stringsIn returns a container's strings by their instance.

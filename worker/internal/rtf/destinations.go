@@ -23,11 +23,11 @@ func (r *reader) destination(word string, s state, optional bool) (groupEnded bo
 	case "shptxt", "dptxbxtext":
 		r.w.Aside("text box", func() { r.story(s) })
 	case "annotation":
-		r.w.Note(document.CommentLabel(r.commentAuthor), r.capture(s))
+		r.w.HeldNote(document.CommentLabel(r.commentAuthor), r.hold(s))
 	case "atnauthor":
 		r.commentAuthor = r.capture(s)
 	case "header", "headerl", "headerr", "headerf", "footer", "footerl", "footerr", "footerf":
-		r.w.Margin(word[:len("header")], r.capture(s))
+		r.w.HeldMargin(word[:len("header")], r.hold(s))
 	case "title":
 		r.metadata.Title = r.capture(s)
 	case "author":
@@ -37,7 +37,22 @@ func (r *reader) destination(word string, s state, optional bool) (groupEnded bo
 	case "revtim":
 		r.metadata.Modified = r.timestamp()
 	case "listtext", "pntext":
-		r.text(listMarker(r.capture(s))+" ", s)
+		if marker := listMarker(r.capture(s)); marker != "" {
+			r.decoded(marker+" ", state{deleted: s.deleted, deletedBy: s.deletedBy, notInPage: true})
+		}
+	case "revtbl":
+		r.editors = strings.Split(r.capture(s), ";")
+	case "fldinst":
+		r.field(s)
+	case "fldrslt": // Word leaves the result of a symbol field empty.
+		symbol, before := r.fieldSymbol, r.flow.Len()
+		r.fieldSymbol = ""
+		r.group(s)
+		if r.flow.Len() == before {
+			r.decoded(symbol, s)
+		}
+	case "objdata":
+		r.readObject(s)
 	case "nesttableprops":
 		r.flow.EndInnerRow()
 		r.skip(nil)
@@ -48,9 +63,9 @@ func (r *reader) destination(word string, s state, optional bool) (groupEnded bo
 			r.skip(nil)
 		}
 		return false
-	case "ud", "shpinst", "do":
+	case "ud", "shpinst", "do", "htmltag":
 		return false
-	case "fldinst", "pict", "objdata", "stylesheet", "colortbl", "listtable", "listoverridetable", "revtbl", "filetbl",
+	case "pict", "stylesheet", "colortbl", "listtable", "listoverridetable", "filetbl",
 		"sp", "shprslt", "nonshppict", "nonesttables", "xe", "tc", "txe", "pn", "template", "ftnsep", "ftnsepc", "aftnsep", "aftnsepc":
 		r.skip(nil)
 	default:
@@ -62,7 +77,29 @@ func (r *reader) destination(word string, s state, optional bool) (groupEnded bo
 	return true
 }
 
-func (r *reader) capture(s state) string { return r.w.Capture(func() { r.story(s) }) }
+// hold reads the rest of a group as one line, which starts with no formatting.
+func (r *reader) hold(s state) document.Held {
+	s.Style = document.Style{}
+	page := r.page
+	r.page = nil
+	defer func() { r.page = page }()
+	return r.w.Hold(func() { r.story(s) })
+}
+
+// capture is hold for a name or a code, which gets no marks.
+func (r *reader) capture(s state) string {
+	outer := r.unmarked
+	r.unmarked = true
+	defer func() { r.unmarked = outer }()
+	return r.hold(s).Text
+}
+
+// field reads the code of a field.
+func (r *reader) field(s state) {
+	if code := r.capture(s); r.page == nil && !s.deleted {
+		r.fieldSymbol = r.w.Field(code)
+	}
+}
 
 // listMarker returns "-" for any bullet, since most are glyphs of a symbol font.
 func listMarker(marker string) string {
@@ -72,11 +109,11 @@ func listMarker(marker string) string {
 	return marker
 }
 
-// skip reads to the end of the current group. If visit is not nil, it is called with each control
-// word and byte of text.
+// skip reads to the end of the current group. If visit is not nil, it is called with each token.
 func (r *reader) skip(visit func(token)) {
 	for open := 1; open > 0; {
-		switch t := r.next(); t.kind {
+		t := r.next()
+		switch t.kind {
 		case endOfFile:
 			r.err = document.ErrCutOff
 			return
@@ -84,10 +121,9 @@ func (r *reader) skip(visit func(token)) {
 			open++
 		case groupEnd:
 			open--
-		default:
-			if visit != nil {
-				visit(t)
-			}
+		}
+		if visit != nil {
+			visit(t)
 		}
 	}
 }
@@ -97,14 +133,17 @@ func (r *reader) fontTable() {
 		0: codepage.Western, 2: symbolPage, 77: 10000, 89: 10007, 128: 932, 129: 949, 134: 936, 136: 950, 161: 1253,
 		162: 1254, 163: 1258, 177: 1255, 178: 1256, 186: 1257, 204: 1251, 222: 874, 238: 1250, 254: 437, 255: 850,
 	}
-	font := 0
+	font, name, inExtra := 0, "", false
 	r.skip(func(t token) {
-		if t.kind == textByte && len(r.fontNames[font]) < maxFontNameBytes {
-			r.fontNames[font] += string(rune(t.value))
+		// A font's name may be mixed with groups that hold its classification or a second name.
+		inExtra = t.word == "*" || inExtra && t.kind != groupEnd
+		if t.kind == textByte && !inExtra && len(name) < maxFontNameBytes {
+			name += string(rune(t.value))
+			r.fonts[font] = codepage.FontNamed(name)
 		}
 		switch t.word {
 		case "f":
-			font = t.value
+			font, name = t.value, ""
 		case "fcharset":
 			r.fontPages[font] = pages[t.value]
 		case "cpg":

@@ -3,17 +3,19 @@ package rtf
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 	"unicode/utf16"
-	"unicode/utf8"
 
 	"bothy.example/bothy/internal/artifact"
+	"bothy.example/bothy/internal/textcode"
 	"bothy.example/bothy/worker/internal/codepage"
 	"bothy.example/bothy/worker/internal/document"
+	"bothy.example/bothy/worker/internal/html"
+	"bothy.example/bothy/worker/internal/ole"
 )
 
 const (
@@ -21,6 +23,8 @@ const (
 	maxFontNameBytes = 64
 	// symbolPage is Windows' number for fonts that have an encoding of their own.
 	symbolPage = 42
+	// noFont is the number of no font in a file's table, so its text is in the file's code page.
+	noFont = 1 << 30
 )
 
 type reader struct {
@@ -32,8 +36,15 @@ type reader struct {
 
 	codePage, defaultFont int
 	fontPages             map[int]int
-	fontNames             map[int]string
+	fonts                 map[int]codepage.Font
 	commentAuthor         string
+	editors               []string
+	objects               []object
+	fieldSymbol           string
+	// unmarked is set while struck and hidden text gets no marks.
+	unmarked bool
+	// page collects the HTML of a mail that Outlook has wrapped in RTF, as [MS-OXRTFEX] specifies.
+	page *bytes.Buffer
 
 	flow *document.Flow
 	row  rowDefinition
@@ -47,27 +58,37 @@ type reader struct {
 
 // state is what a group inherits, and what its end restores.
 type state struct {
-	font, fallbackLength     int
-	inTable, deleted, raised bool
+	document.Style
+	font, fallbackLength       int
+	inTable, inserted, deleted bool
+	insertedBy, deletedBy      int
+	// notInPage is set for text that is there only for readers that do not unwrap HTML.
+	notInPage bool
 }
 
-// rowDefinition counts a row's cells as they are defined, and notes those merged with the one above.
+// rowDefinition counts a row's cells as they are defined, and notes those that are merged.
 type rowDefinition struct {
-	cells     int
-	continued []int
+	cells int
+	document.Merges
 }
 
 // Extract writes the document as it reads with every tracked change accepted.
-func Extract(file io.Reader, w *document.Writer) (artifact.Metadata, error) {
+func Extract(file io.Reader, w *document.Writer, embedded document.Embedded) (artifact.Metadata, error) {
 	r := &reader{
-		scanner: scanner{bufio.NewReaderSize(file, 64<<10)}, w: w, metadata: artifact.Metadata{Format: "rtf"},
-		codePage: codepage.Western, fontPages: map[int]int{}, fontNames: map[int]string{},
+		scanner: scanner{source: bufio.NewReaderSize(file, 64<<10)}, w: w, metadata: artifact.Metadata{Format: "rtf"},
+		codePage: codepage.Western, fontPages: map[int]int{}, fonts: map[int]codepage.Font{},
 	}
 	for t := r.next(); t.kind != endOfFile; t = r.next() {
 		if t.kind == groupStart {
 			r.story(state{fallbackLength: 1, font: -1})
 			break
 		}
+	}
+	if r.page != nil && r.err == nil {
+		_, r.err = html.ExtractUTF8(r.page.Bytes(), w)
+	}
+	for _, each := range r.objects {
+		embedded(each.name, each.content)
 	}
 	return r.metadata, r.err
 }
@@ -77,7 +98,7 @@ func (r *reader) story(s state) {
 	outerFlow := r.flow
 	outerRow := r.row
 	r.flow = r.w.Flow()
-	s.inTable = false
+	s.inTable, s.Shift = false, document.Level
 	r.group(s)
 	r.flow.Close()
 	r.flow = outerFlow
@@ -150,110 +171,64 @@ func (r *reader) flush(s state) {
 		r.pendingUnits = slices.Delete(units, 0, len(units)-held)
 	}
 	if len(r.pendingBytes) > 0 {
-		r.text(r.decode(r.pendingBytes, s.font), s)
+		r.text(r.decode(r.pendingBytes, s), s)
 		r.pendingBytes = r.pendingBytes[:0]
 	}
 }
 
-func (r *reader) decode(text []byte, font int) string {
-	if font < 0 {
-		font = r.defaultFont
+func (r *reader) fontOf(s state) int {
+	if s.font < 0 {
+		return r.defaultFont
 	}
-	if r.fontPages[font] == symbolPage {
-		// The font's name may be preceded by its classification in hex.
-		name := strings.TrimLeft(strings.TrimRight(r.fontNames[font], "; "), "0123456789abcdef ")
-		symbols := make([]rune, len(text))
-		for i, c := range text {
-			symbols[i] = codepage.Symbol(name, rune(c))
-		}
-		return string(symbols)
-	}
-	if !slices.ContainsFunc(text, func(c byte) bool { return c >= utf8.RuneSelf }) {
+	return s.font
+}
+
+func (r *reader) decode(text []byte, s state) string {
+	if textcode.IsASCII(text) {
 		return string(text)
 	}
-	return codepage.Decode(cmp.Or(r.fontPages[font], r.codePage), text)
+	if r.fontPages[r.fontOf(s)] == symbolPage || r.fonts[r.fontOf(s)] != "" {
+		return ole.Bytes(text).Text(false) // The font gives these codes their meaning.
+	}
+	return r.w.Decode(codepage.Numbered(cmp.Or(r.fontPages[r.fontOf(s)], r.codePage)), text)
 }
 
 func (r *reader) text(text string, s state) {
-	if !s.deleted {
-		r.flow.Raised = s.raised
+	s.Font = r.fonts[r.fontOf(s)]
+	r.decoded(text, s)
+}
+
+// decoded writes text whose characters are those that are shown, unless the state has a Font.
+func (r *reader) decoded(text string, s state) {
+	if text == "" {
+		return
+	}
+	r.noteChanges(s)
+	if r.unmarked {
+		s.Struck, s.Hidden = false, false
+	}
+	switch {
+	case r.page != nil && !s.notInPage:
+		r.page.WriteString(text)
+	case r.page == nil && !s.deleted:
+		r.flow.Style = s.Style
 		r.flow.Text(text)
 	}
 }
 
-func (r *reader) control(t token, s *state) {
-	switch t.word {
-	case "f":
-		s.font = t.value
-	case "plain":
-		s.font = -1
-		s.deleted = false
-		s.raised = false
-	case "super", "sub", "nosupersub":
-		s.raised = t.word == "super" && t.value != 0
-	case "deleted":
-		s.deleted = t.value != 0
-	case "uc":
-		s.fallbackLength = t.value
-	case "pard":
-		s.inTable = false
-	case "intbl":
-		s.inTable = true
-	case "par", "sect", "page", "column":
-		if !s.deleted {
-			r.flow.EndParagraph(s.inTable)
-		}
-	case "cell":
-		r.flow.EndCell()
-	case "nestcell":
-		r.flow.EndInnerCell()
-	case "row":
-		r.flow.EndRow(r.row.continued)
-	case "trowd":
-		r.row = rowDefinition{}
-	case "clvmrg":
-		r.row.continued = append(r.row.continued, r.row.cells)
-	case "cellx":
-		r.row.cells++
-	case "deff":
-		r.defaultFont = t.value
-	case "ansicpg":
-		r.codePage = t.value
-	case "mac", "pc", "pca":
-		r.codePage = map[string]int{"mac": 10000, "pc": 437, "pca": 850}[t.word]
-	case "nofpages":
-		r.metadata.Pages = max(t.value, 0)
-	default:
-		r.text(specialCharacter(t.word), *s)
+func (r *reader) noteChanges(s state) {
+	if s.inserted {
+		r.noteChange(s.insertedBy)
+	}
+	if s.deleted {
+		r.noteChange(s.deletedBy)
 	}
 }
 
-func specialCharacter(word string) string {
-	switch word {
-	case "line":
-		return "\n"
-	case "tab", "~", "emspace", "enspace", "qmspace":
-		return " "
-	case "_":
-		return "-"
-	case "emdash":
-		return "—"
-	case "endash":
-		return "–"
-	case "bullet":
-		return "•"
-	case "lquote":
-		return "‘"
-	case "rquote":
-		return "’"
-	case "ldblquote":
-		return "“"
-	case "rdblquote":
-		return "”"
-	case "zwj":
-		return "\u200d"
-	case "zwnj":
-		return "\u200c"
+func (r *reader) noteChange(editor int) {
+	name := ""
+	if 0 <= editor && editor < len(r.editors) {
+		name = r.editors[editor]
 	}
-	return ""
+	r.w.TrackedChange(name)
 }

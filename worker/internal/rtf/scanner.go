@@ -2,6 +2,7 @@ package rtf
 
 import (
 	"bufio"
+	"io"
 	"strconv"
 )
 
@@ -21,11 +22,16 @@ type token struct {
 	word string
 	// value is a word's parameter, 1 if it has none, or the byte of text.
 	value int
+	// binary is the data that follows \bin, if the scanner keeps it.
+	binary []byte
 }
 
 const maxWordBytes = 32
 
-type scanner struct{ source *bufio.Reader }
+type scanner struct {
+	source     *bufio.Reader
+	keepBinary bool
+}
 
 func (s scanner) next() token {
 	for {
@@ -55,8 +61,11 @@ func (s scanner) control() token {
 		value = 1
 	}
 	s.readWhile(func(i int, c byte) bool { return i == 0 && c == ' ' })
-	if word == "bin" {
-		_, _ = s.source.Discard(max(value, 0)) // If the file ends first, the next token says so.
+	if word == "bin" && s.keepBinary {
+		data, _ := io.ReadAll(io.LimitReader(s.source, int64(value))) // If the file ends first, the next token says so.
+		return token{kind: controlWord, word: word, binary: data}
+	} else if word == "bin" {
+		_, _ = s.source.Discard(max(value, 0))
 	}
 	return token{kind: controlWord, word: word, value: value}
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"bothy.example/bothy/worker/internal/document"
 )
 
 // maxCodeBytes is well over Excel's 255 characters.
@@ -141,14 +143,17 @@ func (s *section) accepts(value float64) bool {
 		strings.Contains(s.operator, "=") && value == s.operand
 }
 
-// Text displays text. A format that hides text is ignored, since the cell still holds it.
+// Text displays text. Text that the format does not show is marked as hidden.
 func (f *Format) Text(value string) string {
-	if f.text == nil || !f.text.has(textValue) {
+	if f.text == nil {
 		return value
+	}
+	if !f.text.has(textValue) && !f.text.has(general) {
+		return document.Styled(document.Style{Hidden: true}, value)
 	}
 	var shown strings.Builder
 	for _, t := range f.text.tokens {
-		if t.kind == textValue {
+		if t.kind == textValue || t.kind == general {
 			shown.WriteString(value)
 		} else {
 			shown.WriteString(t.text)

@@ -2,6 +2,7 @@
 package sheet
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -10,40 +11,76 @@ import (
 	"bothy.example/bothy/worker/internal/document"
 )
 
-// maxOpenMerges limits how many vertical merges are tracked at once. No real table has that many
-// label columns.
-const maxOpenMerges = 64
+// BuiltInPassword is the password that Excel tries before it asks for one. It encrypts some
+// write-protected workbooks with it.
+const BuiltInPassword = "VelvetSweatshop"
 
-// Merge is the first column of a merged range. Columns count from 0 and rows from 1.
-type Merge struct{ Column, FirstRow, LastRow int }
+// StruckByRule is the doubt about a sheet whose conditional formatting may strike cells out. Only
+// calculating the sheet would show which.
+const StruckByRule = "cells that conditional formatting strikes out are not marked"
 
-// Grid is a table for formats that list the merged ranges separately from the cells.
+// maxOpenMerges limits how many merges are tracked at once. No real table has that many in one row.
+const maxOpenMerges = 1024
+
+// Range is a block of cells. Columns count from 0 and rows from 1.
+type Range struct{ FirstColumn, LastColumn, FirstRow, LastRow int }
+
+// ParseRange reads a name such as "C7:D9" or "C7".
+func ParseRange(name string) (r Range) {
+	first, last, _ := strings.Cut(name, ":")
+	r.FirstColumn, r.FirstRow = ParseCell(first)
+	r.LastColumn, r.LastRow = ParseCell(cmp.Or(last, first))
+	return r
+}
+
+// Grid is a table for formats that list merged ranges and links separately from the cells.
 type Grid struct {
 	*document.Table
-	starting map[int][]Merge
-	open     []Merge
+	w        *document.Writer
+	starting map[int][]Range
+	open     []Range
+	links    map[int][]string
 }
 
 // NewGrid starts a sheet's rows.
-func NewGrid(w *document.Writer, merges []Merge) *Grid {
-	grid := &Grid{Table: w.Table(), starting: map[int][]Merge{}}
-	for _, merge := range merges {
-		if merge.LastRow > merge.FirstRow {
-			grid.starting[merge.FirstRow] = append(grid.starting[merge.FirstRow], merge)
-		}
-	}
-	return grid
+func NewGrid(w *document.Writer) *Grid {
+	return &Grid{Table: w.Table(), w: w, starting: map[int][]Range{}, links: map[int][]string{}}
 }
+
+// Merge merges a range that starts in a row that has not ended yet.
+func (g *Grid) Merge(cells Range) {
+	g.starting[cells.FirstRow] = append(g.starting[cells.FirstRow], cells)
+}
+
+// Link notes a link in a row that has not ended yet.
+func (g *Grid) Link(row int, target string) { g.links[row] = append(g.links[row], target) }
 
 // EndRow writes the row, prefixed with its number.
 func (g *Grid) EndRow(number int) {
-	g.open = slices.DeleteFunc(g.open, func(merge Merge) bool { return merge.LastRow < number })
+	g.open = slices.DeleteFunc(g.open, func(merge Range) bool { return merge.LastRow < number })
+	starting := g.starting[number]
+	delete(g.starting, number)
+	g.open = append(g.open, starting[:min(len(starting), maxOpenMerges-len(g.open))]...)
 	for _, merge := range g.open {
-		g.Continue(merge.Column)
+		if merge.FirstRow < number {
+			g.Continue(merge.FirstColumn)
+		}
+		g.Cover(merge.FirstColumn+1, merge.LastColumn)
+	}
+	for _, target := range g.links[number] {
+		g.w.Link(target)
 	}
 	g.EndSheetRow(number)
-	starting := g.starting[number]
-	g.open = append(g.open, starting[:min(len(starting), maxOpenMerges-len(g.open))]...)
+}
+
+var linkFormula = regexp.MustCompile(`(?i)HYPERLINK\(\s*"([^"]*)"\s*[,;)]`)
+
+// FormulaLink returns the target of a formula that makes a link to a fixed address, or "".
+func FormulaLink(formula string) string {
+	if match := linkFormula.FindStringSubmatch(formula); match != nil {
+		return match[1]
+	}
+	return ""
 }
 
 // ParseCell reads a name such as "C7" as column 2, row 7.

@@ -3,15 +3,19 @@ package sheet
 import (
 	"strings"
 	"time"
+
+	"bothy.example/bothy/worker/internal/document"
 )
 
 // Styles displays a workbook's values by the number formats of their cell styles.
 type Styles struct {
 	// From1904 is set in workbooks that count days as early Macintoshes did.
 	From1904 bool
+	// Fonts holds how each of the workbook's fonts makes text look.
+	Fonts []document.Style
 
 	codes   map[int]string
-	ids     []int
+	cells   []cellStyle
 	formats map[int]*Format
 }
 
@@ -23,16 +27,44 @@ func (s *Styles) Define(id int, code string) {
 	s.codes[id] = code
 }
 
-// Add appends a cell style that has the given format id.
-func (s *Styles) Add(id int) { s.ids = append(s.ids, id) }
+type cellStyle struct{ format, font int }
 
-// Number displays a number.
+// Add appends a cell style that has the given format id and font.
+func (s *Styles) Add(format, font int) { s.cells = append(s.cells, cellStyle{format, font}) }
+
+// Font returns a font by its index.
+func (s *Styles) Font(index int) (font document.Style) {
+	if 0 <= index && index < len(s.Fonts) {
+		font = s.Fonts[index]
+	}
+	return font
+}
+
+// Number displays a number. If the format shows nothing, as ";;;" does, a number other than zero is marked as hidden.
 func (s *Styles) Number(style int, value float64) string {
-	return s.format(style).Number(value, s.From1904)
+	shown := s.format(style).Number(value, s.From1904)
+	if value != 0 && strings.TrimSpace(shown) == "" {
+		return document.Styled(document.Style{Hidden: true}, generalNumber(value))
+	}
+	return s.Value(style, shown)
+}
+
+// Value marks a displayed value that is not text, if its cell is struck out.
+func (s *Styles) Value(style int, shown string) string {
+	return document.Styled(document.Style{Struck: s.Font(s.cell(style).font).Struck}, shown)
 }
 
 // Text displays text.
-func (s *Styles) Text(style int, value string) string { return s.format(style).Text(value) }
+func (s *Styles) Text(style int, value Text) string {
+	return s.format(style).Text(value.In(s.Font(s.cell(style).font)))
+}
+
+func (s *Styles) cell(style int) (found cellStyle) {
+	if 0 <= style && style < len(s.cells) {
+		found = s.cells[style]
+	}
+	return found
+}
 
 // Date displays a date that is stored in ISO 8601, as strict workbooks do.
 func (s *Styles) Date(style int, value string) string {
@@ -43,17 +75,14 @@ func (s *Styles) Date(style int, value string) string {
 			if layout == time.TimeOnly {
 				dayZero = at.Truncate(24 * time.Hour)
 			}
-			return format.Number(float64(at.UnixMilli()-dayZero.UnixMilli())/msPerDay, false)
+			return s.Value(style, format.Number(float64(at.UnixMilli()-dayZero.UnixMilli())/msPerDay, false))
 		}
 	}
-	return value
+	return s.Value(style, value)
 }
 
 func (s *Styles) format(style int) *Format {
-	id := 0
-	if 0 <= style && style < len(s.ids) {
-		id = s.ids[style]
-	}
+	id := s.cell(style).format
 	if s.formats[id] == nil {
 		if s.formats == nil {
 			s.formats = map[int]*Format{}

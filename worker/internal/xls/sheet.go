@@ -22,13 +22,16 @@ type worksheet struct {
 	w *document.Writer
 
 	// The shared strings, styles and encoding are the workbook's.
-	strings  []string
+	strings  []sheet.Text
 	styles   *sheet.Styles
 	encoding stringEncoding
 
-	cells  []cell
-	merges []sheet.Merge
-	asides []aside
+	cells      []cell
+	grid       *sheet.Grid
+	hiddenRows map[int]bool
+	// storages names the embedded files.
+	storages []string
+	asides   []aside
 	// object is the id of the latest drawing object, and objectTexts maps such ids to indexes in
 	// asides.
 	object      int
@@ -43,7 +46,10 @@ func (w *workbook) writeSheet(stream ole.Bytes) bool {
 		return false
 	}
 	const chartSheet = 0x20
-	s := &worksheet{w: w.w, strings: w.strings, styles: &w.styles, encoding: w.encoding, objectTexts: map[int]int{}}
+	s := &worksheet{
+		w: w.w, strings: w.strings, styles: &w.styles, encoding: w.encoding,
+		grid: sheet.NewGrid(w.w), hiddenRows: map[int]bool{}, objectTexts: map[int]int{},
+	}
 	depth := 0
 	for r := range records(stream) {
 		switch {
@@ -53,6 +59,7 @@ func (w *workbook) writeSheet(stream ole.Bytes) bool {
 			depth--
 			if depth == 0 {
 				s.write()
+				w.writeEmbedded(s.storages)
 				return true
 			}
 		case r.kind == recordChartText:
@@ -63,6 +70,15 @@ func (w *workbook) writeSheet(stream ole.Bytes) bool {
 		}
 	}
 	return false
+}
+
+func (w *workbook) writeEmbedded(storages []string) {
+	slices.Sort(storages)
+	for _, name := range slices.Compact(storages) {
+		if name != "" && w.file.Has(name) {
+			w.embedded(w.file.Storage(name))
+		}
+	}
 }
 
 func (s *worksheet) read(r *record) {
@@ -78,7 +94,7 @@ func (s *worksheet) read(r *record) {
 		}
 	case recordLabel, recordRichLabel:
 		r.skip(6)
-		s.add(data, s.styles.Text(style, s.encoding.text(r, 2)))
+		s.add(data, s.styles.Text(style, s.encoding.richText(r, 2)))
 	case recordNumber:
 		s.add(data, s.styles.Number(style, data.Float(6)))
 	case recordRK, recordManyRK:
@@ -87,24 +103,56 @@ func (s *worksheet) read(r *record) {
 			s.cells = append(s.cells, cell{data.U16(0), data.U16(2) + i, text})
 		}
 	case recordBoolean:
-		s.add(data, booleanOrError(data.U8(6), data.U8(7) != 0))
+		s.add(data, s.styles.Value(style, booleanOrError(data.U8(6), data.U8(7) != 0)))
 	case recordFormula:
 		const isBoolean, isError = 1, 2
 		s.formula = data
 		if data.U16(12) != 0xffff {
 			s.add(data, s.styles.Number(style, data.Float(6)))
 		} else if kind := data.U8(6); kind == isBoolean || kind == isError {
-			s.add(data, booleanOrError(data.U8(8), kind == isError))
+			s.add(data, s.styles.Value(style, booleanOrError(data.U8(8), kind == isError)))
 		}
 	case recordResult:
-		s.add(s.formula, s.styles.Text(s.formula.U16(4), s.encoding.text(r, 2)))
+		s.add(s.formula, s.styles.Text(s.formula.U16(4), s.encoding.richText(r, 2)))
+	default:
+		s.readLayout(r)
+	}
+}
+
+func (s *worksheet) readLayout(r *record) {
+	const rowHidden, columnsHidden = 0x20, 0x01
+	switch data := r.data; r.kind {
 	case recordMerges:
 		for area := data.From(2); len(area) >= 8; area = area.From(8) {
-			s.merges = append(s.merges, sheet.Merge{FirstRow: area.U16(0) + 1, LastRow: area.U16(2) + 1, Column: area.U16(4)})
+			s.grid.Merge(sheet.Range{FirstRow: area.U16(0) + 1, LastRow: area.U16(2) + 1, FirstColumn: area.U16(4), LastColumn: area.U16(6)})
+		}
+	case recordRow:
+		s.hiddenRows[data.U16(0)] = data.U16(12)&rowHidden != 0
+	case recordColumns:
+		if data.U16(8)&columnsHidden != 0 || data.U16(4) == 0 {
+			s.grid.HideColumns(data.U16(0), data.U16(2))
+		}
+	case recordLink:
+		s.grid.Link(data.U16(0)+1, linkTarget(data.From(24)))
+	case recordRule:
+		if strikes(data.From(6)) {
+			s.w.Doubt(sheet.StruckByRule)
 		}
 	default:
 		s.readAside(r)
 	}
+}
+
+// strikes reports whether the format (DXFN) of a conditional rule strikes text out.
+func strikes(format ole.Bytes) bool {
+	const hasNumberFormat, hasFont, struck = 1 << 25, 1 << 26, 0x80
+	font := format.From(6)
+	if isCustom := format.U16(4)&1 != 0; format.U32(0)&hasNumberFormat != 0 && isCustom {
+		font = font.From(font.U16(0))
+	} else if format.U32(0)&hasNumberFormat != 0 {
+		font = font.From(2)
+	}
+	return format.U32(0)&hasFont != 0 && font.U32(68)&^font.U32(88)&struck != 0
 }
 
 func (s *worksheet) readAside(r *record) {
@@ -122,10 +170,10 @@ func (s *worksheet) readAside(r *record) {
 		s.asides = append(s.asides, aside{label, sheet.MarginText(s.encoding.text(r, lengthSize))})
 	case recordObject:
 		s.object = data.U16(6)
+		s.storages = append(s.storages, embeddedStorage(data))
 	case recordObjectText:
-		r.data = nil // The text is all in the continuations.
 		s.objectTexts[s.object] = len(s.asides)
-		s.asides = append(s.asides, aside{"text box", r.characters(data.U16(10), false)})
+		s.asides = append(s.asides, aside{"text box", s.encoding.objectText(r)})
 	case recordNote:
 		name := sheet.CellName(data.U16(2), data.U16(0)+1)
 		if !s.encoding.isUnicode {
@@ -144,11 +192,13 @@ func (s *worksheet) add(place ole.Bytes, text string) {
 
 func (s *worksheet) write() {
 	slices.SortStableFunc(s.cells, func(a, b cell) int { return cmp.Compare(a.row, b.row) })
-	grid := sheet.NewGrid(s.w, s.merges)
 	for i, c := range s.cells {
-		grid.Set(c.column, c.text)
+		s.grid.Set(c.column, c.text)
 		if i+1 == len(s.cells) || s.cells[i+1].row != c.row {
-			grid.EndRow(c.row + 1)
+			if s.hiddenRows[c.row] {
+				s.grid.HideRow()
+			}
+			s.grid.EndRow(c.row + 1)
 			if s.w.Full() {
 				return
 			}
