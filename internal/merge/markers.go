@@ -3,6 +3,7 @@ package merge
 import (
 	"bytes"
 	"cmp"
+	"slices"
 	"strings"
 
 	"bothy.example/bothy/internal/linediff"
@@ -58,15 +59,20 @@ func (m markers) everyDifference(theirs, mine []byte) (marked []byte, places []P
 	if bytes.HasPrefix(theirs, mark) && bytes.HasPrefix(mine, mark) {
 		marked, theirs, mine = mark, theirs[len(mark):], mine[len(mark):]
 	}
+	var head, tail []byte
+	if both := (sides{theirs, theirs, mine}); both.hasTooManyLines() {
+		head, both, tail = both.trim()
+		theirs, mine = both.theirs, both.mine
+	}
 	a, b := linediff.Split(theirs), linediff.Split(mine)
 	var out []byte
-	at := 0
+	at, firstLine := 0, 1+bytes.Count(head, []byte("\n"))
 	for _, hunk := range linediff.Diff(a, b) {
 		inTheirs, inMine := a[hunk.AStart:hunk.AEnd], b[hunk.BStart:hunk.BEnd]
 		out, at = m.appendConflict(appendLines(out, a[at:hunk.AStart]), inTheirs, inMine), hunk.AEnd
-		places = append(places, placeOfLines(hunk.AStart+1, nil, inTheirs, inMine))
+		places = append(places, placeOfLines(hunk.AStart+firstLine, nil, inTheirs, inMine))
 	}
-	return append(marked, appendLines(out, a[at:])...), places
+	return slices.Concat(marked, head, appendLines(out, a[at:]), tail), places
 }
 
 // HasMarkers reports whether a line still opens or closes a conflict.

@@ -63,7 +63,7 @@ func Text(path string, base, theirs, mine []byte, opts Options) Result {
 		return Result{Content: theirs}
 	case textcode.IsUTF16(theirs):
 		return mergeUTF16(path, all, opts)
-	case opaque(base) || opaque(theirs) || opaque(mine):
+	case opaque(base) || opaque(theirs) || opaque(mine), all.spanTooManyLines():
 		return Result{Conflict: Binary}
 	}
 	marks := newMarkers(opts, all.lineEnd())

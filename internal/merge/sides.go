@@ -12,6 +12,8 @@ const (
 	tailMargin = 1024
 	// stride is how many bytes are compared at once.
 	stride = 512
+	// maxLines bounds memory, since a line of one byte takes dozens to compare.
+	maxLines = 2_000_000
 )
 
 // sides is the same stretch of the three versions.
@@ -31,6 +33,21 @@ func (s sides) trim() (head []byte, window sides, tail []byte) {
 	}
 	cut := func(content []byte) []byte { return content[:len(content)-len(tail)] }
 	return s.base[:start], sides{cut(base), cut(theirs), cut(mine)}, tail
+}
+
+func (s sides) hasTooManyLines() bool {
+	return slices.ContainsFunc([][]byte{s.base, s.theirs, s.mine}, func(text []byte) bool {
+		return len(text) > maxLines && bytes.Count(text, []byte("\n")) > maxLines
+	})
+}
+
+// spanTooManyLines reports whether there are more than maxLines from the first change to the last.
+func (s sides) spanTooManyLines() bool {
+	if !s.hasTooManyLines() {
+		return false
+	}
+	_, window, _ := s.trim()
+	return window.hasTooManyLines()
 }
 
 // CommonPrefix counts the bytes that two texts start with alike.

@@ -202,3 +202,13 @@ func TestRowsAddedToATableTooLargeToParse(t *testing.T) {
 	oneIDTwice := Text("t.csv", []byte(base), []byte(base+theirs), []byte(base+strings.Replace(mine, "2", "1", 1)), Options{})
 	assert.NotEmpty(t, oneIDTwice.Conflict)
 }
+
+func TestAFileOfVeryManyLinesMergesOnlyNearbyChanges(t *testing.T) {
+	base := strings.Repeat("a\n", maxLines+1)
+	assert.True(t, string(Text("a.log", []byte(base), []byte(base+"b\n"), []byte(base+"c\n"), Options{KeepBoth: defaultKeepBoth()}).Content) == base+"b\nc\n")
+	assert.Equal(t, Binary, Text("a.log", []byte(base), []byte("b\n"+base), []byte(base+"c\n"), Options{}).Conflict)
+
+	marked, places := newMarkers(Options{}, "\n").everyDifference([]byte(base+"b\n"+base), []byte(base+"c\n"+base))
+	assert.Equal(t, []Place{{Line: maxLines + 2, Theirs: "b", Mine: "c"}}, places)
+	assert.True(t, string(marked) == base+"<<<<<<< mine\nc\n=======\nb\n>>>>>>> theirs\n"+base)
+}
