@@ -11,14 +11,30 @@ import (
 // largePushBytes is the weight from which few packs are indexed at once, or Git's processes could hold gigabytes.
 const largePushBytes = 8 << 20
 
-// UploadPack has Git run one step of a clone or fetch. With no request, it advertises the branch.
-func (g *Registry) UploadPack(ctx context.Context, r *Repository, protocol string, request io.Reader, reply io.Writer) error {
+// Fetch is one step of a clone or fetch.
+type Fetch struct {
+	// Protocol is the client's Git-Protocol header.
+	Protocol string
+	// Request reads the request from its start. If it is nil, the branch is advertised.
+	Request func() io.Reader
+	Reply   io.Writer
+}
+
+// UploadPack has Git serve a fetch, unless that asks for an object which the roots do not reach.
+func (g *Registry) UploadPack(ctx context.Context, r *Repository, roots []gitstore.ID, fetch Fetch) error {
 	done, err := budget.Turn(ctx, budget.Git)
 	if err != nil {
 		return err
 	}
 	defer done()
-	return g.git.UploadPack(ctx, r.Store, protocol, request, reply)
+	var request io.Reader
+	if fetch.Request != nil {
+		if err := g.git.CheckWants(ctx, r.Store, fetch.Request(), roots); err != nil {
+			return err
+		}
+		request = fetch.Request()
+	}
+	return g.git.UploadPack(ctx, r.Store, fetch.Protocol, request, fetch.Reply)
 }
 
 // IndexPack has Git check and index a pushed pack.

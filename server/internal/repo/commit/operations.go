@@ -73,6 +73,9 @@ func (s *Service) Propose(ctx context.Context, write Write) (models.WriteResult,
 		if err != nil {
 			return verdict{}, err
 		}
+		if write.Pack != nil {
+			a.draft.Keep(write.Pack, reachedBy(steps))
+		}
 		last := steps[len(steps)-1]
 		if last.Rollback != nil {
 			// An undo that finds nothing to change is still recorded.

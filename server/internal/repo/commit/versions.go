@@ -61,8 +61,6 @@ func (a *acceptor) makeVersions(grant access.Grant, resend journal.Resend, steps
 		var err error
 		if step.Pushed.IsZero() {
 			entry.Commit, err = a.putCommit(entry, head.Commit)
-		} else {
-			a.repackUnsent(step.report)
 		}
 		if err != nil {
 			return nil, err
@@ -97,17 +95,20 @@ func (a *acceptor) putCommit(entry journal.Entry, parent gitstore.ID) (gitstore.
 	return a.draft.PutCommit(commit.On(parent))
 }
 
-// repackUnsent adds to the batch's pack the objects that a pushed commit needs and the push left out.
-// The store has them, or Git would have refused the pack, but perhaps only as garbage that is being collected.
-func (a *acceptor) repackUnsent(report contract.Report) {
-	for _, tree := range report.Trees {
-		a.draft.Adopt(tree)
-	}
-	for _, change := range report.Changes {
-		if change.After.Exists() {
-			a.draft.Adopt(change.After.ID)
+// reachedBy lists what pushed commits add to the history.
+func reachedBy(steps []checkedStep) (reached []gitstore.Reached) {
+	for _, step := range steps {
+		reached = append(reached, gitstore.Reached{ID: step.Pushed})
+		for _, tree := range step.report.Trees {
+			reached = append(reached, gitstore.Reached{ID: tree})
+		}
+		for _, change := range step.report.Changes {
+			if change.After.Exists() {
+				reached = append(reached, gitstore.Reached{ID: change.After.ID, Previous: change.Before.ID})
+			}
 		}
 	}
+	return reached
 }
 
 // outboxEvent tells the workers about a version and the documents in it.

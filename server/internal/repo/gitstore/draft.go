@@ -12,6 +12,8 @@ type Draft struct {
 	*Reader
 	order []*draftObject
 	bytes int
+	// kept has the pushed packs that are published as they are.
+	kept []*pack
 }
 
 type draftObject struct {
@@ -58,7 +60,7 @@ func (d *Draft) add(added *draftObject) {
 	}
 }
 
-// Include makes a pushed pack part of the draft.
+// Include lets the draft read a pushed pack. Only Keep makes any of it part of the draft.
 func (d *Draft) Include(pushed *Quarantine) {
 	if pushed.pack != nil {
 		d.pushed = append(d.pushed, pushed.pack)
@@ -71,29 +73,41 @@ func (d *Draft) Sent(id ID) bool {
 	return holder != nil
 }
 
-// Adopt copies a stored object into the draft's pack, if a push refers to it but did not send it.
-func (d *Draft) Adopt(id ID) {
-	if !d.Sent(id) {
-		d.add(&draftObject{id: id, adopted: true})
+// Reached is an object that a pushed commit needs, and the one that it replaces, if any.
+type Reached struct{ ID, Previous ID }
+
+// Keep makes the objects that a push's commits need part of the draft, and no others. It copies those that the push
+// left out. The store has them, or Git would have refused the pack, but perhaps only as garbage that is being collected.
+func (d *Draft) Keep(pushed *Quarantine, reached []Reached) {
+	whole := pushed.holdsOnly(reached)
+	if whole {
+		d.kept = append(d.kept, pushed.pack)
+	}
+	for _, needed := range reached {
+		if whole && pushed.pack.has(needed.ID) {
+			continue
+		}
+		d.add(&draftObject{id: needed.ID, previous: needed.Previous, adopted: true})
 	}
 }
 
 // Checkpoint returns a function that drops whatever is added from now on.
 func (d *Draft) Checkpoint() (rollBack func()) {
-	objects, pushed, bytes := len(d.order), len(d.pushed), d.bytes
+	objects, pushed, kept, bytes := len(d.order), len(d.pushed), len(d.kept), d.bytes
 	return func() {
 		for _, dropped := range d.order[objects:] {
 			delete(d.drafted, dropped.id)
 		}
 		d.order = d.order[:objects]
 		d.pushed = d.pushed[:pushed]
+		d.kept = d.kept[:kept]
 		d.bytes = bytes
 	}
 }
 
 // Publish makes the draft's objects durable and visible to every process.
 func (d *Draft) Publish() error {
-	for _, pushed := range d.pushed {
+	for _, pushed := range d.kept {
 		if _, err := d.store.publishCopy(pushed); err != nil {
 			return err
 		}

@@ -13,6 +13,8 @@ const (
 	MaxPushBytes     = 2 << 30
 	maxPushObjects   = 1_000_000
 	maxInflatedBytes = 8 << 30
+	// maxEntryOverhead is far more than the header and the compression of one entry add to its content.
+	maxEntryOverhead = 256
 )
 
 // PackError says why a pushed pack is refused.
@@ -30,6 +32,7 @@ func inspectPack(stream io.Reader) (weight int64, _ error) {
 		return 0, &PackError{fmt.Sprintf("has %d objects, and the limit is %d", count, maxPushObjects)}
 	}
 	var inflated, bases int64
+	unpadded := int64(maxEntryOverhead)
 	for ; count > 0 && err == nil && inflated <= maxInflatedBytes; count-- {
 		var header *packfile.ObjectHeader
 		header, err = scanner.NextObjectHeader()
@@ -40,6 +43,7 @@ func inspectPack(stream io.Reader) (weight int64, _ error) {
 		if inflated > maxInflatedBytes {
 			break
 		}
+		unpadded += maxEntryOverhead + 2*header.Length
 		content := entryStart{allowed: header.Length}
 		_, _, err = scanner.NextObject(&content)
 		if header.Type.IsDelta() {
@@ -62,6 +66,8 @@ func inspectPack(stream io.Reader) (weight int64, _ error) {
 		return 0, &PackError{fmt.Sprintf("is larger than %d GiB", MaxPushBytes>>30)}
 	} else if err != nil {
 		return 0, &PackError{fmt.Sprintf("is damaged or was cut off (%v)", err)}
+	} else if MaxPushBytes-limited.N > unpadded {
+		return 0, &PackError{"is padded with bytes that belong to no object"}
 	}
 	return inflated + bases, nil
 }

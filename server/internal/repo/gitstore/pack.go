@@ -84,6 +84,11 @@ func (p *pack) find(id ID) (offset int64, ok bool) {
 	return p.offset(first + i), true
 }
 
+func (p *pack) has(id ID) bool {
+	_, ok := p.find(id)
+	return ok
+}
+
 // encodeIndex writes a pack index. It takes a tenth of the time of go-git's
 // encoder, which writes each number by reflection.
 func encodeIndex(placed map[ID]placement, packChecksum []byte) []byte {

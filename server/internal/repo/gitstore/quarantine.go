@@ -26,6 +26,8 @@ type Quarantine struct {
 	dir      string
 	received *os.File
 	pack     *pack
+	// sentEnd is where the entries that the client sent end. Git adds the bases of a thin pack after them.
+	sentEnd int64
 }
 
 // Receive saves a pushed pack to disk, so that no subprocess has to wait for a
@@ -52,11 +54,16 @@ func (s *Store) Receive(stream io.Reader) (_ *Quarantine, err error) {
 // Index has Git check the pack, and add the delta bases that a thin pack
 // leaves out. A *PackError says what is wrong with the pack.
 func (g Git) Index(ctx context.Context, q *Quarantine) error {
-	if _, err := q.received.Seek(0, io.SeekStart); err != nil {
+	size, err := q.received.Seek(0, io.SeekEnd)
+	if err == nil {
+		_, err = q.received.Seek(0, io.SeekStart)
+	}
+	if err != nil {
 		return err
 	}
+	q.sentEnd = size - int64(idSize)
 	path := filepath.Join(q.dir, "pushed")
-	err := g.run(ctx, q.store, invocation{
+	err = g.run(ctx, q.store, invocation{
 		args:  []string{"index-pack", "--stdin", "--fix-thin", "--strict", "--threads=1", path + ".pack"},
 		env:   []string{unsyncedOutput, maxAllocation},
 		input: q.received,
@@ -72,6 +79,23 @@ func (g Git) Index(ctx context.Context, q *Quarantine) error {
 	}
 	q.store.CrashAt.Reach(crashpoint.Quarantined)
 	return err
+}
+
+// holdsOnly reports whether there is a pack, and every object that the client sent in it is among those given.
+func (q *Quarantine) holdsOnly(reached []Reached) bool {
+	if q.pack == nil {
+		return false
+	}
+	needed := make(map[ID]bool, len(reached))
+	for _, object := range reached {
+		needed[object.ID] = true
+	}
+	for i := range q.pack.count {
+		if q.pack.offset(i) < q.sentEnd && !needed[ID(q.pack.id(i))] {
+			return false
+		}
+	}
+	return true
 }
 
 // Discard deletes the quarantine. What it cannot delete, Sweep will.

@@ -17,6 +17,7 @@ import (
 
 	"bothy.example/bothy/internal/crashpoint"
 	"bothy.example/bothy/internal/fsync"
+	"bothy.example/bothy/internal/lfs"
 	"bothy.example/bothy/internal/sizedcache"
 )
 
@@ -118,6 +119,15 @@ func (s *Store) PackCount() int { return len(s.knownPacks()) }
 func (s *Store) Has(id ID) bool {
 	holder, _ := findIn(s.knownPacks(), id)
 	return holder != nil
+}
+
+// HasPointer is Has for the pointer to an LFS object. Only accepted versions put pointers in packs.
+func (s *Store) HasPointer(pointer lfs.Pointer) bool { return s.Has(BlobID(pointer.Bytes())) }
+
+// Relist learns which packs other processes have published or retired.
+func (s *Store) Relist() error {
+	_, err := s.listPacks()
+	return err
 }
 
 func (s *Store) knownPacks() []*pack {

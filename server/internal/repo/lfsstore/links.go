@@ -42,15 +42,15 @@ func (s *Store) Uploads(ctx context.Context, repoID string, rules contract.Contr
 	return transfers, nil
 }
 
-// Downloads gives links for the objects that the repository holds.
-func (s *Store) Downloads(ctx context.Context, repoID string, pointers []lfs.Pointer) ([]Transfer, error) {
+// Downloads gives links for the objects that the repository holds and a version names. An upload alone has passed no check.
+func (s *Store) Downloads(ctx context.Context, repoID string, pointers []lfs.Pointer, named func(lfs.Pointer) bool) ([]Transfer, error) {
 	present, err := s.stored(ctx, repoID, pointers)
 	if err != nil {
 		return nil, err
 	}
 	transfers := make([]Transfer, len(pointers))
 	for i, pointer := range pointers {
-		if !present[i] {
+		if !present[i] || !named(pointer) {
 			transfers[i].Err = problem.New(problem.NotFound, "this repository has no such object")
 			continue
 		}

@@ -5,7 +5,7 @@ package read
 import (
 	"cmp"
 	"context"
-	"io"
+	"slices"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -16,6 +16,7 @@ import (
 	"bothy.example/bothy/internal/sizedcache"
 	"bothy.example/bothy/server/internal/access"
 	"bothy.example/bothy/server/internal/repo"
+	"bothy.example/bothy/server/internal/repo/gitstore"
 	"bothy.example/bothy/server/internal/repo/lfsstore"
 	"bothy.example/bothy/server/internal/repo/read/blame"
 	"bothy.example/bothy/server/internal/repo/read/search"
@@ -84,16 +85,33 @@ func New(config Config) *Service {
 	}
 }
 
-// Fetch runs one step of Git's clone or fetch. With no request, it advertises the branch.
-func (s *Service) Fetch(ctx context.Context, grant access.Grant, protocol string, request io.Reader, reply io.Writer) error {
-	repository, _, err := s.opener.Open(ctx, grant)
+// Fetch runs one step of Git's clone or fetch.
+func (s *Service) Fetch(ctx context.Context, grant access.Grant, fetch repo.Fetch) error {
+	repository, state, err := s.opener.Open(ctx, grant)
 	if err != nil {
 		return err
 	}
-	return s.repos.UploadPack(ctx, repository, protocol, request, reply)
+	roots := []gitstore.ID{state.Commit}
+	// A clone that is under way may have been told of a head that compaction has since replaced.
+	for _, replaced := range repository.Journal.Replaced() {
+		if time.Since(replaced.Time) < s.lfs.Grace() {
+			roots = append(roots, replaced.Commit)
+		}
+	}
+	return s.repos.UploadPack(ctx, repository, roots, fetch)
 }
 
-// Downloads gives links for those of the LFS objects that the caller's repository holds.
+// Downloads gives links for those of the LFS objects that versions of the caller's repository name.
 func (s *Service) Downloads(ctx context.Context, grant access.Grant, pointers []lfs.Pointer) ([]lfsstore.Transfer, error) {
-	return s.lfs.Downloads(ctx, grant.Repo.ID, pointers)
+	repository, _, err := s.opener.Open(ctx, grant)
+	if err != nil {
+		return nil, err
+	}
+	named := repository.Store.HasPointer
+	if slices.ContainsFunc(pointers, func(pointer lfs.Pointer) bool { return !named(pointer) }) {
+		if err := repository.Store.Relist(); err != nil {
+			return nil, err
+		}
+	}
+	return s.lfs.Downloads(ctx, grant.Repo.ID, pointers, named)
 }

@@ -15,6 +15,7 @@ import (
 	"bothy.example/bothy/server/internal/access"
 	"bothy.example/bothy/server/internal/httpx/intake"
 	"bothy.example/bothy/server/internal/problem"
+	"bothy.example/bothy/server/internal/repo"
 	"bothy.example/bothy/server/internal/repo/gitstore"
 	"bothy.example/bothy/server/internal/repo/read"
 	"bothy.example/bothy/server/internal/repo/write"
@@ -50,7 +51,7 @@ func (s Server) Discover(w http.ResponseWriter, r *http.Request, grant access.Gr
 		if strings.Contains(protocol(r), "version=2") {
 			preface.Reset()
 		}
-		return s.Reads.Fetch(r.Context(), grant, protocol(r), nil, &reply{w: w, kind: service + "-advertisement", preface: preface.String()})
+		return s.Reads.Fetch(r.Context(), grant, repo.Fetch{Protocol: protocol(r), Reply: &reply{w: w, kind: service + "-advertisement", preface: preface.String()}})
 	case receivePack:
 		if err := grant.CheckWrite(); err != nil {
 			return err
@@ -81,7 +82,11 @@ func (s Server) Fetch(w http.ResponseWriter, r *http.Request, grant access.Grant
 	} else if size > maxFetchRequest {
 		return problem.New(problem.TooLarge, "the fetch request is larger than %d MiB", maxFetchRequest>>20).WithHint("Fetch fewer objects at once.")
 	}
-	err = s.Reads.Fetch(r.Context(), grant, protocol(r), request.Reader(), &reply{w: w, kind: uploadPack + "-result"})
+	result := &reply{w: w, kind: uploadPack + "-result"}
+	err = s.Reads.Fetch(r.Context(), grant, repo.Fetch{Protocol: protocol(r), Request: request.Reader, Reply: result})
+	if missing, ok := errors.AsType[*gitstore.UnreachableError](err); ok {
+		return pktline.NewEncoder(result).Encodef("ERR %v. If history has been compacted, clone again.\n", missing)
+	}
 	if refused, ok := errors.AsType[*gitstore.GitError](err); ok {
 		return problem.New(problem.InvalidRequest, "Git could not serve the fetch").WithHint("Fetch again.").WithCause(refused)
 	}
