@@ -300,12 +300,14 @@ components:
             max_files: 200000
             max_tree_bytes: 2147483648
             max_lfs_bytes: 214748364800
+            max_stored_bytes: 1099511627776
+            max_run_bytes: 53687091200
             max_deletes: 100
             keep_both: ["*.md", "*.txt", "*.log", "*.jsonl"]
             compact_after: 5000
             keep_commits: 1000
             keep_hours: 720
-            usage: {files: 12, tree_bytes: 48210, lfs_bytes: 9000000}
+            usage: {files: 12, tree_bytes: 48210, lfs_bytes: 9000000, stored_bytes: 27400000}
   schemas:
     Outcome:
       type: object
@@ -415,14 +417,16 @@ components:
           x-go-type-skip-optional-pointer: false
     Contract:
       type: object
-      required: [text_only, max_inline_bytes, max_file_bytes, max_files, max_tree_bytes, max_lfs_bytes, max_deletes, keep_both, compact_after, keep_commits, keep_hours, usage]
+      required: [text_only, max_inline_bytes, max_file_bytes, max_files, max_tree_bytes, max_lfs_bytes, max_stored_bytes, max_run_bytes, max_deletes, keep_both, compact_after, keep_commits, keep_hours, usage]
       properties:
         text_only: {type: boolean, description: "Set for a knowledge repository, which holds nothing in LFS."}
         max_inline_bytes: {type: integer, format: int64, description: "Larger new files go to LFS. A file that is stored as text may grow to 32 MiB, unless `text_only` is set."}
-        max_file_bytes: {type: integer, format: int64, description: The size of one LFS object.}
+        max_file_bytes: {type: integer, format: int64, description: The size of one file.}
         max_files: {type: integer, format: int64}
         max_tree_bytes: {type: integer, format: int64, description: The head's inline bytes.}
         max_lfs_bytes: {type: integer, format: int64, description: The head's bytes in LFS.}
+        max_stored_bytes: {type: integer, format: int64, description: "All that the repository stores, with its history. Deleting and rolling back are exempt."}
+        max_run_bytes: {type: integer, format: int64, description: What one agent run may add to that.}
         max_deletes: {type: integer, format: int64, description: "More in one write, moves aside, needs `allow_mass_delete`. Undo and revert are exempt."}
         keep_both:
           type: array
@@ -438,11 +442,12 @@ components:
         usage: {$ref: "#/components/schemas/Usage"}
     Usage:
       type: object
-      required: [files, tree_bytes, lfs_bytes]
+      required: [files, tree_bytes, lfs_bytes, stored_bytes]
       properties:
         files: {type: integer, format: int64}
         tree_bytes: {type: integer, format: int64}
         lfs_bytes: {type: integer, format: int64}
+        stored_bytes: {type: integer, format: int64, description: "Git objects, LFS objects and the journal, for all of the history. The other fields count the head."}
     ContractPatch:
       type: object
       additionalProperties: false
@@ -452,6 +457,8 @@ components:
         max_files: {type: integer, format: int64, minimum: 1, maximum: 100000000, x-go-type-skip-optional-pointer: false}
         max_tree_bytes: {type: integer, format: int64, minimum: 1, x-go-type-skip-optional-pointer: false}
         max_lfs_bytes: {type: integer, format: int64, minimum: 0, x-go-type-skip-optional-pointer: false}
+        max_stored_bytes: {type: integer, format: int64, minimum: 1, x-go-type-skip-optional-pointer: false}
+        max_run_bytes: {type: integer, format: int64, minimum: 1, x-go-type-skip-optional-pointer: false}
         max_deletes: {type: integer, format: int64, minimum: 0, x-go-type-skip-optional-pointer: false}
         keep_both: {type: array, maxItems: 100, items: {type: string, minLength: 1, maxLength: 255}, x-go-type-skip-optional-pointer: false}
         allow_secrets: {type: array, maxItems: 100, items: {type: string, minLength: 1, maxLength: 255}, x-go-type-skip-optional-pointer: false}

@@ -351,7 +351,7 @@ type Contract struct {
 	// MaxDeletes More in one write, moves aside, needs `allow_mass_delete`. Undo and revert are exempt.
 	MaxDeletes int64 `json:"max_deletes"`
 
-	// MaxFileBytes The size of one LFS object.
+	// MaxFileBytes The size of one file.
 	MaxFileBytes int64 `json:"max_file_bytes"`
 	MaxFiles     int64 `json:"max_files"`
 
@@ -360,6 +360,12 @@ type Contract struct {
 
 	// MaxLFSBytes The head's bytes in LFS.
 	MaxLFSBytes int64 `json:"max_lfs_bytes"`
+
+	// MaxRunBytes What one agent run may add to that.
+	MaxRunBytes int64 `json:"max_run_bytes"`
+
+	// MaxStoredBytes All that the repository stores, with its history. Deleting and rolling back are exempt.
+	MaxStoredBytes int64 `json:"max_stored_bytes"`
 
 	// MaxTreeBytes The head's inline bytes.
 	MaxTreeBytes int64 `json:"max_tree_bytes"`
@@ -381,6 +387,8 @@ type ContractPatch struct {
 	MaxFiles       *int64    `json:"max_files,omitempty"`
 	MaxInlineBytes *int64    `json:"max_inline_bytes,omitempty"`
 	MaxLFSBytes    *int64    `json:"max_lfs_bytes,omitempty"`
+	MaxRunBytes    *int64    `json:"max_run_bytes,omitempty"`
+	MaxStoredBytes *int64    `json:"max_stored_bytes,omitempty"`
 	MaxTreeBytes   *int64    `json:"max_tree_bytes,omitempty"`
 }
 
@@ -1087,9 +1095,12 @@ type UpdateUserRequest struct {
 
 // Usage defines model for Usage.
 type Usage struct {
-	Files     int64 `json:"files"`
-	LFSBytes  int64 `json:"lfs_bytes"`
-	TreeBytes int64 `json:"tree_bytes"`
+	Files    int64 `json:"files"`
+	LFSBytes int64 `json:"lfs_bytes"`
+
+	// StoredBytes Git objects, LFS objects and the journal, for all of the history. The other fields count the head.
+	StoredBytes int64 `json:"stored_bytes"`
+	TreeBytes   int64 `json:"tree_bytes"`
 }
 
 // User defines model for User.

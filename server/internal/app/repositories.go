@@ -73,7 +73,7 @@ func (p *process) addGitService(s cellStores, check verify) (http.Handler, error
 	commits := commit.New(commit.Config{Repos: s.repos, Ledger: s.ledger, Metrics: p.metrics, CrashAt: s.trap})
 	chores := upkeep.New(upkeep.Config{
 		Repos: s.repos, Commits: commits, LFS: lfs, Blobs: s.blobs, Artifacts: s.artifacts,
-		Logger: p.logger, Interval: p.MaintenanceInterval, CrashAt: s.trap,
+		Logger: p.logger, OneMachine: p.stores.Redis == nil, Interval: p.MaintenanceInterval, CrashAt: s.trap,
 	})
 	p.jobs = append(p.jobs, chores.Run, renderer.Run)
 	p.every(p.maintenanceInterval(), "remove deleted repositories", func(ctx context.Context) error { return p.registration.RemoveDeleted(ctx, s.repos.Remove) })

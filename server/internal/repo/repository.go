@@ -28,7 +28,9 @@ type Repository struct {
 	heads     ledger.Heads
 	rewritten rewrittenCommits
 	lastSeen  atomic.Pointer[State]
-	initOnce  sync.Once
+	// measured is the last state of format 1 whose stored bytes were counted.
+	measured atomic.Pointer[State]
+	initOnce sync.Once
 }
 
 // OpenIn opens a repository of a data folder or of a backup, which are laid out alike.
@@ -91,6 +93,7 @@ func (r *Repository) ReadLedger(ctx context.Context) (State, error) {
 		return state, problem.Outage("the ledger", err)
 	}
 	err = json.Unmarshal(stored.State, &state)
+	state.Contract = state.Contract.Upgraded()
 	if newer := journal.CheckFormat(state.Format); newer != nil {
 		return State{}, problem.New(problem.Unavailable, "%v", newer).WithHint("Tell whoever runs the server.")
 	}

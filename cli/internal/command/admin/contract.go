@@ -38,10 +38,12 @@ func setContract(sh *shell.Shell) *cobra.Command {
 		Long: `Change limits, for later writes. Only an owner may. The fields are:
 
   max_inline_bytes   larger new files go to LFS
-  max_file_bytes     the size of one file in LFS
+  max_file_bytes     the size of one file
   max_files          the number of files at the head
   max_tree_bytes     the head's bytes outside LFS
   max_lfs_bytes      the head's bytes in LFS
+  max_stored_bytes   all that the repository stores, with its history
+  max_run_bytes      what one agent run may add to that
   max_deletes        more in one write needs --allow-mass-delete
   keep_both          patterns, separated by commas, where two insertions at one place both stay
   allow_secrets      patterns, separated by commas, for files that may hold keys and tokens
@@ -81,6 +83,7 @@ func set(patch *models.ContractPatch, setting string) error {
 	field, known := map[string]**int64{
 		"max_inline_bytes": &patch.MaxInlineBytes, "max_file_bytes": &patch.MaxFileBytes, "max_files": &patch.MaxFiles,
 		"max_tree_bytes": &patch.MaxTreeBytes, "max_lfs_bytes": &patch.MaxLFSBytes, "max_deletes": &patch.MaxDeletes,
+		"max_stored_bytes": &patch.MaxStoredBytes, "max_run_bytes": &patch.MaxRunBytes,
 		"compact_after": &patch.CompactAfter, "keep_commits": &patch.KeepCommits, "keep_hours": &patch.KeepHours,
 	}[name]
 	list := map[string]**[]string{"keep_both": &patch.KeepBoth, "allow_secrets": &patch.AllowSecrets}[name]
@@ -134,6 +137,8 @@ func printContract(sh *shell.Shell, contract models.Contract, err error) error {
 			{"max_files", number(contract.MaxFiles), number(contract.Usage.Files) + " used"},
 			{"max_tree_bytes", size(contract.MaxTreeBytes), shell.Size(contract.Usage.TreeBytes) + " used"},
 			{"max_lfs_bytes", size(contract.MaxLFSBytes), shell.Size(contract.Usage.LFSBytes) + " used"},
+			{"max_stored_bytes", size(contract.MaxStoredBytes), shell.Size(contract.Usage.StoredBytes) + " used"},
+			{"max_run_bytes", size(contract.MaxRunBytes)},
 			{"max_deletes", number(contract.MaxDeletes)},
 			{"keep_both", strings.Join(contract.KeepBoth, ",")},
 			{"allow_secrets", strings.Join(contract.AllowSecrets, ",")},

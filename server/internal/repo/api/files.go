@@ -78,7 +78,7 @@ func (h handlers) GetSnapshot(ctx context.Context, in reposerver.GetSnapshotRequ
 }
 
 func (h handlers) GetContract(ctx context.Context, _ reposerver.GetContractRequestObject) (reposerver.GetContractResponseObject, error) {
-	state, _, err := withReader(ctx, h, read.Page{}, func(_ context.Context, r *read.Reader) (repo.State, error) { return r.State(), nil })
+	state, _, err := withReader(ctx, h, read.Page{}, func(_ context.Context, r *read.Reader) (repo.State, error) { return r.CountedState() })
 	return reposerver.GetContract200JSONResponse{CurrentContractJSONResponse: currentContract(state)}, err
 }
 
@@ -95,8 +95,9 @@ func currentContract(state repo.State) reposerver.CurrentContractJSONResponse {
 		Body: models.Contract{
 			TextOnly: c.TextOnly, MaxInlineBytes: c.MaxInlineBytes, MaxFileBytes: c.MaxFileBytes,
 			MaxFiles: c.MaxFiles, MaxTreeBytes: c.MaxTreeBytes, MaxLFSBytes: c.MaxLFSBytes, MaxDeletes: c.MaxDeletes,
+			MaxStoredBytes: c.MaxStoredBytes, MaxRunBytes: c.MaxRunBytes,
 			KeepBoth: c.KeepBoth, AllowSecrets: c.AllowSecrets, CompactAfter: c.CompactAfter, KeepCommits: c.KeepCommits, KeepHours: c.KeepHours,
-			Usage: models.Usage{Files: state.Usage.Files, TreeBytes: state.Usage.TreeBytes, LFSBytes: state.Usage.LFSBytes},
+			Usage: models.Usage{Files: state.Usage.Files, TreeBytes: state.Usage.TreeBytes, LFSBytes: state.Usage.LFSBytes, StoredBytes: state.Stored.Total()},
 		},
 	}
 }

@@ -32,6 +32,10 @@ type acceptor struct {
 	view    View
 	draft   *gitstore.Draft
 	scanner *secrets.Scanner
+	// draftedBefore is the size of what earlier jobs added to the draft.
+	draftedBefore int64
+	// isCounted reports whether the stored bytes include a pointer's object.
+	isCounted func(pointer gitstore.ID) bool
 }
 
 // checkedStep is a step and what it turned out to do.

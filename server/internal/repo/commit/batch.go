@@ -30,6 +30,7 @@ const swapTimeout = 20 * time.Second
 type batch struct {
 	// began is the ledger's state, and state is that after the jobs so far.
 	began, state repo.State
+	store        *gitstore.Store
 	draft        *gitstore.Draft
 	history      journal.Builder
 	attributes   *contract.AttributesCache
@@ -39,6 +40,8 @@ type batch struct {
 	swap     journal.Swap
 	outbox   []ledger.Event
 	receipts receipts
+	// named has the pointers whose objects the batch has added to the stored bytes.
+	named map[gitstore.ID]bool
 	// changed is whether any job had an effect.
 	changed bool
 }
@@ -58,6 +61,7 @@ type effect struct {
 	events   []ledger.Event
 	contract *contract.Contract
 	replaced journal.Replaced
+	named    []gitstore.ID
 }
 
 // commit sets the outcome of the first jobs, and returns how many. The rest did not fit in the batch.
@@ -90,10 +94,13 @@ func (s *Service) attempt(r *repo.Repository, jobs []*job) (served int, err erro
 	isNew := errors.Is(err, ledger.ErrNoHead) && jobs[0].hasCaller()
 	if isNew {
 		state = repo.State{HeadState: journal.HeadState{Version: -1}}
-	} else if err != nil {
+	} else if err == nil {
+		state.Stored, err = r.StoredNow(state)
+	}
+	if err != nil && !isNew {
 		return 0, err
 	}
-	b := &batch{began: state, state: state, draft: r.Store.NewDraft(), history: r.Journal.NewBuilder(state.Version), attributes: s.attributes, scanner: s.Scanner}
+	b := &batch{began: state, state: state, store: r.Store, named: map[gitstore.ID]bool{}, draft: r.Store.NewDraft(), history: r.Journal.NewBuilder(state.Version), attributes: s.attributes, scanner: s.Scanner}
 	defer b.draft.Close()
 	defer b.history.Timeline().Close()
 	if isNew {
@@ -122,7 +129,8 @@ func (s *Service) attempt(r *repo.Repository, jobs []*job) (served int, err erro
 
 func (b *batch) acceptor() *acceptor {
 	view := View{State: b.state, History: b.history.Timeline(), Objects: b.draft.Reader, Scratch: b.draft, Attributes: b.attributes}
-	return &acceptor{view: view, draft: b.draft, scanner: b.scanner}
+	isCounted := func(pointer gitstore.ID) bool { return b.named[pointer] || b.store.Has(pointer) }
+	return &acceptor{view: view, draft: b.draft, scanner: b.scanner, draftedBefore: b.draft.PackBytes(), isCounted: isCounted}
 }
 
 // run adds one job to the batch. A job that fails leaves the batch as it was.
@@ -173,6 +181,9 @@ func (b *batch) apply(e *effect) {
 	b.state.HeadState = e.head
 	b.history.Add(e.entries...)
 	b.outbox = append(b.outbox, e.events...)
+	for _, pointer := range e.named {
+		b.named[pointer] = true
+	}
 	if e.contract != nil {
 		b.state.Contract = *e.contract
 		b.swap.Contract = e.contract
@@ -184,6 +195,11 @@ func (b *batch) apply(e *effect) {
 
 // land writes a batch's objects, swaps the head, and journals the swap, in that order.
 func (s *Service) land(ctx context.Context, r *repo.Repository, b *batch) error {
+	if err := b.draft.Publish(); err != nil {
+		return problem.Outage("the repository's storage", err)
+	}
+	s.config.CrashAt.Reach(crashpoint.Published)
+	b.state.Stored.Git = r.Store.Bytes()
 	b.state.Format = journal.Format
 	b.state.Sequence = b.began.Sequence + 1
 	b.state.Operation = rand.Text()
@@ -194,10 +210,6 @@ func (s *Service) land(ctx context.Context, r *repo.Repository, b *batch) error 
 	if err := errors.Join(recordErr, stateErr); err != nil {
 		return err
 	}
-	if err := b.draft.Publish(); err != nil {
-		return problem.Outage("the repository's storage", err)
-	}
-	s.config.CrashAt.Reach(crashpoint.Published)
 	err := s.config.Ledger.Swap(ctx, ledger.Swap{
 		Repo: r.ID, Expected: b.began.Revision, Operation: b.state.Operation,
 		State: state, Record: record.Bytes(), Outbox: b.outbox, Receipts: b.receipts.added,

@@ -223,3 +223,15 @@ func TestALedgerThatLostWritesStopsTheRepository(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, before, after)
 }
+
+func TestAWriteThatLosesItsSwapStillCountsItsObjects(t *testing.T) {
+	other := NewCell(t)
+	other.Land(Put("a", "a"))
+	c, interrupt := Interruptible(other)
+	interrupt(func(swap func() error) error {
+		other.Land(Put("b", "b"))
+		return swap()
+	})
+	c.Land(Put("a.png", "12345"))
+	require.EqualValues(t, 5, other.State().Stored.LFS)
+}

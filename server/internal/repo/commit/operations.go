@@ -54,7 +54,9 @@ type Step struct {
 // Propose lands all the versions that a write plans, or none. It waits for the outcome even
 // if ctx ends, because by then the write may be part of a swap.
 func (s *Service) Propose(ctx context.Context, write Write) (models.WriteResult, error) {
+	objects := objectCount{isNew: map[gitstore.ID]bool{}}
 	decide := func(ctx context.Context, a *acceptor) (verdict, error) {
+		objects.pointers = nil
 		if write.Pack != nil {
 			a.draft.Include(write.Pack)
 		}
@@ -70,11 +72,11 @@ func (s *Service) Propose(ctx context.Context, write Write) (models.WriteResult,
 			return decided, nil
 		}
 		steps, err := a.accept(ctx, write, proposal)
+		if err == nil && write.Pack != nil {
+			err = a.draft.Keep(write.Pack, reachedBy(steps))
+		}
 		if err != nil {
 			return verdict{}, err
-		}
-		if write.Pack != nil {
-			a.draft.Keep(write.Pack, reachedBy(steps))
 		}
 		last := steps[len(steps)-1]
 		if last.Rollback != nil {
@@ -86,12 +88,19 @@ func (s *Service) Propose(ctx context.Context, write Write) (models.WriteResult,
 		}
 		// A change of attributes can move other files to LFS, so the client must fetch the result.
 		decided.result.Verbatim = proposal.Report.Verbatim && !slices.ContainsFunc(last.changes, touchesAttributes)
+		made, err := a.makeVersions(write.Grant, write.Resend, steps, time.Now())
+		if err == nil {
+			err = a.charge(write.Grant, steps, made, &objects)
+		}
 		if !proposal.DryRun {
-			decided.effect, err = a.makeVersions(write.Grant, write.Resend, steps, time.Now())
+			decided.effect = made
 		}
 		return decided, err
 	}
 	done, err := s.run(ctx, s.config.Repos.Open(write.Grant.Repo.ID), &job{grant: write.Grant, resend: write.Resend, bytes: write.Bytes, decide: decide})
+	if err == nil && !done.result.DryRun {
+		write.Holds.Landed(objects.pointers)
+	}
 	return done.result, err
 }
 
@@ -150,6 +159,19 @@ func (s *Service) FenceCollection(ctx context.Context, r *repo.Repository) error
 	_, err := s.run(ctx, r, &job{decide: func(_ context.Context, a *acceptor) (verdict, error) {
 		head := a.view.State.HeadState
 		head.Collections++
+		return verdict{effect: &effect{head: head}}, nil
+	}})
+	return err
+}
+
+// Recount brings the stored bytes in the ledger up to date, after upkeep has changed the packs or freed LFS objects.
+func (s *Service) Recount(ctx context.Context, r *repo.Repository, freedLFSBytes int64) error {
+	if state := r.LastSeen(); freedLFSBytes == 0 && (state == nil || !state.CountsStored() || state.Stored.Git == r.Store.Bytes()) {
+		return nil
+	}
+	_, err := s.run(ctx, r, &job{decide: func(_ context.Context, a *acceptor) (verdict, error) {
+		head := a.view.State.HeadState
+		head.Stored.LFS = max(head.Stored.LFS-freedLFSBytes, 0)
 		return verdict{effect: &effect{head: head}}, nil
 	}})
 	return err

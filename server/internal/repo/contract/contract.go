@@ -19,6 +19,8 @@ type Contract struct {
 	MaxFiles       int64    `json:"max_files"`
 	MaxTreeBytes   int64    `json:"max_tree_bytes"`
 	MaxLFSBytes    int64    `json:"max_lfs_bytes"`
+	MaxStoredBytes int64    `json:"max_stored_bytes"`
+	MaxRunBytes    int64    `json:"max_run_bytes"`
 	MaxDeletes     int64    `json:"max_deletes"`
 	KeepBoth       []string `json:"keep_both"`
 	AllowSecrets   []string `json:"allow_secrets,omitempty"`
@@ -52,6 +54,8 @@ func Preset(kind string) Contract {
 		MaxFiles:       200_000,
 		MaxTreeBytes:   2 << 30,
 		MaxLFSBytes:    200 << 30,
+		MaxStoredBytes: defaultStoredBytes,
+		MaxRunBytes:    defaultRunBytes,
 		MaxDeletes:     100,
 		KeepBoth:       []string{"*.md", "*.txt", "*.log", "*.jsonl"},
 		CompactAfter:   5000,
@@ -72,13 +76,32 @@ func Preset(kind string) Contract {
 	return preset
 }
 
+// Upgraded gives a contract of format 1 the limits that it lacks, and leaves any other as it is.
+func (c Contract) Upgraded() Contract {
+	if c.MaxStoredBytes != 0 {
+		return c
+	}
+	c.MaxStoredBytes, c.MaxRunBytes = defaultStoredBytes, defaultRunBytes
+	if c.TextOnly {
+		// It limited only files in LFS, so nobody had a reason to raise it here.
+		c.MaxFileBytes = max(c.MaxFileBytes, c.MaxInlineBytes)
+	}
+	return c
+}
+
 // Patched returns the contract with the patch's fields replaced.
 func (c Contract) Patched(patch models.ContractPatch) (Contract, error) {
+	if c.TextOnly && c.MaxFileBytes == c.MaxInlineBytes {
+		// Without LFS the two limits mean the same, so raising one alone would have no effect.
+		replace(&c.MaxFileBytes, patch.MaxInlineBytes)
+	}
 	replace(&c.MaxInlineBytes, patch.MaxInlineBytes)
 	replace(&c.MaxFileBytes, patch.MaxFileBytes)
 	replace(&c.MaxFiles, patch.MaxFiles)
 	replace(&c.MaxTreeBytes, patch.MaxTreeBytes)
 	replace(&c.MaxLFSBytes, patch.MaxLFSBytes)
+	replace(&c.MaxStoredBytes, patch.MaxStoredBytes)
+	replace(&c.MaxRunBytes, patch.MaxRunBytes)
 	replace(&c.MaxDeletes, patch.MaxDeletes)
 	replace(&c.KeepBoth, patch.KeepBoth)
 	replace(&c.AllowSecrets, patch.AllowSecrets)

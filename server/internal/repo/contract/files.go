@@ -66,10 +66,14 @@ func (c Contract) CheckObject(filePath string, bytes int64) []models.Violation {
 		return []models.Violation{{Rule: "text_only", Path: filePath, Fix: textOnlyFix,
 			Message: fmt.Sprintf("%q is binary or over %s, and a knowledge repository holds only text pages", filePath, size(c.MaxInlineBytes))}}
 	case bytes > c.MaxFileBytes:
-		return []models.Violation{{Rule: "max_file_bytes", Path: filePath, Fix: "Split or compress it.",
-			Message: fmt.Sprintf("%q is over the limit of %s for one file", filePath, size(c.MaxFileBytes))}}
+		return []models.Violation{c.fileTooLarge(filePath)}
 	}
 	return nil
+}
+
+func (c Contract) fileTooLarge(filePath string) models.Violation {
+	return models.Violation{Rule: "max_file_bytes", Path: filePath, Fix: "Split or compress it.",
+		Message: fmt.Sprintf("%q is over the limit of %s for one file", filePath, size(c.MaxFileBytes))}
 }
 
 func (in *inspection) checkFile(change Change) error {
@@ -124,6 +128,10 @@ func (in *inspection) checkInline(change Change, shrinks bool) error {
 		if fits, err := in.checkGrowth(change); !fits || err != nil {
 			return err
 		}
+	}
+	if change.Blob.Size > in.Contract.MaxFileBytes && !shrinks && !in.Rollback && !IsGitSettings(change.Path) {
+		in.Violations = append(in.Violations, in.Contract.fileTooLarge(change.Path))
+		return nil
 	}
 	content, err := in.Objects.Blob(change.After.ID)
 	switch {

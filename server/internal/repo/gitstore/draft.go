@@ -12,6 +12,8 @@ type Draft struct {
 	*Reader
 	order []*draftObject
 	bytes int
+	// adoptedBytes is the size of the adopted objects.
+	adoptedBytes int64
 	// kept has the pushed packs that are published as they are.
 	kept []*pack
 }
@@ -78,22 +80,28 @@ type Reached struct{ ID, Previous ID }
 
 // Keep makes the objects that a push's commits need part of the draft, and no others. It copies those that the push
 // left out. The store has them, or Git would have refused the pack, but perhaps only as garbage that is being collected.
-func (d *Draft) Keep(pushed *Quarantine, reached []Reached) {
+func (d *Draft) Keep(pushed *Quarantine, reached []Reached) error {
 	whole := pushed.holdsOnly(reached)
 	if whole {
 		d.kept = append(d.kept, pushed.pack)
 	}
 	for _, needed := range reached {
-		if whole && pushed.pack.has(needed.ID) {
+		if whole && pushed.pack.has(needed.ID) || d.drafted[needed.ID] != nil {
 			continue
 		}
+		size, err := d.Size(needed.ID)
+		if err != nil {
+			return err
+		}
+		d.adoptedBytes += size
 		d.add(&draftObject{id: needed.ID, previous: needed.Previous, adopted: true})
 	}
+	return nil
 }
 
 // Checkpoint returns a function that drops whatever is added from now on.
 func (d *Draft) Checkpoint() (rollBack func()) {
-	objects, pushed, kept, bytes := len(d.order), len(d.pushed), len(d.kept), d.bytes
+	objects, pushed, kept, bytes, adoptedBytes := len(d.order), len(d.pushed), len(d.kept), d.bytes, d.adoptedBytes
 	return func() {
 		for _, dropped := range d.order[objects:] {
 			delete(d.drafted, dropped.id)
@@ -102,6 +110,7 @@ func (d *Draft) Checkpoint() (rollBack func()) {
 		d.pushed = d.pushed[:pushed]
 		d.kept = d.kept[:kept]
 		d.bytes = bytes
+		d.adoptedBytes = adoptedBytes
 	}
 }
 

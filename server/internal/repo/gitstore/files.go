@@ -48,6 +48,7 @@ func (s *Store) Sweep(before time.Time) (remaining bool, err error) {
 		sweep(s.packDir(), abandoned, lacksIndex),
 	)
 	retired, listErr := os.ReadDir(s.retiredDir())
+	s.forgetSwept(retired)
 	return len(retired) > 0, errors.Join(err, listErr)
 }
 
@@ -69,9 +70,10 @@ func (s *Store) publish(writePack func(io.Writer) (index []byte, err error), rep
 	var published *pack
 	indexed := make(chan error, 1)
 	err := fsync.CreateFile(path+".pack", fileMode, func(w io.Writer) error {
-		index, err := writePack(w)
+		counted := &countingWriter{Writer: w}
+		index, err := writePack(counted)
 		if err == nil {
-			published, err = newPack(path, index)
+			published, err = newPack(path, index, counted.bytes)
 		}
 		if err == nil {
 			// The pack and its index are synced concurrently, so that they can share one flush of the disk.
@@ -97,6 +99,17 @@ func (s *Store) publish(writePack func(io.Writer) (index []byte, err error), rep
 	published.replaced = replaced
 	s.addPack(published)
 	return published, nil
+}
+
+type countingWriter struct {
+	io.Writer
+	bytes int64
+}
+
+func (w *countingWriter) Write(p []byte) (int, error) {
+	n, err := w.Writer.Write(p)
+	w.bytes += int64(n)
+	return n, err
 }
 
 // publishCopy publishes a pack that Git wrote elsewhere. It copies the file, for two reasons: S3 Files has no

@@ -26,12 +26,8 @@ const (
 func worthJoining(packs []*pack) bool {
 	var objects, size int64
 	for _, p := range packs {
-		info, err := os.Stat(p.path + ".pack")
-		if err != nil {
-			return false
-		}
 		objects = objects + int64(p.count)
-		size = size + info.Size()
+		size = size + p.bytes - int64(len(p.index))
 	}
 	return (len(packs) >= minJoinedPacks || objects >= minJoinedObjects) && size <= objects*maxJoinedAverage
 }

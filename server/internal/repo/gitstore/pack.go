@@ -27,6 +27,8 @@ type pack struct {
 	path  string
 	index []byte
 	count int
+	// bytes is the size of both files.
+	bytes int64
 	// replaced maps an object to the object of an earlier pack that it replaces.
 	// It is known only for packs that this process wrote.
 	replaced map[ID]ID
@@ -37,11 +39,15 @@ func loadPack(path string) (*pack, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newPack(path, index)
+	info, err := os.Stat(path + ".pack")
+	if err != nil {
+		return nil, err
+	}
+	return newPack(path, index, info.Size())
 }
 
-func newPack(path string, index []byte) (*pack, error) {
-	loaded := &pack{path: path, index: index}
+func newPack(path string, index []byte, packBytes int64) (*pack, error) {
+	loaded := &pack{path: path, index: index, bytes: packBytes + int64(len(index))}
 	if len(index) >= idsStart && bytes.HasPrefix(index, []byte(indexMagic)) {
 		loaded.count = loaded.fanout(255)
 		if len(index) >= loaded.offsetsStart()+4*loaded.count+indexTrailer {

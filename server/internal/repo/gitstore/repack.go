@@ -25,6 +25,9 @@ const geometricFactor = 3
 // flight may be about to name any of them. The caller keeps other repacks and
 // collections away, which saves work but is not needed for safety.
 func (g Git) Repack(ctx context.Context, store *Store) error {
+	store.mu.Lock()
+	store.rewritten = 0
+	store.mu.Unlock()
 	packs, err := store.listPacks()
 	packs = tooSmall(packs)
 	if err != nil || len(packs) == 0 {
@@ -162,6 +165,9 @@ func (s *Store) retire(packs []*pack) error {
 			s.CrashAt.Reach(crashpoint.IndexRetired)
 		}
 	}
+	s.mu.Lock()
+	s.retired[filepath.Base(dir)] += totalBytes(packs)
+	s.mu.Unlock()
 	_, listErr := s.listPacks()
 	return errors.Join(err, listErr)
 }

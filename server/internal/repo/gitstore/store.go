@@ -58,10 +58,16 @@ type Store struct {
 	mu sync.Mutex
 	// packs is copy-on-write, so readers may keep the slice. The newest pack is last.
 	packs []*pack
+	// retired has the size of the packs that this process has retired and that are still on disk, by their folder.
+	retired map[string]int64
+	// rewritten is the size of the packs with changed files that this process has written since it last repacked.
+	rewritten int64
 }
 
 // Open does no I/O. The packs are listed when a lookup first fails to find an object.
-func Open(dir string, cache *Cache) *Store { return &Store{dir: dir, cache: cache} }
+func Open(dir string, cache *Cache) *Store {
+	return &Store{dir: dir, cache: cache, retired: map[string]int64{}}
+}
 
 // Dir is the repository's folder.
 func (s *Store) Dir() string { return s.dir }
@@ -141,6 +147,9 @@ func (s *Store) addPack(added *pack) {
 	defer s.mu.Unlock()
 	if !slices.ContainsFunc(s.packs, func(known *pack) bool { return known.path == added.path }) {
 		s.packs = append(slices.Clip(s.packs), added)
+	}
+	if len(added.replaced) > 0 {
+		s.rewritten += added.bytes
 	}
 }
 

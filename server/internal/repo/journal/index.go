@@ -25,6 +25,8 @@ type index struct {
 	actorIDs map[access.Actor]uint32
 	// userIDs holds the id of each author who has a version with one, by name.
 	userIDs map[string]string
+	// added has what each run's versions stored.
+	added map[access.Actor]contract.Stored
 	// operations holds a hash of each swap's id, by sequence.
 	operations []uint64
 	seed       maphash.Seed
@@ -49,6 +51,7 @@ func newIndex() index {
 		touched:  map[string][]uint32{},
 		actorIDs: map[access.Actor]uint32{},
 		userIDs:  map[string]string{},
+		added:    map[access.Actor]contract.Stored{},
 		seed:     maphash.MakeSeed(),
 		grown:    make(chan struct{}),
 	}
@@ -67,6 +70,9 @@ func (x *index) add(record *Record, offset int64) int64 {
 		if entry.Rollback != nil {
 			x.rollbacks = append(x.rollbacks, RollbackAt{entry.Version, *entry.Rollback})
 		}
+		if entry.Added.Total() > 0 {
+			x.added[entry.Actor] = x.added[entry.Actor].Plus(entry.Added)
+		}
 		offset += int64(record.lengths[i])
 		for _, change := range entry.Changes {
 			x.touch(change.Path, version)
@@ -75,7 +81,7 @@ func (x *index) add(record *Record, offset int64) int64 {
 	}
 	x.head = record.Swap.HeadState
 	if record.Swap.Contract != nil {
-		x.contract = *record.Swap.Contract
+		x.contract = record.Swap.Contract.Upgraded()
 	}
 	x.operations = append(x.operations, maphash.String(x.seed, x.head.Operation))
 	if !record.Swap.Replaced.Commit.IsZero() {
@@ -127,6 +133,13 @@ func (x *index) versionsTouching(path string) []uint32 {
 
 // Holds reports whether the swap that made a head is in the journal as last read.
 func (j *Journal) Holds(head HeadState) bool { return j.index.holds(head) }
+
+// AddedBy returns what a run's versions have stored.
+func (j *Journal) AddedBy(run access.Actor) contract.Stored {
+	j.index.mu.RLock()
+	defer j.index.mu.RUnlock()
+	return j.index.added[run]
+}
 
 // Grown returns a channel that is closed when this process next sees a record.
 func (j *Journal) Grown() <-chan struct{} {

@@ -40,6 +40,8 @@ type Entry struct {
 	Resend Resend `json:"resend,omitzero"`
 	// Rollback is set by a restore, a revert or an undo.
 	Rollback *Rollback `json:"rollback,omitempty"`
+	// Added is what a run's write stored, before compression. A push has it in its last version.
+	Added contract.Stored `json:"added,omitzero"`
 }
 
 // Resend identifies a request by its Idempotency-Key and content, so that a repeat of it is
@@ -79,6 +81,8 @@ type HeadState struct {
 	Commit  gitstore.ID    `json:"commit"`
 	Tree    gitstore.ID    `json:"tree"`
 	Usage   contract.Usage `json:"usage"`
+	// Stored is what all of the history takes. It is zero in format 1.
+	Stored contract.Stored `json:"stored,omitzero"`
 	// Oldest is the first version whose content is retained.
 	Oldest int64 `json:"oldest,omitempty"`
 	// Rewritten is the newest version that compaction gave a new id.

@@ -12,6 +12,7 @@ import (
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/pathrule"
 	"bothy.example/bothy/server/internal/access"
+	"bothy.example/bothy/server/internal/repo/contract"
 	"bothy.example/bothy/server/internal/repo/gitstore"
 )
 
@@ -105,6 +106,17 @@ func (t *Timeline) Actor(version int64) access.Actor {
 func (t *Timeline) Author(version int64) models.Author {
 	actor := t.Actor(version)
 	return models.Author{Version: version, User: actor.User, Agent: actor.Agent, Run: actor.Run, Time: t.Time(version)}
+}
+
+// AddedBy is like the journal's, but also counts the versions that are not in the journal yet.
+func (t *Timeline) AddedBy(run access.Actor) contract.Stored {
+	added := t.journal.AddedBy(run)
+	for i := range t.pending {
+		if t.pending[i].Actor == run {
+			added = added.Plus(t.pending[i].Added)
+		}
+	}
+	return added
 }
 
 // FirstAfter returns the first version accepted after a time, or Last()+1.

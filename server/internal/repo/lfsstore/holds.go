@@ -14,6 +14,9 @@ import (
 // Holds is the objects that one write has leased and found in the store. It saves asking
 // again when the write is planned a second time. It is for one goroutine at a time.
 type Holds struct {
+	// Uploader, if set, limits what Put stores.
+	Uploader Uploader
+
 	store  *Store
 	repoID string
 	// leasedUntil has each object that is known to be stored.
@@ -63,6 +66,9 @@ func (h *Holds) Hold(ctx context.Context, pointers ...lfs.Pointer) error {
 // Put stores an object, unless the repository has it already, and holds it.
 func (h *Holds) Put(ctx context.Context, pointer lfs.Pointer, content io.Reader) error {
 	if err := h.Hold(ctx, pointer); err != nil || h.Has(pointer) {
+		return err
+	}
+	if err := h.store.admit(h.repoID, h.Uploader, pointer); err != nil {
 		return err
 	}
 	if err := h.store.config.Blobs.Put(ctx, lfs.Key(h.repoID, pointer.OID), content, Digest(pointer)); err != nil {

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"hash/maphash"
 	"slices"
 	"time"
 
@@ -15,6 +16,7 @@ import (
 	"bothy.example/bothy/internal/crashpoint"
 	"bothy.example/bothy/internal/ledger"
 	"bothy.example/bothy/internal/lfs"
+	"bothy.example/bothy/server/internal/access"
 	"bothy.example/bothy/server/internal/problem"
 )
 
@@ -39,12 +41,15 @@ type Config struct {
 }
 
 // Store is safe for concurrent use.
-type Store struct{ config Config }
+type Store struct {
+	config  Config
+	waiting waitingUploads
+}
 
 // New returns a store over the given backends.
 func New(config Config) *Store {
 	config.Grace = cmp.Or(config.Grace, defaultGrace)
-	return &Store{config}
+	return &Store{config, waitingUploads{seed: maphash.MakeSeed(), byRepo: map[string]map[access.Actor]*uploads{}}}
 }
 
 // Grace is how long unused content is kept after its last use.

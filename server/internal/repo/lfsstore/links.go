@@ -19,20 +19,28 @@ type Transfer struct {
 }
 
 // Uploads leases the objects, and gives links for those that the repository lacks and its contract allows.
-func (s *Store) Uploads(ctx context.Context, repoID string, rules contract.Contract, pointers []lfs.Pointer) ([]Transfer, error) {
+func (s *Store) Uploads(ctx context.Context, repoID string, by Uploader, rules contract.Contract, pointers []lfs.Pointer) ([]Transfer, error) {
 	present, err := s.Lease(ctx, repoID, pointers, time.Now().Add(s.UploadGrace()))
 	if err != nil {
 		return nil, err
 	}
 	transfers := make([]Transfer, len(pointers))
+	var wanted []lfs.Pointer
+	var places []int
 	for i, pointer := range pointers {
 		if present[i] || pointer.Size == 0 {
 			continue
 		}
-		if refusal := contract.Refusal(rules.CheckObject("object "+pointer.OID[:12], pointer.Size)...); refusal != nil {
-			transfers[i].Err = refusal
-			continue
+		transfers[i].Err = contract.Refusal(rules.CheckObject("object "+pointer.OID[:12], pointer.Size)...)
+		if transfers[i].Err == nil {
+			wanted, places = append(wanted, pointer), append(places, i)
 		}
+	}
+	if err := s.admit(repoID, by, wanted...); err != nil {
+		return nil, err
+	}
+	for _, i := range places {
+		pointer := pointers[i]
 		link, err := s.config.Links.UploadLink(ctx, lfs.Key(repoID, pointer.OID), Digest(pointer))
 		if err != nil {
 			return nil, Outage(err)

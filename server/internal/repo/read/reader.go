@@ -86,6 +86,13 @@ func (r *Reader) Work(ctx context.Context, kind budget.Kind, work func(context.C
 // State returns the head and the contract, as they were when the reader was opened.
 func (r *Reader) State() repo.State { return r.state }
 
+// CountedState is State with its stored bytes, even if the ledger does not have them yet.
+func (r *Reader) CountedState() (_ repo.State, err error) {
+	state := r.state
+	state.Stored, err = r.repository.Stored(state)
+	return state, err
+}
+
 // Outdated returns a channel that is closed once this process knows of a later state.
 func (r *Reader) Outdated() <-chan struct{} { return r.outdated }
 

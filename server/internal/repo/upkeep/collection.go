@@ -84,6 +84,13 @@ func (s *Service) collect(ctx context.Context, r *repo.Repository) error {
 	if err := s.config.LFS.Collect(ctx, r.ID, pointers, began); err != nil {
 		return err
 	}
+	freed := state.Stored.LFS
+	for _, pointer := range pointers {
+		freed -= pointer.Size
+	}
+	if err := s.config.Commits.Recount(ctx, r, freed); err != nil {
+		return err
+	}
 	return touch(collectedFile(r), began)
 }
 

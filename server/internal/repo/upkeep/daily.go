@@ -95,7 +95,7 @@ func (s *Service) tidy(ctx context.Context, r *repo.Repository, collect bool) er
 		leasesEnd := replaced[len(replaced)-1].Time.Add(s.config.LFS.UploadGrace())
 		collect = collect || leasesEnd.After(modTime(collectedFile(r)))
 	}
-	return s.withPacks(r, func() error {
+	return s.withPacks(ctx, r, func() error {
 		if collect {
 			return s.collect(ctx, r)
 		}

@@ -25,6 +25,8 @@ const (
 	// With more than tidyPackLimit, the next periodic check starts one.
 	busyPackLimit = 128
 	tidyPackLimit = 8
+	// maxSurplusBytes is how much of whole copies of changed files, or of retired packs, is worth freeing at once.
+	maxSurplusBytes = 64 << 20
 	// retiredPackGrace gives Git on another machine time to finish with a pack that it has open.
 	retiredPackGrace = 5 * time.Minute
 	// openReposBytes is the memory budget for the journal and pack indexes of open repositories,
@@ -41,6 +43,8 @@ type Config struct {
 	Blobs     blob.Store
 	Artifacts *artifact.Store
 	Logger    *slog.Logger
+	// OneMachine is set if no other machine has the repositories' files open.
+	OneMachine bool
 	// Interval is how often open repositories are checked. Zero means 15 seconds.
 	Interval time.Duration
 	// CrashAt is for tests.
@@ -64,7 +68,7 @@ func New(config Config) *Service {
 	config.Interval = cmp.Or(config.Interval, defaultInterval)
 	s := &Service{config: config, chores: newChores(config.Logger), hasRetiredPacks: map[string]bool{}, retryCollectionAt: map[string]time.Time{}}
 	config.Commits.OnLanded(func(r *repo.Repository) {
-		if r.Store.PackCount() > busyPackLimit {
+		if needsRepack(r, busyPackLimit) {
 			s.startRepack(r, busyPackLimit)
 		}
 	})
@@ -104,7 +108,7 @@ func (s *Service) checkOpenRepositories() {
 		}
 		if s.collectionDue(r) {
 			s.startChore(r, "collection", func(ctx context.Context) error {
-				return s.withPacks(r, func() error { return s.collectIfDue(ctx, r) })
+				return s.withPacks(ctx, r, func() error { return s.collectIfDue(ctx, r) })
 			})
 		} else if r.Store.PackCount() > tidyPackLimit || s.awaitsDeletion(r.ID) {
 			s.startRepack(r, tidyPackLimit)
@@ -133,11 +137,15 @@ func (s *Service) ignoreIfRemoved(ctx context.Context, id string, failure error)
 	return nil
 }
 
+func needsRepack(r *repo.Repository, packLimit int) bool {
+	return r.Store.PackCount() > packLimit || r.Store.RewrittenBytes() > maxSurplusBytes
+}
+
 // startRepack counts the packs again when its turn comes, since each write during a repack asks for another.
 func (s *Service) startRepack(r *repo.Repository, limit int) {
 	s.startChore(r, "repack", func(ctx context.Context) error {
-		return s.withPacks(r, func() error {
-			if r.Store.PackCount() <= limit {
+		return s.withPacks(ctx, r, func() error {
+			if !needsRepack(r, limit) {
 				return nil
 			}
 			return s.config.Repos.Git().Repack(ctx, r.Store)
@@ -146,16 +154,20 @@ func (s *Service) startRepack(r *repo.Repository, limit int) {
 }
 
 // withPacks runs work that changes a repository's packs, unless another replica or chore is changing them.
-func (s *Service) withPacks(r *repo.Repository, work func() error) error {
+func (s *Service) withPacks(ctx context.Context, r *repo.Repository, work func() error) error {
 	return r.TryWithPacksLocked(func() error {
 		// Old files are deleted after a failure too, since the failure may have been a full disk.
-		return errors.Join(work(), s.deleteOldFiles(r))
+		return errors.Join(work(), s.deleteOldFiles(r), s.config.Commits.Recount(ctx, r, 0))
 	})
 }
 
 // deleteOldFiles deletes retired packs and abandoned temporary files once their grace period is over.
 func (s *Service) deleteOldFiles(r *repo.Repository) error {
-	remaining, err := r.Store.Sweep(time.Now().Add(-s.packGrace()))
+	grace := s.packGrace()
+	if s.config.OneMachine && r.Store.RetiredBytes() > maxSurplusBytes {
+		grace = 0
+	}
+	remaining, err := r.Store.Sweep(time.Now().Add(-grace))
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if remaining {

@@ -78,6 +78,7 @@ func (s *Service) Submit(ctx context.Context, grant access.Grant, key string, su
 			if submission.DryRun {
 				staged.holds = lfsstore.DryRunHolds()
 			}
+			staged.holds.Uploader = s.uploader(grant)
 			if err := plan.Validate(submission); err != nil {
 				return err
 			}

@@ -39,7 +39,21 @@ func (s *Service) Uploads(ctx context.Context, grant access.Grant, pointers []lf
 	if err != nil {
 		return nil, err
 	}
-	return s.lfs.Uploads(ctx, grant.Repo.ID, state.Contract, pointers)
+	return s.lfs.Uploads(ctx, grant.Repo.ID, s.uploader(grant), state.Contract, pointers)
+}
+
+// uploader holds the caller's uploads to the limits on storage, so that a write which will be refused leaves nothing behind.
+func (s *Service) uploader(grant access.Grant) lfsstore.Uploader {
+	return lfsstore.Uploader{Actor: grant.Actor, Admit: func(bytes, waiting, own int64) error {
+		r := s.repos.Open(grant.Repo.ID)
+		state := r.LastSeen()
+		if state == nil {
+			return nil // This write creates the repository, and is checked when it lands.
+		}
+		return contract.Refusal(state.Contract.CheckGrowth(contract.Growth{
+			Stored: state.Stored, Waiting: waiting, Run: grant.Actor.Run, ByRun: r.Journal.AddedBy(grant.Actor), WaitingOfRun: own, Bytes: bytes,
+		})...)
+	}}
 }
 
 // stageLargeFiles moves binary and large puts to LFS, and leases the objects that the changes name.
@@ -174,7 +188,9 @@ func (s *Service) Stage(ctx context.Context, grant access.Grant, path string, ba
 	}
 	pointer := lfs.Pointer{OID: hex.EncodeToString(hash.Sum(nil)), Size: size}
 	change.LFS = &models.LFSObject{OID: pointer.OID, Size: size}
-	return change, s.lfs.NewHolds(grant.Repo.ID).Put(ctx, pointer, io.NewSectionReader(spool, 0, size))
+	holds := s.lfs.NewHolds(grant.Repo.ID)
+	holds.Uploader = s.uploader(grant)
+	return change, holds.Put(ctx, pointer, io.NewSectionReader(spool, 0, size))
 }
 
 func startsAsBinary(file io.ReaderAt) bool {

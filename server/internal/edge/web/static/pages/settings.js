@@ -11,6 +11,8 @@ const terms = [
   { name: "max_files", label: "Files", used: "files" },
   { name: "max_tree_bytes", label: "Text and small files", unit: "bytes", used: "tree_bytes" },
   { name: "max_lfs_bytes", label: "Documents and large files", unit: "bytes", used: "lfs_bytes" },
+  { name: "max_stored_bytes", label: "Storage, with all history", unit: "bytes", used: "stored_bytes" },
+  { name: "max_run_bytes", label: "Storage that one agent run may add", unit: "bytes" },
   { name: "max_file_bytes", label: "Largest file", unit: "bytes" },
   { name: "max_inline_bytes", label: "Largest new text file that can be merged", unit: "bytes" },
   { name: "max_deletes", label: "Deletions in one change, unless confirmed" },
