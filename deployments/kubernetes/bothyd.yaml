@@ -57,7 +57,7 @@ spec:
             httpGet: {path: /healthz, port: http}
             timeoutSeconds: 5
           readinessProbe:
-            httpGet: {path: /readyz, port: http}
+            httpGet: {path: "/readyz?reads", port: http} # A replica with a full disk still serves reads and revocations.
             periodSeconds: 2
             timeoutSeconds: 3
           lifecycle:

@@ -83,6 +83,7 @@ func Serve(ctx context.Context, config Config, logger *slog.Logger, greeting io.
 	if err != nil {
 		return err
 	}
+	p.tendDisk()
 	p.join(ctx)
 	p.greet(greeting, welcome)
 	return p.run(handler, stopServing)

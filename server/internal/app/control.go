@@ -53,7 +53,7 @@ func (p *process) addControl(ctx context.Context) error {
 		Catalog: records, OwnCell: p.servedCell(), CredentialLifetime: p.CredentialLifetime, UndeleteWindow: p.UndeleteWindow,
 	})
 	p.plane = p.control
-	p.mountControl(controlapi.New(controlapi.Config{Control: p.control, Spec: p.spec, Rate: p.rate, OwnCell: p.servedCell(), PublicURL: p.PublicURL}))
+	p.mountControl(p.withRoom(controlapi.New(controlapi.Config{Control: p.control, Spec: p.spec, Rate: p.rate, OwnCell: p.servedCell(), PublicURL: p.PublicURL})))
 	p.checks = append(p.checks, check{"catalog", func(ctx context.Context) error {
 		_, err := records.Revision(ctx)
 		return err

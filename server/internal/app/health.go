@@ -45,8 +45,13 @@ func (p *process) ready(ctx context.Context) error {
 	return nil
 }
 
+// serveReadiness also fails on a full disk, unless the caller asks only about reads. The replica's lease does not depend on the disk.
 func (p *process) serveReadiness(w http.ResponseWriter, r *http.Request) {
-	if err := p.ready(r.Context()); err != nil {
+	err := p.ready(r.Context())
+	if err == nil && !r.URL.Query().Has("reads") && p.writesData() && p.stores.Disk.IsFull() {
+		err = errors.New("disk space")
+	}
+	if err != nil {
 		http.Error(w, "not ready: "+err.Error(), http.StatusServiceUnavailable)
 		return
 	}

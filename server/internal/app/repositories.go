@@ -25,6 +25,7 @@ import (
 	"bothy.example/bothy/server/internal/repo/upkeep"
 	"bothy.example/bothy/server/internal/repo/write"
 	"bothy.example/bothy/server/internal/storage"
+	"bothy.example/bothy/server/internal/storage/space"
 	"bothy.example/bothy/worker"
 )
 
@@ -70,9 +71,9 @@ func (p *process) addGitService(s cellStores, check verify) (http.Handler, error
 		return nil, err
 	}
 	lfs := lfsstore.New(lfsstore.Config{Blobs: s.blobs, Links: s.links, Leases: s.ledger, Grace: p.CollectionGrace, CrashAt: s.trap})
-	commits := commit.New(commit.Config{Repos: s.repos, Ledger: s.ledger, Metrics: p.metrics, CrashAt: s.trap})
+	commits := commit.New(commit.Config{Repos: s.repos, Ledger: s.ledger, Disk: p.stores.Disk, Metrics: p.metrics, CrashAt: s.trap})
 	chores := upkeep.New(upkeep.Config{
-		Repos: s.repos, Commits: commits, LFS: lfs, Blobs: s.blobs, Artifacts: s.artifacts,
+		Repos: s.repos, Commits: commits, LFS: lfs, Blobs: s.blobs, Artifacts: s.artifacts, Disk: p.stores.Disk,
 		Logger: p.logger, OneMachine: p.stores.Redis == nil, Interval: p.MaintenanceInterval, CrashAt: s.trap,
 	})
 	p.jobs = append(p.jobs, chores.Run, renderer.Run)
@@ -82,9 +83,9 @@ func (p *process) addGitService(s cellStores, check verify) (http.Handler, error
 			Repos: s.repos, Opener: commits, LFS: lfs, Artifacts: s.artifacts, Outbox: s.ledger, Metrics: p.metrics,
 			Renderer: renderer, OCRLanguages: s.ocrLanguages, Serving: p.serving,
 		}),
-		Writes: write.New(write.Config{Repos: s.repos, Commits: commits, LFS: lfs, Metrics: p.metrics}),
+		Writes: write.New(write.Config{Repos: s.repos, Commits: commits, LFS: lfs, Disk: p.stores.Disk, Metrics: p.metrics}),
 		Budget: budget.New(budget.Config{Memory: p.Memory, Patience: p.BudgetPatience, WorkLimit: p.WorkLimit}),
-		Upkeep: chores, Spec: p.spec, Verify: check, PublicURL: p.PublicURL,
+		Temp:   space.New(os.TempDir(), ""), Upkeep: chores, Spec: p.spec, Verify: check, PublicURL: p.PublicURL,
 	}), nil
 }
 
@@ -131,6 +132,9 @@ func (p *process) openBlobs(ctx context.Context) (blob.Store, blob.Linker, error
 	if err != nil {
 		return nil, nil, err
 	}
+	if direct == nil {
+		blobs = space.Blobs{Store: blobs, Guard: p.stores.Disk}
+	}
 	secret, err := p.stores.Data.ReadOrCreate(linkSecretFile, func() ([]byte, error) { return []byte(rand.Text() + rand.Text()), nil })
 	if err != nil {
 		return nil, nil, err
@@ -140,7 +144,10 @@ func (p *process) openBlobs(ctx context.Context) (blob.Store, blob.Linker, error
 		relay.Check = p.registration.Revocations.Check
 		p.routes.Handle(signed.Prefix, relay)
 	}
-	if direct == nil || p.RelayLFS {
+	if direct == nil {
+		return blobs, space.Links{Linker: relay, Guard: p.stores.Disk}, nil
+	}
+	if p.RelayLFS {
 		return blobs, relay, nil
 	}
 	return blobs, direct, nil

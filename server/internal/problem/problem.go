@@ -5,6 +5,7 @@ package problem
 import (
 	"errors"
 	"fmt"
+	"syscall"
 	"time"
 
 	"bothy.example/bothy/gen/models"
@@ -56,7 +57,18 @@ func New(code Code, format string, args ...any) *Error {
 
 // Outage reports that a store did not answer and that nothing was changed.
 func Outage(store string, cause error) *Error {
+	if errors.Is(cause, syscall.ENOSPC) {
+		return DiskFull(cause)
+	}
 	return New(Unavailable, "%s is not answering", store).WithHint("Nothing was changed. Try again shortly.").WithCause(cause)
+}
+
+// DiskFull reports that a write was refused for lack of space. It asks for a long wait, so that clients show it instead of retrying.
+func DiskFull(cause error) *Error {
+	full := New(Unavailable, "the server's disk is too full for this write").
+		WithHint("Nothing was changed, and reading still works. Tell whoever runs the server, and try again when there is space.").WithCause(cause)
+	full.RetryAfter = time.Minute
+	return full
 }
 
 // WithHint adds the next step, as a sentence.

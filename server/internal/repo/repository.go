@@ -40,7 +40,14 @@ func (g *Registry) OpenIn(dir, id string) *Repository {
 	store.CrashAt = g.config.CrashAt
 	moveBranch := func(head journal.HeadState) error {
 		store.CrashAt.Reach(crashpoint.Journalled)
-		return store.MoveBranch(head.Commit)
+		err := store.MoveBranch(head.Commit)
+		if err != nil {
+			// The first read after a start moves the branch too, and must work on a full disk.
+			if present, _ := store.ReadBranch(); present == head.Commit {
+				return nil
+			}
+		}
+		return err
 	}
 	r := &Repository{ID: id, Store: store, heads: g.config.Heads}
 	r.Journal = journal.Open(r.JournalPath(), moveBranch)

@@ -24,6 +24,7 @@ import (
 	"bothy.example/bothy/internal/ledger/sqliteledger"
 	"bothy.example/bothy/internal/redisdb"
 	"bothy.example/bothy/server/internal/storage/datadir"
+	"bothy.example/bothy/server/internal/storage/space"
 )
 
 // DefaultLinkLifetime is how long a link to a large file works.
@@ -40,6 +41,7 @@ const (
 	catalogFile        = "catalog.db"
 	catalogJournalFile = "catalog.journal"
 	ledgerFile         = "ledger.db"
+	spareFile          = "spare"
 )
 
 // Config says where the data is. Each field is the flag of that name.
@@ -56,6 +58,8 @@ type Config struct {
 type Stores struct {
 	Config Config
 	Data   *datadir.Dir
+	// Disk guards the free space of the data folder.
+	Disk   *space.Guard
 	logger *slog.Logger
 	// Redis is nil on the embedded backend.
 	Redis   redis.UniversalClient
@@ -68,7 +72,8 @@ func Open(ctx context.Context, config Config, logger *slog.Logger) (*Stores, err
 	if err != nil {
 		return nil, err
 	}
-	s := &Stores{Config: config, Data: data, logger: logger}
+	s := &Stores{Config: config, Data: data, Disk: space.New(data.Path(""), data.Path(spareFile)), logger: logger}
+	s.Disk.MakeRoom()
 	if config.Redis != "" {
 		redisdb.SetLogger(logger)
 		if s.Redis, err = redisdb.Open(ctx, config.Redis, logger); err != nil {

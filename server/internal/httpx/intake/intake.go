@@ -12,6 +12,7 @@ import (
 
 	"bothy.example/bothy/server/internal/budget"
 	"bothy.example/bothy/server/internal/httpx/rest"
+	"bothy.example/bothy/server/internal/storage/space"
 )
 
 const (
@@ -20,10 +21,12 @@ const (
 
 	// valueCost is the estimated memory that one JSON value of a body uses once it is decoded.
 	valueCost = 200
+	// smallBody is enough for most fetches and deletions, which must work on a full disk.
+	smallBody = 1 << 20
 )
 
-// Serve passes a request of a project and a token to next, within their shares of the budget.
-func Serve(shared *budget.Budget, project, token string, next http.Handler, w http.ResponseWriter, r *http.Request) {
+// Serve passes a request of a project and a token to next, within their shares of the budget. temp guards the temporary folder.
+func Serve(shared *budget.Budget, temp *space.Guard, project, token string, next http.Handler, w http.ResponseWriter, r *http.Request) {
 	cutOff := func() { _ = http.NewResponseController(w).SetWriteDeadline(time.Now()) } // It fails only if the client has gone.
 	ctx, request, err := shared.Open(r.Context(), project, token, cutOff)
 	if err != nil {
@@ -36,7 +39,13 @@ func Serve(shared *budget.Budget, project, token string, next http.Handler, w ht
 		var body Spool
 		defer body.Close()
 		decoded := estimate{json: r.Method != http.MethodPut}
-		_, err := body.Fill(io.TeeReader(r.Body, &decoded), MaxBody)
+		stream := temp.Limit(r.Body, 1).After(smallBody)
+		_, err := body.Fill(io.TeeReader(stream, &decoded), MaxBody)
+		if stream.Refusal != nil {
+			// Many clients read no reply until they have sent everything.
+			_, _ = io.CopyN(io.Discard, r.Body, MaxBody)
+			err = stream.Refusal
+		}
 		if err == nil {
 			err = budget.HoldUntilReply(ctx, decoded.cost)
 		}

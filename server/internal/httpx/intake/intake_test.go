@@ -25,7 +25,7 @@ func post(next http.Handler, path string, body io.Reader) *httptest.ResponseReco
 
 // within serves all requests as those of one token.
 func within(shared *budget.Budget, next http.HandlerFunc) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { Serve(shared, "project", "token", next, w, r) })
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { Serve(shared, nil, "project", "token", next, w, r) })
 }
 
 func TestABodyArrivesUnchangedAndLeavesNoFile(t *testing.T) {

@@ -20,6 +20,7 @@ import (
 	"bothy.example/bothy/server/internal/repo/read"
 	"bothy.example/bothy/server/internal/repo/upkeep"
 	"bothy.example/bothy/server/internal/repo/write"
+	"bothy.example/bothy/server/internal/storage/space"
 )
 
 const versionHeader = "Bothy-Version"
@@ -33,6 +34,8 @@ type Config struct {
 	Upkeep *upkeep.Service
 	Spec   *rest.Spec
 	Budget *budget.Budget
+	// Temp guards the disk of the temporary folder.
+	Temp *space.Guard
 	// Verify returns what a credential for this cell allows.
 	Verify func(ctx context.Context, credential string) (access.Grant, error)
 	// PublicURL, if set, is the server's address in links.
@@ -68,7 +71,7 @@ func (h handlers) authenticate(next http.Handler) http.Handler {
 			rest.WriteProblem(w, r, err)
 			return
 		}
-		intake.Serve(h.Budget, grant.Repo.ProjectID, grant.TokenID, next, w, r.WithContext(context.WithValue(r.Context(), grantKey{}, grant)))
+		intake.Serve(h.Budget, h.Temp, grant.Repo.ProjectID, grant.TokenID, next, w, r.WithContext(context.WithValue(r.Context(), grantKey{}, grant)))
 	})
 }
 

@@ -14,6 +14,7 @@ import (
 	"bothy.example/bothy/server/internal/repo/journal"
 	"bothy.example/bothy/server/internal/repo/lfsstore"
 	"bothy.example/bothy/server/internal/repo/secrets"
+	"bothy.example/bothy/server/internal/storage/space"
 )
 
 const (
@@ -32,6 +33,7 @@ type acceptor struct {
 	view    View
 	draft   *gitstore.Draft
 	scanner *secrets.Scanner
+	disk    *space.Guard
 	// draftedBefore is the size of what earlier jobs added to the draft.
 	draftedBefore int64
 	// isCounted reports whether the stored bytes include a pointer's object.

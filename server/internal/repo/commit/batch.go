@@ -20,6 +20,7 @@ import (
 	"bothy.example/bothy/server/internal/repo/gitstore"
 	"bothy.example/bothy/server/internal/repo/journal"
 	"bothy.example/bothy/server/internal/repo/secrets"
+	"bothy.example/bothy/server/internal/storage/space"
 )
 
 // swapTimeout is how long a batch competes with other replicas for the head.
@@ -35,6 +36,7 @@ type batch struct {
 	history      journal.Builder
 	attributes   *contract.AttributesCache
 	scanner      *secrets.Scanner
+	disk         *space.Guard
 
 	// swap gathers what the last line of the journal's record will say, apart from the head.
 	swap     journal.Swap
@@ -100,7 +102,10 @@ func (s *Service) attempt(r *repo.Repository, jobs []*job) (served int, err erro
 	if err != nil && !isNew {
 		return 0, err
 	}
-	b := &batch{began: state, state: state, store: r.Store, named: map[gitstore.ID]bool{}, draft: r.Store.NewDraft(), history: r.Journal.NewBuilder(state.Version), attributes: s.attributes, scanner: s.Scanner}
+	b := &batch{
+		began: state, state: state, store: r.Store, draft: r.Store.NewDraft(), history: r.Journal.NewBuilder(state.Version),
+		attributes: s.attributes, scanner: s.Scanner, disk: s.config.Disk, named: map[gitstore.ID]bool{},
+	}
 	defer b.draft.Close()
 	defer b.history.Timeline().Close()
 	if isNew {
@@ -130,7 +135,7 @@ func (s *Service) attempt(r *repo.Repository, jobs []*job) (served int, err erro
 func (b *batch) acceptor() *acceptor {
 	view := View{State: b.state, History: b.history.Timeline(), Objects: b.draft.Reader, Scratch: b.draft, Attributes: b.attributes}
 	isCounted := func(pointer gitstore.ID) bool { return b.named[pointer] || b.store.Has(pointer) }
-	return &acceptor{view: view, draft: b.draft, scanner: b.scanner, draftedBefore: b.draft.PackBytes(), isCounted: isCounted}
+	return &acceptor{view: view, draft: b.draft, scanner: b.scanner, disk: b.disk, draftedBefore: b.draft.PackBytes(), isCounted: isCounted}
 }
 
 // run adds one job to the batch. A job that fails leaves the batch as it was.
@@ -195,6 +200,10 @@ func (b *batch) apply(e *effect) {
 
 // land writes a batch's objects, swaps the head, and journals the swap, in that order.
 func (s *Service) land(ctx context.Context, r *repo.Repository, b *batch) error {
+	// Writes that add content have been admitted already. Any other swap may use the reserve.
+	if err := b.disk.AdmitCleanup(b.draft.PackBytes()); err != nil {
+		return err
+	}
 	if err := b.draft.Publish(); err != nil {
 		return problem.Outage("the repository's storage", err)
 	}

@@ -22,6 +22,7 @@ import (
 	"bothy.example/bothy/server/internal/repo/gitstore"
 	"bothy.example/bothy/server/internal/repo/journal"
 	"bothy.example/bothy/server/internal/repo/secrets"
+	"bothy.example/bothy/server/internal/storage/space"
 )
 
 const (
@@ -40,6 +41,7 @@ type Ledger interface {
 type Config struct {
 	Repos   *repo.Registry
 	Ledger  Ledger
+	Disk    *space.Guard
 	Metrics prometheus.Registerer
 	// CrashAt is for tests.
 	CrashAt *crashpoint.Trap

@@ -7,6 +7,7 @@ import (
 	"bothy.example/bothy/server/internal/access"
 	"bothy.example/bothy/server/internal/repo/contract"
 	"bothy.example/bothy/server/internal/repo/gitstore"
+	"bothy.example/bothy/server/internal/storage/space"
 )
 
 const (
@@ -41,10 +42,15 @@ func (a *acceptor) charge(grant access.Grant, steps []checkedStep, made *effect,
 	}
 	// Git's part is measured when the pack has been written.
 	made.head.Stored = made.head.Stored.Plus(contract.Stored{LFS: added.LFS, Journal: added.Journal})
+	// The ledger and the outbox each hold a copy of the journal's record.
+	onDisk := a.draft.PackBytes() + 3*added.Journal
 	if !slices.ContainsFunc(steps, a.addsContent) {
-		return nil
+		return a.disk.AdmitCleanup(onDisk)
 	}
-	return contract.Refusal(a.view.State.Contract.CheckGrowth(growth)...)
+	if err := contract.Refusal(a.view.State.Contract.CheckGrowth(growth)...); err != nil {
+		return err
+	}
+	return a.disk.Admit(max(onDisk, space.SmallWrite))
 }
 
 // newObjects returns the pointers that the steps bring to the repository, and the size of their objects.

@@ -69,6 +69,10 @@ func (s *Service) Propose(ctx context.Context, write Write) (models.WriteResult,
 		decided.result.Changed = len(proposal.Steps) > 0
 		if len(proposal.Steps) == 0 {
 			decided.result.Verbatim = false
+			if write.Resend.Key != "" {
+				// Even a write that changes nothing stores its receipt.
+				return decided, a.disk.Admit(0)
+			}
 			return decided, nil
 		}
 		steps, err := a.accept(ctx, write, proposal)

@@ -28,7 +28,8 @@ func (s *Store) Sweep(before time.Time) (remaining bool, err error) {
 	lacksIndex := func(path string) bool {
 		base, isPack := strings.CutSuffix(path, ".pack")
 		_, err := os.Stat(base + ".idx")
-		return isPack && errors.Is(err, fs.ErrNotExist)
+		// Earlier releases let a Git that failed leave its unfinished pack here.
+		return isPack && errors.Is(err, fs.ErrNotExist) || strings.HasPrefix(filepath.Base(path), "tmp_")
 	}
 	// The temporary folder and the pack folder hold work in progress, so their
 	// cutoff is never later than the longest that Git may run.
@@ -112,7 +113,29 @@ func (w *countingWriter) Write(p []byte) (int, error) {
 	return n, err
 }
 
-// publishCopy publishes a pack that Git wrote elsewhere. It copies the file, for two reasons: S3 Files has no
+// publishMoved publishes a pack that Git wrote in the temporary folder, without needing room for a second copy.
+func (s *Store) publishMoved(source *pack) (*pack, error) {
+	published := *source
+	published.path = s.newPackPath()
+	for _, extension := range []string{".pack", ".idx"} {
+		from := source.path + extension
+		err := errors.Join(os.Chmod(from, fileMode), fsync.Path(from))
+		if err == nil {
+			err = os.Rename(from, published.path+extension)
+		}
+		if err != nil {
+			_ = os.Remove(published.path + ".pack")
+			return nil, err
+		}
+	}
+	if err := fsync.Path(s.packDir()); err != nil {
+		return nil, err
+	}
+	s.addPack(&published)
+	return &published, nil
+}
+
+// publishCopy publishes a pushed pack. It copies the file, for two reasons: S3 Files has no
 // hard links, and a write that loses the race for the head publishes the same pack again.
 func (s *Store) publishCopy(source *pack) (*pack, error) {
 	return s.publish(func(w io.Writer) ([]byte, error) {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+	"syscall"
 	"time"
 )
 
@@ -75,6 +76,9 @@ func (g Git) run(ctx context.Context, store *Store, call invocation) error {
 	command.Stderr = &complaints
 	command.WaitDelay = 30 * time.Second
 	err := command.Run()
+	if err != nil && (bytes.Contains(complaints, []byte("No space left on device")) || bytes.Contains(complaints, []byte("Out of diskspace"))) {
+		err = syscall.ENOSPC
+	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() {
 		return &GitError{Command: call.args[0], Message: strings.TrimSpace(string(complaints))}
 	} else if err != nil {

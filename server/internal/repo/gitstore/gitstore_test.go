@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -131,7 +132,7 @@ func TestRandomHistoriesAreWhatGitReads(t *testing.T) {
 		stale.Close()
 
 		// Git's own deltas read the same, also for a process that knew only the retired packs.
-		require.NoError(t, git.Repack(t.Context(), store))
+		require.NoError(t, git.Repack(t.Context(), store, math.MaxInt64))
 		require.Less(t, store.PackCount(), 4)
 		for tree, want := range versions {
 			require.Equal(t, want, readAll(t, stale, tree), "seed %d", seed)
@@ -157,7 +158,7 @@ func TestRepackingKeepsWhatNoRefNamesAndCollectionDoesNot(t *testing.T) {
 	pointer := lfs.PointerTo([]byte("x"))
 	head, _ := publishFile(t, store, ID{}, pointer.Bytes())
 	_, garbage := publishFile(t, store, head, lfs.PointerTo([]byte("y")).Bytes())
-	require.NoError(t, git.Repack(t.Context(), store))
+	require.NoError(t, git.Repack(t.Context(), store, math.MaxInt64))
 	require.Equal(t, 1, store.PackCount())
 	stockGit(t, store, "", "cat-file", "-e", garbage.String())
 
@@ -198,6 +199,9 @@ func TestAPushedPackIsInvisibleUntilPublished(t *testing.T) {
 	defer draft.Close()
 	draft.Include(quarantine)
 	require.True(t, draft.Sent(commit))
+	pushed, err := draft.Commit(commit)
+	require.NoError(t, err)
+	require.NoError(t, draft.Keep(quarantine, []Reached{{ID: commit}, {ID: pushed.Tree}, {ID: blob}}))
 	require.NoError(t, errors.Join(draft.Publish(), draft.Publish()))
 	quarantine.Discard()
 

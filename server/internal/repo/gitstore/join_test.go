@@ -3,6 +3,7 @@ package gitstore
 import (
 	"bytes"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"os"
 	"strings"
@@ -53,7 +54,7 @@ func TestJoinedPacksAreWhatGitReads(t *testing.T) {
 			head = appendLines(t, store, random, head, 2*minJoinedPacks)
 			require.NoError(t, store.MoveBranch(head))
 			before := stockGit(t, store, "", "cat-file", "--batch", "--batch-all-objects")
-			require.NoError(t, Git{path: "not needed"}.Repack(t.Context(), store))
+			require.NoError(t, Git{path: "not needed"}.Repack(t.Context(), store, math.MaxInt64))
 
 			require.Equal(t, 1, store.PackCount())
 			require.Equal(t, before, stockGit(t, store, "", "cat-file", "--batch", "--batch-all-objects"))
@@ -74,7 +75,7 @@ func TestJoiningDoesNotCopyDamage(t *testing.T) {
 	require.NoError(t, err)
 	require.NoError(t, os.WriteFile(path, bytes.Replace(data, []byte("opening"), []byte("OPENING"), 1), 0o600))
 
-	require.ErrorContains(t, git.Repack(t.Context(), store), "is damaged")
+	require.ErrorContains(t, git.Repack(t.Context(), store, math.MaxInt64), "is damaged")
 	packs, err := store.listPacks()
 	require.NoError(t, err)
 	require.Len(t, packs, minJoinedPacks)

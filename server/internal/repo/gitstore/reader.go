@@ -131,6 +131,20 @@ func (r *Reader) Stat(id ID) (BlobInfo, error) {
 	return info, err
 }
 
+// statAny is Stat for an object of any kind.
+func (r *Reader) statAny(id ID) (BlobInfo, error) {
+	size, err := r.Size(id)
+	info := BlobInfo{Size: size}
+	if err != nil || !mayBePointer(size) {
+		return info, err
+	}
+	found, err := r.readAny(id)
+	if found.kind == plumbing.BlobObject {
+		info.Pointer, _ = lfs.Parse(found.data)
+	}
+	return info, err
+}
+
 func mayBePointer(size int64) bool { return size >= minPointerSize && size <= lfs.MaxPointerSize }
 
 func (r *Reader) inMemory(id ID) (object, bool) {

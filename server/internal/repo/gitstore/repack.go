@@ -23,14 +23,14 @@ const geometricFactor = 3
 
 // Repack merges the small packs into one. It keeps every object, since a write in
 // flight may be about to name any of them. The caller keeps other repacks and
-// collections away, which saves work but is not needed for safety.
-func (g Git) Repack(ctx context.Context, store *Store) error {
+// collections away, which saves work but is not needed for safety. It merges only packs that fit in room.
+func (g Git) Repack(ctx context.Context, store *Store, room int64) error {
 	store.mu.Lock()
 	store.rewritten = 0
 	store.mu.Unlock()
 	packs, err := store.listPacks()
-	packs = tooSmall(packs)
-	if err != nil || len(packs) == 0 {
+	packs = fitting(tooSmall(packs), room)
+	if err != nil || len(packs) < 2 {
 		return err
 	}
 	joined := worthJoining(packs)
@@ -61,6 +61,15 @@ func tooSmall(packs []*pack) []*pack {
 		smaller += p.count
 	}
 	return slices.DeleteFunc(slices.Clone(packs), func(p *pack) bool { return p.count > largest })
+}
+
+// fitting leaves out the largest packs, until the others fit in room.
+func fitting(packs []*pack, room int64) []*pack {
+	for len(packs) > 0 && totalBytes(packs) > room {
+		largest := slices.MaxFunc(packs, func(a, b *pack) int { return cmp.Compare(a.bytes, b.bytes) })
+		packs = slices.DeleteFunc(packs, func(p *pack) bool { return p == largest })
+	}
+	return packs
 }
 
 // Collection frees the objects that its roots do not reach. It only ever retires
@@ -94,6 +103,27 @@ func (c *Collection) Finish(ctx context.Context, roots []ID) (pointers []lfs.Poi
 	}
 	c.store.CrashAt.Reach(crashpoint.Marked)
 	return pointers, c.store.retire(c.listed)
+}
+
+// FinishInPlace is Finish for a disk that has no room for a new pack. It frees only the packs of which the roots need nothing.
+func (c *Collection) FinishInPlace(ctx context.Context, roots []ID) (pointers []lfs.Pointer, err error) {
+	objects := c.store.NewReader()
+	defer objects.Close()
+	unneeded := slices.Clone(c.listed)
+	var readErr error
+	err = c.git.eachReachable(ctx, c.store, roots, func(id ID) bool {
+		unneeded = slices.DeleteFunc(unneeded, func(p *pack) bool { return p.has(id) })
+		var info BlobInfo
+		info, readErr = objects.statAny(id)
+		if info.InLFS() {
+			pointers = append(pointers, info.Pointer)
+		}
+		return readErr == nil
+	})
+	if err := errors.Join(err, readErr); err != nil {
+		return nil, err
+	}
+	return pointers, c.store.retire(unneeded)
 }
 
 func (s *Store) pointersIn(p *pack) (pointers []lfs.Pointer, err error) {
@@ -130,14 +160,15 @@ func (g Git) Copy(ctx context.Context, from, to *Store, commit ID) ([]lfs.Pointe
 
 func (g Git) packObjects(ctx context.Context, from, to *Store, input string, flags ...string) (*pack, error) {
 	dir := to.tempPath()
-	if err := os.Mkdir(dir, 0o750); err != nil {
+	if err := os.MkdirAll(filepath.Join(dir, "pack"), 0o750); err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
 	var name strings.Builder
 	err := g.run(ctx, from, invocation{
-		args:   slices.Concat([]string{"pack-objects", "-q", "--delta-base-offset", "--threads=1", "--window-memory=64m", "--compression=1"}, flags, []string{filepath.Join(dir, "new")}),
-		env:    []string{unsyncedOutput},
+		args: slices.Concat([]string{"pack-objects", "-q", "--delta-base-offset", "--threads=1", "--window-memory=64m", "--compression=1"}, flags, []string{filepath.Join(dir, "new")}),
+		// Git writes its unfinished pack among the objects, and leaves it there if it fails. So it gets a folder of its own.
+		env:    []string{unsyncedOutput, "GIT_OBJECT_DIRECTORY=" + dir, "GIT_ALTERNATE_OBJECT_DIRECTORIES=objects"},
 		input:  strings.NewReader(input),
 		output: &name,
 	})
@@ -148,7 +179,7 @@ func (g Git) packObjects(ctx context.Context, from, to *Store, input string, fla
 	if err != nil {
 		return nil, err
 	}
-	return to.publishCopy(written)
+	return to.publishMoved(written)
 }
 
 // retire moves packs aside instead of deleting them: on NFS, a file that another

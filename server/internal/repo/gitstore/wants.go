@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -45,7 +46,11 @@ func (g Git) CheckWants(ctx context.Context, store *Store, request io.Reader, ro
 	if err := store.dropRecentCommits(wanted, roots[0]); err != nil || len(wanted) == 0 {
 		return err
 	}
-	err := g.eachReachable(ctx, store, roots, func(id ID) bool {
+	if err := store.Relist(); err != nil {
+		return err
+	}
+	present := append(slices.DeleteFunc(slices.Clone(roots[1:]), func(root ID) bool { return !store.Has(root) }), roots[0])
+	err := g.eachReachable(ctx, store, present, func(id ID) bool {
 		delete(wanted, id)
 		return len(wanted) > 0
 	})
@@ -123,7 +128,7 @@ func (s *Store) dropRecentCommits(wanted map[ID]bool, id ID) error {
 
 // eachReachable visits the objects that the roots reach, those of the newest commits first, until visit returns false.
 func (g Git) eachReachable(ctx context.Context, store *Store, roots []ID, visit func(ID) bool) error {
-	args := []string{"rev-list", "--objects", "--no-object-names", "--in-commit-order", "--ignore-missing"}
+	args := []string{"rev-list", "--objects", "--no-object-names", "--in-commit-order"}
 	for _, root := range roots {
 		args = append(args, root.String())
 	}

@@ -2,9 +2,11 @@ package upkeep
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
+	"syscall"
 	"time"
 
 	"bothy.example/bothy/internal/crashpoint"
@@ -77,7 +79,14 @@ func (s *Service) collect(ctx context.Context, r *repo.Repository) error {
 		return err
 	}
 	roots := append(replacedHeads(r, began.Add(-s.config.LFS.Grace())), state.Commit)
+	s.makeRoomForPack(r)
 	pointers, err := collection.Finish(ctx, roots)
+	var unfinished error
+	if errors.Is(err, syscall.ENOSPC) {
+		// What this frees may give the next attempt the room that it needs.
+		unfinished = err
+		pointers, err = collection.FinishInPlace(ctx, roots)
+	}
 	if err != nil {
 		return err
 	}
@@ -88,7 +97,7 @@ func (s *Service) collect(ctx context.Context, r *repo.Repository) error {
 	for _, pointer := range pointers {
 		freed -= pointer.Size
 	}
-	if err := s.config.Commits.Recount(ctx, r, freed); err != nil {
+	if err := errors.Join(unfinished, s.config.Commits.Recount(ctx, r, freed)); err != nil {
 		return err
 	}
 	return touch(collectedFile(r), began)

@@ -17,8 +17,10 @@ import (
 // visitedFile returns the file whose modification time is when the last daily visit began.
 func (s *Service) visitedFile() string { return filepath.Join(s.config.Repos.Dir(), "swept") }
 
+// dailyVisitDue is true every hour on a full disk, since a repository that is not open may have space to free.
 func (s *Service) dailyVisitDue() bool {
-	return time.Since(modTime(s.visitedFile())) > s.config.LFS.UploadGrace()
+	since := time.Since(modTime(s.visitedFile()))
+	return since > s.config.LFS.UploadGrace() || since > s.config.LFS.Grace() && s.config.Disk.IsFull()
 }
 
 // visitAll goes through every repository of the cell, from one replica, about once a day. It finds
@@ -99,7 +101,7 @@ func (s *Service) tidy(ctx context.Context, r *repo.Repository, collect bool) er
 		if collect {
 			return s.collect(ctx, r)
 		}
-		return s.config.Repos.Git().Repack(ctx, r.Store)
+		return s.repack(ctx, r)
 	})
 }
 

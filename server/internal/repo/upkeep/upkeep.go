@@ -17,6 +17,7 @@ import (
 	"bothy.example/bothy/server/internal/repo"
 	"bothy.example/bothy/server/internal/repo/commit"
 	"bothy.example/bothy/server/internal/repo/lfsstore"
+	"bothy.example/bothy/server/internal/storage/space"
 )
 
 const (
@@ -42,6 +43,7 @@ type Config struct {
 	LFS       *lfsstore.Store
 	Blobs     blob.Store
 	Artifacts *artifact.Store
+	Disk      *space.Guard
 	Logger    *slog.Logger
 	// OneMachine is set if no other machine has the repositories' files open.
 	OneMachine bool
@@ -97,7 +99,10 @@ func (s *Service) Run(ctx context.Context) error {
 func (s *Service) Stop() { s.chores.stop() }
 
 func (s *Service) checkOpenRepositories() {
-	budget := int64(openReposBytes)
+	budget, packLimit := int64(openReposBytes), tidyPackLimit
+	if s.config.Disk.IsFull() {
+		packLimit = 1
+	}
 	for _, r := range slices.Backward(s.config.Repos.InMemory()) {
 		state := r.LastSeen()
 		if state == nil {
@@ -110,8 +115,8 @@ func (s *Service) checkOpenRepositories() {
 			s.startChore(r, "collection", func(ctx context.Context) error {
 				return s.withPacks(ctx, r, func() error { return s.collectIfDue(ctx, r) })
 			})
-		} else if r.Store.PackCount() > tidyPackLimit || s.awaitsDeletion(r.ID) {
-			s.startRepack(r, tidyPackLimit)
+		} else if r.Store.PackCount() > packLimit || s.awaitsDeletion(r.ID) {
+			s.startRepack(r, packLimit)
 		}
 		if budget < 0 {
 			s.config.Repos.Forget(r.ID)
@@ -148,9 +153,33 @@ func (s *Service) startRepack(r *repo.Repository, limit int) {
 			if !needsRepack(r, limit) {
 				return nil
 			}
-			return s.config.Repos.Git().Repack(ctx, r.Store)
+			return s.repack(ctx, r)
 		})
 	})
+}
+
+// repack works in steps if the disk has no room for a copy of the repository. Each step frees room for the next.
+func (s *Service) repack(ctx context.Context, r *repo.Repository) error {
+	if err := r.Store.Relist(); err != nil {
+		return err
+	}
+	for {
+		packs, room := r.Store.PackCount(), s.makeRoomForPack(r)
+		fits := r.Store.Bytes() <= room
+		if err := s.config.Repos.Git().Repack(ctx, r.Store, room); err != nil || fits || r.Store.PackCount() >= packs {
+			return err
+		}
+		if _, err := r.Store.Sweep(time.Now()); err != nil {
+			return err
+		}
+	}
+}
+
+// makeRoomForPack frees, if the disk needs it, what it can for a new pack of the repository. It returns how large the pack may be.
+func (s *Service) makeRoomForPack(r *repo.Repository) int64 {
+	room := s.config.Disk.CleanupRoom()
+	_ = s.config.Disk.AdmitCleanup(min(r.Store.Bytes(), room)) // The pack may be smaller than that.
+	return room
 }
 
 // withPacks runs work that changes a repository's packs, unless another replica or chore is changing them.
@@ -164,7 +193,8 @@ func (s *Service) withPacks(ctx context.Context, r *repo.Repository, work func()
 // deleteOldFiles deletes retired packs and abandoned temporary files once their grace period is over.
 func (s *Service) deleteOldFiles(r *repo.Repository) error {
 	grace := s.packGrace()
-	if s.config.OneMachine && r.Store.RetiredBytes() > maxSurplusBytes {
+	// On a full disk, a clone that has to be repeated is the smaller harm.
+	if s.config.OneMachine && r.Store.RetiredBytes() > maxSurplusBytes || s.config.Disk.IsFull() {
 		grace = 0
 	}
 	remaining, err := r.Store.Sweep(time.Now().Add(-grace))

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -217,7 +218,7 @@ func TestUpkeepRacingWritersBreaksNobody(t *testing.T) {
 	compactOther := func() error { return compact(other) }
 	compactOwn := func() error { return compact(c) }
 	collectOther := func() error { return collect(other) }
-	repack := func() error { return other.Repos.Git().Repack(c.Ctx(), other.Repo().Store) }
+	repack := func() error { return other.Repos.Git().Repack(c.Ctx(), other.Repo().Store, math.MaxInt64) }
 	for _, chores := range [][]func() error{{compactOther}, {compactOwn}, {collectOther, repack, repack}} {
 		tidying.Go(func() {
 			for i := 0; ctx.Err() == nil; i++ {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"syscall"
 	"time"
 
 	"bothy.example/bothy/gen/models"
@@ -45,10 +46,15 @@ func (s *Service) Push(ctx context.Context, grant access.Grant, push Push) (resu
 	if state.Commit != push.Old {
 		return result, stalePush(state)
 	}
-	pack, err := r.Store.Receive(push.Pack)
+	// Git makes a copy of the pack when it indexes it.
+	stream := s.disk.Limit(push.Pack, 2)
+	pack, err := r.Store.Receive(stream)
 	if err == nil {
 		defer pack.Discard()
 		err = s.repos.IndexPack(ctx, pack)
+	}
+	if stream.Refusal != nil || errors.Is(err, syscall.ENOSPC) {
+		return result, problem.DiskFull(err)
 	}
 	if refused, ok := errors.AsType[*gitstore.PackError](err); ok {
 		return result, contract.Refusal(models.Violation{Rule: "pack", Message: refused.Error(),

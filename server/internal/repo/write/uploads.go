@@ -32,7 +32,7 @@ const (
 
 // Uploads gives links for the LFS objects that the repository lacks, and leases all the objects.
 func (s *Service) Uploads(ctx context.Context, grant access.Grant, pointers []lfs.Pointer) ([]lfsstore.Transfer, error) {
-	if err := grant.CheckWrite(); err != nil {
+	if err := cmp.Or(grant.CheckWrite(), s.disk.Admit(0)); err != nil {
 		return nil, err
 	}
 	_, state, err := s.commits.Open(ctx, grant)
@@ -156,12 +156,13 @@ func (s *Service) Stage(ctx context.Context, grant access.Grant, path string, ba
 	// The content goes to a temporary file, because its key in the store is its hash, which is known only at the end.
 	spool, err := r.Store.CreateTemp()
 	if err != nil {
-		return change, err
+		return change, problem.Outage("the repository's storage", err)
 	}
 	defer func() { _, _ = spool.Close(), os.Remove(spool.Name()) }()
 	hash := sha256.New()
-	size, err := io.Copy(io.MultiWriter(spool, hash), io.MultiReader(bytes.NewReader(start), io.LimitReader(stream, max(inlineLimit, state.Contract.MaxFileBytes))))
-	if _, onDisk := errors.AsType[*os.PathError](err); onDisk {
+	whole := s.disk.Limit(io.MultiReader(bytes.NewReader(start), io.LimitReader(stream, max(inlineLimit, state.Contract.MaxFileBytes))), 1)
+	size, err := io.Copy(io.MultiWriter(spool, hash), whole)
+	if _, onDisk := errors.AsType[*os.PathError](err); onDisk || whole.Refusal != nil {
 		return change, problem.Outage("the repository's storage", err)
 	} else if err != nil {
 		return change, cutOff(err)

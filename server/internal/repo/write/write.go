@@ -14,6 +14,7 @@ import (
 	"bothy.example/bothy/server/internal/repo/commit"
 	"bothy.example/bothy/server/internal/repo/contract"
 	"bothy.example/bothy/server/internal/repo/lfsstore"
+	"bothy.example/bothy/server/internal/storage/space"
 )
 
 // Config is what a Service works with.
@@ -21,6 +22,7 @@ type Config struct {
 	Repos   *repo.Registry
 	Commits *commit.Service
 	LFS     *lfsstore.Store
+	Disk    *space.Guard
 	Metrics prometheus.Registerer
 }
 
@@ -29,12 +31,13 @@ type Service struct {
 	repos   *repo.Registry
 	commits *commit.Service
 	lfs     *lfsstore.Store
+	disk    *space.Guard
 	metrics metrics
 }
 
 // New returns a service that writes to the registry's repositories.
 func New(config Config) *Service {
-	return &Service{repos: config.Repos, commits: config.Commits, lfs: config.LFS, metrics: newMetrics(config.Metrics)}
+	return &Service{repos: config.Repos, commits: config.Commits, lfs: config.LFS, disk: config.Disk, metrics: newMetrics(config.Metrics)}
 }
 
 // PatchContract changes the contract for later writes.
