@@ -157,6 +157,9 @@ func (c *chain) isMarkBefore(w word) bool {
 
 func (c *chain) add(w word) {
 	w.shift = c.shiftOf(w)
+	if len(w.text) > 4 && w.shift != level && !strings.ContainsFunc(w.text, func(r rune) bool { return !unicode.IsUpper(r) }) {
+		w.shift = level // This is a word after a large ornament.
+	}
 	if w.shift == level && c.isMarkBefore(w) {
 		for i := range c.words {
 			c.words[i].shift, c.words[i].base, c.words[i].size = raised, w.base, w.size

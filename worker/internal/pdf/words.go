@@ -182,7 +182,7 @@ func (p *textPage) attachAccents(glyphs []glyph) []glyph {
 			}
 			glyphs[j].text += mark
 			accent.text = ""
-			if j == i+1 {
+			if j == i+1 && !layout.IsRightToLeft(first(glyphs[j].text)) {
 				glyphs[j].space = accent.space
 			}
 			break
