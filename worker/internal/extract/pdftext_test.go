@@ -70,6 +70,14 @@ func TestPDFSaysWhatIsDrawn(t *testing.T) {
 		"a title with spaced letters":  {onePage("BT /F1 10 Tf 3 Tc 72 700 Td (ANNUAL REPORT 2024) Tj ET"), []string{"ANNUAL REPORT 2024"}},
 		"digits drawn last to first":   {onePage(oneByOne(100, 700, -5.56, 0, "0521")), []string{"1250"}},
 		"cells that touch a border":    {onePage(show(72, 700, "12"), show(84, 700, "37"), "83.5 695 m 83.5 710 l S"), []string{"12 | 37"}},
+		"struck and underlined numbers": {
+			onePage(show(72, 700, "Fee 500650"), "92 703 m 108.7 703 l S 108.7 698.5 m 125.4 698.5 l S"), []string{"Fee ~~500~~650"},
+		},
+		"a grid line through a label": {onePage(show(72, 700, "500"), "20 703 m 300 703 l S"), []string{"500"}},
+		"a word of one letter": {
+			onePage("BT /F1 10 Tf 72 700 Td [(is) -270 (a) -270 (delay)] TJ ( here) Tj ET"), []string{"is a delay here"},
+		},
+		"the text behind a scan": {onePage("BT 3 Tr /F1 10 Tf -2.9 Tw 72 700 Td (12 37) Tj ET"), []string{"12 37"}},
 		"a leader":                     {onePage(show(72, 700, "Revenue..............1,200")), []string{"Revenue | 1,200"}},
 		"a mark raised by text rise":   {onePage("BT /F1 10 Tf 72 700 Td (125) Tj /F1 6 Tf 4 Ts (3) Tj /F1 10 Tf 0 Ts ( units) Tj ET"), []string{"125^3 units"}},
 		"bold by printing lines twice": {onePage(table, "1 0 0 1 0.4 0 cm\n", table), rows},

@@ -69,7 +69,30 @@ func (f *frame) rules(drawn []Rule) (found rules) {
 		}
 	}
 	tolerance := 0.1 * usualSize(f.words)
-	return rules{joinStrokes(found.horizontal, tolerance), joinStrokes(found.vertical, tolerance)}
+	return rules{joinStrokes(found.horizontal, tolerance), withoutBackground(joinStrokes(found.vertical, tolerance), f.words)}
+}
+
+// withoutBackground leaves out the vertical strokes that text is written over, as on squared paper.
+func withoutBackground(strokes []stroke, words []word) (borders []stroke) {
+	crossed, beside := make([]int, len(strokes)), make([]int, len(strokes))
+	for _, w := range words {
+		from := sort.Search(len(strokes), func(i int) bool { return strokes[i].at >= w.left-w.size/2 })
+		for i := from; i < min(len(strokes), from+maxStrokesSearched) && strokes[i].at <= w.right+w.size/2; i++ {
+			switch s := strokes[i]; {
+			case s.from > w.base || s.to < w.base:
+			case s.at > w.left+0.1*w.size && s.at < w.right-0.1*w.size:
+				crossed[i]++
+			default:
+				beside[i]++
+			}
+		}
+	}
+	for i, s := range strokes {
+		if crossed[i] < 2 || 3*crossed[i] <= beside[i] {
+			borders = append(borders, s)
+		}
+	}
+	return borders
 }
 
 // joinStrokes sorts strokes, and joins those that continue one another, as the borders of cells do.

@@ -125,7 +125,7 @@ func (r *reader) guttersIn(rows []row, x float64) (found []gutter) {
 			}
 		}
 		g.span, g.score = part.gap, part.score()
-		if g.score > 0 {
+		if g.score > 0 && !areNumbered(rows[g.start:g.end], x) {
 			found = append(found, g)
 		}
 	}
@@ -235,4 +235,22 @@ func (s sides) haveValuesAcross(rows []row) bool {
 		}
 	}
 	return values > others && 3*values >= len(rows)
+}
+
+// areNumbered reports whether the figures that stand left of x number the entries on its right.
+func areNumbered(rows []row, x float64) bool {
+	numbers, others := 0, 0
+	for _, r := range rows {
+		at := slices.IndexFunc(r.phrases, func(p *phrase) bool { return p.left > x })
+		if at <= 0 {
+			continue
+		}
+		a, b := r.phrases[at-1], r.phrases[at]
+		if (isMarker(a.text) || sectionNumber.MatchString(a.text)) && near(a.base, b.base, 0.1*r.size) && b.left-a.right < 3*r.size && !startsLower(b.text) {
+			numbers++
+		} else if !startsLower(b.text) {
+			others++
+		}
+	}
+	return numbers >= 2 && numbers > 2*others
 }

@@ -107,7 +107,7 @@ func splitAtLeaders(words []word) (chains [][]word) {
 	return chains
 }
 
-func isDots(text string) bool { return strings.Trim(text, ".…·") == "" }
+func isDots(text string) bool { return strings.Trim(text, ".…· ") == "" }
 
 func (g gaps) breaksBefore(words []word, i int) bool {
 	a, b := words[i-1], words[i]

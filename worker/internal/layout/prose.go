@@ -194,13 +194,36 @@ func (s sides) breaks(own, other side) (shared, passed int) {
 		for j := from; j < to; j++ {
 			isShared = isShared || other.hasBlankAbove(j) || !other.lines[j].runsOn && (other.lines[j].isLevel(l.box) || !own.isProse())
 		}
-		if isShared {
+		if isShared && !own.startsAnywhereIn(other, i) {
 			shared++
 		} else {
 			passed++
 		}
 	}
 	return shared, passed
+}
+
+// startsAnywhereIn reports whether a paragraph starts beside the middle of one on the other side,
+// and is neither centred on it nor ends with it, as a cell would.
+func (s side) startsAnywhereIn(other side, start int) bool {
+	at := other.below(s.lines[start].box)
+	if at == len(other.lines) || !other.lines[at].runsOn || start+1 == len(s.lines) || !s.lines[start+1].runsOn {
+		return false
+	}
+	own, beside := s.paragraphAt(start), other.paragraphAt(at)
+	return !near(own.to, beside.to, 0.3*s.leading) && !near(own.from+own.to, beside.from+beside.to, 0.6*s.leading)
+}
+
+// paragraphAt returns the first and last baseline of the lines around one, up to the next blanks.
+func (s side) paragraphAt(i int) span {
+	first, last := i, i
+	for first > max(i-maxCellLines, 0) && !s.hasBlankAbove(first) {
+		first--
+	}
+	for last+1 < min(i+maxCellLines, len(s.lines)) && !s.hasBlankAbove(last+1) {
+		last++
+	}
+	return span{s.lines[first].base, s.lines[last].base}
 }
 
 // isTable reports whether the two sides are the cells of rows.

@@ -80,12 +80,13 @@ func appendPlain(lines []line, rows []row) []line {
 	return lines
 }
 
-// belongTogether reports whether two phrases outside a table are a heading and its number, or the
-// parts of a loosely set line.
+// belongTogether reports whether two phrases outside a table are a heading and its number, a label
+// and its value, or the parts of a loosely set line.
 func belongTogether(a, b *phrase, opensRow bool) bool {
 	gap := (b.left - a.right) / a.size
-	return !isFigure(b.text) && !strings.ContainsFunc(b.text, IsRightToLeft) &&
-		(gap < 0.9 || opensRow && gap < 4 && sectionNumber.MatchString(a.text))
+	isNumber := sectionNumber.MatchString(a.text) || len(a.words) == 2 && strings.HasSuffix(a.text, ".")
+	return !strings.ContainsFunc(b.text, IsRightToLeft) &&
+		(strings.HasSuffix(a.text, ":") || !isFigure(b.text) && (gap < 0.9 || opensRow && gap < 6 && isNumber))
 }
 
 // attachMarker joins the bullet or number of a list's item to its text.

@@ -38,7 +38,7 @@ type exports struct {
 	rotation, countObjects, object, countFormObjects, formObject                export
 	objectType, objectMatrix, drawMode                                          export
 	bounds, clip, countClipPaths, countClipSegments, clipSegment                export
-	setRenderMode, setStrokeWidth, transform                                    export
+	renderMode, setRenderMode, setStrokeWidth, transform                        export
 	countSegments, segment, segmentType, segmentPoint                           export
 }
 
@@ -61,8 +61,8 @@ func newExports(instance pdfium.Pdfium) (*exports, error) {
 		"FPDFPageObj_GetBounds": &e.bounds, "FPDFPageObj_GetClipPath": &e.clip, "FPDFClipPath_CountPaths": &e.countClipPaths,
 		"FPDFClipPath_CountPathSegments": &e.countClipSegments, "FPDFClipPath_GetPathSegment": &e.clipSegment,
 		"FPDFTextObj_SetTextRenderMode": &e.setRenderMode, "FPDFPageObj_SetStrokeWidth": &e.setStrokeWidth,
-		"FPDFPageObj_Transform": &e.transform,
-		"FPDFPath_GetDrawMode":  &e.drawMode, "FPDFPath_CountSegments": &e.countSegments, "FPDFPath_GetPathSegment": &e.segment,
+		"FPDFPageObj_Transform": &e.transform, "FPDFTextObj_GetTextRenderMode": &e.renderMode,
+		"FPDFPath_GetDrawMode": &e.drawMode, "FPDFPath_CountSegments": &e.countSegments, "FPDFPath_GetPathSegment": &e.segment,
 		"FPDFPathSegment_GetType": &e.segmentType, "FPDFPathSegment_GetPoint": &e.segmentPoint,
 	} {
 		found, ok := lookUp.Call([]reflect.Value{reflect.ValueOf(name)})[0].Interface().(export)

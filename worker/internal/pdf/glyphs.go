@@ -6,6 +6,8 @@ import (
 	"unicode"
 	"unicode/utf16"
 
+	"github.com/klippa-app/go-pdfium/enums"
+
 	"bothy.example/bothy/worker/internal/layout"
 )
 
@@ -16,8 +18,9 @@ type style struct {
 	// cos and sin give the direction of the baseline in the page's space.
 	cos, sin float64
 	// slant is how far the glyphs lean forward, for each unit of height.
-	slant    float64
-	isHidden bool
+	slant float64
+	// isHidden is set for text that is clipped away, and isInvisible for text that is not painted.
+	isHidden, isInvisible bool
 }
 
 // along and across return a point's position in the direction of the text, and upwards from it.
@@ -147,6 +150,7 @@ func (p *textPage) styleOf(object, index uint64) *style {
 		s.size, s.cos, s.sin = size*area/scale, m.a/scale, m.b/scale
 		s.slant = (m.a*m.c + m.b*m.d) / area
 	}
+	s.isInvisible = enums.FPDF_TEXT_RENDERMODE(p.call(p.renderMode, object)) == enums.FPDF_TEXTRENDERMODE_INVISIBLE
 	p.styles[object] = s
 	return s
 }

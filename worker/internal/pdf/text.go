@@ -44,6 +44,7 @@ func (r *reader) textLayer(loaded references.FPDF_PAGE) (layer textLayer, err er
 			shown = append(shown, g)
 		}
 	}
+	markStruck(shown, drawn.rules, display)
 	layer.Words, layer.Rules, layer.hidden = p.words(shown, display), drawn.rules, p.words(hidden, display)
 	e.call(e.closeText, p.handle)
 	return layer, e.err

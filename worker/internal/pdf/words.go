@@ -63,8 +63,9 @@ func (p *textPage) word(glyphs []glyph, start, end int, display matrix) layout.W
 	if end < len(glyphs) {
 		if gap, isLevel := gapBetween(tail, glyphs[end]); p.continues(glyphs, end) {
 			w.Width += max(gap, 0) * s.size
-		} else if isLevel && gap > -maxOverlap && gap < maxTracking && p.isSpaced(tail, glyphs[end]) {
-			w.Joins = false
+		} else if (isLevel && gap > -maxOverlap && gap < maxTracking || s.isInvisible) && p.isSpaced(tail, glyphs[end]) {
+			// Something that is drawn later may fill a gap, such as a hyphen from another font.
+			w.Joins = glyphs[end].space == guessedSpace && gap > maxKerning
 		}
 	}
 	// In right-to-left text, the glyph on the right is the one before.
@@ -120,8 +121,12 @@ func isTracked(glyphs []glyph, i int, gap float64, needed int) bool {
 	}
 	same := 0
 	for _, step := range []int{-1, 1} {
-		for j := i + step; same < needed && j >= 1 && j < len(glyphs) && glyphs[j].space != typedSpace; j += step {
-			if other, isLevel := gapBetween(glyphs[j-1], glyphs[j]); !isLevel || math.Abs(other-gap) > min(0.13, gap/2) {
+		for j := i + step; max(i-j, j-i) <= 3 && j >= 1 && j < len(glyphs) && glyphs[j].space != typedSpace; j += step {
+			other, isLevel := gapBetween(glyphs[j-1], glyphs[j])
+			if isLevel && math.Abs(other) < gap/3 {
+				return false // The gaps are the spaces around a word of one letter.
+			}
+			if !isLevel || math.Abs(other-gap) > min(0.13, gap/2) {
 				break
 			}
 			same++
@@ -133,8 +138,9 @@ func isTracked(glyphs []glyph, i int, gap float64, needed int) bool {
 // isSpaced reports whether PDFium has a space between two glyphs that can be seen. Some programs
 // use a squeezed space to move the pen.
 func (p *textPage) isSpaced(a, b glyph) bool {
-	if b.space == noSpace {
-		return false
+	// The text behind a scan is placed only roughly.
+	if b.space == noSpace || b.style.isInvisible {
+		return b.space != noSpace
 	}
 	// PDFium guesses badly in scripts that join their letters or have no spaces.
 	if left, right := first(a.text), first(b.text); b.space == guessedSpace &&
@@ -150,6 +156,10 @@ func (p *textPage) isSpaced(a, b glyph) bool {
 func bordersLeader(glyphs []glyph, i int) bool {
 	isDot := func(j int) bool {
 		return 0 <= j && j < len(glyphs) && (glyphs[j].text == "." || glyphs[j].text == "…")
+	}
+	// Some files give a whole row of dots as the text of one glyph.
+	if strings.Contains(glyphs[i].text, ". .") || strings.Contains(glyphs[i-1].text, ". .") {
+		return true
 	}
 	return isDot(i) != isDot(i-1) && (isDot(i) && isDot(i+1) && isDot(i+2) || isDot(i-1) && isDot(i-2) && isDot(i-3))
 }
