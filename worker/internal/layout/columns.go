@@ -177,3 +177,23 @@ func (cs columns) split(p *phrase) (cells []*phrase) {
 	}
 	return append(cells, newPhrase(p.words[start:]))
 }
+
+// continuing adds the columns that an earlier part of the same table has, if this part has no header
+// and leaves some of them empty. Otherwise a page of credits would read as debits.
+func (cs columns) continuing(earlier columns) columns {
+	if len(cs) >= len(earlier) || slices.ContainsFunc(cs[1:], func(c *column) bool { return c.isHeaded }) {
+		return cs
+	}
+	all := slices.Clone(earlier)
+	previous := -1
+	for i, c := range cs {
+		at, end := earlier.under(c.box)
+		if end != at+1 || at == previous || (i == 0) != (at == 0) {
+			return cs
+		}
+		both := &column{box: earlier[at].box}
+		both.absorb(c)
+		all[at], previous = both, at
+	}
+	return all
+}

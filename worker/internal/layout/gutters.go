@@ -246,7 +246,7 @@ func areNumbered(rows []row, x float64) bool {
 			continue
 		}
 		a, b := r.phrases[at-1], r.phrases[at]
-		if (isMarker(a.text) || sectionNumber.MatchString(a.text)) && near(a.base, b.base, 0.1*r.size) && b.left-a.right < 3*r.size && !startsLower(b.text) {
+		if (isMarker(a.text) || sectionNumber.MatchString(a.text)) && b.left-a.right < 3*r.size && !startsLower(b.text) {
 			numbers++
 		} else if !startsLower(b.text) {
 			others++

@@ -40,8 +40,12 @@ type Page struct {
 }
 
 // Document lays out the pages of one document. It remembers how they spell their words, to tell
-// what a hyphen at the end of a line means. The zero value is ready to use.
-type Document struct{ hyphens hyphenation }
+// what a hyphen at the end of a line means, and the columns of a table that may go on over the page.
+// The zero value is ready to use.
+type Document struct {
+	hyphens hyphenation
+	columns columns
+}
 
 // Lines returns a page's lines in reading order. A row of a table is one line, with " | " between
 // its cells.
@@ -50,13 +54,19 @@ func (d *Document) Lines(page Page) []string {
 	frames := standHeadersUp(framesOf(page))
 	for i, f := range frames {
 		r := reader{rules: f.rules(page.Rules), hyphens: &d.hyphens}
+		if i == 0 {
+			r.latest, r.isAtTop = d.columns, true
+		}
 		rows := rowsOf(phrasesOf(f.words, r.rules))
 		for i := range rows {
 			rows[i].phrases = attachSigns(rows[i].phrases)
 		}
 		read := r.region(rows, 0)
 		if i == 0 {
-			lines = read
+			lines, d.columns = read, r.latest
+			if r.isAtTop {
+				d.columns = nil
+			}
 		} else {
 			lines = insertTurned(lines, read, f.extentIn(frames[0]))
 		}
@@ -68,6 +78,9 @@ func (d *Document) Lines(page Page) []string {
 type reader struct {
 	rules   rules
 	hyphens *hyphenation
+	// latest holds the columns of the latest table. While isAtTop is set, that is the last page's.
+	latest  columns
+	isAtTop bool
 }
 
 // line is a line of the result.

@@ -67,6 +67,8 @@ func (r *reader) table(rows []row) (lines []line) {
 	if len(cs) < 2 {
 		return appendPlain(nil, rows)
 	}
+	cs = cs.continuing(r.latest)
+	r.latest, r.isAtTop = cs, false
 	g := grid{columns: cs, rules: r.rules}
 	balance := 0
 	for _, current := range rows {

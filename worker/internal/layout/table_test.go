@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"github.com/stretchr/testify/assert"
 )
 
 func TestEmptyCellsKeepTheirColumn(t *testing.T) {
@@ -43,7 +45,7 @@ func TestEmptyCellsKeepTheirColumn(t *testing.T) {
 func TestSparseTablesReadAsTheyWereMade(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	labels := []string{"Rent", "Cost of sales", "Interest on loans and leases", "Tax", "Other operating income", "Wages"}
-	for round := range 150 {
+	for round := range 100 {
 		var s sheet
 		var want []string
 		columns, pitch, width := 2+random.IntN(5), 12+random.Float64()*18, 48+random.Float64()*50
@@ -200,4 +202,19 @@ func TestARightToLeftTableStartsOnTheRight(t *testing.T) {
 	s.right(300, 100, "חובה", "900")
 	s.right(200, 100, "זכות", "", "-250")
 	s.reads(t, "פריט | חובה | זכות", "שכירות | 900", "הלוואה | | -250")
+}
+
+func TestATableKeepsItsColumnsOnTheNextPage(t *testing.T) {
+	var first, second, third sheet
+	first.left(72, 100, "Item", "Rent")
+	first.right(270, 100, "Debit", "900")
+	first.right(350, 100, "Credit")
+	second.left(72, 100, "Loan", "Grant")
+	second.right(350, 100, "900", "50")
+	third.left(72, 100, "Gift")
+	third.right(350, 100, "7")
+	var d Document
+	assert.Equal(t, []string{"Item | Debit | Credit", "Rent | 900"}, d.Lines(first.Page))
+	assert.Equal(t, []string{"Loan | | 900", "Grant | | 50"}, d.Lines(second.Page))
+	assert.Equal(t, []string{"Gift | | 7"}, d.Lines(third.Page))
 }

@@ -136,7 +136,7 @@ func (r *reader) readPage(index int) error {
 		r.w.Line(line)
 	}
 	if len(layer.hidden) > 0 {
-		r.w.Aside("hidden", func() { r.w.Lines(strings.Join(r.layout.Lines(layout.Page{Words: layer.hidden}), "\n")) })
+		r.w.Aside("hidden", func() { r.w.Lines(strings.Join(new(layout.Document).Lines(layout.Page{Words: layer.hidden}), "\n")) })
 	}
 	if layer.undecoded > 0 {
 		r.w.Undecoded()

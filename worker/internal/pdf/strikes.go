@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"sort"
+	"unicode"
 
 	"bothy.example/bothy/worker/internal/layout"
 )
@@ -36,8 +37,10 @@ func markStruck(glyphs []glyph, rules []layout.Rule, display matrix) {
 		// A line that goes on past the text is a border or a part of a chart.
 		head, tail := glyphs[start], glyphs[end-1]
 		length := math.Hypot(tail.x-head.x, tail.y-head.y) + tail.width
-		for i := start; i < end && math.Abs(math.Abs(rule.X2-rule.X1)-length) < min(0.7*head.style.size, length/2); i++ {
-			struck[i] = true
+		fits := math.Abs(math.Abs(rule.X2-rule.X1)-length) < min(0.7*head.style.size, length/2)
+		isStruck := fits && slices.ContainsFunc(glyphs[start:end], isAlphanumeric)
+		for i := start; i < end; i++ {
+			struck[i] = isStruck
 		}
 		start = end - 1
 	}
@@ -56,6 +59,10 @@ func markStruck(glyphs []glyph, rules []layout.Rule, display matrix) {
 			glyphs[i].text += strikeMark
 		}
 	}
+}
+
+func isAlphanumeric(g glyph) bool {
+	return unicode.IsLetter(first(g.text)) || unicode.IsDigit(first(g.text))
 }
 
 // middle returns the place on the displayed page where a stroke would cross a glyph.
