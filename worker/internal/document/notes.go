@@ -86,6 +86,14 @@ func (w *Writer) Link(target string) {
 	w.asideBytes += len(linkLabel) + len(target)
 }
 
+// Links is Link for text that has been written already, such as a page of a PDF.
+func (w *Writer) Links(targets []string, text string) {
+	for _, target := range targets {
+		w.Link(target)
+	}
+	w.asides = withoutShownLinks(w.asides, text)
+}
+
 // withoutShownLinks drops the links whose target is a word of line, or is noted already.
 func withoutShownLinks(asides []string, line string) []string {
 	var shown map[string]bool

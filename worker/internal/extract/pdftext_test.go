@@ -95,7 +95,7 @@ func TestPDFSaysWhatIsDrawn(t *testing.T) {
 				"/CIDSystemInfo << /Registry (Adobe) /Ordering (Japan1) /Supplement 2 >> >>]", onePage("BT /F1 10 Tf 72 700 Td <4e09> Tj ET")),
 			[]string{"三"},
 		},
-		"text that is clipped away": {figure, []string{"The page's own text", "Axis", "[hidden] Cut away"}},
+		"text that is clipped away": {figure, []string{"The page's own text", "Axis", "[hidden: Cut away]"}},
 	}
 	for _, meaning := range []string{"00ad", "0000", "0002", "0020", "200b", "feff", "fffd", "f02d", "2011"} {
 		c := cases["a leader"]

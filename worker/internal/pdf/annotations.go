@@ -85,7 +85,7 @@ func (r *reader) writeAnnotations(page requests.Page, number int, lines []string
 			return err
 		}
 	}
-	r.writeLinks(targets, lines)
+	r.w.Links(targets, strings.Join(lines, " "))
 	return nil
 }
 

@@ -13,29 +13,16 @@ import (
 
 type font struct {
 	isNamed bool
-	// symbols is the font's name as codepage knows it, if the font has an encoding of its own.
-	symbols string
+	symbols codepage.Font
 	// glyphs counts the page's glyphs in this font, and ems adds up their widths.
 	glyphs int
 	ems    float64
 }
 
 func newFont(name string) *font {
-	f := &font{isNamed: name != ""}
 	// A name such as ABCDEF+Wingdings-Regular has the tag of a subset, a family and a style.
-	name = strings.ToLower(strings.ReplaceAll(name[strings.IndexByte(name, '+')+1:], " ", ""))
-	family, _, _ := strings.Cut(strings.ReplaceAll(name, ",", "-"), "-")
-	switch family {
-	case "symbol", "symbolmt", "symbolps", "standardsymbolsps", "standardsyml":
-		f.symbols = "symbol"
-	case "wingdings", "webdings":
-		f.symbols = family
-	case "wingdings2", "wingdings3":
-		f.symbols = "wingdings " + family[len("wingdings"):]
-	case "zapfdingbats", "zapfdingbatsitc", "dingbats":
-		f.symbols = "zapfdingbats"
-	}
-	return f
+	family, _, _ := strings.Cut(name[strings.IndexByte(name, '+')+1:], "-")
+	return &font{isNamed: name != "", symbols: codepage.FontNamed(family)}
 }
 
 // character returns what a glyph shows, given what PDFium says that it means. It returns 0 for a
@@ -44,7 +31,7 @@ func (p *textPage) character(g glyph, r rune) rune {
 	switch symbols := g.style.font.symbols; {
 	case g.isUnmapped:
 	case symbols != "" && isSymbolCode(symbols, r):
-		return codepage.Symbol(symbols, r)
+		return symbols.Shows(r)
 	case ' ' < r && r < 0x7f:
 		return r
 	case r == 2 && p.call(p.isHyphen, p.handle, g.index) == 1:
@@ -106,11 +93,12 @@ func showsNothing(r rune) bool {
 }
 
 // isSymbolCode reports whether r is a position in a symbolic font, and not yet the symbol itself.
-func isSymbolCode(font string, r rune) bool {
-	if font == "symbol" {
-		return 0xf020 <= r && r <= 0xf0ff || r < utf8.RuneSelf && unicode.IsLetter(r)
+func isSymbolCode(font codepage.Font, r rune) bool {
+	// Symbol has signs such as ° and × that are already right, but no Latin letters.
+	if font.Shows('a') == 'α' {
+		return codepage.IsSymbolCode(r) || r < utf8.RuneSelf && unicode.IsLetter(r)
 	}
-	return 0xf020 <= r && r <= 0xf0ff || ' ' < r && r <= 0xff && r != '\u00a0'
+	return codepage.IsSymbolCode(r) || ' ' < r && r <= 0xff && r != '\u00a0'
 }
 
 // adobeVariant decodes the private codes that Adobe's glyph list gives to small capitals, old-style

@@ -1,9 +1,6 @@
 package pdf
 
 import (
-	"strings"
-	"unicode"
-
 	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
 )
@@ -26,34 +23,4 @@ func (r *reader) linkTarget(annotation references.FPDF_ANNOTATION) string {
 		return *file.FilePath
 	}
 	return ""
-}
-
-// writeLinks notes each target once, unless it is a word of the page.
-func (r *reader) writeLinks(targets, lines []string) {
-	var shown map[string]bool
-	for _, target := range targets {
-		scheme, _, _ := strings.Cut(strings.ToLower(target), ":")
-		if target == "" || scheme == "javascript" || scheme == "data" {
-			continue
-		}
-		if shown == nil {
-			shown = map[string]bool{}
-			for word := range strings.FieldsSeq(strings.Join(lines, " ")) {
-				shown[bareAddress(word)] = true
-			}
-		}
-		if address := bareAddress(target); !shown[address] {
-			shown[address] = true
-			r.w.Note("link", strings.ToValidUTF8(target, "\ufffd"))
-		}
-	}
-}
-
-// bareAddress removes the punctuation around an address, and the schemes that people leave out.
-func bareAddress(address string) string {
-	address = strings.TrimFunc(address, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	for _, scheme := range []string{"https://", "http://", "mailto:"} {
-		address = strings.TrimPrefix(address, scheme)
-	}
-	return address
 }

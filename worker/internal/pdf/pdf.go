@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"regexp"
-	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -135,8 +134,8 @@ func (r *reader) readPage(index int) error {
 	for _, line := range lines {
 		r.w.Line(line)
 	}
-	if len(layer.hidden) > 0 {
-		r.w.Aside("hidden", func() { r.w.Lines(strings.Join(new(layout.Document).Lines(layout.Page{Words: layer.hidden}), "\n")) })
+	for _, line := range new(layout.Document).Lines(layout.Page{Words: layer.hidden}) {
+		r.w.Line(document.Styled(document.Style{Hidden: true}, line))
 	}
 	if layer.undecoded > 0 {
 		r.w.Undecoded()
