@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 
+	"bothy.example/bothy/worker/internal/document"
 	"bothy.example/bothy/worker/internal/ole"
 )
 
@@ -100,8 +101,7 @@ func modifiers(lists ...ole.Bytes) iter.Seq2[int, ole.Bytes] {
 type paragraph struct {
 	inTable, endsRow, endsInnerCell, endsInnerRow bool
 	style, list, level                            int
-	// continued lists a row's cells that are merged with the one above.
-	continued []int
+	row                                           document.Row
 }
 
 // paragraphEndingAt reads a paragraph's properties, which are stored with its last character.
@@ -133,13 +133,15 @@ func (r *reader) paragraphEndingAt(position int) paragraph {
 			r.noteReformatting(operand)
 		case sprmVerticalMerge:
 			if operand.U8(2) == 1 {
-				p.continued = append(p.continued, operand.U8(1))
+				p.row.Above = append(p.row.Above, operand.U8(1))
 			}
 		case sprmDefineTable:
 			cells := operand.U8(2)
+			p.row.Edges = nil
 			for i := range cells {
+				p.row.Edges = append(p.row.Edges, int(int16(operand.U16(5+2*i))))
 				if operand.U16(3+2*(cells+1)+20*i)>>5&3 == 1 {
-					p.continued = append(p.continued, i)
+					p.row.Above = append(p.row.Above, i)
 				}
 			}
 		}

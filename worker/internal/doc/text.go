@@ -130,7 +130,7 @@ func (s *story) endParagraph(mark rune, p paragraph) {
 	}
 	switch {
 	case p.endsRow:
-		s.flow.EndRow(document.Merges{Above: p.continued})
+		s.flow.EndRow(p.row)
 	case mark == cellMark:
 		s.flow.EndCell()
 	case p.endsInnerRow:

@@ -10,11 +10,13 @@ import (
 // from the mark that ends it.
 type Flow struct {
 	// Style is the style of the text that follows.
-	Style  Style
-	w      *Writer
-	table  *Table
-	line   Line
-	column int
+	Style Style
+	w     *Writer
+	table *Table
+	line  Line
+	// cells holds the current row, and edges where the table's columns end.
+	cells []string
+	edges []int
 	// separator is inserted before any further text in the current cell.
 	separator string
 }
@@ -50,9 +52,10 @@ func (f *Flow) EndParagraph(inTable bool) {
 		f.join(cmp.Or(f.separator, " "))
 		return
 	}
-	if f.column > 0 {
-		f.endRow(Merges{})
+	if len(f.cells) > 0 {
+		f.endRow(Row{})
 	}
+	f.edges = nil
 	for line := range strings.SplitSeq(f.take(), "\n") {
 		f.w.unstyled(line)
 		f.w.Break()
@@ -73,29 +76,58 @@ func (f *Flow) join(separator string) {
 }
 
 // EndCell ends a cell.
-func (f *Flow) EndCell() {
-	f.table.Set(f.column, f.take())
-	f.column++
-}
+func (f *Flow) EndCell() { f.cells = append(f.cells, f.take()) }
 
-// Merges lists the columns of a row whose cells are merged with the cell above, or with the cell before.
-type Merges struct{ Above, Before []int }
+// Row describes the cells of a row.
+type Row struct {
+	// Edges holds where each cell ends, in twentieths of a point.
+	Edges []int
+	// Above and Before list the cells that are merged with the cell above, or with the cell before.
+	Above, Before []int
+}
 
 // EndRow ends a row.
-func (f *Flow) EndRow(merges Merges) {
+func (f *Flow) EndRow(row Row) {
 	f.EndCell()
-	f.endRow(merges)
+	f.endRow(row)
 }
 
-func (f *Flow) endRow(merges Merges) {
-	for _, column := range merges.Above {
-		f.table.Continue(column)
+func (f *Flow) endRow(row Row) {
+	columns := f.columns(row.Edges)
+	column := func(cell int) int {
+		if cell < len(columns) {
+			return columns[cell]
+		}
+		return cell
 	}
-	for _, column := range merges.Before {
-		f.table.Cover(column, column)
+	for cell, text := range f.cells {
+		f.table.Set(column(cell), text)
+	}
+	for _, cell := range row.Above {
+		f.table.Continue(column(cell))
+	}
+	for _, cell := range row.Before {
+		f.table.Cover(column(cell), column(cell))
 	}
 	f.table.EndRow()
-	f.column = 0
+	f.cells = f.cells[:0]
+}
+
+// columns returns the column in which each cell starts, and then the one after the row. A cell that
+// spans columns is stored only as a wider one. If the row does not fit the columns of the rows
+// above, the result is nil, and its cells become the table's columns.
+func (f *Flow) columns(edges []int) []int {
+	const tolerance = 20
+	columns := []int{0}
+	for _, edge := range edges {
+		last, _ := slices.BinarySearch(f.edges, edge-tolerance)
+		if last == len(f.edges) || f.edges[last] > edge+tolerance || last < columns[len(columns)-1] || len(f.cells) > len(edges)+1 {
+			f.edges = slices.Clone(edges)
+			return nil
+		}
+		columns = append(columns, last+1)
+	}
+	return columns
 }
 
 // Close writes what is left.

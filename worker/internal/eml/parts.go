@@ -49,7 +49,9 @@ func (r reader) part(entity *message.Entity, depth int) error {
 	case mediaType == "text/html":
 		_, err := html.Extract(body, r.w)
 		return err
-	case strings.HasPrefix(mediaType, "text/") && !strings.Contains(mediaType, "rtf"), mediaType == "message/delivery-status":
+	case strings.HasPrefix(mediaType, "text/") && name != "" && !isUndeclared(parameters["charset"]):
+		r.nested([]byte(r.decode(parameters["charset"], body)))
+	case strings.HasPrefix(mediaType, "text/") && name == "" && !strings.Contains(mediaType, "rtf"), mediaType == "message/delivery-status":
 		r.w.Lines(r.plainText(body, parameters))
 	default:
 		r.nested(body)

@@ -25,6 +25,10 @@ func TestMailHeadersInEastAsianCharsets(t *testing.T) {
 		"From: a", "To: b", "[attachment] 日本.txt", "x")
 }
 
+func TestAnAttachedTableKeepsItsEmptyCells(t *testing.T) {
+	assertText(t, []byte("From: a\nTo: b\nContent-Type: text/plain; charset=koi8-r; name=a.tsv\n\n\xc4\xc1\t\t900"), "From: a", "To: b", "[attachment] a.tsv", "да\t\t900")
+}
+
 func TestMailWithoutAKnownCharsetSaysSo(t *testing.T) {
 	assertDoubt(t, []byte("From: a\nSubject: caf\xe9\n\nth\xe9"), "a guess", "From: a", "Subject: café", "thé")
 	assertDoubt(t, []byte("From: a\nSubject: =?utf-7?Q?+AOk-?=\n\n"), "utf-7 is not known", "From: a", "Subject: +AOk-")

@@ -2,7 +2,11 @@ package extract
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"testing"
+
+	"github.com/stretchr/testify/require"
 
 	"bothy.example/bothy/internal/artifact"
 	"bothy.example/bothy/worker/internal/fixture"
@@ -200,4 +204,24 @@ func TestWordListsThatOverrideTheirNumbering(t *testing.T) {
 		override(4, 1, level(1, 1, "lowerRoman", "%1.%2", `<isLgl/><lvlRestart val="0"/>`)) + `</numbering>`
 	parts["word/styles.xml"] = `<styles><style styleId="Clause"><pPr><numPr><numId val="1"/></numPr></pPr></style></styles>`
 	assertText(t, fixture.Zip(parts), "I. x", "  a) x", "II. x", "  e) x", "  f) x", "III. x", "  e) x", "Twenty-first: x", "  21.1 x", "XXII. x", "  22.2 x", "  c) x")
+}
+
+func TestACellThatSpansColumnsInRTFDoesNotShiftTheNext(t *testing.T) {
+	assertText(t, []byte(`{\rtf1\trowd\cellx1000\cellx2000\cellx3000\intbl Item\cell Debit\cell Credit\cell\row`+
+		`\trowd\cellx2001\cellx3000\intbl Total\cell 900\cell\row}`), "Item | Debit | Credit", "Total | | 900")
+}
+
+func testFile(t *testing.T, name string) []byte {
+	content, err := os.ReadFile(filepath.Join("testdata", name))
+	require.NoError(t, err)
+	return content
+}
+
+// LibreOffice saved these files from one docx, in which the struck text comes from styles too.
+func TestMarksInFilesFromLibreOffice(t *testing.T) {
+	for _, name := range []string{"marks.doc", "marks.odt"} {
+		assertText(t, testFile(t, name),
+			"The fee is ~~500~~650 and is ~~not~~ refundable [hidden: secret]", "~~whole old~~ alive", "IL-1β μg ✓ 10^6 ~~dbl~~",
+			"See terms added", "[link] https://example.com/t?a=1", "North | a | 1,200", "North | ~~b~~ | [merged]", "77 | | 5", tracked("Ann Lee, Bö"))
+	}
 }

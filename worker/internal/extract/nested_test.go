@@ -98,10 +98,19 @@ func TestAWorkbookOpensWithTheBuiltInPassword(t *testing.T) {
 	assertStatus(t, locked("another"), artifact.Encrypted, "password")
 }
 
+// LibreOffice opens the first three files without asking for a password.
+func TestAnExcel97WorkbookOpensWithTheBuiltInPassword(t *testing.T) {
+	for name, row := range map[string]string{"xor": "1: Rent | -250.5\n", "cryptoapi": "1: Rent | -250.5\n", "rc4": "5: ~~-250~~ | ~~500~~650 | | 10^6\n"} {
+		_, text := parse(t, testFile(t, "locked-"+name+".xls"))
+		assert.Contains(t, text, row, name)
+	}
+	assertStatus(t, testFile(t, "locked-other.xls"), artifact.Encrypted, "password")
+}
+
 func TestPlainTextIsCopiedLineForLine(t *testing.T) {
 	for _, text := range []string{
 		"BMI,age\n22,40", "MZ,Mozambique", "title: Plan\ndate: 2024-03-04\n\nText", "# Notes\nUse <html> or %PDF-1.4 files",
-		`<?xml version="1.0"?><svg xmlns="x"/>`, "a\t\tb  c\n\n\n  café",
+		`<?xml version="1.0"?><svg xmlns="x"/>`, `<?xml version="1.0"?><table><x>1</x><y>2</y></table>`, "a\t\tb  c\n\n\n  café",
 	} {
 		for _, content := range []string{
 			text, "\ufeff" + text + "\n", strings.ReplaceAll(text, "\n", "\r\n"), string(fixture.Wide("\ufeff" + text + "\r\n")),

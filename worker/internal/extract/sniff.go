@@ -39,8 +39,10 @@ const zipSignature = "PK\x03\x04"
 
 var (
 	// A PDF may follow up to a kilobyte of junk, such as a web server's headers.
-	latePDF       = regexp.MustCompile(`%PDF-\d\.\d\s[\s\S]*?\d+ \d+ obj`)
-	htmlStart     = regexp.MustCompile(`(?i)^(?:\s|<\?[^>]*>|<!--[\s\S]*?-->)*<(?:!doctype\s+html|html|head|body|title|meta|link|base|style|script|div|p|h[1-6]|table|ul|ol|dl|a|b|i|br|hr|img|span|font|center|pre|section|article|main|header|nav|form|blockquote|strong|em|figure)[\s>/]`)
+	latePDF   = regexp.MustCompile(`%PDF-\d\.\d\s[\s\S]*?\d+ \d+ obj`)
+	htmlStart = regexp.MustCompile(`(?i)^(?:\s|<\?[^>]*>|<!--[\s\S]*?-->)*<(?:!doctype\s+html|html|head|body|title|meta|link|base|style|script|div|p|h[1-6]|table|ul|ol|dl|a|b|i|br|hr|img|span|font|center|pre|section|article|main|header|nav|form|blockquote|strong|em|figure)[\s>/]`)
+	// htmlContent tells a page from XML data whose root happens to be a table or an article.
+	htmlContent   = regexp.MustCompile(`(?i)<(?:!doctype\s+html|html|body|div|p|td)[\s>/]`)
 	xmlSheetStart = regexp.MustCompile(`^(?:\s|<\?[^>]*>|<!--[\s\S]*?-->)*<(?:\w+:)?Workbook\s[^>]*urn:schemas-microsoft-com:office:spreadsheet`)
 	mailHeader    = regexp.MustCompile(`^([!-9;-~]+):`)
 )
@@ -83,7 +85,7 @@ func sniff(head []byte) family {
 	switch {
 	case bytes.HasPrefix(bytes.TrimSpace(text), []byte(`{\rtf`)):
 		return rtfFamily
-	case htmlStart.Match(text):
+	case htmlStart.Match(text) && (!bytes.HasPrefix(text, []byte("<?xml")) || htmlContent.Match(text)):
 		return htmlFamily
 	case xmlSheetStart.Match(text):
 		return xmlSheetFamily

@@ -20,25 +20,19 @@ const bufferBytes = 64 << 10
 // Extract holds only one line at a time.
 func Extract(file io.Reader, w *document.Writer) (artifact.Metadata, error) {
 	metadata := artifact.Metadata{Format: artifact.PlainText}
-	// Reading on a little past the limit lets the writer say that it cut the text.
-	limited := &io.LimitedReader{R: textcode.NewReader(file), N: 2*w.Room() + bufferBytes}
-	source := bufio.NewReaderSize(limited, bufferBytes)
+	source := bufio.NewReaderSize(textcode.NewReader(file), bufferBytes)
 	lineEnd := byte('\n')
 	if start, _ := source.Peek(bufferBytes); bytes.Count(start, []byte("\r")) > 1 && !bytes.Contains(start, []byte("\n")) {
 		lineEnd = '\r' // Excel for the Mac still saves such files.
 	}
 	w.Paragraph()
 	for !w.Full() {
-		line, err := source.ReadBytes(lineEnd)
+		line, err := readLine(source, lineEnd, w.Room())
 		if err != nil && !errors.Is(err, io.EOF) {
 			return metadata, fmt.Errorf("%w: %w", document.ErrMachine, err)
 		}
 		if len(line) == 0 {
 			break
-		}
-		if err != nil && limited.N == 0 {
-			line = withoutLastCharacter(line)
-			w.Omit("the rest of the file is past the limit on text")
 		}
 		text, certain := textcode.DecodeLines(bytes.TrimRight(line, "\r\n"))
 		if !certain {
@@ -49,11 +43,20 @@ func Extract(file io.Reader, w *document.Writer) (artifact.Metadata, error) {
 	return metadata, nil
 }
 
-// withoutLastCharacter drops a character that may be incomplete, and would make the line look like another encoding.
-func withoutLastCharacter(line []byte) []byte {
-	end := len(line) - 1
-	for end > 0 && !utf8.RuneStart(line[end]) {
-		end--
+// readLine stops soon after a line has passed the limit, but not inside a character, which would
+// make the line look like another encoding.
+func readLine(source *bufio.Reader, end byte, limit int64) (line []byte, err error) {
+	for int64(len(line)) <= limit {
+		part, err := source.ReadSlice(end)
+		line = append(line, part...)
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return line, err
+		}
 	}
-	return line[:end]
+	ahead, _ := source.Peek(utf8.UTFMax - 1) // An error comes again with the next read.
+	for len(ahead) > 0 && !utf8.RuneStart(ahead[0]) {
+		line, ahead = append(line, ahead[0]), ahead[1:]
+		_, _ = source.Discard(1) // It is in the buffer.
+	}
+	return line, nil
 }

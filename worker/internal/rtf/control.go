@@ -29,15 +29,15 @@ func (r *reader) control(t token, s *state) {
 	case "nestcell":
 		r.flow.EndInnerCell()
 	case "row":
-		r.flow.EndRow(r.row.Merges)
+		r.flow.EndRow(r.row)
 	case "trowd":
-		r.row = rowDefinition{}
+		r.row = document.Row{}
 	case "clvmrg":
-		r.row.Above = append(r.row.Above, r.row.cells)
+		r.row.Above = append(r.row.Above, len(r.row.Edges))
 	case "clmrg":
-		r.row.Before = append(r.row.Before, r.row.cells)
+		r.row.Before = append(r.row.Before, len(r.row.Edges))
 	case "cellx":
-		r.row.cells++
+		r.row.Edges = append(r.row.Edges, t.value)
 	case "deff":
 		r.defaultFont = t.value
 	case "ansicpg":

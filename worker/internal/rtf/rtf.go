@@ -47,7 +47,7 @@ type reader struct {
 	page *bytes.Buffer
 
 	flow *document.Flow
-	row  rowDefinition
+	row  document.Row
 	// pendingBytes and pendingUnits hold text that is not decoded yet, since one character may take
 	// several bytes or two \u escapes.
 	pendingBytes []byte
@@ -64,12 +64,6 @@ type state struct {
 	insertedBy, deletedBy      int
 	// notInPage is set for text that is there only for readers that do not unwrap HTML.
 	notInPage bool
-}
-
-// rowDefinition counts a row's cells as they are defined, and notes those that are merged.
-type rowDefinition struct {
-	cells int
-	document.Merges
 }
 
 // Extract writes the document as it reads with every tracked change accepted.
