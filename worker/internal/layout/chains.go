@@ -15,6 +15,8 @@ const (
 	maxOverlap = 0.45
 	// chainGap is the widest gap inside a phrase.
 	chainGap = 2.0
+	// wordsInLine is the room that a chain gets once it is more than a cell.
+	wordsInLine = 14
 	// maxBandsSearched and maxChainsSearched keep a page of absurd sizes or of piled-up text from
 	// taking quadratic time.
 	maxBandsSearched  = 64
@@ -81,7 +83,7 @@ func chainsOf(words []word) (chains []*chain) {
 		switch {
 		case isCopy:
 		case best == nil:
-			best = &chain{box: w.box, words: append(make([]word, 0, 4), w), levelRight: w.right}
+			best = &chain{box: w.box, words: []word{w}, levelRight: w.right}
 			chains = append(chains, best)
 			open.add(w.base, best)
 		default:
@@ -171,6 +173,9 @@ func (c *chain) add(w word) {
 		w.base, w.size = c.base, c.size
 	}
 	c.right = max(c.right, w.right)
+	if len(c.words) == 2 {
+		c.words = slices.Grow(c.words, wordsInLine)
+	}
 	c.words = append(c.words, w)
 }
 

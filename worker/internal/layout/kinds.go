@@ -63,7 +63,8 @@ var (
 
 // isMarker reports whether text can open an item of a list.
 func isMarker(text string) bool {
-	return len(text) <= 7 && (isBullet(text) || enumerator.MatchString(text))
+	mayEnumerate := len(text) <= 7 && (strings.ContainsRune(".)]", lastRune(text)) || utf8.RuneCountInString(text) == 1)
+	return isBullet(text) || mayEnumerate && enumerator.MatchString(text)
 }
 
 // endsOpen reports whether text stops where no label or sentence can end.
@@ -73,4 +74,8 @@ func endsOpen(text string) bool {
 		return true
 	}
 	return strings.HasSuffix(text, ",") || endsInHyphen(text) || strings.Count(text, "(") > strings.Count(text, ")")
+}
+
+func hasYear(text string) bool {
+	return (strings.Contains(text, "19") || strings.Contains(text, "20")) && year.MatchString(text)
 }

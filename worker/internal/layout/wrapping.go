@@ -88,7 +88,7 @@ func (g *grid) headerLines() int {
 }
 
 func isValue(p *phrase) bool {
-	return p != nil && isFigure(p.text) && !year.MatchString(p.text)
+	return p != nil && isFigure(p.text) && !hasYear(p.text)
 }
 
 // continues reports whether a line belongs to the row above it.

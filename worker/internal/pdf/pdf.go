@@ -34,7 +34,7 @@ type reader struct {
 	// glyphs is memory that each page uses in turn.
 	glyphs []glyph
 	// openPages holds the latest pages. PDFium forgets a font as soon as no open page uses it, and
-	// loading fonts again for each page would take most of the time.
+	// loading fonts again for each page is slow.
 	openPages []references.FPDF_PAGE
 	pins      []pin
 	// form is empty unless the document has one.

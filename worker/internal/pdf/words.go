@@ -24,6 +24,7 @@ const (
 // words groups glyphs into words, or parts of words, on the page as it is shown.
 func (p *textPage) words(glyphs []glyph, display matrix) (words []layout.Word) {
 	glyphs = p.attachAccents(withoutOverprints(glyphs))
+	words = make([]layout.Word, 0, len(glyphs)/4)
 	// PDFium's guess at the order of right-to-left text depends on the program that made the file,
 	// so such a page is laid out glyph by glyph.
 	singly := slices.ContainsFunc(glyphs, func(g glyph) bool { return layout.IsRightToLeft(first(g.text)) })
@@ -54,14 +55,15 @@ func (p *textPage) word(glyphs []glyph, start, end int, display matrix) layout.W
 	w := layout.Word{Text: spelling(glyphs[start:end]), Size: s.size, Width: s.along(tail.x-head.x, tail.y-head.y) + tail.width, Joins: true}
 	w.X, w.Y = display.apply(head.x, head.y)
 	w.Angle = angle(display.apply(s.cos, s.sin))
-	if end > 1 && (end == len(glyphs) || !p.continues(glyphs, end)) {
+	goesOn := end < len(glyphs) && p.continues(glyphs, end)
+	if end > 1 && !goesOn {
 		// The spacing of a word's letters follows its last one too.
 		if gap, _ := gapBetween(glyphs[end-2], tail); gap > maxKerning && !isClustered(first(tail.text)) && p.continues(glyphs, end-1) {
 			w.Width += gap * s.size
 		}
 	}
 	if end < len(glyphs) {
-		if gap, isLevel := gapBetween(tail, glyphs[end]); p.continues(glyphs, end) {
+		if gap, isLevel := gapBetween(tail, glyphs[end]); goesOn {
 			w.Width += max(gap, 0) * s.size
 		} else if (isLevel && gap > -maxOverlap && gap < maxTracking || s.isInvisible) && p.isSpaced(tail, glyphs[end]) {
 			// Something that is drawn later may fill a gap, such as a hyphen from another font.
@@ -80,7 +82,11 @@ func (p *textPage) word(glyphs []glyph, start, end int, display matrix) layout.W
 func angle(x, y float64) float64 { return math.Atan2(y, x) * 180 / math.Pi }
 
 func spelling(glyphs []glyph) string {
+	if len(glyphs) == 1 {
+		return glyphs[0].text
+	}
 	var text strings.Builder
+	text.Grow(len(glyphs))
 	for _, g := range glyphs {
 		text.WriteString(g.text)
 	}
