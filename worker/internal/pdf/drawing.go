@@ -41,8 +41,7 @@ func (d *drawing) visit(object uint64, outer matrix, visible rectangle, depth in
 	case kind == enums.FPDF_PAGEOBJ_TEXT:
 		d.text(object, outer, visible, depth > 0)
 	case kind == enums.FPDF_PAGEOBJ_PATH && d.segments <= maxSegments:
-		d.call(d.objectMatrix, object, d.scratch)
-		d.path(object, d.results().matrix().then(outer))
+		d.path(object, outer)
 	case kind == enums.FPDF_PAGEOBJ_FORM && depth < maxFormDepth:
 		visible = d.clipped(visible, object, outer)
 		d.call(d.objectMatrix, object, d.scratch)
@@ -54,17 +53,20 @@ func (d *drawing) visit(object uint64, outer matrix, visible rectangle, depth in
 }
 
 func (d *drawing) text(object uint64, m matrix, visible rectangle, isInForm bool) {
+	if own := d.place(object, matrix{a: 1, d: 1}); own.high.x-own.low.x < 0.01 {
+		d.widen(object)
+	}
+	if isInForm && d.clipped(visible, object, m).within(d.place(object, m)).isEmpty() {
+		d.hidden[object] = true
+	}
+}
+
+// place returns the rectangle around an object.
+func (d *drawing) place(object uint64, m matrix) rectangle {
 	d.call(d.bounds, object, d.scratch, d.scratch+4, d.scratch+8, d.scratch+12)
 	found := d.results()
 	left, bottom, right, top := found.float(0), found.float(1), found.float(2), found.float(3)
-	if right-left < 0.01 {
-		d.widen(object)
-		return
-	}
-	place := around([]point{m.point(left, bottom), m.point(left, top), m.point(right, bottom), m.point(right, top)})
-	if isInForm && d.clipped(visible, object, m).within(place).isEmpty() {
-		d.hidden[object] = true
-	}
+	return around([]point{m.point(left, bottom), m.point(left, top), m.point(right, bottom), m.point(right, top)})
 }
 
 // widen gives an outline to a text object that has no ink, since PDFium would leave it out of the
@@ -101,7 +103,8 @@ func (d *drawing) end(segment uint64, m matrix) point {
 	return m.point(found.float(0), found.float(1))
 }
 
-func (d *drawing) path(object uint64, m matrix) {
+func (d *drawing) path(object uint64, outer matrix) {
+	const rectangleSegments = 5
 	d.call(d.drawMode, object, d.scratch, d.scratch+4)
 	isStroked := d.results()[4] != 0
 	count := d.count(d.countSegments, object)
@@ -109,6 +112,12 @@ func (d *drawing) path(object uint64, m matrix) {
 	if d.segments > maxSegments {
 		return
 	}
+	if !isStroked && count <= rectangleSegments {
+		d.filled(d.place(object, outer))
+		return
+	}
+	d.call(d.objectMatrix, object, d.scratch)
+	m := d.results().matrix().then(outer)
 	var outline []point
 	for index := range count {
 		segment := d.call(d.segment, object, index)
@@ -119,21 +128,34 @@ func (d *drawing) path(object uint64, m matrix) {
 		case enums.FPDF_SEGMENT_BEZIERTO:
 			return
 		}
-		outline = append(outline, d.end(segment, m))
+		end := d.end(segment, m)
+		if isStroked && len(outline) > 0 && isSlanting(outline[len(outline)-1], end) {
+			return // It is a line of a chart, which may have thousands of segments.
+		}
+		outline = append(outline, end)
 	}
 	d.outline(outline, isStroked)
 }
 
-// outline adds the sides of a stroked shape, or the middle of a thin filled one.
+func isSlanting(a, b point) bool {
+	width, height := math.Abs(a.x-b.x), math.Abs(a.y-b.y)
+	return min(width, height) > 0.05*max(width, height)
+}
+
+// outline adds the sides of a stroked shape, or a filled one.
 func (d *drawing) outline(points []point, isStroked bool) {
-	for i, p := range points {
-		if isStroked && i > 0 {
-			d.rules = append(d.rules, layout.Rule{X1: points[i-1].x, Y1: points[i-1].y, X2: p.x, Y2: p.y})
-		}
+	if !isStroked && len(points) >= 4 {
+		d.filled(around(points))
 	}
-	low, high := around(points).low, around(points).high
+	for i := 1; isStroked && i < len(points); i++ {
+		d.rules = append(d.rules, layout.Rule{X1: points[i-1].x, Y1: points[i-1].y, X2: points[i].x, Y2: points[i].y})
+	}
+}
+
+// filled adds the middle of a shape that is thin enough to be a line.
+func (d *drawing) filled(shape rectangle) {
+	low, high := shape.low, shape.high
 	switch width, height := high.x-low.x, high.y-low.y; {
-	case isStroked || len(points) < 4:
 	case height <= maxBorderWidth && width > maxBorderWidth:
 		d.rules = append(d.rules, layout.Rule{X1: low.x, Y1: low.y + height/2, X2: high.x, Y2: low.y + height/2})
 	case width <= maxBorderWidth && height > maxBorderWidth:
