@@ -41,13 +41,13 @@ func TestMarksInsideASentenceDoNotEndIt(t *testing.T) {
 	var examples []unitExample
 	for _, text := range []string{
 		"Sales rose (really! Ask Bo) by 4%.\n", "Sales rose (see the\nnote. It is short) by 4%.\n", "Sales rose, says \"Why Now? A Study\", by 4%.\n",
-		"Sales rose by Rs. 4 in May.\n", "Sales rose... 4% in all.\n", "Es rose im 2. Halbjahr um 4%.\n", "roseは「すごい！」と言われ4%増えた。\n",
+		"Sales rose by Rs. 4 in May.\n", "Sales rose for\u00a0Dr.\u00a0Li by 4%.\n", "Sales rose... 4% in all.\n", "Es rose im 2. Halbjahr um 4%.\n", "roseは「すごい！」と言われ4%増えた。\n",
 		"- Sales rose across the whole region\n  by 4%\n", "Note: sales rose across the whole of the region and the\nresult was: a change of 4%.\n",
 	} {
 		examples = append(examples, unitExample{text, text, changed(text, "rose", "fell"), changed(text, "4", "7"), refused})
 	}
 	for _, text := range []string{
-		"Sales rose.[1][2] Costs are 4.\n", "Sales rose. iPhone costs are 4.\n", "Sales rose (a lot.) Costs are 4.\n", "(Sales rose. Costs are 4.)\n",
+		"Sales rose.[1][2] Costs are 4.\n", "Sales rose. iPhone costs are 4.\n", "Sales rose (a lot.) Costs are 4.\n", "(Sales rose. Costs are 4.)\n", "Sales rose.\u00a0 Costs are 4.\n",
 		"Bo said \"Sales rose!\" Costs are 4.\n", "Bo said \"Sales rose. Costs are 4.\"\n",
 	} {
 		examples = append(examples, unitExample{text, text, changed(text, "rose", "fell"), changed(text, "4", "7"), changed(text, "rose", "fell", "4", "7")})
@@ -72,6 +72,7 @@ func TestNothingIsSaidTwice(t *testing.T) {
 	})
 	checkUnits(t, "a.csv", []unitExample{
 		added("an id in the second column", "day,order_id\nMon,A1\nMon,A2\n", "Tue,A3\n", "Wed,A3\n", refused),
+		added("a code in the second column", "day,ticket\nMon,T-1\nMon,T-2\n", "Tue,T-3\n", "Wed,T-3\n", refused),
 		added("a reference", "day,user_id\nMon,A1\nMon,A1\n", "Tue,A3\n", "Wed,A3\n", "Tue,A3\nWed,A3\n"),
 	})
 	const commented = "{\n  // Why.\n  \"a\": {\n    \"x\": 1\n  },\n  \"b\": 2\n}\n"

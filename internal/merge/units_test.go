@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 	"golang.org/x/text/encoding/unicode"
@@ -27,7 +28,7 @@ func checkUnits(t *testing.T, path string, examples []unitExample) {
 	}
 	for _, e := range examples {
 		for style, save := range saved {
-			if style != "" && strings.ContainsAny(e.theirs+e.mine, "\r\xfc") {
+			if style != "" && (strings.Contains(e.theirs+e.mine, "\r") || !utf8.ValidString(e.theirs+e.mine)) {
 				continue
 			}
 			t.Run(e.name+style, func(t *testing.T) {

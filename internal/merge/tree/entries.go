@@ -108,5 +108,7 @@ func isInOtherEntry(base, side *lineup, id content.ID) bool {
 func isField(unit *content.Unit) bool { return unit.Kind == content.Sentence && unit.Key != "" }
 
 func resembles(a, b *content.Unit) bool {
-	return isField(a) && a.Key == b.Key || content.Similarity(a, b) >= alike
+	// Comparing the lengths first keeps one huge sentence from being read for every short one.
+	const longer = 4
+	return isField(a) && a.Key == b.Key || max(len(a.Value), len(b.Value)) <= longer*min(len(a.Value), len(b.Value)) && content.Similarity(a, b) >= alike
 }

@@ -3,6 +3,7 @@ package tree
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -98,9 +99,9 @@ func rowMarks(v versions) func(*content.Unit) []uint64 {
 	return func(*content.Unit) []uint64 { return nil }
 }
 
-// idCellMarks finds the columns that are named like ids and have no value twice, wherever they stand.
+// idCellMarks finds a column that has no value twice, and that is named like an id or holds codes, wherever it stands.
 func idCellMarks(v versions) func(*content.Unit) []uint64 {
-	const mostIDs = 8
+	const mostIDs, fewestRows = 8, 3
 	marksIn := func(columns ...string) func(*content.Unit) []uint64 {
 		return func(row *content.Unit) (marks []uint64) {
 			for _, column := range columns {
@@ -111,7 +112,10 @@ func idCellMarks(v versions) func(*content.Unit) []uint64 {
 			return marks
 		}
 	}
-	named := slices.DeleteFunc(slices.Clone(v.theirs.Columns), func(column string) bool { return !namesAnID(column) })
+	last := v.theirs.Children[len(v.theirs.Children)-1]
+	named := slices.DeleteFunc(slices.Clone(v.theirs.Columns), func(column string) bool {
+		return !namesAnID(column) && (len(v.theirs.Children) <= fewestRows || !isCode(last.Child(column)))
+	})
 	// Beside a table's own id, the others refer to other tables.
 	if slices.ContainsFunc(v.theirs.Columns, content.IsIDColumn) {
 		named = nil
@@ -122,6 +126,11 @@ func idCellMarks(v versions) func(*content.Unit) []uint64 {
 		}
 	}
 	return marksIn()
+}
+
+// isCode is true for a cell such as "INV-102". The cell may be nil.
+func isCode(cell *content.Unit) bool {
+	return cell != nil && cell.Value != "" && unicode.IsUpper(rune(cell.Value[0])) && strings.ContainsAny(cell.Value, "0123456789") && !strings.Contains(cell.Value, " ")
 }
 
 // itemMarks finds a task by its words, whether or not it is ticked. In a list of fields, it finds a field by its label.

@@ -164,7 +164,7 @@ func endsHere(mark rune, before, after, below, opening string) bool {
 	if mark >= utf8.RuneSelf && mark != '…' && mark != '．' {
 		return true
 	}
-	next := strings.TrimLeft(after, " \t")
+	next := strings.TrimLeft(after, " \t"+noBreakSpace)
 	if after == "" {
 		next = below
 	} else if first, _ := utf8.DecodeRuneInString(after); next == after {
@@ -180,11 +180,13 @@ func endsHere(mark rune, before, after, below, opening string) bool {
 	return mark != '.' || !isOrdinal(before) && !isAbbreviation(lastWord(before), firstWord(next), firstWord(opening))
 }
 
+const noBreakSpace = "\u00a0"
+
 // maxWord bounds the search for a word's end.
 const maxWord = 40
 
 func lastWord(text string) string {
-	text = text[max(0, len(text)-maxWord):]
+	text = strings.ReplaceAll(text[max(0, len(text)-maxWord):], noBreakSpace, " ")
 	return strings.TrimLeft(text[strings.LastIndexAny(text, " \t")+1:], `("'[*_`)
 }
 
