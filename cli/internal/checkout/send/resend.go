@@ -50,10 +50,10 @@ func (s *Sender) resend(ctx context.Context, client *bothy.Client, r *request) e
 		return err
 	}
 	var result models.WriteResult
-	switch {
-	case outcome.Status == models.OutcomeStatusLanded:
+	switch outcome.Status {
+	case models.OutcomeStatusLanded:
 		result = outcome.Result
-	case outcome.Status == models.OutcomeStatusNotLanded:
+	case models.OutcomeStatusNotLanded:
 		result, err = repo.Submit(ctx, r.Submission.toAPI(), bothy.WithKey(r.Key))
 	default:
 		return s.giveUp(ctx, r)
