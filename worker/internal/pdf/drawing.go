@@ -23,8 +23,9 @@ type drawing struct {
 	rules []layout.Rule
 	// hidden holds the text objects that are clipped away. A figure is often a whole page of another
 	// document, of which only a part shows.
-	hidden   map[uint64]bool
-	segments uint64
+	hidden      map[uint64]bool
+	hasPictures bool
+	segments    uint64
 }
 
 func drawingOf(e *exports, page uint64, display matrix) drawing {
@@ -40,6 +41,8 @@ func (d *drawing) visit(object uint64, outer matrix, visible rectangle, depth in
 	switch kind := enums.FPDF_PAGEOBJ(d.call(d.objectType, object)); {
 	case kind == enums.FPDF_PAGEOBJ_TEXT:
 		d.text(object, outer, visible, depth > 0)
+	case kind == enums.FPDF_PAGEOBJ_IMAGE:
+		d.hasPictures = true
 	case kind == enums.FPDF_PAGEOBJ_PATH && d.segments <= maxSegments:
 		d.path(object, outer)
 	case kind == enums.FPDF_PAGEOBJ_FORM && depth < maxFormDepth:

@@ -40,7 +40,7 @@ type contents struct {
 // with a page whose fonts do not say which letters they draw.
 func (r *reader) writeScan(page requests.Page, layer textLayer) error {
 	undecoded := 4*layer.undecoded > layer.glyphs
-	if layer.glyphs >= fullText && !undecoded {
+	if !undecoded && (layer.glyphs >= fullText || layer.glyphs >= strayText && !layer.hasPictures) {
 		return nil
 	}
 	d, err := r.examine(page)

@@ -16,6 +16,7 @@ type textLayer struct {
 	// glyphs counts the glyphs that are not spaces, and undecoded those whose meaning is unknown.
 	// A page with no glyphs, or with mostly undecoded ones, can be read only by OCR.
 	glyphs, undecoded int
+	hasPictures       bool
 }
 
 func (r *reader) textLayer(loaded references.FPDF_PAGE) (layer textLayer, err error) {
@@ -35,6 +36,7 @@ func (r *reader) textLayer(loaded references.FPDF_PAGE) (layer textLayer, err er
 	}
 	r.glyphs = p.glyphs(r.glyphs[:0])
 	layer.glyphs, layer.undecoded = len(r.glyphs), r.unmapped.settle(r.glyphs)
+	layer.hasPictures = drawn.hasPictures
 	correctSizes(r.glyphs)
 	shown, hidden := r.glyphs[:0], []glyph(nil)
 	for _, g := range r.glyphs {
