@@ -130,10 +130,10 @@ func bestOf(first, second []word) []word {
 		}
 	}
 	// The second reading must be clearly better, since it knows nothing of columns and pictures.
-	const doubt, margin = 50, 25
+	const margin = 25
 	lead := make([]int, len(all))
-	for i, w := range all {
-		if weight := w.letters() * (w.confidence - doubt); i < len(first) {
+	for i, weight := range weightsOf(all) {
+		if i < len(first) {
 			lead[root(i)] -= weight
 		} else {
 			lead[root(i)] += weight
@@ -146,6 +146,24 @@ func bestOf(first, second []word) []word {
 		}
 	}
 	return best
+}
+
+// weightsOf says how much each word speaks for its reading. An unsure word counts against it,
+// unless its line reads well: there it is a blurred word, and leaving it out would change the sentence.
+func weightsOf(words []word) []int {
+	lines := map[*line][]word{}
+	for _, w := range words {
+		lines[w.line] = append(lines[w.line], w)
+	}
+	weights := make([]int, len(words))
+	for i, w := range words {
+		doubt := 50
+		if found, all := sureLetters(lines[w.line]); 2*found > all && w.letters() > 2 {
+			doubt = -10
+		}
+		weights[i] = w.letters() * (w.confidence - doubt)
+	}
+	return weights
 }
 
 // overlap reports whether two boxes share a good part of the smaller one.
