@@ -24,16 +24,16 @@ const (
 )
 
 // read returns the words of a page, in the coordinates of the page turned upright.
-func (p Program) read(page *image.Gray) ([]word, error) {
+func (s *Scans) read(page *image.Gray) ([]word, error) {
 	if isBlank := slices.Max(page.Pix)-slices.Min(page.Pix) < inkContrast; isBlank {
 		return nil, nil
 	}
-	page, words, err := p.readUpright(page)
+	page, words, err := s.readUpright(page)
 	if err != nil {
 		return nil, err
 	}
 	if hasUnreadInk(page, words) {
-		second, err := p.run(page, oneBlock)
+		second, err := s.Program.run(page, oneBlock)
 		if err != nil {
 			return nil, err
 		}
@@ -47,11 +47,13 @@ func (p Program) read(page *image.Gray) ([]word, error) {
 
 // readUpright reads the page each way up, until one reads well. Tesseract's own test for
 // this takes as long as a reading, and fails on pages with few words.
-func (p Program) readUpright(page *image.Gray) (best *image.Gray, words []word, _ error) {
+func (s *Scans) readUpright(page *image.Gray) (best *image.Gray, words []word, _ error) {
 	mostSure := -1
-	for _, quarters := range []int{0, 1, 3, 2} {
+	// The pages of one scan mostly lie the same way.
+	for _, more := range []int{0, 1, 3, 2} {
+		quarters := (s.quarters + more) % 4
 		turned := picture.TurnGray(page, quarters)
-		reading, err := p.run(turned, findBlocks)
+		reading, err := s.Program.run(turned, findBlocks)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -60,6 +62,7 @@ func (p Program) readUpright(page *image.Gray) (best *image.Gray, words []word, 
 			best, words, mostSure = turned, reading, found
 		}
 		if found >= minSureLetters && float64(found) >= uprightShare*float64(all) {
+			s.quarters = quarters
 			break
 		}
 	}

@@ -30,6 +30,8 @@ const (
 type Scans struct {
 	Program Program
 	Count   int
+	// quarters is how far the last page that read well had to be turned.
+	quarters int
 }
 
 // Write writes the text of one scan. Pixels is called only if the scan is to be read now.
@@ -47,7 +49,7 @@ func (s *Scans) Write(w *document.Writer, pixels func() (*image.Gray, error)) er
 	page, err := pixels()
 	var words []word
 	if err == nil {
-		words, err = s.Program.read(page)
+		words, err = s.read(page)
 	}
 	switch {
 	case errors.Is(err, document.ErrMachine):
