@@ -250,6 +250,10 @@ components:
       required: [items, unread]
       properties:
         items: {type: array, items: {$ref: "#/components/schemas/Excerpt"}}
+        unmatched:
+          type: array
+          description: The question's names and years that matched no document. With any, the excerpts may be about something else.
+          items: {type: string}
         unread: {$ref: "#/components/schemas/Unread"}
     Excerpt:
       type: object
@@ -258,7 +262,7 @@ components:
         path: {type: string}
         page: {type: integer}
         line: {type: integer, description: Where the excerpt starts.}
-        excerpt: {type: string}
+        excerpt: {type: string, description: "Whole sentences or rows, after their heading and their table's header. A line with only `…` stands for the lines between."}
     Unread:
       type: object
       description: >-

@@ -467,6 +467,7 @@ type DocumentMetadata struct {
 
 // Excerpt defines model for Excerpt.
 type Excerpt struct {
+	// Excerpt Whole sentences or rows, after their heading and their table's header. A line with only `…` stands for the lines between.
 	Excerpt string `json:"excerpt"`
 
 	// Line Where the excerpt starts.
@@ -478,6 +479,9 @@ type Excerpt struct {
 // Exploration defines model for Exploration.
 type Exploration struct {
 	Items []Excerpt `json:"items"`
+
+	// Unmatched The question's names and years that matched no document. With any, the excerpts may be about something else.
+	Unmatched []string `json:"unmatched,omitempty,omitzero"`
 
 	// Unread Documents that could not be read, or not to their end, and then text files whose letters are a guess. With any, the answer may be partial. Every page of a search lists the documents, but only the text files that it searched.
 	Unread Unread `json:"unread"`

@@ -94,6 +94,9 @@ func Excerpts(found models.Exploration) string {
 	if len(found.Items) == 0 {
 		text.WriteString("Nothing relevant\n")
 	}
+	if len(found.Unmatched) > 0 {
+		fmt.Fprintf(&text, "No document matched: %s\n", strings.Join(found.Unmatched, ", "))
+	}
 	return text.String() + unreadLines(found.Unread)
 }
 

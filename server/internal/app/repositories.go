@@ -80,7 +80,7 @@ func (p *process) addGitService(s cellStores, check verify) (http.Handler, error
 	p.every(p.maintenanceInterval(), "remove deleted repositories", func(ctx context.Context) error { return p.registration.RemoveDeleted(ctx, s.repos.Remove) })
 	return repoapi.New(repoapi.Config{
 		Reads: read.New(read.Config{
-			Repos: s.repos, Opener: commits, LFS: lfs, Artifacts: s.artifacts, Outbox: s.ledger, Metrics: p.metrics,
+			Repos: s.repos, Opener: commits, LFS: lfs, Artifacts: s.artifacts, Indexes: s.blobs, Outbox: s.ledger, Metrics: p.metrics,
 			Renderer: renderer, OCRLanguages: s.ocrLanguages, Serving: p.serving,
 		}),
 		Writes: write.New(write.Config{Repos: s.repos, Commits: commits, LFS: lfs, Disk: p.stores.Disk, Metrics: p.metrics}),

@@ -161,6 +161,7 @@ interface Hit {
   excerpt?: string;
 }
 interface Results extends Page<Hit> {
+  unmatched?: string[];
   unread: { count: number; items: { path: string; status: string }[] };
 }
 

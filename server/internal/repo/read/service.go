@@ -11,6 +11,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"bothy.example/bothy/internal/artifact"
+	"bothy.example/bothy/internal/blob"
 	"bothy.example/bothy/internal/ledger"
 	"bothy.example/bothy/internal/lfs"
 	"bothy.example/bothy/internal/sizedcache"
@@ -42,6 +43,8 @@ type Config struct {
 	Opener    Opener
 	LFS       *lfsstore.Store
 	Artifacts *artifact.Store
+	// Indexes keeps what explore has learnt about long texts.
+	Indexes blob.Store
 	// Outbox takes the documents that a read finds unparsed.
 	Outbox   ledger.Outbox
 	Renderer Renderer
@@ -77,7 +80,7 @@ func New(config Config) *Service {
 		repos: config.Repos, opener: config.Opener, lfs: config.LFS, artifacts: config.Artifacts, outbox: config.Outbox,
 		renderer: config.Renderer, serving: cmp.Or(config.Serving, context.Background()), ocrLanguages: config.OCRLanguages,
 		images:    sizedcache.New[imageKey, []byte](imageCacheBytes),
-		engine:    search.New(searchCacheBytes),
+		engine:    search.New(searchCacheBytes, config.Indexes),
 		listings:  sizedcache.New[listingKey, []listedFile](listingCacheBytes),
 		blames:    sizedcache.New[blameKey, blame.Pieces](blameCacheBytes),
 		queued:    sizedcache.New[string, time.Time](queuedCacheBytes),

@@ -12,6 +12,7 @@ import (
 	"bothy.example/bothy/internal/lfs"
 	"bothy.example/bothy/server/internal/repo"
 	"bothy.example/bothy/server/internal/repo/gitstore"
+	"bothy.example/bothy/server/internal/repo/read/search"
 )
 
 // visitedFile returns the file whose modification time is when the last daily visit began.
@@ -46,6 +47,7 @@ func (s *Service) visitAll(ctx context.Context) error {
 			// An artifact that is deleted by mistake is made again when a manifest asks for it.
 			err = s.config.Artifacts.Sweep(ctx, began.Add(-uploadGrace), func(hash string) bool { return documents[hash] })
 		}
+		err = errors.Join(err, search.SweepIndexes(ctx, s.config.Blobs, began))
 		return errors.Join(err, s.config.Blobs.SweepUploads(ctx, began.Add(-max(uploadGrace, time.Hour))), touch(s.visitedFile(), began))
 	})
 }

@@ -2,12 +2,14 @@ package search
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
 
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/blob"
 )
 
 const (
@@ -25,11 +27,14 @@ const (
 type Engine struct {
 	cache    *cache
 	indexers *semaphore.Weighted
+	indexes  blob.Store
+	stemmers [languageCount]sync.Pool
 }
 
 // New returns an engine that keeps up to cacheBytes of text and indexes, and none once it is idle.
-func New(cacheBytes int64) *Engine {
-	return &Engine{cache: newCache(cacheBytes, idleAfter), indexers: semaphore.NewWeighted(largeIndexers)}
+// It also stores the indexes of long texts in a blob store, if it is given one.
+func New(cacheBytes int64, indexes blob.Store) *Engine {
+	return &Engine{cache: newCache(cacheBytes, idleAfter), indexers: semaphore.NewWeighted(largeIndexers), indexes: indexes}
 }
 
 // request is one call's view of a corpus.

@@ -19,7 +19,7 @@ import (
 
 func explore(t *testing.T, c Corpus, question string, budget int) []models.Excerpt {
 	t.Helper()
-	found, err := New(roomyCache).Explore(t.Context(), c, question, budget)
+	found, err := New(roomyCache, nil).Explore(t.Context(), c, question, budget)
 	require.NoError(t, err)
 	return found.Items
 }
@@ -106,7 +106,7 @@ func TestExcerptsFitTheBudgetAndSayWhereTheyStart(t *testing.T) {
 
 func TestExploreSaysWhenAFileWasTooLongToIndex(t *testing.T) {
 	c := corpusOf(map[string]string{"huge.log": "zeppelin\n" + strings.Repeat(strings.Repeat("=", 999)+"\n", (maxIndexedBytes+2*blockSize)/1000)})
-	found, err := New(0).Explore(t.Context(), c, "zeppelin", 0)
+	found, err := New(0, nil).Explore(t.Context(), c, "zeppelin", 0)
 	require.NoError(t, err)
 	assert.Len(t, found.Items, 1)
 	assert.Equal(t, []models.UnreadDocument{{Path: "huge.log", Status: "truncated"}}, found.Unread.Items)
@@ -129,7 +129,7 @@ func TestManyQuestionsIndexFewLargeFilesAtOnce(t *testing.T) {
 		for i := range c.files {
 			c.files[i].Size = blockSize + 1
 		}
-		engine := New(roomyCache)
+		engine := New(roomyCache, nil)
 		var askers sync.WaitGroup
 		for range 10 {
 			askers.Go(func() {
@@ -147,7 +147,7 @@ func TestManyQuestionsIndexFewLargeFilesAtOnce(t *testing.T) {
 
 func TestBadQuestionsAreRefused(t *testing.T) {
 	for question, budget := range map[string]int{"": 0, "?!": 0, strings.Repeat("a ", 2001): 0, "low": -1, "high": maxBudget + 1} {
-		_, err := New(0).Explore(t.Context(), corpusOf(nil), question, budget)
+		_, err := New(0, nil).Explore(t.Context(), corpusOf(nil), question, budget)
 		assert.True(t, problem.Is(err, problem.InvalidRequest), "%q: %v", question, err)
 	}
 }
@@ -156,7 +156,7 @@ func FuzzExplore(f *testing.F) {
 	f.Add("A&B's Q22023 1st of May", "AB/2023-05-01 q2.pdf", "--- page 1 ---\nA and B \u0301 語\xff")
 	f.Add("second half '22", "h2", "--- sheet 1: x ---\n")
 	f.Fuzz(func(t *testing.T, question, path, text string) {
-		found, err := New(0).Explore(t.Context(), corpusOf(map[string]string{path: text, "b.pdf": text + question}), question, 50)
+		found, err := New(0, nil).Explore(t.Context(), corpusOf(map[string]string{path: text, "b.pdf": text + question}), question, 50)
 		require.True(t, err == nil || problem.Is(err, problem.InvalidRequest), err)
 		for _, item := range found.Items {
 			require.True(t, utf8.ValidString(item.Excerpt) && len(item.Excerpt) <= 50)

@@ -31,17 +31,11 @@ type passage struct {
 	words      int32
 }
 
-// posting packs a term, a passage's number and how often the passage has the term, so that postings sort in that order.
-type posting uint64
-
-func newPosting(t term, passage int) posting { return posting(t)<<32 | posting(passage)<<8 }
-func (p posting) passage() int               { return int(uint32(p) >> 8) }
-func (p posting) count() int                 { return int(uint8(p)) }
-
 // index is what explore knows about a text, whatever its path.
 type index struct {
 	passages []passage
-	postings []posting
+	postings postings
+	language language
 	opening  *opening
 	// partial is set if the text goes on past maxIndexedBytes.
 	partial bool
@@ -49,21 +43,18 @@ type index struct {
 	guessed bool
 }
 
-func (x *index) postingsOf(t term) []posting {
-	start, _ := slices.BinarySearch(x.postings, newPosting(t, 0))
-	// No term has more postings than there are passages.
-	count, _ := slices.BinarySearch(x.postings[start:min(len(x.postings), start+len(x.passages))], newPosting(t, 1<<24-1))
-	return x.postings[start : start+count]
-}
-
 func (x *index) size() int64 {
-	return int64(20*cap(x.passages) + 8*cap(x.postings) + 2*len(x.opening.text) + filterBits/8 + entryOverhead)
+	return int64(20*cap(x.passages) + x.postings.size() + 2*len(x.opening.text) + filterBits/8 + entryOverhead)
 }
 
 func (r *request) index(ctx context.Context, file File) (*index, error) {
 	key := cacheKey{file.ContentID, true, file.Document}
 	if cached, ok := r.cache.get(key).(*index); ok {
 		return cached, nil
+	}
+	if stored := r.loadIndex(ctx, file); stored != nil {
+		r.cache.put(key, file, stored, stored.size(), r.began)
+		return stored, nil
 	}
 	if file.Size > blockSize {
 		if err := r.indexers.Acquire(ctx, 1); err != nil {
@@ -76,13 +67,22 @@ func (r *request) index(ctx context.Context, file File) (*index, error) {
 	}
 	b := indexer{index: &index{}, document: file.Document, open: passage{line: 1}, line: 1}
 	// The text is not cached, because it would evict the indexes of the other files.
-	if err := r.read(ctx, file, false, b.addBlock); err != nil {
+	done := func() {}
+	err := r.read(ctx, file, false, func(next block) bool {
+		if b.stemmer == nil {
+			b.language = languageOf(next.text)
+			b.stemmer, done = r.stemmerFor(b.language)
+		}
+		return b.addBlock(next)
+	})
+	done()
+	if err != nil {
 		return nil, err
 	}
 	b.closePassage()
-	slices.Sort(b.postings)
-	b.postings = slices.Clone(b.postings)
+	b.postings = packPostings(b.unpacked)
 	b.index.opening = newOpening(b.opening.String())
+	r.storeIndex(ctx, file, b.index, b.opening.String())
 	r.cache.put(key, file, b.index, b.size(), r.began)
 	return b.index, nil
 }
@@ -93,9 +93,10 @@ type indexer struct {
 	opening  strings.Builder
 	line     int32
 	// open is the passage being read, and terms are its words so far.
-	open  passage
-	terms []term
-	plain []byte
+	open     passage
+	terms    []term
+	unpacked []posting
+	stemmer  *stemmer
 }
 
 func (b *indexer) addBlock(next block) bool {
@@ -149,28 +150,23 @@ func (b *indexer) addWords(line []byte) {
 	}
 	for t := range tokens(line) {
 		b.open.words++
-		b.add(line[t.start:t.end])
+		b.add(line[t.start:t.end], t.class)
 		// One ideograph can be a word.
 		if _, size := utf8.DecodeRune(line[t.start:]); t.class == ideograph && t.start+size < t.end {
-			b.add(line[t.start : t.start+size])
-			b.add(line[t.start+size : t.end])
+			b.add(line[t.start:t.start+size], t.class)
+			b.add(line[t.start+size:t.end], t.class)
 		}
 	}
 }
 
-func (b *indexer) add(word []byte) {
-	b.plain = appendPlain(b.plain[:0], word)
-	b.terms = append(b.terms, termOf(b.plain))
-}
+func (b *indexer) add(word []byte, kind class) { b.terms = append(b.terms, b.stemmer.read(word, kind)) }
 
 func (b *indexer) closePassage() {
 	slices.Sort(b.terms)
-	for i, t := range b.terms {
-		if i == 0 || t != b.terms[i-1] {
-			b.postings = append(b.postings, newPosting(t, len(b.passages)))
-		}
-		if last := &b.postings[len(b.postings)-1]; last.count() < 255 {
-			*last++
+	for first, end := 0, 1; first < len(b.terms); end++ {
+		if end == len(b.terms) || b.terms[end] != b.terms[first] {
+			b.unpacked = append(b.unpacked, newPosting(b.terms[first], len(b.passages), end-first))
+			first = end
 		}
 	}
 	if len(b.terms) > 0 {

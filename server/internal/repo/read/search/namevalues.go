@@ -1,6 +1,9 @@
 package search
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 const (
 	// ordinaryLikeness is the least that a word in a file's name counts for, and properLikeness the least if it is capitalized.
@@ -11,10 +14,15 @@ const (
 )
 
 // nameValues holds, for each term, the score for finding it in a file's name and in a file's first words.
-type nameValues struct{ name, opening []float64 }
+type nameValues struct {
+	name, opening []float64
+	// The likenesses say how much each term behaves like a proper name there.
+	nameLikeness, openingLikeness []float64
+}
 
 func (s statistics) valueNames(q *question) nameValues {
-	v := nameValues{make([]float64, len(q.terms)), make([]float64, len(q.terms))}
+	zeros := func() []float64 { return make([]float64, len(q.terms)) }
+	v := nameValues{zeros(), zeros(), zeros(), zeros()}
 	// settled is how sure we are that a path or a title has the name that the question is about.
 	settled := 0.0
 	for place, t := range q.terms {
@@ -28,6 +36,7 @@ func (s statistics) valueNames(q *question) nameValues {
 			inName = max(inName, properLikeness)
 			inOpening = max(inOpening, properLikeness/2)
 		}
+		v.nameLikeness[place], v.openingLikeness[place] = inName, inOpening
 		settled = max(settled, inName*inName*all.name.best)
 		v.name[place] = inName * s.selectivity(all.name.members)
 		v.opening[place] = openingShare * inOpening * s.selectivity(max(all.name.members, all.opening.members))
@@ -72,6 +81,19 @@ func (v nameValues) score(d *document) float64 {
 		}
 	}
 	return inName + best + min(best, (inOpening-best)/2)
+}
+
+// subjectIn marks the terms that say what is asked about a document, and not which document it is.
+// In a text file, which has no signature pages, or if there are no such terms, all count.
+func (q *question) subjectIn(d *document) []bool {
+	subject := make([]bool, len(q.terms))
+	for _, m := range d.matches {
+		subject[m.place] = len(m.postings) > 0 && !q.terms[m.place].generic && q.weightIn(m) >= variantWeight
+	}
+	if !d.file.Document || !slices.Contains(subject, true) {
+		return slices.Repeat([]bool{true}, len(subject))
+	}
+	return subject
 }
 
 // weightIn is what a term counts for in choosing among a document's passages.

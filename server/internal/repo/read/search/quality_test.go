@@ -14,7 +14,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/blob/folder"
 )
+
+const answerBudget = 4000
 
 // baseline is textbook BM25 over whole pages, with an optional boost for the words of the path.
 type baseline struct {
@@ -68,7 +71,7 @@ func (b *baseline) explore(question string, nameBoost float64) (items []models.E
 		}
 	}
 	slices.SortFunc(b.pages, func(x, y *baselinePage) int { return cmp.Compare(y.score, x.score) })
-	for i, left := 0, defaultBudget; len(b.pages[i].Excerpt.Excerpt) <= left; i++ {
+	for i, left := 0, answerBudget; left > 0; i++ {
 		items = append(items, b.pages[i].Excerpt)
 		left = left - len(b.pages[i].Excerpt.Excerpt)
 	}
@@ -88,18 +91,18 @@ func grade(t *testing.T, name string, questions []asked, explore func(string) []
 	}
 	document = document / float64(len(questions))
 	page = page / float64(len(questions))
-	t.Logf("%-22s right document first %.2f, right page within 16 KiB %.2f", name, document, page)
+	t.Logf("%-22s right document first %.2f, right page within %d bytes %.2f", name, document, answerBudget, page)
 	return document, page
 }
 
 func TestExploreBeatsBM25OnSimilarReports(t *testing.T) {
 	c, questions := generateReports(2, 36, 100)
-	b, e := newBaseline(c), New(roomyCache)
+	b, e := newBaseline(c), New(roomyCache, nil)
 	t.Logf("%d reports, %d pages, %d questions", len(c.files), len(b.pages), len(questions))
 	plainDocument, plainPage := grade(t, "BM25", questions, func(q string) []models.Excerpt { return b.explore(q, 0) })
 	boostedDocument, boostedPage := grade(t, "BM25 with name boost", questions, func(q string) []models.Excerpt { return b.explore(q, 5) })
 	document, page := grade(t, "explore", questions, func(q string) []models.Excerpt {
-		found, err := e.Explore(t.Context(), c, q, 0)
+		found, err := e.Explore(t.Context(), c, q, answerBudget)
 		require.NoError(t, err)
 		return found.Items
 	})
@@ -114,7 +117,7 @@ func Benchmark10000Pages(b *testing.B) {
 		pages += strings.Count(text, "--- page ")
 	}
 	require.GreaterOrEqual(b, pages, 10_000)
-	e := New(roomyCache)
+	e := New(roomyCache, nil)
 	warm := func(name string, call func(i int) error) {
 		require.NoError(b, call(0))
 		b.Run(name, func(b *testing.B) {
@@ -135,10 +138,37 @@ func Benchmark10000Pages(b *testing.B) {
 			return err
 		})
 	}
-	for name, engine := range map[string]*Engine{"explore": e, "explore with no cache": New(0)} {
+	for name, engine := range map[string]*Engine{"explore": e, "explore with no cache": New(0, nil)} {
 		warm(name, func(i int) error {
 			_, err := engine.Explore(b.Context(), c, questions[i%len(questions)].text, 0)
 			return err
+		})
+	}
+}
+
+// BenchmarkExplore500MB asks about 1,000 reports, within the server's cache. With no cache, it reads each stored index.
+func BenchmarkExplore500MB(b *testing.B) {
+	few, questions := generateReports(3, 220, 50)
+	c := &memoryCorpus{texts: map[string]string{}}
+	for size := int64(0); size < 500e6; size += c.files[len(c.files)-1].Size {
+		// The copies share their memory, but not their index.
+		file, shelf := few.files[len(c.files)%len(few.files)], len(c.files)/len(few.files)
+		text := few.texts[file.Path]
+		file.Path, file.ContentID = fmt.Sprint("shelf", shelf, "/", file.Path), fmt.Sprint(file.ContentID, shelf)
+		c.files, c.texts[file.Path] = append(c.files, file), text
+	}
+	blobs, err := folder.Open(b.TempDir())
+	require.NoError(b, err)
+	cached := New(roomyCache, blobs)
+	_, err = cached.Explore(b.Context(), c, questions[0].text, 0)
+	require.NoError(b, err)
+	b.Logf("%d files, whose indexes take %d MiB", len(c.files), cachedBytes(cached)>>20)
+	for name, engine := range map[string]*Engine{"cached": cached, "stored": New(0, blobs)} {
+		b.Run(name, func(b *testing.B) {
+			for i := 0; b.Loop(); i++ {
+				_, err := engine.Explore(b.Context(), c, questions[i%len(questions)].text, 0)
+				require.NoError(b, err)
+			}
 		})
 	}
 }
@@ -150,7 +180,7 @@ func Benchmark10000Notes(b *testing.B) {
 	for i := range 10_000 {
 		texts[fmt.Sprintf("notes/%s/%s %s %d.md", g.word(), g.word(), g.word(), i)] = g.prose(r, 18)
 	}
-	c, e := corpusOf(texts), New(roomyCache)
+	c, e := corpusOf(texts), New(roomyCache, nil)
 	ask := func() {
 		_, err := e.Explore(b.Context(), c, g.question(r).text, 0)
 		require.NoError(b, err)

@@ -18,8 +18,9 @@ const (
 	maxMentionWords  = 4
 
 	// These weigh a term when passages are ranked. An ordinary word of the question weighs 1.
-	dateWeight    = 0.3
-	variantWeight = 0.6
+	dateWeight      = 0.3
+	variantWeight   = 0.6
+	characterWeight = 0.3
 )
 
 // question is a parsed question.
@@ -32,14 +33,25 @@ type question struct {
 	// acronyms are the words that a text may spell out.
 	acronyms []string
 	mentions []mention
+	names    []name
 	period   period
 	kinds    kinds
 	// ahead is set if the question asks about a forecast.
 	ahead bool
+	// asksWho is set if the question may be about who signed.
+	asksWho bool
+}
+
+// name is a run of capitalized words.
+type name struct {
+	text       string
+	places     []int
+	possessive bool
 }
 
 type questionTerm struct {
-	term   term
+	// stems has the word's term in each language.
+	stems  [languageCount]term
 	weight float64
 	// proper is set for a word that is capitalized like a name, and generic for one that names a kind of document.
 	proper, generic bool
@@ -56,6 +68,7 @@ func parseQuestion(text string) (*question, error) {
 		return nil, problem.New(problem.InvalidRequest, "the question has no words").WithHint("Ask in plain words, or use search to find symbols.")
 	}
 	q := &question{places: map[term]int{}, pairs: map[[2]int]bool{}, period: periodOf(words)}
+	q.asksWho = slices.ContainsFunc(words, func(w word) bool { return w.plain == "who" || strings.HasPrefix(w.plain, "sign") })
 	q.kinds, _ = kindsIn(words)
 	places := q.addWords(words)
 	for first := range words {
@@ -63,6 +76,7 @@ func parseQuestion(text string) (*question, error) {
 			q.addMention(words[first:last+1], places[first:last+1])
 		}
 	}
+	q.addNames(words, places)
 	q.addVariants(words)
 	return q, nil
 }
@@ -73,7 +87,10 @@ func (q *question) add(plain string, weight float64) int {
 	if !known {
 		place = len(q.terms)
 		q.places[t] = place
-		q.terms = append(q.terms, questionTerm{term: t})
+		q.terms = append(q.terms, questionTerm{})
+		for l := range language(languageCount) {
+			q.terms[place].stems[l] = l.term(plain)
+		}
 	}
 	q.terms[place].weight = max(q.terms[place].weight, weight)
 	return place
@@ -96,13 +113,45 @@ func (q *question) addWords(words []word) []int {
 		t := &q.terms[place]
 		t.dated = w.dated
 		t.generic = kindNamed(w.plain)|kindHinted(w.plain) != 0
-		t.proper = t.proper || w.capitalized() && i > 0 && !strings.ContainsAny(w.gap, ".?!:")
+		t.proper = t.proper || isProper(words, i)
 		if previous >= 0 && !w.dated {
 			q.pairs[[2]int{previous, place}] = true
 		}
 		places[i] = place
 		previous = place
 		q.ahead = q.ahead || looksAhead(w.plain)
+	}
+	return places
+}
+
+// isProper reports whether a word has a capital that the start of a sentence does not explain.
+func isProper(words []word, i int) bool {
+	w := words[i]
+	return w.capitalized() && (i > 0 && !strings.ContainsAny(w.gap, ".?!:") || w.possessive)
+}
+
+func (q *question) addNames(words []word, places []int) {
+	open := false
+	for i, w := range words {
+		if places[i] < 0 || w.dated || !isProper(words, i) || q.terms[places[i]].generic {
+			open = false
+			continue
+		}
+		if !open || strings.Trim(w.gap, " -&.") != "" {
+			q.names = append(q.names, name{})
+			w.gap = ""
+		}
+		last := &q.names[len(q.names)-1]
+		last.text, last.places, last.possessive = last.text+w.gap+w.raw, append(last.places, places[i]), w.possessive
+		open = !w.possessive
+	}
+}
+
+// placesIn maps the question's terms in a language to their places.
+func (q *question) placesIn(l language) map[term]int {
+	places := make(map[term]int, len(q.terms))
+	for place, t := range slices.Backward(q.terms) {
+		places[t.stems[l]] = place
 	}
 	return places
 }
@@ -158,6 +207,11 @@ func (q *question) addVariants(words []word) {
 	var said []term
 	for i, w := range words {
 		said = append(said, termOf(w.plain))
+		for _, character := range w.raw {
+			if unicode.Is(unicode.Han, character) && !isStopWord(string(character)) {
+				q.add(string(character), characterWeight)
+			}
+		}
 		if spaced := spaceCamelCase(w.raw); spaced != w.raw && len(w.raw) > 5 {
 			q.addPhrase(strings.ToLower(spaced))
 		}

@@ -49,7 +49,7 @@ func TestSearchGivesPathLineAndPage(t *testing.T) {
 	c := corpusOf(map[string]string{"a.pdf": paged("cover", "x\nNet revenue 4,287"), "b.md": "--- page 9 ---\nNet revenue", "c.bin": "\x00Net revenue"})
 	c.files[0].Truncated = true
 	c.files = append(c.files, File{Path: "scan.pdf", Unread: "no_text"})
-	hits, more, unread, err := New(roomyCache).Search(t.Context(), c, Query{Text: "Net revenue", Limit: 2})
+	hits, more, unread, err := New(roomyCache, nil).Search(t.Context(), c, Query{Text: "Net revenue", Limit: 2})
 	require.NoError(t, err)
 	assert.False(t, more)
 	assert.Equal(t, []models.SearchHit{{Path: "a.pdf", Line: 5, Page: 2, Text: "Net revenue 4,287"}, {Path: "b.md", Line: 2, Text: "Net revenue"}}, hits)
@@ -61,14 +61,14 @@ func TestSearchReadsFilesAsPeopleSaveThem(t *testing.T) {
 		"bom": "\ufeffcafé 한\n", "crlf": "café 한\r\n", "nfd": norm.NFD.String("café 한"), "utf16": "\xff\xfec\x00a\x00f\x00\xe9\x00 \x00\x5c\xd5",
 	})
 	for _, query := range []Query{{Text: "café 한"}, {Text: norm.NFD.String("CAFÉ 한"), IgnoreCase: true}, {Text: "^caf. 한$", Regex: true}} {
-		assert.Equal(t, []string{"bom:1", "crlf:1", "nfd:1", "utf16:1"}, places(t, New(roomyCache), c, query), query.Text)
+		assert.Equal(t, []string{"bom:1", "crlf:1", "nfd:1", "utf16:1"}, places(t, New(roomyCache, nil), c, query), query.Text)
 	}
 }
 
 func TestAFileThatIsNotUTF8IsSearchedAndListed(t *testing.T) {
 	c := corpusOf(map[string]string{"new.csv": "Müller\n", "old.csv": "id\r\nM\xfcller\r\n", "torn.log": "Müller\n\xff\xfe\n", "wide.txt": "\xff\xfe\xe4\x00"})
 	want := models.Unread{Count: 2, Items: []models.UnreadDocument{{Path: "old.csv", Status: "not_utf8"}, {Path: "torn.log", Status: "not_utf8"}}}
-	e := New(roomyCache)
+	e := New(roomyCache, nil)
 	for _, state := range []string{"cold", "cached"} {
 		hits, _, unread, err := e.Search(t.Context(), c, Query{Text: "Müller"})
 		require.NoError(t, err)
@@ -86,7 +86,7 @@ func TestAFileThatIsNotUTF8IsSearchedAndListed(t *testing.T) {
 
 func TestABlockThatEndsInsideACharacterIsNoGuess(t *testing.T) {
 	c := corpusOf(map[string]string{"line.txt": strings.Repeat("한", blockSize/3+10) + "끝"})
-	hits, _, unread, err := New(roomyCache).Search(t.Context(), c, Query{Text: "한끝"})
+	hits, _, unread, err := New(roomyCache, nil).Search(t.Context(), c, Query{Text: "한끝"})
 	require.NoError(t, err)
 	assert.Len(t, hits, 1)
 	assert.Zero(t, unread.Count)
@@ -104,7 +104,7 @@ func TestSearchAgreesWithMatchingEveryLine(t *testing.T) {
 	for i := range 12 {
 		texts[fmt.Sprint("file", i)] = pick(r.IntN(120), "a", "B", "s", "S", "ſ", "é", "É", "ß", "ẞ", "語", " ", "z{`@[aaaa", "\xff", "\n", "\n")
 	}
-	c, e := corpusOf(texts), New(roomyCache)
+	c, e := corpusOf(texts), New(roomyCache, nil)
 	for range 1500 {
 		query := Query{Regex: true, IgnoreCase: r.IntN(2) == 0, Limit: 1 + r.IntN(40)}
 		query.Text = pick(1+r.IntN(4), "a", "b", "s", "é", "ß", "語", "Z", "ÿ", ".", "|", "^", "$", "a*", "(s|éa)", "B+", "(as){0,2}", "(?i:sb)", `\n`, `\x{fffd}`, "[a-c]{2}", "[^a]", `\pL{3}`, `(\s[sé]){2}`)
@@ -129,7 +129,7 @@ func TestSearchAgreesWithMatchingEveryLine(t *testing.T) {
 func TestSearchStreamsHugeFilesAndLines(t *testing.T) {
 	long := strings.Repeat("x", blockSize-3) + "needle" + strings.Repeat("é", 1000) + "needle"
 	c := corpusOf(map[string]string{"a.pdf": paged(strings.Repeat("some filler text\n", 300_000)+long, "needle")})
-	e := New(1 << 20)
+	e := New(1<<20, nil)
 	hits, _, _, err := e.Search(t.Context(), c, Query{Text: "needle"})
 	require.NoError(t, err)
 	require.Len(t, hits, 2)
@@ -153,7 +153,7 @@ func TestBadQueriesAreRefused(t *testing.T) {
 		{}, {Text: "a\nb"}, {Text: "\xff"}, {Text: strings.Repeat("a", 1001)},
 		{Text: "(?<=a)b", Regex: true}, {Text: strings.Repeat(".{1000}", 5), Regex: true},
 	} {
-		_, _, _, err := New(0).Search(t.Context(), corpusOf(nil), query)
+		_, _, _, err := New(0, nil).Search(t.Context(), corpusOf(nil), query)
 		assert.True(t, problem.Is(err, problem.InvalidRequest), "%q: %v", query.Text, err)
 	}
 }
@@ -162,13 +162,13 @@ func TestAFailedReadIsNeverAnEmptyAnswer(t *testing.T) {
 	c := corpusOf(map[string]string{"a.md": "text"})
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
-	_, _, _, err := New(0).Search(cancelled, c, Query{Text: "text"})
+	_, _, _, err := New(0, nil).Search(cancelled, c, Query{Text: "text"})
 	require.ErrorIs(t, err, context.Canceled)
 
 	c.texts = nil
-	_, _, _, err = New(0).Search(t.Context(), c, Query{Text: "text"})
+	_, _, _, err = New(0, nil).Search(t.Context(), c, Query{Text: "text"})
 	require.ErrorContains(t, err, "a.md")
-	_, err = New(0).Explore(t.Context(), c, "text", 0)
+	_, err = New(0, nil).Explore(t.Context(), c, "text", 0)
 	require.ErrorContains(t, err, "a.md")
 }
 
@@ -178,7 +178,7 @@ func TestTheCacheIsBoundedAndEmptiesWhenIdle(t *testing.T) {
 		for i := range 100 {
 			texts[fmt.Sprint(i)] = fmt.Sprint(i, strings.Repeat(" filler", 1400))
 		}
-		c, e := corpusOf(texts), New(800_000)
+		c, e := corpusOf(texts), New(800_000, nil)
 		places(t, e, c, Query{Text: "absent"})
 		places(t, e, c, Query{Text: "absent"})
 		assert.InDelta(t, 130, c.opens.Load(), 15, "a corpus larger than the cache should still mostly hit")

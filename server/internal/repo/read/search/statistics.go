@@ -4,9 +4,9 @@ import "math"
 
 // spread is how one term is spread over the corpus.
 type spread struct {
-	// passages counts those that have the term.
-	passages      float64
-	name, opening group
+	// passages and documents count those that have the term.
+	passages, documents float64
+	name, opening       group
 }
 
 // group is the documents that have a term in their name, or in their opening.
@@ -42,6 +42,7 @@ func measure(q *question, documents []*document) statistics {
 		for _, m := range d.matches {
 			t := &s.terms[m.place]
 			t.passages += float64(len(m.postings))
+			t.documents += float64(min(len(m.postings), 1))
 			t.name.add(m.name, d, m)
 			t.opening.add(m.opening, d, m)
 		}

@@ -14,6 +14,13 @@ func isStopWord(plain string) bool {
 		"what", "which", "who", "whom", "when", "where", "why", "how", "much", "many",
 		"please", "tell", "give", "show", "shown", "find", "explain", "answer", "question", "according", "based", "using":
 		return true
+	// Other languages' words for asking are rare in texts, so they would pass for telling ones.
+	case "welche", "welcher", "welches", "welchen", "welchem", "wann", "warum", "wieviel", "wer", "wo", "wie",
+		"cual", "cuales", "cuanto", "cuantos", "cuantas", "cuando", "donde", "quien", "quienes", "que",
+		"quel", "quelle", "quels", "quelles", "combien", "pourquoi", "quand", "qual", "quais", "quantos", "quem", "quale", "quanti",
+		"какой", "какая", "какое", "какие", "каком", "каких", "сколько", "когда", "почему", "где", "кто", "что", "как",
+		"什么", "什麼", "哪里", "哪些", "哪个", "哪一", "多少", "怎样", "怎么", "为什", "是什", "是谁", "在哪", "是哪", "有哪", "什", "么", "哪", "谁", "是", "的":
+		return true
 	}
 	return false
 }
@@ -39,6 +46,12 @@ func synonyms() [][]string {
 		{"cash flow statement", "statement of cash flows"},
 		{"capex", "capital expenditure", "capital spending", "purchases of property"},
 		{"cogs", "cost of goods sold", "cost of sales", "cost of revenue"},
+		{"working capital", "current assets", "current liabilities"},
+		{"gross margin", "gross profit"},
+		{"operating margin", "operating income"},
+		{"operating cash flow", "cash from operations", "cash provided by operating activities"},
+		{"ppe", "pp e", "fixed assets", "property plant and equipment"},
+		{"d a", "depreciation and amortization"},
 		{"r d", "research and development"},
 		{"debt", "borrowings"},
 		{"inventory", "stock on hand"},

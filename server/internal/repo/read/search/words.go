@@ -23,7 +23,7 @@ const (
 
 func unspaced(r rune) bool {
 	return r >= 0x4e00 && r <= 0x9fff ||
-		r >= 0xe00 && (r == 'ー' || unicode.In(r, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Han, unicode.Thai))
+		r >= 0xe00 && (r == 'ー' || unicode.In(r, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Han, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar))
 }
 
 func classAt(text []byte, at int) (class, int) {
@@ -80,11 +80,22 @@ func tokens(text []byte) iter.Seq[token] {
 	}
 }
 
+// These are the first bytes, in UTF-8, of Russian letters and of the usual Chinese characters.
+const (
+	cyrillicLow, cyrillicHigh = 0xd0, 0xd1
+	hanLow, hanHigh           = 0xe4, 0xe9
+)
+
 // appendPlain appends a word in lower case, without Latin accents, ligatures or wide forms.
 func appendPlain(out, word []byte) []byte {
 	start := len(out)
 	for _, c := range word {
-		if c >= utf8.RuneSelf {
+		if c >= hanLow && c <= hanHigh && len(out) == start {
+			return append(out, word...)
+		} else if c == cyrillicLow || c == cyrillicHigh {
+			// The marks of Cyrillic make other letters, which the stemmer needs.
+			return append(out[:start], bytes.ReplaceAll(bytes.ToLower(word), []byte("ё"), []byte("е"))...)
+		} else if c >= utf8.RuneSelf {
 			return append(out[:start], bytes.Map(plainRune, norm.NFKD.Bytes(word))...)
 		}
 		out = append(out, c|0x20) // digits have this bit already
@@ -97,30 +108,6 @@ func plainRune(r rune) rune {
 		return -1
 	}
 	return unicode.ToLower(r)
-}
-
-// term is the hash of a word's stem, so all common forms of the word share it.
-type term uint32
-
-// termOf hashes a plain word without its English ending.
-func termOf[Text string | []byte](plain Text) term {
-	n := len(plain)
-	cut := func(ending string, keep int) bool {
-		found := n >= len(ending)+keep && string(plain[n-len(ending):n]) == ending
-		if found {
-			n -= len(ending)
-		}
-		return found
-	}
-	if n > 3 && plain[n-2] != 's' && plain[n-2] != 'u' {
-		cut("s", 3)
-	}
-	if (cut("ing", 3) || cut("ed", 3)) && n > 3 && plain[n-1] == plain[n-2] && !strings.ContainsRune("ls", rune(plain[n-1])) {
-		n--
-	}
-	cut("e", 3)
-	_ = cut("y", 3) || cut("i", 3)
-	return hash(plain[:n])
 }
 
 // hash is FNV-1a, without the allocation of hash/fnv.
@@ -139,6 +126,8 @@ type word struct {
 	class           class
 	// dated is set for a part of a date.
 	dated bool
+	// possessive is set if "'s" follows.
+	possessive bool
 }
 
 func (w word) capitalized() bool {
@@ -154,6 +143,9 @@ func wordsOf(text string, limit int) []word {
 		w := word{raw: text[t.start:t.end], plain: string(appendPlain(nil, source[t.start:t.end])), gap: text[min(end, t.start):t.start], class: t.class}
 		end = t.end
 		if w.plain == "s" && (w.gap == "'" || w.gap == "’") {
+			if len(words) > 0 {
+				words[len(words)-1].possessive = true
+			}
 			continue
 		}
 		words = append(words, w)

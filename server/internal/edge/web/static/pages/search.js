@@ -4,7 +4,7 @@ import { select } from "../parts/forms.js";
 import { icon } from "../parts/icons.js";
 import { describeStatus, pageHeader } from "../parts/labels.js";
 import { paged } from "../parts/lists.js";
-import { emptyState, errorNotice } from "../parts/notices.js";
+import { emptyState, errorNotice, notice } from "../parts/notices.js";
 
 /** @typedef {import("../lib/repo.js").Repo} Repo */
 
@@ -104,7 +104,8 @@ async function results(repo, q, mode) {
     warning.hidden = !missed.count;
     return page;
   };
-  return [warning, list, paged(first, loadMore, (items) => items.forEach(show))];
+  const unmatched = first.unmatched && notice("warning", `No document matched: ${first.unmatched.join(", ")}.`);
+  return [unmatched, warning, list, paged(first, loadMore, (items) => items.forEach(show))];
 }
 
 /** @param {string} text @param {string[]} sought */
