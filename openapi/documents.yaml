@@ -128,10 +128,21 @@ paths:
       operationId: search
       tags: [documents]
       summary: Find lines in text files and parsed documents
+      description: A phrase is found over a line's end, and whatever its quotes, dashes and spacing. An expression is exact, and matches within one line.
       parameters:
         - {name: q, in: query, required: true, schema: {type: string, minLength: 1, maxLength: 1000}, example: net revenue}
         - {name: regex, in: query, description: Read `q` as an RE2 expression., schema: {type: boolean}}
         - {name: ignore_case, in: query, schema: {type: boolean}}
+        - {name: words, in: query, description: "Find all the words of `q` on one page, or in one file without pages, in any order and letter case.", schema: {type: boolean}}
+        - {name: names, in: query, description: "Search the paths of files, and not their text. A hit's `line` is 0.", schema: {type: boolean}}
+        - {name: files_only, in: query, description: "Give only each file's first hit.", schema: {type: boolean}}
+        - {name: count, in: query, description: "Give only each file's first hit, with the `count` of its hits.", schema: {type: boolean}}
+        - {name: context, in: query, description: Lines to give before and after each hit., schema: {type: integer, minimum: 0, maximum: 50}}
+        - {name: paths, in: query, description: "Only these files and folders, and `path`.", schema: {type: array, maxItems: 100, items: {type: string}}}
+        - name: glob
+          in: query
+          description: Only files that match these patterns, such as `*.pdf`. One that starts with `!` leaves files out.
+          schema: {type: array, maxItems: 20, items: {type: string, maxLength: 200}}
         - $ref: "bothy.yaml#/components/parameters/Scope"
         - $ref: "bothy.yaml#/components/parameters/Version"
         - $ref: "bothy.yaml#/components/parameters/Limit"
@@ -244,7 +255,10 @@ components:
         path: {type: string}
         line: {type: integer, description: "In the file, or in a document's parsed text."}
         page: {type: integer}
-        text: {type: string, description: "The line, or the part of a long one around the match."}
+        text: {type: string, description: "The line, or the part of a long one around the match. A match over several lines shows them as one."}
+        before: {type: array, description: The lines before `line`., items: {type: string}}
+        after: {type: array, description: The lines after `line`., items: {type: string}}
+        count: {type: integer}
     Exploration:
       type: object
       required: [items, unread]
@@ -277,4 +291,4 @@ components:
       required: [path, status]
       properties:
         path: {type: string}
-        status: {type: string, description: "A manifest status, `truncated`, `unread_scans`, or `not_utf8` for a text file that was read as Windows-1252."}
+        status: {type: string, description: "A manifest status, `truncated`, `unread_scans`, `binary`, or `not_utf8` for a text file that was read as Windows-1252."}

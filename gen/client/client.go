@@ -533,6 +533,8 @@ type ClientInterface interface {
 
 	// Search Find lines in text files and parsed documents
 	//
+	// A phrase is found over a line's end, and whatever its quotes, dashes and spacing. An expression is exact, and matches within one line.
+	//
 	// Corresponds with GET /repos/{project}/{repo}/search (the `Search` operationId).
 	Search(ctx context.Context, project ProjectName, repo RepoName, params *SearchParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
@@ -1785,6 +1787,8 @@ func (c *Client) Revert(ctx context.Context, project ProjectName, repo RepoName,
 }
 
 // Search Find lines in text files and parsed documents
+//
+// A phrase is found over a line's end, and whatever its quotes, dashes and spacing. An expression is exact, and matches within one line.
 //
 // Corresponds with GET /repos/{project}/{repo}/search (the `Search` operationId).
 func (c *Client) Search(ctx context.Context, project ProjectName, repo RepoName, params *SearchParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -5214,6 +5218,90 @@ func NewSearchRequest(server string, project ProjectName, repo RepoName, params 
 
 		}
 
+		if params.Words != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "words", *params.Words, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Names != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "names", *params.Names, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.FilesOnly != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "files_only", *params.FilesOnly, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Count != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "count", *params.Count, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Context != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "context", *params.Context, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Paths != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "paths", *params.Paths, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Glob != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "glob", *params.Glob, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
 		if params.Path != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "path", *params.Path, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
@@ -6802,6 +6890,8 @@ type ClientWithResponsesInterface interface {
 	RevertWithResponse(ctx context.Context, project ProjectName, repo RepoName, params *RevertParams, body RevertJSONRequestBody, reqEditors ...RequestEditorFn) (*RevertResponse, error)
 
 	// SearchWithResponse Find lines in text files and parsed documents
+	//
+	// A phrase is found over a line's end, and whatever its quotes, dashes and spacing. An expression is exact, and matches within one line.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -12785,6 +12875,8 @@ func (c *ClientWithResponses) RevertWithResponse(ctx context.Context, project Pr
 }
 
 // SearchWithResponse Find lines in text files and parsed documents
+//
+// A phrase is found over a line's end, and whatever its quotes, dashes and spacing. An expression is exact, and matches within one line.
 //
 // Returns a wrapper object for the known response body format(s).
 //

@@ -940,12 +940,19 @@ type Role string
 
 // SearchHit defines model for SearchHit.
 type SearchHit struct {
+	// After The lines after `line`.
+	After []string `json:"after,omitempty,omitzero"`
+
+	// Before The lines before `line`.
+	Before []string `json:"before,omitempty,omitzero"`
+	Count  int      `json:"count,omitempty,omitzero"`
+
 	// Line In the file, or in a document's parsed text.
 	Line int    `json:"line"`
 	Page int    `json:"page,omitempty,omitzero"`
 	Path string `json:"path"`
 
-	// Text The line, or the part of a long one around the match.
+	// Text The line, or the part of a long one around the match. A match over several lines shows them as one.
 	Text string `json:"text"`
 }
 
@@ -1082,7 +1089,7 @@ type Unread struct {
 type UnreadDocument struct {
 	Path string `json:"path"`
 
-	// Status A manifest status, `truncated`, `unread_scans`, or `not_utf8` for a text file that was read as Windows-1252.
+	// Status A manifest status, `truncated`, `unread_scans`, `binary`, or `not_utf8` for a text file that was read as Windows-1252.
 	Status string `json:"status"`
 }
 
@@ -1492,6 +1499,27 @@ type SearchParams struct {
 	// Regex Read `q` as an RE2 expression.
 	Regex      *bool `form:"regex,omitempty" json:"regex,omitempty"`
 	IgnoreCase *bool `form:"ignore_case,omitempty" json:"ignore_case,omitempty"`
+
+	// Words Find all the words of `q` on one page, or in one file without pages, in any order and letter case.
+	Words *bool `form:"words,omitempty" json:"words,omitempty"`
+
+	// Names Search the paths of files, and not their text. A hit's `line` is 0.
+	Names *bool `form:"names,omitempty" json:"names,omitempty"`
+
+	// FilesOnly Give only each file's first hit.
+	FilesOnly *bool `form:"files_only,omitempty" json:"files_only,omitempty"`
+
+	// Count Give only each file's first hit, with the `count` of its hits.
+	Count *bool `form:"count,omitempty" json:"count,omitempty"`
+
+	// Context Lines to give before and after each hit.
+	Context *int `form:"context,omitempty" json:"context,omitempty"`
+
+	// Paths Only these files and folders, and `path`.
+	Paths *[]string `form:"paths,omitempty" json:"paths,omitempty"`
+
+	// Glob Only files that match these patterns, such as `*.pdf`. One that starts with `!` leaves files out.
+	Glob *[]string `form:"glob,omitempty" json:"glob,omitempty"`
 
 	// Path Only this file or folder.
 	Path *Scope `form:"path,omitempty" json:"path,omitempty"`

@@ -34,6 +34,14 @@ func NewGlob(pattern string) Glob {
 	return Glob{pattern: strings.TrimPrefix(translated, "/"), anchored: strings.Contains(pattern, "/")}
 }
 
+// NewSearchGlob reads a pattern as ripgrep does, where "*.{md,csv}" is either of two.
+func NewSearchGlob(pattern string) Glob {
+	if !doublestar.ValidatePattern(pattern) {
+		return Glob{}
+	}
+	return Glob{pattern: strings.TrimPrefix(pattern, "/"), anchored: strings.Contains(pattern, "/")}
+}
+
 // Match reports whether the pattern matches a path, which is relative to the folder of the pattern's file.
 func (g Glob) Match(filePath string) bool {
 	if !g.anchored {

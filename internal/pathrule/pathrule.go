@@ -115,6 +115,17 @@ func Fold(name string) string {
 	return strings.ToLower(name)
 }
 
+// AsSeen returns a key that is equal for names that look the same: those that differ only in Unicode
+// normal form or in the kind of a space. macOS puts a narrow space in each screenshot's name, which nobody can type.
+func AsSeen(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r >= utf8.RuneSelf && unicode.Is(unicode.Zs, r) {
+			return ' '
+		}
+		return r
+	}, norm.NFC.String(name))
+}
+
 // CheckLink returns why a symbolic link may not be stored, or nil. A target may have ".." only at its
 // start: a name before it could be a link too, and then ".." could lead anywhere.
 func CheckLink(linkPath, target string) error {

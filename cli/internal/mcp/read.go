@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"unicode/utf8"
 
 	"bothy.example/bothy/cli/internal/shell"
@@ -38,6 +39,7 @@ func (s *server) read(ctx context.Context, repo *bothy.Repo, in readInput) (answ
 	if in.Image {
 		return readImage(ctx, repo, in)
 	}
+	in.Parsed = in.Parsed || strings.HasPrefix(in.Path, pathrule.ParsedDir+"/")
 	var document *models.ManifestItem
 	if !in.Parsed && in.Pages == "" {
 		var err error
@@ -118,7 +120,7 @@ func open(ctx context.Context, repo *bothy.Repo, in readInput, parsed bool) (*bo
 // documentAt returns nil for a file whose own bytes are to be read. It gives a new document a moment to be parsed.
 func documentAt(ctx context.Context, repo *bothy.Repo, in readInput) (*models.ManifestItem, error) {
 	for file, err := range repo.Tree(ctx, models.ListTreeParams{Path: scope(in.Path), Version: in.Version, Limit: new(1)}) {
-		if err == nil && file.Path != in.Path {
+		if err == nil && pathrule.AsSeen(file.Path) != pathrule.AsSeen(in.Path) {
 			err = shell.Failf("%q is a folder", in.Path).WithHint("Call list on it.")
 		}
 		if err != nil || !file.LFS {

@@ -24,7 +24,7 @@ const (
 func (s *server) addReading() {
 	addTool(s, "list", reads, "List a folder, with each file's size.", list)
 	addRichTool(s, "read", reads, "Read a text file, or the parsed text of a document such as a PDF, and learn its version. Or look at an image or a page.", s.read)
-	addTool(s, "search", reads, "Find lines in text files and documents.", search)
+	addTool(s, "search", reads, "Find a phrase, keywords or an expression in text files and documents.", search)
 	addTool(s, "explore", reads, "Find the pages most relevant to a question in plain words.", explore)
 	addTool(s, "history", reads, "List versions, newest first: who changed what, and why.", history)
 	addTool(s, "changes", reads, "Say what changed since a version: who changed which files or, with diff, the changed lines.", changes)
@@ -77,16 +77,30 @@ type searchInput struct {
 	Regex      bool   `json:"regex,omitempty" jsonschema:"read query as an RE2 expression"`
 	IgnoreCase bool   `json:"ignore_case,omitempty"`
 	Path       string `json:"path,omitempty" jsonschema:"only this file or folder"`
+	Words      bool   `json:"words,omitempty" jsonschema:"all the words on one page or in one file, in any order; use this for keywords"`
+	Names      bool   `json:"names,omitempty" jsonschema:"search paths, and not text"`
+	FilesOnly  bool   `json:"files_only,omitempty"`
+	Count      bool   `json:"count,omitempty" jsonschema:"the number of matches in each file"`
+	Context    int    `json:"context,omitempty" jsonschema:"lines before and after each match"`
+	Glob       string `json:"glob,omitempty" jsonschema:"such as *.pdf, or !*.csv to leave out"`
 }
 
 func search(ctx context.Context, repo *bothy.Repo, in searchInput) (string, error) {
-	hits, err := report.Search(ctx, repo, models.SearchParams{Q: in.Query, Regex: &in.Regex, IgnoreCase: &in.IgnoreCase, Path: scope(in.Path)}, hitsPerReply)
+	params := models.SearchParams{
+		Q: in.Query, Regex: &in.Regex, IgnoreCase: &in.IgnoreCase, Path: scope(in.Path),
+		Words: &in.Words, Names: &in.Names, FilesOnly: &in.FilesOnly, Count: &in.Count, Context: shell.Optional(in.Context),
+	}
+	if in.Glob != "" {
+		params.Glob = &[]string{in.Glob}
+	}
+	hits, err := report.Search(ctx, repo, params, hitsPerReply)
+	terms := report.Terms{SeeMore: narrowIt, Words: "words=true", IgnoreCase: "ignore_case=true", Regex: "regex=true", Explore: "explore"}
 	// The last lines say what is missing, so they must not be the ones cut.
-	for len(hits.Items) > 1 && len(hits.Text(narrowIt)) > textBudget {
+	for len(hits.Items) > 1 && len(hits.Text(terms)) > textBudget {
 		hits.Items = hits.Items[:len(hits.Items)-1]
 		hits.More++
 	}
-	return hits.Text(narrowIt), err
+	return hits.Text(terms), err
 }
 
 type exploreInput struct {

@@ -3,6 +3,7 @@ package report
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -21,11 +22,12 @@ const (
 type Hits struct {
 	shell.Listing[models.SearchHit]
 	Unread models.Unread `json:"unread"`
+	asked  models.SearchParams
 }
 
 // Search returns up to most matches, and counts those that remain on the last page that it fetched.
 func Search(ctx context.Context, repo *bothy.Repo, params models.SearchParams, most int) (Hits, error) {
-	var hits Hits
+	hits := Hits{asked: params}
 	hits.Items = []models.SearchHit{}
 	params.Limit = new(searchPage)
 	for page, err := range repo.Search(ctx, params) {
@@ -56,21 +58,76 @@ func joinUnread(before, page models.Unread) models.Unread {
 	return models.Unread{Count: max(before.Count, page.Count, len(items)), Items: items}
 }
 
-// Text returns a line for each match. seeMore says how to get the rest.
-func (h Hits) Text(seeMore string) string {
+// Terms are how the CLI or MCP names the ways to search.
+type Terms struct{ SeeMore, Words, IgnoreCase, Regex, Explore string }
+
+// Text returns a line for each match, and says what is missing or what to try.
+func (h Hits) Text(terms Terms) string {
 	var text strings.Builder
-	for _, hit := range h.Items {
-		fmt.Fprintln(&text, hitLine(hit))
+	for i, hit := range h.Items {
+		switch {
+		case isSet(h.asked.Count):
+			fmt.Fprintf(&text, "%s:%d\n", hit.Path, hit.Count)
+		case isSet(h.asked.FilesOnly) || isSet(h.asked.Names):
+			fmt.Fprintln(&text, hit.Path)
+		default:
+			h.writeWithContext(&text, i)
+		}
 	}
 	switch {
 	case len(h.Items) == 0:
 		text.WriteString("No matches\n")
 	case h.AtLeast:
-		fmt.Fprintf(&text, "at least %d more (%s)\n", h.More, seeMore)
+		fmt.Fprintf(&text, "at least %d more (%s)\n", h.More, terms.SeeMore)
 	case h.More > 0:
-		fmt.Fprintf(&text, "%d more (%s)\n", h.More, seeMore)
+		fmt.Fprintf(&text, "%d more (%s)\n", h.More, terms.SeeMore)
 	}
-	return text.String() + unreadLines(h.Unread)
+	return text.String() + unreadLines(h.Unread) + h.advice(terms)
+}
+
+func isSet(option *bool) bool { return option != nil && *option }
+
+// writeWithContext prints no line twice, and parts groups of lines as grep does.
+func (h Hits) writeWithContext(text *strings.Builder, i int) {
+	hit := h.Items[i]
+	printed, next := 0, math.MaxInt
+	if i > 0 && h.Items[i-1].Path == hit.Path {
+		printed = h.Items[i-1].Line + len(h.Items[i-1].After)
+	}
+	if i+1 < len(h.Items) && h.Items[i+1].Path == hit.Path {
+		next = h.Items[i+1].Line
+	}
+	first := hit.Line - len(hit.Before)
+	if i > 0 && h.asked.Context != nil && (printed == 0 || first > printed+1) {
+		text.WriteString("--\n")
+	}
+	for offset, line := range slices.Concat(hit.Before, []string{""}, hit.After) {
+		if number := first + offset; number == hit.Line {
+			fmt.Fprintln(text, hitLine(hit))
+		} else if number < next && (number > printed || number > hit.Line) {
+			fmt.Fprintf(text, "%s-%d- %s\n", hit.Path, number, line)
+		}
+	}
+}
+
+// advice says what else to try after a search that found nothing.
+func (h Hits) advice(terms Terms) string {
+	if len(h.Items) > 0 {
+		return ""
+	}
+	var ways []string
+	if !isSet(h.asked.Regex) && strings.ContainsAny(h.asked.Q, `|\*[^`) {
+		ways = append(ways, terms.Regex+" if the query is an expression")
+	}
+	if isSet(h.asked.Words) {
+		ways = append(ways, "fewer words")
+	} else if len(strings.Fields(h.asked.Q)) > 1 {
+		ways = append(ways, terms.Words+" for these words in any order")
+	}
+	if !isSet(h.asked.IgnoreCase) && !isSet(h.asked.Words) {
+		ways = append(ways, terms.IgnoreCase+" for any letter case")
+	}
+	return "Try " + strings.Join(append(ways, terms.Explore+" for related passages"), ", or ") + "\n"
 }
 
 // hitLine returns a matching line as grep would, with its page if it has one.

@@ -54,18 +54,26 @@ unsupported or failed. With --wait, first wait until they are parsed and their s
 
 func search(sh *shell.Shell) *cobra.Command {
 	command := &cobra.Command{
-		Use:   "search QUERY [PATH]",
+		Use:   "search QUERY [PATH...]",
 		Short: "Find lines in text files and documents",
-		Long: `Find lines in text files and in the parsed text of documents, on the server. The last line says
-how many documents could not be read, if any. Finding nothing is not a failure.`,
+		Long: `Find lines in text files and in the parsed text of documents, on the server. A phrase is found over
+a line's end, and whatever its quotes, dashes and spacing. Any files that could not be read are
+named at the end. Finding nothing is not a failure.`,
 		Example: `  bothy search 'net revenue' reports -i
-  bothy search --regex 'INV-[0-9]{4}'`,
-		Args: cobra.RangeArgs(1, 2),
+  bothy search --words 'lease rotterdam' --glob '*.pdf' -C 2
+  bothy search --regex 'INV-[0-9]{4}' -l`,
+		Args: cobra.MinimumNArgs(1),
 	}
 	var params models.SearchParams
 	shell.VersionFlag(command, &params.Version, "version", versionUsage)
 	regex := command.Flags().BoolP("regex", "E", false, "read QUERY as an RE2 expression")
 	ignoreCase := command.Flags().BoolP("ignore-case", "i", false, "match any letter case")
+	words := command.Flags().Bool("words", false, "find all the words on one page or in one file, in any order and letter case")
+	names := command.Flags().Bool("names", false, "search the paths of files, and not their text")
+	filesOnly := command.Flags().BoolP("files-with-matches", "l", false, "print only the paths of files that match")
+	count := command.Flags().BoolP("count", "c", false, "print how many lines match in each file")
+	around := command.Flags().IntP("context", "C", 0, "print `N` lines before and after each match")
+	globs := command.Flags().StringArrayP("glob", "g", nil, "search only files that match `GLOB`, or leave them out with !GLOB; may be repeated")
 	limit := sh.LimitFlags(command, listLimit)
 	return sh.OnRepo(command, func(ctx context.Context, target shell.Target, args []string) (err error) {
 		if args[0] == "" {
@@ -74,15 +82,24 @@ how many documents could not be read, if any. Finding nothing is not a failure.`
 		params.Q = args[0]
 		params.Regex = shell.Optional(*regex)
 		params.IgnoreCase = shell.Optional(*ignoreCase)
-		params.Path, err = target.Scope(args[1:])
+		params.Words, params.Names, params.Context = shell.Optional(*words), shell.Optional(*names), shell.Optional(*around)
+		params.FilesOnly, params.Count = shell.Optional(*filesOnly), shell.Optional(*count)
+		paths, err := target.Paths(args[1:])
 		if err != nil {
 			return err
+		}
+		if len(paths) > 0 {
+			params.Paths = &paths
+		}
+		if len(*globs) > 0 {
+			params.Glob = globs
 		}
 		found, err := report.Search(ctx, target.Repo, params, limit.Most())
 		if err != nil {
 			return err
 		}
-		return sh.Result(found, func() { sh.Printf("%s", found.Text("--all shows them")) })
+		terms := report.Terms{SeeMore: "--all shows them", Words: "--words", IgnoreCase: "-i", Regex: "--regex", Explore: "bothy explore"}
+		return sh.Result(found, func() { sh.Printf("%s", found.Text(terms)) })
 	})
 }
 

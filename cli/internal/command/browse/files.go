@@ -16,7 +16,6 @@ import (
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/lfs"
-	"bothy.example/bothy/internal/pathrule"
 	"bothy.example/bothy/internal/textcode"
 )
 
@@ -73,10 +72,6 @@ HTML and mail do not. With --image, print one page of a PDF, or an image, as a P
 		path, err := target.File(args[0])
 		if err != nil {
 			return err
-		}
-		if document, ok := strings.CutPrefix(path, pathrule.ParsedDir+"/"); ok {
-			path = strings.TrimSuffix(document, ".txt")
-			*text = true
 		}
 		var content *bothy.Content
 		switch {

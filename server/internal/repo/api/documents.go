@@ -62,7 +62,14 @@ func (h handlers) GetTexts(ctx context.Context, in reposerver.GetTextsRequestObj
 func (h handlers) Search(ctx context.Context, in reposerver.SearchRequestObject) (reposerver.SearchResponseObject, error) {
 	p := in.Params
 	page, version, err := withWork(ctx, h, budget.Computing, read.Page{Version: p.Version, Limit: p.Limit, Cursor: p.Cursor}, func(ctx context.Context, r *read.Reader) (models.SearchPage, error) {
-		return r.Search(ctx, search.Query{Text: p.Q, Regex: value(p.Regex), IgnoreCase: value(p.IgnoreCase)}, value(p.Path))
+		where := read.Selection{Paths: value(p.Paths), Globs: value(p.Glob)}
+		if p.Path != nil {
+			where.Paths = append(where.Paths, *p.Path)
+		}
+		return r.Search(ctx, search.Query{
+			Text: p.Q, Regex: value(p.Regex), IgnoreCase: value(p.IgnoreCase), Words: value(p.Words), Names: value(p.Names),
+			FilesOnly: value(p.FilesOnly), Count: value(p.Count), Context: value(p.Context),
+		}, where)
 	})
 	return reposerver.Search200JSONResponse{Body: page, Headers: reposerver.Search200ResponseHeaders{BothyVersion: version}}, err
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // checkNewNames refuses a new name that a filesystem would confuse with
-// another if it ignores letter case or normalises Unicode.
+// another if it ignores letter case or normalises Unicode, or that a person could not tell from another.
 func (in *inspection) checkNewNames() error {
 	for _, folder := range slices.Sorted(maps.Keys(in.added)) {
 		entry, err := in.Objects.Lookup(in.after, folder)
@@ -27,17 +27,17 @@ func (in *inspection) checkNewNames() error {
 		taken := map[string]string{}
 		for _, added := range in.added[folder] {
 			isNew[path.Base(added)] = true
-			taken[pathrule.Fold(path.Base(added))] = ""
+			taken[confusable(path.Base(added))] = ""
 		}
 		for i := range tree.Len() {
 			name := string(tree.Name(i))
-			folded := pathrule.Fold(name)
+			folded := confusable(name)
 			if _, contested := taken[folded]; contested && !isNew[name] {
 				taken[folded] = path.Join(folder, name)
 			}
 		}
 		for _, added := range in.added[folder] {
-			folded := pathrule.Fold(path.Base(added))
+			folded := confusable(path.Base(added))
 			if other := taken[folded]; other == "" {
 				taken[folded] = added
 			} else {
@@ -48,9 +48,14 @@ func (in *inspection) checkNewNames() error {
 	return nil
 }
 
+func confusable(name string) string { return pathrule.Fold(pathrule.AsSeen(name)) }
+
 func difference(a, b string) string {
 	if norm.NFC.String(a) == norm.NFC.String(b) {
 		return "Unicode normal form (NFC or NFD)"
+	}
+	if pathrule.Fold(a) != pathrule.Fold(b) {
+		return "the kind of a space"
 	}
 	return "letter case"
 }

@@ -8,7 +8,6 @@ import (
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/content/format"
-	"bothy.example/bothy/internal/pathrule"
 	"bothy.example/bothy/internal/textcode"
 	"bothy.example/bothy/server/internal/problem"
 	"bothy.example/bothy/server/internal/repo/journal"
@@ -27,7 +26,7 @@ type blameKey struct {
 // Blame says who wrote each line of a file, and each part of a line, by the journal and not by what commits claim.
 func (r *Reader) Blame(ctx context.Context, path string) (models.BlamePage, error) {
 	page := models.BlamePage{Items: []models.BlameLine{}}
-	file, err := r.findFile(pathrule.Clean(path))
+	file, err := r.findFile(r.resolve(path))
 	if err != nil {
 		return page, err
 	}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"bothy.example/bothy/gen/models"
-	"bothy.example/bothy/internal/pathrule"
 	"bothy.example/bothy/internal/textdiff"
 	"bothy.example/bothy/server/internal/repo/gitstore"
 	"bothy.example/bothy/server/internal/repo/journal"
@@ -32,7 +31,7 @@ func (r *Reader) Diff(ctx context.Context, from *int64, scope string) (models.Di
 			return page, err
 		}
 	}
-	changes, err := r.changesBetween(page, before, after, pathrule.Clean(scope))
+	changes, err := r.changesBetween(page, before, after, r.resolve(scope))
 	if err != nil {
 		return page, err
 	}

@@ -93,7 +93,7 @@ func (r *Reader) queueMissing(ctx context.Context, documents []document) {
 // Manifest lists documents and other large files.
 func (r *Reader) Manifest(ctx context.Context, scope string) (models.ManifestPage, error) {
 	page := models.ManifestPage{Items: []models.ManifestItem{}}
-	files, err := r.listing(pathrule.Clean(scope))
+	files, err := r.listing(r.resolve(scope))
 	if err != nil {
 		return page, err
 	}

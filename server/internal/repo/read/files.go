@@ -29,9 +29,13 @@ func (r *Reader) describe(path string, entry gitstore.Entry) (file listedFile, e
 	return file, err
 }
 
-// File returns an inline file's content, or a link to one in LFS.
+// File returns an inline file's content, or a link to one in LFS. For a path under _parsed/, it returns that text.
 func (r *Reader) File(ctx context.Context, filePath string) ([]byte, *blob.Link, error) {
-	file, err := r.findFile(pathrule.Clean(filePath))
+	if isTextPath(filePath) {
+		text, err := r.Text(ctx, filePath, "")
+		return text, nil, err
+	}
+	file, err := r.findFile(r.resolve(filePath))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -49,7 +53,7 @@ func (r *Reader) File(ctx context.Context, filePath string) ([]byte, *blob.Link,
 // Tree lists a folder, or every file below it.
 func (r *Reader) Tree(folder string, recursive, authors bool) (models.TreePage, error) {
 	page := models.TreePage{Items: []models.TreeItem{}}
-	folder = pathrule.Clean(folder)
+	folder = r.resolve(folder)
 	top, err := r.find(folder)
 	if err != nil {
 		return page, err

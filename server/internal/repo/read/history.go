@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"bothy.example/bothy/gen/models"
-	"bothy.example/bothy/internal/pathrule"
 	"bothy.example/bothy/server/internal/access"
 	"bothy.example/bothy/server/internal/budget"
 	"bothy.example/bothy/server/internal/repo/journal"
@@ -40,7 +39,7 @@ func (r *Reader) Log(ctx context.Context, filter Filter) (models.HistoryPage, er
 	if filter.SinceTime != nil {
 		first = max(first, r.history.FirstAfter(*filter.SinceTime))
 	}
-	path, upTo := pathrule.Clean(filter.Path), r.Version
+	path, upTo := r.resolve(filter.Path), r.Version
 	if r.cursor.given {
 		path, upTo = r.cursor.Path, min(r.cursor.Number, upTo)
 	}

@@ -6,7 +6,6 @@ import (
 
 	"bothy.example/bothy/internal/artifact"
 	"bothy.example/bothy/internal/ledger"
-	"bothy.example/bothy/internal/pathrule"
 	"bothy.example/bothy/server/internal/budget"
 	"bothy.example/bothy/server/internal/problem"
 	"bothy.example/bothy/server/internal/repo"
@@ -25,7 +24,7 @@ type imageKey struct {
 
 // PageImage returns a page of a PDF or an image as a PNG.
 func (r *Reader) PageImage(ctx context.Context, path string, page, width int) ([]byte, error) {
-	file, err := r.findFile(pathrule.Clean(path))
+	file, err := r.findFile(r.resolve(path))
 	if err != nil {
 		return nil, err
 	}

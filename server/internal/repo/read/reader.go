@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/pathrule"
 	"bothy.example/bothy/server/internal/access"
 	"bothy.example/bothy/server/internal/budget"
 	"bothy.example/bothy/server/internal/problem"
@@ -148,6 +149,11 @@ func (r *Reader) find(path string) (gitstore.Entry, error) {
 		return entry, err
 	}
 	missing := problem.New(problem.NotFound, "there is no %.300q at version %d", path, r.Version).WithHint("List the folder to see what is there.")
+	if similar, ok := r.lookAlike(path, func(typed, name string) bool {
+		return pathrule.Fold(pathrule.AsSeen(typed)) == pathrule.Fold(pathrule.AsSeen(name))
+	}); ok {
+		return entry, missing.WithHint("There is %q.", similar)
+	}
 	if by := r.history.ChangedBy(path, r.Version); by != nil {
 		return entry, missing.WithHint("It was deleted or moved in version %d, by %s. Read version %d, or the path's history.", by.Version, by.User, by.Version-1)
 	}

@@ -8,16 +8,15 @@ import (
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/artifact"
-	"bothy.example/bothy/internal/pathrule"
 	"bothy.example/bothy/server/internal/repo/contract"
 	"bothy.example/bothy/server/internal/repo/gitstore"
 	"bothy.example/bothy/server/internal/repo/read/search"
 )
 
 // Search finds lines in text files and parsed documents.
-func (r *Reader) Search(ctx context.Context, query search.Query, scope string) (models.SearchPage, error) {
+func (r *Reader) Search(ctx context.Context, query search.Query, where Selection) (models.SearchPage, error) {
 	query.Limit, query.AfterPath, query.AfterLine = r.limit, r.cursor.Path, int(r.cursor.Number)
-	hits, more, unread, err := r.service.engine.Search(ctx, &corpus{read: r, scope: pathrule.Clean(scope)}, query)
+	hits, more, unread, err := r.service.engine.Search(ctx, &corpus{read: r, Selection: where}, query)
 	page := models.SearchPage{Items: append([]models.SearchHit{}, hits...), Unread: unread}
 	if more {
 		page.Next = r.next(hits[len(hits)-1].Path, int64(hits[len(hits)-1].Line))
@@ -27,13 +26,13 @@ func (r *Reader) Search(ctx context.Context, query search.Query, scope string) (
 
 // Explore finds the pages most relevant to a question.
 func (r *Reader) Explore(ctx context.Context, question string, budgetBytes int, scope string) (models.Exploration, error) {
-	return r.service.engine.Explore(ctx, &corpus{read: r, scope: pathrule.Clean(scope), proseOnly: true}, question, budgetBytes)
+	return r.service.engine.Explore(ctx, &corpus{read: r, Selection: Selection{Paths: []string{scope}}, proseOnly: true}, question, budgetBytes)
 }
 
 // corpus presents a version to the search engine.
 type corpus struct {
-	read  *Reader
-	scope string
+	read *Reader
+	Selection
 	// proseOnly leaves out Git's settings, which answer no question.
 	proseOnly bool
 
@@ -44,7 +43,7 @@ type corpus struct {
 }
 
 func (c *corpus) Files(ctx context.Context) ([]search.File, error) {
-	files, err := c.read.listing(c.scope)
+	files, err := c.read.selected(c.Selection)
 	if err != nil {
 		return nil, err
 	}

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"bothy.example/bothy/internal/artifact"
-	"bothy.example/bothy/internal/pathrule"
 	"bothy.example/bothy/server/internal/budget"
 	"bothy.example/bothy/server/internal/problem"
 )
@@ -21,7 +20,7 @@ func (r *Reader) Text(ctx context.Context, path, pages string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	file, err := r.findFile(pathrule.Clean(path))
+	file, err := r.findFile(r.resolve(path))
 	if err != nil {
 		return nil, err
 	}

@@ -31,6 +31,6 @@ type Corpus interface {
 	// Files lists the corpus, sorted by path.
 	Files(ctx context.Context) ([]File, error)
 	// Open streams a file's text. It is safe for concurrent use. A large file of no
-	// known format is listed as text, and is skipped if it turns out to be binary.
+	// known format is listed as text, and is named as unread if it turns out to be binary.
 	Open(ctx context.Context, file File) (io.ReadCloser, error)
 }

@@ -28,7 +28,7 @@ type document struct {
 	passages []passage
 	language language
 	partial  bool
-	guessed  bool
+	doubt    string
 	year     int
 	// fitness is what the document's dates, its kind and the unmatched words of its name add to its score.
 	fitness float64
@@ -75,7 +75,7 @@ func (r *request) examine(ctx context.Context, q *question, file File) (*documen
 			explained = max(explained, len(m.text))
 		}
 	}
-	d := &document{file: file, passages: x.passages, language: x.language, partial: x.partial, guessed: x.guessed}
+	d := &document{file: file, passages: x.passages, language: x.language, partial: x.partial, doubt: x.doubt}
 	d.fitness, d.year = q.fitness(name, title, x.opening.label)
 	if explained > 0 {
 		d.fitness -= spareWordCost * min(2, float64(max(0, len(name.text)-explained))/10)

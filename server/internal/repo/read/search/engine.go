@@ -18,9 +18,11 @@ const (
 	// largeIndexers is how many files larger than one block are indexed at once, across all requests. Each can take 100 MiB.
 	largeIndexers = 2
 	// idleAfter is how long the cache outlives the last request.
-	idleAfter       = 10 * time.Minute
-	maxUnreadListed = 20
-	statusTruncated = "truncated"
+	idleAfter         = 10 * time.Minute
+	maxUnreadListed   = 20
+	statusTruncated   = "truncated"
+	statusBinary      = "binary"
+	statusUnreadScans = "unread_scans"
 )
 
 // Engine answers searches and questions for any number of repositories. It is safe for concurrent use.
@@ -63,7 +65,7 @@ func (e *Engine) begin(ctx context.Context, corpus Corpus) (*request, error) {
 		if file.Truncated {
 			r.noteUnread(file, statusTruncated)
 		} else if file.HasUnreadScans {
-			r.noteUnread(file, "unread_scans")
+			r.noteUnread(file, statusUnreadScans)
 		}
 		r.files = append(r.files, file)
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"bothy.example/bothy/gen/models"
-	"bothy.example/bothy/internal/textcode"
 	"bothy.example/bothy/server/internal/problem"
 )
 
@@ -54,8 +53,8 @@ func (r *request) examineAll(ctx context.Context, q *question) ([]*document, err
 	for _, d := range documents {
 		if d.partial && !d.file.Truncated && !d.file.HasUnreadScans {
 			r.noteUnread(d.file, statusTruncated)
-		} else if d.guessed {
-			r.noteUnread(d.file, textcode.StatusGuessed)
+		} else if d.doubt != "" {
+			r.noteUnread(d.file, d.doubt)
 		}
 	}
 	return documents, nil

@@ -39,8 +39,8 @@ type index struct {
 	opening  *opening
 	// partial is set if the text goes on past maxIndexedBytes.
 	partial bool
-	// guessed is set if some of the text was not UTF-8.
-	guessed bool
+	// doubt is the status of a text that cannot be read for certain.
+	doubt string
 }
 
 func (x *index) size() int64 {
@@ -132,7 +132,7 @@ func (b *indexer) addBlock(next block) bool {
 	}
 	b.closePassage()
 	b.partial = !next.last
-	b.guessed = b.guessed || next.guessed
+	b.doubt = max(b.doubt, next.doubt)
 	return b.open.end < maxIndexedBytes
 }
 

@@ -25,13 +25,14 @@ const (
 
 // storedIndex is an index as the blob store holds it, after its SHA-256.
 type storedIndex struct {
-	Language         uint8
-	Passages         [][5]int32
-	Terms            []term
-	Ends             []uint32
-	Lists            []byte
-	Opening          string
-	Partial, Guessed bool
+	Language uint8
+	Passages [][5]int32
+	Terms    []term
+	Ends     []uint32
+	Lists    []byte
+	Opening  string
+	Partial  bool
+	Doubt    string
 }
 
 func indexKey(file File) string {
@@ -63,7 +64,7 @@ func (e *Engine) loadIndex(ctx context.Context, file File) *index {
 	}
 	x := &index{
 		language: language(stored.Language), postings: postings{stored.Terms, stored.Ends, stored.Lists},
-		passages: make([]passage, len(stored.Passages)), opening: newOpening(stored.Opening), partial: stored.Partial, guessed: stored.Guessed,
+		passages: make([]passage, len(stored.Passages)), opening: newOpening(stored.Opening), partial: stored.Partial, doubt: stored.Doubt,
 	}
 	for i, p := range stored.Passages {
 		x.passages[i] = passage{start: p[0], end: p[1], line: p[2], page: p[3], words: p[4]}
@@ -78,7 +79,7 @@ func (e *Engine) storeIndex(ctx context.Context, file File, x *index, opening st
 	}
 	stored := storedIndex{
 		Language: uint8(x.language), Terms: x.postings.terms, Ends: x.postings.ends, Lists: x.postings.lists,
-		Opening: opening, Partial: x.partial, Guessed: x.guessed,
+		Opening: opening, Partial: x.partial, Doubt: x.doubt,
 	}
 	for _, p := range x.passages {
 		stored.Passages = append(stored.Passages, [...]int32{p.start, p.end, p.line, p.page, p.words})

@@ -21,10 +21,12 @@ const (
 	maxProgram = 4000
 	// maxUncheckedSteps is how many matching steps may run without a check of whether the request was cancelled.
 	maxUncheckedSteps = 1 << 26
-	maxLiterals       = 16
+	maxLiterals       = 20
+	// maxIndent is how much space a phrase may skip at the end of a line.
+	maxIndent = 100
 )
 
-// pattern matches within one line.
+// pattern matches within one line, unless it is a phrase.
 type pattern struct {
 	// expression is nil for a case-sensitive literal query. literals then holds only that query.
 	expression *regexp.Regexp
@@ -37,6 +39,8 @@ type pattern struct {
 	folded bool
 	// run is the prefilter that is used if the expression has no literal text.
 	run byteRun
+	// reach is how many bytes of the lines around a candidate a phrase may need.
+	reach int
 }
 
 func compile(query Query) (*pattern, error) {
@@ -48,15 +52,25 @@ func compile(query Query) (*pattern, error) {
 		return nil, problem.New(problem.InvalidRequest, "the query is longer than %d characters", maxQueryRunes).WithHint("Search for a part of it.")
 	case !utf8.ValidString(text):
 		return nil, problem.New(problem.InvalidRequest, "the query is not UTF-8").WithHint("Send it as UTF-8.")
-	case strings.Contains(text, "\n"):
-		return nil, problem.New(problem.InvalidRequest, "the query has a line break, and a match lies within one line").WithHint("Search for one of its lines.")
-	case !query.Regex && !query.IgnoreCase:
-		return &pattern{literals: [][]byte{[]byte(text)}}, nil
-	case !query.Regex:
-		text = regexp.QuoteMeta(text)
+	case query.Regex && strings.Contains(text, "\n"):
+		return nil, problem.New(problem.InvalidRequest, "the expression has a line break, and it matches within one line").WithHint("Search for one of its lines.")
+	case query.Regex:
+		return compileExpression(text, query.IgnoreCase)
 	}
+	expression := phraseExpression(text)
+	if expression == regexp.QuoteMeta(text) && !query.IgnoreCase {
+		return &pattern{literals: [][]byte{[]byte(text)}}, nil
+	}
+	p, err := compileExpression(expression, query.IgnoreCase)
+	if err == nil && strings.Contains(expression, `\n`) {
+		p.reach = 2*len(text) + maxIndent
+	}
+	return p, err
+}
+
+func compileExpression(text string, ignoreCase bool) (*pattern, error) {
 	tree, err := syntax.Parse(text, syntax.Perl)
-	if err == nil && query.IgnoreCase {
+	if err == nil && ignoreCase {
 		text = "(?i)" + text
 		tree, err = syntax.Parse(text, syntax.Perl)
 	}
@@ -66,7 +80,7 @@ func compile(query Query) (*pattern, error) {
 	}
 	program, err := syntax.Compile(tree.Simplify())
 	if err != nil || len(program.Inst) > maxProgram {
-		return nil, problem.New(problem.InvalidRequest, "the regular expression is too large").WithHint("Use smaller repeat counts.")
+		return nil, problem.New(problem.InvalidRequest, "the query is too large").WithHint("Search for a part of it, or use smaller repeat counts.")
 	}
 	p := &pattern{steps: len(program.Inst)}
 	p.expression, err = regexp.Compile(text)

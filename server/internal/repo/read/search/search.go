@@ -1,29 +1,35 @@
 package search
 
 import (
-	"bytes"
 	"context"
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"bothy.example/bothy/gen/models"
-	"bothy.example/bothy/internal/artifact"
-	"bothy.example/bothy/internal/textcode"
+	"bothy.example/bothy/server/internal/problem"
 )
 
 const (
 	defaultLimit = 100
-	// maxHitBytes is how much of a long line a hit shows, and hitLead how much of that precedes the match.
-	maxHitBytes = 400
-	hitLead     = 120
 	// maxBatch is how many files are searched before checking whether the page of results is full.
 	maxBatch = 64
+	maxWords = 20
+	// maxPageLines bounds a page of results, with its lines of context.
+	maxPageLines = 3000
 )
 
 // Query asks for one page of matching lines.
 type Query struct {
 	Text              string
 	Regex, IgnoreCase bool
+	// Words looks for all the words of Text, in any order and letter case. Names looks in paths, and not in files.
+	Words, Names bool
+	// FilesOnly gives only each file's first hit. So does Count, which also counts the file's hits.
+	FilesOnly, Count bool
+	// Context is how many lines to give before and after each hit.
+	Context int
 	// Limit is 100 if it is zero.
 	Limit int
 	// AfterPath and AfterLine are those of the last hit on the page before.
@@ -31,113 +37,112 @@ type Query struct {
 	AfterLine int
 }
 
+// matcher is a compiled query.
+type matcher struct {
+	query Query
+	// pattern is the query or, in a search for words, any of them.
+	pattern *pattern
+	words   []*pattern
+}
+
+func newMatcher(query Query) (_ *matcher, err error) {
+	m := &matcher{query: query}
+	words := strings.Fields(query.Text)
+	if !query.Words || len(words) == 0 {
+		m.pattern, err = compile(query)
+		return m, err
+	}
+	if len(words) > maxWords {
+		return nil, problem.New(problem.InvalidRequest, "the query has more than %d words", maxWords).WithHint("Keep the most telling ones, or use explore.")
+	}
+	for i, word := range words {
+		compiled, err := compile(Query{Text: word, Regex: query.Regex, IgnoreCase: true})
+		if err != nil {
+			return nil, err
+		}
+		m.words, words[i] = append(m.words, compiled), "(?:"+compiled.expression.String()+")"
+	}
+	m.pattern, err = compileExpression(strings.Join(words, "|"), true)
+	return m, err
+}
+
 // Search returns matching lines by path and line, whether more follow, and what it could not read.
-// That includes the files whose letters are a guess only as far as this page has read.
+// That includes the text files that it could not read for certain only as far as this page has read.
 func (e *Engine) Search(ctx context.Context, corpus Corpus, query Query) (hits []models.SearchHit, more bool, unread models.Unread, err error) {
-	pattern, err := compile(query)
-	if err != nil {
-		return nil, false, unread, err
-	}
-	r, err := e.begin(ctx, corpus)
-	if err != nil {
-		return nil, false, unread, err
-	}
 	if query.Limit <= 0 {
 		query.Limit = defaultLimit
 	}
-	first, _ := slices.BinarySearchFunc(r.files, query.AfterPath, func(f File, path string) int { return strings.Compare(f.Path, path) })
-	hits = []models.SearchHit{}
-	for rest, batch := r.files[first:], 2; len(rest) > 0 && len(hits) <= query.Limit; batch = min(2*batch, maxBatch) {
+	query.Limit = min(query.Limit, maxPageLines/(1+2*query.Context))
+	m, err := newMatcher(query)
+	if err != nil {
+		return nil, false, unread, err
+	}
+	if query.Names {
+		hits, err = m.searchNames(ctx, corpus)
+		unread.Items = []models.UnreadDocument{}
+	} else {
+		hits, unread, err = e.searchFiles(ctx, corpus, m)
+	}
+	return hits[:min(len(hits), query.Limit)], len(hits) > query.Limit, unread, err
+}
+
+func (m *matcher) searchNames(ctx context.Context, corpus Corpus) ([]models.SearchHit, error) {
+	files, err := corpus.Files(ctx)
+	hits, needed := []models.SearchHit{}, m.words
+	if needed == nil {
+		needed = []*pattern{m.pattern}
+	}
+	for _, file := range files {
+		name := []byte(norm.NFC.String(file.Path))
+		if file.Path > m.query.AfterPath && len(hits) <= m.query.Limit && !slices.ContainsFunc(needed, func(p *pattern) bool { return p.find(ctx, name) < 0 }) {
+			hits = append(hits, models.SearchHit{Path: file.Path, Text: file.Path})
+		}
+	}
+	return hits, err
+}
+
+func (e *Engine) searchFiles(ctx context.Context, corpus Corpus, m *matcher) ([]models.SearchHit, models.Unread, error) {
+	r, err := e.begin(ctx, corpus)
+	if err != nil {
+		return nil, models.Unread{}, err
+	}
+	onePerFile := m.query.FilesOnly || m.query.Count
+	first, resumes := slices.BinarySearchFunc(r.files, m.query.AfterPath, func(f File, path string) int { return strings.Compare(f.Path, path) })
+	if resumes && onePerFile {
+		first++
+	}
+	hits := []models.SearchHit{}
+	for rest, batch := r.files[first:], 2; len(rest) > 0 && len(hits) <= m.query.Limit; batch = min(2*batch, maxBatch) {
 		batch = min(batch, len(rest))
-		found, err := inParallel(ctx, rest[:batch], func(ctx context.Context, file File) (*scan, error) {
-			s := &scan{pattern: pattern, file: file, wanted: query.Limit + 1 - len(hits), line: 1}
-			if file.Path == query.AfterPath {
-				s.after = query.AfterLine
-			}
-			err := r.read(ctx, file, true, func(b block) bool { return s.block(ctx, b) })
-			return s, err
-		})
+		wanted := m.query.Limit + 1 - len(hits)
+		if onePerFile {
+			wanted = 1
+		}
+		found, err := inParallel(ctx, rest[:batch], func(ctx context.Context, file File) (*scan, error) { return r.scan(ctx, m, file, wanted) })
 		if err != nil {
-			return nil, false, unread, err
+			return nil, models.Unread{}, err
 		}
 		for _, s := range found {
 			hits = append(hits, s.hits...)
-			if s.guessed {
-				r.noteUnread(s.file, textcode.StatusGuessed)
+			if s.doubt != "" {
+				r.noteUnread(s.file, s.doubt)
 			}
 		}
 		rest = rest[batch:]
 	}
-	return hits[:min(len(hits), query.Limit)], len(hits) > query.Limit, r.unread, nil
+	return hits, r.unread, nil
 }
 
-// scan is the search of one file.
-type scan struct {
-	pattern *pattern
-	file    File
-	wanted  int
-	// after is the last line to skip: those up to it were on an earlier page, or have been reported.
-	after      int
-	line, page int
-	hits       []models.SearchHit
-	guessed    bool
-}
-
-// block reports whether the scan needs the next block too.
-func (s *scan) block(ctx context.Context, b block) bool {
-	s.guessed = s.guessed || b.guessed
-	rest, start := b.text, s.line
-	for candidate := range s.pattern.candidates(b.text) {
-		rest = s.skipTo(start+candidate, rest)
-		if s.line <= s.after {
-			continue
-		}
-		line := bytes.TrimSuffix(firstLine(rest), []byte("\n"))
-		if at := s.pattern.find(ctx, line); at >= 0 {
-			s.notePage(line)
-			s.hits = append(s.hits, models.SearchHit{Path: s.file.Path, Line: s.line, Page: s.page, Text: around(line, at)})
-			s.after = s.line
-		}
-		if len(s.hits) == s.wanted || ctx.Err() != nil {
-			return false
-		}
+func (r *request) scan(ctx context.Context, m *matcher, file File, wanted int) (*scan, error) {
+	s := &scan{matcher: m, file: file, wanted: wanted, line: 1}
+	if file.Path == m.query.AfterPath {
+		s.after = m.query.AfterLine
 	}
-	if !b.last {
-		s.skipTo(s.line+bytes.Count(rest, []byte("\n")), rest)
+	err := r.read(ctx, file, true, func(b block) bool { return s.block(ctx, b) })
+	s.endPage()
+	s.text = nil
+	if m.query.Count && s.count > 0 {
+		s.hits[0].Count = s.count
 	}
-	return true
-}
-
-func (s *scan) skipTo(line int, text []byte) []byte {
-	for ; s.line < line; s.line++ {
-		skipped := firstLine(text)
-		s.notePage(skipped)
-		text = text[len(skipped):]
-	}
-	return text
-}
-
-func (s *scan) notePage(line []byte) {
-	if s.file.Document {
-		if page, ok := artifact.PageNumber(line); ok {
-			s.page = page
-		}
-	}
-}
-
-// around returns a line, or the part of a long one near an offset.
-func around(line []byte, at int) string {
-	start := runeStart(line, max(0, min(at-hitLead, len(line)-maxHitBytes)))
-	end := runeStart(line, min(len(line), start+maxHitBytes))
-	if len(line)-end < 4 {
-		end = len(line)
-	}
-	text := string(line[start:end])
-	if start > 0 {
-		text = "…" + text
-	}
-	if end < len(line) {
-		text += "…"
-	}
-	return text
+	return s, err
 }

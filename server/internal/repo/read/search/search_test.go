@@ -46,22 +46,24 @@ func places(t *testing.T, e *Engine, c Corpus, query Query) []string {
 }
 
 func TestSearchGivesPathLineAndPage(t *testing.T) {
-	c := corpusOf(map[string]string{"a.pdf": paged("cover", "x\nNet revenue 4,287"), "b.md": "--- page 9 ---\nNet revenue", "c.bin": "\x00Net revenue"})
+	c := corpusOf(map[string]string{"a.pdf": paged("cover", "x\nNet revenue 4,287"), "b.md": "--- page 9 ---\nNet revenue", "c.bin": "\x00\x01Net revenue"})
 	c.files[0].Truncated = true
 	c.files = append(c.files, File{Path: "scan.pdf", Unread: "no_text"})
 	hits, more, unread, err := New(roomyCache, nil).Search(t.Context(), c, Query{Text: "Net revenue", Limit: 2})
 	require.NoError(t, err)
 	assert.False(t, more)
 	assert.Equal(t, []models.SearchHit{{Path: "a.pdf", Line: 5, Page: 2, Text: "Net revenue 4,287"}, {Path: "b.md", Line: 2, Text: "Net revenue"}}, hits)
-	assert.Equal(t, models.Unread{Count: 2, Items: []models.UnreadDocument{{Path: "a.pdf", Status: "truncated"}, {Path: "scan.pdf", Status: "no_text"}}}, unread)
+	assert.Equal(t, models.Unread{Count: 3, Items: []models.UnreadDocument{
+		{Path: "a.pdf", Status: "truncated"}, {Path: "scan.pdf", Status: "no_text"}, {Path: "c.bin", Status: "binary"},
+	}}, unread)
 }
 
 func TestSearchReadsFilesAsPeopleSaveThem(t *testing.T) {
 	c := corpusOf(map[string]string{
-		"bom": "\ufeffcafé 한\n", "crlf": "café 한\r\n", "nfd": norm.NFD.String("café 한"), "utf16": "\xff\xfec\x00a\x00f\x00\xe9\x00 \x00\x5c\xd5",
+		"cr": "café 한\rnext\r", "nul": "café 한\n\x00\n", "bom": "\ufeffcafé 한\n", "crlf": "café 한\r\n", "nfd": norm.NFD.String("café 한"), "utf16": "\xff\xfec\x00a\x00f\x00\xe9\x00 \x00\x5c\xd5",
 	})
 	for _, query := range []Query{{Text: "café 한"}, {Text: norm.NFD.String("CAFÉ 한"), IgnoreCase: true}, {Text: "^caf. 한$", Regex: true}} {
-		assert.Equal(t, []string{"bom:1", "crlf:1", "nfd:1", "utf16:1"}, places(t, New(roomyCache, nil), c, query), query.Text)
+		assert.Equal(t, []string{"bom:1", "cr:1", "crlf:1", "nfd:1", "nul:1", "utf16:1"}, places(t, New(roomyCache, nil), c, query), query.Text)
 	}
 }
 
@@ -150,7 +152,7 @@ func TestACostlyMatchOfALongLineEndsWithItsRequest(t *testing.T) {
 
 func TestBadQueriesAreRefused(t *testing.T) {
 	for _, query := range []Query{
-		{}, {Text: "a\nb"}, {Text: "\xff"}, {Text: strings.Repeat("a", 1001)},
+		{}, {Text: "a\nb", Regex: true}, {Text: "\xff"}, {Text: strings.Repeat("a", 1001)},
 		{Text: "(?<=a)b", Regex: true}, {Text: strings.Repeat(".{1000}", 5), Regex: true},
 	} {
 		_, _, _, err := New(0, nil).Search(t.Context(), corpusOf(nil), query)

@@ -28,11 +28,11 @@ const (
 type block struct {
 	text []byte
 	last bool
-	// guessed is set if some of the lines were not UTF-8.
-	guessed bool
+	// doubt is the status of a file that cannot be read for certain.
+	doubt string
 }
 
-// read calls visit with each block of a file until it returns false. A binary file has none.
+// read calls visit with each block of a file until it returns false. A binary file has one, with no text.
 // With keep, text that was read to its end is cached.
 func (r *request) read(ctx context.Context, file File, keep bool, visit func(block) bool) error {
 	key := cacheKey{contentID: file.ContentID}
@@ -76,6 +76,7 @@ func (r *request) read(ctx context.Context, file File, keep bool, visit func(blo
 func readBlocks(ctx context.Context, source io.Reader, size int64, visit func(block) bool) error {
 	source = textcode.NewReader(source)
 	var carried []byte
+	endsInCR := false
 	for first := true; ; first = false {
 		buffer := bytes.NewBuffer(make([]byte, 0, min(max(size, 0), blockSize)+bytes.MinRead))
 		buffer.Write(carried)
@@ -85,8 +86,14 @@ func readBlocks(ctx context.Context, source io.Reader, size int64, visit func(bl
 			return err
 		}
 		text := buffer.Bytes()
-		if first && lfs.IsBinary(text) {
+		if first && isBinary(text) {
+			visit(block{last: true, doubt: statusBinary})
 			return nil
+		}
+		// A stray CR among lines that end in LF, as from a progress bar, ends no line.
+		endsInCR = endsInCR || first && bytes.Count(text, []byte("\r")) > 2*bytes.Count(text, []byte("\n"))
+		if endsInCR {
+			text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 		}
 		if !last {
 			text, carried = cutBlock(text)
@@ -95,10 +102,22 @@ func readBlocks(ctx context.Context, source io.Reader, size int64, visit func(bl
 			text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
 		}
 		text, certain := textcode.DecodeLines(text)
-		if !visit(block{norm.NFC.Bytes(text), last, !certain}) || last || ctx.Err() != nil {
+		next := block{text: norm.NFC.Bytes(text), last: last}
+		if !certain {
+			next.doubt = textcode.StatusGuessed
+		}
+		if !visit(next) || last || ctx.Err() != nil {
 			return ctx.Err()
 		}
 	}
+}
+
+// isBinary takes a text with a stray NUL, as a crash or a paste leaves, for text.
+func isBinary(content []byte) bool {
+	start := content[:min(len(content), lfs.SniffSize)]
+	nuls := bytes.Count(start, []byte{0})
+	isStray := nuls <= 1+len(start)/100 && len(start) > 1 && !bytes.ContainsAny(start, "\x01\x02\x03\x04\x05\x06")
+	return nuls > 0 && !isStray
 }
 
 func cutBlock(text []byte) (lines, carried []byte) {

@@ -75,6 +75,7 @@ const statuses = {
   failed: ["Unreadable", "bad", "Its text could not be read. The file is stored as it came."],
   truncated: ["Partly read", "warn", ""],
   unread_scans: ["Scans not read", "warn", ""],
+  binary: ["Not text", "", ""],
   not_utf8: ["Letters guessed", "warn", ""],
 };
 
