@@ -192,8 +192,100 @@ paths:
         "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
         "410": {$ref: "bothy.yaml#/components/responses/VersionCompacted"}
         default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/ask:
+    parameters:
+      - $ref: "bothy.yaml#/components/parameters/ProjectName"
+      - $ref: "bothy.yaml#/components/parameters/RepoName"
+    post:
+      operationId: ask
+      tags: [documents]
+      summary: Answer a question from the files, with checked citations
+      description: >-
+        A read, by the language model that the server's operator has set. With `Accept: text/event-stream`, the reply is
+        `progress` events (`AskProgress`), and then one `answer` (`Answer`) or `error` (`Problem`).
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/AskRequest"}
+            example: {question: "When does the Rotterdam lease end?"}
+      responses:
+        "200":
+          description: The answer, or that the files have none.
+          headers:
+            Bothy-Version: {$ref: "bothy.yaml#/components/headers/Version"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Answer"}
+              example:
+                answer: In March 2027.
+                answered: true
+                citations: [{path: contracts/lease.pdf, page: 3, line: 88, quote: The lease ends on 31 March 2027.}]
+                version: 42
+                unread: {count: 0, items: []}
+                usage: {model_calls: 2, tool_calls: 1, bytes_read: 7311, input_tokens: 2950, output_tokens: 96, milliseconds: 2140}
+            text/event-stream:
+              schema: {type: string}
+        "400": {$ref: "bothy.yaml#/components/responses/InvalidRequest"}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        "410": {$ref: "bothy.yaml#/components/responses/VersionCompacted"}
+        "501":
+          description: "`no_model`: the server has no language model."
+          content:
+            application/problem+json:
+              schema: {$ref: "bothy.yaml#/components/schemas/Problem"}
+        "502":
+          description: "`model_failed`: the model could not be reached, refused, or took too long."
+          content:
+            application/problem+json:
+              schema: {$ref: "bothy.yaml#/components/schemas/Problem"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
 components:
   schemas:
+    AskRequest:
+      type: object
+      additionalProperties: false
+      required: [question]
+      properties:
+        question: {type: string, minLength: 1, maxLength: 4000}
+        path: {type: string, description: Only this file or folder.}
+        version: {type: integer, format: int64, minimum: 0, description: The head if absent., x-go-type-skip-optional-pointer: false}
+    Answer:
+      type: object
+      required: [answer, answered, citations, version, unread, usage]
+      properties:
+        answer: {type: string, description: "Plain text that a model wrote. Unless `answered`, it says that the files do not answer the question."}
+        answered: {type: boolean, description: Whether there is an answer with at least one citation.}
+        citations: {type: array, items: {$ref: "#/components/schemas/Citation"}}
+        dropped_citations: {type: integer, description: "Quotes that the model gave, but that are not on the pages that it named."}
+        version: {type: integer, format: int64}
+        unread: {$ref: "#/components/schemas/Unread"}
+        usage: {$ref: "#/components/schemas/AskUsage"}
+    Citation:
+      type: object
+      required: [path, line, quote]
+      properties:
+        path: {type: string}
+        page: {type: integer}
+        line: {type: integer, description: "Where the quote starts in the file, or in a document's parsed text."}
+        quote: {type: string, description: In the page's own characters.}
+    AskUsage:
+      type: object
+      required: [model_calls, tool_calls, bytes_read, input_tokens, output_tokens, milliseconds]
+      properties:
+        model_calls: {type: integer}
+        tool_calls: {type: integer}
+        bytes_read: {type: integer, description: Of the files' text that the models were given.}
+        input_tokens: {type: integer, description: As the endpoint counts them.}
+        output_tokens: {type: integer}
+        milliseconds: {type: integer, format: int64}
+    AskProgress:
+      type: object
+      required: [step]
+      properties:
+        step: {type: string, description: "`list`, `search`, `explore`, `read` or `answer`."}
+        detail: {type: string, description: The query or the path.}
     ManifestPage:
       type: object
       required: [items]

@@ -29,6 +29,8 @@ const (
 	CodeContractViolation = "contract_violation"
 	CodeKeyReused         = "idempotency_key_reused"
 	CodeOverloaded        = "overloaded"
+	CodeNoModel           = "no_model"
+	CodeModelFailed       = "model_failed"
 	CodeInternal          = "internal"
 	CodeUnavailable       = "unavailable"
 

@@ -376,6 +376,24 @@ type ClientInterface interface {
 	// Corresponds with POST /projects/{project}/undelete (the `UndeleteProject` operationId).
 	UndeleteProject(ctx context.Context, project ProjectName, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// AskWithBody Answer a question from the files, with checked citations
+	//
+	// A read, by the language model that the server's operator has set. With `Accept: text/event-stream`, the reply is `progress` events (`AskProgress`), and then one `answer` (`Answer`) or `error` (`Problem`).
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /repos/{project}/{repo}/ask (the `Ask` operationId).
+	AskWithBody(ctx context.Context, project ProjectName, repo RepoName, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// Ask Answer a question from the files, with checked citations
+	//
+	// A read, by the language model that the server's operator has set. With `Accept: text/event-stream`, the reply is `progress` events (`AskProgress`), and then one `answer` (`Answer`) or `error` (`Problem`).
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /repos/{project}/{repo}/ask (the `Ask` operationId).
+	Ask(ctx context.Context, project ProjectName, repo RepoName, body AskJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// GetBlame Say who wrote each line, sentence and cell
 	//
 	// Follows moves. In prose, tables, data and logs, a sentence, cell, value or record keeps its author when it is moved, sorted or re-wrapped, and a line has the newest author of those on it. Other files are blamed by lines, and a document by the lines of its parsed text. A page also ends at about 50,000 parts.
@@ -1391,6 +1409,44 @@ func (c *Client) RevokeAgentToken(ctx context.Context, project ProjectName, id s
 // Corresponds with POST /projects/{project}/undelete (the `UndeleteProject` operationId).
 func (c *Client) UndeleteProject(ctx context.Context, project ProjectName, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewUndeleteProjectRequest(c.Server, project)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// AskWithBody Answer a question from the files, with checked citations
+//
+// A read, by the language model that the server's operator has set. With `Accept: text/event-stream`, the reply is `progress` events (`AskProgress`), and then one `answer` (`Answer`) or `error` (`Problem`).
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /repos/{project}/{repo}/ask (the `Ask` operationId).
+func (c *Client) AskWithBody(ctx context.Context, project ProjectName, repo RepoName, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewAskRequestWithBody(c.Server, project, repo, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// Ask Answer a question from the files, with checked citations
+//
+// A read, by the language model that the server's operator has set. With `Accept: text/event-stream`, the reply is `progress` events (`AskProgress`), and then one `answer` (`Answer`) or `error` (`Problem`).
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /repos/{project}/{repo}/ask (the `Ask` operationId).
+func (c *Client) Ask(ctx context.Context, project ProjectName, repo RepoName, body AskJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewAskRequest(c.Server, project, repo, body)
 	if err != nil {
 		return nil, err
 	}
@@ -3629,6 +3685,60 @@ func NewUndeleteProjectRequest(server string, project ProjectName) (*http.Reques
 	if err != nil {
 		return nil, err
 	}
+
+	return req, nil
+}
+
+// NewAskRequest calls the generic Ask builder with application/json body
+func NewAskRequest(server string, project ProjectName, repo RepoName, body AskJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewAskRequestWithBody(server, project, repo, "application/json", bodyReader)
+}
+
+// NewAskRequestWithBody constructs an http.Request for the Ask method, with any body, and a specified content type
+func NewAskRequestWithBody(server string, project ProjectName, repo RepoName, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "project", project, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	var pathParam1 string
+
+	pathParam1, err = runtime.StyleParamWithOptions("simple", false, "repo", repo, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/repos/" + pathParam0 + "/" + pathParam1 + "/ask"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
 
 	return req, nil
 }
@@ -6706,6 +6816,24 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /projects/{project}/undelete (the `UndeleteProject` operationId).
 	UndeleteProjectWithResponse(ctx context.Context, project ProjectName, reqEditors ...RequestEditorFn) (*UndeleteProjectResponse, error)
 
+	// AskWithBodyWithResponse Answer a question from the files, with checked citations
+	//
+	// A read, by the language model that the server's operator has set. With `Accept: text/event-stream`, the reply is `progress` events (`AskProgress`), and then one `answer` (`Answer`) or `error` (`Problem`).
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /repos/{project}/{repo}/ask (the `Ask` operationId).
+	AskWithBodyWithResponse(ctx context.Context, project ProjectName, repo RepoName, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*AskResponse, error)
+
+	// AskWithResponse Answer a question from the files, with checked citations
+	//
+	// A read, by the language model that the server's operator has set. With `Accept: text/event-stream`, the reply is `progress` events (`AskProgress`), and then one `answer` (`Answer`) or `error` (`Problem`).
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /repos/{project}/{repo}/ask (the `Ask` operationId).
+	AskWithResponse(ctx context.Context, project ProjectName, repo RepoName, body AskJSONRequestBody, reqEditors ...RequestEditorFn) (*AskResponse, error)
+
 	// GetBlameWithResponse Say who wrote each line, sentence and cell
 	//
 	// Follows moves. In prose, tables, data and logs, a sentence, cell, value or record keeps its author when it is moved, sorted or re-wrapped, and a line has the newest author of those on it. Other files are blamed by lines, and a document by the lines of its parsed text. A page also ends at about 50,000 parts.
@@ -9062,6 +9190,103 @@ func (r UndeleteProjectResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r UndeleteProjectResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// AskResponse200Headers the declared response headers of an HTTP 200 response for Ask
+type AskResponse200Headers struct {
+	BothyVersion int64
+}
+
+type AskResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Answer
+	// ApplicationProblemJSON400 the response for an HTTP 400 `application/problem+json` response
+	ApplicationProblemJSON400 *InvalidRequest
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Unauthorized
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *NotFound
+	// ApplicationProblemJSON410 the response for an HTTP 410 `application/problem+json` response
+	ApplicationProblemJSON410 *VersionCompacted
+	// ApplicationProblemJSON501 the response for an HTTP 501 `application/problem+json` response
+	ApplicationProblemJSON501 *Problem
+	// ApplicationProblemJSON502 the response for an HTTP 502 `application/problem+json` response
+	ApplicationProblemJSON502 *Problem
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *OtherProblem
+	// Headers200 the parsed response headers for an HTTP 200 response
+	Headers200 *AskResponse200Headers
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r AskResponse) GetJSON200() *Answer {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON400 returns the response for an HTTP 400 `application/problem+json` response
+func (r AskResponse) GetApplicationProblemJSON400() *InvalidRequest {
+	return r.ApplicationProblemJSON400
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r AskResponse) GetApplicationProblemJSON401() *Unauthorized {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r AskResponse) GetApplicationProblemJSON404() *NotFound {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON410 returns the response for an HTTP 410 `application/problem+json` response
+func (r AskResponse) GetApplicationProblemJSON410() *VersionCompacted {
+	return r.ApplicationProblemJSON410
+}
+
+// GetApplicationProblemJSON501 returns the response for an HTTP 501 `application/problem+json` response
+func (r AskResponse) GetApplicationProblemJSON501() *Problem {
+	return r.ApplicationProblemJSON501
+}
+
+// GetApplicationProblemJSON502 returns the response for an HTTP 502 `application/problem+json` response
+func (r AskResponse) GetApplicationProblemJSON502() *Problem {
+	return r.ApplicationProblemJSON502
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r AskResponse) GetApplicationProblemJSONDefault() *OtherProblem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r AskResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r AskResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r AskResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r AskResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -12553,6 +12778,36 @@ func (c *ClientWithResponses) UndeleteProjectWithResponse(ctx context.Context, p
 	return ParseUndeleteProjectResponse(rsp)
 }
 
+// AskWithBodyWithResponse Answer a question from the files, with checked citations
+//
+// A read, by the language model that the server's operator has set. With `Accept: text/event-stream`, the reply is `progress` events (`AskProgress`), and then one `answer` (`Answer`) or `error` (`Problem`).
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /repos/{project}/{repo}/ask (the `Ask` operationId).
+func (c *ClientWithResponses) AskWithBodyWithResponse(ctx context.Context, project ProjectName, repo RepoName, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*AskResponse, error) {
+	rsp, err := c.AskWithBody(ctx, project, repo, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseAskResponse(rsp)
+}
+
+// AskWithResponse Answer a question from the files, with checked citations
+//
+// A read, by the language model that the server's operator has set. With `Accept: text/event-stream`, the reply is `progress` events (`AskProgress`), and then one `answer` (`Answer`) or `error` (`Problem`).
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /repos/{project}/{repo}/ask (the `Ask` operationId).
+func (c *ClientWithResponses) AskWithResponse(ctx context.Context, project ProjectName, repo RepoName, body AskJSONRequestBody, reqEditors ...RequestEditorFn) (*AskResponse, error) {
+	rsp, err := c.Ask(ctx, project, repo, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseAskResponse(rsp)
+}
+
 // GetBlameWithResponse Say who wrote each line, sentence and cell
 //
 // Follows moves. In prose, tables, data and logs, a sentence, cell, value or record keeps its author when it is moved, sorted or re-wrapped, and a line has the newest author of those on it. Other files are blamed by lines, and a document by the lines of its parsed text. A page also ends at about 50,000 parts.
@@ -14780,6 +15035,97 @@ func ParseUndeleteProjectResponse(rsp *http.Response) (*UndeleteProjectResponse,
 		}
 		response.ApplicationProblemJSONDefault = &dest
 
+	}
+
+	return response, nil
+}
+
+// ParseAskResponse parses an HTTP response from a AskWithResponse call
+func ParseAskResponse(rsp *http.Response) (*AskResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &AskResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Answer
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest InvalidRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 410:
+		var dest VersionCompacted
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON410 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 501:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON501 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 502:
+		var dest Problem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON502 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest OtherProblem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	case rsp.StatusCode == 200:
+		// Content-type (text/event-stream) unsupported
+
+	}
+
+	switch {
+	case rsp.StatusCode == 200:
+		var headers AskResponse200Headers
+		if values := rsp.Header.Values("Bothy-Version"); len(values) > 0 {
+			var value int64
+			if err := runtime.BindStyledParameterWithOptions("simple", "Bothy-Version", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "integer", Format: "int64"}); err != nil {
+				return nil, err
+			}
+			headers.BothyVersion = value
+		}
+		response.Headers200 = &headers
 	}
 
 	return response, nil

@@ -189,6 +189,56 @@ type AcceptInvitationRequest struct {
 	User string `json:"user,omitempty,omitzero"`
 }
 
+// Answer defines model for Answer.
+type Answer struct {
+	// Answer Plain text that a model wrote. Unless `answered`, it says that the files do not answer the question.
+	Answer string `json:"answer"`
+
+	// Answered Whether there is an answer with at least one citation.
+	Answered  bool       `json:"answered"`
+	Citations []Citation `json:"citations"`
+
+	// DroppedCitations Quotes that the model gave, but that are not on the pages that it named.
+	DroppedCitations int `json:"dropped_citations,omitempty,omitzero"`
+
+	// Unread Documents that could not be read, or not to their end, and then text files whose letters are a guess. With any, the answer may be partial. Every page of a search lists the documents, but only the text files that it searched.
+	Unread  Unread   `json:"unread"`
+	Usage   AskUsage `json:"usage"`
+	Version int64    `json:"version"`
+}
+
+// AskProgress defines model for AskProgress.
+type AskProgress struct {
+	// Detail The query or the path.
+	Detail string `json:"detail,omitempty,omitzero"`
+
+	// Step `list`, `search`, `explore`, `read` or `answer`.
+	Step string `json:"step"`
+}
+
+// AskRequest defines model for AskRequest.
+type AskRequest struct {
+	// Path Only this file or folder.
+	Path     string `json:"path,omitempty,omitzero"`
+	Question string `json:"question"`
+
+	// Version The head if absent.
+	Version *int64 `json:"version,omitempty"`
+}
+
+// AskUsage defines model for AskUsage.
+type AskUsage struct {
+	// BytesRead Of the files' text that the models were given.
+	BytesRead int `json:"bytes_read"`
+
+	// InputTokens As the endpoint counts them.
+	InputTokens  int   `json:"input_tokens"`
+	Milliseconds int64 `json:"milliseconds"`
+	ModelCalls   int   `json:"model_calls"`
+	OutputTokens int   `json:"output_tokens"`
+	ToolCalls    int   `json:"tool_calls"`
+}
+
 // Author The authenticated writer of a version.
 type Author struct {
 	Agent   string    `json:"agent,omitempty,omitzero"`
@@ -292,6 +342,17 @@ type ChangeMode string
 
 // ChangeOp defines model for Change.Op.
 type ChangeOp string
+
+// Citation defines model for Citation.
+type Citation struct {
+	// Line Where the quote starts in the file, or in a document's parsed text.
+	Line int    `json:"line"`
+	Page int    `json:"page,omitempty,omitzero"`
+	Path string `json:"path"`
+
+	// Quote In the page's own characters.
+	Quote string `json:"quote"`
+}
 
 // Compaction defines model for Compaction.
 type Compaction struct {
@@ -1643,6 +1704,9 @@ type CreateRepoJSONRequestBody = CreateRepoRequest
 
 // CreateAgentTokenJSONRequestBody defines body for CreateAgentToken for application/json ContentType.
 type CreateAgentTokenJSONRequestBody = CreateAgentTokenRequest
+
+// AskJSONRequestBody defines body for Ask for application/json ContentType.
+type AskJSONRequestBody = AskRequest
 
 // PatchContractJSONRequestBody defines body for PatchContract for application/json ContentType.
 type PatchContractJSONRequestBody = ContractPatch

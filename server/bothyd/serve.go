@@ -10,6 +10,7 @@ import (
 	"bothy.example/bothy/server/internal/app"
 	"bothy.example/bothy/server/internal/budget"
 	"bothy.example/bothy/server/internal/httpx/ratelimit"
+	"bothy.example/bothy/server/internal/repo/ask"
 	"bothy.example/bothy/worker"
 )
 
@@ -26,7 +27,8 @@ the data folder. Logs go to standard error as JSON. SIGTERM finishes the request
 under way, and then stops.
 
 Each flag has a variable: --public-url is BOTHYD_PUBLIC_URL. S3 reads the standard
-AWS_ variables, and a cell with --control-url reads BOTHYD_CELL_TOKEN.`,
+AWS_ variables, and a cell with --control-url reads BOTHYD_CELL_TOKEN. The key for --model-url
+is in BOTHYD_MODEL_KEY.`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			if err := config.Validate(); err != nil {
@@ -42,6 +44,7 @@ AWS_ variables, and a cell with --control-url reads BOTHYD_CELL_TOKEN.`,
 			}
 			config.ParserCommand = []string{self, parserCommand}
 			config.CellToken = os.Getenv("BOTHYD_CELL_TOKEN")
+			config.Model.Key = os.Getenv("BOTHYD_MODEL_KEY")
 			ctx, stop := cancelOnSignal(command.Context())
 			defer stop()
 			return asRunError(app.Serve(ctx, config, newLogger(level), command.OutOrStdout()))
@@ -62,6 +65,9 @@ AWS_ variables, and a cell with --control-url reads BOTHYD_CELL_TOKEN.`,
 	flags.Var((*byteSize)(&config.Memory), "memory", "the `size` of memory that this process may use, apart from Git and the parsers")
 	flags.IntVar(&config.Parsers, "parsers", 0, "how many documents to parse at once (default: one per core, from 2 to 8)")
 	flags.StringVar(&config.OCRLanguages, "ocr-languages", worker.DefaultOCRLanguages, "the languages of scans, by tesseract's names, such as eng+deu")
+	flags.StringVar(&config.Model.URL, "model-url", "", "the `URL` of an OpenAI-compatible endpoint, which answers questions from the files that it is sent")
+	flags.StringVar(&config.Model.Model, "model", "", "the `name` of that endpoint's model")
+	flags.DurationVar(&config.Model.Time, "model-time", ask.DefaultTime, "how long one question may take")
 	flags.TextVar(&level, "log-level", slog.LevelInfo, "the least `level` to log: debug, info, warn or error")
 	addTestFlags(flags, &config)
 	return command

@@ -51,7 +51,7 @@ func operationsByPermission() map[permission]string {
 		memberInPerson: "listAgentTokens createAgentToken revokeAgentToken",
 		ownProject:     "deleteProject setMember removeMember createRepo listInvitations createInvitation revokeInvitation",
 		readRepo: "getHead getOutcome getFile listTree getSnapshot getContract listHistory getDiff getBlame getCompaction streamEvents " +
-			"getManifest getText getTexts getPage search explore",
+			"getManifest getText getTexts getPage search explore ask",
 		uploadToRepo: "lfsBatch startCompaction",
 		writeRepo:    "submit putFile restore revert undo",
 		ownRepo:      "patchContract",

@@ -138,6 +138,23 @@ func hitLine(hit models.SearchHit) string {
 	return fmt.Sprintf("%s:%d: %s", hit.Path, hit.Line, strings.TrimSuffix(hit.Text, "\r"))
 }
 
+// Answer returns an answer, and each of its quotes after the place that it is from.
+func Answer(answer models.Answer) string {
+	var text strings.Builder
+	fmt.Fprintln(&text, answer.Answer)
+	for i, citation := range answer.Citations {
+		if i == 0 {
+			text.WriteString("\n")
+		}
+		quote := `"` + strings.Join(strings.Fields(citation.Quote), " ") + `"`
+		fmt.Fprintln(&text, hitLine(models.SearchHit{Path: citation.Path, Line: citation.Line, Page: citation.Page, Text: quote}))
+	}
+	if answer.DroppedCitations > 0 {
+		fmt.Fprintf(&text, "The model also gave %s that the files do not have\n", shell.Count(answer.DroppedCitations, "quote"))
+	}
+	return text.String() + unreadLines(answer.Unread)
+}
+
 // Excerpts returns each excerpt under a line that says where it is from.
 func Excerpts(found models.Exploration) string {
 	var text strings.Builder

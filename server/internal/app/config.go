@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"bothy.example/bothy/server/internal/budget"
 	"bothy.example/bothy/server/internal/control"
 	"bothy.example/bothy/server/internal/problem"
+	"bothy.example/bothy/server/internal/repo/ask"
 	"bothy.example/bothy/server/internal/storage"
 )
 
@@ -47,6 +49,7 @@ type Config struct {
 	// ParserCommand starts a process that calls worker.RunChild.
 	ParserCommand []string
 	Parsers       int
+	Model         ask.Config
 	OCRLanguages  string
 	Version       string
 
@@ -115,10 +118,21 @@ func (c *Config) checkCombination() error {
 		return errors.New("--rate-limit cannot be negative: 0 turns it off")
 	case c.Memory != 0 && c.Memory < budget.MinMemory:
 		return fmt.Errorf("--memory must be at least %d GiB", budget.MinMemory>>30)
+	case (c.Model.URL == "") != (c.Model.Model == ""):
+		return errors.New("--model-url and --model go together")
+	case c.Model.URL != "" && !isPlainWebURL(c.Model.URL):
+		return errors.New("--model-url must be an http or https URL such as http://127.0.0.1:8080/v1, with any key in BOTHYD_MODEL_KEY and not in the URL")
+	case c.Model.Time < 0:
+		return errors.New("--model-time cannot be negative")
 	case c.Parsers < 0:
 		return errors.New("--parsers cannot be negative")
 	}
 	return nil
+}
+
+func isPlainWebURL(address string) bool {
+	parsed, err := url.Parse(address)
+	return err == nil && (parsed.Scheme == "http" || parsed.Scheme == "https") && parsed.Host != "" && parsed.User == nil && parsed.RawQuery == ""
 }
 
 func cleanURL(flag string, address *string) error {

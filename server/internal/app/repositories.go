@@ -19,6 +19,7 @@ import (
 	"bothy.example/bothy/server/internal/edge/cutoff"
 	"bothy.example/bothy/server/internal/repo"
 	repoapi "bothy.example/bothy/server/internal/repo/api"
+	"bothy.example/bothy/server/internal/repo/ask"
 	"bothy.example/bothy/server/internal/repo/commit"
 	"bothy.example/bothy/server/internal/repo/lfsstore"
 	"bothy.example/bothy/server/internal/repo/read"
@@ -78,11 +79,12 @@ func (p *process) addGitService(s cellStores, check verify) (http.Handler, error
 	})
 	p.jobs = append(p.jobs, chores.Run, renderer.Run)
 	p.every(p.maintenanceInterval(), "remove deleted repositories", func(ctx context.Context) error { return p.registration.RemoveDeleted(ctx, s.repos.Remove) })
+	reads := read.New(read.Config{
+		Repos: s.repos, Opener: commits, LFS: lfs, Artifacts: s.artifacts, Indexes: s.blobs, Outbox: s.ledger, Metrics: p.metrics,
+		Renderer: renderer, OCRLanguages: s.ocrLanguages, Serving: p.serving,
+	})
 	return repoapi.New(repoapi.Config{
-		Reads: read.New(read.Config{
-			Repos: s.repos, Opener: commits, LFS: lfs, Artifacts: s.artifacts, Indexes: s.blobs, Outbox: s.ledger, Metrics: p.metrics,
-			Renderer: renderer, OCRLanguages: s.ocrLanguages, Serving: p.serving,
-		}),
+		Reads: reads, Asks: ask.New(p.Model, reads),
 		Writes: write.New(write.Config{Repos: s.repos, Commits: commits, LFS: lfs, Disk: p.stores.Disk, Metrics: p.metrics}),
 		Budget: budget.New(budget.Config{Memory: p.Memory, Patience: p.BudgetPatience, WorkLimit: p.WorkLimit}),
 		Temp:   space.New(os.TempDir(), ""), Upkeep: chores, Spec: p.spec, Verify: check, PublicURL: p.PublicURL,

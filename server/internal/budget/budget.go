@@ -51,6 +51,8 @@ const (
 	GitLarge
 	// Rendering is a process that draws a page.
 	Rendering
+	// Asking is a question that a language model is answering, at the operator's cost.
+	Asking
 
 	kinds
 )
@@ -97,6 +99,7 @@ func New(config Config) *Budget {
 			Git:            part("Git transfers", 64, 48, 32),
 			GitLarge:       part("large pushes", 4, 2, 2),
 			Rendering:      part("drawing pages", 2, 1, 1),
+			Asking:         part("questions to the model", 16, 8, 4),
 		},
 	}
 }

@@ -31,6 +31,8 @@ const (
 	ContractViolation Code = "contract_violation"
 	KeyReused         Code = "idempotency_key_reused"
 	Overloaded        Code = "overloaded"
+	NoModel           Code = "no_model"
+	ModelFailed       Code = "model_failed"
 	Internal          Code = "internal"
 	Unavailable       Code = "unavailable"
 	OutcomeUnknown    Code = "outcome_unknown"

@@ -27,7 +27,7 @@ const (
 
 // Commands returns the commands.
 func Commands(sh *shell.Shell) []*cobra.Command {
-	return []*cobra.Command{ls(sh), cat(sh), manifest(sh), search(sh), explore(sh)}
+	return []*cobra.Command{ls(sh), cat(sh), manifest(sh), search(sh), explore(sh), ask(sh)}
 }
 
 func ls(sh *shell.Shell) *cobra.Command {

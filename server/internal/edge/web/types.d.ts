@@ -160,6 +160,15 @@ interface Hit {
   text?: string;
   excerpt?: string;
 }
+interface Answer {
+  answer: string;
+  answered: boolean;
+  citations: { path: string; page?: number; line: number; quote: string }[];
+  dropped_citations?: number;
+  version: number;
+  unread: { count: number };
+  usage: { input_tokens: number; output_tokens: number };
+}
 interface Results extends Page<Hit> {
   unmatched?: string[];
   unread: { count: number; items: { path: string; status: string }[] };

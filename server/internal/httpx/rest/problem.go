@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/server/internal/httpx/requestlog"
 	"bothy.example/bothy/server/internal/problem"
 )
@@ -45,6 +46,10 @@ func Status(code problem.Code) int {
 		return http.StatusTooManyRequests
 	case problem.Unavailable, problem.OutcomeUnknown:
 		return http.StatusServiceUnavailable
+	case problem.NoModel:
+		return http.StatusNotImplemented
+	case problem.ModelFailed:
+		return http.StatusBadGateway
 	default:
 		return http.StatusInternalServerError
 	}
@@ -92,15 +97,26 @@ func write(w http.ResponseWriter, r *http.Request, status int, p *problem.Error)
 		w.WriteHeader(status)
 		fmt.Fprintf(w, "%s\n%s\n", p.Detail, hint)
 	default:
-		body := p.Facts
-		body.SeeSpec = body.SeeSpec || hint == seeSpec
-		body.Status = status
-		body.Title = http.StatusText(status)
-		body.Code = string(p.Code)
-		body.Detail = p.Detail
-		body.Hint = hint
-		writeJSON(w, status, "application/problem+json", body)
+		writeJSON(w, status, "application/problem+json", bodyOf(status, p))
 	}
+}
+
+// LateProblem logs and describes an error for a reply whose status has been sent already.
+func LateProblem(r *http.Request, err error) models.Problem {
+	p := problem.From(err)
+	noteProblem(r, p)
+	return bodyOf(Status(p.Code), p)
+}
+
+func bodyOf(status int, p *problem.Error) models.Problem {
+	body := p.Facts
+	body.Hint = cmp.Or(p.Hint, seeSpec)
+	body.SeeSpec = body.SeeSpec || body.Hint == seeSpec
+	body.Status = status
+	body.Title = http.StatusText(status)
+	body.Code = string(p.Code)
+	body.Detail = p.Detail
+	return body
 }
 
 func writeJSON(w http.ResponseWriter, status int, mediaType string, body any) {

@@ -17,6 +17,7 @@ import (
 	"bothy.example/bothy/server/internal/httpx/rest"
 	"bothy.example/bothy/server/internal/problem"
 	"bothy.example/bothy/server/internal/repo/api/smarthttp"
+	"bothy.example/bothy/server/internal/repo/ask"
 	"bothy.example/bothy/server/internal/repo/read"
 	"bothy.example/bothy/server/internal/repo/upkeep"
 	"bothy.example/bothy/server/internal/repo/write"
@@ -32,6 +33,7 @@ type Config struct {
 	Reads  *read.Service
 	Writes *write.Service
 	Upkeep *upkeep.Service
+	Asks   *ask.Service
 	Spec   *rest.Spec
 	Budget *budget.Budget
 	// Temp guards the disk of the temporary folder.

@@ -27,6 +27,13 @@ func (r *Reader) resolve(typed string) string {
 	return typed
 }
 
+// Existing returns the path of the file or folder that a typed path stands for.
+func (r *Reader) Existing(typed string) (string, error) {
+	found := r.resolve(typed)
+	_, err := r.find(found)
+	return found, err
+}
+
 // isTextPath reports whether a typed path is one under _parsed/.
 func isTextPath(typed string) bool {
 	return strings.HasPrefix(pathrule.Clean(typed), pathrule.ParsedDir+"/")

@@ -9,7 +9,10 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"bothy.example/bothy/internal/artifact"
+	"bothy.example/bothy/internal/textcode"
 	"bothy.example/bothy/server/internal/budget"
 	"bothy.example/bothy/server/internal/problem"
 )
@@ -55,6 +58,21 @@ func (r *Reader) Text(ctx context.Context, path, pages string) ([]byte, error) {
 		return nil, problem.New(problem.InvalidRequest, "%q has no page %s: its last is %d", file.path, pages, last).WithHint("Ask for pages from 1 to %d.", last)
 	}
 	return selected, nil
+}
+
+// Readable returns a file's text as search sees it, which for a document is its parsed text.
+func (r *Reader) Readable(ctx context.Context, path string) (text []byte, isParsed bool, err error) {
+	file, err := r.findFile(path)
+	if err != nil {
+		return nil, false, err
+	}
+	if isDocument(file) {
+		text, err = r.Text(ctx, path, "")
+		return text, true, err
+	}
+	content, _, err := r.File(ctx, path)
+	text, _ = textcode.Decode(content)
+	return norm.NFC.Bytes(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))), false, err
 }
 
 type pageRange struct{ first, last int }

@@ -35,6 +35,12 @@ export class Repo {
     return getAll(`${this.path}/${route}`, query, this.signal);
   }
 
+  /** @param {string} question @returns {Promise<Answer>} */
+  async ask(question) {
+    const options = { method: "POST", headers: { "Content-Type": "application/json" }, signal: this.signal };
+    return (await request(this.url("ask"), { ...options, body: JSON.stringify({ question }) })).json();
+  }
+
   /** @param {string} route @param {object} body */
   write(route, body) {
     return write(this.url(route), body);

@@ -2,6 +2,7 @@ import { problemOf } from "../lib/api.js";
 import { fill, h, refresh } from "../lib/dom.js";
 import { size, when } from "../lib/format.js";
 import { baseName, extensionOf, isImage, isMarkdown, resolve } from "../lib/paths.js";
+import { markQuote } from "../lib/quote.js";
 import { authorsView } from "../parts/authors.js";
 import { documentView } from "../parts/document.js";
 import { icon } from "../parts/icons.js";
@@ -71,8 +72,19 @@ export async function filePage(visit, source, item) {
     ),
     pastNotice(visit, source),
     news,
-    await (showsAuthors ? authorsView(source) : content(source, item, visit.params)).catch(errorNotice),
+    quoted(
+      await (showsAuthors ? authorsView(source) : content(source, item, visit.params)).catch(errorNotice),
+      visit.params.get("quote"),
+    ),
   ];
+}
+
+/** @param {Child} shown @param {string | null} quote A citation's words, which are marked. */
+function quoted(shown, quote) {
+  if (!quote) return shown;
+  const holder = h("div", { class: "stack" }, shown);
+  markQuote(holder, quote);
+  return holder;
 }
 
 /** @param {Source} source @param {TreeItem} item @param {URLSearchParams} params @returns {Promise<Child>} */

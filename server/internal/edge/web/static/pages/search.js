@@ -1,5 +1,6 @@
 import { go, h } from "../lib/dom.js";
 import { count } from "../lib/format.js";
+import { answerView } from "../parts/answer.js";
 import { select } from "../parts/forms.js";
 import { icon } from "../parts/icons.js";
 import { describeStatus, pageHeader } from "../parts/labels.js";
@@ -12,6 +13,8 @@ const modes = [
   ["", "These words"],
   ["exact", "These words, matching case"],
   ["question", "A question"],
+  ["ask", "An answer"],
+  ["words", "All these words, in any order"],
   ["regex", "A regular expression"],
 ];
 
@@ -47,10 +50,11 @@ export async function searchPage({ repo, params }) {
 
 /** @param {Repo} repo @param {string} q @param {string} mode @returns {Promise<Child>} */
 async function results(repo, q, mode) {
+  if (mode === "ask") return answerView(repo, q);
   const load = (/** @type {string | undefined} */ cursor) =>
     mode === "question"
       ? repo.get("explore", { q, budget_bytes: 8000 })
-      : repo.get("search", { q, regex: mode === "regex", ignore_case: mode === "", cursor });
+      : repo.get("search", { q, regex: mode === "regex", words: mode === "words", ignore_case: mode === "", cursor });
   /** @type {Results} */
   const first = await load(undefined);
   if (!first.items.length) {
@@ -61,7 +65,7 @@ async function results(repo, q, mode) {
   }
   // Matches of a regular expression are not highlighted, since a slow expression would freeze the
   // page.
-  const sought = mode === "regex" ? [] : mode === "question" ? (q.match(/[\p{L}\p{N}]{4,}/gu) ?? []) : [q];
+  const sought = mode === "regex" ? [] : soughtIn(q, mode);
   const list = h("div", { class: "stack" });
   let path = "";
   let hits = h("ul");
@@ -106,6 +110,12 @@ async function results(repo, q, mode) {
   };
   const unmatched = first.unmatched && notice("warning", `No document matched: ${first.unmatched.join(", ")}.`);
   return [unmatched, warning, list, paged(first, loadMore, (items) => items.forEach(show))];
+}
+
+/** @param {string} q @param {string} mode */
+function soughtIn(q, mode) {
+  if (mode === "question") return q.match(/[\p{L}\p{N}]{4,}/gu) ?? [];
+  return mode === "words" ? q.trim().split(/\s+/) : [q];
 }
 
 /** @param {string} text @param {string[]} sought */
