@@ -14,7 +14,7 @@ import (
 	"bothy.example/bothy/internal/testenv/entries"
 )
 
-var histories = flag.Int("histories", 10_000, "how many random histories the model test plays")
+var histories = flag.Int("histories", 10_000, "how many random histories the model test plays") //nolint:gochecknoglobals // A test flag must be declared before the tests run.
 
 func stepOf(version int, text string) Step {
 	return Step{Version: int64(version), ID: "text " + text, Size: int64(len(text)), Read: func() ([]byte, error) { return []byte(text), nil }}

@@ -239,8 +239,11 @@ func (s *accessFixture) checkEveryCaller(t *testing.T, n permission, method, pat
 		reply, err := client.Try(method, path, body)
 		require.NoError(t, err)
 		hidden := reply.Status == http.StatusNotFound && (strings.Contains(string(reply.Body), "no project") || strings.Contains(string(reply.Body), "can see only"))
+		// The fixture has no PDF and no model, which these routes find out after the access check.
+		lacksFixture := strings.Contains(string(reply.Body), "cannot be shown") || strings.Contains(string(reply.Body), "no_model")
+		failed := !lacksFixture && (reply.Status == http.StatusBadRequest || reply.Status >= 500)
 		got := "ok"
-		if hidden || reply.Status == http.StatusUnauthorized || reply.Status == http.StatusForbidden || reply.Status == http.StatusBadRequest || reply.Status >= 500 {
+		if hidden || reply.Status == http.StatusUnauthorized || reply.Status == http.StatusForbidden || failed {
 			got = fmt.Sprint(reply.Status)
 		}
 		assert.Equal(t, caller.expected(n), got, "%s: %d %.300s", caller.name, reply.Status, reply.Body)

@@ -17,7 +17,7 @@ const (
 
 // linesOf puts words in reading order by where they stand, as for a PDF. Tesseract's
 // own order runs down a table's columns, which parts each value from its label.
-func linesOf(words []word) []string {
+func (s *Scans) linesOf(words []word) []string {
 	sin, cos := math.Sincos(math.Atan(skewOf(words)))
 	var page layout.Page
 	for _, w := range words {
@@ -39,7 +39,7 @@ func linesOf(words []word) []string {
 		}
 		page.Words = append(page.Words, placed)
 	}
-	return new(layout.Document).Lines(page)
+	return s.layout.Lines(page)
 }
 
 // skewOf returns the usual slope of the lines, which says how crookedly the paper lay in the scanner.

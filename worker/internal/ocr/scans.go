@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"bothy.example/bothy/worker/internal/document"
+	"bothy.example/bothy/worker/internal/layout"
 )
 
 const (
@@ -32,6 +33,7 @@ type Scans struct {
 	Count   int
 	// quarters is how far the last page that read well had to be turned.
 	quarters int
+	layout   layout.Document
 }
 
 // Write writes the text of one scan. Pixels is called only if the scan is to be read now.
@@ -59,7 +61,7 @@ func (s *Scans) Write(w *document.Writer, pixels func() (*image.Gray, error)) er
 		w.Remark(unreadMark)
 	case len(words) > 0:
 		w.Remark(ocrMark)
-		for _, text := range linesOf(words) {
+		for _, text := range s.linesOf(words) {
 			w.Line(text)
 		}
 	}
