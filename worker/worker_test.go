@@ -75,14 +75,14 @@ func TestACrashIsRetriedThenFailsAlone(t *testing.T) {
 func TestATimeOutFails(t *testing.T) {
 	c := newCell(t, "faulty-child")
 	c.config.Limits.Time = 50 * time.Millisecond
-	assert.Equal(t, artifact.Artifact{Status: artifact.Failed, Reason: "parsing took longer than 50ms"}, c.start().outcome(c.submit("a", "<p>hang")))
+	assert.Equal(t, artifact.Artifact{Status: artifact.Failed, Reason: "parsing took longer than 50ms", Metadata: artifact.Metadata{Format: "html"}}, c.start().outcome(c.submit("a", "<p>hang")))
 }
 
 func TestTooMuchMemoryFails(t *testing.T) {
 	c := newCell(t, "child")
 	c.config.Limits.MemoryBytes = 16 << 20
 	result := c.start().outcome(c.submit("a", strings.Repeat("<br>", 6<<20)))
-	assert.Equal(t, artifact.Artifact{Status: artifact.Failed, Reason: "parsing needed more than 16 MiB of memory"}, result)
+	assert.Equal(t, artifact.Artifact{Status: artifact.Failed, Reason: "parsing needed more than 16 MiB of memory", Metadata: artifact.Metadata{Format: "html"}}, result)
 }
 
 func TestAStuckProjectHoldsUpNoOther(t *testing.T) {
