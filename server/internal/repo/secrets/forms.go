@@ -4,11 +4,14 @@ import (
 	"bytes"
 	"encoding/base64"
 	"regexp"
+	"unicode"
 )
 
 const (
 	privateKeyMarker = "PRIVATE KEY"
 	placeholderWords = `(?i)example|placeholder|redacted|your[_-]?(api|key|token|secret)|[_-]your[_-]|[_-]here$`
+	// joinedWords ends a value that is a phrase or a name, such as "sk-proj-notes-on-the-plan" or "hf_convertOldCheckpoint".
+	joinedWords = `[_-](?:[a-z]+(?:[_-][a-z0-9]+){3,}|[A-Z]+(?:[_-][A-Z0-9]+){3,})$|[_ =:][a-z]{2,}(?:[A-Z][a-z]+)?(?:[A-Z][a-z]{3,}(?:[A-Z][a-z]{1,2})?){3,}$`
 )
 
 // form is one kind of secret.
@@ -69,7 +72,7 @@ func tokenForms() []form {
 
 // markedForms may have short runs of token characters, so the whole text is searched for their markers.
 func markedForms() []form {
-	const awsSecret = `\\?["']?\s{0,8}[=:]\s{0,8}\\?["']?[A-Za-z0-9/+]{40}`
+	const awsSecret = `\\?["']?\s{0,24}[=:]\s{0,8}\\?["']?[A-Za-z0-9/+]{40}`
 	aws := func(marker string, names ...string) form {
 		found := pattern("an AWS secret key", marker, awsSecret)
 		return form{found.kind, found.marker, func(text []byte, at int) []byte {
@@ -100,20 +103,14 @@ func markedForms() []form {
 
 // privateKey is a PEM or OpenPGP header with a key's body after it. The header alone is what manuals show.
 func privateKey() form {
-	const headers, bodyLine = 400, 60
+	const headers = 400
 	begins := regexp.MustCompile(`BEGIN [A-Z0-9 ]{0,20}$`)
 	return form{"a private key", []byte(privateKeyMarker), func(text []byte, at int) []byte {
 		if !begins.Match(text[max(at-lookBack, 0):at]) {
 			return nil
 		}
-		start, run := text[at:min(at+headers, len(text))], 0
-		for i := 0; i < len(start) && run < bodyLine && !bytes.HasPrefix(start[i:], []byte("--END")); i++ {
-			run++
-			if !isAlphanumeric(start[i]) && start[i] != '+' && start[i] != '/' {
-				run = 0
-			}
-		}
-		if run < bodyLine || bytes.Contains(start, []byte("XXXXXXXX")) || bytes.Contains(start, []byte("xxxxxxxx")) {
+		start := text[at:min(at+headers, len(text))]
+		if !hasKeyBody(start) || bytes.Contains(start, []byte("XXXXXXXX")) || bytes.Contains(start, []byte("xxxxxxxx")) {
 			return nil
 		}
 		block, _, ended := bytes.Cut(text[at:min(at+MaxLength, len(text))], []byte("--END"))
@@ -123,6 +120,18 @@ func privateKey() form {
 		// A key stays the same key when its line ends or its indentation change.
 		return append([]byte(privateKeyMarker), bytes.Join(bytes.Fields(block), nil)...)
 	}}
+}
+
+// hasKeyBody looks for a line of base64 before the key's end. A hash or a row of slashes lacks one of the letter cases.
+func hasKeyBody(text []byte) bool {
+	const bodyLine = 60
+	text, _, _ = bytes.Cut(text, []byte("--END"))
+	for run := range bytes.FieldsFuncSeq(text, func(r rune) bool { return r > 'z' || !isAlphanumeric(byte(r)) && r != '+' && r != '/' }) {
+		if len(run) >= bodyLine && bytes.ContainsFunc(run, unicode.IsUpper) && bytes.ContainsFunc(run, unicode.IsLower) {
+			return true
+		}
+	}
+	return false
 }
 
 // credentialAt recognises a signed token whose issuer is Bothy. Other services' tokens are often public or expired.

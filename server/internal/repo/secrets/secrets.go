@@ -38,12 +38,13 @@ type Scanner struct {
 	byFirstByte [256][]form
 	marked      []form
 	placeholder *regexp.Regexp
+	words       *regexp.Regexp
 	isTokenByte [256]bool
 }
 
 // NewScanner compiles the known forms.
 func NewScanner() *Scanner {
-	s := &Scanner{marked: markedForms(), placeholder: regexp.MustCompile(placeholderWords)}
+	s := &Scanner{marked: markedForms(), placeholder: regexp.MustCompile(placeholderWords), words: regexp.MustCompile(joinedWords)}
 	for _, each := range tokenForms() {
 		s.byFirstByte[each.marker[0]] = append(s.byFirstByte[each.marker[0]], each)
 	}
@@ -120,25 +121,36 @@ func (s *Scanner) visitWords(text []byte, start, end int, visit func(at int)) {
 	}
 }
 
-// startsWord is also true after an escape, as in "\n" in JSON or "%3D" in an address.
+// startsWord is also true after an escape, as in "\n" or "\u003e" in JSON, "%3D" in an address, or a colour in a log.
 func startsWord(text []byte, at int) bool {
-	return at == 0 || !isAlphanumeric(text[at-1]) || at > 1 && text[at-2] == '\\' || at > 2 && text[at-3] == '%'
+	if at == 0 || !isAlphanumeric(text[at-1]) || at > 1 && text[at-2] == '\\' || at > 2 && text[at-3] == '%' {
+		return true
+	}
+	if text[at-1] == 'm' {
+		return bytes.HasSuffix(bytes.TrimRight(text[max(at-lookBack, 0):at-1], "0123456789;"), []byte("["))
+	}
+	return at > 5 && text[at-6] == '\\' && text[at-5] == 'u'
 }
 
-// isPlaceholder is true for the made-up values that manuals show.
+// isPlaceholder is true for the made-up values that manuals show: a repeated character, a count or the alphabet, or words.
 func (s *Scanner) isPlaceholder(value []byte) bool {
-	const longestToken, repeated = 200, 8
+	const longestToken, longestRun = 200, 8
 	if bytes.HasPrefix(value, []byte(privateKeyMarker)) || len(value) > longestToken {
 		return false
 	}
-	same := 1
-	for i := 1; i < len(value) && same < repeated; i++ {
-		same++
-		if value[i] != value[i-1] {
-			same = 1
+	return hasRun(value, 0, longestRun) || hasRun(value, 1, longestRun) || s.placeholder.Match(value) || s.words.Match(value)
+}
+
+// hasRun reports whether a value has length characters in a row that each exceed the one before by step.
+func hasRun(value []byte, step byte, length int) bool {
+	run := 1
+	for i := 1; i < len(value) && run < length; i++ {
+		run++
+		if value[i] != value[i-1]+step || value[i] == ' ' {
+			run = 1
 		}
 	}
-	return same >= repeated || s.placeholder.Match(value)
+	return run >= length
 }
 
 // FindInStream is Find for a text of any size.

@@ -67,6 +67,8 @@ func TestSecretsAreFoundAsPeopleWriteThem(t *testing.T) {
 		for _, line := range []string{
 			secret, "KEY=" + secret + "\n", "- use `" + secret + "`.", "1,鍵は" + secret + "です,x", string(inJSON),
 			strings.ReplaceAll("  "+secret+"\n", "\n", "\r\n  "), "https://host/?token%3D" + secret + "&a=b",
+			"\x1b[1;32m" + secret + "\x1b[0m", `"\u001b[32m` + secret + `"`, `"\u003cb\u003e` + secret + `\u003c"`,
+			strings.Replace(secret, " =", "             =", 1),
 		} {
 			for padding := range shortestToken + 1 {
 				found := scanner.Find([]byte(strings.Repeat(".", padding) + "\n" + line))
@@ -86,8 +88,30 @@ func TestWhatOnlyLooksLikeASecret(t *testing.T) {
 		strings.ReplaceAll(secrets["a private key"], "PRIVATE", "PUBLIC"),
 		"https://bucket.s3.amazonaws.com/a?X-Amz-Credential=" + secrets["an AWS access key"] + "%2F20260101",
 		"bothy_http_request_seconds_bucket", "a-risk-" + strings.Repeat("ab12", 12), "x" + secrets["a GitHub token"], secrets["a Bothy token"] + "aa",
+		"ghp_" + "abcdefghijklmnopqrstuvwxyz0123456789", "AKIA" + "1234567890ABCDEF", "dapi" + strings.Repeat("1234567890abcdef", 2),
+		"glpat-" + "this-is-not-a-real-token", "glpat-" + "PUT_THE_TOKEN_IN_THIS_PLACE", "sk-proj-" + "management-and-planning-notes-for-q3-of-2026",
+		"def hf_" + "convertCheckpointToSafetensorsFile():", "secret_access_key = " + "getSecretAccessKeyFromEnvironmentOrVault()",
+		"It starts with -----BEGIN PRIVATE KEY-----, and its SHA-256 is " + strings.Repeat("9f86d081884c7d65", 4),
+		"if strings.HasPrefix(pem, `-----BEGIN RSA PRIVATE KEY-----`) {\n}\n" + strings.Repeat("/", 70),
 	} {
 		assert.Empty(t, scanner.Find([]byte(text)), text)
+	}
+}
+
+func TestRandomKeysAreNotTakenForPlaceholders(t *testing.T) {
+	const letters, keys = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ", 2000
+	scanner, random := NewScanner(), rand.New(rand.NewPCG(3, 3))
+	for _, form := range []struct {
+		marker, alphabet string
+		length           int
+	}{{"hf_", letters, 34}, {"glpat-", letters + "0123456789-_", 20}, {"sk-proj-", letters + "0123456789-_", 150}, {"dapi", "0123456789abcdef", 32}} {
+		for range keys {
+			key := []byte(form.marker)
+			for range form.length {
+				key = append(key, form.alphabet[random.IntN(len(form.alphabet))])
+			}
+			require.Len(t, scanner.Find(key), 1, "%s", key)
+		}
 	}
 }
 
