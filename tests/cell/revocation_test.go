@@ -73,7 +73,9 @@ func TestARevokedRunLosesAllThatItHolds(t *testing.T) {
 
 		f.control.Kill()
 		submit(holder, "acme", appendLine("a.md", "late")).Want(http.StatusUnauthorized)
-		c.replicas[0].Restart()
+		for _, replica := range c.replicas {
+			replica.Restart()
+		}
 		submit(holder, "acme", appendLine("a.md", "late")).Want(http.StatusUnauthorized)
 	})
 }
