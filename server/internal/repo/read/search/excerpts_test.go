@@ -62,7 +62,8 @@ func TestTheNamesOfAQuestionShareTheBudget(t *testing.T) {
 		require.NoError(t, err)
 		return found
 	}
-	for _, question := range []string{"Compare Nike's and Best Buy's inventory", "Nike's inventory against that of Best Buy in 2022"} {
+	for _, question := range []string{"Compare Nike's and Best Buy's inventory", "Nike's inventory against that of Best Buy in 2022",
+		"Nike vs Best Buy inventory", "compare nike and best buy inventory"} {
 		found := ask(question)
 		assert.ElementsMatch(t, []string{"Nike_2022.pdf", "BestBuy_2022.pdf"}, pathsOf(found.Items[:2]), question)
 		assert.Empty(t, found.Unmatched, question)
@@ -83,6 +84,29 @@ func TestARowComesWithItsTablesTitleUnitsAndYears(t *testing.T) {
 		"d.md":  {"# Europe\n\n" + filler(90) + "\n| Product | 2022 | 2021 |\n|---|---|---|\n" + rows(90, "| Item %d | %d | %d |") + "| " + row + " |\n", `^# Europe\n…\n\| Product \| 2022 \| 2021 \|\n(?s).*Gasket`},
 	} {
 		assert.Regexp(t, c.want, explore(t, corpusOf(map[string]string{path: c.text}), "gasket sales", 1000)[0].Excerpt, path)
+	}
+}
+
+func TestAnExcerptStandsUnderItsOwnHeadingsAndHeader(t *testing.T) {
+	const sentence, row = "Gasket sales fell.\n", "Gasket sales | 1,204 | 1,150\n"
+	prose, items := filler(30), rows(60, "Item %d | %d | %d")
+	europe := "Europe\nItem | 2022 | 2021\n" + items
+	for path, c := range map[string]struct{ text, above string }{
+		"nested.md":     {"# Group\n## Europe\n### Costs\n" + prose + "## Asia\n### Sales\n" + prose + sentence, "# Group\n…\n## Asia\n### Sales"},
+		"underlined.md": {"## Europe\n" + prose + "\nAsia\n----\n" + prose + sentence, "Asia"},
+		"code.md":       {"# Asia\n```\n# a comment\n```\n" + prose + sentence, "# Asia"},
+		"tables.md":     {"Item | 2020 | 2019\n" + items + "\nPart | 2022 | 2021\n" + items + row, "Part | 2022 | 2021"},
+		"russian.csv":   {"товар,город\n" + strings.Repeat("болт,Казань\n", 90) + "gasket sales,Тверь\n", "товар,город"},
+		"spaced.csv":    {"item, sold\n" + strings.Repeat("bolt, 7\n", 90) + "gasket sales, 9\n", "item, sold"},
+		"wrapped.csv":   {"item,note\nnut,\"one\n\ntwo\"\n" + strings.Repeat("bolt,none\n", 90) + "gasket sales,none\n", "item,note"},
+		"titled.csv":    {"Europe\nitem,2020\nbolt,1\n\nAsia\npart,2022\n" + strings.Repeat("bolt,7\n", 90) + "gasket sales,9\n", "Asia\npart,2022"},
+		"prose.pdf":     {paged(europe + "Asia\n" + prose + sentence), "Asia"},
+		"list.pdf":      {paged("Europe\n- Bolts\nAsia\nSales\n" + prose + sentence), "Asia\nSales"},
+		"labels.pdf":    {paged("Item | 2022 | 2021\n" + items + "Asia\n(in yen)\n" + items + row), "Item | 2022 | 2021\n…\nAsia\n(in yen)"},
+		"sheet.pdf":     {"--- sheet 1: Asia ---\n" + items + "Spares\nPart | 2022 | 2021\n" + items + row, "--- sheet 1: Asia ---\n…\nSpares\nPart | 2022 | 2021"},
+	} {
+		excerpt := explore(t, corpusOf(map[string]string{path: c.text}), "gasket", 400)[0].Excerpt
+		assert.Equal(t, c.above, excerpt[:max(0, strings.LastIndex(excerpt, "\n…\n"))], path)
 	}
 }
 

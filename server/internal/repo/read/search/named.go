@@ -54,7 +54,7 @@ func (s statistics) families(q *question, v nameValues, ranked []*document) []fa
 		return nil
 	}
 	taken := slices.Clone(places)
-	for _, name := range q.names {
+	for _, name := range slices.Concat(q.names, q.unmarked) {
 		if len(found) == maxNames || slices.ContainsFunc(name.places, func(place int) bool { return slices.Contains(taken, place) }) {
 			continue
 		}
@@ -64,7 +64,16 @@ func (s statistics) families(q *question, v nameValues, ranked []*document) []fa
 			taken = append(taken, name.places...)
 		}
 	}
+	// A capital proves little, since every German noun has one. A dated document may well be named after a common word.
+	if isDated := hasItsYear || ranked[0].file.Document && ranked[0].year > 0; !isDated && !slices.ContainsFunc(taken, s.behavesLikeName) {
+		return nil
+	}
 	return found
+}
+
+func (s statistics) behavesLikeName(place int) bool {
+	t := s.terms[place]
+	return max(s.likeness(t, t.name), s.likeness(t, t.opening)) >= properLikeness
 }
 
 // isCalled is strict, since a false second name would take half of the budget.

@@ -2,7 +2,9 @@ package search
 
 import (
 	"bytes"
+	"path"
 	"slices"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -35,28 +37,26 @@ type textLine struct {
 
 // setting is the lines above a place that a reader needs to understand it.
 type setting struct {
-	heading textLine
-	// table has the title, the units and the header of the table that the place is in. label is the name of its part.
-	table []textLine
-	label textLine
+	headings []textLine
+	// table has the title, the units and the header of the table that the place is in. labels name its part.
+	table, labels []textLine
 }
 
 // lines returns the setting's lines in order.
 func (s setting) lines() []textLine {
-	if s.heading.text == nil && s.table == nil {
-		return nil
-	}
-	all := slices.Concat([]textLine{s.heading}, s.table, []textLine{s.label})
-	all = slices.DeleteFunc(all, func(l textLine) bool { return l.text == nil })
+	all := slices.Concat(s.headings, s.table, s.labels)
 	slices.SortFunc(all, func(a, b textLine) int { return a.number - b.number })
 	return slices.CompactFunc(all, func(a, b textLine) bool { return a.number == b.number })
 }
 
 // outline follows the headings and tables of a page, or of a file without pages.
 type outline struct {
-	setting
-	// parsed is set for a document's text, whose headings have no markup.
-	parsed bool
+	headings      headings
+	table, labels []textLine
+	// parsed is set for a document's text, whose headings have no markup, and delimited for a CSV file.
+	parsed, delimited bool
+	// labelHeadings are the labels since the last row that are headings, if it turns out that the table has ended.
+	labelHeadings []textLine
 	// recent holds the short lines just above, which may turn out to be a table's title.
 	recent []textLine
 	// inHeader is set while the table's header may go on. gap counts the lines since its last row.
@@ -65,33 +65,78 @@ type outline struct {
 	gap        int
 	// midSentence is set after a line of prose that runs on.
 	midSentence bool
+	// inCode is set within a block of code, and inCell within a quoted cell that has several lines.
+	inCode, inCell bool
+}
+
+func newOutline(file File) outline {
+	return outline{parsed: file.Document, delimited: !file.Document && strings.EqualFold(path.Ext(file.Path), ".csv")}
+}
+
+// openPage starts afresh at a page's marker, which may have the name of a sheet.
+func (o *outline) openPage(marker textLine) {
+	*o = outline{parsed: true}
+	if bytes.IndexByte(marker.text, ':') >= 0 {
+		o.headings.open(marker, sheetLevel)
+	}
 }
 
 // read takes the next line, and returns its kind and its setting. Following is the text after the line.
 func (o *outline) read(line textLine, following []byte) (lineKind, setting) {
 	kind := o.kindOf(line.text, following)
-	o.midSentence = kind == proseLine && !endsSentence(line.text)
-	switch kind {
-	case blankLine:
-	case rowLine:
+	o.midSentence = kind == proseLine && !endsSentence(line.text) && !startsItem(line.text)
+	switch {
+	case kind == rowLine:
 		o.readRow(line)
-		return kind, o.setting
-	case headingLine, proseLine:
-		o.gap++
-		if o.table != nil && o.parsed && o.gap <= maxTableGap && len(line.text) <= maxHeadingBytes && !bytes.HasSuffix(line.text, []byte(".")) {
-			o.label = line
-		} else {
-			o.table, o.label = nil, textLine{}
+		o.inCell = o.delimited && o.inCell != (bytes.Count(line.text, []byte(`"`))%2 == 1)
+	case o.parsed && kind != blankLine:
+		o.readInDocument(line, kind)
+	case !o.parsed && (!o.delimited || kind != blankLine):
+		o.readInText(line, kind, following)
+	}
+	return kind, setting{o.headings.lines, o.table, o.labels}
+}
+
+func (o *outline) readInText(line textLine, kind lineKind, following []byte) {
+	o.table = nil
+	switch {
+	case kind == headingLine:
+		o.recent = nil
+		if level := markedLevel(line.text, following); level > 0 {
+			o.headings.open(line, level)
 		}
+	case isFence(bytes.TrimSpace(line.text)):
+		o.inCode = !o.inCode
+	case kind == proseLine:
 		o.remember(line, kind)
 	}
-	return kind, o.setting
+}
+
+// readInDocument takes a short line after a row for a label within the table, until what follows shows otherwise.
+func (o *outline) readInDocument(line textLine, kind lineKind) {
+	if o.gap++; o.gap == 1 {
+		o.labels = nil
+	}
+	if kind == headingLine {
+		o.labelHeadings = append(o.labelHeadings, line)
+	}
+	if o.table != nil && o.gap <= maxTableGap && len(line.text) <= maxHeadingBytes && !bytes.HasSuffix(line.text, []byte(".")) {
+		o.labels = append(slices.Clip(o.labels), line)
+	} else {
+		o.table, o.labels = nil, nil
+		o.openLabelHeadings()
+	}
+	o.remember(line, kind)
+}
+
+func (o *outline) openLabelHeadings() {
+	for _, heading := range o.labelHeadings {
+		o.headings.openInDocument(heading)
+	}
+	o.labelHeadings = nil
 }
 
 func (o *outline) remember(line textLine, kind lineKind) {
-	if kind == headingLine && o.table == nil {
-		o.heading = line
-	}
 	if len(line.text) > maxTitleBytes {
 		o.recent = nil
 		if !bytes.HasSuffix(line.text, []byte(":")) {
@@ -110,9 +155,10 @@ func (o *outline) readRow(line textLine) {
 	// A header after a gap starts another table, under another title.
 	if o.table == nil || isHeader && o.gap > 0 && !o.inHeader {
 		if o.table != nil {
-			o.heading = textLine{}
+			o.headings.close(documentLevel)
+			o.openLabelHeadings()
 		}
-		o.table, o.label, o.inHeader, o.headerRows = o.recent, textLine{}, true, 0
+		o.table, o.labels, o.inHeader, o.headerRows = o.recent, nil, true, 0
 	}
 	o.inHeader = o.inHeader && o.headerRows < maxHeaderRows && (o.headerRows == 0 || isHeader && (o.parsed || isRuleRow(line.text)))
 	if o.inHeader {
@@ -120,7 +166,7 @@ func (o *outline) readRow(line textLine) {
 		o.table = append(slices.Clip(o.table), line)
 		o.headerRows++
 	}
-	o.recent, o.gap = nil, 0
+	o.recent, o.labelHeadings, o.gap = nil, nil, 0
 }
 
 func (o *outline) kindOf(text, following []byte) lineKind {
@@ -128,9 +174,9 @@ func (o *outline) kindOf(text, following []byte) lineKind {
 	switch {
 	case len(trimmed) == 0:
 		return blankLine
-	case !o.parsed && bytes.HasPrefix(bytes.TrimLeft(text, "#"), []byte(" ")) && text[0] == '#' && len(text) <= 2*maxHeadingBytes:
+	case !o.parsed && o.isMarkedHeading(text, following):
 		return headingLine
-	case isRow(trimmed, o.parsed):
+	case o.inCell || o.delimited && bytes.ContainsAny(text, ",;") || isRow(trimmed, o.parsed):
 		return rowLine
 	case !o.parsed || o.midSentence || len(trimmed) > maxHeadingBytes || endsSentence(trimmed):
 		return proseLine
@@ -141,6 +187,14 @@ func (o *outline) kindOf(text, following []byte) lineKind {
 		return proseLine
 	}
 	return headingLine
+}
+
+// isMarkedHeading also takes the line under a heading for a part of it. In a CSV file, # starts a comment above the header.
+func (o *outline) isMarkedHeading(text, following []byte) bool {
+	if o.inCode || o.delimited && (o.table != nil || text[0] != '#') {
+		return false
+	}
+	return underlineLevel(text) > 0 || markedLevel(text, following) > 0 && (text[0] == '#' || !o.midSentence && !isRow(bytes.TrimSpace(text), false))
 }
 
 func endsSentence(text []byte) bool {

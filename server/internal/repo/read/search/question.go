@@ -34,6 +34,8 @@ type question struct {
 	acronyms []string
 	mentions []mention
 	names    []name
+	// unmarked are the words that may be names though no capital shows it: the first, and all in a question without capitals.
+	unmarked []name
 	period   period
 	kinds    kinds
 	// ahead is set if the question asks about a forecast.
@@ -144,6 +146,11 @@ func (q *question) addNames(words []word, places []int) {
 		last := &q.names[len(q.names)-1]
 		last.text, last.places, last.possessive = last.text+w.gap+w.raw, append(last.places, places[i]), w.possessive
 		open = !w.possessive
+	}
+	for i, w := range words {
+		if places[i] >= 0 && w.class == letter && (i == 0 || len(q.names) == 0) {
+			q.unmarked = append(q.unmarked, name{text: w.raw, places: places[i : i+1], possessive: w.possessive})
+		}
 	}
 }
 

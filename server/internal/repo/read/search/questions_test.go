@@ -137,6 +137,19 @@ func TestExploreBeatsBM25OnQuestionsThatPeopleWrote(t *testing.T) {
 	}
 }
 
+func TestCapitalizedNounsAsInGermanAreNotNames(t *testing.T) {
+	tales := loadQuestions(t, "tales")
+	usual, _ := tales.compare(t, 5)
+	afterArticle := regexp.MustCompile(`\b(the|a|an|his|her|their|of) [a-z]`)
+	for i, q := range tales.Questions {
+		tales.Questions[i].Question = afterArticle.ReplaceAllStringFunc(q.Question, func(found string) string {
+			return found[:len(found)-1] + strings.ToUpper(found[len(found)-1:])
+		})
+	}
+	capitalized, _ := tales.compare(t, 5)
+	assert.InDelta(t, usual, capitalized, 0.02)
+}
+
 // BenchmarkQuestions reports the share of all questions that have their answer within smallBudget bytes.
 func BenchmarkQuestions(b *testing.B) {
 	tales, chinese := loadQuestions(b, "tales"), loadQuestions(b, "chinese")

@@ -44,7 +44,7 @@ func (s *stretch) textOf(u *unit) []byte { return s.text[u.start:u.end] }
 
 // stretches reads some passages of a document, whose numbers must be in order.
 func (r *request) stretches(ctx context.Context, d *document, wanted []int) ([]*stretch, error) {
-	c := cutter{document: d, wanted: wanted, line: 1, outline: outline{parsed: d.file.Document}}
+	c := cutter{document: d, wanted: wanted, line: 1, outline: newOutline(d.file)}
 	err := r.read(ctx, d.file, true, c.block)
 	c.endParagraph()
 	return c.found, err
@@ -96,10 +96,8 @@ func (c *cutter) read(line, following []byte, next passage) {
 	isMarker = isMarker && c.outline.parsed
 	if isMarker {
 		c.endParagraph()
-		c.page, c.open, c.outline = page, nil, outline{parsed: true}
-		if hasName := bytes.IndexByte(line, ':') >= 0; hasName {
-			c.outline.heading = text
-		}
+		c.page, c.open = page, nil
+		c.outline.openPage(text)
 	}
 	if c.page != int(next.page) {
 		return
