@@ -11,6 +11,7 @@ import (
 	openai "github.com/sashabaranov/go-openai"
 
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/artifact"
 	"bothy.example/bothy/server/internal/repo/read/search"
 )
 
@@ -44,7 +45,7 @@ func answer(ctx context.Context, llm *model, question string, sources []source, 
 		// As JSON, no file's text can pass for the start of another source.
 		encoder := json.NewEncoder(&prompt)
 		encoder.SetEscapeHTML(false)
-		_ = encoder.Encode(map[string]any{"path": s.Path, "page": s.Page, "text": s.text}) // Writing to memory cannot fail.
+		_ = encoder.Encode(map[string]any{"path": s.Path, "page": s.Page, "text": s.above + s.text}) // Writing to memory cannot fail.
 	}
 	result.Usage.BytesRead += prompt.Len()
 	written, err := write(ctx, llm, fmt.Sprintf("Sources:\n%s\nQuestion: %s", &prompt, question))
@@ -105,8 +106,14 @@ func check(sources []source, path string, page int, quote string) (models.Citati
 		if s.Path != path || page != s.Page && page != 0 && s.Page != 0 {
 			continue
 		}
-		if start, end, found := search.FindQuote(s.text, quote); found {
-			return models.Citation{Path: s.Path, Page: s.Page, Line: s.Line + strings.Count(s.text[:start], "\n"), Quote: s.text[start:end]}, true
+		text, line := s.text, s.Line
+		// The line that marks a page is not on the page, unless it gives a sheet's name.
+		first, rest, _ := strings.Cut(text, "\n")
+		if _, isMarker := artifact.PageNumber([]byte(first)); isMarker && s.isParsed && !strings.Contains(first, ":") {
+			text, line = rest, line+1
+		}
+		if start, end, found := search.FindQuote(text, quote); found {
+			return models.Citation{Path: s.Path, Page: s.Page, Line: line + strings.Count(text[:start], "\n"), Quote: text[start:end]}, true
 		}
 	}
 	return models.Citation{}, false

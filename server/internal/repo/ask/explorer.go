@@ -150,7 +150,7 @@ func (e *explorer) call(ctx context.Context, call openai.FunctionCall) (string, 
 	if err == nil {
 		e.seen = slices.Insert(e.seen, 0, in.place)
 	}
-	return fmt.Sprintf("== %s\n%s", found.place, found.text), err
+	return fmt.Sprintf("== %s\n%s%s", found.place, found.above, found.text), err
 }
 
 func (e *explorer) show(found models.Exploration) string {

@@ -127,6 +127,9 @@ func (p place) String() string {
 type source struct {
 	place
 	text string
+	// above has the headings and the table's header that the text starts under, if it is not the whole page.
+	above    string
+	isParsed bool
 }
 
 // read returns the page of a place, or the part of it around the place's excerpt or line.
@@ -149,14 +152,14 @@ func (l *library) read(ctx context.Context, at place) (found source, err error) 
 
 // pagesOf gives a text without pages as one, with the number 0.
 func pagesOf(text string, isParsed bool) []source {
-	pages := []source{{place: place{Line: 1}}}
+	pages := []source{{place: place{Line: 1}, isParsed: isParsed}}
 	start, offset, number := 0, 0, 0
 	for line := range strings.Lines(text) {
 		number++
 		if isParsed && strings.HasPrefix(line, "--- ") {
 			if page, opens := artifact.PageNumber([]byte(line)); opens {
 				pages[len(pages)-1].text, start = text[start:offset], offset
-				pages = append(pages, source{place: place{Page: page, Line: number}})
+				pages = append(pages, source{place: place{Page: page, Line: number}, isParsed: true})
 			}
 		}
 		offset += len(line)
@@ -168,9 +171,13 @@ func pagesOf(text string, isParsed bool) []source {
 	return pages
 }
 
-func cutSource(pages []source, at place) (source, error) {
+// pageOf returns the page that a place names by its number, or else by its line or its excerpt.
+func pageOf(pages []source, at place) (source, error) {
 	chosen := -1
 	for i, page := range pages {
+		if at.Page == 0 && at.Line == 0 && strings.Contains(page.text, at.Excerpt) {
+			return page, nil
+		}
 		if page.Page == at.Page && at.Page > 0 || len(pages) == 1 || at.Page == 0 && (i == 0 || page.Line <= at.Line) {
 			chosen = i
 		}
@@ -178,11 +185,31 @@ func cutSource(pages []source, at place) (source, error) {
 	if chosen < 0 {
 		return source{}, problem.New(problem.NotFound, "%q has pages 1 to %d", at.Path, pages[len(pages)-1].Page)
 	}
-	page := pages[chosen]
-	focus, _, quoted := search.FindQuote(page.text, at.Excerpt)
-	for line := page.Line; !quoted && line < at.Line && strings.Contains(page.text[focus:], "\n"); line++ {
-		focus += strings.IndexByte(page.text[focus:], '\n') + 1
+	return pages[chosen], nil
+}
+
+// offsetOf looks for a place's excerpt from its line on, since a file may have the same words under another heading.
+func (s source) offsetOf(at place) (offset int) {
+	for line := s.Line; line < at.Line && strings.Contains(s.text[offset:], "\n"); line++ {
+		offset += strings.IndexByte(s.text[offset:], '\n') + 1
 	}
+	for _, from := range []int{offset, 0} {
+		if start := strings.Index(s.text[from:], at.Excerpt); start >= 0 {
+			return from + start
+		}
+		if start, _, found := search.FindQuote(s.text[from:], at.Excerpt); found {
+			return from + start
+		}
+	}
+	return offset
+}
+
+func cutSource(pages []source, at place) (source, error) {
+	page, err := pageOf(pages, at)
+	if err != nil {
+		return source{}, err
+	}
+	focus := page.offsetOf(at)
 	start := max(0, min(focus-sourceBytes/4, len(page.text)-sourceBytes))
 	end := min(len(page.text), start+sourceBytes)
 	// A part begins and ends with a whole line, so that no number is cut in two.
@@ -195,6 +222,7 @@ func cutSource(pages []source, at place) (source, error) {
 		end = focus + cut
 	}
 	page.Path, page.Line = at.Path, page.Line+strings.Count(page.text[:start], "\n")
+	page.above = search.SettingAt(search.File{Path: at.Path, Document: page.isParsed}, page.text, start)
 	page.text = strings.ToValidUTF8(page.text[start:end], "")
 	return page, nil
 }

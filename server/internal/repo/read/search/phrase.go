@@ -92,7 +92,8 @@ func between(before, after rune, spaced, endsPhrase, opensPhrase bool) string {
 // over a match that is only a part of a word or a number, such as "250" in "-250" or "1,250".
 func FindQuote(text, quote string) (start, end int, ok bool) {
 	quote = strings.Join(strings.Fields(strings.ReplaceAll(norm.NFC.String(quote), "|", " ")), " ")
-	expression, err := regexp.Compile("(?i)" + phraseExpression(quote))
+	// Unlike a phrase, a quotation may go on into the next paragraph or row.
+	expression, err := regexp.Compile("(?i)" + strings.NewReplacer(gap, `[\s\p{Zs}|]+`, optionalGap, `[\s\p{Zs}]*`).Replace(phraseExpression(quote)))
 	if err != nil || quote == "" {
 		return 0, 0, false
 	}
@@ -109,9 +110,14 @@ func cutsWord(before, after string) bool {
 	first, width := utf8.DecodeRuneInString(after)
 	earlier, _ := utf8.DecodeLastRuneInString(before[:len(before)-size])
 	later, _ := utf8.DecodeRuneInString(after[width:])
-	inWord := func(r rune) bool { return unicode.IsDigit(r) || unicode.IsLetter(r) && !unspaced(r) }
-	isPoint := func(r rune) bool { return r == '.' || r == ',' }
-	return inWord(last) && inWord(first) ||
-		unicode.IsDigit(first) && (isPoint(last) && unicode.IsDigit(earlier) || (last == '-' || last == '−') && !inWord(earlier)) ||
+	inWord := func(r rune) bool {
+		return unicode.IsDigit(r) || (unicode.IsLetter(r) || unicode.IsMark(r)) && !unspaced(r)
+	}
+	// Some countries group digits with an apostrophe, or with a space that does not break.
+	isPoint := func(r rune) bool { return strings.ContainsRune(".,'’\u00a0\u202f\u2009", r) }
+	startsAmount := unicode.IsDigit(first) || unicode.Is(unicode.Sc, first) && unicode.IsDigit(later)
+	isSign := strings.ContainsRune("-‐‑‒–−", last) && !inWord(earlier)
+	return inWord(last) && inWord(first) || isSign && startsAmount ||
+		unicode.IsDigit(first) && isPoint(last) && unicode.IsDigit(earlier) ||
 		unicode.IsDigit(last) && isPoint(first) && unicode.IsDigit(later)
 }

@@ -88,9 +88,10 @@ func TestWaysToSearch(t *testing.T) {
 }
 
 func TestAQuoteMustBeWholeWordsAndNumbers(t *testing.T) {
-	const text = "The result was -250 in\nMay, and 1,300.5 for 10-12 weeks.\nRent | 900"
+	const text = "The result was -250 in\nMay, and 1,300.5 for 10-12 weeks.\nRent | 900\n| Loan | –740 net\n\nThen -$65 due, 1'480 francs, 2\u202f610 euros"
 	for quote, found := range map[string]bool{
 		"was -250 in May": true, "Rent | 900": true, "rent 900": true, "12 weeks": true, "in May,": true,
+		"Rent | 900\n| Loan": true, "-740 net\n\nThen": true, "740 net": false, "$65 due": false, "480 francs": false, "610 euros": false, "francs, 2": false,
 		"250 in May": false, "300.5 for": false, "and 1,300": false, "and 1": false, "he result": false, "was 250": false, "": false, "|": false,
 	} {
 		_, _, ok := FindQuote(text, quote)
