@@ -87,6 +87,18 @@ func TestAnotherWriterCannotHaveIgnoredFilesSent(t *testing.T) {
 		assert.Subset(t, s.head(), files{"app/private/y.md": "secret 6\n", "app/private/z.md": "z\n"})
 	})
 
+	t.Run("even after I rename their folder", func(t *testing.T) {
+		s := exposed(t)
+		s.sync()
+		s.move("app", "web")
+		assert.Subset(t, leftOut(s.submit()), []string{"was_ignored web/keys.txt", "was_ignored web/private"})
+		assert.Equal(t, "a\n", s.head()["web/a.md"])
+		assert.NotContains(t, fmt.Sprint(s.head()), "secret")
+
+		s.submit("web/keys.txt", "web/private")
+		assert.Subset(t, s.head(), files{"web/keys.txt": "secret 2\n", "web/private/x.md": "secret 3\n"})
+	})
+
 	t.Run("wherever the sync is killed", func(t *testing.T) {
 		for n, died := 0, true; died; n++ {
 			s := exposed(t)

@@ -55,6 +55,23 @@ func (s *Scanner) Withholding() Withholding {
 	return folded
 }
 
+// followMoves also withholds, in any folder, the name of each withheld file or folder that
+// has gone from its place. The user may have moved it, or renamed a folder above it.
+func (s *Scanner) followMoves(w Withholding) Withholding {
+	for _, entry := range s.store.WithheldEntries() {
+		if !entry.Tracked() && !s.tree.Exists(entry.Path) {
+			w[inAnyFolder(entry.Path)] = true
+		}
+	}
+	return w
+}
+
+// inAnyFolder is the key for a path's last name. No path starts with a slash.
+func inAnyFolder(path string) string {
+	_, name := pathset.Split(path)
+	return "/" + pathrule.Fold(name)
+}
+
 // Holder returns the withheld file or folder that keeps a path unsent, or "". Naming
 // a folder above that one is not enough to send it, and neither is submitting everything.
 func (w Withholding) Holder(e state.Entry, named pathset.Set) string {
@@ -71,7 +88,7 @@ func (w Withholding) Holder(e state.Entry, named pathset.Set) string {
 		if named.Names(path) {
 			break
 		}
-		if w[pathrule.Fold(path)] {
+		if w[pathrule.Fold(path)] || w[inAnyFolder(path)] {
 			return path
 		}
 	}

@@ -88,7 +88,7 @@ func (s *Scanner) scan(selected pathset.Set) (Work, error) {
 	if err := s.tree.Walk(v); err != nil {
 		return Work{}, err
 	}
-	withholding := s.Withholding()
+	withholding := s.followMoves(s.Withholding())
 	holders := s.skipWithheld(v, withholding)
 	var candidates []*state.Entry
 	for entry, unchanged := range v.stamps.NotClean(selected) {
