@@ -65,6 +65,8 @@ func TestSecretsAreRefusedAtEveryDoor(t *testing.T) {
 	admin.Do(http.MethodPatch, repo+"/contract", models.ContractPatch{AllowSecrets: &[]string{}}).Want(http.StatusOK)
 	submit("", put("keys/a.md", "# Keys\n\nOurs is "+token+".\n")).Want(http.StatusOK)
 	submit("", models.Change{Op: "move", Path: "keys", To: "old"}, models.Change{Op: "append", Path: "old/a.md", Text: new("More.")}).Want(http.StatusOK)
+	submit("", models.Change{Op: "delete", Path: "old/.env"}, put("old/app/.env", "A=1\nB=2\n")).Want(http.StatusOK)
+	submit("", put("old/.env", "C=3\n")).Want(http.StatusUnprocessableEntity)
 	submit("", models.Change{Op: "append", Path: "old/a.md", Text: new("bothy_" + strings.ToLower(rand.Text()))}).Want(http.StatusUnprocessableEntity)
 	deleted := harness.Decode[models.WriteResult](submit("", models.Change{Op: "delete", Path: "old"}).Want(http.StatusOK))
 	admin.Do(http.MethodPost, repo+"/revert", models.RevertRequest{Version: deleted.Version}).Want(http.StatusOK)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"path"
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/merge"
@@ -27,6 +28,8 @@ type secretCheck struct {
 	step  checkedStep
 	// stored holds the secrets that the changed files had before. It is filled on the first find.
 	stored map[[sha256.Size]byte]bool
+	// movedNames holds the names of the credential files that the version removes, which it may add in another folder.
+	movedNames map[string]bool
 }
 
 // checkSecrets returns a violation for each secret that some versions would add. It never repeats a secret.
@@ -73,9 +76,13 @@ func (c *secretCheck) inMessage() ([]models.Violation, error) {
 
 func (c *secretCheck) inFiles(ctx context.Context, violations []models.Violation) ([]models.Violation, error) {
 	removed := map[gitstore.ID]bool{}
+	c.movedNames = map[string]bool{}
 	for _, change := range c.step.report.Changes {
 		if !change.After.Exists() {
 			removed[change.Before.ID] = true
+			if change.Before.ID != gitstore.EmptyBlob() && secrets.IsCredentialFile(change.Path) {
+				c.movedNames[path.Base(change.Path)] = true
+			}
 		}
 	}
 	for _, change := range c.step.report.Changes {
@@ -101,7 +108,7 @@ func (c *secretCheck) inFiles(ctx context.Context, violations []models.Violation
 }
 
 func (c *secretCheck) inFile(ctx context.Context, change contract.Change) (violations []models.Violation, err error) {
-	isNew := !change.Before.Exists() || change.Before.ID == gitstore.EmptyBlob()
+	isNew := (!change.Before.Exists() || change.Before.ID == gitstore.EmptyBlob()) && !c.movedNames[path.Base(change.Path)]
 	if isNew && change.Blob.Size > 0 && change.After.Mode != gitstore.Symlink && secrets.IsCredentialFile(change.Path) {
 		return []models.Violation{{
 			Path: change.Path, Message: fmt.Sprintf("%q is a file of credentials, by its name", change.Path),
@@ -141,13 +148,13 @@ func (c *secretCheck) candidates(ctx context.Context, change contract.Change) ([
 	return c.scanner.FindBetween(after, max(start-secrets.MaxLength, 0), min(end+secrets.MaxLength, len(after))), err
 }
 
-func (c *secretCheck) findIn(ctx context.Context, path string, file gitstore.Entry) ([]secrets.Finding, error) {
+func (c *secretCheck) findIn(ctx context.Context, name string, file gitstore.Entry) ([]secrets.Finding, error) {
 	info, err := c.view.Objects.Stat(file.ID)
 	if err != nil {
 		return nil, err
 	}
 	if info.InLFS() {
-		return c.holds.Secrets(ctx, c.scanner, path, info.Pointer)
+		return c.holds.Secrets(ctx, c.scanner, name, info.Pointer)
 	}
 	text, err := c.view.Objects.Blob(file.ID)
 	return c.scanner.Find(text), err
