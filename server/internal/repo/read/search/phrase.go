@@ -18,9 +18,11 @@ const (
 	closeSigns = "%$€£:;!?«»"
 
 	blank = `[\t\p{Zs}]`
-	// gap is the space between words: it may hold the bars between a row's cells, and one line end.
-	gap         = `(?:[\t\p{Zs}|]+\n?[\t\p{Zs}]*|\n[\t\p{Zs}]*)`
-	optionalGap = blank + `*\n?` + blank + `*`
+	// gap is the space between words: it may hold the bars between a row's cells, and one line end with the marks of a quoted block.
+	gap = `(?:[\t\p{Zs}|]+(?:\n[\t\p{Zs}>]*)?|\n[\t\p{Zs}>]*)`
+	// footnoteMark is raised text, as the parsers write it.
+	footnoteMark = `(?:\^\S+)?`
+	optionalGap  = blank + `*\n?` + blank + `*`
 )
 
 // phraseExpression matches a typed phrase as a reader would see it: over a line's end, and whatever its quotes, dashes and spacing.
@@ -76,10 +78,15 @@ func characterExpression(text string, isInside bool) (expression string, size in
 func between(before, after rune, spaced, endsPhrase, opensPhrase bool) string {
 	isDash := func(r rune) bool { return strings.ContainsRune(dashes, r) }
 	switch {
+	case after == '-' && !spaced && !endsPhrase && !isDash(before):
+		// At the start of a line, a hyphen opens a list's item.
+		return blank + "*"
 	case isDash(before) && !opensPhrase && !isDash(after), isDash(after) && !endsPhrase && !isDash(before) && !spaced, unspaced(before) || unspaced(after):
 		return optionalGap
 	case spaced && (isDash(after) || strings.ContainsRune(closeSigns, before) || strings.ContainsRune(closeSigns, after)):
 		return gap + "?"
+	case spaced && !unicode.IsDigit(before):
+		return footnoteMark + gap
 	case spaced:
 		return gap
 	case after == '%' || strings.ContainsRune("$€£", before):
@@ -93,7 +100,7 @@ func between(before, after rune, spaced, endsPhrase, opensPhrase bool) string {
 func FindQuote(text, quote string) (start, end int, ok bool) {
 	quote = strings.Join(strings.Fields(strings.ReplaceAll(norm.NFC.String(quote), "|", " ")), " ")
 	// Unlike a phrase, a quotation may go on into the next paragraph or row.
-	expression, err := regexp.Compile("(?i)" + strings.NewReplacer(gap, `[\s\p{Zs}|]+`, optionalGap, `[\s\p{Zs}]*`).Replace(phraseExpression(quote)))
+	expression, err := regexp.Compile("(?i)" + strings.NewReplacer(gap, `[\s\p{Zs}|]+(?:\n[> ]+)?`, optionalGap, `[\s\p{Zs}]*`).Replace(phraseExpression(quote)))
 	if err != nil || quote == "" {
 		return 0, 0, false
 	}

@@ -19,6 +19,9 @@ func TestAPhraseIsFoundAsAReaderSeesIt(t *testing.T) {
 		"a long-\nterm plan, 10–12 weeks":  {"long-term plan": true, "10-12": true, "10 - 12": true, "1012": false},
 		"Net revenue | $ 4,287 | 5\u00a0%": {"Net revenue $4,287 5%": true, "revenue | $ 4,287": true, "4, 287": false},
 		"a loss of −250, and - 17":         {"-250": true, "-17": false, "of -250": true},
+		"stable.^3 In 2^10 ways":           {"stable. In": true, "stable.^3 In": true, "2 ways": false, "210": false},
+		"> as you\n> wrote":                {"you wrote": true},
+		"- pay 10\n- 12 apples":            {"10-12": false},
 		"use -flag":                        {"--flag": false, "-flag": true, "use ": true, "us ": false},
 		"本年度营业\n收入增长":                      {"营业收入": true},
 	} {
@@ -76,6 +79,7 @@ func TestWaysToSearch(t *testing.T) {
 		places(t, e, c, Query{Text: "lease rotterdam", Words: true, Limit: 1}))
 	assert.Equal(t, []string{"apart.md:1", "lease.md:2", "other.md:1", "report.pdf:2"}, places(t, e, c, Query{Text: "lease", FilesOnly: true, Limit: 1}))
 	assert.Equal(t, []string{"apart.md:0", "report.pdf:0"}, places(t, e, c, Query{Text: "P rt.", Names: true, Words: true, Limit: 1}))
+	assert.Empty(t, places(t, e, c, Query{Text: "page 1"}), "a page's marker is not its text")
 
 	hits, _, _, err := e.Search(t.Context(), c, Query{Text: "lease", IgnoreCase: true, Count: true})
 	require.NoError(t, err)

@@ -40,8 +40,10 @@ func (s *scan) block(ctx context.Context, b block) bool {
 	for candidate := range s.pattern.candidates(b.text) {
 		s.skipTo(start + candidate)
 		line := bytes.TrimSuffix(firstLine(s.text[s.offset:]), []byte("\n"))
-		s.notePage(line)
+		isMarker := s.notePage(line)
 		switch {
+		case isMarker && !s.query.Regex && !bytes.Contains(line, []byte(":")):
+			// A reader sees nothing of a marker but a sheet's name.
 		case s.words != nil:
 			s.findWords(ctx, line)
 		case s.pattern.reach > 0:
@@ -71,14 +73,16 @@ func (s *scan) skipTo(line int) {
 	}
 }
 
-func (s *scan) notePage(line []byte) {
+func (s *scan) notePage(line []byte) (isMarker bool) {
 	if !s.file.Document {
-		return
+		return false
 	}
-	if page, ok := artifact.PageNumber(line); ok && page != s.page {
+	page, isMarker := artifact.PageNumber(line)
+	if isMarker && page != s.page {
 		s.endPage()
 		s.page = page
 	}
+	return isMarker
 }
 
 func (s *scan) add(hit models.SearchHit) {
