@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"bothy.example/bothy/internal/linediff"
-	"bothy.example/bothy/internal/pathrule"
 	"bothy.example/bothy/internal/textcode"
 )
 
@@ -24,7 +23,7 @@ func equalLines(a, b [][]byte) bool { return slices.EqualFunc(a, b, bytes.Equal)
 
 // mergeByLines follows git merge-file, though among repeated lines the two may pick different diffs of the same size.
 func mergeByLines(path string, all sides, opts Options, marks markers) Result {
-	keepBoth := pathrule.MatchesAny(opts.KeepBoth, path)
+	keepBoth := opts.keepsBoth(path)
 	if opts.Added && !KeepsRepeats(path) {
 		return marks.wholeFiles(all, BothAdded)
 	}

@@ -4,9 +4,11 @@ package merge
 
 import (
 	"bytes"
+	"strings"
 
 	"bothy.example/bothy/internal/content/format"
 	"bothy.example/bothy/internal/lfs"
+	"bothy.example/bothy/internal/pathrule"
 	"bothy.example/bothy/internal/textcode"
 )
 
@@ -32,6 +34,12 @@ type Options struct {
 	MayOverlap bool
 	// The labels name the sides in conflict markers.
 	MineLabel, TheirsLabel string
+}
+
+// keepsBoth lets a pattern for .jsonl cover .ndjson, which is another name for that format.
+func (o Options) keepsBoth(path string) bool {
+	name, isNDJSON := strings.CutSuffix(path, ".ndjson")
+	return pathrule.MatchesAny(o.KeepBoth, path) || isNDJSON && pathrule.MatchesAny(o.KeepBoth, name+".jsonl")
 }
 
 // Result is a merged file. Its texts may share memory with the inputs.

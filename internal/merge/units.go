@@ -9,7 +9,6 @@ import (
 	"bothy.example/bothy/internal/content/format"
 	"bothy.example/bothy/internal/content/format/prose"
 	"bothy.example/bothy/internal/merge/tree"
-	"bothy.example/bothy/internal/pathrule"
 )
 
 // The versions that label the three trees.
@@ -34,7 +33,7 @@ func mergeUnits(path string, all sides, opts Options, marks markers) (result Res
 	if u.format == format.Lines {
 		return Result{}, false
 	}
-	u.rules = tree.Rules{KeepBoth: u.format.IsData() || pathrule.MatchesAny(opts.KeepBoth, path), MayOverlap: opts.MayOverlap, BaseText: string(all.base)}
+	u.rules = tree.Rules{KeepBoth: u.format.IsData() || opts.keepsBoth(path), Prose: u.format.IsProse(), MayOverlap: opts.MayOverlap, BaseText: string(all.base)}
 	if opts.Added {
 		u.addedTo = path
 	}
@@ -124,7 +123,7 @@ func (m markers) resultOf(f format.Format, outcome tree.Outcome, all sides, thei
 		if !tree.IsSound(f, merged, theirs, mine) || f == format.Markdown && (definesTwice(merged.Text, theirs.Text, mine.Text) || repeatsSetting(merged, theirs, mine)) {
 			return nil
 		}
-		return all.withLineEnds([]byte(merged.Text))
+		return []byte(all.withLineEnds(all.withRowEnds(f, merged, theirs, mine)))
 	}
 	if len(outcome.Places) == 0 {
 		if merged := textOf(outcome.Theirs); merged != nil {

@@ -22,7 +22,7 @@ func (s sides) window(f format.Format) (head []byte, window sides, tail []byte) 
 		start = prose.LastCut(s.base[:start])
 	}
 	window = sides{s.base[start:], s.theirs[start:], s.mine[start:]}
-	if f.IsProse() && window.addsDefinitions() {
+	if f.IsProse() && (window.addsDefinitions() || endsInComment(s.base[:start])) {
 		return nil, s, nil
 	}
 	// Among repeated entries, an end that all three share may be one that each added.
@@ -71,29 +71,6 @@ func (s sides) addsDefinitions() bool {
 	return count(s.theirs) > count(s.base) && count(s.mine) > count(s.base)
 }
 
-// withLineEnds is for a merge with a side that changed every line end, while the other added lines in the old way.
-func (s sides) withLineEnds(merged []byte) []byte {
-	const lf, crlf, mixed = 1, 2, 3
-	styleOf := func(text []byte) (style int) {
-		returns := bytes.Count(text, []byte("\r\n"))
-		if returns > 0 {
-			style = crlf
-		}
-		if bytes.Count(text, []byte("\n")) > returns {
-			style |= lf
-		}
-		return style
-	}
-	base, theirs, mine := styleOf(s.base), styleOf(s.theirs), styleOf(s.mine)
-	if theirs == mixed || mine == mixed || styleOf(merged) != mixed {
-		return merged
-	}
-	merged = bytes.ReplaceAll(merged, []byte("\r\n"), []byte("\n"))
-	if theirs == base || theirs == 0 {
-		theirs = max(mine, lf)
-	}
-	if theirs == crlf {
-		return bytes.ReplaceAll(merged, []byte("\n"), []byte("\r\n"))
-	}
-	return merged
+func endsInComment(text []byte) bool {
+	return bytes.Contains(text, []byte("<!--")) && bytes.LastIndex(text, []byte("<!--")) > bytes.LastIndex(text, []byte("-->"))
 }

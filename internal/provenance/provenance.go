@@ -135,10 +135,16 @@ func undo(file File, effects effects) (Outcome, error) {
 			outcome, err = checkByOwnFormat(file, outcome)
 		}
 	}
-	if errors.Is(err, errUnparsed) {
-		return whole.undo()
+	if !errors.Is(err, errUnparsed) {
+		return outcome, err
 	}
-	return outcome, err
+	// A log of short lines can be small, and still have too many for a tree.
+	if size <= quickBytes && format.Of(file.Path) == format.Records {
+		if outcome, done, err := undoByRanges(file, effects, needed); done || err != nil {
+			return outcome, err
+		}
+	}
+	return whole.undo()
 }
 
 func refusal(reason string) Outcome { return Outcome{Same: NoStep, Conflict: reason} }

@@ -150,7 +150,9 @@ func (r *ranges) replay(taken []int, text []byte) bool {
 // cut removes the units that some steps inserted.
 func (r *ranges) cut(f format.Format, steps map[int]bool) (outcome Outcome, done bool) {
 	head, err := f.Parse(string(r.text), nil)
-	if err != nil {
+	if err != nil && f == format.Records {
+		return r.cutRecords(steps)
+	} else if err != nil {
 		return outcome, false
 	}
 	p := pruner{}
@@ -169,6 +171,18 @@ func (r *ranges) cut(f format.Format, steps map[int]bool) (outcome Outcome, done
 	}
 	checked := merge.FromTrees(f, head, head, head, rest)
 	return Outcome{Same: NoStep, Content: checked.Content, LeftInPlace: p.leftInPlace}, checked.Conflict == ""
+}
+
+// cutRecords is for a log with too many lines for a tree. It needs none, since each of its lines stands alone.
+func (r *ranges) cutRecords(steps map[int]bool) (outcome Outcome, done bool) {
+	rest, at := make([]byte, 0, len(r.text)), 0
+	for _, each := range r.pieces {
+		if !steps[each.step] {
+			rest = append(rest, r.text[at:at+each.size]...)
+		}
+		at += each.size
+	}
+	return Outcome{Same: NoStep, Content: rest}, len(rest) > 0
 }
 
 // pruner removes the units that lie in some ranges of a file.

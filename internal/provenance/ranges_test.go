@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"bothy.example/bothy/internal/content"
 )
 
 // longLog is a history in which three writers take turns to add an entry.
@@ -114,6 +116,17 @@ func TestRangesDoNotLoseLinesThatCameBack(t *testing.T) {
 	got, err := Undo(file, []int{1})
 	require.NoError(t, err)
 	require.Equal(t, "a\nb\nc\nd\n", string(got.Content))
+}
+
+func TestUndoOfAnAppendToALogWithTooManyLinesForATree(t *testing.T) {
+	old := strings.Repeat("ok\n", content.MaxUnits+1)
+	steps := []Step{stepOf(0, old), stepOf(1, old+"run\n"), stepOf(2, old+"run\nother\n"), stepOf(3, old+"run\nother\nrun\n")}
+
+	got, err := Undo(File{Path: "a.log", Steps: steps}, []int{1})
+
+	require.NoError(t, err)
+	require.Empty(t, got.Conflict)
+	require.Equal(t, "other\nrun\n", strings.TrimPrefix(string(got.Content), old))
 }
 
 func BenchmarkUndoInALongLog(b *testing.B) {

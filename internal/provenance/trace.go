@@ -168,7 +168,7 @@ func (t *trace) outcomeOf(result unwound, head *content.Unit) Outcome {
 	if outcome.Conflict != "" {
 		return refusal(outcome.Conflict)
 	}
-	if again := cmp.Or(t.watch.writtenAgain(result.tree), t.watch.relabelled(result.tree)); again != nil {
+	if again := cmp.Or(t.watch.writtenAgain(result.tree), t.watch.relabelled(result.tree), t.watch.converted(head, result.tree)); again != nil {
 		outcome = refusal(OutOfReach)
 		outcome.Places = t.placesIn(head, []tree.Place{{ID: again.ID, Base: again.Text, Theirs: again.Text, Origin: again.Origin}})
 	}

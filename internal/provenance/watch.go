@@ -17,6 +17,8 @@ type watch struct {
 	last    *content.Unit
 	// cells holds, for each watched row, the Sums of the cells that were written, apart from its key.
 	cells map[content.ID][]uint64
+	// fields holds the cells and settings that were changed.
+	fields []field
 	// disturbed means that others have removed or rewritten some of it.
 	disturbed bool
 }
@@ -37,6 +39,7 @@ func (w *watch) add(before, after *content.Unit) {
 		return unit.Sum != 0 && (was == nil || was.Origin != unit.Origin)
 	}
 	after.Walk(func(unit *content.Unit, _ int) bool {
+		w.addFields(old[unit.ID], unit)
 		switch {
 		case old[unit.ID] == unit, unit.Header:
 			return false

@@ -26,7 +26,7 @@ func (m *merger) build(id content.ID) *content.Unit {
 	switch {
 	case v.any() == nil:
 		return nil
-	case v.theirs != nil && v.mine != nil && v.base != nil && (v.theirs.Kind != v.base.Kind || v.mine.Kind != v.base.Kind) && (rewrote(v.base, v.theirs) || rewrote(v.base, v.mine)):
+	case v.theirs != nil && v.mine != nil && v.base != nil && (v.theirs.Kind != v.base.Kind || v.mine.Kind != v.base.Kind) && (rewrote(v.base, v.theirs) || rewrote(v.base, v.mine)) && !m.bothFilled(v):
 		return withID(changedIn(v, originOf), id)
 	case v.any().Kind.IsLeaf():
 		return withID(mergedLeaf(v), id)

@@ -2,6 +2,7 @@ package tree
 
 import (
 	"slices"
+	"strings"
 
 	"bothy.example/bothy/internal/content"
 )
@@ -28,12 +29,17 @@ func (m *merger) decideFates() {
 	for _, id := range m.ids {
 		m.decide(id, replacers[0][id], replacers[1][id])
 	}
+	m.contestFenced(m.mine, replacers[0])
+	m.contestFenced(m.theirs, replacers[1])
 	m.contestOtherEntries(m.mine, m.theirs)
+	m.contestRenamedEntries(m.mine, m.theirs)
 	if m.Undo {
 		m.contestReturns()
 	} else {
 		m.contestOtherEntries(m.theirs, m.mine)
+		m.contestRenamedEntries(m.theirs, m.mine)
 		m.contestRivals()
+		m.contestSplitSentences()
 	}
 	for _, id := range m.ids {
 		for _, side := range m.sides() {
@@ -80,18 +86,26 @@ func rewrote(base, side *content.Unit) bool {
 // bothRewrote reports whether the sides' changes to a unit cannot be merged part by part.
 func (m *merger) bothRewrote(id content.ID, v versions) bool {
 	switch {
-	case v.theirs.Sum == v.mine.Sum:
+	case v.theirs.Sum == v.mine.Sum, m.bothFilled(v):
 		return false
 	case v.base == nil:
 		// Two new values of one key, or two new entries with one id, are no parts of one thing.
 		parent := m.theirs.nodes[id].parent
+		// A TOML array of tables has a level. It is written one element at a time, and so is no one value.
 		return v.theirs.Kind.IsLeaf() || v.theirs.Kind != v.mine.Kind || v.theirs.Value != v.mine.Value || parent.Kind.IsArray() ||
-			v.theirs.Kind.IsArray() && parent.Kind != content.Document || v.theirs.Kind == content.Code
+			v.theirs.Kind.IsArray() && v.theirs.Level == 0 && parent.Kind != content.Document || v.theirs.Kind == content.Code
 	case !v.base.Kind.IsLeaf() && sayingOf(v.theirs) != sayingOf(v.base) && sayingOf(v.mine) != sayingOf(v.base) && sayingOf(v.theirs) != sayingOf(v.mine):
 		return true
 	}
 	byTheirs, byMine := rewrote(v.base, v.theirs), rewrote(v.base, v.mine)
 	return byTheirs && (byMine || v.mine.Sum != v.base.Sum) || byMine && v.theirs.Sum != v.base.Sum
+}
+
+// bothFilled reports whether both sides gave a list, or both a map, to a YAML key that had no value. It then merges as an empty one would.
+func (m *merger) bothFilled(v versions) bool {
+	return !m.Undo && v.base != nil && v.base.Kind == content.Scalar && v.base.Unique && strings.HasSuffix(strings.TrimSpace(v.base.Text), ":") &&
+		strings.Count(v.base.Text, ":") == 1 && (v.theirs.Kind == content.Array || v.theirs.Kind == content.Map) &&
+		v.theirs.Kind == v.mine.Kind && v.theirs.Open == v.mine.Open && v.theirs.Value == v.mine.Value
 }
 
 // saying is what a container itself says. A section and a row take their keys from their children.

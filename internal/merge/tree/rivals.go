@@ -99,38 +99,60 @@ func rowMarks(v versions) func(*content.Unit) []uint64 {
 	return func(*content.Unit) []uint64 { return nil }
 }
 
-// idCellMarks finds a column that has no value twice, and that is named like an id or holds codes, wherever it stands.
+// idCellMarks finds the cells of the columns that have no value twice, wherever they stand. The
+// less a column looks like an id, the more rows it takes to show that this is no chance.
 func idCellMarks(v versions) func(*content.Unit) []uint64 {
-	const mostIDs, fewestRows = 8, 3
-	marksIn := func(columns ...string) func(*content.Unit) []uint64 {
-		return func(row *content.Unit) (marks []uint64) {
-			for _, column := range columns {
-				if cell := row.Child(column); cell != nil && cell.Sum != 0 {
-					marks = append(marks, cell.Sum)
-				}
+	const fewestRows = 3
+	counts, repeated := tally(v.base)
+	_, inTheirs := tally(v.theirs)
+	_, inMine := tally(v.mine)
+	// Beside a table's own id, the others mostly refer to other tables.
+	hasOwnID := slices.ContainsFunc(v.theirs.Columns, content.IsIDColumn)
+	isID := func(cell *content.Unit) bool {
+		switch {
+		case cell.Sum == 0, repeated[cell.Key], inTheirs[cell.Key], inMine[cell.Key], isMeasure(cell.Key, cell.Value) && !isCode(cell):
+			return false
+		case hasOwnID:
+			return counts[cell.Key] >= enoughEntries || isEmail(cell.Value) && counts[cell.Key] >= fewestRows
+		}
+		return namesAnID(cell.Key) || isEmail(cell.Value) || counts[cell.Key] >= fewestRows || isCode(cell) && len(v.theirs.Children) > fewestRows
+	}
+	return func(row *content.Unit) (marks []uint64) {
+		for _, cell := range row.Children {
+			if isID(cell) {
+				marks = append(marks, cell.Sum)
 			}
-			return marks
 		}
+		return marks
 	}
-	last := v.theirs.Children[len(v.theirs.Children)-1]
-	named := slices.DeleteFunc(slices.Clone(v.theirs.Columns), func(column string) bool {
-		return !namesAnID(column) && (len(v.theirs.Children) <= fewestRows || !isCode(last.Child(column)))
-	})
-	// Beside a table's own id, the others refer to other tables.
-	if slices.ContainsFunc(v.theirs.Columns, content.IsIDColumn) {
-		named = nil
-	}
-	for _, column := range named[:min(len(named), mostIDs)] {
-		if marksOf := marksIn(column); allDiffer(v.theirs.Children, marksOf) && allDiffer(v.mine.Children, marksOf) {
-			return marksOf
-		}
-	}
-	return marksIn()
 }
 
-// isCode is true for a cell such as "INV-102". The cell may be nil.
+// tally counts the values of each column or key in a table or a list, which may be nil, and finds those that have a value twice.
+func tally(collection *content.Unit) (counts map[string]int, repeated map[string]bool) {
+	counts, repeated = map[string]int{}, map[string]bool{}
+	if collection == nil {
+		return counts, repeated
+	}
+	seen := map[uint64]bool{}
+	for _, entry := range collection.Children {
+		for _, member := range entry.Children {
+			if member.Sum != 0 && !entry.Header {
+				counts[member.Key]++
+				repeated[member.Key], seen[member.Sum] = repeated[member.Key] || seen[member.Sum], true
+			}
+		}
+	}
+	return counts, repeated
+}
+
+func isEmail(value string) bool {
+	name, host, _ := strings.Cut(value, "@")
+	return name != "" && strings.ContainsFunc(host, unicode.IsLetter) && strings.Contains(host, ".") && !strings.ContainsAny(value, " /")
+}
+
+// isCode is true for a cell such as "INV-102".
 func isCode(cell *content.Unit) bool {
-	return cell != nil && cell.Value != "" && unicode.IsUpper(rune(cell.Value[0])) && strings.ContainsAny(cell.Value, "0123456789") && !strings.Contains(cell.Value, " ")
+	return cell.Value != "" && unicode.IsUpper(rune(cell.Value[0])) && strings.ContainsAny(cell.Value, "0123456789") && !strings.Contains(cell.Value, " ")
 }
 
 // itemMarks finds a task by its words, whether or not it is ticked. In a list of fields, it finds a field by its label.
@@ -183,19 +205,11 @@ func allDiffer(units []*content.Unit, marksOf func(*content.Unit) []uint64) bool
 
 // entryMarks finds the members whose values differ in all the entries of a list, as an id's or an address's do.
 func entryMarks(base *content.Unit) func(*content.Unit) []uint64 {
-	counts, repeated, seen := map[string]int{}, map[string]bool{}, map[uint64]bool{}
-	if base != nil {
-		for _, entry := range base.Children {
-			for _, member := range entry.Children {
-				counts[member.Key]++
-				repeated[member.Key], seen[member.Sum] = repeated[member.Key] || seen[member.Sum], true
-			}
-		}
-	}
+	counts, repeated := tally(base)
 	return func(entry *content.Unit) (marks []uint64) {
 		for _, member := range entry.Children {
 			if entry.Kind == content.Map && member.Unique && !repeated[member.Key] && !isMeasure(member.Key, member.Value) &&
-				(counts[member.Key] >= enoughEntries || strings.EqualFold(member.Key, "id") || counts[member.Key] > 0 && namesAnID(member.Key)) {
+				(counts[member.Key] >= enoughEntries || strings.EqualFold(member.Key, "id") || counts[member.Key] > 0 && (namesAnID(member.Key) || isEmail(member.Value))) {
 				marks = append(marks, member.Sum)
 			}
 		}

@@ -11,6 +11,8 @@ import "bothy.example/bothy/internal/content"
 type Rules struct {
 	// KeepBoth lets two insertions at one place both stay, theirs first.
 	KeepBoth bool
+	// Prose means that the file may have quotes and HTML comments.
+	Prose bool
 	// MayOverlap means that theirs may already hold the very records that mine adds.
 	MayOverlap bool
 	// Undo means that mine takes a change back. It may then remove a unit that has since moved,
@@ -67,6 +69,9 @@ func Merge(base, theirs, mine *content.Unit, rules Rules) Outcome {
 	m.findTwins(base.ID)
 	m.decideFates()
 	outcome := Outcome{Theirs: m.buildTree(m.theirs)}
+	if m.Prose && len(m.clashes) == 0 && m.contestEnclosed(outcome.Theirs) {
+		outcome.Theirs = m.buildTree(m.theirs)
+	}
 	outcome.Mine = outcome.Theirs
 	if len(m.clashes) == 0 && (m.lostAny() || m.scrambled(outcome.Theirs)) {
 		// The sides' moves do not fit together.

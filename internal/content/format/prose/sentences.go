@@ -205,6 +205,11 @@ func startsUpper(text string) bool {
 	return unicode.IsUpper(first)
 }
 
+// starters are words that hardly ever have a capital inside a sentence.
+const starters = " The This That These Those It Its We They He She I You There In On But However Then A An Our "
+
+func listed(list, item string) bool { return item != "" && strings.Contains(list, " "+item+" ") }
+
 // isAbbreviation reports whether the full stop after a word may leave the sentence open. When in doubt
 // it says yes: a sentence that is too long causes a conflict, and one that is too short a wrong merge.
 func isAbbreviation(word, next, opening string) bool {
@@ -212,10 +217,8 @@ func isAbbreviation(word, next, opening string) bool {
 		abbreviations = " mr mrs ms dr prof st mt jr sr gen gov sen rev hon capt lt col sgt vs cf etc al approx ca est inc ltd co corp bros dept univ ave rd " +
 			"fig eq ref vol ch sec pp incl excl resp jan feb apr aug sep sept oct nov dec bzw ggf inkl zzgl vgl usw evtl mio mrd hr fr nr abs mme mlle sra dra тыс млн млрд руб ул им см стр "
 		beforeNumbers = " no nos art mar jun jul min max avg tel ext op para pt ver "
-		starters      = " The This That These Those It Its We They He She I You There In On But However Then A An Our "
 		months        = " Januar Februar März Mai Juni Juli Oktober Dezember Quartal Jahrhundert "
 	)
-	listed := func(list, item string) bool { return item != "" && strings.Contains(list, " "+item+" ") }
 	if listed(starters, next) || next == opening && word != opening[:max(len(opening)-1, 0)] {
 		return false
 	}

@@ -34,6 +34,7 @@ type Layout struct {
 
 // grid is a table's rows, with the index of the first one that has the usual width, and of the first one that holds data.
 type grid struct {
+	source      string
 	rows        []Row
 	first, data int
 	width       int
@@ -42,7 +43,7 @@ type grid struct {
 
 // Build makes a Table of at least one row. Earlier is the same table in an earlier version, or nil.
 func Build(source string, rows []Row, layout Layout, earlier *content.Unit) content.Span {
-	g := newGrid(rows, layout.Ruled)
+	g := newGrid(source, rows, layout.Ruled)
 	columns := g.columns(earlier)
 	ids, idColumn := g.ids()
 	cells := 0
@@ -98,11 +99,11 @@ func cellUnits(source string, row Row, columns []string) []content.Span {
 	return units
 }
 
-func newGrid(rows []Row, ruled bool) grid {
+func newGrid(source string, rows []Row, ruled bool) grid {
 	if ruled {
-		return grid{rows: rows, data: 2, width: len(rows[0].Cells), hasHeader: true}
+		return grid{source: source, rows: rows, data: 2, width: len(rows[0].Cells), hasHeader: true}
 	}
-	g := grid{rows: rows}
+	g := grid{source: source, rows: rows}
 	g.width, _ = usualWidth(rows[:min(len(rows), sampleRows)])
 	// A title may stand above the header, and rows may leave out their last cells.
 	g.first = slices.IndexFunc(rows, func(row Row) bool { return len(row.Cells) >= g.width })

@@ -16,6 +16,7 @@ func (g grid) columns(earlier *content.Unit) []string {
 	keys := make([]string, g.width)
 	used := map[string]bool{}
 	if earlier != nil {
+		g.keepUnderMovedNames(keys, used, earlier)
 		g.keepNamed(keys, used, earlier)
 		g.keepRenamed(keys, used, earlier)
 		for _, key := range earlier.Columns {
@@ -51,6 +52,58 @@ func headerOf(table *content.Unit) *content.Unit {
 	return nil
 }
 
+// keepUnderMovedNames is for a column that has taken another's name while its values stayed, as when a wrong header is corrected.
+func (g grid) keepUnderMovedNames(keys []string, used map[string]bool, earlier *content.Unit) {
+	header := headerOf(earlier)
+	if header == nil || !g.hasHeader {
+		return
+	}
+	positions := map[string]int{}
+	for i, cell := range header.Children {
+		positions[cell.Value] = i
+	}
+	var unchanged map[string]int
+	for i, cell := range g.rows[g.first].Cells[:min(g.width, len(earlier.Columns))] {
+		from, known := positions[cell.Value]
+		if !known || header.Children[i].Value == cell.Value {
+			continue
+		}
+		if unchanged == nil {
+			unchanged = map[string]int{}
+			for _, row := range g.rows[g.data:] {
+				unchanged[g.source[row.Start:row.End]]++
+			}
+		}
+		if g.valuesStayed(i, from, earlier, unchanged) {
+			keys[i], used[earlier.Columns[i]] = earlier.Columns[i], true
+		}
+	}
+}
+
+// valuesStayed reports whether a column has its own earlier values, and not those of the column that its name came from.
+func (g grid) valuesStayed(column, from int, earlier *content.Unit, rowCounts map[string]int) bool {
+	has := map[string]bool{}
+	for _, row := range g.rows[g.data:] {
+		if column < len(row.Cells) {
+			has[row.Cells[column].Value] = true
+		}
+	}
+	lead := 0
+	for _, row := range earlier.Children[:min(len(earlier.Children), 4*sampleRows)] {
+		if row.Header || max(column, from) >= len(row.Children) {
+			continue
+		}
+		switch own, other := row.Children[column].Value, row.Children[from].Value; {
+		case own == other:
+		case rowCounts[row.Text] == 1, has[own] && !has[other]:
+			lead++
+		case has[other]:
+			lead--
+		}
+	}
+	return lead > 0
+}
+
 func (g grid) keepNamed(keys []string, used map[string]bool, earlier *content.Unit) {
 	header := headerOf(earlier)
 	if header == nil || !g.hasHeader {
@@ -58,10 +111,12 @@ func (g grid) keepNamed(keys []string, used map[string]bool, earlier *content.Un
 	}
 	byName := map[string][]string{}
 	for _, cell := range header.Children {
-		byName[cell.Value] = append(byName[cell.Value], cell.Key)
+		if !used[cell.Key] {
+			byName[cell.Value] = append(byName[cell.Value], cell.Key)
+		}
 	}
 	for i, cell := range g.rows[g.first].Cells {
-		if waiting := byName[cell.Value]; len(waiting) > 0 {
+		if waiting := byName[cell.Value]; len(waiting) > 0 && keys[i] == "" {
 			keys[i], byName[cell.Value], used[waiting[0]] = waiting[0], waiting[1:], true
 		}
 	}
