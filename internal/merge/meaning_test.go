@@ -68,6 +68,7 @@ func TestAnEntryWithAnotherNumberMayBeAnotherEntry(t *testing.T) {
 	const two, items = "**Order 17**\n\nIt is new.\n\n**Order 20**\n\nIt is open.\n", "- 17 nails\n- buy 17 planks\n- open tar\n"
 	checkUnits(t, "a.md", append(examples,
 		unitExample{"the next entry", two, changed(two, "17", "18"), changed(two, "open", "done"), changed(two, "17", "18", "open", "done")},
+		unitExample{"lines of figures", "tar 17\nglue 3\n", "tar 18\nglue 3\n", "tar 17\nglue 4\n", "tar 18\nglue 4\n"},
 		unitExample{"the next item", items, changed(items, "17 p", "18 p"), changed(items, "open", "hot"), changed(items, "17 p", "18 p", "open", "hot")}))
 	const list = `[{"kind":"order","name":"Order 17","status":"open"}]`
 	checkUnits(t, "a.json", []unitExample{{"a later name", list, changed(list, "17", "18"), changed(list, "open", "done"), refused}})

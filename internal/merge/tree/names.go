@@ -57,7 +57,7 @@ func (v *version) entryNamedBy(name content.ID) []*content.Unit {
 		return nil
 	case len(holder.unit.Children) > 1:
 		// Lines that are all alike are a list, and the first is no name for the others.
-		if resembles(at.unit, holder.unit.Children[1]) {
+		if next := holder.unit.Children[1]; resembles(at.unit, next) || next.OwnLine && !isField(next) && strings.ContainsAny(next.Value, "0123456789") {
 			return nil
 		}
 		return []*content.Unit{holder.unit}
