@@ -83,7 +83,7 @@ func TestChangesAcrossADoubtfulSentenceEndConflict(t *testing.T) {
 		examples = append(examples, unitExample{text, text, changed(text, "rose", "fell"), changed(text, "4", "7"), refused})
 	}
 	for _, text := range []string{
-		"Sales rose in Oslo. The cost is 4.\n", "Sales rose in May. Costs are 4.\n", "Sales rose! Costs are 4.\n", "sales rose\ncosts are 4\n", "Sales rose\nCosts are 4\n", "Sales: rose  \nCosts: 4\n",
+		"Sales rose in Oslo. Costs are 4.\n", "Sales rose, says Anna. Ben has 4.\n", "Sales rose in May. Costs are 4.\n", "Sales rose! Costs are 4.\n", "sales rose\ncosts are 4\n", "Sales rose\nCosts are 4\n", "Sales: rose  \nCosts: 4\n",
 		"Jinja==rose\nclick==4\n",
 	} {
 		examples = append(examples, unitExample{text, text, changed(text, "rose", "fell"), changed(text, "4", "7"), changed(text, "rose", "fell", "4", "7")})

@@ -16,5 +16,6 @@ func TestEveryPagesGuessedFilesAreNamed(t *testing.T) {
 		}})
 	}
 	assert.Equal(t, "No matches\nCould not read 1 document: scan.pdf (no_text)\n"+
-		"Letters outside ASCII are a guess (Windows-1252) in 2 files, so matches may be missing: a.csv, b.csv\n", hits.Text(""))
+		"Letters outside ASCII are a guess (Windows-1252) in 2 files, so matches may be missing: a.csv, b.csv\n"+
+		"Try -i for any letter case, or explore for related passages\n", hits.Text(Terms{IgnoreCase: "-i", Explore: "explore"}))
 }

@@ -99,7 +99,7 @@ func writableFolders(paths []string, repo string) (folders []string, writable bo
 // empty, it lists only the tokens of that run.
 func (s *Service) ListAgentTokens(ctx context.Context, c Caller, name, run string, paging Paging) (Page[models.Token], error) {
 	return view(ctx, s, func(tx *catalog.Tx) (Page[models.Token], error) {
-		project, err := c.memberProject(tx, name)
+		project, err := s.projectOfTokens(tx, c, name)
 		if err != nil {
 			return Page[models.Token]{}, err
 		}
@@ -112,12 +112,20 @@ func (s *Service) ListAgentTokens(ctx context.Context, c Caller, name, run strin
 // RevokeAgentToken revokes one of the tokens that ListAgentTokens shows to the caller.
 func (s *Service) RevokeAgentToken(ctx context.Context, c Caller, name, id string) error {
 	return s.config.Catalog.Update(ctx, func(tx *catalog.Tx) error {
-		project, err := c.memberProject(tx, name)
+		project, err := s.projectOfTokens(tx, c, name)
 		if err != nil {
 			return err
 		}
 		return s.revoke(tx, agentTokens(project.ID), id, func(token catalog.Token) bool { return c.canManageToken(project, token) })
 	})
+}
+
+// projectOfTokens also takes the id of a deleted project, whose tokens would work again if it were undeleted.
+func (s *Service) projectOfTokens(tx *catalog.Tx, c Caller, nameOrID string) (projectAccess, error) {
+	if deleted, _ := tx.Projects().Get(nameOrID); s.canUndelete(deleted) && c.roleIn(tx, deleted.ID) != "" {
+		return projectAccess{deleted, c.roleIn(tx, deleted.ID)}, c.checkNotAgent()
+	}
+	return c.memberProject(tx, nameOrID)
 }
 
 func (c Caller) canManageToken(project projectAccess, token catalog.Token) bool {

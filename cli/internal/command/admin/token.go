@@ -75,7 +75,27 @@ func (s tokenSearch) lists(ctx context.Context, client *bothy.Client) ([]iter.Se
 	for _, project := range projects {
 		lists = append(lists, client.AgentTokens(ctx, project.Name, params))
 	}
+	if err != nil || s.run == "" {
+		return lists, err
+	}
+	// A run that is revoked must not come back with a project that is undeleted.
+	projects, err = bothy.Collect(client.Projects(ctx, models.ListProjectsParams{Deleted: new(true)}))
+	for _, project := range projects {
+		lists = append(lists, underID(client.AgentTokens(ctx, project.ID, params), project.ID))
+	}
 	return lists, err
+}
+
+// underID names a deleted project's tokens by its id, since another project may have its name.
+func underID(tokens iter.Seq2[models.Token, error], projectID string) iter.Seq2[models.Token, error] {
+	return func(yield func(models.Token, error) bool) {
+		for token, err := range tokens {
+			token.Project = projectID
+			if !yield(token, err) {
+				return
+			}
+		}
+	}
 }
 
 func (s tokenSearch) tokens(ctx context.Context, client *bothy.Client) iter.Seq2[models.Token, error] {

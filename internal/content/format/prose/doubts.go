@@ -50,9 +50,10 @@ func mayGoOn(block *content.Unit, opening string, part int, closed bool) bool {
 // mayBeInnerMark reports whether the mark that ends a text may belong to a name or an abbreviation.
 func mayBeInnerMark(text, next string) bool {
 	const (
-		longest  = len("Assoc")
-		calendar = " March April May June July "
-		titles   = " Adm Amb Assoc Asst Atty Brig Det Dir Ing Insp Maj Messrs Pres Rep Supt "
+		longest = len("appr")
+		// Any short name could be an abbreviation, but far more of them end a sentence, as in "It is in Oslo."
+		titles = " Acad Adm Amb Assoc Asst Atty Ave Brig Bros Calif Capt Colo Conn Dept Det Dir Dist Div Fed Fla Gov Hon Hosp Inst Ing Insp " +
+			"Intl Maj Messrs Mich Minn Natl Okla Penn Pres Rep Sec Sen Soc Supt Tenn Univ Wis "
 	)
 	word, mark := lastWord(text[:len(text)-1]), text[len(text)-1]
 	first, size := utf8.DecodeRuneInString(word)
@@ -66,6 +67,5 @@ func mayBeInnerMark(text, next string) bool {
 	if listed(titles, word) || isASCII(word) && word != strings.ToUpper(word) && !strings.ContainsAny(strings.ToLower(word), "aeiouy") {
 		return true
 	}
-	isShort := utf8.RuneCountInString(word) <= longest && !listed(calendar, word)
-	return isShort && (isName && strings.Contains(text, " ") || strings.IndexAny(next, "0123456789$€£") == 0)
+	return !isName && utf8.RuneCountInString(word) <= longest && strings.IndexAny(next, "0123456789$€£") == 0
 }

@@ -12,7 +12,7 @@ func IsCredentialFile(file string) bool {
 	name := path.Base(file)
 	if kind, found := strings.CutPrefix(name, ".env."); found {
 		// Such names are for files that are meant to be shared.
-		shared := []string{"example", "examples", "sample", "template", "tmpl", "tpl", "dist", "default", "defaults", "schema", "md", "txt", "js", "ts", "enc", "encrypted", "gpg", "age", "vault"}
+		shared := []string{"example", "examples", "sample", "template", "tmpl", "tpl", "dist", "default", "defaults", "schema", "md", "txt", "js", "ts", "py", "rb", "php", "enc", "encrypted", "gpg", "age", "vault"}
 		return !slices.ContainsFunc(strings.Split(kind, "."), func(part string) bool { return slices.Contains(shared, part) })
 	}
 	return strings.HasSuffix(file, "/.aws/credentials") || strings.HasSuffix(file, "/.kube/config") || slices.Contains([]string{
