@@ -15,11 +15,13 @@ import (
 )
 
 // installSlowTesseract puts a stand-in on the PATH, which reads every page as one word once finish is called.
+// Its first run is killed.
 func installSlowTesseract(t *testing.T) (finish func()) {
 	dir := t.TempDir()
 	script := fmt.Sprintf(`#!/bin/sh
 [ "$1" = --list-langs ] && exec echo eng
-until [ -e '%s/finish' ]; do /bin/sleep 0.02; done
+[ -e '%[1]s/killed' ] || { : > '%[1]s/killed'; kill -9 $$; }
+until [ -e '%[1]s/finish' ]; do /bin/sleep 0.02; done
 echo "<span title='bbox 0 0 90 20; x_size 20'><span class='ocrx_word' title='bbox 0 0 90 20; x_wconf 95'>Scanned</span></span>"
 `, dir)
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "tesseract"), []byte(script), 0o700))

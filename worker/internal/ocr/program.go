@@ -85,8 +85,20 @@ func (p Program) command(ctx context.Context, arguments ...string) *exec.Cmd {
 	return command
 }
 
-// run gives the words of one reading of a page.
-func (p Program) run(page *image.Gray, mode pageMode) ([]word, error) {
+// run gives the words of one reading of a page. It tries again after a pause, since the
+// kernel kills tesseract first when memory runs short, and a page that fails stays unread.
+func (p Program) run(page *image.Gray, mode pageMode) (words []word, err error) {
+	for _, pause := range []time.Duration{0, time.Second, 10 * time.Second} {
+		time.Sleep(pause)
+		words, err = p.runOnce(page, mode)
+		if _, stopped := errors.AsType[*exec.ExitError](err); !stopped {
+			break
+		}
+	}
+	return words, err
+}
+
+func (p Program) runOnce(page *image.Gray, mode pageMode) ([]word, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), runLimit)
 	defer cancel()
 	command := p.command(ctx, "stdin", "stdout", "-l", p.Languages, "--dpi", fmt.Sprint(DPI), "--psm", string(mode),
@@ -103,7 +115,9 @@ func (p Program) run(page *image.Gray, mode pageMode) ([]word, error) {
 		return nil, fmt.Errorf("%w: start tesseract: %w", document.ErrMachine, err)
 	}
 	_ = syscall.Setpriority(syscall.PRIO_PROCESS, command.Process.Pid, p.Niceness) // Only a preference.
-	if err := command.Wait(); err != nil {
+	if err := command.Wait(); ctx.Err() != nil {
+		return nil, fmt.Errorf("tesseract took longer than %s", runLimit)
+	} else if err != nil {
 		return nil, fmt.Errorf("tesseract stopped: %w", err)
 	}
 	return parseHOCR(&output)

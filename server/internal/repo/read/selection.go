@@ -42,6 +42,9 @@ func (s Selection) filter() (admits func(path string) bool, _ error) {
 	otherwise := true
 	for i, typed := range s.Globs {
 		pattern, excludes := strings.CutPrefix(typed, "!")
+		if inside, isText := strings.CutPrefix(pattern, pathrule.ParsedDir+"/"); isText && !excludes {
+			pattern = "/" + strings.TrimSuffix(inside, ".txt")
+		}
 		globs[i] = pathrule.NewSearchGlob(pathrule.Fold(strings.TrimSuffix(strings.TrimPrefix(pattern, "./"), "/")))
 		if !globs[i].Valid() {
 			return nil, problem.New(problem.InvalidRequest, "%q is not a valid pattern", typed).WithHint(`Write one such as "*.pdf", "reports/**" or "!*.csv".`)

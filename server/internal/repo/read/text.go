@@ -15,6 +15,7 @@ import (
 	"bothy.example/bothy/internal/textcode"
 	"bothy.example/bothy/server/internal/budget"
 	"bothy.example/bothy/server/internal/problem"
+	"bothy.example/bothy/server/internal/repo/read/search"
 )
 
 // Text returns a document's parsed text, or only some pages of it, such as "2,7-9".
@@ -72,7 +73,7 @@ func (r *Reader) Readable(ctx context.Context, path string) (text []byte, isPars
 	}
 	content, _, err := r.File(ctx, path)
 	text, _ = textcode.Decode(content)
-	return norm.NFC.Bytes(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))), false, err
+	return norm.NFC.Bytes(search.WithLF(text, search.EndsInCR(text))), false, err
 }
 
 type pageRange struct{ first, last int }

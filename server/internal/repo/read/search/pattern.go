@@ -19,6 +19,8 @@ const (
 	maxQueryRunes = 1000
 	// maxProgram bounds the work that an expression does for each byte of text.
 	maxProgram = 4000
+	// A phrase may be longer, since it has few ways to match.
+	maxPhraseProgram = 20 * maxQueryRunes
 	// maxUncheckedSteps is how many matching steps may run without a check of whether the request was cancelled.
 	maxUncheckedSteps = 1 << 26
 	maxLiterals       = 20
@@ -55,20 +57,20 @@ func compile(query Query) (*pattern, error) {
 	case query.Regex && strings.Contains(text, "\n"):
 		return nil, problem.New(problem.InvalidRequest, "the expression has a line break, and it matches within one line").WithHint("Search for one of its lines.")
 	case query.Regex:
-		return compileExpression(text, query.IgnoreCase)
+		return compileExpression(text, query.IgnoreCase, maxProgram)
 	}
 	expression := phraseExpression(text)
 	if expression == regexp.QuoteMeta(text) && !query.IgnoreCase {
 		return &pattern{literals: [][]byte{[]byte(text)}}, nil
 	}
-	p, err := compileExpression(expression, query.IgnoreCase)
+	p, err := compileExpression(expression, query.IgnoreCase, maxPhraseProgram)
 	if err == nil && strings.Contains(expression, `\n`) {
 		p.reach = 2*len(text) + maxIndent
 	}
 	return p, err
 }
 
-func compileExpression(text string, ignoreCase bool) (*pattern, error) {
+func compileExpression(text string, ignoreCase bool, maxSteps int) (*pattern, error) {
 	tree, err := syntax.Parse(text, syntax.Perl)
 	if err == nil && ignoreCase {
 		text = "(?i)" + text
@@ -79,7 +81,7 @@ func compileExpression(text string, ignoreCase bool) (*pattern, error) {
 			WithHint("Expressions are in RE2 syntax, which has no look-around or back-references. Turn regex off to find the text as it is.")
 	}
 	program, err := syntax.Compile(tree.Simplify())
-	if err != nil || len(program.Inst) > maxProgram {
+	if err != nil || len(program.Inst) > maxSteps {
 		return nil, problem.New(problem.InvalidRequest, "the query is too large").WithHint("Search for a part of it, or use smaller repeat counts.")
 	}
 	p := &pattern{steps: len(program.Inst)}

@@ -18,8 +18,8 @@ const (
 	closeSigns = "%$€£:;!?«»"
 
 	blank = `[\t\p{Zs}]`
-	// gap is the space between words: it may hold the bars between a row's cells, and one line end with the marks of a quoted block.
-	gap = `(?:[\t\p{Zs}|]+(?:\n[\t\p{Zs}>]*)?|\n[\t\p{Zs}>]*)`
+	// gap is the space between words: it may hold Markdown's emphasis, the bars between a row's cells, and one line end with the marks of a quoted block.
+	gap = `(?:\**(?:[\t\p{Zs}|]+(?:\n[\t\p{Zs}>]*)?|\n[\t\p{Zs}>]*)\**)`
 	// footnoteMark is raised text, as the parsers write it.
 	footnoteMark = `(?:\^\S+)?`
 	optionalGap  = blank + `*\n?` + blank + `*`

@@ -22,6 +22,8 @@ func TestAPhraseIsFoundAsAReaderSeesIt(t *testing.T) {
 		"stable.^3 In 2^10 ways":           {"stable. In": true, "stable.^3 In": true, "2 ways": false, "210": false},
 		"> as you\n> wrote":                {"you wrote": true},
 		"- pay 10\n- 12 apples":            {"10-12": false},
+		"the **net\nresult** was":          {"the net result was": true},
+		strings.Repeat("a ", 600):          {strings.Repeat("a ", 500): true},
 		"use -flag":                        {"--flag": false, "-flag": true, "use ": true, "us ": false},
 		"本年度营业\n收入增长":                      {"营业收入": true},
 	} {

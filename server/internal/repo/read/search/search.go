@@ -62,7 +62,7 @@ func newMatcher(query Query) (_ *matcher, err error) {
 		}
 		m.words, words[i] = append(m.words, compiled), "(?:"+compiled.expression.String()+")"
 	}
-	m.pattern, err = compileExpression(strings.Join(words, "|"), true)
+	m.pattern, err = compileExpression(strings.Join(words, "|"), true, maxProgram)
 	return m, err
 }
 

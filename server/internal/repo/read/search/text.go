@@ -90,17 +90,14 @@ func readBlocks(ctx context.Context, source io.Reader, size int64, visit func(bl
 			visit(block{last: true, doubt: statusBinary})
 			return nil
 		}
-		// A stray CR among lines that end in LF, as from a progress bar, ends no line.
-		endsInCR = endsInCR || first && bytes.Count(text, []byte("\r")) > 2*bytes.Count(text, []byte("\n"))
+		endsInCR = endsInCR || first && EndsInCR(text)
 		if endsInCR {
-			text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+			text = WithLF(text, true)
 		}
 		if !last {
 			text, carried = cutBlock(text)
 		}
-		if bytes.IndexByte(text, '\r') >= 0 {
-			text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
-		}
+		text = WithLF(text, false)
 		text, certain := textcode.DecodeLines(text)
 		next := block{text: norm.NFC.Bytes(text), last: last}
 		if !certain {
@@ -110,6 +107,23 @@ func readBlocks(ctx context.Context, source io.Reader, size int64, visit func(bl
 			return ctx.Err()
 		}
 	}
+}
+
+// EndsInCR reports whether a text's lines end in CR alone. A stray CR among lines that end in LF, as from a progress bar, ends no line.
+func EndsInCR(text []byte) bool {
+	return bytes.Count(text, []byte("\r")) > 2*bytes.Count(text, []byte("\n"))
+}
+
+// WithLF returns text with the line ends that search counts by.
+func WithLF(text []byte, endsInCR bool) []byte {
+	if bytes.IndexByte(text, '\r') < 0 {
+		return text
+	}
+	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+	if endsInCR {
+		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+	}
+	return text
 }
 
 // isBinary takes a text with a stray NUL, as a crash or a paste leaves, for text.
