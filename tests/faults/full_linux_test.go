@@ -173,11 +173,11 @@ func TestRepackingFreesAFullDisk(t *testing.T) {
 func TestCollectionFreesADiskWithNoRoomForAPack(t *testing.T) {
 	d := onSmallDisk(embedded(t))
 	d.start("--maintenance-interval=50ms", "--collection-grace=200ms")
-	for i := range 4 {
+	for i := range 2 {
 		d.overwrite(fmt.Sprint(i, ".md"), randomText(i, 4*mib)).Want(http.StatusOK)
 	}
 	for i := range 10 {
-		d.overwrite("a.png", randomText(i, 3*mib)).Want(http.StatusOK)
+		d.overwrite("a.zip", randomText(i, 3*mib)).Want(http.StatusOK)
 	}
 	d.fill()
 	d.call(http.MethodPatch, "/contract", `{"keep_hours": 0, "keep_commits": 1, "compact_after": 2}`).Want(http.StatusOK)

@@ -86,3 +86,37 @@ func TestTooManyGitTransfers(t *testing.T) {
 	clones[0].Close()
 	c.call(http.MethodGet, discover, nil).Want(http.StatusOK)
 }
+
+func TestLargeHeadersCannotFillTheMemory(t *testing.T) {
+	c := newCapped(t)
+	var tiny strings.Builder
+	for i := range 8000 {
+		fmt.Fprintf(&tiny, "%x:\r\n", i)
+	}
+	statusOf := func(conn net.Conn) (status int) {
+		_, _ = fmt.Fscanf(conn, "HTTP/1.1 %d", &status)
+		return status
+	}
+	require.Equal(t, http.StatusRequestHeaderFieldsTooLarge, statusOf(c.beginRequest(http.MethodGet, routes+"/events", tiny.String()+"\r\n")))
+
+	const clients = 300
+	reader, statuses := c.asAgent(models.CreateAgentTokenRequest{Agent: "reader", ReadOnly: true}), map[int]int{}
+	large := "X-Filler: " + strings.Repeat("x", 60_000) + "\r\n"
+	for range clients {
+		statuses[statusOf(reader.beginRequest(http.MethodGet, routes+"/events", large+"\r\n"))]++
+	}
+	require.Equal(t, map[int]int{http.StatusOK: 256, http.StatusTooManyRequests: clients - 256}, statuses)
+
+	var unfinished []net.Conn
+	for range clients {
+		unfinished = append(unfinished, c.beginRequest(http.MethodGet, routes+"/head", large[:10_000]))
+	}
+	c.requireStillServing()
+	clear(statuses)
+	for _, conn := range unfinished {
+		_, _ = io.WriteString(conn, "\r\n\r\n")
+		statuses[statusOf(conn)]++
+	}
+	require.Positive(t, statuses[http.StatusOK])
+	require.Positive(t, statuses[0], "the server has closed the oldest")
+}

@@ -75,6 +75,7 @@ func trustSameName(own *x509.Certificate) *tls.Config {
 
 func (n *network) serve(server *http.Server) error {
 	listener := stall.Listener(n.stallTimeout, n.listener)
+	server.ConnState = stall.ConnState
 	// Under HTTP/2, a client that stops reading blocks no write, and so would never be dropped.
 	server.Protocols = new(http.Protocols)
 	server.Protocols.SetHTTP1(true)

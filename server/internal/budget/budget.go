@@ -26,6 +26,8 @@ const (
 
 	// replyByteCost is the memory for one byte of a reply: in the buffer that grew to hold it, and in what it was encoded from.
 	replyByteCost = 3
+	// headerBytesPerRequest is how much of a request's headers counts as one more open request.
+	headerBytesPerRequest = 8 << 10
 	// freeBytes is what any request may hold without asking. The limit on open requests bounds the sum.
 	freeBytes = 128 << 10
 )

@@ -23,7 +23,7 @@ type caller struct {
 
 func open(t *testing.T, b *Budget, project, token string) caller {
 	wasCut := make(chan struct{}, 100)
-	ctx, request, err := b.Open(t.Context(), project, token, func() { wasCut <- struct{}{} })
+	ctx, request, err := b.Open(t.Context(), project, token, 0, func() { wasCut <- struct{}{} })
 	require.NoError(t, err)
 	return caller{request, ctx, wasCut}
 }
@@ -132,7 +132,7 @@ func TestATokenHasOnlySoManyOpenRequests(t *testing.T) {
 		open(t, b, "p", "a")
 	}
 	last := open(t, b, "p", "a")
-	_, _, err := b.Open(t.Context(), "p", "a", nil)
+	_, _, err := b.Open(t.Context(), "p", "a", 0, nil)
 	require.ErrorContains(t, err, "open requests")
 	open(t, b, "p", "b")
 	last.Close()

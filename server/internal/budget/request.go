@@ -29,9 +29,9 @@ type Request struct {
 type requestKey struct{}
 
 // Open admits a request, which must be closed. cutOff must make its writes to the client fail, and must not block.
-func (b *Budget) Open(ctx context.Context, project, token string, cutOff func()) (_ context.Context, _ *Request, err error) {
+func (b *Budget) Open(ctx context.Context, project, token string, headerBytes int64, cutOff func()) (_ context.Context, _ *Request, err error) {
 	r := &Request{budget: b, project: project, token: token, cutOff: cutOff}
-	r.open, err = b.requests.takeNow(r, 1, false)
+	r.open, err = b.requests.takeNow(r, 1+headerBytes/headerBytesPerRequest, false)
 	return context.WithValue(ctx, requestKey{}, r), r, err
 }
 

@@ -28,7 +28,7 @@ const (
 // Serve passes a request of a project and a token to next, within their shares of the budget. temp guards the temporary folder.
 func Serve(shared *budget.Budget, temp *space.Guard, project, token string, next http.Handler, w http.ResponseWriter, r *http.Request) {
 	cutOff := func() { _ = http.NewResponseController(w).SetWriteDeadline(time.Now()) } // It fails only if the client has gone.
-	ctx, request, err := shared.Open(r.Context(), project, token, cutOff)
+	ctx, request, err := shared.Open(r.Context(), project, token, headerCost(r), cutOff)
 	if err != nil {
 		rest.WriteProblem(w, r, err)
 		return
@@ -58,6 +58,16 @@ func Serve(shared *budget.Budget, temp *space.Guard, project, token string, next
 	reply := &countedReply{ResponseWriter: w, r: r, request: request, status: http.StatusOK}
 	next.ServeHTTP(reply, r)
 	reply.begin()
+}
+
+func headerCost(r *http.Request) int64 {
+	cost := len(r.RequestURI)
+	for name, values := range r.Header {
+		for _, value := range values {
+			cost += len(name) + len(value) + valueCost
+		}
+	}
+	return int64(cost)
 }
 
 // isReadIntoMemory is false for streamed bodies, and for those that are refused unread.

@@ -75,7 +75,7 @@ func TestOnlyWorkHoldsAShare(t *testing.T) {
 
 func TestAReplyThatDoesNotFitIsRefusedUnlessAWriteLanded(t *testing.T) {
 	shared := budget.New(budget.Config{})
-	ctx, other, err := shared.Open(t.Context(), "project", "token", nil)
+	ctx, other, err := shared.Open(t.Context(), "project", "token", 0, nil)
 	require.NoError(t, err)
 	require.NoError(t, budget.Hold(ctx, 96<<20))
 	gate := within(shared, func(w http.ResponseWriter, _ *http.Request) {

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -69,12 +70,13 @@ func (b *body) release() {
 
 // Listener returns connections whose writes fail once the client has read nothing for timeout.
 func Listener(timeout time.Duration, inner net.Listener) net.Listener {
-	return listener{inner, timeout}
+	return listener{inner, timeout, &unfinished{}}
 }
 
 type listener struct {
 	net.Listener
-	timeout time.Duration
+	timeout    time.Duration
+	unfinished *unfinished
 }
 
 func (l listener) Accept() (net.Conn, error) {
@@ -82,12 +84,16 @@ func (l listener) Accept() (net.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &conn{Conn: accepted, timeout: l.timeout}, nil
+	return &conn{Conn: accepted, timeout: l.timeout, unfinished: l.unfinished}, nil
 }
 
 type conn struct {
 	net.Conn
 	timeout time.Duration
+
+	unfinished    *unfinished
+	awaitsHeaders atomic.Bool
+	headerBytes   atomic.Int64
 
 	mu sync.Mutex
 	// deadline is one that the server has set, which no progress extends.
