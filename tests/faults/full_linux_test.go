@@ -79,7 +79,7 @@ func readiness(t *testing.T, server *harness.Server, query string) harness.Reply
 	return reply
 }
 
-// randomText compresses to half its size.
+// randomText compresses badly.
 func randomText(seed, size int) string {
 	random := make([]byte, size/2)
 	_, _ = rand.NewChaCha8([32]byte{byte(seed)}).Read(random)
@@ -176,12 +176,12 @@ func TestCollectionFreesADiskWithNoRoomForAPack(t *testing.T) {
 	for i := range 2 {
 		d.overwrite(fmt.Sprint(i, ".md"), randomText(i, 4*mib)).Want(http.StatusOK)
 	}
-	for i := range 10 {
+	for i := range 7 {
 		d.overwrite("a.zip", randomText(i, 3*mib)).Want(http.StatusOK)
 	}
 	d.fill()
 	d.call(http.MethodPatch, "/contract", `{"keep_hours": 0, "keep_commits": 1, "compact_after": 2}`).Want(http.StatusOK)
-	require.Eventually(t, func() bool { return d.free() > 15*mib }, harness.Patience, harness.Tick)
+	require.Eventually(t, func() bool { return d.free() > 10*mib }, harness.Patience, harness.Tick)
 	d.overwrite("a.md", "text").Want(http.StatusOK)
 	d.check()
 }

@@ -31,11 +31,10 @@ func (c cappedServer) setContract(format string, args ...any) {
 // bytesIn adds up a folder's files, while they come and go.
 func bytesIn(dir string) (bytes int64) {
 	_ = filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return nil
-		}
-		if info, err := entry.Info(); err == nil {
-			bytes += info.Size()
+		if err == nil && !entry.IsDir() {
+			if info, err := entry.Info(); err == nil {
+				bytes += info.Size()
+			}
 		}
 		return nil
 	})
@@ -88,7 +87,7 @@ func TestAFullRepositoryStillDeletesAndRollsBack(t *testing.T) {
 }
 
 func TestARunHasALimitOfItsOwn(t *testing.T) {
-	onBothBackends(t, func(t *testing.T, c cappedServer) {
+	onBothBackends(t, func(_ *testing.T, c cappedServer) {
 		c.setContract(`{"max_run_bytes": %d}`, 2*mib+mib/2)
 		request := models.CreateAgentTokenRequest{Agent: "bot", Run: "r"}
 		for i := range 2 {
@@ -136,20 +135,24 @@ func TestSmallAppendsToLargeFilesCountAsWhatTheyStore(t *testing.T) {
 	c.requireRefusal("max_run_bytes", appendToAll)
 }
 
-func TestWholeCopiesOfChangedFilesAreSoonFreed(t *testing.T) {
+func TestWholeCopiesOfChangedFilesDoNotPileUp(t *testing.T) {
 	onlyLong(t)
 	const files = 50
-	c := newCapped(t, "--maintenance-interval=1h")
+	c := newCapped(t)
 	for i := range files {
 		c.overwrite(fmt.Sprint(i, ".log"), noise(i, 4_000_000)).Want(http.StatusOK)
 	}
 	before, peak := bytesIn(c.repoFolder()), int64(0)
 	for range 11 {
-		c.call(http.MethodPost, routes+"/submit", repeatedChanges(files, `{"op": "append", "path": "%d.log", "text": "more\n"}`)).Want(http.StatusOK)
+		reply := harness.Reply{Status: http.StatusTooManyRequests}
+		for reply.Status == http.StatusTooManyRequests {
+			reply = c.call(http.MethodPost, routes+"/submit", repeatedChanges(files, `{"op": "append", "path": "%d.log", "text": "more\n"}`))
+		}
+		reply.Want(http.StatusOK)
 		peak = max(peak, bytesIn(c.repoFolder()))
 	}
-	require.Eventually(t, func() bool { return c.stored() < 4*before }, harness.Patience, harness.Tick)
-	t.Logf("from %d MiB, the repository peaked at %d MiB and fell to %d MiB", before/mib, peak/mib, c.stored()/mib)
+	t.Logf("the repository went from %d MiB to at most %d MiB", before/mib, peak/mib)
+	assert.Less(t, peak, 6*before)
 }
 
 func TestTheLimitOnAFileCoversText(t *testing.T) {

@@ -12,9 +12,10 @@ import (
 	"testing/synctest"
 	"time"
 
-	"bothy.example/bothy/server/internal/budget"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"bothy.example/bothy/server/internal/budget"
 )
 
 func post(next http.Handler, path string, body io.Reader) *httptest.ResponseRecorder {

@@ -31,6 +31,7 @@ const (
 // draft, and cannot reach anything else in the batch.
 type acceptor struct {
 	view    View
+	store   *gitstore.Store
 	draft   *gitstore.Draft
 	scanner *secrets.Scanner
 	disk    *space.Guard

@@ -135,7 +135,7 @@ func (s *Service) attempt(r *repo.Repository, jobs []*job) (served int, err erro
 func (b *batch) acceptor() *acceptor {
 	view := View{State: b.state, History: b.history.Timeline(), Objects: b.draft.Reader, Scratch: b.draft, Attributes: b.attributes}
 	isCounted := func(pointer gitstore.ID) bool { return b.named[pointer] || b.store.Has(pointer) }
-	return &acceptor{view: view, draft: b.draft, scanner: b.scanner, disk: b.disk, draftedBefore: b.draft.PackBytes(), isCounted: isCounted}
+	return &acceptor{view: view, store: b.store, draft: b.draft, scanner: b.scanner, disk: b.disk, draftedBefore: b.draft.PackBytes(), isCounted: isCounted}
 }
 
 // run adds one job to the batch. A job that fails leaves the batch as it was.

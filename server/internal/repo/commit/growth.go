@@ -50,6 +50,9 @@ func (a *acceptor) charge(grant access.Grant, steps []checkedStep, made *effect,
 	if err := contract.Refusal(a.view.State.Contract.CheckGrowth(growth)...); err != nil {
 		return err
 	}
+	if added.Git > largeWrite && a.store.RewrittenBytes() > maxBacklog && steps[0].Pushed.IsZero() {
+		return errBacklog
+	}
 	return a.disk.Admit(max(onDisk, space.SmallWrite))
 }
 

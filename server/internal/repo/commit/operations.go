@@ -101,7 +101,7 @@ func (s *Service) Propose(ctx context.Context, write Write) (models.WriteResult,
 		}
 		return decided, err
 	}
-	done, err := s.run(ctx, s.config.Repos.Open(write.Grant.Repo.ID), &job{grant: write.Grant, resend: write.Resend, bytes: write.Bytes, decide: decide})
+	done, err := s.runAtRepackingPace(ctx, s.config.Repos.Open(write.Grant.Repo.ID), job{grant: write.Grant, resend: write.Resend, bytes: write.Bytes, decide: decide})
 	if err == nil && !done.result.DryRun {
 		write.Holds.Landed(objects.pointers)
 	}

@@ -25,9 +25,8 @@ const geometricFactor = 3
 // flight may be about to name any of them. The caller keeps other repacks and
 // collections away, which saves work but is not needed for safety. It merges only packs that fit in room.
 func (g Git) Repack(ctx context.Context, store *Store, room int64) error {
-	store.mu.Lock()
-	store.rewritten = 0
-	store.mu.Unlock()
+	// Writes may wait for this count to fall, so it falls after a failure too.
+	defer store.forgetRewritten(store.RewrittenBytes())
 	packs, err := store.listPacks()
 	packs = fitting(tooSmall(packs), room)
 	if err != nil || len(packs) < 2 {

@@ -31,6 +31,12 @@ func (s *Store) RewrittenBytes() int64 {
 	return s.rewritten
 }
 
+func (s *Store) forgetRewritten(bytes int64) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.rewritten = max(s.rewritten-bytes, 0)
+}
+
 func totalBytes(packs []*pack) (bytes int64) {
 	for _, p := range packs {
 		bytes += p.bytes

@@ -115,7 +115,7 @@ func (s *Service) checkOpenRepositories() {
 			s.startChore(r, "collection", func(ctx context.Context) error {
 				return s.withPacks(ctx, r, func() error { return s.collectIfDue(ctx, r) })
 			})
-		} else if r.Store.PackCount() > packLimit || s.awaitsDeletion(r.ID) {
+		} else if needsRepack(r, packLimit) || s.awaitsDeletion(r.ID) {
 			s.startRepack(r, packLimit)
 		}
 		if budget < 0 {
