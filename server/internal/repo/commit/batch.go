@@ -200,9 +200,11 @@ func (b *batch) apply(e *effect) {
 
 // land writes a batch's objects, swaps the head, and journals the swap, in that order.
 func (s *Service) land(ctx context.Context, r *repo.Repository, b *batch) error {
-	// Writes that add content have been admitted already. Any other swap may use the reserve.
-	if err := b.disk.AdmitCleanup(b.draft.PackBytes()); err != nil {
-		return err
+	// Writes that make versions have been admitted already. Any other swap may use the reserve.
+	if len(b.history.Added()) == 0 {
+		if err := b.disk.AdmitCleanup(b.draft.PackBytes()); err != nil {
+			return err
+		}
 	}
 	if err := b.draft.Publish(); err != nil {
 		return problem.Outage("the repository's storage", err)

@@ -40,12 +40,13 @@ func (g *Guard) CleanupRoom() int64 {
 
 // AdmitCleanup is Admit for work that leads to free space or takes a change back. It may use the reserve, and half of the spare file.
 func (g *Guard) AdmitCleanup(bytes int64) error {
-	if g.Admit(bytes) == nil {
+	if g == nil {
 		return nil
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	return g.release(bytes, g.last.spareBytes()/2)
+	now := g.measure()
+	return g.release(now, bytes, now.spareBytes()/2)
 }
 
 // MakeRoom is for what must never fail: starting, and revoking access. It may use all of the spare file.
@@ -55,12 +56,12 @@ func (g *Guard) MakeRoom() {
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	_ = g.release(0, 0) // The write may fit even so.
+	_ = g.release(g.measure(), 0, 0) // The write may fit even so.
 }
 
 // release shrinks the spare file until bytes and a small write fit. It frees no more, since another program may take whatever is free.
-func (g *Guard) release(bytes, keep int64) error {
-	lacking := bytes + SmallWrite - g.measure().free
+func (g *Guard) release(now measurement, bytes, keep int64) error {
+	lacking := bytes + SmallWrite - now.free
 	if lacking <= 0 {
 		return nil
 	}
