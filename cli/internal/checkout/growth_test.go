@@ -55,7 +55,7 @@ func TestSharedTextKeepsMergingAsItGrows(t *testing.T) {
 	t.Run("up to a refusal, at every door", func(t *testing.T) {
 		p := server.project(t, files{"run.jsonl": "{}\n", "empty.csv": ""})
 		first, second := p.checkout(), p.checkout()
-		long := numbered(`{"step":%d,"note":"`+strings.Repeat("ok ", 30)+"\"}\n", lfs.MaxTextSize-1000)
+		long := numbered(`{"step":%d,"note":"`+strings.Repeat("ok ", 290)+"\"}\n", lfs.MaxTextSize-1000)
 		first.append("run.jsonl", long)
 		first.submit()
 		second.append("run.jsonl", "{\"by\":2}\n")

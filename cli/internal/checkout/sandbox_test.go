@@ -48,7 +48,7 @@ func (s *server) project(t testing.TB, initial files) *project {
 	t.Helper()
 	p := &project{t: t, server: s, name: fmt.Sprint("p", s.projects.Add(1))}
 	harness.NewClient(t, s.URL, s.AdminToken()).CreateProject(p.name)
-	client, err := bothy.New(s.URL, s.AdminToken())
+	client, err := bothy.New(s.URL, s.AdminToken(), bothy.WithStallTimeout(harness.Patience))
 	require.NoError(t, err)
 	p.repo = client.Repo(p.name, "files")
 	if len(initial) > 0 {
@@ -160,7 +160,7 @@ func (s *sandbox) RoundTrip(request *http.Request) (*http.Response, error) {
 func (s *sandbox) config() checkout.Config {
 	token := func() string { return cmp.Or(s.token, s.server.AdminToken()) }
 	return checkout.Config{AtStage: s.atStage, NoLeases: s.noLeases, Token: token, Connect: func(checkout.Location) (*bothy.Client, error) {
-		return bothy.New(s.server.URL, token(), bothy.WithTransport(s), bothy.WithPatience(0))
+		return bothy.New(s.server.URL, token(), bothy.WithTransport(s), bothy.WithPatience(0), bothy.WithStallTimeout(harness.Patience))
 	}}
 }
 
