@@ -189,10 +189,11 @@ func TestImport(t *testing.T) {
 	t.Run("all that the server refuses in old commits is listed, and nothing lands", func(t *testing.T) {
 		server.Admin().CreateProject("strict")
 		repo := connect(t, server, "strict", nil)
-		_, err := repo.PatchContract(t.Context(), models.ContractPatch{MaxFileBytes: new(int64(4))})
+		_, err := repo.PatchContract(t.Context(), models.ContractPatch{MaxFileBytes: new(int64(200))})
 		require.NoError(t, err)
+		long := strings.Repeat("too long", 30)
 		// The server refuses the first two one at a time, because it meets them while it moves them to LFS.
-		bad := files{"a.pdf": "too long", "b.pdf": "too long", "c": "\x00too long", "d/.gitattributes": strings.Repeat("x", 3000),
+		bad := files{"a.pdf": long, "b.pdf": long, "c": "\x00" + long, "d/.gitattributes": strings.Repeat("x", 3000),
 			"e": "version https://git-lfs.github.com/spec/v1\noid sha256:" + strings.Repeat("a", 64) + "\nsize 1\nmore\n"}
 		_, err = importInto(t, repo, gitRepository(t, files{"fine": "1"}, bad, files{"fine": "2"}))
 		var refusal *bothy.Problem

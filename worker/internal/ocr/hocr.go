@@ -26,7 +26,7 @@ type line struct {
 	// The baseline starts offset pixels below the box's lower left corner.
 	slope, offset float64
 	// size is the height from descenders to ascenders.
-	size     float64
+	size float64
 	// angle is 90 for a line that runs down the page, and -90 for one that runs up.
 	angle float64
 }

@@ -69,14 +69,14 @@ func describe(err error) (what string, mayPass bool) {
 	} else if refusal, ok := errors.AsType[*openai.RequestError](err); ok {
 		status = refusal.HTTPStatusCode
 	}
-	switch {
-	case status == 0:
+	switch status {
+	case 0:
 		return "cannot be reached, or is not an OpenAI-compatible one", true
-	case status == http.StatusUnauthorized || status == http.StatusForbidden:
+	case http.StatusUnauthorized, http.StatusForbidden:
 		return "refused the server's key", false
-	case status == http.StatusNotFound:
+	case http.StatusNotFound:
 		return "does not know the address or the model that the server was given", false
-	case status == http.StatusTooManyRequests:
+	case http.StatusTooManyRequests:
 		return "is over its rate limit", true
 	}
 	return "answered " + http.StatusText(status), status >= http.StatusInternalServerError

@@ -86,6 +86,6 @@ func TestStalledClientsKeepOnlySoManySnapshotsInMemory(t *testing.T) {
 	assert.True(t, isShared(1))
 	assert.False(t, isShared(2))
 	require.NoError(t, stalled.Close())
-	<-ended
+	require.Error(t, <-ended)
 	assert.True(t, isShared(2))
 }

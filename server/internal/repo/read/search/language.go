@@ -30,9 +30,10 @@ import (
 // the same word always matches itself, even where the language was told wrongly.
 type language uint8
 
+const inEnglish language = 0
+
 const (
-	inEnglish     language = 0
-	languageCount          = 14
+	languageCount = 14
 
 	// maxKnownWords bounds a stemmer's memory, and maxStemmedBytes its time for one word.
 	maxKnownWords   = 30_000
