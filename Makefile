@@ -22,6 +22,11 @@ SPEC := gen/spec/openapi.yaml
 # The packages that have files which are compiled only with the tag "testhooks".
 HOOKED = $(sort $(dir $(shell find . -name '*_testhooks.go')))
 
+# The packages whose own tests share memory between goroutines.
+CONCURRENT := ./clients/bothy ./internal/artifact ./internal/blob/... ./internal/ledger/... ./internal/sizedcache ./server/internal/budget \
+	./server/internal/control/... ./server/internal/edge/... ./server/internal/httpx/... ./server/internal/repo/commit \
+	./server/internal/repo/gitstore ./server/internal/repo/journal ./server/internal/repo/read
+
 .PHONY: build run install dist test race faults soak fuzz bench lint compatible generate tools clean
 
 build:
@@ -43,9 +48,10 @@ dist:
 test:
 	go test -timeout 30m $(TESTFLAGS) ./...
 
-# This runs the tests with the most concurrency against bothyd and bothy built with the race detector, which
-# needs gcc on Linux. The test in tests/harness plants a race in each, to show that one would be reported.
+# The race detector needs gcc on Linux. It slows parsers and mergers tenfold, and they run on one goroutine, so they are left out.
+# The end-to-end tests run against bothyd and bothy built with it. The one in tests/harness plants a race in each, to show that it would be reported.
 race:
+	go test -race -count=1 -timeout 30m $(CONCURRENT)
 	BOTHY_TEST_BUILD=race go test -count=1 -timeout 30m $(TESTFLAGS) ./tests/harness ./tests/writers ./tests/repository
 
 faults:
