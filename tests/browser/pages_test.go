@@ -62,6 +62,7 @@ func TestPagesMarkChangedWordsAndSayWhenLettersAreAGuess(t *testing.T) {
 	put(w.mira, "Change", files{"a.csv": "name\nM\xf6ller\n", "b.md": "😀 1 two three\n4\n", "c.txt": long + "late\n", "d.txt": "last\n",
 		"wide.txt": "\xff\xfeK\x00\xf6\x00l\x00n\x00"})
 
+	w.mira.Do("GET", api+"/manifest?wait=60", nil) // UTF-16 is stored as a large file, and shows once it is parsed.
 	w.open(pages + "changes?version=2")
 	w.see("are a guess", "Köln", "(no line end)")
 	assert.Equal(t, "Müller,Möller,one,four,1,4,early,late",
