@@ -65,7 +65,19 @@ func parseHOCR(output io.Reader) (words []word, _ error) {
 			words = append(words, word{text: text, box: facts.box(), confidence: int(facts.number("x_wconf", 0)), line: lines[node.Parent]})
 		}
 	}
+	trimOverlaps(words)
 	return words, nil
+}
+
+// trimOverlaps mends a box that tesseract drew over the words after it, which would then be read out of turn.
+func trimOverlaps(words []word) {
+	const spaceShare = 0.3
+	for i := 1; i < len(words); i++ {
+		w, next := &words[i-1], words[i]
+		if w.line == next.line && w.line.angle == 0 && w.box.Min.X < next.box.Min.X && next.box.Min.X < w.box.Max.X {
+			w.box.Max.X = max(next.box.Min.X-int(spaceShare*w.line.size), w.box.Min.X+1)
+		}
+	}
 }
 
 func lineOf(node *html.Node) *line {
