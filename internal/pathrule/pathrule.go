@@ -126,6 +126,9 @@ func AsSeen(name string) string {
 	}, norm.NFC.String(name))
 }
 
+// Confusable returns a key that is equal for names that a filesystem or a person could take for each other.
+func Confusable(name string) string { return Fold(AsSeen(name)) }
+
 // CheckLink returns why a symbolic link may not be stored, or nil. A target may have ".." only at its
 // start: a name before it could be a link too, and then ".." could lead anywhere.
 func CheckLink(linkPath, target string) error {

@@ -27,17 +27,17 @@ func (in *inspection) checkNewNames() error {
 		taken := map[string]string{}
 		for _, added := range in.added[folder] {
 			isNew[path.Base(added)] = true
-			taken[confusable(path.Base(added))] = ""
+			taken[pathrule.Confusable(path.Base(added))] = ""
 		}
 		for i := range tree.Len() {
 			name := string(tree.Name(i))
-			folded := confusable(name)
+			folded := pathrule.Confusable(name)
 			if _, contested := taken[folded]; contested && !isNew[name] {
 				taken[folded] = path.Join(folder, name)
 			}
 		}
 		for _, added := range in.added[folder] {
-			folded := confusable(path.Base(added))
+			folded := pathrule.Confusable(path.Base(added))
 			if other := taken[folded]; other == "" {
 				taken[folded] = added
 			} else {
@@ -47,8 +47,6 @@ func (in *inspection) checkNewNames() error {
 	}
 	return nil
 }
-
-func confusable(name string) string { return pathrule.Fold(pathrule.AsSeen(name)) }
 
 func difference(a, b string) string {
 	if norm.NFC.String(a) == norm.NFC.String(b) {

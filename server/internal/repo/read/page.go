@@ -34,12 +34,13 @@ func (r *Reader) PageImage(ctx context.Context, path string, page, width int) ([
 	}
 	key := imageKey{document.SHA256, page, width}
 	image, cached := r.service.images.Get(key)
-	if !cached {
-		err = r.Work(ctx, budget.Rendering, func(ctx context.Context) (err error) {
-			image, err = r.service.renderer.Render(ctx, r.grant.Repo.ID, document, page, width)
-			return err
-		})
+	if cached {
+		return image, nil
 	}
+	err = r.Work(ctx, budget.Rendering, func(ctx context.Context) (err error) {
+		image, err = r.service.renderer.Render(ctx, r.grant.Repo.ID, document, page, width)
+		return err
+	})
 	if reason, ok := errors.AsType[artifact.NoImageError](err); ok {
 		return nil, problem.New(problem.InvalidRequest, "page %d of %q cannot be shown: %s", page, file.path, reason).
 			WithHint("The manifest gives a document's format and pages. Its parsed text can be read in any format.")

@@ -150,7 +150,7 @@ func (r *Reader) find(path string) (gitstore.Entry, error) {
 	}
 	missing := problem.New(problem.NotFound, "there is no %.300q at version %d", path, r.Version).WithHint("List the folder to see what is there.")
 	if similar, ok := r.lookAlike(path, func(typed, name string) bool {
-		return pathrule.Fold(pathrule.AsSeen(typed)) == pathrule.Fold(pathrule.AsSeen(name))
+		return pathrule.Confusable(typed) == pathrule.Confusable(name)
 	}); ok {
 		return entry, missing.WithHint("There is %q.", similar)
 	}
