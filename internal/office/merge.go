@@ -1,0 +1,70 @@
+package office
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+)
+
+// The reasons for a conflict, as the API names them.
+const (
+	BothEdited = "both_edited"
+	Ambiguous  = "ambiguous"
+	// Binary is a change that cannot be carried from one file into the other. No choice settles it.
+	Binary = "binary"
+)
+
+// Side is one of the two files of a merge. Theirs is the head's.
+type Side string
+
+// The sides.
+const (
+	Mine   Side = "mine"
+	Theirs Side = "theirs"
+)
+
+// Place is a cell, a sentence or some other part that is in conflict.
+type Place struct {
+	// Line is the number of its row or paragraph in theirs, or 0.
+	Line int
+	// Within says where it is, such as "Model!B4". No other place of the merge has the same Within and texts.
+	Within             string
+	Base, Mine, Theirs string
+}
+
+// ID names a place. It depends on the texts, so that a choice never applies to a value which the chooser has not seen.
+func (p Place) ID() string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q%q%q%q", p.Within, p.Base, p.Mine, p.Theirs))
+	return hex.EncodeToString(sum[:6])
+}
+
+// Choices settle the conflicts of a merge.
+type Choices struct {
+	ByID map[string]Side
+	// Others is the side to take at every place that ByID lacks. If it is empty, those places stay in conflict.
+	Others Side
+}
+
+// For returns the side to take at a place, or "".
+func (c Choices) For(place Place) Side {
+	if side := c.ByID[place.ID()]; side != "" {
+		return side
+	}
+	return c.Others
+}
+
+// Result is a merged or edited file, or the reason that there is none.
+type Result struct {
+	Content []byte `json:"-"`
+	// Conflict is empty if there is Content.
+	Conflict string
+	// Why explains a conflict that has no Places, as a clause that names the part, such as "both sides changed the macros".
+	Why string
+	// Places are the conflicts that no choice has settled.
+	Places []Place
+	// KeptBoth means that both sides added rows or paragraphs at one place, and that all of them stay, theirs first.
+	KeptBoth bool
+	// Carried names each of mine's changes that theirs lacked and the result has. A name depends only on the base and on mine.
+	// An undo compares these lists for several versions, to notice that someone has written the same thing again.
+	Carried []string
+}
