@@ -41,6 +41,8 @@ type Step struct {
 	Size int64
 	// Read returns the text. It is nil for a file that can only be taken whole.
 	Read func() ([]byte, error)
+	// Appended means that the text is known to start with that of the step before.
+	Appended bool
 
 	// Targets are the earlier steps that this one took back, by index, in order.
 	Targets []int

@@ -7,7 +7,6 @@ import (
 
 	"bothy.example/bothy/internal/content"
 	"bothy.example/bothy/internal/content/format"
-	"bothy.example/bothy/internal/lfs"
 	"bothy.example/bothy/internal/merge"
 )
 
@@ -24,29 +23,17 @@ type piece struct{ step, size int }
 
 // undoByRanges reports false if a step that is to be taken out did more than insert lines.
 func undoByRanges(file File, effects effects, needed []bool) (outcome Outcome, done bool, err error) {
-	r := ranges{inserted: map[int]bool{}}
+	r, texts := ranges{inserted: map[int]bool{}}, newTexts(file.Steps)
 	previous := NoStep
 	for i, step := range file.Steps {
 		if !needed[i] {
 			continue
 		}
-		text, readable, err := textOf(step)
-		if !readable || err != nil {
-			return outcome, false, err
-		}
-		// The steps between need not be read if together they only appended.
-		for between := previous + 1; previous != NoStep && between < i && !bytes.HasPrefix(text, r.text); between++ {
-			earlier, readable, err := textOf(file.Steps[between])
-			if !readable || err != nil {
-				return outcome, false, err
-			}
-			r.change(between, earlier)
-		}
 		if step.ID == "" && i > 0 {
 			return outcome, false, nil
 		}
-		if taken := effects[i].taken; len(taken) == 0 || !r.replay(taken, text) {
-			r.change(i, text)
+		if readable, err := r.advance(texts, previous, i, effects[i].taken); !readable || err != nil {
+			return outcome, false, err
 		}
 		previous = i
 	}
@@ -62,12 +49,51 @@ func undoByRanges(file File, effects effects, needed []bool) (outcome Outcome, d
 	return outcome, done, nil
 }
 
-func textOf(step Step) (text []byte, readable bool, err error) {
-	if step.Read == nil {
-		return nil, step.ID == "", nil
+// advance goes from one step to a later one, which took some steps back.
+func (r *ranges) advance(texts *texts, from, to int, taken []int) (readable bool, err error) {
+	text, readable, err := texts.of(to)
+	if !readable || err != nil {
+		return false, err
 	}
-	text, err = step.Read()
-	return text, !lfs.IsBinary(text), err
+	// The steps between need not be read if together they only appended.
+	onlyAppended := from == NoStep || texts.onlyAppended(from, to) || bytes.HasPrefix(text, r.text)
+	for between := from + 1; between < to && !onlyAppended; between++ {
+		earlier, readable, err := texts.of(between)
+		switch {
+		case !readable || err != nil:
+			return false, err
+		case texts.onlyAppended(between-1, between):
+			r.extend(between, earlier)
+		default:
+			r.change(between, earlier)
+			onlyAppended = bytes.HasPrefix(text, r.text)
+		}
+	}
+	switch {
+	case len(taken) > 0 && r.replay(taken, text):
+	case onlyAppended:
+		r.extend(to, text)
+	default:
+		r.change(to, text)
+	}
+	return true, nil
+}
+
+// extend is change for a text that starts with the present one. It takes no longer for a long text.
+func (r *ranges) extend(step int, text []byte) {
+	added := text[len(r.text):]
+	if len(r.text) > 0 && !bytes.HasSuffix(r.text, []byte("\n")) {
+		lines, startsLine := bytes.CutPrefix(bytes.TrimPrefix(added, []byte("\r")), []byte("\n"))
+		last := &r.pieces[len(r.pieces)-1]
+		if !startsLine || len(lines) == 0 || last.size == 0 {
+			r.change(step, text)
+			return
+		}
+		// The line end belongs to the line that it ends.
+		last.size += len(added) - len(lines)
+		added = lines
+	}
+	r.text, r.pieces, r.inserted[step] = text, append(r.pieces, piece{step, len(added)}), true
 }
 
 // change takes everything from the first changed line to the last as a step's own.
@@ -149,10 +175,11 @@ func (r *ranges) replay(taken []int, text []byte) bool {
 
 // cut removes the units that some steps inserted.
 func (r *ranges) cut(f format.Format, steps map[int]bool) (outcome Outcome, done bool) {
-	head, err := f.Parse(string(r.text), nil)
-	if err != nil && f == format.Records {
+	if f == format.Records {
 		return r.cutRecords(steps)
-	} else if err != nil {
+	}
+	head, err := f.Parse(string(r.text), nil)
+	if err != nil {
 		return outcome, false
 	}
 	p := pruner{}
@@ -173,7 +200,7 @@ func (r *ranges) cut(f format.Format, steps map[int]bool) (outcome Outcome, done
 	return Outcome{Same: NoStep, Content: checked.Content, LeftInPlace: p.leftInPlace}, checked.Conflict == ""
 }
 
-// cutRecords is for a log with too many lines for a tree. It needs none, since each of its lines stands alone.
+// cutRecords needs no tree, since each line of such a log stands alone.
 func (r *ranges) cutRecords(steps map[int]bool) (outcome Outcome, done bool) {
 	rest, at := make([]byte, 0, len(r.text)), 0
 	for _, each := range r.pieces {
@@ -181,6 +208,9 @@ func (r *ranges) cutRecords(steps map[int]bool) (outcome Outcome, done bool) {
 			rest = append(rest, r.text[at:at+each.size]...)
 		}
 		at += each.size
+	}
+	if lines, ended := bytes.CutSuffix(rest, []byte("\n")); ended && !bytes.HasSuffix(r.text, []byte("\n")) {
+		rest = bytes.TrimSuffix(lines, []byte("\r"))
 	}
 	return Outcome{Same: NoStep, Content: rest}, len(rest) > 0
 }

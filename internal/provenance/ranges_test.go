@@ -142,3 +142,46 @@ func BenchmarkUndoInALongLog(b *testing.B) {
 		}
 	}
 }
+
+func TestUndoReadsOnlyTheLastOfASeriesOfAppends(t *testing.T) {
+	const edited = 300
+	logs := longLogs(700)
+	delete(logs, "newest.md")
+	logs["unended.log"] = newLongLog("start", "\r\nbatch #N "+strings.Repeat("ok ", 70), false, 700)
+	logs["unended.md"] = newLongLog("# Log\n", "\n- Item #N"+strings.Repeat(" ok", 70)+".", false, 700)
+	for path, l := range logs {
+		for writer := 1; writer <= 3; writer++ {
+			reads, steps := 0, slices.Clone(l.steps)
+			for i, step := range l.steps {
+				// One step is not known to be an append, as in a history from an older release.
+				steps[i].Appended = i > 0 && i != edited
+				steps[i].Read = func() ([]byte, error) {
+					reads++
+					return step.Read()
+				}
+			}
+
+			got, err := Undo(File{Path: path, Steps: steps}, l.stepsOf(writer))
+
+			require.NoError(t, err)
+			require.Equal(t, l.textWithout(writer), string(got.Content), path)
+			require.Equal(t, 2, reads, path)
+		}
+	}
+}
+
+func TestAnEditBetweenAppendsIsNotPassedOver(t *testing.T) {
+	steps := []Step{stepOf(0, "a\n"), stepOf(1, "a\nrun\n"), stepOf(2, "a\nrun\nb\n"), stepOf(3, "a\nrun!\nb\n"), stepOf(4, "a\nrun!\nb\nc\n"), stepOf(5, "a\nrun!\nb\nc\nd\n")}
+	for _, i := range []int{1, 2, 4, 5} {
+		steps[i].Appended = true
+	}
+	for target, want := range map[int]string{1: "", 2: "a\nrun!\nc\nd\n", 4: "a\nrun!\nb\nd\n"} {
+		effects := effectsOf(steps, []int{target})
+
+		got, done, err := undoByRanges(File{Path: "a.log", Steps: steps}, effects, effects.needed())
+
+		require.NoError(t, err)
+		require.Equal(t, want != "", done)
+		require.Equal(t, want, string(got.Content))
+	}
+}

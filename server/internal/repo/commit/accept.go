@@ -67,6 +67,11 @@ func (a *acceptor) accept(ctx context.Context, write Write, proposal Proposal) (
 		// Files that break the contract may not be readable.
 		return nil, contract.Refusal(append(violations, missing...)...)
 	}
+	for _, step := range steps {
+		if err := noteAppends(a.view.Objects, step); err != nil {
+			return nil, err
+		}
+	}
 	found, err := a.checkSecrets(ctx, write.Holds, steps)
 	return steps, cmp.Or(err, contract.Refusal(found...))
 }

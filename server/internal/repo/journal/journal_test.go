@@ -111,7 +111,7 @@ func TestAMoveLeadsFromADeletedPathToAnAddedOne(t *testing.T) {
 		{Path: "copy", After: file}, {Path: "gone", Before: file}, {Path: "kept", Before: file, After: file}, {Path: "new", After: file}, {Path: "old", Before: file},
 	}, map[string]string{"new": "old", "copy": "kept"})
 
-	require.Equal(t, []Change{{Add, "copy", ""}, {Delete, "gone", ""}, {Modify, "kept", ""}, {Move, "new", "old"}}, changes)
+	require.Equal(t, []Change{{Op: Add, Path: "copy"}, {Op: Delete, Path: "gone"}, {Op: Modify, Path: "kept"}, {Op: Move, Path: "new", From: "old"}}, changes)
 }
 
 func FuzzJournal(f *testing.F) {

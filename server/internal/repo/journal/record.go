@@ -67,6 +67,9 @@ type Change struct {
 	Op   Op     `json:"op"`
 	Path string `json:"path"`
 	From string `json:"from,omitempty"`
+	// AppendedTo is the file's size before a Modify that only added bytes to its end. It lets blame and
+	// undo pass over the version without reading it. It is zero in format 1, and for a small file.
+	AppendedTo int64 `json:"appended_to,omitempty"`
 }
 
 // HeadState is where a repository stands after a swap.

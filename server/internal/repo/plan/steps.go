@@ -43,6 +43,7 @@ func (u *undoing) historyOf(l lineage) (h history, err error) {
 		if err := cmp.Or(err, stepErr); err != nil {
 			return h, err
 		}
+		step.Appended = change.AppendedTo > 0 && change.AppendedTo == h.steps[i-1].Size
 		h.steps, h.files = append(h.steps, step), append(h.files, then)
 	}
 	if err := u.nameByContent(h); err != nil {

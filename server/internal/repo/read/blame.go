@@ -97,16 +97,25 @@ func (r *Reader) trace(ctx context.Context, path string, content comparedFile) (
 	if known, cached := r.service.blames.Get(key); cached {
 		return known, nil
 	}
-	text, _ := content.toCompare()
+	text, encoding := content.toCompare()
 	trace := blame.Start(content.formatAt(path), text)
 	for at := key; !trace.Done(); {
-		before, earlier, err := r.fileBefore(ctx, at)
+		before, appendedTo, err := r.changeAt(ctx, at)
 		if err != nil {
 			return nil, err
 		}
-		text, _ = earlier.toCompare()
 		wrote := blame.Origin{Version: uint32(at.version), OrEarlier: before != "" && at.version <= r.state.Oldest}
-		trace.Back(content.formatAt(at.path), text, wrote)
+		var earlier comparedFile
+		if !wrote.OrEarlier && content.canBeCutTo(appendedTo, encoding) && trace.BackOverAppend(len(content.text)-appendedTo, wrote) {
+			earlier = comparedFile{kind: kindText, text: content.text[:appendedTo]}
+		} else {
+			earlier, err = r.fileBefore(ctx, at.version, before)
+			if err != nil {
+				return nil, err
+			}
+			text, encoding = earlier.toCompare()
+			trace.Back(content.formatAt(at.path), text, wrote)
+		}
 		at, content = blameKey{r.grant.Repo.ID, before, r.history.LastChange(before, at.version-1)}, earlier
 		if known, cached := r.service.blames.Get(at); cached {
 			trace.Recall(known)
@@ -124,28 +133,36 @@ func (f comparedFile) formatAt(path string) format.Format {
 	return format.Of(path)
 }
 
-// fileBefore returns a file's path before a version changed it, "" if that added it,
-// and its content then if that is retained.
-func (r *Reader) fileBefore(ctx context.Context, at blameKey) (path string, content comparedFile, err error) {
+// canBeCutTo reports whether a file's first bytes, were they a file, would be compared as they are in the whole.
+func (f comparedFile) canBeCutTo(size int, encoding textcode.Encoding) bool {
+	// A byte order mark is dropped only from a text that is valid.
+	sameEncoding := encoding == textcode.UTF8 || !encoding.Certain() && !bytes.HasPrefix(f.text, []byte(textcode.ByteOrderMark))
+	return f.kind == kindText && size > 0 && size < len(f.text) && sameEncoding
+}
+
+// changeAt returns a file's path before a version changed it, or "" if that added it, and the change's AppendedTo.
+func (r *Reader) changeAt(ctx context.Context, at blameKey) (before string, appendedTo int, err error) {
 	entry, err := r.history.Entry(at.version)
-	if err != nil || ctx.Err() != nil {
-		return "", content, cmp.Or(err, ctx.Err())
-	}
 	for _, change := range entry.Changes {
 		if change.Path == at.path && change.Op != journal.Add {
-			path = cmp.Or(change.From, change.Path)
+			before, appendedTo = cmp.Or(change.From, change.Path), int(change.AppendedTo)
 		}
 	}
-	if path == "" || at.version <= r.state.Oldest {
-		return path, content, nil
+	return before, appendedTo, cmp.Or(err, ctx.Err())
+}
+
+// fileBefore returns what was at a path before a version, if that is retained.
+func (r *Reader) fileBefore(ctx context.Context, version int64, path string) (content comparedFile, err error) {
+	if path == "" || version <= r.state.Oldest {
+		return content, nil
 	}
-	file, err := r.fileIn(r.history.Tree(at.version-1), path)
+	file, err := r.fileIn(r.history.Tree(version-1), path)
 	if err != nil {
-		return "", content, err
+		return content, err
 	}
 	content, err = r.loadForComparison(ctx, file)
 	if content.pending {
 		err = notReady(path)
 	}
-	return path, content, err
+	return content, err
 }

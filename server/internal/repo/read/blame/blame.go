@@ -24,6 +24,10 @@ type Trace struct {
 	// text is the version that the trace has reached, and open holds where the pieces are in it.
 	text []byte
 	open []stretch
+	// size is that of text without any line end that was added to it.
+	size int
+	// sorted means that open is in the order of the stretches' ends.
+	sorted bool
 }
 
 // stretch is where a piece, or a part of it, stands in some version.
@@ -34,7 +38,7 @@ type stretch struct {
 
 // Start begins the blame of a text.
 func Start(f format.Format, text []byte) *Trace {
-	t := &Trace{text: withLastLineEnd(text)}
+	t := &Trace{text: withLastLineEnd(text), size: len(text)}
 	t.pieces = piecesOf(f, string(t.text))
 	t.open = make([]stretch, len(t.pieces))
 	for i, piece := range t.pieces {
@@ -86,6 +90,33 @@ func (t *Trace) Back(f format.Format, earlier []byte, wrote Origin) {
 	// Several parts of a piece may lead to one sentence.
 	slices.SortFunc(carried, func(a, b stretch) int { return cmp.Or(a.piece-b.piece, a.start-b.start, a.end-b.end) })
 	t.text, t.open = c.earlier, append(untouched, slices.Compact(carried)...)
+	t.size, t.sorted = len(earlier), false
+}
+
+// BackOverAppend is Back for a version that only added some bytes to the end, and takes time only for those.
+// It does nothing, and reports false, if they continued a line.
+func (t *Trace) BackOverAppend(added int, wrote Origin) bool {
+	size := t.size - added
+	if size <= 0 {
+		return false
+	}
+	end := size
+	if t.text[size-1] != '\n' {
+		rest, startsLine := bytes.CutPrefix(bytes.TrimPrefix(t.text[size:], []byte("\r")), []byte("\n"))
+		if !startsLine {
+			return false
+		}
+		end = len(t.text) - len(rest)
+	}
+	if !t.sorted {
+		slices.SortFunc(t.open, func(a, b stretch) int { return a.end - b.end })
+	}
+	for last := len(t.open) - 1; last >= 0 && t.open[last].end > end; last-- {
+		t.credit(t.open[last], wrote)
+		t.open = t.open[:last]
+	}
+	t.text, t.size, t.sorted = t.text[:end], size, true
+	return true
 }
 
 // credit keeps the newest origin, since a piece may once have been several.

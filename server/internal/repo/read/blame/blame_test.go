@@ -161,3 +161,35 @@ func FuzzEveryLineHasAnAuthor(f *testing.F) {
 		}
 	})
 }
+
+func TestPassingOverAppendsGivesTheSameBlame(t *testing.T) {
+	passed := 0
+	for seed := range uint64(300) {
+		random := rand.New(rand.NewPCG(seed, 3))
+		path, end := []string{"a.md", "a.log", "a.csv", "a.py", "a.yaml"}[seed%5], []string{"\n", "\r\n"}[seed%2]
+		versions := []string{"a: 1" + end}
+		for version := range 20 {
+			text := versions[version]
+			line := fmt.Sprintf("k%d: %d. More,x", version, random.IntN(3))
+			lines := strings.SplitAfter(text, end)
+			random.Shuffle(len(lines)-1, func(a, b int) { lines[a], lines[b] = lines[b], lines[a] })
+			choices := []string{text + line + end, text + line + end, text + line, text + end + line, text + end, line + end + text, strings.Join(lines, "")}
+			versions = append(versions, choices[random.IntN(len(choices))])
+		}
+		f, head := format.Of(path), versions[len(versions)-1]
+		trace := Start(f, []byte(head))
+		for at := len(versions); !trace.Done(); at-- {
+			earlier, later, wrote := "", versions[at-1], Origin{Version: uint32(at)}
+			if at > 1 {
+				earlier = versions[at-2]
+			}
+			if strings.HasPrefix(later, earlier) && trace.BackOverAppend(len(later)-len(earlier), wrote) {
+				passed++
+			} else {
+				trace.Back(f, []byte(earlier), wrote)
+			}
+		}
+		require.Equal(t, summary(head, blameOf(path, versions, nil)), summary(head, trace.Pieces()), "%s: %q", path, versions)
+	}
+	require.Greater(t, passed, 2000)
+}
