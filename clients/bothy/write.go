@@ -31,11 +31,8 @@ func Put(path string, content []byte) models.Change {
 // Submit lands changes as one version: all of them, or none. With DryRun it only checks them.
 func (r *Repo) Submit(ctx context.Context, submission models.Submission, options ...WriteOption) (models.WriteResult, error) {
 	for _, change := range submission.Changes {
-		// JSON encoding would silently replace bytes that are not UTF-8.
-		for _, text := range []*string{&change.Path, &change.To, &change.Old, change.New, change.Text} {
-			if text != nil && !utf8.ValidString(*text) {
-				return models.WriteResult{}, fmt.Errorf("the change to %q holds a name or text that is not UTF-8: send such content as Base64", change.Path)
-			}
+		if err := checkEncodable(change); err != nil {
+			return models.WriteResult{}, err
 		}
 	}
 	if submission.Changes == nil {
@@ -44,6 +41,16 @@ func (r *Repo) Submit(ctx context.Context, submission models.Submission, options
 	return r.write(ctx, dryRun(submission.DryRun, options), func(server string, key *string) (*http.Request, error) {
 		return client.NewSubmitRequest(server, r.project, r.name, &models.SubmitParams{IdempotencyKey: key}, submission)
 	})
+}
+
+// checkEncodable refuses bytes that are not UTF-8, which JSON encoding would silently replace.
+func checkEncodable(change models.Change) error {
+	for _, text := range []*string{&change.Path, &change.To, &change.Old, change.New, change.Text} {
+		if text != nil && !utf8.ValidString(*text) {
+			return fmt.Errorf("the change to %q holds a name or text that is not UTF-8: send such content as Base64", change.Path)
+		}
+	}
+	return nil
 }
 
 // Outcome says whether the write with a key has landed. Unlike a resend, it works after any length of time, and needs only read access.

@@ -5564,6 +5564,18 @@ func NewGetSnapshotRequest(server string, project ProjectName, repo RepoName, pa
 
 		}
 
+		if params.Splices != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "splices", *params.Splices, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
 		if params.FromTree != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "from_tree", *params.FromTree, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {

@@ -312,7 +312,7 @@ type CellPage struct {
 	Next  string `json:"next,omitempty,omitzero"`
 }
 
-// Change - `put` takes one of `text`, `base64` and `lfs`, and optionally `mode`.
+// Change - `put` takes one of `text`, `base64` and `lfs`, and optionally `mode`. With `keep`, it sends only the part that changed.
 //   - `append` takes `text` or `base64`, and creates a missing file. `text` starts on a line of its own, and `base64` is added byte for byte.
 //   - `edit` replaces `old`, which must occur once, with `new`. Line ends and Unicode normal form do not count in finding it.
 //     With a `base`, it edits that version's text, and the result is merged as a `put` is.
@@ -325,6 +325,7 @@ type Change struct {
 	// Base The version that this path was read at, if not the submit's.
 	Base   *int64     `json:"base,omitempty"`
 	Base64 *[]byte    `json:"base64,omitempty"`
+	Keep   *Keep      `json:"keep,omitempty"`
 	LFS    *LFSObject `json:"lfs,omitempty"`
 
 	// Mode If absent, a file keeps its mode. A link's content is its target.
@@ -663,6 +664,17 @@ type Invitation struct {
 type InvitationPage struct {
 	Items []Invitation `json:"items"`
 	Next  string       `json:"next,omitempty,omitzero"`
+}
+
+// Keep Makes a `put` short. The new file is the first `start` bytes of the file at the `base`, then the put's `text` or `base64`,
+// then the last `end` bytes of the file at the `base`. It lands or merges exactly as a put of that whole file does.
+// The file at the `base` must not be in LFS.
+type Keep struct {
+	End int64 `json:"end,omitempty,omitzero"`
+
+	// SHA256 Of the whole new file, in lower-case hex. The submit is refused if the result has another.
+	SHA256 string `json:"sha256"`
+	Start  int64  `json:"start,omitempty,omitzero"`
 }
 
 // Key defines model for Key.
@@ -1608,6 +1620,9 @@ type GetSnapshotParams struct {
 
 	// RepoID Gives `history_changed` if the name now means another repository.
 	RepoID *string `form:"repo_id,omitempty" json:"repo_id,omitempty"`
+
+	// Splices With `from`, a long file may be sent as the part that changed. Its line then has `keep`, whose `start` and `end` count the bytes that stay at each end of the file in version `from`. Its `blob` is the id of the whole new file.
+	Splices *bool `form:"splices,omitempty" json:"splices,omitempty"`
 
 	// FromTree Gives `history_changed` if version `from` has another tree.
 	FromTree *string `form:"from_tree,omitempty" json:"from_tree,omitempty"`

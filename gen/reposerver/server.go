@@ -1409,6 +1409,14 @@ func (siw *ServerInterfaceWrapper) GetSnapshot(c *gin.Context) {
 		return
 	}
 
+	// ------------- Optional query parameter "splices" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "splices", c.Request.URL.Query(), &params.Splices, runtime.BindQueryParameterOptions{Type: "boolean", Format: ""})
+	if err != nil {
+		siw.ErrorHandler(c, fmt.Errorf("Invalid format for parameter splices: %w", err), http.StatusBadRequest)
+		return
+	}
+
 	// ------------- Optional query parameter "from_tree" -------------
 
 	err = runtime.BindQueryParameterWithOptions("form", true, false, "from_tree", c.Request.URL.Query(), &params.FromTree, runtime.BindQueryParameterOptions{Type: "string", Format: ""})

@@ -1269,6 +1269,11 @@ paths:
           description: Only these folders or files, and the `.gitignore` files above them.
           schema: {type: array, maxItems: 100, items: {type: string}}
         - {name: repo_id, in: query, description: "Gives `history_changed` if the name now means another repository.", schema: {type: string}}
+        - name: splices
+          in: query
+          description: >-
+            With `from`, a long file may be sent as the part that changed. Its line then has `keep`, whose `start` and `end` count the bytes that stay at each end of the file in version `from`. Its `blob` is the id of the whole new file.
+          schema: {type: boolean}
         - {name: from_tree, in: query, description: "Gives `history_changed` if version `from` has another tree.", schema: {type: string}}
       responses:
         "200":
@@ -2409,7 +2414,7 @@ components:
     Change:
       type: object
       description: |
-        - `put` takes one of `text`, `base64` and `lfs`, and optionally `mode`.
+        - `put` takes one of `text`, `base64` and `lfs`, and optionally `mode`. With `keep`, it sends only the part that changed.
         - `append` takes `text` or `base64`, and creates a missing file. `text` starts on a line of its own, and `base64` is added byte for byte.
         - `edit` replaces `old`, which must occur once, with `new`. Line ends and Unicode normal form do not count in finding it.
           With a `base`, it edits that version's text, and the result is merged as a `put` is.
@@ -2435,9 +2440,24 @@ components:
           allOf: [{$ref: "#/components/schemas/LfsObject"}]
           x-go-type-skip-optional-pointer: false
         mode: {type: string, description: "If absent, a file keeps its mode. A link's content is its target.", enum: [file, executable, symlink]}
+        keep:
+          allOf: [{$ref: "#/components/schemas/Keep"}]
+          x-go-type-skip-optional-pointer: false
         old: {type: string}
         new: {type: string, x-go-type-skip-optional-pointer: false}
         to: {type: string}
+    Keep:
+      type: object
+      description: |
+        Makes a `put` short. The new file is the first `start` bytes of the file at the `base`, then the put's `text` or `base64`,
+        then the last `end` bytes of the file at the `base`. It lands or merges exactly as a put of that whole file does.
+        The file at the `base` must not be in LFS.
+      additionalProperties: false
+      required: [sha256]
+      properties:
+        start: {type: integer, format: int64, minimum: 0}
+        end: {type: integer, format: int64, minimum: 0}
+        sha256: {type: string, description: "Of the whole new file, in lower-case hex. The submit is refused if the result has another."}
     TreePage:
       type: object
       required: [items]

@@ -12,10 +12,15 @@ import (
 	"bothy.example/bothy/internal/pathrule"
 )
 
+// ErrSplice means that a splice did not give the right content. The stream must be asked for again, without splices.
+var ErrSplice = errors.New("is a change to content that this reader does not have")
+
 // Reader verifies a stream as it goes: every path and link is safe to create,
 // and every content matches its id.
 type Reader struct {
 	Header Header
+	// Earlier returns a file's content in the header's From version. Set it to read a stream that has splices.
+	Earlier func(path string) []byte
 
 	compressed *zstd.Decoder
 	stream     *bufio.Reader
@@ -39,7 +44,7 @@ func NewReader(r io.Reader) (*Reader, error) {
 	return reader, nil
 }
 
-// Next returns the next file and its content, which the caller may keep.
+// Next returns the next file and its whole content, which the caller may keep.
 // It returns io.EOF only at the end of a whole stream.
 func (r *Reader) Next() (File, []byte, error) {
 	var line struct {
@@ -76,8 +81,9 @@ func (r *Reader) readContent(file File) ([]byte, error) {
 	if _, err := io.ReadFull(r.stream, content); err != nil {
 		return nil, fmt.Errorf("was cut off: %w", unexpected(err))
 	}
-	if BlobID(content) != file.Blob {
-		return nil, errors.New("does not match its id")
+	content, err := r.complete(file, content)
+	if err != nil {
+		return nil, err
 	}
 	switch file.Mode {
 	case ModeFile, ModeExecutable:
@@ -86,6 +92,28 @@ func (r *Reader) readContent(file File) ([]byte, error) {
 		return content, pathrule.CheckLink(file.Path, string(content))
 	}
 	return nil, fmt.Errorf("has the unknown mode %q", file.Mode)
+}
+
+// complete returns a file's whole content, once that is known to match its id.
+func (r *Reader) complete(file File, sent []byte) ([]byte, error) {
+	if file.Keep.IsZero() {
+		if BlobID(sent) != file.Blob {
+			return nil, errors.New("does not match its id")
+		}
+		return sent, nil
+	}
+	var earlier []byte
+	if r.Earlier != nil {
+		earlier = r.Earlier(file.Path)
+	}
+	if !file.Keep.Fits(int64(len(earlier))) || file.Keep.Start+file.Size+file.Keep.End > MaxFileSize {
+		return nil, ErrSplice
+	}
+	whole := file.Keep.Apply(earlier, sent)
+	if BlobID(whole) != file.Blob {
+		return nil, ErrSplice
+	}
+	return whole, nil
 }
 
 // finish reads to the end of the stream, because Zstandard's checksum follows the last line.

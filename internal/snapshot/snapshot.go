@@ -9,6 +9,8 @@ import (
 	"crypto/sha1"
 	"encoding/hex"
 	"strconv"
+
+	"bothy.example/bothy/internal/splice"
 )
 
 const (
@@ -54,6 +56,9 @@ type File struct {
 	// Blob is the Git object id of the content. Readers verify it.
 	Blob string `json:"blob,omitempty"`
 	Size int64  `json:"size,omitempty"`
+	// Keep is set if the Size bytes are only the part that differs from the file in the header's From version.
+	// A stream has such files only if its reader asked for them.
+	Keep splice.Kept `json:"keep,omitzero"`
 	// By is who last changed the path. It is set only in a stream of changes.
 	By *Author `json:"by,omitempty"`
 }

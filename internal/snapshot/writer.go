@@ -28,12 +28,13 @@ func NewWriter(w io.Writer, header Header) (*Writer, error) {
 	return writer, writer.lines.Encode(header)
 }
 
-// Add writes one file, filling in its size, and its blob id if that is empty.
+// Add writes one file, without the bytes that it keeps. It fills in the size, and the blob id if that is empty.
 func (w *Writer) Add(file File, content []byte) error {
-	file.Size = int64(len(content))
 	if file.Blob == "" && !file.Deleted {
 		file.Blob = BlobID(content)
 	}
+	content = file.Keep.Middle(content)
+	file.Size = int64(len(content))
 	if err := w.lines.Encode(file); err != nil {
 		return err
 	}

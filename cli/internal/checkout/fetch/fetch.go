@@ -69,8 +69,14 @@ func (f *Fetcher) Fetch(ctx context.Context) error {
 	if f.store.Tree != "" {
 		params.RepoID = new(f.store.RepoID)
 		params.From, params.FromTree = new(f.store.Version), new(f.store.Tree)
+		// A checkout that filters the stream itself lacks the files that some splices would change.
+		params.Splices = new(len(f.store.Only) <= maxSnapshotPaths)
 	}
 	header, heads, err := f.download(ctx, params, f.store.Scope().Needs)
+	if errors.Is(err, snapshot.ErrSplice) {
+		params.Splices = nil
+		header, heads, err = f.download(ctx, params, f.store.Scope().Needs)
+	}
 	if err != nil {
 		return feedback.ExplainHistory(err)
 	}
@@ -165,6 +171,10 @@ func (f *Fetcher) read(stream io.Reader, keep func(path string) bool) (snapshot.
 		return snapshot.Header{}, nil, err
 	}
 	defer reader.Close()
+	reader.Earlier = func(path string) []byte {
+		head, _ := f.store.Bytes(f.store.Peek(path).Head) // Without it the splice fails, and the whole file is fetched.
+		return head
+	}
 	var heads []newHead
 	seen := map[string]bool{}
 	for {
@@ -183,8 +193,8 @@ func (f *Fetcher) read(stream io.Reader, keep func(path string) bool) (snapshot.
 		}
 		head := newHead{path: file.Path, by: file.By}
 		if !file.Deleted {
-			entry := f.store.Entry(file.Path)
-			head.blob, err = f.store.Add(worktree.Describe(data, worktree.ModeNamed(file.Mode)), data, entry.Base, entry.Head)
+			entry := f.store.Peek(file.Path)
+			head.blob, err = f.store.AddSplice(worktree.Describe(data, worktree.ModeNamed(file.Mode)), data, entry.Head, file.Keep, entry.Base)
 			if err != nil {
 				return snapshot.Header{}, nil, err
 			}

@@ -2,6 +2,7 @@ package send
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"io"
 	"net/http"
@@ -17,6 +18,7 @@ import (
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/lfs"
 	"bothy.example/bothy/internal/pathrule"
+	"bothy.example/bothy/internal/splice"
 )
 
 // These keep one request within the server's limits of 64 MiB and 200,000 changes.
@@ -146,7 +148,8 @@ func (b *builder) add(change feedback.Change) (fits bool, err error) {
 	}
 	if entry.Behind() {
 		b.mergedInMemory = true
-	} else if last.Text != nil || last.Base64 != nil {
+	} else if (last.Text != nil || last.Base64 != nil) && last.Keep == nil {
+		ops[len(ops)-1].setContent([]byte{})
 		r.Packed = append(r.Packed, count-1)
 	}
 	r.Submission.Operations = append(r.Submission.Operations, ops...)
@@ -250,15 +253,33 @@ func (b *builder) checkAgain(e *state.Entry, scanned worktree.Content, text []by
 
 // putInline sends data in the request itself. onDisk is what the working file held, which becomes its base.
 func (b *builder) putInline(e *state.Entry, onDisk, data []byte) (*operation, state.SyncState, error) {
-	encoded := bothy.Put(e.Path, data)
+	kept := b.keptOfHead(e, data)
+	sent := kept.Middle(data)
+	encoded := bothy.Put(e.Path, sent)
 	put := &operation{Op: opPut, Path: e.Path, Text: encoded.Text, Base64: encoded.Base64, Mode: changedMode(e)}
 	// Base64 is shorter for text that JSON's escapes would more than double, or would make too long for a request.
-	if put.Text != nil && put.encodedSize() > min(2*len(data)+changeOverhead+2*len(e.Path), maxRequestBytes) {
+	if put.Text != nil && put.encodedSize() > min(2*len(sent)+changeOverhead+2*len(e.Path), maxRequestBytes) {
 		put.Text = nil
-		put.Base64 = &data
+		put.Base64 = &sent
 	}
-	base, err := b.store.Add(e.Disk.Content, onDisk, e.Base)
+	if !kept.IsZero() {
+		put.Keep = &keep{Kept: kept, Sum: e.Disk.Sum}
+	}
+	if !kept.IsZero() && e.Behind() {
+		// What is sent is a merge, and not the working file.
+		put.Keep.Sum, kept = sha256.Sum256(data), splice.Kept{}
+	}
+	base, err := b.store.AddSplice(e.Disk.Content, onDisk, e.Head, kept, e.Base)
 	return put, state.SyncState{Base: base}, err
+}
+
+// keptOfHead returns what new content keeps of the file's head, which is what the server has at the request's base.
+func (b *builder) keptOfHead(e *state.Entry, data []byte) splice.Kept {
+	if !isText(e.Head) || min(e.Head.Size, int64(len(data))) < splice.MinSize {
+		return splice.Kept{}
+	}
+	head, _ := b.store.Bytes(e.Head) // Without it, the whole file is sent.
+	return splice.Between(head, data)
 }
 
 // changedMode names a mode only if the user changed it, so that someone else's change of mode is kept.
@@ -269,9 +290,12 @@ func changedMode(e *state.Entry) string {
 	return e.Disk.Mode.APIName()
 }
 
-// encodedSize is an upper bound on the operation's size as JSON.
+// encodedSize is an upper bound on the operation's size as JSON. It counts the bytes that a put keeps too, since the server must hold them.
 func (o operation) encodedSize() int {
 	size := changeOverhead + escapedSize(o.Path) + escapedSize(o.To)
+	if o.Keep != nil {
+		size += int(o.Keep.Start + o.Keep.End)
+	}
 	if o.Text != nil {
 		size += escapedSize(*o.Text)
 	}

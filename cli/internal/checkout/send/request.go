@@ -1,16 +1,20 @@
 package send
 
 import (
+	"context"
 	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/json"
+	"iter"
 	"slices"
 
 	"bothy.example/bothy/cli/internal/checkout/feedback"
 	"bothy.example/bothy/cli/internal/checkout/state"
 	"bothy.example/bothy/cli/internal/checkout/worktree"
+	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/splice"
 )
 
 // request is a submit as it is saved. Its JSON is part of the checkout's stored format, so it uses no
@@ -41,13 +45,21 @@ type submission struct {
 
 // operation is one change in a submission. A put has one of Base64, LFS and Text.
 type operation struct {
-	Base64 *[]byte    `json:"base64,omitempty"`
-	LFS    *lfsObject `json:"lfs,omitempty"`
-	Mode   string     `json:"mode,omitempty"`
-	Op     string     `json:"op"`
-	Path   string     `json:"path"`
-	Text   *string    `json:"text,omitempty"`
-	To     string     `json:"to,omitempty"`
+	Base64 *[]byte `json:"base64,omitempty"`
+	// Keep is set if Base64 or Text has only the part that differs from the file at the submission's base.
+	Keep *keep      `json:"keep,omitempty"`
+	LFS  *lfsObject `json:"lfs,omitempty"`
+	Mode string     `json:"mode,omitempty"`
+	Op   string     `json:"op"`
+	Path string     `json:"path"`
+	Text *string    `json:"text,omitempty"`
+	To   string     `json:"to,omitempty"`
+}
+
+type keep struct {
+	splice.Kept
+	// Sum is that of the whole new file.
+	Sum worktree.Sum `json:"sha256"`
 }
 
 type lfsObject struct {
@@ -71,14 +83,45 @@ const (
 	onStaleReject = "reject"
 )
 
-func (s submission) toAPI() models.Submission {
-	changes := make([]models.Change, len(s.Operations))
-	for i, op := range s.Operations {
-		changes[i] = op.toAPI()
+// streamedBytes is the size from which a request is sent as it is read from the pack, and never held whole.
+const streamedBytes = 1 << 20
+
+// submit sends a saved request.
+func (r *request) submit(ctx context.Context, repo *bothy.Repo, store *state.Store) (models.WriteResult, error) {
+	s := r.Submission
+	submission := models.Submission{
+		AllowMassDelete: s.AllowMassDelete, Base: &s.Base, BaseTree: s.BaseTree, Message: s.Message, OnStale: models.OnStale(s.OnStale), RepoID: s.RepoID,
 	}
-	return models.Submission{
-		AllowMassDelete: s.AllowMassDelete, Base: &s.Base, BaseTree: s.BaseTree, Changes: changes,
-		Message: s.Message, OnStale: models.OnStale(s.OnStale), RepoID: s.RepoID,
+	var size int64
+	for _, i := range r.Packed {
+		size += r.After[s.Operations[i].Path].Base.Size
+	}
+	if size >= streamedBytes {
+		return repo.SubmitStream(ctx, submission, r.apiChanges(store), bothy.WithKey(r.Key))
+	}
+	for change, err := range r.apiChanges(store) {
+		if err != nil {
+			return models.WriteResult{}, err
+		}
+		submission.Changes = append(submission.Changes, change)
+	}
+	return repo.Submit(ctx, submission, bothy.WithKey(r.Key))
+}
+
+// apiChanges yields the operations, with the content of those that are packed.
+func (r *request) apiChanges(store *state.Store) iter.Seq2[models.Change, error] {
+	return func(yield func(models.Change, error) bool) {
+		for i, op := range r.Submission.Operations {
+			var err error
+			if _, packed := slices.BinarySearch(r.Packed, i); packed {
+				var content []byte
+				content, err = store.Bytes(r.After[op.Path].Base)
+				op.setContent(content)
+			}
+			if !yield(op.toAPI(), err) {
+				return
+			}
+		}
 	}
 }
 
@@ -86,6 +129,9 @@ func (o operation) toAPI() models.Change {
 	change := models.Change{Op: models.ChangeOp(o.Op), Path: o.Path, To: o.To, Mode: models.ChangeMode(o.Mode), Text: o.Text, Base64: o.Base64}
 	if o.LFS != nil {
 		change.LFS = new(o.LFS.toAPI())
+	}
+	if o.Keep != nil {
+		change.Keep = &models.Keep{Start: o.Keep.Start, End: o.Keep.End, SHA256: o.Keep.Sum.String()}
 	}
 	return change
 }
@@ -104,12 +150,7 @@ func (r *request) changes() []feedback.Change {
 func (r *request) save(store *state.Store, token string) error {
 	r.Key = rand.Text()
 	r.Signature = r.sign(token)
-	stripped := *r
-	stripped.Submission.Operations = slices.Clone(r.Submission.Operations)
-	for _, i := range r.Packed {
-		stripped.Submission.Operations[i].setContent([]byte{})
-	}
-	encoded, err := json.Marshal(stripped)
+	encoded, err := json.Marshal(r)
 	if err != nil {
 		return err
 	}
@@ -131,7 +172,7 @@ func (r *request) isSignedBy(token string) bool {
 	return token != "" && hmac.Equal(r.Signature, r.sign(token))
 }
 
-// loadRequest returns the saved request, with all its content.
+// loadRequest returns the saved request.
 func loadRequest(store *state.Store) (*request, error) {
 	encoded, err := store.Bytes(store.Pending)
 	if err != nil {
@@ -140,14 +181,6 @@ func loadRequest(store *state.Store) (*request, error) {
 	r := &request{}
 	if json.Unmarshal(encoded, r) != nil {
 		return nil, state.ErrDamaged
-	}
-	for _, i := range r.Packed {
-		put := &r.Submission.Operations[i]
-		content, err := store.Bytes(r.After[put.Path].Base)
-		if err != nil {
-			return nil, err
-		}
-		put.setContent(content)
 	}
 	return r, nil
 }

@@ -54,7 +54,7 @@ func (s *Sender) resend(ctx context.Context, client *bothy.Client, r *request) e
 	case models.OutcomeStatusLanded:
 		result = outcome.Result
 	case models.OutcomeStatusNotLanded:
-		result, err = repo.Submit(ctx, r.Submission.toAPI(), bothy.WithKey(r.Key))
+		result, err = r.submit(ctx, repo, s.store)
 	default:
 		return s.giveUp(ctx, r)
 	}

@@ -88,7 +88,7 @@ func (s *Sender) Send(ctx context.Context, edits []*state.Entry, options Options
 		return false, s.clearPending(err)
 	}
 	s.hooks.AtStage(feedback.StageSaved)
-	result, err := repo.Submit(ctx, r.Submission.toAPI(), bothy.WithKey(r.Key))
+	result, err := r.submit(ctx, repo, s.store)
 	switch _, unknown := errors.AsType[*bothy.OutcomeUnknownError](err); {
 	case unknown:
 		return false, err

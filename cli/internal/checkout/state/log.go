@@ -15,7 +15,7 @@ import (
 // The log is a line that names its format, then frames. A frame is four 32-bit
 // numbers (checksum of the rest, entry count, size of the entries, size of the
 // header), the entries, and the header as JSON.
-// Format 2 only adds to format 1: an entry may have refreshes, and a conflict more facts.
+// Format 2 only adds to format 1: an entry may have refreshes, a conflict more facts, and the pack splices.
 const (
 	format        = 2
 	magic         = "bothy checkout "

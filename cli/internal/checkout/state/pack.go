@@ -60,14 +60,25 @@ func (p *pack) add(data []byte) (offset int64, err error) {
 	return offset, err
 }
 
-// read returns a blob's bytes, or fewer if the pack was truncated.
+// read returns a blob's bytes, unchecked.
 func (p *pack) read(blob Blob) ([]byte, error) {
-	data := make([]byte, max(0, min(blob.Size, p.size-blob.Offset)))
-	n, err := p.file.ReadAt(data, blob.Offset)
-	if errors.Is(err, io.EOF) {
-		err = nil
+	// No splice is larger than the pack, since it uses no byte twice.
+	if blob.Size < 0 || blob.Size > p.size {
+		return nil, ErrDamaged
 	}
-	return data[:n], err
+	data := make([]byte, blob.Size)
+	return data, p.fill(data, blob.Offset, blob.Size, 0, maxSpliceDepth)
+}
+
+func (p *pack) readAt(data []byte, offset int64) error {
+	if len(data) == 0 {
+		return nil
+	}
+	_, err := p.file.ReadAt(data, offset)
+	if errors.Is(err, io.EOF) || offset < 0 {
+		return ErrDamaged
+	}
+	return err
 }
 
 func (p *pack) flush() error {
@@ -95,16 +106,24 @@ func (p *pack) close() {
 // Add appends data, which content describes, to the pack, unless one of the known blobs has the same bytes.
 // The data can be read after the next Commit.
 func (s *Store) Add(content worktree.Content, data []byte, known ...Blob) (Blob, error) {
-	if content.Pointer {
-		return Blob{Content: content}, nil
-	}
-	for _, blob := range known {
-		if blob.Sum == content.Sum && !blob.Pointer {
-			return Blob{content, blob.Offset}, nil
-		}
+	if blob, found := reuse(content, known); found {
+		return blob, nil
 	}
 	offset, err := s.pack.add(data)
 	return Blob{content, offset}, err
+}
+
+// reuse returns a blob for content that needs no new bytes in the pack.
+func reuse(content worktree.Content, known []Blob) (_ Blob, found bool) {
+	if content.Pointer {
+		return Blob{Content: content}, true
+	}
+	for _, blob := range known {
+		if blob.Sum == content.Sum && !blob.Pointer {
+			return Blob{content, blob.Offset}, true
+		}
+	}
+	return Blob{}, false
 }
 
 // Bytes returns a blob's content or, for a pointer, the pointer's text. Calls may run concurrently.
@@ -117,7 +136,10 @@ func (s *Store) Bytes(blob Blob) ([]byte, error) {
 	}
 	data, err := s.pack.read(blob)
 	if err == nil && sha256.Sum256(data) != blob.Sum {
-		return nil, ErrDamaged
+		err = ErrDamaged
 	}
-	return data, err
+	if err != nil {
+		return nil, err
+	}
+	return data, nil
 }

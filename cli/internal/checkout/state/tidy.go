@@ -133,7 +133,8 @@ func copyContent(e *Entry, old, fresh *pack) (err error) {
 		}
 		if _, copied := offsets[blob.Sum]; !copied && blob.Size > 0 {
 			var data []byte
-			if data, err = old.read(*blob); err == nil {
+			// Damage is reported when the content is needed, which may be never.
+			if data, err = old.read(*blob); err == nil || errors.Is(err, ErrDamaged) {
 				offsets[blob.Sum], err = fresh.add(data)
 			}
 		}

@@ -73,7 +73,7 @@ func (h handlers) ListTree(ctx context.Context, in reposerver.ListTreeRequestObj
 func (h handlers) GetSnapshot(ctx context.Context, in reposerver.GetSnapshotRequestObject) (reposerver.GetSnapshotResponseObject, error) {
 	p := in.Params
 	return nil, h.stream(ctx, read.Page{Version: p.Version}, snapshot.MediaType, func(ctx context.Context, r *read.Reader) (read.Stream, error) {
-		return r.Snapshot(ctx, read.SnapshotRequest{From: p.From, FromTree: value(p.FromTree), RepoID: value(p.RepoID), Scopes: value(p.Path)})
+		return r.Snapshot(ctx, read.SnapshotRequest{From: p.From, FromTree: value(p.FromTree), RepoID: value(p.RepoID), Scopes: value(p.Path), Splices: value(p.Splices)})
 	})
 }
 

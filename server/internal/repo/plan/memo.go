@@ -40,7 +40,11 @@ type mergeKey struct {
 }
 
 func isSlowToMerge(change models.Change) bool {
-	return change.Op == models.ChangeOpPut && (change.Text != nil && len(*change.Text) >= slowMergeBytes || change.Base64 != nil && len(*change.Base64) >= slowMergeBytes)
+	size := int64(len(Content(change)))
+	if change.Keep != nil {
+		size += change.Keep.Start + change.Keep.End
+	}
+	return change.Op == models.ChangeOpPut && size >= slowMergeBytes
 }
 
 // MayMergeSlowly reports whether a submission is worth rehearsing.
@@ -58,6 +62,10 @@ func RehearseSubmit(input Input, submission models.Submission) {
 			continue
 		}
 		// The planning in the queue meets any error again, and reports it.
+		change, err := w.wholePut(change, base)
+		if err != nil {
+			return
+		}
 		if t, err := s.find(change.Path, base); err == nil && t.current.IsFile() {
 			_, _ = w.threeWay(t, gitstore.NewFile(t.current.Mode, Content(change)))
 		}

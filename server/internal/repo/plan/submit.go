@@ -45,6 +45,11 @@ func Submit(input Input, submission models.Submission) (Plan, error) {
 			return Plan{}, err
 		}
 	}
+	var err error
+	submission.Changes, err = s.withWholePuts(submission)
+	if err != nil {
+		return Plan{}, err
+	}
 	changes, err := s.withRenames(submission)
 	if err != nil {
 		return Plan{}, err

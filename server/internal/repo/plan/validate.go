@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/lfs"
@@ -22,7 +23,7 @@ func Validate(submission models.Submission) error {
 	}
 	var violations []models.Violation
 	for i, change := range submission.Changes {
-		if cause := malformed(change); cause != "" {
+		if cause := malformed(change, submission.Base); cause != "" {
 			return problem.New(problem.InvalidRequest, "changes[%d] (%s %.300q): %s", i, change.Op, change.Path, cause).
 				WithHint("See Change in /openapi.yaml.").WithFacts(models.Problem{SeeSpec: true})
 		}
@@ -50,11 +51,11 @@ func checkFolders(changes []models.Change) error {
 	return nil
 }
 
-func malformed(change models.Change) string {
+func malformed(change models.Change, base *int64) string {
 	var oneOf, also []string
 	switch change.Op {
 	case models.ChangeOpPut:
-		oneOf, also = []string{"text", "base64", "lfs"}, []string{"mode"}
+		oneOf, also = []string{"text", "base64", "lfs"}, []string{"mode", "keep"}
 	case models.ChangeOpAppend:
 		oneOf = []string{"text", "base64"}
 	case models.ChangeOpEdit:
@@ -77,6 +78,10 @@ func malformed(change models.Change) string {
 		return `it needs exactly one of "` + strings.Join(oneOf, `", "`) + `"`
 	case change.Op == models.ChangeOpEdit && change.New == nil:
 		return `it needs "new", which may be empty`
+	case change.Keep != nil && (change.LFS != nil || cmp.Or(change.Base, base) == nil):
+		return `"keep" needs a "base", and "text" or "base64"`
+	case change.Keep != nil && !lfs.ValidOID(change.Keep.SHA256):
+		return `"keep.sha256" must be a SHA-256 in lower-case hex`
 	case change.LFS != nil && !lfs.ValidOID(change.LFS.OID):
 		return `"lfs.oid" must be a SHA-256 in lower-case hex`
 	case change.Op == models.ChangeOpMove && strings.HasPrefix(change.To, change.Path+"/"):
@@ -96,17 +101,19 @@ func fieldsOf(change models.Change) []string {
 	add("base64", change.Base64 != nil)
 	add("lfs", change.LFS != nil)
 	add("mode", change.Mode != "")
+	add("keep", change.Keep != nil)
 	add("old", change.Old != "")
 	add("new", change.New != nil)
 	add("to", change.To != "")
 	return fields
 }
 
-// Content returns the bytes that a put or an append would store.
+// Content returns the bytes that a put or an append carries. They must not be changed.
 func Content(change models.Change) []byte {
 	switch {
 	case change.Text != nil:
-		return []byte(*change.Text)
+		// A copy would double the memory of a large submit. The slice has no spare capacity, so an append copies it.
+		return unsafe.Slice(unsafe.StringData(*change.Text), len(*change.Text))
 	case change.Base64 != nil:
 		return slices.Clip(*change.Base64)
 	case change.LFS != nil && change.LFS.Size > 0:

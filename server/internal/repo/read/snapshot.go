@@ -11,6 +11,7 @@ import (
 	"bothy.example/bothy/internal/artifact"
 	"bothy.example/bothy/internal/pathrule"
 	"bothy.example/bothy/internal/snapshot"
+	"bothy.example/bothy/internal/splice"
 	"bothy.example/bothy/server/internal/budget"
 	"bothy.example/bothy/server/internal/repo/contract"
 	"bothy.example/bothy/server/internal/repo/gitstore"
@@ -29,6 +30,8 @@ type SnapshotRequest struct {
 	FromTree string
 	RepoID   string
 	Scopes   []string
+	// Splices allows a long file to be sent as the part that differs from version From.
+	Splices bool
 }
 
 // Stream writes a reply's body. It refuses the request, if at all, before its first write.
@@ -53,7 +56,7 @@ func (r *Reader) Snapshot(ctx context.Context, request SnapshotRequest) (Stream,
 	for i, scope := range request.Scopes {
 		scopes[i] = pathrule.Clean(scope)
 	}
-	stream := func(w io.Writer) error { return r.writeSnapshot(w, header, scopes) }
+	stream := func(w io.Writer) error { return r.writeSnapshot(w, header, scopes, request.Splices) }
 	reserve := func() error { return r.holdForSnapshot(ctx, header.From, scopes) }
 	if request.From == nil && len(scopes) == 0 && r.Version == r.state.Version && r.state.Usage.TreeBytes <= maxSharedSnapshot {
 		return r.service.snapshots.shared(header, r.state.Usage.TreeBytes+differenceBytes*r.state.Usage.Files, reserve, stream), nil
@@ -71,7 +74,7 @@ func (r *Reader) holdForSnapshot(ctx context.Context, from *int64, scopes scopes
 			listed += differenceBytes + int64(len(d.Path))
 			if d.After.Exists() && err == nil {
 				var size int64
-				size, err = r.objects.Size(d.After.ID)
+				size, err = r.bytesToSend(d)
 				largest = max(largest, size)
 			}
 		}
@@ -81,6 +84,16 @@ func (r *Reader) holdForSnapshot(ctx context.Context, from *int64, scopes scopes
 		return err
 	}
 	return budget.Hold(ctx, streamBytes+listed+largest)
+}
+
+// bytesToSend is the memory that sending one file takes. A splice needs the earlier version too.
+func (r *Reader) bytesToSend(d gitstore.Difference) (int64, error) {
+	size, err := r.objects.Size(d.After.ID)
+	if err != nil || !d.Before.IsFile() || size < splice.MinSize {
+		return size, err
+	}
+	earlier, err := r.objects.Size(d.Before.ID)
+	return size + earlier, err
 }
 
 func (r *Reader) snapshotHeader() (snapshot.Header, error) {
@@ -104,7 +117,7 @@ func (r *Reader) snapshotHeader() (snapshot.Header, error) {
 	}, nil
 }
 
-func (r *Reader) writeSnapshot(w io.Writer, header snapshot.Header, scopes scopes) error {
+func (r *Reader) writeSnapshot(w io.Writer, header snapshot.Header, scopes scopes, splices bool) error {
 	differences, err := r.differencesFrom(header.From, scopes)
 	if err != nil {
 		return err
@@ -118,7 +131,7 @@ func (r *Reader) writeSnapshot(w io.Writer, header snapshot.Header, scopes scope
 			if d.After.Exists() == deletions {
 				continue
 			}
-			if err := r.addToSnapshot(stream, d, header.From != nil); err != nil {
+			if err := r.addToSnapshot(stream, d, header.From != nil, splices); err != nil {
 				return err
 			}
 		}
@@ -126,7 +139,7 @@ func (r *Reader) writeSnapshot(w io.Writer, header snapshot.Header, scopes scope
 	return stream.Close()
 }
 
-func (r *Reader) addToSnapshot(stream *snapshot.Writer, d gitstore.Difference, withAuthor bool) error {
+func (r *Reader) addToSnapshot(stream *snapshot.Writer, d gitstore.Difference, withAuthor, splices bool) error {
 	file := snapshot.File{Path: d.Path, Deleted: !d.After.Exists()}
 	if withAuthor {
 		if by := r.history.ChangedBy(d.Path, r.Version); by != nil {
@@ -141,6 +154,13 @@ func (r *Reader) addToSnapshot(stream *snapshot.Writer, d gitstore.Difference, w
 		return err
 	}
 	file.Blob, file.Mode = d.After.ID.String(), modeName(d.After.Mode)
+	if splices && d.Before.IsFile() && len(content) >= splice.MinSize {
+		earlier, err := r.objects.Blob(d.Before.ID)
+		if err != nil {
+			return err
+		}
+		file.Keep = splice.Between(earlier, content)
+	}
 	return stream.Add(file, content)
 }
 

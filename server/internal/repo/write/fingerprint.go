@@ -45,6 +45,7 @@ type submissionFields struct {
 type changeFields struct {
 	Base   *int64        `json:"base,omitempty"`
 	Base64 *[]byte       `json:"base64,omitempty"`
+	Keep   *keepFields   `json:"keep,omitempty"`
 	LFS    *objectFields `json:"lfs,omitempty"`
 	Mode   string        `json:"mode,omitempty"`
 	New    *string       `json:"new,omitempty"`
@@ -53,6 +54,12 @@ type changeFields struct {
 	Path   string        `json:"path"`
 	Text   *string       `json:"text,omitempty"`
 	To     string        `json:"to,omitempty"`
+}
+
+type keepFields struct {
+	End    int64  `json:"end,omitempty"`
+	SHA256 string `json:"sha256"`
+	Start  int64  `json:"start,omitempty"`
 }
 
 type objectFields struct {
@@ -67,7 +74,7 @@ func submissionBody(s models.Submission) resendBody {
 	}
 	for i, c := range s.Changes {
 		fields.Changes[i] = changeFields{
-			Base: c.Base, Base64: c.Base64, LFS: (*objectFields)(c.LFS), Mode: string(c.Mode),
+			Base: c.Base, Base64: c.Base64, Keep: (*keepFields)(c.Keep), LFS: (*objectFields)(c.LFS), Mode: string(c.Mode),
 			New: c.New, Old: c.Old, Op: string(c.Op), Path: c.Path, Text: c.Text, To: c.To,
 		}
 	}

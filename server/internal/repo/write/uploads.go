@@ -68,6 +68,9 @@ func (s *Service) stageLargeFiles(ctx context.Context, staged *staging, submissi
 	for i, change := range changes {
 		content := plan.Content(change)
 		staged.bytes += len(content) + len(change.Path) + len(change.Old)
+		if change.Keep != nil {
+			continue // Only the planner has the whole file.
+		}
 		if pointer, ok := lfs.Parse(content); ok {
 			pointers = append(pointers, pointer)
 		}
