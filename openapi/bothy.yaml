@@ -193,6 +193,11 @@ components:
         missing:
           type: string
           description: "With `not_found`, what is not there, if it is a `project`, `repo`, `member` or `cell`. More may be added."
+        undelete_until:
+          type: string
+          format: date-time
+          description: With a `missing` repository that was deleted, how long an owner can bring it back.
+          x-go-type-skip-optional-pointer: false
         see_spec:
           type: boolean
           description: The hint only refers to this document, so it is of no use to someone who does not write requests.
@@ -203,6 +208,14 @@ components:
         version: {type: integer, format: int64}
         commit: {type: string}
         tree: {type: string}
+    Usage:
+      type: object
+      required: [files, tree_bytes, lfs_bytes, stored_bytes]
+      properties:
+        files: {type: integer, format: int64}
+        tree_bytes: {type: integer, format: int64}
+        lfs_bytes: {type: integer, format: int64}
+        stored_bytes: {type: integer, format: int64, description: "Git objects, LFS objects and the journal, for all of the history. The other fields count the head."}
     Author:
       type: object
       description: The authenticated writer of a version.

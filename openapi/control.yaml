@@ -220,6 +220,31 @@ paths:
         "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
         "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
         default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+    patch:
+      operationId: updateProject
+      tags: [control]
+      summary: Rename a project
+      description: >-
+        For owners. The old name still leads to the project, and nobody else can take it, until it is released.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/UpdateProjectRequest"}
+            example: {name: acme-audit}
+      responses:
+        "200":
+          description: The project.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Project"}
+              example: {id: p4xw9c, name: acme-audit, former_names: [acme], role: owner, created_at: "2026-12-01T09:00:00Z"}
+        "400": {$ref: "bothy.yaml#/components/responses/InvalidRequest"}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        "409": {$ref: "bothy.yaml#/components/responses/Conflict"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
     delete:
       operationId: deleteProject
       tags: [control]
@@ -232,6 +257,45 @@ paths:
         "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
         "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
         "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        "409": {$ref: "bothy.yaml#/components/responses/Conflict"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /projects/{project}/former-names/{name}:
+    parameters:
+      - $ref: "bothy.yaml#/components/parameters/ProjectName"
+      - {name: name, in: path, required: true, schema: {type: string}}
+    delete:
+      operationId: releaseProjectName
+      tags: [control]
+      summary: Release a project's former name
+      description: >-
+        For owners. Checkouts, Git remotes and links that use the name stop working, and anyone may take it.
+      responses:
+        "204":
+          description: Released.
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /projects/{project}/usage:
+    parameters:
+      - $ref: "bothy.yaml#/components/parameters/ProjectName"
+    get:
+      operationId: getProjectUsage
+      tags: [control]
+      summary: Say how many bytes a project stores
+      description: >-
+        For owners. The id of a deleted project works too.
+      responses:
+        "200":
+          description: The total, and each repository's part.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/ProjectUsage"}
+              example: {project: acme, stored_bytes: 73400, repos: [{id: r2hd8n, name: files, usage: {files: 12, tree_bytes: 20480, lfs_bytes: 51200, stored_bytes: 73400}}]}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        "503": {$ref: "bothy.yaml#/components/responses/Unavailable"}
         default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
   /projects/{project}/undelete:
     parameters:
@@ -349,6 +413,7 @@ paths:
       tags: [control]
       summary: List repositories
       parameters:
+        - {name: deleted, in: query, description: "For an owner, list those that can be undeleted instead.", schema: {type: boolean}}
         - $ref: "bothy.yaml#/components/parameters/Limit"
         - $ref: "bothy.yaml#/components/parameters/Cursor"
       responses:
@@ -359,6 +424,7 @@ paths:
               schema: {$ref: "#/components/schemas/RepositoryPage"}
               example: {items: [{id: r2hd8n, project: acme, name: brain, kind: knowledge, cell: default, created_at: "2026-12-01T09:00:00Z"}]}
         "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
         "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
         default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
     post:
@@ -380,6 +446,53 @@ paths:
             application/json:
               schema: {$ref: "#/components/schemas/Repository"}
               example: {id: r2hd8n, project: acme, name: brain, kind: knowledge, cell: default, created_at: "2026-12-01T09:00:00Z"}
+        "400": {$ref: "bothy.yaml#/components/responses/InvalidRequest"}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        "409": {$ref: "bothy.yaml#/components/responses/Conflict"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /projects/{project}/repos/{repo}:
+    parameters:
+      - $ref: "bothy.yaml#/components/parameters/ProjectName"
+      - $ref: "bothy.yaml#/components/parameters/RepoName"
+    delete:
+      operationId: deleteRepo
+      tags: [control]
+      summary: Delete a repository
+      description: >-
+        For owners. Its name is free at once. It can be undeleted for seven days, and is then removed. `files` goes only with its project.
+      responses:
+        "204":
+          description: Deleted.
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        "409": {$ref: "bothy.yaml#/components/responses/Conflict"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /projects/{project}/repos/{repo}/undelete:
+    parameters:
+      - $ref: "bothy.yaml#/components/parameters/ProjectName"
+      - {name: repo, in: path, required: true, description: "An id, or a name, which means the last repository of that name to be deleted.", schema: {type: string}}
+    post:
+      operationId: undeleteRepo
+      tags: [control]
+      summary: Bring back a deleted repository
+      description: >-
+        For owners.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/UndeleteRepoRequest"}
+            example: {name: brain-2025}
+      responses:
+        "200":
+          description: The repository.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Repository"}
+              example: {id: r2hd8n, project: acme, name: brain-2025, kind: knowledge, cell: default, created_at: "2026-12-01T09:00:00Z"}
         "400": {$ref: "bothy.yaml#/components/responses/InvalidRequest"}
         "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
         "403": {$ref: "bothy.yaml#/components/responses/Forbidden"}
@@ -863,6 +976,29 @@ components:
         role: {$ref: "#/components/schemas/Role"}
         created_at: {type: string, format: date-time}
         deleted_at: {type: string, format: date-time, x-go-type-skip-optional-pointer: false}
+        former_names: {type: array, description: Earlier names that still lead to the project., items: {type: string}}
+    UpdateProjectRequest:
+      type: object
+      additionalProperties: false
+      required: [name]
+      properties:
+        name: {type: string}
+    ProjectUsage:
+      type: object
+      required: [project, stored_bytes, repos]
+      properties:
+        project: {type: string}
+        deleted_at: {type: string, format: date-time, x-go-type-skip-optional-pointer: false}
+        stored_bytes: {type: integer, format: int64, description: "The sum over its repositories, including deleted ones that can still come back."}
+        repos: {type: array, items: {$ref: "#/components/schemas/RepoUsage"}}
+    RepoUsage:
+      type: object
+      required: [id, name, usage]
+      properties:
+        id: {type: string}
+        name: {type: string}
+        deleted_at: {type: string, format: date-time, x-go-type-skip-optional-pointer: false}
+        usage: {$ref: "bothy.yaml#/components/schemas/Usage"}
     CreateProjectRequest:
       type: object
       additionalProperties: false
@@ -896,6 +1032,12 @@ components:
         kind: {$ref: "#/components/schemas/RepoKind"}
         cell: {type: string}
         created_at: {type: string, format: date-time}
+        deleted_at: {type: string, format: date-time, x-go-type-skip-optional-pointer: false}
+    UndeleteRepoRequest:
+      type: object
+      additionalProperties: false
+      properties:
+        name: {type: string, description: The name that it had if absent.}
     CreateRepoRequest:
       type: object
       additionalProperties: false
@@ -917,6 +1059,7 @@ components:
         write_paths: {type: array, items: {type: string}}
         created_at: {type: string, format: date-time}
         expires_at: {type: string, format: date-time, x-go-type-skip-optional-pointer: false}
+        last_used_at: {type: string, format: date-time, description: "In a list, its last recorded use. That may be up to six minutes before the true one.", x-go-type-skip-optional-pointer: false}
     NewToken:
       type: object
       required: [id, token]
@@ -1042,7 +1185,7 @@ components:
       type: object
       required: [remove]
       properties:
-        remove: {type: array, description: Repositories whose project can no longer be undeleted., items: {type: string}}
+        remove: {type: array, description: Repositories that can no longer be undeleted., items: {type: string}}
         send_authors: {type: boolean, description: "The cell's history is older than the control plane's list of names in use, so the cell should send `authors`."}
     Revocations:
       type: object
@@ -1055,7 +1198,7 @@ components:
       required: [serial, subject]
       properties:
         serial: {type: integer, format: int64}
-        subject: {type: string, description: "A token, user, project or membership, as credentials name it."}
+        subject: {type: string, description: "A token, user, project, repository or membership, as credentials name it."}
     UserPage:
       type: object
       required: [items]

@@ -460,15 +460,7 @@ components:
         compact_after: {type: integer, format: int64, description: Compaction is needed once `compact_after` − `keep_commits` commits can fold.}
         keep_commits: {type: integer, format: int64, description: This many of the newest commits always stay.}
         keep_hours: {type: integer, format: int64, description: Commits younger than this always stay.}
-        usage: {$ref: "#/components/schemas/Usage"}
-    Usage:
-      type: object
-      required: [files, tree_bytes, lfs_bytes, stored_bytes]
-      properties:
-        files: {type: integer, format: int64}
-        tree_bytes: {type: integer, format: int64}
-        lfs_bytes: {type: integer, format: int64}
-        stored_bytes: {type: integer, format: int64, description: "Git objects, LFS objects and the journal, for all of the history. The other fields count the head."}
+        usage: {$ref: "bothy.yaml#/components/schemas/Usage"}
     ContractPatch:
       type: object
       additionalProperties: false

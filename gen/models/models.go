@@ -239,6 +239,46 @@ type AskUsage struct {
 	ToolCalls    int   `json:"tool_calls"`
 }
 
+// AuditChange A value is text. A number, a truth value or a list is given as its JSON.
+type AuditChange struct {
+	Field string `json:"field"`
+
+	// From Absent if there was no value.
+	From string `json:"from,omitempty,omitzero"`
+
+	// To Absent if there is no value now.
+	To string `json:"to,omitempty,omitzero"`
+}
+
+// AuditEntry defines model for AuditEntry.
+type AuditEntry struct {
+	// Action `KIND.VERB`, such as `member.add` or `contract.change`. More may be added.
+	Action  string        `json:"action"`
+	Agent   string        `json:"agent,omitempty,omitzero"`
+	Changes []AuditChange `json:"changes"`
+	ID      string        `json:"id"`
+
+	// Repo The repository that it was done in.
+	Repo string `json:"repo,omitempty,omitzero"`
+	Run  string `json:"run,omitempty,omitzero"`
+
+	// Subject What it was done to, such as a member's name or a token's id.
+	Subject string    `json:"subject,omitempty,omitzero"`
+	Time    time.Time `json:"time"`
+
+	// TokenID The token or session that they used.
+	TokenID string `json:"token_id,omitempty,omitzero"`
+
+	// User Who did it.
+	User string `json:"user"`
+}
+
+// AuditPage defines model for AuditPage.
+type AuditPage struct {
+	Items []AuditEntry `json:"items"`
+	Next  string       `json:"next,omitempty,omitzero"`
+}
+
 // Author The authenticated writer of a version.
 type Author struct {
 	Agent   string    `json:"agent,omitempty,omitzero"`
@@ -583,7 +623,7 @@ type Head struct {
 
 // HeartbeatReply defines model for HeartbeatReply.
 type HeartbeatReply struct {
-	// Remove Repositories whose project can no longer be undeleted.
+	// Remove Repositories that can no longer be undeleted.
 	Remove []string `json:"remove"`
 
 	// SendAuthors The cell's history is older than the control plane's list of names in use, so the cell should send `authors`.
@@ -929,6 +969,9 @@ type Problem struct {
 	Status  int    `json:"status"`
 	Title   string `json:"title"`
 
+	// UndeleteUntil With a `missing` repository that was deleted, how long an owner can bring it back.
+	UndeleteUntil *time.Time `json:"undelete_until,omitempty"`
+
 	// Users With `invalid_request` from an undo, the users who each have a run with that id.
 	Users      []string    `json:"users,omitempty,omitzero"`
 	Violations []Violation `json:"violations,omitempty,omitzero"`
@@ -938,9 +981,12 @@ type Problem struct {
 type Project struct {
 	CreatedAt time.Time  `json:"created_at"`
 	DeletedAt *time.Time `json:"deleted_at,omitempty"`
-	ID        string     `json:"id"`
-	Name      string     `json:"name"`
-	Role      Role       `json:"role"`
+
+	// FormerNames Earlier names that still lead to the project.
+	FormerNames []string `json:"former_names,omitempty,omitzero"`
+	ID          string   `json:"id"`
+	Name        string   `json:"name"`
+	Role        Role     `json:"role"`
 }
 
 // ProjectPage defines model for ProjectPage.
@@ -949,17 +995,36 @@ type ProjectPage struct {
 	Next  string    `json:"next,omitempty,omitzero"`
 }
 
+// ProjectUsage defines model for ProjectUsage.
+type ProjectUsage struct {
+	DeletedAt *time.Time  `json:"deleted_at,omitempty"`
+	Project   string      `json:"project"`
+	Repos     []RepoUsage `json:"repos"`
+
+	// StoredBytes The sum over its repositories, including deleted ones that can still come back.
+	StoredBytes int64 `json:"stored_bytes"`
+}
+
 // RepoKind defines model for RepoKind.
 type RepoKind string
 
+// RepoUsage defines model for RepoUsage.
+type RepoUsage struct {
+	DeletedAt *time.Time `json:"deleted_at,omitempty"`
+	ID        string     `json:"id"`
+	Name      string     `json:"name"`
+	Usage     Usage      `json:"usage"`
+}
+
 // Repository defines model for Repository.
 type Repository struct {
-	Cell      string    `json:"cell"`
-	CreatedAt time.Time `json:"created_at"`
-	ID        string    `json:"id"`
-	Kind      RepoKind  `json:"kind"`
-	Name      string    `json:"name"`
-	Project   string    `json:"project"`
+	Cell      string     `json:"cell"`
+	CreatedAt time.Time  `json:"created_at"`
+	DeletedAt *time.Time `json:"deleted_at,omitempty"`
+	ID        string     `json:"id"`
+	Kind      RepoKind   `json:"kind"`
+	Name      string     `json:"name"`
+	Project   string     `json:"project"`
 }
 
 // RepositoryPage defines model for RepositoryPage.
@@ -996,7 +1061,7 @@ type RevertRequest struct {
 type Revocation struct {
 	Serial int64 `json:"serial"`
 
-	// Subject A token, user, project or membership, as credentials name it.
+	// Subject A token, user, project, repository or membership, as credentials name it.
 	Subject string `json:"subject"`
 }
 
@@ -1087,11 +1152,14 @@ type TextsRequest struct {
 
 // Token defines model for Token.
 type Token struct {
-	Agent      string     `json:"agent,omitempty,omitzero"`
-	CreatedAt  time.Time  `json:"created_at"`
-	ExpiresAt  *time.Time `json:"expires_at,omitempty"`
-	ID         string     `json:"id"`
-	Label      string     `json:"label,omitempty,omitzero"`
+	Agent     string     `json:"agent,omitempty,omitzero"`
+	CreatedAt time.Time  `json:"created_at"`
+	ExpiresAt *time.Time `json:"expires_at,omitempty"`
+	ID        string     `json:"id"`
+	Label     string     `json:"label,omitempty,omitzero"`
+
+	// LastUsedAt In a list, its last recorded use. That may be up to six minutes before the true one.
+	LastUsedAt *time.Time `json:"last_used_at,omitempty"`
 	Project    string     `json:"project,omitempty,omitzero"`
 	ReadOnly   bool       `json:"read_only"`
 	Run        string     `json:"run,omitempty,omitzero"`
@@ -1134,6 +1202,12 @@ type UndeleteProjectRequest struct {
 	Name string `json:"name,omitempty,omitzero"`
 }
 
+// UndeleteRepoRequest defines model for UndeleteRepoRequest.
+type UndeleteRepoRequest struct {
+	// Name The name that it had if absent.
+	Name string `json:"name,omitempty,omitzero"`
+}
+
 // UndoRequest defines model for UndoRequest.
 type UndoRequest struct {
 	// Agent Which agent's run. It is needed only if several agents have given a run this id.
@@ -1169,6 +1243,11 @@ type UnreadDocument struct {
 // UpdateCellRequest defines model for UpdateCellRequest.
 type UpdateCellRequest struct {
 	Open bool `json:"open"`
+}
+
+// UpdateProjectRequest defines model for UpdateProjectRequest.
+type UpdateProjectRequest struct {
+	Name string `json:"name"`
 }
 
 // UpdateUserRequest defines model for UpdateUserRequest.
@@ -1270,6 +1349,12 @@ type WriteResult struct {
 	Version int64 `json:"version"`
 }
 
+// AuditAction defines model for AuditAction.
+type AuditAction = string
+
+// AuditUser defines model for AuditUser.
+type AuditUser = string
+
 // Cursor defines model for Cursor.
 type Cursor = string
 
@@ -1336,6 +1421,21 @@ type VersionCompacted = Problem
 // Written defines model for Written.
 type Written = WriteResult
 
+// ListServerAuditParams defines parameters for ListServerAudit.
+type ListServerAuditParams struct {
+	// Action Only this action, such as `member.add`, or this kind of action, such as `member`.
+	Action *AuditAction `form:"action,omitempty" json:"action,omitempty"`
+
+	// User Only what this user and their agents did.
+	User *AuditUser `form:"user,omitempty" json:"user,omitempty"`
+
+	// Limit 100 if absent.
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next` of the page before.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
 // ListCellsParams defines parameters for ListCells.
 type ListCellsParams struct {
 	// Limit 100 if absent.
@@ -1372,6 +1472,21 @@ type ListProjectsParams struct {
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
 }
 
+// ListAuditParams defines parameters for ListAudit.
+type ListAuditParams struct {
+	// Action Only this action, such as `member.add`, or this kind of action, such as `member`.
+	Action *AuditAction `form:"action,omitempty" json:"action,omitempty"`
+
+	// User Only what this user and their agents did.
+	User *AuditUser `form:"user,omitempty" json:"user,omitempty"`
+
+	// Limit 100 if absent.
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next` of the page before.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
 // ListInvitationsParams defines parameters for ListInvitations.
 type ListInvitationsParams struct {
 	// Limit 100 if absent.
@@ -1392,6 +1507,9 @@ type ListMembersParams struct {
 
 // ListReposParams defines parameters for ListRepos.
 type ListReposParams struct {
+	// Deleted For an owner, list those that can be undeleted instead.
+	Deleted *bool `form:"deleted,omitempty" json:"deleted,omitempty"`
+
 	// Limit 100 if absent.
 	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
 
@@ -1402,6 +1520,21 @@ type ListReposParams struct {
 // ListAgentTokensParams defines parameters for ListAgentTokens.
 type ListAgentTokensParams struct {
 	Run *string `form:"run,omitempty" json:"run,omitempty"`
+
+	// Limit 100 if absent.
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next` of the page before.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
+// ListRepoAuditParams defines parameters for ListRepoAudit.
+type ListRepoAuditParams struct {
+	// Action Only this action, such as `member.add`, or this kind of action, such as `member`.
+	Action *AuditAction `form:"action,omitempty" json:"action,omitempty"`
+
+	// User Only what this user and their agents did.
+	User *AuditUser `form:"user,omitempty" json:"user,omitempty"`
 
 	// Limit 100 if absent.
 	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
@@ -1708,6 +1841,9 @@ type PreviewInvitationJSONRequestBody = PreviewInvitationRequest
 // CreateProjectJSONRequestBody defines body for CreateProject for application/json ContentType.
 type CreateProjectJSONRequestBody = CreateProjectRequest
 
+// UpdateProjectJSONRequestBody defines body for UpdateProject for application/json ContentType.
+type UpdateProjectJSONRequestBody = UpdateProjectRequest
+
 // CreateInvitationJSONRequestBody defines body for CreateInvitation for application/json ContentType.
 type CreateInvitationJSONRequestBody = CreateInvitationRequest
 
@@ -1716,6 +1852,9 @@ type SetMemberJSONRequestBody = SetMemberRequest
 
 // CreateRepoJSONRequestBody defines body for CreateRepo for application/json ContentType.
 type CreateRepoJSONRequestBody = CreateRepoRequest
+
+// UndeleteRepoJSONRequestBody defines body for UndeleteRepo for application/json ContentType.
+type UndeleteRepoJSONRequestBody = UndeleteRepoRequest
 
 // CreateAgentTokenJSONRequestBody defines body for CreateAgentToken for application/json ContentType.
 type CreateAgentTokenJSONRequestBody = CreateAgentTokenRequest

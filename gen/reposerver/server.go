@@ -21,6 +21,9 @@ type ServerInterface interface {
 	// Ask Answer a question from the files, with checked citations
 	// (POST /repos/{project}/{repo}/ask)
 	Ask(c *gin.Context, project ProjectName, repo RepoName)
+	// ListRepoAudit Read one repository's part of the audit log
+	// (GET /repos/{project}/{repo}/audit)
+	ListRepoAudit(c *gin.Context, project ProjectName, repo RepoName, params ListRepoAuditParams)
 	// GetBlame Say who wrote each line, sentence and cell
 	// (GET /repos/{project}/{repo}/blame)
 	GetBlame(c *gin.Context, project ProjectName, repo RepoName, params GetBlameParams)
@@ -139,6 +142,75 @@ func (siw *ServerInterfaceWrapper) Ask(c *gin.Context) {
 	}
 
 	siw.Handler.Ask(c, project, repo)
+}
+
+// ListRepoAudit operation middleware
+func (siw *ServerInterfaceWrapper) ListRepoAudit(c *gin.Context) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project" -------------
+	var project ProjectName
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project", c.Param("project"), &project, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandler(c, fmt.Errorf("Invalid format for parameter project: %w", err), http.StatusBadRequest)
+		return
+	}
+
+	// ------------- Path parameter "repo" -------------
+	var repo RepoName
+
+	err = runtime.BindStyledParameterWithOptions("simple", "repo", c.Param("repo"), &repo, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandler(c, fmt.Errorf("Invalid format for parameter repo: %w", err), http.StatusBadRequest)
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListRepoAuditParams
+
+	// ------------- Optional query parameter "action" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "action", c.Request.URL.Query(), &params.Action, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		siw.ErrorHandler(c, fmt.Errorf("Invalid format for parameter action: %w", err), http.StatusBadRequest)
+		return
+	}
+
+	// ------------- Optional query parameter "user" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "user", c.Request.URL.Query(), &params.User, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		siw.ErrorHandler(c, fmt.Errorf("Invalid format for parameter user: %w", err), http.StatusBadRequest)
+		return
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", c.Request.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		siw.ErrorHandler(c, fmt.Errorf("Invalid format for parameter limit: %w", err), http.StatusBadRequest)
+		return
+	}
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", c.Request.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		siw.ErrorHandler(c, fmt.Errorf("Invalid format for parameter cursor: %w", err), http.StatusBadRequest)
+		return
+	}
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		middleware(c)
+		if c.IsAborted() {
+			return
+		}
+	}
+
+	siw.Handler.ListRepoAudit(c, project, repo, params)
 }
 
 // GetBlame operation middleware
@@ -1759,6 +1831,7 @@ func RegisterHandlersWithOptions(router gin.IRouter, si ServerInterface, options
 	}
 
 	router.POST(options.BaseURL+"/repos/:project/:repo/ask", wrapper.Ask)
+	router.GET(options.BaseURL+"/repos/:project/:repo/audit", wrapper.ListRepoAudit)
 	router.GET(options.BaseURL+"/repos/:project/:repo/blame", wrapper.GetBlame)
 	router.GET(options.BaseURL+"/repos/:project/:repo/compaction", wrapper.GetCompaction)
 	router.POST(options.BaseURL+"/repos/:project/:repo/compaction", wrapper.StartCompaction)
@@ -2029,6 +2102,95 @@ type AskdefaultApplicationProblemPlusJSONResponse struct {
 }
 
 func (response AskdefaultApplicationProblemPlusJSONResponse) VisitAskResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListRepoAuditRequestObject struct {
+	Project ProjectName `json:"project"`
+	Repo    RepoName    `json:"repo"`
+	Params  ListRepoAuditParams
+}
+
+type ListRepoAuditResponseObject interface {
+	VisitListRepoAuditResponse(w http.ResponseWriter) error
+}
+
+type ListRepoAudit200JSONResponse AuditPage
+
+func (response ListRepoAudit200JSONResponse) VisitListRepoAuditResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListRepoAudit401ApplicationProblemPlusJSONResponse struct {
+	UnauthorizedApplicationProblemPlusJSONResponse
+}
+
+func (response ListRepoAudit401ApplicationProblemPlusJSONResponse) VisitListRepoAuditResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedApplicationProblemPlusJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListRepoAudit403ApplicationProblemPlusJSONResponse struct {
+	ForbiddenApplicationProblemPlusJSONResponse
+}
+
+func (response ListRepoAudit403ApplicationProblemPlusJSONResponse) VisitListRepoAuditResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ForbiddenApplicationProblemPlusJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(403)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListRepoAudit404ApplicationProblemPlusJSONResponse struct {
+	NotFoundApplicationProblemPlusJSONResponse
+}
+
+func (response ListRepoAudit404ApplicationProblemPlusJSONResponse) VisitListRepoAuditResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundApplicationProblemPlusJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListRepoAuditdefaultApplicationProblemPlusJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response ListRepoAuditdefaultApplicationProblemPlusJSONResponse) VisitListRepoAuditResponse(w http.ResponseWriter) error {
 
 	var buf bytes.Buffer
 	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
@@ -5301,6 +5463,9 @@ type StrictServerInterface interface {
 	// Ask Answer a question from the files, with checked citations
 	// (POST /repos/{project}/{repo}/ask)
 	Ask(ctx context.Context, request AskRequestObject) (AskResponseObject, error)
+	// ListRepoAudit Read one repository's part of the audit log
+	// (GET /repos/{project}/{repo}/audit)
+	ListRepoAudit(ctx context.Context, request ListRepoAuditRequestObject) (ListRepoAuditResponseObject, error)
 	// GetBlame Say who wrote each line, sentence and cell
 	// (GET /repos/{project}/{repo}/blame)
 	GetBlame(ctx context.Context, request GetBlameRequestObject) (GetBlameResponseObject, error)
@@ -5476,6 +5641,34 @@ func (sh *strictHandler) Ask(ctx *gin.Context, project ProjectName, repo RepoNam
 		sh.options.HandlerErrorFunc(ctx, err)
 	} else if validResponse, ok := response.(AskResponseObject); ok {
 		if err := validResponse.VisitAskResponse(ctx.Writer); err != nil {
+			sh.options.ResponseErrorHandlerFunc(ctx, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(ctx, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// ListRepoAudit operation middleware
+func (sh *strictHandler) ListRepoAudit(ctx *gin.Context, project ProjectName, repo RepoName, params ListRepoAuditParams) {
+	var request ListRepoAuditRequestObject
+
+	request.Project = project
+	request.Repo = repo
+	request.Params = params
+
+	handler := func(ctx *gin.Context, request any) (any, error) {
+		return sh.ssi.ListRepoAudit(ctx, request.(ListRepoAuditRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ListRepoAudit")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		sh.options.HandlerErrorFunc(ctx, err)
+	} else if validResponse, ok := response.(ListRepoAuditResponseObject); ok {
+		if err := validResponse.VisitListRepoAuditResponse(ctx.Writer); err != nil {
 			sh.options.ResponseErrorHandlerFunc(ctx, err)
 		}
 	} else if response != nil {

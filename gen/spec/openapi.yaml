@@ -22,6 +22,80 @@ tags:
   - {name: history, description: "Who changed what, and undoing it."}
   - {name: documents, description: "Parsed text, search and explore."}
 paths:
+  /projects/{project}/audit:
+    parameters:
+      - $ref: "#/components/parameters/ProjectName"
+    get:
+      operationId: listAudit
+      tags: [control]
+      summary: Read a project's audit log
+      description: >-
+        For owners. It includes the logs of the project's repositories, and is a 503 if one of them cannot be read.
+      parameters:
+        - $ref: "#/components/parameters/AuditAction"
+        - $ref: "#/components/parameters/AuditUser"
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: "One page, newest first."
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/AuditPage"}
+              example: {items: [{id: 7ff99e6b2f1c3bffk2hd8n4x, time: "2026-12-01T09:00:00Z", user: mira, token_id: t9fb3s, action: contract.change, repo: files, changes: [{field: max_deletes, from: "100", to: "500"}]}]}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /audit:
+    get:
+      operationId: listServerAudit
+      tags: [control]
+      summary: Read the server's audit log
+      description: >-
+        For administrators. It has what belongs to no project, such as users, their own tokens, and cells.
+      parameters:
+        - $ref: "#/components/parameters/AuditAction"
+        - $ref: "#/components/parameters/AuditUser"
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: "One page, newest first."
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/AuditPage"}
+              example: {items: [{id: 7ff99e6b2f1c3bffk2hd8n4x, time: "2026-12-01T09:00:00Z", user: admin, token_id: t9fb3s, action: user.create, subject: mira, changes: []}]}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/audit:
+    parameters:
+      - $ref: "#/components/parameters/ProjectName"
+      - $ref: "#/components/parameters/RepoName"
+    get:
+      operationId: listRepoAudit
+      tags: [history]
+      summary: Read one repository's part of the audit log
+      description: >-
+        For owners, and never through an agent token.
+      parameters:
+        - $ref: "#/components/parameters/AuditAction"
+        - $ref: "#/components/parameters/AuditUser"
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: "One page, newest first."
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/AuditPage"}
+              example: {items: [{id: 7ff99e6b2f1c3bffk2hd8n4x, time: "2026-12-01T09:00:00Z", user: mira, token_id: t9fb3s, action: contract.change, repo: files, changes: [{field: max_deletes, from: "100", to: "500"}]}]}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/OtherProblem"}
   /me:
     get:
       operationId: getMe
@@ -241,6 +315,31 @@ paths:
         "401": {$ref: "#/components/responses/Unauthorized"}
         "404": {$ref: "#/components/responses/NotFound"}
         default: {$ref: "#/components/responses/OtherProblem"}
+    patch:
+      operationId: updateProject
+      tags: [control]
+      summary: Rename a project
+      description: >-
+        For owners. The old name still leads to the project, and nobody else can take it, until it is released.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/UpdateProjectRequest"}
+            example: {name: acme-audit}
+      responses:
+        "200":
+          description: The project.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Project"}
+              example: {id: p4xw9c, name: acme-audit, former_names: [acme], role: owner, created_at: "2026-12-01T09:00:00Z"}
+        "400": {$ref: "#/components/responses/InvalidRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        default: {$ref: "#/components/responses/OtherProblem"}
     delete:
       operationId: deleteProject
       tags: [control]
@@ -253,6 +352,45 @@ paths:
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
         "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /projects/{project}/former-names/{name}:
+    parameters:
+      - $ref: "#/components/parameters/ProjectName"
+      - {name: name, in: path, required: true, schema: {type: string}}
+    delete:
+      operationId: releaseProjectName
+      tags: [control]
+      summary: Release a project's former name
+      description: >-
+        For owners. Checkouts, Git remotes and links that use the name stop working, and anyone may take it.
+      responses:
+        "204":
+          description: Released.
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /projects/{project}/usage:
+    parameters:
+      - $ref: "#/components/parameters/ProjectName"
+    get:
+      operationId: getProjectUsage
+      tags: [control]
+      summary: Say how many bytes a project stores
+      description: >-
+        For owners. The id of a deleted project works too.
+      responses:
+        "200":
+          description: The total, and each repository's part.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/ProjectUsage"}
+              example: {project: acme, stored_bytes: 73400, repos: [{id: r2hd8n, name: files, usage: {files: 12, tree_bytes: 20480, lfs_bytes: 51200, stored_bytes: 73400}}]}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
         default: {$ref: "#/components/responses/OtherProblem"}
   /projects/{project}/undelete:
     parameters:
@@ -370,6 +508,7 @@ paths:
       tags: [control]
       summary: List repositories
       parameters:
+        - {name: deleted, in: query, description: "For an owner, list those that can be undeleted instead.", schema: {type: boolean}}
         - $ref: "#/components/parameters/Limit"
         - $ref: "#/components/parameters/Cursor"
       responses:
@@ -380,6 +519,7 @@ paths:
               schema: {$ref: "#/components/schemas/RepositoryPage"}
               example: {items: [{id: r2hd8n, project: acme, name: brain, kind: knowledge, cell: default, created_at: "2026-12-01T09:00:00Z"}]}
         "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
         "404": {$ref: "#/components/responses/NotFound"}
         default: {$ref: "#/components/responses/OtherProblem"}
     post:
@@ -401,6 +541,53 @@ paths:
             application/json:
               schema: {$ref: "#/components/schemas/Repository"}
               example: {id: r2hd8n, project: acme, name: brain, kind: knowledge, cell: default, created_at: "2026-12-01T09:00:00Z"}
+        "400": {$ref: "#/components/responses/InvalidRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /projects/{project}/repos/{repo}:
+    parameters:
+      - $ref: "#/components/parameters/ProjectName"
+      - $ref: "#/components/parameters/RepoName"
+    delete:
+      operationId: deleteRepo
+      tags: [control]
+      summary: Delete a repository
+      description: >-
+        For owners. Its name is free at once. It can be undeleted for seven days, and is then removed. `files` goes only with its project.
+      responses:
+        "204":
+          description: Deleted.
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /projects/{project}/repos/{repo}/undelete:
+    parameters:
+      - $ref: "#/components/parameters/ProjectName"
+      - {name: repo, in: path, required: true, description: "An id, or a name, which means the last repository of that name to be deleted.", schema: {type: string}}
+    post:
+      operationId: undeleteRepo
+      tags: [control]
+      summary: Bring back a deleted repository
+      description: >-
+        For owners.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/UndeleteRepoRequest"}
+            example: {name: brain-2025}
+      responses:
+        "200":
+          description: The repository.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Repository"}
+              example: {id: r2hd8n, project: acme, name: brain-2025, kind: knowledge, cell: default, created_at: "2026-12-01T09:00:00Z"}
         "400": {$ref: "#/components/responses/InvalidRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
@@ -1631,6 +1818,12 @@ components:
       description: >-
         Makes a resend return the first result, for a day. It is scoped to repository and user. The same key with another request is a 422. A refusal is not remembered.
       schema: {type: string, minLength: 1, maxLength: 255}
+    AuditAction:
+      name: action
+      in: query
+      description: Only this action, such as `member.add`, or this kind of action, such as `member`.
+      schema: {type: string, maxLength: 100}
+    AuditUser: {name: user, in: query, description: Only what this user and their agents did., schema: {type: string, maxLength: 100}}
   headers:
     Version:
       description: The version that was read.
@@ -1799,6 +1992,11 @@ components:
         missing:
           type: string
           description: "With `not_found`, what is not there, if it is a `project`, `repo`, `member` or `cell`. More may be added."
+        undelete_until:
+          type: string
+          format: date-time
+          description: With a `missing` repository that was deleted, how long an owner can bring it back.
+          x-go-type-skip-optional-pointer: false
         see_spec:
           type: boolean
           description: The hint only refers to this document, so it is of no use to someone who does not write requests.
@@ -1809,6 +2007,14 @@ components:
         version: {type: integer, format: int64}
         commit: {type: string}
         tree: {type: string}
+    Usage:
+      type: object
+      required: [files, tree_bytes, lfs_bytes, stored_bytes]
+      properties:
+        files: {type: integer, format: int64}
+        tree_bytes: {type: integer, format: int64}
+        lfs_bytes: {type: integer, format: int64}
+        stored_bytes: {type: integer, format: int64, description: "Git objects, LFS objects and the journal, for all of the history. The other fields count the head."}
     Author:
       type: object
       description: The authenticated writer of a version.
@@ -1940,6 +2146,34 @@ components:
           type: array
           description: What `skip_conflicts` left as it is.
           items: {$ref: "#/components/schemas/PathConflict"}
+    AuditEntry:
+      type: object
+      required: [id, time, user, action, changes]
+      properties:
+        id: {type: string}
+        time: {type: string, format: date-time}
+        user: {type: string, description: Who did it.}
+        agent: {type: string}
+        run: {type: string}
+        token_id: {type: string, description: The token or session that they used.}
+        action: {type: string, description: "`KIND.VERB`, such as `member.add` or `contract.change`. More may be added."}
+        repo: {type: string, description: The repository that it was done in.}
+        subject: {type: string, description: "What it was done to, such as a member's name or a token's id."}
+        changes: {type: array, items: {$ref: "#/components/schemas/AuditChange"}}
+    AuditChange:
+      type: object
+      description: A value is text. A number, a truth value or a list is given as its JSON.
+      required: [field]
+      properties:
+        field: {type: string}
+        from: {type: string, description: Absent if there was no value.}
+        to: {type: string, description: Absent if there is no value now.}
+    AuditPage:
+      type: object
+      required: [items]
+      properties:
+        items: {type: array, items: {$ref: "#/components/schemas/AuditEntry"}}
+        next: {type: string}
     Role: {type: string, enum: [owner, writer, reader]}
     RepoKind: {type: string, enum: [files, knowledge]}
     Identity:
@@ -1986,6 +2220,29 @@ components:
         role: {$ref: "#/components/schemas/Role"}
         created_at: {type: string, format: date-time}
         deleted_at: {type: string, format: date-time, x-go-type-skip-optional-pointer: false}
+        former_names: {type: array, description: Earlier names that still lead to the project., items: {type: string}}
+    UpdateProjectRequest:
+      type: object
+      additionalProperties: false
+      required: [name]
+      properties:
+        name: {type: string}
+    ProjectUsage:
+      type: object
+      required: [project, stored_bytes, repos]
+      properties:
+        project: {type: string}
+        deleted_at: {type: string, format: date-time, x-go-type-skip-optional-pointer: false}
+        stored_bytes: {type: integer, format: int64, description: "The sum over its repositories, including deleted ones that can still come back."}
+        repos: {type: array, items: {$ref: "#/components/schemas/RepoUsage"}}
+    RepoUsage:
+      type: object
+      required: [id, name, usage]
+      properties:
+        id: {type: string}
+        name: {type: string}
+        deleted_at: {type: string, format: date-time, x-go-type-skip-optional-pointer: false}
+        usage: {$ref: "#/components/schemas/Usage"}
     CreateProjectRequest:
       type: object
       additionalProperties: false
@@ -2019,6 +2276,12 @@ components:
         kind: {$ref: "#/components/schemas/RepoKind"}
         cell: {type: string}
         created_at: {type: string, format: date-time}
+        deleted_at: {type: string, format: date-time, x-go-type-skip-optional-pointer: false}
+    UndeleteRepoRequest:
+      type: object
+      additionalProperties: false
+      properties:
+        name: {type: string, description: The name that it had if absent.}
     CreateRepoRequest:
       type: object
       additionalProperties: false
@@ -2040,6 +2303,7 @@ components:
         write_paths: {type: array, items: {type: string}}
         created_at: {type: string, format: date-time}
         expires_at: {type: string, format: date-time, x-go-type-skip-optional-pointer: false}
+        last_used_at: {type: string, format: date-time, description: "In a list, its last recorded use. That may be up to six minutes before the true one.", x-go-type-skip-optional-pointer: false}
     NewToken:
       type: object
       required: [id, token]
@@ -2165,7 +2429,7 @@ components:
       type: object
       required: [remove]
       properties:
-        remove: {type: array, description: Repositories whose project can no longer be undeleted., items: {type: string}}
+        remove: {type: array, description: Repositories that can no longer be undeleted., items: {type: string}}
         send_authors: {type: boolean, description: "The cell's history is older than the control plane's list of names in use, so the cell should send `authors`."}
     Revocations:
       type: object
@@ -2178,7 +2442,7 @@ components:
       required: [serial, subject]
       properties:
         serial: {type: integer, format: int64}
-        subject: {type: string, description: "A token, user, project or membership, as credentials name it."}
+        subject: {type: string, description: "A token, user, project, repository or membership, as credentials name it."}
     UserPage:
       type: object
       required: [items]
@@ -2502,14 +2766,6 @@ components:
         keep_commits: {type: integer, format: int64, description: This many of the newest commits always stay.}
         keep_hours: {type: integer, format: int64, description: Commits younger than this always stay.}
         usage: {$ref: "#/components/schemas/Usage"}
-    Usage:
-      type: object
-      required: [files, tree_bytes, lfs_bytes, stored_bytes]
-      properties:
-        files: {type: integer, format: int64}
-        tree_bytes: {type: integer, format: int64}
-        lfs_bytes: {type: integer, format: int64}
-        stored_bytes: {type: integer, format: int64, description: "Git objects, LFS objects and the journal, for all of the history. The other fields count the head."}
     ContractPatch:
       type: object
       additionalProperties: false

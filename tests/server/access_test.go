@@ -45,16 +45,17 @@ func operationsByPermission() map[permission]string {
 		anyToken: "getMe listProjects",
 		aPerson:  "createProject acceptInvitation undeleteProject undeleteProjectByID",
 		anAdmin: "listUsers createUser updateUser deleteUser listUserTokens createUserToken revokeUserToken createSignInLink " +
-			"rotateKeys listCells updateCell listCellTokens createCellToken revokeCellToken",
+			"rotateKeys listCells updateCell listCellTokens createCellToken revokeCellToken listServerAudit",
 		theCell:        "heartbeat listRevocations",
 		viewProject:    "getProject listMembers listRepos locate",
 		memberInPerson: "listAgentTokens createAgentToken revokeAgentToken",
-		ownProject:     "deleteProject setMember removeMember createRepo listInvitations createInvitation revokeInvitation",
+		ownProject: "deleteProject setMember removeMember createRepo listInvitations createInvitation revokeInvitation " +
+			"updateProject releaseProjectName getProjectUsage deleteRepo undeleteRepo listAudit",
 		readRepo: "getHead getOutcome getFile listTree getSnapshot getContract listHistory getDiff getBlame getCompaction streamEvents " +
 			"getManifest getText getTexts getPage search explore ask",
 		uploadToRepo: "lfsBatch startCompaction",
 		writeRepo:    "submit putFile restore revert undo",
-		ownRepo:      "patchContract",
+		ownRepo:      "patchContract listRepoAudit",
 	}
 }
 
@@ -193,6 +194,8 @@ func (s *accessFixture) body(id string, operation *openapi3.Operation) any {
 		return models.SignInRequest{Token: s.admin.Token}
 	case "acceptInvitation":
 		return `{"code": "unknown"}`
+	case "updateProject":
+		return `{"name": "acme"}`
 	case "heartbeat":
 		return "{}"
 	case "createAgentToken":

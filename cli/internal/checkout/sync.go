@@ -36,9 +36,9 @@ type SyncOptions struct {
 func Create(ctx context.Context, target Location, config Config, options SyncOptions) (Report, error) {
 	existing, err := locationAt(target.Root)
 	if err == nil && (existing.Project != target.Project || existing.Repo != target.Repo) {
-		return Report{}, &Error{
-			Cause: fmt.Sprintf("%s is a checkout of %s/%s", target.Root, existing.Project, existing.Repo),
-			Hint:  fmt.Sprintf("Name another folder: bothy checkout %s/%s DIR", target.Project, target.Repo),
+		_, err := Run(ctx, target.Root, config, func(c *Checkout) error { return c.followRename(ctx, target) })
+		if err != nil {
+			return Report{}, err
 		}
 	}
 	if err == nil {

@@ -44,6 +44,9 @@ func commandHint(problem models.Problem) string {
 	case "project":
 		return `Check the name with "bothy project list", or ask an owner to add you.`
 	case "repo":
+		if problem.UndeleteUntil != nil {
+			return "It was deleted. Until " + Time(*problem.UndeleteUntil) + `, an owner can bring it back with "bothy repo undelete".`
+		}
 		return `Check the name. Every project has a repository called files, and "bothy repo create" adds others.`
 	case "member":
 		return `See "bothy member list".`

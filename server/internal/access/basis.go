@@ -5,7 +5,7 @@ import "time"
 // Basis is what a grant rests on. A cell that hears of a revocation needs nothing else to tell
 // whether the grant still holds.
 type Basis struct {
-	// Subjects names the tokens, the user, the project and the membership. Revoking any of them
+	// Subjects names the tokens, the user, the project, the membership and the repository. Revoking any of them
 	// ends the grant.
 	Subjects []string `json:"subjects"`
 	// Serial is that of the last revocation which the grant already takes into account.

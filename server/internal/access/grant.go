@@ -23,7 +23,7 @@ type Grant struct {
 	Write   bool   `json:"write,omitempty"`
 	// WritePaths limits Write to these files and folders. Empty means everywhere.
 	WritePaths []string `json:"write_paths,omitempty"`
-	// Own allows changing the contract. An agent never has it.
+	// Own allows changing the contract and reading the audit log. An agent never has it.
 	Own bool `json:"own,omitempty"`
 
 	Basis Basis `json:"basis,omitzero"`
@@ -71,7 +71,7 @@ func (g Grant) CheckWrite(paths ...string) error {
 // CheckOwn returns an error unless the caller owns the project and is not using an agent token.
 func (g Grant) CheckOwn() error {
 	if !g.Own {
-		return problem.New(problem.Forbidden, "only an owner of %s may change the contract, and never through an agent token", g.Repo.Project).
+		return problem.New(problem.Forbidden, "only an owner of %s may do this, and never through an agent token", g.Repo.Project).
 			WithHint("Ask an owner of the project.")
 	}
 	return nil

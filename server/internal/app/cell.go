@@ -20,10 +20,13 @@ import (
 const authorsPatience = 10 * time.Second
 
 // addCell adds the proxy, git and worker roles. A control plane alone gets a proxy that only forwards.
-func (p *process) addCell(ctx context.Context) error {
+func (p *process) addCell(ctx context.Context) (err error) {
 	door := proxy.Config{Cell: p.servedCell(), Peers: p.network.peers, Cells: p.network.outside, Serving: p.serving, Metrics: p.metrics}
 	if door.Cell != "" {
-		p.registration = controlclient.NewRegistration(p.Storage.Cell, p.plane, p.stores.Data)
+		p.registration, err = controlclient.NewRegistration(p.Storage.Cell, p.plane, p.stores.Data)
+		if err != nil {
+			return err
+		}
 		p.checks = append(p.checks, check{"registration", p.registration.CheckRegistered})
 		door.Verify = credential.NewVerifier(p.Storage.Cell, p.registration.Keys, p.registration.Revocations, time.Now).Verify
 		door.Check = p.registration.Revocations.Check

@@ -51,6 +51,7 @@ func (p *process) addControl(ctx context.Context) error {
 	p.catalog = records
 	p.control = control.New(control.Config{
 		Catalog: records, OwnCell: p.servedCell(), CredentialLifetime: p.CredentialLifetime, UndeleteWindow: p.UndeleteWindow,
+		Repos: controlclient.Repos{OwnCell: p.servedCell(), Local: p.routes, Cells: p.network.outside},
 	})
 	p.plane = p.control
 	p.mountControl(p.withRoom(controlapi.New(controlapi.Config{Control: p.control, Spec: p.spec, Rate: p.rate, OwnCell: p.servedCell(), PublicURL: p.PublicURL})))
@@ -59,6 +60,18 @@ func (p *process) addControl(ctx context.Context) error {
 		return err
 	}})
 	p.every(p.maintenanceInterval(), "sweep the catalog", p.control.Sweep)
+	p.every(p.maintenanceInterval(), "record when tokens were used", p.control.SaveUses)
+	p.jobs = append(p.jobs, p.saveUsesAtEnd)
+	return nil
+}
+
+func (p *process) saveUsesAtEnd(ctx context.Context) error {
+	<-ctx.Done()
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+	defer cancel()
+	if err := p.control.SaveUses(ctx); err != nil {
+		p.logger.Warn("cannot record when tokens were used", "error", err)
+	}
 	return nil
 }
 

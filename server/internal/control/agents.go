@@ -33,11 +33,12 @@ func (s *Service) CreateAgentToken(ctx context.Context, c Caller, name string, r
 		if err != nil {
 			return none, err
 		}
-		return s.mint(tx, c.user, catalog.Token{
+		made := s.mint(tx, c.user, catalog.Token{
 			Kind: catalog.AgentToken, Holder: agentTokens(project.ID), ProjectID: project.ID, Project: project.Name,
 			Agent: request.Agent, Run: run, ReadOnly: request.ReadOnly || project.role == catalog.Reader, WritePaths: paths,
 			ExpiresAt: c.limit(),
-		}, cmp.Or(time.Duration(request.TTLSeconds)*time.Second, agentTokenLifetime)), nil
+		}, cmp.Or(time.Duration(request.TTLSeconds)*time.Second, agentTokenLifetime))
+		return s.recordNew(tx, c, made), nil
 	})
 }
 
@@ -105,7 +106,7 @@ func (s *Service) ListAgentTokens(ctx context.Context, c Caller, name, run strin
 		}
 		return listTokens(s, tx, agentTokens(project.ID), paging, func(token catalog.Token) bool {
 			return c.canManageToken(project, token) && (run == "" || token.Run == run)
-		}, showToken)
+		}, s.showWithUse(tx))
 	})
 }
 
@@ -116,7 +117,7 @@ func (s *Service) RevokeAgentToken(ctx context.Context, c Caller, name, id strin
 		if err != nil {
 			return err
 		}
-		return s.revoke(tx, agentTokens(project.ID), id, func(token catalog.Token) bool { return c.canManageToken(project, token) })
+		return s.revoke(tx, c, agentTokens(project.ID), id, func(token catalog.Token) bool { return c.canManageToken(project, token) })
 	})
 }
 

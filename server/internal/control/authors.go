@@ -60,7 +60,7 @@ func (s *Service) recordAuthors(ctx context.Context, cellName string, request mo
 func repoCreators(tx *catalog.Tx) ([]string, error) {
 	names := map[string]bool{}
 	for id := range tx.Projects().All() {
-		for _, repo := range tx.Repos(id).All() {
+		for _, repo := range tx.AllRepos(id) {
 			names[repo.CreatedBy] = true
 		}
 	}

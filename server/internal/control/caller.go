@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/server/internal/access"
 	"bothy.example/bothy/server/internal/control/catalog"
 	"bothy.example/bothy/server/internal/problem"
 )
@@ -17,6 +18,8 @@ type Caller struct {
 	expiresAt time.Time
 	// sessionID is set if that secret was a session, which stands for token.
 	sessionID string
+	// used has the hashes of that secret and of token.
+	used []string
 	// lastRevocation was read before anything else, so that every later one reaches the caller's credentials.
 	lastRevocation int64
 }
@@ -38,6 +41,7 @@ func (s *Service) authenticate(tx *catalog.Tx, secret string) (Caller, error) {
 	caller := Caller{lastRevocation: lastRevocation(tx)}
 	token, err := s.liveToken(tx, hashOf(secret), catalog.UserToken, catalog.AgentToken, catalog.Session)
 	caller.expiresAt = token.ExpiresAt
+	presented := token.Hash
 	if err == nil && token.Parent != "" {
 		caller.sessionID = token.ID
 		token, err = s.liveToken(tx, token.Parent, catalog.UserToken, catalog.AgentToken, catalog.Session)
@@ -49,7 +53,8 @@ func (s *Service) authenticate(tx *catalog.Tx, secret string) (Caller, error) {
 	if !ok {
 		return Caller{}, unknownToken()
 	}
-	caller.user, caller.token = user, token
+	caller.user, caller.token, caller.used = user, token, []string{presented, token.Hash}
+	s.noteUse(caller.used...)
 	return caller, nil
 }
 
@@ -73,6 +78,10 @@ func (c Caller) limit() time.Time {
 		return c.token.Limit
 	}
 	return c.token.ExpiresAt
+}
+
+func (c Caller) actor() access.Actor {
+	return access.Actor{User: c.user.Name, Agent: c.token.Agent, Run: c.token.Run}
 }
 
 func (c Caller) isAgent() bool { return c.token.Kind == catalog.AgentToken }
@@ -121,7 +130,7 @@ func (c Caller) roleIn(tx *catalog.Tx, projectID string) catalog.Role {
 	return role
 }
 
-// visibleProject returns the named project if the caller has a role in it. A missing project and a
+// visibleProject returns the project with this name or former name, if the caller has a role in it. A missing project and a
 // hidden one give the same error, so that a caller cannot learn which names exist.
 func (c Caller) visibleProject(tx *catalog.Tx, name string) (projectAccess, error) {
 	if id, found := tx.LiveProjects().Get(name); found {

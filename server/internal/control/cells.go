@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"net/url"
+	"strconv"
 	"time"
 
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/server/internal/audit"
 	"bothy.example/bothy/server/internal/control/catalog"
 	"bothy.example/bothy/server/internal/problem"
 )
@@ -29,6 +31,7 @@ func (s *Service) AuthenticateCell(ctx context.Context, secret, cell string) err
 			return problem.New(problem.Unauthorized, "the request has no token of the cell %s", quote(cell)).
 				WithHint("Have an administrator create a token for this cell.")
 		}
+		s.noteUse(hashOf(secret))
 		return nil
 	})
 }
@@ -145,6 +148,9 @@ func (s *Service) SetCellOpen(ctx context.Context, c Caller, name string, open b
 			return models.Cell{}, problem.New(problem.NotFound, "no cell %s has registered", quote(name)).
 				WithHint("See the list of cells.").WithFacts(models.Problem{Missing: "cell"})
 		}
+		if cell.Closed == open {
+			s.record(tx, c, serverLog, "cell.change", name, audit.Change{Field: "open", From: strconv.FormatBool(!open), To: strconv.FormatBool(open)})
+		}
 		cell.Closed = !open
 		tx.Cells().Put(name, cell)
 		return s.showCell(tx, cell), nil
@@ -165,7 +171,9 @@ func (s *Service) CreateCellToken(ctx context.Context, c Caller, cell string) (m
 		return models.NewToken{}, problem.New(problem.Forbidden, "a cell token never expires, so a token that does cannot create one").
 			WithHint("Use an administrator's token without an expiry. `bothyd admin-token` prints one.")
 	}
-	return update(ctx, s, func(tx *catalog.Tx) (models.NewToken, error) { return s.mintCellToken(tx, c.user, cell), nil })
+	return update(ctx, s, func(tx *catalog.Tx) (models.NewToken, error) {
+		return s.recordNew(tx, c, s.mintCellToken(tx, c.user, cell)), nil
+	})
 }
 
 func (s *Service) mintCellToken(tx *catalog.Tx, creator catalog.User, cell string) models.NewToken {
@@ -178,7 +186,7 @@ func (s *Service) ListCellTokens(ctx context.Context, c Caller, cell string, pag
 		return Page[models.Token]{}, err
 	}
 	return view(ctx, s, func(tx *catalog.Tx) (Page[models.Token], error) {
-		return listTokens(s, tx, cellTokens(cell), paging, anyToken, showToken)
+		return listTokens(s, tx, cellTokens(cell), paging, anyToken, s.showWithUse(tx))
 	})
 }
 
@@ -187,5 +195,5 @@ func (s *Service) RevokeCellToken(ctx context.Context, c Caller, cell, id string
 	if err := c.checkAdmin(); err != nil {
 		return err
 	}
-	return s.config.Catalog.Update(ctx, func(tx *catalog.Tx) error { return s.revoke(tx, cellTokens(cell), id, anyToken) })
+	return s.config.Catalog.Update(ctx, func(tx *catalog.Tx) error { return s.revoke(tx, c, cellTokens(cell), id, anyToken) })
 }

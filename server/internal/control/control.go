@@ -17,7 +17,7 @@ import (
 const (
 	// DefaultCredentialLifetime is also how long a cell can serve a caller without the control plane.
 	DefaultCredentialLifetime = 5 * time.Minute
-	// DefaultUndeleteWindow is how long a deleted project is kept.
+	// DefaultUndeleteWindow is how long a deleted project or repository is kept.
 	DefaultUndeleteWindow = 7 * day
 
 	day             = 24 * time.Hour
@@ -28,7 +28,9 @@ const (
 type Config struct {
 	Catalog *catalog.Catalog
 	// OwnCell is the cell that this process also serves, if any. It always counts as live.
-	OwnCell            string
+	OwnCell string
+	// Repos is needed for usage, the audit log and the removal of deleted repositories.
+	Repos              Repos
 	CredentialLifetime time.Duration
 	UndeleteWindow     time.Duration
 	Now                func() time.Time
@@ -38,6 +40,7 @@ type Config struct {
 type Service struct {
 	config Config
 	trades *lru.Cache[tradeKey, trade]
+	uses   uses
 }
 
 // New returns the control plane. Bootstrap prepares an empty catalog.
@@ -48,7 +51,7 @@ func New(config Config) *Service {
 		config.Now = time.Now
 	}
 	trades, _ := lru.New[tradeKey, trade](cachedTrades) // Only a size below 1 fails.
-	return &Service{config, trades}
+	return &Service{config: config, trades: trades, uses: uses{unsaved: map[string]time.Time{}}}
 }
 
 func (s *Service) now() time.Time { return s.config.Now().UTC().Truncate(time.Millisecond) }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/server/internal/audit"
 	"bothy.example/bothy/server/internal/control/catalog"
 	"bothy.example/bothy/server/internal/problem"
 )
@@ -20,10 +21,11 @@ func (s *Service) CreateInvitation(ctx context.Context, c Caller, name string, r
 		if err != nil {
 			return models.NewToken{}, err
 		}
-		return s.mint(tx, c.user, catalog.Token{
+		made := s.mint(tx, c.user, catalog.Token{
 			Kind: catalog.Invitation, Holder: invitations(project.ID), ProjectID: project.ID, Project: project.Name, Role: catalog.Role(request.Role),
 			ExpiresAt: c.limit(),
-		}, cmp.Or(time.Duration(request.TTLSeconds)*time.Second, invitationLifetime)), nil
+		}, cmp.Or(time.Duration(request.TTLSeconds)*time.Second, invitationLifetime))
+		return s.recordNew(tx, c, made), nil
 	})
 }
 
@@ -45,7 +47,7 @@ func (s *Service) RevokeInvitation(ctx context.Context, c Caller, name, id strin
 		if err != nil {
 			return err
 		}
-		return s.revoke(tx, invitations(project.ID), id, anyToken)
+		return s.revoke(tx, c, invitations(project.ID), id, anyToken)
 	})
 }
 
@@ -77,6 +79,7 @@ func (s *Service) AcceptAsNewUser(ctx context.Context, name, code string) (proje
 		if err != nil {
 			return err
 		}
+		s.record(tx, Caller{user: user}, serverLog, "user.create", name)
 		project, err = s.accept(tx, Caller{user: user}, code)
 		if err != nil {
 			return err
@@ -95,10 +98,11 @@ func (s *Service) accept(tx *catalog.Tx, c Caller, code string) (models.Project,
 	s.deleteToken(tx, invitation)
 	// Accepting an invitation never lowers the role that a member already has.
 	role, _ := tx.Members(project.ID).Get(c.user.Name)
+	s.record(tx, c, project.ID, "invitation.accept", invitation.ID, audit.Change{Field: "invited_by", To: invitation.User})
 	if rank(invitation.Role) > rank(role) {
 		role = invitation.Role
 	}
-	err = c.join(tx, project, role)
+	err = s.join(tx, c, project, role)
 	return c.showProject(projectAccess{project, c.roleIn(tx, project.ID)}), err
 }
 

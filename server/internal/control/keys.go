@@ -33,7 +33,10 @@ func (s *Service) RotateKeys(ctx context.Context, c Caller) error {
 	if err := c.checkAdmin(); err != nil {
 		return err
 	}
-	return s.config.Catalog.Update(ctx, s.rotate)
+	return s.config.Catalog.Update(ctx, func(tx *catalog.Tx) error {
+		s.record(tx, c, serverLog, "key.rotate", "")
+		return s.rotate(tx)
+	})
 }
 
 func (s *Service) rotate(tx *catalog.Tx) error {

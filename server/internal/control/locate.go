@@ -8,7 +8,6 @@ import (
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/server/internal/access"
 	"bothy.example/bothy/server/internal/control/catalog"
-	"bothy.example/bothy/server/internal/problem"
 )
 
 const cachedTrades = 4096
@@ -22,6 +21,7 @@ type trade struct {
 	location models.Location
 	revision string
 	renewAt  time.Time
+	used     []string
 }
 
 // Locate returns a repository's cell and a new credential for it. The caller fills in GitURL.
@@ -40,17 +40,19 @@ func (s *Service) Trade(ctx context.Context, secret, project, repo string) (mode
 	key := tradeKey{sha256.Sum256([]byte(secret)), project, repo}
 	now := s.now()
 	if known, ok := s.trades.Get(key); ok && known.revision == revision && now.Before(known.renewAt) {
+		s.noteUse(known.used...)
 		return known.location, nil
 	}
-	location, err := view(ctx, s, func(tx *catalog.Tx) (models.Location, error) {
-		caller, err := s.authenticate(tx, secret)
+	var caller Caller
+	location, err := view(ctx, s, func(tx *catalog.Tx) (_ models.Location, err error) {
+		caller, err = s.authenticate(tx, secret)
 		if err != nil {
 			return models.Location{}, err
 		}
 		return s.locate(tx, caller, project, repo)
 	})
 	if err == nil {
-		s.trades.Add(key, trade{location, revision, now.Add(location.ExpiresAt.Sub(now) / 2)})
+		s.trades.Add(key, trade{location, revision, now.Add(location.ExpiresAt.Sub(now) / 2), caller.used})
 	}
 	return location, err
 }
@@ -62,9 +64,7 @@ func (s *Service) locate(tx *catalog.Tx, c Caller, projectName, repoName string)
 	}
 	repo, found := tx.Repos(project.ID).Get(repoName)
 	if !found {
-		return models.Location{}, problem.New(problem.NotFound, "%s has no repository %s", project.Name, quote(repoName)).
-			WithHint("Check the name. Every project has %s/%s, and others must be created first.", project.Name, firstRepo).
-			WithFacts(models.Problem{Missing: "repo"})
+		return models.Location{}, s.noRepo(tx, project.Project, repoName)
 	}
 	key, err := signingKey(tx)
 	if err != nil {
@@ -72,25 +72,30 @@ func (s *Service) locate(tx *catalog.Tx, c Caller, projectName, repoName string)
 	}
 	cell, _ := tx.Cells().Get(repo.Cell)
 	expires := earlier(s.expiryAfter(s.config.CredentialLifetime), c.expiresAt)
-	signed, err := key.Sign(c.grant(project, repo), repo.Cell, s.now(), expires)
+	signed, err := key.Sign(c.grant(project, projectName, repo), repo.Cell, s.now(), expires)
 	return models.Location{RepoID: repo.ID, Cell: repo.Cell, URL: cell.URL, Credential: signed, ExpiresAt: expires}, err
 }
 
-// grant returns the rights that both the user's current role and the token allow.
-func (c Caller) grant(project projectAccess, repo catalog.Repo) access.Grant {
+// grant returns the rights that both the user's current role and the token allow. It calls
+// the project by the name that the caller used, which may be a former one, since a cell compares that with the URL.
+func (c Caller) grant(project projectAccess, projectName string, repo catalog.Repo) access.Grant {
 	grant := access.Grant{
-		Repo: access.Repo{
-			ID: repo.ID, ProjectID: project.ID, Project: project.Name, Name: repo.Name,
-			Kind: string(repo.Kind), CreatedBy: repo.CreatedBy, CreatorID: repo.CreatorID, CreatedAt: repo.CreatedAt,
-		},
-		Actor:   access.Actor{User: c.user.Name, Agent: c.token.Agent, Run: c.token.Run},
+		Repo:    grantedRepo(project.ID, projectName, repo),
+		Actor:   c.actor(),
 		UserID:  c.user.ID,
 		TokenID: c.token.ID,
 		Own:     project.role == catalog.Owner && !c.isAgent(),
-		Basis:   c.basis(project.ID),
+		Basis:   c.basis(project.ID, projectName, repo.ID),
 	}
 	if project.role != catalog.Reader && !c.token.ReadOnly {
 		grant.WritePaths, grant.Write = writableFolders(c.token.WritePaths, repo.Name)
 	}
 	return grant
+}
+
+func grantedRepo(projectID, projectName string, repo catalog.Repo) access.Repo {
+	return access.Repo{
+		ID: repo.ID, ProjectID: projectID, Project: projectName, Name: repo.Name,
+		Kind: string(repo.Kind), CreatedBy: repo.CreatedBy, CreatorID: repo.CreatorID, CreatedAt: repo.CreatedAt,
+	}
 }

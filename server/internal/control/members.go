@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/server/internal/audit"
 	"bothy.example/bothy/server/internal/control/catalog"
 	"bothy.example/bothy/server/internal/problem"
 )
@@ -40,7 +41,7 @@ func (s *Service) SetMember(ctx context.Context, c Caller, name string, member m
 		if current, _ := tx.Members(project.ID).Get(member.User); rank(catalog.Role(member.Role)) < rank(current) {
 			s.endCredentials(tx, membership(project.ID, member.User))
 		}
-		putMember(tx, project.Project, member.User, catalog.Role(member.Role))
+		s.putMember(tx, c, project.Project, member.User, catalog.Role(member.Role))
 		return nil
 	})
 }
@@ -60,16 +61,16 @@ func (s *Service) RemoveMember(ctx context.Context, c Caller, name, user string)
 			return problem.New(problem.NotFound, "%s is not a member of %s", quote(user), name).
 				WithHint("See the list of the project's members.").WithFacts(models.Problem{Missing: "member"})
 		}
-		return s.dropMember(tx, project.Project, user)
+		return s.dropMember(tx, c, project.Project, user)
 	})
 }
 
 // join makes the caller a member. It looks them up again first, since they may just have been deleted.
-func (c Caller) join(tx *catalog.Tx, project catalog.Project, role catalog.Role) error {
+func (s *Service) join(tx *catalog.Tx, c Caller, project catalog.Project, role catalog.Role) error {
 	if user, _ := tx.Users().Get(c.user.Name); user.ID != c.user.ID {
 		return unknownToken()
 	}
-	putMember(tx, project, c.user.Name, role)
+	s.putMember(tx, c, project, c.user.Name, role)
 	return nil
 }
 
@@ -78,15 +79,22 @@ func rank(role catalog.Role) int {
 	return slices.Index([]catalog.Role{catalog.Reader, catalog.Writer, catalog.Owner}, role)
 }
 
-func putMember(tx *catalog.Tx, project catalog.Project, user string, role catalog.Role) {
+func (s *Service) putMember(tx *catalog.Tx, c Caller, project catalog.Project, user string, role catalog.Role) {
+	if before, found := tx.Members(project.ID).Get(user); !found {
+		s.record(tx, c, project.ID, "member.add", user, audit.Change{Field: "role", To: string(role)})
+	} else if before != role {
+		s.record(tx, c, project.ID, "member.change", user, audit.Change{Field: "role", From: string(before), To: string(role)})
+	}
 	tx.Members(project.ID).Put(user, role)
 	tx.Memberships(user).Put(nameKey(project), project.ID)
 }
 
-func (s *Service) dropMember(tx *catalog.Tx, project catalog.Project, user string) error {
+func (s *Service) dropMember(tx *catalog.Tx, c Caller, project catalog.Project, user string) error {
 	if err := checkOwnerRemains(tx, project, user); err != nil {
 		return err
 	}
+	role, _ := tx.Members(project.ID).Get(user)
+	s.record(tx, c, project.ID, "member.remove", user, audit.Change{Field: "role", From: string(role)})
 	tx.Members(project.ID).Delete(user)
 	tx.Memberships(user).Delete(nameKey(project))
 	s.endCredentials(tx, membership(project.ID, user))

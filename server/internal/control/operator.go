@@ -49,7 +49,7 @@ func (s *Service) RepairCatalog(ctx context.Context) (string, error) {
 // RecoverAdmin returns a new token of the user admin.
 func (s *Service) RecoverAdmin(ctx context.Context) (string, error) {
 	return s.asAdmin(ctx, func(tx *catalog.Tx, admin catalog.User) string {
-		return s.mintUserToken(tx, admin, "bothyd admin-token", 0, time.Time{}).Token
+		return s.recordNew(tx, Caller{user: admin}, s.mintUserToken(tx, admin, "bothyd admin-token", 0, time.Time{})).Token
 	})
 }
 

@@ -19,14 +19,15 @@ func (s *Service) CreateProject(ctx context.Context, c Caller, name string) (mod
 			WithHint("Ask an administrator to allow it, or to create the project and make you its owner.")
 	}
 	return update(ctx, s, func(tx *catalog.Tx) (models.Project, error) {
-		if _, taken := tx.LiveProjects().Get(name); taken {
-			return models.Project{}, nameTaken("project", name)
+		if err := c.checkProjectNameFree(tx, name); err != nil {
+			return models.Project{}, err
 		}
 		project := catalog.Project{ID: newID("p"), Name: name, CreatedAt: s.now()}
 		tx.Projects().Put(project.ID, project)
 		tx.LiveProjects().Put(name, project.ID)
 		tx.ProjectsByName().Put(nameKey(project), project.ID)
-		if err := c.join(tx, project, catalog.Owner); err != nil {
+		s.record(tx, c, project.ID, "project.create", name)
+		if err := s.join(tx, c, project, catalog.Owner); err != nil {
 			return models.Project{}, err
 		}
 		_, err := s.addRepo(tx, c, project, firstRepo, catalog.FilesRepo)
@@ -70,13 +71,21 @@ func (c Caller) projectIndex(tx *catalog.Tx) catalog.Table[string] {
 	return tx.Memberships(c.user.Name)
 }
 
-// DeleteProject hides a project and frees its name. Sweep removes it permanently once the undelete
+// DeleteProject hides a project and frees its names. Sweep removes it permanently once the undelete
 // window has passed.
 func (s *Service) DeleteProject(ctx context.Context, c Caller, name string) error {
 	return s.config.Catalog.Update(ctx, func(tx *catalog.Tx) error {
 		project, err := c.ownedProject(tx, name)
 		if err != nil {
 			return err
+		}
+		if name != project.Name {
+			// Whoever uses the old name may think that it is another project.
+			return problem.New(problem.Conflict, "%s is now called %s", name, project.Name).WithHint("To delete that project, use its present name.")
+		}
+		s.record(tx, c, project.ID, "project.delete", name)
+		for _, former := range project.FormerNames {
+			tx.LiveProjects().Delete(former)
 		}
 		project.DeletedAt = s.now()
 		tx.Projects().Put(project.ID, project.Project)
@@ -96,5 +105,8 @@ func (c Caller) showProject(project projectAccess) models.Project {
 	} else if c.isAgent() && role == catalog.Owner {
 		role = catalog.Writer
 	}
-	return models.Project{ID: project.ID, Name: project.Name, Role: models.Role(role), CreatedAt: project.CreatedAt, DeletedAt: optional(project.DeletedAt)}
+	return models.Project{
+		ID: project.ID, Name: project.Name, FormerNames: project.FormerNames, Role: models.Role(role),
+		CreatedAt: project.CreatedAt, DeletedAt: optional(project.DeletedAt),
+	}
 }

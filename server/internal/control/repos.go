@@ -3,8 +3,10 @@ package control
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/server/internal/audit"
 	"bothy.example/bothy/server/internal/control/catalog"
 )
 
@@ -36,6 +38,8 @@ func (s *Service) addRepo(tx *catalog.Tx, c Caller, project catalog.Project, nam
 	}
 	repo := catalog.Repo{ID: newID("r"), Name: name, Kind: kind, Cell: cell, CreatedBy: c.user.Name, CreatorID: c.user.ID, CreatedAt: s.now()}
 	tx.Repos(project.ID).Put(name, repo)
+	s.record(tx, c, project.ID, "repo.create", name, audit.Change{Field: "kind", To: string(kind)})
+	s.revokeTokensForName(tx, c, project, name, time.Time{})
 	return repo, nil
 }
 
@@ -53,5 +57,8 @@ func (s *Service) ListRepos(ctx context.Context, c Caller, name string, paging P
 }
 
 func showRepo(project projectAccess, repo catalog.Repo) models.Repository {
-	return models.Repository{ID: repo.ID, Project: project.Name, Name: repo.Name, Kind: models.RepoKind(repo.Kind), Cell: repo.Cell, CreatedAt: repo.CreatedAt}
+	return models.Repository{
+		ID: repo.ID, Project: project.Name, Name: repo.Name, Kind: models.RepoKind(repo.Kind), Cell: repo.Cell,
+		CreatedAt: repo.CreatedAt, DeletedAt: optional(repo.DeletedAt),
+	}
 }

@@ -19,9 +19,12 @@ const (
 // membership is the subject that stands for a user's role in a project.
 func membership(projectID, user string) string { return projectID + "/" + user }
 
-// basis lists everything whose revocation must end the caller's grant in a project.
-func (c Caller) basis(projectID string) access.Basis {
-	subjects := []string{c.token.ID, c.user.ID, projectID, membership(projectID, c.user.Name)}
+// naming is the subject that stands for a name leading to a project.
+func naming(projectID, name string) string { return projectID + "=" + name }
+
+// basis lists everything whose revocation must end the caller's grant in a repository.
+func (c Caller) basis(projectID, projectName, repoID string) access.Basis {
+	subjects := []string{c.token.ID, c.user.ID, projectID, membership(projectID, c.user.Name), naming(projectID, projectName), repoID}
 	if c.sessionID != "" {
 		subjects = append(subjects, c.sessionID)
 	}

@@ -88,6 +88,7 @@ func (s *Service) deleteToken(tx *catalog.Tx, token catalog.Token) {
 	tx.Tokens().Delete(token.Hash)
 	tx.HeldTokens(token.Holder).Delete(token.ID)
 	tx.Expiries().Delete(expiryKey(token))
+	tx.TokenUses().Delete(token.Hash)
 	if slices.Contains([]catalog.TokenKind{catalog.UserToken, catalog.AgentToken, catalog.Session}, token.Kind) && !s.expired(token) {
 		s.endCredentials(tx, token.ID)
 	}
@@ -104,7 +105,7 @@ func (s *Service) deleteTokens(tx *catalog.Tx, holder string, matches func(catal
 	}
 }
 
-func (s *Service) revoke(tx *catalog.Tx, holder, id string, visible func(catalog.Token) bool) error {
+func (s *Service) revoke(tx *catalog.Tx, c Caller, holder, id string, visible func(catalog.Token) bool) error {
 	hash, _ := tx.HeldTokens(holder).Get(id)
 	token, found := tx.Tokens().Get(hash)
 	if !found || !visible(token) {
@@ -112,19 +113,32 @@ func (s *Service) revoke(tx *catalog.Tx, holder, id string, visible func(catalog
 		return problem.New(problem.NotFound, "there is nothing of that id to revoke").WithHint("It may be revoked already. The list shows the ids.")
 	}
 	s.deleteToken(tx, token)
+	s.recordToken(tx, c, "revoke", token)
 	return nil
 }
 
 // listTokens returns one page of a holder's tokens. It leaves out expired tokens, and sessions
 // whose parent token was revoked.
 func listTokens[T any](s *Service, tx *catalog.Tx, holder string, paging Paging, visible func(catalog.Token) bool, show func(catalog.Token) T) (Page[T], error) {
-	return list(tx.HeldTokens(holder), paging, func(_, hash string) (T, bool) {
+	return list(tx.HeldTokens(holder), paging, func(_, hash string) (none T, _ bool) {
 		token, found := tx.Tokens().Get(hash)
 		if found && token.Parent != "" {
 			_, found = tx.Tokens().Get(token.Parent)
 		}
-		return show(token), found && !s.expired(token) && visible(token)
+		if !found || s.expired(token) || !visible(token) {
+			return none, false
+		}
+		return show(token), true
 	})
+}
+
+// showWithUse returns the function that shows a token in a list.
+func (s *Service) showWithUse(tx *catalog.Tx) func(catalog.Token) models.Token {
+	return func(token catalog.Token) models.Token {
+		shown := showToken(token)
+		shown.LastUsedAt = optional(s.lastUse(tx, token.Hash))
+		return shown
+	}
 }
 
 func showToken(t catalog.Token) models.Token {

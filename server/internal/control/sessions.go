@@ -31,7 +31,7 @@ func (s *Service) CreateSignInCode(ctx context.Context, c Caller, name string) (
 		if err != nil {
 			return models.NewToken{}, err
 		}
-		return s.mintSignInCode(tx, user, c.limit()), nil
+		return s.recordNew(tx, c, s.mintSignInCode(tx, user, c.limit())), nil
 	})
 }
 

@@ -2,6 +2,7 @@ package control
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"bothy.example/bothy/server/internal/control/catalog"
@@ -15,7 +16,7 @@ const (
 	sweepBatch = 200
 )
 
-// Sweep deletes long-expired tokens, old revocations, and projects that can no longer be undeleted.
+// Sweep deletes long-expired tokens, old revocations, and projects and repositories that can no longer be undeleted.
 // Each cell learns from its next heartbeat which repositories to remove. It also compacts the catalog's journal.
 func (s *Service) Sweep(ctx context.Context) error {
 	for more := true; more; {
@@ -27,7 +28,7 @@ func (s *Service) Sweep(ctx context.Context) error {
 			return err
 		}
 	}
-	return s.config.Catalog.Compact(ctx)
+	return errors.Join(s.sweepRepos(ctx), s.config.Catalog.Compact(ctx))
 }
 
 func (s *Service) sweepTokens(tx *catalog.Tx) (swept bool) {
@@ -48,6 +49,9 @@ func (s *Service) sweepTokens(tx *catalog.Tx) (swept bool) {
 func (s *Service) sweepProject(tx *catalog.Tx) (swept bool) {
 	for id, deletedAt := range tx.Deletions().All() {
 		if s.now().Sub(deletedAt) >= s.config.UndeleteWindow {
+			if dropEntries(tx.TokenAudit(id), "") || dropEntries(tx.Audit(id), "") {
+				return true
+			}
 			project, _ := tx.Projects().Get(id)
 			s.eraseProject(tx, project)
 			tx.Deletions().Delete(id)
@@ -58,12 +62,8 @@ func (s *Service) sweepProject(tx *catalog.Tx) (swept bool) {
 }
 
 func (s *Service) eraseProject(tx *catalog.Tx, project catalog.Project) {
-	for name, repo := range tx.Repos(project.ID).All() {
-		cell, _ := tx.Cells().Get(repo.Cell)
-		cell.Repos--
-		tx.Cells().Put(repo.Cell, cell)
-		tx.Removals(repo.Cell).Put(repo.ID, struct{}{})
-		tx.Repos(project.ID).Delete(name)
+	for _, repo := range tx.AllRepos(project.ID) {
+		s.eraseRepo(tx, project.ID, repo)
 	}
 	for user := range tx.Members(project.ID).All() {
 		tx.Members(project.ID).Delete(user)

@@ -114,7 +114,7 @@ func TestACredentialEndsWithItsToken(t *testing.T) {
 
 	p.advance(8 * day)
 	require.NoError(t, p.Sweep(t.Context()))
-	assert.Len(t, p.entries(), len(before)-3, "it is forgotten, as is the first start's sign-in code")
+	assert.Len(t, p.entries(), len(before)+1-3, "only its audit entry stays, and the first start's sign-in code is forgotten too")
 }
 
 func TestNothingThatATokenCreatesOutlivesIt(t *testing.T) {

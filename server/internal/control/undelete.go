@@ -3,6 +3,7 @@ package control
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -30,7 +31,7 @@ func (s *Service) UndeleteProject(ctx context.Context, c Caller, name string) (m
 		if last.ID == "" {
 			return models.Project{}, noDeletedProject(name)
 		}
-		return c.undelete(tx, last, name)
+		return s.undelete(tx, c, last, name)
 	})
 }
 
@@ -44,7 +45,7 @@ func (s *Service) UndeleteProjectByID(ctx context.Context, c Caller, id, name st
 		if !s.canUndelete(project) || c.roleIn(tx, id) == "" {
 			return models.Project{}, noDeletedProject(id)
 		}
-		return c.undelete(tx, project, cmp.Or(name, project.Name))
+		return s.undelete(tx, c, project, cmp.Or(name, project.Name))
 	})
 }
 
@@ -54,10 +55,14 @@ func noDeletedProject(nameOrID string) error {
 }
 
 func (s *Service) canUndelete(project catalog.Project) bool {
-	return !project.DeletedAt.IsZero() && s.now().Sub(project.DeletedAt) < s.config.UndeleteWindow
+	return s.inUndeleteWindow(project.DeletedAt)
 }
 
-func (c Caller) undelete(tx *catalog.Tx, project catalog.Project, name string) (models.Project, error) {
+func (s *Service) inUndeleteWindow(deletedAt time.Time) bool {
+	return !deletedAt.IsZero() && s.now().Sub(deletedAt) < s.config.UndeleteWindow
+}
+
+func (s *Service) undelete(tx *catalog.Tx, c Caller, project catalog.Project, name string) (models.Project, error) {
 	if err := cmp.Or(projectAccess{project, c.roleIn(tx, project.ID)}.checkOwner(), CheckName("project", name)); err != nil {
 		return models.Project{}, err
 	}
@@ -65,8 +70,16 @@ func (c Caller) undelete(tx *catalog.Tx, project catalog.Project, name string) (
 		return models.Project{}, problem.New(problem.AlreadyExists, "another project is now called %q", name).
 			WithHint("Bring back the project with the id %s under another name.", project.ID)
 	}
+	s.record(tx, c, project.ID, "project.undelete", name, nameChange(project.Name, name)...)
 	if name != project.Name {
 		project = rename(tx, project, name)
+	}
+	project.FormerNames = slices.DeleteFunc(project.FormerNames, func(former string) bool {
+		_, taken := tx.LiveProjects().Get(former)
+		return taken || former == name
+	})
+	for _, former := range project.FormerNames {
+		tx.LiveProjects().Put(former, project.ID)
 	}
 	project.DeletedAt = time.Time{}
 	tx.Projects().Put(project.ID, project)
@@ -80,27 +93,5 @@ func (c Caller) undelete(tx *catalog.Tx, project catalog.Project, name string) (
 			return shown, nil
 		}
 	}
-	return shown, c.join(tx, project, catalog.Owner)
-}
-
-// rename changes a project's name in the indexes and in its tokens, and returns the project for the
-// caller to store.
-func rename(tx *catalog.Tx, project catalog.Project, name string) catalog.Project {
-	oldKey := nameKey(project)
-	project.Name = name
-	tx.ProjectsByName().Delete(oldKey)
-	tx.ProjectsByName().Put(nameKey(project), project.ID)
-	for user := range tx.Members(project.ID).All() {
-		tx.Memberships(user).Delete(oldKey)
-		tx.Memberships(user).Put(nameKey(project), project.ID)
-	}
-	for _, holder := range []string{agentTokens(project.ID), invitations(project.ID)} {
-		for _, hash := range tx.HeldTokens(holder).All() {
-			if token, found := tx.Tokens().Get(hash); found {
-				token.Project = name
-				tx.Tokens().Put(hash, token)
-			}
-		}
-	}
-	return project
+	return shown, s.join(tx, c, project, catalog.Owner)
 }

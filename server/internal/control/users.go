@@ -2,11 +2,13 @@ package control
 
 import (
 	"context"
+	"strconv"
 	"strings"
 	"time"
 	"unicode"
 
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/server/internal/audit"
 	"bothy.example/bothy/server/internal/control/catalog"
 	"bothy.example/bothy/server/internal/problem"
 )
@@ -21,7 +23,8 @@ func (s *Service) CreateUser(ctx context.Context, c Caller, request models.Creat
 		if err != nil {
 			return models.NewUser{}, err
 		}
-		token := s.mintUserToken(tx, user, "first token", 0, c.limit())
+		s.record(tx, c, serverLog, "user.create", user.Name, audit.Change{Field: "admin", To: strconv.FormatBool(user.Admin)})
+		token := s.recordNew(tx, c, s.mintUserToken(tx, user, "first token", 0, c.limit()))
 		return models.NewUser{
 			ID: user.ID, Name: user.Name, Admin: user.Admin, CanCreateProjects: true, CreatedAt: user.CreatedAt,
 			Token: token.Token, TokenExpiresAt: token.ExpiresAt,
@@ -67,12 +70,16 @@ func (s *Service) UpdateUser(ctx context.Context, c Caller, name string, request
 		if err != nil || request.CanCreateProjects == nil {
 			return showUser(user), err
 		}
+		before := showUser(user)
 		user.Guest = !*request.CanCreateProjects
 		if user.Guest && user.Admin {
 			return models.User{}, problem.New(problem.Conflict, "%s is an administrator, and so may always create projects", name).
 				WithHint("Only other users can be kept from it.")
 		}
 		tx.Users().Put(name, user)
+		if changes := audit.Diff(before, showUser(user)); len(changes) > 0 {
+			s.record(tx, c, serverLog, "user.change", name, changes...)
+		}
 		return showUser(user), nil
 	})
 }
@@ -92,12 +99,13 @@ func (s *Service) DeleteUser(ctx context.Context, c Caller, name string) error {
 		}
 		for _, id := range tx.Memberships(name).All() {
 			project, _ := tx.Projects().Get(id)
-			if err := s.dropMember(tx, project, name); err != nil {
+			if err := s.dropMember(tx, c, project, name); err != nil {
 				return err
 			}
 		}
 		s.deleteTokens(tx, userTokens(user.ID), anyToken)
 		s.endCredentials(tx, user.ID)
+		s.record(tx, c, serverLog, "user.delete", name)
 		tx.Users().Delete(name)
 		tx.RetiredNames().Put(name, struct{}{})
 		return nil
@@ -127,7 +135,7 @@ func (s *Service) CreateUserToken(ctx context.Context, c Caller, name string, re
 		if strings.ContainsFunc(request.Label, unicode.IsControl) {
 			return models.NewToken{}, problem.New(problem.InvalidRequest, "the label contains a control character").WithHint("Use one line of plain text.")
 		}
-		return s.mintUserToken(tx, user, request.Label, time.Duration(request.TTLSeconds)*time.Second, c.limit()), nil
+		return s.recordNew(tx, c, s.mintUserToken(tx, user, request.Label, time.Duration(request.TTLSeconds)*time.Second, c.limit())), nil
 	})
 }
 
@@ -142,7 +150,7 @@ func (s *Service) ListUserTokens(ctx context.Context, c Caller, name string, pag
 		if err != nil {
 			return Page[models.Token]{}, err
 		}
-		return listTokens(s, tx, userTokens(user.ID), paging, anyToken, showToken)
+		return listTokens(s, tx, userTokens(user.ID), paging, anyToken, s.showWithUse(tx))
 	})
 }
 
@@ -153,6 +161,6 @@ func (s *Service) RevokeUserToken(ctx context.Context, c Caller, name, id string
 		if err != nil {
 			return err
 		}
-		return s.revoke(tx, userTokens(user.ID), id, anyToken)
+		return s.revoke(tx, c, userTokens(user.ID), id, anyToken)
 	})
 }

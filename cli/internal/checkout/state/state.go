@@ -15,7 +15,7 @@ import (
 	"bothy.example/bothy/internal/snapshot"
 )
 
-// Origin is the repository that a checkout was made from. It never changes.
+// Origin is the repository that a checkout was made from. Only Rename changes it.
 type Origin struct {
 	URL     string `json:"url"`
 	Project string `json:"project"`

@@ -202,6 +202,15 @@ func (s *Store) Commit() error {
 	return nil
 }
 
+// Rename records a new name of the same repository. It rewrites the log, since ReadOrigin reads only its start.
+func (s *Store) Rename(project, repo string) error {
+	s.Project, s.Repo = project, repo
+	if err := s.Commit(); err != nil {
+		return err
+	}
+	return s.rewriteLog()
+}
+
 // CommitDurably is Commit for changes that must survive a power cut too.
 func (s *Store) CommitDurably() error {
 	if err := s.Commit(); err != nil {

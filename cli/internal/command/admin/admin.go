@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"bothy.example/bothy/cli/internal/shell"
+	"bothy.example/bothy/gen/models"
 )
 
 // listLimit is high, as these lines are short and rarely read by agents.
@@ -15,12 +16,14 @@ const listLimit = 50
 // Commands returns the commands, each a family such as "project".
 func Commands(sh *shell.Shell) []*cobra.Command {
 	return []*cobra.Command{
-		family("project", "Create, list and delete projects", createProject(sh), listProjects(sh), deleteProject(sh), undeleteProject(sh)),
-		family("repo", "Create and list a project's repositories", createRepo(sh), listRepos(sh)),
+		family("project", "Create, rename and delete projects", createProject(sh), listProjects(sh), projectUsage(sh),
+			renameProject(sh), releaseProjectName(sh), deleteProject(sh), undeleteProject(sh)),
+		family("repo", "Create and delete a project's repositories", createRepo(sh), listRepos(sh), deleteRepo(sh), undeleteRepo(sh)),
 		family("contract", "Show or change a repository's limits", showContract(sh), setContract(sh)),
 		family("member", "Say who may use a project", addMember(sh), removeMember(sh), listMembers(sh)),
 		family("invitation", "Invite people to a project by link", createInvitation(sh), listInvitations(sh), revokeInvitation(sh), acceptInvitation(sh)),
 		family("token", "Delegate tokens to agents, and revoke them", createToken(sh), listTokens(sh), revokeTokens(sh)),
+		audit(sh),
 		family("user", "Manage users", createUser(sh), listUsers(sh), setUser(sh), deleteUser(sh), createUserToken(sh), createSignInLink(sh)),
 		family("cell", "Manage the cells that hold repositories", listCells(sh), openCell(sh), closeCell(sh),
 			family("token", "Manage the tokens that cells register with", createCellToken(sh), listCellTokens(sh), revokeCellToken(sh))),
@@ -57,6 +60,13 @@ func until(expiry *time.Time) string {
 		return "no expiry"
 	}
 	return "until " + shell.Time(*expiry)
+}
+
+func lastUsed(token models.Token) string {
+	if token.LastUsedAt == nil {
+		return "no use recorded"
+	}
+	return "used " + shell.Time(*token.LastUsedAt)
 }
 
 // projectIn returns the project of "acme" or "acme/brain", or the enclosing checkout's.

@@ -63,7 +63,7 @@ func listCellTokens(sh *shell.Shell) *cobra.Command {
 	limit := sh.LimitFlags(command, listLimit)
 	return sh.OnServer(command, func(ctx context.Context, client *bothy.Client, args []string) error {
 		return shell.Table(sh, client.CellTokens(ctx, args[0]), limit, "No tokens", func(token models.Token) []string {
-			return []string{token.ID, "made by " + token.User, shell.Time(token.CreatedAt)}
+			return []string{token.ID, "made by " + token.User, shell.Time(token.CreatedAt), lastUsed(token)}
 		})
 	})
 }

@@ -34,6 +34,9 @@ func listProjects(sh *shell.Shell) *cobra.Command {
 			if project.DeletedAt != nil {
 				return []string{project.Name, string(project.Role), "deleted " + shell.Time(*project.DeletedAt), "id " + project.ID}
 			}
+			if len(project.FormerNames) > 0 {
+				return []string{project.Name, string(project.Role), "formerly " + strings.Join(project.FormerNames, ", ")}
+			}
 			return []string{project.Name, string(project.Role)}
 		})
 	})
@@ -46,7 +49,7 @@ func deleteProject(sh *shell.Shell) *cobra.Command {
 		Args:  cobra.ExactArgs(1),
 	}, func(ctx context.Context, client *bothy.Client, args []string) error {
 		if strings.Contains(args[0], "/") {
-			return shell.Usagef("%q names a repository, and only a whole project can be deleted", args[0])
+			return shell.Usagef("%q names a repository", args[0]).WithHint("To delete only that, use: bothy repo delete")
 		}
 		err := client.DeleteProject(ctx, args[0])
 		_ = sh.ForgetCredentials() // A cached credential would make the name mean the old project for a few seconds more.
@@ -100,38 +103,33 @@ func deletedProjectID(ctx context.Context, client *bothy.Client, nameOrID string
 	return id, err
 }
 
-func createRepo(sh *shell.Shell) *cobra.Command {
-	command := &cobra.Command{
-		Use:     "create PROJECT/REPO",
-		Short:   "Add a repository to a project",
-		Long:    "Add a repository to a project. A knowledge repository holds only text, under smaller limits.",
-		Example: "  bothy repo create acme/brain --kind knowledge",
-		Args:    cobra.ExactArgs(1),
-	}
-	kind := command.Flags().String("kind", string(models.RepoKindFiles), "`files|knowledge`")
-	return sh.OnServer(command, func(ctx context.Context, client *bothy.Client, args []string) error {
-		project, name, _ := strings.Cut(args[0], "/")
-		if project == "" || name == "" {
-			return shell.Usagef("%q needs a project and a name, as in acme/brain", args[0])
+func renameProject(sh *shell.Shell) *cobra.Command {
+	return sh.OnServer(&cobra.Command{
+		Use:   "rename PROJECT NEW-NAME",
+		Short: "Give a project another name",
+		Long: `Give a project another name. The old name still leads to it, so checkouts, Git remotes, tokens and
+links keep working. Nobody can take the old name until "bothy project release".`,
+		Example: "  bothy project rename acme acme-audit",
+		Args:    cobra.ExactArgs(2),
+	}, func(ctx context.Context, client *bothy.Client, args []string) error {
+		project, err := client.RenameProject(ctx, args[0], args[1])
+		if args[0] == args[1] {
+			return done(sh, err, project, "The project is called %s", project.Name)
 		}
-		if !models.RepoKind(*kind).Valid() {
-			return shell.Usagef("--kind is files or knowledge, not %q", *kind)
-		}
-		repo, err := client.CreateRepo(ctx, project, models.CreateRepoRequest{Name: name, Kind: models.RepoKind(*kind)})
-		return done(sh, err, repo, "Created %s/%s (%s)", repo.Project, repo.Name, repo.Kind)
+		return done(sh, err, project, "Renamed %s to %s. The old name keeps working until: bothy project release %[1]s", args[0], project.Name)
 	})
 }
 
-func listRepos(sh *shell.Shell) *cobra.Command {
-	command := &cobra.Command{Use: "list [PROJECT]", Short: "List repositories, with their kind and cell", Args: cobra.MaximumNArgs(1)}
-	limit := sh.LimitFlags(command, listLimit)
-	return sh.OnServer(command, func(ctx context.Context, client *bothy.Client, args []string) error {
-		project, err := projectIn(sh, args)
-		if err != nil {
-			return err
-		}
-		return shell.Table(sh, client.Repos(ctx, project), limit, "No repositories", func(repo models.Repository) []string {
-			return []string{repo.Project + "/" + repo.Name, string(repo.Kind), "cell " + repo.Cell}
-		})
+func releaseProjectName(sh *shell.Shell) *cobra.Command {
+	return sh.OnServer(&cobra.Command{
+		Use:   "release FORMER-NAME",
+		Short: "Free a name that a project had before a rename",
+		Long: `Free a name that a project had before a rename. Checkouts, Git remotes and links that use the name
+stop working, and anyone may take it. "bothy checkout NEW-NAME DIR" moves a checkout to the new name.`,
+		Args: cobra.ExactArgs(1),
+	}, func(ctx context.Context, client *bothy.Client, args []string) error {
+		err := client.ReleaseProjectName(ctx, args[0], args[0])
+		_ = sh.ForgetCredentials() // A cached credential would keep the name working for a few seconds more.
+		return done(sh, err, map[string]string{"released": args[0]}, "Released the name %s", args[0])
 	})
 }

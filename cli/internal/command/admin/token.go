@@ -131,7 +131,7 @@ func listTokens(sh *shell.Shell) *cobra.Command {
 			if token.Project != "" {
 				allows = token.Project + ", " + shell.Allows(token)
 			}
-			return []string{token.ID, shell.Who(token.User, token.Agent, token.Run), allows, until(token.ExpiresAt)}
+			return []string{token.ID, shell.Who(token.User, token.Agent, token.Run), allows, until(token.ExpiresAt), lastUsed(token)}
 		})
 	})
 }

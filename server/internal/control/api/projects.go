@@ -61,7 +61,11 @@ func (a api) RemoveMember(ctx context.Context, r controlserver.RemoveMemberReque
 
 func (a api) ListRepos(ctx context.Context, r controlserver.ListReposRequestObject) (controlserver.ListReposResponseObject, error) {
 	ctx, caller := contextAndCaller(ctx)
-	page, err := a.Control.ListRepos(ctx, caller, r.Project, paging(r.Params.Limit, r.Params.Cursor))
+	list := a.Control.ListRepos
+	if orZero(r.Params.Deleted) {
+		list = a.Control.ListDeletedRepos
+	}
+	page, err := list(ctx, caller, r.Project, paging(r.Params.Limit, r.Params.Cursor))
 	return controlserver.ListRepos200JSONResponse(page), err
 }
 

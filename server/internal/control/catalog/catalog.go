@@ -6,7 +6,6 @@ package catalog
 import (
 	"context"
 	"errors"
-	"strings"
 	"sync"
 
 	"bothy.example/bothy/server/internal/problem"
@@ -54,7 +53,7 @@ func New(store Store, journalPath string) *Catalog {
 // folder. It offers only View and Update, and its writes reach the journal with the control plane's next update.
 func WithoutJournal(store Store) *Catalog { return &Catalog{store: store} }
 
-// Revision returns a value that changes whenever any record but a heartbeat does. It is cheap enough to
+// Revision returns a value that changes whenever any record but a sign of life does. It is cheap enough to
 // call on every request.
 func (c *Catalog) Revision(ctx context.Context) (string, error) {
 	head, _, err := c.compare(ctx)
@@ -143,7 +142,7 @@ func (c *Catalog) attempt(ctx context.Context, change func(*Tx) error) error {
 		return errors.New("the catalog has no journal yet: upgrade the control plane before its cells")
 	case c.journal == nil:
 		return c.commitWithoutJournal(ctx, revision, pending, tx.writes)
-	case onlyHeartbeats(tx.writes):
+	case onlySignsOfLife(tx.writes):
 		return unconfirmed(c.store.Commit(ctx, revision, tx.writes))
 	}
 	return c.locked(ctx, func() error {
@@ -157,9 +156,9 @@ func (c *Catalog) attempt(ctx context.Context, change func(*Tx) error) error {
 	})
 }
 
-func onlyHeartbeats(writes map[string][]byte) bool {
+func onlySignsOfLife(writes map[string][]byte) bool {
 	for key := range writes {
-		if !strings.HasPrefix(key, heartbeats+separator) {
+		if !isSignOfLife(key) {
 			return false
 		}
 	}

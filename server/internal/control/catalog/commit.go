@@ -37,10 +37,15 @@ type commit struct {
 	Whole bool `json:"whole,omitempty"`
 }
 
-// isJournalled leaves out signing keys, which are secret, and heartbeats, which soon come again.
+// isJournalled leaves out signing keys, which are secret, and signs of life.
 func isJournalled(key string) bool {
+	return !isSignOfLife(key) && !strings.HasPrefix(key, signingKeys+separator) && !strings.HasPrefix(key, ownPrefix)
+}
+
+// isSignOfLife reports whether a key says when a cell or a token was last seen. Those change often, and decide nobody's access.
+func isSignOfLife(key string) bool {
 	table, _, _ := strings.Cut(key, separator)
-	return table != signingKeys && table != heartbeats && !strings.HasPrefix(key, ownPrefix)
+	return table == heartbeats || table == tokenUses
 }
 
 // read decodes one of the store's own entries, and returns zero for a missing one.

@@ -52,7 +52,7 @@ func (c *Catalog) RepoNames(ctx context.Context, cell string) (map[string]string
 	names := map[string]string{}
 	err := c.View(ctx, func(tx *Tx) error {
 		for id, project := range tx.Projects().All() {
-			for _, repo := range tx.Repos(id).All() {
+			for _, repo := range tx.AllRepos(id) {
 				if repo.Cell == cell {
 					names[repo.ID] = project.Name + "/" + repo.Name
 				}
@@ -61,4 +61,14 @@ func (c *Catalog) RepoNames(ctx context.Context, cell string) (map[string]string
 		return nil
 	})
 	return names, err
+}
+
+// AllRepos lists a project's repositories by name, and then its deleted ones.
+func (tx *Tx) AllRepos(projectID string) (repos []Repo) {
+	for _, table := range []Table[Repo]{tx.Repos(projectID), tx.DeletedRepos(projectID)} {
+		for _, repo := range table.All() {
+			repos = append(repos, repo)
+		}
+	}
+	return repos
 }

@@ -1,6 +1,10 @@
 package catalog
 
-import "time"
+import (
+	"time"
+
+	"bothy.example/bothy/server/internal/audit"
+)
 
 // The types in this file are a stored format: their JSON encoding must not change. They are
 // separate from the API's generated types so that an edit to the spec cannot change it.
@@ -13,6 +17,7 @@ const (
 	users       = "user"
 	signingKeys = "key"
 	heartbeats  = "seen"
+	tokenUses   = "used"
 )
 
 // Role is what a member may do in a project.
@@ -50,6 +55,8 @@ type Project struct {
 	Name      string    `json:"name"`
 	CreatedAt time.Time `json:"created_at"`
 	DeletedAt time.Time `json:"deleted_at,omitzero"`
+	// FormerNames still lead to the project, unless it is deleted.
+	FormerNames []string `json:"former_names,omitempty"`
 }
 
 // Repo is a repository, with the cell that stores it.
@@ -61,6 +68,7 @@ type Repo struct {
 	CreatedBy string    `json:"created_by"`
 	CreatorID string    `json:"creator_id,omitempty"`
 	CreatedAt time.Time `json:"created_at"`
+	DeletedAt time.Time `json:"deleted_at,omitzero"`
 }
 
 // TokenKind says what a secret can be used for.
@@ -135,7 +143,7 @@ func (tx *Tx) RetiredNames() Table[struct{}] { return table[struct{}](tx, "retir
 // Projects are keyed by id.
 func (tx *Tx) Projects() Table[Project] { return table[Project](tx, "project") }
 
-// LiveProjects maps each name in use to a project's id.
+// LiveProjects maps each name in use, including former names, to a project's id.
 func (tx *Tx) LiveProjects() Table[string] { return table[string](tx, "live") }
 
 // ProjectsByName maps Key(name, id) to a project's id. It includes deleted projects.
@@ -154,6 +162,25 @@ func (tx *Tx) Memberships(user string) Table[string] { return table[string](tx, 
 
 // Repos are keyed by name.
 func (tx *Tx) Repos(projectID string) Table[Repo] { return table[Repo](tx, "repo", projectID) }
+
+// DeletedRepos are keyed by id. They are not in Repos.
+func (tx *Tx) DeletedRepos(projectID string) Table[Repo] {
+	return table[Repo](tx, "deleted-repo", projectID)
+}
+
+// RepoDeletions maps the id of each deleted repository to its project's.
+func (tx *Tx) RepoDeletions() Table[string] { return table[string](tx, "repo-deletion") }
+
+// Audit is one audit log, keyed by the entries' ids. It lacks those that are in TokenAudit.
+func (tx *Tx) Audit(log string) Table[audit.Entry] { return table[audit.Entry](tx, "audit", log) }
+
+// TokenAudit has a log's entries about tokens, which are many and are not kept for ever.
+func (tx *Tx) TokenAudit(log string) Table[audit.Entry] {
+	return table[audit.Entry](tx, "token-audit", log)
+}
+
+// TokenUses maps a token's hash to when it was last used. The journal leaves them out.
+func (tx *Tx) TokenUses() Table[time.Time] { return table[time.Time](tx, tokenUses) }
 
 // Tokens are keyed by hash.
 func (tx *Tx) Tokens() Table[Token] { return table[Token](tx, "token") }

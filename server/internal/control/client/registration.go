@@ -1,5 +1,5 @@
-// Package client is what a cell uses to talk to the control plane. It registers the cell, keeps the
-// keys that verify credentials, and removes deleted repositories.
+// Package client has the calls between a cell and the control plane. A cell registers, keeps the keys that
+// verify credentials, and removes deleted repositories. The control plane asks repositories for reports.
 package client
 
 import (
@@ -53,19 +53,18 @@ type Registration struct {
 }
 
 // NewRegistration starts with the keys and revocations saved in the data folder, if there are any.
-func NewRegistration(name string, control ControlPlane, data *datadir.Dir) *Registration {
+func NewRegistration(name string, control ControlPlane, data *datadir.Dir) (*Registration, error) {
 	r := &Registration{name: name, control: control, data: data}
 	r.Keys = credential.NewKeyring(r.fetchKeys)
 	r.Revocations = credential.NewRevocations(func(ctx context.Context, after int64) (models.Revocations, error) {
 		return control.Revocations(ctx, name, after)
 	}, time.Now)
-	r.loadRevocations()
 	var saved storedKeySet
 	if content, err := data.Read(keysFile); err == nil && json.Unmarshal(content, &saved) == nil {
 		r.Keys.Replace(saved.keySet())
 		r.hadSavedKeys = true
 	}
-	return r
+	return r, r.loadRevocations()
 }
 
 // CheckRegistered returns an error until the cell has registered, in this process or an earlier
@@ -132,7 +131,7 @@ func (r *Registration) SendAuthors(ctx context.Context, authors func(context.Con
 	return err
 }
 
-// RemoveDeleted removes the repositories of permanently deleted projects. A repository that cannot
+// RemoveDeleted removes the repositories that can no longer be undeleted. A repository that cannot
 // be removed stays on the control plane's list, and is tried again.
 func (r *Registration) RemoveDeleted(ctx context.Context, remove func(ctx context.Context, repoID string) error) error {
 	var removed []string

@@ -76,15 +76,20 @@ func bearer(token string) client.RequestEditorFn {
 	}
 }
 
-// call sends a request and decodes the reply. It returns the control plane's refusals as they are,
+func call[T any](send func() (*http.Response, error)) (T, error) {
+	return callOn[T]("the control plane", maxReplyBytes, send)
+}
+
+// callOn sends a request and decodes the reply. It returns the server's refusals as they are,
 // and reports every other failure as an outage.
-func call[T any](send func() (*http.Response, error)) (result T, _ error) {
+func callOn[T any](server string, maxBytes int64, send func() (*http.Response, error)) (result T, _ error) {
+	outage := func(cause error) error { return problem.Outage(server, cause) }
 	reply, err := send()
 	if err != nil {
 		return result, outage(err)
 	}
 	defer reply.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(reply.Body, maxReplyBytes))
+	body, err := io.ReadAll(io.LimitReader(reply.Body, maxBytes))
 	if reply.StatusCode == http.StatusOK {
 		err = errors.Join(err, json.Unmarshal(body, &result))
 		if err != nil {
@@ -94,11 +99,9 @@ func call[T any](send func() (*http.Response, error)) (result T, _ error) {
 	}
 	var refusal models.Problem
 	understood := json.Unmarshal(body, &refusal) == nil && refusal.Code != ""
-	// A control plane that says why it is unavailable also says what mends it.
+	// A server that says why it is unavailable also says what mends it.
 	if !understood || reply.StatusCode >= http.StatusInternalServerError && problem.Code(refusal.Code) != problem.Unavailable {
 		return result, outage(fmt.Errorf("%s %s", reply.Status, refusal.Detail))
 	}
 	return result, problem.New(problem.Code(refusal.Code), "%s", refusal.Detail).WithHint("%s", refusal.Hint)
 }
-
-func outage(cause error) error { return problem.Outage("the control plane", cause) }

@@ -20,12 +20,27 @@ interface Project {
   role: Role;
   created_at: string;
   deleted_at?: string;
+  former_names?: string[];
+}
+interface ProjectUsage {
+  stored_bytes: number;
+  repos: { id: string; usage: { stored_bytes: number } }[];
+}
+interface AuditEntry {
+  time: string;
+  user: string;
+  agent?: string;
+  action: string;
+  repo?: string;
+  subject?: string;
+  changes: { field: string; from?: string; to?: string }[];
 }
 interface Repository {
   id: string;
   project: string;
   name: string;
   kind: string;
+  deleted_at?: string;
 }
 interface Member {
   user: string;
@@ -48,6 +63,7 @@ interface Token {
   write_paths?: string[];
   created_at: string;
   expires_at?: string;
+  last_used_at?: string;
 }
 interface Author {
   version: number;

@@ -13,6 +13,7 @@ import (
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/crashpoint"
 	"bothy.example/bothy/internal/ledger"
+	"bothy.example/bothy/server/internal/audit"
 	"bothy.example/bothy/server/internal/budget"
 	"bothy.example/bothy/server/internal/problem"
 	"bothy.example/bothy/server/internal/repo"
@@ -64,6 +65,8 @@ type effect struct {
 	contract *contract.Contract
 	replaced journal.Replaced
 	named    []gitstore.ID
+	// audit is added to the project's audit log, in the same swap. Make each entry with audit.InRepo.
+	audit []audit.Entry
 }
 
 // commit sets the outcome of the first jobs, and returns how many. The rest did not fit in the batch.
@@ -186,6 +189,7 @@ func (b *batch) apply(e *effect) {
 	b.state.HeadState = e.head
 	b.history.Add(e.entries...)
 	b.outbox = append(b.outbox, e.events...)
+	b.swap.Audit = append(b.swap.Audit, e.audit...)
 	for _, pointer := range e.named {
 		b.named[pointer] = true
 	}

@@ -9,6 +9,7 @@ import (
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/server/internal/access"
+	"bothy.example/bothy/server/internal/audit"
 	"bothy.example/bothy/server/internal/repo"
 	"bothy.example/bothy/server/internal/repo/contract"
 	"bothy.example/bothy/server/internal/repo/gitstore"
@@ -119,7 +120,11 @@ func (s *Service) SetContract(ctx context.Context, grant access.Grant, change fu
 	}
 	done, err := s.run(ctx, s.config.Repos.Open(grant.Repo.ID), &job{grant: grant, decide: func(_ context.Context, a *acceptor) (verdict, error) {
 		changed, err := change(a.view.State.Contract)
-		return verdict{effect: &effect{head: a.view.State.HeadState, contract: &changed}}, err
+		made := &effect{head: a.view.State.HeadState, contract: &changed}
+		if changes := audit.Diff(a.view.State.Contract, changed); len(changes) > 0 {
+			made.audit = []audit.Entry{audit.InRepo(grant, "contract.change", "", changes...)}
+		}
+		return verdict{effect: made}, err
 	}})
 	return done.state, err
 }

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"bothy.example/bothy/server/internal/access"
+	"bothy.example/bothy/server/internal/audit"
 	"bothy.example/bothy/server/internal/repo/contract"
 	"bothy.example/bothy/server/internal/repo/gitstore"
 )
@@ -31,6 +32,7 @@ type index struct {
 	operations []uint64
 	seed       maphash.Seed
 	replaced   []Replaced
+	audit      []audit.Entry
 	// grown is closed when a record is added, and a new channel takes its place.
 	grown chan struct{}
 }
@@ -87,6 +89,7 @@ func (x *index) add(record *Record, offset int64) int64 {
 	if !record.Swap.Replaced.Commit.IsZero() {
 		x.replaced = append(x.replaced, record.Swap.Replaced)
 	}
+	x.audit = append(x.audit, record.Swap.Audit...)
 	close(x.grown)
 	x.grown = make(chan struct{})
 	return offset + int64(record.lengths[len(record.Entries)])
@@ -153,4 +156,11 @@ func (j *Journal) Replaced() []Replaced {
 	j.index.mu.RLock()
 	defer j.index.mu.RUnlock()
 	return slices.Clip(j.index.replaced)
+}
+
+// Audit lists the repository's entries in the audit log, in the order in which they landed.
+func (j *Journal) Audit() []audit.Entry {
+	j.index.mu.RLock()
+	defer j.index.mu.RUnlock()
+	return slices.Clip(j.index.audit)
 }

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"bothy.example/bothy/server/internal/access"
+	"bothy.example/bothy/server/internal/audit"
 	"bothy.example/bothy/server/internal/repo/contract"
 	"bothy.example/bothy/server/internal/repo/gitstore"
 )
@@ -109,6 +110,8 @@ type Swap struct {
 	Contract *contract.Contract `json:"contract,omitempty"`
 	// Replaced is set by a compaction.
 	Replaced Replaced `json:"replaced,omitzero"`
+	// Audit is what the swap adds to the project's audit log.
+	Audit []audit.Entry `json:"audit,omitempty"`
 }
 
 // Replaced is the head that a compaction left behind. A clone under way may still want it.

@@ -6,6 +6,7 @@ import { errorState } from "./parts/notices.js";
 import { openRepository, plainFrame } from "./parts/frame.js";
 import { accountPage } from "./pages/account.js";
 import { agentsPage } from "./pages/agents.js";
+import { auditPage, serverAuditPage } from "./pages/audit.js";
 import { browsePage } from "./pages/browse.js";
 import { changesPage } from "./pages/changes.js";
 import { documentsPage } from "./pages/documents.js";
@@ -29,6 +30,7 @@ const repositoryPages = new Map(
     search: searchPage,
     members: membersPage,
     agents: agentsPage,
+    audit: auditPage,
     settings: settingsPage,
   }),
 );
@@ -66,10 +68,14 @@ async function build(signal) {
     const visit = { user, params: new URLSearchParams(query.join("?")), signal };
     if (first === "" || first === "signin") return plainFrame(user, await projectsPage(visit));
     if (first === "account") return plainFrame(user, await accountPage(visit));
+    if (first === "audit") return plainFrame(user, await serverAuditPage(visit));
     const [project, repo, name] = [rest[0], rest[1] || "files", rest[2] || "browse"];
     const page = repositoryPages.get(name);
     if (first !== "p" || !page || ![project, repo].every((part) => /^\w[\w.-]*$/.test(part ?? ""))) throw notFound();
     const { repoVisit, frame } = await openRepository(visit, project, repo, name);
+    // A link with the project's former name leads here too.
+    if (repoVisit.project.name !== project && !signal.aborted)
+      history.replaceState(null, "", location.hash.replace(`p/${project}`, `p/${repoVisit.project.name}`));
     return frame(
       await page(repoVisit).catch((error) =>
         errorState(error, h("a", { class: "button", href: repoVisit.repo.link("browse") }, "Go to the files")),

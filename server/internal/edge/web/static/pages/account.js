@@ -6,7 +6,7 @@ import { icon } from "../parts/icons.js";
 import { pageHeader, sectionHeader } from "../parts/labels.js";
 import { pagedTable } from "../parts/lists.js";
 import { emptyState } from "../parts/notices.js";
-import { expiry, revokeButton } from "../parts/tokens.js";
+import { expiry, lastUse, revokeButton } from "../parts/tokens.js";
 
 /** @param {Visit} visit @returns {Promise<Child>} */
 export async function accountPage({ user, signal }) {
@@ -46,6 +46,7 @@ export async function accountPage({ user, signal }) {
   const cells = (/** @type {Token} */ token) => [
     token.label || token.id,
     when(token.created_at),
+    lastUse(token),
     expiry(token),
     revokeButton(`${route}/${token.id}`, "Whatever signed in with it is signed out."),
   ];
@@ -58,7 +59,7 @@ export async function accountPage({ user, signal }) {
     sectionHeader("Personal tokens", h("button", { class: "primary", onclick: create }, icon("plus"), "New token")),
     await pagedTable(
       (cursor) => get(route, { cursor }, signal),
-      ["Token", "~Created", "Expires", "#"],
+      ["Token", "~Created", "Last used", "~Expires", "#"],
       cells,
       emptyState(
         "person",
@@ -66,7 +67,10 @@ export async function accountPage({ user, signal }) {
         "Make one and keep it safe: it signs you in again later, and works with the command line and Git.",
       ),
     ),
-    user.admin && [sectionHeader("Users"), await usersTable(signal)],
+    user.admin && [
+      sectionHeader("Users", h("a", { class: "button", href: "#/audit" }, "Audit log")),
+      await usersTable(signal),
+    ],
   ];
 }
 

@@ -6,7 +6,7 @@ import { icon } from "../parts/icons.js";
 import { pageHeader, sectionHeader, who } from "../parts/labels.js";
 import { pagedTable } from "../parts/lists.js";
 import { emptyState } from "../parts/notices.js";
-import { expiry, revokeButton } from "../parts/tokens.js";
+import { expiry, lastUse, revokeButton } from "../parts/tokens.js";
 
 const lifetimes = [
   ["3600", "An hour"],
@@ -25,6 +25,7 @@ export async function agentsPage(visit) {
     token.read_only
       ? "Read only"
       : `Write ${token.write_paths?.length ? `in ${token.write_paths.join(", ")}` : "anywhere"}`,
+    lastUse(token),
     expiry(token),
     revokeButton(
       `${route}/${token.id}`,
@@ -40,7 +41,7 @@ export async function agentsPage(visit) {
     ),
     await pagedTable(
       (cursor) => get(route, { cursor }, signal),
-      ["Agent", "Run", "~May", "~Expires", "#"],
+      ["Agent", "Run", "~May", "~Last used", "~Expires", "#"],
       cells,
       emptyState("agent", "No agent has access", "Make a token to let an agent read or change this project's files."),
     ),

@@ -1,8 +1,9 @@
 import { send } from "../lib/api.js";
-import { go, h, refresh } from "../lib/dom.js";
+import { h, refresh } from "../lib/dom.js";
 import { size } from "../lib/format.js";
-import { formDialog, field, input, select } from "../parts/forms.js";
-import { badge, pageHeader, sectionHeader } from "../parts/labels.js";
+import { formDialog, field, input } from "../parts/forms.js";
+import { pageHeader } from "../parts/labels.js";
+import { projectSettings } from "../parts/project.js";
 
 /** @typedef {{ name: string, label: string, unit?: "bytes" | "patterns", used?: string }} Term One field of the contract. */
 
@@ -29,7 +30,7 @@ const shown = ({ unit }, value) =>
 
 /** @param {RepoVisit} visit @returns {Promise<Child>} */
 export async function settingsPage(visit) {
-  const { repo, project, repositories } = visit;
+  const { repo, project } = visit;
   const contract = await repo.get("contract");
   const owner = project.role === "owner";
   const meter = (/** @type {Term} */ term) => {
@@ -55,30 +56,7 @@ export async function settingsPage(visit) {
     ),
     h("div", { class: "tiles" }, terms.filter(({ used }) => used).map(meter)),
     h("ul", { class: "card rows" }, terms.filter(({ used }) => !used).map(termRow)),
-    sectionHeader("Repositories", owner && h("button", { onclick: () => createRepository(project) }, "New repository")),
-    h(
-      "ul",
-      { class: "card rows" },
-      repositories.map(({ name, kind }) =>
-        h(
-          "li",
-          {},
-          h(
-            "span",
-            {},
-            h("a", { href: `#/p/${project.name}/${name}/browse` }, name),
-            " ",
-            kind === "knowledge" && badge("knowledge"),
-          ),
-          h("code", { class: "muted" }, `${location.origin}/git/${project.name}/${name}.git`),
-        ),
-      ),
-    ),
-    owner &&
-      sectionHeader(
-        "Delete the project",
-        h("button", { class: "danger", onclick: () => deleteProject(project) }, "Delete…"),
-      ),
+    await projectSettings(visit),
   ];
 }
 
@@ -116,51 +94,6 @@ function editContract(repo, contract) {
         `${repo.path}/contract`,
         Object.fromEntries(changed.map((term) => [term.name, parsed(term, values[term.name])])),
       ).then(refresh);
-    },
-  });
-}
-
-/** @param {Project} project */
-function createRepository(project) {
-  formDialog({
-    title: "New repository",
-    body: [
-      field("Name", input("name", { placeholder: "brain" })),
-      field(
-        "Kind",
-        select({ name: "kind" }, [
-          ["knowledge", "Knowledge: text pages only"],
-          ["files", "Files of any kind"],
-        ]),
-        "Each repository has its own history and limits.",
-      ),
-    ],
-    confirm: "Create",
-    submit: async ({ name, kind }) =>
-      go(
-        `#/p/${project.name}/${(await send("POST", `/projects/${project.name}/repos`, { name: name.trim(), kind })).name}/browse`,
-      ),
-  });
-}
-
-/** @param {Project} project */
-function deleteProject({ name }) {
-  formDialog({
-    title: `Delete ${name}?`,
-    body: [
-      h(
-        "p",
-        {},
-        "Everyone loses access at once. You can bring it back for seven days; after that its files and history are gone.",
-      ),
-      field(`Type ${name} to confirm`, input("name")),
-    ],
-    confirm: "Delete the project",
-    danger: true,
-    submit: async (values) => {
-      if (values.name.trim() !== name) throw new Error("that is not the project's name");
-      await send("DELETE", `/projects/${name}`);
-      go("#/");
     },
   });
 }

@@ -16,6 +16,7 @@ const sections = [
   ["search", "Search", "search"],
   ["members", "Members", "person"],
   ["agents", "Agents", "agent"],
+  ["audit", "Audit log", "list"],
   ["settings", "Settings", "settings"],
 ];
 
@@ -105,7 +106,8 @@ export async function openRepository(visit, projectName, repoName, page) {
       recount(versions[versions.length - 1].version);
       listeners.forEach((listener) => listener(versions));
     });
-    const links = sections.map(([name, label, picture, alsoFor]) =>
+    const shown = sections.filter(([name]) => name !== "audit" || project.role === "owner");
+    const links = shown.map(([name, label, picture, alsoFor]) =>
       h(
         "a",
         { href: repo.link(name), "aria-current": [name, alsoFor].includes(page) && "page" },

@@ -10,6 +10,10 @@ export function expiry({ expires_at }) {
   return Date.parse(expires_at) < Date.now() ? badge("Expired") : when(expires_at);
 }
 
+/** @param {Token} token */
+export const lastUse = ({ last_used_at }) =>
+  last_used_at ? when(last_used_at) : h("span", { class: "muted" }, "no use recorded");
+
 /** @param {string} route The route of the token itself. @param {string} effect */
 export function revokeButton(route, effect) {
   const revoke = () =>
