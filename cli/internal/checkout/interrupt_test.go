@@ -2,6 +2,7 @@ package checkout_test
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"net/http"
 	"os"
@@ -285,4 +286,47 @@ func TestOthersAtWorkInTheSameFolder(t *testing.T) {
 		assert.Equal(t, want, p.head())
 		assert.Empty(t, s.status())
 	})
+}
+
+func TestAKillAtEveryStageOfANewCheckout(t *testing.T) {
+	t.Parallel()
+	server := newServer(t)
+	for n, died := 0, true; died; n++ {
+		p := server.project(t, files{"top.md": "top\n", "a/gone.md": "gone\n", "a/deep/edited.md": "old\n", "b/theirs.md": "theirs\n", "c/kept.md": "kept\n"})
+		s := p.folder()
+		s.write(files{"b/mine.md": "mine\n"})
+		died = s.killedAt(atNth(n), func() { s.create() })
+		require.True(t, died || n > 2, "the checkout reached too few stages")
+		p.put(files{"a/deep/edited.md": "new\n"})
+		p.change(deletion("a/gone.md"))
+
+		require.Empty(t, s.create().Conflicts, "stage %d", n)
+
+		require.Equal(t, []string{"add b/mine.md"}, s.status(), "stage %d", n)
+		require.Equal(t, files{"top.md": "top\n", "a/deep/edited.md": "new\n", "b/theirs.md": "theirs\n", "b/mine.md": "mine\n", "c/kept.md": "kept\n"}, s.disk(), "stage %d", n)
+		require.NoDirExists(t, s.abs(".bothy/tmp"))
+	}
+}
+
+func TestANewCheckoutThatBreaksOffWritesNoFile(t *testing.T) {
+	t.Parallel()
+	want, log := files{}, longLog()
+	for n := range 20 {
+		want[fmt.Sprint(n, "/run.log")] = strings.ReplaceAll(log, "a", fmt.Sprint(n))
+	}
+	s := newServer(t).project(t, want).folder()
+	s.network = func(request *http.Request) (*http.Response, error) {
+		reply, err := http.DefaultTransport.RoundTrip(request)
+		if err == nil {
+			reply.Body = http.MaxBytesReader(nil, reply.Body, 150_000)
+		}
+		return reply, err
+	}
+	_, err := checkout.Create(t.Context(), s.location(), s.config(), checkout.SyncOptions{})
+	require.Error(t, err)
+	assert.Empty(t, s.disk())
+	assert.NoDirExists(t, s.abs(".bothy/tmp"))
+	s.network = nil
+	s.create()
+	assert.Equal(t, want, s.disk())
 }

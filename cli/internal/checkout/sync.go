@@ -7,6 +7,7 @@ import (
 	"os"
 	"time"
 
+	"bothy.example/bothy/cli/internal/checkout/apply"
 	"bothy.example/bothy/cli/internal/checkout/feedback"
 	"bothy.example/bothy/cli/internal/checkout/fetch"
 	"bothy.example/bothy/cli/internal/checkout/parsed"
@@ -83,7 +84,7 @@ func create(ctx context.Context, target Location, config Config, options SyncOpt
 	connected.Connect = func(Location) (*bothy.Client, error) { return client, nil }
 	report, err := run(ctx, target.Root, connected, open, func(c *Checkout) error {
 		c.report.Created = true
-		if err := c.fetcher.Load(stream); err != nil {
+		if err := c.applier.WhileLoading(func(receive apply.Receiver) error { return c.fetcher.Load(stream, receive) }); err != nil {
 			return err
 		}
 		return c.finishSync(ctx, options)

@@ -43,6 +43,8 @@ type Applier struct {
 	effects     *Effects
 	// lateWritesWait means that a kept file has a change which could not be brought in yet.
 	lateWritesWait bool
+	// arrived holds the files that WhileLoading has staged.
+	arrived map[string]worktree.File
 }
 
 // FindAuthors returns who wrote their side of each place of a conflict, with nil where that is not known.

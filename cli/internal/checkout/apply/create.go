@@ -16,8 +16,8 @@ import (
 // createsPerTask divides the work by count and not by folder, so that one large folder uses every core too.
 const createsPerTask = 256
 
-// createAll writes new files directly, without staging, which is most of the work of a first
-// checkout. It skips a path where something is in the way, which updateAll then deals with.
+// createAll writes new files directly, without a plan.
+// It skips a path where something is in the way, which updateAll then deals with.
 func (a *Applier) createAll(entries []*state.Entry) error {
 	if len(entries) == 0 {
 		return nil
@@ -27,6 +27,9 @@ func (a *Applier) createAll(entries []*state.Entry) error {
 		return err
 	}
 	made := make([]worktree.File, len(entries))
+	if err := a.moveArrivals(entries, made); err != nil {
+		return err
+	}
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for start := 0; start < len(entries); start += createsPerTask {
@@ -73,6 +76,9 @@ func (a *Applier) createIn(dir string, entries []*state.Entry, made []worktree.F
 	}
 	defer folder.Close()
 	for i, entry := range entries {
+		if made[i].Exists() {
+			continue
+		}
 		data, err := a.store.Bytes(entry.Head)
 		if err != nil {
 			return err

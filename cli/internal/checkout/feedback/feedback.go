@@ -105,6 +105,7 @@ const (
 	StageSent       Stage = "sent"       // The server has accepted the request.
 	StageLanded     Stage = "landed"     // The state records that.
 	StageFetched    Stage = "fetched"    // New heads are in the state.
+	StageArrived    Stage = "arrived"    // The folders of a new checkout are in the staging folder.
 	StageRespelling Stage = "respelling" // The state has new spellings, which the files do not have yet.
 	StageStaged     Stage = "staged"     // New content is in the staging folder.
 	StagePlanned    Stage = "planned"    // The plan is in the state.

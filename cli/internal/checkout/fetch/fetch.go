@@ -42,6 +42,8 @@ type newHead struct {
 	by   *snapshot.Author
 }
 
+type receiver = func(path string, content worktree.Content, data []byte)
+
 // WholeSnapshot returns the parameters that ask for all the files at or below paths.
 func WholeSnapshot(paths []string) models.GetSnapshotParams {
 	if len(paths) == 0 || len(paths) > maxSnapshotPaths {
@@ -50,9 +52,9 @@ func WholeSnapshot(paths []string) models.GetSnapshotParams {
 	return models.GetSnapshotParams{Path: &paths}
 }
 
-// Load sets the heads of a new checkout from the reply to a WholeSnapshot request.
-func (f *Fetcher) Load(stream io.Reader) error {
-	header, heads, err := f.read(stream, f.store.Scope().Needs)
+// Load sets the heads of a new checkout from the reply to a WholeSnapshot request. It gives each file to receive as it arrives.
+func (f *Fetcher) Load(stream io.Reader, receive receiver) error {
+	header, heads, err := f.read(stream, f.store.Scope().Needs, receive)
 	if err != nil {
 		return err
 	}
@@ -161,11 +163,11 @@ func (f *Fetcher) download(ctx context.Context, params models.GetSnapshotParams,
 		return snapshot.Header{}, nil, err
 	}
 	defer stream.Close()
-	return f.read(stream, keep)
+	return f.read(stream, keep, func(string, worktree.Content, []byte) {})
 }
 
 // read adds a snapshot's content to the pack. It changes no entry, since the stream may break off.
-func (f *Fetcher) read(stream io.Reader, keep func(path string) bool) (snapshot.Header, []newHead, error) {
+func (f *Fetcher) read(stream io.Reader, keep func(path string) bool, receive receiver) (snapshot.Header, []newHead, error) {
 	reader, err := snapshot.NewReader(stream)
 	if err != nil {
 		return snapshot.Header{}, nil, err
@@ -198,6 +200,7 @@ func (f *Fetcher) read(stream io.Reader, keep func(path string) bool) (snapshot.
 			if err != nil {
 				return snapshot.Header{}, nil, err
 			}
+			receive(file.Path, head.blob.Content, data)
 		}
 		heads = append(heads, head)
 	}

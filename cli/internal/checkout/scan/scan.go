@@ -6,6 +6,7 @@ package scan
 
 import (
 	"errors"
+	"maps"
 	"runtime"
 	"slices"
 	"sync"
@@ -128,7 +129,7 @@ func (s *Scanner) scan(selected pathset.Set) (Work, error) {
 // readAll hashes the files that may have changed, except those in a nested checkout.
 func (s *Scanner) readAll(v *visitor) ([]*state.Entry, error) {
 	var entries []*state.Entry
-	for path := range v.toRead {
+	for _, path := range slices.Sorted(maps.Keys(v.toRead)) {
 		if v.selected.Contains(path) {
 			entries = append(entries, s.store.Entry(path))
 		}
@@ -139,8 +140,10 @@ func (s *Scanner) readAll(v *visitor) ([]*state.Entry, error) {
 	var group errgroup.Group
 	for worker := range workers {
 		group.Go(func() error {
+			files := s.tree.NewReader()
+			defer files.Close()
 			for i := worker; i < len(entries); i += workers {
-				found[i], failures[i] = s.tree.Identify(entries[i].Path, entries[i].Disk)
+				found[i], failures[i] = files.Identify(entries[i].Path, entries[i].Disk)
 				if failures[i] != nil && !errors.Is(failures[i], worktree.ErrNested) {
 					return failures[i]
 				}

@@ -8,6 +8,8 @@ import (
 	"net/http"
 	"os"
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"bothy.example/bothy/cli/internal/checkout/decide"
 	"bothy.example/bothy/cli/internal/checkout/feedback"
@@ -31,6 +33,7 @@ const (
 // builder fills one request.
 type builder struct {
 	tree     *worktree.Tree
+	files    *worktree.Reader
 	store    *state.Store
 	show     func(path string) string
 	maxBytes int
@@ -55,14 +58,16 @@ func newBuilder(tree *worktree.Tree, store *state.Store, show func(path string) 
 	if options.Reject {
 		r.Submission.OnStale = onStaleReject
 	}
-	return &builder{tree: tree, store: store, show: show, maxBytes: cmp.Or(options.RequestBytes, maxRequestBytes), request: r}
+	return &builder{tree: tree, files: tree.NewReader(), store: store, show: show, maxBytes: cmp.Or(options.RequestBytes, maxRequestBytes), request: r}
 }
 
 // addAll adds edits until the request is full, and reports whether any are left.
 func (b *builder) addAll(edits []*state.Entry) (more bool, err error) {
+	defer b.files.Close()
 	if err := b.check(edits); err != nil {
 		return false, err
 	}
+	b.request.Submission.Operations, b.request.Summary = make([]operation, 0, len(edits)), make([]summaryLine, 0, len(edits))
 	b.request.After = make(map[string]state.SyncState, len(edits))
 	// Deletions go first. They free names for the rest, and the contract's limit on deletions must see them all at once.
 	changes := scan.Describe(edits)
@@ -196,7 +201,7 @@ func (b *builder) put(e *state.Entry) (*operation, state.SyncState, error) {
 	case e.Disk.Mode == worktree.Symlink || !e.Disk.Pointer && e.Disk.Size <= b.inlineLimit(e):
 		limit := max(b.inlineLimit(e), pathrule.MaxPathBytes)
 		scanned := e.Disk.Content
-		b.store.Edit(e.Path).Disk, data, err = b.tree.Read(e.Path, limit)
+		b.store.Edit(e.Path).Disk, data, err = b.files.Read(e.Path, limit)
 		if err == nil {
 			err = b.checkAgain(e, scanned, data)
 		}
@@ -305,14 +310,17 @@ func (o operation) encodedSize() int {
 	return size
 }
 
+// asciiGrowth has, as a digit for each ASCII character, how many bytes JSON's escape adds to it.
+const asciiGrowth = "55555555511551555555555555555555" + // The control characters.
+	"00100050000000000000000000005050" + // From the space to "?".
+	"00000000000000000000000000001000" + // From "@" to "_".
+	"00000000000000000000000000000000"
+
 func escapedSize(text string) int {
-	size := len(text)
-	for _, r := range text {
-		switch {
-		case r == '\n', r == '\r', r == '\t', r == '"', r == '\\':
-			size++
-		case r < ' ', r == '<', r == '>', r == '&', r == '\u2028', r == '\u2029':
-			size += len(`u0000`)
+	size := len(text) + len(`u0000`)*(strings.Count(text, "\u2028")+strings.Count(text, "\u2029"))
+	for i := range len(text) {
+		if c := text[i]; c < utf8.RuneSelf {
+			size += int(asciiGrowth[c] - '0')
 		}
 	}
 	return size

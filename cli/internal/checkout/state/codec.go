@@ -191,8 +191,7 @@ func (d *decoder) entry(e *Entry) {
 		e.Base = d.blob()
 	}
 	if flags&hasStamp != 0 {
-		size, modified := d.number(), d.number()
-		e.Disk.Stamp = worktree.Stamp{Size: size, Modified: modified, Changed: modified + d.number(), Inode: uint64(d.number())}
+		e.Disk.Stamp = d.stamp()
 		e.Disk.Content = e.Base.Content
 	}
 	if flags&diskDiffers != 0 {
@@ -220,6 +219,33 @@ func (d *decoder) entry(e *Entry) {
 			e.Refreshes[i] = d.refresh()
 		}
 	}
+}
+
+func (d *decoder) stamp() worktree.Stamp {
+	size, modified := d.number(), d.number()
+	return worktree.Stamp{Size: size, Modified: modified, Changed: modified + d.number(), Inode: uint64(d.number())}
+}
+
+// skipBare passes over an entry that has only a stamp and a head which is no pointer, and returns that head's size.
+// It leaves any other entry unread. Every command does this for nearly every file, so it decodes nothing else.
+func (d *decoder) skipBare() (size int64, skipped bool) {
+	const numbersAfterSize = 5 // They are the head's offset, and the stamp.
+	ahead := *d
+	ahead.text()
+	if ahead.byte() != hasHead|hasStamp || ahead.byte()&pointerBit != 0 {
+		return 0, false
+	}
+	ahead.take(int64(len(worktree.Sum{})))
+	size = ahead.number()
+	left := numbersAfterSize
+	for i, b := range ahead.rest {
+		left -= int(^b >> 7) // Only a number's last byte lacks the high bit.
+		if left == 0 {
+			d.rest = ahead.rest[i+1:]
+			return size, true
+		}
+	}
+	return 0, false
 }
 
 func (d *decoder) refresh() Refresh {

@@ -2,7 +2,13 @@ package state
 
 import (
 	"iter"
+	"math/bits"
 	"slices"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"bothy.example/bothy/cli/internal/checkout/worktree"
 )
 
 // lazyEntries holds the plain entries of the log's first frame, still encoded. In a large checkout that is
@@ -11,8 +17,7 @@ import (
 // This is invisible outside the package: every method of Store answers for these entries too.
 type lazyEntries struct {
 	encoded []byte
-	// paths is sorted, and starts says where the entry of each path begins in encoded. An entry's position here is its index.
-	paths  []string
+	// starts says where each entry begins in encoded, in the order of their paths. An entry's position here is its index.
 	starts []uint32
 	// decoded marks those that have moved to Store.decoded. count is the number of the others, and size their content's.
 	decoded []bool
@@ -24,9 +29,11 @@ type lazyEntries struct {
 // were the same when last checked, with nothing but refreshes recorded about it.
 func (e *Entry) isPlain() bool { return e.flags()&^hasRefreshes == hasHead|hasStamp && !e.Head.Pointer }
 
+func (l *lazyEntries) pathAt(start uint32) string { return (&decoder{rest: l.encoded[start:]}).text() }
+
 // find decodes a copy of a path's entry as the first frame has it.
 func (l *lazyEntries) find(path string) (entry Entry, ok bool) {
-	i, ok := slices.BinarySearch(l.paths, path)
+	i, ok := slices.BinarySearchFunc(l.starts, path, func(start uint32, path string) int { return strings.Compare(l.pathAt(start), path) })
 	if ok {
 		(&decoder{rest: l.encoded[l.starts[i]:]}).entry(&entry)
 		entry.index = i
@@ -34,11 +41,11 @@ func (l *lazyEntries) find(path string) (entry Entry, ok bool) {
 	return entry, ok
 }
 
-// remaining yields the index and path of each entry that has not been decoded.
-func (l *lazyEntries) remaining() iter.Seq2[int, string] {
+// all yields the index and path of each entry, decoded or not.
+func (l *lazyEntries) all() iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
-		for i, path := range l.paths {
-			if !l.decoded[i] && !yield(i, path) {
+		for i, start := range l.starts {
+			if !yield(i, l.pathAt(start)) {
 				return
 			}
 		}
@@ -47,19 +54,22 @@ func (l *lazyEntries) remaining() iter.Seq2[int, string] {
 
 // loadFirst reads the frame that a rewrite made, whose entries are sorted by path.
 func (s *Store) loadFirst(encoded []byte, count int64) error {
-	s.lazy = lazyEntries{encoded: encoded, paths: make([]string, 0, count), starts: make([]uint32, 0, count)}
+	s.lazy = lazyEntries{encoded: encoded, starts: make([]uint32, 0, count)}
 	var others []*Entry
 	source := decoder{rest: encoded}
 	// One entry is reused, since one allocation for each would be a third of the cost of a sync.
 	var entry Entry
 	for range count {
-		entry = Entry{}
-		start := len(encoded) - len(source.rest)
-		source.entry(&entry)
-		if entry.isPlain() {
-			s.lazy.paths = append(s.lazy.paths, entry.Path)
-			s.lazy.starts = append(s.lazy.starts, uint32(start))
-			s.lazy.size += entry.packedSize()
+		start := uint32(len(encoded) - len(source.rest))
+		size, plain := source.skipBare()
+		if !plain {
+			entry = Entry{}
+			source.entry(&entry)
+			size, plain = entry.packedSize(), entry.isPlain()
+		}
+		if plain {
+			s.lazy.starts = append(s.lazy.starts, start)
+			s.lazy.size += size
 		} else {
 			others = append(others, new(entry))
 		}
@@ -92,7 +102,46 @@ func (s *Store) lookUp(path string) *Entry {
 }
 
 func (s *Store) decodeAll() {
-	for _, path := range s.lazy.remaining() {
+	for _, path := range s.lazy.all() {
 		s.lookUp(path)
 	}
+}
+
+// pathTable finds lazy entries by a hash of their paths. For a walk, which looks up every
+// path, it is several times quicker to build than a map, and to use than a binary search.
+type pathTable struct {
+	lazy *lazyEntries
+	// slots holds each entry's index plus one, at its hash or the next free slot.
+	slots []uint32
+}
+
+func (l *lazyEntries) newPathTable() pathTable {
+	t := pathTable{lazy: l, slots: make([]uint32, 2<<bits.Len(uint(len(l.starts))))}
+	for i, path := range l.all() {
+		slot := t.first(path)
+		for t.slots[slot] != 0 {
+			slot = t.next(slot)
+		}
+		t.slots[slot] = uint32(i + 1)
+	}
+	return t
+}
+
+func (t pathTable) first(path string) int {
+	return int(xxhash.Sum64String(path) & uint64(len(t.slots)-1))
+}
+func (t pathTable) next(slot int) int { return (slot + 1) & (len(t.slots) - 1) }
+
+// stampOf returns the index of a path's entry, and the stamp that it has in the first frame.
+func (t pathTable) stampOf(path string) (index int, stamp worktree.Stamp, found bool) {
+	for slot := t.first(path); t.slots[slot] != 0; slot = t.next(slot) {
+		index = int(t.slots[slot] - 1)
+		if source := (decoder{rest: t.lazy.encoded[t.lazy.starts[index]:]}); source.text() == path {
+			// A plain entry's flags and head come before its stamp.
+			source.byte()
+			source.blob()
+			return index, source.stamp(), true
+		}
+	}
+	return 0, worktree.Stamp{}, false
 }

@@ -66,13 +66,13 @@ func (s *Store) TrackedPaths() iter.Seq[string] {
 	return func(yield func(string) bool) {
 		// The first loop covers the lazy entries whether or not they have been decoded,
 		// so that no path is missed or repeated if the caller looks entries up as it goes.
-		for i, path := range s.lazy.paths {
+		for i, path := range s.lazy.all() {
 			if (!s.lazy.decoded[i] || s.byPath[path].Tracked()) && !yield(path) {
 				return
 			}
 		}
 		for _, entry := range s.decoded {
-			if entry.index >= len(s.lazy.paths) && entry.Tracked() && !yield(entry.Path) {
+			if entry.index >= len(s.lazy.starts) && entry.Tracked() && !yield(entry.Path) {
 				return
 			}
 		}
@@ -107,20 +107,26 @@ func (s *Store) HasDocuments() bool {
 // The Store must not change between NewStampCheck and NotClean.
 type StampCheck struct {
 	store *Store
+	lazy  pathTable
 	// unchanged is by entry index. It needs no lock, since a walk visits each path once.
 	unchanged []bool
 }
 
 // NewStampCheck starts a comparison.
 func (s *Store) NewStampCheck() *StampCheck {
-	return &StampCheck{store: s, unchanged: make([]bool, s.total)}
+	return &StampCheck{store: s, lazy: s.lazy.newPathTable(), unchanged: make([]bool, s.total)}
 }
 
 // Check reports whether a file is tracked and, if so, whether it still has its recorded stamp.
 // Calls for different paths may run concurrently.
 func (c *StampCheck) Check(path string, stamp worktree.Stamp) (tracked, unchanged bool) {
-	entry := c.store.Peek(path)
-	if !entry.Tracked() {
+	if index, recorded, found := c.lazy.stampOf(path); found && !c.store.lazy.decoded[index] {
+		unchanged = worktree.File{Stamp: recorded}.Unchanged(stamp)
+		c.unchanged[index] = unchanged
+		return true, unchanged
+	}
+	entry := c.store.byPath[path]
+	if entry == nil || !entry.Tracked() {
 		return false, false
 	}
 	unchanged = entry.Disk.Unchanged(stamp)
@@ -132,9 +138,10 @@ func (c *StampCheck) Check(path string, stamp worktree.Stamp) (tracked, unchange
 // their base without a conflict. With each comes whether Check found it unchanged.
 func (c *StampCheck) NotClean(selected pathset.Set) iter.Seq2[*Entry, bool] {
 	return func(yield func(*Entry, bool) bool) {
-		for i, path := range c.store.lazy.remaining() {
-			if !c.unchanged[i] && selected.Contains(path) {
-				c.store.lookUp(path)
+		lazy := &c.store.lazy
+		for i, start := range lazy.starts {
+			if !c.unchanged[i] && selected.Contains(lazy.pathAt(start)) {
+				c.store.lookUp(lazy.pathAt(start))
 			}
 		}
 		for _, entry := range c.store.decoded {

@@ -5,6 +5,8 @@ import (
 	"crypto/sha256"
 	"errors"
 	"io"
+	"path"
+	"strings"
 
 	"golang.org/x/sys/unix"
 
@@ -72,6 +74,55 @@ func (t *Tree) read(file string, known File, limit int64) (found File, data []by
 	return found, data, err
 }
 
+// Reader is like the Tree's Identify and Read, but opens a folder only once for files that follow each
+// other in it. It is for one goroutine, which must close it.
+type Reader struct {
+	tree *Tree
+	// open is the folder of the last file, or nil.
+	open *Folder
+}
+
+// NewReader returns a Reader.
+func (t *Tree) NewReader() *Reader { return &Reader{tree: t} }
+
+// Close releases the folder.
+func (r *Reader) Close() {
+	if r.open != nil {
+		r.open.Close()
+		r.open = nil
+	}
+}
+
+// Identify is the Tree's Identify.
+func (r *Reader) Identify(file string, known File) (File, error) {
+	found, _, err := r.read(file, known, lfs.MaxPointerSize)
+	return found, err
+}
+
+// Read is the Tree's Read.
+func (r *Reader) Read(file string, limit int64) (File, []byte, error) {
+	return r.read(file, File{}, max(limit, lfs.MaxPointerSize))
+}
+
+func (r *Reader) read(file string, known File, limit int64) (File, []byte, error) {
+	dir, name := path.Split(file)
+	dir = strings.TrimSuffix(dir, "/")
+	if r.open == nil || r.open.path != dir {
+		r.Close()
+		if folder, err := r.tree.folder(dir, false); err == nil {
+			r.open = &folder
+		}
+	}
+	if r.open != nil {
+		if found, data, err := r.open.read(name, known, limit); err == nil {
+			return found, data, nil
+		}
+	}
+	// A file counts as missing only by its whole path, since its folder may have been replaced.
+	r.Close()
+	return r.tree.read(file, known, limit)
+}
+
 func (f Folder) stat(name string, info *unix.Stat_t) error {
 	if err := unix.Fstatat(f.fd, name, info, unix.AT_SYMLINK_NOFOLLOW); err != nil {
 		return pathError("read", f.join(name), err)
@@ -104,20 +155,27 @@ func (f Folder) read(name string, known File, limit int64) (File, []byte, error)
 		return File{}, nil, err
 	}
 	defer unix.Close(fd)
-	content, data, err := identify(descriptorReader(fd), mode, info.Size, limit)
+	content, data, err := identify(&descriptorReader{fd: fd, size: info.Size}, mode, info.Size, limit)
 	return File{content, stamp}, data, pathError("read", f.join(name), err)
 }
 
-type descriptorReader int
+// descriptorReader reads a file that had a size a moment ago.
+type descriptorReader struct {
+	fd         int
+	size, read int64
+}
 
-func (fd descriptorReader) Read(p []byte) (int, error) {
+func (d *descriptorReader) Read(p []byte) (int, error) {
 	for {
-		switch n, err := unix.Read(int(fd), p); {
+		n, err := unix.Read(d.fd, p)
+		d.read += int64(max(n, 0))
+		switch {
 		case errors.Is(err, unix.EINTR):
 		case err != nil:
 			return 0, err
-		case n == 0 && len(p) > 0:
-			return 0, io.EOF
+		case n < len(p) && (n == 0 || d.read == d.size):
+			// A read that stops short at that very size has met the end, so no further call is needed.
+			return n, io.EOF
 		default:
 			return n, nil
 		}
