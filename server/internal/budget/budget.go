@@ -76,6 +76,7 @@ type Budget struct {
 	work           [kinds]*pool
 	// largestHold lets a request that needs more run without most others.
 	largestHold int64
+	thrift      thrift
 }
 
 // New returns a budget of which nothing is taken.

@@ -23,6 +23,8 @@ const (
 	valueCost = 200
 	// smallBody is enough for most fetches and deletions, which must work on a full disk.
 	smallBody = 1 << 20
+	// largeBody is the size from which a body sets the process's peak of memory.
+	largeBody = 16 << 20
 )
 
 // Serve passes a request of a project and a token to next, within their shares of the budget. temp guards the temporary folder.
@@ -40,7 +42,7 @@ func Serve(shared *budget.Budget, temp *space.Guard, project, token string, next
 		defer body.Close()
 		decoded := estimate{json: r.Method != http.MethodPut}
 		stream := temp.Limit(r.Body, 1).After(smallBody)
-		_, err := body.Fill(io.TeeReader(stream, &decoded), MaxBody)
+		size, err := body.Fill(io.TeeReader(stream, &decoded), MaxBody)
 		if stream.Refusal != nil {
 			// Many clients read no reply until they have sent everything.
 			_, _ = io.CopyN(io.Discard, r.Body, MaxBody)
@@ -52,6 +54,9 @@ func Serve(shared *budget.Budget, temp *space.Guard, project, token string, next
 		if err != nil {
 			rest.WriteProblem(w, r, err)
 			return
+		}
+		if size > largeBody {
+			defer shared.CollectEarly()()
 		}
 		r.Body = io.NopCloser(body.Reader())
 	}

@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"io"
@@ -27,7 +28,11 @@ type Spool struct {
 // Fill reads body into the spool. It stops one byte past the limit, so that the caller can tell
 // that the body is too large.
 func (s *Spool) Fill(body io.Reader, limit int64) (size int64, err error) {
-	size, err = io.CopyBuffer(s, io.LimitReader(body, limit+1), make([]byte, copyBytes))
+	size, err = io.CopyBuffer(s, io.LimitReader(body, min(limit+1, memoryBytes)), make([]byte, copyBytes))
+	if err == nil && size == memoryBytes {
+		_, err = io.CopyBuffer(s, io.LimitReader(body, limit+1-size), make([]byte, memoryBytes))
+		size = s.size
+	}
 	if _, onDisk := errors.AsType[*os.PathError](err); onDisk {
 		return size, problem.Outage("the server's temporary folder", err)
 	} else if err != nil {
@@ -59,7 +64,7 @@ func (s *Spool) Reader() io.Reader {
 	if s.file == nil {
 		return bytes.NewReader(s.start)
 	}
-	return io.MultiReader(bytes.NewReader(s.start), io.NewSectionReader(s.file, 0, s.size))
+	return io.MultiReader(bytes.NewReader(s.start), bufio.NewReaderSize(io.NewSectionReader(s.file, 0, s.size), memoryBytes))
 }
 
 // Close frees the file, if there is one.

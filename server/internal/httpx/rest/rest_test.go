@@ -76,7 +76,7 @@ func TestValidate(t *testing.T) {
 	}
 }
 
-func TestManyTinyValuesAreRefusedBeforeTheyAreDecoded(t *testing.T) {
+func TestManyTinyValuesAreRefused(t *testing.T) {
 	spec, err := rest.LoadSpec()
 	require.NoError(t, err)
 	engine := rest.NewEngine()

@@ -24,6 +24,8 @@ func (h handlers) GetHead(ctx context.Context, _ reposerver.GetHeadRequestObject
 
 func (h handlers) Submit(ctx context.Context, in reposerver.SubmitRequestObject) (reposerver.SubmitResponseObject, error) {
 	request, grant := caller(ctx)
+	// The validator's copy of a large submit takes much memory.
+	_ = request.Body.Close()
 	result, err := h.Writes.Submit(request.Context(), grant, value(in.Params.IdempotencyKey), *in.Body)
 	return reposerver.Submit200JSONResponse{WrittenJSONResponse: reposerver.WrittenJSONResponse(result)}, err
 }

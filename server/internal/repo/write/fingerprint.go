@@ -1,8 +1,11 @@
 package write
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/json"
+	"io"
+	"slices"
 	"time"
 
 	"bothy.example/bothy/gen/models"
@@ -25,8 +28,40 @@ func newResend(grant access.Grant, key string, body resendBody) (journal.Resend,
 	}
 	hash := sha256.New()
 	hash.Write([]byte(body.label))
-	err := json.NewEncoder(hash).Encode(body.fields)
+	err := encodeFields(hash, body.fields)
 	return journal.Resend{Key: journal.ResendKey(grant.UserID, key), Fingerprint: journal.ShortHash(hash.Sum(nil))}, err
+}
+
+// encodeFields writes what json.Encoder does, but never holds the JSON of more than one change.
+func encodeFields(w io.Writer, fields any) error {
+	submission, ok := fields.(submissionFields)
+	if !ok {
+		return json.NewEncoder(w).Encode(fields)
+	}
+	changes := submission.Changes
+	submission.Changes = []changeFields{}
+	frame, err := json.Marshal(submission)
+	if err != nil {
+		return err
+	}
+	// This cannot occur inside a string, where the quotes would be escaped.
+	const opening = `"changes":[`
+	at := bytes.Index(frame, []byte(opening)) + len(opening)
+	pending := bytes.NewBuffer(slices.Clone(frame[:at]))
+	encoder := json.NewEncoder(pending)
+	for i := range changes {
+		if i > 0 {
+			_, _ = pending.WriteTo(w) // A hash never fails.
+			pending.WriteByte(',')
+		}
+		if err := encoder.Encode(&changes[i]); err != nil {
+			return err
+		}
+		pending.Truncate(pending.Len() - len("\n"))
+	}
+	pending.Write(append(frame[at:], '\n'))
+	_, err = pending.WriteTo(w)
+	return err
 }
 
 type submissionFields struct {

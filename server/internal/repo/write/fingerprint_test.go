@@ -18,6 +18,10 @@ func TestFingerprintsAreThoseOfFormat1(t *testing.T) {
 		`models.Submission{"base":0,"changes":[{"op":"put","path":"a","text":"\u003c"}],"on_stale":"replay"}`: submissionBody(models.Submission{
 			Base: new(int64(0)), OnStale: "replay", Changes: []models.Change{{Op: "put", Path: "a", Text: new("<")}},
 		}),
+		`models.Submission{"base_tree":"\"changes\":[","changes":[{"op":"delete","path":"a"},{"op":"move","path":"b","to":"a"}]}`: submissionBody(models.Submission{
+			BaseTree: `"changes":[`, Changes: []models.Change{{Op: "delete", Path: "a"}, {Op: "move", Path: "b", To: "a"}},
+		}),
+		`models.Submission{"changes":[]}`:                         submissionBody(models.Submission{}),
 		`models.RestoreRequest{"paths":["a"],"version":1}`:        restoreBody(models.RestoreRequest{Version: 1, Paths: []string{"a"}}),
 		`models.RevertRequest{"skip_conflicts":true,"version":2}`: revertBody(models.RevertRequest{Version: 2, SkipConflicts: true}),
 		`models.UndoRequest{"run":"r","user":"ann"}`:              undoBody(models.UndoRequest{Run: "r", User: "ann"}),

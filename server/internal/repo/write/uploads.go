@@ -59,7 +59,7 @@ func (s *Service) uploader(grant access.Grant) lfsstore.Uploader {
 // stageLargeFiles moves binary and large puts to LFS, and leases the objects that the changes name.
 // It runs before a submit is queued, so that a slow or absent blob store holds up no other writer.
 func (s *Service) stageLargeFiles(ctx context.Context, staged *staging, submission models.Submission) ([]models.Change, error) {
-	changes := slices.Clone(submission.Changes)
+	changes := submission.Changes
 	// Only the planner can tell whether a large new text is a file that has moved.
 	mayRename := slices.ContainsFunc(changes, func(c models.Change) bool { return c.Op == models.ChangeOpDelete || c.Op == models.ChangeOpMove })
 	var r *repo.Repository
@@ -97,6 +97,9 @@ func (s *Service) stageLargeFiles(ctx context.Context, staged *staging, submissi
 		pointer, err := staged.moveToLFS(ctx, content)
 		if err != nil {
 			return nil, err
+		}
+		if &changes[0] == &submission.Changes[0] {
+			changes = slices.Clone(changes) // The caller's stay as they are. Most submits need no copy.
 		}
 		changes[i].Text = nil
 		changes[i].Base64 = nil
