@@ -18,11 +18,11 @@ import (
 	"bothy.example/bothy/tests/harness"
 )
 
-// countingProxy delays each request, and counts requests and the bytes of replies.
+// countingProxy delays each request, and counts requests and the bytes of bodies.
 type countingProxy struct {
 	url string
 	// refused counts the replies with status 409, which a stale base or a conflict gets.
-	requests, received, refused atomic.Int64
+	requests, sent, received, refused atomic.Int64
 }
 
 func newCountingProxy(b *testing.B, target string, delay time.Duration) *countingProxy {
@@ -39,6 +39,7 @@ func newCountingProxy(b *testing.B, target string, delay time.Duration) *countin
 	}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		l.requests.Add(1)
+		r.Body = countedBody{r.Body, &l.sent}
 		time.Sleep(delay)
 		relay.ServeHTTP(w, r)
 	}))

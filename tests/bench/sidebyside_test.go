@@ -48,8 +48,10 @@ func BenchmarkSideBySide(b *testing.B) {
 			run  func()
 		}{
 			{"memory", c.idleMemory},
-			{"small", func() { c.oneAgent(1000, 10, 4) }},
-			{"large", func() { c.oneAgent(10_000, 4, 5) }},
+			{"small", func() { c.oneAgent(1000, 10, 1.5) }},
+			{"large", func() { c.oneAgent(10_000, 4, 2) }},
+			{"huge", c.hugeWorkspace},
+			{"log", c.longLog},
 			{"aged", c.agedCheckout},
 			{"git", c.stockClient},
 			{"rest", c.oneRESTWriter},
@@ -128,7 +130,7 @@ func timesOf(agents []*agent, what string) (figures [3]figure) {
 	return figures
 }
 
-func (c *comparison) oneAgent(files, rounds int, submitTarget float64) {
+func (c *comparison) oneAgent(files, rounds int, checkoutTarget float64) {
 	agents := c.agents(c.sides, fmt.Sprint("files-", files), files)
 	takeTurns(agents, rounds, func(a *agent) {
 		whole, _ := a.edit()
@@ -141,9 +143,9 @@ func (c *comparison) oneAgent(files, rounds int, submitTarget float64) {
 	})
 	size := humanize.Comma(int64(files)) + " files"
 	c.rows = append(c.rows,
-		versus("Edit and submit, "+size, timesOf(agents, "submit"), stockGit, submitTarget),
-		versus("Sync with nothing new, "+size, timesOf(agents, "sync"), stockGit, map[int]float64{1000: 5}[files]),
-		versus("Cold checkout, "+size, timesOf(agents, "checkout"), stockGit, 1.5),
+		versus("Edit and submit, "+size, timesOf(agents, "submit"), stockGit, 4),
+		versus("Sync with nothing new, "+size, timesOf(agents, "sync"), stockGit, 6),
+		versus("Cold checkout, "+size, timesOf(agents, "checkout"), stockGit, checkoutTarget),
 	)
 }
 
