@@ -65,6 +65,7 @@ func (l *appendedLog) grow(appends int) {
 // blame restarts the server first, so that it has nothing cached.
 func (l *appendedLog) blame() time.Duration {
 	l.server.Restart()
+	l.admin.URL = l.server.Direct()
 	l.version()
 	sandbox := harness.NewSandbox(l.b, l.admin)
 	var output string

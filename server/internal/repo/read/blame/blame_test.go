@@ -97,12 +97,16 @@ func TestBlame(t *testing.T) {
 // Each value names the version that wrote it. The files are longer than the window that is compared.
 func TestValuesKeepTheirAuthorsThroughEditsMovesAndSorts(t *testing.T) {
 	for path, layout := range map[string]struct{ open, entry, gap, close string }{
-		"list.md":     {"# List\n\n", "- Task %s is open. Owner is %s.", "\n", "\n"},
-		"sections.md": {"", "## Task %s\n\nIt is open.\nOwner is %s.", "\n\n", "\n"},
-		"table.md":    {"| id | status | owner |\n|---|---|---|\n", "| %s | open | %s |", "\n", "\n"},
-		"a.csv":       {"note,id,owner\n", "\"two\nlines\",%s,%s", "\r\n", ""},
-		"a.json":      {"[", `{"id":"%s","status":"open","owner":"%s"}`, ",", "]"},
-		"a.yaml":      {"", "%s:\n  status: open\n  owner: %s", "\n", "\n"},
+		"list.md":      {"# List\n\n", "- Task %s is open. Owner is %s.", "\n", "\n"},
+		"sections.md":  {"", "## Task %s\n\nIt is open.\nOwner is %s.", "\n\n", "\n"},
+		"table.md":     {"| id | status | owner |\n|---|---|---|\n", "| %s | open | %s |", "\n", "\n"},
+		"a.csv":        {"note,id,owner\n", "\"two\nlines\",%s,%s", "\r\n", ""},
+		"a.json":       {"[", `{"id":"%s","status":"open","owner":"%s"}`, ",", "]"},
+		"lines.json":   {"{\"a\": {\"b\": [1, 2]},\n\"tasks\": [\n", "{\n\"id\": \"%s\",\n\"note\": \"}, [\\\"\",\n\"owner\":\n\"%s\"\n}", ",\n", "\n], \"z\": {}}\n"},
+		"commas.json":  {"{ ", "\"%s\": {\"status\": \"open\"\n, \"owner\": \"%s\"}", "\n, ", "\n}"},
+		"list.yaml":    {"a: 1\ntasks:\n", "- id: %s\n  # A note.\n  tags: [a,\n    b]\n  owner: |\n    is\n      now: x\n    %s\n    too", "\n", "\nz: 1\n"},
+		"aliases.yaml": {"a: &open open\ntasks:\n", "  %s:\n    status: *open\n    owner: %s", "\n", "\n"},
+		"a.yaml":       {"", "%s:\n  status: open\n  owner: %s", "\n", "\n"},
 	} {
 		random := rand.New(rand.NewPCG(1, 2))
 		var entries [][2]string
@@ -192,4 +196,41 @@ func TestPassingOverAppendsGivesTheSameBlame(t *testing.T) {
 		require.Equal(t, summary(head, blameOf(path, versions, nil)), summary(head, trace.Pieces()), "%s: %q", path, versions)
 	}
 	require.Greater(t, passed, 2000)
+}
+
+func TestAnEditAtEitherEndOfALongValueIsItsAuthors(t *testing.T) {
+	text := func(top, bottom string, next int) string {
+		return fmt.Sprintf("a:\n  note: |\n    %s\n%s    %s\n  b: %d\n", top, strings.Repeat("    and so on\n", 400), bottom, next)
+	}
+	for _, second := range []string{text("new", "old", 1), text("old", "new", 1)} {
+		third := strings.Replace(second, "b: 1", "b: 2", 1)
+		lines := summary(third, blameOf("a.yaml", []string{text("old", "old", 1), second, third}, nil))
+		assert.Equal(t, []string{"1", "2", "3"}, slices.Compact(lines))
+	}
+}
+
+// BenchmarkBlameOfData blames 1,000 records, in which each of 200 versions edits one value. The file a.py goes by lines.
+func BenchmarkBlameOfData(b *testing.B) {
+	const record = "  {\n    \"id\": %d,\n    \"status\": \"open\",\n    \"owner\": \"o%d\"\n  }"
+	for path, layout := range map[string]struct{ open, entry, gap, close string }{
+		"a.py":   {"[\n", record, ",\n", "\n]\n"},
+		"a.json": {"[\n", record, ",\n", "\n]\n"},
+		"a.yaml": {"tasks:\n", "- id: %d\n  status: open\n  owner: o%d", "\n", "\n"},
+	} {
+		random, entries := rand.New(rand.NewPCG(1, 2)), make([]string, 1000)
+		for id := range entries {
+			entries[id] = fmt.Sprintf(layout.entry, id, 0)
+		}
+		var versions []string
+		for version := range 200 {
+			id := random.IntN(len(entries))
+			entries[id] = fmt.Sprintf(layout.entry, id, version)
+			versions = append(versions, layout.open+strings.Join(entries, layout.gap)+layout.close)
+		}
+		b.Run(path, func(b *testing.B) {
+			for b.Loop() {
+				blameOf(path, versions, nil)
+			}
+		})
+	}
 }

@@ -19,13 +19,15 @@ type change struct {
 	earlier, later              []byte
 	start, earlierEnd, laterEnd int
 
-	unitLinks func() (leaves, gaps []link)
-	lineLinks func() []link
+	// windowLinks come from as little of each version as will parse, and wholeLinks from all of it.
+	windowLinks, wholeLinks func() unitLinks
+	lineLinks               func() []link
 }
 
 func newChange(f format.Format, earlier, later []byte) *change {
 	c := &change{format: f, earlier: earlier, later: later}
-	c.unitLinks, c.lineLinks = sync.OnceValues(c.linkUnits), sync.OnceValue(c.linkLines)
+	c.windowLinks, c.lineLinks = sync.OnceValue(c.linkWindow), sync.OnceValue(c.linkLines)
+	c.wholeLinks = sync.OnceValue(func() unitLinks { return linkUnits(f, string(earlier), string(later), 0) })
 	same := merge.CommonPrefix(earlier, later)
 	tail := len(earlier) - same
 	if c.appendsAt(same) {
@@ -71,18 +73,3 @@ func (c *change) cutAfter(at int) int {
 	}
 	return len(c.earlier) - len(rest)
 }
-
-// textsToParse returns as little of each version as will parse, and what to add to an offset in the window to get that in the file.
-func (c *change) textsToParse() (earlier, later string, shift int) {
-	var header []byte
-	if c.format.IsData() {
-		header = c.earlier[:bytes.IndexByte(c.earlier[:c.start], '\n')+1]
-		isTable := c.format == format.CSV || c.format == format.TSV
-		if !isTable || endsInQuotes(header) || endsInQuotes(c.earlier[:c.start]) || endsInQuotes(c.earlier[:c.earlierEnd]) {
-			return string(c.earlier), string(c.later), 0
-		}
-	}
-	return string(header) + string(c.earlier[c.start:c.earlierEnd]), string(header) + string(c.later[c.start:c.laterEnd]), c.start - len(header)
-}
-
-func endsInQuotes(rows []byte) bool { return bytes.Count(rows, []byte(`"`))%2 == 1 }

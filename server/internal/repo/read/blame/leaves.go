@@ -26,20 +26,44 @@ type leaf struct {
 	above, below fragment
 }
 
-// linkUnits returns no links if a version does not parse, or if the change only appends.
-func (c *change) linkUnits() (leaves, gaps []link) {
+// unitLinks are those of the leaves, and of the gaps between them. There are none if a version does not parse.
+type unitLinks struct {
+	leaves, gaps []link
+	parsed       bool
+}
+
+// linkWindow returns no links if the change only appends.
+func (c *change) linkWindow() unitLinks {
 	if c.start == c.earlierEnd {
-		return nil, nil
+		return unitLinks{}
 	}
-	earlierText, laterText, shift := c.textsToParse()
-	earlierTree := parse(c.format, earlierText, nil)
+	around, found := c.excerpt()
+	if !found {
+		return c.wholeLinks()
+	}
+	text := func(window []byte) string { return string(around.before) + string(window) + string(around.after) }
+	links := linkUnits(c.format, text(c.earlier[c.start:c.earlierEnd]), text(c.later[c.start:c.laterEnd]), c.start-len(around.before))
+	if !links.parsed && c.mayCutValues() {
+		return c.wholeLinks()
+	}
+	return links
+}
+
+// mayCutValues reports whether the window may start or end inside a value that has several lines.
+func (c *change) mayCutValues() bool {
+	return (c.format == format.JSON || c.format == format.YAML) && (c.start > 0 || c.earlierEnd < len(c.earlier))
+}
+
+// linkUnits compares two texts. Adding shift to an offset in one gives that in its file.
+func linkUnits(f format.Format, earlierText, laterText string, shift int) unitLinks {
+	earlierTree := parse(f, earlierText, nil)
 	if earlierTree == nil {
-		return nil, nil
+		return unitLinks{}
 	}
 	earlierTree, _ = content.Inherit(nil, earlierTree, earlierVersion, content.Forward)
-	laterTree := parse(c.format, laterText, earlierTree)
+	laterTree := parse(f, laterText, earlierTree)
 	if laterTree == nil {
-		return nil, nil
+		return unitLinks{}
 	}
 	laterTree, _ = content.Inherit(earlierTree, laterTree, laterVersion, content.Forward)
 
@@ -48,7 +72,7 @@ func (c *change) linkUnits() (leaves, gaps []link) {
 	for i, old := range earlier {
 		byID[old.unit.ID] = &earlier[i]
 	}
-	leaves = make([]link, 0, len(later))
+	links := unitLinks{leaves: make([]link, 0, len(later)), parsed: true}
 	var previous *leaf
 	for _, each := range later {
 		old := byID[each.unit.ID]
@@ -57,14 +81,14 @@ func (c *change) linkUnits() (leaves, gaps []link) {
 			if old != nil && isUnchanged(old.unit, each.unit) {
 				l.earlier, l.sameBytes = old.span, old.text == each.text
 			}
-			leaves = append(leaves, l)
+			links.leaves = append(links.leaves, l)
 		}
 		if l, found := linkGap(each.above, previous, old); found {
-			gaps = append(gaps, l)
+			links.gaps = append(links.gaps, l)
 		}
 		previous = old
 	}
-	return leaves, gaps
+	return links
 }
 
 // linkGap lets blank lines and brackets go with a leaf beside them. It is given those two leaves

@@ -24,8 +24,11 @@ func (l link) source(s span) span {
 // between leaves that the span is in, or else those of its lines.
 func (c *change) linksOver(s span) []link {
 	later := func(l link) span { return l.later }
-	leaves, gaps := c.unitLinks()
-	for _, links := range [][]link{leaves, gaps} {
+	linked := c.windowLinks
+	if c.mayCutValues() && c.start < c.earlierEnd && (s.start < c.start || s.end > c.laterEnd) {
+		linked = c.wholeLinks
+	}
+	for _, links := range [][]link{linked().leaves, linked().gaps} {
 		if found := overlapping(links, later, s); len(found) > 0 {
 			return found
 		}
