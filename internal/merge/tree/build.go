@@ -21,7 +21,7 @@ func (m *merger) build(id content.ID) *content.Unit {
 	if v.theirs == v.base && v.mine == v.base {
 		return v.base
 	} else if m.fates[id].contested {
-		v = versions{theirs: m.preferred.unit(id)}
+		v = versions{theirs: m.preferredAt(id).unit(id)}
 	}
 	switch {
 	case v.any() == nil:

@@ -38,7 +38,7 @@ func (m *merger) mergeLines(id content.ID, base, theirs, mine []*content.Unit) (
 			lines = append(lines, inTheirs...)
 		case len(inBase) == 0 && m.KeepBoth && m.isFenced(id) && !slices.ContainsFunc(inMine, func(line *content.Unit) bool { return hasLine(inTheirs, line) }):
 			lines, m.keptBoth = slices.Concat(lines, inTheirs, inMine), true
-		case m.preferred == m.mine:
+		case m.preferredAt(id) == m.mine:
 			lines = append(lines, inMine...)
 		default:
 			m.clashes = append(m.clashes, clash{within: id, base: inBase, theirs: inTheirs, mine: inMine})

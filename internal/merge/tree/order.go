@@ -31,7 +31,7 @@ func (m *merger) order(parent content.ID) []content.ID {
 	settle := theirOrder[content.ID]
 	if m.Undo {
 		settle = undoneOrder
-	} else if m.preferred == m.mine {
+	} else if m.preferredAt(parent) == m.mine {
 		settle = func(_, _, mine []content.ID) []content.ID { return mine }
 	}
 	shared, agreed := mergeOrders(base, theirs, mine, settle)
@@ -64,7 +64,7 @@ func (m *merger) order(parent content.ID) []content.ID {
 func (m *merger) isChild(id, parent content.ID) bool {
 	f := m.fates[id]
 	if f.contested && !f.follows {
-		return m.preferred.parent(id) == parent
+		return m.preferredAt(id).parent(id) == parent
 	}
 	return f.stays && !f.follows && f.parent == parent
 }
@@ -205,7 +205,7 @@ func (m *merger) orderAtOnePlace(all []insertion, parent content.ID, atStart boo
 	if !m.Undo && theirs[0].basePosition == mine[0].basePosition && !m.fates[theirs[0].id].contested {
 		if !m.mayKeepBoth(parent, theirs, mine) {
 			m.clash(slices.Concat(idsOf(theirs), idsOf(mine))...)
-			return slices.DeleteFunc(all, func(each insertion) bool { return each.side != m.preferred })
+			return slices.DeleteFunc(all, func(each insertion) bool { return each.side != m.preferredAt(each.id) })
 		}
 		m.keptBoth = m.keptBoth || !m.versionsOf(parent).any().Kind.Unordered()
 	}

@@ -19,6 +19,8 @@ type Place struct {
 	Within []string
 	// Base, Theirs and Mine are the text that each version has there.
 	Base, Theirs, Mine string
+	// Units are the units in conflict, from any version.
+	Units []content.ID
 }
 
 // clash is the units of one conflict.
@@ -66,7 +68,7 @@ func (m *merger) places() (places []Place) {
 				continue
 			}
 		}
-		place := Place{Within: m.within(at), Base: joined(each.base), Theirs: joined(each.theirs), Mine: joined(each.mine)}
+		place := Place{Within: m.within(at), Base: joined(each.base), Theirs: joined(each.theirs), Mine: joined(each.mine), Units: each.ids}
 		if len(each.theirs) > 0 {
 			place.Offset, place.ID, place.Origin = offsets[each.theirs[0].ID], each.theirs[0].ID, newestOrigin(each.theirs)
 		} else {

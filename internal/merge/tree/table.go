@@ -19,7 +19,7 @@ func (m *merger) alignColumns(v versions, rows []*content.Unit) (columns []strin
 	}
 	if v.base == nil || slices.ContainsFunc(rows, func(row *content.Unit) bool { return row.Kind != content.Row }) {
 		m.clash(v.theirs.ID)
-		whole := m.preferred.unit(v.theirs.ID)
+		whole := m.preferredAt(v.theirs.ID).unit(v.theirs.ID)
 		return whole.Columns, whole.Children
 	}
 	shape := tableShape{

@@ -50,7 +50,9 @@ type merger struct {
 
 	// preferred is the side that the tree being built takes at each conflict.
 	preferred *version
-	built     map[content.ID]bool
+	// chosen overrides preferred for the units of the conflicts that Settle has decided.
+	chosen map[content.ID]*version
+	built  map[content.ID]bool
 
 	clashes     []clash
 	clashed     map[content.ID]bool
@@ -60,11 +62,19 @@ type merger struct {
 
 // Merge applies the changes from base to mine to theirs. It changes none of the trees.
 func Merge(base, theirs, mine *content.Unit, rules Rules) Outcome {
-	m := &merger{
+	return newMerger(base, theirs, mine, rules).merge()
+}
+
+func newMerger(base, theirs, mine *content.Unit, rules Rules) *merger {
+	return &merger{
 		Rules: rules, base: newVersion(base), theirs: newVersion(theirs), mine: newVersion(mine),
 		fates: map[content.ID]*fate{}, replacedAround: map[content.ID]bool{}, clashed: map[content.ID]bool{},
 		before: map[content.ID][]content.ID{}, after: map[content.ID][]content.ID{},
 	}
+}
+
+func (m *merger) merge() Outcome {
+	base, theirs, mine := m.base.root, m.theirs.root, m.mine.root
 	m.index(base, theirs, mine)
 	m.findTwins(base.ID)
 	m.decideFates()

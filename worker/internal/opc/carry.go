@@ -111,6 +111,14 @@ func isIgnorable(element *etree.Element, prefix string) bool {
 	return slices.Contains(strings.Fields(inherited(element, "mc:Ignorable")), prefix)
 }
 
+// Declare gives a root a prefix for a namespace that programs may ignore.
+func Declare(root *etree.Element, prefix, space string) {
+	if inherited(root, "xmlns:"+prefix) == "" {
+		root.CreateAttr("xmlns:"+prefix, space)
+		markIgnorable(root, prefix)
+	}
+}
+
 // markIgnorable lets a program that does not know a namespace still open the file.
 func markIgnorable(root *etree.Element, prefix string) {
 	root.CreateAttr("xmlns:mc", compatibilitySpace)

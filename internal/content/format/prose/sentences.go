@@ -242,3 +242,22 @@ func isOrdinal(text string) bool {
 	article := strings.ToLower(lastWord(strings.TrimRight(strings.TrimSuffix(text, number), " ")))
 	return article != "" && strings.Contains(" im am zum zur vom beim der die das den dem des ", " "+article+" ")
 }
+
+// SentenceStarts returns the offset of each sentence of a text but the first. A line break always ends a sentence.
+func SentenceStarts(text string) (starts []int) {
+	for at, lineEnd := 0, -1; ; {
+		if at > lineEnd {
+			line, _, _ := strings.Cut(text[at:], "\n")
+			lineEnd = at + len(line)
+		}
+		length, _ := sentenceEnd(text[at:lineEnd], "", text[at:lineEnd], &enclosure{})
+		rest := strings.TrimLeft(text[at+length:], " \t\n"+noBreakSpace)
+		if rest == "" {
+			return starts
+		}
+		at = len(text) - len(rest)
+		if length > 0 {
+			starts = append(starts, at)
+		}
+	}
+}

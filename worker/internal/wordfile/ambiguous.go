@@ -1,0 +1,89 @@
+package wordfile
+
+import (
+	"slices"
+
+	"bothy.example/bothy/internal/office"
+)
+
+// checkedAgainst compares the result with that of the other reading. Where they differ, the result would rest on a guess.
+func (s *storyMerge) checkedAgainst(other mergedStory) mergedStory {
+	merged, rival := s.result.story.children, other.story.children
+	start, end := 0, 0
+	for start < min(len(merged), len(rival)) && meanTheSame(merged[start], rival[start]) {
+		start++
+	}
+	for start+end < min(len(merged), len(rival)) && meanTheSame(merged[len(merged)-1-end], rival[len(rival)-1-end]) {
+		end++
+	}
+	if start == len(merged) && start == len(rival) {
+		if len(other.found.places) == 0 {
+			return s.result
+		}
+		start, end = 0, 0
+	}
+	// The choice is between the sides' own stretches, from one certain block to another.
+	first, from := s.landmark(start-1, -1)
+	last, to := s.landmark(len(merged)-end, 1)
+	if from.base >= to.base || from.host >= to.host || from.donor >= to.donor {
+		first, from = s.landmark(-1, -1)
+		last, to = s.landmark(len(merged), 1)
+	}
+	stretch := three[[]*block]{
+		s.outlines.base.story.children[from.base+1 : to.base],
+		s.outlines.host.story.children[from.host+1 : to.host],
+		s.outlines.donor.story.children[from.donor+1 : to.donor],
+	}
+	at := s.positionOf(each3(stretch, func(blocks []*block) *block { return append(blocks[:min(len(blocks), 1):min(len(blocks), 1)], nil)[0] }))
+	texts := each3(stretch, func(blocks []*block) string {
+		return item{unit: s.settled.Root, block: &block{children: blocks}}.described()
+	})
+	s.found = s.result.found
+	chosen := stretch.host
+	if s.takesDonor(office.Ambiguous, at.line, at.String(), differingLines(texts)) {
+		chosen = stretch.donor
+	}
+	story := s.result.story.changed()
+	story.children = slices.Concat(merged[:first+1], chosen, merged[last:])
+	return mergedStory{story, s.found}
+}
+
+// landmark searches the merged blocks for one that each version has exactly once. It returns its index there and in each version.
+func (s *storyMerge) landmark(from, step int) (int, three[int]) {
+	indexes := each3(s.outlines, func(o *outline) map[uint64]int {
+		found := map[uint64]int{}
+		for i, unit := range blocksOf(o.root) {
+			if _, repeated := found[unit.Sum]; repeated {
+				i = -1
+			}
+			found[unit.Sum] = i + 1
+		}
+		return found
+	})
+	units := blocksOf(s.settled.Root)
+	for ; from >= 0 && from < len(units); from += step {
+		if at := each3(indexes, func(found map[uint64]int) int { return found[units[from].Sum] - 1 }); min(at.base, at.host, at.donor) >= 0 {
+			return from, at
+		}
+	}
+	if step < 0 {
+		return -1, three[int]{-1, -1, -1}
+	}
+	return len(units), each3(s.outlines, func(o *outline) int { return len(o.story.children) })
+}
+
+func meanTheSame(a, b *block) bool {
+	if a == b || a.print() == b.print() {
+		return true
+	}
+	anchors := func(of *block) (keys []string) {
+		for _, each := range of.pieces {
+			if each.kind == mark && each.annex != nil {
+				keys = append(keys, each.markKey())
+			}
+		}
+		return append(keys, bookmarksIn(of.pieces)...)
+	}
+	return a.kind == b.kind && says(a.pieces) == says(b.pieces) && slices.Equal(anchors(a), anchors(b)) &&
+		!shows(a.format, b.format) && !reformatted(a.pieces, b.pieces) && slices.EqualFunc(a.children, b.children, meanTheSame)
+}

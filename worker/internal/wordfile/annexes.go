@@ -1,0 +1,101 @@
+package wordfile
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"bothy.example/bothy/internal/office"
+)
+
+// mergeAnnexes merges the annexes that both sides have. Whether one stays is decided by the text that refers to it.
+func (m *merger) mergeAnnexes() {
+	for _, own := range m.host.annexes {
+		v := three[*annex]{m.base.byID[own.id], own, m.donor.byID[own.id]}
+		if v.donor == nil || v.base == nil && own.kind != section {
+			continue
+		}
+		merged := *own
+		switch {
+		case own.kind == section:
+			m.mergeSection(v, &merged)
+		case own.isDrawing():
+			m.mergeDrawing(v, &merged)
+		default:
+			merged.stories = m.mergeStories(v)
+		}
+		if v.base != nil && v.donor.resolved != v.base.resolved {
+			merged.resolved = v.donor.resolved
+		}
+		if merged.node != own.node || merged.format != own.format || merged.resolved != own.resolved ||
+			!slices.Equal(merged.stories, own.stories) || !maps.Equal(merged.headers, own.headers) {
+			m.annexes[own] = &merged
+		}
+	}
+}
+
+func (m *merger) mergeStories(v three[*annex]) (stories []*block) {
+	for i := range v.host.stories {
+		stories = append(stories, m.story(each3(v, func(a *annex) *block { return a.stories[i] })))
+	}
+	return stories
+}
+
+func (m *merger) mergeDrawing(v three[*annex], merged *annex) {
+	boxesFit := len(v.host.stories) == len(v.base.stories) && len(v.donor.stories) == len(v.base.stories)
+	changed := func(side *annex) bool {
+		return side.redrawnSince(v.base) || !boxesFit && side.shown() != v.base.shown()
+	}
+	byHost, byDonor := changed(v.host), changed(v.donor)
+	isData := v.base.kind == chart || v.base.kind == diagram || v.base.kind == embedded
+	if isData && m.isExact(m.donor) {
+		// What another program did to a chart cannot be told from what its user did.
+		byHost = byHost || v.host.canonical() != v.base.canonical()
+	}
+	switch {
+	case !byDonor, v.host.looksLike(v.donor) && !v.host.redrawnSince(v.donor) && (boxesFit || v.host.shown() == v.donor.shown()) && byHost && !isData:
+	case v.host.canonical() == v.donor.canonical() && boxesFit:
+	case byHost && isData:
+		m.refuse("both sides changed the " + v.base.kind + " in " + v.base.paragraph.String())
+	case !byHost || m.takesDonor(office.BothEdited, v.base.paragraph.line, v.base.paragraph.String()+", "+v.base.label, each3(v, (*annex).describeDrawing)):
+		merged.node, merged.stories = v.donor.node, v.donor.stories
+	}
+	if boxesFit {
+		merged.stories = m.mergeStories(v)
+	}
+}
+
+func (a *annex) describeDrawing() string {
+	return joined(" ", "["+a.label+" "+hashed(a.canonical())[:6]+"]", a.shown())
+}
+
+func (m *merger) mergeSection(v three[*annex], merged *annex) {
+	v.base = cmp.Or(v.base, m.base.byID[lastSection])
+	merged.format = m.format(each3(v, func(a *annex) *format { return a.format }), 0, func() string { return "page setup of " + v.base.label })
+	merged.headers = maps.Clone(v.host.headers)
+	for _, at := range allSlots() {
+		headers := each3(v, func(a *annex) *annex { return a.headers[at] })
+		keys := each3(headers, func(a *annex) string {
+			switch {
+			case a == nil, a.headerSum() == "":
+				return ""
+			case a.edited:
+				return a.id + " edited"
+			}
+			return a.id
+		})
+		isOne := headers.host != nil && headers.donor != nil && headers.host.id == headers.donor.id
+		if isOne || keys.donor == keys.base || keys.donor == keys.host {
+			continue
+		}
+		texts := each3(headers, func(a *annex) string {
+			if a == nil {
+				return ""
+			}
+			return a.headerSum()
+		})
+		if keys.host == keys.base || m.takesDonor(office.BothEdited, 0, at.pages+" "+at.kind+" of "+v.base.label, texts) {
+			merged.headers[at] = headers.donor
+		}
+	}
+}
