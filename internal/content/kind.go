@@ -21,6 +21,8 @@ const (
 	Comment
 	// Output is a member of a notebook's cell that running the cell writes. Changing it is not an edit.
 	Output
+	// Blank is an empty paragraph of a Word file. One that goes and one that comes elsewhere are never the same one.
+	Blank
 )
 
 // The kinds of container.

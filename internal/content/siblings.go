@@ -284,7 +284,7 @@ func (u *Unit) isLine() bool { return u.OwnLine || u.Kind == Line || u.Kind == R
 func (s *siblings) matchMoved() (moved bool) {
 	waiting := map[uint64][]int{}
 	for i, j := range s.newOf {
-		if j == unmatched {
+		if j == unmatched && s.old[i].Kind != Blank {
 			waiting[s.token(s.old[i])] = append(waiting[s.token(s.old[i])], i)
 		}
 	}
@@ -324,7 +324,7 @@ func (s *siblings) matchMoved() (moved bool) {
 func (s *siblings) orderRepeats(reading Reading) {
 	groups := map[uint64][]int{}
 	for j := s.start; j < s.newEnd; j++ {
-		if s.oldOf[j] != unmatched {
+		if s.oldOf[j] != unmatched && (*s.new[j]).Kind != Blank {
 			groups[s.token(*s.new[j])] = append(groups[s.token(*s.new[j])], j)
 		}
 	}

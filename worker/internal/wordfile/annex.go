@@ -282,11 +282,11 @@ func (d *document) summary(relation opc.Relation) string {
 	if d.digests[key] == "" {
 		var values []string
 		for _, each := range opc.Find(d.pkg.XML(relation.Target), "v", "t") {
-			text := each.Text()
-			if number, err := strconv.ParseFloat(text, 64); err == nil {
-				text = strconv.FormatFloat(number, 'g', 12, 64)
+			if number, err := strconv.ParseFloat(each.Text(), 64); err == nil {
+				values = append(values, strconv.FormatFloat(number, 'g', 12, 64))
+			} else if each.Tag == "v" || relation.Kind() != chart {
+				values = append(values, each.Text())
 			}
-			values = append(values, text)
 		}
 		d.digests[key] = hashed(values...)
 	}

@@ -77,9 +77,9 @@ func (c *comparer) annexes(was, now *annex) {
 			c.changes = append(c.changes, change)
 		}
 	case either.shown() == "" && either.isDrawing() && was == nil:
-		c.notes.add("a "+either.kind+" was added", either.paragraph)
+		c.notes.add(withArticle(either.kind)+" was added", either.paragraph)
 	case either.shown() == "" && either.isDrawing():
-		c.notes.add("a "+either.kind+" was removed", either.paragraph)
+		c.notes.add(withArticle(either.kind)+" was removed", either.paragraph)
 	case either.shown() == "":
 	case was == nil:
 		change.Op, change.After = office.Added, now.shown()

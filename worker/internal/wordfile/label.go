@@ -105,6 +105,9 @@ func paragraphUnit(b *block) *content.Unit {
 			said += "\x03" + each.annex.id
 		}
 	}
+	if said == "" {
+		return content.Leaf(content.Blank, "", "", "")
+	}
 	return content.Leaf(content.Line, "", first.Text, said)
 }
 
@@ -138,7 +141,7 @@ func numbered(prefix string, count int) []string {
 func (o *outline) index(unit *content.Unit, b *block) {
 	found := item{unit: unit, block: b}
 	switch unit.Kind {
-	case content.Line, content.Record:
+	case content.Blank, content.Line, content.Record:
 		found.sentence = b.sentences()[0]
 	case content.Paragraph:
 		for i, each := range b.sentences() {

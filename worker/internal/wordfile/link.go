@@ -28,10 +28,10 @@ func openVersions(files ...[]byte) ([]*document, error) {
 		docs[i] = doc
 	}
 	base := docs[0]
-	for i, each := range base.annexes {
-		each.identify(fmt.Sprint(i + 1))
-	}
 	base.sections[len(base.sections)-1].identify(lastSection)
+	for i, each := range base.annexes {
+		each.identify(cmp.Or(each.id, fmt.Sprint(i+1)))
+	}
 	for _, side := range docs[1:] {
 		side.linkLists(base)
 		side.linkAnnexes(base)
@@ -91,7 +91,9 @@ func (d *document) linkAnnexes(base *document) {
 	d.linkBy(base, true, func(a *annex) string { return hashed(a.family(), a.substance(), a.anchor, fmt.Sprint(a.isHidden())) })
 	d.linkBy(base, false, func(a *annex) string { return hashed(a.family(), a.substance()) })
 	d.linkBy(base, false, func(a *annex) string { return hashed(a.kind, a.author(), a.written(), a.anchor) })
-	d.linkSimilar(base)
+	for _, group := range d.unlinked(base, (*annex).family) {
+		linkSimilar(group[0], group[1])
+	}
 	d.linkHeaders(base)
 	counts := map[string]int{}
 	for _, each := range d.annexes {
@@ -108,27 +110,27 @@ func (d *document) linkAnnexes(base *document) {
 	}
 }
 
-// unlinked returns the annexes of both versions that have no counterpart yet, apart from headers.
-func (d *document) unlinked(base *document) (old, added []*annex) {
-	old = slices.DeleteFunc(slices.Clone(base.annexes), func(a *annex) bool { return a.isHeader() || d.byID[a.id] != nil })
-	added = slices.DeleteFunc(slices.Clone(d.annexes), func(a *annex) bool { return a.isHeader() || a.id != "" })
-	return old, added
-}
-
-// linkBy links the annexes that have the same key. Several with one key are linked in order, or not at all.
-func (d *document) linkBy(base *document, inOrder bool, key func(*annex) string) {
-	old, added := d.unlinked(base)
+// unlinked groups by a key the base's and this version's annexes that have no counterpart yet, apart from headers.
+func (d *document) unlinked(base *document, key func(*annex) string) map[string][2][]*annex {
 	groups := map[string][2][]*annex{}
-	for side, list := range [][]*annex{old, added} {
+	for side, list := range [][]*annex{base.annexes, d.annexes} {
 		for _, each := range list {
+			if each.isHeader() || d.byID[each.id] != nil {
+				continue
+			}
 			name := key(each)
 			group := groups[name]
 			group[side] = append(group[side], each)
 			groups[name] = group
 		}
 	}
-	for _, group := range groups {
-		if inOrder || len(group[0]) == 1 && len(group[1]) == 1 {
+	return groups
+}
+
+// linkBy links the annexes that have the same key. Several with one key are linked in order, or not at all.
+func (d *document) linkBy(base *document, inOrder bool, key func(*annex) string) {
+	for _, group := range d.unlinked(base, key) {
+		if inOrder || len(group[0]) == len(group[1]) && (len(group[0]) == 1 || group[0][0].kind == section) {
 			for i := range min(len(group[0]), len(group[1])) {
 				group[1][i].identify(group[0][i].id)
 			}
@@ -136,12 +138,11 @@ func (d *document) linkBy(base *document, inOrder bool, key func(*annex) string)
 	}
 }
 
-func (d *document) linkSimilar(base *document) {
-	old, added := d.unlinked(base)
+func linkSimilar(old, added []*annex) {
 	treeOf := func(list []*annex) *content.Unit {
 		root := content.Unit{Kind: content.Document}
 		for _, each := range list {
-			key := each.family() + each.written()
+			key := each.kind + each.written()
 			root.Children = append(root.Children, content.Sealed(content.Unit{Kind: content.Scalar, Unique: true, Key: key, Value: each.anchor + " " + each.substance()}))
 		}
 		return content.Sealed(root)

@@ -72,6 +72,10 @@ func reformatted(was, now []piece) bool {
 }
 
 func (c *comparer) formatting(was, now *block) {
+	if c.before.program != c.after.program && strings.HasPrefix(now.within, comment) {
+		// Each program has its own look for comments.
+		return
+	}
 	if now.kind != breakBlock && shows(was.format, now.format) || reformatted(was.pieces, now.pieces) {
 		c.notes.add("the formatting changed", now)
 	}
@@ -104,8 +108,15 @@ func (c *comparer) annexNotes(was, now *annex) {
 	case was.resolved && !now.resolved:
 		c.notes.add("a "+now.label+" was reopened", now.paragraph)
 	case now.isDrawing() && now.redrawnSince(was):
-		c.notes.add("a "+now.kind+" changed", now.paragraph)
+		c.notes.add(withArticle(now.kind)+" changed", now.paragraph)
 	}
+}
+
+func withArticle(kind string) string {
+	if kind == embedded {
+		return "an " + kind
+	}
+	return "a " + kind
 }
 
 // redrawnSince compares drawings exactly if one program saved both.

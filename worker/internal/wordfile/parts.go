@@ -158,7 +158,11 @@ type property struct {
 func (p property) text() string {
 	var text strings.Builder
 	for element := range opc.Walk(p.element) {
-		text.WriteString(strings.TrimSpace(element.Text()))
+		if element.Tag == "bool" {
+			fmt.Fprint(&text, listed("1 true", element.Text()))
+		} else {
+			text.WriteString(strings.TrimSpace(element.Text()))
+		}
 	}
 	return text.String()
 }
@@ -173,7 +177,10 @@ func (d *document) properties() map[string]property {
 			}
 		}
 	}
-	delete(found, "AppVersion")
+	// LibreOffice stores these among the user's own.
+	for name := range strings.FieldsSeq("AppVersion DocSecurity HyperlinksChanged LinksUpToDate ScaleCrop ShareDoc") {
+		delete(found, name)
+	}
 	return found
 }
 

@@ -32,7 +32,12 @@ func (w *writer) repair() {
 		if !fieldsAreWhole(root) && w.donor != nil && !w.host.hasOpenField && !w.donor.hasOpenField {
 			w.why = "both sides changed a field of several paragraphs, such as the table of contents"
 		}
-		used := relationsIn(root)
+		used := map[string]bool{}
+		for element := range opc.Walk(root) {
+			for _, attr := range element.Attr {
+				used[attr.Value] = true
+			}
+		}
 		for _, id := range slices.Sorted(maps.Keys(w.touched[part])) {
 			if !used[id] {
 				w.pkg.Unrelate(part, id)

@@ -27,7 +27,7 @@ func (s settings) read(item node) {
 	case listed(unnoticed, name):
 	case isStyleReference(name):
 		s[name] = item.doc.styles.nameOf(opc.Attr(element, "val"))
-		if listed("normal defaultparagraphfont normaltable", strings.ReplaceAll(s[name], " ", "")) {
+		if listed("normal defaultparagraphfont normaltable framecontents tablecontents", strings.ReplaceAll(s[name], " ", "")) {
 			s[name] = ""
 		}
 	case name == "numPr":
@@ -125,6 +125,10 @@ func sameSetting(key, a, b string) bool {
 	const rounding = 3
 	if a == b || !strings.Contains(key, ".") && key != "trHeight" {
 		return a == b
+	}
+	if (key == "pgMar.header" || key == "pgMar.footer") && (a == "" || b == "") {
+		// LibreOffice forgets these where there is no header or footer.
+		return true
 	}
 	first, err := strconv.Atoi(cmp.Or(a, "0"))
 	second, otherErr := strconv.Atoi(cmp.Or(b, "0"))
