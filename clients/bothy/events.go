@@ -10,6 +10,7 @@ import (
 	"io"
 	"iter"
 	"net/http"
+	"strconv"
 
 	"bothy.example/bothy/gen/client"
 	"bothy.example/bothy/gen/models"
@@ -19,7 +20,7 @@ var errLoopEnded = errors.New("the loop over events ended")
 
 // Events yields each version after the given one (-1 for all), in order, once and without gaps, and
 // then waits for more. After its first connection it reconnects through any outage. Its last value is
-// an error: the context's, or a refusal such as that of a revoked token.
+// an error: the context's, or a refusal such as that of a revoked token. A token with read paths gets only the versions that changed those.
 func (r *Repo) Events(ctx context.Context, after int64) iter.Seq2[models.HistoryItem, error] {
 	return func(yield func(models.HistoryItem, error) bool) {
 		last, connected := after, false
@@ -54,11 +55,20 @@ func relayEvents(stream io.Reader, last *int64, yield func(models.HistoryItem, e
 	lines := bufio.NewScanner(stream)
 	lines.Buffer(nil, maxReplyBytes)
 	var data []byte
+	var id int64
 	for lines.Scan() {
 		if more, ok := bytes.CutPrefix(lines.Bytes(), []byte("data:")); ok {
 			data = append(data, more...)
 		}
-		if len(lines.Bytes()) > 0 || len(data) == 0 {
+		if number, ok := bytes.CutPrefix(lines.Bytes(), []byte("id:")); ok {
+			id, _ = strconv.ParseInt(string(bytes.TrimSpace(number)), 10, 64)
+		}
+		if len(lines.Bytes()) > 0 {
+			continue
+		}
+		if len(data) == 0 {
+			// An id alone passes over the versions that are outside the token's read paths.
+			*last = max(*last, id)
 			continue
 		}
 		var item models.HistoryItem

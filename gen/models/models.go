@@ -657,6 +657,9 @@ type HistoryItem struct {
 	Commit  string `json:"commit"`
 	Message string `json:"message"`
 
+	// Partial The version changed files outside the caller's read paths. Those changes are left out, and `message` is only a summary of the others.
+	Partial bool `json:"partial,omitempty,omitzero"`
+
 	// PartlyUndone The version in `undone_in` skipped some of this version's files.
 	PartlyUndone bool `json:"partly_undone,omitempty,omitzero"`
 

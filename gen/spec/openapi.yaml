@@ -2849,6 +2849,9 @@ components:
         authored_at: {type: string, format: date-time, description: When imported work was first done., x-go-type-skip-optional-pointer: false}
         message: {type: string}
         changes: {type: array, items: {$ref: "#/components/schemas/PathChange"}}
+        partial:
+          type: boolean
+          description: The version changed files outside the caller's read paths. Those changes are left out, and `message` is only a summary of the others.
         retained: {type: boolean, description: Whether its content can still be read.}
         undone_in:
           type: integer

@@ -42,6 +42,8 @@ type Header struct {
 	// From is the base version if the stream holds only the changes since then, or nil if it holds
 	// every file.
 	From *int64 `json:"from,omitempty"`
+	// ReadPaths is set if the caller may read only these files and folders. The stream then has no others, and Tree holds only for them.
+	ReadPaths []string `json:"read_paths,omitempty"`
 
 	MaxInlineBytes   int64    `json:"max_inline_bytes,omitempty"`
 	KeepBoth         []string `json:"keep_both,omitempty"`

@@ -47,6 +47,7 @@ const (
 	WasIgnored = feedback.WasIgnored
 	BadLink    = feedback.BadLink
 	Generated  = feedback.Generated
+	Unreadable = feedback.Unreadable
 	Refused    = feedback.Refused
 	Open       = feedback.Open
 	Empty      = feedback.Empty

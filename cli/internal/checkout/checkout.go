@@ -16,10 +16,13 @@
 package checkout
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
+	"strings"
 	"sync"
 
 	"bothy.example/bothy/cli/internal/checkout/apply"
@@ -122,9 +125,14 @@ func run(ctx context.Context, root string, config Config, open func(*worktree.Tr
 	}
 	defer store.Close()
 	c := newCheckout(ctx, root, config, tree, store)
+	readPaths := store.ReadPaths
 	err = c.applier.Recover()
 	if err == nil {
 		err = do(c)
+	}
+	if !slices.Equal(readPaths, store.ReadPaths) && !c.report.Created {
+		c.report.Warnings = append(c.report.Warnings, fmt.Sprintf("the token's read paths have changed, and this checkout now has %s. Unsent work stays here",
+			cmp.Or(strings.Join(store.ReadPaths, ", "), "the whole repository")))
 	}
 	c.report.Version = store.Version
 	c.report.Landings = c.sender.Landings()

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"bothy.example/bothy/cli/internal/checkout/feedback"
 	"bothy.example/bothy/cli/internal/checkout/pathset"
@@ -14,6 +15,7 @@ import (
 	"bothy.example/bothy/cli/internal/checkout/worktree"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/pathrule"
 )
 
 // findWork scans the selected paths, and leaves out what this submit must not send.
@@ -64,6 +66,12 @@ func (s *submitLoop) checkNoneLeftOut(work scan.Work) error {
 	var links []models.Violation
 	nothingElse := len(work.Edits)+len(s.sender.Landings()) == 0 && s.options.OnConflict == Stop
 	for _, item := range work.LeftOut {
+		if item.Reason == feedback.Unreadable && (nothingElse || pathrule.WithinAny(item.Path, s.named)) {
+			return &Error{
+				Code: bothy.CodeForbidden, Cause: s.show(item.Path) + " is outside this token's read paths",
+				Hint: "Nothing was submitted, and the file stays here. Write only within: " + strings.Join(s.store.ReadPaths, ", ") + ".",
+			}
+		}
 		if item.Reason == feedback.BadLink && (nothingElse || slices.Contains(s.named, item.Path)) {
 			links = append(links, models.Violation{
 				Rule: "link", Path: item.Path, Message: fmt.Sprintf("%q %s", item.Path, item.Detail),

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"bothy.example/bothy/cli/internal/checkout/apply"
+	"bothy.example/bothy/cli/internal/checkout/feedback"
 	"bothy.example/bothy/cli/internal/checkout/fetch"
 	"bothy.example/bothy/cli/internal/checkout/pathset"
 	"bothy.example/bothy/cli/internal/checkout/scan"
@@ -53,6 +54,7 @@ type submitLoop struct {
 	// copyFolder is where conflict copies go. It is empty until the first is needed.
 	copyFolder string
 	warnings   []string
+	rechecked  bool
 	// refused holds the paths that are skipped because of violations, and leftOut all that the last scan left out.
 	refused, leftOut []LeftOut
 	violations       []models.Violation
@@ -82,6 +84,10 @@ func (s *submitLoop) run(ctx context.Context) error {
 			err = nil
 		case errors.Is(err, bothy.ErrContentMismatch):
 			err = &Error{Cause: "a file kept changing while it was being sent: " + err.Error(), Hint: "Run the command again once it is written."}
+		case bothy.HasCode(err, bothy.CodeForbidden) || feedback.IsHistoryChanged(err):
+			if changed, _ := s.recheckReadPaths(ctx); changed {
+				err = nil
+			}
 		case needsNewerBase(err) && time.Now().Before(deadline):
 			err = s.fetchAfterRefusal(ctx, err, failures)
 			failures++
@@ -101,6 +107,17 @@ func (s *submitLoop) updateAfterLanding(ctx context.Context) error {
 		}
 	}
 	return s.applier.Update(apply.NoConflicts)
+}
+
+// recheckReadPaths fetches, once in a submit, and reports whether the token's read paths are no longer the checkout's.
+func (s *submitLoop) recheckReadPaths(ctx context.Context) (changed bool, _ error) {
+	if s.rechecked {
+		return false, nil
+	}
+	before := s.store.ReadPaths
+	err := s.fetcher.Fetch(ctx)
+	s.rechecked = true
+	return !slices.Equal(before, s.store.ReadPaths), err
 }
 
 // needsNewerBase reports whether merging the head locally may get past a refusal, or show the conflict behind it.
@@ -157,6 +174,8 @@ func (s *submitLoop) editsToSend(ctx context.Context) ([]*state.Entry, error) {
 			}
 		}
 		switch conflicted := s.store.Conflicted(s.selected); {
+		case !s.rechecked && slices.ContainsFunc(work.LeftOut, func(item LeftOut) bool { return item.Reason == feedback.Unreadable }):
+			_, err = s.recheckReadPaths(ctx)
 		case len(outside) > 0:
 			err = s.fetcher.Fetch(ctx)
 			if err == nil {
@@ -199,26 +218,30 @@ func (s *submitLoop) findCopyFolder(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.copyFolder = copyFolderFor(me.Token, s.store.Repo)
+	s.copyFolder = copyFolderFor(me.Token, s.store.Repo, s.store.ReadPaths)
 	return s.fetcher.Widen(ctx, []string{s.copyFolder})
 }
 
 // copyFolderFor returns conflicts/RUN. If the token may not write there, it returns that path inside a folder that the token may write.
-func copyFolderFor(token models.Token, repo string) string {
+func copyFolderFor(token models.Token, repo string, readPaths []string) string {
 	run := cmp.Or(token.Run, token.User)
 	if strings.Contains(run, "/") || pathrule.Check(copiesDir+"/"+run) != nil {
 		run = state.PathKey(run)
 	}
 	preferred := copiesDir + "/" + run
-	var fallback string
-	for _, writable := range token.WritePaths {
-		switch name, folder, _ := strings.Cut(writable, "/"); {
-		case name != repo:
-		case pathrule.Within(preferred, folder):
-			return preferred
-		default:
-			fallback = cmp.Or(fallback, folder+"/"+preferred)
+	var writable []string
+	for _, each := range token.WritePaths {
+		if name, folder, _ := strings.Cut(each, "/"); name == repo {
+			writable = append(writable, folder)
 		}
 	}
-	return cmp.Or(fallback, preferred)
+	if len(writable) == 0 {
+		writable = readPaths
+	} else if len(readPaths) > 0 {
+		writable = pathrule.Common(writable, readPaths)
+	}
+	if len(writable) == 0 || pathrule.WithinAny(preferred, writable) {
+		return preferred
+	}
+	return writable[0] + "/" + preferred
 }

@@ -2,7 +2,6 @@
 package access
 
 import (
-	"slices"
 	"strings"
 	"time"
 
@@ -23,6 +22,8 @@ type Grant struct {
 	Write   bool   `json:"write,omitempty"`
 	// WritePaths limits Write to these files and folders. Empty means everywhere.
 	WritePaths []string `json:"write_paths,omitempty"`
+	// ReadPaths limits reading, and so writing too, to these files and folders. Empty means everywhere.
+	ReadPaths []string `json:"read_paths,omitempty"`
 	// Own allows changing the contract and reading the audit log. An agent never has it.
 	Own bool `json:"own,omitempty"`
 
@@ -49,20 +50,36 @@ type Actor struct {
 	Run   string `json:"run,omitempty"`
 }
 
+// Scope returns what the caller may read. It is nil for the whole repository.
+func (g Grant) Scope() *pathrule.Scope { return pathrule.NewScope(g.ReadPaths) }
+
+// Unreadable is the refusal of a path outside ReadPaths.
+func (g Grant) Unreadable(path string) error {
+	return problem.New(problem.Forbidden, "this token may not read %.300q", path).WithHint("It can read only: %s.", strings.Join(g.ReadPaths, ", "))
+}
+
+// CheckGit refuses a caller who may read only part of the repository.
+func (g Grant) CheckGit() error {
+	if len(g.ReadPaths) > 0 {
+		return problem.New(problem.Forbidden, "this token may read only part of %s/%s, and Git cannot leave out the rest", g.Repo.Project, g.Repo.Name).
+			WithHint("Use `bothy checkout`, the REST API or the web page.")
+	}
+	return nil
+}
+
 // CheckWrite returns an error if the grant is read-only, or if any of the paths is outside
-// WritePaths.
+// WritePaths or ReadPaths.
 func (g Grant) CheckWrite(paths ...string) error {
 	if !g.Write {
 		return problem.New(problem.Forbidden, "this token may only read %s/%s", g.Repo.Project, g.Repo.Name).
 			WithHint("Ask an owner of the project for write access.")
 	}
-	if len(g.WritePaths) == 0 {
-		return nil
-	}
-	for _, path := range paths {
-		if !slices.ContainsFunc(g.WritePaths, func(folder string) bool { return pathrule.Within(path, folder) }) {
-			return problem.New(problem.Forbidden, "this token may not write %q", path).
-				WithHint("Write only within: %s.", strings.Join(g.WritePaths, ", "))
+	for _, allowed := range [][]string{g.WritePaths, g.ReadPaths} {
+		for _, path := range paths {
+			if len(allowed) > 0 && !pathrule.WithinAny(path, allowed) {
+				return problem.New(problem.Forbidden, "this token may not write %q", path).
+					WithHint("Write only within: %s.", strings.Join(allowed, ", "))
+			}
 		}
 	}
 	return nil

@@ -14,7 +14,14 @@ import (
 	"bothy.example/bothy/server/internal/access"
 )
 
-const issuer = "bothy"
+// issuerOf gives a credential with read paths an issuer of its own. A cell of the first release
+// would overlook the paths, but it refuses every other issuer.
+func issuerOf(grant access.Grant) string {
+	if len(grant.ReadPaths) > 0 {
+		return "bothy-scoped"
+	}
+	return "bothy"
+}
 
 // claims is the payload of a credential. Its audience is the cell.
 type claims struct {
@@ -31,7 +38,7 @@ type Key struct {
 // Sign returns a credential for one repository in one cell.
 func (k Key) Sign(grant access.Grant, cell string, issued, expires time.Time) (string, error) {
 	token := jwt.NewWithClaims(jwt.SigningMethodEdDSA, claims{jwt.RegisteredClaims{
-		Issuer:    issuer,
+		Issuer:    issuerOf(grant),
 		Subject:   grant.UserID,
 		Audience:  jwt.ClaimStrings{cell},
 		IssuedAt:  jwt.NewNumericDate(issued),

@@ -135,3 +135,20 @@ func BenchmarkVerify(b *testing.B) {
 		}
 	}
 }
+
+func TestTheFirstReleaseRefusesACredentialWithReadPaths(t *testing.T) {
+	f := newFixture()
+	key := f.publish(newKey(t, "k1"))
+	// That release knows no read paths, and checks the issuer like this.
+	released := func() error {
+		_, err := jwt.Parse(f.sign(t, key, "east"), func(*jwt.Token) (any, error) { return key.Private.Public(), nil },
+			jwt.WithIssuer("bothy"), jwt.WithTimeFunc(func() time.Time { return f.now }))
+		return err
+	}
+	require.NoError(t, released())
+	f.grant.ReadPaths = []string{"notes"}
+	require.ErrorIs(t, released(), jwt.ErrTokenInvalidIssuer)
+	grant, err := f.Verify(t.Context(), f.sign(t, key, "east"))
+	require.NoError(t, err)
+	assert.Equal(t, f.grant, grant)
+}

@@ -36,7 +36,7 @@ func NewVerifier(cell string, keys *Keyring, revocations *Revocations, now func(
 	seen, _ := lru.New[string, verified](cachedCredentials) // Only a size below 1 fails.
 	return &Verifier{keys: keys, revocations: revocations, now: now, seen: seen, parser: jwt.NewParser(
 		jwt.WithValidMethods([]string{jwt.SigningMethodEdDSA.Alg()}), jwt.WithStrictDecoding(),
-		jwt.WithIssuer(issuer), jwt.WithAudience(cell), jwt.WithExpirationRequired(), jwt.WithTimeFunc(now),
+		jwt.WithAudience(cell), jwt.WithExpirationRequired(), jwt.WithTimeFunc(now),
 	)}
 }
 
@@ -73,7 +73,7 @@ func (v *Verifier) read(ctx context.Context, credential string) (access.Grant, e
 		return access.Grant{}, refuse("is for another cell")
 	case errors.Is(err, jwt.ErrTokenExpired):
 		return access.Grant{}, refuse("has expired")
-	case err != nil:
+	case err != nil, content.Issuer != issuerOf(content.Grant):
 		return access.Grant{}, refuse("is not valid")
 	}
 	v.seen.Add(credential, verified{content.Grant, keyID, content.ExpiresAt.Time})

@@ -20,6 +20,7 @@ import (
 	"bothy.example/bothy/internal/crashpoint"
 	"bothy.example/bothy/internal/ledger"
 	"bothy.example/bothy/internal/lfs"
+	"bothy.example/bothy/internal/sizedcache"
 	"bothy.example/bothy/server/internal/repo/gitstore"
 )
 
@@ -47,6 +48,7 @@ type Registry struct {
 	config  Config
 	git     gitstore.Git
 	objects *gitstore.Cache
+	shown   *sizedcache.Cache[shownKey, *shownObjects]
 
 	// opening keeps two requests from opening one repository twice, which would be
 	// correct but would split its writers between two queues.
@@ -69,6 +71,7 @@ func NewRegistry(config Config) (*Registry, error) {
 		return nil, err
 	}
 	registry := &Registry{config: config, git: git, objects: gitstore.NewCache(objectCacheBytes), open: open}
+	registry.shown = sizedcache.New[shownKey, *shownObjects](shownObjectsCacheBytes)
 	return registry, os.MkdirAll(filepath.Join(config.Dir, Folder), 0o750)
 }
 

@@ -99,6 +99,11 @@ func (a *Applier) prepareUpdate(e *state.Entry, mayConflict bool) (*state.Step, 
 	if err := a.scanner.Refresh(e); err != nil {
 		return nil, err
 	}
+	if !e.Head.Exists() && e.Disk.Exists() && !e.Disk.Same(e.Base.Content) && !a.store.Readable().Shows(e.Path) {
+		// Nobody deleted the file: the token may no longer read it. The edit keeps its base, to merge if the token may again.
+		a.store.SetHead(e.Path, e.Base, nil)
+		return nil, nil
+	}
 	if err := a.withholdIfShadowed(e); err != nil {
 		return nil, err
 	}

@@ -46,6 +46,7 @@ const (
 	WasIgnored = "was_ignored" // One did, until someone else's change.
 	BadLink    = "link"        // No repository can hold the link.
 	Generated  = "generated"   // It is under _parsed/.
+	Unreadable = "unreadable"  // It is outside the token's read paths.
 	Refused    = "refused"     // The server refuses it.
 	Open       = "open"        // A program has it open for writing.
 	Empty      = "empty"       // It is empty, and a program may have it open.

@@ -64,6 +64,20 @@ func (f *Fetcher) Load(stream io.Reader, receive receiver) error {
 
 // Fetch moves every head to the repository's latest version.
 func (f *Fetcher) Fetch(ctx context.Context) error {
+	refusal := f.fetch(ctx)
+	if !feedback.IsHistoryChanged(refusal) {
+		return refusal
+	}
+	switch followed, err := f.followReadPaths(ctx); {
+	case err != nil:
+		return feedback.ExplainHistory(err)
+	case !followed:
+		return refusal
+	}
+	return f.fetch(ctx)
+}
+
+func (f *Fetcher) fetch(ctx context.Context) error {
 	if err := f.confirmLanded(ctx); err != nil {
 		return feedback.ExplainHistory(err)
 	}
@@ -212,6 +226,7 @@ func (f *Fetcher) moveTo(header snapshot.Header, heads []newHead) {
 	f.store.Version, f.store.Tree = header.Version, header.Tree
 	f.store.MaxInlineBytes = header.MaxInlineBytes
 	f.store.KeepBoth = header.KeepBoth
+	f.store.ReadPaths = header.ReadPaths
 	f.store.Extractor = header.ExtractorVersion
 	f.setHeads(heads)
 }

@@ -19,14 +19,19 @@ type Work struct {
 	LeftOut []feedback.LeftOut
 }
 
-// Work is Edits without the links that no repository can hold, and says what it left out.
+// Work is Edits without the links that no repository can hold and the files outside the read paths, and says what it left out.
 func (s *Scanner) Work(selected pathset.Set) (Work, error) {
 	work, err := s.scan(selected)
 	if err != nil {
 		return Work{}, err
 	}
-	var links []feedback.LeftOut
+	var unsendable []feedback.LeftOut
+	readable := s.store.Readable()
 	for _, entry := range work.Edits {
+		if !readable.Covers(entry.Path) {
+			unsendable = append(unsendable, feedback.LeftOut{Path: entry.Path, Reason: feedback.Unreadable})
+			continue
+		}
 		if entry.Disk.Mode != worktree.Symlink {
 			continue
 		}
@@ -35,10 +40,10 @@ func (s *Scanner) Work(selected pathset.Set) (Work, error) {
 			return Work{}, err
 		}
 		if fault := pathrule.CheckLink(entry.Path, string(target)); fault != nil && found.Mode == worktree.Symlink {
-			links = append(links, feedback.LeftOut{Path: entry.Path, Reason: feedback.BadLink, Detail: fault.Error()})
+			unsendable = append(unsendable, feedback.LeftOut{Path: entry.Path, Reason: feedback.BadLink, Detail: fault.Error()})
 		}
 	}
-	return s.LeaveOut(work, links)
+	return s.LeaveOut(work, unsendable)
 }
 
 // LeaveOut takes the edits at or below some paths out of work. A deletion stays unsent with

@@ -12,6 +12,7 @@ import (
 
 	"bothy.example/bothy/cli/internal/checkout/pathset"
 	"bothy.example/bothy/cli/internal/checkout/worktree"
+	"bothy.example/bothy/internal/pathrule"
 	"bothy.example/bothy/internal/snapshot"
 )
 
@@ -40,6 +41,8 @@ type Header struct {
 	MaxInlineBytes int64    `json:"max_inline_bytes"`
 	KeepBoth       []string `json:"keep_both"`
 	Extractor      int      `json:"extractor"`
+	// ReadPaths is empty if the token may read the whole repository.
+	ReadPaths []string `json:"read_paths,omitempty"`
 
 	// Pack is the number in the pack file's name.
 	Pack int `json:"pack"`
@@ -66,6 +69,9 @@ type Header struct {
 
 // Scope is the part of the repository that the checkout follows.
 func (h *Header) Scope() pathset.Set { return pathset.Of(h.Only) }
+
+// Readable is the part of the repository that the last snapshot was allowed to have.
+func (h *Header) Readable() *pathrule.Scope { return pathrule.NewScope(h.ReadPaths) }
 
 // HeadsCurrent reports whether the heads are known to include the checkout's own submits. Only then may they be merged into the files.
 func (h *Header) HeadsCurrent() bool { return !h.Pending.Exists() && h.Version >= h.Landed }

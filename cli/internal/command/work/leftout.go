@@ -37,6 +37,8 @@ func (p *place) leftOutCause(item checkout.LeftOut) string {
 		return name + " was ignored here, and may be private. To send it, name it: " + byName
 	case checkout.BadLink:
 		return name + " " + shell.Line(item.Detail) + "."
+	case checkout.Unreadable:
+		return name + " is outside this token's read paths. It stays here, unsent."
 	case checkout.Generated:
 		return name + " was written to, but that folder holds only generated text, which each sync and submit puts back. Change the document instead."
 	case checkout.Open:

@@ -91,7 +91,11 @@ func matchRepository(c *gin.Context) {
 func gitRoute(serve func(http.ResponseWriter, *http.Request, access.Grant) error) gin.HandlerFunc {
 	return func(c *gin.Context) {
 		request, grant := caller(c)
-		if err := serve(c.Writer, request, grant); err != nil {
+		err := grant.CheckGit()
+		if err == nil {
+			err = serve(c.Writer, request, grant)
+		}
+		if err != nil {
 			rest.Fail(c, err)
 		}
 	}

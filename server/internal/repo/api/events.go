@@ -27,6 +27,8 @@ type eventStream struct {
 	// sent is the last version that the client has, or nil to start at the head.
 	sent    *int64
 	flushed time.Time
+	// skipped is set after a version that changed nothing within the read paths.
+	skipped bool
 }
 
 func (h handlers) StreamEvents(ctx context.Context, in reposerver.StreamEventsRequestObject) (reposerver.StreamEventsResponseObject, error) {
@@ -66,6 +68,15 @@ func (s *eventStream) catchUp(ctx context.Context, r *read.Reader) (outdated <-c
 		return r.Outdated(), nil
 	}
 	for ; *s.sent < r.Version && ctx.Err() == nil; *s.sent++ {
+		if !r.Shows(*s.sent + 1) {
+			s.skipped = true
+			continue
+		}
+		if s.skipped {
+			// An id alone is no event. It tells the client that the gap in the numbers is meant.
+			fmt.Fprintf(s.c.Writer, "id: %d\n\n", *s.sent)
+			s.skipped = false
+		}
 		item, err := r.Item(ctx, *s.sent+1)
 		if err != nil {
 			return nil, err

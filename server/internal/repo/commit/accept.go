@@ -133,8 +133,18 @@ func (a *acceptor) holdPointers(ctx context.Context, holds *lfsstore.Holds, step
 	var pointers []lfs.Pointer
 	var paths []string
 	for _, step := range steps {
+		replaced := map[gitstore.ID]bool{}
+		for _, change := range step.report.Changes {
+			if holds.Uploader.Claimant != nil {
+				replaced[change.Before.ID] = true
+			}
+		}
 		for _, change := range step.report.Changes {
 			if change.Blob.InLFS() && !a.view.State.Contract.TextOnly {
+				// A moved file may have been written earlier in this batch, of which the journal knows nothing yet.
+				if replaced[change.After.ID] {
+					holds.Prove(change.Blob.Pointer)
+				}
 				pointers = append(pointers, change.Blob.Pointer)
 				paths = append(paths, change.Path)
 			}

@@ -144,8 +144,9 @@ func (b *batch) acceptor() *acceptor {
 // run adds one job to the batch. A job that fails leaves the batch as it was.
 func (b *batch) run(j *job) (outcome, error) {
 	history := b.history.Timeline()
-	if first, resent, err := b.receipts.firstResult(j.resend, history); resent || err != nil {
-		return outcome{result: first, state: b.state}, err
+	scope := j.grant.Scope()
+	if first, resent, err := b.receipts.firstResult(j.resend, history, scope); resent || err != nil {
+		return outcome{result: shownResult(first, history, scope), state: b.state}, err
 	}
 	if err := j.ctx.Err(); err != nil {
 		return outcome{}, err
@@ -168,9 +169,9 @@ func (b *batch) run(j *job) (outcome, error) {
 	result.Merged = append([]string{}, result.Merged...)
 	result.CompactionNeeded = b.state.CompactionNeeded(history)
 	if !result.DryRun {
-		b.receipts.add(j.resend, result)
+		b.receipts.add(j.resend, result, scope)
 	}
-	return outcome{result: result, state: b.state}, nil
+	return outcome{result: shownResult(result, history, scope), state: b.state}, nil
 }
 
 // decideSafely turns a panic into an error, so that one bad job fails alone.

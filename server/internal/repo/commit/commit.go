@@ -83,9 +83,11 @@ type View struct {
 	State   repo.State
 	History *journal.Timeline
 	// Objects reads both stored objects and those that the batch is about to store.
-	Objects    *gitstore.Reader
-	Scratch    Scratch
-	Attributes *contract.AttributesCache
+	Objects *gitstore.Reader
+	// WholeObjects is Objects without the caller's read paths. It is for attributes, and nothing that it reads may reach a reply.
+	WholeObjects *gitstore.Reader
+	Scratch      Scratch
+	Attributes   *contract.AttributesCache
 }
 
 // Scratch is where a planner builds new objects. They are dropped unless its proposal is accepted.
@@ -126,7 +128,9 @@ func (s *Service) Rehearse(ctx context.Context, grant access.Grant, rehearsal Re
 			}
 			return stopped
 		}
-		rehearsal.Run(View{State: state, History: history, Objects: draft.Reader, Scratch: draft, Attributes: s.attributes})
+		view, closeView := View{State: state, History: history, Objects: draft.Reader, Scratch: draft, Attributes: s.attributes}.within(grant.Scope())
+		defer closeView()
+		rehearsal.Run(view)
 		return stopped
 	})
 }

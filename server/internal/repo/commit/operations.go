@@ -56,12 +56,15 @@ type Step struct {
 // if ctx ends, because by then the write may be part of a swap.
 func (s *Service) Propose(ctx context.Context, write Write) (models.WriteResult, error) {
 	objects := objectCount{isNew: map[gitstore.ID]bool{}}
+	scope := write.Grant.Scope()
 	decide := func(ctx context.Context, a *acceptor) (verdict, error) {
 		objects.pointers = nil
 		if write.Pack != nil {
 			a.draft.Include(write.Pack)
 		}
-		proposal, err := write.Plan(ctx, a.view)
+		view, closeView := a.view.within(scope)
+		defer closeView()
+		proposal, err := write.Plan(ctx, view)
 		if err != nil {
 			return verdict{}, err
 		}
@@ -105,8 +108,9 @@ func (s *Service) Propose(ctx context.Context, write Write) (models.WriteResult,
 	done, err := s.runAtRepackingPace(ctx, s.config.Repos.Open(write.Grant.Repo.ID), job{grant: write.Grant, resend: write.Resend, bytes: write.Bytes, decide: decide})
 	if err == nil && !done.result.DryRun {
 		write.Holds.Landed(objects.pointers)
+		write.Holds.DropUploads(ctx, objects.pointers)
 	}
-	return done.result, err
+	return done.result, contract.RefusalWithin(scope, err)
 }
 
 func touchesAttributes(change journal.Change) bool {

@@ -46,13 +46,13 @@ func (s *Service) Outcome(ctx context.Context, grant access.Grant, query Outcome
 	}
 	// A receipt says more than the journal, and is the only record of a write that changed nothing.
 	first, err := decodeReceipt(stored[key])
-	version := first.Result.Version
+	version, scope := first.Result.Version, grant.Scope()
 	inHistory := err == nil && version >= query.After && version <= state.Version && history.Tree(version).String() == first.Result.Tree
 	switch {
 	case inHistory && (entry != nil && entry.Version == version || entry == nil && !first.Result.Changed):
-		return models.Outcome{Status: models.OutcomeStatusLanded, Result: first.Result.toAPI()}, state.Version, nil
+		return models.Outcome{Status: models.OutcomeStatusLanded, Result: shownResult(first.resultFor(scope), history, scope)}, state.Version, nil
 	case entry != nil:
-		return models.Outcome{Status: models.OutcomeStatusLanded, Result: resultOf(*entry).toAPI()}, state.Version, nil
+		return models.Outcome{Status: models.OutcomeStatusLanded, Result: shownResult(resultOf(*entry).toAPI(), history, scope)}, state.Version, nil
 	case query.AnyUser && passedOthers:
 		return models.Outcome{Status: models.OutcomeStatusUnknown}, state.Version, nil
 	}

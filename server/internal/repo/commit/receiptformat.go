@@ -12,6 +12,8 @@ import (
 type receipt struct {
 	Fingerprint string       `json:"fingerprint"`
 	Result      storedResult `json:"result"`
+	// Scope is the repo.ScopeID of the writer.
+	Scope string `json:"scope,omitempty"`
 }
 
 type storedResult struct {

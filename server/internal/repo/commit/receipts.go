@@ -5,7 +5,9 @@ import (
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/ledger"
+	"bothy.example/bothy/internal/pathrule"
 	"bothy.example/bothy/server/internal/problem"
+	"bothy.example/bothy/server/internal/repo"
 	"bothy.example/bothy/server/internal/repo/journal"
 )
 
@@ -32,7 +34,7 @@ func loadReceipts(ctx context.Context, heads ledger.Heads, repoID string, jobs [
 }
 
 // firstResult returns the result that an earlier request with the same key got, if there was one.
-func (r receipts) firstResult(resend journal.Resend, history *journal.Timeline) (result models.WriteResult, resent bool, err error) {
+func (r receipts) firstResult(resend journal.Resend, history *journal.Timeline, scope *pathrule.Scope) (result models.WriteResult, resent bool, err error) {
 	encoded, found := r.added[resend.Key]
 	if !found {
 		encoded, found = r.stored[resend.Key]
@@ -50,7 +52,7 @@ func (r receipts) firstResult(resend journal.Resend, history *journal.Timeline) 
 	if first.Fingerprint != resend.Fingerprint {
 		return result, true, problem.New(problem.KeyReused, "this Idempotency-Key was used for another request").WithHint("Give each request a key of its own.")
 	}
-	return first.Result.toAPI(), true, nil
+	return first.resultFor(scope), true, nil
 }
 
 // isInHistory reports whether history has the version that a receipt names. After a repair,
@@ -68,8 +70,8 @@ func isInHistory(key string, result storedResult, history *journal.Timeline) (bo
 
 // add keeps a receipt even for a request that changed nothing, because a resend of it
 // might change something once the head has moved.
-func (r receipts) add(resend journal.Resend, result models.WriteResult) {
+func (r receipts) add(resend journal.Resend, result models.WriteResult, scope *pathrule.Scope) {
 	if resend.Key != "" {
-		r.added[resend.Key] = receipt{Fingerprint: resend.Fingerprint, Result: storeResult(result)}.encode()
+		r.added[resend.Key] = receipt{Fingerprint: resend.Fingerprint, Result: storeResult(result), Scope: repo.ScopeID(scope)}.encode()
 	}
 }

@@ -2,7 +2,7 @@ package commit
 
 import (
 	"cmp"
-	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -55,8 +55,9 @@ func (a *acceptor) makeVersions(grant access.Grant, resend journal.Resend, steps
 		entry := journal.Entry{
 			Version: head.Version + 1, Commit: step.Pushed, Tree: step.Tree, Actor: grant.Actor, UserID: grant.UserID,
 			Time: now.Add(time.Duration(i) * time.Microsecond), AuthoredAt: step.AuthoredAt,
-			Message: cmp.Or(strings.TrimSpace(step.Message), summarise(step.changes)),
+			Message: cmp.Or(strings.TrimSpace(step.Message), journal.Summarise(step.changes)),
 			Changes: step.changes, Rollback: step.Rollback, Resend: resend,
+			ManagedAttributes: slices.ContainsFunc(step.report.Changes, func(c contract.Change) bool { return c.ManagedOnly }),
 		}
 		var err error
 		if step.Pushed.IsZero() {
@@ -126,12 +127,4 @@ func (a *acceptor) outboxEvent(identity access.Repo, entry journal.Entry, report
 		event.Documents = append(event.Documents, document)
 	}
 	return event, nil
-}
-
-func summarise(changes []journal.Change) string {
-	if len(changes) != 1 {
-		return fmt.Sprintf("Change %d files", len(changes))
-	}
-	verb := string(changes[0].Op)
-	return strings.ToUpper(verb[:1]) + verb[1:] + " " + changes[0].Path
 }

@@ -154,7 +154,7 @@ func (in *inspection) visitFile(d gitstore.Difference) error {
 		if err != nil {
 			return err
 		}
-		in.Usage.count(blob, -1)
+		in.Usage.Count(blob, -1)
 		if !d.After.Exists() && !blob.InLFS() {
 			in.largestRemoved = max(in.largestRemoved, blob.Size)
 		}
@@ -165,7 +165,7 @@ func (in *inspection) visitFile(d gitstore.Difference) error {
 		if err != nil {
 			return err
 		}
-		in.Usage.count(change.Blob, 1)
+		in.Usage.Count(change.Blob, 1)
 		if in.checkName(d) {
 			in.written = append(in.written, change)
 		}
@@ -176,7 +176,8 @@ func (in *inspection) visitFile(d gitstore.Difference) error {
 	return nil
 }
 
-func (u *Usage) count(blob gitstore.BlobInfo, sign int64) {
+// Count adds a file to the totals or, with a sign of -1, takes it out.
+func (u *Usage) Count(blob gitstore.BlobInfo, sign int64) {
 	u.Files += sign
 	u.TreeBytes += sign * blob.Size
 	u.LFSBytes += sign * blob.Pointer.Size

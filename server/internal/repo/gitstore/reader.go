@@ -43,6 +43,8 @@ type Reader struct {
 	// drafted and pushed hold a Draft's objects, which the store does not have yet.
 	drafted map[ID]*draftObject
 	pushed  []*pack
+	// scoped is set by Within.
+	scoped *scopedTrees
 }
 
 // NewReader returns a reader. It is cheap, since it opens no file until one is needed.
@@ -62,6 +64,13 @@ func (r *Reader) Blob(id ID) ([]byte, error) {
 
 // Tree returns a folder. The zero ID gives an empty one.
 func (r *Reader) Tree(id ID) (Tree, error) {
+	if r.scoped != nil {
+		return r.scopedTree(id)
+	}
+	return r.wholeTree(id)
+}
+
+func (r *Reader) wholeTree(id ID) (Tree, error) {
 	if id.IsZero() {
 		return Tree{}, nil
 	}
@@ -70,7 +79,12 @@ func (r *Reader) Tree(id ID) (Tree, error) {
 }
 
 // Lookup returns what a tree has at a path: the zero Entry for nothing, and the tree itself for "".
-func (r *Reader) Lookup(root ID, path string) (Entry, error) {
+func (r *Reader) Lookup(root ID, path string) (_ Entry, err error) {
+	if r.scoped != nil {
+		if root, err = r.scopedTop(root); err != nil {
+			return Entry{}, err
+		}
+	}
 	entry := Entry{Mode: Folder, ID: root}
 	if path == "" {
 		return entry, nil

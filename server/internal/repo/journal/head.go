@@ -1,12 +1,18 @@
 package journal
 
 import (
+	"fmt"
+	"strings"
+
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/server/internal/problem"
 )
 
 // Summary is the head as the API shows it.
 func (h HeadState) Summary() models.Head {
+	if !h.Alias.IsZero() {
+		h.Commit, h.Tree = h.Alias, h.Alias
+	}
 	return models.Head{Version: h.Version, Commit: h.Commit.String(), Tree: h.Tree.String()}
 }
 
@@ -42,10 +48,19 @@ func (t *Timeline) CheckKnown(head HeadState, version int64, tree string) error 
 	if version > head.Version {
 		return head.HistoryChanged("version %d is newer than the head, which is version %d", version, head.Version)
 	}
-	if tree != "" && tree != t.Tree(version).String() {
-		return head.HistoryChanged("version %d has other content than the one that was read", version)
+	if tree != "" && tree != t.ShownTree(version).String() {
+		return head.HistoryChanged("version %d has other content than the one that was read, or was read with other read paths", version)
 	}
 	return nil
+}
+
+// Summarise returns the message of a version that was given none.
+func Summarise(changes []Change) string {
+	if len(changes) != 1 {
+		return fmt.Sprintf("Change %d files", len(changes))
+	}
+	verb := string(changes[0].Op)
+	return strings.ToUpper(verb[:1]) + verb[1:] + " " + changes[0].Path
 }
 
 // PathChanges is changes as the API shows them.

@@ -43,6 +43,11 @@ type Entry struct {
 	Rollback *Rollback `json:"rollback,omitempty"`
 	// Added is what a run's write stored, before compression. A push has it in its last version.
 	Added contract.Stored `json:"added,omitzero"`
+	// ManagedAttributes says that the change to the top .gitattributes is only to the service's own lines.
+	ManagedAttributes bool `json:"managed_attributes,omitempty"`
+
+	// Partial is set by a scoped Timeline if the version changed files that the scope does not cover. Message is then only a summary.
+	Partial bool `json:"-"`
 }
 
 // Resend identifies a request by its Idempotency-Key and content, so that a repeat of it is
@@ -68,6 +73,8 @@ type Change struct {
 	Op   Op     `json:"op"`
 	Path string `json:"path"`
 	From string `json:"from,omitempty"`
+	// Crossed is set by a scoped Timeline for what was a move over the scope's edge.
+	Crossed bool `json:"-"`
 	// AppendedTo is the file's size before a Modify that only added bytes to its end. It lets blame and
 	// undo pass over the version without reading it. It is zero in format 1, and for a small file.
 	AppendedTo int64 `json:"appended_to,omitempty"`
@@ -93,6 +100,9 @@ type HeadState struct {
 	Rewritten Rewrite `json:"rewritten,omitzero"`
 	// Collections counts the collections begun.
 	Collections int64 `json:"collections,omitempty"`
+
+	// Alias, if set, is what a caller with read paths is shown in place of Commit and Tree.
+	Alias gitstore.ID `json:"-"`
 }
 
 // Rewrite is a version's id after a compaction. The ids before it are its ancestors.

@@ -77,7 +77,7 @@ func (r *Rollbacks) Of(version int64) (found []RollbackAt) {
 	for _, i := range r.byVersion[version] {
 		found = append(found, r.All[i])
 	}
-	actor := r.timeline.Actor(version)
+	actor := r.timeline.wholeActor(version)
 	for _, i := range r.byRun[actor.Run] {
 		undo := r.All[i]
 		if undo.At > version && (undo.User == "" || undo.User == actor.User) && (undo.Agent == "" || undo.Agent == actor.Agent) && !r.TakesBackOwn(version) {
@@ -93,9 +93,9 @@ func (r *Rollbacks) TakesBackOwn(version int64) bool {
 	if !found || rollback.IsRestore() {
 		return false
 	}
-	actor := r.timeline.Actor(version)
+	actor := r.timeline.wholeActor(version)
 	if rollback.Run == "" {
-		return r.timeline.Actor(rollback.Version) == actor
+		return r.timeline.wholeActor(rollback.Version) == actor
 	}
 	return rollback.Run == actor.Run && (rollback.User == "" || rollback.User == actor.User) && (rollback.Agent == "" || rollback.Agent == actor.Agent)
 }
@@ -104,7 +104,7 @@ func (r *Rollbacks) TakesBackOwn(version int64) bool {
 // itself, or zero. Partly means that each such rollback left some of the version's files.
 func (r *Rollbacks) UndoneIn(version int64) (by int64, partly bool) {
 	for _, rollback := range r.standing(version) {
-		if by, partly = rollback.At, len(rollback.Skipped[version]) > 0; !partly {
+		if by, partly = rollback.At, slices.ContainsFunc(rollback.Skipped[version], r.timeline.scope.Shows); !partly {
 			break
 		}
 	}

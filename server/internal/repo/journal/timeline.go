@@ -25,6 +25,8 @@ type Timeline struct {
 	rollbacks []RollbackAt
 	pending   []Entry
 	file      *os.File
+	// scope is set by Within.
+	scope *pathrule.Scope
 }
 
 // Timeline returns history up to a version that the journal holds, or none for -1.
@@ -38,7 +40,7 @@ func (j *Journal) Timeline(last int64) *Timeline {
 // UpTo returns the history as it was at an earlier version. It must be closed.
 func (t *Timeline) UpTo(last int64) *Timeline {
 	stored := min(int(last)+1, len(t.versions))
-	return &Timeline{journal: t.journal, versions: t.versions[:stored], actors: t.actors, rollbacks: t.rollbacks, pending: t.pending[:int(last)+1-stored]}
+	return &Timeline{journal: t.journal, versions: t.versions[:stored], actors: t.actors, rollbacks: t.rollbacks, pending: t.pending[:int(last)+1-stored], scope: t.scope}
 }
 
 // Close releases the file.
@@ -96,6 +98,13 @@ func (t *Timeline) Time(version int64) time.Time {
 
 // Actor returns who made a version.
 func (t *Timeline) Actor(version int64) access.Actor {
+	if !t.Shows(version) {
+		return access.Actor{}
+	}
+	return t.wholeActor(version)
+}
+
+func (t *Timeline) wholeActor(version int64) access.Actor {
 	if entry := t.pendingEntry(version); entry != nil {
 		return entry.Actor
 	}
@@ -134,6 +143,14 @@ func (t *Timeline) EntrySize(version int64) int64 {
 
 // Entry reads a version.
 func (t *Timeline) Entry(version int64) (Entry, error) {
+	entry, err := t.wholeEntry(version)
+	if t.scope != nil && err == nil {
+		return t.cutDown(entry), nil
+	}
+	return entry, err
+}
+
+func (t *Timeline) wholeEntry(version int64) (Entry, error) {
 	if entry := t.pendingEntry(version); entry != nil {
 		return *entry, nil
 	}
@@ -155,6 +172,9 @@ func (t *Timeline) Entry(version int64) (Entry, error) {
 // LastChange returns the newest version, up to the given one, that changed a file
 // or anything in a folder. It returns -1 if none did.
 func (t *Timeline) LastChange(path string, upTo int64) int64 {
+	if !t.scope.Shows(path) {
+		return t.lastChangeBelow(path, upTo)
+	}
 	if path == "" {
 		return upTo
 	}

@@ -22,6 +22,8 @@ type Holds struct {
 	// leasedUntil has each object that is known to be stored.
 	leasedUntil map[lfs.Pointer]time.Time
 	dryRun      bool
+	// proven has the objects that a claimant may name, each with the name under which it was uploaded.
+	proven map[lfs.Pointer]string
 	// scanned has the secrets in each object that has been read, and scannedBytes counts what was read.
 	scanned      map[lfs.Pointer][]secrets.Finding
 	scannedBytes int64
@@ -49,6 +51,10 @@ func (h *Holds) Hold(ctx context.Context, pointers ...lfs.Pointer) error {
 	}
 	now, grace := time.Now(), h.store.Grace()
 	pointers = slices.DeleteFunc(slices.Clone(pointers), func(p lfs.Pointer) bool { return h.leasedUntil[p].Sub(now) > grace/2 })
+	pointers, err := h.claimed(ctx, pointers)
+	if err != nil {
+		return err
+	}
 	present, err := h.store.Lease(ctx, h.repoID, pointers, now.Add(grace))
 	if err != nil {
 		return err
@@ -63,8 +69,9 @@ func (h *Holds) Hold(ctx context.Context, pointers ...lfs.Pointer) error {
 	return nil
 }
 
-// Put stores an object, unless the repository has it already, and holds it.
+// Put stores an object, unless the repository has it already, and holds it. The pointer must have been made from the content.
 func (h *Holds) Put(ctx context.Context, pointer lfs.Pointer, content io.Reader) error {
+	h.Prove(pointer)
 	if err := h.Hold(ctx, pointer); err != nil || h.Has(pointer) {
 		return err
 	}

@@ -66,14 +66,22 @@ func Digest(pointer lfs.Pointer) blob.Digest {
 // Outage reports that the blob store did not answer.
 func Outage(cause error) error { return problem.Outage("the store of large files", cause) }
 
-// stored reports, for each pointer, whether the repository has its object.
-func (s *Store) stored(ctx context.Context, repoID string, pointers []lfs.Pointer) ([]bool, error) {
+func oidsOf(pointers []lfs.Pointer) []string {
+	oids := make([]string, len(pointers))
+	for i, pointer := range pointers {
+		oids[i] = pointer.OID
+	}
+	return oids
+}
+
+// stored reports, for each pointer, whether the repository has its object under the name that goes with it.
+func (s *Store) stored(ctx context.Context, repoID string, names []string, pointers []lfs.Pointer) ([]bool, error) {
 	present := make([]bool, len(pointers))
 	checks, ctx := errgroup.WithContext(ctx)
 	checks.SetLimit(parallelChecks)
 	for i, pointer := range pointers {
 		checks.Go(func() error {
-			err := s.config.Blobs.Verify(ctx, lfs.Key(repoID, pointer.OID), Digest(pointer))
+			err := s.config.Blobs.Verify(ctx, lfs.Key(repoID, names[i]), Digest(pointer))
 			present[i] = err == nil
 			if err == nil || errors.Is(err, blob.ErrNotFound) || errors.Is(err, blob.ErrMismatch) {
 				return nil
@@ -88,21 +96,21 @@ func (s *Store) stored(ctx context.Context, repoID string, pointers []lfs.Pointe
 // It looks for them after taking the lease, because in the other order one could be deleted
 // in between. An object that the collector has condemned counts as missing.
 func (s *Store) Lease(ctx context.Context, repoID string, pointers []lfs.Pointer, until time.Time) (present []bool, err error) {
+	return s.leaseNamed(ctx, repoID, oidsOf(pointers), pointers, until)
+}
+
+func (s *Store) leaseNamed(ctx context.Context, repoID string, names []string, pointers []lfs.Pointer, until time.Time) (present []bool, err error) {
 	if len(pointers) == 0 {
 		return nil, nil
 	}
-	oids := make([]string, len(pointers))
-	for i, pointer := range pointers {
-		oids[i] = pointer.OID
-	}
-	condemned, err := s.config.Leases.Lease(ctx, repoID, oids, until)
+	condemned, err := s.config.Leases.Lease(ctx, repoID, names, until)
 	if err != nil {
 		return nil, problem.Outage("the ledger", err)
 	}
 	slices.Sort(condemned)
-	present, err = s.stored(ctx, repoID, pointers)
-	for i, oid := range oids {
-		if _, found := slices.BinarySearch(condemned, oid); found {
+	present, err = s.stored(ctx, repoID, names, pointers)
+	for i, name := range names {
+		if _, found := slices.BinarySearch(condemned, name); found {
 			present[i] = false
 		}
 	}

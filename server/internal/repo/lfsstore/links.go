@@ -20,7 +20,11 @@ type Transfer struct {
 
 // Uploads leases the objects, and gives links for those that the repository lacks and its contract allows.
 func (s *Store) Uploads(ctx context.Context, repoID string, by Uploader, rules contract.Contract, pointers []lfs.Pointer) ([]Transfer, error) {
-	present, err := s.Lease(ctx, repoID, pointers, time.Now().Add(s.UploadGrace()))
+	names, err := by.Claimant.namesOf(pointers)
+	if err != nil {
+		return nil, err
+	}
+	present, err := s.leaseNamed(ctx, repoID, names, pointers, time.Now().Add(s.UploadGrace()))
 	if err != nil {
 		return nil, err
 	}
@@ -41,7 +45,7 @@ func (s *Store) Uploads(ctx context.Context, repoID string, by Uploader, rules c
 	}
 	for _, i := range places {
 		pointer := pointers[i]
-		link, err := s.config.Links.UploadLink(ctx, lfs.Key(repoID, pointer.OID), Digest(pointer))
+		link, err := s.config.Links.UploadLink(ctx, lfs.Key(repoID, names[i]), Digest(pointer))
 		if err != nil {
 			return nil, Outage(err)
 		}
@@ -52,7 +56,7 @@ func (s *Store) Uploads(ctx context.Context, repoID string, by Uploader, rules c
 
 // Downloads gives links for the objects that the repository holds and a version names. An upload alone has passed no check.
 func (s *Store) Downloads(ctx context.Context, repoID string, pointers []lfs.Pointer, named func(lfs.Pointer) bool) ([]Transfer, error) {
-	present, err := s.stored(ctx, repoID, pointers)
+	present, err := s.stored(ctx, repoID, oidsOf(pointers), pointers)
 	if err != nil {
 		return nil, err
 	}

@@ -18,6 +18,8 @@ type Uploader struct {
 	Actor access.Actor
 	// Admit refuses bytes for which there is no room. It is told the bytes that wait for a version, in all and from this actor.
 	Admit func(bytes, waiting, own int64) error
+	// Claimant is set for a writer with read paths.
+	Claimant *Claimant
 }
 
 // waitingUploads counts the objects that have been uploaded, or have a link, and that no version names yet. An upload may

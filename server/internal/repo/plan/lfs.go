@@ -31,11 +31,11 @@ func (w *workspace) reconcileLFS() error {
 	if err != nil {
 		return err
 	}
-	managed, err := contract.AttributesOf(w.Objects, w.Attributes, w.State.Tree).Managed()
+	managed, err := contract.AttributesOf(w.WholeObjects, w.Attributes, w.State.Tree).Managed()
 	if err != nil {
 		return err
 	}
-	attributes := contract.NewAttributes(w.Objects, w.Attributes, w.editor.Get)
+	attributes := contract.NewAttributes(w.WholeObjects, w.Attributes, w.editor.Get)
 	rewritten := false
 	for _, filePath := range paths {
 		needsLine, err := w.reconcileFile(filePath, attributes)
@@ -59,7 +59,7 @@ func (w *workspace) reconcileLFS() error {
 	if !rewritten && !w.touched[contract.AttributesFile] {
 		return nil
 	}
-	users, err := w.get(contract.AttributesFile)
+	users, err := w.edited(contract.AttributesFile)
 	if err != nil || !users.Exists() && len(managed) == 0 {
 		return err
 	}

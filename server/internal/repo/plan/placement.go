@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"slices"
+
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/server/internal/repo/gitstore"
 )
@@ -9,6 +11,7 @@ import (
 // or, if there are none, the path itself.
 func (s submit) filesAt(path string) ([]string, error) {
 	paths, err := s.editor.Paths(path)
+	paths = slices.DeleteFunc(paths, func(found string) bool { return !s.History.Scope().Shows(found) })
 	if len(paths) == 0 {
 		return []string{path}, err
 	}

@@ -75,7 +75,7 @@ func (w *workspace) differencesTo(version int64, paths []string) (differences []
 		switch {
 		case wanted && d.IsFolder():
 			chosen[d.Path] = true
-		case wanted:
+		case wanted && w.History.Scope().Covers(d.Path):
 			differences = append(differences, d)
 		case !above[d.Path]:
 			return fs.SkipDir

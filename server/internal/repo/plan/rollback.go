@@ -37,6 +37,9 @@ func (u *undoing) rollbackOf(l lineage) (*fileRollback, error) {
 	}
 	t := &fileRollback{lineage: l, location: l.location()}
 	err := u.workOut(t, key.keepsBoth)
+	if err == nil {
+		err = u.stopAtScopeEdge(t)
+	}
 	if errors.Is(err, errBudget) || u.held > maxHeldBytes && len(t.Content) > freeMergeBytes {
 		t.Outcome, t.result, err = provenance.Outcome{Conflict: tooLarge}, file{}, nil
 	}
@@ -128,6 +131,9 @@ func explainRollback(reason string, places []merge.Place) string {
 	case provenance.Exists:
 		return "would come back, but someone has put another file there"
 	case provenance.OutOfReach:
+		if len(places) == 0 {
+			return "has, or had, something to take back that may now be where an undo cannot reach it. Restore it, or edit it by hand"
+		}
 		return fmt.Sprintf("had text to take back that someone removed, and that has been written again%s. Remove it by hand if it is the same", whereIn(places))
 	case tooLarge:
 		return "has too much history to follow. Restore it, or edit it by hand"

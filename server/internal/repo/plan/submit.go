@@ -81,7 +81,7 @@ func (s submit) apply(change models.Change) error {
 func (s submit) checkBases(submission models.Submission) error {
 	strict := submission.OnStale != models.OnStaleReplay
 	if base := submission.Base; base != nil {
-		if err := s.checkBase(*base, submission.BaseTree, strict && *base != s.State.Version); err != nil {
+		if err := s.checkBase(*base, submission.BaseTree, strict && s.History.LastChange("", s.State.Version) > *base); err != nil {
 			return err
 		}
 	}

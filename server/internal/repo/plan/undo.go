@@ -16,7 +16,10 @@ import (
 // Revert plans taking back one version.
 func Revert(input Input, request models.RevertRequest) (Plan, error) {
 	return takeBack(input, request.Base, request.SkipConflicts, func(at Input) (choice, error) {
-		return choice{[]int64{request.Version}, journal.Rollback{Version: request.Version}}, at.State.CheckExists(request.Version)
+		if err := at.State.CheckExists(request.Version); err != nil {
+			return choice{}, err
+		}
+		return choice{[]int64{request.Version}, journal.Rollback{Version: request.Version}}, checkVersionInScope(at.History, request.Version)
 	})
 }
 
@@ -35,7 +38,7 @@ func chooseRun(input Input, request models.UndoRequest) (chosen choice, err erro
 	users, agents := map[string]bool{}, map[string]bool{}
 	for version := int64(1); version <= input.State.Version; version++ {
 		actor := input.History.Actor(version)
-		if actor.Run == request.Run && cmp.Or(request.User, actor.User) == actor.User && cmp.Or(request.Agent, actor.Agent) == actor.Agent {
+		if actor.Run == request.Run && actor.User != "" && cmp.Or(request.User, actor.User) == actor.User && cmp.Or(request.Agent, actor.Agent) == actor.Agent {
 			chosen.versions, users[actor.User], agents[actor.Agent] = append(chosen.versions, version), true, true
 			chosen.record = journal.Rollback{Run: actor.Run, User: actor.User, Agent: actor.Agent}
 		}
@@ -57,7 +60,7 @@ func chooseRun(input Input, request models.UndoRequest) (chosen choice, err erro
 		return chosen, problem.New(problem.InvalidRequest, "several agents have a run %q: %s", request.Run, strings.Join(names, ", ")).
 			WithHint("Say whose to undo, with `agent`.").WithFacts(models.Problem{Agents: names})
 	}
-	return chosen, nil
+	return chosen, checkRunInScope(input.History, chosen.record)
 }
 
 // undoing is the planning of one revert or undo.

@@ -93,6 +93,15 @@ func (w *workspace) finish() (Plan, error) {
 
 // get returns what is at a path now.
 func (w *workspace) get(path string) (file, error) {
+	if !w.History.Scope().Shows(path) {
+		// The editor has the whole tree.
+		return w.at(w.State.Version, path)
+	}
+	return w.edited(path)
+}
+
+// edited is get without regard to the caller's read paths.
+func (w *workspace) edited(path string) (file, error) {
 	found, err := w.editor.Get(path)
 	if err != nil {
 		return file{}, err

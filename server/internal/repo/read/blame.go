@@ -19,8 +19,8 @@ const maxPageParts = 50_000
 
 // blameKey names a file as a version left it.
 type blameKey struct {
-	repo, path string
-	version    int64
+	repo, scope, path string
+	version           int64
 }
 
 // Blame says who wrote each line of a file, and each part of a line, by the journal and not by what commits claim.
@@ -93,7 +93,7 @@ func (r *Reader) blameLine(pieces blame.Pieces, offset int, line []byte, encodin
 
 // trace walks back through the versions that changed a file until every piece is accounted for.
 func (r *Reader) trace(ctx context.Context, path string, content comparedFile) (blame.Pieces, error) {
-	key := blameKey{r.grant.Repo.ID, path, r.history.LastChange(path, r.Version)}
+	key := blameKey{r.grant.Repo.ID, r.scope.Key(), path, r.history.LastChange(path, r.Version)}
 	if known, cached := r.service.blames.Get(key); cached {
 		return known, nil
 	}
@@ -116,7 +116,7 @@ func (r *Reader) trace(ctx context.Context, path string, content comparedFile) (
 			text, encoding = earlier.toCompare()
 			trace.Back(content.formatAt(at.path), text, wrote)
 		}
-		at, content = blameKey{r.grant.Repo.ID, before, r.history.LastChange(before, at.version-1)}, earlier
+		at, content = blameKey{r.grant.Repo.ID, r.scope.Key(), before, r.history.LastChange(before, at.version-1)}, earlier
 		if known, cached := r.service.blames.Get(at); cached {
 			trace.Recall(known)
 		}

@@ -110,8 +110,8 @@ func treeItem(file listedFile) models.TreeItem {
 }
 
 type listingKey struct {
-	repo string
-	tree gitstore.ID
+	repo, scope string
+	tree        gitstore.ID
 }
 
 // listing returns every file within a scope, sorted by path. The whole version's
@@ -120,7 +120,7 @@ func (r *Reader) listing(scope string) ([]listedFile, error) {
 	if _, err := r.find(scope); err != nil {
 		return nil, err
 	}
-	key := listingKey{r.grant.Repo.ID, r.history.Tree(r.Version)}
+	key := listingKey{r.grant.Repo.ID, r.scope.Key(), r.history.Tree(r.Version)}
 	files, cached := r.service.listings.Get(key)
 	if cached {
 		start := sort.Search(len(files), func(i int) bool { return files[i].path >= scope })

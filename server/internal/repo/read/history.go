@@ -114,7 +114,10 @@ func (r *Reader) nameBefore(path string, entry journal.Entry) string {
 	return before
 }
 
-// Item describes one version.
+// Shows reports whether the caller's history has a version.
+func (r *Reader) Shows(version int64) bool { return r.history.Shows(version) }
+
+// Item describes a version that the reader Shows.
 func (r *Reader) Item(ctx context.Context, version int64) (models.HistoryItem, error) {
 	entry, err := r.entry(ctx, version)
 	if err != nil {
@@ -124,7 +127,7 @@ func (r *Reader) Item(ctx context.Context, version int64) (models.HistoryItem, e
 }
 
 func (r *Reader) item(entry journal.Entry) (models.HistoryItem, error) {
-	commit, err := r.repository.CommitOf(r.objects, r.state, entry)
+	commit, err := r.commitOf(entry)
 	if r.rollbacks == nil {
 		r.rollbacks = r.history.Rollbacks()
 	}
@@ -132,7 +135,7 @@ func (r *Reader) item(entry journal.Entry) (models.HistoryItem, error) {
 	return models.HistoryItem{
 		UndoneIn: undoneIn, PartlyUndone: partly, TakesBack: entry.Rollback != nil && !entry.Rollback.IsRestore(),
 		Version: entry.Version, Commit: commit.String(), User: entry.User, UserID: entry.UserID, Agent: entry.Agent, Run: entry.Run,
-		Time: entry.Time, AuthoredAt: entry.AuthoredAt, Message: entry.Message,
+		Time: entry.Time, AuthoredAt: entry.AuthoredAt, Message: entry.Message, Partial: entry.Partial,
 		Changes: journal.PathChanges(entry.Changes), Retained: entry.Version >= r.state.Oldest,
 	}, err
 }

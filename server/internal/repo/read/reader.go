@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/json"
+	"strings"
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/pathrule"
@@ -12,6 +13,7 @@ import (
 	"bothy.example/bothy/server/internal/budget"
 	"bothy.example/bothy/server/internal/problem"
 	"bothy.example/bothy/server/internal/repo"
+	"bothy.example/bothy/server/internal/repo/contract"
 	"bothy.example/bothy/server/internal/repo/gitstore"
 	"bothy.example/bothy/server/internal/repo/journal"
 )
@@ -20,18 +22,24 @@ const defaultLimit = 100
 
 // Reader is one caller's look at one version of a repository, for one goroutine. It carries the
 // caller's grant, and hands out answers but never the objects or the journal. It must be closed.
+//
+// Its state, objects and history are cut down to the caller's read paths when it is opened. A method that reads
+// through them needs no check of its own, but a cache that it shares with other callers must have the scope in its key.
 type Reader struct {
 	// Version is the one that was asked for, that a cursor pinned, or else the head.
 	Version int64
 
 	service    *Service
 	grant      access.Grant
+	scope      *pathrule.Scope
 	repository *repo.Repository
-	state      repo.State
-	objects    *gitstore.Reader
-	history    *journal.Timeline
-	meter      *budget.Meter
-	outdated   <-chan struct{}
+	// rules is the whole contract, whose patterns a scope may not see.
+	rules    contract.Contract
+	state    repo.State
+	objects  *gitstore.Reader
+	history  *journal.Timeline
+	meter    *budget.Meter
+	outdated <-chan struct{}
 	// rollbacks is made on its first use.
 	rollbacks *journal.Rollbacks
 
@@ -49,7 +57,7 @@ func (s *Service) Open(ctx context.Context, grant access.Grant, page Page) (*Rea
 	}
 	r := &Reader{
 		Version: *cmp.Or(page.Version, &state.Version), limit: *cmp.Or(page.Limit, new(defaultLimit)),
-		service: s, grant: grant, repository: repository, state: state, outdated: outdated,
+		service: s, grant: grant, scope: grant.Scope(), repository: repository, rules: state.Contract, outdated: outdated,
 	}
 	if page.Cursor != nil && *page.Cursor != "" {
 		decoded, err := base64.RawURLEncoding.DecodeString(*page.Cursor)
@@ -63,8 +71,13 @@ func (s *Service) Open(ctx context.Context, grant access.Grant, page Page) (*Rea
 		return nil, err
 	}
 	r.meter = budget.NewMeter(budget.Step{Bytes: largeComparisonBytes, Kind: budget.ComputingLarge})
-	r.objects = repository.Store.NewReader()
-	r.history = repository.Journal.Timeline(state.Version)
+	r.objects = repository.Store.NewReader().Within(r.scope)
+	r.history = repository.Journal.Timeline(state.Version).Within(r.scope)
+	r.state = state.Within(r.history)
+	if r.scope != nil {
+		r.state.Commit, r.state.Tree = r.state.Alias, r.state.Alias
+		r.state.Contract.KeepBoth, r.state.Contract.AllowSecrets = nil, nil
+	}
 	return r, nil
 }
 
@@ -86,13 +99,6 @@ func (r *Reader) Work(ctx context.Context, kind budget.Kind, work func(context.C
 
 // State returns the head and the contract, as they were when the reader was opened.
 func (r *Reader) State() repo.State { return r.state }
-
-// CountedState is State with its stored bytes, even if the ledger does not have them yet.
-func (r *Reader) CountedState() (_ repo.State, err error) {
-	state := r.state
-	state.Stored, err = r.repository.Stored(state)
-	return state, err
-}
 
 // Outdated returns a channel that is closed once this process knows of a later state.
 func (r *Reader) Outdated() <-chan struct{} { return r.outdated }
@@ -138,6 +144,14 @@ func (r *Reader) treeAt(version int64) (gitstore.ID, error) {
 	return r.history.Tree(version), nil
 }
 
+// commitOf returns the commit id that the caller is shown for a version.
+func (r *Reader) commitOf(entry journal.Entry) (gitstore.ID, error) {
+	if r.scope != nil {
+		return entry.Commit, nil
+	}
+	return r.repository.CommitOf(r.objects, r.state, entry)
+}
+
 // find returns the file or folder at a path, which must exist.
 func (r *Reader) find(path string) (gitstore.Entry, error) {
 	tree, err := r.treeAt(r.Version)
@@ -149,6 +163,9 @@ func (r *Reader) find(path string) (gitstore.Entry, error) {
 		return entry, err
 	}
 	missing := problem.New(problem.NotFound, "there is no %.300q at version %d", path, r.Version).WithHint("List the folder to see what is there.")
+	if !r.scope.Shows(path) {
+		missing = missing.WithHint("This token can read only: %s.", strings.Join(r.scope.Paths(), ", "))
+	}
 	if similar, ok := r.lookAlike(path, func(typed, name string) bool {
 		return pathrule.Confusable(typed) == pathrule.Confusable(name)
 	}); ok {

@@ -90,6 +90,9 @@ func New(config Config) *Service {
 
 // Fetch runs one step of Git's clone or fetch.
 func (s *Service) Fetch(ctx context.Context, grant access.Grant, fetch repo.Fetch) error {
+	if err := grant.CheckGit(); err != nil {
+		return err
+	}
 	repository, state, err := s.opener.Open(ctx, grant)
 	if err != nil {
 		return err
@@ -104,11 +107,20 @@ func (s *Service) Fetch(ctx context.Context, grant access.Grant, fetch repo.Fetc
 	return s.repos.UploadPack(ctx, repository, roots, fetch)
 }
 
-// Downloads gives links for those of the LFS objects that versions of the caller's repository name.
+// Downloads gives links for those of the LFS objects that versions of the caller's repository name, within its read paths.
 func (s *Service) Downloads(ctx context.Context, grant access.Grant, pointers []lfs.Pointer) ([]lfsstore.Transfer, error) {
 	repository, _, err := s.opener.Open(ctx, grant)
 	if err != nil {
 		return nil, err
+	}
+	if scope := grant.Scope(); scope != nil {
+		shown := map[lfs.Pointer]bool{}
+		for _, pointer := range pointers {
+			if shown[pointer], err = s.repos.Shows(repository, scope, pointer); err != nil {
+				return nil, err
+			}
+		}
+		return s.lfs.Downloads(ctx, grant.Repo.ID, pointers, func(pointer lfs.Pointer) bool { return shown[pointer] })
 	}
 	named := repository.Store.HasPointer
 	if slices.ContainsFunc(pointers, func(pointer lfs.Pointer) bool { return !named(pointer) }) {

@@ -58,7 +58,7 @@ func (r *Reader) Snapshot(ctx context.Context, request SnapshotRequest) (Stream,
 	}
 	stream := func(w io.Writer) error { return r.writeSnapshot(w, header, scopes, request.Splices) }
 	reserve := func() error { return r.holdForSnapshot(ctx, header.From, scopes) }
-	if request.From == nil && len(scopes) == 0 && r.Version == r.state.Version && r.state.Usage.TreeBytes <= maxSharedSnapshot {
+	if request.From == nil && len(scopes) == 0 && r.scope == nil && r.Version == r.state.Version && r.state.Usage.TreeBytes <= maxSharedSnapshot {
 		return r.service.snapshots.shared(header, r.state.Usage.TreeBytes+differenceBytes*r.state.Usage.Files, reserve, stream), nil
 	}
 	return stream, reserve()
@@ -97,7 +97,10 @@ func (r *Reader) bytesToSend(d gitstore.Difference) (int64, error) {
 }
 
 func (r *Reader) snapshotHeader() (snapshot.Header, error) {
-	tree, err := r.treeAt(r.Version)
+	if _, err := r.treeAt(r.Version); err != nil {
+		return snapshot.Header{}, err
+	}
+	keepBoth, err := r.shownPatterns(r.rules.KeepBoth)
 	if err != nil {
 		return snapshot.Header{}, err
 	}
@@ -105,15 +108,15 @@ func (r *Reader) snapshotHeader() (snapshot.Header, error) {
 	if r.Version != r.state.Version {
 		entry, err := r.history.Entry(r.Version)
 		if err == nil {
-			commit, err = r.repository.CommitOf(r.objects, r.state, entry)
+			commit, err = r.commitOf(entry)
 		}
 		if err != nil {
 			return snapshot.Header{}, err
 		}
 	}
 	return snapshot.Header{
-		RepoID: r.grant.Repo.ID, Version: r.Version, Commit: commit.String(), Tree: tree.String(),
-		MaxInlineBytes: r.state.Contract.MaxInlineBytes, KeepBoth: r.state.Contract.KeepBoth, ExtractorVersion: artifact.ExtractorsVersion(),
+		RepoID: r.grant.Repo.ID, Version: r.Version, Commit: commit.String(), Tree: r.history.ShownTree(r.Version).String(), ReadPaths: r.scope.Paths(),
+		MaxInlineBytes: r.state.Contract.MaxInlineBytes, KeepBoth: keepBoth, ExtractorVersion: artifact.ExtractorsVersion(),
 	}, nil
 }
 

@@ -109,3 +109,10 @@ func (l failingLog) Write(line []byte) (int, error) {
 	l.t.Errorf("logged: %s", line)
 	return len(line), nil
 }
+
+// Reading returns the same process and caller, limited to some read paths.
+func (c Cell) Reading(paths ...string) Cell {
+	c.Grant.ReadPaths = paths
+	c.Grant.Own = false
+	return c
+}

@@ -1,6 +1,7 @@
 package write
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,7 +37,7 @@ type Push struct {
 // Push lands each pushed commit as a version, or none of them.
 func (s *Service) Push(ctx context.Context, grant access.Grant, push Push) (result models.WriteResult, err error) {
 	defer s.metrics.observe("push", time.Now(), &err)
-	if err := grant.CheckWrite(); err != nil {
+	if err := cmp.Or(grant.CheckGit(), grant.CheckWrite()); err != nil {
 		return result, err
 	}
 	r, state, err := s.commits.Open(ctx, grant)

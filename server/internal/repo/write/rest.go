@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"bothy.example/bothy/gen/models"
@@ -79,7 +80,7 @@ func (s *Service) Submit(ctx context.Context, grant access.Grant, key string, su
 				staged.holds = lfsstore.DryRunHolds()
 			}
 			staged.holds.Uploader = s.uploader(grant)
-			if err := plan.Validate(submission); err != nil {
+			if err := cmp.Or(plan.Validate(submission), checkScope(grant, submission)); err != nil {
 				return err
 			}
 			prepared.Changes, err = s.stageLargeFiles(ctx, staged, submission)
@@ -110,7 +111,7 @@ func soleBase(submission models.Submission) *int64 {
 
 // Restore makes files what they were in a version, as a new version.
 func (s *Service) Restore(ctx context.Context, grant access.Grant, key string, restore models.RestoreRequest) (models.WriteResult, error) {
-	what := "everything"
+	what := cmp.Or(strings.Join(grant.ReadPaths, ", "), "everything")
 	if len(restore.Paths) == 1 {
 		what = restore.Paths[0]
 	} else if len(restore.Paths) > 1 {
@@ -161,6 +162,7 @@ func (s *Service) land(ctx context.Context, grant access.Grant, req request) (re
 		return result, err
 	}
 	staged := &staging{grant: grant, holds: s.lfs.NewHolds(grant.Repo.ID), scanner: s.commits.Scanner}
+	staged.holds.Uploader.Claimant = s.claimant(grant)
 	if req.prepare != nil {
 		if err := req.prepare(ctx, staged); err != nil {
 			return result, err

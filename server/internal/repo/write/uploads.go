@@ -44,15 +44,15 @@ func (s *Service) Uploads(ctx context.Context, grant access.Grant, pointers []lf
 
 // uploader holds the caller's uploads to the limits on storage, so that a write which will be refused leaves nothing behind.
 func (s *Service) uploader(grant access.Grant) lfsstore.Uploader {
-	return lfsstore.Uploader{Actor: grant.Actor, Admit: func(bytes, waiting, own int64) error {
+	return lfsstore.Uploader{Actor: grant.Actor, Claimant: s.claimant(grant), Admit: func(bytes, waiting, own int64) error {
 		r := s.repos.Open(grant.Repo.ID)
 		state := r.LastSeen()
 		if state == nil {
 			return nil // This write creates the repository, and is checked when it lands.
 		}
-		return contract.Refusal(state.Contract.CheckGrowth(contract.Growth{
+		return contract.RefusalWithin(grant.Scope(), contract.Refusal(state.Contract.CheckGrowth(contract.Growth{
 			Stored: state.Stored, Waiting: waiting, Run: grant.Actor.Run, ByRun: r.Journal.AddedBy(grant.Actor), WaitingOfRun: own, Bytes: bytes,
-		})...)
+		})...))
 	}}
 }
 
@@ -104,6 +104,12 @@ func (s *Service) stageLargeFiles(ctx context.Context, staged *staging, submissi
 		changes[i].Text = nil
 		changes[i].Base64 = nil
 		changes[i].LFS = &models.LFSObject{OID: pointer.OID, Size: pointer.Size}
+	}
+	if len(pointers) > 0 && staged.holds.Uploader.Claimant != nil {
+		// What a claimant may read is looked up in the journal, which must be up to date.
+		if _, _, err := s.commits.Open(ctx, staged.grant); err != nil {
+			return nil, err
+		}
 	}
 	if err := staged.holds.Hold(ctx, pointers...); err != nil {
 		return nil, err
@@ -197,7 +203,7 @@ func (s *Service) Stage(ctx context.Context, grant access.Grant, path string, ba
 	change.LFS = &models.LFSObject{OID: pointer.OID, Size: size}
 	holds := s.lfs.NewHolds(grant.Repo.ID)
 	holds.Uploader = s.uploader(grant)
-	return change, holds.Put(ctx, pointer, io.NewSectionReader(spool, 0, size))
+	return change, holds.Upload(ctx, pointer, io.NewSectionReader(spool, 0, size))
 }
 
 func startsAsBinary(file io.ReaderAt) bool {
