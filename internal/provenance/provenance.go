@@ -74,6 +74,9 @@ type Outcome struct {
 	LeftInPlace []string
 	// Lost lists what the targets wrote and others have removed. It may be in another file now.
 	Lost []Lost
+	// KeepsEnd means that Content ends with the head's last line, under all that this line is under.
+	// Whatever others append to the head can then be appended to Content instead.
+	KeepsEnd bool
 	// Latent is the Latent of the step that this undo makes.
 	Latent bool
 }

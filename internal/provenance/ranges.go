@@ -46,7 +46,16 @@ func undoByRanges(file File, effects effects, needed []bool) (outcome Outcome, d
 		steps[step] = true
 	}
 	outcome, done = r.cut(format.Of(file.Path), steps)
+	outcome.KeepsEnd = done && r.keepsEnd(format.Of(file.Path), steps)
 	return outcome, done, nil
+}
+
+// keepsEnd is false for a file of keys, since what follows there may refer to any earlier part.
+func (r *ranges) keepsEnd(f format.Format, steps map[int]bool) bool {
+	last := r.pieces[len(r.pieces)-1]
+	end := r.text[len(r.text)-last.size:]
+	hasKeys := f.IsData() && f != format.CSV && f != format.TSV
+	return !hasKeys && !steps[last.step] && bytes.HasSuffix(end, []byte("\n")) && content.HasWords(string(end))
 }
 
 // advance goes from one step to a later one, which took some steps back.

@@ -12,12 +12,15 @@ type FileChange struct {
 func (t *Tracker) ChangeAt(version int64, path string) (change Change, found bool, err error) {
 	byPath, known := t.byPath[version]
 	if !known {
-		entry, err := t.timeline.Entry(version)
+		changes, err := t.ChangesOf(version)
 		if err != nil {
 			return change, false, err
 		}
-		byPath = make(map[string]Change, len(entry.Changes))
-		for _, each := range entry.Changes {
+		if len(changes) == 1 && changes[0].Path == path {
+			return changes[0], true, nil
+		}
+		byPath = make(map[string]Change, len(changes))
+		for _, each := range changes {
 			byPath[each.Path], byPath[cmp.Or(each.From, each.Path)] = each, each
 		}
 		t.byPath[version] = byPath

@@ -4,6 +4,10 @@ import "sort"
 
 // Tracker follows files through moves. It looks at each version of a path once.
 type Tracker struct {
+	// Known holds the change of each stored version read so far that changed one path. It may be
+	// replaced by that of an earlier tracker of the same request, which then is not read again.
+	Known map[int64][]Change
+
 	timeline *Timeline
 	// departures maps the paths that a version moved to their new ones, and those it deleted to "".
 	departures map[int64]map[string]string
@@ -27,7 +31,7 @@ type pathHistory struct {
 func NewTracker(timeline *Timeline) *Tracker {
 	return &Tracker{
 		timeline: timeline, departures: map[int64]map[string]string{}, changes: map[int64][]Change{}, paths: map[string]*pathHistory{},
-		byPath: map[int64]map[string]Change{},
+		byPath: map[int64]map[string]Change{}, Known: map[int64][]Change{},
 	}
 }
 
@@ -104,9 +108,11 @@ func (t *Tracker) departuresOf(version int64) (map[string]string, error) {
 	if ok {
 		return departed, nil
 	}
-	entry, err := t.timeline.Entry(version)
-	departed = map[string]string{}
-	for _, change := range entry.Changes {
+	changes, err := t.ChangesOf(version)
+	for _, change := range changes {
+		if departed == nil && (change.Op == Move || change.Op == Delete) {
+			departed = map[string]string{}
+		}
 		switch change.Op {
 		case Move:
 			departed[change.From] = change.Path
@@ -115,8 +121,21 @@ func (t *Tracker) departuresOf(version int64) (map[string]string, error) {
 		}
 	}
 	t.departures[version] = departed
-	if len(entry.Changes) > 1 {
-		t.changes[version] = entry.Changes
+	if len(changes) > 1 {
+		t.changes[version] = changes
 	}
 	return departed, err
+}
+
+// ChangesOf returns the changes of a version.
+func (t *Tracker) ChangesOf(version int64) ([]Change, error) {
+	if changes, known := t.Known[version]; known {
+		return changes, nil
+	}
+	entry, err := t.timeline.Entry(version)
+	// A version that is not stored yet may lose its swap, and its number then goes to another.
+	if len(entry.Changes) == 1 && t.timeline.pendingEntry(version) == nil {
+		t.Known[version] = entry.Changes
+	}
+	return entry.Changes, err
 }

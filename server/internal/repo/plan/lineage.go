@@ -27,11 +27,11 @@ func (l lineage) location() journal.Location {
 // lineagesOf returns one lineage for each file that the versions changed.
 func (u *undoing) lineagesOf(versions []int64) (all []lineage, err error) {
 	for _, version := range versions {
-		entry, err := u.History.Entry(version)
+		changes, err := u.tracker.ChangesOf(version)
 		if err != nil {
 			return nil, err
 		}
-		for _, change := range entry.Changes {
+		for _, change := range changes {
 			if first := (journal.FileChange{Version: version, Change: change}); !u.followed[first] {
 				found, err := u.follow(first)
 				if err != nil {

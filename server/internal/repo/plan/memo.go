@@ -19,11 +19,12 @@ const slowMergeBytes = 64 << 10
 type Memo struct {
 	rollbacks map[rollbackKey]*fileRollback
 	merges    map[mergeKey]merge.Result
+	changes   map[int64][]journal.Change
 }
 
 // NewMemo returns an empty Memo.
 func NewMemo() *Memo {
-	return &Memo{rollbacks: map[rollbackKey]*fileRollback{}, merges: map[mergeKey]merge.Result{}}
+	return &Memo{rollbacks: map[rollbackKey]*fileRollback{}, merges: map[mergeKey]merge.Result{}, changes: map[int64][]journal.Change{}}
 }
 
 // rollbackKey tells versions apart by their times, since a batch that loses its swap gives its numbers again.

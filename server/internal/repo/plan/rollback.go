@@ -35,6 +35,9 @@ func (u *undoing) rollbackOf(l lineage) (*fileRollback, error) {
 	if known := u.Memo.rollbacks[key]; known != nil {
 		return known, nil
 	}
+	if carried, err := u.withLaterAppends(l, key); carried != nil || err != nil {
+		return carried, err
+	}
 	t := &fileRollback{lineage: l, location: l.location()}
 	err := u.workOut(t, key.keepsBoth)
 	if err == nil {
@@ -47,6 +50,32 @@ func (u *undoing) rollbackOf(l lineage) (*fileRollback, error) {
 		u.Memo.rollbacks[key] = t
 	}
 	return t, err
+}
+
+// withLaterAppends returns what the Memo has for a file, with the lines that others have appended since, or nil.
+// A busy log would otherwise be worked out again in the queue, while its writers wait.
+func (u *undoing) withLaterAppends(l lineage, key rollbackKey) (*fileRollback, error) {
+	for i := len(l) - 1; i > 0 && l[i].AppendedTo > 0 && !u.isTarget(l[i].Version); i-- {
+		key.lastChange = u.History.Time(l[i-1].Version)
+		known := u.Memo.rollbacks[key]
+		if known == nil {
+			continue
+		}
+		then, thenErr := u.at(l[i-1].Version, l[i].Path)
+		head, headErr := u.at(l[len(l)-1].Version, l[i].Path)
+		if err := cmp.Or(thenErr, headErr); err != nil || !known.KeepsEnd || head.Mode != then.Mode {
+			return nil, err
+		}
+		text, err := u.content(head)
+		if err != nil {
+			return nil, err
+		}
+		t := *known
+		t.lineage, t.Content = l, slices.Concat(known.Content, text[l[i].AppendedTo:])
+		t.result, u.held = gitstore.NewFile(known.result.Mode, t.Content), u.held+len(t.Content)
+		return &t, nil
+	}
+	return nil, nil
 }
 
 func (u *undoing) workOut(t *fileRollback, keepsBoth bool) error {

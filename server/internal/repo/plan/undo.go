@@ -113,6 +113,7 @@ func planRollback(input Input, choose func(Input) (choice, error)) (*undoing, Pl
 		workspace: newWorkspace(input), choice: chosen, rollbacks: input.History.Rollbacks(),
 		followed: map[journal.FileChange]bool{}, arrivals: map[access.Actor]arrivals{},
 	}
+	u.tracker.Known = input.Memo.changes
 	u.latent = slices.DeleteFunc(slices.Clone(u.rollbacks.All), func(r journal.RollbackAt) bool { return r.LatentSince == 0 })
 	if u.record.Run != "" {
 		u.versions = slices.DeleteFunc(u.versions, u.rollbacks.TakesBackOwn)
