@@ -33,6 +33,18 @@ func countLines(lines [][]byte) bag {
 	return counts
 }
 
+// gainedLines returns the lines that after has beyond those of before. It passes over
+// what both start and end with, which is nearly all of a long log.
+func gainedLines(before, after [][]byte) bag {
+	for len(before) > 0 && len(after) > 0 && bytes.Equal(before[0], after[0]) {
+		before, after = before[1:], after[1:]
+	}
+	for len(before) > 0 && len(after) > 0 && bytes.Equal(before[len(before)-1], after[len(after)-1]) {
+		before, after = before[:len(before)-1], after[:len(after)-1]
+	}
+	return countLines(after).minus(countLines(before))
+}
+
 // countWords ignores case. A punctuation mark is a word, as is each character of a script without spaces.
 func countWords(lines [][]byte) bag {
 	counts := bag{}

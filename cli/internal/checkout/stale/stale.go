@@ -36,7 +36,7 @@ func Judge(before, after, saved []byte) Verdict {
 	}
 	c := comparison{before: linediff.Split(before), after: linediff.Split(after), saved: linediff.Split(saved)}
 	c.edits = linediff.Diff(c.before, c.saved)
-	c.brought, c.written = countLines(c.after).minus(countLines(c.before)), countLines(c.saved).minus(countLines(c.before))
+	c.brought, c.written = gainedLines(c.before, c.after), gainedLines(c.before, c.saved)
 	c.editWords = make([]*wordChange, len(c.edits))
 	verdict := Unclear
 	for _, hunk := range linediff.Diff(c.before, c.after) {
