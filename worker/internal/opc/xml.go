@@ -14,7 +14,7 @@ import (
 )
 
 // Header starts every part that is written.
-const Header = `<?xml version="1.0" encoding="UTF-8" standalone="yes"?>` + "\n"
+const Header = `<?xml version="1.0" encoding="UTF-8" standalone="yes"?>` + "\r\n"
 
 // Parse reads XML into a tree.
 func Parse(content []byte) (*etree.Document, error) {

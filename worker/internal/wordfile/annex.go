@@ -256,6 +256,9 @@ func layoutOf(parts map[string]*etree.Element) string {
 		return "0"
 	}
 	measures := []string{opc.Attr(parts["extent"], "cx"), opc.Attr(parts["extent"], "cy"), offset("positionH"), offset("positionV"), opc.Attr(parts["xfrm"], "rot")}
+	for _, wrap := range []string{"wrapNone", "wrapTopAndBottom"} {
+		measures = append(measures, fmt.Sprint(parts[wrap] != nil))
+	}
 	for _, edge := range []string{"l", "t", "r", "b"} {
 		// A crop is in thousandths of a percent, so these zeros let one percent count.
 		measures = append(measures, opc.Attr(parts["srcRect"], edge)+"00")
@@ -298,9 +301,21 @@ func (d *document) digest(relation opc.Relation) string {
 		return relation.Target
 	}
 	if d.digests[relation.Target] == "" {
-		d.digests[relation.Target] = d.pkg.Digest(relation.Target)
+		d.digests[relation.Target] = d.pkg.Digest(relation.Target, "axId", "crossAx")
 	}
 	return d.digests[relation.Target]
+}
+
+// data sums up the parts that a drawing leads to.
+func (a *annex) data() (sums string) {
+	walkShell(a.element, func(element *etree.Element) {
+		for _, attr := range element.Attr {
+			if opc.IsRelationID(attr) {
+				sums += a.doc.digest(a.doc.pkg.Relation(a.part, attr.Value))
+			}
+		}
+	})
+	return sums
 }
 
 func (a *annex) looksLike(other *annex) bool {

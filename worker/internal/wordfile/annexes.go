@@ -47,15 +47,13 @@ func (m *merger) mergeDrawing(v three[*annex], merged *annex) {
 		return side.redrawnSince(v.base) || !boxesFit && side.shown() != v.base.shown()
 	}
 	byHost, byDonor := changed(v.host), changed(v.donor)
-	isData := v.base.kind == chart || v.base.kind == diagram || v.base.kind == embedded
-	if isData && m.isExact(m.donor) {
-		// What another program did to a chart cannot be told from what its user did.
-		byHost = byHost || v.host.canonical() != v.base.canonical()
-	}
+	isAlike := v.host.looksLike(v.donor) && (!v.host.redrawnSince(v.donor) || !v.donor.redrawnSince(v.host)) && (boxesFit || v.host.shown() == v.donor.shown())
+	// What another program did to a chart cannot be told from what its user did, so any change to the data counts.
+	data := each3(v, (*annex).data)
+	holdsData := v.base.kind == chart || v.base.kind == diagram || v.base.kind == embedded
 	switch {
-	case !byDonor, v.host.looksLike(v.donor) && !v.host.redrawnSince(v.donor) && (boxesFit || v.host.shown() == v.donor.shown()) && byHost && !isData:
-	case v.host.canonical() == v.donor.canonical() && boxesFit:
-	case byHost && isData:
+	case !byDonor, byHost && isAlike && (!holdsData || data.host == data.donor):
+	case holdsData && data.host != data.base && data.host != data.donor:
 		m.refuse("both sides changed the " + v.base.kind + " in " + v.base.paragraph.String())
 	case !byHost || m.takesDonor(office.BothEdited, v.base.paragraph.line, v.base.paragraph.String()+", "+v.base.label, each3(v, (*annex).describeDrawing)):
 		merged.node, merged.stories = v.donor.node, v.donor.stories

@@ -44,7 +44,7 @@ func (s *source) writeCanonical(out *strings.Builder, element *etree.Element) {
 			text = s.doc.styles.nameOf(text)
 		case attr.Key == "val" && element.Tag == "numId":
 			text = s.doc.lists.idOf(text)
-		case listed("xmlns id paraId textId anchorId editId relativeHeight styleId tplc ObjectID ShapeID spid", attr.Key), attr.Key == "name" && listed("docPr cNvPr", element.Tag):
+		case listed("xmlns id paraId textId anchorId editId relativeHeight styleId tplc ObjectID ShapeID spid", attr.Key), attr.Key == "type" && element.Tag == "shape", attr.Key == "name" && listed("docPr cNvPr", element.Tag):
 			continue
 		}
 		attrs = append(attrs, " "+attr.Key+"="+text)

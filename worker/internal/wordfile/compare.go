@@ -23,12 +23,13 @@ func Compare(before, after []byte) (office.Comparison, error) {
 
 type comparer struct {
 	before, after *document
+	isExact       bool
 	changes       []office.Change
 	notes         notes
 }
 
 func compare(before, after *document) *comparer {
-	c := &comparer{before: before, after: after}
+	c := &comparer{before: before, after: after, isExact: after.spellsLike(before)}
 	c.story(before.body, after.body)
 	for _, now := range after.annexes {
 		if !now.isHidden() && after.byID[now.id] == now {

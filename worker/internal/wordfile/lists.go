@@ -76,6 +76,16 @@ func (l *listSheet) sum(number string) string {
 	return l.sums[number]
 }
 
+// redefines reports whether a list looks different from its earlier version.
+func (l *listSheet) redefines(number string, earlier *listSheet, old string) bool {
+	if l.doc.spellsLike(earlier.doc) {
+		return l.sum(number) != earlier.sum(old)
+	}
+	return slices.ContainsFunc(opc.Children(earlier.definitionOf(old), "lvl"), func(level *etree.Element) bool {
+		return l.marker(number, opc.Attr(level, "ilvl")) != earlier.marker(old, opc.Attr(level, "ilvl"))
+	})
+}
+
 // listItem is the list and the level of a paragraph or a style.
 type listItem struct{ number, level string }
 
@@ -115,18 +125,14 @@ func (d *document) linkLists(base *document) {
 	}
 	for number := range l.lists {
 		pair := [2]string{number, number}
-		switch {
-		case base.lists.lists[number] == nil:
-		case d.program != base.program && votes[pair] == 0 && l.marker(number, "0") == base.lists.marker(number, "0"):
-			votes[pair] = 0
-		case d.program != base.program:
-		case l.sum(number) != base.lists.sum(number):
-			delete(votes, pair)
-		case votes[pair] > 0:
-			votes[pair] += len(was)
-		default:
-			votes[pair] = 0
+		if base.lists.lists[number] == nil || l.marker(number, "0") != base.lists.marker(number, "0") {
+			continue
 		}
+		bonus := 0
+		if votes[pair] > 0 && d.spellsLike(base) && !d.byLibreOffice {
+			bonus = len(was)
+		}
+		votes[pair] += bonus
 	}
 	l.inBase = map[string]string{}
 	taken := map[string]bool{}

@@ -50,7 +50,7 @@ func Merge(base, theirs, mine []byte, choices office.Choices) (office.Result, er
 	}
 	m := &merger{three: three[*document]{docs[0], docs[1], docs[2]}, choices: choices, annexes: map[*annex]*annex{}, stories: map[three[*block]]mergedStory{}}
 	// Changes are hard to see in a file that another program has saved, so that file is the one to keep.
-	if m.host.program == m.base.program && m.donor.program != m.base.program {
+	if m.noiseIn(m.donor) > m.noiseIn(m.host) {
 		m.host, m.donor, m.hostIsMine = m.donor, m.host, true
 	}
 	body := m.story(three[*block]{m.base.body, m.host.body, m.donor.body})
@@ -80,6 +80,7 @@ func (m *merger) write(body *block) ([]byte, error) {
 	w := newWriter(m.host, m.annexes)
 	w.base, w.donor = m.base, m.donor
 	m.mergeStyles(w)
+	m.mergeLists(w)
 	m.mergeParts(w)
 	if m.why != "" || len(m.found.places) > 0 {
 		return nil, nil
@@ -108,8 +109,18 @@ func (m *merger) result(file []byte) office.Result {
 
 func (m *merger) refuse(why string) { m.why = cmp.Or(m.why, why) }
 
-// isExact reports whether a side can be compared with the base as it is written, and not only by what it means.
-func (m *merger) isExact(side *document) bool { return side.program == m.base.program }
+// noiseIn ranks how much of a side has changed only because it was saved.
+func (m *merger) noiseIn(side *document) int {
+	switch {
+	case side.program != m.base.program:
+		return 2
+	case side.byLibreOffice:
+		return 1
+	}
+	return 0
+}
+
+func (m *merger) isExact(side *document) bool { return side.spellsLike(m.base) }
 
 // sidesOf puts the host's and the donor's version of something in the order theirs, mine. It also does the reverse.
 func sidesOf[T any](m *merger, host, donor T) (theirs, mine T) {
@@ -158,7 +169,7 @@ func (m *merger) format(v three[*format], line int, within func() string) *forma
 		case !slices.Contains(byHost, name):
 			taken = append(taken, name)
 		case !meant || !slices.Contains(between, name):
-		case !listed("tcW tblW tblInd", name) || m.host.program == m.donor.program:
+		case !listed("tcW tblW tblInd", name) || m.host.spellsLike(m.donor):
 			contested = append(contested, name)
 		case m.isExact(m.donor):
 			// The host's program has only worked out the widths again.

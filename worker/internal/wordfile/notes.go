@@ -57,7 +57,7 @@ const restated = "tblW tcW tblInd tblLayout tblCellMar tcMar tblBorders tcBorder
 
 // shows reports whether the differences between two formats are worth telling.
 func shows(was, now *format) bool {
-	return slices.ContainsFunc(was.changes(now), func(name string) bool { return was.doc.program == now.doc.program || !listed(restated, name) })
+	return slices.ContainsFunc(was.changes(now), func(name string) bool { return now.doc.spellsLike(was.doc) || !listed(restated, name) })
 }
 
 // reformatted reports whether any of the words that two texts share has another format.
@@ -72,14 +72,14 @@ func reformatted(was, now []piece) bool {
 }
 
 func (c *comparer) formatting(was, now *block) {
-	if c.before.program != c.after.program && strings.HasPrefix(now.within, comment) {
+	if !c.isExact && strings.HasPrefix(now.within, comment) {
 		// Each program has its own look for comments.
 		return
 	}
 	if now.kind != breakBlock && shows(was.format, now.format) || reformatted(was.pieces, now.pieces) {
 		c.notes.add("the formatting changed", now)
 	}
-	if c.before.program == c.after.program && was.says() == now.says() &&
+	if c.isExact && !c.after.byLibreOffice && was.says() == now.says() &&
 		(wrapsPrint(was.wraps) != wrapsPrint(now.wraps) || structure(was.pieces) != structure(now.pieces)) {
 		c.notes.add("a field, a link or an object changed", now)
 	}
@@ -107,7 +107,7 @@ func (c *comparer) annexNotes(was, now *annex) {
 		c.notes.add("a "+now.label+" was resolved", now.paragraph)
 	case was.resolved && !now.resolved:
 		c.notes.add("a "+now.label+" was reopened", now.paragraph)
-	case now.isDrawing() && now.redrawnSince(was):
+	case now.isDrawing() && (!now.looksLike(was) || !c.after.byLibreOffice && now.redrawnSince(was) || c.isExact && now.data() != was.data()):
 		c.notes.add(withArticle(now.kind)+" changed", now.paragraph)
 	}
 }
@@ -121,7 +121,7 @@ func withArticle(kind string) string {
 
 // redrawnSince compares drawings exactly if one program saved both.
 func (a *annex) redrawnSince(was *annex) bool {
-	return !a.looksLike(was) || a.doc.program == was.doc.program && a.canonical() != was.canonical()
+	return !a.looksLike(was) || a.doc.spellsLike(was.doc) && a.canonical() != was.canonical()
 }
 
 func (c *comparer) styles() {
@@ -133,11 +133,16 @@ func (c *comparer) styles() {
 		}
 		if slices.ContainsFunc([]string{"pPr", "rPr"}, func(tag string) bool {
 			return shows(c.before.styles.definition(was, tag), c.after.styles.definition(now, tag))
-		}) && (opc.Attr(now, "type") != "table" || c.before.program == c.after.program) {
+		}) && (opc.Attr(now, "type") != "table" || c.isExact) {
 			c.notes.add(fmt.Sprintf("the style %q changed", value(now, "name")), nil)
 		}
 	}
-	if c.before.program == c.after.program && slices.ContainsFunc([]string{"pPr", "rPr"}, func(tag string) bool {
+	for number, old := range c.after.lists.inBase {
+		if c.after.lists.redefines(number, &c.before.lists, old) && !c.after.byLibreOffice {
+			c.notes.add("the look of a list changed", nil)
+		}
+	}
+	if c.isExact && slices.ContainsFunc([]string{"pPr", "rPr"}, func(tag string) bool {
 		return shows(c.before.styles.defaultFormat(tag).formatOf(tag, styleContext{}), c.after.styles.defaultFormat(tag).formatOf(tag, styleContext{}))
 	}) {
 		c.notes.add("the default formatting changed", nil)
@@ -155,7 +160,7 @@ func (c *comparer) parts() {
 	}
 	was, now := c.before.otherParts(), c.after.otherParts()
 	for _, kind := range keysOf(was, now) {
-		if (kind == macros || c.before.program == c.after.program) && was[kind].sum != now[kind].sum {
+		if (kind == macros || c.isExact) && was[kind].sum != now[kind].sum {
 			c.notes.add(partName(kind)+" changed", nil)
 		}
 	}

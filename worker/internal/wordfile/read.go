@@ -1,6 +1,7 @@
 package wordfile
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
@@ -12,6 +13,9 @@ import (
 	"bothy.example/bothy/worker/internal/opc"
 )
 
+// libreOfficeHeader differs from Word's in its line end, and from that of libraries in its quotes.
+const libreOfficeHeader = `<?xml version="1.0" encoding="UTF-8" standalone="yes"?>` + "\n"
+
 // document is one version of a file.
 type document struct {
 	pkg *opc.Package
@@ -19,9 +23,11 @@ type document struct {
 	main node
 	// program is the one that saved the file. A library that keeps the parts as it found them leaves this alone too.
 	program string
-	body    *block
-	styles  styleSheet
-	lists   listSheet
+	// byLibreOffice means that no library has changed the file since. LibreOffice changes details even of its own files.
+	byLibreOffice bool
+	body          *block
+	styles        styleSheet
+	lists         listSheet
 	// hasOpenField means that some field lacks its start or its end.
 	hasOpenField bool
 
@@ -54,6 +60,7 @@ func open(file []byte) (*document, error) {
 	if application := opc.Child(pkg.XML(pkg.Related(opc.Root, "extended-properties")), "Application"); application != nil {
 		d.program = application.Text()
 	}
+	d.byLibreOffice = strings.Contains(d.program, "LibreOffice") && bytes.HasPrefix(pkg.Bytes(d.main.part), []byte(libreOfficeHeader))
 	d.readStyles()
 	d.readLists()
 	d.indexNotes()
@@ -68,6 +75,11 @@ func open(file []byte) (*document, error) {
 		}
 	}
 	return d, pkg.Err()
+}
+
+// spellsLike reports whether a version can be compared with an earlier one as it is written, and not only by what it means.
+func (d *document) spellsLike(earlier *document) bool {
+	return d.program == earlier.program && (!d.byLibreOffice || earlier.byLibreOffice)
 }
 
 func (d *document) root(part string) node { return node{&source{d, part}, d.pkg.XML(part)} }

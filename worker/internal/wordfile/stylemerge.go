@@ -3,6 +3,9 @@ package wordfile
 import (
 	"strings"
 
+	"github.com/beevik/etree"
+
+	"bothy.example/bothy/internal/office"
 	"bothy.example/bothy/worker/internal/opc"
 )
 
@@ -61,5 +64,41 @@ func (m *merger) mergeStyle(w *writer, v three[node], within string) {
 		if merged := m.format(formats, 0, func() string { return within }); merged != formats.host {
 			w.replaceChildren(root.at(opc.Ensure(v.host.element, tag, order)), w.items(root, merged))
 		}
+	}
+}
+
+// mergeLists gives the host the donor's changes to the look of the lists that both have.
+func (m *merger) mergeLists(w *writer) {
+	own, from := &m.host.lists, &m.donor.lists
+	inHost := map[string]string{}
+	for number, old := range own.inBase {
+		inHost[old] = number
+	}
+	for _, number := range keysOf(from.inBase) {
+		old := from.inBase[number]
+		target := inHost[old]
+		if own.definitionOf(target) == nil || !from.redefines(number, &m.base.lists, old) || !from.redefines(number, own, target) {
+			continue
+		}
+		texts := three[string]{m.base.lists.describe(old), own.describe(target), from.describe(number)}
+		if own.redefines(target, &m.base.lists, old) && !m.takesDonor(office.BothEdited, 0, "the look of list "+old, texts) {
+			continue
+		}
+		w.replaceLevels(own.definitionOf(target), from.definitionOf(number), "lvl")
+		w.replaceLevels(own.lists[target], from.lists[number], "lvlOverride")
+	}
+}
+
+func (l *listSheet) describe(number string) string {
+	return l.marker(number, "0") + ", " + l.marker(number, "1") + " [" + l.sum(number)[:6] + "]"
+}
+
+func (w *writer) replaceLevels(own, wanted *etree.Element, tag string) {
+	root := w.ensurePart("numbering")
+	for _, level := range opc.Children(own, tag) {
+		opc.Detach(level)
+	}
+	for _, level := range opc.Children(wanted, tag) {
+		own.AddChild(w.copyOf(root, w.donor.lists.at(level)))
 	}
 }
