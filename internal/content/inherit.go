@@ -20,7 +20,16 @@ const maxComparedWords = 4_000_000
 // A unit that was there before keeps its ID, and its Origin unless it was edited. Earlier is nil
 // for a file's first version. Inherit reports whether the other reading may give other labels.
 func Inherit(earlier, later *Unit, version int64, reading Reading) (labelled *Unit, ambiguous bool) {
-	m := &matcher{earlier: earlier, later: later, version: version, reading: reading, taken: map[*Unit]bool{}, words: map[*Unit][]uint32{}}
+	return inherit(earlier, later, version, reading, false)
+}
+
+// InheritApart is Inherit with readings that also disagree about which of some equal neighbours was removed, wherever they stand.
+func InheritApart(earlier, later *Unit, version int64, reading Reading) (labelled *Unit, ambiguous bool) {
+	return inherit(earlier, later, version, reading, true)
+}
+
+func inherit(earlier, later *Unit, version int64, reading Reading, slides bool) (labelled *Unit, ambiguous bool) {
+	m := &matcher{earlier: earlier, later: later, version: version, reading: reading, slides: slides, taken: map[*Unit]bool{}, words: map[*Unit][]uint32{}}
 	if earlier == nil {
 		later.ID, later.Origin = 1, version
 	} else {
@@ -44,6 +53,7 @@ type matcher struct {
 	earlier, later *Unit
 	version        int64
 	reading        Reading
+	slides         bool
 	ambiguous      bool
 
 	// hunks holds the units that are still unmatched.

@@ -44,6 +44,9 @@ func (m *matcher) matchChildren(old, unit *Unit) {
 	s.matchInOrder(m.reading)
 	m.ambiguous = m.ambiguous || s.hasRepeatedChange()
 	s.slideInsertions(m.reading)
+	if m.slides {
+		s.slideSurplus(m.reading)
+	}
 	hunks := s.hunks(unit.Kind)
 	if s.matchMoved() {
 		s.orderRepeats(m.reading)

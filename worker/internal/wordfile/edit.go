@@ -155,13 +155,17 @@ type cluster struct {
 	letters []int
 }
 
-// clustersOf leaves out soft hyphens.
+// clustersOf gives a soft hyphen to the character before it.
 func clustersOf(all []letter) (clusters []cluster) {
 	for i, each := range all {
-		if !each.isSearched() || searchable(each.text) == "" {
+		last := len(clusters) - 1
+		if !each.isSearched() {
 			continue
-		}
-		if last := len(clusters) - 1; last >= 0 && !norm.NFC.PropertiesString(each.text).BoundaryBefore() && clusters[last].text != "\n" {
+		} else if searchable(each.text) == "" {
+			if last >= 0 && clusters[last].text != "\n" {
+				clusters[last].letters = append(clusters[last].letters, i)
+			}
+		} else if last >= 0 && !norm.NFC.PropertiesString(each.text).BoundaryBefore() && clusters[last].text != "\n" {
 			clusters[last] = cluster{clusters[last].text + each.text, append(clusters[last].letters, i)}
 		} else {
 			clusters = append(clusters, cluster{each.text, []int{i}})

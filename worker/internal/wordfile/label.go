@@ -43,7 +43,7 @@ func outlineOf(story *block, earlier *outline, version int64, reading content.Re
 	keys := map[*block]tableKeys{}
 	label := func() *outline {
 		o := &outline{story: story, items: map[content.ID]item{}, ids: map[*block]content.ID{}}
-		o.root, o.ambiguous = content.Inherit(root, storyUnit(story, keys), version, reading)
+		o.root, o.ambiguous = content.InheritApart(root, storyUnit(story, keys), version, reading)
 		o.index(o.root, story)
 		return o
 	}
