@@ -216,6 +216,14 @@ components:
         tree_bytes: {type: integer, format: int64}
         lfs_bytes: {type: integer, format: int64}
         stored_bytes: {type: integer, format: int64, description: "Git objects, LFS objects and the journal, for all of the history. The other fields count the head."}
+    NewToken:
+      type: object
+      required: [id, token]
+      properties:
+        id: {type: string}
+        token: {type: string}
+        run: {type: string}
+        expires_at: {type: string, format: date-time, x-go-type-skip-optional-pointer: false}
     Author:
       type: object
       description: The authenticated writer of a version.

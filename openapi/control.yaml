@@ -139,7 +139,7 @@ paths:
           description: The token, shown only here.
           content:
             application/json:
-              schema: {$ref: "#/components/schemas/NewToken"}
+              schema: {$ref: "bothy.yaml#/components/schemas/NewToken"}
               example: {id: t9fb3s, token: bothy_…}
         "400": {$ref: "bothy.yaml#/components/responses/InvalidRequest"}
         "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
@@ -538,7 +538,7 @@ paths:
           description: The token, shown only here.
           content:
             application/json:
-              schema: {$ref: "#/components/schemas/NewToken"}
+              schema: {$ref: "bothy.yaml#/components/schemas/NewToken"}
               example: {id: t9fb3s, token: bothy_…, run: night-7, expires_at: "2026-12-01T09:00:00Z"}
         "400": {$ref: "bothy.yaml#/components/responses/InvalidRequest"}
         "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
@@ -612,7 +612,7 @@ paths:
       tags: [control]
       summary: Start a browser session
       description: >-
-        Takes a token, or the code of a one-time link, and sets the HttpOnly cookie `bothy_session`.
+        Takes a user name and password, a token, or the code of a one-time link, and sets the HttpOnly cookie `bothy_session`.
         Every route accepts that cookie in place of `Authorization`, but refuses a write that
         another origin sent. A session lasts 30 days, and no longer than the token it came from.
       security: []
@@ -651,7 +651,7 @@ paths:
       tags: [control]
       summary: Make a one-time link that signs a browser in
       description: >-
-        For that user or an administrator. It lasts a day.
+        For that user or an administrator. It lasts a day. An administrator's link also lets the user choose a new password without the old one.
       responses:
         "201":
           description: The link, shown only here.
@@ -755,7 +755,7 @@ paths:
       tags: [control]
       summary: Accept an invitation
       description: >-
-        With `user`, creates that user and signs the browser in as `POST /session` does.
+        With `user`, creates that user, or checks their password if they exist, and signs the browser in as `POST /session` does.
         Without it, the caller joins, keeping a higher role if they have one.
       security: [{}, {bearer: []}]
       requestBody:
@@ -858,7 +858,7 @@ paths:
           description: The token, shown only here.
           content:
             application/json:
-              schema: {$ref: "#/components/schemas/NewToken"}
+              schema: {$ref: "bothy.yaml#/components/schemas/NewToken"}
               example: {id: t9fb3s, token: bothy_…}
         "400": {$ref: "bothy.yaml#/components/responses/InvalidRequest"}
         "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
@@ -938,6 +938,8 @@ components:
       properties:
         user: {$ref: "#/components/schemas/User"}
         token: {$ref: "#/components/schemas/Token"}
+        needs_password: {type: boolean, description: "The caller is a browser session, and its user could not sign in again."}
+        can_reset_password: {type: boolean, description: The caller may replace the password without giving it.}
     User:
       type: object
       required: [id, name, admin, can_create_projects, created_at]
@@ -946,6 +948,8 @@ components:
         name: {type: string}
         admin: {type: boolean}
         can_create_projects: {type: boolean}
+        has_password: {type: boolean}
+        oidc_identity: {type: string, description: "The email address or name that the provider gave, if an identity is connected."}
         created_at: {type: string, format: date-time}
     NewUser:
       allOf:
@@ -1060,14 +1064,6 @@ components:
         created_at: {type: string, format: date-time}
         expires_at: {type: string, format: date-time, x-go-type-skip-optional-pointer: false}
         last_used_at: {type: string, format: date-time, description: "In a list, its last recorded use. That may be up to six minutes before the true one.", x-go-type-skip-optional-pointer: false}
-    NewToken:
-      type: object
-      required: [id, token]
-      properties:
-        id: {type: string}
-        token: {type: string}
-        run: {type: string}
-        expires_at: {type: string, format: date-time, x-go-type-skip-optional-pointer: false}
     CreateUserTokenRequest:
       type: object
       additionalProperties: false
@@ -1115,9 +1111,11 @@ components:
         x: {type: string}
     SignInRequest:
       type: object
-      description: One of the two.
+      description: Either `user` with `password`, or `token`, or `code`.
       additionalProperties: false
       properties:
+        user: {type: string, maxLength: 100}
+        password: {type: string, maxLength: 256}
         token: {type: string}
         code: {type: string}
     OneTimeLink:
@@ -1156,7 +1154,8 @@ components:
       required: [code]
       properties:
         code: {type: string}
-        user: {type: string, description: The name of a new user.}
+        user: {type: string, description: "The name of a new user or, with their password, of an existing one."}
+        password: {type: string, maxLength: 256, description: "Without one, a new user has only this browser session."}
     Cell:
       type: object
       required: [name, url, open, live, repositories, seen_at]

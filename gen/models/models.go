@@ -185,7 +185,10 @@ func (e Role) Valid() bool {
 type AcceptInvitationRequest struct {
 	Code string `json:"code"`
 
-	// User The name of a new user.
+	// Password Without one, a new user has only this browser session.
+	Password string `json:"password,omitempty,omitzero"`
+
+	// User The name of a new user or, with their password, of an existing one.
 	User string `json:"user,omitempty,omitzero"`
 }
 
@@ -205,6 +208,11 @@ type Answer struct {
 	Unread  Unread   `json:"unread"`
 	Usage   AskUsage `json:"usage"`
 	Version int64    `json:"version"`
+}
+
+// ApproveLoginRequest defines model for ApproveLoginRequest.
+type ApproveLoginRequest struct {
+	Code string `json:"code"`
 }
 
 // AskProgress defines model for AskProgress.
@@ -286,6 +294,18 @@ type Author struct {
 	Time    time.Time `json:"time"`
 	User    string    `json:"user"`
 	Version int64     `json:"version"`
+}
+
+// BeginOIDCRequest defines model for BeginOIDCRequest.
+type BeginOIDCRequest struct {
+	// Connect Connect the identity to the signed-in user, instead of signing in.
+	Connect bool `json:"connect,omitempty,omitzero"`
+
+	// Invitation The code of an invitation to accept. It lets someone who has no account get one.
+	Invitation string `json:"invitation,omitempty,omitzero"`
+
+	// Next An address on this server to return to.
+	Next string `json:"next,omitempty,omitzero"`
 }
 
 // BlameLine defines model for BlameLine.
@@ -393,6 +413,18 @@ type Citation struct {
 
 	// Quote In the page's own characters.
 	Quote string `json:"quote"`
+}
+
+// CollectLoginRequest defines model for CollectLoginRequest.
+type CollectLoginRequest struct {
+	// Label The label of the new token.
+	Label  string `json:"label,omitempty,omitzero"`
+	Secret string `json:"secret"`
+}
+
+// CollectedLogin defines model for CollectedLogin.
+type CollectedLogin struct {
+	Token *NewToken `json:"token,omitempty"`
 }
 
 // Compaction defines model for Compaction.
@@ -614,6 +646,12 @@ type FileDiff struct {
 	Words []WordRange `json:"words,omitempty,omitzero"`
 }
 
+// FinishOIDCRequest defines model for FinishOIDCRequest.
+type FinishOIDCRequest struct {
+	Code  string `json:"code"`
+	State string `json:"state"`
+}
+
 // Head defines model for Head.
 type Head struct {
 	Commit  string `json:"commit"`
@@ -690,8 +728,13 @@ type HistoryPage struct {
 
 // Identity defines model for Identity.
 type Identity struct {
-	Token Token `json:"token"`
-	User  User  `json:"user"`
+	// CanResetPassword The caller may replace the password without giving it.
+	CanResetPassword bool `json:"can_reset_password,omitempty,omitzero"`
+
+	// NeedsPassword The caller is a browser session, and its user could not sign in again.
+	NeedsPassword bool  `json:"needs_password,omitempty,omitzero"`
+	Token         Token `json:"token"`
+	User          User  `json:"user"`
 }
 
 // Invitation defines model for Invitation.
@@ -861,9 +904,13 @@ type NewUser struct {
 	Admin             bool      `json:"admin"`
 	CanCreateProjects bool      `json:"can_create_projects"`
 	CreatedAt         time.Time `json:"created_at"`
+	HasPassword       bool      `json:"has_password,omitempty,omitzero"`
 	ID                string    `json:"id"`
 	Name              string    `json:"name"`
-	Token             string    `json:"token"`
+
+	// OidcIdentity The email address or name that the provider gave, if an identity is connected.
+	OidcIdentity string `json:"oidc_identity,omitempty,omitzero"`
+	Token        string `json:"token"`
 
 	// TokenExpiresAt Set if the caller's own token expires.
 	TokenExpiresAt *time.Time `json:"token_expires_at,omitempty"`
@@ -930,6 +977,15 @@ type PathConflict struct {
 
 	// Theirs `mine` is what the write wanted, and `theirs` is what the head has.
 	Theirs ConflictSide `json:"theirs"`
+}
+
+// PendingLogin defines model for PendingLogin.
+type PendingLogin struct {
+	Code      string    `json:"code"`
+	ExpiresAt time.Time `json:"expires_at"`
+
+	// Secret For `/logins/collect` alone. Never show it.
+	Secret string `json:"secret"`
 }
 
 // PreviewInvitationRequest defines model for PreviewInvitationRequest.
@@ -1006,6 +1062,11 @@ type ProjectUsage struct {
 
 	// StoredBytes The sum over its repositories, including deleted ones that can still come back.
 	StoredBytes int64 `json:"stored_bytes"`
+}
+
+// Redirection defines model for Redirection.
+type Redirection struct {
+	URL string `json:"url"`
 }
 
 // RepoKind defines model for RepoKind.
@@ -1111,10 +1172,27 @@ type SetMemberRequest struct {
 	Role Role `json:"role"`
 }
 
-// SignInRequest One of the two.
+// SetPasswordRequest defines model for SetPasswordRequest.
+type SetPasswordRequest struct {
+	// CurrentPassword Needed if there is one, unless `GET /me` says `can_reset_password`.
+	CurrentPassword string `json:"current_password,omitempty,omitzero"`
+
+	// Password At least 12 characters, and not a well-known password.
+	Password string `json:"password"`
+}
+
+// SignInMethods defines model for SignInMethods.
+type SignInMethods struct {
+	// OidcProvider The host name of the OpenID Connect provider, if there is one.
+	OidcProvider string `json:"oidc_provider,omitempty,omitzero"`
+}
+
+// SignInRequest Either `user` with `password`, or `token`, or `code`.
 type SignInRequest struct {
-	Code  string `json:"code,omitempty,omitzero"`
-	Token string `json:"token,omitempty,omitzero"`
+	Code     string `json:"code,omitempty,omitzero"`
+	Password string `json:"password,omitempty,omitzero"`
+	Token    string `json:"token,omitempty,omitzero"`
+	User     string `json:"user,omitempty,omitzero"`
 }
 
 // Submission defines model for Submission.
@@ -1274,8 +1352,12 @@ type User struct {
 	Admin             bool      `json:"admin"`
 	CanCreateProjects bool      `json:"can_create_projects"`
 	CreatedAt         time.Time `json:"created_at"`
+	HasPassword       bool      `json:"has_password,omitempty,omitzero"`
 	ID                string    `json:"id"`
 	Name              string    `json:"name"`
+
+	// OidcIdentity The email address or name that the provider gave, if an identity is connected.
+	OidcIdentity string `json:"oidc_identity,omitempty,omitzero"`
 }
 
 // UserPage defines model for UserPage.
@@ -1841,6 +1923,15 @@ type AcceptInvitationJSONRequestBody = AcceptInvitationRequest
 // PreviewInvitationJSONRequestBody defines body for PreviewInvitation for application/json ContentType.
 type PreviewInvitationJSONRequestBody = PreviewInvitationRequest
 
+// ApproveLoginJSONRequestBody defines body for ApproveLogin for application/json ContentType.
+type ApproveLoginJSONRequestBody = ApproveLoginRequest
+
+// CollectLoginJSONRequestBody defines body for CollectLogin for application/json ContentType.
+type CollectLoginJSONRequestBody = CollectLoginRequest
+
+// SetPasswordJSONRequestBody defines body for SetPassword for application/json ContentType.
+type SetPasswordJSONRequestBody = SetPasswordRequest
+
 // CreateProjectJSONRequestBody defines body for CreateProject for application/json ContentType.
 type CreateProjectJSONRequestBody = CreateProjectRequest
 
@@ -1888,6 +1979,12 @@ type UndoJSONRequestBody = UndoRequest
 
 // SignInJSONRequestBody defines body for SignIn for application/json ContentType.
 type SignInJSONRequestBody = SignInRequest
+
+// BeginOIDCJSONRequestBody defines body for BeginOIDC for application/json ContentType.
+type BeginOIDCJSONRequestBody = BeginOIDCRequest
+
+// FinishOIDCJSONRequestBody defines body for FinishOIDC for application/json ContentType.
+type FinishOIDCJSONRequestBody = FinishOIDCRequest
 
 // CreateUserJSONRequestBody defines body for CreateUser for application/json ContentType.
 type CreateUserJSONRequestBody = CreateUserRequest

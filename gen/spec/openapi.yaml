@@ -707,7 +707,7 @@ paths:
       tags: [control]
       summary: Start a browser session
       description: >-
-        Takes a token, or the code of a one-time link, and sets the HttpOnly cookie `bothy_session`. Every route accepts that cookie in place of `Authorization`, but refuses a write that another origin sent. A session lasts 30 days, and no longer than the token it came from.
+        Takes a user name and password, a token, or the code of a one-time link, and sets the HttpOnly cookie `bothy_session`. Every route accepts that cookie in place of `Authorization`, but refuses a write that another origin sent. A session lasts 30 days, and no longer than the token it came from.
       security: []
       requestBody:
         required: true
@@ -744,7 +744,7 @@ paths:
       tags: [control]
       summary: Make a one-time link that signs a browser in
       description: >-
-        For that user or an administrator. It lasts a day.
+        For that user or an administrator. It lasts a day. An administrator's link also lets the user choose a new password without the old one.
       responses:
         "201":
           description: The link, shown only here.
@@ -848,7 +848,7 @@ paths:
       tags: [control]
       summary: Accept an invitation
       description: >-
-        With `user`, creates that user and signs the browser in as `POST /session` does. Without it, the caller joins, keeping a higher role if they have one.
+        With `user`, creates that user, or checks their password if they exist, and signs the browser in as `POST /session` does. Without it, the caller joins, keeping a higher role if they have one.
       security: [{}, {bearer: []}]
       requestBody:
         required: true
@@ -1794,6 +1794,173 @@ paths:
         "404": {$ref: "#/components/responses/NotFound"}
         "409": {$ref: "#/components/responses/Conflict"}
         default: {$ref: "#/components/responses/OtherProblem"}
+  /me/password:
+    put:
+      operationId: setPassword
+      tags: [control]
+      summary: Set or change your password
+      description: >-
+        Replacing a password ends the user's other browser sessions and sign-in links, but not their tokens. An agent's token, or one that expires, cannot set one.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/SetPasswordRequest"}
+            example: {password: seven otters rowing north}
+      responses:
+        "204":
+          description: Set.
+        "400": {$ref: "#/components/responses/InvalidRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "429": {$ref: "#/components/responses/Overloaded"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /session/methods:
+    get:
+      operationId: getSignInMethods
+      tags: [control]
+      summary: Say how people can sign in
+      security: []
+      responses:
+        "200":
+          description: The methods, apart from passwords, links and tokens, which always work.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/SignInMethods"}
+              example: {oidc_provider: login.example.com}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /session/oidc:
+    post:
+      operationId: beginOIDC
+      tags: [control]
+      summary: Begin signing in at the OpenID Connect provider
+      security: [{}, {bearer: []}]
+      description: >-
+        It sets a cookie that ties the attempt to this browser for ten minutes. The provider sends the browser back to the page `/signin/oidc`.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/BeginOIDCRequest"}
+            example: {next: "/#/p/acme"}
+      responses:
+        "200":
+          description: Where to send the browser.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Redirection"}
+              example: {url: "https://login.example.com/authorize?client_id=bothy"}
+        "400": {$ref: "#/components/responses/InvalidRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /session/oidc/finish:
+    post:
+      operationId: finishOIDC
+      tags: [control]
+      summary: Finish signing in at the OpenID Connect provider
+      security: [{}, {bearer: []}]
+      description: >-
+        It starts a session as `POST /session` does, or connects the identity to the signed-in user.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/FinishOIDCRequest"}
+            example: {code: SplxlOBeZQ, state: af0ifjsldkj}
+      responses:
+        "200":
+          description: The `next` that the attempt began with.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Redirection"}
+              example: {url: "/#/p/acme"}
+        "400": {$ref: "#/components/responses/InvalidRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /users/{user}/oidc:
+    parameters:
+      - {name: user, in: path, required: true, schema: {type: string}}
+    delete:
+      operationId: disconnectOIDC
+      tags: [control]
+      summary: Disconnect a user's identity at the provider
+      description: >-
+        For an administrator, or for that user once they have a password.
+      responses:
+        "204":
+          description: Disconnected.
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /logins:
+    post:
+      operationId: beginLogin
+      tags: [control]
+      summary: Begin a login that a browser approves
+      description: >-
+        The program shows the code, and its user types it at `/#/login`. Meanwhile the program polls `/logins/collect`.
+      security: []
+      responses:
+        "201":
+          description: The login, which lasts ten minutes.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/PendingLogin"}
+              example: {secret: 1796116200.bothy_…, code: 7K3M-Q9XD-2HFA, expires_at: "2026-12-01T09:10:00Z"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /logins/approve:
+    post:
+      operationId: approveLogin
+      tags: [control]
+      summary: Approve a login
+      description: >-
+        The program that shows this code gets a token of the caller's.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/ApproveLoginRequest"}
+            example: {code: 7K3M-Q9XD-2HFA}
+      responses:
+        "204":
+          description: Approved.
+        "400": {$ref: "#/components/responses/InvalidRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /logins/collect:
+    post:
+      operationId: collectLogin
+      tags: [control]
+      summary: Get a login's token, once it is approved
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/CollectLoginRequest"}
+            example: {secret: 1796116200.bothy_…, label: bothy login on laptop}
+      responses:
+        "200":
+          description: It has no `token` until the login is approved, and has it only once.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/CollectedLogin"}
+              example: {token: {id: t9fb3s, token: bothy_…}}
+        "400": {$ref: "#/components/responses/InvalidRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        default: {$ref: "#/components/responses/OtherProblem"}
 components:
   securitySchemes:
     bearer:
@@ -2015,6 +2182,14 @@ components:
         tree_bytes: {type: integer, format: int64}
         lfs_bytes: {type: integer, format: int64}
         stored_bytes: {type: integer, format: int64, description: "Git objects, LFS objects and the journal, for all of the history. The other fields count the head."}
+    NewToken:
+      type: object
+      required: [id, token]
+      properties:
+        id: {type: string}
+        token: {type: string}
+        run: {type: string}
+        expires_at: {type: string, format: date-time, x-go-type-skip-optional-pointer: false}
     Author:
       type: object
       description: The authenticated writer of a version.
@@ -2182,6 +2357,8 @@ components:
       properties:
         user: {$ref: "#/components/schemas/User"}
         token: {$ref: "#/components/schemas/Token"}
+        needs_password: {type: boolean, description: "The caller is a browser session, and its user could not sign in again."}
+        can_reset_password: {type: boolean, description: The caller may replace the password without giving it.}
     User:
       type: object
       required: [id, name, admin, can_create_projects, created_at]
@@ -2190,6 +2367,8 @@ components:
         name: {type: string}
         admin: {type: boolean}
         can_create_projects: {type: boolean}
+        has_password: {type: boolean}
+        oidc_identity: {type: string, description: "The email address or name that the provider gave, if an identity is connected."}
         created_at: {type: string, format: date-time}
     NewUser:
       allOf:
@@ -2304,14 +2483,6 @@ components:
         created_at: {type: string, format: date-time}
         expires_at: {type: string, format: date-time, x-go-type-skip-optional-pointer: false}
         last_used_at: {type: string, format: date-time, description: "In a list, its last recorded use. That may be up to six minutes before the true one.", x-go-type-skip-optional-pointer: false}
-    NewToken:
-      type: object
-      required: [id, token]
-      properties:
-        id: {type: string}
-        token: {type: string}
-        run: {type: string}
-        expires_at: {type: string, format: date-time, x-go-type-skip-optional-pointer: false}
     CreateUserTokenRequest:
       type: object
       additionalProperties: false
@@ -2359,9 +2530,11 @@ components:
         x: {type: string}
     SignInRequest:
       type: object
-      description: One of the two.
+      description: Either `user` with `password`, or `token`, or `code`.
       additionalProperties: false
       properties:
+        user: {type: string, maxLength: 100}
+        password: {type: string, maxLength: 256}
         token: {type: string}
         code: {type: string}
     OneTimeLink:
@@ -2400,7 +2573,8 @@ components:
       required: [code]
       properties:
         code: {type: string}
-        user: {type: string, description: The name of a new user.}
+        user: {type: string, description: "The name of a new user or, with their password, of an existing one."}
+        password: {type: string, maxLength: 256, description: "Without one, a new user has only this browser session."}
     Cell:
       type: object
       required: [name, url, open, live, repositories, seen_at]
@@ -2996,3 +3170,59 @@ components:
         retained: {type: integer, format: int64, description: How many versions can still be read.}
         oldest_version: {type: integer, format: int64}
         oldest_time: {type: string, format: date-time}
+    SetPasswordRequest:
+      type: object
+      additionalProperties: false
+      required: [password]
+      properties:
+        password: {type: string, maxLength: 256, description: "At least 12 characters, and not a well-known password."}
+        current_password: {type: string, maxLength: 256, description: "Needed if there is one, unless `GET /me` says `can_reset_password`."}
+    SignInMethods:
+      type: object
+      properties:
+        oidc_provider: {type: string, description: "The host name of the OpenID Connect provider, if there is one."}
+    BeginOIDCRequest:
+      type: object
+      additionalProperties: false
+      properties:
+        invitation: {type: string, maxLength: 100, description: The code of an invitation to accept. It lets someone who has no account get one.}
+        connect: {type: boolean, description: "Connect the identity to the signed-in user, instead of signing in."}
+        next: {type: string, maxLength: 2000, pattern: '^/([!-.0-\[\]-~][!-~]*)?$', description: An address on this server to return to.}
+    FinishOIDCRequest:
+      type: object
+      additionalProperties: false
+      required: [code, state]
+      properties:
+        code: {type: string, maxLength: 8000}
+        state: {type: string, maxLength: 100}
+    Redirection:
+      type: object
+      required: [url]
+      properties:
+        url: {type: string}
+    PendingLogin:
+      type: object
+      required: [secret, code, expires_at]
+      properties:
+        secret: {type: string, description: "For `/logins/collect` alone. Never show it."}
+        code: {type: string}
+        expires_at: {type: string, format: date-time}
+    ApproveLoginRequest:
+      type: object
+      additionalProperties: false
+      required: [code]
+      properties:
+        code: {type: string, maxLength: 100}
+    CollectLoginRequest:
+      type: object
+      additionalProperties: false
+      required: [secret]
+      properties:
+        secret: {type: string, maxLength: 100}
+        label: {type: string, maxLength: 100, description: The label of the new token.}
+    CollectedLogin:
+      type: object
+      properties:
+        token:
+          allOf: [{$ref: "#/components/schemas/NewToken"}]
+          x-go-type-skip-optional-pointer: false

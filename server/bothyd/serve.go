@@ -4,6 +4,7 @@ import (
 	"log/slog"
 	"os"
 	"runtime/debug"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -28,7 +29,7 @@ under way, and then stops.
 
 Each flag has a variable: --public-url is BOTHYD_PUBLIC_URL. S3 reads the standard
 AWS_ variables, and a cell with --control-url reads BOTHYD_CELL_TOKEN. The key for --model-url
-is in BOTHYD_MODEL_KEY.`,
+is in BOTHYD_MODEL_KEY, and the secret for --oidc-client-id in BOTHYD_OIDC_CLIENT_SECRET.`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			if err := config.Validate(); err != nil {
@@ -45,6 +46,7 @@ is in BOTHYD_MODEL_KEY.`,
 			config.ParserCommand = []string{self, parserCommand}
 			config.CellToken = os.Getenv("BOTHYD_CELL_TOKEN")
 			config.Model.Key = os.Getenv("BOTHYD_MODEL_KEY")
+			config.OIDC.ClientSecret = strings.TrimSpace(os.Getenv("BOTHYD_OIDC_CLIENT_SECRET"))
 			ctx, stop := cancelOnSignal(command.Context())
 			defer stop()
 			return asRunError(app.Serve(ctx, config, newLogger(level), command.OutOrStdout()))
@@ -61,6 +63,9 @@ is in BOTHYD_MODEL_KEY.`,
 	flags.StringVar(&config.TLSCert, "tls-cert", "", "serve HTTPS with the certificate chain in this PEM `file`")
 	flags.StringVar(&config.TLSKey, "tls-key", "", "the PEM `file` with that certificate's key")
 	flags.StringSliceVar(&config.CORSOrigins, "cors-origin", nil, "let pages of this `origin` call the API with a token; may be repeated")
+	flags.StringVar(&config.OIDC.Issuer, "oidc-issuer", "", "let people sign in at the OpenID Connect provider with this issuer `URL`")
+	flags.StringVar(&config.OIDC.ClientID, "oidc-client-id", "", "this server's client `ID` at that provider")
+	flags.BoolVar(&config.OIDCSignUp, "oidc-signup", false, "give an account to anyone who signs in there, even without an invitation")
 	flags.IntVar(&config.RateLimit, "rate-limit", ratelimit.Default, "how many `requests` a second one token may make of this process; 0 for no limit")
 	flags.Var((*byteSize)(&config.Memory), "memory", "the `size` of memory that this process may use, apart from Git and the parsers")
 	flags.IntVar(&config.Parsers, "parsers", 0, "how many documents to parse at once (default: one per core, from 2 to 8)")

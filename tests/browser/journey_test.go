@@ -30,6 +30,7 @@ func TestANewMemberAddsDocumentsAndUndoesARun(t *testing.T) {
 	b.click("Make the link")
 	invitation := b.secret()
 	b.click("Sign out")
+	b.click("Sign out anyway")
 	b.see("paste a token")
 	b.screenshot("sign-in")
 	b.open(firstLink)
@@ -38,7 +39,7 @@ func TestANewMemberAddsDocumentsAndUndoesARun(t *testing.T) {
 	b.open(invitation)
 	b.see("Join acme", "admin has invited you as a writer")
 	b.screenshot("invitation")
-	b.fill("Choose a user name", "Noor\r")
+	b.fill("Choose a user name", "Noor\t"+otters+"\t"+otters+"\r")
 	b.see("No files yet", "noor")
 	assert.Equal(t, "[]", await[string](b, `"[" + document.cookie + "]"`), "no script can read the session")
 

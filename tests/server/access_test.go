@@ -41,11 +41,11 @@ const (
 // operationsByPermission must name every operation in the spec.
 func operationsByPermission() map[permission]string {
 	return map[permission]string{
-		noToken:  "getKeys signIn signOut previewInvitation",
+		noToken:  "getKeys signIn signOut previewInvitation getSignInMethods beginOIDC finishOIDC beginLogin collectLogin",
 		anyToken: "getMe listProjects",
-		aPerson:  "createProject acceptInvitation undeleteProject undeleteProjectByID",
+		aPerson:  "createProject acceptInvitation undeleteProject undeleteProjectByID setPassword approveLogin",
 		anAdmin: "listUsers createUser updateUser deleteUser listUserTokens createUserToken revokeUserToken createSignInLink " +
-			"rotateKeys listCells updateCell listCellTokens createCellToken revokeCellToken listServerAudit",
+			"rotateKeys listCells updateCell listCellTokens createCellToken revokeCellToken listServerAudit disconnectOIDC",
 		theCell:        "heartbeat listRevocations",
 		viewProject:    "getProject listMembers listRepos locate",
 		memberInPerson: "listAgentTokens createAgentToken revokeAgentToken",
@@ -196,6 +196,12 @@ func (s *accessFixture) body(id string, operation *openapi3.Operation) any {
 		return `{"code": "unknown"}`
 	case "updateProject":
 		return `{"name": "acme"}`
+	case "setPassword":
+		return models.SetPasswordRequest{Password: "seven otters rowing", CurrentPassword: "seven otters rowing"}
+	case "approveLogin":
+		return models.ApproveLoginRequest{Code: harness.Decode[models.PendingLogin](s.admin.Do("POST", "/logins", nil)).Code}
+	case "collectLogin":
+		return models.CollectLoginRequest{Secret: harness.Decode[models.PendingLogin](s.admin.Do("POST", "/logins", nil)).Secret}
 	case "heartbeat":
 		return "{}"
 	case "createAgentToken":

@@ -42,7 +42,10 @@ func (s *Shell) OnRepo(command *cobra.Command, run func(ctx context.Context, tar
 // Secret reads one line from standard input, with a prompt and no echo on a terminal.
 // An argument would show in the list of processes.
 func (s *Shell) Secret(ctx context.Context, prompt string) (string, error) {
-	read := func() (string, error) { return bufio.NewReader(io.LimitReader(s.In, 16<<10)).ReadString('\n') }
+	if s.secrets == nil {
+		s.secrets = bufio.NewReader(io.LimitReader(s.In, 16<<10))
+	}
+	read := func() (string, error) { return s.secrets.ReadString('\n') }
 	if IsTerminal(s.In) {
 		terminal := int(s.In.(*os.File).Fd())
 		state, err := term.GetState(terminal)

@@ -3,6 +3,7 @@
 package shell
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
 	"fmt"
@@ -23,6 +24,9 @@ type Shell struct {
 	Version string
 	// JSON is set by --json: Out then carries nothing but JSON.
 	JSON bool
+
+	// secrets keeps what Secret has read ahead, for its next call.
+	secrets *bufio.Reader
 }
 
 // Abs resolves a path that the user typed.

@@ -11,6 +11,7 @@ import (
 
 	"bothy.example/bothy/server/internal/budget"
 	"bothy.example/bothy/server/internal/control"
+	"bothy.example/bothy/server/internal/control/oidc"
 	"bothy.example/bothy/server/internal/problem"
 	"bothy.example/bothy/server/internal/repo/ask"
 	"bothy.example/bothy/server/internal/storage"
@@ -41,6 +42,9 @@ type Config struct {
 	RateLimit       int
 	// Memory is how many bytes the process may use. Zero means budget.DefaultMemory.
 	Memory int64
+
+	OIDC       oidc.Config
+	OIDCSignUp bool
 
 	ControlURL string
 	// CellToken replaces the data folder's cell.token.
@@ -95,7 +99,7 @@ func (c *Config) Validate() error {
 			err = cmp.Or(err, cleanURL("cors-origin", &c.CORSOrigins[i]))
 		}
 	}
-	return cmp.Or(err, c.checkCombination())
+	return cmp.Or(err, c.checkCombination(), c.checkOIDC())
 }
 
 func (c *Config) checkCombination() error {
@@ -126,6 +130,18 @@ func (c *Config) checkCombination() error {
 		return errors.New("--model-time cannot be negative")
 	case c.Parsers < 0:
 		return errors.New("--parsers cannot be negative")
+	}
+	return nil
+}
+
+func (c *Config) checkOIDC() error {
+	switch {
+	case (c.OIDC.Issuer == "") != (c.OIDC.ClientID == ""):
+		return errors.New("--oidc-issuer and --oidc-client-id go together")
+	case c.OIDC.Issuer == "" && c.OIDCSignUp:
+		return errors.New("--oidc-signup needs --oidc-issuer")
+	case c.OIDC.Issuer != "" && !oidc.IsSafeIssuer(c.OIDC.Issuer):
+		return errors.New("--oidc-issuer must be an https URL such as https://login.example.com, or an http one on this machine")
 	}
 	return nil
 }

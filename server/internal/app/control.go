@@ -12,12 +12,17 @@ import (
 	"bothy.example/bothy/server/internal/control"
 	controlapi "bothy.example/bothy/server/internal/control/api"
 	controlclient "bothy.example/bothy/server/internal/control/client"
+	"bothy.example/bothy/server/internal/control/oidc"
 	"bothy.example/bothy/server/internal/edge/proxy"
 	"bothy.example/bothy/server/internal/httpx/rest"
 	"bothy.example/bothy/server/internal/storage"
 )
 
-const defaultMaintenanceInterval = time.Minute
+const (
+	defaultMaintenanceInterval = time.Minute
+	// replicasStartWithin is how long one replica's first link survives the start of another.
+	replicasStartWithin = 10 * time.Minute
+)
 
 func (p *process) maintenanceInterval() time.Duration {
 	return cmp.Or(p.MaintenanceInterval, defaultMaintenanceInterval)
@@ -51,10 +56,15 @@ func (p *process) addControl(ctx context.Context) error {
 	p.catalog = records
 	p.control = control.New(control.Config{
 		Catalog: records, OwnCell: p.servedCell(), CredentialLifetime: p.CredentialLifetime, UndeleteWindow: p.UndeleteWindow,
+		OIDCIssuer: p.OIDC.Issuer, OIDCSignUp: p.OIDCSignUp,
 		Repos: controlclient.Repos{OwnCell: p.servedCell(), Local: p.routes, Cells: p.network.outside},
 	})
 	p.plane = p.control
-	p.mountControl(p.withRoom(controlapi.New(controlapi.Config{Control: p.control, Spec: p.spec, Rate: p.rate, OwnCell: p.servedCell(), PublicURL: p.PublicURL})))
+	routes := controlapi.Config{Control: p.control, Spec: p.spec, Rate: p.rate, OwnCell: p.servedCell(), PublicURL: p.PublicURL}
+	if p.OIDC.Issuer != "" {
+		routes.OIDC = oidc.New(p.OIDC, p.network.outside)
+	}
+	p.mountControl(p.withRoom(controlapi.New(routes)))
 	p.checks = append(p.checks, check{"catalog", func(ctx context.Context) error {
 		_, err := records.Revision(ctx)
 		return err
@@ -75,25 +85,43 @@ func (p *process) saveUsesAtEnd(ctx context.Context) error {
 	return nil
 }
 
-// bootstrap returns nil on every start but the first.
-func (p *process) bootstrap(ctx context.Context) (welcome *control.Welcome, err error) {
+// bootstrap returns a token on the first start, and a sign-in code until one has been used.
+func (p *process) bootstrap(ctx context.Context) (welcome control.Welcome, err error) {
 	if p.control == nil {
-		return nil, nil
+		return welcome, nil
 	}
 	if err := p.stores.BeginCatalog(ctx, p.catalog); err != nil {
-		return nil, err
+		return welcome, err
 	}
 	// Under the lock, a replica that starts beside the first finds admin.token written.
 	err = p.stores.Data.Locked(func() error {
-		if welcome, err = p.control.Bootstrap(ctx); err != nil || welcome == nil {
+		first, err := p.control.Bootstrap(ctx)
+		if err != nil || first == nil {
 			return err
 		}
+		welcome = *first
 		return p.stores.Data.Write(storage.AdminTokenFile, []byte(welcome.Token+"\n"))
 	})
 	if err != nil {
-		return nil, err
+		return welcome, err
+	}
+	if welcome.SignInCode == "" {
+		welcome.SignInCode = p.renewFirstLink(ctx)
 	}
 	return welcome, p.stores.Data.Record(p.stores.CatalogPlacement())
+}
+
+// renewFirstLink only logs a failure, since a server must start on a full disk too.
+func (p *process) renewFirstLink(ctx context.Context) string {
+	var spare time.Duration
+	if p.stores.Redis != nil {
+		spare = replicasStartWithin
+	}
+	code, err := p.control.RenewFirstLink(ctx, spare)
+	if err != nil {
+		p.logger.Warn("cannot make a new first sign-in link", "error", err)
+	}
+	return code
 }
 
 // cellToken reads the file each time, so that it can be supplied or replaced without a restart.

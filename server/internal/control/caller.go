@@ -20,13 +20,15 @@ type Caller struct {
 	sessionID string
 	// used has the hashes of that secret and of token.
 	used []string
+	// needsPassword and mayReset are as Identity describes them.
+	needsPassword, mayReset bool
 	// lastRevocation was read before anything else, so that every later one reaches the caller's credentials.
 	lastRevocation int64
 }
 
 // Identity says who the caller is.
 func (c Caller) Identity() models.Identity {
-	return models.Identity{User: showUser(c.user), Token: showToken(c.token)}
+	return models.Identity{User: showUser(c.user), Token: showToken(c.token), NeedsPassword: c.needsPassword, CanResetPassword: c.mayReset}
 }
 
 // Authenticate finds the caller behind a user token, an agent token or a session.
@@ -55,6 +57,10 @@ func (s *Service) authenticate(tx *catalog.Tx, secret string) (Caller, error) {
 	}
 	caller.user, caller.token, caller.used = user, token, []string{presented, token.Hash}
 	s.noteUse(caller.used...)
+	if token.Kind == catalog.Session && token.Limit.IsZero() {
+		caller.needsPassword = user.Password == "" && !s.usesOIDC(user)
+		caller.mayReset = user.Password != "" && token.Resets && s.now().Sub(token.CreatedAt) < resetWindow
+	}
 	return caller, nil
 }
 

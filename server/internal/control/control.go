@@ -11,6 +11,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"bothy.example/bothy/server/internal/control/catalog"
+	"bothy.example/bothy/server/internal/control/password"
 	"bothy.example/bothy/server/internal/problem"
 )
 
@@ -33,14 +34,18 @@ type Config struct {
 	Repos              Repos
 	CredentialLifetime time.Duration
 	UndeleteWindow     time.Duration
-	Now                func() time.Time
+	// OIDCIssuer is the provider that people can sign in at, if any. With OIDCSignUp, they need no invitation.
+	OIDCIssuer string
+	OIDCSignUp bool
+	Now        func() time.Time
 }
 
 // Service is safe for concurrent use. Several may share a catalog.
 type Service struct {
-	config Config
-	trades *lru.Cache[tradeKey, trade]
-	uses   uses
+	config    Config
+	trades    *lru.Cache[tradeKey, trade]
+	uses      uses
+	passwords *password.Checker
 }
 
 // New returns the control plane. Bootstrap prepares an empty catalog.
@@ -51,7 +56,7 @@ func New(config Config) *Service {
 		config.Now = time.Now
 	}
 	trades, _ := lru.New[tradeKey, trade](cachedTrades) // Only a size below 1 fails.
-	return &Service{config: config, trades: trades, uses: uses{unsaved: map[string]time.Time{}}}
+	return &Service{config: config, trades: trades, uses: uses{unsaved: map[string]time.Time{}}, passwords: password.NewChecker(config.Now)}
 }
 
 func (s *Service) now() time.Time { return s.config.Now().UTC().Truncate(time.Millisecond) }

@@ -9,6 +9,7 @@ import (
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/server/internal/audit"
 	"bothy.example/bothy/server/internal/control/catalog"
+	"bothy.example/bothy/server/internal/control/password"
 	"bothy.example/bothy/server/internal/problem"
 )
 
@@ -67,27 +68,68 @@ func (s *Service) AcceptInvitation(ctx context.Context, c Caller, code string) (
 	return update(ctx, s, func(tx *catalog.Tx) (models.Project, error) { return s.accept(tx, c, code) })
 }
 
-// AcceptAsNewUser creates a user who may not create projects, makes them a member and signs them in.
-func (s *Service) AcceptAsNewUser(ctx context.Context, name, code string) (project models.Project, session Session, err error) {
+// AcceptByName makes a user a member and signs them in. It creates a user whose name is free. An existing
+// user must give their password, since whoever holds an invitation could otherwise become anyone.
+func (s *Service) AcceptByName(ctx context.Context, request models.AcceptInvitationRequest, from password.Guesser) (project models.Project, session Session, err error) {
 	// Check the code first, so that someone without an invitation cannot learn which names are
 	// taken.
-	if _, err := s.PreviewInvitation(ctx, code); err != nil {
+	if _, err := s.PreviewInvitation(ctx, request.Code); err != nil {
 		return project, session, err
 	}
-	err = s.config.Catalog.Update(ctx, func(tx *catalog.Tx) error {
-		user, err := s.addUser(tx, catalog.User{Name: name, Guest: true})
+	invitee, err := s.findInvitee(ctx, request, from)
+	if err != nil {
+		return project, session, err
+	}
+	err = s.config.Catalog.Update(ctx, func(tx *catalog.Tx) (err error) {
+		user := invitee
+		if user.ID == "" {
+			user, err = s.addGuest(tx, invitee)
+		} else {
+			err = checkUnchanged(tx, invitee)
+		}
 		if err != nil {
 			return err
 		}
-		s.record(tx, Caller{user: user}, serverLog, "user.create", name)
-		project, err = s.accept(tx, Caller{user: user}, code)
+		project, err = s.accept(tx, Caller{user: user}, request.Code)
 		if err != nil {
 			return err
 		}
-		session, err = s.startSession(tx, Caller{user: user})
+		session, err = s.startPasswordSession(tx, user)
 		return err
 	})
 	return project, session, err
+}
+
+// findInvitee returns the existing user whose password the request has, or else a user who has no id yet.
+func (s *Service) findInvitee(ctx context.Context, request models.AcceptInvitationRequest, from password.Guesser) (catalog.User, error) {
+	user, err := s.userOrNobody(ctx, request.User)
+	if err := cmp.Or(CheckName("user", request.User), err); err != nil {
+		return user, err
+	}
+	if user.ID == "" {
+		user.Name = request.User
+		if request.Password != "" {
+			user.Password, err = s.passwords.Hash(ctx, user.Name, request.Password)
+		}
+		return user, err
+	}
+	if request.Password != "" {
+		if matches, err := s.passwords.Matches(ctx, user.Name, user.Password, request.Password, from); matches || err != nil {
+			return user, err
+		}
+	}
+	return catalog.User{}, problem.New(problem.AlreadyExists, "there is already a user %q", user.Name).
+		WithHint("If that is you, give your password, or ask an administrator for a sign-in link. Otherwise choose another name.")
+}
+
+// addGuest adds a user who has let themselves in, and so may not create projects.
+func (s *Service) addGuest(tx *catalog.Tx, user catalog.User) (catalog.User, error) {
+	user.Guest = true
+	user, err := s.addUser(tx, user)
+	if err == nil {
+		s.record(tx, Caller{user: user}, serverLog, "user.create", user.Name)
+	}
+	return user, err
 }
 
 func (s *Service) accept(tx *catalog.Tx, c Caller, code string) (models.Project, error) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/server/internal/control/catalog"
 )
 
@@ -32,10 +33,34 @@ func (s *Service) Bootstrap(ctx context.Context) (*Welcome, error) {
 		if err != nil {
 			return nil, err
 		}
-		token, code := s.mintUserToken(tx, admin, "first start", 0, time.Time{}), s.mintSignInCode(tx, admin, time.Time{})
+		token, code := s.mintUserToken(tx, admin, "first start", 0, time.Time{}), s.mintFirstLink(tx, admin)
 		return &Welcome{token.Token, code.Token}, s.rotate(tx)
 	})
 }
+
+// RenewFirstLink returns a new sign-in code for admin, or "" if one that the server printed has been used or revoked.
+// It ends the earlier ones, apart from those younger than spare, which other replicas may just have printed.
+func (s *Service) RenewFirstLink(ctx context.Context, spare time.Duration) (string, error) {
+	return s.asAdmin(ctx, func(tx *catalog.Tx, admin catalog.User) string {
+		unused := false
+		s.deleteTokens(tx, userTokens(admin.ID), func(token catalog.Token) bool {
+			// Format 1 has no mark, but made its first link together with the user.
+			unmarked := token.Kind == catalog.SignInCode && !token.Resets && token.CreatedAt.Sub(admin.CreatedAt) < time.Second
+			unused = unused || token.First || unmarked
+			return unmarked || token.First && s.now().Sub(token.CreatedAt) >= spare
+		})
+		if !unused {
+			return ""
+		}
+		return s.mintFirstLink(tx, admin).Token
+	})
+}
+
+func (s *Service) mintFirstLink(tx *catalog.Tx, admin catalog.User) models.NewToken {
+	return s.mintSignInCode(tx, admin, catalog.Token{Resets: true, First: true})
+}
+
+func isFirstLink(token catalog.Token) bool { return token.First }
 
 // RepairCatalog mends a catalog that disagrees with its journal, and says what it did, if anything.
 func (s *Service) RepairCatalog(ctx context.Context) (string, error) {

@@ -34,7 +34,12 @@ func hashOf(secret string) string {
 // mint creates a secret for the user, fills in the rest of token and stores it. A zero
 // lifetime means no end. An ExpiresAt that is already set caps the lifetime.
 func (s *Service) mint(tx *catalog.Tx, user catalog.User, token catalog.Token, lifetime time.Duration) models.NewToken {
-	secret := secretPrefix + strings.ToLower(rand.Text())
+	return s.storeSecret(tx, newSecret(), user, token, lifetime)
+}
+
+func newSecret() string { return secretPrefix + strings.ToLower(rand.Text()) }
+
+func (s *Service) storeSecret(tx *catalog.Tx, secret string, user catalog.User, token catalog.Token, lifetime time.Duration) models.NewToken {
 	token.Hash = hashOf(secret)
 	token.UserID = user.ID
 	token.User = user.Name
@@ -113,6 +118,9 @@ func (s *Service) revoke(tx *catalog.Tx, c Caller, holder, id string, visible fu
 		return problem.New(problem.NotFound, "there is nothing of that id to revoke").WithHint("It may be revoked already. The list shows the ids.")
 	}
 	s.deleteToken(tx, token)
+	if token.First {
+		s.deleteTokens(tx, holder, isFirstLink)
+	}
 	s.recordToken(tx, c, "revoke", token)
 	return nil
 }

@@ -3,7 +3,6 @@ package control
 import (
 	"context"
 	"strings"
-	"time"
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/server/internal/control/catalog"
@@ -13,7 +12,7 @@ import (
 const (
 	sessionLifetime    = 30 * day
 	signInCodeLifetime = day
-	// sessionsPerToken stops one token, which may be an agent's, from filling the catalog with
+	// sessionsPerToken stops one password or token, which may be an agent's, from filling the catalog with
 	// sessions.
 	sessionsPerToken = 20
 )
@@ -22,23 +21,25 @@ const (
 type Session struct {
 	models.NewToken
 	Identity models.Identity
+	// Device is set if a password started the session. The browser should send it with later passwords.
+	Device string
 }
 
-// CreateSignInCode makes a one-time code that starts a browser session for the user.
+// CreateSignInCode makes a one-time code that starts a browser session for the user. Only an administrator's code
+// also resets the password, or else a stolen session could replace one that it does not know.
 func (s *Service) CreateSignInCode(ctx context.Context, c Caller, name string) (models.NewToken, error) {
 	return update(ctx, s, func(tx *catalog.Tx) (models.NewToken, error) {
 		user, err := c.managedUser(tx, name)
 		if err != nil {
 			return models.NewToken{}, err
 		}
-		return s.recordNew(tx, c, s.mintSignInCode(tx, user, c.limit())), nil
+		return s.recordNew(tx, c, s.mintSignInCode(tx, user, catalog.Token{Limit: c.limit(), Resets: c.user.Admin})), nil
 	})
 }
 
-func (s *Service) mintSignInCode(tx *catalog.Tx, user catalog.User, limit time.Time) models.NewToken {
-	return s.mint(tx, user, catalog.Token{
-		Kind: catalog.SignInCode, Holder: userTokens(user.ID), Label: "sign-in link", ExpiresAt: limit, Limit: limit,
-	}, signInCodeLifetime)
+func (s *Service) mintSignInCode(tx *catalog.Tx, user catalog.User, code catalog.Token) models.NewToken {
+	code.Kind, code.Holder, code.Label, code.ExpiresAt = catalog.SignInCode, userTokens(user.ID), "sign-in link", code.Limit
+	return s.mint(tx, user, code, signInCodeLifetime)
 }
 
 // SignIn starts a session from either a token or a one-time code. A session that starts from a
@@ -46,7 +47,7 @@ func (s *Service) mintSignInCode(tx *catalog.Tx, user catalog.User, limit time.T
 func (s *Service) SignIn(ctx context.Context, request models.SignInRequest) (Session, error) {
 	token, code := strings.TrimSpace(request.Token), strings.TrimSpace(request.Code)
 	if (token == "") == (code == "") {
-		return Session{}, problem.New(problem.InvalidRequest, `signing in takes either "token" or "code"`).WithHint("Send one of the two.")
+		return Session{}, notOneMethod()
 	}
 	// Authenticate in a read first, so that bad secrets never wait in the queue of catalog writes.
 	identify := func(tx *catalog.Tx) (Caller, error) {
@@ -65,11 +66,18 @@ func (s *Service) SignIn(ctx context.Context, request models.SignInRequest) (Ses
 		}
 		if code != "" {
 			s.deleteToken(tx, caller.token)
-			// The code is used up, so the session has no parent, and keeps only the code's limit.
-			caller = Caller{user: caller.user, token: catalog.Token{Limit: caller.limit()}, expiresAt: caller.limit()}
+			if caller.token.First {
+				s.deleteTokens(tx, caller.token.Holder, isFirstLink)
+			}
+			// The code is used up, so the session has no parent, and keeps only what the code allowed.
+			caller = Caller{user: caller.user, token: catalog.Token{Limit: caller.limit(), Resets: caller.token.Resets}, expiresAt: caller.limit()}
 		}
 		return s.startSession(tx, caller)
 	})
+}
+
+func notOneMethod() error {
+	return problem.New(problem.InvalidRequest, `signing in takes either "user" with "password", or "token", or "code"`).WithHint("Send one of the three.")
 }
 
 func (s *Service) authenticateCode(tx *catalog.Tx, code string) (Caller, error) {
@@ -77,13 +85,13 @@ func (s *Service) authenticateCode(tx *catalog.Tx, code string) (Caller, error) 
 	if user, ok := creatorOf(tx, token); err == nil && ok {
 		return Caller{user: user, token: token}, nil
 	}
-	return Caller{}, problem.New(problem.Unauthorized, "this sign-in link has been used or has expired").WithHint("Sign in with a token, or ask for a new link.")
+	return Caller{}, problem.New(problem.Unauthorized, "this sign-in link has been used or has expired").WithHint("Sign in another way, or ask for a new link.")
 }
 
 func (s *Service) startSession(tx *catalog.Tx, c Caller) (Session, error) {
 	var siblings []catalog.Token
 	for _, hash := range tx.HeldTokens(userTokens(c.user.ID)).All() {
-		if held, _ := tx.Tokens().Get(hash); held.Parent != "" && held.Parent == c.token.Hash {
+		if held, _ := tx.Tokens().Get(hash); held.Kind == catalog.Session && held.Parent == c.token.Hash {
 			siblings = append(siblings, held)
 		}
 	}
@@ -92,10 +100,10 @@ func (s *Service) startSession(tx *catalog.Tx, c Caller) (Session, error) {
 	}
 	session := s.mint(tx, c.user, catalog.Token{
 		Kind: catalog.Session, Holder: userTokens(c.user.ID), Label: "browser session", Parent: c.token.Hash,
-		ExpiresAt: c.expiresAt, Limit: c.token.Limit,
+		ExpiresAt: c.expiresAt, Limit: c.token.Limit, Resets: c.token.Resets && c.token.Hash == "",
 	}, sessionLifetime)
 	signedIn, err := s.authenticate(tx, session.Token)
-	return Session{session, signedIn.Identity()}, err
+	return Session{NewToken: session, Identity: signedIn.Identity()}, err
 }
 
 // SignOut ends a session. It does nothing if the secret is any other kind of token.

@@ -54,13 +54,13 @@ func TestInvitations(t *testing.T) {
 		return must(p.CreateInvitation(t.Context(), owner, "acme", models.CreateInvitationRequest{Role: role}))(t).Token
 	}
 	first := invite(models.RoleWriter)
-	_, _, err := p.AcceptAsNewUser(t.Context(), "olga", first)
+	_, _, err := p.accept("olga", "", first)
 	assert.Equal(t, problem.AlreadyExists, code(err))
-	_, session, err := p.AcceptAsNewUser(t.Context(), "noor", first)
+	_, session, err := p.accept("noor", "", first)
 	require.NoError(t, err, "a refused name does not use the invitation up")
 	assert.True(t, p.grant(session.Token, "files").Write)
 	assert.False(t, session.Identity.User.Admin)
-	_, _, err = p.AcceptAsNewUser(t.Context(), "again", first)
+	_, _, err = p.accept("again", "", first)
 	assert.Equal(t, problem.NotFound, code(err))
 
 	noor := p.caller(session.Token)
@@ -87,7 +87,7 @@ func TestSomeoneWhoWasInvitedNeedsLeaveToCreateProjects(t *testing.T) {
 	allow := func(by control.Caller, user string, allowed bool) problem.Code {
 		return codeOf(p.UpdateUser(ctx, by, user, models.UpdateUserRequest{CanCreateProjects: &allowed}))
 	}
-	_, session, err := p.AcceptAsNewUser(ctx, "noor", invite())
+	_, session, err := p.accept("noor", "", invite())
 	require.NoError(t, err)
 	create := func(name string) problem.Code { return codeOf(p.CreateProject(ctx, p.caller(session.Token), name)) }
 	assert.False(t, session.Identity.User.CanCreateProjects)

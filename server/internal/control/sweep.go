@@ -38,7 +38,10 @@ func (s *Service) sweepTokens(tx *catalog.Tx) (swept bool) {
 		if key > cutoff || count == sweepBatch {
 			break
 		}
-		if token, found := tx.Tokens().Get(hash); found {
+		if token, found := tx.Tokens().Get(hash); token.First {
+			tx.Expiries().Delete(key)
+			count++
+		} else if found {
 			s.deleteToken(tx, token)
 			count++
 		}

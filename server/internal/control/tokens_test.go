@@ -114,7 +114,7 @@ func TestACredentialEndsWithItsToken(t *testing.T) {
 
 	p.advance(8 * day)
 	require.NoError(t, p.Sweep(t.Context()))
-	assert.Len(t, p.entries(), len(before)+1-3, "only its audit entry stays, and the first start's sign-in code is forgotten too")
+	assert.Len(t, p.entries(), len(before)+1-1, "only its audit entry stays, and the first link leaves the list of expiries")
 }
 
 func TestNothingThatATokenCreatesOutlivesIt(t *testing.T) {
@@ -199,7 +199,7 @@ func TestADeletedUsersNameIsNeverGivenOutAgain(t *testing.T) {
 	p.user("mira")
 	require.NoError(t, p.DeleteUser(t.Context(), p.admin, "mira"))
 	assert.Equal(t, problem.AlreadyExists, codeOf(p.CreateUser(t.Context(), p.admin, models.CreateUserRequest{Name: "mira"})))
-	_, _, err := p.AcceptAsNewUser(t.Context(), "mira", invitation.Token)
+	_, _, err := p.accept("mira", "", invitation.Token)
 	assert.ErrorContains(t, err, "was a deleted user's")
 }
 

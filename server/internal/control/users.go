@@ -106,6 +106,7 @@ func (s *Service) DeleteUser(ctx context.Context, c Caller, name string) error {
 		s.deleteTokens(tx, userTokens(user.ID), anyToken)
 		s.endCredentials(tx, user.ID)
 		s.record(tx, c, serverLog, "user.delete", name)
+		tx.Identities().Delete(identityKey(user.OIDC))
 		tx.Users().Delete(name)
 		tx.RetiredNames().Put(name, struct{}{})
 		return nil
@@ -122,7 +123,10 @@ func findUser(tx *catalog.Tx, name string) (catalog.User, error) {
 }
 
 func showUser(user catalog.User) models.User {
-	return models.User{ID: user.ID, Name: user.Name, Admin: user.Admin, CanCreateProjects: !user.Guest, CreatedAt: user.CreatedAt}
+	return models.User{
+		ID: user.ID, Name: user.Name, Admin: user.Admin, CanCreateProjects: !user.Guest, CreatedAt: user.CreatedAt,
+		HasPassword: user.Password != "", OidcIdentity: user.OIDC.Label,
+	}
 }
 
 // CreateUserToken adds a token that allows all that its user may do.
@@ -132,11 +136,18 @@ func (s *Service) CreateUserToken(ctx context.Context, c Caller, name string, re
 		if err != nil {
 			return models.NewToken{}, err
 		}
-		if strings.ContainsFunc(request.Label, unicode.IsControl) {
-			return models.NewToken{}, problem.New(problem.InvalidRequest, "the label contains a control character").WithHint("Use one line of plain text.")
+		if err := checkLabel(request.Label); err != nil {
+			return models.NewToken{}, err
 		}
 		return s.recordNew(tx, c, s.mintUserToken(tx, user, request.Label, time.Duration(request.TTLSeconds)*time.Second, c.limit())), nil
 	})
+}
+
+func checkLabel(label string) error {
+	if strings.ContainsFunc(label, unicode.IsControl) {
+		return problem.New(problem.InvalidRequest, "the label contains a control character").WithHint("Use one line of plain text.")
+	}
+	return nil
 }
 
 func (s *Service) mintUserToken(tx *catalog.Tx, user catalog.User, label string, lifetime time.Duration, limit time.Time) models.NewToken {

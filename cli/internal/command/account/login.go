@@ -21,48 +21,62 @@ func Commands(sh *shell.Shell) []*cobra.Command {
 }
 
 func login(sh *shell.Shell) *cobra.Command {
-	return &cobra.Command{
+	command := &cobra.Command{
 		Use:   "login [URL]",
-		Short: "Save a token for a server",
-		Long: `Read a token from standard input, or ask for it on a terminal, check it, and save it in
-~/.config/bothy/logins.json. URL defaults to BOTHY_URL, else to the last login's.`,
-		Example: "  bothy login http://127.0.0.1:7420 < admin.token",
+		Short: "Log in to a server, through a browser or with a token",
+		Long: `Log in to a server, and save the token in ~/.config/bothy/logins.json. On a terminal this shows a
+code to type into a signed-in browser, which may be on another machine. Otherwise it reads a token
+from standard input. URL defaults to BOTHY_URL, else to the last login's.`,
+		Example: "  bothy login https://bothy.example\n  bothy login http://127.0.0.1:7420 < admin.token",
 		Args:    cobra.MaximumNArgs(1),
-		RunE: func(command *cobra.Command, args []string) error {
-			logins, err := sh.Logins()
-			if err != nil {
-				return err
-			}
-			server, err := chooseServer(sh, args, logins)
-			if err != nil {
-				return err
-			}
-			token, err := sh.Secret(command.Context(), "Token for "+server)
-			if err != nil {
-				return err
-			}
-			if token == "" {
-				return shell.Usagef("no token came on standard input").WithHint("Run: bothy login %s < FILE", shellword.Quote(server))
-			}
-			client, err := sh.Connect(shell.Login{URL: server, Token: token})
-			if err != nil {
-				return err
-			}
-			me, err := client.Me(command.Context())
-			if err != nil {
-				return err
-			}
-			logins.Current = server
-			logins.Tokens[server] = token
-			if err := sh.SaveLogins(logins); err != nil {
-				return err
-			}
-			if other := strings.TrimSpace(sh.Getenv("BOTHY_TOKEN")); other != "" && other != token {
-				sh.Notef("BOTHY_TOKEN is set, and wins over this login.\n")
-			}
-			return sh.Result(identity{me, server}, func() { sh.Printf("Logged in to %s as %s\n", server, who(me)) })
-		},
 	}
+	browser := command.Flags().Bool("browser", false, "use a browser, even without a terminal")
+	withToken := command.Flags().Bool("with-token", false, "ask for a token, even on a terminal")
+	command.MarkFlagsMutuallyExclusive("browser", "with-token")
+	command.RunE = func(command *cobra.Command, args []string) error {
+		logins, err := sh.Logins()
+		if err != nil {
+			return err
+		}
+		server, err := chooseServer(sh, args, logins)
+		if err != nil {
+			return err
+		}
+		getToken := readToken
+		if *browser || !*withToken && shell.IsTerminal(sh.In) {
+			getToken = tokenFromBrowser
+		}
+		token, err := getToken(command.Context(), sh, server)
+		if err != nil {
+			return err
+		}
+		client, err := sh.Connect(shell.Login{URL: server, Token: token})
+		if err != nil {
+			return err
+		}
+		me, err := client.Me(command.Context())
+		if err != nil {
+			return err
+		}
+		logins.Current = server
+		logins.Tokens[server] = token
+		if err := sh.SaveLogins(logins); err != nil {
+			return err
+		}
+		if other := strings.TrimSpace(sh.Getenv("BOTHY_TOKEN")); other != "" && other != token {
+			sh.Notef("BOTHY_TOKEN is set, and wins over this login.\n")
+		}
+		return sh.Result(identity{me, server}, func() { sh.Printf("Logged in to %s as %s\n", server, who(me)) })
+	}
+	return command
+}
+
+func readToken(ctx context.Context, sh *shell.Shell, server string) (string, error) {
+	token, err := sh.Secret(ctx, "Token for "+server)
+	if err == nil && token == "" {
+		return "", shell.Usagef("no token came on standard input").WithHint("Run: bothy login %s < FILE, or add --browser.", shellword.Quote(server))
+	}
+	return token, err
 }
 
 func chooseServer(sh *shell.Shell, args []string, logins shell.Logins) (string, error) {

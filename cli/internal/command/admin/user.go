@@ -96,7 +96,9 @@ func createSignInLink(sh *shell.Shell) *cobra.Command {
 	return sh.OnServer(&cobra.Command{
 		Use:   "link [USER]",
 		Short: "Print a link that signs a browser in, once",
-		Args:  cobra.MaximumNArgs(1),
+		Long: `Print a link that signs a browser in, once. An administrator's link also lets the user choose a new
+password without the old one.`,
+		Args: cobra.MaximumNArgs(1),
 	}, func(ctx context.Context, client *bothy.Client, args []string) error {
 		user, err := userIn(ctx, client, args)
 		if err != nil {
@@ -104,6 +106,61 @@ func createSignInLink(sh *shell.Shell) *cobra.Command {
 		}
 		link, err := client.CreateSignInLink(ctx, user)
 		return secret(sh, err, link, link.URL, "The link works once, until "+shell.Time(link.ExpiresAt)+".")
+	})
+}
+
+func setPassword(sh *shell.Shell) *cobra.Command {
+	return sh.OnServer(&cobra.Command{
+		Use:   "password",
+		Short: "Set or change your password for the web UI",
+		Long: `Set or change your password for the web UI. Without a terminal, it reads the current password, if you
+have one, and then the new one, a line each. To reset a forgotten password, see "bothy user link".`,
+		Args: cobra.NoArgs,
+	}, func(ctx context.Context, client *bothy.Client, _ []string) error {
+		me, err := client.Me(ctx)
+		if err != nil {
+			return err
+		}
+		request, err := askPasswords(ctx, sh, me.User.HasPassword)
+		if err == nil {
+			err = client.SetPassword(ctx, request)
+		}
+		return done(sh, err, map[string]string{"user": me.User.Name}, "Set the password of %s", me.User.Name)
+	})
+}
+
+func askPasswords(ctx context.Context, sh *shell.Shell, hasPassword bool) (request models.SetPasswordRequest, err error) {
+	if hasPassword {
+		request.CurrentPassword, err = sh.Secret(ctx, "Current password")
+		if err != nil {
+			return request, err
+		}
+	}
+	request.Password, err = sh.Secret(ctx, "New password")
+	if err == nil && request.Password == "" {
+		return request, shell.Usagef("no new password was given")
+	}
+	if err != nil || !shell.IsTerminal(sh.In) {
+		return request, err
+	}
+	again, err := sh.Secret(ctx, "New password again")
+	if err == nil && again != request.Password {
+		return request, shell.Failf("the two new passwords differ").WithHint("Nothing was changed. Try again.")
+	}
+	return request, err
+}
+
+func disconnectUser(sh *shell.Shell) *cobra.Command {
+	return sh.OnServer(&cobra.Command{
+		Use:   "disconnect [USER]",
+		Short: "Stop a user from signing in through the OpenID Connect provider",
+		Args:  cobra.MaximumNArgs(1),
+	}, func(ctx context.Context, client *bothy.Client, args []string) error {
+		user, err := userIn(ctx, client, args)
+		if err != nil {
+			return err
+		}
+		return done(sh, client.DisconnectOIDC(ctx, user), map[string]string{"disconnected": user}, "Disconnected %s from the provider", user)
 	})
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"bothy.example/bothy/gen/controlserver"
 	"bothy.example/bothy/server/internal/control"
+	"bothy.example/bothy/server/internal/control/oidc"
 	"bothy.example/bothy/server/internal/httpx/ratelimit"
 	"bothy.example/bothy/server/internal/httpx/requestlog"
 	"bothy.example/bothy/server/internal/httpx/rest"
@@ -31,6 +32,8 @@ type Config struct {
 	// address.
 	OwnCell   string
 	PublicURL string
+	// OIDC is nil if there is no provider.
+	OIDC *oidc.Provider
 }
 
 type api struct{ Config }
@@ -53,7 +56,8 @@ func (a api) authenticate(c *gin.Context) {
 	c.Header("Cache-Control", "no-store")
 	var err error
 	switch strings.TrimPrefix(c.FullPath(), rest.Prefix) {
-	case "/keys", "/session", "/invitations/preview", "/invitations/accept":
+	case "/keys", "/session", "/invitations/preview", "/invitations/accept",
+		"/session/methods", "/session/oidc", "/session/oidc/finish", "/logins", "/logins/collect":
 	case "/cells/:cell/heartbeat", "/cells/:cell/revocations":
 		err = a.Control.AuthenticateCell(c.Request.Context(), rest.Secret(c.Request), c.Param("cell"))
 	default:

@@ -21,6 +21,9 @@ func link(code models.NewToken, url string) models.OneTimeLink {
 
 func (a api) startSession(ctx context.Context, session control.Session) {
 	webauth.SetSession(ginContext(ctx).Writer, a.baseURL(ctx), session.Token, *session.ExpiresAt)
+	if session.Device != "" {
+		webauth.SetDevice(ginContext(ctx).Writer, a.baseURL(ctx), session.Device)
+	}
 }
 
 func (a api) SignIn(ctx context.Context, r controlserver.SignInRequestObject) (controlserver.SignInResponseObject, error) {
@@ -31,7 +34,13 @@ func (a api) SignIn(ctx context.Context, r controlserver.SignInRequestObject) (c
 			return nil, err
 		}
 	}
-	session, err := a.Control.SignIn(requestContext(ctx), *r.Body)
+	var session control.Session
+	var err error
+	if r.Body.User != "" || r.Body.Password != "" {
+		session, err = a.Control.SignInWithPassword(requestContext(ctx), *r.Body, guesser(ctx))
+	} else {
+		session, err = a.Control.SignIn(requestContext(ctx), *r.Body)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -79,8 +88,8 @@ func (a api) PreviewInvitation(ctx context.Context, r controlserver.PreviewInvit
 }
 
 func (a api) AcceptInvitation(ctx context.Context, r controlserver.AcceptInvitationRequestObject) (controlserver.AcceptInvitationResponseObject, error) {
-	if r.Body.User != "" {
-		project, session, err := a.Control.AcceptAsNewUser(requestContext(ctx), r.Body.User, r.Body.Code)
+	if r.Body.User != "" || r.Body.Password != "" {
+		project, session, err := a.Control.AcceptByName(requestContext(ctx), *r.Body, guesser(ctx))
 		if err != nil {
 			return nil, err
 		}

@@ -47,6 +47,17 @@ type User struct {
 	CreatedAt time.Time `json:"created_at"`
 	// Guest keeps the user from creating projects.
 	Guest bool `json:"guest,omitempty"`
+	// Password is a hash, if the user has a password.
+	Password string   `json:"password,omitempty"`
+	OIDC     Identity `json:"oidc,omitzero"`
+}
+
+// Identity is a person at an OpenID Connect provider.
+type Identity struct {
+	Issuer  string `json:"issuer"`
+	Subject string `json:"subject"`
+	// Label is only for showing. It is the address or name that the provider gave at first.
+	Label string `json:"label"`
 }
 
 // Project is a set of repositories that share their members.
@@ -80,6 +91,7 @@ const (
 	AgentToken TokenKind = "agent"
 	Session    TokenKind = "session"
 	SignInCode TokenKind = "signin"
+	Approval   TokenKind = "approval"
 	Invitation TokenKind = "invitation"
 	CellToken  TokenKind = "cell"
 )
@@ -112,6 +124,10 @@ type Token struct {
 	// Limit is set on a sign-in code that a token with an expiry made, and on its session. Nothing
 	// that they create may last longer.
 	Limit time.Time `json:"limit,omitzero"`
+	// Resets is set on a sign-in code that an administrator made, and on its session until that sets a password.
+	Resets bool `json:"resets,omitempty"`
+	// First marks a sign-in code that the server printed. It is kept after it expires, to show that none was used.
+	First bool `json:"first,omitempty"`
 }
 
 // Cell is a registered cell.
@@ -136,6 +152,9 @@ type SigningKey struct {
 
 // Users are keyed by name.
 func (tx *Tx) Users() Table[User] { return table[User](tx, users) }
+
+// Identities maps the hash of an issuer and a subject to a user's name.
+func (tx *Tx) Identities() Table[string] { return table[string](tx, "identity") }
 
 // RetiredNames has the names of deleted users, which history may still use.
 func (tx *Tx) RetiredNames() Table[struct{}] { return table[struct{}](tx, "retired") }

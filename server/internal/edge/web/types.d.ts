@@ -13,6 +13,11 @@ interface User {
   name: string;
   admin: boolean;
   can_create_projects: boolean;
+  has_password?: boolean;
+  oidc_identity?: string;
+  /** These two describe the session, and so only the signed-in user has them. */
+  needs_password?: boolean;
+  can_reset_password?: boolean;
 }
 interface Project {
   id: string;

@@ -16,6 +16,7 @@ import (
 	"github.com/getkin/kin-openapi/openapi3"
 
 	"bothy.example/bothy/gen/spec"
+	"bothy.example/bothy/server/internal/edge/webauth"
 )
 
 //go:embed static/*.* static/css static/lib static/pages static/parts static/vendor/*.js static/vendor/LICENSES.txt
@@ -38,7 +39,7 @@ func Handler() http.Handler {
 	})
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		name := strings.TrimPrefix(r.URL.Path, "/")
-		if name == "" {
+		if name == "" || r.URL.Path == webauth.OIDCPage {
 			name = "index.html"
 		}
 		content, err := fs.ReadFile(static, "static/"+name)

@@ -15,8 +15,12 @@ const cookieName = "bothy_session"
 
 // SetSession stores a session's secret in a cookie that scripts cannot read.
 func SetSession(w http.ResponseWriter, baseURL, secret string, expires time.Time) {
+	setCookie(w, baseURL, cookieName, secret, expires)
+}
+
+func setCookie(w http.ResponseWriter, baseURL, name, value string, expires time.Time) {
 	http.SetCookie(w, &http.Cookie{
-		Name: cookieName, Value: secret, Path: rest.Prefix, Expires: expires,
+		Name: name, Value: value, Path: rest.Prefix, Expires: expires,
 		HttpOnly: true, SameSite: http.SameSiteStrictMode, Secure: strings.HasPrefix(baseURL, "https:"),
 	})
 }
@@ -49,7 +53,7 @@ func Sessions(publicURL string, next http.Handler) (http.Handler, error) {
 		// The next process that sees this request has another Host, and would take it for a
 		// cross-origin request.
 		r.Header.Del("Origin")
-		r.Header.Del("Cookie")
+		keepSignInCookies(r)
 		next.ServeHTTP(w, r)
 	}), nil
 }

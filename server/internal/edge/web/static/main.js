@@ -17,7 +17,7 @@ import { projectsPage } from "./pages/projects.js";
 import { referencePage } from "./pages/reference.js";
 import { searchPage } from "./pages/search.js";
 import { settingsPage } from "./pages/settings.js";
-import { invitationPage, linkPage, signInPage } from "./pages/signin.js";
+import { goOn, invitationPage, linkPage, loginPage, providerReturnPage, signInPage } from "./pages/signin.js";
 
 /** @type {Map<string, (visit: RepoVisit) => Promise<Child>>} */
 const repositoryPages = new Map(
@@ -45,7 +45,8 @@ function notFound() {
 /** @param {AbortSignal} signal @returns {Promise<User | undefined>} */
 async function signedInUser(signal) {
   try {
-    return (await get("/me", {}, signal)).user;
+    const { user, needs_password, can_reset_password } = await get("/me", {}, signal);
+    return { ...user, needs_password, can_reset_password };
   } catch (error) {
     if (error instanceof ApiError && error.problem.status === 401) return undefined;
     throw error;
@@ -54,6 +55,7 @@ async function signedInUser(signal) {
 
 /** @param {AbortSignal} signal @returns {Promise<Child>} */
 async function build(signal) {
+  if (location.pathname === "/signin/oidc") return providerReturnPage();
   const [path, ...query] = location.hash.replace(/^#\/?/, "").split("?");
   const [first, ...rest] = path.split("/");
   /** @type {User | undefined} */
@@ -63,9 +65,12 @@ async function build(signal) {
     if (first === "signin" && rest[0]) return await linkPage(rest[0], user);
     if (first === "invite" && rest[0]) return await invitationPage(rest[0], user);
     if (first === "api") return plainFrame(user, await referencePage());
-    if (!user) return signInPage();
+    if (!user) return await signInPage();
 
     const visit = { user, params: new URLSearchParams(query.join("?")), signal };
+    const next = visit.params.get("next");
+    if (first === "signin" && next) return goOn(next);
+    if (first === "login") return loginPage(user);
     if (first === "" || first === "signin") return plainFrame(user, await projectsPage(visit));
     if (first === "account") return plainFrame(user, await accountPage(visit));
     if (first === "audit") return plainFrame(user, await serverAuditPage(visit));

@@ -6,6 +6,7 @@ import { icon } from "../parts/icons.js";
 import { pageHeader, sectionHeader } from "../parts/labels.js";
 import { pagedTable } from "../parts/lists.js";
 import { emptyState } from "../parts/notices.js";
+import { findProvider, passwordDialog, providerButton } from "../parts/signin.js";
 import { expiry, lastUse, revokeButton } from "../parts/tokens.js";
 
 /** @param {Visit} visit @returns {Promise<Child>} */
@@ -18,7 +19,7 @@ export async function accountPage({ user, signal }) {
         ? field(
             "For the user",
             input("name", { value: user.name }),
-            "As an administrator, you can make one for someone who is locked out.",
+            "As an administrator, you can make one for someone who is locked out. It lets them choose a new password.",
           )
         : h("p", {}, "Open it in another browser to sign in there."),
       confirm: "Make the link",
@@ -56,16 +57,14 @@ export async function accountPage({ user, signal }) {
       user.admin ? "Administrator" : "Your account",
       h("button", { onclick: link }, "Make a sign-in link"),
     ),
+    sectionHeader("Signing in"),
+    await signInMethods(user),
     sectionHeader("Personal tokens", h("button", { class: "primary", onclick: create }, icon("plus"), "New token")),
     await pagedTable(
       (cursor) => get(route, { cursor }, signal),
       ["Token", "~Created", "Last used", "~Expires", "#"],
       cells,
-      emptyState(
-        "person",
-        "No tokens",
-        "Make one and keep it safe: it signs you in again later, and works with the command line and Git.",
-      ),
+      emptyState("person", "No tokens", "A token works with the command line, Git and the API."),
     ),
     user.admin && [
       sectionHeader("Users", h("a", { class: "button", href: "#/audit" }, "Audit log")),
@@ -74,9 +73,46 @@ export async function accountPage({ user, signal }) {
   ];
 }
 
+/** @param {User} user */
+async function signInMethods(user) {
+  const provider = await findProvider();
+  /** @param {string} title @param {Child} state @param {Child} action */
+  const row = (title, state, action) =>
+    h("li", {}, h("span", {}, title, h("small", { class: "under" }, h("bdi", {}, state))), action);
+  return h(
+    "ul",
+    { class: "card rows" },
+    row(
+      "Password",
+      user.has_password ? "Set" : "None",
+      h("button", { onclick: () => passwordDialog(user) }, user.has_password ? "Change password" : "Set a password"),
+    ),
+    provider &&
+      row(
+        provider,
+        user.oidc_identity ? `Connected to ${user.oidc_identity}` : "Not connected",
+        user.oidc_identity ? disconnectButton(user) : providerButton("Connect", { connect: true, next: "/#/account" }),
+      ),
+  );
+}
+
+/** @param {User} user */
+function disconnectButton({ name, oidc_identity }) {
+  const disconnect = () =>
+    formDialog({
+      title: `Disconnect ${oidc_identity}?`,
+      body: h("p", {}, `It can no longer sign in as ${name}, and other browsers are signed out. Tokens keep working.`),
+      confirm: "Disconnect it",
+      danger: true,
+      submit: () => send("DELETE", `/users/${name}/oidc`).then(refresh),
+    });
+  return h("button", { class: "quiet", onclick: disconnect }, "Disconnect");
+}
+
 /** Lists the users, for an administrator to say who may create projects. @param {AbortSignal} signal */
 function usersTable(signal) {
-  const cells = (/** @type {User} */ { name, admin, can_create_projects: allowed }) => {
+  const cells = (/** @type {User} */ user) => {
+    const { name, admin, can_create_projects: allowed } = user;
     const change = () =>
       formDialog({
         title: allowed ? `Stop ${name} from creating projects?` : `Let ${name} create projects?`,
@@ -92,9 +128,24 @@ function usersTable(signal) {
       });
     return [
       name,
+      h(
+        "bdi",
+        {},
+        [user.has_password && "Password", user.oidc_identity].filter(Boolean).join(", ") || "Links and tokens",
+      ),
       allowed ? "Yes" : "No",
-      !admin && h("button", { class: "quiet", onclick: change }, allowed ? "Stop" : "Allow"),
+      h(
+        "div",
+        { class: "actions" },
+        user.oidc_identity && disconnectButton(user),
+        !admin && h("button", { class: "quiet", onclick: change }, allowed ? "Stop" : "Allow"),
+      ),
     ];
   };
-  return pagedTable((cursor) => get("/users", { cursor }, signal), ["User", "Creates projects", "#"], cells, null);
+  return pagedTable(
+    (cursor) => get("/users", { cursor }, signal),
+    ["User", "~Signs in with", "Creates projects", "#"],
+    cells,
+    null,
+  );
 }

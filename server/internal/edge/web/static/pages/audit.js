@@ -13,6 +13,8 @@ const projectKinds = [
 const serverKinds = [
   ["user", "Users"],
   ["token", "Tokens"],
+  ["password", "Passwords"],
+  ["oidc", "Connected identities"],
   ["link", "Sign-in links"],
 ];
 

@@ -1,8 +1,10 @@
 import { send } from "../lib/api.js";
-import { h, refresh } from "../lib/dom.js";
+import { fill, h, refresh } from "../lib/dom.js";
+import { ownAddress, signInThen } from "../lib/returns.js";
 import { field, form, input } from "../parts/forms.js";
 import { brand } from "../parts/frame.js";
-import { errorNotice } from "../parts/notices.js";
+import { errorNotice, notice } from "../parts/notices.js";
+import { chosenPassword, findProvider, newPasswordFields, passwordField, providerButton } from "../parts/signin.js";
 
 /** @param {string} title @param {...Child} content */
 function signInFrame(title, ...content) {
@@ -20,20 +22,88 @@ function signInFrame(title, ...content) {
  */
 const replaceLocation = (hash) => location.replace(hash);
 
+const or = () => h("p", { class: "or muted" }, "or");
+
 /** Signing in does not change the address, so that a link to a page still leads there afterwards. */
-export function signInPage() {
-  const signIn = (/** @type {Record<string, string>} */ { token }) =>
-    send("POST", "/session", { token: token.trim() }).then(refresh);
+export async function signInPage() {
+  const provider = await findProvider();
+  const signIn = (/** @type {Record<string, string>} */ { user, password, token }) =>
+    send("POST", "/session", { user, password, token: token?.trim() }).then(refresh);
   return signInFrame(
     "Sign in",
-    h("p", { class: "muted" }, "Open the sign-in link or invitation that you were sent, or paste a token."),
+    provider && [providerButton(`Sign in with ${provider}`, { next: `/${location.hash}` }), or()],
     form(
       signIn,
-      field("Token", input("token", { type: "password", autofocus: true, autocomplete: "current-password" })),
+      [
+        field("User name", input("user", { autofocus: !provider, autocomplete: "username" })),
+        passwordField(
+          "Password",
+          "password",
+          "current-password",
+          "Forgot it? Ask an administrator for a sign-in link.",
+        ),
+      ],
       h("button", { class: "primary" }, "Sign in"),
     ),
-    h("small", {}, "Just started this server? It printed a link, and wrote a token to admin.token in its data folder."),
+    or(),
+    form(
+      signIn,
+      field(
+        "Token",
+        input("token", { type: "password" }),
+        "You can paste a token instead. A new server writes one to admin.token in its data folder.",
+      ),
+      h("button", {}, "Use the token"),
+    ),
   );
+}
+
+/** Where the OpenID Connect provider sends the browser back to. */
+export async function providerReturnPage() {
+  const { code, state, error } = Object.fromEntries(new URLSearchParams(location.search));
+  history.replaceState(null, "", "/");
+  try {
+    // Anyone can write this address, so its own words are not shown.
+    if (!code || !state)
+      throw new Error(error === "access_denied" ? "the provider did not let you in" : "the provider sent no sign-in");
+    return goOn((await send("POST", "/session/oidc/finish", { code, state })).url);
+  } catch (failure) {
+    return signInFrame("That did not work", errorNotice(failure), h("a", { class: "button", href: "#/" }, "Go back"));
+  }
+}
+
+/** Leaves for another address of this server, once the user is signed in. @param {string} next */
+export function goOn(next) {
+  location.replace(ownAddress(next));
+  return signInFrame("Signing in…");
+}
+
+/** Approves a `bothy login`. The code is never taken from the address, so that a link alone cannot get anyone a token. @param {User} user */
+export function loginPage(user) {
+  const card = h("div", { class: "stack" });
+  const approve = async (/** @type {Record<string, string>} */ { code }) => {
+    await send("POST", "/logins/approve", { code });
+    fill(card, h("p", { role: "status" }, "Approved. You can close this page and go back to your terminal."));
+  };
+  fill(
+    card,
+    form(
+      approve,
+      [
+        h(
+          "p",
+          {},
+          "The terminal that shows this code will be able to do all that ",
+          h("strong", {}, user.name),
+          " can.",
+        ),
+        field("Code", input("code", { autofocus: true, placeholder: "XXXX-XXXX-XXXX" })),
+        notice("warning", "Go on only if you ran bothy login yourself. Never type a code that someone sent you."),
+      ],
+      [h("a", { class: "button", href: "#/" }, "Cancel"), h("button", { class: "primary" }, "Approve")],
+    ),
+  );
+  return signInFrame("Log in a terminal", card);
 }
 
 /** @param {unknown} error @param {string} title */
@@ -70,21 +140,27 @@ export async function invitationPage(code, user) {
     return deadLink(error, "This invitation does not work");
   }
   const { project, invited_by, role } = invitation;
-  const accept = (/** @type {Record<string, string>} */ { name }) =>
-    send("POST", "/invitations/accept", { code, user: name?.trim().toLowerCase() }).then(() =>
-      replaceLocation(`#/p/${project}`),
-    );
+  const provider = !user && (await findProvider());
+  const accept = (/** @type {Record<string, string>} */ values) =>
+    send("POST", "/invitations/accept", {
+      code,
+      user: values.name?.trim().toLowerCase(),
+      password: chosenPassword(values),
+    }).then(() => replaceLocation(`#/p/${project}`));
   return signInFrame(
     `Join ${project}`,
     h("p", { class: "muted" }, `${invited_by} has invited you as ${role === "owner" ? "an" : "a"} ${role}.`),
+    provider && [providerButton(`Join with ${provider}`, { invitation: code, next: `/#/p/${project}` }), or()],
     form(
       accept,
-      !user &&
+      !user && [
         field(
           "Choose a user name",
-          input("name", { autofocus: true }),
-          "One word, such as noor. History shows it beside your changes. This browser stays signed in for 30 days: make a token on your account page to sign in after that.",
+          input("name", { autofocus: !provider, autocomplete: "username" }),
+          "One word, such as noor. History shows it beside your changes.",
         ),
+        newPasswordFields("Password"),
+      ],
       h("button", { class: "primary" }, user ? `Join as ${user.name}` : "Join"),
     ),
     !user &&
@@ -92,8 +168,8 @@ export async function invitationPage(code, user) {
         "small",
         {},
         "Have an account already? ",
-        h("a", { href: "#/" }, "Sign in"),
-        ", then open the invitation again.",
+        h("a", { href: signInThen(`/#/invite/${code}`) }, "Sign in"),
+        ", and you come back here.",
       ),
   );
 }

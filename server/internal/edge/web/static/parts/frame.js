@@ -1,12 +1,12 @@
 // What surrounds a page: the top bar and, within a repository, the navigation.
 
-import { get, getAll, send } from "../lib/api.js";
-import { fill, go, h, refresh } from "../lib/dom.js";
+import { get, getAll } from "../lib/api.js";
+import { fill, go, h } from "../lib/dom.js";
 import { Bookmark } from "../lib/storage.js";
 import { Repo } from "../lib/repo.js";
 import { select } from "./forms.js";
 import { icon } from "./icons.js";
-import { toast } from "./notices.js";
+import { passwordNotice, signOut } from "./signin.js";
 
 /** @type {[page: string, label: string, picture: import("./icons.js").IconName, alsoFor?: string][]} */
 const sections = [
@@ -29,15 +29,6 @@ export function brand() {
   );
 }
 
-async function signOut() {
-  try {
-    await send("DELETE", "/session");
-    refresh();
-  } catch {
-    toast("You are still signed in: the server did not answer.");
-  }
-}
-
 /** @param {User | undefined} user @param {...Child} middle */
 function topBar(user, ...middle) {
   const skip = h(
@@ -48,7 +39,7 @@ function topBar(user, ...middle) {
   const account = user
     ? [
         h("a", { href: "#/account" }, icon("person"), user.name),
-        h("button", { class: "quiet", onclick: signOut }, "Sign out"),
+        h("button", { class: "quiet", onclick: () => signOut(user) }, "Sign out"),
       ]
     : h("a", { href: "#/" }, "Sign in");
   return h(
@@ -63,7 +54,7 @@ function topBar(user, ...middle) {
 
 /** @param {User | undefined} user @param {Child} page */
 export function plainFrame(user, page) {
-  return [topBar(user), h("main", { class: "alone", tabindex: -1 }, page)];
+  return [topBar(user), h("main", { class: "alone", tabindex: -1 }, passwordNotice(user), page)];
 }
 
 /**
@@ -122,7 +113,7 @@ export async function openRepository(visit, projectName, repoName, page) {
         "div",
         { class: "columns" },
         h("nav", { class: "sections", "aria-label": "Project" }, links),
-        h("main", { tabindex: -1 }, content),
+        h("main", { tabindex: -1 }, passwordNotice(visit.user), content),
       ),
     ];
   };
