@@ -44,7 +44,7 @@ func (p *Package) Carry(owner string, root *etree.Element, from *Package, fromOw
 	copies := slices.Collect(Walk(copied))
 	for i, original := range slices.Collect(Walk(element)) {
 		for _, attr := range original.Attr {
-			if relation := from.Relation(fromOwner, attr.Value); IsRelationID(attr) && relation.ID != "" {
+			if relation := from.Relation(fromOwner, attr.Value); relation.ID != "" && IsRelationID(attr) {
 				relation.ID = ""
 				copies[i].CreateAttr(attr.FullKey(), p.ImportRelation(owner, from, relation))
 			}
@@ -97,9 +97,13 @@ func prefixesIn(element *etree.Element) []string {
 
 // inherited returns an attribute of an element or of its nearest ancestor that has it.
 func inherited(element *etree.Element, fullKey string) string {
+	space, name, hasPrefix := strings.Cut(fullKey, ":")
+	if !hasPrefix {
+		space, name = "", fullKey
+	}
 	for ; element != nil; element = element.Parent() {
 		for _, attr := range element.Attr {
-			if attr.FullKey() == fullKey {
+			if attr.Space == space && attr.Key == name {
 				return attr.Value
 			}
 		}

@@ -43,6 +43,7 @@ type Package struct {
 	// order is that of the zip file, with new parts last.
 	order     []*part
 	relations map[string][]Relation
+	byID      map[string]map[string]Relation
 	// released lists the targets of removed relations.
 	released []string
 	imported map[*part]string
@@ -63,7 +64,7 @@ func Open(content []byte) (*Package, error) {
 		return nil, office.UnreadableError(fmt.Sprintf("it has more than %d parts", maxParts))
 	}
 	directory.RegisterDecompressor(zip.Deflate, flate.NewReader)
-	p := &Package{parts: map[string]*part{}, relations: map[string][]Relation{}, imported: map[*part]string{}}
+	p := &Package{parts: map[string]*part{}, relations: map[string][]Relation{}, byID: map[string]map[string]Relation{}, imported: map[*part]string{}}
 	for _, stored := range directory.File {
 		name := path.Clean("/" + strings.ReplaceAll(stored.Name, `\`, "/"))
 		if p.Has(name) {

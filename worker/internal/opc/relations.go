@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/beevik/etree"
 )
 
 const (
@@ -36,7 +38,7 @@ func relationsPart(owner string) string {
 func (p *Package) Relations(owner string) []Relation {
 	found, known := p.relations[key(owner)]
 	if known {
-		return found
+		return slices.Clip(found)
 	}
 	for _, entry := range p.XML(relationsPart(owner)).ChildElements() {
 		relation := Relation{ID: Attr(entry, "Id"), Type: Attr(entry, "Type"), Target: Attr(entry, "Target"), External: Attr(entry, "TargetMode") == "External"}
@@ -48,7 +50,7 @@ func (p *Package) Relations(owner string) []Relation {
 		found = append(found, relation)
 	}
 	p.relations[key(owner)] = found
-	return found
+	return slices.Clip(found)
 }
 
 func resolve(owner, target string) string {
@@ -61,12 +63,17 @@ func resolve(owner, target string) string {
 
 // Relation returns a part's relation by its id, or the zero value.
 func (p *Package) Relation(owner, id string) Relation {
-	for _, relation := range p.Relations(owner) {
-		if relation.ID == id {
-			return relation
-		}
+	if id == "" {
+		return Relation{}
 	}
-	return Relation{}
+	if p.byID[key(owner)] == nil {
+		byID := map[string]Relation{}
+		for _, relation := range slices.Backward(p.Relations(owner)) {
+			byID[relation.ID] = relation
+		}
+		p.byID[key(owner)] = byID
+	}
+	return p.byID[key(owner)][id]
 }
 
 // Related returns the first part that an owner has a relation of some kind to, or "".
@@ -91,8 +98,7 @@ func (p *Package) Relate(owner string, relation Relation) string {
 	if !p.Has(name) {
 		p.Create(name, "application/vnd.openxmlformats-package.relationships+xml", []byte(emptyRelations))
 	}
-	existing := p.Relations(owner)
-	for number := len(existing) + 1; relation.ID == "" || p.Relation(owner, relation.ID).ID != ""; number++ {
+	for number := len(p.Relations(owner)) + 1; relation.ID == "" || p.Relation(owner, relation.ID).ID != ""; number++ {
 		relation.ID = fmt.Sprint("rId", number)
 	}
 	entry := Add(p.XML(name), "Relationship", "Id", relation.ID, "Type", relation.Type, "Target", relation.Target)
@@ -103,21 +109,21 @@ func (p *Package) Relate(owner string, relation Relation) string {
 		entry.CreateAttr("TargetMode", "External")
 	}
 	p.Touch(name)
-	p.relations[key(owner)] = append(slices.Clip(existing), relation)
+	p.relations[key(owner)], p.byID[key(owner)][relation.ID] = append(p.relations[key(owner)], relation), relation
 	return relation.ID
 }
 
-// Unrelate removes a relation. Write leaves its target out, unless something else still leads there.
-func (p *Package) Unrelate(owner, id string) {
-	if relation := p.Relation(owner, id); !relation.External {
-		p.released = append(p.released, relation.Target)
-	}
-	all := p.XML(relationsPart(owner))
-	for _, entry := range all.ChildElements() {
-		if Attr(entry, "Id") == id {
-			all.RemoveChild(entry)
+// Unrelate removes relations. Write leaves their targets out, unless something else still leads there.
+func (p *Package) Unrelate(owner string, ids ...string) {
+	removed := map[string]bool{}
+	for _, id := range ids {
+		if relation := p.Relation(owner, id); !relation.External {
+			p.released = append(p.released, relation.Target)
 		}
+		removed[id] = true
 	}
+	DetachAll(p.XML(relationsPart(owner)), func(entry *etree.Element) bool { return removed[Attr(entry, "Id")] })
+	delete(p.byID, key(owner))
 	p.Touch(relationsPart(owner))
 	delete(p.relations, key(owner))
 }

@@ -148,3 +148,16 @@ func Detach(element *etree.Element) {
 		element.Parent().RemoveChild(element)
 	}
 }
+
+// DetachAll removes the children that a test picks, in one pass.
+func DetachAll(parent *etree.Element, picks func(*etree.Element) bool) {
+	children := slices.Clone(parent.Child)
+	for i := range slices.Backward(children) {
+		parent.RemoveChildAt(i)
+	}
+	for _, token := range children {
+		if child, ok := token.(*etree.Element); !ok || !picks(child) {
+			parent.AddChild(token)
+		}
+	}
+}

@@ -16,7 +16,7 @@ const (
 // match returns, for each later unit, the index of the same one among the earlier units, or -1.
 func match(earlier, later []*content.Unit) []int {
 	root := func(children []*content.Unit) *content.Unit {
-		return content.Sealed(content.Unit{Kind: content.Document, Children: children})
+		return content.Sealed(content.Unit{Kind: content.Document, Children: children, Gaps: make([]string, len(children))})
 	}
 	before, _ := content.Inherit(nil, root(earlier), earlierVersion, content.Forward)
 	after, _ := content.Inherit(before, root(later), laterVersion, content.Forward)

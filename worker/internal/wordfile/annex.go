@@ -39,9 +39,9 @@ type annex struct {
 	edited bool
 	// stories are its text. A drawing has one for each text box in it.
 	stories []*block
-	// anchor is the text before it, and paragraph is the one that it is in.
-	anchor    string
-	paragraph *block
+	// anchor is the text before it, and ownAnchor the part of that in its own paragraph.
+	anchor, ownAnchor string
+	paragraph         *block
 
 	// shows identifies a drawing's image or data, and layout its size, place and description.
 	shows, layout string

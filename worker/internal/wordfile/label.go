@@ -86,11 +86,10 @@ func storyUnit(story *block, keys map[*block]tableKeys) *content.Unit {
 func paragraphUnit(b *block) *content.Unit {
 	paragraph := content.Unit{Kind: content.Paragraph}
 	for _, each := range b.sentences() {
-		said := says(each.words)
-		if each.previous == nil {
-			said = strings.TrimLeft(said, " \t")
+		if each.leaf == nil {
+			each.leaf = content.Leaf(content.Sentence, "", shown(each.words), strings.TrimLeft(says(each.words), " \t"))
 		}
-		paragraph.Children = append(paragraph.Children, content.Leaf(content.Sentence, "", shown(each.words), said))
+		paragraph.Children = append(paragraph.Children, new(*each.leaf))
 	}
 	first := paragraph.Children[0]
 	if b.kind != paragraphBlock {

@@ -89,6 +89,7 @@ func (a *annex) written() string {
 func (d *document) linkAnnexes(base *document) {
 	d.sections[len(d.sections)-1].identify(lastSection)
 	d.linkBy(base, true, func(a *annex) string { return hashed(a.family(), a.substance(), a.anchor, fmt.Sprint(a.isHidden())) })
+	d.linkBy(base, false, func(a *annex) string { return hashed(a.family(), a.substance(), a.ownAnchor) })
 	d.linkBy(base, false, func(a *annex) string { return hashed(a.family(), a.substance()) })
 	d.linkBy(base, false, func(a *annex) string { return hashed(a.kind, a.author(), a.written(), a.anchor) })
 	for _, group := range d.unlinked(base, (*annex).family) {
@@ -140,7 +141,7 @@ func (d *document) linkBy(base *document, inOrder bool, key func(*annex) string)
 
 func linkSimilar(old, added []*annex) {
 	treeOf := func(list []*annex) *content.Unit {
-		root := content.Unit{Kind: content.Document}
+		root := content.Unit{Kind: content.Document, Gaps: make([]string, len(list))}
 		for _, each := range list {
 			key := each.kind + each.written()
 			root.Children = append(root.Children, content.Sealed(content.Unit{Kind: content.Scalar, Unique: true, Key: key, Value: each.anchor + " " + each.substance()}))

@@ -62,6 +62,9 @@ func shows(was, now *format) bool {
 
 // reformatted reports whether any of the words that two texts share has another format.
 func reformatted(was, now []piece) bool {
+	if isCutAlike := slices.EqualFunc(was, now, func(a, b piece) bool { return a.text == b.text && !shows(a.format, b.format) }); isCutAlike || len(was) == 0 || len(now) == 0 {
+		return false
+	}
 	before, after := glyphsOf(was), glyphsOf(now)
 	for i, j := range align(after.visible, before.visible).same {
 		if glyph := after.visible[i]; j >= 0 && glyph.kind == letters && strings.TrimSpace(glyph.text) != "" && shows(before.visible[j].format, glyph.format) {

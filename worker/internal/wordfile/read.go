@@ -42,6 +42,7 @@ type document struct {
 
 	formats map[formatKey]*format
 	digests map[string]string
+	roots   map[string]node
 }
 
 func open(file []byte) (*document, error) {
@@ -50,7 +51,7 @@ func open(file []byte) (*document, error) {
 		return nil, err
 	}
 	d := &document{pkg: pkg, byID: map[string]*annex{}, stored: map[[2]string]*annex{}, rangeIDs: map[string]string{},
-		formats: map[formatKey]*format{}, digests: map[string]string{}}
+		formats: map[formatKey]*format{}, digests: map[string]string{}, roots: map[string]node{}}
 	d.main = d.root(pkg.Main())
 	body := opc.Child(d.main.element, "body")
 	if body == nil {
@@ -85,7 +86,12 @@ func (d *document) spellsLike(earlier *document) bool {
 func (d *document) root(part string) node { return node{&source{d, part}, d.pkg.XML(part)} }
 
 // related returns the root of a part such as the styles. If there is none, its name is empty and its element has no children.
-func (d *document) related(kind string) node { return d.root(d.pkg.Related(d.main.part, kind)) }
+func (d *document) related(kind string) node {
+	if d.roots[kind].source == nil || d.roots[kind].part == "" {
+		d.roots[kind] = d.root(d.pkg.Related(d.main.part, kind))
+	}
+	return d.roots[kind]
+}
 
 // stories lists the body, and then the stories of the annexes.
 func (d *document) stories() []*block {
@@ -170,6 +176,11 @@ func (r *reader) tablePart(into *block, at node, wraps []*wrapper) {
 	part.format = at.formatOf(at.element.Tag+"Pr", styleContext{table: r.context.table})
 	r.blocks(part, at.element, nil)
 	r.context = outer
+	// Word itself allows 63.
+	const mostCells = 1000
+	if part.kind == rowBlock && len(part.children) > mostCells {
+		r.doc.pkg.Fail("one of its tables has more than %d columns", mostCells)
+	}
 	into.children = append(into.children, part)
 }
 
@@ -227,11 +238,12 @@ func hideIndent(pieces []piece) {
 // anchorAnnexes notes the text around each annex, which tells equal ones apart.
 func (r *reader) anchorAnnexes(p *block) {
 	const reach = 60
+	length := 0
 	for _, each := range p.pieces {
 		if each.annex != nil && each.element.Tag != "commentRangeStart" {
-			each.annex.anchor, each.annex.paragraph = r.recent, p
+			each.annex.anchor, each.annex.ownAnchor, each.annex.paragraph = r.recent, r.recent[max(0, len(r.recent)-length):], p
 		} else if each.kind == letters {
-			r.recent += each.text
+			r.recent, length = r.recent+each.text, length+len(each.text)
 			r.recent = r.recent[max(0, len(r.recent)-reach):]
 		}
 	}

@@ -3,7 +3,6 @@ package wordfile
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,10 +37,8 @@ func (w *writer) repair() {
 				used[attr.Value] = true
 			}
 		}
-		for _, id := range slices.Sorted(maps.Keys(w.touched[part])) {
-			if !used[id] {
-				w.pkg.Unrelate(part, id)
-			}
+		if unused := slices.DeleteFunc(keysOf(w.touched[part]), func(id string) bool { return used[id] }); len(unused) > 0 {
+			w.pkg.Unrelate(part, unused...)
 		}
 	}
 	w.writeThreads(comments, seen)
@@ -129,7 +126,7 @@ func (w *writer) pruneComments() []*annex {
 		removedByDonor := w.donor != nil && w.base.byID[each.id] != nil && w.donor.byID[each.id] == nil && !each.edited
 		stays[each.id] = len(marks[opc.Attr(each.element, "id")]) > 0 || each.paragraph == nil && !removedByDonor
 	}
-	changed := false
+	changed, removed := false, map[*etree.Element]bool{}
 	for _, each := range all {
 		changed = changed || w.touched[each.part] != nil || each != w.host.byID[each.id]
 		if stays[each.id] && (each.parent == nil || each.parent.kind != comment || stays[each.parent.id] || !each.edited) {
@@ -138,13 +135,15 @@ func (w *writer) pruneComments() []*annex {
 		}
 		changed = true
 		w.touch(each.part)
-		for _, element := range append(marks[opc.Attr(each.element, "id")], each.element) {
+		removed[each.element] = true
+		for _, element := range marks[opc.Attr(each.element, "id")] {
 			opc.Detach(element)
 		}
 	}
 	if !changed {
 		return nil
 	}
+	opc.DetachAll(w.host.related("comments").element, func(element *etree.Element) bool { return removed[element] })
 	return append([]*annex{}, kept...)
 }
 
@@ -189,14 +188,12 @@ func (w *writer) writeThreads(comments []*annex, seen map[string]bool) {
 // keepEntries removes a part's entries about comments that are gone. It returns the durable ids of the rest.
 func (w *writer) keepEntries(kind, attr string, known map[string]bool) map[string]bool {
 	root, durable := w.host.related(kind), map[string]bool{}
-	for _, entry := range slices.Backward(root.element.ChildElements()) {
-		if id := opc.Attr(entry, attr); id == "" || known[id] {
-			durable[opc.Attr(entry, "durableId")] = true
-		} else {
-			opc.Detach(entry)
-			w.pkg.Touch(root.part)
-		}
-	}
+	opc.DetachAll(root.element, func(entry *etree.Element) bool {
+		id := opc.Attr(entry, attr)
+		durable[opc.Attr(entry, "durableId")] = id == "" || known[id]
+		return id != "" && !known[id]
+	})
+	w.pkg.Touch(root.part)
 	return durable
 }
 

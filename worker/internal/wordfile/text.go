@@ -7,6 +7,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"bothy.example/bothy/internal/content"
 	"bothy.example/bothy/internal/content/format/prose"
 	"bothy.example/bothy/worker/internal/opc"
 )
@@ -18,6 +19,8 @@ type sentence struct {
 	// previous is the sentence before it in its paragraph.
 	previous *sentence
 	isLast   bool
+	// leaf is its unit, before any labels.
+	leaf *content.Unit
 }
 
 func (s *sentence) pieces() []piece { return slices.Concat(s.words, s.gap) }
