@@ -15,7 +15,7 @@ spec:
     # During an outage, a write waits for the filesystem instead of failing halfway.
     - hard
     # By default Linux remembers for up to a minute that a file did not exist,
-    # which would hide a pack that another replica has just written.
+    # which would hide a file that another replica has just written.
     - lookupcache=positive
     # Cache a folder's listing for at most a second.
     - acdirmin=0

@@ -8,15 +8,21 @@ package crashpoint
 // Step names a point in the server's work at which a test can make it crash.
 type Step string
 
-// These are the steps of the work on a repository. Every write passes the first five in order,
-// and so do compaction and collection when they swap the head. The others belong to pushes,
-// compaction, repacking and collection.
+// These are the steps of the work on a repository. A small write passes the first five in order, and so do
+// compaction and collection when they swap the head. The next five belong to packing and removing object logs,
+// and the others to pushes, compaction, repacking and collection.
 const (
+	LogCreated Step = "log-created"
+	Logged     Step = "logged"
+	Published  Step = "published"
+	Swapped    Step = "swapped"
+	Journalled Step = "journalled"
+
 	PackWritten Step = "pack-written"
-	Published   Step = "published"
-	Swapped     Step = "swapped"
-	Journalled  Step = "journalled"
+	LogPacked   Step = "log-packed"
 	BranchMoved Step = "branch-moved"
+	LogFenced   Step = "log-fenced"
+	LogRemoved  Step = "log-removed"
 
 	Quarantined  Step = "quarantined"
 	Rewritten    Step = "rewritten"

@@ -41,6 +41,10 @@ func newServer(b *testing.B, testFlags ...string) *workspace {
 	if len(testFlags) > 0 {
 		options.Build = harness.TestHooks
 	}
+	return serverWith(b, options)
+}
+
+func serverWith(b *testing.B, options harness.Options) *workspace {
 	server := harness.Start(b, options)
 	w := &workspace{b, server, harness.NewClient(b, server.Direct(), server.AdminToken()), &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: writers}}}
 	b.Cleanup(w.client.CloseIdleConnections)
@@ -50,13 +54,18 @@ func newServer(b *testing.B, testFlags ...string) *workspace {
 // newWorkspace starts a server with the project acme, which holds 1,000 small files.
 func newWorkspace(b *testing.B, testFlags ...string) *workspace {
 	w := newServer(b, testFlags...)
-	w.admin.CreateProject("acme")
+	w.seed("acme", workspaceFiles)
+	return w
+}
+
+// seed creates a project whose version 1 holds so many notes.
+func (w *workspace) seed(project string, notes int) {
+	w.admin.CreateProject(project)
 	var seed models.Submission
-	for n := range workspaceFiles {
+	for n := range notes {
 		seed.Changes = append(seed.Changes, models.Change{Op: models.ChangeOpPut, Path: note(n), Text: new(noteText(note(n)))})
 	}
-	w.must(http.MethodPost, "/submit", seed, nil)
-	return w
+	require.NoError(w.b, w.callOn(project, http.MethodPost, "/submit", seed, nil))
 }
 
 func note(n int) string { return fmt.Sprintf("folder-%d/note-%d.md", n%20, n) }

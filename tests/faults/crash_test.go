@@ -17,12 +17,12 @@ import (
 // The steps are the names in internal/crashpoint.
 func TestACrashAtEveryNamedStep(t *testing.T) {
 	steps := []string{
-		"pack-written", "published", "swapped", "journalled", "branch-moved", "quarantined",
+		"log-created", "logged", "published", "swapped", "journalled", "pack-written", "log-packed", "branch-moved", "log-removed", "quarantined",
 		"rewritten", "repacked", "index-retired", "fenced", "marked", "condemned", "deleted",
 	}
 	backends := onBothBackends
 	if !*long {
-		steps = slices.Concat(steps[:5], []string{"index-retired"})
+		steps = slices.Concat(steps[:9], []string{"index-retired"})
 		backends = onEmbedded
 	}
 	backends(t, func(t *testing.T, r *rig) {
@@ -52,11 +52,43 @@ func TestACrashAtEveryNamedStep(t *testing.T) {
 	})
 }
 
+// A server is killed with writes in its object log, and the next one dies while it removes that log.
+func TestACrashWhileAnAbandonedLogIsRemoved(t *testing.T) {
+	r := embedded(t)
+	server := r.start()
+	// A crash point is fatal at its third visit.
+	projects := []string{"one", "two", "three"}
+	for _, project := range projects {
+		r.admin.CreateProject(project)
+		r.admin.Do(http.MethodPut, "/repos/"+project+"/files/file?path=note.md", project).Want(http.StatusOK)
+	}
+	server.Kill()
+	harness.Fsck(t, r.storage.Data)
+
+	flags := []string{"--collection-grace=50ms", "--maintenance-interval=100ms"}
+	server.Flags, server.Unready = append(slices.Clip(flags), "--crash-at=log-fenced"), true
+	server.Start()
+	require.Eventually(t, func() bool { return server.Process().Signal(syscall.Signal(0)) != nil }, harness.Patience, harness.Tick)
+	server.RequireCrashed()
+	r.check()
+
+	server.Flags, server.Unready = flags, false
+	server.Start()
+	require.Eventually(t, func() bool {
+		logs, _ := filepath.Glob(filepath.Join(r.storage.Data, "repos", "*.git", "object-logs", "*"))
+		return len(logs) == 0
+	}, harness.Patience, harness.Tick)
+	for _, project := range projects {
+		require.Equal(t, project, string(r.admin.Do(http.MethodGet, "/repos/"+project+"/files/file?path=note.md", nil).Body))
+	}
+	r.check()
+}
+
 // requireNoLeftovers backdates the files that the crashes left until their grace period is over, and expects the
 // server's upkeep to remove them.
 func (r *rig) requireNoLeftovers(server *harness.Server) {
 	leftovers := func() (found []string) {
-		for _, pattern := range []string{"tmp/*", "retired/*", "objects/pack/tmp*", "objects/pack/*.pack"} {
+		for _, pattern := range []string{"tmp/*", "retired/*", "object-logs/*", "objects/pack/tmp*", "objects/pack/*.pack"} {
 			paths, _ := filepath.Glob(filepath.Join(r.storage.Data, "repos", "*.git", pattern))
 			found = append(found, slices.DeleteFunc(paths, func(path string) bool {
 				_, err := os.Stat(path[:len(path)-len(filepath.Ext(path))] + ".idx")

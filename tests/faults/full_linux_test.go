@@ -159,8 +159,9 @@ func TestRepackingFreesAFullDisk(t *testing.T) {
 	onBothBackends(t, func(t *testing.T, r *rig) {
 		d := onSmallDisk(r)
 		server := r.start("--maintenance-interval=1h")
-		d.overwrite("log", randomText(0, 3*mib)).Want(http.StatusOK)
-		d.writeUntilRefused(func(i int) harness.Reply { return d.appendOnce(fmt.Sprint(i)) })
+		text := randomText(0, 3*mib)
+		// Only a repack finds the delta of a file that has changed at both ends.
+		d.writeUntilRefused(func(i int) harness.Reply { return d.overwrite("log", fmt.Sprintln(i, text, i)) })
 		server.Flags = append(server.Flags, "--maintenance-interval=50ms")
 		server.Unready = true
 		server.Restart()

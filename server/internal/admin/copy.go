@@ -78,6 +78,9 @@ func (c *cell) restore(ctx context.Context, id string, from backupFolder) error 
 	}
 	pointers, err := c.repos.Git().Copy(ctx, saved.Store, r.Store, head.Commit)
 	if err == nil {
+		err = r.ShowToGit(ctx)
+	}
+	if err == nil {
 		err = copyObjects(ctx, id, pointers, from.blobs, c.blobs, from.lost)
 	}
 	if err != nil {
@@ -111,7 +114,7 @@ func (c *cell) copyRepository(ctx context.Context, r, to *repo.Repository) ([]lf
 		return nil, err
 	}
 	end := r.Journal.End()
-	if err := to.Store.Init(); err != nil {
+	if err := errors.Join(r.ShowToGit(ctx), to.Store.Init()); err != nil {
 		return nil, err
 	}
 	pointers, err := c.repos.Git().Copy(ctx, r.Store, to.Store, end.Head.Commit)

@@ -41,6 +41,9 @@ func (c *cell) check(ctx context.Context, id string, repair bool) (report checkR
 	err = r.WithPacksLocked(ctx, func() error {
 		head, err := r.Journal.Refresh(ctx)
 		if err == nil {
+			err = r.ShowToGit(ctx)
+		}
+		if err == nil {
 			err = c.repos.Git().Verify(ctx, r.Store, head.Commit)
 		}
 		if err == nil {

@@ -61,7 +61,7 @@ func (p *process) openCellStores(ctx context.Context) (s cellStores, err error) 
 
 	s.trap = crashpoint.At(crashpoint.Step(p.CrashAt))
 	s.artifacts = artifact.NewStore(trappedTexts{s.blobs, s.trap})
-	s.repos, err = repo.NewRegistry(repo.Config{Dir: p.stores.Data.Path(""), Heads: s.ledger, Blobs: s.blobs, CrashAt: s.trap})
+	s.repos, err = repo.NewRegistry(repo.Config{Dir: p.stores.Data.Path(""), Heads: s.ledger, Blobs: s.blobs, Disk: p.stores.Disk, CrashAt: s.trap})
 	return s, err
 }
 

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 
@@ -22,6 +23,8 @@ import (
 	"bothy.example/bothy/internal/lfs"
 	"bothy.example/bothy/internal/sizedcache"
 	"bothy.example/bothy/server/internal/repo/gitstore"
+	"bothy.example/bothy/server/internal/repo/openfiles"
+	"bothy.example/bothy/server/internal/storage/space"
 )
 
 const (
@@ -38,6 +41,7 @@ type Config struct {
 	Dir   string
 	Heads ledger.Heads
 	Blobs blob.Store
+	Disk  *space.Guard
 	// CrashAt is for tests.
 	CrashAt *crashpoint.Trap
 }
@@ -49,6 +53,7 @@ type Registry struct {
 	git     gitstore.Git
 	objects *gitstore.Cache
 	shown   *sizedcache.Cache[shownKey, *shownObjects]
+	files   *openfiles.Pool
 
 	// opening keeps two requests from opening one repository twice, which would be
 	// correct but would split its writers between two queues.
@@ -70,7 +75,7 @@ func NewRegistry(config Config) (*Registry, error) {
 	if err != nil {
 		return nil, err
 	}
-	registry := &Registry{config: config, git: git, objects: gitstore.NewCache(objectCacheBytes), open: open}
+	registry := &Registry{config: config, git: git, objects: gitstore.NewCache(objectCacheBytes), files: openfiles.New(), open: open}
 	registry.shown = sizedcache.New[shownKey, *shownObjects](shownObjectsCacheBytes)
 	return registry, os.MkdirAll(filepath.Join(config.Dir, Folder), 0o750)
 }
@@ -104,6 +109,15 @@ func (g *Registry) Visit(id string) *Repository {
 
 // InMemory lists the open repositories, the least recently used first.
 func (g *Registry) InMemory() []*Repository { return g.open.Values() }
+
+// IsInMemory reports whether Open would return this very repository.
+func (g *Registry) IsInMemory(r *Repository) bool {
+	opened, _ := g.open.Peek(r.ID)
+	return opened == r
+}
+
+// CloseIdleFiles closes the journals and object logs that were last written before a time.
+func (g *Registry) CloseIdleFiles(before time.Time) { g.files.CloseIdle(before) }
 
 // Forget drops a repository from memory.
 func (g *Registry) Forget(id string) { g.open.Remove(id) }
@@ -164,5 +178,6 @@ func (g *Registry) Remove(ctx context.Context, id string) error {
 	if err := r.WithPacksLocked(ctx, func() error { return nil }); err != nil && !errors.Is(err, os.ErrNotExist) {
 		return err
 	}
+	g.files.CloseBelow(r.Store.Dir())
 	return os.RemoveAll(r.Store.Dir())
 }

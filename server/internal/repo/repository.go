@@ -8,7 +8,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"bothy.example/bothy/internal/crashpoint"
 	"bothy.example/bothy/internal/ledger"
 	"bothy.example/bothy/server/internal/problem"
 	"bothy.example/bothy/server/internal/repo/gitstore"
@@ -31,6 +30,12 @@ type Repository struct {
 	// measured is the last state of format 1 whose stored bytes were counted.
 	measured atomic.Pointer[State]
 	initOnce sync.Once
+	// lastSwapped is the last state that this process wrote.
+	lastSwapped atomic.Pointer[State]
+
+	showing sync.Mutex
+	// seenByGit is the sequence up to which Git is known to see the repository.
+	seenByGit atomic.Int64
 }
 
 // OpenIn opens a repository of a data folder or of a backup, which are laid out alike.
@@ -38,19 +43,10 @@ type Repository struct {
 func (g *Registry) OpenIn(dir, id string) *Repository {
 	store := gitstore.Open(filepath.Join(dir, Folder, id+".git"), g.objects)
 	store.CrashAt = g.config.CrashAt
-	moveBranch := func(head journal.HeadState) error {
-		store.CrashAt.Reach(crashpoint.Journalled)
-		err := store.MoveBranch(head.Commit)
-		if err != nil {
-			// The first read after a start moves the branch too, and must work on a full disk.
-			if present, _ := store.ReadBranch(); present == head.Commit {
-				return nil
-			}
-		}
-		return err
-	}
+	store.Files = g.files
+	store.Disk = g.config.Disk
 	r := &Repository{ID: id, Store: store, heads: g.config.Heads}
-	r.Journal = journal.Open(r.JournalPath(), moveBranch)
+	r.Journal = journal.Open(r.JournalPath(), g.files)
 	return r
 }
 
@@ -61,8 +57,23 @@ func (r *Repository) JournalPath() string { return filepath.Join(r.Store.Dir(), 
 // pass over idle repositories without asking the ledger.
 func (r *Repository) LastSeen() *State { return r.lastSeen.Load() }
 
-// SetLastSeen records a state that this process has just swapped into the ledger.
-func (r *Repository) SetLastSeen(state State) { r.lastSeen.Store(&state) }
+// SetSwapped records a state that this process has just swapped into the ledger, and journalled.
+func (r *Repository) SetSwapped(state State) {
+	r.lastSeen.Store(&state)
+	r.lastSwapped.Store(&state)
+}
+
+// Presumed is like Current, but does not look at the journal's file if the ledger's state is the last one seen.
+// The caller must check the journal before it acts on the state, since the ledger may have lost later writes.
+func (r *Repository) Presumed(ctx context.Context) (State, error) {
+	if seen := r.LastSeen(); seen != nil {
+		state, err := r.ReadLedger(ctx)
+		if err == nil && state.Operation == seen.Operation || err != nil && !errors.Is(err, ledger.ErrNoHead) {
+			return state, err
+		}
+	}
+	return r.Current(ctx)
+}
 
 // Current returns the ledger's state, with the journal brought up to it. It gives
 // ledger.ErrNoHead for a repository that has not been created.
@@ -83,7 +94,7 @@ func (r *Repository) Current(ctx context.Context) (State, error) {
 		err = r.catchUp(ctx, state.HeadState)
 	}
 	if err == nil {
-		r.SetLastSeen(state)
+		r.lastSeen.Store(&state)
 		// A copied repository may lack its empty folders. If making them fails, the first write reports why.
 		r.initOnce.Do(func() { _ = r.Store.Init() })
 	}

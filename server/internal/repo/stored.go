@@ -33,8 +33,9 @@ func (r *Repository) StoredNow(state State) (contract.Stored, error) {
 	if err != nil {
 		return stored, err
 	}
-	// If the sizes agree, no other process has changed the packs, and the folder need not be read.
-	if r.Store.Bytes() != stored.Git {
+	// The folders need to be read only if another process has made a swap and counted other bytes.
+	own := r.lastSwapped.Load()
+	if (own == nil || own.Operation != state.Operation) && r.Store.Bytes() != stored.Git {
 		if err := r.Store.Relist(); err != nil {
 			return stored, r.journalProblem(err)
 		}

@@ -27,6 +27,9 @@ func (g *Registry) UploadPack(ctx context.Context, r *Repository, roots []gitsto
 		return err
 	}
 	defer done()
+	if err := r.ShowToGit(ctx); err != nil {
+		return r.journalProblem(err)
+	}
 	var request io.Reader
 	if fetch.Request != nil {
 		if err := g.git.CheckWants(ctx, r.Store, fetch.Request(), roots); err != nil {
@@ -38,7 +41,7 @@ func (g *Registry) UploadPack(ctx context.Context, r *Repository, roots []gitsto
 }
 
 // IndexPack has Git check and index a pushed pack.
-func (g *Registry) IndexPack(ctx context.Context, pack *gitstore.Quarantine) error {
+func (g *Registry) IndexPack(ctx context.Context, r *Repository, pack *gitstore.Quarantine) error {
 	kind := budget.Git
 	if pack.Weight > largePushBytes {
 		kind = budget.GitLarge
@@ -48,5 +51,8 @@ func (g *Registry) IndexPack(ctx context.Context, pack *gitstore.Quarantine) err
 		return err
 	}
 	defer done()
+	if err := r.ShowToGit(ctx); err != nil {
+		return r.journalProblem(err)
+	}
 	return g.git.Index(ctx, pack)
 }

@@ -10,6 +10,8 @@ import (
 	"runtime/debug"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/crashpoint"
 	"bothy.example/bothy/internal/ledger"
@@ -28,7 +30,7 @@ import (
 const swapTimeout = 20 * time.Second
 
 // batch chains jobs in memory, each on top of the one before, and then lands them all with
-// one pack and one swap. No job hears its outcome, not even a refusal, before that swap.
+// one write of objects and one swap. No job hears its outcome, not even a refusal, before that swap.
 type batch struct {
 	// began is the ledger's state, and state is that after the jobs so far.
 	began, state repo.State
@@ -73,7 +75,7 @@ type effect struct {
 func (s *Service) commit(r *repo.Repository, jobs []*job) (served int) {
 	deadline := time.Now().Add(swapTimeout)
 	for attempt := 1; ; attempt++ {
-		served, err := s.attempt(r, jobs)
+		served, err := s.attempt(r, jobs, attempt == 1)
 		if err == nil {
 			return served
 		}
@@ -92,10 +94,14 @@ func (s *Service) commit(r *repo.Repository, jobs []*job) (served int) {
 	}
 }
 
-func (s *Service) attempt(r *repo.Repository, jobs []*job) (served int, err error) {
+func (s *Service) attempt(r *repo.Repository, jobs []*job, first bool) (served int, err error) {
 	// A batch serves many callers, so no single caller may cancel it.
 	ctx := context.WithoutCancel(jobs[0].ctx)
-	state, err := r.Current(ctx)
+	readState := r.Current
+	if first {
+		readState = r.Presumed
+	}
+	state, err := readState(ctx)
 	isNew := errors.Is(err, ledger.ErrNoHead) && jobs[0].hasCaller()
 	if isNew {
 		state = repo.State{HeadState: journal.HeadState{Version: -1}}
@@ -130,9 +136,43 @@ func (s *Service) attempt(r *repo.Repository, jobs []*job) (served int, err erro
 	}
 	if !b.changed && len(b.receipts.added) == 0 {
 		// No swap is needed: the outcomes are right for the head that was read, and every job was already waiting then.
-		return served, nil
+		return served, confirm(ctx, r, state)
 	}
-	return served, s.land(ctx, r, b)
+	// A lone write takes the journal's lock early, which saves it two round trips. A larger batch shares
+	// those, and holds the lock as briefly as it can.
+	readJournal := r.Journal.Refresh
+	if first && len(jobs) == 1 {
+		readJournal = r.Journal.Reserve
+	}
+	return served, s.land(ctx, r, b, readJournal)
+}
+
+// confirm fails if the ledger has lost writes that came after a state.
+func confirm(ctx context.Context, r *repo.Repository, state repo.State) error {
+	if head, err := r.Journal.Refresh(ctx); err == nil && head.Operation == state.Operation {
+		return nil
+	}
+	_, err := r.Current(ctx)
+	return err
+}
+
+// save stores the batch's objects and, meanwhile, checks that the journal ends where the batch began.
+func (b *batch) save(ctx context.Context, readJournal func(context.Context) (journal.HeadState, error)) error {
+	var last journal.HeadState
+	var reading errgroup.Group
+	reading.Go(func() (err error) {
+		last, err = readJournal(ctx)
+		return err
+	})
+	err := errors.Join(b.draft.Save(b.began.Collections), reading.Wait())
+	switch {
+	case errors.Is(err, journal.ErrLedgerMismatch), err == nil && last.Operation != b.began.Operation:
+		// The next attempt finds out whether the ledger has moved on, or has lost writes.
+		return ledger.ErrLostSwap
+	case err != nil:
+		return problem.Outage("the repository's storage", err)
+	}
+	return nil
 }
 
 func (b *batch) acceptor() *acceptor {
@@ -204,15 +244,18 @@ func (b *batch) apply(e *effect) {
 }
 
 // land writes a batch's objects, swaps the head, and journals the swap, in that order.
-func (s *Service) land(ctx context.Context, r *repo.Repository, b *batch) error {
+func (s *Service) land(ctx context.Context, r *repo.Repository, b *batch, readJournal func(context.Context) (journal.HeadState, error)) error {
 	// Writes that make versions have been admitted already. Any other swap may use the reserve.
 	if len(b.history.Added()) == 0 {
 		if err := b.disk.AdmitCleanup(b.draft.PackBytes()); err != nil {
 			return err
 		}
 	}
-	if err := b.draft.Publish(); err != nil {
-		return problem.Outage("the repository's storage", err)
+	// Even a batch that fails may leave objects in a log.
+	defer s.onWritten(r)
+	defer r.Journal.Release()
+	if err := b.save(ctx, readJournal); err != nil {
+		return err
 	}
 	s.config.CrashAt.Reach(crashpoint.Published)
 	b.state.Stored.Git = r.Store.Bytes()
@@ -241,9 +284,8 @@ func (s *Service) land(ctx context.Context, r *repo.Repository, b *batch) error 
 		return problem.New(problem.OutcomeUnknown, "storage failed while the write was landing, so it may or may not have").
 			WithHint("Send it again with the same Idempotency-Key, or look at the history.").WithCause(err)
 	}
-	s.config.CrashAt.Reach(crashpoint.BranchMoved)
-	r.SetLastSeen(b.state)
+	s.config.CrashAt.Reach(crashpoint.Journalled)
+	r.SetSwapped(b.state)
 	s.metrics.batchSize.Observe(float64(len(record.Entries)))
-	s.onLanded(r)
 	return nil
 }

@@ -217,7 +217,7 @@ func TestALedgerThatLostWritesStopsTheRepository(t *testing.T) {
 	for _, replica := range []Cell{c, c.Replica()} {
 		_, err = replica.Replay(1, Put("b", "2"))
 		Refused(t, err, problem.Unavailable)
-		Refused(t, replica.Commits.FenceCollection(c.Ctx(), replica.Repo()), problem.Unavailable)
+		Refused(t, replica.Commits.Fence(c.Ctx(), replica.Repo()), problem.Unavailable)
 	}
 	after, err := os.ReadFile(journal)
 	require.NoError(t, err)

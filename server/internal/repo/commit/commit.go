@@ -55,7 +55,7 @@ type Service struct {
 	config     Config
 	attributes *contract.AttributesCache
 	metrics    metrics
-	onLanded   func(*repo.Repository)
+	onWritten  func(*repo.Repository)
 
 	mu sync.Mutex
 	// queues has an entry for each repository whose writes a goroutine is serving.
@@ -69,13 +69,13 @@ func New(config Config) *Service {
 		config:     config,
 		attributes: contract.NewAttributesCache(attributesCacheBytes),
 		metrics:    newMetrics(config.Metrics),
-		onLanded:   func(*repo.Repository) {},
+		onWritten:  func(*repo.Repository) {},
 		queues:     map[*repo.Repository]*queue{},
 	}
 }
 
-// OnLanded sets a function to call after each swap. Set it before the first write. It must not block.
-func (s *Service) OnLanded(notify func(*repo.Repository)) { s.onLanded = notify }
+// OnWritten sets a function to call after each attempt at a swap. Set it before the first write. It must not block.
+func (s *Service) OnWritten(notify func(*repo.Repository)) { s.onWritten = notify }
 
 // View is a repository as the writes before this one in the batch have left it.
 // It is valid only until the function that was given it returns.

@@ -166,9 +166,9 @@ func (s *Service) RewriteHistory(ctx context.Context, r *repo.Repository, plan f
 	return err
 }
 
-// FenceCollection makes a swap that only counts a collection. A write that published its pack
-// before this either lands first, or loses its swap and packs its objects again.
-func (s *Service) FenceCollection(ctx context.Context, r *repo.Repository) error {
+// Fence makes a swap that only counts itself. A write that stored its objects before this
+// either lands first, or loses its swap and stores them again, in a new pack or a new log.
+func (s *Service) Fence(ctx context.Context, r *repo.Repository) error {
 	_, err := s.run(ctx, r, &job{decide: func(_ context.Context, a *acceptor) (verdict, error) {
 		head := a.view.State.HeadState
 		head.Collections++

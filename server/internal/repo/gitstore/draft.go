@@ -6,7 +6,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 )
 
-// Draft gathers new objects, can read them back, and publishes them as one pack. It packs an object even if the
+// Draft gathers new objects, can read them back, and stores them together. It stores an object even if the
 // store has it already, because garbage collection may remove any object that no head reaches.
 type Draft struct {
 	*Reader
@@ -114,7 +114,7 @@ func (d *Draft) Checkpoint() (rollBack func()) {
 	}
 }
 
-// Publish makes the draft's objects durable and visible to every process.
+// Publish makes the draft's objects durable and visible to every process, Git too, as a pack.
 func (d *Draft) Publish() error {
 	for _, pushed := range d.kept {
 		if _, err := d.store.publishCopy(pushed); err != nil {
@@ -127,12 +127,16 @@ func (d *Draft) Publish() error {
 	if _, err := d.store.publish(d.writePack, d.replaced()); err != nil {
 		return err
 	}
+	d.cacheObjects()
+	return nil
+}
+
+func (d *Draft) cacheObjects() {
 	for _, written := range d.order {
 		if !written.adopted {
 			d.store.cache.Add(cacheKey{owner: d.store.dir, id: written.id}, written.object, written.footprint())
 		}
 	}
-	return nil
 }
 
 func (d *Draft) writePack(file io.Writer) (index []byte, err error) {

@@ -109,11 +109,15 @@ func (j *joiner) take(p *pack, listed listedEntry, length int) error {
 	if _, err := io.ReadFull(j.in, j.raw); err != nil {
 		return err
 	}
+	return j.copyEntry(p, listed, j.raw)
+}
+
+func (j *joiner) copyEntry(p *pack, listed listedEntry, raw []byte) error {
 	// Check the entry first. Otherwise the new pack's fresh checksums would hide any damage that was copied.
-	if crc32.ChecksumIEEE(j.raw) != listed.crc {
+	if crc32.ChecksumIEEE(raw) != listed.crc {
 		return fmt.Errorf("object %s is damaged", listed.id)
 	}
-	rest := bytes.NewBuffer(j.raw)
+	rest := bytes.NewBuffer(raw)
 	header, err := readHeader(rest, p, listed.offset)
 	if err != nil {
 		return err

@@ -23,7 +23,7 @@ const (
 
 // pack looks objects up in the raw bytes of a pack index. Unlike go-git's index, it is safe for concurrent use.
 type pack struct {
-	// path has no extension.
+	// path has no extension, unless this stands for an object log, which has no index either.
 	path  string
 	index []byte
 	count int
@@ -57,6 +57,14 @@ func newPack(path string, index []byte, packBytes int64) (*pack, error) {
 	return nil, fmt.Errorf("%s.idx is damaged", path)
 }
 
+// file returns the path of the file that has the entries.
+func (p *pack) file() string {
+	if p.index == nil {
+		return p.path
+	}
+	return p.path + ".pack"
+}
+
 func (p *pack) fanout(firstByte int) int {
 	if firstByte < 0 {
 		return 0
@@ -82,6 +90,9 @@ func (p *pack) offset(i int) int64 {
 }
 
 func (p *pack) find(id ID) (offset int64, ok bool) {
+	if p.count == 0 {
+		return 0, false
+	}
 	first, end := p.fanout(int(id[0])-1), min(p.fanout(int(id[0])), p.count)
 	i, ok := sort.Find(end-first, func(i int) int { return bytes.Compare(id[:], p.id(first+i)) })
 	if !ok {

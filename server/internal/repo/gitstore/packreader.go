@@ -60,7 +60,7 @@ func (r *packReader) open(p *pack) (*os.File, error) {
 	} else if len(r.files) >= maxOpenPacks {
 		r.close()
 	}
-	file, err := os.Open(p.path + ".pack")
+	file, err := os.Open(p.file())
 	if err == nil {
 		r.files[p] = file
 	}

@@ -24,6 +24,8 @@ const (
 	minCompressedNew     = 1 << 10
 	minCompressedRewrite = 16 << 10
 	packHeaderSize       = 12
+	// A delta that restarts a chain holds all the changes since the chain's root, so it must be this many times smaller than its object.
+	restartSaving = 16
 )
 
 // packWriter writes a pack, and favours speed over size. go-git's encoder is slower, because
@@ -33,13 +35,26 @@ type packWriter struct {
 
 	file     io.Writer
 	checksum hash.Hash
-	// Write errors are not checked one by one: out keeps its first error for
-	// finish to report, and writes to entry cannot fail.
-	out        *bufio.Writer
+	// Write errors are not checked one by one: buffered keeps its first error for
+	// finish to report, and writes to memory cannot fail.
+	buffered *bufio.Writer
+	// out is buffered, or the frame of a log.
+	out        io.Writer
 	entry      bytes.Buffer
 	compressor *zlib.Writer
 	offset     int64
-	placed     map[ID]placement
+	deltaChains
+}
+
+// deltaChains is what a writer knows of the objects that later deltas may build on.
+type deltaChains struct {
+	placed map[ID]placement
+	// roots maps each large object to the whole one that its chain starts from.
+	roots map[ID]ID
+}
+
+func newDeltaChains(objects int) deltaChains {
+	return deltaChains{placed: make(map[ID]placement, objects), roots: map[ID]ID{}}
 }
 
 // placement is where an object is in the pack, and how many deltas lead to it.
@@ -50,15 +65,16 @@ type placement struct {
 }
 
 func newPackWriter(file io.Writer, objects int, load func(ID) (object, error)) *packWriter {
-	w := &packWriter{load: load, file: file, checksum: sha1.New(), offset: packHeaderSize, placed: make(map[ID]placement, objects)}
-	w.out = bufio.NewWriterSize(io.MultiWriter(file, w.checksum), min(objects<<10, 256<<10))
+	w := &packWriter{load: load, file: file, checksum: sha1.New(), offset: packHeaderSize, deltaChains: newDeltaChains(objects)}
+	w.buffered = bufio.NewWriterSize(io.MultiWriter(file, w.checksum), min(objects<<10, 256<<10))
+	w.out = w.buffered
 	_, _ = w.out.Write(binary.BigEndian.AppendUint32([]byte("PACK\x00\x00\x00\x02"), uint32(objects)))
 	return w
 }
 
 // finish returns the pack's index.
 func (w *packWriter) finish() ([]byte, error) {
-	if err := w.out.Flush(); err != nil {
+	if err := w.buffered.Flush(); err != nil {
 		return nil, err
 	}
 	sum := w.checksum.Sum(nil)
@@ -79,16 +95,23 @@ func (w *packWriter) add(id, previous ID) error {
 		return err
 	}
 	kind, data := content.kind, content.data
-	base, chained := w.asBase(previous)
-	if chained {
-		before, err := w.load(previous)
+	baseID, largest, root := previous, len(data)/2, id
+	if _, chained := w.asBase(previous); !chained {
+		// This spares a long log a whole copy each time that its chain is full.
+		baseID, largest = w.roots[previous], len(data)/restartSaving
+	}
+	base, chained := w.asBase(baseID)
+	if chained && baseID != id {
+		before, err := w.load(baseID)
 		if err != nil {
 			return err
 		}
-		if delta := spliceDelta(before.data, data); before.kind == kind && len(delta) < len(data)/2 {
-			kind = plumbing.OFSDeltaObject
-			data = delta
+		if delta := spliceDelta(before.data, data); before.kind == kind && len(delta) < largest {
+			kind, data, root = plumbing.OFSDeltaObject, delta, w.roots[baseID]
 		}
+	}
+	if len(content.data) >= minCompressedRewrite {
+		w.roots[id] = root
 	}
 	depth := w.begin(kind, int64(len(data)), base)
 	if content.kind == plumbing.TreeObject || len(data) < minCompressedNew || !previous.IsZero() && len(data) < minCompressedRewrite {

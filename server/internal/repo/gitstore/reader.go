@@ -3,10 +3,8 @@ package gitstore
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/go-git/go-git/v5/plumbing"
 
@@ -197,22 +195,23 @@ func (r *Reader) readAny(id ID) (object, error) {
 	return found, err
 }
 
-// locate calls use with the object's pack and offset. It lists the packs
-// again if the object is not in those that are known.
+// locate calls use with the object's pack or log, and its offset. It lists those
+// again if the object is not in the ones that are known.
 func (r *Reader) locate(id ID, use func(*pack, int64) error) error {
 	if p, offset := findIn(r.pushed, id); p != nil {
 		return use(p, offset)
 	}
-	packs := r.store.knownPacks()
 	for range listAttempts {
-		if p, offset := findIn(packs, id); p != nil {
-			if err := use(p, offset); !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ESTALE) {
+		p, offset := findIn(r.store.knownPacks(), id)
+		if p == nil {
+			p, offset = r.store.findInLogs(id)
+		}
+		if p != nil {
+			if err := use(p, offset); !isGone(err) {
 				return err
 			}
 		}
-		var err error
-		packs, err = r.store.listPacks()
-		if err != nil {
+		if err := r.store.Relist(); err != nil {
 			return err
 		}
 	}

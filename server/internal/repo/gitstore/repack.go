@@ -72,18 +72,27 @@ func fitting(packs []*pack, room int64) []*pack {
 }
 
 // Collection frees the objects that its roots do not reach. It only ever retires
-// the packs that were there when it began.
+// the packs and logs that were there when it began.
 type Collection struct {
 	git    Git
 	store  *Store
 	listed []*pack
+	logs   Logs
 }
 
-// BeginCollection lists the packs. The caller must then force every write in flight
-// to start again, and may choose the roots only after that.
+// BeginCollection lists the packs and logs. The caller must then force every write in flight to
+// start again, and may choose the roots only after that. All that the roots reach must be in packs.
 func (g Git) BeginCollection(store *Store) (*Collection, error) {
+	logs, err := store.listLogs()
+	if err == nil {
+		// Garbage that was packed after the listing would outlive the collection.
+		err = store.packLogs(logs)
+	}
+	if err != nil {
+		return nil, err
+	}
 	listed, err := store.listPacks()
-	return &Collection{git: g, store: store, listed: listed}, err
+	return &Collection{git: g, store: store, listed: listed, logs: logs}, err
 }
 
 // Finish replaces the listed packs, and returns the LFS objects that the roots reach.
@@ -101,7 +110,7 @@ func (c *Collection) Finish(ctx context.Context, roots []ID) (pointers []lfs.Poi
 		return nil, err
 	}
 	c.store.CrashAt.Reach(crashpoint.Marked)
-	return pointers, c.store.retire(c.listed)
+	return pointers, errors.Join(c.store.deleteLogs(c.logs), c.store.retire(c.listed))
 }
 
 // FinishInPlace is Finish for a disk that has no room for a new pack. It frees only the packs of which the roots need nothing.
@@ -122,7 +131,7 @@ func (c *Collection) FinishInPlace(ctx context.Context, roots []ID) (pointers []
 	if err := errors.Join(err, readErr); err != nil {
 		return nil, err
 	}
-	return pointers, c.store.retire(unneeded)
+	return pointers, errors.Join(c.store.deleteLogs(c.logs), c.store.retire(unneeded))
 }
 
 func (s *Store) pointersIn(p *pack) (pointers []lfs.Pointer, err error) {

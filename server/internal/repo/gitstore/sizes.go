@@ -11,8 +11,16 @@ import (
 // entryOverhead is about what an object takes in a pack and its index, beyond its content.
 const entryOverhead = 50
 
-// Bytes is the size of the packs that the store last knew of, with those that it has retired and not yet deleted.
-func (s *Store) Bytes() int64 { return totalBytes(s.knownPacks()) + s.RetiredBytes() }
+// Bytes is the size of the packs and logs that the store last knew of, with the packs that it has retired and not yet deleted.
+func (s *Store) Bytes() int64 {
+	bytes := s.RetiredBytes()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, log := range s.logs {
+		bytes += log.size
+	}
+	return bytes + totalBytes(s.packs)
+}
 
 // RetiredBytes is how much the deletion of the packs that this process has retired would free.
 func (s *Store) RetiredBytes() (bytes int64) {
@@ -52,7 +60,7 @@ func (s *Store) forgetSwept(remaining []fs.DirEntry) {
 	})
 }
 
-// Pointers returns each LFS pointer in the store once. It looks at every object.
+// Pointers returns each LFS pointer in the packs once. It looks at every object.
 func (s *Store) Pointers() ([]lfs.Pointer, error) {
 	packs, err := s.listPacks()
 	if err != nil {

@@ -1,5 +1,7 @@
 // Package gitstore reads and writes the objects of a bare Git repository, in
-// process and in packs only. It knows nothing of heads, versions or users.
+// process. It knows nothing of heads, versions or users.
+//
+// Small writes go to an object log, and are copied to packs later. Git reads only the packs.
 //
 // Several processes may share a repository, over NFS too: every pack has a name
 // of its own, appears whole, and stays on disk for a while after it is retired.
@@ -19,6 +21,8 @@ import (
 	"bothy.example/bothy/internal/fsync"
 	"bothy.example/bothy/internal/lfs"
 	"bothy.example/bothy/internal/sizedcache"
+	"bothy.example/bothy/server/internal/repo/openfiles"
+	"bothy.example/bothy/server/internal/storage/space"
 )
 
 // Branch is the one ref of a repository.
@@ -47,24 +51,33 @@ type cacheKey struct {
 // NewCache returns a cache that holds roughly the given number of bytes.
 func NewCache(bytes int) *Cache { return sizedcache.New[cacheKey, object](bytes) }
 
-// Store is one repository. It is safe for concurrent use and holds no file open.
+// Store is one repository. It is safe for concurrent use, and needs no closing.
 type Store struct {
+	// Files, if set, keeps the object log open between writes.
+	Files *openfiles.Pool
+	// Disk, if set, makes room for the packs of logged objects.
+	Disk *space.Guard
 	// CrashAt is for tests.
 	CrashAt *crashpoint.Trap
 
 	dir   string
 	cache *Cache
 
+	writer logWriter
+	// packing is held while logs are copied to packs.
+	packing sync.Mutex
+
 	mu sync.Mutex
-	// packs is copy-on-write, so readers may keep the slice. The newest pack is last.
+	// packs and logs are copy-on-write, so readers may keep the slices. The newest is last.
 	packs []*pack
+	logs  []*objectLog
 	// retired has the size of the packs that this process has retired and that are still on disk, by their folder.
 	retired map[string]int64
-	// rewritten is the size of the packs with changed files that this process has written since it last repacked.
+	// rewritten is the size of the packs and frames with changed files that this process has written since it last repacked.
 	rewritten int64
 }
 
-// Open does no I/O. The packs are listed when a lookup first fails to find an object.
+// Open does no I/O. The packs and logs are listed when a lookup first fails to find an object.
 func Open(dir string, cache *Cache) *Store {
 	return &Store{dir: dir, cache: cache, retired: map[string]int64{}}
 }
@@ -77,12 +90,16 @@ func (s *Store) packDir() string { return filepath.Join(s.dir, "objects", "pack"
 // Init makes the folder an empty bare repository, durably. If it is one already, Init puts
 // back only the empty folders, which some ways of copying leave out.
 func (s *Store) Init() error {
-	for _, dir := range []string{s.packDir(), filepath.Join(s.dir, "refs", "heads"), s.tempDir(), s.retiredDir()} {
+	_, noLogDir := os.Stat(s.logDir())
+	for _, dir := range []string{s.packDir(), filepath.Join(s.dir, "refs", "heads"), s.tempDir(), s.retiredDir(), s.logDir()} {
 		if err := os.MkdirAll(dir, 0o750); err != nil {
 			return err
 		}
 	}
 	if _, err := os.Stat(filepath.Join(s.dir, "HEAD")); err == nil {
+		if noLogDir != nil {
+			return fsync.Path(s.dir)
+		}
 		return nil
 	}
 	if err := errors.Join(fsync.Path(filepath.Join(s.dir, "objects")), fsync.Path(filepath.Dir(s.dir)), s.WriteFile("config", strings.NewReader(repositoryConfig))); err != nil {
@@ -92,8 +109,8 @@ func (s *Store) Init() error {
 	return s.WriteFile("HEAD", strings.NewReader("ref: "+Branch+"\n"))
 }
 
-// MoveBranch points the branch at a commit. Calls must not overlap. The ref is not synced to disk:
-// the journal is, and whoever opens the journal next moves the branch again.
+// MoveBranch points the branch at a commit that is in a pack. Calls must not overlap. The ref is not synced
+// to disk: the journal is, and the next start moves the branch again.
 func (s *Store) MoveBranch(commit ID) error {
 	next, branch := filepath.Join(s.dir, "next-branch"), filepath.Join(s.dir, filepath.FromSlash(Branch))
 	file, err := os.OpenFile(next, os.O_WRONLY|os.O_CREATE, 0o640)
@@ -101,7 +118,7 @@ func (s *Store) MoveBranch(commit ID) error {
 		return err
 	}
 	_, err = file.WriteString(commit.String() + "\n")
-	// Exchanging two files saves creating an inode for each batch, which would take a fifth of the batch's time.
+	// Exchanging two files needs no new inode, so it is quick, and works on a full disk.
 	err = errors.Join(err, file.Close())
 	if err != nil || exchange(next, branch) == nil {
 		return err
@@ -121,18 +138,28 @@ func (s *Store) ReadBranch() (ID, error) {
 // PackCount is how many packs the store last knew of.
 func (s *Store) PackCount() int { return len(s.knownPacks()) }
 
-// Has reports whether an object is in the packs that the store last knew of.
-func (s *Store) Has(id ID) bool {
+// HasPacked reports whether an object is in the packs that the store last knew of.
+func (s *Store) HasPacked(id ID) bool {
 	holder, _ := findIn(s.knownPacks(), id)
 	return holder != nil
 }
 
-// HasPointer is Has for the pointer to an LFS object. Only accepted versions put pointers in packs.
+// Has is like HasPacked, but also looks in the logs.
+func (s *Store) Has(id ID) bool {
+	holder, _ := s.findInLogs(id)
+	return holder != nil || s.HasPacked(id)
+}
+
+// HasPointer is Has for the pointer to an LFS object. Only accepted versions store pointers.
 func (s *Store) HasPointer(pointer lfs.Pointer) bool { return s.Has(BlobID(pointer.Bytes())) }
 
-// Relist learns which packs other processes have published or retired.
+// Relist learns what other processes have stored or removed.
 func (s *Store) Relist() error {
-	_, err := s.listPacks()
+	// The logs come first, because a log is removed only after its objects have reached a pack.
+	_, err := s.listLogs()
+	if err == nil {
+		_, err = s.listPacks()
+	}
 	return err
 }
 

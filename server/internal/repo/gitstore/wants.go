@@ -49,7 +49,7 @@ func (g Git) CheckWants(ctx context.Context, store *Store, request io.Reader, ro
 	if err := store.Relist(); err != nil {
 		return err
 	}
-	present := append(slices.DeleteFunc(slices.Clone(roots[1:]), func(root ID) bool { return !store.Has(root) }), roots[0])
+	present := append(slices.DeleteFunc(slices.Clone(roots[1:]), func(root ID) bool { return !store.HasPacked(root) }), roots[0])
 	err := g.eachReachable(ctx, store, present, func(id ID) bool {
 		delete(wanted, id)
 		return len(wanted) > 0

@@ -20,7 +20,7 @@ func BenchmarkIndexMemory(b *testing.B) {
 				b.StopTimer()
 				before := liveHeap()
 				b.StartTimer()
-				journal := Open(file, ignoreMoves)
+				journal := Open(file, nil)
 				_, err := journal.Refresh(b.Context())
 				b.StopTimer()
 				require.NoError(b, err)

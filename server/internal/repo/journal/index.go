@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"encoding/binary"
 	"hash/maphash"
 	"slices"
 	"strings"
@@ -30,9 +31,11 @@ type index struct {
 	added map[access.Actor]contract.Stored
 	// operations holds a hash of each swap's id, by sequence.
 	operations []uint64
-	seed       maphash.Seed
-	replaced   []Replaced
-	audit      []audit.Entry
+	// commits holds the start of the head's commit id after each swap, by sequence.
+	commits  []uint64
+	seed     maphash.Seed
+	replaced []Replaced
+	audit    []audit.Entry
 	// grown is closed when a record is added, and a new channel takes its place.
 	grown chan struct{}
 }
@@ -86,6 +89,7 @@ func (x *index) add(record *Record, offset int64) int64 {
 		x.contract = record.Swap.Contract.Upgraded()
 	}
 	x.operations = append(x.operations, maphash.String(x.seed, x.head.Operation))
+	x.commits = append(x.commits, binary.BigEndian.Uint64(x.head.Commit[:]))
 	if !record.Swap.Replaced.Commit.IsZero() {
 		x.replaced = append(x.replaced, record.Swap.Replaced)
 	}
@@ -136,6 +140,13 @@ func (x *index) versionsTouching(path string) []uint32 {
 
 // Holds reports whether the swap that made a head is in the journal as last read.
 func (j *Journal) Holds(head HeadState) bool { return j.index.holds(head) }
+
+// WasHeadSince reports whether a commit is that of a head in the journal, or of any later head.
+func (j *Journal) WasHeadSince(commit gitstore.ID, head HeadState) bool {
+	j.index.mu.RLock()
+	defer j.index.mu.RUnlock()
+	return slices.Contains(j.index.commits[head.Sequence-1:], binary.BigEndian.Uint64(commit[:]))
+}
 
 // AddedBy returns what a run's versions have stored.
 func (j *Journal) AddedBy(run access.Actor) contract.Stored {

@@ -8,45 +8,42 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"sync"
 	"time"
 
-	"github.com/gofrs/flock"
-
+	"bothy.example/bothy/internal/fsync"
 	"bothy.example/bothy/server/internal/repo/contract"
+	"bothy.example/bothy/server/internal/repo/openfiles"
 )
 
-const (
-	lockPoll = time.Millisecond
-	// lockPatience is how long a stalled process may hold the others up.
-	lockPatience = 10 * time.Second
-	// maxLockedRead is how much of the file is read while other processes wait.
-	maxLockedRead = 1 << 20
-)
+// maxLockedRead is how much of the file is read while other processes wait.
+const maxLockedRead = 1 << 20
 
 // ErrLedgerMismatch means that the ledger's record is neither in the journal nor the next one after its end.
 var ErrLedgerMismatch = errors.New("the journal and the ledger disagree")
 
 // Journal is one repository's file, with an index in memory. It is safe for
-// concurrent use, by several processes too, and holds no file open.
+// concurrent use, by several processes too, and needs no closing.
 type Journal struct {
-	path string
-	// onDurable is called with the last head, under the file's lock, once its record is synced.
-	onDurable func(HeadState) error
+	path  string
+	files *openfiles.Pool
 
 	// fileMu orders this process's use of the file.
 	fileMu sync.Mutex
-	// size is how much of the file is indexed.
-	size int64
-	// published is whether this process has synced the last record and called onDurable for it.
-	published bool
+	// locked is the file, while this process holds its lock.
+	locked *os.File
+	// reservation releases a lock that Reserve took, if no append follows.
+	reservation *time.Timer
+	// size is how much of the file is indexed, and synced is how much this process knows to be on disk.
+	size, synced int64
 
 	index index
 }
 
-// Open touches nothing: the file is read by the first Refresh.
-func Open(path string, onDurable func(HeadState) error) *Journal {
-	return &Journal{path: path, onDurable: onDurable, index: newIndex()}
+// Open touches nothing: the file is read by the first Refresh. Files may be nil.
+func Open(path string, files *openfiles.Pool) *Journal {
+	return &Journal{path: path, files: files, index: newIndex()}
 }
 
 // Refresh reads what other processes have appended and returns the last head, which
@@ -61,8 +58,12 @@ func (j *Journal) Refresh(ctx context.Context) (HeadState, error) {
 	if err == nil && info.Size()-j.size > maxLockedRead {
 		j.readAhead(info.Size())
 	}
-	if err == nil && (info.Size() != j.size || !j.published) {
-		err = j.extend(ctx, nil)
+	if err == nil && (info.Size() != j.size || j.synced != j.size) {
+		// The path may name another file than the one that was kept open.
+		j.unlock()
+		j.files.Close(j.path)
+		err = j.lock(ctx)
+		j.unlock()
 	}
 	return j.index.last(), err
 }
@@ -87,46 +88,11 @@ func (j *Journal) End() End {
 func (j *Journal) Append(ctx context.Context, record *Record) error {
 	j.fileMu.Lock()
 	defer j.fileMu.Unlock()
-	return j.extend(ctx, record)
-}
-
-// extend indexes what other processes have appended, and then appends the record if there is one.
-func (j *Journal) extend(ctx context.Context, record *Record) error {
-	ctx, cancel := context.WithTimeout(ctx, lockPatience)
-	defer cancel()
-	// The lock is on the file itself: on NFS, taking it also drops what was cached.
-	lock := flock.New(j.path, flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o640))
-	if _, err := lock.TryLockContext(ctx, lockPoll); err != nil {
-		return fmt.Errorf("lock %s: %w", j.path, err)
-	}
-	defer lock.Close()
-	file, err := os.OpenFile(j.path, os.O_RDWR, 0)
-	if err != nil {
+	defer j.unlock()
+	if err := j.lock(ctx); err != nil || record == nil {
 		return err
 	}
-	defer file.Close()
-
-	if err := j.readTail(file); err != nil {
-		return fmt.Errorf("read %s: %w", j.path, err)
-	}
-	if record != nil {
-		if err := j.write(file, record); err != nil {
-			return err
-		}
-	}
-	if j.published || j.size == 0 {
-		return nil
-	}
-	if err := file.Sync(); err != nil {
-		return err
-	}
-	return j.publish()
-}
-
-func (j *Journal) publish() error {
-	err := j.onDurable(j.index.last())
-	j.published = err == nil
-	return err
+	return j.write(j.locked, record)
 }
 
 func (j *Journal) write(file *os.File, record *Record) error {
@@ -141,32 +107,36 @@ func (j *Journal) write(file *os.File, record *Record) error {
 	if err == nil {
 		err = file.Sync()
 	}
+	if err == nil && j.size == 0 {
+		err = fsync.Path(filepath.Dir(j.path))
+	}
 	if err != nil {
 		// After a failed sync the pages read back as written, and may never reach the disk.
 		return errors.Join(err, file.Truncate(j.size))
 	}
-	j.add(record)
-	return j.publish()
-}
-
-func (j *Journal) add(record *Record) {
 	j.size = j.index.add(record, j.size)
-	j.published = false
+	j.synced = j.size
+	return nil
 }
 
-// readTail indexes the records past size, and cuts off one whose writer died.
-func (j *Journal) readTail(file *os.File) error {
-	info, err := file.Stat()
-	if err != nil || info.Size() == j.size {
-		return err
-	}
-	if info.Size() < j.size {
+// readTail indexes the records past size, cuts off one whose writer died, and makes sure that the rest is on disk.
+func (j *Journal) readTail(file *os.File, length int64) (err error) {
+	if length < j.size {
 		return fmt.Errorf("%w: the file has shrunk", ErrLedgerMismatch)
 	}
-	if err := j.readUpTo(file, info.Size()); err != nil || j.size == info.Size() {
-		return err
+	if length > j.size {
+		err = j.readUpTo(file, length)
 	}
-	return file.Truncate(j.size)
+	if err == nil && length > j.size {
+		err = file.Truncate(j.size)
+	}
+	if err == nil && j.synced != j.size {
+		err = file.Sync()
+	}
+	if err == nil {
+		j.synced = j.size
+	}
+	return err
 }
 
 // readAhead indexes the file without taking the lock. It leaves out the last record, whose sync may still fail.
@@ -198,7 +168,7 @@ func (j *Journal) readUpTo(file *os.File, end int64) error {
 			// A power cut can tear only the record being written, and nothing follows that.
 			return fmt.Errorf("it is damaged after byte %d: restore it from a backup", j.size)
 		case complete && !torn:
-			j.add(record)
+			j.size = j.index.add(record, j.size)
 			record = &Record{}
 		}
 	}

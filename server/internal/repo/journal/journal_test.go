@@ -12,9 +12,8 @@ import (
 
 	"bothy.example/bothy/server/internal/access"
 	"bothy.example/bothy/server/internal/repo/gitstore"
+	"bothy.example/bothy/server/internal/repo/openfiles"
 )
-
-func ignoreMoves(HeadState) error { return nil }
 
 // record makes the swap of a sequence, with one version.
 func record(t testing.TB, sequence int64, changes ...Change) *Record {
@@ -35,8 +34,7 @@ func fileWith(t testing.TB, content []byte) string {
 
 func TestTwoProcessesShareAJournal(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "journal")
-	var branch int64
-	first, second := Open(path, ignoreMoves), Open(path, func(head HeadState) error { branch = head.Version; return nil })
+	first, second := Open(path, nil), Open(path, openfiles.New())
 	require.NoError(t, first.Append(t.Context(), record(t, 1)))
 	require.NoError(t, second.Append(t.Context(), record(t, 2)))
 	require.NoError(t, first.Append(t.Context(), record(t, 2)), "whoever comes second finds it done")
@@ -45,7 +43,6 @@ func TestTwoProcessesShareAJournal(t *testing.T) {
 	head, err := second.Refresh(t.Context())
 	require.NoError(t, err)
 	require.EqualValues(t, 3, head.Sequence)
-	require.EqualValues(t, 2, branch, "a reader finishes what a writer may have left")
 
 	forked := record(t, 3)
 	forked.Swap.Operation = "another"
@@ -57,7 +54,7 @@ func TestARecordCutAnywhereDoesNotCount(t *testing.T) {
 	whole, last := record(t, 1).Bytes(), record(t, 2).Bytes()
 	for cut := 0; cut < len(last); cut += 7 {
 		path := fileWith(t, append(bytes.Clone(whole), last[:cut]...))
-		journal := Open(path, ignoreMoves)
+		journal := Open(path, nil)
 		head, err := journal.Refresh(t.Context())
 		require.NoError(t, err)
 		require.EqualValues(t, 1, head.Sequence)
@@ -73,7 +70,7 @@ func TestDamageBeforeTheEndIsNeverCutOff(t *testing.T) {
 	content := bytes.Replace(append(record(t, 1).Bytes(), record(t, 2).Bytes()...), []byte("ann"), []byte("eve"), 1)
 	path := fileWith(t, content)
 
-	_, err := Open(path, ignoreMoves).Refresh(t.Context())
+	_, err := Open(path, nil).Refresh(t.Context())
 
 	require.ErrorContains(t, err, "damaged")
 	stored, err := os.ReadFile(path)
@@ -84,12 +81,12 @@ func TestDamageBeforeTheEndIsNeverCutOff(t *testing.T) {
 func TestANewerFormatIsRefused(t *testing.T) {
 	newer, err := NewRecord(nil, Swap{HeadState: HeadState{Format: Format + 1, Sequence: 1}})
 	require.NoError(t, err)
-	_, err = Open(fileWith(t, newer.Bytes()), ignoreMoves).Refresh(t.Context())
+	_, err = Open(fileWith(t, newer.Bytes()), nil).Refresh(t.Context())
 	require.ErrorContains(t, err, "upgrade")
 }
 
 func TestATimelineFollowsPaths(t *testing.T) {
-	journal := Open(fileWith(t, nil), ignoreMoves)
+	journal := Open(fileWith(t, nil), nil)
 	for i, change := range []Change{{Op: Add, Path: "d/a"}, {Op: Add, Path: "other"}, {Op: Move, Path: "e/b", From: "d/a"}, {Op: Add, Path: "d/a"}} {
 		require.NoError(t, journal.Append(t.Context(), record(t, int64(i+1), change)))
 	}
@@ -119,14 +116,14 @@ func FuzzJournal(f *testing.F) {
 	f.Add([]byte("00000000 \n"))
 	f.Fuzz(func(t *testing.T, content []byte) {
 		path := fileWith(t, content)
-		head, err := Open(path, ignoreMoves).Refresh(t.Context())
+		head, err := Open(path, nil).Refresh(t.Context())
 		if err != nil {
 			return
 		}
 		kept, err := os.ReadFile(path)
 		require.NoError(t, err)
 		require.True(t, bytes.HasPrefix(content, kept))
-		again, err := Open(path, ignoreMoves).Refresh(t.Context())
+		again, err := Open(path, nil).Refresh(t.Context())
 		require.NoError(t, err)
 		require.Equal(t, head, again)
 	})

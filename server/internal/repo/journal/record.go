@@ -98,7 +98,7 @@ type HeadState struct {
 	Oldest int64 `json:"oldest,omitempty"`
 	// Rewritten is the newest version that compaction gave a new id.
 	Rewritten Rewrite `json:"rewritten,omitzero"`
-	// Collections counts the collections begun.
+	// Collections counts the fences: one for each collection begun, and for each removal of abandoned object logs.
 	Collections int64 `json:"collections,omitempty"`
 
 	// Alias, if set, is what a caller with read paths is shown in place of Commit and Tree.

@@ -55,6 +55,8 @@ func (c Cell) FilesAt(version int64) Content {
 // Git runs real Git in the repository, and returns its output.
 func (c Cell) Git(args ...string) string {
 	c.T.Helper()
+	c.State()
+	require.NoError(c.T, c.Repo().ShowToGit(c.Ctx()))
 	output, err := exec.Command("git", append([]string{"-C", c.Repo().Store.Dir()}, args...)...).CombinedOutput()
 	require.NoError(c.T, err, "%s", output)
 	return strings.TrimSpace(string(output))

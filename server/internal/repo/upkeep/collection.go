@@ -63,18 +63,21 @@ func (s *Service) collectIfDue(ctx context.Context, r *repo.Repository) error {
 }
 
 // collect frees the Git and LFS objects that no retained version needs. The order makes it safe:
-// it lists the packs, fences off every write in flight, and only then marks from the head.
+// it lists the packs and logs, fences off every write in flight, and only then marks from the head.
 func (s *Service) collect(ctx context.Context, r *repo.Repository) error {
 	began := time.Now()
 	collection, err := s.config.Repos.Git().BeginCollection(r.Store)
 	if err != nil {
 		return err
 	}
-	if err := s.config.Commits.FenceCollection(ctx, r); err != nil {
+	if err := s.config.Commits.Fence(ctx, r); err != nil {
 		return err
 	}
 	s.config.CrashAt.Reach(crashpoint.Fenced)
 	state, err := r.Current(ctx)
+	if err == nil {
+		err = errors.Join(r.ShowToGit(ctx), r.Store.Relist())
+	}
 	if err != nil {
 		return err
 	}
@@ -107,7 +110,7 @@ func (s *Service) collect(ctx context.Context, r *repo.Repository) error {
 // those that the store lacks, as a repository that was restored from a backup does.
 func replacedHeads(r *repo.Repository, since time.Time) (heads []gitstore.ID) {
 	for _, replaced := range r.Journal.Replaced() {
-		if replaced.Time.After(since) && r.Store.Has(replaced.Commit) {
+		if replaced.Time.After(since) && r.Store.HasPacked(replaced.Commit) {
 			heads = append(heads, replaced.Commit)
 		}
 	}

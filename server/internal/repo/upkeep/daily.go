@@ -60,6 +60,9 @@ func (s *Service) visit(ctx context.Context, r *repo.Repository, documents map[s
 	} else if err != nil {
 		return err
 	}
+	if err := show(ctx, r); err != nil {
+		return err
+	}
 	var lastUpload time.Time
 	for object, err := range s.config.Blobs.List(ctx, lfs.KeyPrefix(r.ID)) {
 		if err != nil {
@@ -79,8 +82,8 @@ func (s *Service) visit(ctx context.Context, r *repo.Repository, documents map[s
 	idle := modTime(r.JournalPath()).Add(uploadGrace).Before(modTime(s.visitedFile()))
 	if idle && !newUploads && !state.HasLongHistory() {
 		// Most repositories end here, without their journals being read. Even an idle
-		// repository may have the temporary files of a push that died.
-		return s.deleteOldFiles(r)
+		// repository may have the temporary files of a push that died, or the log of a replica that did.
+		return errors.Join(s.deleteOldFiles(r), s.removeAbandonedLogs(ctx, r))
 	}
 	return s.tidy(ctx, r, newUploads)
 }

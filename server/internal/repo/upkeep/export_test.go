@@ -19,3 +19,7 @@ func (s *Service) CheckAndWait() {
 	s.checkOpenRepositories()
 	s.chores.group.Wait()
 }
+
+func (s *Service) RemoveAbandonedLogs(ctx context.Context, r *repo.Repository) error {
+	return s.removeAbandonedLogs(ctx, r)
+}

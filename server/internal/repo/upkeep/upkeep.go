@@ -1,5 +1,5 @@
-// Package upkeep keeps the storage of repositories bounded, in the background: it compacts old
-// history, collects unused objects, merges packs, and visits every repository once a day.
+// Package upkeep keeps the storage of repositories bounded, in the background: it packs logged objects,
+// compacts old history, collects unused objects, merges packs, and visits every repository once a day.
 package upkeep
 
 import (
@@ -55,10 +55,12 @@ type Config struct {
 
 // Service is safe for concurrent use. Every replica runs one.
 type Service struct {
-	config Config
-	chores *chores
+	config          Config
+	chores, packers *chores
 
 	mu sync.Mutex
+	// written has the repositories in which this process may have an object log, or a branch to move.
+	written map[*repo.Repository]writes
 	// hasRetiredPacks has the repositories whose retired packs are waiting to be deleted.
 	hasRetiredPacks map[string]bool
 	// retryCollectionAt has the repositories whose last collection failed.
@@ -68,8 +70,12 @@ type Service struct {
 // New returns a service, which from now on repacks after writes. Run does the rest of its work.
 func New(config Config) *Service {
 	config.Interval = cmp.Or(config.Interval, defaultInterval)
-	s := &Service{config: config, chores: newChores(config.Logger), hasRetiredPacks: map[string]bool{}, retryCollectionAt: map[string]time.Time{}}
-	config.Commits.OnLanded(func(r *repo.Repository) {
+	s := &Service{
+		config: config, chores: newChores(config.Logger), packers: newChores(config.Logger),
+		written: map[*repo.Repository]writes{}, hasRetiredPacks: map[string]bool{}, retryCollectionAt: map[string]time.Time{},
+	}
+	config.Commits.OnWritten(func(r *repo.Repository) {
+		s.noteWrite(r)
 		if needsRepack(r, busyPackLimit) {
 			s.startRepack(r, busyPackLimit)
 		}
@@ -82,21 +88,32 @@ func (s *Service) Run(ctx context.Context) error {
 	defer s.Stop()
 	ticker := time.NewTicker(s.config.Interval)
 	defer ticker.Stop()
+	packing := time.NewTicker(packingCheck)
+	defer packing.Stop()
+	s.chores.start("", "packing", s.showAll)
 	for {
 		select {
 		case <-ctx.Done():
 			return nil
+		case <-packing.C:
+			s.packDueRepositories()
 		case <-ticker.C:
-		}
-		s.checkOpenRepositories()
-		if s.dailyVisitDue() {
-			s.chores.start("", "sweep", s.visitAll)
+			s.config.Repos.CloseIdleFiles(time.Now().Add(-s.packGrace()))
+			s.checkOpenRepositories()
+			if s.dailyVisitDue() {
+				s.chores.start("", "sweep", s.visitAll)
+			}
 		}
 	}
 }
 
-// Stop cancels all background work and waits for it to end.
-func (s *Service) Stop() { s.chores.stop() }
+// Stop cancels all background work and waits for it to end. It then packs what this process has logged.
+func (s *Service) Stop() {
+	s.chores.stop()
+	s.packers.stop()
+	s.packAllWrites()
+	s.config.Repos.CloseIdleFiles(time.Now())
+}
 
 func (s *Service) checkOpenRepositories() {
 	budget, packLimit := int64(openReposBytes), tidyPackLimit
@@ -111,11 +128,14 @@ func (s *Service) checkOpenRepositories() {
 		if state.CompactionNeeded(r.Journal.Timeline(state.Version)) {
 			s.startCompaction(r)
 		}
+		if isOverdue(r, *state) {
+			s.startChore(r, "packing", r.ShowToGit)
+		}
 		if s.collectionDue(r) {
 			s.startChore(r, "collection", func(ctx context.Context) error {
 				return s.withPacks(ctx, r, func() error { return s.collectIfDue(ctx, r) })
 			})
-		} else if needsRepack(r, packLimit) || s.awaitsDeletion(r.ID) {
+		} else if needsRepack(r, packLimit) || s.awaitsDeletion(r.ID) || r.Store.HasForeignLogs() {
 			s.startRepack(r, packLimit)
 		}
 		if budget < 0 {
@@ -186,7 +206,7 @@ func (s *Service) makeRoomForPack(r *repo.Repository) int64 {
 func (s *Service) withPacks(ctx context.Context, r *repo.Repository, work func() error) error {
 	return r.TryWithPacksLocked(func() error {
 		// Old files are deleted after a failure too, since the failure may have been a full disk.
-		return errors.Join(work(), s.deleteOldFiles(r), s.config.Commits.Recount(ctx, r, 0))
+		return errors.Join(work(), s.deleteOldFiles(r), s.removeAbandonedLogs(ctx, r), s.config.Commits.Recount(ctx, r, 0))
 	})
 }
 

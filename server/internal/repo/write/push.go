@@ -52,7 +52,7 @@ func (s *Service) Push(ctx context.Context, grant access.Grant, push Push) (resu
 	pack, err := r.Store.Receive(stream)
 	if err == nil {
 		defer pack.Discard()
-		err = s.repos.IndexPack(ctx, pack)
+		err = s.repos.IndexPack(ctx, r, pack)
 	}
 	if stream.Refusal != nil || errors.Is(err, syscall.ENOSPC) {
 		return result, problem.DiskFull(err)

@@ -16,6 +16,8 @@ const (
 	maxReserveBytes, maxReserveInodes = 1 << 30, 10_000
 	// measureEvery spares most writes the system call, which on NFS is a round trip.
 	measureEvery = 100 * time.Millisecond
+	// While ampleBytes more than a write needs are free, the measurements that Tend takes are enough.
+	ampleBytes, ampleMeasureEvery = 8 << 30, 30 * time.Second
 	// maxBlocks keeps sums from overflowing on filesystems that report 8 EiB.
 	maxBlocks = 1 << 36
 )
@@ -38,6 +40,12 @@ type measurement struct {
 func (m measurement) reserve() int64 { return min(m.total/10, maxReserveBytes) }
 
 func (m measurement) fits(bytes int64) bool { return m.hasInodesToSpare && bytes <= m.free-m.reserve() }
+
+// settles reports whether the measurement is recent enough to admit bytes.
+func (m measurement) settles(bytes int64) bool {
+	age := time.Since(m.at)
+	return age <= measureEvery && m.fits(bytes) || age <= ampleMeasureEvery && m.fits(bytes+ampleBytes)
+}
 
 // New returns the guard of a folder's filesystem. The spare file, if there is one, must be on it too.
 func New(dir, spareFile string) *Guard { return &Guard{dir: dir, spareFile: spareFile} }
@@ -63,7 +71,7 @@ func (g *Guard) Admit(bytes int64) error {
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if (time.Since(g.last.at) > measureEvery || !g.last.fits(bytes)) && !g.measure().fits(bytes) {
+	if !g.last.settles(bytes) && !g.measure().fits(bytes) {
 		return problem.DiskFull(syscall.ENOSPC)
 	}
 	g.last.free -= bytes
