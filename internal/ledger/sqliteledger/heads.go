@@ -36,35 +36,6 @@ func (l *Ledger) Tail(_ context.Context, repo string) (revision int64, record []
 	return revision, record, err
 }
 
-// Swap implements ledger.Swapper, in one transaction with one fsync.
-func (l *Ledger) Swap(ctx context.Context, swap ledger.Swap) error {
-	events, err := ledger.EncodeEvents(swap.Outbox...)
-	if err != nil {
-		return err
-	}
-	err = l.db.Update(ctx, func(tx *sql.Tx) error {
-		if err := l.compareAndSet(tx, swap); err != nil {
-			return err
-		}
-		if err := l.addReceipts(tx, swap); err != nil {
-			return err
-		}
-		if err := l.addEvents(tx, events); !errors.Is(err, ledger.ErrOutboxFull) {
-			return err
-		}
-		return nil
-	})
-	if errors.Is(err, ledger.ErrLostSwap) && swap.Operation != "" {
-		if repeated, err := l.receipts(swap.Repo, operationPrefix, swap.Operation); len(repeated) > 0 || err != nil {
-			return err
-		}
-	}
-	if err == nil && len(events) > 0 {
-		l.announce()
-	}
-	return err
-}
-
 func (l *Ledger) compareAndSet(tx *sql.Tx, swap ledger.Swap) error {
 	statement := l.moveHead
 	if swap.Expected == 0 {
@@ -81,12 +52,8 @@ func (l *Ledger) compareAndSet(tx *sql.Tx, swap ledger.Swap) error {
 	return err
 }
 
-// addReceipts prunes more than it adds, so the table never outgrows its busiest day.
 func (l *Ledger) addReceipts(tx *sql.Tx, swap ledger.Swap) error {
 	now := l.now()
-	if _, err := tx.Stmt(l.prune).Exec(2*len(swap.Receipts)+16, now.Add(-ledger.ReceiptLifetime).UnixMilli()); err != nil {
-		return err
-	}
 	add := tx.Stmt(l.addReceipt)
 	for key, result := range swap.Receipts {
 		if _, err := add.Exec(swap.Repo, []byte(receiptPrefix+key), now.UnixMilli(), result); err != nil {

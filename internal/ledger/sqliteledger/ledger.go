@@ -50,6 +50,8 @@ type Ledger struct {
 	addEvent, claimEvents, renewEvent, ackOne *sql.Stmt
 	outboxBytes                               *sql.Stmt
 
+	swaps swapQueue
+
 	mutex   sync.Mutex
 	arrival chan struct{} // Closed when this process adds events; nil while nobody waits.
 }
