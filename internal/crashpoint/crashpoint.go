@@ -10,7 +10,7 @@ type Step string
 
 // These are the steps of the work on a repository. A small write passes the first five in order, and so do
 // compaction and collection when they swap the head. The next five belong to packing and removing object logs,
-// and the others to pushes, compaction, repacking and collection.
+// and the others to pushes, compaction, repacking, collection and saving the journal's index.
 const (
 	LogCreated Step = "log-created"
 	Logged     Step = "logged"
@@ -32,6 +32,7 @@ const (
 	Marked       Step = "marked"
 	Condemned    Step = "condemned"
 	Deleted      Step = "deleted"
+	IndexSaved   Step = "index-saved"
 )
 
 // These are the steps of parsing a document, from claiming its event in the outbox to acknowledging that event.

@@ -1,16 +1,19 @@
 package faults_test
 
 import (
+	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
 
+	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/tests/harness"
 )
 
@@ -81,6 +84,29 @@ func TestACrashWhileAnAbandonedLogIsRemoved(t *testing.T) {
 	for _, project := range projects {
 		require.Equal(t, project, string(r.admin.Do(http.MethodGet, "/repos/"+project+"/files/file?path=note.md", nil).Body))
 	}
+	r.check()
+}
+
+func TestACrashAfterTheJournalsIndexIsSaved(t *testing.T) {
+	r := embedded(t)
+	server := r.start("--maintenance-interval=10ms", "--crash-at=index-saved")
+	// Long messages make the journal grow quickly.
+	padding, acknowledged := strings.Repeat("x", 10_000), 0
+	for ; ; acknowledged++ {
+		submission := models.Submission{Message: fmt.Sprint(acknowledged, padding), Changes: []models.Change{{Op: models.ChangeOpAppend, Path: "log", Text: new("line\n")}}}
+		if reply, err := r.admin.Try(http.MethodPost, routes+"/submit", submission); err != nil || reply.Status != http.StatusOK {
+			break
+		}
+		require.Less(t, acknowledged, 10_000, "the index was never saved")
+	}
+	server.RequireCrashed()
+	server.Flags = nil
+	server.Start()
+	versions := r.versions()
+	for n := range acknowledged {
+		require.EqualValues(t, n+1, versions[fmt.Sprint(n, padding)])
+	}
+	r.appendOnce("after").Want(http.StatusOK)
 	r.check()
 }
 

@@ -93,7 +93,7 @@ func (g *Registry) Open(id string) *Repository {
 	defer g.opening.Unlock()
 	opened, ok := g.open.Get(id)
 	if !ok {
-		opened = g.OpenIn(g.config.Dir, id)
+		opened = g.openLive(id)
 		g.open.Add(id, opened)
 	}
 	return opened
@@ -104,7 +104,13 @@ func (g *Registry) Visit(id string) *Repository {
 	if opened, ok := g.open.Peek(id); ok {
 		return opened
 	}
-	return g.OpenIn(g.config.Dir, id)
+	return g.openLive(id)
+}
+
+func (g *Registry) openLive(id string) *Repository {
+	r := g.OpenIn(g.config.Dir, id)
+	r.Journal.UseSavedIndex(filepath.Join(r.Store.Dir(), JournalIndexFile))
+	return r
 }
 
 // InMemory lists the open repositories, the least recently used first.

@@ -1,6 +1,7 @@
 package repo
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -8,14 +9,18 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"bothy.example/bothy/internal/crashpoint"
 	"bothy.example/bothy/internal/ledger"
 	"bothy.example/bothy/server/internal/problem"
 	"bothy.example/bothy/server/internal/repo/gitstore"
 	"bothy.example/bothy/server/internal/repo/journal"
 )
 
-// JournalFile is the journal's name in a repository's folder.
-const JournalFile = "journal"
+// These are the names of the journal, and of its saved index, in a repository's folder.
+const (
+	JournalFile      = "journal"
+	JournalIndexFile = "journal.index"
+)
 
 // Repository is what one process keeps in memory of a repository. All of it is a cache:
 // only the ledger decides what the head is.
@@ -39,7 +44,7 @@ type Repository struct {
 }
 
 // OpenIn opens a repository of a data folder or of a backup, which are laid out alike.
-// The result shares no cached journal with any other.
+// The result shares no cached journal with any other, and reads the whole of its own.
 func (g *Registry) OpenIn(dir, id string) *Repository {
 	store := gitstore.Open(filepath.Join(dir, Folder, id+".git"), g.objects)
 	store.CrashAt = g.config.CrashAt
@@ -52,6 +57,17 @@ func (g *Registry) OpenIn(dir, id string) *Repository {
 
 // JournalPath returns where the journal is on disk.
 func (r *Repository) JournalPath() string { return filepath.Join(r.Store.Dir(), JournalFile) }
+
+// SaveJournalIndex lets the next process open the repository without reading its journal.
+func (r *Repository) SaveJournalIndex() error {
+	return r.Journal.SaveIndex(func(content []byte) error {
+		if r.Store.Disk.Admit(int64(len(content))) != nil {
+			return nil //nolint:nilerr // The index only saves time, so a full disk does without it.
+		}
+		defer r.Store.CrashAt.Reach(crashpoint.IndexSaved)
+		return r.Store.WriteFile(JournalIndexFile, bytes.NewReader(content))
+	})
+}
 
 // LastSeen returns the last state that this process read or wrote, or nil. It lets upkeep
 // pass over idle repositories without asking the ledger.

@@ -2,7 +2,7 @@ package journal
 
 import (
 	"encoding/binary"
-	"hash/maphash"
+	"hash/fnv"
 	"slices"
 	"strings"
 	"sync"
@@ -14,13 +14,15 @@ import (
 )
 
 // index answers most questions without reading the file. Its slices only grow,
-// so a copy of one stays valid without the lock.
+// so a copy of one stays valid without the lock. A new field must go into savedIndex too.
 type index struct {
-	mu        sync.RWMutex
-	head      HeadState
-	contract  contract.Contract
-	versions  []slot
-	rollbacks []RollbackAt
+	mu sync.RWMutex
+	// size is where the last record ends, and lastLine is the length of its swap's line.
+	size, lastLine int64
+	head           HeadState
+	contract       contract.Contract
+	versions       []slot
+	rollbacks      []RollbackAt
 	// touched lists, for each path and each folder above it, the versions that changed it.
 	touched  map[string][]uint32
 	actors   []access.Actor
@@ -33,7 +35,6 @@ type index struct {
 	operations []uint64
 	// commits holds the start of the head's commit id after each swap, by sequence.
 	commits  []uint64
-	seed     maphash.Seed
 	replaced []Replaced
 	audit    []audit.Entry
 	// grown is closed when a record is added, and a new channel takes its place.
@@ -57,7 +58,6 @@ func newIndex() index {
 		actorIDs: map[access.Actor]uint32{},
 		userIDs:  map[string]string{},
 		added:    map[access.Actor]contract.Stored{},
-		seed:     maphash.MakeSeed(),
 		grown:    make(chan struct{}),
 	}
 }
@@ -68,7 +68,7 @@ func (x *index) add(record *Record, offset int64) int64 {
 	defer x.mu.Unlock()
 	for i, entry := range record.Entries {
 		version := uint32(len(x.versions))
-		x.versions = append(x.versions, slot{offset, uint32(record.lengths[i]), x.intern(entry.Actor), entry.Time.UnixMicro(), entry.Tree, x.keyHash(entry.Resend.Key)})
+		x.versions = append(x.versions, slot{offset, uint32(record.lengths[i]), x.intern(entry.Actor), entry.Time.UnixMicro(), entry.Tree, keyHash(entry.Resend.Key)})
 		if entry.UserID != "" {
 			x.userIDs[entry.User] = entry.UserID
 		}
@@ -88,7 +88,7 @@ func (x *index) add(record *Record, offset int64) int64 {
 	if record.Swap.Contract != nil {
 		x.contract = record.Swap.Contract.Upgraded()
 	}
-	x.operations = append(x.operations, maphash.String(x.seed, x.head.Operation))
+	x.operations = append(x.operations, hashOf(x.head.Operation))
 	x.commits = append(x.commits, binary.BigEndian.Uint64(x.head.Commit[:]))
 	if !record.Swap.Replaced.Commit.IsZero() {
 		x.replaced = append(x.replaced, record.Swap.Replaced)
@@ -96,7 +96,16 @@ func (x *index) add(record *Record, offset int64) int64 {
 	x.audit = append(x.audit, record.Swap.Audit...)
 	close(x.grown)
 	x.grown = make(chan struct{})
-	return offset + int64(record.lengths[len(record.Entries)])
+	x.lastLine = int64(record.lengths[len(record.Entries)])
+	x.size = offset + x.lastLine
+	return x.size
+}
+
+// hashOf is the same in every process, so that an index can be saved. It is given only random ids and hashes.
+func hashOf(text string) uint64 {
+	hash := fnv.New64a()
+	hash.Write([]byte(text))
+	return hash.Sum64()
 }
 
 func (x *index) intern(actor access.Actor) uint32 {
@@ -129,7 +138,7 @@ func (x *index) holds(head HeadState) bool {
 	x.mu.RLock()
 	defer x.mu.RUnlock()
 	return head.Sequence > 0 && head.Sequence <= int64(len(x.operations)) &&
-		x.operations[head.Sequence-1] == maphash.String(x.seed, head.Operation)
+		x.operations[head.Sequence-1] == hashOf(head.Operation)
 }
 
 func (x *index) versionsTouching(path string) []uint32 {

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"bothy.example/bothy/internal/fsync"
@@ -39,6 +40,9 @@ type Journal struct {
 	size, synced int64
 
 	index index
+	// savedIndexPath is empty if no saved index is to be used. savedSize is how much of the file that is known to cover.
+	savedIndexPath string
+	savedSize      atomic.Int64
 }
 
 // Open touches nothing: the file is read by the first Refresh. Files may be nil.
@@ -54,6 +58,9 @@ func (j *Journal) Refresh(ctx context.Context) (HeadState, error) {
 	info, err := os.Stat(j.path)
 	if errors.Is(err, fs.ErrNotExist) && j.size == 0 {
 		return HeadState{}, nil
+	}
+	if err == nil && j.size == 0 && info.Size() > minUnsavedBytes && j.savedIndexPath != "" {
+		_ = j.loadIndex() // Without it, the whole journal is read.
 	}
 	if err == nil && info.Size()-j.size > maxLockedRead {
 		j.readAhead(info.Size())

@@ -3,7 +3,6 @@ package journal
 import (
 	"crypto/sha256"
 	"encoding/base64"
-	"hash/maphash"
 	"maps"
 )
 
@@ -17,11 +16,11 @@ func ResendKey(userID, key string) string {
 func ShortHash(sum []byte) string { return base64.RawURLEncoding.EncodeToString(sum[:18]) }
 
 // keyHash is zero only for a version without a key.
-func (x *index) keyHash(resendKey string) uint32 {
+func keyHash(resendKey string) uint32 {
 	if resendKey == "" {
 		return 0
 	}
-	return uint32(maphash.String(x.seed, resendKey)) | 1
+	return uint32(hashOf(resendKey)) | 1
 }
 
 // UserIDs returns the ids of the repository's authors, by name. Format 1 recorded none.
@@ -37,7 +36,7 @@ func (t *Timeline) FindKey(key string, userIDs map[string]string, after int64) (
 	keys, hashes := map[string]bool{}, map[uint32]bool{}
 	for _, id := range userIDs {
 		stored := ResendKey(id, key)
-		keys[stored], hashes[t.journal.index.keyHash(stored)] = true, true
+		keys[stored], hashes[keyHash(stored)] = true, true
 	}
 	for version := int64(len(t.versions)) - 1; version > after; version-- {
 		hash := t.versions[version].key

@@ -112,6 +112,9 @@ func (s *Service) Stop() {
 	s.chores.stop()
 	s.packers.stop()
 	s.packAllWrites()
+	for _, r := range s.config.Repos.InMemory() {
+		_ = saveIndex(r) // The next start can do without it.
+	}
 	s.config.Repos.CloseIdleFiles(time.Now())
 }
 
@@ -130,6 +133,9 @@ func (s *Service) checkOpenRepositories() {
 		}
 		if isOverdue(r, *state) {
 			s.startChore(r, "packing", r.ShowToGit)
+		}
+		if r.Journal.IndexIsWorthSaving() {
+			s.startChore(r, "indexing", func(context.Context) error { return saveIndex(r) })
 		}
 		if s.collectionDue(r) {
 			s.startChore(r, "collection", func(ctx context.Context) error {
@@ -160,6 +166,13 @@ func (s *Service) ignoreIfRemoved(ctx context.Context, id string, failure error)
 	delete(s.hasRetiredPacks, id)
 	delete(s.retryCollectionAt, id)
 	return nil
+}
+
+func saveIndex(r *repo.Repository) error {
+	if !r.Journal.IndexIsWorthSaving() {
+		return nil
+	}
+	return r.SaveJournalIndex()
 }
 
 func needsRepack(r *repo.Repository, packLimit int) bool {
