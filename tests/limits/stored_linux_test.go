@@ -130,7 +130,8 @@ func TestSmallAppendsToLargeFilesCountAsWhatTheyStore(t *testing.T) {
 	}
 	appendToAll().Want(http.StatusOK)
 	appendToAll().Want(http.StatusOK)
-	assert.Greater(t, c.stored(), 2*before)
+	// The first append stores whole copies, and the second is a delta of those.
+	assert.InEpsilon(t, 2*before, c.stored(), 0.05)
 	assert.InDelta(t, bytesIn(c.repoFolder()), c.stored(), 5000)
 	c.requireRefusal("max_run_bytes", appendToAll)
 }
