@@ -41,5 +41,6 @@ func TestAnOwnerRenamesDeletesAndReadsTheAuditLog(t *testing.T) {
 	w.screenshot("audit")
 	w.emulate(390, 800, "dark")
 	assert.Equal(t, 390, await[int](w.tab, "document.documentElement.scrollWidth"))
+	assert.Equal(t, "fits", await[string](w.tab, `[...document.querySelectorAll(".scroll, .sections")].every((e) => e.scrollWidth <= e.clientWidth) ? "fits" : "scrolls"`))
 	w.screenshot("audit-phone")
 }

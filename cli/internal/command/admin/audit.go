@@ -27,17 +27,21 @@ With --server, show an administrator the log of users, their own tokens, and cel
 	limit := sh.LimitFlags(command, listLimit)
 	return sh.OnServer(command, func(ctx context.Context, client *bothy.Client, args []string) error {
 		params := models.ListAuditParams{Action: shell.Optional(*action), User: shell.Optional(*user)}
+		none := "No entries"
+		if *action != "" || *user != "" {
+			none = "No entries match. Leave out --action and --user to see the names that the log has."
+		}
 		if *server && len(args) > 0 {
 			return shell.Usagef("the server's log belongs to no project").WithHint("Leave out the project, or --server.")
 		}
 		if *server {
-			return shell.Table(sh, client.ServerAudit(ctx, models.ListServerAuditParams(params)), limit, "No entries", auditRow)
+			return shell.Table(sh, client.ServerAudit(ctx, models.ListServerAuditParams(params)), limit, none, auditRow)
 		}
 		project, err := projectIn(sh, args)
 		if err != nil {
 			return err
 		}
-		return shell.Table(sh, client.Audit(ctx, project, params), limit, "No entries", auditRow)
+		return shell.Table(sh, client.Audit(ctx, project, params), limit, none, auditRow)
 	})
 }
 

@@ -29,13 +29,16 @@ func listUsers(sh *shell.Shell) *cobra.Command {
 	limit := sh.LimitFlags(command, listLimit)
 	return sh.OnServer(command, func(ctx context.Context, client *bothy.Client, _ []string) error {
 		return shell.Table(sh, client.Users(ctx), limit, "No users", func(user models.User) []string {
+			row := []string{user.Name, "", ""}
 			if user.Admin {
-				return []string{user.Name, "administrator"}
+				row[1] = "administrator"
+			} else if !user.CanCreateProjects {
+				row[1] = "may not create projects"
 			}
-			if !user.CanCreateProjects {
-				return []string{user.Name, "may not create projects"}
+			if user.OidcIdentity != "" {
+				row[2] = "connected to " + user.OidcIdentity
 			}
-			return []string{user.Name}
+			return row
 		})
 	})
 }

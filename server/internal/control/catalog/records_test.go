@@ -7,6 +7,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"bothy.example/bothy/server/internal/access"
+	"bothy.example/bothy/server/internal/audit"
 	"bothy.example/bothy/server/internal/control/catalog"
 )
 
@@ -68,4 +70,41 @@ func TestTheRecordsOfFormat1(t *testing.T) {
 		"removal east r0":                `{}`,
 		"key k1":                         `{"id":"k1","private":"AQID","retired_at":"2026-12-01T09:00:00Z"}`,
 	}, stored)
+}
+
+func TestTheRecordsThatFormat2Adds(t *testing.T) {
+	at := time.Date(2026, 12, 1, 9, 0, 0, 0, time.UTC)
+	records := catalog.New(onSQLite(t)(), newJournal(t))
+	require.NoError(t, records.Update(t.Context(), func(tx *catalog.Tx) error {
+		tx.Users().Put("mira", catalog.User{Password: "$argon2id$", OIDC: catalog.Identity{Issuer: "i", Subject: "s", Label: "l"}})
+		tx.Identities().Put("h1", "mira")
+		tx.Projects().Put("p1", catalog.Project{FormerNames: []string{"acme"}})
+		tx.DeletedRepos("p1").Put("r1", catalog.Repo{DeletedAt: at})
+		tx.RepoDeletions().Put("r1", "p1")
+		tx.Tokens().Put("h2", catalog.Token{Kind: catalog.Approval, Resets: true, First: true})
+		tx.TokenUses().Put("h2", at)
+		tx.Audit("p1").Put("a1", audit.Entry{
+			ID: "a1", Time: at, Actor: access.Actor{User: "mira"}, TokenID: "t1", Action: "a.b", Repo: "files", Subject: "s",
+			Changes: []audit.Change{{Field: "f", From: "1", To: "2"}},
+		})
+		tx.TokenAudit("p1").Put("a2", audit.Entry{ID: "a2"})
+		return nil
+	}))
+
+	dump, err := records.Dump(t.Context())
+	require.NoError(t, err)
+	for key, part := range map[string]string{
+		"user mira":          `"password":"$argon2id$","oidc":{"issuer":"i","subject":"s","label":"l"}`,
+		"identity h1":        `"mira"`,
+		"project p1":         `"former_names":["acme"]`,
+		"deleted-repo p1 r1": `"deleted_at":"2026-12-01T09:00:00Z"`,
+		"repo-deletion r1":   `"p1"`,
+		"token h2":           `"resets":true,"first":true`,
+		"used h2":            `"2026-12-01T09:00:00Z"`,
+		"token-audit p1 a2":  `"id":"a2"`,
+		"audit p1 a1": `{"id":"a1","time":"2026-12-01T09:00:00Z","user":"mira","token_id":"t1","action":"a.b","repo":"files","subject":"s",` +
+			`"changes":[{"field":"f","from":"1","to":"2"}]}`,
+	} {
+		assert.Contains(t, string(dump[key]), part, key)
+	}
 }

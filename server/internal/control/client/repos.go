@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"net/http"
 	"time"
@@ -64,7 +65,13 @@ func (r Repos) clientOf(repo control.PlacedRepo) *client.Client {
 // inProcess answers requests that have no body by calling a handler.
 type inProcess struct{ handler http.Handler }
 
-func (t inProcess) RoundTrip(request *http.Request) (*http.Response, error) {
+func (t inProcess) RoundTrip(request *http.Request) (_ *http.Response, err error) {
+	// A handler aborts a reply by panicking, and here no HTTP server is above it to recover.
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the reply was aborted: %v", cause)
+		}
+	}()
 	// Without the caller's values, the handler adds nothing to the log line of the caller's own request.
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()

@@ -52,7 +52,10 @@ export async function settingsPage(visit) {
     pageHeader(
       "Settings",
       `The contract of ${project.name}/${repo.name}: limits that every change must keep to, whoever makes it.`,
-      owner && h("button", { onclick: () => editContract(repo, contract) }, "Change limits"),
+      owner && [
+        h("a", { class: "button", href: repo.link("audit") }, "Audit log"),
+        h("button", { onclick: () => editContract(repo, contract) }, "Change limits"),
+      ],
     ),
     h("div", { class: "tiles" }, terms.filter(({ used }) => used).map(meter)),
     h("ul", { class: "card rows" }, terms.filter(({ used }) => !used).map(termRow)),

@@ -50,8 +50,7 @@ function value(field, text) {
 function cells(entry) {
   const { time, action, subject, repo, changes } = entry;
   return [
-    h("time", { datetime: time }, dateAndTime(time)),
-    who(entry),
+    [who(entry), h("small", { class: "under" }, h("time", { datetime: time }, dateAndTime(time)))],
     [
       phrases.get(action) ?? action,
       subject && [" ", h("strong", {}, h("bdi", {}, subject))],
@@ -82,7 +81,7 @@ export async function auditLog(route, kinds, signal) {
     const action = menu.value;
     const table = await pagedTable(
       (cursor) => get(route, { action, cursor }, signal),
-      ["When", "Who", "What"],
+      ["Who", "What"],
       cells,
       emptyState("list", "No entries", "Nothing of this kind has been recorded."),
     ).catch(errorNotice);

@@ -101,7 +101,12 @@ export async function openRepository(visit, projectName, repoName, page) {
     const links = shown.map(([name, label, picture, alsoFor]) =>
       h(
         "a",
-        { href: repo.link(name), "aria-current": [name, alsoFor].includes(page) && "page" },
+        {
+          href: repo.link(name),
+          // A phone has no room for it, and reaches it from the settings.
+          class: name === "audit" && "wide-only",
+          "aria-current": [name, alsoFor].includes(page) && "page",
+        },
         icon(picture),
         label,
         name === "history" && unseen,
