@@ -59,13 +59,9 @@ func (s *Service) uploader(grant access.Grant) lfsstore.Uploader {
 // stageLargeFiles moves binary and large puts to LFS, and leases the objects that the changes name.
 // It runs before a submit is queued, so that a slow or absent blob store holds up no other writer.
 func (s *Service) stageLargeFiles(ctx context.Context, staged *staging, submission models.Submission) ([]models.Change, error) {
-	changes := submission.Changes
-	// Only the planner can tell whether a large new text is a file that has moved.
-	mayRename := slices.ContainsFunc(changes, func(c models.Change) bool { return c.Op == models.ChangeOpDelete || c.Op == models.ChangeOpMove })
-	var r *repo.Repository
-	var state repo.State
 	var pointers []lfs.Pointer
-	for i, change := range changes {
+	var candidates []int
+	for i, change := range submission.Changes {
 		content := plan.Content(change)
 		staged.bytes += len(content) + len(change.Path) + len(change.Old)
 		if change.Keep != nil {
@@ -74,15 +70,41 @@ func (s *Service) stageLargeFiles(ctx context.Context, staged *staging, submissi
 		if pointer, ok := lfs.Parse(content); ok {
 			pointers = append(pointers, pointer)
 		}
-		if change.Op != models.ChangeOpPut || len(content) < minStagedSize && !lfs.IsBinary(content) || staged.grant.CheckWrite(change.Path) != nil {
-			continue
+		if change.Op == models.ChangeOpPut && (len(content) >= minStagedSize || lfs.IsBinary(content)) && staged.grant.CheckWrite(change.Path) == nil {
+			candidates = append(candidates, i)
 		}
-		if r == nil {
-			var err error
-			if r, state, err = s.commits.Open(ctx, staged.grant); err != nil {
-				return nil, err
-			}
+	}
+	changes, err := s.withPointers(ctx, staged, submission, candidates)
+	if err != nil {
+		return nil, err
+	}
+	if len(pointers) > 0 && staged.holds.Uploader.Claimant != nil {
+		// What a claimant may read is looked up in the journal, which must be up to date.
+		if _, _, err := s.commits.Open(ctx, staged.grant); err != nil {
+			return nil, err
 		}
+	}
+	if err := staged.holds.Hold(ctx, pointers...); err != nil {
+		return nil, err
+	}
+	return changes, staged.scanUploads(ctx, changes)
+}
+
+// withPointers returns a submission's changes, with a pointer in each of the candidate puts that belongs in LFS.
+func (s *Service) withPointers(ctx context.Context, staged *staging, submission models.Submission, candidates []int) ([]models.Change, error) {
+	if len(candidates) == 0 {
+		return submission.Changes, nil
+	}
+	r, state, err := s.commits.Open(ctx, staged.grant)
+	if err != nil {
+		return nil, err
+	}
+	changes := slices.Clone(submission.Changes)
+	// Only the planner can tell whether a large new text is a file that has moved.
+	mayRename := slices.ContainsFunc(changes, func(c models.Change) bool { return c.Op == models.ChangeOpDelete || c.Op == models.ChangeOpMove })
+	for _, i := range candidates {
+		change := &changes[i]
+		content := plan.Content(*change)
 		size := int64(len(content))
 		if !state.Contract.NeedsLFS(change.Path, content) || state.Contract.CheckObject(change.Path, size) != nil {
 			continue
@@ -98,23 +120,9 @@ func (s *Service) stageLargeFiles(ctx context.Context, staged *staging, submissi
 		if err != nil {
 			return nil, err
 		}
-		if &changes[0] == &submission.Changes[0] {
-			changes = slices.Clone(changes) // The caller's stay as they are. Most submits need no copy.
-		}
-		changes[i].Text = nil
-		changes[i].Base64 = nil
-		changes[i].LFS = &models.LFSObject{OID: pointer.OID, Size: pointer.Size}
+		change.Text, change.Base64, change.LFS = nil, nil, &models.LFSObject{OID: pointer.OID, Size: pointer.Size}
 	}
-	if len(pointers) > 0 && staged.holds.Uploader.Claimant != nil {
-		// What a claimant may read is looked up in the journal, which must be up to date.
-		if _, _, err := s.commits.Open(ctx, staged.grant); err != nil {
-			return nil, err
-		}
-	}
-	if err := staged.holds.Hold(ctx, pointers...); err != nil {
-		return nil, err
-	}
-	return changes, staged.scanUploads(ctx, changes)
+	return changes, nil
 }
 
 // staysText reports whether large text replaces a file that its author read as text. It looks at
