@@ -1,6 +1,8 @@
 package opc
 
 import (
+	"archive/zip"
+	"bytes"
 	"crypto/sha256"
 	"fmt"
 	"slices"
@@ -145,6 +147,14 @@ func (p *Package) digest(name string, ignored []string, known map[string]string)
 		var text strings.Builder
 		p.canonical(&text, name, p.XML(name), ignored, known)
 		content = []byte(text.String())
+	} else if inner, err := zip.NewReader(bytes.NewReader(content), int64(len(content))); err == nil {
+		// An embedded Office file gets new dates whenever it is saved.
+		content = nil
+		for _, each := range inner.File {
+			if !strings.HasPrefix(each.Name, "docProps/") {
+				content = fmt.Appendln(content, each.Name, each.UncompressedSize64, each.CRC32)
+			}
+		}
 	}
 	known[key(name)] = fmt.Sprintf("%x", sha256.Sum256(content))
 	return known[key(name)]

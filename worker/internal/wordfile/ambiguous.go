@@ -1,6 +1,7 @@
 package wordfile
 
 import (
+	"cmp"
 	"slices"
 
 	"bothy.example/bothy/internal/office"
@@ -34,7 +35,7 @@ func (s *storyMerge) checkedAgainst(other mergedStory) mergedStory {
 		s.outlines.host.story.children[from.host+1 : to.host],
 		s.outlines.donor.story.children[from.donor+1 : to.donor],
 	}
-	at := s.positionOf(each3(stretch, func(blocks []*block) *block { return append(blocks[:min(len(blocks), 1):min(len(blocks), 1)], nil)[0] }))
+	at := s.positionOf(each3(stretch, func(blocks []*block) *block { return cmp.Or(blocks...) }))
 	texts := each3(stretch, func(blocks []*block) string {
 		return item{unit: s.settled.Root, block: &block{children: blocks}}.described()
 	})
@@ -76,14 +77,17 @@ func meanTheSame(a, b *block) bool {
 	if a == b || a.print() == b.print() {
 		return true
 	}
-	anchors := func(of *block) (keys []string) {
-		for _, each := range of.pieces {
-			if each.kind == mark && each.annex != nil {
-				keys = append(keys, each.markKey())
-			}
-		}
-		return append(keys, bookmarksIn(of.pieces)...)
-	}
-	return a.kind == b.kind && says(a.pieces) == says(b.pieces) && slices.Equal(anchors(a), anchors(b)) &&
+	return a.kind == b.kind && says(a.pieces) == says(b.pieces) && slices.Equal(anchorsIn(a.pieces), anchorsIn(b.pieces)) &&
 		!shows(a.format, b.format) && !reformatted(a.pieces, b.pieces) && slices.EqualFunc(a.children, b.children, meanTheSame)
+}
+
+// anchorsIn names the comments, floating drawings and bookmarks that are anchored in a text.
+func anchorsIn(pieces []piece) (keys []string) {
+	for _, each := range pieces {
+		if each.kind == mark && each.annex != nil {
+			keys = append(keys, each.annex.id)
+		}
+	}
+	slices.Sort(keys)
+	return append(slices.Compact(keys), bookmarksIn(pieces)...)
 }

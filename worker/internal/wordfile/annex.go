@@ -54,8 +54,9 @@ type annex struct {
 	// A section has settings, and headers and footers, of which some may be inherited.
 	format  *format
 	headers map[slot]*annex
-	// hidden marks a header that no page shows.
-	hidden bool
+	// hidden marks a header that no page shows, and sections counts those that have it.
+	hidden   bool
+	sections int
 }
 
 // slot is the place of a header or footer in a section.
@@ -154,6 +155,7 @@ func (d *document) readHeaders() {
 			}
 		}
 		for at, shown := range each.headers {
+			shown.sections++
 			if at.pages == "default" || at.pages == "even" && facingPages || at.pages == "first" && isOn(opc.Child(each.element, "titlePg")) {
 				shown.hidden = false
 			}
@@ -325,6 +327,12 @@ func (a *annex) looksLike(other *annex) bool {
 // editedSince reports whether an annex is new, or has been changed or replied to.
 func (a *annex) editedSince(base *document) bool {
 	old := base.byID[a.id]
+	if a.kind == section && old != nil {
+		return shows(old.format, a.format) || slices.ContainsFunc(allSlots(), func(at slot) bool {
+			own := a.headers[at]
+			return own != nil && own.edited && own.sections == 1 && own.headerSum() != ""
+		})
+	}
 	return old == nil || !a.looksLike(old) || a.shown() != old.shown() ||
 		slices.ContainsFunc(a.stories, func(story *block) bool { return slices.ContainsFunc(story.allPieces(), piece.isEdited) }) ||
 		slices.ContainsFunc(a.replies, func(reply *annex) bool { return base.byID[reply.id] == nil })

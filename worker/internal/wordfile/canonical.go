@@ -29,7 +29,7 @@ func isStyleReference(tag string) bool {
 
 func (s *source) writeCanonical(out *strings.Builder, element *etree.Element) {
 	switch element.Tag {
-	case "Fallback", "txbxContent", "rsid", "nsid", "tmpl", "id", "proofErr", "lastRenderedPageBreak":
+	case "Fallback", "txbxContent", "shapetype", "rsid", "nsid", "tmpl", "id", "proofErr", "lastRenderedPageBreak":
 		return
 	}
 	var attrs []string

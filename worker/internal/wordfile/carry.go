@@ -184,7 +184,7 @@ func (w *writer) freshID() string {
 func (w *writer) stored(a *annex) *annex {
 	if a.doc == w.host {
 		return a
-	} else if own := cmp.Or(w.host.byID[a.id], w.added[a.id]); own != nil {
+	} else if own := cmp.Or(w.inHost(a), w.added[a.id]); own != nil {
 		return own
 	}
 	isFirst := w.host.related(a.kind+"s").part == ""
@@ -248,12 +248,12 @@ func (w *writer) header(kind string, a *annex) string {
 	}
 	own := a
 	if a.doc != w.host {
-		own = cmp.Or(w.host.byID[a.id], w.added[a.id])
+		own = cmp.Or(w.inHost(a), w.added[a.id+a.part])
 	}
 	if own == nil {
 		root := w.newPart(kind, map[string]string{header: "hdr", footer: "ftr"}[kind])
 		own = &annex{node: root, kind: kind}
-		w.added[a.id] = own
+		w.added[a.id+a.part] = own
 		fill(root.element, w.story(root, a.stories[0]))
 	}
 	if w.headerIDs[own.part] == "" {

@@ -147,7 +147,7 @@ func lastLine(b *block) int {
 func (c *comparer) moved(was, now *block) {
 	if text := now.shown(); strings.TrimSpace(text) != "" {
 		c.changes = append(c.changes, office.Change{Op: office.Moved, Section: now.heading, Where: fmt.Sprintf("%q", excerpt(text)), OldLine: was.line, NewLine: now.line,
-			Before: was.position.String(), After: now.position.String()})
+			Before: was.String(), After: now.String()})
 	}
 }
 

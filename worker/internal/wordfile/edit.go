@@ -76,7 +76,9 @@ func searchable(text string) string {
 	}, norm.NFC.String(text))
 }
 
-func (p piece) isSearched() bool { return p.kind == letters && p.tracked() != deleted }
+func (p piece) isSearched() bool {
+	return p.kind == letters && p.tracked() != deleted && !p.format.isHidden()
+}
 
 // match is the paragraphs that hold the old text.
 type match struct {
@@ -159,7 +161,7 @@ type cluster struct {
 func clustersOf(all []letter) (clusters []cluster) {
 	for i, each := range all {
 		last := len(clusters) - 1
-		if !each.isSearched() {
+		if !each.isSearched() && !each.ends {
 			continue
 		} else if searchable(each.text) == "" {
 			if last >= 0 && clusters[last].text != "\n" {
@@ -195,7 +197,7 @@ func (m match) letters() (all []letter) {
 			}
 		}
 		end := piece{node: paragraph.at(nil), text: "\n", format: paragraph.at(opc.Child(paragraph.element, "pPr")).formatOf("rPr", styleContext{})}
-		end.format = end.format.with([]string{"ins", "del", "moveFrom", "moveTo", "rPrChange"}, &format{})
+		end.format = end.format.with([]string{"ins", "del", "moveFrom", "moveTo", "rPrChange", "vanish"}, &format{})
 		if len(paragraph.pieces) > 0 {
 			end.fields = slices.DeleteFunc(slices.Clone(paragraph.pieces[len(paragraph.pieces)-1].fields), func(f *field) bool { return !f.spans || f.endsIn == paragraph })
 		}

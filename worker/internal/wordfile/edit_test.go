@@ -35,11 +35,12 @@ func TestEdit(t *testing.T) {
 		"beside a field":   {docx(p("See ", field("REF a", "Table 1"), ".")), "See Table 1.", "Read Table 1 too.", "Read Table 1 too.", []string{`"end"/></r><r><t> too`}},
 		"anchors": {docx(p("It ", bookmark("b", commented(1, run("rose"))), "."), parts{"comments": comment(1, "Ana", "rose?")}), "rose", "fell", "It fell.\ncomment by Ana: rose?",
 			[]string{`bookmarkStart.*commentRangeStart id="1"/><r><t>fell</t></r><commentRangeEnd.*bookmarkEnd`}},
-		"a placeholder":     {docx(p(control("<w:showingPlcHdr/>", run("Name")))), "Name", "Ana", "Ana", []string{"!showingPlcHdr", "<sdtContent><r><t>Ana"}},
-		"tracked":           {docx(p("It rose 4% today."), tracking), "rose 4% today", "fell 7% today", "It {-rose 4-}{+fell 7+}% today.", []string{`<del id="\d+" author="Bothy"><r><delText>`, `!id="0".*id="0"`}},
-		"tracked paragraph": {docx(p("One."), tracking), "One.", "One.\nTwo.", "One.\n{+Two.+}", []string{`<pPr><rPr><ins [^>]*/></rPr></pPr><r><t>One`}},
-		"tracked join":      {docx(text("One\nTwo"), tracking), "One\nTwo", "One Two", "One{+ +}\nTwo", []string{`<pPr><rPr><del `}},
-		"after a deletion":  {docx(p("It ", tracked("del", "rose"), tracked("ins", "grew"), ".")), "It grew", "We grew", "We {-rose-}{+grew+}.", nil},
+		"a placeholder":      {docx(p(control("<w:showingPlcHdr/>", run("Name")))), "Name", "Ana", "Ana", []string{"!showingPlcHdr", "<sdtContent><r><t>Ana"}},
+		"an emptied control": {docx(p("Hi ", control("", run("Name")))), " Name", "", "Hi", []string{"<sdtContent/>"}},
+		"tracked":            {docx(p("It rose 4% today."), tracking), "rose 4% today", "fell 7% today", "It {-rose 4-}{+fell 7+}% today.", []string{`<del id="\d+" author="Bothy"><r><delText>`, `!id="0".*id="0"`}},
+		"tracked paragraph":  {docx(p("One."), tracking), "One.", "One.\nTwo.", "One.\n{+Two.+}", []string{`<pPr><rPr><ins [^>]*/></rPr></pPr><r><t>One`}},
+		"tracked join":       {docx(text("One\nTwo"), tracking), "One\nTwo", "One Two", "One{+ +}\nTwo", []string{`<pPr><rPr><del `}},
+		"after a deletion":   {docx(p("It ", tracked("del", "rose"), tracked("ins", "grew"), ".")), "It grew", "We grew", "We {-rose-}{+grew+}.", nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			result, err := wordfile.Edit(c.file, office.Edit{Old: c.old, New: c.new})
@@ -63,6 +64,8 @@ func TestEditsThatAreRefused(t *testing.T) {
 		{docx(p("aaa")), "aa", "x", office.NoMatch, "2 times"},
 		{docx(p("Draft")+withHeader, parts{"header1": p("Draft")}), "Draft", "x", office.NoMatch, "2 times"},
 		{docx(p(tracked("del", "gone"))), "gone", "x", office.NoMatch, "is not in"},
+		{docx(p(run("secret", "<w:vanish/>"))), "secret", "x", office.NoMatch, "is not in"},
+		{docx("<w:tbl><w:tr>" + control(`<w:lock w:val="contentLocked"/>`, "<w:tc>"+p("Fixed")+"</w:tc>") + "</w:tr></w:tbl>"), "Fixed", "x", office.Invalid, "locked"},
 		{docx(text("a|b")), "a\nb", "x", office.NoMatch, "one table cell"},
 		{docx(p("One")), "", "x", office.Invalid, "empty"},
 		{docx(p("One")), "One", "a\x00", office.Invalid, "control character"},

@@ -80,6 +80,15 @@ func (f *format) isHeading() bool {
 	return strings.HasPrefix(name, "heading ") || name == "title"
 }
 
+// isHidden reports whether text is formatted as hidden. The format may be nil.
+func (f *format) isHidden() bool {
+	if f == nil {
+		return false
+	}
+	f.resolve()
+	return f.effective["vanish"] != ""
+}
+
 // exactly has each property as it is written.
 func (f *format) exactly() map[string]string {
 	if f.exact == nil {

@@ -13,6 +13,8 @@ import (
 
 const (
 	lastSection = "last section"
+	// newAnnex starts the id of an annex that the base lacks.
+	newAnnex = "new"
 	// blankHeader is the id of a new header that has nothing in it, which is as good as none.
 	blankHeader = "blank"
 )
@@ -105,9 +107,11 @@ func (d *document) linkAnnexes(base *document) {
 		id := hashed(each.family(), each.substance(), each.layout)
 		if each.kind == comment || each.kind == section {
 			id = hashed(id, each.anchor)
+		} else if each.isDrawing() && each.kind != picture {
+			id = hashed(id, each.canonical())
 		}
 		counts[id]++
-		each.identify(fmt.Sprint("new", id, counts[id]))
+		each.identify(fmt.Sprint(newAnnex, id, counts[id]))
 	}
 }
 
@@ -191,7 +195,7 @@ func (d *document) linkHeaders(base *document) {
 		case now.headerSum() == "":
 			now.identify(blankHeader + at.kind)
 		default:
-			now.identify("new" + hashed(at.kind, now.headerSum()))
+			now.identify(newAnnex + hashed(at.kind, now.headerSum()))
 		}
 	})
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/beevik/etree"
+
 	"bothy.example/bothy/internal/linediff"
 	"bothy.example/bothy/worker/internal/opc"
 )
@@ -125,8 +127,8 @@ func (r *replacement) insertionAt(cluster int) (letter, int) {
 // typedFormat also ends a content control's time as a placeholder, as typing in it does.
 func (r *replacement) typedFormat(model letter) *format {
 	dropped := []string{"rPrChange"}
-	for _, around := range slices.Concat(model.paragraph.wraps, model.wraps) {
-		opc.Detach(opc.Child(around.element, "sdtPr", "showingPlcHdr"))
+	for _, settings := range model.controls() {
+		opc.Detach(opc.Child(settings, "showingPlcHdr"))
 	}
 	if r.doc.styles.nameOf(opc.Attr(model.format.item("rStyle"), "val")) == "placeholder text" {
 		dropped = append(dropped, "rStyle")
@@ -141,6 +143,19 @@ func (r *replacement) tracker(tag string) *wrapper {
 	return &wrapper{node: r.doc.main.at(create(tag, "id", "0", "author", trackedAuthor))}
 }
 
+// controls returns the settings of each wrapper of a letter, and then of each element around its paragraph. They are nil for what is no content control.
+func (l letter) controls() (settings []*etree.Element) {
+	for _, around := range l.wraps {
+		settings = append(settings, opc.Child(around.element, "sdtPr"))
+	}
+	for around := l.paragraph.element; around != nil; around = around.Parent() {
+		if around.Tag == "sdt" {
+			settings = append(settings, opc.Child(around, "sdtPr"))
+		}
+	}
+	return settings
+}
+
 // check notes why a letter cannot be added or removed, if that is so.
 func (r *replacement) check(l letter, isEnd bool) {
 	for _, in := range l.fields {
@@ -151,8 +166,7 @@ func (r *replacement) check(l letter, isEnd bool) {
 			r.why = cmp.Or(r.why, "a paragraph cannot end inside a link or a field; put the line break before or after it")
 		}
 	}
-	for _, around := range slices.Concat(l.paragraph.wraps, l.wraps) {
-		settings := opc.Child(around.element, "sdtPr")
+	for i, settings := range l.controls() {
 		switch {
 		case opc.Child(settings, "dataBinding") != nil:
 			r.why = cmp.Or(r.why, "the text is in a content control that Word fills from the document's properties or data; change it in Word")
@@ -160,7 +174,7 @@ func (r *replacement) check(l letter, isEnd bool) {
 			r.why = cmp.Or(r.why, "the text is in a locked content control; unlock it in Word first")
 		case opc.Child(settings, "checkbox") != nil, opc.Child(settings, "dropDownList") != nil, opc.Child(settings, "date") != nil:
 			r.why = cmp.Or(r.why, "the text is the value of a check box, a list or a date picker; change it in Word")
-		case isEnd && settings != nil && (slices.Contains(l.wraps, around) || opc.Child(settings, "text") != nil):
+		case isEnd && settings != nil && (i < len(l.wraps) || opc.Child(settings, "text") != nil):
 			r.why = cmp.Or(r.why, "the text is in a content control that holds one paragraph; leave the line break out")
 		}
 	}
@@ -172,6 +186,9 @@ func (r *replacement) paragraphs() (paragraphs []*block) {
 	for i, each := range r.letters {
 		if all = append(all, r.added[i]...); !each.removed {
 			all = append(all, each)
+		} else if inner := len(each.wraps) - 1; inner >= 0 && each.wraps[inner].element.Tag == "sdt" {
+			// A content control stays when it is emptied.
+			all = append(all, letter{piece: piece{node: each.at(nil), kind: glue, wraps: each.wraps}, paragraph: each.paragraph})
 		}
 	}
 	var pieces []piece

@@ -95,9 +95,9 @@ func protect(base, keeper, other *outline, version int64) {
 		case kept.sentence == nil && kept.unit.Kind != content.Row && kept.unit.Kind != content.Cell:
 			return false
 		}
-		pieces, had := kept.pieces(), bookmarksIn(old.pieces())
+		pieces, had := kept.pieces(), anchorsIn(old.pieces())
 		return slices.ContainsFunc(pieces, piece.isEdited) ||
-			slices.ContainsFunc(bookmarksIn(pieces), func(name string) bool { return !slices.Contains(had, name) }) ||
+			slices.ContainsFunc(anchorsIn(pieces), func(key string) bool { return !slices.Contains(had, key) }) ||
 			replaced[kept.unit.ID] && (reformatted(old.pieces(), pieces) || shows(old.block.format, kept.block.format))
 	})
 }

@@ -229,7 +229,11 @@ func wrapsPrint(wraps []*wrapper) (text string) {
 }
 
 func (b *block) shown() string { return b.text(shown) }
-func (b *block) says() string  { return b.text(says) }
+
+// says leaves out the space at the end of each paragraph.
+func (b *block) says() string {
+	return b.text(func(pieces []piece) string { return strings.TrimRight(says(pieces), " \t") })
+}
 
 func (b *block) text(of func([]piece) string) string {
 	if len(b.children) == 0 {

@@ -69,9 +69,17 @@ func (w *writer) write(body *block) ([]byte, error) {
 // final returns an annex of either side as it is in the result.
 func (w *writer) final(a *annex) *annex {
 	if a.doc != w.host {
-		a = cmp.Or(w.host.byID[a.id], a)
+		a = cmp.Or(w.inHost(a), a)
 	}
 	return cmp.Or(w.annexes[a], a)
+}
+
+// inHost returns the host's version of an annex, or nil. Of new ones that look alike, only comments and sections are one.
+func (w *writer) inHost(a *annex) *annex {
+	if strings.HasPrefix(a.id, newAnnex) && a.kind != comment && a.kind != section {
+		return nil
+	}
+	return w.host.byID[a.id]
 }
 
 // touch readies a part for change.
