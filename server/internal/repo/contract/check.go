@@ -54,9 +54,9 @@ type inspection struct {
 	attributes    *Attributes
 	// added holds the new names of each folder.
 	added map[string][]string
-	// written holds the files whose content is still to be checked. That waits until removed is
-	// complete, which tells the files that only moved from the new ones.
-	written []Change
+	// written has the index in Changes of each file whose content is still to be checked. That waits
+	// until removed is complete, which tells the files that only moved from the new ones.
+	written []int
 	removed map[gitstore.ID]bool
 	// largestRemoved is the inline size of the largest file that the commit removes.
 	largestRemoved int64
@@ -84,9 +84,9 @@ func (c Checker) Check(before, after gitstore.ID, usage Usage) (Report, error) {
 		}
 		return in.visitFile(d)
 	})
-	for _, change := range in.written {
+	for _, i := range in.written {
 		if err == nil {
-			err = in.checkFile(change)
+			err = in.checkFile(in.Changes[i])
 		}
 	}
 	if err == nil {
@@ -167,7 +167,7 @@ func (in *inspection) visitFile(d gitstore.Difference) error {
 		}
 		in.Usage.Count(change.Blob, 1)
 		if in.checkName(d) {
-			in.written = append(in.written, change)
+			in.written = append(in.written, len(in.Changes))
 		}
 	} else {
 		in.removed[d.Before.ID] = true

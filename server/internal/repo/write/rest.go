@@ -161,6 +161,7 @@ func (s *Service) land(ctx context.Context, grant access.Grant, req request) (re
 	if err != nil {
 		return result, err
 	}
+	req.body = resendBody{} // That of a large submit takes much memory.
 	staged := &staging{grant: grant, holds: s.lfs.NewHolds(grant.Repo.ID), scanner: s.commits.Scanner}
 	staged.holds.Uploader.Claimant = s.claimant(grant)
 	if req.prepare != nil {
