@@ -82,7 +82,7 @@ components:
           schema: {$ref: "#/components/schemas/Problem"}
           example: {status: 401, title: Unauthorized, code: unauthorized, detail: the token has expired, hint: Ask for a new token.}
     Forbidden:
-      description: "`forbidden`, a path outside `write_paths` included."
+      description: "`forbidden`, a write outside `write_paths` or `read_paths` included."
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
@@ -207,7 +207,11 @@ components:
       properties:
         version: {type: integer, format: int64}
         commit: {type: string}
-        tree: {type: string}
+        tree: {type: string, description: "A caller with `read_paths` gets ids that are not Git's, and that hold only for those paths."}
+        read_paths:
+          type: array
+          description: From `GET /head`, the files and folders that the caller may read, unless that is all of them.
+          items: {type: string}
     Usage:
       type: object
       required: [files, tree_bytes, lfs_bytes, stored_bytes]

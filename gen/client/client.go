@@ -388,6 +388,8 @@ type ClientInterface interface {
 
 	// ListMembers List members
 	//
+	// A caller with read paths sees only their own user.
+	//
 	// Corresponds with GET /projects/{project}/members (the `ListMembers` operationId).
 	ListMembers(ctx context.Context, project ProjectName, params *ListMembersParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
@@ -398,7 +400,7 @@ type ClientInterface interface {
 	// Corresponds with DELETE /projects/{project}/members/{user} (the `RemoveMember` operationId).
 	RemoveMember(ctx context.Context, project ProjectName, user string, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// SetMemberWithBody Add a member or change their role
+	// SetMemberWithBody Add a member, or change their role or read paths
 	//
 	// For owners. A project always keeps one owner.
 	//
@@ -407,7 +409,7 @@ type ClientInterface interface {
 	// Corresponds with PUT /projects/{project}/members/{user} (the `SetMember` operationId).
 	SetMemberWithBody(ctx context.Context, project ProjectName, user string, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// SetMember Add a member or change their role
+	// SetMember Add a member, or change their role or read paths
 	//
 	// For owners. A project always keeps one owner.
 	//
@@ -471,7 +473,7 @@ type ClientInterface interface {
 
 	// CreateAgentTokenWithBody Delegate a token to an agent
 	//
-	// It never allows more than its user may do, and cannot change contracts, members or tokens.
+	// It never allows more than its user may do, and cannot change contracts or members. An agent token can make one for a sub-agent. That has the agent's limits wherever the request sets none, can never be wider, and ends when the agent's token does.
 	//
 	// Takes any type of body and a specified content type.
 	//
@@ -480,7 +482,7 @@ type ClientInterface interface {
 
 	// CreateAgentToken Delegate a token to an agent
 	//
-	// It never allows more than its user may do, and cannot change contracts, members or tokens.
+	// It never allows more than its user may do, and cannot change contracts or members. An agent token can make one for a sub-agent. That has the agent's limits wherever the request sets none, can never be wider, and ends when the agent's token does.
 	//
 	// Takes a body of the `application/json` content type.
 	//
@@ -1614,6 +1616,8 @@ func (c *Client) RevokeInvitation(ctx context.Context, project ProjectName, id s
 
 // ListMembers List members
 //
+// A caller with read paths sees only their own user.
+//
 // Corresponds with GET /projects/{project}/members (the `ListMembers` operationId).
 func (c *Client) ListMembers(ctx context.Context, project ProjectName, params *ListMembersParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewListMembersRequest(c.Server, project, params)
@@ -1644,7 +1648,7 @@ func (c *Client) RemoveMember(ctx context.Context, project ProjectName, user str
 	return c.Client.Do(req)
 }
 
-// SetMemberWithBody Add a member or change their role
+// SetMemberWithBody Add a member, or change their role or read paths
 //
 // For owners. A project always keeps one owner.
 //
@@ -1663,7 +1667,7 @@ func (c *Client) SetMemberWithBody(ctx context.Context, project ProjectName, use
 	return c.Client.Do(req)
 }
 
-// SetMember Add a member or change their role
+// SetMember Add a member, or change their role or read paths
 //
 // For owners. A project always keeps one owner.
 //
@@ -1807,7 +1811,7 @@ func (c *Client) ListAgentTokens(ctx context.Context, project ProjectName, param
 
 // CreateAgentTokenWithBody Delegate a token to an agent
 //
-// It never allows more than its user may do, and cannot change contracts, members or tokens.
+// It never allows more than its user may do, and cannot change contracts or members. An agent token can make one for a sub-agent. That has the agent's limits wherever the request sets none, can never be wider, and ends when the agent's token does.
 //
 // Takes any type of body and a specified content type.
 //
@@ -1826,7 +1830,7 @@ func (c *Client) CreateAgentTokenWithBody(ctx context.Context, project ProjectNa
 
 // CreateAgentToken Delegate a token to an agent
 //
-// It never allows more than its user may do, and cannot change contracts, members or tokens.
+// It never allows more than its user may do, and cannot change contracts or members. An agent token can make one for a sub-agent. That has the agent's limits wherever the request sets none, can never be wider, and ends when the agent's token does.
 //
 // Takes a body of the `application/json` content type.
 //
@@ -8240,6 +8244,8 @@ type ClientWithResponsesInterface interface {
 
 	// ListMembersWithResponse List members
 	//
+	// A caller with read paths sees only their own user.
+	//
 	// Returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with GET /projects/{project}/members (the `ListMembers` operationId).
@@ -8254,7 +8260,7 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with DELETE /projects/{project}/members/{user} (the `RemoveMember` operationId).
 	RemoveMemberWithResponse(ctx context.Context, project ProjectName, user string, reqEditors ...RequestEditorFn) (*RemoveMemberResponse, error)
 
-	// SetMemberWithBodyWithResponse Add a member or change their role
+	// SetMemberWithBodyWithResponse Add a member, or change their role or read paths
 	//
 	// For owners. A project always keeps one owner.
 	//
@@ -8263,7 +8269,7 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with PUT /projects/{project}/members/{user} (the `SetMember` operationId).
 	SetMemberWithBodyWithResponse(ctx context.Context, project ProjectName, user string, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*SetMemberResponse, error)
 
-	// SetMemberWithResponse Add a member or change their role
+	// SetMemberWithResponse Add a member, or change their role or read paths
 	//
 	// For owners. A project always keeps one owner.
 	//
@@ -8333,7 +8339,7 @@ type ClientWithResponsesInterface interface {
 
 	// CreateAgentTokenWithBodyWithResponse Delegate a token to an agent
 	//
-	// It never allows more than its user may do, and cannot change contracts, members or tokens.
+	// It never allows more than its user may do, and cannot change contracts or members. An agent token can make one for a sub-agent. That has the agent's limits wherever the request sets none, can never be wider, and ends when the agent's token does.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -8342,7 +8348,7 @@ type ClientWithResponsesInterface interface {
 
 	// CreateAgentTokenWithResponse Delegate a token to an agent
 	//
-	// It never allows more than its user may do, and cannot change contracts, members or tokens.
+	// It never allows more than its user may do, and cannot change contracts or members. An agent token can make one for a sub-agent. That has the agent's limits wherever the request sets none, can never be wider, and ends when the agent's token does.
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -15577,6 +15583,8 @@ func (c *ClientWithResponses) RevokeInvitationWithResponse(ctx context.Context, 
 
 // ListMembersWithResponse List members
 //
+// A caller with read paths sees only their own user.
+//
 // Returns a wrapper object for the known response body format(s).
 //
 // Corresponds with GET /projects/{project}/members (the `ListMembers` operationId).
@@ -15603,7 +15611,7 @@ func (c *ClientWithResponses) RemoveMemberWithResponse(ctx context.Context, proj
 	return ParseRemoveMemberResponse(rsp)
 }
 
-// SetMemberWithBodyWithResponse Add a member or change their role
+// SetMemberWithBodyWithResponse Add a member, or change their role or read paths
 //
 // For owners. A project always keeps one owner.
 //
@@ -15618,7 +15626,7 @@ func (c *ClientWithResponses) SetMemberWithBodyWithResponse(ctx context.Context,
 	return ParseSetMemberResponse(rsp)
 }
 
-// SetMemberWithResponse Add a member or change their role
+// SetMemberWithResponse Add a member, or change their role or read paths
 //
 // For owners. A project always keeps one owner.
 //
@@ -15736,7 +15744,7 @@ func (c *ClientWithResponses) ListAgentTokensWithResponse(ctx context.Context, p
 
 // CreateAgentTokenWithBodyWithResponse Delegate a token to an agent
 //
-// It never allows more than its user may do, and cannot change contracts, members or tokens.
+// It never allows more than its user may do, and cannot change contracts or members. An agent token can make one for a sub-agent. That has the agent's limits wherever the request sets none, can never be wider, and ends when the agent's token does.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
@@ -15751,7 +15759,7 @@ func (c *ClientWithResponses) CreateAgentTokenWithBodyWithResponse(ctx context.C
 
 // CreateAgentTokenWithResponse Delegate a token to an agent
 //
-// It never allows more than its user may do, and cannot change contracts, members or tokens.
+// It never allows more than its user may do, and cannot change contracts or members. An agent token can make one for a sub-agent. That has the agent's limits wherever the request sets none, can never be wider, and ends when the agent's token does.
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //

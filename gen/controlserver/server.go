@@ -107,7 +107,7 @@ type ServerInterface interface {
 	// RemoveMember Remove a member
 	// (DELETE /projects/{project}/members/{user})
 	RemoveMember(c *gin.Context, project ProjectName, user string)
-	// SetMember Add a member or change their role
+	// SetMember Add a member, or change their role or read paths
 	// (PUT /projects/{project}/members/{user})
 	SetMember(c *gin.Context, project ProjectName, user string)
 	// ListRepos List repositories
@@ -6854,7 +6854,7 @@ type StrictServerInterface interface {
 	// RemoveMember Remove a member
 	// (DELETE /projects/{project}/members/{user})
 	RemoveMember(ctx context.Context, request RemoveMemberRequestObject) (RemoveMemberResponseObject, error)
-	// SetMember Add a member or change their role
+	// SetMember Add a member, or change their role or read paths
 	// (PUT /projects/{project}/members/{user})
 	SetMember(ctx context.Context, request SetMemberRequestObject) (SetMemberResponseObject, error)
 	// ListRepos List repositories

@@ -531,7 +531,10 @@ type CreateAgentTokenRequest struct {
 	Agent    string `json:"agent"`
 	ReadOnly bool   `json:"read_only,omitempty,omitzero"`
 
-	// Run Made up if absent.
+	// ReadPaths Each is `REPO` or `REPO/FOLDER`. With any, the token can read and write nothing else, and no reply names anything else. Git refuses a token that may read only part of a repository.
+	ReadPaths []string `json:"read_paths,omitempty,omitzero"`
+
+	// Run Made up if absent. A sub-agent has its agent's run if absent, and otherwise `AGENTS-RUN/RUN`.
 	Run string `json:"run,omitempty,omitzero"`
 
 	// TTLSeconds Eight hours if absent. It ends no later than the caller's own token.
@@ -543,7 +546,9 @@ type CreateAgentTokenRequest struct {
 
 // CreateInvitationRequest defines model for CreateInvitationRequest.
 type CreateInvitationRequest struct {
-	Role Role `json:"role"`
+	// ReadPaths Those that the new member gets.
+	ReadPaths []string `json:"read_paths,omitempty,omitzero"`
+	Role      Role     `json:"role"`
 
 	// TTLSeconds Seven days if absent. It ends no later than the caller's own token.
 	TTLSeconds int64 `json:"ttl_seconds,omitempty,omitzero"`
@@ -654,7 +659,12 @@ type FinishOIDCRequest struct {
 
 // Head defines model for Head.
 type Head struct {
-	Commit  string `json:"commit"`
+	Commit string `json:"commit"`
+
+	// ReadPaths From `GET /head`, the files and folders that the caller may read, unless that is all of them.
+	ReadPaths []string `json:"read_paths,omitempty,omitzero"`
+
+	// Tree A caller with `read_paths` gets ids that are not Git's, and that hold only for those paths.
 	Tree    string `json:"tree"`
 	Version int64  `json:"version"`
 }
@@ -743,6 +753,7 @@ type Invitation struct {
 	ID        string    `json:"id"`
 	InvitedBy string    `json:"invited_by"`
 	Project   string    `json:"project"`
+	ReadPaths []string  `json:"read_paths,omitempty,omitzero"`
 	Role      Role      `json:"role"`
 }
 
@@ -881,8 +892,10 @@ type ManifestPage struct {
 
 // Member defines model for Member.
 type Member struct {
-	Role Role   `json:"role"`
-	User string `json:"user"`
+	// ReadPaths Absent for a member who may read the whole project.
+	ReadPaths []string `json:"read_paths,omitempty,omitzero"`
+	Role      Role     `json:"role"`
+	User      string   `json:"user"`
 }
 
 // MemberPage defines model for MemberPage.
@@ -1169,7 +1182,9 @@ type SearchPage struct {
 
 // SetMemberRequest defines model for SetMemberRequest.
 type SetMemberRequest struct {
-	Role Role `json:"role"`
+	// ReadPaths As for an agent token. If absent, a member keeps the read paths that they have. An empty list lets them read the whole project, as an owner always can.
+	ReadPaths *[]string `json:"read_paths,omitempty"`
+	Role      Role      `json:"role"`
 }
 
 // SetPasswordRequest defines model for SetPasswordRequest.
@@ -1241,11 +1256,17 @@ type Token struct {
 
 	// LastUsedAt In a list, its last recorded use. That may be up to six minutes before the true one.
 	LastUsedAt *time.Time `json:"last_used_at,omitempty"`
-	Project    string     `json:"project,omitempty,omitzero"`
-	ReadOnly   bool       `json:"read_only"`
-	Run        string     `json:"run,omitempty,omitzero"`
-	User       string     `json:"user"`
-	WritePaths []string   `json:"write_paths,omitempty,omitzero"`
+
+	// MintedBy The id of the agent token that made this one, and with which it ends.
+	MintedBy string `json:"minted_by,omitempty,omitzero"`
+	Project  string `json:"project,omitempty,omitzero"`
+	ReadOnly bool   `json:"read_only"`
+
+	// ReadPaths The user's own read paths apply as well.
+	ReadPaths  []string `json:"read_paths,omitempty,omitzero"`
+	Run        string   `json:"run,omitempty,omitzero"`
+	User       string   `json:"user"`
+	WritePaths []string `json:"write_paths,omitempty,omitzero"`
 }
 
 // TokenPage defines model for TokenPage.

@@ -444,6 +444,7 @@ paths:
       operationId: listMembers
       tags: [control]
       summary: List members
+      description: A caller with read paths sees only their own user.
       parameters:
         - $ref: "#/components/parameters/Limit"
         - $ref: "#/components/parameters/Cursor"
@@ -464,7 +465,7 @@ paths:
     put:
       operationId: setMember
       tags: [control]
-      summary: Add a member or change their role
+      summary: Add a member, or change their role or read paths
       description: >-
         For owners. A project always keeps one owner.
       requestBody:
@@ -607,7 +608,7 @@ paths:
         - $ref: "#/components/parameters/Cursor"
       responses:
         "200":
-          description: One page. An owner sees everyone's.
+          description: One page. An owner sees everyone's, and an agent those of its sub-agents.
           content:
             application/json:
               schema: {$ref: "#/components/schemas/TokenPage"}
@@ -621,7 +622,7 @@ paths:
       tags: [control]
       summary: Delegate a token to an agent
       description: >-
-        It never allows more than its user may do, and cannot change contracts, members or tokens.
+        It never allows more than its user may do, and cannot change contracts or members. An agent token can make one for a sub-agent. That has the agent's limits wherever the request sets none, can never be wider, and ends when the agent's token does.
       requestBody:
         required: true
         content:
@@ -2019,7 +2020,7 @@ components:
           schema: {$ref: "#/components/schemas/Problem"}
           example: {status: 401, title: Unauthorized, code: unauthorized, detail: the token has expired, hint: Ask for a new token.}
     Forbidden:
-      description: "`forbidden`, a path outside `write_paths` included."
+      description: "`forbidden`, a write outside `write_paths` or `read_paths` included."
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
@@ -2173,7 +2174,11 @@ components:
       properties:
         version: {type: integer, format: int64}
         commit: {type: string}
-        tree: {type: string}
+        tree: {type: string, description: "A caller with `read_paths` gets ids that are not Git's, and that hold only for those paths."}
+        read_paths:
+          type: array
+          description: From `GET /head`, the files and folders that the caller may read, unless that is all of them.
+          items: {type: string}
     Usage:
       type: object
       required: [files, tree_bytes, lfs_bytes, stored_bytes]
@@ -2439,12 +2444,20 @@ components:
       properties:
         user: {type: string}
         role: {$ref: "#/components/schemas/Role"}
+        read_paths: {type: array, description: Absent for a member who may read the whole project., items: {type: string}}
     SetMemberRequest:
       type: object
       additionalProperties: false
       required: [role]
       properties:
         role: {$ref: "#/components/schemas/Role"}
+        read_paths:
+          type: array
+          description: >-
+            As for an agent token. If absent, a member keeps the read paths that they have. An empty list lets them read the whole project, as an owner always can.
+          maxItems: 32
+          items: {type: string}
+          x-go-type-skip-optional-pointer: false
     Repository:
       type: object
       required: [id, project, name, kind, cell, created_at]
@@ -2480,6 +2493,8 @@ components:
         run: {type: string}
         read_only: {type: boolean}
         write_paths: {type: array, items: {type: string}}
+        read_paths: {type: array, description: The user's own read paths apply as well., items: {type: string}}
+        minted_by: {type: string, description: "The id of the agent token that made this one, and with which it ends."}
         created_at: {type: string, format: date-time}
         expires_at: {type: string, format: date-time, x-go-type-skip-optional-pointer: false}
         last_used_at: {type: string, format: date-time, description: "In a list, its last recorded use. That may be up to six minutes before the true one.", x-go-type-skip-optional-pointer: false}
@@ -2495,8 +2510,14 @@ components:
       required: [agent]
       properties:
         agent: {type: string}
-        run: {type: string, description: Made up if absent.}
+        run: {type: string, description: "Made up if absent. A sub-agent has its agent's run if absent, and otherwise `AGENTS-RUN/RUN`."}
         read_only: {type: boolean}
+        read_paths:
+          type: array
+          description: >-
+            Each is `REPO` or `REPO/FOLDER`. With any, the token can read and write nothing else, and no reply names anything else. Git refuses a token that may read only part of a repository.
+          maxItems: 32
+          items: {type: string}
         write_paths:
           type: array
           description: Each is `REPO` or `REPO/FOLDER`. With any, everything else is read-only.
@@ -2552,6 +2573,7 @@ components:
         id: {type: string}
         project: {type: string}
         role: {$ref: "#/components/schemas/Role"}
+        read_paths: {type: array, items: {type: string}}
         invited_by: {type: string}
         expires_at: {type: string, format: date-time}
     CreateInvitationRequest:
@@ -2560,6 +2582,7 @@ components:
       required: [role]
       properties:
         role: {$ref: "#/components/schemas/Role"}
+        read_paths: {type: array, description: Those that the new member gets., maxItems: 32, items: {type: string}}
         ttl_seconds: {type: integer, format: int64, minimum: 1, maximum: 315360000, description: "Seven days if absent. It ends no later than the caller's own token."}
     PreviewInvitationRequest:
       type: object

@@ -29,7 +29,6 @@ const (
 	anAdmin
 	theCell
 	viewProject
-	memberInPerson
 	ownProject
 	readRepo
 	uploadToRepo
@@ -46,9 +45,8 @@ func operationsByPermission() map[permission]string {
 		aPerson:  "createProject acceptInvitation undeleteProject undeleteProjectByID setPassword approveLogin",
 		anAdmin: "listUsers createUser updateUser deleteUser listUserTokens createUserToken revokeUserToken createSignInLink " +
 			"rotateKeys listCells updateCell listCellTokens createCellToken revokeCellToken listServerAudit disconnectOIDC",
-		theCell:        "heartbeat listRevocations",
-		viewProject:    "getProject listMembers listRepos locate",
-		memberInPerson: "listAgentTokens createAgentToken revokeAgentToken",
+		theCell:     "heartbeat listRevocations",
+		viewProject: "getProject listMembers listRepos locate listAgentTokens createAgentToken revokeAgentToken",
 		ownProject: "deleteProject setMember removeMember createRepo listInvitations createInvitation revokeInvitation " +
 			"updateProject releaseProjectName getProjectUsage deleteRepo undeleteRepo listAudit",
 		readRepo: "getHead getOutcome getFile listTree getSnapshot getContract listHistory getDiff getBlame getCompaction streamEvents " +
@@ -107,6 +105,7 @@ func (s *accessFixture) addCallers() {
 	revoked, orphan, expired := agent(owner, "acme", full), agent(removed, "acme", full), agent(owner, "acme", models.CreateAgentTokenRequest{TTLSeconds: 3})
 	expiredCredential := s.As(expired.Token).Locate("acme/files").Credential
 	readOnly := agent(owner, "acme", models.CreateAgentTokenRequest{ReadOnly: true}).Token
+	revokedChild := agent(s.As(revoked.Token), "acme", full)
 	s.As(revoked.Token).Do("GET", "/repos/acme/files/head", nil).Want(200)
 	owner.Do("DELETE", "/projects/acme/tokens/"+revoked.ID, nil).Want(204)
 	owner.Do("DELETE", "/projects/acme/members/rex", nil).Want(204)
@@ -129,34 +128,38 @@ func (s *accessFixture) addCallers() {
 	require.NoError(s.t, err)
 	symmetric, err := forged.SignedString(public)
 	require.NoError(s.t, err)
-	const nowhere = "1 1 1 1 1 1 1 1 1 1 1"
+	const nowhere = "1 1 1 1 1 1 1 1 1 1"
 	s.callers = []caller{
 		{"no token", "", nowhere},
 		{"a made-up token", "bothy_nonsense", nowhere},
 		{"an expired token", expired.Token, nowhere},
 		{"a revoked token", revoked.Token, nowhere},
+		{"a revoked token's sub-agent", revokedChild.Token, nowhere},
 		{"a removed member's agent", orphan.Token, nowhere},
 		{"an expired credential", expiredCredential, nowhere},
 		{"a credential of another algorithm", symmetric, nowhere},
 		{"an unsigned credential", unsigned, nowhere},
 		{"another cell's credential", s.admin.Locate("far/files").Credential, nowhere},
 		{"another cell's token", s.admin.CreateCellToken("north"), nowhere},
-		// The columns are: any token, a person, an administrator, the cell; then view the project, be a member in
-		// person, own the project; then read, upload to, write and own the repository.
-		{"the cell's token", west.Token, "1 1 1 ok   1 1 1   1 1 1 1"},
-		{"another repository's credential", s.credential(owner, "acme/brain"), "1 1 1 1   1 1 1   4 4 4 4"},
-		{"a read-only credential", s.credential(s.As(readOnly), "acme/files"), "1 1 1 1   1 1 1   ok 3 3 3"},
-		{"a removed member", removed.Token, "ok ok 3 1   4 4 4   4 4 4 4"},
-		{"another project's agent", agent(s.admin, "other", full).Token, "ok 3 3 1   4 4 4   4 4 4 4"},
-		{"a reader", reader.Token, "ok ok 3 1   ok ok 3   ok 3 3 3"},
-		{"a read-only agent", readOnly, "ok 3 3 1   ok 3 3   ok 3 3 3"},
-		{"an agent of another repository", agent(owner, "acme", models.CreateAgentTokenRequest{WritePaths: []string{"brain"}}).Token, "ok 3 3 1   ok 3 3   ok 3 3 3"},
-		{"an agent of one folder", agent(owner, "acme", models.CreateAgentTokenRequest{WritePaths: []string{"files/notes"}}).Token, "ok 3 3 1   ok 3 3   ok ok 3 3"},
-		{"an administrator's agent", agent(s.admin, "acme", full).Token, "ok 3 3 1   ok 3 3   ok ok ok 3"},
-		{"a writer", writer.Token, "ok ok 3 1   ok ok 3   ok ok ok 3"},
-		{"an owner's credential", credential, "1 1 1 1   1 1 1   ok ok ok ok"},
-		{"an owner", owner.Token, "ok ok 3 1   ok ok ok   ok ok ok ok"},
-		{"an administrator", s.admin.Token, "ok ok ok 1   ok ok ok   ok ok ok ok"},
+		// The columns are: any token, a person, an administrator, the cell; then view and own the project;
+		// then read, upload to, write and own the repository.
+		{"the cell's token", west.Token, "1 1 1 ok   1 1   1 1 1 1"},
+		{"another repository's credential", s.credential(owner, "acme/brain"), "1 1 1 1   1 1   4 4 4 4"},
+		{"a read-only credential", s.credential(s.As(readOnly), "acme/files"), "1 1 1 1   1 1   ok 3 3 3"},
+		{"a removed member", removed.Token, "ok ok 3 1   4 4   4 4 4 4"},
+		{"another project's agent", agent(s.admin, "other", full).Token, "ok 3 3 1   4 4   4 4 4 4"},
+		{"a reader", reader.Token, "ok ok 3 1   ok 3   ok 3 3 3"},
+		{"a read-only agent", readOnly, "ok 3 3 1   ok 3   ok 3 3 3"},
+		{"an agent of another repository", agent(owner, "acme", models.CreateAgentTokenRequest{WritePaths: []string{"brain"}}).Token, "ok 3 3 1   ok 3   ok 3 3 3"},
+		{"an agent of one folder", agent(owner, "acme", models.CreateAgentTokenRequest{WritePaths: []string{"files/notes"}}).Token, "ok 3 3 1   ok 3   ok ok 3 3"},
+		{"a sub-agent", agent(s.As(agent(writer, "acme", full).Token), "acme", full).Token, "ok 3 3 1   ok 3   ok ok ok 3"},
+		{"a read-only agent's sub-agent", agent(s.As(readOnly), "acme", full).Token, "ok 3 3 1   ok 3   ok 3 3 3"},
+		{"an agent that reads one repository", agent(owner, "acme", models.CreateAgentTokenRequest{ReadPaths: []string{"files"}}).Token, "ok 3 3 1   ok 3   ok ok ok 3"},
+		{"an administrator's agent", agent(s.admin, "acme", full).Token, "ok 3 3 1   ok 3   ok ok ok 3"},
+		{"a writer", writer.Token, "ok ok 3 1   ok 3   ok ok ok 3"},
+		{"an owner's credential", credential, "1 1 1 1   1 1   ok ok ok ok"},
+		{"an owner", owner.Token, "ok ok 3 1   ok ok   ok ok ok ok"},
+		{"an administrator", s.admin.Token, "ok ok ok 1   ok ok   ok ok ok ok"},
 	}
 	require.Eventually(s.t, func() bool { return s.As(expired.Token).Do("GET", "/me", nil).Status == 401 }, harness.Patience, harness.Tick)
 }

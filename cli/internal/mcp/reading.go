@@ -30,15 +30,6 @@ func (s *server) addReading() {
 	addTool(s, "changes", reads, "Say what changed since a version: who changed which files or, with diff, the changed lines.", changes)
 }
 
-// versionOrHead returns the version asked for, or the head if there is none.
-func versionOrHead(ctx context.Context, repo *bothy.Repo, version *int64) (int64, error) {
-	if version != nil {
-		return *version, nil
-	}
-	head, err := repo.Head(ctx)
-	return head.Version, err
-}
-
 type listInput struct {
 	inRepo
 	Path      string `json:"path,omitempty" jsonschema:"a folder; the top one if absent"`
@@ -48,12 +39,16 @@ type listInput struct {
 }
 
 func list(ctx context.Context, repo *bothy.Repo, in listInput) (string, error) {
-	version, err := versionOrHead(ctx, repo, in.Version)
+	head, err := repo.Head(ctx)
 	if err != nil {
 		return "", err
 	}
+	version := *cmp.Or(in.Version, &head.Version)
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s at version %d\n", repo, version)
+	if len(head.ReadPaths) > 0 && scope(in.Path) == nil {
+		fmt.Fprintf(&text, "[you can read and write only within: %s]\n", strings.Join(head.ReadPaths, ", "))
+	}
 	var seen uint
 	for item, err := range repo.Tree(ctx, models.ListTreeParams{Path: scope(in.Path), Version: &version, Recursive: &in.Recursive}) {
 		if err != nil {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 	"sync"
 
@@ -13,6 +14,7 @@ import (
 
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
+	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/pathrule"
 )
 
@@ -132,9 +134,17 @@ func (s *server) usualRepo(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	s.usual = me.Token.Project
-	if s.usual == "" {
+	if me.Token.Project == "" {
 		return "", shell.Usagef("no repository is named").WithHint("Pass repo, such as acme/files.")
+	}
+	// Read paths may hide the repository "files".
+	repos, err := bothy.Collect(s.client.Repos(ctx, me.Token.Project))
+	if err != nil {
+		return "", err
+	}
+	s.usual = me.Token.Project
+	if len(repos) > 0 && !slices.ContainsFunc(repos, func(repo models.Repository) bool { return repo.Name == shell.DefaultRepo }) {
+		s.usual += "/" + repos[0].Name
 	}
 	return s.usual, nil
 }

@@ -17,6 +17,7 @@ const changesPerVersion = 3
 func Version(item models.HistoryItem) string {
 	text := fmt.Sprintf("%d  %s  %s: %s", item.Version, When(item), shell.Who(item.User, item.Agent, item.Run), shell.Subject(item.Message))
 	text += Undone(item.UndoneIn, item.PartlyUndone)
+	text += Partial(item)
 	if !item.Retained {
 		text += " (compacted)"
 	}
@@ -29,6 +30,14 @@ func Version(item models.HistoryItem) string {
 		changes = append(changes, diffview.Change(change))
 	}
 	return text + "\n    " + cmp.Or(strings.Join(changes, ", "), "no file changed")
+}
+
+// Partial returns the mark of a version that the token sees only part of, and "" for any other.
+func Partial(item models.HistoryItem) string {
+	if item.Partial {
+		return " (message hidden: it also changed files outside the read paths)"
+	}
+	return ""
 }
 
 // Undone returns the mark that follows undone work, and "" if no version has undone it.

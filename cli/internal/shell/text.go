@@ -100,7 +100,13 @@ func Who(user, agent, run string) string {
 
 // Allows says what an agent token may write.
 func Allows(token models.Token) string {
-	switch {
+	switch reads := strings.Join(token.ReadPaths, ", "); {
+	case reads != "" && token.ReadOnly:
+		return "read-only, and reads only " + reads
+	case reads != "" && len(token.WritePaths) > 0:
+		return "reads only " + reads + ", and writes only " + strings.Join(token.WritePaths, ", ")
+	case reads != "":
+		return "reads and writes only " + reads
 	case token.ReadOnly:
 		return "read-only"
 	case len(token.WritePaths) > 0:

@@ -2,6 +2,7 @@
 package access
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -16,10 +17,11 @@ type Grant struct {
 	Actor Actor `json:"actor"`
 	// UserID is recorded in history, and scopes resend keys.
 	UserID string `json:"user_id"`
-	// TokenID is the token that the credential was traded for. Requests count against that token's
-	// rate limit.
+	// TokenID is the token that the credential was traded for.
 	TokenID string `json:"token_id"`
-	Write   bool   `json:"write,omitempty"`
+	// FamilyID is set for a sub-agent. It is the first agent token, whose limits all that descend from it share.
+	FamilyID string `json:"family_id,omitempty"`
+	Write    bool   `json:"write,omitempty"`
 	// WritePaths limits Write to these files and folders. Empty means everywhere.
 	WritePaths []string `json:"write_paths,omitempty"`
 	// ReadPaths limits reading, and so writing too, to these files and folders. Empty means everywhere.
@@ -49,6 +51,9 @@ type Actor struct {
 	Agent string `json:"agent,omitempty"`
 	Run   string `json:"run,omitempty"`
 }
+
+// Payer returns the token whose rate limit and share of the server a request uses.
+func (g Grant) Payer() string { return cmp.Or(g.FamilyID, g.TokenID) }
 
 // Scope returns what the caller may read. It is nil for the whole repository.
 func (g Grant) Scope() *pathrule.Scope { return pathrule.NewScope(g.ReadPaths) }

@@ -67,7 +67,7 @@ func (p *process) counted(check verify) verify {
 	return func(ctx context.Context, credential string) (access.Grant, error) {
 		grant, err := check(ctx, credential)
 		if err == nil {
-			err = p.rate.Count(grant.TokenID)
+			err = p.rate.Count(grant.Payer())
 		}
 		return grant, err
 	}

@@ -3,108 +3,90 @@ package control
 import (
 	"cmp"
 	"context"
-	"strings"
 	"time"
 
 	"bothy.example/bothy/gen/models"
-	"bothy.example/bothy/internal/pathrule"
 	"bothy.example/bothy/server/internal/control/catalog"
 	"bothy.example/bothy/server/internal/problem"
 )
 
-const (
-	agentTokenLifetime = 8 * time.Hour
-	// maxWritePathBytes keeps a credential within the 8 KiB that load balancers allow for a header.
-	maxWritePathBytes = 4096
-)
+const agentTokenLifetime = 8 * time.Hour
 
-// CreateAgentToken delegates part of the caller's rights in one project.
+// CreateAgentToken delegates part of the caller's rights in one project. An agent's token makes one that ends with it.
 func (s *Service) CreateAgentToken(ctx context.Context, c Caller, name string, request models.CreateAgentTokenRequest) (models.NewToken, error) {
 	return update(ctx, s, func(tx *catalog.Tx) (none models.NewToken, _ error) {
-		project, err := c.memberProject(tx, name)
+		project, err := c.visibleProject(tx, name)
 		if err != nil {
 			return none, err
 		}
-		run := cmp.Or(request.Run, "run-"+newID("")[:10])
-		if err := cmp.Or(checkActorName("agent", request.Agent), checkActorName("run", run)); err != nil {
-			return none, err
-		}
-		paths, err := writePaths(tx, project, request)
-		if err != nil {
-			return none, err
-		}
-		made := s.mint(tx, c.user, catalog.Token{
+		token := catalog.Token{
 			Kind: catalog.AgentToken, Holder: agentTokens(project.ID), ProjectID: project.ID, Project: project.Name,
-			Agent: request.Agent, Run: run, ReadOnly: request.ReadOnly || project.role == catalog.Reader, WritePaths: paths,
-			ExpiresAt: c.limit(),
-		}, cmp.Or(time.Duration(request.TTLSeconds)*time.Second, agentTokenLifetime))
+			Agent: request.Agent, Run: c.runFor(request.Run), ExpiresAt: c.limit(),
+		}
+		if err := cmp.Or(checkActorName("agent", token.Agent), checkActorName("run", token.Run), c.delegate(tx, project, request, &token)); err != nil {
+			return none, err
+		}
+		token.MintedBy, err = s.ancestry(tx, c)
+		if err != nil {
+			return none, err
+		}
+		made := s.mint(tx, c.user, token, cmp.Or(time.Duration(request.TTLSeconds)*time.Second, agentTokenLifetime))
 		return s.recordNew(tx, c, made), nil
 	})
 }
 
-// writePaths validates the write paths of a request, and returns them without trailing slashes.
-func writePaths(tx *catalog.Tx, project projectAccess, request models.CreateAgentTokenRequest) ([]string, error) {
+// delegate gives a new token the rights that a request asks for, which must be among the caller's.
+// Where the request sets no limit, the token has that of the caller's own token.
+func (c Caller) delegate(tx *catalog.Tx, project projectAccess, request models.CreateAgentTokenRequest, token *catalog.Token) error {
+	mayWrite, readable := project.role != catalog.Reader && !c.token.ReadOnly, c.readReach(tx, project.ID)
 	switch {
 	case len(request.WritePaths) == 0:
-		return nil, nil
-	case project.role == catalog.Reader:
-		return nil, problem.New(problem.Forbidden, "you may only read %s, and so may your agents", project.Name).WithHint("Leave out the write paths.")
+	case !mayWrite:
+		return problem.New(problem.Forbidden, "you may only read %s, and so may your agents", project.Name).WithHint("Leave out the write paths.")
 	case request.ReadOnly:
-		return nil, problem.New(problem.InvalidRequest, "a read-only token cannot have write paths").WithHint("Leave out one of the two.")
-	case len(strings.Join(request.WritePaths, "")) > maxWritePathBytes:
-		return nil, problem.New(problem.InvalidRequest, "the write paths are longer than %d bytes together", maxWritePathBytes).WithHint("Name fewer, wider folders.")
+		return problem.New(problem.InvalidRequest, "a read-only token cannot have write paths").WithHint("Leave out one of the two.")
+	case pathBytes(request.WritePaths) > maxPathBytes:
+		return tooManyPathBytes()
 	}
-	var paths []string
-	for _, path := range request.WritePaths {
-		path = strings.TrimRight(path, "/")
-		if fault := writePathFault(tx, project, path); fault != "" {
-			return nil, problem.New(problem.InvalidRequest, "the write path %s %s", quote(path), fault).
-				WithHint(`Write REPO or REPO/FOLDER, such as "%s/notes".`, firstRepo)
-		}
-		paths = append(paths, path)
+	readPaths, err := checkReadPaths(tx, project.Project, request.ReadPaths, readable)
+	if err != nil {
+		return err
 	}
-	return paths, nil
-}
-
-// writePathFault returns what is wrong with a write path, as the end of a sentence, or "" if it is
-// valid.
-func writePathFault(tx *catalog.Tx, project projectAccess, path string) string {
-	repo, folder, narrowed := strings.Cut(path, "/")
-	if _, found := tx.Repos(project.ID).Get(repo); !found {
-		return "does not start with a repository of " + project.Name
+	writePaths, err := checkPaths(tx, project.Project, "write", request.WritePaths, readable.and(c.token.WritePaths))
+	if err != nil {
+		return err
 	}
-	if strings.Contains(folder, "*") {
-		return "is a pattern, but a folder already covers all that is below it"
-	}
-	if err := pathrule.Check(folder); narrowed && err != nil {
-		return err.Error()
-	}
-	return ""
-}
-
-// writableFolders applies a token's write paths to one repository. If the result is writable and
-// has no folders, the whole repository may be written.
-func writableFolders(paths []string, repo string) (folders []string, writable bool) {
-	for _, path := range paths {
-		if path == repo {
-			return nil, true
-		}
-		if folder, ok := strings.CutPrefix(path, repo+"/"); ok {
-			folders = append(folders, folder)
+	for _, path := range writePaths {
+		if !readable.and(readPaths).covers(path) {
+			return problem.New(problem.InvalidRequest, "the write path %s is outside the read paths", quote(path)).WithHint("A token writes only what it can read. Make it a read path too.")
 		}
 	}
-	return folders, len(paths) == 0 || len(folders) > 0
+	token.ReadOnly, token.ReadPaths, token.WritePaths = request.ReadOnly || !mayWrite, readPaths, writePaths
+	if len(readPaths) == 0 {
+		token.ReadPaths = c.token.ReadPaths
+	}
+	if len(writePaths) == 0 && !token.ReadOnly {
+		token.WritePaths = c.token.WritePaths
+	}
+	if pathBytes(readable.and(readPaths).paths, token.WritePaths) > maxPathBytes {
+		return tooManyPathBytes()
+	}
+	return nil
 }
 
-// ListAgentTokens lists the caller's agent tokens or, for an owner, everyone's. If run is not
-// empty, it lists only the tokens of that run.
+func tooManyPathBytes() error {
+	return problem.New(problem.InvalidRequest, "the token's paths are longer than %d bytes together", maxPathBytes).WithHint("Name fewer, wider folders.")
+}
+
+// ListAgentTokens lists the caller's agent tokens or, for an owner, everyone's. An agent's are its sub-agents'.
+// If run is not empty, it lists only the tokens of that run.
 func (s *Service) ListAgentTokens(ctx context.Context, c Caller, name, run string, paging Paging) (Page[models.Token], error) {
 	return view(ctx, s, func(tx *catalog.Tx) (Page[models.Token], error) {
-		project, err := s.projectOfTokens(tx, c, name)
+		project, holder, err := s.agentTokenList(tx, c, name)
 		if err != nil {
 			return Page[models.Token]{}, err
 		}
-		return listTokens(s, tx, agentTokens(project.ID), paging, func(token catalog.Token) bool {
+		return listTokens(s, tx, holder, paging, func(token catalog.Token) bool {
 			return c.canManageToken(project, token) && (run == "" || token.Run == run)
 		}, s.showWithUse(tx))
 	})
@@ -113,11 +95,11 @@ func (s *Service) ListAgentTokens(ctx context.Context, c Caller, name, run strin
 // RevokeAgentToken revokes one of the tokens that ListAgentTokens shows to the caller.
 func (s *Service) RevokeAgentToken(ctx context.Context, c Caller, name, id string) error {
 	return s.config.Catalog.Update(ctx, func(tx *catalog.Tx) error {
-		project, err := s.projectOfTokens(tx, c, name)
+		project, holder, err := s.agentTokenList(tx, c, name)
 		if err != nil {
 			return err
 		}
-		return s.revoke(tx, c, agentTokens(project.ID), id, func(token catalog.Token) bool { return c.canManageToken(project, token) })
+		return s.revoke(tx, c, holder, id, func(token catalog.Token) bool { return c.canManageToken(project, token) })
 	})
 }
 

@@ -94,7 +94,7 @@ func (c Caller) isAgent() bool { return c.token.Kind == catalog.AgentToken }
 
 func (c Caller) checkNotAgent() error {
 	if c.isAgent() {
-		return problem.New(problem.Forbidden, "an agent token cannot manage users, projects, members, tokens or cells").WithHint("Use a user token.")
+		return problem.New(problem.Forbidden, "an agent token cannot manage users, projects, members or cells").WithHint("Use a user token.")
 	}
 	return nil
 }

@@ -89,6 +89,9 @@ func (s *Service) UndeleteRepo(ctx context.Context, c Caller, projectName, nameO
 		if _, taken := tx.Repos(project.ID).Get(name); taken {
 			return none, problem.New(problem.AlreadyExists, "another repository is now called %q", name).WithHint("Bring this one back under another name.")
 		}
+		if err := s.checkNameIsInNoReadPath(tx, project.ID, name); err != nil && name != repo.Name {
+			return none, err
+		}
 		s.record(tx, c, project.ID, "repo.undelete", name, nameChange(repo.Name, name)...)
 		var hadNameUntil time.Time
 		if name == repo.Name {
@@ -109,7 +112,7 @@ func (s *Service) revokeTokensForName(tx *catalog.Tx, c Caller, project catalog.
 	inRepo := func(path string) bool { return path == name || strings.HasPrefix(path, name+"/") }
 	for _, hash := range tx.HeldTokens(agentTokens(project.ID)).All() {
 		token, _ := tx.Tokens().Get(hash)
-		if slices.ContainsFunc(token.WritePaths, inRepo) && token.CreatedAt.After(hadNameUntil) && !s.expired(token) {
+		if slices.ContainsFunc(slices.Concat(token.WritePaths, token.ReadPaths), inRepo) && token.CreatedAt.After(hadNameUntil) && !s.expired(token) {
 			s.deleteToken(tx, token)
 			s.recordToken(tx, c, "revoke", token)
 		}

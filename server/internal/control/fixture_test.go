@@ -88,7 +88,7 @@ func (p *plane) acme() control.Caller {
 }
 
 func (p *plane) setRole(user string, role models.Role) {
-	require.NoError(p.t, p.SetMember(p.t.Context(), p.admin, "acme", models.Member{User: user, Role: role}))
+	require.NoError(p.t, p.trySetRole(p.admin, user, role))
 }
 
 func (p *plane) agent(of control.Caller, request models.CreateAgentTokenRequest) models.NewToken {
@@ -122,4 +122,9 @@ func (p *plane) tradeCode(secret string) problem.Code {
 
 func (p *plane) entries() []catalog.Entry {
 	return must(p.store.Scan(p.t.Context(), "", "\xff", 100_000))(p.t)
+}
+
+func (p *plane) trySetRole(by control.Caller, user string, role models.Role) error {
+	_, err := p.SetMember(p.t.Context(), by, "acme", user, models.SetMemberRequest{Role: role})
+	return err
 }

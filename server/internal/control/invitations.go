@@ -3,10 +3,12 @@ package control
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 	"time"
 
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/pathrule"
 	"bothy.example/bothy/server/internal/audit"
 	"bothy.example/bothy/server/internal/control/catalog"
 	"bothy.example/bothy/server/internal/control/password"
@@ -22,9 +24,13 @@ func (s *Service) CreateInvitation(ctx context.Context, c Caller, name string, r
 		if err != nil {
 			return models.NewToken{}, err
 		}
+		readPaths, err := checkRoleReadPaths(tx, project.Project, catalog.Role(request.Role), request.ReadPaths)
+		if err != nil {
+			return models.NewToken{}, err
+		}
 		made := s.mint(tx, c.user, catalog.Token{
 			Kind: catalog.Invitation, Holder: invitations(project.ID), ProjectID: project.ID, Project: project.Name, Role: catalog.Role(request.Role),
-			ExpiresAt: c.limit(),
+			ReadPaths: readPaths, ExpiresAt: c.limit(),
 		}, cmp.Or(time.Duration(request.TTLSeconds)*time.Second, invitationLifetime))
 		return s.recordNew(tx, c, made), nil
 	})
@@ -138,14 +144,24 @@ func (s *Service) accept(tx *catalog.Tx, c Caller, code string) (models.Project,
 		return models.Project{}, err
 	}
 	s.deleteToken(tx, invitation)
-	// Accepting an invitation never lowers the role that a member already has.
-	role, _ := tx.Members(project.ID).Get(c.user.Name)
 	s.record(tx, c, project.ID, "invitation.accept", invitation.ID, audit.Change{Field: "invited_by", To: invitation.User})
-	if rank(invitation.Role) > rank(role) {
-		role = invitation.Role
-	}
-	err = s.join(tx, c, project, role)
+	joined := rightsOf(tx, project.ID, c.user.Name).with(rights{invitation.Role, invitation.ReadPaths})
+	err = cmp.Or(checkReadPathsFit(joined.readPaths), s.join(tx, c, project, joined))
 	return c.showProject(projectAccess{project, c.roleIn(tx, project.ID)}), err
+}
+
+// with returns a member's rights after an invitation. It never lowers the role. The higher role keeps
+// its own read paths, since with the other's it would allow writes that neither did.
+func (r rights) with(offered rights) rights {
+	switch {
+	case rank(offered.role) > rank(r.role):
+		return offered
+	case offered.role != r.role:
+		return r
+	case len(r.readPaths) == 0 || len(offered.readPaths) == 0:
+		return rights{role: r.role}
+	}
+	return rights{r.role, pathrule.Outermost(slices.Concat(r.readPaths, offered.readPaths))}
 }
 
 // findInvitation looks up a code. An invitation is valid only while its creator still owns the
@@ -162,5 +178,5 @@ func (s *Service) findInvitation(tx *catalog.Tx, code string) (catalog.Token, ca
 }
 
 func showInvitation(t catalog.Token) models.Invitation {
-	return models.Invitation{ID: t.ID, Project: t.Project, Role: models.Role(t.Role), InvitedBy: t.User, ExpiresAt: t.ExpiresAt}
+	return models.Invitation{ID: t.ID, Project: t.Project, Role: models.Role(t.Role), ReadPaths: t.ReadPaths, InvitedBy: t.User, ExpiresAt: t.ExpiresAt}
 }

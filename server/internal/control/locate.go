@@ -1,13 +1,16 @@
 package control
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
+	"strings"
 	"time"
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/server/internal/access"
 	"bothy.example/bothy/server/internal/control/catalog"
+	"bothy.example/bothy/server/internal/problem"
 )
 
 const cachedTrades = 4096
@@ -62,6 +65,11 @@ func (s *Service) locate(tx *catalog.Tx, c Caller, projectName, repoName string)
 	if err != nil {
 		return models.Location{}, err
 	}
+	readable := c.readReach(tx, project.ID)
+	if !readable.hasRepo(repoName) {
+		return models.Location{}, problem.New(problem.NotFound, "%s has no repository %s that this token can see", project.Name, quote(repoName)).
+			WithHint("It can read only: %s.", cmp.Or(strings.Join(readable.paths, ", "), "nothing")).WithFacts(models.Problem{Missing: "repo"})
+	}
 	repo, found := tx.Repos(project.ID).Get(repoName)
 	if !found {
 		return models.Location{}, s.noRepo(tx, project.Project, repoName)
@@ -72,13 +80,13 @@ func (s *Service) locate(tx *catalog.Tx, c Caller, projectName, repoName string)
 	}
 	cell, _ := tx.Cells().Get(repo.Cell)
 	expires := earlier(s.expiryAfter(s.config.CredentialLifetime), c.expiresAt)
-	signed, err := key.Sign(c.grant(project, projectName, repo), repo.Cell, s.now(), expires)
+	signed, err := key.Sign(c.grant(project, projectName, repo, readable), repo.Cell, s.now(), expires)
 	return models.Location{RepoID: repo.ID, Cell: repo.Cell, URL: cell.URL, Credential: signed, ExpiresAt: expires}, err
 }
 
 // grant returns the rights that both the user's current role and the token allow. It calls
 // the project by the name that the caller used, which may be a former one, since a cell compares that with the URL.
-func (c Caller) grant(project projectAccess, projectName string, repo catalog.Repo) access.Grant {
+func (c Caller) grant(project projectAccess, projectName string, repo catalog.Repo, readable reach) access.Grant {
 	grant := access.Grant{
 		Repo:    grantedRepo(project.ID, projectName, repo),
 		Actor:   c.actor(),
@@ -87,8 +95,13 @@ func (c Caller) grant(project projectAccess, projectName string, repo catalog.Re
 		Own:     project.role == catalog.Owner && !c.isAgent(),
 		Basis:   c.basis(project.ID, projectName, repo.ID),
 	}
-	if project.role != catalog.Reader && !c.token.ReadOnly {
-		grant.WritePaths, grant.Write = writableFolders(c.token.WritePaths, repo.Name)
+	grant.ReadPaths, _ = readable.in(repo.Name)
+	if project.role != catalog.Reader && !c.token.ReadOnly && readable.and(c.token.WritePaths).hasRepo(repo.Name) {
+		// The cell keeps writes within the read paths too, so those need not be repeated.
+		grant.WritePaths, grant.Write = reach{}.and(c.token.WritePaths).in(repo.Name)
+	}
+	if len(c.token.MintedBy) > 0 {
+		grant.FamilyID = c.token.MintedBy[0]
 	}
 	return grant
 }

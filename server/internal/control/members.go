@@ -10,39 +10,71 @@ import (
 	"bothy.example/bothy/server/internal/problem"
 )
 
-// ListMembers lists a project's members by name.
+// ListMembers lists a project's members by name. A caller with read paths sees only their own user.
 func (s *Service) ListMembers(ctx context.Context, c Caller, name string, paging Paging) (Page[models.Member], error) {
 	return view(ctx, s, func(tx *catalog.Tx) (Page[models.Member], error) {
 		project, err := c.visibleProject(tx, name)
 		if err != nil {
 			return Page[models.Member]{}, err
 		}
+		limited := c.readReach(tx, project.ID).limited
 		return list(tx.Members(project.ID), paging, func(user string, role catalog.Role) (models.Member, bool) {
-			return models.Member{User: user, Role: models.Role(role)}, true
+			member := rights{role: role}
+			// A user's read paths may name more than their agent's do.
+			if !limited || user == c.user.Name && len(c.token.ReadPaths) == 0 {
+				member.readPaths, _ = tx.MemberReadPaths(project.ID).Get(user)
+			}
+			return member.show(user), !limited || user == c.user.Name
 		})
 	})
 }
 
-// SetMember adds a member or changes their role, which also limits what their agents may do.
-func (s *Service) SetMember(ctx context.Context, c Caller, name string, member models.Member) error {
-	return s.config.Catalog.Update(ctx, func(tx *catalog.Tx) error {
+// rights is what a member may do. Without read paths, they may read the whole project.
+type rights struct {
+	role      catalog.Role
+	readPaths []string
+}
+
+func rightsOf(tx *catalog.Tx, projectID, user string) (held rights) {
+	held.role, _ = tx.Members(projectID).Get(user)
+	held.readPaths, _ = tx.MemberReadPaths(projectID).Get(user)
+	return held
+}
+
+func (r rights) show(user string) models.Member {
+	return models.Member{User: user, Role: models.Role(r.role), ReadPaths: r.readPaths}
+}
+
+// SetMember adds a member or changes their rights, which also limit what their agents may do.
+// A request without read paths keeps those that the member has, so that a change of role never shows them more.
+func (s *Service) SetMember(ctx context.Context, c Caller, name, userName string, request models.SetMemberRequest) (models.Member, error) {
+	return update(ctx, s, func(tx *catalog.Tx) (none models.Member, _ error) {
 		project, err := c.ownedProject(tx, name)
 		if err != nil {
-			return err
+			return none, err
 		}
-		if _, err := findUser(tx, member.User); err != nil {
-			return err
+		user, err := findUser(tx, userName)
+		if err != nil {
+			return none, err
 		}
-		if catalog.Role(member.Role) != catalog.Owner {
-			if err := checkOwnerRemains(tx, project.Project, member.User); err != nil {
-				return err
+		next := rights{role: catalog.Role(request.Role)}
+		if next.role != catalog.Owner {
+			if err := checkOwnerRemains(tx, project.Project, user.Name); err != nil {
+				return none, err
+			}
+			next.readPaths = rightsOf(tx, project.ID, user.Name).readPaths
+		}
+		if request.ReadPaths != nil {
+			next.readPaths, err = checkRoleReadPaths(tx, project.Project, next.role, *request.ReadPaths)
+			if err != nil {
+				return none, err
+			}
+			if user.Admin && len(next.readPaths) > 0 {
+				return none, problem.New(problem.InvalidRequest, "%s is an administrator, and so can read every project", user.Name).WithHint("Leave out the read paths.")
 			}
 		}
-		if current, _ := tx.Members(project.ID).Get(member.User); rank(catalog.Role(member.Role)) < rank(current) {
-			s.endCredentials(tx, membership(project.ID, member.User))
-		}
-		s.putMember(tx, c, project.Project, member.User, catalog.Role(member.Role))
-		return nil
+		s.putMember(tx, c, project.Project, user.Name, next)
+		return next.show(user.Name), nil
 	})
 }
 
@@ -66,11 +98,11 @@ func (s *Service) RemoveMember(ctx context.Context, c Caller, name, user string)
 }
 
 // join makes the caller a member. It looks them up again first, since they may just have been deleted.
-func (s *Service) join(tx *catalog.Tx, c Caller, project catalog.Project, role catalog.Role) error {
+func (s *Service) join(tx *catalog.Tx, c Caller, project catalog.Project, given rights) error {
 	if user, _ := tx.Users().Get(c.user.Name); user.ID != c.user.ID {
 		return unknownToken()
 	}
-	s.putMember(tx, c, project, c.user.Name, role)
+	s.putMember(tx, c, project, c.user.Name, given)
 	return nil
 }
 
@@ -79,13 +111,22 @@ func rank(role catalog.Role) int {
 	return slices.Index([]catalog.Role{catalog.Reader, catalog.Writer, catalog.Owner}, role)
 }
 
-func (s *Service) putMember(tx *catalog.Tx, c Caller, project catalog.Project, user string, role catalog.Role) {
-	if before, found := tx.Members(project.ID).Get(user); !found {
-		s.record(tx, c, project.ID, "member.add", user, audit.Change{Field: "role", To: string(role)})
-	} else if before != role {
-		s.record(tx, c, project.ID, "member.change", user, audit.Change{Field: "role", From: string(before), To: string(role)})
+func (s *Service) putMember(tx *catalog.Tx, c Caller, project catalog.Project, user string, next rights) {
+	before := rightsOf(tx, project.ID, user)
+	if changes := audit.Diff(before.show(user), next.show(user)); before.role == "" {
+		s.record(tx, c, project.ID, "member.add", user, changes...)
+	} else if len(changes) > 0 {
+		s.record(tx, c, project.ID, "member.change", user, changes...)
 	}
-	tx.Members(project.ID).Put(user, role)
+	if before.role != "" && (rank(next.role) < rank(before.role) || !slices.Equal(next.readPaths, before.readPaths)) {
+		s.endCredentials(tx, membership(project.ID, user))
+	}
+	if len(next.readPaths) > 0 {
+		tx.MemberReadPaths(project.ID).Put(user, next.readPaths)
+	} else {
+		tx.MemberReadPaths(project.ID).Delete(user)
+	}
+	tx.Members(project.ID).Put(user, next.role)
 	tx.Memberships(user).Put(nameKey(project), project.ID)
 }
 
@@ -96,6 +137,7 @@ func (s *Service) dropMember(tx *catalog.Tx, c Caller, project catalog.Project, 
 	role, _ := tx.Members(project.ID).Get(user)
 	s.record(tx, c, project.ID, "member.remove", user, audit.Change{Field: "role", From: string(role)})
 	tx.Members(project.ID).Delete(user)
+	tx.MemberReadPaths(project.ID).Delete(user)
 	tx.Memberships(user).Delete(nameKey(project))
 	s.endCredentials(tx, membership(project.ID, user))
 	theirs := func(token catalog.Token) bool { return token.User == user }

@@ -27,7 +27,7 @@ func (s *Service) CreateProject(ctx context.Context, c Caller, name string) (mod
 		tx.LiveProjects().Put(name, project.ID)
 		tx.ProjectsByName().Put(nameKey(project), project.ID)
 		s.record(tx, c, project.ID, "project.create", name)
-		if err := s.join(tx, c, project, catalog.Owner); err != nil {
+		if err := s.join(tx, c, project, rights{role: catalog.Owner}); err != nil {
 			return models.Project{}, err
 		}
 		_, err := s.addRepo(tx, c, project, firstRepo, catalog.FilesRepo)

@@ -64,7 +64,7 @@ func TestAProjectKeepsAnOwner(t *testing.T) {
 	p := newPlane(t)
 	owner := p.acme()
 	assert.Equal(t, problem.Conflict, code(p.RemoveMember(t.Context(), owner, "acme", "olga")))
-	assert.Equal(t, problem.Conflict, code(p.SetMember(t.Context(), owner, "acme", models.Member{User: "olga", Role: models.RoleWriter})))
+	assert.Equal(t, problem.Conflict, code(p.trySetRole(owner, "olga", models.RoleWriter)))
 	assert.Equal(t, problem.Conflict, code(p.DeleteUser(t.Context(), p.admin, "olga")))
 	p.setRole("admin", models.RoleOwner)
 	require.NoError(t, p.DeleteUser(t.Context(), p.admin, "olga"))

@@ -32,6 +32,9 @@ func (s *Service) addRepo(tx *catalog.Tx, c Caller, project catalog.Project, nam
 	if _, taken := tx.Repos(project.ID).Get(name); taken {
 		return catalog.Repo{}, nameTaken("repository", project.Name+"/"+name)
 	}
+	if err := s.checkNameIsInNoReadPath(tx, project.ID, name); err != nil {
+		return catalog.Repo{}, err
+	}
 	cell, err := s.chooseCell(tx)
 	if err != nil {
 		return catalog.Repo{}, err
@@ -43,15 +46,16 @@ func (s *Service) addRepo(tx *catalog.Tx, c Caller, project catalog.Project, nam
 	return repo, nil
 }
 
-// ListRepos lists a project's repositories by name.
+// ListRepos lists by name a project's repositories that the caller may read.
 func (s *Service) ListRepos(ctx context.Context, c Caller, name string, paging Paging) (Page[models.Repository], error) {
 	return view(ctx, s, func(tx *catalog.Tx) (Page[models.Repository], error) {
 		project, err := c.visibleProject(tx, name)
 		if err != nil {
 			return Page[models.Repository]{}, err
 		}
+		readable := c.readReach(tx, project.ID)
 		return list(tx.Repos(project.ID), paging, func(_ string, repo catalog.Repo) (models.Repository, bool) {
-			return showRepo(project, repo), true
+			return showRepo(project, repo), readable.hasRepo(repo.Name)
 		})
 	})
 }

@@ -29,10 +29,10 @@ func TestEachRevocationEndsJustTheGrantsThatRestOnIt(t *testing.T) {
 			return p.RemoveMember(t.Context(), p.admin, "acme", "mira")
 		}, []string{"mira", "session", "agent"}},
 		"a demotion": {func(p *plane, _ map[string]string) error {
-			return p.SetMember(t.Context(), p.admin, "acme", models.Member{User: "mira", Role: models.RoleReader})
+			return p.trySetRole(p.admin, "mira", models.RoleReader)
 		}, []string{"mira", "session", "agent"}},
 		"a promotion": {func(p *plane, _ map[string]string) error {
-			return p.SetMember(t.Context(), p.admin, "acme", models.Member{User: "mira", Role: models.RoleOwner})
+			return p.trySetRole(p.admin, "mira", models.RoleOwner)
 		}, nil},
 		"a user who is no member": {func(p *plane, _ map[string]string) error {
 			return p.DeleteUser(t.Context(), p.admin, "root")

@@ -54,6 +54,9 @@ func (s *Service) storeSecret(tx *catalog.Tx, secret string, user catalog.User, 
 	}
 	tx.Tokens().Put(token.Hash, token)
 	tx.HeldTokens(token.Holder).Put(token.ID, token.Hash)
+	for _, ancestor := range token.MintedBy {
+		tx.HeldTokens(mintedTokens(ancestor)).Put(token.ID, token.Hash)
+	}
 	return models.NewToken{ID: token.ID, Token: secret, Run: token.Run, ExpiresAt: optional(token.ExpiresAt)}
 }
 
@@ -93,6 +96,7 @@ func (s *Service) deleteToken(tx *catalog.Tx, token catalog.Token) {
 	tx.Tokens().Delete(token.Hash)
 	tx.HeldTokens(token.Holder).Delete(token.ID)
 	tx.Expiries().Delete(expiryKey(token))
+	s.deleteMinted(tx, token)
 	tx.TokenUses().Delete(token.Hash)
 	if slices.Contains([]catalog.TokenKind{catalog.UserToken, catalog.AgentToken, catalog.Session}, token.Kind) && !s.expired(token) {
 		s.endCredentials(tx, token.ID)
@@ -150,8 +154,13 @@ func (s *Service) showWithUse(tx *catalog.Tx) func(catalog.Token) models.Token {
 }
 
 func showToken(t catalog.Token) models.Token {
+	var mintedBy string
+	if len(t.MintedBy) > 0 {
+		mintedBy = t.MintedBy[len(t.MintedBy)-1]
+	}
 	return models.Token{
 		ID: t.ID, User: t.User, Label: t.Label, Project: t.Project, Agent: t.Agent, Run: t.Run,
-		ReadOnly: t.ReadOnly, WritePaths: t.WritePaths, CreatedAt: t.CreatedAt, ExpiresAt: optional(t.ExpiresAt),
+		ReadOnly: t.ReadOnly, WritePaths: t.WritePaths, ReadPaths: t.ReadPaths, MintedBy: mintedBy,
+		CreatedAt: t.CreatedAt, ExpiresAt: optional(t.ExpiresAt),
 	}
 }

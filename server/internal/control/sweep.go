@@ -70,6 +70,7 @@ func (s *Service) eraseProject(tx *catalog.Tx, project catalog.Project) {
 	}
 	for user := range tx.Members(project.ID).All() {
 		tx.Members(project.ID).Delete(user)
+		tx.MemberReadPaths(project.ID).Delete(user)
 		tx.Memberships(user).Delete(nameKey(project))
 	}
 	s.deleteTokens(tx, agentTokens(project.ID), anyToken)

@@ -93,5 +93,5 @@ func (s *Service) undelete(tx *catalog.Tx, c Caller, project catalog.Project, na
 			return shown, nil
 		}
 	}
-	return shown, s.join(tx, c, project, catalog.Owner)
+	return shown, s.join(tx, c, project, rights{role: catalog.Owner})
 }

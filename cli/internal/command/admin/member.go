@@ -27,15 +27,53 @@ func roleFlag(command *cobra.Command) *models.Role {
 func addMember(sh *shell.Shell) *cobra.Command {
 	command := &cobra.Command{
 		Use:     "add PROJECT USER",
-		Short:   "Add a member, or change their role",
-		Example: "  bothy member add acme mira --role reader",
+		Short:   "Add a member, or change their role or read paths",
+		Long:    "Add a member, or change their role or read paths. A member keeps the read paths that they have,\nunless you give others or --read-all.",
+		Example: "  bothy member add acme mira --role reader\n  bothy member add acme kit --read-path files/clients/globex",
 		Args:    cobra.ExactArgs(2),
 	}
 	role := roleFlag(command)
-	return sh.OnServer(command, func(ctx context.Context, client *bothy.Client, args []string) error {
-		member, err := client.SetMember(ctx, args[0], args[1], *role)
-		return done(sh, err, member, "%s is now %s of %s", member.User, member.Role, args[0])
+	var readPaths []string
+	readPathFlag(command, &readPaths)
+	readAll := command.Flags().Bool("read-all", false, "let them read the whole project again")
+	command.MarkFlagsMutuallyExclusive("read-path", "read-all")
+	return sh.OnServer(command, func(ctx context.Context, client *bothy.Client, args []string) (err error) {
+		var member models.Member
+		if len(readPaths) == 0 && !*readAll {
+			member, err = client.SetMember(ctx, args[0], args[1], *role)
+		} else if command.Flags().Changed("role") {
+			member, err = client.SetMemberWithin(ctx, args[0], args[1], *role, readPaths)
+		} else {
+			member, err = setReadPaths(ctx, client, args[0], args[1], readPaths)
+		}
+		return done(sh, err, member, "%s is now %s of %s%s", member.User, member.Role, args[0], readsOnly(member.ReadPaths))
 	})
+}
+
+// setReadPaths keeps a member's role, so that limiting a reader does not make them a writer.
+func setReadPaths(ctx context.Context, client *bothy.Client, project, user string, paths []string) (models.Member, error) {
+	role := models.RoleWriter
+	for member, err := range client.Members(ctx, project) {
+		if err != nil {
+			return models.Member{}, err
+		}
+		if member.User == user {
+			role = member.Role
+		}
+	}
+	return client.SetMemberWithin(ctx, project, user, role, paths)
+}
+
+func readPathFlag(command *cobra.Command, paths *[]string) {
+	command.Flags().StringArrayVar(paths, "read-path", nil, "show nothing outside `REPO[/FOLDER]`; repeatable")
+}
+
+// readsOnly follows a role.
+func readsOnly(paths []string) string {
+	if len(paths) == 0 {
+		return ""
+	}
+	return ", and reads only " + strings.Join(paths, ", ")
 }
 
 func removeMember(sh *shell.Shell) *cobra.Command {
@@ -58,7 +96,7 @@ func listMembers(sh *shell.Shell) *cobra.Command {
 			return err
 		}
 		return shell.Table(sh, client.Members(ctx, project), limit, "No members", func(member models.Member) []string {
-			return []string{member.User, string(member.Role)}
+			return []string{member.User, string(member.Role) + readsOnly(member.ReadPaths)}
 		})
 	})
 }
@@ -71,10 +109,12 @@ func createInvitation(sh *shell.Shell) *cobra.Command {
 		Args:    cobra.ExactArgs(1),
 	}
 	role := roleFlag(command)
+	var readPaths []string
+	readPathFlag(command, &readPaths)
 	var ttl int64
 	shell.TTLFlag(command, &ttl, "7d")
 	return sh.OnServer(command, func(ctx context.Context, client *bothy.Client, args []string) error {
-		link, err := client.CreateInvitation(ctx, args[0], models.CreateInvitationRequest{Role: *role, TTLSeconds: ttl})
+		link, err := client.CreateInvitation(ctx, args[0], models.CreateInvitationRequest{Role: *role, ReadPaths: readPaths, TTLSeconds: ttl})
 		return secret(sh, err, link, link.URL, "The link works once, until "+shell.Time(link.ExpiresAt)+".")
 	})
 }
@@ -88,7 +128,7 @@ func listInvitations(sh *shell.Shell) *cobra.Command {
 			return err
 		}
 		return shell.Table(sh, client.Invitations(ctx, project), limit, "No open invitations", func(open models.Invitation) []string {
-			return []string{open.ID, string(open.Role), "from " + open.InvitedBy, "until " + shell.Time(open.ExpiresAt)}
+			return []string{open.ID, string(open.Role) + readsOnly(open.ReadPaths), "from " + open.InvitedBy, "until " + shell.Time(open.ExpiresAt)}
 		})
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -17,11 +18,14 @@ func createToken(sh *shell.Shell) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "create PROJECT --agent NAME",
 		Short: "Print a token for one agent run",
-		Long: `Print a token for one agent run, alone. It covers every repository of the project, never allows
-more than you may do, and cannot change contracts, members or tokens. History records its agent
-and run, so that "bothy undo --run" can take the run back.`,
+		Long: `Print a token for one agent run, alone. It covers the whole project unless you give it paths, never
+allows more than you may do, and cannot change contracts or members. History records its agent
+and run, so that "bothy undo --run" can take the run back.
+
+An agent can use its own token to make one for a sub-agent. That is never wider, and ends with it.`,
 		Example: `  BOTHY_TOKEN=$(bothy token create acme --agent analyst --run night-7)
-  bothy token create acme --agent librarian --write-path brain --write-path files/notes`,
+  bothy token create acme --agent librarian --write-path brain --write-path files/notes
+  bothy token create acme --agent translator --read-path files/clients/globex`,
 		Args: cobra.ExactArgs(1),
 	}
 	var request models.CreateAgentTokenRequest
@@ -30,13 +34,14 @@ and run, so that "bothy undo --run" can take the run back.`,
 	flags.StringVar(&request.Run, "run", "", "the run's `ID` (default: made up)")
 	flags.BoolVar(&request.ReadOnly, "read-only", false, "allow no writes")
 	flags.StringArrayVar(&request.WritePaths, "write-path", nil, "allow writes only within `REPO[/FOLDER]`; repeatable")
+	readPathFlag(command, &request.ReadPaths)
 	shell.TTLFlag(command, &request.TTLSeconds, "8h")
 	_ = command.MarkFlagRequired("agent") // This fails only for an unknown flag.
 	command.MarkFlagsMutuallyExclusive("read-only", "write-path")
 	return sh.OnServer(command, func(ctx context.Context, client *bothy.Client, args []string) error {
 		if project, repo, ok := strings.Cut(args[0], "/"); ok {
 			return shell.Usagef("a token is for a whole project, and %q names a repository", args[0]).
-				WithHint("Name %s, and limit writes with --write-path %s.", project, repo)
+				WithHint("Name %s, and limit it with --read-path %s or --write-path %[2]s.", project, repo)
 		}
 		token, err := client.CreateAgentToken(ctx, args[0], request)
 		return secret(sh, err, token, token.Token, "Token "+token.ID+", run "+token.Run+", "+until(token.ExpiresAt)+".")
@@ -60,6 +65,14 @@ func (s tokenSearch) lists(ctx context.Context, client *bothy.Client) ([]iter.Se
 	var lists []iter.Seq2[models.Token, error]
 	if s.project != "" && s.user != "" {
 		return nil, shell.Usagef("--user is for a user's own tokens, which belong to no project").WithHint("Leave out the project, or --user.")
+	}
+	if s.project == "" && s.user == "" {
+		// An agent has only its sub-agents' tokens, which are in its own project.
+		me, err := client.Me(ctx)
+		if err != nil {
+			return nil, err
+		}
+		s.project = me.Token.Project
 	}
 	if s.project != "" {
 		return append(lists, client.AgentTokens(ctx, s.project, params)), nil
@@ -131,6 +144,9 @@ func listTokens(sh *shell.Shell) *cobra.Command {
 			if token.Project != "" {
 				allows = token.Project + ", " + shell.Allows(token)
 			}
+			if token.MintedBy != "" {
+				allows += ", made by " + token.MintedBy
+			}
 			return []string{token.ID, shell.Who(token.User, token.Agent, token.Run), allows, until(token.ExpiresAt), lastUsed(token)}
 		})
 	})
@@ -179,6 +195,10 @@ func revokeMatching(ctx context.Context, client *bothy.Client, search tokenSearc
 			err = client.RevokeAgentToken(ctx, token.Project, token.ID)
 		default:
 			err = client.RevokeUserToken(ctx, token.User, token.ID)
+		}
+		// A sub-agent's token has ended with its agent's.
+		if slices.Contains(ids, token.MintedBy) && bothy.HasCode(err, bothy.CodeNotFound) {
+			err = nil
 		}
 		ids = append(ids, token.ID)
 		if err != nil || id != "" {

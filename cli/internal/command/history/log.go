@@ -100,7 +100,7 @@ func takeVersions(ctx context.Context, repo *bothy.Repo, params models.ListHisto
 		params.Limit = new(largestPage)
 		return shell.Take(repo.History(ctx, params), most)
 	}
-	// With no filter, a version's number says how many are left.
+	// With no filter, a version's number says how many are left, unless read paths hide some.
 	var listing shell.Listing[models.HistoryItem]
 	params.Limit = new(min(most, largestPage))
 	for item, err := range repo.History(ctx, params) {
@@ -113,7 +113,15 @@ func takeVersions(ctx context.Context, repo *bothy.Repo, params models.ListHisto
 			break
 		}
 	}
-	return listing, nil
+	if len(listing.Items) < most || listing.More == 0 {
+		listing.More = 0
+		return listing, nil
+	}
+	head, err := repo.Head(ctx)
+	if err != nil || len(head.ReadPaths) == 0 {
+		return listing, err
+	}
+	return shell.Take(repo.History(ctx, models.ListHistoryParams{Limit: new(largestPage)}), most)
 }
 
 func digest(ctx context.Context, sh *shell.Shell, repo *bothy.Repo, params models.ListHistoryParams, most int) error {

@@ -68,11 +68,11 @@ func versionItem(ctx context.Context, repo *bothy.Repo, version int64) (models.H
 		}
 		break
 	}
-	return models.HistoryItem{}, shell.Failf("%s has no version %d", repo, version).WithHint("bothy log lists its versions.")
+	return models.HistoryItem{}, shell.Failf("%s has no version %d that this token can see", repo, version).WithHint("bothy log lists its versions.")
 }
 
 func printHeading(sh *shell.Shell, item models.HistoryItem) {
-	sh.Printf("Version %d by %s, %s%s\n", item.Version, shell.Who(item.User, item.Agent, item.Run), report.When(item), report.Undone(item.UndoneIn, item.PartlyUndone))
+	sh.Printf("Version %d by %s, %s%s\n", item.Version, shell.Who(item.User, item.Agent, item.Run), report.When(item), report.Undone(item.UndoneIn, item.PartlyUndone)+report.Partial(item))
 	for line := range strings.Lines(strings.TrimSpace(item.Message)) {
 		sh.Printf("%s\n", strings.TrimRight("    "+line, " \r\n"))
 	}

@@ -144,6 +144,9 @@ func explain(err error) error {
 		failure.Status = shell.StatusConflict
 		failure.Code = refusal.Code
 	}
+	if refusal.Code == bothy.CodeForbidden {
+		failure.Status = shell.StatusNotAllowed
+	}
 	return failure
 }
 

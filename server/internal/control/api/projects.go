@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"bothy.example/bothy/gen/controlserver"
-	"bothy.example/bothy/gen/models"
 )
 
 func (a api) ListProjects(ctx context.Context, r controlserver.ListProjectsRequestObject) (controlserver.ListProjectsResponseObject, error) {
@@ -50,8 +49,8 @@ func (a api) ListMembers(ctx context.Context, r controlserver.ListMembersRequest
 
 func (a api) SetMember(ctx context.Context, r controlserver.SetMemberRequestObject) (controlserver.SetMemberResponseObject, error) {
 	ctx, caller := contextAndCaller(ctx)
-	member := models.Member{User: r.User, Role: r.Body.Role}
-	return controlserver.SetMember200JSONResponse(member), a.Control.SetMember(ctx, caller, r.Project, member)
+	member, err := a.Control.SetMember(ctx, caller, r.Project, r.User, *r.Body)
+	return controlserver.SetMember200JSONResponse(member), err
 }
 
 func (a api) RemoveMember(ctx context.Context, r controlserver.RemoveMemberRequestObject) (controlserver.RemoveMemberResponseObject, error) {

@@ -117,6 +117,10 @@ type Token struct {
 	Run        string   `json:"run,omitempty"`
 	ReadOnly   bool     `json:"read_only,omitempty"`
 	WritePaths []string `json:"write_paths,omitempty"`
+	// ReadPaths is set on an agent token or an invitation that is for only part of its project.
+	ReadPaths []string `json:"read_paths,omitempty"`
+	// MintedBy has the ids of the agent tokens that a sub-agent's token descends from, the oldest first.
+	MintedBy []string `json:"minted_by,omitempty"`
 	// Role is the role that an invitation offers.
 	Role Role `json:"role,omitempty"`
 	// Parent is the hash of the token that a session was started with, if any.
@@ -174,6 +178,11 @@ func (tx *Tx) Deletions() Table[time.Time] { return table[time.Time](tx, "delete
 // Members maps user names to their roles in a project.
 func (tx *Tx) Members(projectID string) Table[Role] {
 	return table[Role](tx, "member", projectID)
+}
+
+// MemberReadPaths has the members who may read only part of a project, by name.
+func (tx *Tx) MemberReadPaths(projectID string) Table[[]string] {
+	return table[[]string](tx, "readpaths", projectID)
 }
 
 // Memberships has the entries of ProjectsByName for the projects that a user is a member of.

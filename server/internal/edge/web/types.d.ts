@@ -50,11 +50,13 @@ interface Repository {
 interface Member {
   user: string;
   role: Role;
+  read_paths?: string[];
 }
 interface Invitation {
   id: string;
   project: string;
   role: Role;
+  read_paths?: string[];
   invited_by: string;
   expires_at: string;
 }
@@ -66,6 +68,8 @@ interface Token {
   run?: string;
   read_only: boolean;
   write_paths?: string[];
+  read_paths?: string[];
+  minted_by?: string;
   created_at: string;
   expires_at?: string;
   last_used_at?: string;
@@ -89,6 +93,7 @@ interface Undone {
 }
 interface Version extends Author, Undone {
   takes_back?: boolean;
+  partial?: boolean;
   message: string;
   changes: PathChange[];
   retained: boolean;
@@ -210,6 +215,8 @@ interface RepoVisit extends Visit {
   /** The latest version when the page opened. */
   head: number;
   canWrite: boolean;
+  /** The files and folders that the user may read, unless that is all of them. */
+  readPaths?: string[];
   /** Calls the listener with each batch of new versions, oldest first, until the user leaves the page. */
   onVersions(listener: (versions: Version[]) => void): void;
 }

@@ -73,7 +73,7 @@ func (h handlers) authenticate(next http.Handler) http.Handler {
 			rest.WriteProblem(w, r, err)
 			return
 		}
-		intake.Serve(h.Budget, h.Temp, grant.Repo.ProjectID, grant.TokenID, next, w, r.WithContext(context.WithValue(r.Context(), grantKey{}, grant)))
+		intake.Serve(h.Budget, h.Temp, grant.Repo.ProjectID, grant.Payer(), next, w, r.WithContext(context.WithValue(r.Context(), grantKey{}, grant)))
 	})
 }
 

@@ -18,7 +18,7 @@ import (
 )
 
 func (h handlers) GetHead(ctx context.Context, _ reposerver.GetHeadRequestObject) (reposerver.GetHeadResponseObject, error) {
-	head, version, err := withReader(ctx, h, read.Page{}, func(_ context.Context, r *read.Reader) (models.Head, error) { return r.State().Summary(), nil })
+	head, version, err := withReader(ctx, h, read.Page{}, func(_ context.Context, r *read.Reader) (models.Head, error) { return r.Head(), nil })
 	return reposerver.GetHead200JSONResponse{Body: head, Headers: reposerver.GetHead200ResponseHeaders{BothyVersion: version}}, err
 }
 

@@ -97,6 +97,13 @@ func (r *Reader) Work(ctx context.Context, kind budget.Kind, work func(context.C
 	})
 }
 
+// Head returns the head, with the caller's read paths.
+func (r *Reader) Head() models.Head {
+	head := r.state.Summary()
+	head.ReadPaths = r.scope.Paths()
+	return head
+}
+
 // State returns the head and the contract, as they were when the reader was opened.
 func (r *Reader) State() repo.State { return r.state }
 

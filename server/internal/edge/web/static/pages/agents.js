@@ -6,6 +6,7 @@ import { icon } from "../parts/icons.js";
 import { pageHeader, sectionHeader, who } from "../parts/labels.js";
 import { pagedTable } from "../parts/lists.js";
 import { emptyState } from "../parts/notices.js";
+import { parseReadPaths, readPathsField, readPathsNote } from "../parts/readpaths.js";
 import { expiry, lastUse, revokeButton } from "../parts/tokens.js";
 
 const lifetimes = [
@@ -20,16 +21,23 @@ export async function agentsPage(visit) {
   const { project, repo, signal } = visit;
   const route = `/projects/${project.name}/tokens`;
   const cells = (/** @type {Token} */ token) => [
-    [who(token), h("small", { class: "under" }, `for ${token.user}`)],
+    [who(token), h("small", { class: "under" }, `${token.minted_by ? "a sub-agent, " : ""}for ${token.user}`)],
     h("a", { href: repo.link("changes", runOf(token)) }, h("bdi", {}, token.run)),
-    token.read_only
-      ? "Read only"
-      : `Write ${token.write_paths?.length ? `in ${token.write_paths.join(", ")}` : "anywhere"}`,
+    [
+      token.read_only
+        ? "Read only"
+        : token.write_paths?.length
+          ? `Write in ${token.write_paths.join(", ")}`
+          : token.read_paths
+            ? "Write"
+            : "Write anywhere",
+      readPathsNote(token.read_paths),
+    ],
     lastUse(token),
     expiry(token),
     revokeButton(
       `${route}/${token.id}`,
-      "The agent loses access within five seconds. What it has done stays, and can be undone from the history.",
+      "The agent and its sub-agents lose access within five seconds. What it has done stays, and can be undone from the history.",
     ),
   ];
   const target = repo.name === "files" ? project.name : `${project.name}/${repo.name}`;
@@ -65,16 +73,18 @@ function createToken({ repo, canWrite }, route) {
       field("Access", select({ name: "access" }, access)),
       canWrite &&
         field("Write only in this folder", input("folder", { required: false, placeholder: "Anywhere if empty" })),
+      readPathsField(),
       field("Lasts", select({ name: "ttl" }, lifetimes, "28800")),
     ],
     confirm: "Create",
-    submit: async ({ agent, run, access, folder = "", ttl }) => {
+    submit: async ({ agent, run, access, folder = "", read_paths, ttl }) => {
       const within = folder.trim().replace(/^\/+|\/+$/g, "");
       const { token } = await send("POST", route, {
         agent: agent.trim(),
         run: run.trim() || undefined,
         read_only: access === "read",
         write_paths: within && access === "write" ? [`${repo.name}/${within}`] : undefined,
+        read_paths: parseReadPaths(read_paths),
         ttl_seconds: Number(ttl),
       });
       showSecret("Agent token", "Give it to the agent as BOTHY_TOKEN.", token);

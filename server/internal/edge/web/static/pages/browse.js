@@ -7,6 +7,7 @@ import { pageHeader, who } from "../parts/labels.js";
 import { paged, table } from "../parts/lists.js";
 import { manageButtons, pastNotice, breadcrumbs } from "../parts/location.js";
 import { emptyState, guessNotice, notice } from "../parts/notices.js";
+import { canWriteAt, readPathsNotice } from "../parts/readpaths.js";
 import { dropZone, uploadButtons } from "../parts/uploads.js";
 import { markdownView } from "../parts/viewers.js";
 import { filePage } from "./file.js";
@@ -22,10 +23,14 @@ export async function browsePage(visit) {
   const source = { repo, path, version: params.has("version") ? Number(params.get("version")) : undefined };
   const list = (/** @type {number} */ version) => repo.get("tree", { path, version, authors: true, limit: pageSize });
   /** @type {Page<TreeItem>} */
-  const first = await list(source.version ?? head);
+  const first = await list(source.version ?? head).catch((error) => {
+    // A read path may be a folder that has no files yet.
+    if (error.problem?.status === 404 && visit.readPaths?.includes(path)) return { items: [] };
+    throw error;
+  });
   if (first.items[0]?.path === path) return filePage(visit, source, first.items[0]);
 
-  const editable = visit.canWrite && (source.version ?? head) === head;
+  const editable = canWriteAt(visit, path) && (source.version ?? head) === head;
   const content = h("div", { class: "stack" }, await listing(source, first, editable));
   let latest = head;
   visit.onVersions(async (versions) => {
@@ -46,7 +51,7 @@ export async function browsePage(visit) {
     pageHeader(
       h("bdi", {}, baseName(path) || "Files"),
       undefined,
-      editable && path && manageButtons(visit, path),
+      editable && path && !visit.readPaths?.includes(path) && manageButtons(visit, path),
       path
         ? h("a", { class: "button quiet", href: repo.link("history", { path }) }, "History")
         : versionButton(visit, source),
@@ -56,6 +61,7 @@ export async function browsePage(visit) {
       ],
     ),
     pastNotice(visit, source),
+    readPathsNotice(visit, path),
     content,
     editable && dropZone(repo, path),
   ];

@@ -3,7 +3,7 @@ import { count, dateAndTime, subject, when } from "../lib/format.js";
 import { isUndone, runOf, undoneOf } from "../lib/runs.js";
 import { differences } from "../parts/diff.js";
 import { icon } from "../parts/icons.js";
-import { changeLabel, pageHeader, undoneBadge, who } from "../parts/labels.js";
+import { changeLabel, pageHeader, partialBadge, undoneBadge, who } from "../parts/labels.js";
 import { showInParts, lazyDetails, paged } from "../parts/lists.js";
 import { emptyState, errorNotice, notice } from "../parts/notices.js";
 import { restoreVersion, revertVersion, undoRun } from "../parts/rollback.js";
@@ -30,6 +30,11 @@ export async function changesPage(visit) {
 async function versionChanges({ repo, canWrite, head }, version) {
   /** @type {Version} */
   const item = (await repo.get("history", { version, limit: 1 })).items[0];
+  if (item?.version !== version)
+    return [
+      pageHeader(`Version ${version}`),
+      emptyState("history", "It changed none of the files that you can see", ""),
+    ];
   const body = item.message.trim().split("\n").slice(1).join("\n").trim();
   return [
     pageHeader(
@@ -40,6 +45,7 @@ async function versionChanges({ repo, canWrite, head }, version) {
         item.run && [" in run ", h("a", { href: repo.link("changes", runOf(item)) }, item.run)],
         ` · ${dateAndTime(item.time)} `,
         undoneBadge(repo, item),
+        partialBadge(item),
       ],
       item.retained && [
         h("a", { class: "button quiet", href: repo.link("browse", { version }) }, "Browse files"),
@@ -49,6 +55,7 @@ async function versionChanges({ repo, canWrite, head }, version) {
         canWrite &&
           version > 0 &&
           !isUndone(item) &&
+          !item.partial &&
           h("button", { onclick: () => revertVersion(repo, version) }, icon("undo"), "Undo this change…"),
       ],
     ),

@@ -9,6 +9,7 @@ import { icon } from "../parts/icons.js";
 import { pageHeader, who } from "../parts/labels.js";
 import { manageButtons, pastNotice, breadcrumbs } from "../parts/location.js";
 import { emptyState, errorNotice, guessNotice, notice } from "../parts/notices.js";
+import { canWriteAt } from "../parts/readpaths.js";
 import { codeView, imageView, markdownView, tableView } from "../parts/viewers.js";
 
 /** @typedef {import("../parts/viewers.js").Source} Source */
@@ -19,7 +20,7 @@ const maxRenderedLength = 1 << 20;
 /** @param {RepoVisit} visit @param {Source} source @param {TreeItem} item @returns {Promise<Child>} */
 export async function filePage(visit, source, item) {
   const { repo, path, version } = source;
-  const current = visit.canWrite && (version ?? visit.head) === visit.head;
+  const current = canWriteAt(visit, path) && (version ?? visit.head) === visit.head;
   const news = h("div");
   visit.onVersions((versions) => {
     const change = versions.findLast(({ changes }) => changes.some((each) => each.path === path || each.from === path));

@@ -4,7 +4,7 @@ import { isUndone, runOf, undoneOf } from "../lib/runs.js";
 import { Bookmark } from "../lib/storage.js";
 import { activityChart, chartDays } from "../parts/chart.js";
 import { icon } from "../parts/icons.js";
-import { badge, changeLabel, pageHeader, sectionHeader, undoneBadge, who } from "../parts/labels.js";
+import { badge, changeLabel, pageHeader, partialBadge, sectionHeader, undoneBadge, who } from "../parts/labels.js";
 import { showInParts, paged } from "../parts/lists.js";
 import { emptyState, notice } from "../parts/notices.js";
 import { undoRun } from "../parts/rollback.js";
@@ -39,8 +39,9 @@ export async function historyPage(visit) {
         cards.set(key, kept.get(key) ?? groupCard(visit, group));
         return cards.get(key);
       });
-    if (filtered)
-      return fill(timeline, versions.length ? cardsOf(versions) : emptyState("history", "No versions match", ""));
+    if (!versions.length)
+      return fill(timeline, emptyState("history", filtered ? "No versions match" : "Nothing has changed yet", ""));
+    if (filtered) return fill(timeline, cardsOf(versions));
     const fresh = versions.filter(({ version }) => version > bookmark.since);
     const earlier = versions.slice(fresh.length);
     const caughtUp = () => {
@@ -51,7 +52,7 @@ export async function historyPage(visit) {
       timeline,
       fresh.length > 0 && [
         sectionHeader(
-          `Since your last visit: ${count(versions[0].version - bookmark.since, "version")}`,
+          `Since your last visit: ${count(visit.readPaths ? fresh.length : versions[0].version - bookmark.since, "version")}`,
           bookmark.since >= compaction.oldest_version &&
             h(
               "a",
@@ -214,7 +215,7 @@ function groupCard({ repo, canWrite }, group) {
           h("a", { class: "button quiet", href: repo.link("changes", { run, user, agent }) }, "Review"),
           canWrite &&
             !isUndone(undone) &&
-            group.every(({ retained }) => retained) &&
+            group.every(({ retained, partial }) => retained && !partial) &&
             h("button", { onclick: () => undoRun(repo, runOf(group[0])) }, icon("undo"), "Undo run…"),
         ),
     ),
@@ -237,6 +238,7 @@ function versionRow(repo, item) {
       retained ? h("a", { href: repo.link("changes", { version }) }, title) : [title, " ", badge("No longer kept")],
       " ",
       undoneBadge(repo, item),
+      partialBadge(item),
       h(
         "div",
         { class: "touched" },

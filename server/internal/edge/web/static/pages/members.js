@@ -5,6 +5,7 @@ import { formDialog, field, input, select, showSecret } from "../parts/forms.js"
 import { icon } from "../parts/icons.js";
 import { badge, pageHeader, sectionHeader, who } from "../parts/labels.js";
 import { pagedTable } from "../parts/lists.js";
+import { parseReadPaths, readPathsField, readPathsNote } from "../parts/readpaths.js";
 
 const roles = [
   ["reader", "Reader: reads and searches"],
@@ -18,16 +19,19 @@ const roleField = (chosen = "writer") => field("Role", select({ name: "role" }, 
 export async function membersPage({ project, user, signal }) {
   const base = `/projects/${project.name}`;
   const owner = project.role === "owner";
-  const setRole = (/** @type {string} */ name, /** @type {string} */ role) =>
-    send("PUT", `${base}/members/${encodeURIComponent(name)}`, { role }).then(refresh);
+  const setRole = (
+    /** @type {string} */ name,
+    /** @type {string} */ role,
+    /** @type {string[] | undefined} */ read_paths,
+  ) => send("PUT", `${base}/members/${encodeURIComponent(name)}`, { role, read_paths }).then(refresh);
 
   const invite = () =>
     formDialog({
       title: "Invite someone",
-      body: [h("p", {}, "You get a link to send them. They need no account."), roleField()],
+      body: [h("p", {}, "You get a link to send them. They need no account."), roleField(), readPathsField()],
       confirm: "Make the link",
-      submit: async ({ role }) => {
-        const { url } = await send("POST", `${base}/invitations`, { role });
+      submit: async ({ role, read_paths }) => {
+        const { url } = await send("POST", `${base}/invitations`, { role, read_paths: parseReadPaths(read_paths) });
         showSecret("Invitation link", "It works once, within seven days.", url);
         refresh();
       },
@@ -35,18 +39,20 @@ export async function membersPage({ project, user, signal }) {
   const add = () =>
     formDialog({
       title: "Add someone who has an account",
-      body: [field("User name", input("name")), roleField()],
+      body: [field("User name", input("name")), roleField(), readPathsField()],
       confirm: "Add",
-      submit: ({ name, role }) => setRole(name.trim(), role),
+      // Someone who is a member already keeps their read paths, unless others are typed.
+      submit: ({ name, role, read_paths }) =>
+        setRole(name.trim(), role, read_paths.trim() ? parseReadPaths(read_paths) : undefined),
     });
   const memberCells = (/** @type {Member} */ member) => {
     const self = member.user === user.name;
     const change = () =>
       formDialog({
         title: `Role of ${member.user}`,
-        body: roleField(member.role),
+        body: [roleField(member.role), readPathsField(member.read_paths)],
         confirm: "Save",
-        submit: ({ role }) => setRole(member.user, role),
+        submit: ({ role, read_paths }) => setRole(member.user, role, parseReadPaths(read_paths)),
       });
     const remove = () =>
       formDialog({
@@ -58,7 +64,7 @@ export async function membersPage({ project, user, signal }) {
       });
     return [
       [who(member), self && h("span", { class: "muted" }, " (you)")],
-      badge(member.role),
+      [badge(member.role), readPathsNote(member.read_paths)],
       h(
         "div",
         { class: "actions" },
@@ -67,7 +73,7 @@ export async function membersPage({ project, user, signal }) {
       ),
     ];
   };
-  const invitationCells = (/** @type {Invitation} */ { id, role, invited_by, expires_at }) => {
+  const invitationCells = (/** @type {Invitation} */ { id, role, read_paths, invited_by, expires_at }) => {
     const withdraw = () =>
       formDialog({
         title: "Withdraw this invitation?",
@@ -76,7 +82,12 @@ export async function membersPage({ project, user, signal }) {
         danger: true,
         submit: () => send("DELETE", `${base}/invitations/${id}`).then(refresh),
       });
-    return [invited_by, badge(role), when(expires_at), h("button", { class: "quiet", onclick: withdraw }, "Withdraw")];
+    return [
+      invited_by,
+      [badge(role), readPathsNote(read_paths)],
+      when(expires_at),
+      h("button", { class: "quiet", onclick: withdraw }, "Withdraw"),
+    ];
   };
 
   const [members, invitations] = await Promise.all([

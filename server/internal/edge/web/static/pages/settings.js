@@ -37,6 +37,7 @@ export async function settingsPage(visit) {
     const [used, limit] = [contract.usage[term.used ?? ""], contract[term.name]];
     return (
       limit > 0 &&
+      !(visit.readPaths && term.used === "stored_bytes") &&
       h(
         "div",
         { class: "card tile" },

@@ -62,11 +62,18 @@ export function plainFrame(user, page) {
  * @param {Visit} visit @param {string} projectName @param {string} repoName @param {string} page
  */
 export async function openRepository(visit, projectName, repoName, page) {
-  /** @type {[Project, Repository[], { version: number }]} */
-  const [project, repositories, { version: head }] = await Promise.all([
+  const headOf = (/** @type {string} */ name) => get(`/repos/${projectName}/${name}/head`, {}, visit.signal);
+  const listed = getAll(`/projects/${projectName}/repos`, {}, visit.signal);
+  /** @type {[Project, Repository[], { version: number, read_paths?: string[] }]} */
+  const [project, repositories, { version: head, read_paths: readPaths }] = await Promise.all([
     get(`/projects/${projectName}`, {}, visit.signal),
-    getAll(`/projects/${projectName}/repos`, {}, visit.signal),
-    get(`/repos/${projectName}/${repoName}/head`, {}, visit.signal),
+    listed,
+    // Links to a project lead to "files", which read paths may hide.
+    headOf(repoName).catch(async (error) => {
+      const [first] = await listed;
+      if (repoName !== "files" || !first || error.problem?.missing !== "repo") throw error;
+      return headOf(first.name);
+    }),
   ]);
   const repo = new Repo(
     repositories.find(({ name }) => name === repoName.toLowerCase()) ?? repositories[0],
@@ -82,6 +89,7 @@ export async function openRepository(visit, projectName, repoName, page) {
     repo,
     head,
     canWrite: project.role !== "reader",
+    readPaths,
     onVersions: (listener) => listeners.push(listener),
   };
 
@@ -89,12 +97,21 @@ export async function openRepository(visit, projectName, repoName, page) {
   const frame = (content) => {
     const { seen } = new Bookmark(repoVisit);
     const unseen = h("span", { class: "count", title: "Versions that you have not seen" });
-    /** @param {number} latest */
-    const recount = (latest) =>
-      fill(unseen, page !== "history" && latest > seen && (latest - seen > 99 ? "99+" : latest - seen));
-    recount(head);
+    let total = 0;
+    /** @param {number} more */
+    const addUnseen = (more) => {
+      total += more;
+      fill(unseen, page !== "history" && total > 0 && (total > 99 ? "99+" : total));
+    };
+    // With read paths, the numbers of versions have gaps.
+    if (!readPaths) addUnseen(Math.max(0, head - seen));
+    else if (seen >= 0 && head > seen)
+      repo.get("history", { since_version: seen, version: head }).then(
+        ({ items }) => addUnseen(items.length),
+        () => {},
+      );
     repo.follow(head, (versions) => {
-      recount(versions[versions.length - 1].version);
+      addUnseen(versions.length);
       listeners.forEach((listener) => listener(versions));
     });
     const shown = sections.filter(([name]) => name !== "audit" || project.role === "owner");

@@ -31,6 +31,15 @@ export function undoneBadge(repo, { undone_in: version, partly_undone: partly })
   );
 }
 
+/** @param {Version} version */
+export const partialBadge = ({ partial }) =>
+  !!partial &&
+  h(
+    "span",
+    { class: "badge", title: "Its message is hidden, since it may be about those." },
+    "Also changed files that you cannot see",
+  );
+
 /**
  * Shows an author. Agents differ from people in icon and text as well as in colour.
  * @param {{ user: string, agent?: string }} author
