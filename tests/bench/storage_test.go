@@ -24,19 +24,22 @@ import (
 )
 
 // BenchmarkManyProjects has 32 writers rewrite notes on one head, and then each in ten projects of its own, in turn.
-// The two loads alternate, so that changes in the machine's speed affect both equally. A round
-// includes packing its writes, which is timed by the server's use of the processor.
+// The two loads alternate, so that changes in the machine's speed affect both equally. The
+// server's processor time for a commit includes packing it, even if that comes after the last reply.
 func BenchmarkManyProjects(b *testing.B) {
-	for b.Loop() {
-		b.StopTimer()
-		compareSpread(b, "embedded", serverWith(b, harness.Options{}))
-		compareSpread(b, "redis", serverWith(b, harness.Options{Flags: []string{"--redis", services.Redis(b).URL}}))
-		b.StartTimer()
-	}
-	b.ReportMetric(0, "ns/op")
+	b.Run("SQLite", func(b *testing.B) {
+		for b.Loop() {
+			compareSpread(b, newServer(b))
+		}
+	})
+	b.Run("Redis", func(b *testing.B) {
+		for b.Loop() {
+			compareSpread(b, serverWith(b, harness.Options{Flags: []string{"--redis", services.Redis(b).URL}}))
+		}
+	})
 }
 
-func compareSpread(b *testing.B, name string, w *workspace) {
+func compareSpread(b *testing.B, w *workspace) {
 	const projectsPerWriter, rounds, submits = 10, 2, 8000
 	project := func(n int) string { return fmt.Sprint("project-", n) }
 	w.seed("acme", workspaceFiles)
@@ -76,10 +79,11 @@ func compareSpread(b *testing.B, name string, w *workspace) {
 	}
 	require.EqualValues(b, 1+rounds*submits, w.version())
 	for _, load := range loads {
-		b.ReportMetric(rounds*submits/load.seconds, name+"-"+load.name+"-commits/s")
-		b.ReportMetric(1e6*load.cpu/(rounds*submits), name+"-"+load.name+"-cpu-µs")
+		b.ReportMetric(rounds*submits/load.seconds, load.name+"-commits/s")
+		b.ReportMetric(1e6*load.cpu/(rounds*submits), load.name+"-cpu-µs")
 	}
-	b.ReportMetric(loads[0].seconds/loads[1].seconds, name+"-spread/one-head")
+	b.ReportMetric(loads[0].seconds/loads[1].seconds, "spread/one-head")
+	b.ReportMetric(0, "ns/op")
 	w.server.Stop()
 }
 
