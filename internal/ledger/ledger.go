@@ -33,6 +33,8 @@ type StoredHead struct {
 	// under the name "sequence". It restarts after a restore, unlike the journal's sequence.
 	Revision int64
 	State    []byte
+	// Receipts has those that were asked for, and is nil if there are none.
+	Receipts map[string][]byte
 }
 
 // Swap moves one repository from one revision to the next.
@@ -61,8 +63,9 @@ type Swapper interface {
 
 // Heads reads and removes what swaps have stored.
 type Heads interface {
-	// Head returns the latest acknowledged swap's state, or ErrNoHead.
-	Head(ctx context.Context, repo string) (StoredHead, error)
+	// Head returns the latest acknowledged swap's state, or ErrNoHead. It spares a writer a round trip
+	// by also returning what Receipts would for receiptKeys, as of that swap or later.
+	Head(ctx context.Context, repo string, receiptKeys ...string) (StoredHead, error)
 	// Tail returns the latest swap's revision and journal record, or ErrNoHead. One record is
 	// enough, because a writer journals the previous swap before it makes the next one.
 	Tail(ctx context.Context, repo string) (revision int64, record []byte, err error)

@@ -2,7 +2,10 @@
 package ledgertest
 
 import (
+	"bytes"
 	"crypto/rand"
+	"errors"
+	"maps"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -94,6 +97,12 @@ func (f *fixture) receipts(repo string, keys ...string) map[string][]byte {
 	f.Helper()
 	receipts, err := f.other.Receipts(f.Context(), repo, keys)
 	require.NoError(f, err)
+	// Head must give the same receipts.
+	if head, err := f.other.Head(f.Context(), repo, keys...); !errors.Is(err, ledger.ErrNoHead) {
+		require.NoError(f, err)
+		require.True(f, maps.EqualFunc(receipts, head.Receipts, bytes.Equal), "%q and %q", receipts, head.Receipts)
+		require.Positive(f, head.Revision)
+	}
 	return receipts
 }
 

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/redis/go-redis/v9"
+
 	"bothy.example/bothy/internal/ledger"
 )
 
@@ -22,18 +24,31 @@ const (
 )
 
 // Head implements ledger.Heads.
-func (l *Ledger) Head(ctx context.Context, repo string) (ledger.StoredHead, error) {
-	revision, state, err := l.read(ctx, repo, "state")
-	return ledger.StoredHead{Revision: revision, State: state}, err
+func (l *Ledger) Head(ctx context.Context, repo string, receiptKeys ...string) (head ledger.StoredHead, err error) {
+	keys, pipeline := l.keys(repo), l.client.Pipeline()
+	state := pipeline.HMGet(ctx, keys.head, "sequence", "state")
+	receipts := redis.NewSliceCmd(ctx)
+	if len(receiptKeys) > 0 {
+		receipts = pipeline.HMGet(ctx, keys.receipts, receiptKeys...)
+	}
+	if _, err := pipeline.Exec(ctx); err != nil {
+		return head, err
+	}
+	head.Revision, head.State, err = headField(state)
+	if found := l.liveReceipts(receiptKeys, receipts.Val()); len(found) > 0 {
+		head.Receipts = found
+	}
+	return head, err
 }
 
 // Tail implements ledger.Heads.
 func (l *Ledger) Tail(ctx context.Context, repo string) (revision int64, record []byte, err error) {
-	return l.read(ctx, repo, "record")
+	return headField(l.client.HMGet(ctx, l.keys(repo).head, "sequence", "record"))
 }
 
-func (l *Ledger) read(ctx context.Context, repo, field string) (int64, []byte, error) {
-	values, err := l.client.HMGet(ctx, l.keys(repo).head, "sequence", field).Result()
+// headField decodes a head's revision and one other field.
+func headField(reply *redis.SliceCmd) (int64, []byte, error) {
+	values, err := reply.Result()
 	if err != nil {
 		return 0, nil, err
 	}
@@ -78,14 +93,18 @@ func (l *Ledger) Swap(ctx context.Context, swap ledger.Swap) error {
 
 // Receipts implements ledger.Heads.
 func (l *Ledger) Receipts(ctx context.Context, repo string, keys []string) (map[string][]byte, error) {
-	receipts := map[string][]byte{}
 	if len(keys) == 0 {
-		return receipts, nil
+		return map[string][]byte{}, nil
 	}
 	values, err := l.client.HMGet(ctx, l.keys(repo).receipts, keys...).Result()
 	if err != nil {
 		return nil, err
 	}
+	return l.liveReceipts(keys, values), nil
+}
+
+func (l *Ledger) liveReceipts(keys []string, values []any) map[string][]byte {
+	receipts := map[string][]byte{}
 	expired := uint64(l.now().Add(-ledger.ReceiptLifetime).UnixMilli())
 	for i, value := range values {
 		text, _ := value.(string)
@@ -93,7 +112,7 @@ func (l *Ledger) Receipts(ctx context.Context, repo string, keys []string) (map[
 			receipts[keys[i]] = stored[timeSize:]
 		}
 	}
-	return receipts, nil
+	return receipts
 }
 
 // Remove implements ledger.Heads.

@@ -18,11 +18,16 @@ const (
 
 // Head implements ledger.Heads. It passes no context on, which would cost a
 // goroutine for a read that never waits.
-func (l *Ledger) Head(_ context.Context, repo string) (ledger.StoredHead, error) {
+func (l *Ledger) Head(_ context.Context, repo string, receiptKeys ...string) (ledger.StoredHead, error) {
 	var head ledger.StoredHead
-	err := l.readHead.QueryRow(repo).Scan(&head.Revision, &head.State)
-	if errors.Is(err, sql.ErrNoRows) {
-		err = ledger.ErrNoHead
+	var err error
+	if len(receiptKeys) == 0 {
+		err = l.readHead.QueryRow(repo).Scan(&head.Revision, &head.State)
+	} else {
+		head, err = l.query(l.readHeadAndReceipts, repo, receiptPrefix, receiptKeys)
+	}
+	if errors.Is(err, sql.ErrNoRows) || err == nil && head.Revision == 0 {
+		return ledger.StoredHead{}, ledger.ErrNoHead
 	}
 	return head, err
 }
@@ -69,26 +74,40 @@ func (l *Ledger) Receipts(_ context.Context, repo string, keys []string) (map[st
 	return l.receipts(repo, receiptPrefix, keys...)
 }
 
-// receipts asks once for all the keys, since each query takes and drops a lock on the file.
 func (l *Ledger) receipts(repo, prefix string, keys ...string) (map[string][]byte, error) {
+	found, err := l.query(l.readReceipts, repo, prefix, keys)
+	if found.Receipts == nil {
+		found.Receipts = map[string][]byte{}
+	}
+	return found.Receipts, err
+}
+
+// query asks once for all the keys, since each query takes and drops a lock on the file. A row with a revision is the head.
+func (l *Ledger) query(statement *sql.Stmt, repo, prefix string, keys []string) (found ledger.StoredHead, err error) {
 	encoded := make([]string, len(keys))
 	for i, key := range keys {
 		encoded[i] = `"` + hex.EncodeToString([]byte(prefix+key)) + `"`
 	}
-	rows, err := l.readReceipts.Query(repo, "["+strings.Join(encoded, ",")+"]", l.now().Add(-ledger.ReceiptLifetime).UnixMilli())
+	rows, err := statement.Query(repo, "["+strings.Join(encoded, ",")+"]", l.now().Add(-ledger.ReceiptLifetime).UnixMilli())
 	if err != nil {
-		return nil, err
+		return found, err
 	}
 	defer rows.Close()
-	receipts := map[string][]byte{}
 	for rows.Next() {
-		var key, result []byte
-		if err := rows.Scan(&key, &result); err != nil {
-			return nil, err
+		var revision int64
+		var key, value []byte
+		switch err := rows.Scan(&revision, &key, &value); {
+		case err != nil:
+			return found, err
+		case revision > 0:
+			found.Revision, found.State = revision, value
+		case found.Receipts == nil:
+			found.Receipts = map[string][]byte{string(key[len(prefix):]): value}
+		default:
+			found.Receipts[string(key[len(prefix):])] = value
 		}
-		receipts[string(key[len(prefix):])] = result
 	}
-	return receipts, rows.Err()
+	return found, rows.Err()
 }
 
 // Remove implements ledger.Heads.

@@ -39,6 +39,9 @@ INSERT INTO outbox_size SELECT coalesce(sum(length(event)), 0) FROM outbox;
 CREATE TRIGGER event_added AFTER INSERT ON outbox BEGIN UPDATE outbox_size SET bytes = bytes + length(new.event); END;
 CREATE TRIGGER event_removed AFTER DELETE ON outbox BEGIN UPDATE outbox_size SET bytes = bytes - length(old.event); END`
 
+const selectReceipts = `SELECT 0, receipts.key, result FROM json_each(?2) AS wanted CROSS JOIN receipts
+	WHERE repo = ?1 AND receipts.key = unhex(wanted.value) AND stored_at > ?3`
+
 // Ledger implements ledger.Ledger.
 type Ledger struct {
 	db  *sqlitedb.DB
@@ -48,7 +51,7 @@ type Ledger struct {
 	readHead, readReceipts, anyClaimable      *sql.Stmt
 	createHead, moveHead, addReceipt, prune   *sql.Stmt
 	addEvent, claimEvents, renewEvent, ackOne *sql.Stmt
-	outboxBytes                               *sql.Stmt
+	outboxBytes, readHeadAndReceipts          *sql.Stmt
 
 	swaps swapQueue
 
@@ -70,9 +73,10 @@ func Open(path string) (*Ledger, error) {
 	read, write := db.Reader.Prepare, db.PrepareWrite
 	l := &Ledger{
 		db: db, now: time.Now,
-		readHead:     prepare(read, `SELECT sequence, state FROM heads WHERE repo = ?`),
-		readReceipts: prepare(read, `SELECT key, result FROM receipts WHERE repo = ? AND key IN (SELECT unhex(value) FROM json_each(?)) AND stored_at > ?`),
-		anyClaimable: prepare(read, `SELECT EXISTS (SELECT 1 FROM outbox WHERE claimed_at <= ?)`),
+		readHead:            prepare(read, `SELECT sequence, state FROM heads WHERE repo = ?`),
+		readReceipts:        prepare(read, selectReceipts),
+		readHeadAndReceipts: prepare(read, selectReceipts+` UNION ALL SELECT sequence, NULL, state FROM heads WHERE repo = ?1`),
+		anyClaimable:        prepare(read, `SELECT EXISTS (SELECT 1 FROM outbox WHERE claimed_at <= ?)`),
 
 		createHead: prepare(write, `INSERT INTO heads VALUES (?1, ?2 + 1, ?3, ?4) ON CONFLICT DO NOTHING`),
 		moveHead:   prepare(write, `UPDATE heads SET sequence = ?2 + 1, state = ?3, record = ?4 WHERE repo = ?1 AND sequence = ?2`),

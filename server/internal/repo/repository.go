@@ -36,7 +36,7 @@ type Repository struct {
 	measured atomic.Pointer[State]
 	initOnce sync.Once
 	// lastSwapped is the last state that this process wrote.
-	lastSwapped atomic.Pointer[State]
+	lastSwapped atomic.Pointer[swappedState]
 
 	showing sync.Mutex
 	// seenByGit is the sequence up to which Git is known to see the repository.
@@ -73,22 +73,35 @@ func (r *Repository) SaveJournalIndex() error {
 // pass over idle repositories without asking the ledger.
 func (r *Repository) LastSeen() *State { return r.lastSeen.Load() }
 
-// SetSwapped records a state that this process has just swapped into the ledger, and journalled.
-func (r *Repository) SetSwapped(state State) {
-	r.lastSeen.Store(&state)
-	r.lastSwapped.Store(&state)
+// swappedState is a state that this process wrote, and its bytes in the ledger.
+type swappedState struct {
+	State
+	encoded []byte
 }
 
-// Presumed is like Current, but does not look at the journal's file if the ledger's state is the last one seen.
-// The caller must check the journal before it acts on the state, since the ledger may have lost later writes.
-func (r *Repository) Presumed(ctx context.Context) (State, error) {
-	if seen := r.LastSeen(); seen != nil {
-		state, err := r.ReadLedger(ctx)
-		if err == nil && state.Operation == seen.Operation || err != nil && !errors.Is(err, ledger.ErrNoHead) {
-			return state, err
-		}
+// SetSwapped records a state that this process has just swapped into the ledger, and journalled.
+func (r *Repository) SetSwapped(state State, encoded []byte) {
+	r.lastSeen.Store(&state)
+	r.lastSwapped.Store(&swappedState{state, encoded})
+}
+
+// Presumed returns the ledger's state and some of its receipts, or nil unless this process wrote that state. It does not
+// look at the journal. The caller must check that before it acts, since the ledger may have lost later writes.
+func (r *Repository) Presumed(ctx context.Context, receiptKeys []string) (*State, map[string][]byte, error) {
+	own := r.lastSwapped.Load()
+	if own == nil || own.Operation != r.LastSeen().Operation {
+		return nil, nil, nil
 	}
-	return r.Current(ctx)
+	stored, err := r.heads.Head(ctx, r.ID, receiptKeys...)
+	if err != nil && !errors.Is(err, ledger.ErrNoHead) {
+		return nil, nil, problem.Outage("the ledger", err)
+	}
+	if !bytes.Equal(stored.State, own.encoded) {
+		return nil, nil, nil
+	}
+	state := own.State
+	state.Revision = stored.Revision
+	return &state, stored.Receipts, nil
 }
 
 // Current returns the ledger's state, with the journal brought up to it. It gives

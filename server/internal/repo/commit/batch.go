@@ -97,11 +97,7 @@ func (s *Service) commit(r *repo.Repository, jobs []*job) (served int) {
 func (s *Service) attempt(r *repo.Repository, jobs []*job, first bool) (served int, err error) {
 	// A batch serves many callers, so no single caller may cancel it.
 	ctx := context.WithoutCancel(jobs[0].ctx)
-	readState := r.Current
-	if first {
-		readState = r.Presumed
-	}
-	state, err := readState(ctx)
+	state, stored, err := s.readHead(ctx, r, resendKeys(jobs), first)
 	isNew := errors.Is(err, ledger.ErrNoHead) && jobs[0].hasCaller()
 	if isNew {
 		state = repo.State{HeadState: journal.HeadState{Version: -1}}
@@ -114,6 +110,7 @@ func (s *Service) attempt(r *repo.Repository, jobs []*job, first bool) (served i
 	b := &batch{
 		began: state, state: state, store: r.Store, draft: r.Store.NewDraft(), history: r.Journal.NewBuilder(state.Version),
 		attributes: s.attributes, scanner: s.Scanner, disk: s.config.Disk, named: map[gitstore.ID]bool{},
+		receipts: receipts{stored: stored, added: map[string][]byte{}},
 	}
 	defer b.draft.Close()
 	defer b.history.Timeline().Close()
@@ -123,10 +120,6 @@ func (s *Service) attempt(r *repo.Repository, jobs []*job, first bool) (served i
 			return 0, err
 		}
 		b.apply(created)
-	}
-	b.receipts, err = loadReceipts(ctx, s.config.Ledger, r.ID, jobs)
-	if err != nil {
-		return 0, err
 	}
 	meter := budget.NewMeter(budget.Step{Bytes: 1 << 20, Kind: budget.Landing}, budget.Step{Bytes: maxBatchBytes, Kind: budget.LandingLarge})
 	defer meter.Close()
@@ -145,6 +138,27 @@ func (s *Service) attempt(r *repo.Repository, jobs []*job, first bool) (served i
 		readJournal = r.Journal.Reserve
 	}
 	return served, s.land(ctx, r, b, readJournal)
+}
+
+// readHead returns the state to build on, and the receipts with some keys. A first attempt leaves the journal's file alone if it can.
+func (s *Service) readHead(ctx context.Context, r *repo.Repository, keys []string, first bool) (repo.State, map[string][]byte, error) {
+	if first {
+		switch presumed, stored, err := r.Presumed(ctx, keys); {
+		case err != nil:
+			return repo.State{}, nil, err
+		case presumed != nil:
+			return *presumed, stored, nil
+		}
+	}
+	state, err := r.Current(ctx)
+	if err != nil || len(keys) == 0 {
+		return state, nil, err
+	}
+	stored, err := s.config.Ledger.Receipts(ctx, r.ID, keys)
+	if err != nil {
+		return state, nil, problem.Outage("the ledger", err)
+	}
+	return state, stored, nil
 }
 
 // confirm fails if the ledger has lost writes that came after a state.
@@ -285,7 +299,7 @@ func (s *Service) land(ctx context.Context, r *repo.Repository, b *batch, readJo
 			WithHint("Send it again with the same Idempotency-Key, or look at the history.").WithCause(err)
 	}
 	s.config.CrashAt.Reach(crashpoint.Journalled)
-	r.SetSwapped(b.state)
+	r.SetSwapped(b.state, state)
 	s.metrics.batchSize.Observe(float64(len(record.Entries)))
 	return nil
 }

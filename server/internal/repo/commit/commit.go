@@ -60,17 +60,20 @@ type Service struct {
 	mu sync.Mutex
 	// queues has an entry for each repository whose writes a goroutine is serving.
 	queues map[*repo.Repository]*queue
+	// idleServers is read by the goroutines that have just emptied a queue.
+	idleServers chan *repo.Repository
 }
 
 // New returns a service that commits to the registry's repositories.
 func New(config Config) *Service {
 	return &Service{
-		Scanner:    secrets.NewScanner(),
-		config:     config,
-		attributes: contract.NewAttributesCache(attributesCacheBytes),
-		metrics:    newMetrics(config.Metrics),
-		onWritten:  func(*repo.Repository) {},
-		queues:     map[*repo.Repository]*queue{},
+		Scanner:     secrets.NewScanner(),
+		config:      config,
+		attributes:  contract.NewAttributesCache(attributesCacheBytes),
+		metrics:     newMetrics(config.Metrics),
+		onWritten:   func(*repo.Repository) {},
+		queues:      map[*repo.Repository]*queue{},
+		idleServers: make(chan *repo.Repository),
 	}
 }
 

@@ -20,6 +20,8 @@ const (
 
 	maxBatchJobs  = 256
 	maxBatchBytes = 32 << 20
+
+	serverIdleTime = 100 * time.Millisecond
 )
 
 // job is one operation on its way through the queue.
@@ -81,9 +83,25 @@ func (s *Service) enqueue(r *repo.Repository, j *job) error {
 	q.insert(len(q.waiting), j)
 	if !served {
 		s.queues[r] = q
-		go s.serve(r)
+		select {
+		case s.idleServers <- r:
+		default:
+			go s.serveQueues(r)
+		}
 	}
 	return nil
+}
+
+// serveQueues serves one queue, and then any that needs it soon. A batch needs a deep stack, which is slow to grow again.
+func (s *Service) serveQueues(r *repo.Repository) {
+	for {
+		s.serve(r)
+		select {
+		case r = <-s.idleServers:
+		case <-time.After(serverIdleTime):
+			return
+		}
+	}
 }
 
 // serve commits batches until the repository's queue is empty.
@@ -103,7 +121,7 @@ func (s *Service) serve(r *repo.Repository) {
 }
 
 // nextBatch takes jobs from the queue, starting with those that did not fit in the last batch.
-// It removes a queue that is empty, so that the next job starts a new goroutine.
+// It removes a queue that is empty, so that the next job finds it another goroutine.
 func (s *Service) nextBatch(r *repo.Repository, postponed []*job) []*job {
 	s.mu.Lock()
 	defer s.mu.Unlock()

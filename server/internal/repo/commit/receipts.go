@@ -1,10 +1,7 @@
 package commit
 
 import (
-	"context"
-
 	"bothy.example/bothy/gen/models"
-	"bothy.example/bothy/internal/ledger"
 	"bothy.example/bothy/internal/pathrule"
 	"bothy.example/bothy/server/internal/problem"
 	"bothy.example/bothy/server/internal/repo"
@@ -16,21 +13,13 @@ type receipts struct {
 	stored, added map[string][]byte
 }
 
-func loadReceipts(ctx context.Context, heads ledger.Heads, repoID string, jobs []*job) (receipts, error) {
-	var keys []string
+func resendKeys(jobs []*job) (keys []string) {
 	for _, j := range jobs {
 		if j.resend.Key != "" {
 			keys = append(keys, j.resend.Key)
 		}
 	}
-	if len(keys) == 0 {
-		return receipts{}, nil
-	}
-	stored, err := heads.Receipts(ctx, repoID, keys)
-	if err != nil {
-		return receipts{}, problem.Outage("the ledger", err)
-	}
-	return receipts{stored: stored, added: map[string][]byte{}}, nil
+	return keys
 }
 
 // firstResult returns the result that an earlier request with the same key got, if there was one.
