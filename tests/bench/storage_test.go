@@ -105,10 +105,10 @@ func BenchmarkSlowFilesystem(b *testing.B) {
 		folder := slowfs.Mount(b)
 		w := serverWith(b, harness.Options{Data: filepath.Join(folder.Dir, "data"), Flags: []string{"--redis", services.Redis(b).URL}})
 		w.seed("acme", workspaceFiles)
-		w.server.Restart()
-		writer := &author{path: note(0), base: w.version()}
 		token := w.admin.Token
 		w.admin.Token = w.admin.Locate("acme/files").Credential
+		w.server.Restart()
+		writer := &author{path: note(0), base: w.version()}
 		submit := func() { require.NoError(b, w.write(writer)) }
 		b.ReportMetric(float64(folder.Record(delay, submit).Rounds), "first-waits")
 
