@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -165,4 +166,14 @@ func TestACollectionRemovesLogsAndTheirWriterBeginsAnother(t *testing.T) {
 	require.NoError(t, err)
 	_, err = readBlob(elsewhere(store), garbage)
 	require.ErrorIs(t, err, ErrNotFound)
+}
+
+// A crash leaves logs behind, so a later release must read them. Never change this fixture.
+func TestALogOfFormat2IsRead(t *testing.T) {
+	const head = "ff1eebf0f9f539ebd84358310889da4f2a657e3b"
+	store, _ := newStore(t)
+	require.NoError(t, os.CopyFS(store.logDir(), os.DirFS("testdata")))
+	require.NoError(t, store.PackLogs())
+	require.Equal(t, "2\n", stockGit(t, store, "", "rev-list", "--count", head))
+	require.Equal(t, strings.Repeat("A line.\n", 200)+"One more.\n", stockGit(t, store, "", "cat-file", "blob", head+":f"))
 }

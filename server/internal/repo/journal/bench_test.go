@@ -51,3 +51,19 @@ func liveHeap() float64 {
 	runtime.ReadMemStats(&stats)
 	return float64(stats.HeapAlloc)
 }
+
+// BenchmarkSavedIndex opens a journal of 100,000 versions whose index was saved.
+func BenchmarkSavedIndex(b *testing.B) {
+	const versions = 100_000
+	for _, paths := range []int64{1000, versions} {
+		b.Run(fmt.Sprintf("%d_paths", paths), func(b *testing.B) {
+			file := fileWith(b, versionsOverPaths(b, versions, paths))
+			var saved string
+			first := readJournal(b, file, "")
+			require.NoError(b, first.SaveIndex(func(content []byte) error { saved = fileWith(b, content); return nil }))
+			for b.Loop() {
+				readJournal(b, file, saved)
+			}
+		})
+	}
+}

@@ -128,3 +128,30 @@ func FuzzJournal(f *testing.F) {
 		require.Equal(t, head, again)
 	})
 }
+
+func TestAReservationFindsOthersRecordsAndDoesNotLast(t *testing.T) {
+	path := fileWith(t, record(t, 1).Bytes())
+	slow, other := Open(path, openfiles.New()), Open(path, nil)
+	head, err := slow.Reserve(t.Context())
+	require.NoError(t, err)
+	require.EqualValues(t, 1, head.Sequence)
+
+	require.NoError(t, other.Append(t.Context(), record(t, 2)))
+
+	forked := record(t, 2)
+	forked.Swap.Operation = "another"
+	require.ErrorIs(t, slow.Append(t.Context(), forked), ErrLedgerMismatch)
+}
+
+func TestAnAppendFollowsAJournalThatWasReplaced(t *testing.T) {
+	path := fileWith(t, nil)
+	journal := Open(path, openfiles.New())
+	require.NoError(t, journal.Append(t.Context(), record(t, 1)))
+	require.NoError(t, os.Rename(fileWith(t, record(t, 1).Bytes()), path))
+
+	require.NoError(t, journal.Append(t.Context(), record(t, 2)))
+
+	head, err := Open(path, nil).Refresh(t.Context())
+	require.NoError(t, err)
+	require.EqualValues(t, 2, head.Sequence)
+}

@@ -39,7 +39,7 @@ func fullJournal(t *testing.T, history string, records int64) (content []byte) {
 	return content
 }
 
-func readJournal(t *testing.T, path, savedIndex string) *Journal {
+func readJournal(t testing.TB, path, savedIndex string) *Journal {
 	journal := Open(path, nil)
 	journal.UseSavedIndex(savedIndex)
 	_, err := journal.Refresh(t.Context())
