@@ -167,6 +167,7 @@ func withoutAdded(want, got any) any {
 	switch got := got.(type) {
 	case map[string]any:
 		known, _ := want.(map[string]any)
+		delete(known, "last_used_at") // The test itself uses the tokens.
 		for name := range got {
 			if member, ok := known[name]; ok {
 				got[name] = withoutAdded(member, got[name])

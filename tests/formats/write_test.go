@@ -98,7 +98,7 @@ func populate(t *testing.T, server *harness.Server) facts {
 	}
 	known.FirstResult = known.resend(server).Want(http.StatusOK).Body
 	for _, route := range []string{
-		"/users", "/users/mira/tokens", "/projects", "/projects/acme/members", "/projects/acme/repos", "/keys",
+		"/users", "/users/mira/tokens", "/projects", "/projects/acme/members", "/projects/acme/repos", "/projects/acme/audit", "/keys",
 		files + "/head", files + "/contract", files + "/compaction", files + "/history", files + "/tree?recursive=true", files + "/blame?path=notes/caf%C3%A9.md",
 		brain + "/head", brain + "/contract", brain + "/history",
 	} {
