@@ -54,6 +54,7 @@ type annex struct {
 	// A section has settings, and headers and footers, of which some may be inherited.
 	format  *format
 	headers map[slot]*annex
+	next    *annex
 	// hidden marks a header that no page shows, and sections counts those that have it.
 	hidden   bool
 	sections int
@@ -137,6 +138,9 @@ func (d *document) readThreads() {
 func (d *document) readSection(settings node, anchor string) *annex {
 	found := &annex{node: settings, kind: section, anchor: anchor, label: fmt.Sprint("section ", len(d.sections)+1)}
 	found.format = settings.asFormat("sectPr", styleContext{})
+	if len(d.sections) > 0 {
+		d.sections[len(d.sections)-1].next = found
+	}
 	d.annexes, d.sections = append(d.annexes, found), append(d.sections, found)
 	return found
 }
@@ -328,7 +332,9 @@ func (a *annex) looksLike(other *annex) bool {
 func (a *annex) editedSince(base *document) bool {
 	old := base.byID[a.id]
 	if a.kind == section && old != nil {
-		return shows(old.format, a.format) || slices.ContainsFunc(allSlots(), func(at slot) bool {
+		// What the next section has too is not lost with this one.
+		isOwn := func(name string) bool { return a.next == nil || slices.Contains(a.next.format.changes(a.format), name) }
+		return shows(old.format, a.format) && slices.ContainsFunc(old.format.changes(a.format), isOwn) || slices.ContainsFunc(allSlots(), func(at slot) bool {
 			own := a.headers[at]
 			return own != nil && own.edited && own.sections == 1 && own.headerSum() != ""
 		})

@@ -32,6 +32,25 @@ func (m *merger) mergeAnnexes() {
 			m.annexes[own] = &merged
 		}
 	}
+	m.mergeNewSections(m.host, m.donor)
+	m.mergeNewSections(m.donor, m.host)
+}
+
+// mergeNewSections is for a side that split a section. What the other side did to the section was meant for all its pages.
+func (m *merger) mergeNewSections(splitter, other *document) {
+	whole := lastSection
+	for _, own := range slices.Backward(splitter.sections) {
+		if m.base.byID[own.id] != nil {
+			whole = own.id
+		} else if other.byID[own.id] == nil && other.byID[whole] != nil {
+			v := three[*annex]{m.base.byID[whole], own, other.byID[whole]}
+			if splitter == m.donor {
+				v.host, v.donor = v.donor, v.host
+			}
+			m.annexes[own] = new(*own)
+			m.mergeSection(v, m.annexes[own])
+		}
+	}
 }
 
 func (m *merger) mergeStories(v three[*annex]) (stories []*block) {
@@ -69,7 +88,7 @@ func (a *annex) describeDrawing() string {
 
 func (m *merger) mergeSection(v three[*annex], merged *annex) {
 	v.base = cmp.Or(v.base, m.base.byID[lastSection])
-	merged.format = m.format(each3(v, func(a *annex) *format { return a.format }), 0, func() string { return "page setup of " + v.base.label })
+	merged.format = m.format(each3(v, func(a *annex) *format { return a.format }), 0, func() string { return "page setup of " + merged.label })
 	merged.headers = maps.Clone(v.host.headers)
 	for _, at := range allSlots() {
 		headers := each3(v, func(a *annex) *annex { return a.headers[at] })
@@ -92,7 +111,7 @@ func (m *merger) mergeSection(v three[*annex], merged *annex) {
 			}
 			return a.headerSum()
 		})
-		if keys.host == keys.base || m.takesDonor(office.BothEdited, 0, at.pages+" "+at.kind+" of "+v.base.label, texts) {
+		if keys.host == keys.base || m.takesDonor(office.BothEdited, 0, at.pages+" "+at.kind+" of "+merged.label, texts) {
 			merged.headers[at] = headers.donor
 		}
 	}

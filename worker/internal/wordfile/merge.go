@@ -37,7 +37,7 @@ type merger struct {
 	found      findings
 	// why names the first change that cannot be carried.
 	why string
-	// annexes has the merged form of each of the host's annexes that changes.
+	// annexes has the merged form of each annex that changes, by the host's version of it if there is one.
 	annexes map[*annex]*annex
 	stories map[three[*block]]mergedStory
 }

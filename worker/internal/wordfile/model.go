@@ -70,6 +70,8 @@ type block struct {
 type position struct {
 	// line is the number of its paragraph or row in its story.
 	line int
+	// table is the line on which its table starts, or 0.
+	table int
 	// heading is the one above it, and within names its annex and its cell.
 	heading, within string
 }

@@ -28,8 +28,8 @@ func (n *notes) add(clause string, at *block) {
 	place := fmt.Sprint("paragraph ", at.line)
 	if at.within != "" && !strings.HasPrefix(at.within, "row ") {
 		place, _, _ = strings.Cut(at.within, ", row ")
-	} else if at.within != "" || at.kind == rowBlock || at.kind == tableBlock {
-		place = fmt.Sprint("the table at paragraph ", at.line)
+	} else if at.table > 0 {
+		place = fmt.Sprint("the table at paragraph ", at.table)
 	}
 	if seen := n.places[clause]; len(seen) == 0 || seen[len(seen)-1] != place {
 		n.places[clause] = append(seen, place)

@@ -265,12 +265,12 @@ func (b *block) number(within string) {
 			child.position = at
 			continue
 		}
-		child.position = position{at.line + 1, at.heading, within}
+		child.position = position{at.line + 1, at.line + 1, at.heading, within}
 		for i, row := range child.children {
 			at.line++
-			row.position = at
+			row.position = position{at.line, child.table, at.heading, within}
 			for j, cell := range row.children {
-				inCell := position{at.line, at.heading, joined(", ", within, fmt.Sprintf("row %d, column %d", i+1, j+1))}
+				inCell := position{at.line, child.table, at.heading, joined(", ", within, fmt.Sprintf("row %d, column %d", i+1, j+1))}
 				for each := range cell.walk() {
 					each.position = inCell
 				}
