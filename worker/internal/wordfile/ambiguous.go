@@ -51,26 +51,28 @@ func (s *storyMerge) checkedAgainst(other mergedStory) mergedStory {
 
 // landmark searches the merged blocks for one that each version has exactly once. It returns its index there and in each version.
 func (s *storyMerge) landmark(from, step int) (int, three[int]) {
-	indexes := each3(s.outlines, func(o *outline) map[uint64]int {
-		found := map[uint64]int{}
-		for i, unit := range blocksOf(o.root) {
-			if _, repeated := found[unit.Sum]; repeated {
+	indexes := each3(s.outlines, func(o *outline) map[string]int {
+		found := map[string]int{}
+		for i, each := range o.story.children {
+			said := each.says()
+			if _, repeated := found[said]; repeated {
 				i = -1
 			}
-			found[unit.Sum] = i + 1
+			found[said] = i + 1
 		}
 		return found
 	})
-	units := blocksOf(s.settled.Root)
-	for ; from >= 0 && from < len(units); from += step {
-		if at := each3(indexes, func(found map[uint64]int) int { return found[units[from].Sum] - 1 }); min(at.base, at.host, at.donor) >= 0 {
+	merged := s.result.story.children
+	for ; from >= 0 && from < len(merged); from += step {
+		said := merged[from].says()
+		if at := each3(indexes, func(found map[string]int) int { return found[said] - 1 }); min(at.base, at.host, at.donor) >= 0 {
 			return from, at
 		}
 	}
 	if step < 0 {
 		return -1, three[int]{-1, -1, -1}
 	}
-	return len(units), each3(s.outlines, func(o *outline) int { return len(o.story.children) })
+	return len(merged), each3(s.outlines, func(o *outline) int { return len(o.story.children) })
 }
 
 func meanTheSame(a, b *block) bool {

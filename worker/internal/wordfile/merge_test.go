@@ -51,6 +51,14 @@ func TestConflictsCanBeSettled(t *testing.T) {
 	const intro = "The board met on Monday and approved the plan."
 	reply := parts{"comments": comment(1, "Ana", "Why?") + comment(2, "Bo", "Because."), "commentsExtended": `<w15:commentEx w15:paraId="00000002" w15:paraIdParent="00000001"/>`}
 	asked := parts{"comments": comment(1, "Ana", "Why?")}
+	headings := parts{"styles": style("H", "heading 1", "")}
+	// A line of one letter is a heading.
+	headed := func(lines ...string) (body string) {
+		for _, line := range lines {
+			body += p(map[bool]string{true: styled("H")}[len(line) == 1], line)
+		}
+		return body
+	}
 	type side struct {
 		body  string
 		parts parts
@@ -80,6 +88,8 @@ func TestConflictsCanBeSettled(t *testing.T) {
 			office.BothEdited, "Top.\ntext box: In a big box.", "Top."},
 		"format of removed words": {side{p("It is very good."), nil}, side{p("It is ", run("very", bold), " good."), nil}, side{p("It is good."), nil},
 			office.BothEdited, "It is very good.", "It is good."},
+		"addition to a removed section": {side{headed("A", "B", "Old.") + headed("C", "End."), headings}, side{headed("A") + headed("C", "End."), headings},
+			side{headed("A", "B", "Old.", "New.") + headed("C", "End."), headings}, office.BothEdited, "A\nC\nEnd.", "A\nB\nNew.\nC\nEnd."},
 		"two colours": {side{p("Top."), nil}, side{p(run("Top.", `<w:color w:val="FF0000"/>`)), nil}, side{p(run("Top.", `<w:color w:val="00FF00"/>`)), nil},
 			office.BothEdited, "Top.", "Top."},
 		"two new headers": {side{p("Top."), nil}, side{p("Top.") + withHeader, parts{"header1": p("Draft")}}, side{p("Top.") + withHeader, parts{"header1": p("Final")}},

@@ -21,6 +21,8 @@ type storyMerge struct {
 	*merger
 	outlines three[*outline]
 	settled  tree.Settled
+	// inResult has the Sum of each merged unit, plus one, since that of an empty cell is zero.
+	inResult map[content.ID]uint64
 	// twins gives mine's own ID for a unit that both sides added.
 	twins map[content.ID]content.ID
 	// deferred has the cells that both sides changed, which are merged as stories of their own.
@@ -62,8 +64,13 @@ func (m *merger) read(v three[*block], reading content.Reading) *storyMerge {
 	for own, shared := range s.settled.Twins {
 		s.twins[shared] = own
 	}
+	s.inResult = map[content.ID]uint64{}
+	s.settled.Root.Walk(func(unit *content.Unit, _ int) bool {
+		s.inResult[unit.ID] = unit.Sum + 1
+		return true
+	})
 	story := v.host
-	if children := s.blocks(s.settled.Root); !slices.Equal(children, v.host.children) {
+	if children := s.settleStrays(s.blocks(s.settled.Root)); !slices.Equal(children, v.host.children) {
 		story = v.host.changed()
 		story.children = children
 	}
@@ -185,11 +192,6 @@ func differingLines(texts three[string]) three[string] {
 // carried names mine's changes to sentences and rows that theirs lacked and the result has.
 func (s *storyMerge) carried(theirs, mine *outline) (names []string) {
 	base := s.outlines.base
-	inResult := map[content.ID]uint64{}
-	s.settled.Root.Walk(func(unit *content.Unit, _ int) bool {
-		inResult[unit.ID] = unit.Sum + 1
-		return true
-	})
 	sumIn := func(o *outline, id content.ID) uint64 {
 		if unit := o.items[id].unit; unit != nil {
 			return unit.Sum + 1
@@ -200,7 +202,7 @@ func (s *storyMerge) carried(theirs, mine *outline) (names []string) {
 	for _, o := range []*outline{base, mine} {
 		for id, each := range o.items {
 			wanted := sumIn(mine, id)
-			if each.unit.Kind.IsLeaf() && wanted != sumIn(base, id) && wanted != sumIn(theirs, id) && wanted == inResult[id] {
+			if each.unit.Kind.IsLeaf() && wanted != sumIn(base, id) && wanted != sumIn(theirs, id) && wanted == s.inResult[id] {
 				names = append(names, fmt.Sprintf("text %s %x", story, id))
 			}
 		}
