@@ -12,6 +12,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/beevik/etree"
 	"github.com/dustin/go-humanize"
@@ -239,8 +240,8 @@ func (p *Package) writePart(out *zip.Writer, each *part) error {
 	if !each.changed {
 		return out.Copy(each.stored)
 	}
-	const firstDayOf1980 = 1<<5 | 1
-	to, err := out.CreateHeader(&zip.FileHeader{Name: each.name[1:], Method: zip.Deflate, ModifiedDate: firstDayOf1980})
+	earliest := time.Date(1980, time.January, 1, 0, 0, 0, 0, time.UTC)
+	to, err := out.CreateHeader(&zip.FileHeader{Name: each.name[1:], Method: zip.Deflate, Modified: earliest})
 	if err == nil {
 		_, err = to.Write(p.current(each))
 	}

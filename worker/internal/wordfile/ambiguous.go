@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"bothy.example/bothy/internal/content"
 	"bothy.example/bothy/internal/office"
 )
 
@@ -35,6 +36,10 @@ func (s *storyMerge) checkedAgainst(other mergedStory) mergedStory {
 		s.outlines.host.story.children[from.host+1 : to.host],
 		s.outlines.donor.story.children[from.donor+1 : to.donor],
 	}
+	// A choice that was made among these very repeats has already said which reading is meant.
+	if next, _ := s.landmark(first+1, 1); next == last && slices.ContainsFunc(stretch.base, s.wasChosen) {
+		return s.result
+	}
 	at := s.positionOf(each3(stretch, func(blocks []*block) *block { return cmp.Or(blocks...) }))
 	texts := each3(stretch, func(blocks []*block) string {
 		return item{unit: s.settled.Root, block: &block{children: blocks}}.described()
@@ -47,6 +52,16 @@ func (s *storyMerge) checkedAgainst(other mergedStory) mergedStory {
 	story := s.result.story.changed()
 	story.children = slices.Concat(merged[:first+1], chosen, merged[last:])
 	return mergedStory{story, s.found}
+}
+
+// wasChosen reports whether a choice has settled a conflict about one of the base's paragraphs.
+func (s *storyMerge) wasChosen(paragraph *block) bool {
+	isChosen := func(unit *content.Unit) bool {
+		_, chosen := s.settled.TookMine[unit.ID]
+		return chosen
+	}
+	unit := s.outlines.base.items[s.outlines.base.ids[paragraph]].unit
+	return paragraph.kind == paragraphBlock && (isChosen(unit) || slices.ContainsFunc(unit.Children, isChosen))
 }
 
 // landmark searches the merged blocks for one that each version has exactly once. It returns its index there and in each version.

@@ -106,9 +106,6 @@ func TestConflictsCanBeSettled(t *testing.T) {
 				}
 				for side, want := range map[office.Side]string{office.Theirs: c.withTheirs, office.Mine: c.withMine} {
 					settled := merge(t, base, theirs, mine, office.Choices{ByID: map[string]office.Side{result.Places[0].ID(): side}})
-					if settled.Conflict != "" && c.reason == "" {
-						settled = merge(t, base, theirs, mine, office.Choices{Others: side})
-					}
 					if settled.Conflict != "" {
 						t.Fatalf("with %s: %+v", side, settled.Places)
 					}
