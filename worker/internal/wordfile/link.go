@@ -160,7 +160,8 @@ func linkSimilar(old, added []*annex) {
 	}
 	for i, unit := range later.Children {
 		was, now := byID[unit.ID], added[i]
-		if was != nil && (was.substance() == now.substance() || resemble(was.anchor, now.anchor) || resemble(was.shown(), now.shown())) {
+		// A program may draw an embedded object anew, so only its place says which it is.
+		if was != nil && (was.kind == embedded || was.substance() == now.substance() || resemble(was.anchor, now.anchor) || resemble(was.shown(), now.shown())) {
 			now.identify(was.id)
 		}
 	}
