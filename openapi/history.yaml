@@ -290,7 +290,8 @@ components:
         partial:
           type: boolean
           description: The version changed files outside the caller's read paths. Those changes are left out, and `message` is only a summary of the others.
-        retained: {type: boolean, description: Whether its content can still be read.}
+        retained: {type: boolean, description: "Whether its content can still be read, if only because it has a tag."}
+        tags: {type: array, description: "The version's names, when the item was read.", items: {type: string}}
         undone_in:
           type: integer
           format: int64

@@ -565,6 +565,15 @@ type CreateRepoRequest struct {
 	Name string   `json:"name"`
 }
 
+// CreateTagRequest defines model for CreateTagRequest.
+type CreateTagRequest struct {
+	// Name Up to 100 bytes: letters of any script, digits and `. _ - +`. It starts with a letter or digit, and is not a number such as `41` or `v41`. Letter case does not tell two tags apart.
+	Name string `json:"name"`
+
+	// Version The head if absent.
+	Version *int64 `json:"version,omitempty"`
+}
+
 // CreateUserRequest defines model for CreateUserRequest.
 type CreateUserRequest struct {
 	Admin bool   `json:"admin,omitempty,omitzero"`
@@ -711,9 +720,12 @@ type HistoryItem struct {
 	// PartlyUndone The version in `undone_in` skipped some of this version's files.
 	PartlyUndone bool `json:"partly_undone,omitempty,omitzero"`
 
-	// Retained Whether its content can still be read.
+	// Retained Whether its content can still be read, if only because it has a tag.
 	Retained bool   `json:"retained"`
 	Run      string `json:"run,omitempty,omitzero"`
+
+	// Tags The version's names, when the item was read.
+	Tags []string `json:"tags,omitempty,omitzero"`
 
 	// TakesBack This version is an undo or a revert, so it may have changed the `undone_in` of earlier ones. It may have no `changes`.
 	TakesBack bool `json:"takes_back,omitempty,omitzero"`
@@ -1238,6 +1250,24 @@ type Submission struct {
 
 	// RepoID Gives `history_changed` if the name now means another repository.
 	RepoID string `json:"repo_id,omitempty,omitzero"`
+}
+
+// Tag A name for a version, with who gave it and when.
+type Tag struct {
+	Agent string `json:"agent,omitempty,omitzero"`
+
+	// Compacted Compaction has passed the version, so only tags keep its content.
+	Compacted bool      `json:"compacted,omitempty,omitzero"`
+	Name      string    `json:"name"`
+	Run       string    `json:"run,omitempty,omitzero"`
+	Time      time.Time `json:"time"`
+	User      string    `json:"user"`
+	Version   int64     `json:"version"`
+}
+
+// TagList defines model for TagList.
+type TagList struct {
+	Items []Tag `json:"items"`
 }
 
 // TextsRequest defines model for TextsRequest.
@@ -1873,6 +1903,17 @@ type SubmitParams struct {
 	IdempotencyKey *IdempotencyKey `json:"Idempotency-Key,omitempty"`
 }
 
+// DeleteTagParams defines parameters for DeleteTag.
+type DeleteTagParams struct {
+	Name string `form:"name" json:"name"`
+}
+
+// ListTagsParams defines parameters for ListTags.
+type ListTagsParams struct {
+	// Name Only the tag of this name, in any letter case.
+	Name *string `form:"name,omitempty" json:"name,omitempty"`
+}
+
 // GetTextParams defines parameters for GetText.
 type GetTextParams struct {
 	Path File `form:"path" json:"path"`
@@ -1991,6 +2032,9 @@ type RevertJSONRequestBody = RevertRequest
 
 // SubmitJSONRequestBody defines body for Submit for application/json ContentType.
 type SubmitJSONRequestBody = Submission
+
+// CreateTagJSONRequestBody defines body for CreateTag for application/json ContentType.
+type CreateTagJSONRequestBody = CreateTagRequest
 
 // GetTextsJSONRequestBody defines body for GetTexts for application/json ContentType.
 type GetTextsJSONRequestBody = TextsRequest

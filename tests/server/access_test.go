@@ -50,9 +50,9 @@ func operationsByPermission() map[permission]string {
 		ownProject: "deleteProject setMember removeMember createRepo listInvitations createInvitation revokeInvitation " +
 			"updateProject releaseProjectName getProjectUsage deleteRepo undeleteRepo listAudit",
 		readRepo: "getHead getOutcome getFile listTree getSnapshot getContract listHistory getDiff getBlame getCompaction streamEvents " +
-			"getManifest getText getTexts getPage search explore ask",
+			"getManifest getText getTexts getPage listTags search explore ask",
 		uploadToRepo: "lfsBatch startCompaction",
-		writeRepo:    "submit putFile restore revert undo",
+		writeRepo:    "submit putFile restore revert undo createTag deleteTag",
 		ownRepo:      "patchContract listRepoAudit",
 	}
 }
@@ -197,6 +197,8 @@ func (s *accessFixture) body(id string, operation *openapi3.Operation) any {
 		return models.SignInRequest{Token: s.admin.Token}
 	case "acceptInvitation":
 		return `{"code": "unknown"}`
+	case "createTag":
+		return `{"name": "first", "version": 0}`
 	case "updateProject":
 		return `{"name": "acme"}`
 	case "setPassword":

@@ -70,6 +70,7 @@ func newPlantedFixture(t *testing.T) *plantedFixture {
 	s.land(hidden, "Go on with W", `{"op": "append", "path": "W/left.md", "text": "W.\n"}`)
 	s.land(s.admin, "Raise the budget", `{"op": "put", "path": "clients/own/plan.md", "text": "The budget is 5.\n"}`)
 	s.secrets = append(s.secrets, snapshot.BlobID(s.scan.Bytes()))
+	s.admin.Do("POST", files+"/tags", `{"name": "for-`+planted+`"}`).Want(201)
 	s.admin.Do("GET", files+"/manifest?wait=30", nil).Want(200)
 	return s
 }
@@ -262,7 +263,7 @@ func TestNoReplyHasAWordFromOutsideTheReadPaths(t *testing.T) {
 	s := newPlantedFixture(t)
 	// These show that the sweep finds the word where it may be read. They also fill the caches that callers share.
 	revealing := strings.Fields("ask explore getBlame getContract getDiff getFile getHead getManifest getSnapshot getText getTexts lfsBatch listAgentTokens " +
-		"listHistory listMembers listProjects listRepos listTree restore revert search streamEvents submit undo")
+		"listHistory listMembers listProjects listRepos listTags listTree restore revert search streamEvents submit undo")
 	found := s.sweep(s.admin, func(id string) bool { return slices.Contains(revealing, id) })
 	require.Equal(t, revealing, slices.Sorted(maps.Keys(found)))
 

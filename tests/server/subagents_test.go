@@ -33,6 +33,7 @@ func TestASubAgentsTokenIsNeverWiderAndEndsWithItsAgents(t *testing.T) {
 	server.As(sub.Token).Do("PUT", files+"/file?path=a/x.md", "x").Want(403)
 	server.As(narrow.Token).Do("PUT", files+"/file?path=a/r/x.md", "x").Want(403)
 	server.As(narrow.Token).Do("GET", files+"/file?path=a/w/x.md", nil).Want(404)
+	assert.NotContains(t, string(server.As(narrow.Token).Do("GET", "/me", nil).Want(200).Body), "a/w")
 
 	listed := harness.Decode[models.TokenPage](asLead.Do("GET", tokens, nil).Want(200)).Items
 	require.Len(t, listed, 2)

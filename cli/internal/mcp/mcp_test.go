@@ -78,6 +78,7 @@ func TestTools(t *testing.T) {
 	t.Run("pictures", func(t *testing.T) { testPictures(newAgent(t, server, "pictures")) })
 	t.Run("edits follow the last read", func(t *testing.T) { testEdits(newAgent(t, server, "edits")) })
 	t.Run("conflicts show their places", func(t *testing.T) { testPlaces(newAgent(t, server, "places")) })
+	t.Run("tags stand for versions", func(t *testing.T) { testTags(newAgent(t, server, "tags")) })
 	t.Run("encodings", func(t *testing.T) { testEncodings(newAgent(t, server, "encodings")) })
 	t.Run("documents", func(t *testing.T) { testDocuments(newAgent(t, server, "documents", "files/notes")) })
 	t.Run("calls that are piped in are answered", func(t *testing.T) {

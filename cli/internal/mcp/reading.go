@@ -78,11 +78,12 @@ type searchInput struct {
 	Count      bool   `json:"count,omitempty" jsonschema:"the number of matches in each file"`
 	Context    int    `json:"context,omitempty" jsonschema:"lines before and after each match"`
 	Glob       string `json:"glob,omitempty" jsonschema:"such as *.pdf, or !*.csv to leave out"`
+	Version    *int64 `json:"version,omitempty" jsonschema:"the latest if absent"`
 }
 
 func search(ctx context.Context, repo *bothy.Repo, in searchInput) (string, error) {
 	params := models.SearchParams{
-		Q: in.Query, Regex: &in.Regex, IgnoreCase: &in.IgnoreCase, Path: scope(in.Path),
+		Q: in.Query, Regex: &in.Regex, IgnoreCase: &in.IgnoreCase, Path: scope(in.Path), Version: in.Version,
 		Words: &in.Words, Names: &in.Names, FilesOnly: &in.FilesOnly, Count: &in.Count, Context: shell.Optional(in.Context),
 	}
 	if in.Glob != "" {
@@ -103,11 +104,12 @@ type exploreInput struct {
 	Question    string `json:"question"`
 	Path        string `json:"path,omitempty" jsonschema:"only this file or folder"`
 	BudgetBytes int    `json:"budget_bytes,omitempty" jsonschema:"bytes of excerpts: 16000 if absent, and at most 24000"`
+	Version     *int64 `json:"version,omitempty" jsonschema:"the latest if absent"`
 }
 
 func explore(ctx context.Context, repo *bothy.Repo, in exploreInput) (string, error) {
 	budget := min(cmp.Or(in.BudgetBytes, 16000), 24000)
-	found, err := repo.Explore(ctx, models.ExploreParams{Q: in.Question, Path: scope(in.Path), BudgetBytes: &budget})
+	found, err := repo.Explore(ctx, models.ExploreParams{Q: in.Question, Path: scope(in.Path), BudgetBytes: &budget, Version: in.Version})
 	return report.Excerpts(found), err
 }
 

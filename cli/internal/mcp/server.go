@@ -44,6 +44,7 @@ func Serve(ctx context.Context, client *bothy.Client, usual, version string, in 
 	s.tools = sdk.NewServer(&sdk.Implementation{Name: "bothy", Version: version}, &sdk.ServerOptions{Instructions: instructions})
 	s.addReading()
 	s.addWriting()
+	s.addTags()
 	err := s.tools.Run(ctx, &stdio{in: in, out: out})
 	if errors.Is(err, context.Canceled) || errors.Is(err, io.EOF) {
 		return nil
@@ -84,7 +85,7 @@ func addTool[In toolInput](s *server, name string, does effect, description stri
 }
 
 func addRichTool[In toolInput](s *server, name string, does effect, description string, run func(context.Context, *bothy.Repo, In) (answer, error)) {
-	tool := &sdk.Tool{Name: name, Description: description, Annotations: &sdk.ToolAnnotations{
+	tool := &sdk.Tool{Name: name, Description: description, InputSchema: inputSchema[In](), Annotations: &sdk.ToolAnnotations{
 		ReadOnlyHint: does == reads, DestructiveHint: new(does == replaces), OpenWorldHint: new(false),
 	}}
 	sdk.AddTool(s.tools, tool, func(ctx context.Context, _ *sdk.CallToolRequest, in In) (*sdk.CallToolResult, any, error) {

@@ -18,6 +18,9 @@ func Version(item models.HistoryItem) string {
 	text := fmt.Sprintf("%d  %s  %s: %s", item.Version, When(item), shell.Who(item.User, item.Agent, item.Run), shell.Subject(item.Message))
 	text += Undone(item.UndoneIn, item.PartlyUndone)
 	text += Partial(item)
+	if len(item.Tags) > 0 {
+		text += " (tag " + strings.Join(item.Tags, ", ") + ")"
+	}
 	if !item.Retained {
 		text += " (compacted)"
 	}
@@ -30,6 +33,19 @@ func Version(item models.HistoryItem) string {
 		changes = append(changes, diffview.Change(change))
 	}
 	return text + "\n    " + cmp.Or(strings.Join(changes, ", "), "no file changed")
+}
+
+// Tags returns a line for each tag.
+func Tags(tags []models.Tag) string {
+	var lines []string
+	for _, tag := range tags {
+		line := fmt.Sprintf("%s  version %d, named by %s, %s", tag.Name, tag.Version, shell.Who(tag.User, tag.Agent, tag.Run), shell.Time(tag.Time))
+		if tag.Compacted {
+			line += " (only tags keep it)"
+		}
+		lines = append(lines, line)
+	}
+	return cmp.Or(strings.Join(lines, "\n"), "No tags")
 }
 
 // Partial returns the mark of a version that the token sees only part of, and "" for any other.

@@ -31,6 +31,9 @@ func (s *Shell) OnRepo(command *cobra.Command, run func(ctx context.Context, tar
 	name := RepoFlag(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
 		target, err := s.Target(*name)
+		if err == nil {
+			err = target.ResolveVersions(command)
+		}
 		if err != nil {
 			return err
 		}

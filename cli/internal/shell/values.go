@@ -3,21 +3,11 @@ package shell
 import (
 	"errors"
 	"math"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 )
-
-// ParseVersion reads a version number.
-func ParseVersion(text string) (int64, error) {
-	version, err := strconv.ParseUint(strings.TrimPrefix(text, "v"), 10, 63)
-	if err != nil {
-		return 0, Usagef("%q is not a version", text).WithHint("A version is a number, as bothy log shows it.")
-	}
-	return int64(version), nil
-}
 
 // ParseDuration reads Go's durations, and also days, such as "30d".
 func ParseDuration(text string) (time.Duration, error) {
@@ -31,15 +21,6 @@ func ParseDuration(text string) (time.Duration, error) {
 		return 0, errors.New("give a length of time from a second up, such as 90m, 8h or 30d")
 	}
 	return duration * unit, nil
-}
-
-// VersionFlag adds a flag that takes a version. *to stays nil unless it is given.
-func VersionFlag(command *cobra.Command, to **int64, name, usage string) {
-	command.Flags().Func(name, usage, func(text string) error {
-		version, err := ParseVersion(text)
-		*to = &version
-		return err
-	})
 }
 
 // TTLFlag adds --ttl, and stores its value in seconds.

@@ -90,6 +90,14 @@ func (g Grant) CheckWrite(paths ...string) error {
 	return nil
 }
 
+// CheckTag returns an error unless the caller may write the whole repository, all of which a tag keeps.
+func (g Grant) CheckTag() error {
+	if err := g.CheckWrite(); err != nil || len(g.WritePaths)+len(g.ReadPaths) == 0 {
+		return err
+	}
+	return problem.New(problem.Forbidden, "a tag keeps the whole repository, and this token may write only part of it").WithHint("Ask someone who may write all of it.")
+}
+
 // CheckOwn returns an error unless the caller owns the project and is not using an agent token.
 func (g Grant) CheckOwn() error {
 	if !g.Own {

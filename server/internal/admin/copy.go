@@ -76,7 +76,7 @@ func (c *cell) restore(ctx context.Context, id string, from backupFolder) error 
 	if err != nil {
 		return err
 	}
-	pointers, err := c.repos.Git().Copy(ctx, saved.Store, r.Store, head.Commit)
+	pointers, err := c.repos.Git().Copy(ctx, saved.Store, r.Store, r.Journal.End().Roots()...)
 	if err == nil {
 		err = r.ShowToGit(ctx)
 	}
@@ -117,7 +117,7 @@ func (c *cell) copyRepository(ctx context.Context, r, to *repo.Repository) ([]lf
 	if err := errors.Join(r.ShowToGit(ctx), to.Store.Init()); err != nil {
 		return nil, err
 	}
-	pointers, err := c.repos.Git().Copy(ctx, r.Store, to.Store, end.Head.Commit)
+	pointers, err := c.repos.Git().Copy(ctx, r.Store, to.Store, end.Roots()...)
 	if err != nil {
 		return nil, err
 	}

@@ -39,17 +39,18 @@ func (c *cell) check(ctx context.Context, id string, repair bool) (report checkR
 	}
 	var pointers map[lfs.Pointer]place
 	err = r.WithPacksLocked(ctx, func() error {
-		head, err := r.Journal.Refresh(ctx)
+		_, err := r.Journal.Refresh(ctx)
+		end := r.Journal.End()
 		if err == nil {
 			err = r.ShowToGit(ctx)
 		}
 		if err == nil {
-			err = c.repos.Git().Verify(ctx, r.Store, head.Commit)
+			err = c.repos.Git().Verify(ctx, r.Store, end.Roots()...)
 		}
 		if err == nil {
-			pointers, err = checkVersions(r, head)
+			pointers, err = checkVersions(r, end)
 		}
-		report.versions = head.Version + 1
+		report.versions = end.Head.Version + 1
 		if err != nil && ctx.Err() == nil {
 			report.fault("%v", err)
 		}
@@ -87,9 +88,10 @@ type place struct {
 
 func (p place) String() string { return fmt.Sprintf("%q of version %d", p.path, p.version) }
 
-// checkVersions compares the retained versions in the journal with Git's
+// checkVersions compares the retained and the tagged versions in the journal with Git's
 // history. It returns their pointers, each with one place that has it.
-func checkVersions(r *repo.Repository, head journal.HeadState) (map[lfs.Pointer]place, error) {
+func checkVersions(r *repo.Repository, end journal.End) (map[lfs.Pointer]place, error) {
+	head := end.Head
 	objects, history := r.Store.NewReader(), r.Journal.Timeline(head.Version)
 	defer objects.Close()
 	pointers, id := map[lfs.Pointer]place{}, head.Commit
@@ -106,21 +108,38 @@ func checkVersions(r *repo.Repository, head journal.HeadState) (map[lfs.Pointer]
 		if version > head.Oldest {
 			before = history.Tree(version - 1)
 		}
-		err = objects.DiffFiles(before, commit.Tree, "", "", func(d gitstore.Difference) error {
-			if !d.After.Exists() {
-				return nil
-			}
-			info, err := objects.Stat(d.After.ID)
-			if info.InLFS() {
-				pointers[info.Pointer] = place{d.Path, version}
-			}
-			return err
-		})
-		if err != nil {
+		if err := addPointers(pointers, objects, before, commit.Tree, version); err != nil {
 			return nil, fmt.Errorf("version %d: %w", version, err)
 		}
 	}
+	later := history.Tree(head.Oldest)
+	for _, tag := range end.Tags {
+		snapshot, err := objects.Commit(tag.Snapshot)
+		if err == nil && snapshot.Tree != history.Tree(tag.Version) {
+			err = errors.New("it is not in Git what the journal says")
+		}
+		if err == nil && tag.Version < head.Oldest {
+			later, err = snapshot.Tree, addPointers(pointers, objects, later, snapshot.Tree, tag.Version)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("the tag %q: %w", tag.Name, err)
+		}
+	}
 	return pointers, nil
+}
+
+// addPointers adds those that a version's tree has, and another tree lacks.
+func addPointers(pointers map[lfs.Pointer]place, objects *gitstore.Reader, other, tree gitstore.ID, version int64) error {
+	return objects.DiffFiles(other, tree, "", "", func(d gitstore.Difference) error {
+		if !d.After.Exists() {
+			return nil
+		}
+		info, err := objects.Stat(d.After.ID)
+		if info.InLFS() {
+			pointers[info.Pointer] = place{d.Path, version}
+		}
+		return err
+	})
 }
 
 // checkObject hashes the object itself, whatever the store has recorded.
@@ -130,7 +149,7 @@ func (c *cell) checkObject(ctx context.Context, r *repo.Repository, report *chec
 	if errors.Is(err, blob.ErrNotFound) {
 		// It may have been compacted and collected since the check began.
 		head, err := r.Journal.Refresh(ctx)
-		if where.version >= head.Oldest {
+		if where.version >= head.Oldest || len(r.Journal.Tags().Of(where.version)) > 0 {
 			report.fault("the content of %s is missing: submit the same bytes again, from a backup if need be", where)
 		}
 		return err

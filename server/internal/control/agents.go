@@ -65,8 +65,10 @@ func (c Caller) delegate(tx *catalog.Tx, project projectAccess, request models.C
 	if len(readPaths) == 0 {
 		token.ReadPaths = c.token.ReadPaths
 	}
-	if len(writePaths) == 0 && !token.ReadOnly {
-		token.WritePaths = c.token.WritePaths
+	if len(writePaths) == 0 && len(c.token.WritePaths) > 0 && !token.ReadOnly {
+		// A token can read its own record, which must not name a folder that it cannot read.
+		token.WritePaths = readable.and(readPaths).and(c.token.WritePaths).paths
+		token.ReadOnly = len(token.WritePaths) == 0
 	}
 	if pathBytes(readable.and(readPaths).paths, token.WritePaths) > maxPathBytes {
 		return tooManyPathBytes()

@@ -41,26 +41,29 @@ type shownKey struct {
 	rewritten   journal.Rewrite
 }
 
-// shownObjects is the LFS objects that a scope's files name, in the versions before next.
+// shownObjects is the LFS objects that a scope's files name, as of one swap.
 type shownObjects struct {
 	mu       sync.Mutex
+	sequence int64
+	// next is the first version that has not been looked at, and tagged has the compacted ones that have.
 	next     int64
+	tagged   map[int64]bool
 	pointers map[lfs.Pointer]bool
 }
 
 // Shows reports whether a file within a scope names an LFS object, in any version that can be read. It goes
 // by the journal as last read. Whatever reaches content by its hash must ask this first.
 func (g *Registry) Shows(r *Repository, scope *pathrule.Scope, pointer lfs.Pointer) (bool, error) {
-	head := r.Journal.End().Head
-	key := shownKey{r.ID, scope.Key(), head.Rewritten}
+	end := r.Journal.End()
+	key := shownKey{r.ID, scope.Key(), end.Head.Rewritten}
 	shown, cached := g.shown.Get(key)
 	if !cached {
-		shown = &shownObjects{next: head.Oldest, pointers: map[lfs.Pointer]bool{}}
+		shown = &shownObjects{next: end.Head.Oldest, tagged: map[int64]bool{}, pointers: map[lfs.Pointer]bool{}}
 	}
 	shown.mu.Lock()
 	defer shown.mu.Unlock()
-	if !shown.pointers[pointer] && shown.next <= head.Version && head.Sequence > 0 {
-		if err := shown.extend(r, scope, head); err != nil {
+	if !shown.pointers[pointer] && shown.sequence < end.Head.Sequence {
+		if err := shown.extend(r, scope, end); err != nil {
 			return false, err
 		}
 		g.shown.Add(key, shown, len(key.scope)+shownObjectBytes*len(shown.pointers))
@@ -68,7 +71,8 @@ func (g *Registry) Shows(r *Repository, scope *pathrule.Scope, pointer lfs.Point
 	return shown.pointers[pointer], nil
 }
 
-func (s *shownObjects) extend(r *Repository, scope *pathrule.Scope, head journal.HeadState) error {
+func (s *shownObjects) extend(r *Repository, scope *pathrule.Scope, end journal.End) error {
+	head := end.Head
 	history, objects := r.Journal.Timeline(head.Version).Within(scope), r.Store.NewReader().Within(scope)
 	defer history.Close()
 	defer objects.Close()
@@ -95,6 +99,16 @@ func (s *shownObjects) extend(r *Repository, scope *pathrule.Scope, head journal
 			return err
 		}
 	}
-	s.next = head.Version + 1
+	later := head.Oldest
+	for _, version := range end.Tags.Versions() {
+		if version >= head.Oldest || s.tagged[version] {
+			continue
+		}
+		if err := add(history.Tree(later), history.Tree(version)); err != nil {
+			return err
+		}
+		s.tagged[version], later = true, version
+	}
+	s.next, s.sequence = head.Version+1, head.Sequence
 	return nil
 }

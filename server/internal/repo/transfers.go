@@ -1,6 +1,7 @@
 package repo
 
 import (
+	"bytes"
 	"context"
 	"io"
 
@@ -18,6 +19,8 @@ type Fetch struct {
 	// Request reads the request from its start. If it is nil, the branch is advertised.
 	Request func() io.Reader
 	Reply   io.Writer
+	// Refs, if set, returns what to list beside the branch.
+	Refs func() ([]gitstore.Ref, error)
 }
 
 // UploadPack has Git serve a fetch, unless that asks for an object which the roots do not reach.
@@ -37,7 +40,24 @@ func (g *Registry) UploadPack(ctx context.Context, r *Repository, roots []gitsto
 		}
 		request = fetch.Request()
 	}
+	if fetch.Refs != nil {
+		if lists, prefixes := gitstore.ListsRefs(fetch.Protocol, fetch.Request); lists {
+			return g.listRefs(ctx, r, fetch, request, prefixes)
+		}
+	}
 	return g.git.UploadPack(ctx, r.Store, fetch.Protocol, request, fetch.Reply)
+}
+
+func (g *Registry) listRefs(ctx context.Context, r *Repository, fetch Fetch, request io.Reader, prefixes []string) error {
+	var list bytes.Buffer
+	refs, err := fetch.Refs()
+	if err == nil {
+		err = g.git.UploadPack(ctx, r.Store, fetch.Protocol, request, &list)
+	}
+	if err == nil {
+		_, err = fetch.Reply.Write(gitstore.WithRefs(list.Bytes(), refs, prefixes))
+	}
+	return err
 }
 
 // IndexPack has Git check and index a pushed pack.

@@ -13,7 +13,8 @@ func compaction(sh *shell.Shell) *cobra.Command {
 		Use:   "compaction",
 		Short: "See how far back content reaches, or fold old versions now",
 		Long: `Compaction folds old versions into one, as the contract's compact_after, keep_commits and
-keep_hours allow. It happens by itself. Folded versions stay in the log, but their content is gone.`,
+keep_hours allow. It happens by itself. Folded versions stay in the log, but their content is gone
+unless they have a tag.`,
 	}
 	command.AddCommand(sh.OnRepo(&cobra.Command{
 		Use:   "status",

@@ -3,6 +3,7 @@ package history
 
 import (
 	"context"
+	"errors"
 	"math"
 	"time"
 
@@ -21,7 +22,7 @@ const (
 
 // Commands returns the commands.
 func Commands(sh *shell.Shell) []*cobra.Command {
-	return []*cobra.Command{log(sh), show(sh), blame(sh), restore(sh), revert(sh), undo(sh), compaction(sh)}
+	return []*cobra.Command{log(sh), show(sh), blame(sh), restore(sh), revert(sh), undo(sh), tag(sh), compaction(sh)}
 }
 
 func log(sh *shell.Shell) *cobra.Command {
@@ -53,7 +54,7 @@ past compaction. A date is in the local zone unless it names one.`,
 		if !flags.Changed("since") {
 			return listVersions(ctx, sh, target.Repo, params, limit.Most())
 		}
-		params.SinceVersion, params.SinceTime, err = parseSince(*since, time.Now())
+		params.SinceVersion, params.SinceTime, err = resolveSince(ctx, target.Repo, *since)
 		if err != nil {
 			return err
 		}
@@ -61,8 +62,17 @@ past compaction. A date is in the local zone unless it names one.`,
 	})
 }
 
+// resolveSince asks for a tag first, since one may be named after a date.
+func resolveSince(ctx context.Context, repo *bothy.Repo, text string) (*int64, *time.Time, error) {
+	version, err := repo.Version(ctx, text)
+	if problem, ok := errors.AsType[*bothy.Problem](err); ok && problem.Missing == "tag" {
+		return parseSince(text, time.Now())
+	}
+	return &version, nil, err
+}
+
 func parseSince(text string, now time.Time) (*int64, *time.Time, error) {
-	if version, err := shell.ParseVersion(text); err == nil {
+	if version, isNumber := bothy.ParseVersion(text); isNumber {
 		return &version, nil, nil
 	}
 	if ago, err := shell.ParseDuration(text); err == nil {
@@ -76,7 +86,7 @@ func parseSince(text string, now time.Time) (*int64, *time.Time, error) {
 		}
 	}
 	return nil, nil, shell.Usagef("--since cannot read %q", text).
-		WithHint("Give a version (41), a date (2026-12-01, or '2026-12-01 09:30') or a length of time (8h, 3d).")
+		WithHint("Give a version (41), a tag, a date (2026-12-01, or '2026-12-01 09:30') or a length of time (8h, 3d).")
 }
 
 func listVersions(ctx context.Context, sh *shell.Shell, repo *bothy.Repo, params models.ListHistoryParams, most int) error {

@@ -45,7 +45,7 @@ them are replaced, and stay in history. To keep later edits, use revert or undo.
 		if *all == (len(args) > 1) {
 			return shell.Usagef("name the paths to restore, or pass --all, but not both")
 		}
-		request.Version, err = shell.ParseVersion(args[0])
+		request.Version, err = target.Version(ctx, args[0])
 		if err != nil {
 			return err
 		}
@@ -77,7 +77,7 @@ func revert(sh *shell.Shell) *cobra.Command {
 	rollbackFlags(command, &request.Message, &request.DryRun, &request.SkipConflicts)
 	shell.VersionFlag(command, &request.Base, "base", aboutBase)
 	return sh.OnRepo(command, func(ctx context.Context, target shell.Target, args []string) (err error) {
-		request.Version, err = shell.ParseVersion(args[0])
+		request.Version, err = target.Version(ctx, args[0])
 		if err != nil {
 			return err
 		}

@@ -26,7 +26,7 @@ func show(sh *shell.Shell) *cobra.Command {
 	command.Flags().BoolVar(&options.Words, "words", false, diffview.WordsUsage)
 	command.Flags().BoolVar(&options.All, "all", false, "show everything, however long")
 	return sh.OnRepo(command, func(ctx context.Context, target shell.Target, args []string) error {
-		version, err := shell.ParseVersion(args[0])
+		version, err := target.Version(ctx, args[0])
 		if err != nil {
 			return err
 		}
@@ -45,9 +45,11 @@ func show(sh *shell.Shell) *cobra.Command {
 				Files []models.FileDiff `json:"files"`
 			}{item, diffview.ForJSON(diff.Items, options)}, nil)
 		}
-		if !sh.JSON && bothy.HasCode(err, bothy.CodeVersionCompacted) {
-			printHeading(sh, item)
-			shell.List(sh, item.Changes, options.All, diffview.Change)
+		if compacted := bothy.HasCode(err, bothy.CodeVersionCompacted); compacted && len(item.Tags) > 0 {
+			sh.Notef("Note: there is no patch, since the version before has been compacted.\n")
+			return sh.Result(item, func() { printCompacted(sh, item, options.All) })
+		} else if compacted && !sh.JSON {
+			printCompacted(sh, item, options.All)
 		}
 		if err != nil {
 			return err
@@ -71,8 +73,16 @@ func versionItem(ctx context.Context, repo *bothy.Repo, version int64) (models.H
 	return models.HistoryItem{}, shell.Failf("%s has no version %d that this token can see", repo, version).WithHint("bothy log lists its versions.")
 }
 
+func printCompacted(sh *shell.Shell, item models.HistoryItem, all bool) {
+	printHeading(sh, item)
+	shell.List(sh, item.Changes, all, diffview.Change)
+}
+
 func printHeading(sh *shell.Shell, item models.HistoryItem) {
 	sh.Printf("Version %d by %s, %s%s\n", item.Version, shell.Who(item.User, item.Agent, item.Run), report.When(item), report.Undone(item.UndoneIn, item.PartlyUndone)+report.Partial(item))
+	if len(item.Tags) > 0 {
+		sh.Printf("Tags: %s\n", strings.Join(item.Tags, ", "))
+	}
 	for line := range strings.Lines(strings.TrimSpace(item.Message)) {
 		sh.Printf("%s\n", strings.TrimRight("    "+line, " \r\n"))
 	}

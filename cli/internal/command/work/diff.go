@@ -14,7 +14,7 @@ import (
 
 func diffCommand(sh *shell.Shell) *cobra.Command {
 	var options diffview.Options
-	var from, to int64
+	var from, to *int64
 	command := &cobra.Command{
 		Use:   "diff [PATH...]",
 		Short: "Show your unsent changes, or those between two versions",
@@ -29,20 +29,12 @@ Documents are then compared by their text.`,
 	flags.BoolVar(&options.Stat, "stat", false, "show a line for each file")
 	flags.BoolVar(&options.Words, "words", false, diffview.WordsUsage)
 	flags.BoolVar(&options.All, "all", false, "show everything, however long")
-	flags.Int64Var(&from, "from", 0, "compare with `VERSION` (default: the one before --to)")
-	flags.Int64Var(&to, "to", 0, "compare up to `VERSION` (default: the latest)")
-	given := func(name string, value *int64) *int64 {
-		if flags.Changed(name) {
-			return value
-		}
-		return nil
-	}
+	shell.VersionFlag(command, &from, "from", "compare with `VERSION` (default: the one before --to)")
+	shell.VersionFlag(command, &to, "to", "compare up to `VERSION` (default: the latest)")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		switch {
-		case from < 0 || to < 0:
-			return shell.Usagef("a version is a number from 0 up")
 		case flags.Changed("from") || flags.Changed("to"):
-			return diffVersions(command, sh, *repo, given("from", &from), given("to", &to), args, options)
+			return diffVersions(command, sh, *repo, &from, &to, args, options)
 		case *repo != "":
 			return shell.Usagef("--repo is for comparing versions").WithHint("Add --from VERSION.")
 		}
@@ -51,8 +43,11 @@ Documents are then compared by their text.`,
 	return command
 }
 
-func diffVersions(command *cobra.Command, sh *shell.Shell, repo string, from, to *int64, args []string, options diffview.Options) error {
+func diffVersions(command *cobra.Command, sh *shell.Shell, repo string, from, to **int64, args []string, options diffview.Options) error {
 	target, err := sh.Target(repo)
+	if err == nil {
+		err = target.ResolveVersions(command)
+	}
 	if err != nil {
 		return explain(err)
 	}
@@ -60,7 +55,7 @@ func diffVersions(command *cobra.Command, sh *shell.Shell, repo string, from, to
 	if err != nil {
 		return err
 	}
-	return diffview.Versions(command.Context(), sh, target.Repo, from, to, paths, options)
+	return diffview.Versions(command.Context(), sh, target.Repo, *from, *to, paths, options)
 }
 
 func diffLocal(command *cobra.Command, sh *shell.Shell, args []string, options diffview.Options) error {

@@ -81,6 +81,10 @@ interface Author {
   run?: string;
   time: string;
 }
+interface Tag extends Author {
+  name: string;
+  compacted?: boolean;
+}
 interface PathChange {
   op: string;
   path: string;
@@ -94,6 +98,7 @@ interface Undone {
 interface Version extends Author, Undone {
   takes_back?: boolean;
   partial?: boolean;
+  tags?: string[];
   message: string;
   changes: PathChange[];
   retained: boolean;

@@ -67,6 +67,7 @@ type effect struct {
 	contract *contract.Contract
 	replaced journal.Replaced
 	named    []gitstore.ID
+	tags     []journal.TagChange
 	// audit is added to the project's audit log, in the same swap. Make each entry with audit.InRepo.
 	audit []audit.Entry
 }
@@ -244,6 +245,8 @@ func (b *batch) apply(e *effect) {
 	b.state.HeadState = e.head
 	b.history.Add(e.entries...)
 	b.outbox = append(b.outbox, e.events...)
+	b.history.ChangeTags(e.tags...)
+	b.swap.Tags = append(b.swap.Tags, e.tags...)
 	b.swap.Audit = append(b.swap.Audit, e.audit...)
 	for _, pointer := range e.named {
 		b.named[pointer] = true

@@ -104,10 +104,11 @@ func (g Git) UploadPack(ctx context.Context, store *Store, protocol string, requ
 	return g.run(ctx, store, invocation{args: append(args, "."), env: []string{"GIT_PROTOCOL=" + protocol}, input: request, output: reply})
 }
 
-// Verify has Git check every stored object, and that every object reachable from the commit is present.
-func (g Git) Verify(ctx context.Context, store *Store, commit ID) error {
+// Verify has Git check every stored object, and that every object reachable from the commits is present.
+func (g Git) Verify(ctx context.Context, store *Store, roots ...ID) error {
 	var findings cappedBuffer
-	err := g.run(ctx, store, invocation{args: []string{"fsck", "--strict", "--no-dangling", "--no-progress", commit.String()}, output: &findings})
+	args := append([]string{"fsck", "--strict", "--no-dangling", "--no-progress"}, strings.Fields(idList(roots))...)
+	err := g.run(ctx, store, invocation{args: args, output: &findings})
 	if failed, ok := errors.AsType[*GitError](err); ok {
 		failed.Message = strings.TrimSpace(failed.Message + "\n" + string(findings))
 	}

@@ -97,11 +97,7 @@ func (g Git) BeginCollection(store *Store) (*Collection, error) {
 
 // Finish replaces the listed packs, and returns the LFS objects that the roots reach.
 func (c *Collection) Finish(ctx context.Context, roots []ID) (pointers []lfs.Pointer, err error) {
-	var revisions strings.Builder
-	for _, root := range roots {
-		revisions.WriteString(root.String() + "\n")
-	}
-	live, err := c.git.packObjects(ctx, c.store, c.store, revisions.String(), "--revs")
+	live, err := c.git.packObjects(ctx, c.store, c.store, idList(roots), "--revs")
 	if err != nil {
 		return nil, err
 	}
@@ -111,6 +107,14 @@ func (c *Collection) Finish(ctx context.Context, roots []ID) (pointers []lfs.Poi
 	}
 	c.store.CrashAt.Reach(crashpoint.Marked)
 	return pointers, errors.Join(c.store.deleteLogs(c.logs), c.store.retire(c.listed))
+}
+
+func idList(ids []ID) string {
+	var lines strings.Builder
+	for _, id := range ids {
+		lines.WriteString(id.String() + "\n")
+	}
+	return lines.String()
 }
 
 // FinishInPlace is Finish for a disk that has no room for a new pack. It frees only the packs of which the roots need nothing.
@@ -156,10 +160,10 @@ func (s *Store) pointersIn(p *pack) (pointers []lfs.Pointer, err error) {
 	return pointers, nil
 }
 
-// Copy copies every object that is reachable from a commit to another
+// Copy copies every object that is reachable from some commits to another
 // store. It returns the LFS pointers among those objects.
-func (g Git) Copy(ctx context.Context, from, to *Store, commit ID) ([]lfs.Pointer, error) {
-	copied, err := g.packObjects(ctx, from, to, commit.String()+"\n", "--revs")
+func (g Git) Copy(ctx context.Context, from, to *Store, roots ...ID) ([]lfs.Pointer, error) {
+	copied, err := g.packObjects(ctx, from, to, idList(roots), "--revs")
 	if err != nil {
 		return nil, err
 	}

@@ -37,6 +37,9 @@ type index struct {
 	commits  []uint64
 	replaced []Replaced
 	audit    []audit.Entry
+	tags     tagSet
+	// sortedTags is made from tags when it is next needed.
+	sortedTags *Tags
 	// grown is closed when a record is added, and a new channel takes its place.
 	grown chan struct{}
 }
@@ -58,6 +61,7 @@ func newIndex() index {
 		actorIDs: map[access.Actor]uint32{},
 		userIDs:  map[string]string{},
 		added:    map[access.Actor]contract.Stored{},
+		tags:     tagSet{},
 		grown:    make(chan struct{}),
 	}
 }
@@ -94,6 +98,7 @@ func (x *index) add(record *Record, offset int64) int64 {
 		x.replaced = append(x.replaced, record.Swap.Replaced)
 	}
 	x.audit = append(x.audit, record.Swap.Audit...)
+	x.addTags(record.Swap.Tags)
 	close(x.grown)
 	x.grown = make(chan struct{})
 	x.lastLine = int64(record.lengths[len(record.Entries)])
@@ -171,7 +176,7 @@ func (j *Journal) Grown() <-chan struct{} {
 	return j.index.grown
 }
 
-// Replaced lists the heads that compactions left behind, oldest first.
+// Replaced lists the heads that compactions left behind and the snapshots of deleted tags, oldest first.
 func (j *Journal) Replaced() []Replaced {
 	j.index.mu.RLock()
 	defer j.index.mu.RUnlock()

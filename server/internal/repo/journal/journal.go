@@ -15,6 +15,7 @@ import (
 
 	"bothy.example/bothy/internal/fsync"
 	"bothy.example/bothy/server/internal/repo/contract"
+	"bothy.example/bothy/server/internal/repo/gitstore"
 	"bothy.example/bothy/server/internal/repo/openfiles"
 )
 
@@ -79,15 +80,19 @@ func (j *Journal) Refresh(ctx context.Context) (HeadState, error) {
 type End struct {
 	Head     HeadState
 	Contract contract.Contract
+	Tags     Tags
 	// Size is the length of the file up to there. Those bytes never change.
 	Size int64
 }
+
+// Roots returns the commits that reach all the content which can be read.
+func (e End) Roots() []gitstore.ID { return append(e.Tags.Snapshots(), e.Head.Commit) }
 
 // End returns all that the ledger must hold to agree with the journal.
 func (j *Journal) End() End {
 	j.fileMu.Lock()
 	defer j.fileMu.Unlock()
-	return End{j.index.head, j.index.contract, j.size}
+	return End{j.index.head, j.index.contract, j.Tags(), j.size}
 }
 
 // Append adds a record that the ledger has accepted, unless another process already has.

@@ -100,6 +100,8 @@ type HeadState struct {
 	Rewritten Rewrite `json:"rewritten,omitzero"`
 	// Collections counts the fences: one for each collection begun, and for each removal of abandoned object logs.
 	Collections int64 `json:"collections,omitempty"`
+	// Tags counts the tags, which only the journal lists.
+	Tags int `json:"tags,omitempty"`
 
 	// Alias, if set, is what a caller with read paths is shown in place of Commit and Tree.
 	Alias gitstore.ID `json:"-"`
@@ -120,11 +122,13 @@ type Swap struct {
 	Contract *contract.Contract `json:"contract,omitempty"`
 	// Replaced is set by a compaction.
 	Replaced Replaced `json:"replaced,omitzero"`
+	// Tags is what the swap did to the tags, in order.
+	Tags []TagChange `json:"tags,omitempty"`
 	// Audit is what the swap adds to the project's audit log.
 	Audit []audit.Entry `json:"audit,omitempty"`
 }
 
-// Replaced is the head that a compaction left behind. A clone under way may still want it.
+// Replaced is the head that a compaction left behind, or the snapshot of a deleted tag. A clone under way may still want it.
 type Replaced struct {
 	Commit gitstore.ID `json:"commit"`
 	Time   time.Time   `json:"time"`

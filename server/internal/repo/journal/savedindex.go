@@ -17,7 +17,7 @@ import (
 
 const (
 	// savedIndexFormat changes whenever the index does. A saved index of any other format is made again.
-	savedIndexFormat = 2
+	savedIndexFormat = 3
 	// An index is saved once the journal has grown by minUnsavedBytes, and by one part in unsavedShare.
 	minUnsavedBytes, unsavedShare = 512 << 10, 64
 )
@@ -41,6 +41,7 @@ type smallParts struct {
 	UserIDs   map[string]string
 	Replaced  []Replaced
 	Audit     []audit.Entry
+	Tags      tagSet
 }
 
 // UseSavedIndex has the first Refresh start from the index in a file, if that fits the journal. Damage
@@ -109,7 +110,7 @@ func (x *index) encode() ([]byte, error) {
 	x.mu.RLock()
 	defer x.mu.RUnlock()
 	var header bytes.Buffer
-	small, err := json.Marshal(smallParts{x.head, x.contract, x.rollbacks, x.userIDs, x.replaced, x.audit})
+	small, err := json.Marshal(smallParts{x.head, x.contract, x.rollbacks, x.userIDs, x.replaced, x.audit, x.tags})
 	if err == nil {
 		err = gob.NewEncoder(&header).Encode(savedIndex{savedIndexFormat, x.size, x.lastLine, small, x.actors, x.added})
 	}
@@ -124,6 +125,8 @@ func (x *index) load(saved savedIndex, small smallParts, lists []byte) {
 	x.rollbacks, x.replaced, x.audit = small.Rollbacks, small.Replaced, small.Audit
 	x.actors = saved.Actors
 	maps.Copy(x.userIDs, small.UserIDs)
+	maps.Copy(x.tags, small.Tags)
+	x.sortedTags = nil
 	maps.Copy(x.added, saved.Added)
 	for id, actor := range x.actors {
 		x.actorIDs[actor] = uint32(id)

@@ -19,12 +19,13 @@ import (
 // Timeline is a read-only view of history up to one version, for one goroutine.
 // Versions passed to it must exist.
 type Timeline struct {
-	journal   *Journal
-	versions  []slot
-	actors    []access.Actor
-	rollbacks []RollbackAt
-	pending   []Entry
-	file      *os.File
+	journal     *Journal
+	versions    []slot
+	actors      []access.Actor
+	rollbacks   []RollbackAt
+	pending     []Entry
+	pendingTags []TagChange
+	file        *os.File
 	// scope is set by Within.
 	scope *pathrule.Scope
 }

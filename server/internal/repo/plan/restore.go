@@ -15,7 +15,7 @@ import (
 
 // Restore plans making files or folders, or with no paths everything, what they were in a version.
 func Restore(input Input, request models.RestoreRequest) (Plan, error) {
-	if err := input.State.CheckRetained(request.Version); err != nil {
+	if err := input.History.CheckReadable(input.State.HeadState, request.Version); err != nil {
 		return Plan{}, err
 	}
 	w := newWorkspace(input)

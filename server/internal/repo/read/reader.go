@@ -145,7 +145,7 @@ func (r *Reader) next(path string, number int64) string {
 }
 
 func (r *Reader) treeAt(version int64) (gitstore.ID, error) {
-	if err := r.state.CheckRetained(version); err != nil {
+	if err := r.history.CheckReadable(r.state.HeadState, version); err != nil {
 		return gitstore.ID{}, err
 	}
 	return r.history.Tree(version), nil

@@ -97,7 +97,11 @@ func (s *Service) Fetch(ctx context.Context, grant access.Grant, fetch repo.Fetc
 	if err != nil {
 		return err
 	}
-	roots := []gitstore.ID{state.Commit}
+	tags := repository.Journal.Tags()
+	if len(tags) > 0 {
+		fetch.Refs = func() ([]gitstore.Ref, error) { return gitTags(repository, state, tags) }
+	}
+	roots := append([]gitstore.ID{state.Commit}, tags.Snapshots()...)
 	// A clone that is under way may have been told of a head that compaction has since replaced.
 	for _, replaced := range repository.Journal.Replaced() {
 		if time.Since(replaced.Time) < s.lfs.Grace() {

@@ -92,5 +92,9 @@ func (c Cell) Verify() {
 		want = append(want, fmt.Sprint(commit, entry.Tree))
 		c.FilesAt(version)
 	}
+	for _, tag := range r.Journal.Tags() {
+		require.Equal(c.T, history.Tree(tag.Version).String(), c.Git("rev-parse", tag.Snapshot.String()+"^{tree}"))
+		c.FilesAt(tag.Version)
+	}
 	require.Equal(c.T, strings.Join(want, "\n"), c.Git("log", "--format=%H %T", "main"))
 }

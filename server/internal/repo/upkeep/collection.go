@@ -62,7 +62,7 @@ func (s *Service) collectIfDue(ctx context.Context, r *repo.Repository) error {
 	return err
 }
 
-// collect frees the Git and LFS objects that no retained version needs. The order makes it safe:
+// collect frees the Git and LFS objects that no retained or tagged version needs. The order makes it safe:
 // it lists the packs and logs, fences off every write in flight, and only then marks from the head.
 func (s *Service) collect(ctx context.Context, r *repo.Repository) error {
 	began := time.Now()
@@ -81,7 +81,9 @@ func (s *Service) collect(ctx context.Context, r *repo.Repository) error {
 	if err != nil {
 		return err
 	}
-	roots := append(replacedHeads(r, began.Add(-s.config.LFS.Grace())), state.Commit)
+	// The tags are read first, so that one which is deleted meanwhile is among the replaced heads.
+	roots := append(r.Journal.Tags().Snapshots(), state.Commit)
+	roots = append(roots, replacedHeads(r, began.Add(-s.config.LFS.Grace()))...)
 	s.makeRoomForPack(r)
 	pointers, err := collection.Finish(ctx, roots)
 	var unfinished error

@@ -73,7 +73,7 @@ func (s *Service) visit(ctx context.Context, r *repo.Repository, documents map[s
 			lastUpload = object.Modified
 		}
 	}
-	if err := addInlineDocuments(r.Store, state.Tree, documents); err != nil {
+	if err := addInlineDocuments(ctx, r, state, documents); err != nil {
 		return err
 	}
 	// Any upload may be an abandoned one until a collection has run after the end of its lease.
@@ -110,15 +110,34 @@ func (s *Service) tidy(ctx context.Context, r *repo.Repository, collect bool) er
 	})
 }
 
-func addInlineDocuments(store *gitstore.Store, tree gitstore.ID, documents map[string]bool) error {
-	objects := store.NewReader()
-	defer objects.Close()
-	return objects.Files(tree, "", "", func(path string, entry gitstore.Entry) error {
-		if !artifact.IsDocument(artifact.File{Path: path}) {
-			return nil
+// addInlineDocuments adds those of the head and of the tagged versions.
+func addInlineDocuments(ctx context.Context, r *repo.Repository, state repo.State, documents map[string]bool) error {
+	trees := []gitstore.ID{{}, state.Tree}
+	if state.Tags > 0 {
+		if _, err := r.Current(ctx); err != nil {
+			return err
 		}
-		content, err := objects.Blob(entry.ID)
-		documents[lfs.PointerTo(content).OID] = true
-		return err
-	})
+		end := r.Journal.End()
+		history := r.Journal.Timeline(end.Head.Version)
+		defer history.Close()
+		for _, version := range end.Tags.Versions() {
+			trees = append(trees, history.Tree(version))
+		}
+	}
+	objects := r.Store.NewReader()
+	defer objects.Close()
+	for i, tree := range trees[1:] {
+		err := objects.DiffFiles(trees[i], tree, "", "", func(d gitstore.Difference) error {
+			if !d.After.Exists() || !artifact.IsDocument(artifact.File{Path: d.Path}) {
+				return nil
+			}
+			content, err := objects.Blob(d.After.ID)
+			documents[lfs.PointerTo(content).OID] = true
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

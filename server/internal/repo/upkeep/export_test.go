@@ -23,3 +23,9 @@ func (s *Service) CheckAndWait() {
 func (s *Service) RemoveAbandonedLogs(ctx context.Context, r *repo.Repository) error {
 	return s.removeAbandonedLogs(ctx, r)
 }
+
+// Documents returns the hashes whose parsed text the daily visit would keep.
+func (s *Service) Documents(ctx context.Context, id string) (map[string]bool, error) {
+	documents := map[string]bool{}
+	return documents, s.visit(ctx, s.config.Repos.Visit(id), documents)
+}

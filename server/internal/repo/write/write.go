@@ -45,6 +45,16 @@ func (s *Service) PatchContract(ctx context.Context, grant access.Grant, patch m
 	return s.commits.SetContract(ctx, grant, func(current contract.Contract) (contract.Contract, error) { return current.Patched(patch) })
 }
 
+// CreateTag names a version.
+func (s *Service) CreateTag(ctx context.Context, grant access.Grant, request models.CreateTagRequest) (models.Tag, error) {
+	return s.commits.CreateTag(ctx, grant, request.Name, request.Version)
+}
+
+// DeleteTag takes a name away.
+func (s *Service) DeleteTag(ctx context.Context, grant access.Grant, name string) error {
+	return s.commits.DeleteTag(ctx, grant, name)
+}
+
 // Outcome says whether a write has landed by the head, whose version it returns too. Any reader may ask.
 func (s *Service) Outcome(ctx context.Context, grant access.Grant, query commit.OutcomeQuery) (models.Outcome, int64, error) {
 	return s.commits.Outcome(ctx, grant, query)

@@ -4,6 +4,7 @@ import { ApiError, get } from "./lib/api.js";
 import { h } from "./lib/dom.js";
 import { errorState } from "./parts/notices.js";
 import { openRepository, plainFrame } from "./parts/frame.js";
+import { resolveTags } from "./parts/tags.js";
 import { accountPage } from "./pages/account.js";
 import { agentsPage } from "./pages/agents.js";
 import { auditPage, serverAuditPage } from "./pages/audit.js";
@@ -18,6 +19,7 @@ import { referencePage } from "./pages/reference.js";
 import { searchPage } from "./pages/search.js";
 import { settingsPage } from "./pages/settings.js";
 import { goOn, invitationPage, linkPage, loginPage, providerReturnPage, signInPage } from "./pages/signin.js";
+import { tagsPage } from "./pages/tags.js";
 
 /** @type {Map<string, (visit: RepoVisit) => Promise<Child>>} */
 const repositoryPages = new Map(
@@ -26,6 +28,7 @@ const repositoryPages = new Map(
     edit: editPage,
     history: historyPage,
     changes: changesPage,
+    tags: tagsPage,
     documents: documentsPage,
     search: searchPage,
     members: membersPage,
@@ -82,9 +85,11 @@ async function build(signal) {
     if (repoVisit.project.name !== project && !signal.aborted)
       history.replaceState(null, "", location.hash.replace(`p/${project}`, `p/${repoVisit.project.name}`));
     return frame(
-      await page(repoVisit).catch((error) =>
-        errorState(error, h("a", { class: "button", href: repoVisit.repo.link("browse") }, "Go to the files")),
-      ),
+      await resolveTags(repoVisit)
+        .then(() => page(repoVisit))
+        .catch((error) =>
+          errorState(error, h("a", { class: "button", href: repoVisit.repo.link("browse") }, "Go to the files")),
+        ),
     );
   } catch (error) {
     return plainFrame(user, errorState(error, h("a", { class: "button", href: "#/" }, "Go to your projects")));

@@ -56,8 +56,8 @@ func (s Server) Push(w http.ResponseWriter, r *http.Request, grant access.Grant)
 func (s Server) land(ctx context.Context, grant access.Grant, request pushRequest, pack io.Reader) (models.WriteResult, error) {
 	for _, c := range request.commands {
 		if c.ref != gitstore.Branch || c.new.IsZero() || len(request.commands) > 1 {
-			return models.WriteResult{}, contract.Refusal(models.Violation{Rule: "branch", Fix: "Push to it alone, with `git push origin HEAD:main`.",
-				Message: "a repository has one branch, main, which cannot be deleted, and no tags"})
+			return models.WriteResult{}, contract.Refusal(models.Violation{Rule: "branch", Fix: "Push to it alone, with `git push origin HEAD:main`. Name a version with `bothy tag`.",
+				Message: "a repository has one branch, main, which cannot be deleted, and takes no tags by push"})
 		}
 	}
 	push := write.Push{Old: request.commands[0].old, New: request.commands[0].new, Pack: pack}

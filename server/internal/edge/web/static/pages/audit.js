@@ -6,6 +6,7 @@ const projectKinds = [
   ["invitation", "Invitations"],
   ["token", "Agent tokens"],
   ["contract", "Limits"],
+  ["tag", "Named versions"],
   ["repo", "Repositories"],
   ["project", "The project"],
 ];

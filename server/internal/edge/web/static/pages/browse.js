@@ -72,8 +72,8 @@ function versionButton({ repo, head }, { version = head }) {
   const choose = () =>
     formDialog({
       title: "Browse an earlier version",
-      body: field("Version", input("version", { type: "number", min: 0, max: head, value: version }), [
-        "Or pick one from the ",
+      body: field("Version", input("version", { value: version }), [
+        "A number or a name. Or pick one from the ",
         h("a", { href: repo.link("history") }, "history"),
         ".",
       ]),

@@ -1,3 +1,4 @@
+import { problemOf } from "../lib/api.js";
 import { append, h } from "../lib/dom.js";
 import { count, dateAndTime, subject, when } from "../lib/format.js";
 import { isUndone, runOf, undoneOf } from "../lib/runs.js";
@@ -7,6 +8,7 @@ import { changeLabel, pageHeader, partialBadge, undoneBadge, who } from "../part
 import { showInParts, lazyDetails, paged } from "../parts/lists.js";
 import { emptyState, errorNotice, notice } from "../parts/notices.js";
 import { restoreVersion, revertVersion, undoRun } from "../parts/rollback.js";
+import { canTag, nameVersion, tagBadges } from "../parts/tags.js";
 
 /** This many of a run's versions are expanded when the page opens. */
 const opened = 5;
@@ -27,7 +29,8 @@ export async function changesPage(visit) {
 }
 
 /** @param {RepoVisit} visit @param {number} version */
-async function versionChanges({ repo, canWrite, head }, version) {
+async function versionChanges(visit, version) {
+  const { repo, canWrite, head } = visit;
   /** @type {Version} */
   const item = (await repo.get("history", { version, limit: 1 })).items[0];
   if (item?.version !== version)
@@ -45,10 +48,13 @@ async function versionChanges({ repo, canWrite, head }, version) {
         item.run && [" in run ", h("a", { href: repo.link("changes", runOf(item)) }, item.run)],
         ` · ${dateAndTime(item.time)} `,
         undoneBadge(repo, item),
+        tagBadges(repo, item),
         partialBadge(item),
       ],
       item.retained && [
         h("a", { class: "button quiet", href: repo.link("browse", { version }) }, "Browse files"),
+        canTag(visit) &&
+          h("button", { class: "quiet", onclick: () => nameVersion(repo, version) }, "Name this version…"),
         canWrite &&
           version < head &&
           h("button", { onclick: () => restoreVersion(repo, version) }, "Restore this version…"),
@@ -66,11 +72,18 @@ async function versionChanges({ repo, canWrite, head }, version) {
 
 /** @param {import("../lib/repo.js").Repo} repo @param {Version} item @returns {Promise<Child>} */
 async function changesOf(repo, { version, retained, changes }) {
-  if (retained) return differences(repo, { to: version }).catch(errorNotice);
+  try {
+    if (retained) return await differences(repo, { to: version });
+  } catch (error) {
+    if (problemOf(error).code !== "version_compacted") return errorNotice(error);
+  }
   const list = h("ul", { class: "card rows" });
   const more = showInParts(list, changes, 100, (change) => h("li", {}, changeLabel(change)));
   return [
-    notice("info", "The content of this version is no longer kept. These are the files that it touched."),
+    notice(
+      "info",
+      `The content of ${retained ? "the version before" : "this version"} is no longer kept. These are the files that this one touched.`,
+    ),
     list,
     more,
   ];

@@ -8,6 +8,7 @@ import { badge, changeLabel, pageHeader, partialBadge, sectionHeader, undoneBadg
 import { showInParts, paged } from "../parts/lists.js";
 import { emptyState, notice } from "../parts/notices.js";
 import { undoRun } from "../parts/rollback.js";
+import { tagBadges } from "../parts/tags.js";
 
 const pageSize = 200;
 const maxCharted = 3000;
@@ -115,7 +116,8 @@ export async function historyPage(visit) {
       "History",
       compaction.oldest_version === 0
         ? `Every version can be restored, back to the start on ${dateAndTime(compaction.oldest_time)}.`
-        : `You can restore back to version ${compaction.oldest_version}, from ${dateAndTime(compaction.oldest_time)}. Older versions are only listed.`,
+        : `You can restore back to version ${compaction.oldest_version}, from ${dateAndTime(compaction.oldest_time)}. Older versions are only listed, unless they have a name.`,
+      !visit.readPaths && h("a", { class: "button quiet", href: repo.link("tags") }, "Named versions"),
     ),
     filtered &&
       notice(
@@ -238,6 +240,7 @@ function versionRow(repo, item) {
       retained ? h("a", { href: repo.link("changes", { version }) }, title) : [title, " ", badge("No longer kept")],
       " ",
       undoneBadge(repo, item),
+      tagBadges(repo, item),
       partialBadge(item),
       h(
         "div",

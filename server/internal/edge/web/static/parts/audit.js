@@ -18,6 +18,8 @@ const phrases = new Map(
     "repo.delete": "Deleted the repository",
     "repo.undelete": "Brought back the repository",
     "contract.change": "Changed the limits",
+    "tag.create": "Named a version",
+    "tag.delete": "Deleted the name",
     "member.add": "Added the member",
     "member.change": "Changed the member",
     "member.remove": "Removed the member",

@@ -8,10 +8,10 @@ import { select } from "./forms.js";
 import { icon } from "./icons.js";
 import { passwordNotice, signOut } from "./signin.js";
 
-/** @type {[page: string, label: string, picture: import("./icons.js").IconName, alsoFor?: string][]} */
+/** @type {[page: string, label: string, picture: import("./icons.js").IconName, ...alsoFor: string[]][]} */
 const sections = [
   ["browse", "Files", "folder", "edit"],
-  ["history", "History", "history", "changes"],
+  ["history", "History", "history", "changes", "tags"],
   ["documents", "Documents", "document"],
   ["search", "Search", "search"],
   ["members", "Members", "person"],
@@ -115,14 +115,14 @@ export async function openRepository(visit, projectName, repoName, page) {
       listeners.forEach((listener) => listener(versions));
     });
     const shown = sections.filter(([name]) => name !== "audit" || project.role === "owner");
-    const links = shown.map(([name, label, picture, alsoFor]) =>
+    const links = shown.map(([name, label, picture, ...alsoFor]) =>
       h(
         "a",
         {
           href: repo.link(name),
           // A phone has no room for it, and reaches it from the settings.
           class: name === "audit" && "wide-only",
-          "aria-current": [name, alsoFor].includes(page) && "page",
+          "aria-current": [name, ...alsoFor].includes(page) && "page",
         },
         icon(picture),
         label,
