@@ -61,6 +61,6 @@ func TestAContractorSeesOnlyTheirFolder(t *testing.T) {
 	}
 
 	w.mira.Do(http.MethodPut, "/projects/acme/members/kit", `{"role": "reader", "read_paths": ["brain/new"]}`).Want(http.StatusOK)
-	contractor.open(pages + "history")
-	contractor.see("Nothing has changed yet")
+	contractor.open(pages + "browse")
+	contractor.see("You have access to new.")
 }

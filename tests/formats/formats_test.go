@@ -32,6 +32,8 @@ type facts struct {
 	AgentExpires                 time.Time
 	Extractor                    int
 	FirstResult                  json.RawMessage
+	// SubAgent may read only the folder "notes". Format 1 has none.
+	SubAgent string
 	// Replies and Files are keyed by route.
 	Replies map[string]json.RawMessage
 	Files   map[string][]byte
@@ -150,6 +152,11 @@ func (f facts) requireIntact(t *testing.T, server *harness.Server) {
 	if agent := server.As(f.Agent); time.Until(f.AgentExpires) > time.Hour {
 		agent.Do("PUT", files+"/file?path=new.md", "text").Want(http.StatusForbidden)
 		agent.Do("PUT", files+"/file?path=notes/new.md", "text").Want(http.StatusOK)
+	}
+	if sub := server.As(f.SubAgent); f.SubAgent != "" && time.Until(f.AgentExpires) > time.Hour {
+		sub.Do("GET", files+"/file?path=notes/new.md", nil).Want(http.StatusOK)
+		sub.Do("GET", files+"/file?path=old.md", nil).Want(http.StatusNotFound)
+		sub.Do("GET", brain+"/head", nil).Want(http.StatusNotFound)
 	}
 	server.As(f.Writer).Do("POST", "/repos/acme/brain/undo", `{"run": "night-7"}`).Want(http.StatusOK)
 	reader.Do("GET", brain+"/file?path=index.md", nil).Want(http.StatusNotFound)

@@ -56,6 +56,8 @@ func writeJSON(t *testing.T, file string, value any) {
 }
 
 func pack(t *testing.T, dir, into string) {
+	// The spare file only holds room on the disk, and a server makes it again.
+	require.NoError(t, os.RemoveAll(filepath.Join(dir, "data", "spare")))
 	var plain, zipped bytes.Buffer
 	archive := tar.NewWriter(&plain)
 	zipper := gzip.NewWriter(&zipped)
@@ -85,6 +87,11 @@ func populate(t *testing.T, server *harness.Server) facts {
 	agent.Do("PUT", brain+"/file?path=index.md", "# What we know\n").Want(http.StatusOK)
 	writer.Do("POST", files+"/submit", `{"message": "Rename", "changes": [{"op": "move", "path": "old.md", "to": "plan.md"}]}`).Want(http.StatusOK)
 	writer.Do("POST", files+"/revert", `{"version": 5}`).Want(http.StatusOK)
+	writer.Do("POST", files+"/tags", `{"name": "sent", "version": 2}`).Want(http.StatusCreated)
+	contractor := admin.CreateUser("kit")
+	admin.Do("PUT", "/projects/acme/members/kit", `{"role": "reader", "read_paths": ["files/notes", "brain"]}`).Want(http.StatusOK)
+	lead := contractor.CreateAgentToken("acme", models.CreateAgentTokenRequest{Agent: "lead", ReadPaths: []string{"files/notes"}, TTLSeconds: tenYears})
+	sub := server.As(lead.Token).CreateAgentToken("acme", models.CreateAgentTokenRequest{Agent: "sub", TTLSeconds: tenYears})
 	admin.Do("PATCH", files+"/contract", `{"max_deletes": 7, "keep_commits": 3, "keep_hours": 0}`).Want(http.StatusOK)
 	admin.Do("POST", files+"/compaction", nil).Want(http.StatusAccepted)
 	require.Eventually(t, func() bool {
@@ -93,20 +100,20 @@ func populate(t *testing.T, server *harness.Server) facts {
 	}, harness.Patience, harness.Tick)
 
 	known := facts{
-		Admin: admin.Token, Writer: writer.Token, Reader: reader.Token, Agent: token.Token, AgentExpires: *token.ExpiresAt,
+		Admin: admin.Token, Writer: writer.Token, Reader: reader.Token, Agent: token.Token, AgentExpires: *token.ExpiresAt, SubAgent: sub.Token,
 		Extractor: artifact.ExtractorsVersion(), Replies: map[string]json.RawMessage{}, Files: map[string][]byte{},
 	}
 	known.FirstResult = known.resend(server).Want(http.StatusOK).Body
 	for _, route := range []string{
 		"/users", "/users/mira/tokens", "/projects", "/projects/acme/members", "/projects/acme/repos", "/projects/acme/audit", "/keys",
-		files + "/head", files + "/contract", files + "/compaction", files + "/history", files + "/tree?recursive=true", files + "/blame?path=notes/caf%C3%A9.md",
+		files + "/head", files + "/contract", files + "/compaction", files + "/tags", files + "/history", files + "/tree?recursive=true", files + "/blame?path=notes/caf%C3%A9.md",
 		brain + "/head", brain + "/contract", brain + "/history",
 	} {
 		known.Replies[route] = admin.Do("GET", route, nil).Want(http.StatusOK).Body
 	}
 	for _, route := range []string{
 		files + "/file?path=old.md", files + "/file?path=plan.md&version=5", files + "/file?path=photo.png", files + "/file?path=memo.rtf",
-		files + "/file?path=notes/caf%C3%A9.md", brain + "/file?path=index.md",
+		files + "/file?path=notes/caf%C3%A9.md", brain + "/file?path=index.md", files + "/file?path=old.md&version=2",
 	} {
 		known.Files[route] = download(t, admin, route)
 	}

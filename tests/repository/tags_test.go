@@ -38,7 +38,7 @@ func TestATagOutlivesCompactionAndABackup(t *testing.T) {
 	w.get("/file?path=notes.md&version=3").Want(410)
 
 	backup, data := filepath.Join(t.TempDir(), "backup"), t.TempDir()
-	for _, args := range [][]string{{"backup", backup, "--data", w.server.Data}, {"restore", backup, "--data", data}, {"check", "--data", data}} {
+	for _, args := range [][]string{{"check", "--data", w.server.Data}, {"backup", backup, "--data", w.server.Data}, {"restore", backup, "--data", data}, {"check", "--data", data}} {
 		output, err := harness.Command(t, args...).CombinedOutput()
 		require.NoError(t, err, "%s", output)
 	}

@@ -246,7 +246,7 @@ func (b *batch) apply(e *effect) {
 	b.history.Add(e.entries...)
 	b.outbox = append(b.outbox, e.events...)
 	b.history.ChangeTags(e.tags...)
-	b.swap.Tags = append(b.swap.Tags, e.tags...)
+	b.swap.TagChanges = append(b.swap.TagChanges, e.tags...)
 	b.swap.Audit = append(b.swap.Audit, e.audit...)
 	for _, pointer := range e.named {
 		b.named[pointer] = true

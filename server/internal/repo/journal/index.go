@@ -98,7 +98,7 @@ func (x *index) add(record *Record, offset int64) int64 {
 		x.replaced = append(x.replaced, record.Swap.Replaced)
 	}
 	x.audit = append(x.audit, record.Swap.Audit...)
-	x.addTags(record.Swap.Tags)
+	x.addTags(record.Swap.TagChanges)
 	close(x.grown)
 	x.grown = make(chan struct{})
 	x.lastLine = int64(record.lengths[len(record.Entries)])

@@ -122,8 +122,8 @@ type Swap struct {
 	Contract *contract.Contract `json:"contract,omitempty"`
 	// Replaced is set by a compaction.
 	Replaced Replaced `json:"replaced,omitzero"`
-	// Tags is what the swap did to the tags, in order.
-	Tags []TagChange `json:"tags,omitempty"`
+	// TagChanges is in order.
+	TagChanges []TagChange `json:"tag_changes,omitempty"`
 	// Audit is what the swap adds to the project's audit log.
 	Audit []audit.Entry `json:"audit,omitempty"`
 }

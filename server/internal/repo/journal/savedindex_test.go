@@ -27,7 +27,7 @@ func fullRecord(t *testing.T, history string, sequence int64) *Record {
 	made, err := NewRecord([]Entry{entry}, Swap{
 		HeadState: HeadState{Format: Format, Sequence: sequence, Operation: fmt.Sprint(history, sequence), Version: entry.Version, Commit: entry.Tree},
 		Contract:  new(contract.Preset("files")), Replaced: Replaced{entry.Tree, when}, Audit: []audit.Entry{{ID: "a", Time: when}},
-		Tags: []TagChange{{Tag: Tag{Name: fmt.Sprint("t", sequence), Version: entry.Version, Time: when}}},
+		TagChanges: []TagChange{{Tag: Tag{Name: fmt.Sprint("t", sequence), Version: entry.Version, Time: when}}},
 	})
 	require.NoError(t, err)
 	return made

@@ -92,6 +92,9 @@ func (c Cell) Verify() {
 		want = append(want, fmt.Sprint(commit, entry.Tree))
 		c.FilesAt(version)
 	}
+	if end := r.Journal.End(); end.Head.Sequence == state.Sequence {
+		require.Equal(c.T, state.HeadState, end.Head)
+	}
 	for _, tag := range r.Journal.Tags() {
 		require.Equal(c.T, history.Tree(tag.Version).String(), c.Git("rev-parse", tag.Snapshot.String()+"^{tree}"))
 		c.FilesAt(tag.Version)
