@@ -43,6 +43,8 @@ type Choices struct {
 	ByID map[string]Side
 	// Others is the side to take at every place that ByID lacks. If it is empty, those places stay in conflict.
 	Others Side
+	// IsUndo means that mine is the file before the base, so that what mine lacks was never meant to leave a gap.
+	IsUndo bool
 }
 
 // For returns the side to take at a place, or "".

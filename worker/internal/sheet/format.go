@@ -61,7 +61,7 @@ var (
 func ParseFormat(code string) *Format {
 	// The system's long date follows the reader's locale.
 	if lower := strings.ToLower(code); strings.HasPrefix(lower, "[$-f800]") || strings.HasPrefix(lower, "[$-x-sysdate]") {
-		code = builtIn(shortDate)
+		code = BuiltIn(shortDate)
 	}
 	if code == "" || len(code) > maxCodeBytes {
 		code = "General"
@@ -197,3 +197,6 @@ func (f *Format) choose(value float64) (chosen *section, signed bool) {
 	}
 	return nil, true
 }
+
+// IsDate reports whether the format displays numbers as dates or times.
+func (f *Format) IsDate() bool { return len(f.sections) > 0 && f.sections[0].isDate }

@@ -89,7 +89,7 @@ func (s *Styles) format(style int) *Format {
 		}
 		code, defined := s.codes[id]
 		if !defined || id == shortDate || id == shortDateTime {
-			code = builtIn(id)
+			code = BuiltIn(id)
 		}
 		s.formats[id] = ParseFormat(code)
 	}
@@ -102,8 +102,8 @@ const (
 	shortDateTime = 22
 )
 
-// builtIn returns the code of a format that workbooks use without defining.
-func builtIn(id int) string {
+// BuiltIn returns the code of a format that workbooks use without defining.
+func BuiltIn(id int) string {
 	switch {
 	case id == shortDate, 27 <= id && id <= 31, id == 36, 50 <= id && id <= 58, 71 <= id && id <= 74, id == 81:
 		return "yyyy-mm-dd"
