@@ -95,7 +95,7 @@ func (u unitMerge) read(base *content.Unit, all sides, reading content.Reading) 
 			return Result{}, false, err
 		}
 		var unsure bool
-		trees[i], unsure = content.Inherit(base, parsed, int64(theirVersion+i), reading)
+		trees[i], unsure = content.InheritApart(base, parsed, int64(theirVersion+i), reading)
 		ambiguous = ambiguous || unsure
 	}
 	theirs, mine := trees[0], trees[1]
