@@ -74,6 +74,7 @@ lint:
 	go vet -tags testhooks $(HOOKED)
 	$(GOLANGCI_LINT) run
 	$(GOLANGCI_LINT) run --build-tags testhooks $(HOOKED)
+	ruff check --no-cache .
 	shellcheck .ci/run server/internal/edge/web/vendor.sh
 	cd server/internal/edge/web && npm ci --no-audit --no-fund && npm run check
 

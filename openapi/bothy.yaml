@@ -265,8 +265,9 @@ components:
           x-go-type-skip-optional-pointer: false
         places:
           type: array
-          description: The first 20 sentences, cells, values or runs of lines that are in conflict.
+          description: The first 20 sentences, cells, values or runs of lines that are in conflict, or the first 200 in an Office file.
           items: {$ref: "#/components/schemas/ConflictPlace"}
+        more_places: {type: integer, description: "In an Office file, how many places are not listed."}
         merged_mine:
           type: string
           description: >-
@@ -282,7 +283,8 @@ components:
       description: A text is empty where its side has nothing, and is cut at 4 KiB.
       required: [line, base, mine, theirs]
       properties:
-        line: {type: integer, description: The place's line in the head's file.}
+        id: {type: string, description: "In an Office file, the place's name in `choices`. It changes if any of the three texts does."}
+        line: {type: integer, description: "The place's line in the head's file. In an Office file it is the row or paragraph, or 0."}
         within: {type: string, description: "The headings, keys, row id or column that lead to the place, joined by ` > `."}
         base: {type: string}
         mine: {type: string}

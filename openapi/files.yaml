@@ -377,6 +377,9 @@ components:
         - `append` takes `text` or `base64`, and creates a missing file. `text` starts on a line of its own, and `base64` is added byte for byte.
         - `edit` replaces `old`, which must occur once, with `new`. Line ends and Unicode normal form do not count in finding it.
           With a `base`, it edits that version's text, and the result is merged as a `put` is.
+          In a Word file it replaces visible text, and keeps the formatting.
+        - `set_cells` takes `cells`, and sets them in a workbook. With a `base`, it sets them in that version, and the result is merged
+          as a `put` is. Without one, it may fill only empty cells.
         - `move` takes `to`, moves a file or a folder, and never overwrites.
         - `delete` removes a file or a folder.
 
@@ -385,7 +388,7 @@ components:
       additionalProperties: false
       required: [op, path]
       properties:
-        op: {type: string, enum: [put, append, edit, move, delete]}
+        op: {type: string, enum: [put, append, edit, set_cells, move, delete]}
         path: {type: string}
         base:
           type: integer
@@ -405,6 +408,12 @@ components:
         old: {type: string}
         new: {type: string, x-go-type-skip-optional-pointer: false}
         to: {type: string}
+        cells:
+          type: array
+          minItems: 1
+          maxItems: 100000
+          items: {$ref: "#/components/schemas/CellEdit"}
+        choices: {$ref: "#/components/schemas/Choices"}
     Keep:
       type: object
       description: |

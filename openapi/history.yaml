@@ -90,8 +90,9 @@ paths:
       summary: Say who wrote each line, sentence and cell
       description: >-
         Follows moves. In prose, tables, data and logs, a sentence, cell, value or record keeps its author when it is
-        moved, sorted or re-wrapped, and a line has the newest author of those on it. Other files are blamed by
-        lines, and a document by the lines of its parsed text. A page also ends at about 50,000 parts.
+        moved, sorted or re-wrapped, and a line has the newest author of those on it. A workbook has a line for each
+        cell, and a Word file or a presentation one for each paragraph. Other files are blamed by lines, and other documents by the
+        lines of their parsed text. A page also ends at about 50,000 parts.
       parameters:
         - $ref: "bothy.yaml#/components/parameters/File"
         - $ref: "bothy.yaml#/components/parameters/Version"
@@ -313,10 +314,14 @@ components:
         op: {type: string, description: "`add`, `modify`, `delete` or `move`."}
         path: {type: string}
         from: {type: string, description: Where a moved file was.}
-        kind: {type: string, description: "`text`, `document` (compared by parsed text) or `binary`."}
+        kind: {type: string, description: "`text`, `document` (compared by cells, paragraphs or slides, or else by parsed text) or `binary`."}
         added: {type: integer}
         removed: {type: integer}
         patch: {type: string, description: "Unified hunks, without file headers. A file that is neither UTF-8 nor UTF-16 is shown as Windows-1252."}
+        changes:
+          type: array
+          description: What changed in a workbook, a Word file or a presentation. The patch shows the same, for people.
+          items: {$ref: "#/components/schemas/DocumentChange"}
         words:
           type: array
           items: {$ref: "#/components/schemas/WordRange"}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"bothy.example/bothy/internal/artifact"
+	"bothy.example/bothy/internal/office"
 	"bothy.example/bothy/worker/internal/document"
 	"bothy.example/bothy/worker/internal/extract"
 	"bothy.example/bothy/worker/internal/ocr"
@@ -40,6 +41,8 @@ type request struct {
 	// OCR reads the scans. Without it they are only counted.
 	OCR         ocr.Program
 	Page, Width int
+	// Office, if set, is the work instead. Its files follow each other in the input file.
+	Office *office.Job `json:",omitempty"`
 }
 
 type reply struct {
@@ -47,6 +50,10 @@ type reply struct {
 	// ImageSize is the size of a page's PNG, and NoImage the reason why there is none.
 	ImageSize int64
 	NoImage   string
+	// Office answers a job, or Unreadable says why it cannot be done. A new file is in the output file, and has OfficeSize bytes.
+	Office     *office.Answer `json:",omitempty"`
+	OfficeSize int64
+	Unreadable string
 	// Error reports a failure of the machine, such as a full disk. A bad document is reported in
 	// Artifact instead.
 	Error string
@@ -87,7 +94,9 @@ func RunChild() error {
 
 func serve(parser *extract.Parser, work request, limits Limits, file *io.SectionReader, out *io.OffsetWriter) (answer reply) {
 	var err error
-	if work.Page == 0 {
+	if work.Office != nil {
+		return serveOffice(*work.Office, file, out)
+	} else if work.Page == 0 {
 		// Stop a little before the parent would kill this process, so that the text so far is kept.
 		answer.Artifact, err = parser.ParseWithOCR(file, out, document.Limits{Bytes: limits.TextBytes, Time: work.Time * 5 / 6}, work.OCR)
 	} else {

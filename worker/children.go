@@ -57,6 +57,15 @@ func (c *children) release(used *process) {
 	c.idle = append(c.idle, used)
 }
 
+// reap stops idle processes, and all of them once ctx ends.
+func (c *children) reap(ctx context.Context) error {
+	for tick(ctx, time.Second) {
+		c.stopIdleSince(time.Now().Add(-c.config.IdleTime))
+	}
+	c.stopIdleSince(time.Now())
+	return nil
+}
+
 func (c *children) stopIdleSince(cutoff time.Time) {
 	c.mu.Lock()
 	count := 0

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"time"
 
 	"github.com/dustin/go-humanize"
 	"github.com/prometheus/client_golang/prometheus"
@@ -39,13 +38,7 @@ func NewRenderer(config Config) (*Renderer, error) {
 }
 
 // Run stops idle processes, and all of them once ctx ends.
-func (r *Renderer) Run(ctx context.Context) error {
-	for tick(ctx, time.Second) {
-		r.children.stopIdleSince(time.Now().Add(-r.config.IdleTime))
-	}
-	r.children.stopIdleSince(time.Now())
-	return nil
-}
+func (r *Renderer) Run(ctx context.Context) error { return r.children.reap(ctx) }
 
 // Render returns a page of a PDF or an image as a PNG. Pages count from 1. If the
 // document is the reason that there is none, the error is an artifact.NoImageError.

@@ -533,10 +533,17 @@ type ClientInterface interface {
 
 	// GetBlame Say who wrote each line, sentence and cell
 	//
-	// Follows moves. In prose, tables, data and logs, a sentence, cell, value or record keeps its author when it is moved, sorted or re-wrapped, and a line has the newest author of those on it. Other files are blamed by lines, and a document by the lines of its parsed text. A page also ends at about 50,000 parts.
+	// Follows moves. In prose, tables, data and logs, a sentence, cell, value or record keeps its author when it is moved, sorted or re-wrapped, and a line has the newest author of those on it. A workbook has a line for each cell, and a Word file or a presentation one for each paragraph. Other files are blamed by lines, and other documents by the lines of their parsed text. A page also ends at about 50,000 parts.
 	//
 	// Corresponds with GET /repos/{project}/{repo}/blame (the `GetBlame` operationId).
 	GetBlame(ctx context.Context, project ProjectName, repo RepoName, params *GetBlameParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetCells List a workbook's exact values and formulas
+	//
+	// Sheet by sheet and row by row, without the empty cells.
+	//
+	// Corresponds with GET /repos/{project}/{repo}/cells (the `GetCells` operationId).
+	GetCells(ctx context.Context, project ProjectName, repo RepoName, params *GetCellsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// GetCompaction Say how far back content reaches
 	//
@@ -547,6 +554,24 @@ type ClientInterface interface {
 	//
 	// Corresponds with POST /repos/{project}/{repo}/compaction (the `StartCompaction` operationId).
 	StartCompaction(ctx context.Context, project ProjectName, repo RepoName, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CompareFilesWithBody Compare two Office files that need not be in any version
+	//
+	// It stores nothing, and needs only read access. A checkout uses it to show unsent changes.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /repos/{project}/{repo}/compare (the `CompareFiles` operationId).
+	CompareFilesWithBody(ctx context.Context, project ProjectName, repo RepoName, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CompareFiles Compare two Office files that need not be in any version
+	//
+	// It stores nothing, and needs only read access. A checkout uses it to show unsent changes.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /repos/{project}/{repo}/compare (the `CompareFiles` operationId).
+	CompareFiles(ctx context.Context, project ProjectName, repo RepoName, body CompareFilesJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// GetContract Read the contract and current usage
 	//
@@ -643,6 +668,24 @@ type ClientInterface interface {
 	//
 	// Corresponds with GET /repos/{project}/{repo}/manifest (the `GetManifest` operationId).
 	GetManifest(ctx context.Context, project ProjectName, repo RepoName, params *GetManifestParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// MergeFilesWithBody Merge two workbooks or Word files that need not be in any version
+	//
+	// It stores nothing, and needs only read access. A submit merges by itself: this is for a checkout, which must bring others' changes into a file that has unsent work.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /repos/{project}/{repo}/merge (the `MergeFiles` operationId).
+	MergeFilesWithBody(ctx context.Context, project ProjectName, repo RepoName, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// MergeFiles Merge two workbooks or Word files that need not be in any version
+	//
+	// It stores nothing, and needs only read access. A submit merges by itself: this is for a checkout, which must bring others' changes into a file that has unsent work.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /repos/{project}/{repo}/merge (the `MergeFiles` operationId).
+	MergeFiles(ctx context.Context, project ProjectName, repo RepoName, body MergeFilesJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// GetOutcome Learn whether a write landed
 	//
@@ -1983,11 +2026,28 @@ func (c *Client) ListRepoAudit(ctx context.Context, project ProjectName, repo Re
 
 // GetBlame Say who wrote each line, sentence and cell
 //
-// Follows moves. In prose, tables, data and logs, a sentence, cell, value or record keeps its author when it is moved, sorted or re-wrapped, and a line has the newest author of those on it. Other files are blamed by lines, and a document by the lines of its parsed text. A page also ends at about 50,000 parts.
+// Follows moves. In prose, tables, data and logs, a sentence, cell, value or record keeps its author when it is moved, sorted or re-wrapped, and a line has the newest author of those on it. A workbook has a line for each cell, and a Word file or a presentation one for each paragraph. Other files are blamed by lines, and other documents by the lines of their parsed text. A page also ends at about 50,000 parts.
 //
 // Corresponds with GET /repos/{project}/{repo}/blame (the `GetBlame` operationId).
 func (c *Client) GetBlame(ctx context.Context, project ProjectName, repo RepoName, params *GetBlameParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewGetBlameRequest(c.Server, project, repo, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetCells List a workbook's exact values and formulas
+//
+// Sheet by sheet and row by row, without the empty cells.
+//
+// Corresponds with GET /repos/{project}/{repo}/cells (the `GetCells` operationId).
+func (c *Client) GetCells(ctx context.Context, project ProjectName, repo RepoName, params *GetCellsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetCellsRequest(c.Server, project, repo, params)
 	if err != nil {
 		return nil, err
 	}
@@ -2018,6 +2078,44 @@ func (c *Client) GetCompaction(ctx context.Context, project ProjectName, repo Re
 // Corresponds with POST /repos/{project}/{repo}/compaction (the `StartCompaction` operationId).
 func (c *Client) StartCompaction(ctx context.Context, project ProjectName, repo RepoName, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewStartCompactionRequest(c.Server, project, repo)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CompareFilesWithBody Compare two Office files that need not be in any version
+//
+// It stores nothing, and needs only read access. A checkout uses it to show unsent changes.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /repos/{project}/{repo}/compare (the `CompareFiles` operationId).
+func (c *Client) CompareFilesWithBody(ctx context.Context, project ProjectName, repo RepoName, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCompareFilesRequestWithBody(c.Server, project, repo, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CompareFiles Compare two Office files that need not be in any version
+//
+// It stores nothing, and needs only read access. A checkout uses it to show unsent changes.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /repos/{project}/{repo}/compare (the `CompareFiles` operationId).
+func (c *Client) CompareFiles(ctx context.Context, project ProjectName, repo RepoName, body CompareFilesJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCompareFilesRequest(c.Server, project, repo, body)
 	if err != nil {
 		return nil, err
 	}
@@ -2254,6 +2352,44 @@ func (c *Client) Locate(ctx context.Context, project ProjectName, repo RepoName,
 // Corresponds with GET /repos/{project}/{repo}/manifest (the `GetManifest` operationId).
 func (c *Client) GetManifest(ctx context.Context, project ProjectName, repo RepoName, params *GetManifestParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewGetManifestRequest(c.Server, project, repo, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// MergeFilesWithBody Merge two workbooks or Word files that need not be in any version
+//
+// It stores nothing, and needs only read access. A submit merges by itself: this is for a checkout, which must bring others' changes into a file that has unsent work.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /repos/{project}/{repo}/merge (the `MergeFiles` operationId).
+func (c *Client) MergeFilesWithBody(ctx context.Context, project ProjectName, repo RepoName, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewMergeFilesRequestWithBody(c.Server, project, repo, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// MergeFiles Merge two workbooks or Word files that need not be in any version
+//
+// It stores nothing, and needs only read access. A submit merges by itself: this is for a checkout, which must bring others' changes into a file that has unsent work.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /repos/{project}/{repo}/merge (the `MergeFiles` operationId).
+func (c *Client) MergeFiles(ctx context.Context, project ProjectName, repo RepoName, body MergeFilesJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewMergeFilesRequest(c.Server, project, repo, body)
 	if err != nil {
 		return nil, err
 	}
@@ -5214,6 +5350,118 @@ func NewGetBlameRequest(server string, project ProjectName, repo RepoName, param
 	return req, nil
 }
 
+// NewGetCellsRequest constructs an http.Request for the GetCells method
+func NewGetCellsRequest(server string, project ProjectName, repo RepoName, params *GetCellsParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "project", project, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	var pathParam1 string
+
+	pathParam1, err = runtime.StyleParamWithOptions("simple", false, "repo", repo, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/repos/" + pathParam0 + "/" + pathParam1 + "/cells"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if queryFrag, err := runtime.StyleParamWithOptions("form", true, "path", params.Path, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+			return nil, err
+		} else {
+			for _, qp := range strings.Split(queryFrag, "&") {
+				rawQueryFragments = append(rawQueryFragments, qp)
+			}
+		}
+
+		if params.Version != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "version", *params.Version, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: "int64"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Range != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "range", *params.Range, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewGetCompactionRequest constructs an http.Request for the GetCompaction method
 func NewGetCompactionRequest(server string, project ProjectName, repo RepoName) (*http.Request, error) {
 	var err error
@@ -5292,6 +5540,60 @@ func NewStartCompactionRequest(server string, project ProjectName, repo RepoName
 	if err != nil {
 		return nil, err
 	}
+
+	return req, nil
+}
+
+// NewCompareFilesRequest calls the generic CompareFiles builder with application/json body
+func NewCompareFilesRequest(server string, project ProjectName, repo RepoName, body CompareFilesJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewCompareFilesRequestWithBody(server, project, repo, "application/json", bodyReader)
+}
+
+// NewCompareFilesRequestWithBody constructs an http.Request for the CompareFiles method, with any body, and a specified content type
+func NewCompareFilesRequestWithBody(server string, project ProjectName, repo RepoName, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "project", project, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	var pathParam1 string
+
+	pathParam1, err = runtime.StyleParamWithOptions("simple", false, "repo", repo, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/repos/" + pathParam0 + "/" + pathParam1 + "/compare"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
 
 	return req, nil
 }
@@ -6295,6 +6597,60 @@ func NewGetManifestRequest(server string, project ProjectName, repo RepoName, pa
 	if err != nil {
 		return nil, err
 	}
+
+	return req, nil
+}
+
+// NewMergeFilesRequest calls the generic MergeFiles builder with application/json body
+func NewMergeFilesRequest(server string, project ProjectName, repo RepoName, body MergeFilesJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewMergeFilesRequestWithBody(server, project, repo, "application/json", bodyReader)
+}
+
+// NewMergeFilesRequestWithBody constructs an http.Request for the MergeFiles method, with any body, and a specified content type
+func NewMergeFilesRequestWithBody(server string, project ProjectName, repo RepoName, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "project", project, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	var pathParam1 string
+
+	pathParam1, err = runtime.StyleParamWithOptions("simple", false, "repo", repo, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/repos/" + pathParam0 + "/" + pathParam1 + "/merge"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
 
 	return req, nil
 }
@@ -8697,12 +9053,21 @@ type ClientWithResponsesInterface interface {
 
 	// GetBlameWithResponse Say who wrote each line, sentence and cell
 	//
-	// Follows moves. In prose, tables, data and logs, a sentence, cell, value or record keeps its author when it is moved, sorted or re-wrapped, and a line has the newest author of those on it. Other files are blamed by lines, and a document by the lines of its parsed text. A page also ends at about 50,000 parts.
+	// Follows moves. In prose, tables, data and logs, a sentence, cell, value or record keeps its author when it is moved, sorted or re-wrapped, and a line has the newest author of those on it. A workbook has a line for each cell, and a Word file or a presentation one for each paragraph. Other files are blamed by lines, and other documents by the lines of their parsed text. A page also ends at about 50,000 parts.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with GET /repos/{project}/{repo}/blame (the `GetBlame` operationId).
 	GetBlameWithResponse(ctx context.Context, project ProjectName, repo RepoName, params *GetBlameParams, reqEditors ...RequestEditorFn) (*GetBlameResponse, error)
+
+	// GetCellsWithResponse List a workbook's exact values and formulas
+	//
+	// Sheet by sheet and row by row, without the empty cells.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /repos/{project}/{repo}/cells (the `GetCells` operationId).
+	GetCellsWithResponse(ctx context.Context, project ProjectName, repo RepoName, params *GetCellsParams, reqEditors ...RequestEditorFn) (*GetCellsResponse, error)
 
 	// GetCompactionWithResponse Say how far back content reaches
 	//
@@ -8717,6 +9082,24 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with POST /repos/{project}/{repo}/compaction (the `StartCompaction` operationId).
 	StartCompactionWithResponse(ctx context.Context, project ProjectName, repo RepoName, reqEditors ...RequestEditorFn) (*StartCompactionResponse, error)
+
+	// CompareFilesWithBodyWithResponse Compare two Office files that need not be in any version
+	//
+	// It stores nothing, and needs only read access. A checkout uses it to show unsent changes.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /repos/{project}/{repo}/compare (the `CompareFiles` operationId).
+	CompareFilesWithBodyWithResponse(ctx context.Context, project ProjectName, repo RepoName, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CompareFilesResponse, error)
+
+	// CompareFilesWithResponse Compare two Office files that need not be in any version
+	//
+	// It stores nothing, and needs only read access. A checkout uses it to show unsent changes.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /repos/{project}/{repo}/compare (the `CompareFiles` operationId).
+	CompareFilesWithResponse(ctx context.Context, project ProjectName, repo RepoName, body CompareFilesJSONRequestBody, reqEditors ...RequestEditorFn) (*CompareFilesResponse, error)
 
 	// GetContractWithResponse Read the contract and current usage
 	//
@@ -8831,6 +9214,24 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with GET /repos/{project}/{repo}/manifest (the `GetManifest` operationId).
 	GetManifestWithResponse(ctx context.Context, project ProjectName, repo RepoName, params *GetManifestParams, reqEditors ...RequestEditorFn) (*GetManifestResponse, error)
+
+	// MergeFilesWithBodyWithResponse Merge two workbooks or Word files that need not be in any version
+	//
+	// It stores nothing, and needs only read access. A submit merges by itself: this is for a checkout, which must bring others' changes into a file that has unsent work.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /repos/{project}/{repo}/merge (the `MergeFiles` operationId).
+	MergeFilesWithBodyWithResponse(ctx context.Context, project ProjectName, repo RepoName, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*MergeFilesResponse, error)
+
+	// MergeFilesWithResponse Merge two workbooks or Word files that need not be in any version
+	//
+	// It stores nothing, and needs only read access. A submit merges by itself: this is for a checkout, which must bring others' changes into a file that has unsent work.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /repos/{project}/{repo}/merge (the `MergeFiles` operationId).
+	MergeFilesWithResponse(ctx context.Context, project ProjectName, repo RepoName, body MergeFilesJSONRequestBody, reqEditors ...RequestEditorFn) (*MergeFilesResponse, error)
 
 	// GetOutcomeWithResponse Learn whether a write landed
 	//
@@ -12202,6 +12603,89 @@ func (r GetBlameResponse) ContentType() string {
 	return ""
 }
 
+// GetCellsResponse200Headers the declared response headers of an HTTP 200 response for GetCells
+type GetCellsResponse200Headers struct {
+	BothyVersion int64
+}
+
+type GetCellsResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *SheetCellPage
+	// ApplicationProblemJSON400 the response for an HTTP 400 `application/problem+json` response
+	ApplicationProblemJSON400 *InvalidRequest
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Unauthorized
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *NotFound
+	// ApplicationProblemJSON410 the response for an HTTP 410 `application/problem+json` response
+	ApplicationProblemJSON410 *VersionCompacted
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *OtherProblem
+	// Headers200 the parsed response headers for an HTTP 200 response
+	Headers200 *GetCellsResponse200Headers
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetCellsResponse) GetJSON200() *SheetCellPage {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON400 returns the response for an HTTP 400 `application/problem+json` response
+func (r GetCellsResponse) GetApplicationProblemJSON400() *InvalidRequest {
+	return r.ApplicationProblemJSON400
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r GetCellsResponse) GetApplicationProblemJSON401() *Unauthorized {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r GetCellsResponse) GetApplicationProblemJSON404() *NotFound {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON410 returns the response for an HTTP 410 `application/problem+json` response
+func (r GetCellsResponse) GetApplicationProblemJSON410() *VersionCompacted {
+	return r.ApplicationProblemJSON410
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r GetCellsResponse) GetApplicationProblemJSONDefault() *OtherProblem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetCellsResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetCellsResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetCellsResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetCellsResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // GetCompactionResponse200Headers the declared response headers of an HTTP 200 response for GetCompaction
 type GetCompactionResponse200Headers struct {
 	BothyVersion int64
@@ -12341,6 +12825,75 @@ func (r StartCompactionResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r StartCompactionResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type CompareFilesResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *FileDiff
+	// ApplicationProblemJSON400 the response for an HTTP 400 `application/problem+json` response
+	ApplicationProblemJSON400 *InvalidRequest
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Unauthorized
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *NotFound
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *OtherProblem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r CompareFilesResponse) GetJSON200() *FileDiff {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON400 returns the response for an HTTP 400 `application/problem+json` response
+func (r CompareFilesResponse) GetApplicationProblemJSON400() *InvalidRequest {
+	return r.ApplicationProblemJSON400
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r CompareFilesResponse) GetApplicationProblemJSON401() *Unauthorized {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r CompareFilesResponse) GetApplicationProblemJSON404() *NotFound {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r CompareFilesResponse) GetApplicationProblemJSONDefault() *OtherProblem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r CompareFilesResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r CompareFilesResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r CompareFilesResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r CompareFilesResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -13303,6 +13856,75 @@ func (r GetManifestResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r GetManifestResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type MergeFilesResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *MergeResult
+	// ApplicationProblemJSON400 the response for an HTTP 400 `application/problem+json` response
+	ApplicationProblemJSON400 *InvalidRequest
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Unauthorized
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *NotFound
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *OtherProblem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r MergeFilesResponse) GetJSON200() *MergeResult {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON400 returns the response for an HTTP 400 `application/problem+json` response
+func (r MergeFilesResponse) GetApplicationProblemJSON400() *InvalidRequest {
+	return r.ApplicationProblemJSON400
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r MergeFilesResponse) GetApplicationProblemJSON401() *Unauthorized {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r MergeFilesResponse) GetApplicationProblemJSON404() *NotFound {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r MergeFilesResponse) GetApplicationProblemJSONDefault() *OtherProblem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r MergeFilesResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r MergeFilesResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r MergeFilesResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r MergeFilesResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -16407,7 +17029,7 @@ func (c *ClientWithResponses) ListRepoAuditWithResponse(ctx context.Context, pro
 
 // GetBlameWithResponse Say who wrote each line, sentence and cell
 //
-// Follows moves. In prose, tables, data and logs, a sentence, cell, value or record keeps its author when it is moved, sorted or re-wrapped, and a line has the newest author of those on it. Other files are blamed by lines, and a document by the lines of its parsed text. A page also ends at about 50,000 parts.
+// Follows moves. In prose, tables, data and logs, a sentence, cell, value or record keeps its author when it is moved, sorted or re-wrapped, and a line has the newest author of those on it. A workbook has a line for each cell, and a Word file or a presentation one for each paragraph. Other files are blamed by lines, and other documents by the lines of their parsed text. A page also ends at about 50,000 parts.
 //
 // Returns a wrapper object for the known response body format(s).
 //
@@ -16418,6 +17040,21 @@ func (c *ClientWithResponses) GetBlameWithResponse(ctx context.Context, project 
 		return nil, err
 	}
 	return ParseGetBlameResponse(rsp)
+}
+
+// GetCellsWithResponse List a workbook's exact values and formulas
+//
+// Sheet by sheet and row by row, without the empty cells.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /repos/{project}/{repo}/cells (the `GetCells` operationId).
+func (c *ClientWithResponses) GetCellsWithResponse(ctx context.Context, project ProjectName, repo RepoName, params *GetCellsParams, reqEditors ...RequestEditorFn) (*GetCellsResponse, error) {
+	rsp, err := c.GetCells(ctx, project, repo, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetCellsResponse(rsp)
 }
 
 // GetCompactionWithResponse Say how far back content reaches
@@ -16444,6 +17081,36 @@ func (c *ClientWithResponses) StartCompactionWithResponse(ctx context.Context, p
 		return nil, err
 	}
 	return ParseStartCompactionResponse(rsp)
+}
+
+// CompareFilesWithBodyWithResponse Compare two Office files that need not be in any version
+//
+// It stores nothing, and needs only read access. A checkout uses it to show unsent changes.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /repos/{project}/{repo}/compare (the `CompareFiles` operationId).
+func (c *ClientWithResponses) CompareFilesWithBodyWithResponse(ctx context.Context, project ProjectName, repo RepoName, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CompareFilesResponse, error) {
+	rsp, err := c.CompareFilesWithBody(ctx, project, repo, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCompareFilesResponse(rsp)
+}
+
+// CompareFilesWithResponse Compare two Office files that need not be in any version
+//
+// It stores nothing, and needs only read access. A checkout uses it to show unsent changes.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /repos/{project}/{repo}/compare (the `CompareFiles` operationId).
+func (c *ClientWithResponses) CompareFilesWithResponse(ctx context.Context, project ProjectName, repo RepoName, body CompareFilesJSONRequestBody, reqEditors ...RequestEditorFn) (*CompareFilesResponse, error) {
+	rsp, err := c.CompareFiles(ctx, project, repo, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCompareFilesResponse(rsp)
 }
 
 // GetContractWithResponse Read the contract and current usage
@@ -16642,6 +17309,36 @@ func (c *ClientWithResponses) GetManifestWithResponse(ctx context.Context, proje
 		return nil, err
 	}
 	return ParseGetManifestResponse(rsp)
+}
+
+// MergeFilesWithBodyWithResponse Merge two workbooks or Word files that need not be in any version
+//
+// It stores nothing, and needs only read access. A submit merges by itself: this is for a checkout, which must bring others' changes into a file that has unsent work.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /repos/{project}/{repo}/merge (the `MergeFiles` operationId).
+func (c *ClientWithResponses) MergeFilesWithBodyWithResponse(ctx context.Context, project ProjectName, repo RepoName, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*MergeFilesResponse, error) {
+	rsp, err := c.MergeFilesWithBody(ctx, project, repo, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseMergeFilesResponse(rsp)
+}
+
+// MergeFilesWithResponse Merge two workbooks or Word files that need not be in any version
+//
+// It stores nothing, and needs only read access. A submit merges by itself: this is for a checkout, which must bring others' changes into a file that has unsent work.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /repos/{project}/{repo}/merge (the `MergeFiles` operationId).
+func (c *ClientWithResponses) MergeFilesWithResponse(ctx context.Context, project ProjectName, repo RepoName, body MergeFilesJSONRequestBody, reqEditors ...RequestEditorFn) (*MergeFilesResponse, error) {
+	rsp, err := c.MergeFiles(ctx, project, repo, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseMergeFilesResponse(rsp)
 }
 
 // GetOutcomeWithResponse Learn whether a write landed
@@ -19677,6 +20374,80 @@ func ParseGetBlameResponse(rsp *http.Response) (*GetBlameResponse, error) {
 	return response, nil
 }
 
+// ParseGetCellsResponse parses an HTTP response from a GetCellsWithResponse call
+func ParseGetCellsResponse(rsp *http.Response) (*GetCellsResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetCellsResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest SheetCellPage
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest InvalidRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 410:
+		var dest VersionCompacted
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON410 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest OtherProblem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 200:
+		var headers GetCellsResponse200Headers
+		if values := rsp.Header.Values("Bothy-Version"); len(values) > 0 {
+			var value int64
+			if err := runtime.BindStyledParameterWithOptions("simple", "Bothy-Version", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "integer", Format: "int64"}); err != nil {
+				return nil, err
+			}
+			headers.BothyVersion = value
+		}
+		response.Headers200 = &headers
+	}
+
+	return response, nil
+}
+
 // ParseGetCompactionResponse parses an HTTP response from a GetCompactionWithResponse call
 func ParseGetCompactionResponse(rsp *http.Response) (*GetCompactionResponse, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -19799,6 +20570,60 @@ func ParseStartCompactionResponse(rsp *http.Response) (*StartCompactionResponse,
 			headers.BothyVersion = value
 		}
 		response.Headers202 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseCompareFilesResponse parses an HTTP response from a CompareFilesWithResponse call
+func ParseCompareFilesResponse(rsp *http.Response) (*CompareFilesResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &CompareFilesResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest FileDiff
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest InvalidRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest OtherProblem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
 	}
 
 	return response, nil
@@ -20662,6 +21487,60 @@ func ParseGetManifestResponse(rsp *http.Response) (*GetManifestResponse, error) 
 			headers.BothyVersion = value
 		}
 		response.Headers200 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseMergeFilesResponse parses an HTTP response from a MergeFilesWithResponse call
+func ParseMergeFilesResponse(rsp *http.Response) (*MergeFilesResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &MergeFilesResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest MergeResult
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest InvalidRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest OtherProblem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
 	}
 
 	return response, nil

@@ -30,11 +30,12 @@ func (e ChangeMode) Valid() bool {
 
 // Defines values for ChangeOp.
 const (
-	ChangeOpAppend ChangeOp = "append"
-	ChangeOpDelete ChangeOp = "delete"
-	ChangeOpEdit   ChangeOp = "edit"
-	ChangeOpMove   ChangeOp = "move"
-	ChangeOpPut    ChangeOp = "put"
+	ChangeOpAppend   ChangeOp = "append"
+	ChangeOpDelete   ChangeOp = "delete"
+	ChangeOpEdit     ChangeOp = "edit"
+	ChangeOpMove     ChangeOp = "move"
+	ChangeOpPut      ChangeOp = "put"
+	ChangeOpSetCells ChangeOp = "set_cells"
 )
 
 // Valid indicates whether the value is a known member of the ChangeOp enum.
@@ -49,6 +50,8 @@ func (e ChangeOp) Valid() bool {
 	case ChangeOpMove:
 		return true
 	case ChangeOpPut:
+		return true
+	case ChangeOpSetCells:
 		return true
 	default:
 		return false
@@ -366,6 +369,21 @@ type Cell struct {
 	URL          string    `json:"url"`
 }
 
+// CellEdit Takes one of `value`, `date` and `formula`. The cell keeps its formatting.
+type CellEdit struct {
+	// Cell Such as `Model!B4`. A workbook with one sheet needs only `B4`.
+	Cell string `json:"cell"`
+
+	// Date Such as `2026-03-01` or `2026-03-01T09:30:00`, with no time zone.
+	Date string `json:"date,omitempty,omitzero"`
+
+	// Formula In English and with commas, such as `=SUM(B2:B9)`.
+	Formula string `json:"formula,omitempty,omitzero"`
+
+	// Value A number, a boolean or a text. A text stays text, even if it starts with `=`. The empty text clears the cell.
+	Value any `json:"value,omitempty,omitzero"`
+}
+
 // CellPage defines model for CellPage.
 type CellPage struct {
 	Items []Cell `json:"items"`
@@ -376,6 +394,9 @@ type CellPage struct {
 //   - `append` takes `text` or `base64`, and creates a missing file. `text` starts on a line of its own, and `base64` is added byte for byte.
 //   - `edit` replaces `old`, which must occur once, with `new`. Line ends and Unicode normal form do not count in finding it.
 //     With a `base`, it edits that version's text, and the result is merged as a `put` is.
+//     In a Word file it replaces visible text, and keeps the formatting.
+//   - `set_cells` takes `cells`, and sets them in a workbook. With a `base`, it sets them in that version, and the result is merged
+//     as a `put` is. Without one, it may fill only empty cells.
 //   - `move` takes `to`, moves a file or a folder, and never overwrites.
 //   - `delete` removes a file or a folder.
 //
@@ -385,8 +406,12 @@ type Change struct {
 	// Base The version that this path was read at, if not the submit's.
 	Base   *int64     `json:"base,omitempty"`
 	Base64 *[]byte    `json:"base64,omitempty"`
-	Keep   *Keep      `json:"keep,omitempty"`
-	LFS    *LFSObject `json:"lfs,omitempty"`
+	Cells  []CellEdit `json:"cells,omitempty,omitzero"`
+
+	// Choices Settles the conflicts of an Office file one by one. Its keys are the `id`s of their places, and each value is `mine` or `theirs`. Send the same change again, with the same base.
+	Choices Choices    `json:"choices,omitempty,omitzero"`
+	Keep    *Keep      `json:"keep,omitempty"`
+	LFS     *LFSObject `json:"lfs,omitempty"`
 
 	// Mode If absent, a file keeps its mode. A link's content is its target.
 	Mode ChangeMode `json:"mode,omitempty,omitzero"`
@@ -403,6 +428,9 @@ type ChangeMode string
 
 // ChangeOp defines model for Change.Op.
 type ChangeOp string
+
+// Choices Settles the conflicts of an Office file one by one. Its keys are the `id`s of their places, and each value is `mine` or `theirs`. Send the same change again, with the same base.
+type Choices map[string]string
 
 // Citation defines model for Citation.
 type Citation struct {
@@ -437,6 +465,18 @@ type Compaction struct {
 	Retained int64 `json:"retained"`
 }
 
+// CompareRequest defines model for CompareRequest.
+type CompareRequest struct {
+	// After Takes one of `lfs`, an object of this repository, and `base64`.
+	After OfficeFile `json:"after"`
+
+	// Before Takes one of `lfs`, an object of this repository, and `base64`.
+	Before OfficeFile `json:"before"`
+
+	// Path Its extension says what kind of file they are.
+	Path string `json:"path"`
+}
+
 // ConflictPlace A text is empty where its side has nothing, and is cut at 4 KiB.
 type ConflictPlace struct {
 	Base string `json:"base"`
@@ -444,7 +484,10 @@ type ConflictPlace struct {
 	// ChangedBy Who wrote `theirs`.
 	ChangedBy *Author `json:"changed_by,omitempty"`
 
-	// Line The place's line in the head's file.
+	// ID In an Office file, the place's name in `choices`. It changes if any of the three texts does.
+	ID string `json:"id,omitempty,omitzero"`
+
+	// Line The place's line in the head's file. In an Office file it is the row or paragraph, or 0.
 	Line   int    `json:"line"`
 	Mine   string `json:"mine"`
 	Theirs string `json:"theirs"`
@@ -597,6 +640,21 @@ type DiffPage struct {
 	To    int64      `json:"to"`
 }
 
+// DocumentChange defines model for DocumentChange.
+type DocumentChange struct {
+	After  string `json:"after,omitempty,omitzero"`
+	Before string `json:"before,omitempty,omitzero"`
+
+	// Op `add`, `modify`, `delete` or `move`.
+	Op string `json:"op"`
+
+	// Section The sheet, the heading or the slide that the change is in.
+	Section string `json:"section,omitempty,omitzero"`
+
+	// Where Such as `B4`, `rows 5 to 7` or `comment at B4`. It is absent for a plain paragraph.
+	Where string `json:"where,omitempty,omitzero"`
+}
+
 // DocumentMetadata defines model for DocumentMetadata.
 type DocumentMetadata struct {
 	Author  string `json:"author,omitempty,omitzero"`
@@ -639,10 +697,13 @@ type Exploration struct {
 type FileDiff struct {
 	Added int `json:"added"`
 
+	// Changes What changed in a workbook, a Word file or a presentation. The patch shows the same, for people.
+	Changes []DocumentChange `json:"changes,omitempty,omitzero"`
+
 	// From Where a moved file was.
 	From string `json:"from,omitempty,omitzero"`
 
-	// Kind `text`, `document` (compared by parsed text) or `binary`.
+	// Kind `text`, `document` (compared by cells, paragraphs or slides, or else by parsed text) or `binary`.
 	Kind string `json:"kind"`
 
 	// Note What the patch does not show: why it is missing or cut, that its letters are a guess, or that the mode, the encoding, the byte order mark, line ends or the Unicode normal form changed.
@@ -916,6 +977,37 @@ type MemberPage struct {
 	Next  string   `json:"next,omitempty,omitzero"`
 }
 
+// MergeRequest defines model for MergeRequest.
+type MergeRequest struct {
+	// Base Takes one of `lfs`, an object of this repository, and `base64`.
+	Base OfficeFile `json:"base"`
+
+	// Choices Settles the conflicts of an Office file one by one. Its keys are the `id`s of their places, and each value is `mine` or `theirs`. Send the same change again, with the same base.
+	Choices Choices `json:"choices,omitempty,omitzero"`
+
+	// Mine Takes one of `lfs`, an object of this repository, and `base64`.
+	Mine OfficeFile `json:"mine"`
+
+	// Others `mine` or `theirs`: the side to take at every place that `choices` lacks.
+	Others string `json:"others,omitempty,omitzero"`
+
+	// Path Its extension says what kind of file they are.
+	Path string `json:"path"`
+
+	// Theirs Takes one of `lfs`, an object of this repository, and `base64`.
+	Theirs OfficeFile `json:"theirs"`
+}
+
+// MergeResult defines model for MergeResult.
+type MergeResult struct {
+	// Base64 The merged file. It is absent if there is a conflict.
+	Base64   []byte        `json:"base64,omitempty,omitzero"`
+	Conflict *PathConflict `json:"conflict,omitempty"`
+
+	// KeptBoth Both sides added rows or paragraphs at one place. All were kept, theirs first.
+	KeptBoth bool `json:"kept_both,omitempty,omitzero"`
+}
+
 // NewToken defines model for NewToken.
 type NewToken struct {
 	ExpiresAt *time.Time `json:"expires_at,omitempty"`
@@ -939,6 +1031,12 @@ type NewUser struct {
 
 	// TokenExpiresAt Set if the caller's own token expires.
 	TokenExpiresAt *time.Time `json:"token_expires_at,omitempty"`
+}
+
+// OfficeFile Takes one of `lfs`, an object of this repository, and `base64`.
+type OfficeFile struct {
+	Base64 []byte     `json:"base64,omitempty,omitzero"`
+	LFS    *LFSObject `json:"lfs,omitempty"`
 }
 
 // OnStale What to do when the base is not the head. `reject`, the default, gives `stale_base`. `replay` applies untouched paths and merges text, so that only a true conflict returns.
@@ -992,9 +1090,12 @@ type PathConflict struct {
 
 	// Mine `mine` is what the write wanted, and `theirs` is what the head has.
 	Mine ConflictSide `json:"mine"`
-	Path string       `json:"path"`
 
-	// Places The first 20 sentences, cells, values or runs of lines that are in conflict.
+	// MorePlaces In an Office file, how many places are not listed.
+	MorePlaces int    `json:"more_places,omitempty,omitzero"`
+	Path       string `json:"path"`
+
+	// Places The first 20 sentences, cells, values or runs of lines that are in conflict, or the first 200 in an Office file.
 	Places []ConflictPlace `json:"places,omitempty,omitzero"`
 
 	// Reason `both_edited`, `both_added`, `binary`, `invalid_json`, `edit_delete`, `file_folder`, `exists`, `missing`, `no_base`, `no_match` (an edit's `old`), `not_in_base` (only the head has it), `read_changed`, `too_large`, `invalid_result` (the merged file would not read as both sides meant), `ambiguous` (repeated text allows more than one result), `encoding`, or `out_of_reach` (text to undo has gone to another file). More may be added.
@@ -1206,6 +1307,37 @@ type SetPasswordRequest struct {
 
 	// Password At least 12 characters, and not a well-known password.
 	Password string `json:"password"`
+}
+
+// SheetCell defines model for SheetCell.
+type SheetCell struct {
+	// Cell Its address, such as `B4`.
+	Cell string `json:"cell"`
+
+	// Formula As people type it, such as `=B2*C2`.
+	Formula string `json:"formula,omitempty,omitzero"`
+
+	// Line All of this in one line.
+	Line  string `json:"line"`
+	Sheet string `json:"sheet"`
+
+	// Shown A number as its format displays it, if that differs.
+	Shown string `json:"shown,omitempty,omitzero"`
+
+	// Type `number`, `text`, `boolean` or `error`. It is absent for a formula that has not been calculated.
+	Type string `json:"type,omitempty,omitzero"`
+
+	// Value The constant, or the formula's last result. A number has all its digits, and a date is a number.
+	Value string `json:"value,omitempty,omitzero"`
+}
+
+// SheetCellPage defines model for SheetCellPage.
+type SheetCellPage struct {
+	Items []SheetCell `json:"items"`
+
+	// Next The cursor of the next page. It is absent on the last.
+	Next    string `json:"next,omitempty,omitzero"`
+	Version int64  `json:"version"`
 }
 
 // SignInMethods defines model for SignInMethods.
@@ -1693,6 +1825,23 @@ type GetBlameParams struct {
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
 }
 
+// GetCellsParams defines parameters for GetCells.
+type GetCellsParams struct {
+	Path File `form:"path" json:"path"`
+
+	// Version The head if absent.
+	Version *Version `form:"version,omitempty" json:"version,omitempty"`
+
+	// Range A sheet's name, or cells such as `Model!A1:C9`. All cells if absent.
+	Range *string `form:"range,omitempty" json:"range,omitempty"`
+
+	// Limit 1,000 if absent.
+	Limit *int `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next` of the page before.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
 // GetDiffParams defines parameters for GetDiff.
 type GetDiffParams struct {
 	// From The version before `to` if absent.
@@ -2018,11 +2167,17 @@ type CreateAgentTokenJSONRequestBody = CreateAgentTokenRequest
 // AskJSONRequestBody defines body for Ask for application/json ContentType.
 type AskJSONRequestBody = AskRequest
 
+// CompareFilesJSONRequestBody defines body for CompareFiles for application/json ContentType.
+type CompareFilesJSONRequestBody = CompareRequest
+
 // PatchContractJSONRequestBody defines body for PatchContract for application/json ContentType.
 type PatchContractJSONRequestBody = ContractPatch
 
 // LFSBatchJSONRequestBody defines body for LFSBatch for application/json ContentType.
 type LFSBatchJSONRequestBody = LFSBatchRequest
+
+// MergeFilesJSONRequestBody defines body for MergeFiles for application/json ContentType.
+type MergeFilesJSONRequestBody = MergeRequest
 
 // RestoreJSONRequestBody defines body for Restore for application/json ContentType.
 type RestoreJSONRequestBody = RestoreRequest

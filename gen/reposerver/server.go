@@ -27,12 +27,18 @@ type ServerInterface interface {
 	// GetBlame Say who wrote each line, sentence and cell
 	// (GET /repos/{project}/{repo}/blame)
 	GetBlame(c *gin.Context, project ProjectName, repo RepoName, params GetBlameParams)
+	// GetCells List a workbook's exact values and formulas
+	// (GET /repos/{project}/{repo}/cells)
+	GetCells(c *gin.Context, project ProjectName, repo RepoName, params GetCellsParams)
 	// GetCompaction Say how far back content reaches
 	// (GET /repos/{project}/{repo}/compaction)
 	GetCompaction(c *gin.Context, project ProjectName, repo RepoName)
 	// StartCompaction Fold what the contract lets go, in the background
 	// (POST /repos/{project}/{repo}/compaction)
 	StartCompaction(c *gin.Context, project ProjectName, repo RepoName)
+	// CompareFiles Compare two Office files that need not be in any version
+	// (POST /repos/{project}/{repo}/compare)
+	CompareFiles(c *gin.Context, project ProjectName, repo RepoName)
 	// GetContract Read the contract and current usage
 	// (GET /repos/{project}/{repo}/contract)
 	GetContract(c *gin.Context, project ProjectName, repo RepoName)
@@ -66,6 +72,9 @@ type ServerInterface interface {
 	// GetManifest List documents and other large files, with their parsing status
 	// (GET /repos/{project}/{repo}/manifest)
 	GetManifest(c *gin.Context, project ProjectName, repo RepoName, params GetManifestParams)
+	// MergeFiles Merge two workbooks or Word files that need not be in any version
+	// (POST /repos/{project}/{repo}/merge)
+	MergeFiles(c *gin.Context, project ProjectName, repo RepoName)
 	// GetOutcome Learn whether a write landed
 	// (GET /repos/{project}/{repo}/outcome)
 	GetOutcome(c *gin.Context, project ProjectName, repo RepoName, params GetOutcomeParams)
@@ -291,6 +300,83 @@ func (siw *ServerInterfaceWrapper) GetBlame(c *gin.Context) {
 	siw.Handler.GetBlame(c, project, repo, params)
 }
 
+// GetCells operation middleware
+func (siw *ServerInterfaceWrapper) GetCells(c *gin.Context) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project" -------------
+	var project ProjectName
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project", c.Param("project"), &project, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandler(c, fmt.Errorf("Invalid format for parameter project: %w", err), http.StatusBadRequest)
+		return
+	}
+
+	// ------------- Path parameter "repo" -------------
+	var repo RepoName
+
+	err = runtime.BindStyledParameterWithOptions("simple", "repo", c.Param("repo"), &repo, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandler(c, fmt.Errorf("Invalid format for parameter repo: %w", err), http.StatusBadRequest)
+		return
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params GetCellsParams
+
+	// ------------- Required query parameter "path" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, true, "path", c.Request.URL.Query(), &params.Path, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		siw.ErrorHandler(c, fmt.Errorf("Invalid format for parameter path: %w", err), http.StatusBadRequest)
+		return
+	}
+
+	// ------------- Optional query parameter "version" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "version", c.Request.URL.Query(), &params.Version, runtime.BindQueryParameterOptions{Type: "integer", Format: "int64"})
+	if err != nil {
+		siw.ErrorHandler(c, fmt.Errorf("Invalid format for parameter version: %w", err), http.StatusBadRequest)
+		return
+	}
+
+	// ------------- Optional query parameter "range" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "range", c.Request.URL.Query(), &params.Range, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		siw.ErrorHandler(c, fmt.Errorf("Invalid format for parameter range: %w", err), http.StatusBadRequest)
+		return
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", c.Request.URL.Query(), &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		siw.ErrorHandler(c, fmt.Errorf("Invalid format for parameter limit: %w", err), http.StatusBadRequest)
+		return
+	}
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", c.Request.URL.Query(), &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		siw.ErrorHandler(c, fmt.Errorf("Invalid format for parameter cursor: %w", err), http.StatusBadRequest)
+		return
+	}
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		middleware(c)
+		if c.IsAborted() {
+			return
+		}
+	}
+
+	siw.Handler.GetCells(c, project, repo, params)
+}
+
 // GetCompaction operation middleware
 func (siw *ServerInterfaceWrapper) GetCompaction(c *gin.Context) {
 
@@ -357,6 +443,40 @@ func (siw *ServerInterfaceWrapper) StartCompaction(c *gin.Context) {
 	}
 
 	siw.Handler.StartCompaction(c, project, repo)
+}
+
+// CompareFiles operation middleware
+func (siw *ServerInterfaceWrapper) CompareFiles(c *gin.Context) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project" -------------
+	var project ProjectName
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project", c.Param("project"), &project, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandler(c, fmt.Errorf("Invalid format for parameter project: %w", err), http.StatusBadRequest)
+		return
+	}
+
+	// ------------- Path parameter "repo" -------------
+	var repo RepoName
+
+	err = runtime.BindStyledParameterWithOptions("simple", "repo", c.Param("repo"), &repo, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandler(c, fmt.Errorf("Invalid format for parameter repo: %w", err), http.StatusBadRequest)
+		return
+	}
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		middleware(c)
+		if c.IsAborted() {
+			return
+		}
+	}
+
+	siw.Handler.CompareFiles(c, project, repo)
 }
 
 // GetContract operation middleware
@@ -1034,6 +1154,40 @@ func (siw *ServerInterfaceWrapper) GetManifest(c *gin.Context) {
 	}
 
 	siw.Handler.GetManifest(c, project, repo, params)
+}
+
+// MergeFiles operation middleware
+func (siw *ServerInterfaceWrapper) MergeFiles(c *gin.Context) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project" -------------
+	var project ProjectName
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project", c.Param("project"), &project, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandler(c, fmt.Errorf("Invalid format for parameter project: %w", err), http.StatusBadRequest)
+		return
+	}
+
+	// ------------- Path parameter "repo" -------------
+	var repo RepoName
+
+	err = runtime.BindStyledParameterWithOptions("simple", "repo", c.Param("repo"), &repo, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandler(c, fmt.Errorf("Invalid format for parameter repo: %w", err), http.StatusBadRequest)
+		return
+	}
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		middleware(c)
+		if c.IsAborted() {
+			return
+		}
+	}
+
+	siw.Handler.MergeFiles(c, project, repo)
 }
 
 // GetOutcome operation middleware
@@ -1966,8 +2120,10 @@ func RegisterHandlersWithOptions(router gin.IRouter, si ServerInterface, options
 	router.POST(options.BaseURL+"/repos/:project/:repo/ask", wrapper.Ask)
 	router.GET(options.BaseURL+"/repos/:project/:repo/audit", wrapper.ListRepoAudit)
 	router.GET(options.BaseURL+"/repos/:project/:repo/blame", wrapper.GetBlame)
+	router.GET(options.BaseURL+"/repos/:project/:repo/cells", wrapper.GetCells)
 	router.GET(options.BaseURL+"/repos/:project/:repo/compaction", wrapper.GetCompaction)
 	router.POST(options.BaseURL+"/repos/:project/:repo/compaction", wrapper.StartCompaction)
+	router.POST(options.BaseURL+"/repos/:project/:repo/compare", wrapper.CompareFiles)
 	router.GET(options.BaseURL+"/repos/:project/:repo/contract", wrapper.GetContract)
 	router.PATCH(options.BaseURL+"/repos/:project/:repo/contract", wrapper.PatchContract)
 	router.GET(options.BaseURL+"/repos/:project/:repo/diff", wrapper.GetDiff)
@@ -1979,6 +2135,7 @@ func RegisterHandlersWithOptions(router gin.IRouter, si ServerInterface, options
 	router.GET(options.BaseURL+"/repos/:project/:repo/history", wrapper.ListHistory)
 	router.POST(options.BaseURL+"/repos/:project/:repo/lfs/batch", wrapper.LFSBatch)
 	router.GET(options.BaseURL+"/repos/:project/:repo/manifest", wrapper.GetManifest)
+	router.POST(options.BaseURL+"/repos/:project/:repo/merge", wrapper.MergeFiles)
 	router.GET(options.BaseURL+"/repos/:project/:repo/outcome", wrapper.GetOutcome)
 	router.GET(options.BaseURL+"/repos/:project/:repo/page", wrapper.GetPage)
 	router.POST(options.BaseURL+"/repos/:project/:repo/restore", wrapper.Restore)
@@ -2473,6 +2630,125 @@ func (response GetBlamedefaultApplicationProblemPlusJSONResponse) VisitGetBlameR
 	return err
 }
 
+type GetCellsRequestObject struct {
+	Project ProjectName `json:"project"`
+	Repo    RepoName    `json:"repo"`
+	Params  GetCellsParams
+}
+
+type GetCellsResponseObject interface {
+	VisitGetCellsResponse(w http.ResponseWriter) error
+}
+
+type GetCells200ResponseHeaders struct {
+	BothyVersion int64
+}
+
+type GetCells200JSONResponse struct {
+	Body    SheetCellPage
+	Headers GetCells200ResponseHeaders
+}
+
+func (response GetCells200JSONResponse) VisitGetCellsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	{
+		v, err := runtime.StyleParamWithOptions("simple", false, "Bothy-Version", response.Headers.BothyVersion, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "integer", Format: "int64"})
+		if err != nil {
+			return fmt.Errorf("error styling response header Bothy-Version: %w", err)
+		}
+		w.Header().Set("Bothy-Version", v)
+	}
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetCells400ApplicationProblemPlusJSONResponse struct {
+	InvalidRequestApplicationProblemPlusJSONResponse
+}
+
+func (response GetCells400ApplicationProblemPlusJSONResponse) VisitGetCellsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.InvalidRequestApplicationProblemPlusJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetCells401ApplicationProblemPlusJSONResponse struct {
+	UnauthorizedApplicationProblemPlusJSONResponse
+}
+
+func (response GetCells401ApplicationProblemPlusJSONResponse) VisitGetCellsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedApplicationProblemPlusJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetCells404ApplicationProblemPlusJSONResponse struct {
+	NotFoundApplicationProblemPlusJSONResponse
+}
+
+func (response GetCells404ApplicationProblemPlusJSONResponse) VisitGetCellsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundApplicationProblemPlusJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetCells410ApplicationProblemPlusJSONResponse struct {
+	VersionCompactedApplicationProblemPlusJSONResponse
+}
+
+func (response GetCells410ApplicationProblemPlusJSONResponse) VisitGetCellsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.VersionCompactedApplicationProblemPlusJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(410)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetCellsdefaultApplicationProblemPlusJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response GetCellsdefaultApplicationProblemPlusJSONResponse) VisitGetCellsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
 type GetCompactionRequestObject struct {
 	Project ProjectName `json:"project"`
 	Repo    RepoName    `json:"repo"`
@@ -2636,6 +2912,95 @@ type StartCompactiondefaultApplicationProblemPlusJSONResponse struct {
 }
 
 func (response StartCompactiondefaultApplicationProblemPlusJSONResponse) VisitStartCompactionResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type CompareFilesRequestObject struct {
+	Project ProjectName `json:"project"`
+	Repo    RepoName    `json:"repo"`
+	Body    *CompareFilesJSONRequestBody
+}
+
+type CompareFilesResponseObject interface {
+	VisitCompareFilesResponse(w http.ResponseWriter) error
+}
+
+type CompareFiles200JSONResponse FileDiff
+
+func (response CompareFiles200JSONResponse) VisitCompareFilesResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type CompareFiles400ApplicationProblemPlusJSONResponse struct {
+	InvalidRequestApplicationProblemPlusJSONResponse
+}
+
+func (response CompareFiles400ApplicationProblemPlusJSONResponse) VisitCompareFilesResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.InvalidRequestApplicationProblemPlusJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type CompareFiles401ApplicationProblemPlusJSONResponse struct {
+	UnauthorizedApplicationProblemPlusJSONResponse
+}
+
+func (response CompareFiles401ApplicationProblemPlusJSONResponse) VisitCompareFilesResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedApplicationProblemPlusJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type CompareFiles404ApplicationProblemPlusJSONResponse struct {
+	NotFoundApplicationProblemPlusJSONResponse
+}
+
+func (response CompareFiles404ApplicationProblemPlusJSONResponse) VisitCompareFilesResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundApplicationProblemPlusJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type CompareFilesdefaultApplicationProblemPlusJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response CompareFilesdefaultApplicationProblemPlusJSONResponse) VisitCompareFilesResponse(w http.ResponseWriter) error {
 
 	var buf bytes.Buffer
 	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
@@ -3950,6 +4315,95 @@ type GetManifestdefaultApplicationProblemPlusJSONResponse struct {
 }
 
 func (response GetManifestdefaultApplicationProblemPlusJSONResponse) VisitGetManifestResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type MergeFilesRequestObject struct {
+	Project ProjectName `json:"project"`
+	Repo    RepoName    `json:"repo"`
+	Body    *MergeFilesJSONRequestBody
+}
+
+type MergeFilesResponseObject interface {
+	VisitMergeFilesResponse(w http.ResponseWriter) error
+}
+
+type MergeFiles200JSONResponse MergeResult
+
+func (response MergeFiles200JSONResponse) VisitMergeFilesResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type MergeFiles400ApplicationProblemPlusJSONResponse struct {
+	InvalidRequestApplicationProblemPlusJSONResponse
+}
+
+func (response MergeFiles400ApplicationProblemPlusJSONResponse) VisitMergeFilesResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.InvalidRequestApplicationProblemPlusJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type MergeFiles401ApplicationProblemPlusJSONResponse struct {
+	UnauthorizedApplicationProblemPlusJSONResponse
+}
+
+func (response MergeFiles401ApplicationProblemPlusJSONResponse) VisitMergeFilesResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedApplicationProblemPlusJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type MergeFiles404ApplicationProblemPlusJSONResponse struct {
+	NotFoundApplicationProblemPlusJSONResponse
+}
+
+func (response MergeFiles404ApplicationProblemPlusJSONResponse) VisitMergeFilesResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundApplicationProblemPlusJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type MergeFilesdefaultApplicationProblemPlusJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response MergeFilesdefaultApplicationProblemPlusJSONResponse) VisitMergeFilesResponse(w http.ResponseWriter) error {
 
 	var buf bytes.Buffer
 	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
@@ -5914,12 +6368,18 @@ type StrictServerInterface interface {
 	// GetBlame Say who wrote each line, sentence and cell
 	// (GET /repos/{project}/{repo}/blame)
 	GetBlame(ctx context.Context, request GetBlameRequestObject) (GetBlameResponseObject, error)
+	// GetCells List a workbook's exact values and formulas
+	// (GET /repos/{project}/{repo}/cells)
+	GetCells(ctx context.Context, request GetCellsRequestObject) (GetCellsResponseObject, error)
 	// GetCompaction Say how far back content reaches
 	// (GET /repos/{project}/{repo}/compaction)
 	GetCompaction(ctx context.Context, request GetCompactionRequestObject) (GetCompactionResponseObject, error)
 	// StartCompaction Fold what the contract lets go, in the background
 	// (POST /repos/{project}/{repo}/compaction)
 	StartCompaction(ctx context.Context, request StartCompactionRequestObject) (StartCompactionResponseObject, error)
+	// CompareFiles Compare two Office files that need not be in any version
+	// (POST /repos/{project}/{repo}/compare)
+	CompareFiles(ctx context.Context, request CompareFilesRequestObject) (CompareFilesResponseObject, error)
 	// GetContract Read the contract and current usage
 	// (GET /repos/{project}/{repo}/contract)
 	GetContract(ctx context.Context, request GetContractRequestObject) (GetContractResponseObject, error)
@@ -5953,6 +6413,9 @@ type StrictServerInterface interface {
 	// GetManifest List documents and other large files, with their parsing status
 	// (GET /repos/{project}/{repo}/manifest)
 	GetManifest(ctx context.Context, request GetManifestRequestObject) (GetManifestResponseObject, error)
+	// MergeFiles Merge two workbooks or Word files that need not be in any version
+	// (POST /repos/{project}/{repo}/merge)
+	MergeFiles(ctx context.Context, request MergeFilesRequestObject) (MergeFilesResponseObject, error)
 	// GetOutcome Learn whether a write landed
 	// (GET /repos/{project}/{repo}/outcome)
 	GetOutcome(ctx context.Context, request GetOutcomeRequestObject) (GetOutcomeResponseObject, error)
@@ -6158,6 +6621,34 @@ func (sh *strictHandler) GetBlame(ctx *gin.Context, project ProjectName, repo Re
 	}
 }
 
+// GetCells operation middleware
+func (sh *strictHandler) GetCells(ctx *gin.Context, project ProjectName, repo RepoName, params GetCellsParams) {
+	var request GetCellsRequestObject
+
+	request.Project = project
+	request.Repo = repo
+	request.Params = params
+
+	handler := func(ctx *gin.Context, request any) (any, error) {
+		return sh.ssi.GetCells(ctx, request.(GetCellsRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetCells")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		sh.options.HandlerErrorFunc(ctx, err)
+	} else if validResponse, ok := response.(GetCellsResponseObject); ok {
+		if err := validResponse.VisitGetCellsResponse(ctx.Writer); err != nil {
+			sh.options.ResponseErrorHandlerFunc(ctx, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(ctx, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
 // GetCompaction operation middleware
 func (sh *strictHandler) GetCompaction(ctx *gin.Context, project ProjectName, repo RepoName) {
 	var request GetCompactionRequestObject
@@ -6205,6 +6696,51 @@ func (sh *strictHandler) StartCompaction(ctx *gin.Context, project ProjectName, 
 		sh.options.HandlerErrorFunc(ctx, err)
 	} else if validResponse, ok := response.(StartCompactionResponseObject); ok {
 		if err := validResponse.VisitStartCompactionResponse(ctx.Writer); err != nil {
+			sh.options.ResponseErrorHandlerFunc(ctx, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(ctx, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// CompareFiles operation middleware
+func (sh *strictHandler) CompareFiles(ctx *gin.Context, project ProjectName, repo RepoName) {
+	var request CompareFilesRequestObject
+
+	request.Project = project
+	request.Repo = repo
+
+	var body CompareFilesJSONRequestBody
+	var err error
+	// A request validator built on kin-openapi's openapi3filter with
+	// KeepValidatedValue leaves the value it validated on the body. Bind
+	// that value, matching member names exactly, so the handler receives
+	// what was validated instead of a second, case-insensitive decode.
+	if vb, ok := ctx.Request.Body.(interface{ ValidatedValue() any }); !ok || runtime.BindJSONValue(vb.ValidatedValue(), &body) != nil {
+		err = ctx.ShouldBindJSON(&body)
+	} else if binding.Validator != nil {
+		// ShouldBindJSON runs the struct validator after decoding; keep that.
+		err = binding.Validator.ValidateStruct(&body)
+	}
+	if err != nil {
+		sh.options.RequestErrorHandlerFunc(ctx, err)
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx *gin.Context, request any) (any, error) {
+		return sh.ssi.CompareFiles(ctx, request.(CompareFilesRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "CompareFiles")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		sh.options.HandlerErrorFunc(ctx, err)
+	} else if validResponse, ok := response.(CompareFilesResponseObject); ok {
+		if err := validResponse.VisitCompareFilesResponse(ctx.Writer); err != nil {
 			sh.options.ResponseErrorHandlerFunc(ctx, err)
 		}
 	} else if response != nil {
@@ -6547,6 +7083,51 @@ func (sh *strictHandler) GetManifest(ctx *gin.Context, project ProjectName, repo
 		sh.options.HandlerErrorFunc(ctx, err)
 	} else if validResponse, ok := response.(GetManifestResponseObject); ok {
 		if err := validResponse.VisitGetManifestResponse(ctx.Writer); err != nil {
+			sh.options.ResponseErrorHandlerFunc(ctx, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(ctx, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// MergeFiles operation middleware
+func (sh *strictHandler) MergeFiles(ctx *gin.Context, project ProjectName, repo RepoName) {
+	var request MergeFilesRequestObject
+
+	request.Project = project
+	request.Repo = repo
+
+	var body MergeFilesJSONRequestBody
+	var err error
+	// A request validator built on kin-openapi's openapi3filter with
+	// KeepValidatedValue leaves the value it validated on the body. Bind
+	// that value, matching member names exactly, so the handler receives
+	// what was validated instead of a second, case-insensitive decode.
+	if vb, ok := ctx.Request.Body.(interface{ ValidatedValue() any }); !ok || runtime.BindJSONValue(vb.ValidatedValue(), &body) != nil {
+		err = ctx.ShouldBindJSON(&body)
+	} else if binding.Validator != nil {
+		// ShouldBindJSON runs the struct validator after decoding; keep that.
+		err = binding.Validator.ValidateStruct(&body)
+	}
+	if err != nil {
+		sh.options.RequestErrorHandlerFunc(ctx, err)
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx *gin.Context, request any) (any, error) {
+		return sh.ssi.MergeFiles(ctx, request.(MergeFilesRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "MergeFiles")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		sh.options.HandlerErrorFunc(ctx, err)
+	} else if validResponse, ok := response.(MergeFilesResponseObject); ok {
+		if err := validResponse.VisitMergeFilesResponse(ctx.Writer); err != nil {
 			sh.options.ResponseErrorHandlerFunc(ctx, err)
 		}
 	} else if response != nil {

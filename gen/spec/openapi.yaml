@@ -1632,7 +1632,7 @@ paths:
       tags: [history]
       summary: Say who wrote each line, sentence and cell
       description: >-
-        Follows moves. In prose, tables, data and logs, a sentence, cell, value or record keeps its author when it is moved, sorted or re-wrapped, and a line has the newest author of those on it. Other files are blamed by lines, and a document by the lines of its parsed text. A page also ends at about 50,000 parts.
+        Follows moves. In prose, tables, data and logs, a sentence, cell, value or record keeps its author when it is moved, sorted or re-wrapped, and a line has the newest author of those on it. A workbook has a line for each cell, and a Word file or a presentation one for each paragraph. Other files are blamed by lines, and other documents by the lines of their parsed text. A page also ends at about 50,000 parts.
       parameters:
         - $ref: "#/components/parameters/File"
         - $ref: "#/components/parameters/Version"
@@ -1794,6 +1794,91 @@ paths:
         "401": {$ref: "#/components/responses/Unauthorized"}
         "404": {$ref: "#/components/responses/NotFound"}
         "409": {$ref: "#/components/responses/Conflict"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/cells:
+    parameters:
+      - $ref: "#/components/parameters/ProjectName"
+      - $ref: "#/components/parameters/RepoName"
+    get:
+      operationId: getCells
+      tags: [documents]
+      summary: List a workbook's exact values and formulas
+      description: Sheet by sheet and row by row, without the empty cells.
+      parameters:
+        - $ref: "#/components/parameters/File"
+        - $ref: "#/components/parameters/Version"
+        - {name: range, in: query, description: "A sheet's name, or cells such as `Model!A1:C9`. All cells if absent.", schema: {type: string, maxLength: 300}}
+        - {name: limit, in: query, description: "1,000 if absent.", schema: {type: integer, minimum: 1, maximum: 20000}}
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: One page of cells.
+          headers:
+            Bothy-Version: {$ref: "#/components/headers/Version"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/SheetCellPage"}
+              example:
+                version: 42
+                items:
+                  - {sheet: Model, cell: B4, type: number, value: "0.054", shown: "5%", line: "Model!B4: 0.054 (shown as 5%)"}
+        "400": {$ref: "#/components/responses/InvalidRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "410": {$ref: "#/components/responses/VersionCompacted"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/compare:
+    parameters:
+      - $ref: "#/components/parameters/ProjectName"
+      - $ref: "#/components/parameters/RepoName"
+    post:
+      operationId: compareFiles
+      tags: [documents]
+      summary: Compare two Office files that need not be in any version
+      description: It stores nothing, and needs only read access. A checkout uses it to show unsent changes.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/CompareRequest"}
+            example: {path: model.xlsx, before: {base64: UEsDBA==}, after: {base64: UEsDBA==}}
+      responses:
+        "200":
+          description: What differs. If a file cannot be read, `kind` is `binary` and `note` says why.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/FileDiff"}
+              example: {op: modify, path: model.xlsx, kind: document, added: 1, removed: 1, patch: "@@ -4,1 +4,1 @@ Model\n-B4: 0.051\n+B4: 0.054\n"}
+        "400": {$ref: "#/components/responses/InvalidRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/merge:
+    parameters:
+      - $ref: "#/components/parameters/ProjectName"
+      - $ref: "#/components/parameters/RepoName"
+    post:
+      operationId: mergeFiles
+      tags: [documents]
+      summary: Merge two workbooks or Word files that need not be in any version
+      description: >-
+        It stores nothing, and needs only read access. A submit merges by itself: this is for a checkout, which must bring others' changes into a file that has unsent work.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/MergeRequest"}
+            example: {path: model.xlsx, base: {base64: UEsDBA==}, theirs: {base64: UEsDBA==}, mine: {base64: UEsDBA==}}
+      responses:
+        "200":
+          description: The merged file, or the conflict.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/MergeResult"}
+              example: {base64: UEsDBA==}
+        "400": {$ref: "#/components/responses/InvalidRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
         default: {$ref: "#/components/responses/OtherProblem"}
   /me/password:
     put:
@@ -2291,8 +2376,9 @@ components:
           x-go-type-skip-optional-pointer: false
         places:
           type: array
-          description: The first 20 sentences, cells, values or runs of lines that are in conflict.
+          description: The first 20 sentences, cells, values or runs of lines that are in conflict, or the first 200 in an Office file.
           items: {$ref: "#/components/schemas/ConflictPlace"}
+        more_places: {type: integer, description: "In an Office file, how many places are not listed."}
         merged_mine:
           type: string
           description: >-
@@ -2307,7 +2393,8 @@ components:
       description: A text is empty where its side has nothing, and is cut at 4 KiB.
       required: [line, base, mine, theirs]
       properties:
-        line: {type: integer, description: The place's line in the head's file.}
+        id: {type: string, description: "In an Office file, the place's name in `choices`. It changes if any of the three texts does."}
+        line: {type: integer, description: "The place's line in the head's file. In an Office file it is the row or paragraph, or 0."}
         within: {type: string, description: "The headings, keys, row id or column that lead to the place, joined by ` > `."}
         base: {type: string}
         mine: {type: string}
@@ -2943,6 +3030,9 @@ components:
         - `append` takes `text` or `base64`, and creates a missing file. `text` starts on a line of its own, and `base64` is added byte for byte.
         - `edit` replaces `old`, which must occur once, with `new`. Line ends and Unicode normal form do not count in finding it.
           With a `base`, it edits that version's text, and the result is merged as a `put` is.
+          In a Word file it replaces visible text, and keeps the formatting.
+        - `set_cells` takes `cells`, and sets them in a workbook. With a `base`, it sets them in that version, and the result is merged
+          as a `put` is. Without one, it may fill only empty cells.
         - `move` takes `to`, moves a file or a folder, and never overwrites.
         - `delete` removes a file or a folder.
 
@@ -2951,7 +3041,7 @@ components:
       additionalProperties: false
       required: [op, path]
       properties:
-        op: {type: string, enum: [put, append, edit, move, delete]}
+        op: {type: string, enum: [put, append, edit, set_cells, move, delete]}
         path: {type: string}
         base:
           type: integer
@@ -2971,6 +3061,12 @@ components:
         old: {type: string}
         new: {type: string, x-go-type-skip-optional-pointer: false}
         to: {type: string}
+        cells:
+          type: array
+          minItems: 1
+          maxItems: 100000
+          items: {$ref: "#/components/schemas/CellEdit"}
+        choices: {$ref: "#/components/schemas/Choices"}
     Keep:
       type: object
       description: |
@@ -3136,10 +3232,14 @@ components:
         op: {type: string, description: "`add`, `modify`, `delete` or `move`."}
         path: {type: string}
         from: {type: string, description: Where a moved file was.}
-        kind: {type: string, description: "`text`, `document` (compared by parsed text) or `binary`."}
+        kind: {type: string, description: "`text`, `document` (compared by cells, paragraphs or slides, or else by parsed text) or `binary`."}
         added: {type: integer}
         removed: {type: integer}
         patch: {type: string, description: "Unified hunks, without file headers. A file that is neither UTF-8 nor UTF-16 is shown as Windows-1252."}
+        changes:
+          type: array
+          description: What changed in a workbook, a Word file or a presentation. The patch shows the same, for people.
+          items: {$ref: "#/components/schemas/DocumentChange"}
         words:
           type: array
           items: {$ref: "#/components/schemas/WordRange"}
@@ -3258,6 +3358,88 @@ components:
         retained: {type: integer, format: int64, description: How many versions can still be read.}
         oldest_version: {type: integer, format: int64}
         oldest_time: {type: string, format: date-time}
+    SheetCell:
+      type: object
+      required: [sheet, cell, line]
+      properties:
+        sheet: {type: string}
+        cell: {type: string, description: "Its address, such as `B4`."}
+        type: {type: string, description: "`number`, `text`, `boolean` or `error`. It is absent for a formula that has not been calculated."}
+        value: {type: string, description: "The constant, or the formula's last result. A number has all its digits, and a date is a number."}
+        formula: {type: string, description: "As people type it, such as `=B2*C2`."}
+        shown: {type: string, description: "A number as its format displays it, if that differs."}
+        line: {type: string, description: All of this in one line.}
+    SheetCellPage:
+      type: object
+      required: [version, items]
+      properties:
+        version: {type: integer, format: int64}
+        items:
+          type: array
+          items: {$ref: "#/components/schemas/SheetCell"}
+        next: {type: string, description: The cursor of the next page. It is absent on the last.}
+    CellEdit:
+      type: object
+      description: Takes one of `value`, `date` and `formula`. The cell keeps its formatting.
+      additionalProperties: false
+      required: [cell]
+      properties:
+        cell: {type: string, maxLength: 300, description: "Such as `Model!B4`. A workbook with one sheet needs only `B4`."}
+        value:
+          description: A number, a boolean or a text. A text stays text, even if it starts with `=`. The empty text clears the cell.
+        date: {type: string, description: "Such as `2026-03-01` or `2026-03-01T09:30:00`, with no time zone."}
+        formula: {type: string, description: "In English and with commas, such as `=SUM(B2:B9)`."}
+    Choices:
+      type: object
+      description: >-
+        Settles the conflicts of an Office file one by one. Its keys are the `id`s of their places, and each value is `mine` or `theirs`. Send the same change again, with the same base.
+      maxProperties: 10000
+      additionalProperties: {type: string}
+    DocumentChange:
+      type: object
+      required: [op]
+      properties:
+        op: {type: string, description: "`add`, `modify`, `delete` or `move`."}
+        section: {type: string, description: "The sheet, the heading or the slide that the change is in."}
+        where: {type: string, description: "Such as `B4`, `rows 5 to 7` or `comment at B4`. It is absent for a plain paragraph."}
+        before: {type: string}
+        after: {type: string}
+    OfficeFile:
+      type: object
+      description: Takes one of `lfs`, an object of this repository, and `base64`.
+      additionalProperties: false
+      properties:
+        lfs:
+          allOf: [{$ref: "#/components/schemas/LfsObject"}]
+          x-go-type-skip-optional-pointer: false
+        base64: {type: string, format: byte}
+    CompareRequest:
+      type: object
+      additionalProperties: false
+      required: [path, before, after]
+      properties:
+        path: {type: string, description: Its extension says what kind of file they are.}
+        before: {$ref: "#/components/schemas/OfficeFile"}
+        after: {$ref: "#/components/schemas/OfficeFile"}
+    MergeRequest:
+      type: object
+      additionalProperties: false
+      required: [path, base, theirs, mine]
+      properties:
+        path: {type: string, description: Its extension says what kind of file they are.}
+        base: {$ref: "#/components/schemas/OfficeFile"}
+        theirs: {$ref: "#/components/schemas/OfficeFile"}
+        mine: {$ref: "#/components/schemas/OfficeFile"}
+        choices: {$ref: "#/components/schemas/Choices"}
+        others: {type: string, description: "`mine` or `theirs`: the side to take at every place that `choices` lacks."}
+    MergeResult:
+      type: object
+      properties:
+        base64: {type: string, format: byte, description: The merged file. It is absent if there is a conflict.}
+        kept_both: {type: boolean, description: "Both sides added rows or paragraphs at one place. All were kept, theirs first."}
+        conflict:
+          allOf: [{$ref: "#/components/schemas/PathConflict"}]
+          x-go-type-skip-optional-pointer: false
     SetPasswordRequest:
       type: object
       additionalProperties: false

@@ -32,8 +32,19 @@ type Change struct {
 // Comparison is all that differs between two versions of a file, whichever programs saved them.
 type Comparison struct {
 	Changes []Change
+	// MoreChanges counts those that the child process left out, since there were too many.
+	MoreChanges int
 	// Notes name the changes that have no text, as clauses such as "the formatting of Model!B4:B9 changed".
 	Notes []string
+}
+
+// Size is about how many bytes a comparison holds.
+func (c Comparison) Size() (size int) {
+	const bytesPerChange = 128
+	for _, change := range c.Changes {
+		size += bytesPerChange + len(change.Before) + len(change.After)
+	}
+	return size + bytesPerChange*(1+len(c.Notes))
 }
 
 // Trace links a version's units with those of the version before.

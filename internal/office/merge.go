@@ -14,6 +14,9 @@ const (
 	Binary = "binary"
 )
 
+// MaxPlaces is how many of a file's conflicts are described.
+const MaxPlaces = 200
+
 // Side is one of the two files of a merge. Theirs is the head's.
 type Side string
 
@@ -36,6 +39,18 @@ type Place struct {
 func (p Place) ID() string {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q%q%q%q", p.Within, p.Base, p.Mine, p.Theirs))
 	return hex.EncodeToString(sum[:6])
+}
+
+// Explain says why there is no merge, as the end of a sentence that starts with the file's name.
+func (r Result) Explain() string {
+	if len(r.Places) == 0 {
+		return "was changed on both sides, and cannot be merged: " + r.Why
+	}
+	text := fmt.Sprintf("was changed on both sides, at %.200q", r.Places[0].Within)
+	if count := len(r.Places) + r.MorePlaces; count > 1 {
+		text += fmt.Sprintf(", the first of %d places", count)
+	}
+	return text
 }
 
 // Choices settle the conflicts of a merge.
@@ -64,6 +79,8 @@ type Result struct {
 	Why string
 	// Places are the conflicts that no choice has settled.
 	Places []Place
+	// MorePlaces counts those past MaxPlaces, which the child process leaves out.
+	MorePlaces int
 	// KeptBoth means that both sides added rows or paragraphs at one place, and that all of them stay, theirs first.
 	KeptBoth bool
 	// Carried names each of mine's changes that theirs lacked and the result has. A name depends only on the base and on mine.

@@ -56,6 +56,8 @@ type File struct {
 	Steps []Step
 	// KeepsBoth means that others' lines can stay in the file when its creation is taken back.
 	KeepsBoth bool
+	// TakeOut is set for a file that is not text, but from which the caller can take one change.
+	TakeOut TakeOut
 }
 
 // Outcome is a file without some of its steps.
@@ -67,9 +69,13 @@ type Outcome struct {
 	// Absent means that the result is no file.
 	Absent  bool
 	Content []byte
+	// Made is the ID of the result if TakeOut made it, and Changes names what that reversed.
+	Made    string
+	Changes []string
 
-	Conflict string
-	Places   []Place
+	// Why is what TakeOut said about a Conflict without Places.
+	Conflict, Why string
+	Places        []Place
 	// LeftInPlace lists the headings, headers and keys that stay for what others have put under them.
 	LeftInPlace []string
 	// Lost lists what the targets wrote and others have removed. It may be in another file now.
@@ -114,7 +120,7 @@ func undo(file File, effects effects) (Outcome, error) {
 	whole := trace{File: file, effects: effects, needed: needed, wanted: needed, whole: true}
 	var size int64
 	for i, step := range file.Steps {
-		if needed[i] && step.ID != "" && step.Read == nil {
+		if needed[i] && step.ID != "" && (step.Read == nil || file.TakeOut != nil) {
 			return whole.undo()
 		} else if needed[i] {
 			size += step.Size

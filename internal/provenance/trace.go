@@ -35,6 +35,9 @@ type trace struct {
 	// trees holds the needed steps' trees. The tree of an absent file is nil.
 	trees []*content.Unit
 	watch *watch
+	// rechecks counts against maxRechecks, and err is that of a TakeOut.
+	rechecks int
+	err      error
 }
 
 // undo gives a result only if it is the same under both readings of repeated units.
@@ -93,7 +96,12 @@ func (t *trace) read(reading content.Reading) (Outcome, error) {
 		}
 		previous = i
 	}
-	return t.outcomeOf(t.unwind(current, final), current), nil
+	result := t.unwind(current, final)
+	outcome := t.outcomeOf(result, current)
+	if t.TakeOut != nil {
+		outcome.addOpaque(result)
+	}
+	return outcome, t.err
 }
 
 func costOf(root *content.Unit) int {
@@ -116,6 +124,7 @@ func (t *trace) label(i int, current, lastPresent *content.Unit, currentID strin
 	case len(found.taken) == 0:
 	case found.same != NoStep:
 		return t.trees[found.same], nil
+	case t.whole:
 	default:
 		if again := t.unwind(current, found); again.conflict == "" && again.tree != nil {
 			earlier = again.tree
@@ -132,8 +141,7 @@ func (t *trace) label(i int, current, lastPresent *content.Unit, currentID strin
 
 func (t *trace) parse(step Step, earlier *content.Unit) (*content.Unit, error) {
 	if t.whole {
-		only := content.Leaf(content.Line, "", step.ID, step.ID)
-		return content.Joined(content.Unit{Kind: content.Document, Children: []*content.Unit{only}}), nil
+		return wholeTree(step.ID), nil
 	}
 	text, err := step.Read()
 	if err != nil {

@@ -21,6 +21,8 @@ type unwound struct {
 	leftInPlace []string
 	// hidden means that a change could not be taken out, because the file is absent.
 	hidden bool
+	// opaque has what each TakeOut gave.
+	opaque []TakenOut
 }
 
 // unwind takes a rollback's steps out of a file, the newest first.
@@ -67,10 +69,11 @@ func (t *trace) takeOut(u *unwound, before, after *content.Unit, step int) {
 		}
 	case before == nil && (t.whole || t.format == format.Indented && !t.KeepsBoth):
 		u.conflict = EditDelete
+	case t.whole && now.Sum == before.Sum:
+	case t.whole && t.TakeOut != nil:
+		t.takeOutOpaque(u, before, after, step)
 	case t.whole:
-		if now.Sum != before.Sum {
-			u.conflict = merge.Binary
-		}
+		u.conflict = merge.Binary
 	case before == nil:
 		// Others' entries in a file outlive the run that created it.
 		t.mergeOut(u, content.Joined(content.Unit{Kind: content.Document, ID: after.ID, Origin: after.Origin, Joint: after.Joint}), after, step)

@@ -27,6 +27,12 @@ func fill(value reflect.Value) {
 	case value.Kind() == reflect.Slice:
 		value.Set(reflect.MakeSlice(value.Type(), 1, 1))
 		fill(value.Index(0))
+	case value.Kind() == reflect.Map:
+		key, element := reflect.New(value.Type().Key()).Elem(), reflect.New(value.Type().Elem()).Elem()
+		fill(key)
+		fill(element)
+		value.Set(reflect.MakeMap(value.Type()))
+		value.SetMapIndex(key, element)
 	case value.Kind() == reflect.String:
 		value.SetString("x")
 	case value.Kind() == reflect.Bool:

@@ -50,7 +50,7 @@ func operationsByPermission() map[permission]string {
 		ownProject: "deleteProject setMember removeMember createRepo listInvitations createInvitation revokeInvitation " +
 			"updateProject releaseProjectName getProjectUsage deleteRepo undeleteRepo listAudit",
 		readRepo: "getHead getOutcome getFile listTree getSnapshot getContract listHistory getDiff getBlame getCompaction streamEvents " +
-			"getManifest getText getTexts getPage listTags search explore ask",
+			"getManifest getText getTexts getPage listTags search explore ask getCells compareFiles mergeFiles",
 		uploadToRepo: "lfsBatch startCompaction",
 		writeRepo:    "submit putFile restore revert undo createTag deleteTag",
 		ownRepo:      "patchContract listRepoAudit",
@@ -253,8 +253,9 @@ func (s *accessFixture) checkEveryCaller(t *testing.T, n permission, method, pat
 		reply, err := client.Try(method, path, body)
 		require.NoError(t, err)
 		hidden := reply.Status == http.StatusNotFound && (strings.Contains(string(reply.Body), "no project") || strings.Contains(string(reply.Body), "can see only"))
-		// The fixture has no PDF and no model, which these routes find out after the access check.
-		lacksFixture := strings.Contains(string(reply.Body), "cannot be shown") || strings.Contains(string(reply.Body), "no_model")
+		// The fixture has no PDF, no workbook and no model, which these routes find out after the access check.
+		lacksFixture := strings.Contains(string(reply.Body), "cannot be shown") || strings.Contains(string(reply.Body), "no_model") ||
+			strings.Contains(string(reply.Body), "not an xlsx")
 		failed := !lacksFixture && (reply.Status == http.StatusBadRequest || reply.Status >= 500)
 		got := "ok"
 		if hidden || reply.Status == http.StatusUnauthorized || reply.Status == http.StatusForbidden || failed {

@@ -10,6 +10,7 @@
 //   - decide says, without any I/O, what should happen to a path given its base, head and disk;
 //   - apply carries that out on the working files, which makes each head the base;
 //   - authors asks history who wrote their side of a conflict;
+//   - remote has the server merge and compare Office files;
 //   - send submits the edits, and makes what the server accepted the base.
 //
 // Each step is saved before the next begins, so a command can be killed at any point.
@@ -29,6 +30,7 @@ import (
 	"bothy.example/bothy/cli/internal/checkout/authors"
 	"bothy.example/bothy/cli/internal/checkout/feedback"
 	"bothy.example/bothy/cli/internal/checkout/fetch"
+	"bothy.example/bothy/cli/internal/checkout/remote"
 	"bothy.example/bothy/cli/internal/checkout/scan"
 	"bothy.example/bothy/cli/internal/checkout/send"
 	"bothy.example/bothy/cli/internal/checkout/state"
@@ -85,6 +87,7 @@ type Checkout struct {
 
 	scanner    *scan.Scanner
 	applier    *apply.Applier
+	office     *remote.Office
 	fetcher    *fetch.Fetcher
 	sender     *send.Sender
 	downloader *downloader
@@ -96,9 +99,10 @@ func newCheckout(ctx context.Context, root string, config Config, tree *worktree
 	c.scanner = scan.New(tree, store)
 	finder := authors.New(store, c.connect)
 	findAuthors := func(question authors.Question) []*snapshot.Author { return finder.Find(ctx, question) }
-	c.applier = apply.New(tree, store, c.hooks, findAuthors, &c.report.Effects)
+	c.office = remote.New(ctx, tree, store, c.connect)
+	c.applier = apply.New(tree, store, c.hooks, findAuthors, c.office, &c.report.Effects)
 	c.fetcher = fetch.New(store, c.connect, c.hooks)
-	c.sender = send.New(tree, store, c.connect, c.fetcher, c.hooks)
+	c.sender = send.New(tree, store, c.connect, c.fetcher, c.office, c.hooks)
 	c.downloader = &downloader{tree: tree, store: store, scanner: c.scanner, applier: c.applier, connect: c.connect, hooks: c.hooks}
 	return c
 }

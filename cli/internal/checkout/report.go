@@ -51,6 +51,8 @@ type Conflict struct {
 	// Places are the first of the places that could not be merged, and MorePlaces counts the rest.
 	Places     []Place `json:"places,omitempty"`
 	MorePlaces int     `json:"more_places,omitempty"`
+	// Why says what keeps an Office file from being merged.
+	Why string `json:"why,omitempty"`
 	// MovedTo is the path to which one side has moved the file, if that is part of the conflict.
 	MovedTo string `json:"moved_to,omitempty"`
 }
@@ -92,6 +94,6 @@ func conflictOf(e *state.Entry) Conflict {
 		Mine:   Side{Exists: saved.Mine != "", File: saved.Mine},
 		Theirs: Side{Exists: e.Base.Exists() || saved.Theirs != "", File: saved.Theirs},
 		Base:   Side{Exists: saved.Base != "", File: saved.Base},
-		Places: saved.Places, MorePlaces: saved.MorePlaces,
+		Places: saved.Places, MorePlaces: saved.MorePlaces, Why: saved.Why,
 	}
 }

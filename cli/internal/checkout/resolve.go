@@ -10,13 +10,13 @@ import (
 
 // Resolve ends the conflicts at or below paths, and backs up the side that is not chosen. Without
 // force, it refuses to keep conflict markers, or a file that would replace their side without a merge.
-func (c *Checkout) Resolve(ctx context.Context, paths []string, choice Choice, force bool) error {
+func (c *Checkout) Resolve(ctx context.Context, paths []string, choice Choice, force bool, places ...string) error {
 	selected, _, err := c.confirmedEdits(ctx, paths)
 	if err != nil {
 		return err
 	}
 	entries := c.store.Conflicted(selected)
-	if err := c.applier.Resolve(entries, choice, force); err != nil {
+	if err := c.applier.Resolve(entries, choice, force, places...); err != nil {
 		return err
 	}
 	return c.finishLocalChange(ctx, entries)

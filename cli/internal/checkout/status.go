@@ -1,13 +1,17 @@
 package checkout
 
 import (
+	"cmp"
 	"fmt"
 
 	"bothy.example/bothy/cli/internal/checkout/parsed"
 	"bothy.example/bothy/cli/internal/checkout/pathset"
+	"bothy.example/bothy/cli/internal/checkout/remote"
 	"bothy.example/bothy/cli/internal/checkout/scan"
 	"bothy.example/bothy/cli/internal/checkout/state"
 	"bothy.example/bothy/cli/internal/checkout/worktree"
+	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/office"
 )
 
 // Status is what has not been submitted.
@@ -61,9 +65,25 @@ func (c *Checkout) Diff(paths []string, each func(FileDiff)) error {
 		if err != nil {
 			return err
 		}
+		if diff.Binary {
+			diff.Office = c.compareOffice(change)
+		}
 		each(diff)
 	}
 	return nil
+}
+
+// compareOffice returns nil for any other file. If the server cannot be asked, the diff's note says so.
+func (c *Checkout) compareOffice(change Change) *models.FileDiff {
+	disk, base := c.store.Entry(change.Path).Disk, c.store.Entry(cmp.Or(change.From, change.Path)).Base
+	if office.KindOf(change.Path) == "" || disk.Pointer || !remote.AreFiles(base.Content, disk.Content) {
+		return nil
+	}
+	diff, err := c.office.Compare(change.Path, base, nil)
+	if err != nil {
+		diff = models.FileDiff{Kind: "binary", Note: "only the server can compare it: " + err.Error()}
+	}
+	return &diff
 }
 
 // edits checks a command's paths, and returns them as a set with the local edits among them.

@@ -188,7 +188,11 @@ func (s *submitLoop) editsToSend(ctx context.Context) ([]*state.Entry, error) {
 		case len(conflicted) > 0 && s.options.OnConflict == Stop:
 			return nil, nil
 		default:
-			return work.Edits, s.checkNoneLeftOut(work)
+			if found, err := s.applier.StopAtStaleOfficeSaves(work.Edits); err != nil {
+				return nil, err
+			} else if !found {
+				return work.Edits, s.checkNoneLeftOut(work)
+			}
 		}
 		if err != nil {
 			return nil, err

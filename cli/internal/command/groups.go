@@ -6,6 +6,7 @@ import (
 	"bothy.example/bothy/cli/internal/command/account"
 	"bothy.example/bothy/cli/internal/command/admin"
 	"bothy.example/bothy/cli/internal/command/browse"
+	"bothy.example/bothy/cli/internal/command/direct"
 	"bothy.example/bothy/cli/internal/command/history"
 	"bothy.example/bothy/cli/internal/command/work"
 	"bothy.example/bothy/cli/internal/shell"
@@ -21,6 +22,7 @@ func groups() []group {
 	return []group{
 		{"Work in a checkout", work.Commands},
 		{"Read and search", browse.Commands},
+		{"Change without a checkout", direct.Commands},
 		{"History", history.Commands},
 		{"Agents", func(sh *shell.Shell) []*cobra.Command { return []*cobra.Command{guide(sh), mcpCommand(sh)} }},
 		{"Log in", account.Commands},

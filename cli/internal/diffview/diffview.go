@@ -77,7 +77,7 @@ func ForJSON(files []models.FileDiff, options Options) []models.FileDiff {
 	if options.Stat {
 		for i := range files {
 			files[i].Patch = ""
-			files[i].Words = nil
+			files[i].Words, files[i].Changes = nil, nil
 		}
 	}
 	return files
@@ -152,7 +152,7 @@ func Summary(file models.FileDiff) string {
 	switch {
 	case file.Note != "":
 		line += "  (" + file.Note + ")"
-	case file.Kind == "document":
+	case file.Kind == "document" && len(file.Changes) == 0:
 		line += "  (parsed text)"
 	case file.Kind == "binary":
 		line += "  (binary)"

@@ -43,6 +43,8 @@ func toolHint(problem models.Problem) string {
 	switch {
 	case len(problem.Conflicts) == 1 && problem.Conflicts[0].Reason == "no_match":
 		return "Nothing was written. Read the file, and give an old text that occurs in it exactly once."
+	case len(problem.Conflicts) == 1 && len(problem.Conflicts[0].Places) > 0 && problem.Conflicts[0].Places[0].ID != "":
+		return "Nothing was written. Call again with the same base, and with choices: mine or theirs for each id."
 	case problem.Code == bothy.CodeConflict, problem.Code == bothy.CodeBaseCompacted:
 		return "Nothing was written. Read the file again, redo your change on what is there now, and pass that version as base."
 	case problem.Code == bothy.CodeNotReady:

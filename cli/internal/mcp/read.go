@@ -15,6 +15,7 @@ import (
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/artifact"
 	"bothy.example/bothy/internal/lfs"
+	"bothy.example/bothy/internal/office"
 	"bothy.example/bothy/internal/pathrule"
 	"bothy.example/bothy/internal/textcode"
 )
@@ -31,6 +32,8 @@ type readInput struct {
 	SkipBytes uint   `json:"skip_bytes,omitempty" jsonschema:"bytes of the first line to skip, to go on with a very long one"`
 	Pages     string `json:"pages,omitempty" jsonschema:"pages of a PDF, slides or sheets, such as 2,7-9"`
 	Parsed    bool   `json:"parsed,omitempty" jsonschema:"for HTML, RTF, mail or an image: the parsed text, and not the file itself"`
+	Cells     bool   `json:"cells,omitempty" jsonschema:"for an xlsx workbook: exact values and formulas"`
+	Range     string `json:"range,omitempty" jsonschema:"only these cells: a sheet, or Model!A1:C9"`
 	Image     bool   `json:"image,omitempty" jsonschema:"a picture of one page of a PDF, to see a chart or check a scan"`
 }
 
@@ -38,6 +41,10 @@ func (s *server) read(ctx context.Context, repo *bothy.Repo, in readInput) (answ
 	in.Path = pathrule.Clean(in.Path)
 	if in.Image {
 		return readImage(ctx, repo, in)
+	}
+	if in.Cells || in.Range != "" {
+		text, err := s.readCells(ctx, repo, in)
+		return answer{text: text}, err
 	}
 	in.Parsed = in.Parsed || strings.HasPrefix(in.Path, pathrule.ParsedDir+"/")
 	var document *models.ManifestItem
@@ -89,6 +96,9 @@ func (s *server) readText(ctx context.Context, repo *bothy.Repo, in readInput, d
 	if parsed {
 		heading += ", parsed text"
 	}
+	if office.KindOf(in.Path) == office.Workbook {
+		heading += " with rounded numbers; cells=true gives exact values and formulas"
+	}
 	if document != nil && document.Reason != "" {
 		heading += " (" + document.Reason + ")"
 	}
@@ -101,7 +111,7 @@ func (s *server) readText(ctx context.Context, repo *bothy.Repo, in readInput, d
 	} else if utf16 {
 		heading += ", UTF-16: only write can change it, and saves it as UTF-8"
 	}
-	if in.Version == nil && !parsed {
+	if in.Version == nil && (!parsed || office.KindOf(in.Path).Merges()) {
 		s.seen.remember(repo, in.Path, content.Version)
 	}
 	if more != "" {

@@ -16,7 +16,8 @@ import (
 
 func (s *server) addWriting() {
 	addTool(s, "write", replaces, "Create a text file or, given base, replace all of one. What others changed since base is merged in.", s.write)
-	addTool(s, "edit", replaces, "Replace text that occurs exactly once in a file.", s.edit)
+	addTool(s, "edit", replaces, "Replace text that occurs exactly once in a text file or a Word file.", s.edit)
+	addTool(s, "set_cells", replaces, "Set cells of an xlsx workbook. They keep their formatting, and what others changed since base is merged in.", s.setCells)
 	addTool(s, "append", adds, "Add lines to the end of a file, which is created if missing. It never conflicts.", s.appendText)
 	addTool(s, "move", adds, "Move or rename a file or folder. It never overwrites.", s.move)
 	addTool(s, "delete", replaces, "Delete a file or folder, unless someone changed it since base. History keeps it.", s.remove)
@@ -38,20 +39,21 @@ type writeInput struct {
 func (s *server) write(ctx context.Context, repo *bothy.Repo, in writeInput) (string, error) {
 	// A model that has read a document's parsed text may take it for the file.
 	if artifact.IsBinaryFormat(pathrule.Clean(in.Path)) {
-		return "", shell.Failf("%s is not a text format, and writing text would damage it", in.Path).WithHint("Write a .md file beside it.")
+		return "", shell.Failf("%s is not a text format, and writing text would damage it", in.Path).WithHint("Call edit on a Word file and set_cells on a workbook, or write a .md file beside it.")
 	}
 	return s.submit(ctx, repo, in.inWrite, in.Base, "Write", models.Change{Op: models.ChangeOpPut, Text: &in.Text})
 }
 
 type editInput struct {
 	inWrite
-	Old  string `json:"old" jsonschema:"text that occurs exactly once"`
-	New  string `json:"new"`
-	Base *int64 `json:"base,omitempty" jsonschema:"the version at which you read this file; your last read of it if absent"`
+	Old     string  `json:"old" jsonschema:"text that occurs exactly once"`
+	New     string  `json:"new"`
+	Base    *int64  `json:"base,omitempty" jsonschema:"the version at which you read this file; your last read of it if absent"`
+	Choices choices `json:"choices,omitempty" jsonschema:"after a conflict in a Word file: mine or theirs for the id of each place"`
 }
 
 func (s *server) edit(ctx context.Context, repo *bothy.Repo, in editInput) (string, error) {
-	change := models.Change{Op: models.ChangeOpEdit, Old: in.Old, New: &in.New}
+	change := models.Change{Op: models.ChangeOpEdit, Old: in.Old, New: &in.New, Choices: in.Choices}
 	if read := s.seen.version(repo, pathrule.Clean(in.Path)); read != nil && in.Base == nil {
 		text, err := s.submit(ctx, repo, in.inWrite, read, "Edit", change)
 		if !isNotInBase(err) {

@@ -39,7 +39,7 @@ func (w placeWords) conflict(conflict models.PathConflict) string {
 	if by := conflict.ChangedBy; by != nil && (len(conflict.Places) == 0 || conflict.Places[0].ChangedBy == nil) {
 		line += fmt.Sprintf("; last changed in version %d by %s", by.Version, Who(by.User, by.Agent, by.Run))
 	}
-	return line + w.places(conflict.Places, 0)
+	return line + w.places(conflict.Places, conflict.MorePlaces)
 }
 
 // PlaceLines describes the places of a conflict, to follow its first line. more counts the places that are not in the list.
@@ -51,9 +51,15 @@ func (w placeWords) places(places []models.ConflictPlace, more int) string {
 	var text strings.Builder
 	shown := places[:min(len(places), placesShown)]
 	for _, place := range shown {
-		fmt.Fprintf(&text, "\n    "+w.line, place.Line)
-		if place.Within != "" {
-			text.WriteString(", in " + excerpt([]rune(place.Within), 0))
+		switch within := excerpt([]rune(place.Within), 0); {
+		case place.ID != "":
+			fmt.Fprintf(&text, "\n    %s (id %s)", within, Line(place.ID))
+		case place.Line == 0:
+			text.WriteString("\n    " + within)
+		case place.Within != "":
+			fmt.Fprintf(&text, "\n    "+w.line+", in %s", place.Line, within)
+		default:
+			fmt.Fprintf(&text, "\n    "+w.line, place.Line)
 		}
 		if by := place.ChangedBy; by != nil {
 			fmt.Fprintf(&text, ", changed in version %d by %s", by.Version, Line(Who(by.User, by.Agent, by.Run)))

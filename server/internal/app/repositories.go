@@ -15,6 +15,7 @@ import (
 	"bothy.example/bothy/internal/blob/signed"
 	"bothy.example/bothy/internal/crashpoint"
 	"bothy.example/bothy/internal/ledger"
+	"bothy.example/bothy/internal/office"
 	"bothy.example/bothy/server/internal/budget"
 	"bothy.example/bothy/server/internal/edge/cutoff"
 	"bothy.example/bothy/server/internal/repo"
@@ -40,6 +41,8 @@ type cellStores struct {
 	trap      *crashpoint.Trap
 	// ocrLanguages is nil unless this process has workers.
 	ocrLanguages func() string
+	// office is nil unless this process has workers.
+	office office.Engine
 }
 
 func (p *process) openCellStores(ctx context.Context) (s cellStores, err error) {
@@ -81,11 +84,11 @@ func (p *process) addGitService(s cellStores, check verify) (http.Handler, error
 	p.every(p.maintenanceInterval(), "remove deleted repositories", func(ctx context.Context) error { return p.registration.RemoveDeleted(ctx, s.repos.Remove) })
 	reads := read.New(read.Config{
 		Repos: s.repos, Opener: commits, LFS: lfs, Artifacts: s.artifacts, Indexes: s.blobs, Outbox: s.ledger, Metrics: p.metrics,
-		Renderer: renderer, OCRLanguages: s.ocrLanguages, Serving: p.serving,
+		Renderer: renderer, Office: s.office, OCRLanguages: s.ocrLanguages, Serving: p.serving,
 	})
 	return repoapi.New(repoapi.Config{
 		Reads: reads, Asks: ask.New(p.Model, reads),
-		Writes: write.New(write.Config{Repos: s.repos, Commits: commits, LFS: lfs, Disk: p.stores.Disk, Metrics: p.metrics}),
+		Writes: write.New(write.Config{Repos: s.repos, Commits: commits, LFS: lfs, Disk: p.stores.Disk, Metrics: p.metrics, Office: s.office}),
 		Budget: budget.New(budget.Config{Memory: p.Memory, Patience: p.BudgetPatience, WorkLimit: p.WorkLimit}),
 		Temp:   space.New(os.TempDir(), ""), Upkeep: chores, Spec: p.spec, Verify: check, PublicURL: p.PublicURL,
 	}), nil
@@ -99,8 +102,12 @@ func (p *process) addWorkers(s *cellStores) error {
 	if err != nil {
 		return err
 	}
-	p.jobs = append(p.jobs, pool.Run)
-	s.ocrLanguages = pool.OCRLanguages
+	editors, err := worker.NewOffice(worker.Config{Command: p.ParserCommand, CacheDir: p.parserCache(), Metrics: p.metrics})
+	if err != nil {
+		return err
+	}
+	p.jobs = append(p.jobs, pool.Run, editors.Run)
+	s.ocrLanguages, s.office = pool.OCRLanguages, editors.Do
 	return nil
 }
 

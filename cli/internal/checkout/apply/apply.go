@@ -1,5 +1,5 @@
 // Package apply changes the working files, together with the saved state, so that a command can be
-// killed at any point without losing unsent work. It never talks to the server.
+// killed at any point without losing unsent work. It leaves the server to packages authors and remote.
 //
 // A working file is never written in place. Its new content goes to the staging folder, the plan is
 // saved, and then the two files are swapped. What the staging folder holds afterwards shows whether
@@ -12,6 +12,7 @@ import (
 	"bothy.example/bothy/cli/internal/checkout/authors"
 	"bothy.example/bothy/cli/internal/checkout/decide"
 	"bothy.example/bothy/cli/internal/checkout/feedback"
+	"bothy.example/bothy/cli/internal/checkout/remote"
 	"bothy.example/bothy/cli/internal/checkout/scan"
 	"bothy.example/bothy/cli/internal/checkout/state"
 	"bothy.example/bothy/cli/internal/checkout/worktree"
@@ -40,6 +41,7 @@ type Applier struct {
 	scanner     *scan.Scanner
 	hooks       feedback.Hooks
 	findAuthors FindAuthors
+	office      *remote.Office
 	effects     *Effects
 	// lateWritesWait means that a kept file has a change which could not be brought in yet.
 	lateWritesWait bool
@@ -51,8 +53,8 @@ type Applier struct {
 type FindAuthors func(authors.Question) []*snapshot.Author
 
 // New returns an Applier that adds what it does to effects. Call Recover before any other method.
-func New(tree *worktree.Tree, store *state.Store, hooks feedback.Hooks, findAuthors FindAuthors, effects *Effects) *Applier {
-	return &Applier{tree: tree, store: store, scanner: scan.New(tree, store), hooks: hooks, findAuthors: findAuthors, effects: effects}
+func New(tree *worktree.Tree, store *state.Store, hooks feedback.Hooks, findAuthors FindAuthors, office *remote.Office, effects *Effects) *Applier {
+	return &Applier{tree: tree, store: store, scanner: scan.New(tree, store), hooks: hooks, findAuthors: findAuthors, office: office, effects: effects}
 }
 
 // Recover brings the state in line with what a killed command did to the files, and with what programs have written to replaced ones.

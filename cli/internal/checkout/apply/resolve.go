@@ -34,15 +34,24 @@ const (
 
 // Resolve ends conflicts, and backs up the side that is not chosen. Without force, it refuses to keep conflict
 // markers, or a file that would replace their side without a merge. The next Update writes the heads.
-func (a *Applier) Resolve(conflicted []*state.Entry, choice Choice, force bool) error {
-	return a.keepingIgnored(touchesIgnoreRules(conflicted), func() error { return a.resolve(conflicted, choice, force) })
+// With places, it settles only those, which must be in one Office file.
+func (a *Applier) Resolve(conflicted []*state.Entry, choice Choice, force bool, places ...string) error {
+	if len(places) > 0 && (len(conflicted) != 1 || !isOfficeMerge(conflicted[0])) {
+		return &feedback.Error{Cause: "--at needs exactly one workbook or Word file that has places in conflict", Hint: "In a text file, edit the conflict markers out."}
+	}
+	return a.keepingIgnored(touchesIgnoreRules(conflicted), func() error { return a.resolve(conflicted, choice, force, places) })
 }
 
-func (a *Applier) resolve(conflicted []*state.Entry, choice Choice, force bool) error {
+func (a *Applier) resolve(conflicted []*state.Entry, choice Choice, force bool, places []string) error {
 	backup := a.newBackup()
 	var byPlace, whole []*state.Entry
 	for _, entry := range conflicted {
-		if a.canChooseByPlace(entry, choice) {
+		// For a stale save, anything but Theirs confirms that their change is to go.
+		if isOfficeMerge(entry) && (choice == Theirs || entry.Conflict.Reason != decide.StaleSave && (choice == Mine || choice == AsEdited && !force)) {
+			if err := a.resolveOffice(entry, choice, places, backup); err != nil {
+				return err
+			}
+		} else if !isOfficeMerge(entry) && a.canChooseByPlace(entry, choice) {
 			byPlace = append(byPlace, entry)
 		} else {
 			whole = append(whole, entry)
@@ -62,7 +71,7 @@ func (a *Applier) resolve(conflicted []*state.Entry, choice Choice, force bool) 
 
 func (a *Applier) takeTheirs(entries []*state.Entry, backup saveFunc) error {
 	for _, entry := range entries {
-		entry.WantsContent = slices.Contains([]string{decide.Binary, decide.Unfetched, decide.StaleSave}, entry.Conflict.Reason)
+		entry.WantsContent = slices.Contains([]string{decide.Binary, decide.Unfetched, decide.StaleSave}, entry.Conflict.Reason) || isOfficeMerge(entry)
 	}
 	return a.dropLocal(entries, backup)
 }

@@ -9,6 +9,7 @@ import (
 	"bothy.example/bothy/cli/internal/checkout/decide"
 	"bothy.example/bothy/cli/internal/checkout/feedback"
 	"bothy.example/bothy/cli/internal/checkout/pathset"
+	"bothy.example/bothy/cli/internal/checkout/remote"
 	"bothy.example/bothy/cli/internal/checkout/state"
 	"bothy.example/bothy/cli/internal/checkout/worktree"
 )
@@ -113,6 +114,9 @@ func (a *Applier) prepareUpdate(e *state.Entry, mayConflict bool) (*state.Step, 
 	decision, texts, err := a.decide(e, a.blocker(e))
 	if err != nil {
 		return nil, err
+	}
+	if decision.Reason == decide.Binary && remote.CanMerge(*e) {
+		return a.prepareOfficeUpdate(e, mayConflict)
 	}
 	// A merge would hide that the file lacks an earlier change.
 	if isStale, err := a.stopAtStaleSave(e, texts, mayConflict); isStale || err != nil {

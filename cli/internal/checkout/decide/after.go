@@ -5,6 +5,7 @@ import (
 
 	"bothy.example/bothy/cli/internal/checkout/state"
 	"bothy.example/bothy/cli/internal/checkout/worktree"
+	"bothy.example/bothy/internal/office"
 )
 
 // MaxConflictDownload is the size of the largest file that is downloaded only because it is one side of a conflict.
@@ -24,7 +25,7 @@ func AfterKeep(e state.Entry, fetchAll bool) state.SyncState {
 // AfterWriteHead is an entry's sync state once its head has been written over replaced.
 // A user who had downloaded a large file gets its new content too.
 func AfterWriteHead(e state.Entry, replaced worktree.Content, fetchAll bool) state.SyncState {
-	downloaded := e.Base.Pointer && replaced.Exists() && !replaced.Pointer
+	downloaded := (e.Base.Pointer || office.KindOf(e.Path).Merges()) && replaced.Exists() && !replaced.Pointer
 	return state.SyncState{Base: e.Head, WantsContent: e.Head.Pointer && (fetchAll || e.WantsContent || downloaded)}
 }
 

@@ -99,11 +99,11 @@ func Update(e state.Entry, blocker string) Decision {
 	// Both sides have a file.
 	switch {
 	case disk.SameBytes(head) && disk.Pointer && !head.Pointer:
-		return Decision{Action: WriteHead, Mode: mergedMode(e)}
+		return Decision{Action: WriteHead, Mode: MergedMode(e)}
 	case disk.SameBytes(head) && !AddsEqualRecords(e), head.SameBytes(base):
-		return Decision{Action: KeepBytes, Mode: mergedMode(e)}
+		return Decision{Action: KeepBytes, Mode: MergedMode(e)}
 	case disk.SameBytes(base):
-		return Decision{Action: WriteHead, Mode: mergedMode(e)}
+		return Decision{Action: WriteHead, Mode: MergedMode(e)}
 	case !Mergeable(e):
 		return Decision{Action: Conflict, Reason: Binary, Mine: e.Path}
 	}
@@ -146,13 +146,13 @@ func Merge(e state.Entry, texts *Texts, keepBoth []string) Decision {
 	result := merge.Text(e.Path, texts.Base, texts.Head, texts.Disk, Options(Inputs(e), keepBoth))
 	switch {
 	case result.Conflict == "" && bytes.Equal(result.Content, texts.Disk):
-		return Decision{Action: KeepBytes, Mode: mergedMode(e), Content: result.Content}
+		return Decision{Action: KeepBytes, Mode: MergedMode(e), Content: result.Content}
 	case result.Conflict == "":
-		return Decision{Action: WriteMerged, Mode: mergedMode(e), Content: result.Content, KeptBoth: result.KeptBoth}
+		return Decision{Action: WriteMerged, Mode: MergedMode(e), Content: result.Content, KeptBoth: result.KeptBoth}
 	case result.Content == nil:
 		return Decision{Action: Conflict, Reason: result.Conflict, Mine: e.Path}
 	}
-	return Decision{Action: WriteMarkers, Mode: mergedMode(e), Content: result.Content, Reason: result.Conflict}
+	return Decision{Action: WriteMarkers, Mode: MergedMode(e), Content: result.Content, Reason: result.Conflict}
 }
 
 // Inputs returns what an entry's working file is merged with.
@@ -168,8 +168,8 @@ func Options(inputs state.MergeInputs, keepBoth []string) merge.Options {
 	return merge.Options{KeepBoth: keepBoth, Added: !inputs.Base.Exists(), MayOverlap: inputs.MayOverlap}
 }
 
-// mergedMode takes the executable bit from whichever side changed it.
-func mergedMode(e state.Entry) worktree.Mode {
+// MergedMode takes the executable bit from whichever side changed it.
+func MergedMode(e state.Entry) worktree.Mode {
 	if e.Base.Exists() && e.Disk.Mode != e.Base.Mode && e.Head.Mode != worktree.Symlink {
 		return e.Disk.Mode
 	}

@@ -5,6 +5,7 @@ import (
 
 	"bothy.example/bothy/cli/internal/checkout/feedback"
 	"bothy.example/bothy/cli/internal/checkout/worktree"
+	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/lfs"
 	"bothy.example/bothy/internal/snapshot"
 	"bothy.example/bothy/internal/textcode"
@@ -17,6 +18,8 @@ type FileDiff struct {
 	// Binary means that there is no Text, because one side is binary, large or not downloaded.
 	Binary bool
 	Text   textdiff.Diff
+	// Office is what the server says about an Office file.
+	Office *models.FileDiff
 	// OldSize and NewSize are the sizes of the real content, not of a pointer.
 	OldSize, NewSize int64
 	// OldMode and NewMode use the API's names, and are set only if the mode changed.

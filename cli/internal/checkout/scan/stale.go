@@ -8,6 +8,7 @@ import (
 	"bothy.example/bothy/cli/internal/checkout/stale"
 	"bothy.example/bothy/cli/internal/checkout/state"
 	"bothy.example/bothy/cli/internal/checkout/worktree"
+	"bothy.example/bothy/internal/office"
 	"bothy.example/bothy/internal/snapshot"
 )
 
@@ -32,7 +33,8 @@ func staleConflict(e *state.Entry, finding stale.Finding) *state.Conflict {
 	}
 	first, latest := finding.Missed[0], e.Refreshes[len(e.Refreshes)-1]
 	conflict := &state.Conflict{Reason: decide.StaleSave, By: first.By, Mine: e.Path}
-	if latest.After.Exists() && !latest.After.Pointer && !first.Before.Pointer {
+	isOffice := office.KindOf(e.Path).Merges() && first.Before.Exists()
+	if latest.After.Exists() && (isOffice || !latest.After.Pointer && !first.Before.Pointer) {
 		conflict.Inputs = &state.MergeInputs{Base: first.Before, Theirs: latest.After}
 	}
 	return conflict
@@ -57,7 +59,7 @@ func (s *Scanner) RecheckStaleSaves() error {
 
 // checkSave records a conflict for a stale save, and ends it once the file has what it had missed.
 func (s *Scanner) checkSave(e *state.Entry) error {
-	if e.Conflict != nil && e.Conflict.Reason != decide.StaleSave || isOverwrittenPointer(e) {
+	if e.Conflict != nil && e.Conflict.Reason != decide.StaleSave || isOverwrittenPointer(e) || e.Conflict != nil && e.Conflict.Save == e.Disk.Sum && e.Disk.Exists() {
 		return nil
 	}
 	finding := stale.Finding{Current: true}
@@ -75,7 +77,8 @@ func (s *Scanner) checkSave(e *state.Entry) error {
 	if conflict := staleConflict(e, finding); conflict != nil {
 		return s.RecordStaleSave(e, conflict)
 	}
-	if e.Conflict == nil || !finding.Current {
+	// Only the server can judge another save of an Office file, and the next submit asks it.
+	if e.Conflict == nil || !finding.Current && e.Conflict.Save == (worktree.Sum{}) {
 		return nil
 	}
 	s.store.Edit(e.Path).Conflict = nil

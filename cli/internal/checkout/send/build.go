@@ -13,6 +13,7 @@ import (
 
 	"bothy.example/bothy/cli/internal/checkout/decide"
 	"bothy.example/bothy/cli/internal/checkout/feedback"
+	"bothy.example/bothy/cli/internal/checkout/remote"
 	"bothy.example/bothy/cli/internal/checkout/scan"
 	"bothy.example/bothy/cli/internal/checkout/state"
 	"bothy.example/bothy/cli/internal/checkout/worktree"
@@ -32,6 +33,7 @@ const (
 
 // builder fills one request.
 type builder struct {
+	office   *remote.Office
 	tree     *worktree.Tree
 	files    *worktree.Reader
 	store    *state.Store
@@ -144,7 +146,7 @@ func (b *builder) add(change feedback.Change) (fits bool, err error) {
 		return false, nil
 	}
 	last := ops[len(ops)-1]
-	if last.LFS != nil && !entry.Disk.Pointer {
+	if last.LFS != nil && !entry.Disk.Pointer && !entry.Behind() {
 		b.uploads = append(b.uploads, b.upload(entry.Path, last.LFS.toAPI()))
 	}
 	if entry.MayOverlap {
@@ -196,6 +198,8 @@ func (b *builder) put(e *state.Entry) (*operation, state.SyncState, error) {
 	var data []byte
 	var err error
 	switch {
+	case e.Behind() && remote.CanMerge(*e):
+		return b.putMergedOffice(e)
 	case e.Behind():
 		return b.putMerged(e)
 	case e.Disk.Mode == worktree.Symlink || !e.Disk.Pointer && e.Disk.Size <= b.inlineLimit(e):

@@ -9,6 +9,7 @@ import (
 	"errors"
 
 	"bothy.example/bothy/cli/internal/checkout/feedback"
+	"bothy.example/bothy/cli/internal/checkout/remote"
 	"bothy.example/bothy/cli/internal/checkout/state"
 	"bothy.example/bothy/cli/internal/checkout/worktree"
 	"bothy.example/bothy/clients/bothy"
@@ -50,13 +51,14 @@ type Sender struct {
 	store    *state.Store
 	connect  func() (*bothy.Client, error)
 	fetcher  Fetcher
+	office   *remote.Office
 	hooks    feedback.Hooks
 	landings []Landing
 }
 
 // New returns a Sender, which calls connect whenever it needs the server.
-func New(tree *worktree.Tree, store *state.Store, connect func() (*bothy.Client, error), fetcher Fetcher, hooks feedback.Hooks) *Sender {
-	return &Sender{tree: tree, store: store, connect: connect, fetcher: fetcher, hooks: hooks}
+func New(tree *worktree.Tree, store *state.Store, connect func() (*bothy.Client, error), fetcher Fetcher, office *remote.Office, hooks feedback.Hooks) *Sender {
+	return &Sender{tree: tree, store: store, connect: connect, fetcher: fetcher, office: office, hooks: hooks}
 }
 
 // Landings returns the submits that the server has accepted from this Sender.
@@ -70,6 +72,7 @@ func (s *Sender) Send(ctx context.Context, edits []*state.Entry, options Options
 	}
 	repo := client.Repo(s.store.Project, s.store.Repo)
 	b := newBuilder(s.tree, s.store, s.hooks.Show, options)
+	b.office = s.office
 	more, err = b.addAll(edits)
 	r := b.request
 	if err != nil || len(r.Summary) == 0 {

@@ -166,6 +166,10 @@ type Conflict struct {
 	MovedTo string `json:"moved_to,omitempty"`
 	// Inputs is set if the sides are texts that can be merged, apart from some places.
 	Inputs *MergeInputs `json:"inputs,omitempty"`
+	// Why is the server's reason that an Office file cannot be merged.
+	Why string `json:"why,omitempty"`
+	// Save is the Office file that the server's comparison showed to be a stale save.
+	Save worktree.Sum `json:"save,omitzero"`
 }
 
 // Equal compares two conflicts by value. Either may be nil.
@@ -177,10 +181,14 @@ type MergeInputs struct {
 	Theirs Blob `json:"theirs"`
 	// MayOverlap is the entry's flag of that name, as it was for the merge.
 	MayOverlap bool `json:"may_overlap,omitempty"`
+	// Choices has the side that was taken at each settled place of an Office file, by the place's ID.
+	Choices map[string]string `json:"choices,omitempty"`
 }
 
 // Place is a sentence, cell, value or run of lines that is in conflict.
 type Place struct {
+	// ID is set in an Office file.
+	ID string `json:"id,omitempty"`
 	// Line is the place's line in their side, and Within names the headings, keys, row and column that lead to it.
 	Line   int    `json:"line"`
 	Within string `json:"within,omitempty"`

@@ -54,10 +54,12 @@ func cat(sh *shell.Shell) *cobra.Command {
 		Short: "Print a file from the server, or a document's text",
 		Long: `Print a file's real bytes from the server. With --text or --pages, print a document's parsed
 text instead, without downloading the document. PDFs, slides and sheets have pages; Word files,
-HTML and mail do not. With --image, print one page of a PDF, or an image, as a PNG.`,
+HTML and mail do not. With --image, print one page of a PDF, or an image, as a PNG. With --cells,
+print a workbook's exact values and formulas, which its parsed text rounds and leaves out.`,
 		Example: `  bothy cat plan.md --version 37
   bothy cat reports/q3.pdf --pages 7-9
   bothy cat reports/q3.pdf --pages 7 --image > page.png
+  bothy cat model.xlsx --cells --range 'Plan!A1:D20'
   bothy cat reports/q3.pdf > copy.pdf`,
 		Args: cobra.ExactArgs(1),
 	}
@@ -67,7 +69,10 @@ HTML and mail do not. With --image, print one page of a PDF, or an image, as a P
 	text := command.Flags().Bool("text", false, "print a document's parsed text")
 	image := command.Flags().Bool("image", false, "print a picture of one page, as a PNG")
 	width := command.Flags().Int("width", 1200, "make the picture `N` pixels wide")
-	command.MarkFlagsMutuallyExclusive("text", "image")
+	cells := command.Flags().Bool("cells", false, "print a workbook's exact values and formulas")
+	cellRange := command.Flags().String("range", "", "print only these `CELLS`: a sheet, or Sheet!A1:C9")
+	command.MarkFlagsMutuallyExclusive("text", "image", "cells")
+	command.MarkFlagsMutuallyExclusive("pages", "cells")
 	return sh.OnRepo(command, func(ctx context.Context, target shell.Target, args []string) error {
 		path, err := target.File(args[0])
 		if err != nil {
@@ -75,6 +80,8 @@ HTML and mail do not. With --image, print one page of a PDF, or an image, as a P
 		}
 		var content *bothy.Content
 		switch {
+		case *cells || *cellRange != "":
+			return printCells(ctx, sh, target.Repo, models.GetCellsParams{Path: path, Version: version, Range: shell.Optional(*cellRange)})
 		case *image:
 			content, err = openImage(ctx, sh, target.Repo, models.GetPageParams{Path: path, Version: version, Width: width}, *pages)
 		case *text || *pages != "":

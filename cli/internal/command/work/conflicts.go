@@ -62,7 +62,7 @@ func credit(conflict checkout.Conflict) string {
 func apiPlaces(places []checkout.Place) []models.ConflictPlace {
 	converted := make([]models.ConflictPlace, len(places))
 	for i, place := range places {
-		converted[i] = models.ConflictPlace{Line: place.Line, Within: place.Within, Base: place.Base, Mine: place.Mine, Theirs: place.Theirs}
+		converted[i] = models.ConflictPlace{ID: place.ID, Line: place.Line, Within: place.Within, Base: place.Base, Mine: place.Mine, Theirs: place.Theirs}
 		if by := place.By; by != nil {
 			converted[i].ChangedBy = &models.Author{Version: by.Version, User: by.User, Agent: by.Agent, Run: by.Run}
 		}
@@ -70,7 +70,16 @@ func apiPlaces(places []checkout.Place) []models.ConflictPlace {
 	return converted
 }
 
+func hasNamedPlaces(conflict checkout.Conflict) bool {
+	return len(conflict.Places) > 0 && conflict.Places[0].ID != ""
+}
+
 func (p *place) conflictCause(conflict checkout.Conflict) string {
+	if hasNamedPlaces(conflict) {
+		return "your changes and theirs clash in " + shell.Count(len(conflict.Places)+conflict.MorePlaces, "place")
+	} else if conflict.Why != "" {
+		return "you and they both changed it, and it cannot be merged: " + shell.Line(conflict.Why)
+	}
 	switch conflict.Reason {
 	case checkout.BothEdited:
 		return "you and they changed the same lines"
@@ -119,6 +128,8 @@ func (p *place) conflictHint(conflicts []checkout.Conflict) string {
 			format = "Rename yours (or give it up with --theirs), then run: bothy resolve %s"
 		case conflict.MovedTo != "" && conflict.Reason != checkout.Displaced:
 			format = "Bring their change into the file that you moved (or choose with --mine or --theirs), then run: bothy resolve %s"
+		case hasNamedPlaces(conflict):
+			format = "Choose a side for every place, or add --at ID for one. Everything else is then merged: bothy resolve --mine|--theirs %s"
 		case conflict.Markers:
 			format = "Edit out the conflict markers (or choose with --mine or --theirs), then run: bothy resolve %s"
 		case conflict.Reason == checkout.Binary, conflict.Reason == checkout.Unfetched, conflict.Reason == checkout.Displaced:

@@ -18,10 +18,11 @@ func diffCommand(sh *shell.Shell) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "diff [PATH...]",
 		Short: "Show your unsent changes, or those between two versions",
-		Long: `Show your unsent changes, which needs no server.
+		Long: `Show your unsent changes. That needs the server only for Office files, which are
+compared by cell, paragraph and slide.
 
 With --from or --to, ask the server for the changes between two versions.
-Documents are then compared by their text.`,
+Other documents are then compared by their text.`,
 		Example: "  bothy diff --stat\n  bothy diff --from 37 reports",
 	}
 	repo := shell.RepoFlag(command)
@@ -85,6 +86,10 @@ func fileDiff(diff checkout.FileDiff) models.FileDiff {
 		Added: diff.Text.Added, Removed: diff.Text.Removed, Patch: diff.Text.Patch, Words: diff.Text.Words,
 	}
 	switch {
+	case diff.Office != nil && diff.Office.Kind != "binary":
+		file = *diff.Office
+		file.Op, file.Path, file.From = string(diff.Op), diff.Path, diff.From
+		return file
 	case diff.Binary && diff.Op == checkout.Modify:
 		file.Kind = "binary"
 		file.Note = fmt.Sprintf("binary or large, %s to %s", shell.Size(diff.OldSize), shell.Size(diff.NewSize))
@@ -93,6 +98,9 @@ func fileDiff(diff checkout.FileDiff) models.FileDiff {
 		file.Note = "binary or large, " + shell.Size(max(diff.OldSize, diff.NewSize))
 	case diff.NewMode != "":
 		file.Note = fmt.Sprintf("mode changed from %s to %s", diff.OldMode, diff.NewMode)
+	}
+	if diff.Office != nil {
+		file.Note = textdiff.Note(file.Note, diff.Office.Note)
 	}
 	file.Note = textdiff.Note(file.Note, textdiff.Note(diff.Text.Notes...))
 	return file

@@ -11,22 +11,28 @@ import (
 
 func resolveCommand(sh *shell.Shell) *cobra.Command {
 	var mine, theirs, whole, force bool
+	var places []string
 	command := &cobra.Command{
-		Use:   "resolve PATH... [--mine|--theirs [--whole]]",
+		Use:   "resolve PATH... [--mine|--theirs [--at PLACE]... [--whole]]",
 		Short: "End a conflict",
 		Long: `End the conflicts at or below each path, with the file as you have edited it, or
 with one side of each place that is in conflict. Everything else in the file stays
 merged, unless you add --whole. What you wrote is kept as a backup if it loses.
 
-A binary cannot be merged, so keeping yours drops their change, and needs --force.
+In a workbook or a Word file, --at settles one place at a time. The file is merged
+once no place is left.
+
+Any other binary cannot be merged, so keeping yours drops their change, and needs --force.
 It is usually better to take theirs and redo your edit.`,
-		Example: "  bothy resolve plan.md\n  bothy resolve --theirs budget.xlsx",
+		Example: "  bothy resolve plan.md\n  bothy resolve --theirs --at 'Plan!B4' budget.xlsx",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			choice := checkout.AsEdited
 			switch {
 			case mine && theirs:
 				return shell.Usagef("--mine and --theirs exclude each other")
+			case len(places) > 0 && (whole || !mine && !theirs):
+				return shell.Usagef("--at needs --mine or --theirs, and does not go with --whole")
 			case whole && mine:
 				choice = checkout.WholeMine
 			case whole && theirs:
@@ -42,7 +48,9 @@ It is usually better to take theirs and redo your edit.`,
 			if err != nil {
 				return err
 			}
-			report, err := p.run(command.Context(), func(c *checkout.Checkout) error { return c.Resolve(command.Context(), p.paths, choice, force) })
+			report, err := p.run(command.Context(), func(c *checkout.Checkout) error {
+				return c.Resolve(command.Context(), p.paths, choice, force, places...)
+			})
 			// A newer change may have been waiting for the resolution, and be in conflict with it.
 			again := slices.DeleteFunc(slices.Clone(report.Conflicts), func(conflict checkout.Conflict) bool {
 				_, resolved := slices.BinarySearch(report.Affected, conflict.Path)
@@ -60,6 +68,7 @@ It is usually better to take theirs and redo your edit.`,
 	flags := command.Flags()
 	flags.BoolVar(&mine, "mine", false, "keep your side of each place that is in conflict")
 	flags.BoolVar(&theirs, "theirs", false, "take the repository's side of each")
+	flags.StringArrayVar(&places, "at", nil, "choose only at `PLACE`, a cell such as Plan!B4 or a place's id")
 	flags.BoolVar(&whole, "whole", false, "take that side's whole file, and drop all of the other's changes to it")
 	flags.BoolVar(&force, "force", false, "keep yours even if that drops their binary, file or folder, or has conflict markers")
 	return command

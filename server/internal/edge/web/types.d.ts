@@ -129,6 +129,7 @@ interface FileDiff extends PathChange {
   removed: number;
   patch?: string;
   words?: WordRange[];
+  changes?: { op: string; section?: string; where?: string; before?: string; after?: string }[];
   note?: string;
 }
 interface Conflict {
@@ -140,6 +141,7 @@ interface Conflict {
   places?: ConflictPlace[];
 }
 interface ConflictPlace {
+  id?: string;
   line: number;
   within?: string;
   base: string;

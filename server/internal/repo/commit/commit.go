@@ -106,7 +106,7 @@ type Rehearsal struct {
 	// Needed, if set, says whether there is anything slow to do.
 	Needed func(*journal.Timeline) bool
 	// Run may build objects, but none is kept.
-	Run func(View)
+	Run func(context.Context, View)
 }
 
 // Rehearse runs a rehearsal in its turn. After an error, such as the time limit, the write must not join the queue.
@@ -133,7 +133,7 @@ func (s *Service) Rehearse(ctx context.Context, grant access.Grant, rehearsal Re
 		}
 		view, closeView := View{State: state, History: history, Objects: draft.Reader, Scratch: draft, Attributes: s.attributes}.within(grant.Scope())
 		defer closeView()
-		rehearsal.Run(view)
+		rehearsal.Run(ctx, view)
 		return stopped
 	})
 }

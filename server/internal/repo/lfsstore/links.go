@@ -83,6 +83,14 @@ func (s *Store) DownloadLink(ctx context.Context, repoID string, pointer lfs.Poi
 	return &link, nil
 }
 
+// OpenChecked is Open for a pointer that a caller gave, whose size may be wrong.
+func (s *Store) OpenChecked(ctx context.Context, repoID string, pointer lfs.Pointer) (io.ReadCloser, error) {
+	if err := s.config.Blobs.Verify(ctx, lfs.Key(repoID, pointer.OID), Digest(pointer)); err != nil {
+		return nil, Outage(err)
+	}
+	return s.Open(ctx, repoID, pointer)
+}
+
 // Open streams an object's content.
 func (s *Store) Open(ctx context.Context, repoID string, pointer lfs.Pointer) (io.ReadCloser, error) {
 	content, _, err := s.config.Blobs.Open(ctx, lfs.Key(repoID, pointer.OID), 0)

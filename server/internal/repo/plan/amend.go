@@ -8,19 +8,23 @@ import (
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/content/format"
+	"bothy.example/bothy/internal/office"
 	"bothy.example/bothy/server/internal/repo/contract"
 	"bothy.example/bothy/server/internal/repo/gitstore"
 	"bothy.example/bothy/server/internal/repo/textedit"
 )
 
-// amend applies an append or an edit.
+// amend applies an append, an edit or a set_cells.
 func (s submit) amend(change models.Change) error {
 	t, err := s.find(change.Path, change.Base)
 	if err != nil {
 		return err
 	}
-	if change.Op == models.ChangeOpEdit && !t.current.IsFile() {
+	if change.Op != models.ChangeOpAppend && !t.current.IsFile() {
 		return s.conflict(t.path, "missing", "cannot be edited, because there is no such file", file{})
+	}
+	if change.Op == models.ChangeOpSetCells || change.Op == models.ChangeOpEdit && office.KindOf(t.path) == office.WordFile {
+		return s.editOffice(change, t)
 	}
 	known, err := s.sameContent(t.seen, t.current)
 	if err != nil {
@@ -86,7 +90,7 @@ func (s submit) appendByMerge(change models.Change, t target) error {
 	if err != nil {
 		return err
 	}
-	merged, err := s.threeWay(t, mine)
+	merged, err := s.threeWay(t, mine, nil)
 	if err != nil {
 		return err
 	} else if merged.Conflict != "" {
@@ -140,7 +144,7 @@ func (s submit) editStale(change models.Change, t target) error {
 	case err != nil:
 		return err
 	}
-	merged, err := s.threeWay(t, mine)
+	merged, err := s.threeWay(t, mine, nil)
 	if err != nil {
 		return err
 	}
@@ -214,6 +218,10 @@ func (s submit) amendable(path string, f file) ([]byte, error) {
 	info, err := s.stat(f)
 	if err != nil {
 		return nil, err
+	}
+	if office.KindOf(path) == office.Workbook {
+		return nil, contract.Refusal(models.Violation{Rule: "not_text", Path: path, Fix: "Set its cells, or replace the whole file with a put.",
+			Message: quote(path) + " is a workbook, so it has no text to append to or replace"})
 	}
 	if info.InLFS() || f.Mode == gitstore.Symlink {
 		return nil, contract.Refusal(models.Violation{Rule: "not_text", Path: path, Fix: "Replace the whole file with a put.",

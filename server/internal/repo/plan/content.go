@@ -27,7 +27,7 @@ func (s submit) put(change models.Change) error {
 	case !t.seen.Exists() && change.Base == nil:
 		return s.conflict(t.path, "no_base", `exists already, and without a "base" nothing shows that you have read it`, mine)
 	default:
-		merged, err := s.threeWay(t, mine)
+		merged, err := s.threeWay(t, mine, change.Choices)
 		if err != nil {
 			return err
 		} else if merged.Conflict != "" {

@@ -2,10 +2,12 @@ package plan
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"slices"
 	"time"
 
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/lfs"
 	"bothy.example/bothy/internal/merge"
 	"bothy.example/bothy/server/internal/repo/gitstore"
 	"bothy.example/bothy/server/internal/repo/journal"
@@ -20,11 +22,18 @@ type Memo struct {
 	rollbacks map[rollbackKey]*fileRollback
 	merges    map[mergeKey]merge.Result
 	changes   map[int64][]journal.Change
+	// office has the answers of jobs by a hash of each, and made the files that they made.
+	office    map[[sha256.Size]byte]officeAnswer
+	made      map[lfs.Pointer]*madeFile
+	madeBytes int
 }
 
 // NewMemo returns an empty Memo.
 func NewMemo() *Memo {
-	return &Memo{rollbacks: map[rollbackKey]*fileRollback{}, merges: map[mergeKey]merge.Result{}, changes: map[int64][]journal.Change{}}
+	return &Memo{
+		rollbacks: map[rollbackKey]*fileRollback{}, merges: map[mergeKey]merge.Result{}, changes: map[int64][]journal.Change{},
+		office: map[[sha256.Size]byte]officeAnswer{}, made: map[lfs.Pointer]*madeFile{},
+	}
 }
 
 // rollbackKey tells versions apart by their times, since a batch that loses its swap gives its numbers again.
@@ -68,7 +77,7 @@ func RehearseSubmit(input Input, submission models.Submission) {
 			return
 		}
 		if t, err := s.find(change.Path, base); err == nil && t.current.IsFile() {
-			_, _ = w.threeWay(t, gitstore.NewFile(t.current.Mode, Content(change)))
+			_, _ = w.threeWay(t, gitstore.NewFile(t.current.Mode, Content(change)), nil)
 		}
 	}
 }

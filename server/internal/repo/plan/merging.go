@@ -3,10 +3,13 @@ package plan
 import (
 	"slices"
 
+	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/content/format"
 	"bothy.example/bothy/internal/merge"
+	"bothy.example/bothy/internal/office"
 	"bothy.example/bothy/internal/pathrule"
 	"bothy.example/bothy/server/internal/repo/gitstore"
+	"bothy.example/bothy/server/internal/repo/officeapi"
 )
 
 // mergedFile is a merge and its inputs. Its file is valid only without a Conflict.
@@ -15,10 +18,13 @@ type mergedFile struct {
 	target
 	mine, file file
 	options    merge.Options
+	choices    office.Choices
+	// office is set if the files were merged as workbooks or Word files.
+	office *office.Result
 }
 
 // threeWay combines mine with the file that is there now. The author may have seen no file, if both sides added one.
-func (w *workspace) threeWay(t target, mine file) (merged mergedFile, err error) {
+func (w *workspace) threeWay(t target, mine file, choices models.Choices) (merged mergedFile, err error) {
 	base, theirs := t.seen, t.current
 	options := merge.Options{KeepBoth: w.State.Contract.KeepBoth, Added: !base.Exists()}
 	merged = mergedFile{target: t, mine: mine, options: options}
@@ -33,6 +39,9 @@ func (w *workspace) threeWay(t target, mine file) (merged mergedFile, err error)
 		return merged, nil
 	case !agreed || theirs.Mode == gitstore.Symlink || mine.Mode == gitstore.Symlink:
 		merged.Conflict = merge.BothEdited
+	case office.KindOf(t.path).Merges() && !options.Added:
+		merged.choices = officeapi.Choices(choices, "")
+		return w.mergeOffice(merged, mode)
 	default:
 		merged.Result, err = w.mergeContent(merged)
 	}
@@ -95,7 +104,7 @@ func (w *workspace) mergeContent(m mergedFile) (result merge.Result, err error) 
 }
 
 func (w *workspace) mergeText(m mergedFile, sides [3][]byte) merge.Result {
-	if w.Memo == nil || len(sides[2]) < slowMergeBytes || m.current.ID.IsZero() || m.seen.Exists() && m.seen.ID.IsZero() {
+	if len(sides[2]) < slowMergeBytes || m.current.ID.IsZero() || m.seen.Exists() && m.seen.ID.IsZero() {
 		return merge.Text(m.path, sides[0], sides[1], sides[2], m.options)
 	}
 	key := mergeKey{m.path, m.seen.ID, m.current.ID, gitstore.BlobID(sides[2]), pathrule.MatchesAny(m.options.KeepBoth, m.path)}

@@ -56,6 +56,9 @@ func whereIn(places []merge.Place) (where string) {
 
 // mergeConflict records a merge that failed. Base is the version that the write started from.
 func (w *workspace) mergeConflict(m mergedFile, base *int64) error {
+	if m.office != nil {
+		return w.officeConflict(m)
+	}
 	if err := w.conflict(m.path, m.Conflict, explainMerge(m.Result), m.mine); err != nil || len(m.Places) == 0 {
 		return err
 	}

@@ -76,6 +76,9 @@ func (u *undoing) outcomeOf(plan Plan) (found outcome, differences []gitstore.Di
 		}
 		before, beforeErr := u.hashOfWords(d.Before)
 		after, afterErr := u.hashOfWords(d.After)
+		if changes, isOffice := u.reversed[d.Path]; isOffice {
+			before, after = 0, xxhash.Sum64String(strings.Join(changes, "\n"))
+		}
 		differences, found[d.Path] = append(differences, d), effect{existed: d.Before.Exists(), exists: d.After.Exists(), words: after - before}
 		return errors.Join(beforeErr, afterErr)
 	})

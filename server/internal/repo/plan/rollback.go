@@ -8,6 +8,7 @@ import (
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/merge"
+	"bothy.example/bothy/internal/office"
 	"bothy.example/bothy/internal/pathrule"
 	"bothy.example/bothy/internal/provenance"
 	"bothy.example/bothy/server/internal/repo/gitstore"
@@ -96,7 +97,11 @@ func (u *undoing) workOut(t *fileRollback, keepsBoth bool) error {
 			targets, t.targets = append(targets, i), append(t.targets, change)
 		}
 	}
-	t.Outcome, err = provenance.Undo(provenance.File{Path: t.location.Path, Steps: h.steps, KeepsBoth: keepsBoth}, targets)
+	traced, opaque := provenance.File{Path: t.location.Path, Steps: h.steps, KeepsBoth: keepsBoth}, u.newOfficeHistory(t.location.Path, h)
+	if opaque != nil {
+		traced.TakeOut = opaque.takeOut
+	}
+	t.Outcome, err = provenance.Undo(traced, targets)
 	if err != nil || len(t.Taken) == 0 {
 		return err
 	}
@@ -112,6 +117,9 @@ func (u *undoing) workOut(t *fileRollback, keepsBoth bool) error {
 	}
 	switch {
 	case t.Conflict != "", t.Absent:
+	case t.Same == provenance.NoStep && t.Made != "":
+		t.result = opaque.files[t.Made]
+		t.result.Mode = cmp.Or(mode, t.result.Mode)
 	case t.Same == provenance.NoStep:
 		t.result, u.held = gitstore.NewFile(cmp.Or(mode, t.written.Mode, gitstore.Regular), t.Content), u.held+len(t.Content)
 	default:
@@ -141,7 +149,13 @@ func (u *undoing) rollbackConflict(t *fileRollback) error {
 	for _, place := range t.Places {
 		result.Places = append(result.Places, place.Place)
 	}
-	if err := u.conflict(t.location.Path, t.Conflict, explainRollback(t.Conflict, result.Places), t.original); err != nil || len(t.Places) == 0 {
+	message := explainRollback(t.Conflict, result.Places)
+	if t.Why != "" {
+		message = "has been changed since, and one change cannot be taken out of it: " + t.Why
+	} else if office.KindOf(t.location.Path) != "" && len(t.Places) > 0 {
+		message = fmt.Sprintf("has been edited since in what would be taken back, at %.200q", t.Places[0].Within)
+	}
+	if err := u.conflict(t.location.Path, t.Conflict, message, t.original); err != nil || len(t.Places) == 0 {
 		return err
 	}
 	return u.addPlaces(result, t.written, func(i int) (*models.Author, error) {

@@ -73,6 +73,8 @@ type undoing struct {
 	// followed holds the changes that are in a lineage already.
 	followed map[journal.FileChange]bool
 	arrivals map[access.Actor]arrivals
+	// reversed names what is taken out of each Office file that others have changed too.
+	reversed map[string][]string
 }
 
 func (u *undoing) isTarget(version int64) bool {
@@ -106,12 +108,9 @@ func planRollback(input Input, choose func(Input) (choice, error)) (*undoing, Pl
 	if err := input.State.CheckRetained(chosen.versions[0] - 1); err != nil {
 		return nil, Plan{}, err
 	}
-	if input.Memo == nil {
-		input.Memo = NewMemo()
-	}
 	u := &undoing{
 		workspace: newWorkspace(input), choice: chosen, rollbacks: input.History.Rollbacks(),
-		followed: map[journal.FileChange]bool{}, arrivals: map[access.Actor]arrivals{},
+		followed: map[journal.FileChange]bool{}, arrivals: map[access.Actor]arrivals{}, reversed: map[string][]string{},
 	}
 	u.tracker.Known = input.Memo.changes
 	u.latent = slices.DeleteFunc(slices.Clone(u.rollbacks.All), func(r journal.RollbackAt) bool { return r.LatentSince == 0 })
@@ -162,8 +161,11 @@ func (u *undoing) complete(plan *Plan, all, placed []*fileRollback) {
 	record.ListsSkipped, record.Skipped = true, map[int64][]string{}
 	for _, t := range placed {
 		succeeded[t] = true
-		if t.Content != nil {
+		if t.Content != nil || t.Made != "" {
 			plan.Merged = append(plan.Merged, t.location.Path)
+		}
+		if t.Made != "" {
+			u.reversed[t.location.Path] = t.Changes
 		}
 		for _, text := range t.LeftInPlace {
 			plan.LeftInPlace = append(plan.LeftInPlace, models.LeftInPlace{Path: t.location.Path, Text: shown(text)})

@@ -9,8 +9,10 @@ import (
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/lfs"
+	"bothy.example/bothy/internal/office"
 	"bothy.example/bothy/server/internal/problem"
 	"bothy.example/bothy/server/internal/repo/contract"
+	"bothy.example/bothy/server/internal/repo/officeapi"
 )
 
 // maxFolders bounds memory, since one deep path opens dozens.
@@ -55,11 +57,13 @@ func malformed(change models.Change, base *int64) string {
 	var oneOf, also []string
 	switch change.Op {
 	case models.ChangeOpPut:
-		oneOf, also = []string{"text", "base64", "lfs"}, []string{"mode", "keep"}
+		oneOf, also = []string{"text", "base64", "lfs"}, []string{"mode", "keep", "choices"}
 	case models.ChangeOpAppend:
 		oneOf = []string{"text", "base64"}
 	case models.ChangeOpEdit:
-		oneOf, also = []string{"old"}, []string{"new"}
+		oneOf, also = []string{"old"}, []string{"new", "choices"}
+	case models.ChangeOpSetCells:
+		oneOf, also = []string{"cells"}, []string{"choices"}
 	case models.ChangeOpMove:
 		oneOf = []string{"to"}
 	}
@@ -87,7 +91,21 @@ func malformed(change models.Change, base *int64) string {
 	case change.Op == models.ChangeOpMove && strings.HasPrefix(change.To, change.Path+"/"):
 		return "it cannot move into itself"
 	}
-	return ""
+	return malformedForOffice(change)
+}
+
+func malformedForOffice(change models.Change) string {
+	if len(change.Cells) > 0 && office.KindOf(change.Path) != office.Workbook {
+		return "only an xlsx workbook has cells to set"
+	} else if len(change.Choices) > 0 && !office.KindOf(change.Path).Merges() {
+		return `only a workbook or a Word file takes "choices"`
+	}
+	for _, cell := range change.Cells {
+		if cause := officeapi.MalformedCell(cell); cause != "" {
+			return cause
+		}
+	}
+	return officeapi.MalformedChoices(change.Choices, "")
 }
 
 func fieldsOf(change models.Change) []string {
@@ -105,6 +123,8 @@ func fieldsOf(change models.Change) []string {
 	add("old", change.Old != "")
 	add("new", change.New != nil)
 	add("to", change.To != "")
+	add("cells", len(change.Cells) > 0)
+	add("choices", len(change.Choices) > 0)
 	return fields
 }
 

@@ -35,8 +35,9 @@ type Input struct {
 	commit.View
 	// StoreLFS puts content in the repository's LFS store.
 	StoreLFS func(content []byte) (lfs.Pointer, error)
-	// Memo may be nil.
-	Memo *Memo
+	// Memo and Office may be nil.
+	Memo   *Memo
+	Office *Office
 }
 
 // Plan is a tree whose new objects are in the view's scratch space.
@@ -72,6 +73,9 @@ type workspace struct {
 }
 
 func newWorkspace(input Input) *workspace {
+	if input.Memo == nil {
+		input.Memo = NewMemo()
+	}
 	w := &workspace{Input: input, tracker: journal.NewTracker(input.History), merged: map[string]bool{}, keptBoth: map[string]bool{}}
 	w.reset()
 	return w
@@ -85,6 +89,9 @@ func (w *workspace) reset() {
 }
 
 func (w *workspace) finish() (Plan, error) {
+	if err := w.storeMade(); err != nil {
+		return Plan{}, err
+	}
 	if err := w.reconcileLFS(); err != nil {
 		return Plan{}, err
 	}

@@ -30,6 +30,11 @@ func (r *Reader) Blame(ctx context.Context, path string) (models.BlamePage, erro
 	if err != nil {
 		return page, err
 	}
+	if officeKind(file) != "" {
+		if page, isDone, err := r.blameOffice(ctx, file); isDone || err != nil {
+			return page, err
+		}
+	}
 	content, err := r.loadForComparison(ctx, file)
 	if err != nil {
 		return page, err

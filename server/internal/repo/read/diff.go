@@ -48,7 +48,7 @@ func (r *Reader) Diff(ctx context.Context, from *int64, scope string) (models.Di
 		if err != nil {
 			return page, err
 		}
-		page.Items, patched = append(page.Items, item), patched+len(item.Patch)+wordRangeBytes*len(item.Words)
+		page.Items, patched = append(page.Items, item), patched+len(item.Patch)*min(2, 1+len(item.Changes))+wordRangeBytes*len(item.Words)
 	}
 	return page, nil
 }
@@ -93,6 +93,13 @@ func (r *Reader) compare(ctx context.Context, change journal.Change, before, aft
 			item.Kind = kindBinary
 		}
 		return item, nil
+	}
+	if officeKind(old, now) != "" {
+		unreadable, err := r.compareOffice(ctx, &item, old, now)
+		if unreadable == "" || err != nil {
+			return item, err
+		}
+		item.Note = textdiff.Note(item.Note, "only its parsed text is compared, because "+unreadable)
 	}
 	var sides [2]comparedFile
 	for i, file := range []listedFile{old, now} {

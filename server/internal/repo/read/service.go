@@ -14,6 +14,7 @@ import (
 	"bothy.example/bothy/internal/blob"
 	"bothy.example/bothy/internal/ledger"
 	"bothy.example/bothy/internal/lfs"
+	"bothy.example/bothy/internal/office"
 	"bothy.example/bothy/internal/sizedcache"
 	"bothy.example/bothy/server/internal/access"
 	"bothy.example/bothy/server/internal/repo"
@@ -29,6 +30,7 @@ const (
 	queuedCacheBytes   = 8 << 20
 	searchCacheBytes   = 256 << 20
 	snapshotCacheBytes = 64 << 20
+	officeCacheBytes   = 32 << 20
 	imageCacheBytes    = 32 << 20
 )
 
@@ -48,6 +50,8 @@ type Config struct {
 	// Outbox takes the documents that a read finds unparsed.
 	Outbox   ledger.Outbox
 	Renderer Renderer
+	// Office is office.NoWorkers if it is nil.
+	Office office.Engine
 	// Serving ends when the process begins to shut down, and so does every wait for parsing.
 	Serving context.Context
 	// OCRLanguages says what this process's workers can read now. It is nil in a process without workers.
@@ -64,6 +68,7 @@ type Service struct {
 	outbox       ledger.Outbox
 	engine       *search.Engine
 	renderer     Renderer
+	office       office.Engine
 	serving      context.Context
 	ocrLanguages func() string
 
@@ -72,11 +77,18 @@ type Service struct {
 	queued    *sizedcache.Cache[string, time.Time]
 	images    *sizedcache.Cache[imageKey, []byte]
 	snapshots *snapshotCache
+
+	comparisons  *sizedcache.Cache[officeKey, office.Comparison]
+	officeBlames *sizedcache.Cache[blameKey, officeBlame]
 }
 
 // New returns a service that reads the registry's repositories.
 func New(config Config) *Service {
+	if config.Office == nil {
+		config.Office = office.NoWorkers
+	}
 	return &Service{
+		office: config.Office, comparisons: sizedcache.New[officeKey, office.Comparison](officeCacheBytes), officeBlames: sizedcache.New[blameKey, officeBlame](officeCacheBytes),
 		repos: config.Repos, opener: config.Opener, lfs: config.LFS, artifacts: config.Artifacts, outbox: config.Outbox,
 		renderer: config.Renderer, serving: cmp.Or(config.Serving, context.Background()), ocrLanguages: config.OCRLanguages,
 		images:    sizedcache.New[imageKey, []byte](imageCacheBytes),
@@ -117,6 +129,15 @@ func (s *Service) Downloads(ctx context.Context, grant access.Grant, pointers []
 	if err != nil {
 		return nil, err
 	}
+	named, err := s.named(repository, grant, pointers)
+	if err != nil {
+		return nil, err
+	}
+	return s.lfs.Downloads(ctx, grant.Repo.ID, pointers, named)
+}
+
+// named returns the test of whether a version that the caller may read names one of some objects.
+func (s *Service) named(repository *repo.Repository, grant access.Grant, pointers []lfs.Pointer) (_ func(lfs.Pointer) bool, err error) {
 	if scope := grant.Scope(); scope != nil {
 		shown := map[lfs.Pointer]bool{}
 		for _, pointer := range pointers {
@@ -124,7 +145,7 @@ func (s *Service) Downloads(ctx context.Context, grant access.Grant, pointers []
 				return nil, err
 			}
 		}
-		return s.lfs.Downloads(ctx, grant.Repo.ID, pointers, func(pointer lfs.Pointer) bool { return shown[pointer] })
+		return func(pointer lfs.Pointer) bool { return shown[pointer] }, nil
 	}
 	named := repository.Store.HasPointer
 	if slices.ContainsFunc(pointers, func(pointer lfs.Pointer) bool { return !named(pointer) }) {
@@ -132,5 +153,5 @@ func (s *Service) Downloads(ctx context.Context, grant access.Grant, pointers []
 			return nil, err
 		}
 	}
-	return s.lfs.Downloads(ctx, grant.Repo.ID, pointers, named)
+	return named, nil
 }

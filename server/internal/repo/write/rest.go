@@ -29,6 +29,8 @@ type request struct {
 	plan    func(plan.Input) (plan.Plan, error)
 	// rehearse is set if planning is slow. It fills the memo before the write joins the queue.
 	rehearse func(plan.Input)
+	// rehearsesWhole has the whole request planned there instead, with the means to open Office files.
+	rehearsesWhole bool
 	// needsRehearsal, if set, spares a request that has nothing to merge the wait for a turn.
 	needsRehearsal func(*journal.Timeline) bool
 	memo           *plan.Memo
@@ -50,6 +52,9 @@ type staging struct {
 	bytes int
 	// movedToLFS is set once content that came inline has been stored as an LFS object.
 	movedToLFS bool
+	// named has the objects that the request gives by their hash, and officeFiles the Office files that it carries.
+	named       map[lfs.Pointer]bool
+	officeFiles map[lfs.Pointer][]byte
 }
 
 func (s *staging) moveToLFS(ctx context.Context, content []byte) (lfs.Pointer, error) {
@@ -148,7 +153,7 @@ func (s *Service) Undo(ctx context.Context, grant access.Grant, key string, undo
 
 // rehearsed has a request planned in full before it joins the queue. Only the planning in the queue decides its outcome.
 func (req request) rehearsed() request {
-	req.rehearse = func(input plan.Input) { _, _ = req.plan(input) }
+	req.rehearsesWhole, req.needsRehearsal = true, nil
 	return req
 }
 
@@ -162,23 +167,15 @@ func (s *Service) land(ctx context.Context, grant access.Grant, req request) (re
 		return result, err
 	}
 	req.body = resendBody{} // That of a large submit takes much memory.
-	staged := &staging{grant: grant, holds: s.lfs.NewHolds(grant.Repo.ID), scanner: s.commits.Scanner}
+	staged := &staging{grant: grant, holds: s.lfs.NewHolds(grant.Repo.ID), scanner: s.commits.Scanner, named: map[lfs.Pointer]bool{}, officeFiles: map[lfs.Pointer][]byte{}}
 	staged.holds.Uploader.Claimant = s.claimant(grant)
 	if req.prepare != nil {
 		if err := req.prepare(ctx, staged); err != nil {
 			return result, err
 		}
 	}
-	if req.rehearse != nil {
-		req.memo = plan.NewMemo()
-		rehearse := func(view commit.View) {
-			req.rehearse(plan.Input{View: view, Memo: req.memo, StoreLFS: func(content []byte) (lfs.Pointer, error) { return lfs.PointerTo(content), nil }})
-		}
-		if err := s.commits.Rehearse(ctx, grant, commit.Rehearsal{Needed: req.needsRehearsal, Run: rehearse}); err != nil {
-			return result, err
-		}
-	}
-	return s.commits.Propose(ctx, commit.Write{
+	req.memo = plan.NewMemo()
+	return s.rehearseAndPropose(ctx, req, staged, commit.Write{
 		Grant: grant, Resend: resend, Bytes: staged.bytes, Holds: staged.holds,
 		Plan: func(ctx context.Context, view commit.View) (commit.Proposal, error) {
 			return req.propose(ctx, view, staged)

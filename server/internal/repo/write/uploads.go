@@ -13,6 +13,7 @@ import (
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/lfs"
+	"bothy.example/bothy/internal/office"
 	"bothy.example/bothy/server/internal/access"
 	"bothy.example/bothy/server/internal/budget"
 	"bothy.example/bothy/server/internal/problem"
@@ -68,7 +69,7 @@ func (s *Service) stageLargeFiles(ctx context.Context, staged *staging, submissi
 			continue // Only the planner has the whole file.
 		}
 		if pointer, ok := lfs.Parse(content); ok {
-			pointers = append(pointers, pointer)
+			pointers, staged.named[pointer] = append(pointers, pointer), true
 		}
 		if change.Op == models.ChangeOpPut && (len(content) >= minStagedSize || lfs.IsBinary(content)) && staged.grant.CheckWrite(change.Path) == nil {
 			candidates = append(candidates, i)
@@ -119,6 +120,9 @@ func (s *Service) withPointers(ctx context.Context, staged *staging, submission 
 		pointer, err := staged.moveToLFS(ctx, content)
 		if err != nil {
 			return nil, err
+		}
+		if office.KindOf(change.Path).Merges() {
+			staged.officeFiles[pointer] = content
 		}
 		change.Text, change.Base64, change.LFS = nil, nil, &models.LFSObject{OID: pointer.OID, Size: pointer.Size}
 	}

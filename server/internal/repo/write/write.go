@@ -9,6 +9,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/office"
 	"bothy.example/bothy/server/internal/access"
 	"bothy.example/bothy/server/internal/repo"
 	"bothy.example/bothy/server/internal/repo/commit"
@@ -24,6 +25,8 @@ type Config struct {
 	LFS     *lfsstore.Store
 	Disk    *space.Guard
 	Metrics prometheus.Registerer
+	// Office is office.NoWorkers if it is nil.
+	Office office.Engine
 }
 
 // Service is safe for concurrent use.
@@ -33,11 +36,19 @@ type Service struct {
 	lfs     *lfsstore.Store
 	disk    *space.Guard
 	metrics metrics
+	office  office.Engine
+	turns   fileTurns
 }
 
 // New returns a service that writes to the registry's repositories.
 func New(config Config) *Service {
-	return &Service{repos: config.Repos, commits: config.Commits, lfs: config.LFS, disk: config.Disk, metrics: newMetrics(config.Metrics)}
+	if config.Office == nil {
+		config.Office = office.NoWorkers
+	}
+	return &Service{
+		repos: config.Repos, commits: config.Commits, lfs: config.LFS, disk: config.Disk, metrics: newMetrics(config.Metrics),
+		office: config.Office, turns: newFileTurns(),
+	}
 }
 
 // PatchContract changes the contract for later writes.

@@ -115,7 +115,8 @@ func (m *merger) keeperOfLines(s *sheet, d direction) func(Side, int) bool {
 		if edited[keeper] == nil {
 			edited[keeper] = map[int]bool{}
 			for before, after := range m.deltas[keeper].Edits(s.deltas[keeper]) {
-				if after.Cell.HasContent() {
+				// What an undo brings back need not be in a line that someone has deleted since.
+				if after.Cell.HasContent() && (before.Exists() || keeper == Theirs || !m.choices.IsUndo) {
 					edited[keeper][d.of(before)] = true
 				}
 			}

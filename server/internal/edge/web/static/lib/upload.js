@@ -1,11 +1,12 @@
 // Finds the files in a drop, and sends them.
 
 import { getAll, problemOf, write } from "./api.js";
+import { rememberDownload } from "./downloads.js";
 import { count } from "./format.js";
 import { baseName, fold, folderOf } from "./paths.js";
 
 /** @typedef {import("./repo.js").Repo} Repo */
-/** @typedef {Picked & { base?: number }} Upload It may replace an existing file only if it has a base. */
+/** @typedef {Picked & { base?: number, choices?: Record<string, string> }} Upload It may replace an existing file only if it has a base. */
 /** @typedef {{ upload: Upload, reason: string, conflict?: Conflict }} Refusal */
 
 // Small files share one version, up to these limits. A larger file is streamed alone.
@@ -114,6 +115,9 @@ export class Uploader {
     while (batch.length) {
       try {
         const result = await this.#transmit(batch, bytes);
+        // After a merge, no version is the copy on this computer.
+        for (const { path } of batch)
+          rememberDownload(this.repo, path, result.merged.includes(path) ? null : result.version);
         this.sent += batch.length;
         this.merged += result.merged.length;
         this.keptBoth += result.kept_both?.length ?? 0;
@@ -144,14 +148,20 @@ export class Uploader {
       signal: this.signal,
       onProgress: (/** @type {number} */ share) => this.onProgress(this.doneBytes + share * bytes),
     };
-    const [{ path, base, file }] = batch;
+    const [{ path, base, file, choices }] = batch;
     const common = {
       message: `Upload ${batch.length === 1 ? baseName(path) : count(batch.length, "file")}`,
       on_stale: "replay",
     };
-    if (batch.length === 1) return write(this.repo.url("file", { ...common, path, base }), file, transfer);
+    if (batch.length === 1 && !choices) return write(this.repo.url("file", { ...common, path, base }), file, transfer);
     const changes = await Promise.all(
-      batch.map(async ({ path, base, file }) => ({ op: "put", path, base, base64: await base64(file) })),
+      batch.map(async ({ path, base, file, choices }) => ({
+        op: "put",
+        path,
+        base,
+        choices,
+        base64: await base64(file),
+      })),
     );
     return write(this.repo.url("submit"), { ...common, changes }, transfer);
   }

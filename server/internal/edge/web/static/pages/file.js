@@ -1,4 +1,5 @@
 import { problemOf } from "../lib/api.js";
+import { rememberDownload } from "../lib/downloads.js";
 import { fill, h, refresh } from "../lib/dom.js";
 import { size, when } from "../lib/format.js";
 import { baseName, extensionOf, isImage, isMarkdown, resolve } from "../lib/paths.js";
@@ -66,7 +67,12 @@ export async function filePage(visit, source, item) {
         h("a", { class: "button", href: repo.link("edit", { path }) }, icon("edit"), "Edit"),
       h(
         "a",
-        { class: "button", href: repo.url("file", { path, version }), download: baseName(path) },
+        {
+          class: "button",
+          href: repo.url("file", { path, version: version ?? visit.head }),
+          download: baseName(path),
+          onclick: () => rememberDownload(repo, path, version ?? visit.head),
+        },
         icon("download"),
         "Download",
       ),

@@ -34,7 +34,7 @@ function fileDiff(repo, file, from, to) {
   const totals = h(
     "span",
     { class: "totals" },
-    file.kind === "document" && h("span", { class: "muted" }, "in its text"),
+    file.kind === "document" && !file.changes && file.patch && h("span", { class: "muted" }, "in its text"),
     file.added > 0 && h("span", { class: "plus" }, `+${file.added}`),
     file.removed > 0 && h("span", { class: "minus" }, `−${file.removed}`),
   );
@@ -71,13 +71,18 @@ function rowsOf(patch, words) {
   const rows = [];
   let number = 0;
   let nextWord = 0;
+  let section = "";
   for (const [index, line] of patch.split("\n").entries()) {
     const sign = line[0];
     const firstWord = nextWord;
     while (words[nextWord]?.line === index) nextWord++;
     if (sign === "@") {
       number = Number(/\+(\d+)/.exec(line)?.[1]);
-      if (rows.length) rows.push({ sign, text: "", number: 0, words: [] });
+      // A hunk of an Office file names its sheet, heading or slide.
+      const heading = line.split("@@").slice(2).join("@@").trim();
+      if (heading && heading !== section) rows.push({ sign, text: heading, number: 0, words: [] });
+      else if (rows.length) rows.push({ sign, text: "", number: 0, words: [] });
+      section = heading;
     } else if (sign === "\\") {
       // Without this, a line that only gained its line end would seem not to have changed.
       if (rows.at(-1)?.sign !== " ") rows.push({ sign, text: "", number: 0, words: [] });
@@ -91,6 +96,7 @@ function rowsOf(patch, words) {
 
 /** @param {Row} row */
 function rowView({ sign, text, number, words }) {
+  if (sign === "@" && text) return h("div", { "data-line": "" }, h("strong", {}, h("bdi", {}, text)));
   if (sign === "@") return h("div", { class: "gap", "aria-label": "Unchanged lines left out" });
   if (sign === "\\") return h("div", { "data-line": "" }, h("span", { class: "muted" }, "(no line end)"));
   const tag = sign === "+" ? "ins" : sign === "-" ? "del" : "span";

@@ -1,6 +1,7 @@
 import { get } from "../lib/api.js";
 import { fill, h, refresh } from "../lib/dom.js";
-import { count, size, when } from "../lib/format.js";
+import { downloadedAt } from "../lib/downloads.js";
+import { count, sentence, size, when } from "../lib/format.js";
 import { fold, join, labelled } from "../lib/paths.js";
 import { droppedFiles, isJunk, existingItems, unreadableReason, Uploader } from "../lib/upload.js";
 import { closeButton, openDialog } from "./forms.js";
@@ -151,9 +152,9 @@ async function resolveNameClashes(repo, uploads, conflicts, content) {
     version,
   );
   const fresh = uploads.filter(({ path }) => !present.has(fold(path))).map(({ path, file }) => ({ path, file }));
-  const clashes = uploads.flatMap(({ path, file }) => {
+  const clashes = uploads.flatMap(({ path, file, choices }) => {
     const old = present.get(fold(path));
-    return old ? [{ old, file }] : [];
+    return old ? [{ old, file, downloaded: downloadedAt(repo, old.path), choices: { ...choices } }] : [];
   });
   if (!clashes.length) return fresh;
 
@@ -166,10 +167,12 @@ async function resolveNameClashes(repo, uploads, conflicts, content) {
       author && h("span", { class: "muted" }, "last changed by ", who(author), " ", when(author.time)),
     ),
   );
+  const outdated = clashes.filter(({ old, downloaded }) => downloaded && downloaded < (old.changed_by?.version ?? 0));
+  const choicesOf = (/** @type {string} */ path) => outdated.find(({ old }) => old.path === path)?.choices;
   const choice = await new Promise((choose) => {
     const button = (/** @type {string} */ label, kind = "") =>
       h("button", { class: kind, onclick: () => choose(label) }, label);
-    const keepBoth = button("Keep both", "primary");
+    const keepBoth = button("Keep both", outdated.length ? "" : "primary");
     fill(
       content,
       h(
@@ -179,10 +182,20 @@ async function resolveNameClashes(repo, uploads, conflicts, content) {
       ),
       list,
       more,
+      outdated.length > 0 &&
+        h(
+          "p",
+          {},
+          `Others have changed ${count(outdated.length, "file")} since your download. Merge keeps their changes and yours.`,
+          outdated.length < clashes.length && " It replaces the other files.",
+        ),
       conflicts
-        .filter(({ places }) => places?.length)
+        .filter(({ places, path }) => places?.length || choicesOf(path))
         .slice(0, 20)
-        .map((conflict) => [h("h3", {}, "You both changed ", h("bdi", {}, conflict.path)), editPlaces(conflict)]),
+        .map((conflict) => [
+          h("h3", {}, "You both changed ", h("bdi", {}, conflict.path)),
+          editPlaces(conflict, choicesOf(conflict.path)) || h("p", {}, sentence(conflict.message)),
+        ]),
       h(
         "div",
         { class: "actions" },
@@ -190,11 +203,21 @@ async function resolveNameClashes(repo, uploads, conflicts, content) {
         fresh.length > 0 && button("Skip these"),
         clashes.every(({ old }) => old.type !== "dir") && button("Replace"),
         keepBoth,
+        outdated.length > 0 && clashes.every(({ old }) => old.type !== "dir") && button("Merge", "primary"),
       ),
     );
     keepBoth.focus();
   });
   if (choice === "Skip these") return fresh;
+  if (choice === "Merge")
+    return [
+      ...fresh,
+      ...clashes.map((clash) => {
+        const { old, file, downloaded, choices } = clash;
+        if (!outdated.includes(clash)) return { path: old.path, file, base: version };
+        return { path: old.path, file, base: downloaded, choices: Object.keys(choices).length ? choices : undefined };
+      }),
+    ];
   if (choice === "Replace")
     return [...fresh, ...clashes.map(({ old, file }) => ({ path: old.path, file, base: version }))];
   const taken = new Set([...present.keys(), ...fresh.map(({ path }) => fold(path))]);
