@@ -79,7 +79,7 @@ func Merge(base *book.Book, sides [2]*book.Book, host Side, choices office.Choic
 	var vocabularies [2]map[string]bool
 	for _, side := range both() {
 		m.deltas[side], vocabularies[side] = delta.Between(base, sides[side]), sides[side].Vocabulary()
-		faults = append(faults, faultsOf(sides[side])...)
+		faults, m.vacated[side] = append(faults, faultsOf(sides[side])...), vacatedIn(m.deltas[side])
 	}
 	m.mergeSheetList()
 	m.mapReferences()

@@ -165,19 +165,16 @@ func (m *merger) isDoubtful(side Side, name string, area formula.Area) bool {
 	other := m.deltas[side.Other()].Of(own.Before)
 	first := book.Position{Sheet: own.Before, Row: own.RowsBack.At(area.Rows.First), Column: own.ColumnsBack.At(area.Columns.First)}
 	last := book.Position{Sheet: own.Before, Row: own.RowsBack.At(area.Rows.Last), Column: own.ColumnsBack.At(area.Columns.Last)}
-	vacated := m.vacatedBy(side.Other())
+	vacated := m.vacated[side.Other()]
 	return area.Rows.Len() == 1 && other.Rows.Doubtful[first.Row] || area.Columns.Len() == 1 && other.Columns.Doubtful[first.Column] ||
 		vacated[first] && vacated[last]
 }
 
-// vacatedBy returns the cells of the base that a side seems to have cut and pasted: it cleared them, and has their content in a cell that was empty.
-func (m *merger) vacatedBy(side Side) map[book.Position]bool {
-	if m.vacated[side] != nil {
-		return m.vacated[side]
-	}
+// vacatedIn returns the cells of the base that a side seems to have cut and pasted: it cleared them, and has their content in a cell that was empty.
+func vacatedIn(d *delta.Delta) map[book.Position]bool {
 	cleared, pasted := map[book.Position]axis.Token{}, map[axis.Token]bool{}
-	for _, s := range m.deltas[side].Sheets {
-		for before, after := range m.deltas[side].Edits(s) {
+	for _, s := range d.Sheets {
+		for before, after := range d.Edits(s) {
 			if !before.Cell.HasContent() {
 				pasted[delta.TokenOf(after.Cell)] = true
 			} else if after.Exists() && !after.Cell.HasContent() {
@@ -185,9 +182,9 @@ func (m *merger) vacatedBy(side Side) map[book.Position]bool {
 			}
 		}
 	}
-	m.vacated[side] = map[book.Position]bool{}
+	vacated := map[book.Position]bool{}
 	for at, token := range cleared {
-		m.vacated[side][at] = pasted[token]
+		vacated[at] = pasted[token]
 	}
-	return m.vacated[side]
+	return vacated
 }
