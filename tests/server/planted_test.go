@@ -215,7 +215,7 @@ func (s *plantedFixture) call(t *testing.T, as *harness.Client, id, method, path
 func (s *plantedFixture) events(t *testing.T, as *harness.Client, path string) string {
 	ctx, cancel := context.WithTimeout(t.Context(), harness.Patience+time.Second)
 	defer cancel()
-	request, err := http.NewRequestWithContext(ctx, "GET", as.URL+strings.Split(path, "?")[0]+"?since_version=0", nil)
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, as.URL+strings.Split(path, "?")[0]+"?since_version=0", nil)
 	require.NoError(t, err)
 	request.Header.Set("Authorization", "Bearer "+as.Token)
 	reply, err := http.DefaultClient.Do(request)

@@ -102,6 +102,9 @@ func (a *acceptor) checkSteps(grant access.Grant, steps []Step, deleted deletion
 		if err := grant.CheckWrite(paths...); err != nil {
 			return nil, nil, err
 		}
+		if err := a.checkLinks(grant.Scope(), step, &report); err != nil {
+			return nil, nil, err
+		}
 		for _, violation := range report.Violations {
 			if !step.Pushed.IsZero() {
 				violation.Commit = step.Pushed.String()

@@ -1,11 +1,15 @@
 package commit
 
 import (
+	"fmt"
+	"path"
 	"slices"
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/pathrule"
 	"bothy.example/bothy/server/internal/repo"
+	"bothy.example/bothy/server/internal/repo/contract"
+	"bothy.example/bothy/server/internal/repo/gitstore"
 	"bothy.example/bothy/server/internal/repo/journal"
 )
 
@@ -22,6 +26,29 @@ func (v View) within(scope *pathrule.Scope) (_ View, closeView func()) {
 		v.History.Close()
 		v.Objects.Close()
 	}
+}
+
+// checkLinks adds a violation for each new link that leads out of a scope. Someone who can read
+// more, or their agent, would otherwise find a hidden file inside the scope's folder of a checkout.
+func (a *acceptor) checkLinks(scope *pathrule.Scope, step Step, report *contract.Report) error {
+	if scope == nil || step.Rollback != nil || len(report.Violations) > 0 {
+		return nil
+	}
+	for _, change := range report.Changes {
+		if change.After.Mode != gitstore.Symlink {
+			continue
+		}
+		target, err := a.view.Objects.Blob(change.After.ID)
+		if err != nil {
+			return err
+		}
+		if !scope.Covers(path.Join(path.Dir(change.Path), string(target))) {
+			report.Violations = append(report.Violations, models.Violation{
+				Rule: "link", Path: change.Path, Message: fmt.Sprintf("%q is a link that leaves this token's read paths", change.Path), Fix: "Point it at a path within them.",
+			})
+		}
+	}
+	return nil
 }
 
 // shownResult returns a result as a caller may see it. history is the whole of it, and has the result's version.

@@ -53,7 +53,8 @@ func (t *Timeline) cutDown(whole Entry) Entry {
 	id := t.ShownTree(whole.Version)
 	entry := Entry{Version: whole.Version, Commit: id, Tree: id, Changes: ChangesWithin(t.scope, whole.Changes)}
 	entry.Partial = slices.ContainsFunc(whole.Changes, func(c Change) bool {
-		return !(whole.ManagedAttributes && c.Path == contract.AttributesFile) && (!t.scope.Covers(c.Path) || c.From != "" && !t.scope.Covers(c.From))
+		isManaged := whole.ManagedAttributes && c.Path == contract.AttributesFile
+		return !isManaged && (!t.scope.Covers(c.Path) || c.From != "" && !t.scope.Covers(c.From))
 	})
 	if len(entry.Changes) == 0 {
 		return entry

@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"bothy.example/bothy/gen/models"
@@ -116,7 +115,11 @@ func soleBase(submission models.Submission) *int64 {
 
 // Restore makes files what they were in a version, as a new version.
 func (s *Service) Restore(ctx context.Context, grant access.Grant, key string, restore models.RestoreRequest) (models.WriteResult, error) {
-	what := cmp.Or(strings.Join(grant.ReadPaths, ", "), "everything")
+	what := "everything"
+	if len(grant.ReadPaths) > 0 {
+		// The message must not name the read paths, since a caller who has only some of them may see it.
+		what = "some folders"
+	}
 	if len(restore.Paths) == 1 {
 		what = restore.Paths[0]
 	} else if len(restore.Paths) > 1 {

@@ -93,6 +93,12 @@ func TestAScopesRefusalsAreTheSameWhateverIsOutside(t *testing.T) {
 	_, err := c.Replay(c.State().Version, Put("C2/a", "x"))
 	require.Equal(t, []string{"name_collision C2"}, Rules(t, err))
 	require.NotContains(t, err.Error(), "c2")
+	for _, changes := range []Changes{{Link("c/in/l", "../out.md")}, {Link("c/in/l", "../absent")}, {Link("c/in/d/l", "../x"), Move("c/in/d/l", "c/in/l")}} {
+		_, err = c.Replay(c.State().Version, changes...)
+		require.Equal(t, []string{"link c/in/l"}, Rules(t, err))
+	}
+	_, err = c.Submit(c.Ctx(), c.Grant, "", models.Submission{DryRun: true, Changes: Changes{Link("c/in/d/l", "../x")}})
+	require.NoError(t, err)
 	owner.SetContract(models.ContractPatch{MaxFiles: new(int64(4))})
 	_, err = c.Replay(c.State().Version, Put("c/in/a", "x"))
 	require.Equal(t, []string{"max_files "}, Rules(t, err))
