@@ -109,6 +109,19 @@ func TestAppendsToALargeFileStoreItOnce(t *testing.T) {
 	require.Equal(t, string(content), stockGit(t, store, "", "cat-file", "blob", head.String()+":f"))
 }
 
+func TestASecondCopyOfALargeFileBeginsANewLog(t *testing.T) {
+	store, _ := newStore(t)
+	random := rand.New(rand.NewPCG(1, 0))
+	head, _ := saveFile(t, store, 0, ID{}, noise(random, 2*largeEntry))
+	content := noise(random, 2*largeEntry)
+	head, _ = saveFile(t, store, 0, head, content)
+	_, appended := saveFile(t, store, 0, head, append(content, '!'))
+
+	require.Len(t, logFiles(t, store), 2)
+	_, err := readBlob(elsewhere(store), appended)
+	require.NoError(t, err)
+}
+
 func TestAFrameCutAnywhereHidesOnlyItself(t *testing.T) {
 	store, _ := newStore(t)
 	head, kept := saveFile(t, store, 0, ID{}, []byte("kept"))

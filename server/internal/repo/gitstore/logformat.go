@@ -27,7 +27,7 @@ type logEntry struct {
 // encodeFrame returns a draft's objects as the next frame of the log that chains describes.
 func (d *Draft) encodeFrame(start int64, chains deltaChains) ([]byte, error) {
 	frame := bytes.NewBuffer(make([]byte, frameHeaderSize, 2<<10))
-	writer := &packWriter{load: d.readAny, out: frame, offset: start + frameHeaderSize, deltaChains: chains}
+	writer := &packWriter{load: d.readAny, out: frame, offset: start + frameHeaderSize, deltaChains: chains, refusesSecondCopy: start > 0}
 	var table []byte
 	for _, drafted := range d.order {
 		if err := writer.add(drafted.id, drafted.previous); err != nil {

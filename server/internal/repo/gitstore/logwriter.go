@@ -2,6 +2,7 @@ package gitstore
 
 import (
 	"crypto/rand"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,6 +20,10 @@ const (
 	maxLogObjects, maxLogBytes = 8192, 16 << 20
 )
 
+// errSecondCopy keeps a large file from being stored whole in a log that has its previous version. Only
+// a repack can find that delta, and on a full disk a repack has room only for small packs.
+var errSecondCopy = errors.New("the log has a copy of this large file already")
+
 // logWriter is the log that this process appends to. Its mutex is taken before the store's.
 type logWriter struct {
 	mu sync.Mutex
@@ -35,11 +40,15 @@ func (d *Draft) Save(fences int64) error {
 	if len(d.order) == 0 || !d.fitsInLog() {
 		return d.Publish()
 	}
-	if err := d.store.appendToLog(d, fences); err != nil {
-		return err
+	err := d.store.appendToLog(d, fences)
+	if errors.Is(err, errSecondCopy) {
+		// The failure has closed the log, so this begins a new one.
+		err = d.store.appendToLog(d, fences)
 	}
-	d.cacheObjects()
-	return nil
+	if err == nil {
+		d.cacheObjects()
+	}
+	return err
 }
 
 func (d *Draft) fitsInLog() bool {
@@ -78,26 +87,14 @@ func (s *Store) appendToLog(d *Draft, fences int64) error {
 	s.Files.Put(file)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	earlier := len(log.entries)
 	log.index(frame)
 	if slices.ContainsFunc(d.order, func(drafted *draftObject) bool { return !drafted.previous.IsZero() }) {
 		s.rewritten += int64(len(frame))
 	}
-	if len(log.entries) < maxLogObjects && log.size < maxLogBytes && !log.repeatsLargeFile(d, earlier) {
+	if len(log.entries) < maxLogObjects && log.size < maxLogBytes {
 		w.log = log
 	}
 	return nil
-}
-
-// repeatsLargeFile reports whether a draft, whose entries begin at first, has added a second copy of a large file.
-// Only a repack can find that delta, and on a full disk it has room only for small packs.
-func (l *objectLog) repeatsLargeFile(d *Draft, first int) bool {
-	for i, entry := range l.entries[first:] {
-		if _, replaces := l.offsets[d.order[i].previous]; replaces && entry.length > largeEntry {
-			return true
-		}
-	}
-	return false
 }
 
 // openLog returns the file of the writer's log, and begins a new log if need be.

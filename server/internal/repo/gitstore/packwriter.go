@@ -44,6 +44,8 @@ type packWriter struct {
 	compressor *zlib.Writer
 	offset     int64
 	deltaChains
+	// refusesSecondCopy has add return errSecondCopy.
+	refusesSecondCopy bool
 }
 
 // deltaChains is what a writer knows of the objects that later deltas may build on.
@@ -109,6 +111,9 @@ func (w *packWriter) add(id, previous ID) error {
 		if delta := spliceDelta(before.data, data); before.kind == kind && len(delta) < largest {
 			kind, data, root = plumbing.OFSDeltaObject, delta, w.roots[baseID]
 		}
+	}
+	if _, replaces := w.placed[previous]; replaces && w.refusesSecondCopy && !kind.IsDelta() && len(data) > largeEntry {
+		return errSecondCopy
 	}
 	if len(content.data) >= minCompressedRewrite {
 		w.roots[id] = root
