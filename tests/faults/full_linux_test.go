@@ -66,7 +66,8 @@ func (d smallDisk) writeUntilRefused(write func(i int) harness.Reply) {
 	for i := range 200 {
 		if reply := write(i); reply.Status != http.StatusOK {
 			require.Contains(d.t, string(reply.Want(http.StatusServiceUnavailable).Body), diskFull)
-			require.Greater(d.t, d.free(), int64(5*mib))
+			// Packing a log takes some of the reserve, until the log is removed.
+			require.Eventually(d.t, func() bool { return d.free() > 5*mib }, harness.Patience, harness.Tick)
 			return
 		}
 	}

@@ -196,13 +196,14 @@ func (s *Service) repack(ctx context.Context, r *repo.Repository) error {
 	if err := r.Store.Relist(); err != nil {
 		return err
 	}
-	for {
+	for first := true; ; first = false {
 		packs, room := r.Store.PackCount(), s.makeRoomForPack(r)
 		fits := r.Store.Bytes() <= room
-		if err := s.config.Repos.Git().Repack(ctx, r.Store, room); err != nil || fits || r.Store.PackCount() >= packs {
+		if err := s.config.Repos.Git().Repack(ctx, r.Store, room); err != nil || fits && first || r.Store.PackCount() >= packs {
 			return err
 		}
-		if _, err := r.Store.Sweep(time.Now()); err != nil {
+		// The last step frees the most, so its packs get no grace period either.
+		if _, err := r.Store.Sweep(time.Now()); err != nil || fits {
 			return err
 		}
 	}
