@@ -42,7 +42,7 @@ func TestWrongUsageNamesItsCause(t *testing.T) {
 		"token revoke":                          "name one token",
 		"member add acme mira --role boss":      "owner, writer or reader",
 		"repo create brain":                     "acme/brain",
-		"project delete acme/brain":             "only a whole project",
+		"project delete acme/brain":             "names a repository",
 		"contract set acme max_file_bytes=1,5G": "takes a size",
 		"contract set acme max_delete=1":        "no field",
 		"login bothy_secret":                    "server's address",

@@ -27,13 +27,16 @@ func (v *versionValue) Set(text string) error {
 	if version, isNumber := bothy.ParseVersion(text); isNumber {
 		*v.to = &version
 	}
-	if !mayBeVersion(text) {
+	if !MayBeVersion(text) {
 		return errors.New("give a number from 0 up, or a tag's name")
 	}
 	return nil
 }
 
-func mayBeVersion(text string) bool { return text != "" && !strings.HasPrefix(text, "-") }
+// MayBeVersion spares a request by being false for what is plainly neither a number nor a tag, such as Git's HEAD~2.
+func MayBeVersion(text string) bool {
+	return text != "" && text[0] != '-' && !strings.EqualFold(text, "HEAD") && !strings.ContainsAny(text, " /~^@:")
+}
 
 // VersionFlag adds a flag that takes a version or a tag. *to stays nil unless it is given.
 // A command that does not use OnRepo must call ResolveVersions.
@@ -55,7 +58,7 @@ func (t Target) ResolveVersions(command *cobra.Command) (err error) {
 
 // Version reads an argument that is a version's number or a tag's name.
 func (t Target) Version(ctx context.Context, typed string) (int64, error) {
-	if !mayBeVersion(typed) {
+	if !MayBeVersion(typed) {
 		return 0, Usagef("%q is not a version", typed).WithHint(aboutVersions)
 	}
 	version, err := t.Repo.Version(ctx, typed)

@@ -64,6 +64,9 @@ past compaction. A date is in the local zone unless it names one.`,
 
 // resolveSince asks for a tag first, since one may be named after a date.
 func resolveSince(ctx context.Context, repo *bothy.Repo, text string) (*int64, *time.Time, error) {
+	if !shell.MayBeVersion(text) {
+		return parseSince(text, time.Now())
+	}
 	version, err := repo.Version(ctx, text)
 	if problem, ok := errors.AsType[*bothy.Problem](err); ok && problem.Missing == "tag" {
 		return parseSince(text, time.Now())
