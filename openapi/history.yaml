@@ -298,6 +298,7 @@ components:
           format: int64
           description: The undo or revert that took this version back, unless that has itself been taken back.
         partly_undone: {type: boolean, description: "The version in `undone_in` skipped some of this version's files."}
+        purge: {type: boolean, description: "The version records that its author purged content from the earlier ones. It has no `changes`."}
         takes_back: {type: boolean, description: "This version is an undo or a revert, so it may have changed the `undone_in` of earlier ones. It may have no `changes`."}
     DiffPage:
       type: object

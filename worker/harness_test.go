@@ -198,6 +198,11 @@ func (c *cell) OpenDocument(_ context.Context, _ string, document ledger.Documen
 	return io.NopCloser(io.TeeReader(bytes.NewReader(content.([]byte)), c)), nil
 }
 
+func (c *cell) HasLost(_ context.Context, _ string, document ledger.Document) bool {
+	_, ok := c.documents.Load(document.SHA256)
+	return !ok
+}
+
 func (c *cell) Write(read []byte) (int, error) {
 	c.bytesRead.Add(int64(len(read)))
 	return len(read), nil

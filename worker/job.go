@@ -167,6 +167,10 @@ func (p *Pool) store(ctx context.Context, j *job, started time.Time, conclude co
 		return err
 	}
 	p.config.CrashAt.Reach(crashpoint.Described)
+	// A purge deletes a document before its text, so one of the two sees what the other has done.
+	if p.config.Source.HasLost(ctx, j.repo, j.document) {
+		return cmp.Or(p.config.Artifacts.Remove(ctx, j.document.SHA256), blob.ErrNotFound)
+	}
 	p.metrics.results.WithLabelValues(string(result.Status), cmp.Or(result.Metadata.Format, "unknown")).Inc()
 	p.metrics.duration.Observe(time.Since(started).Seconds())
 	p.config.Logger.Debug("parsed a document", "repo", j.repo, "path", j.document.Path,

@@ -31,6 +31,8 @@ type Source interface {
 	// OpenDocument streams a document's bytes. It returns blob.ErrNotFound if the bytes, or their
 	// repository, are gone.
 	OpenDocument(ctx context.Context, repoID string, document ledger.Document) (io.ReadCloser, error)
+	// HasLost reports whether a document's bytes are known to be gone.
+	HasLost(ctx context.Context, repoID string, document ledger.Document) bool
 }
 
 // Config sets up a Pool. The first four fields are required.

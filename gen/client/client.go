@@ -701,6 +701,31 @@ type ClientInterface interface {
 	// Corresponds with GET /repos/{project}/{repo}/page (the `GetPage` operationId).
 	GetPage(ctx context.Context, project ProjectName, repo RepoName, params *GetPageParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// GetPurgeState See whether the last purge has been erased from storage
+	//
+	// For owners, and never with an agent token.
+	//
+	// Corresponds with GET /repos/{project}/{repo}/purge (the `GetPurgeState` operationId).
+	GetPurgeState(ctx context.Context, project ProjectName, repo RepoName, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// PurgeWithBody Remove files and texts from every version, for good
+	//
+	// For owners, and never with an agent token. Files are followed through their moves, and each text becomes `[purged]` in files, messages and paths. Versions keep their numbers and authors, but get new commit and tree ids. A new version with no changes records who purged and when. While a dry run lists `blockers`, the purge is a 422 with the rule `purge_incomplete`. A purge of texts reads every version of every file, so the reply can take minutes.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /repos/{project}/{repo}/purge (the `Purge` operationId).
+	PurgeWithBody(ctx context.Context, project ProjectName, repo RepoName, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// Purge Remove files and texts from every version, for good
+	//
+	// For owners, and never with an agent token. Files are followed through their moves, and each text becomes `[purged]` in files, messages and paths. Versions keep their numbers and authors, but get new commit and tree ids. A new version with no changes records who purged and when. While a dry run lists `blockers`, the purge is a 422 with the rule `purge_incomplete`. A purge of texts reads every version of every file, so the reply can take minutes.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /repos/{project}/{repo}/purge (the `Purge` operationId).
+	Purge(ctx context.Context, project ProjectName, repo RepoName, body PurgeJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// RestoreWithBody Make files what they were, as a new version
 	//
 	// Takes any type of body and a specified content type.
@@ -2424,6 +2449,61 @@ func (c *Client) GetOutcome(ctx context.Context, project ProjectName, repo RepoN
 // Corresponds with GET /repos/{project}/{repo}/page (the `GetPage` operationId).
 func (c *Client) GetPage(ctx context.Context, project ProjectName, repo RepoName, params *GetPageParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewGetPageRequest(c.Server, project, repo, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetPurgeState See whether the last purge has been erased from storage
+//
+// For owners, and never with an agent token.
+//
+// Corresponds with GET /repos/{project}/{repo}/purge (the `GetPurgeState` operationId).
+func (c *Client) GetPurgeState(ctx context.Context, project ProjectName, repo RepoName, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetPurgeStateRequest(c.Server, project, repo)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// PurgeWithBody Remove files and texts from every version, for good
+//
+// For owners, and never with an agent token. Files are followed through their moves, and each text becomes `[purged]` in files, messages and paths. Versions keep their numbers and authors, but get new commit and tree ids. A new version with no changes records who purged and when. While a dry run lists `blockers`, the purge is a 422 with the rule `purge_incomplete`. A purge of texts reads every version of every file, so the reply can take minutes.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /repos/{project}/{repo}/purge (the `Purge` operationId).
+func (c *Client) PurgeWithBody(ctx context.Context, project ProjectName, repo RepoName, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewPurgeRequestWithBody(c.Server, project, repo, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// Purge Remove files and texts from every version, for good
+//
+// For owners, and never with an agent token. Files are followed through their moves, and each text becomes `[purged]` in files, messages and paths. Versions keep their numbers and authors, but get new commit and tree ids. A new version with no changes records who purged and when. While a dry run lists `blockers`, the purge is a 422 with the rule `purge_incomplete`. A purge of texts reads every version of every file, so the reply can take minutes.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /repos/{project}/{repo}/purge (the `Purge` operationId).
+func (c *Client) Purge(ctx context.Context, project ProjectName, repo RepoName, body PurgeJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewPurgeRequest(c.Server, project, repo, body)
 	if err != nil {
 		return nil, err
 	}
@@ -6843,6 +6923,101 @@ func NewGetPageRequest(server string, project ProjectName, repo RepoName, params
 	return req, nil
 }
 
+// NewGetPurgeStateRequest constructs an http.Request for the GetPurgeState method
+func NewGetPurgeStateRequest(server string, project ProjectName, repo RepoName) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "project", project, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	var pathParam1 string
+
+	pathParam1, err = runtime.StyleParamWithOptions("simple", false, "repo", repo, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/repos/" + pathParam0 + "/" + pathParam1 + "/purge"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewPurgeRequest calls the generic Purge builder with application/json body
+func NewPurgeRequest(server string, project ProjectName, repo RepoName, body PurgeJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewPurgeRequestWithBody(server, project, repo, "application/json", bodyReader)
+}
+
+// NewPurgeRequestWithBody constructs an http.Request for the Purge method, with any body, and a specified content type
+func NewPurgeRequestWithBody(server string, project ProjectName, repo RepoName, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "project", project, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	var pathParam1 string
+
+	pathParam1, err = runtime.StyleParamWithOptions("simple", false, "repo", repo, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/repos/" + pathParam0 + "/" + pathParam1 + "/purge"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
 // NewRestoreRequest calls the generic Restore builder with application/json body
 func NewRestoreRequest(server string, project ProjectName, repo RepoName, params *RestoreParams, body RestoreJSONRequestBody) (*http.Request, error) {
 	var bodyReader io.Reader
@@ -9250,6 +9425,33 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with GET /repos/{project}/{repo}/page (the `GetPage` operationId).
 	GetPageWithResponse(ctx context.Context, project ProjectName, repo RepoName, params *GetPageParams, reqEditors ...RequestEditorFn) (*GetPageResponse, error)
+
+	// GetPurgeStateWithResponse See whether the last purge has been erased from storage
+	//
+	// For owners, and never with an agent token.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /repos/{project}/{repo}/purge (the `GetPurgeState` operationId).
+	GetPurgeStateWithResponse(ctx context.Context, project ProjectName, repo RepoName, reqEditors ...RequestEditorFn) (*GetPurgeStateResponse, error)
+
+	// PurgeWithBodyWithResponse Remove files and texts from every version, for good
+	//
+	// For owners, and never with an agent token. Files are followed through their moves, and each text becomes `[purged]` in files, messages and paths. Versions keep their numbers and authors, but get new commit and tree ids. A new version with no changes records who purged and when. While a dry run lists `blockers`, the purge is a 422 with the rule `purge_incomplete`. A purge of texts reads every version of every file, so the reply can take minutes.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /repos/{project}/{repo}/purge (the `Purge` operationId).
+	PurgeWithBodyWithResponse(ctx context.Context, project ProjectName, repo RepoName, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*PurgeResponse, error)
+
+	// PurgeWithResponse Remove files and texts from every version, for good
+	//
+	// For owners, and never with an agent token. Files are followed through their moves, and each text becomes `[purged]` in files, messages and paths. Versions keep their numbers and authors, but get new commit and tree ids. A new version with no changes records who purged and when. While a dry run lists `blockers`, the purge is a 422 with the rule `purge_incomplete`. A purge of texts reads every version of every file, so the reply can take minutes.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /repos/{project}/{repo}/purge (the `Purge` operationId).
+	PurgeWithResponse(ctx context.Context, project ProjectName, repo RepoName, body PurgeJSONRequestBody, reqEditors ...RequestEditorFn) (*PurgeResponse, error)
 
 	// RestoreWithBodyWithResponse Make files what they were, as a new version
 	//
@@ -14083,6 +14285,165 @@ func (r GetPageResponse) ContentType() string {
 	return ""
 }
 
+type GetPurgeStateResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *PurgeState
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Unauthorized
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Forbidden
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *NotFound
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *OtherProblem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetPurgeStateResponse) GetJSON200() *PurgeState {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r GetPurgeStateResponse) GetApplicationProblemJSON401() *Unauthorized {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r GetPurgeStateResponse) GetApplicationProblemJSON403() *Forbidden {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r GetPurgeStateResponse) GetApplicationProblemJSON404() *NotFound {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r GetPurgeStateResponse) GetApplicationProblemJSONDefault() *OtherProblem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetPurgeStateResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetPurgeStateResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetPurgeStateResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetPurgeStateResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type PurgeResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *PurgeResult
+	// JSON202 the response for an HTTP 202 `application/json` response
+	JSON202 *PurgeResult
+	// ApplicationProblemJSON400 the response for an HTTP 400 `application/problem+json` response
+	ApplicationProblemJSON400 *InvalidRequest
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Unauthorized
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Forbidden
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *NotFound
+	// ApplicationProblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationProblemJSON422 *Refused
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *OtherProblem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r PurgeResponse) GetJSON200() *PurgeResult {
+	return r.JSON200
+}
+
+// GetJSON202 returns the response for an HTTP 202 `application/json` response
+func (r PurgeResponse) GetJSON202() *PurgeResult {
+	return r.JSON202
+}
+
+// GetApplicationProblemJSON400 returns the response for an HTTP 400 `application/problem+json` response
+func (r PurgeResponse) GetApplicationProblemJSON400() *InvalidRequest {
+	return r.ApplicationProblemJSON400
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r PurgeResponse) GetApplicationProblemJSON401() *Unauthorized {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r PurgeResponse) GetApplicationProblemJSON403() *Forbidden {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r PurgeResponse) GetApplicationProblemJSON404() *NotFound {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r PurgeResponse) GetApplicationProblemJSON422() *Refused {
+	return r.ApplicationProblemJSON422
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r PurgeResponse) GetApplicationProblemJSONDefault() *OtherProblem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r PurgeResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r PurgeResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r PurgeResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r PurgeResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // RestoreResponse429Headers the declared response headers of an HTTP 429 response for Restore
 type RestoreResponse429Headers struct {
 	RetryAfter int
@@ -17369,6 +17730,51 @@ func (c *ClientWithResponses) GetPageWithResponse(ctx context.Context, project P
 		return nil, err
 	}
 	return ParseGetPageResponse(rsp)
+}
+
+// GetPurgeStateWithResponse See whether the last purge has been erased from storage
+//
+// For owners, and never with an agent token.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /repos/{project}/{repo}/purge (the `GetPurgeState` operationId).
+func (c *ClientWithResponses) GetPurgeStateWithResponse(ctx context.Context, project ProjectName, repo RepoName, reqEditors ...RequestEditorFn) (*GetPurgeStateResponse, error) {
+	rsp, err := c.GetPurgeState(ctx, project, repo, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetPurgeStateResponse(rsp)
+}
+
+// PurgeWithBodyWithResponse Remove files and texts from every version, for good
+//
+// For owners, and never with an agent token. Files are followed through their moves, and each text becomes `[purged]` in files, messages and paths. Versions keep their numbers and authors, but get new commit and tree ids. A new version with no changes records who purged and when. While a dry run lists `blockers`, the purge is a 422 with the rule `purge_incomplete`. A purge of texts reads every version of every file, so the reply can take minutes.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /repos/{project}/{repo}/purge (the `Purge` operationId).
+func (c *ClientWithResponses) PurgeWithBodyWithResponse(ctx context.Context, project ProjectName, repo RepoName, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*PurgeResponse, error) {
+	rsp, err := c.PurgeWithBody(ctx, project, repo, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParsePurgeResponse(rsp)
+}
+
+// PurgeWithResponse Remove files and texts from every version, for good
+//
+// For owners, and never with an agent token. Files are followed through their moves, and each text becomes `[purged]` in files, messages and paths. Versions keep their numbers and authors, but get new commit and tree ids. A new version with no changes records who purged and when. While a dry run lists `blockers`, the purge is a 422 with the rule `purge_incomplete`. A purge of texts reads every version of every file, so the reply can take minutes.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /repos/{project}/{repo}/purge (the `Purge` operationId).
+func (c *ClientWithResponses) PurgeWithResponse(ctx context.Context, project ProjectName, repo RepoName, body PurgeJSONRequestBody, reqEditors ...RequestEditorFn) (*PurgeResponse, error) {
+	rsp, err := c.Purge(ctx, project, repo, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParsePurgeResponse(rsp)
 }
 
 // RestoreWithBodyWithResponse Make files what they were, as a new version
@@ -21675,6 +22081,135 @@ func ParseGetPageResponse(rsp *http.Response) (*GetPageResponse, error) {
 			headers.BothyVersion = value
 		}
 		response.Headers200 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGetPurgeStateResponse parses an HTTP response from a GetPurgeStateWithResponse call
+func ParseGetPurgeStateResponse(rsp *http.Response) (*GetPurgeStateResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetPurgeStateResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest PurgeState
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest OtherProblem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParsePurgeResponse parses an HTTP response from a PurgeWithResponse call
+func ParsePurgeResponse(rsp *http.Response) (*PurgeResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &PurgeResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest PurgeResult
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 202:
+		var dest PurgeResult
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON202 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest InvalidRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Refused
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest OtherProblem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
 	}
 
 	return response, nil

@@ -781,6 +781,9 @@ type HistoryItem struct {
 	// PartlyUndone The version in `undone_in` skipped some of this version's files.
 	PartlyUndone bool `json:"partly_undone,omitempty,omitzero"`
 
+	// Purge The version records that its author purged content from the earlier ones. It has no `changes`.
+	Purge bool `json:"purge,omitempty,omitzero"`
+
 	// Retained Whether its content can still be read, if only because it has a tag.
 	Retained bool   `json:"retained"`
 	Run      string `json:"run,omitempty,omitzero"`
@@ -1188,6 +1191,72 @@ type ProjectUsage struct {
 
 	// StoredBytes The sum over its repositories, including deleted ones that can still come back.
 	StoredBytes int64 `json:"stored_bytes"`
+}
+
+// PurgeFinding defines model for PurgeFinding.
+type PurgeFinding struct {
+	Message string `json:"message"`
+	Path    string `json:"path,omitempty,omitzero"`
+
+	// Reason For a blocker `match`, `copy`, `pending` or `tag`. For an unread file `encrypted`, `failed`, `unread_scans`, `truncated`, `binary`, `archive`, `missing` or `pending`.
+	Reason string `json:"reason"`
+}
+
+// PurgeRequest defines model for PurgeRequest.
+type PurgeRequest struct {
+	DryRun bool `json:"dry_run,omitempty,omitzero"`
+
+	// Keep Files and folders that stay although they would be `blockers`.
+	Keep []string `json:"keep,omitempty,omitzero"`
+
+	// Paths Files and folders, by any name that they have had.
+	Paths []string `json:"paths,omitempty,omitzero"`
+
+	// Texts Exact texts, each of 4 characters to 16 KiB.
+	Texts []string `json:"texts,omitempty,omitzero"`
+}
+
+// PurgeResult A path that has a text to purge is shown with `[purged]`, and can be named like that.
+type PurgeResult struct {
+	// Blockers What would keep a copy. Each file must be in `paths` or in `keep`.
+	Blockers []PurgeFinding `json:"blockers"`
+	DryRun   bool           `json:"dry_run"`
+
+	// Edited The files in which some version has a text replaced.
+	Edited []string `json:"edited"`
+
+	// Erased Whether the content is gone from the server's storage too.
+	Erased bool `json:"erased"`
+
+	// Kept The files that would be `blockers` but for `keep`.
+	Kept []PurgeFinding `json:"kept"`
+
+	// Messages How many messages have a text replaced.
+	Messages int `json:"messages"`
+
+	// Notes Sentences that the owner must read.
+	Notes []string `json:"notes"`
+
+	// Removed Every path that a purged file has had.
+	Removed []string `json:"removed"`
+
+	// Renamed The files whose paths have a text replaced.
+	Renamed []string `json:"renamed"`
+
+	// Unread The files that could not be searched in full. They stay.
+	Unread []PurgeFinding `json:"unread"`
+
+	// Version The version that records the purge.
+	Version int64 `json:"version,omitempty,omitzero"`
+}
+
+// PurgeState defines model for PurgeState.
+type PurgeState struct {
+	// Erasing Whether the server's storage may still hold what the last one removed.
+	Erasing bool `json:"erasing"`
+
+	// Purges How many the repository has had.
+	Purges int64 `json:"purges"`
 }
 
 // Redirection defines model for Redirection.
@@ -2178,6 +2247,9 @@ type LFSBatchJSONRequestBody = LFSBatchRequest
 
 // MergeFilesJSONRequestBody defines body for MergeFiles for application/json ContentType.
 type MergeFilesJSONRequestBody = MergeRequest
+
+// PurgeJSONRequestBody defines body for Purge for application/json ContentType.
+type PurgeJSONRequestBody = PurgeRequest
 
 // RestoreJSONRequestBody defines body for Restore for application/json ContentType.
 type RestoreJSONRequestBody = RestoreRequest

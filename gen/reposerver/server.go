@@ -81,6 +81,12 @@ type ServerInterface interface {
 	// GetPage Show a page of a PDF, or an image, as a PNG
 	// (GET /repos/{project}/{repo}/page)
 	GetPage(c *gin.Context, project ProjectName, repo RepoName, params GetPageParams)
+	// GetPurgeState See whether the last purge has been erased from storage
+	// (GET /repos/{project}/{repo}/purge)
+	GetPurgeState(c *gin.Context, project ProjectName, repo RepoName)
+	// Purge Remove files and texts from every version, for good
+	// (POST /repos/{project}/{repo}/purge)
+	Purge(c *gin.Context, project ProjectName, repo RepoName)
 	// Restore Make files what they were, as a new version
 	// (POST /repos/{project}/{repo}/restore)
 	Restore(c *gin.Context, project ProjectName, repo RepoName, params RestoreParams)
@@ -1320,6 +1326,74 @@ func (siw *ServerInterfaceWrapper) GetPage(c *gin.Context) {
 	siw.Handler.GetPage(c, project, repo, params)
 }
 
+// GetPurgeState operation middleware
+func (siw *ServerInterfaceWrapper) GetPurgeState(c *gin.Context) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project" -------------
+	var project ProjectName
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project", c.Param("project"), &project, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandler(c, fmt.Errorf("Invalid format for parameter project: %w", err), http.StatusBadRequest)
+		return
+	}
+
+	// ------------- Path parameter "repo" -------------
+	var repo RepoName
+
+	err = runtime.BindStyledParameterWithOptions("simple", "repo", c.Param("repo"), &repo, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandler(c, fmt.Errorf("Invalid format for parameter repo: %w", err), http.StatusBadRequest)
+		return
+	}
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		middleware(c)
+		if c.IsAborted() {
+			return
+		}
+	}
+
+	siw.Handler.GetPurgeState(c, project, repo)
+}
+
+// Purge operation middleware
+func (siw *ServerInterfaceWrapper) Purge(c *gin.Context) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project" -------------
+	var project ProjectName
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project", c.Param("project"), &project, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandler(c, fmt.Errorf("Invalid format for parameter project: %w", err), http.StatusBadRequest)
+		return
+	}
+
+	// ------------- Path parameter "repo" -------------
+	var repo RepoName
+
+	err = runtime.BindStyledParameterWithOptions("simple", "repo", c.Param("repo"), &repo, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandler(c, fmt.Errorf("Invalid format for parameter repo: %w", err), http.StatusBadRequest)
+		return
+	}
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		middleware(c)
+		if c.IsAborted() {
+			return
+		}
+	}
+
+	siw.Handler.Purge(c, project, repo)
+}
+
 // Restore operation middleware
 func (siw *ServerInterfaceWrapper) Restore(c *gin.Context) {
 
@@ -2138,6 +2212,8 @@ func RegisterHandlersWithOptions(router gin.IRouter, si ServerInterface, options
 	router.POST(options.BaseURL+"/repos/:project/:repo/merge", wrapper.MergeFiles)
 	router.GET(options.BaseURL+"/repos/:project/:repo/outcome", wrapper.GetOutcome)
 	router.GET(options.BaseURL+"/repos/:project/:repo/page", wrapper.GetPage)
+	router.GET(options.BaseURL+"/repos/:project/:repo/purge", wrapper.GetPurgeState)
+	router.POST(options.BaseURL+"/repos/:project/:repo/purge", wrapper.Purge)
 	router.POST(options.BaseURL+"/repos/:project/:repo/restore", wrapper.Restore)
 	router.POST(options.BaseURL+"/repos/:project/:repo/revert", wrapper.Revert)
 	router.GET(options.BaseURL+"/repos/:project/:repo/search", wrapper.Search)
@@ -4641,6 +4717,229 @@ func (response GetPagedefaultApplicationProblemPlusJSONResponse) VisitGetPageRes
 	return err
 }
 
+type GetPurgeStateRequestObject struct {
+	Project ProjectName `json:"project"`
+	Repo    RepoName    `json:"repo"`
+}
+
+type GetPurgeStateResponseObject interface {
+	VisitGetPurgeStateResponse(w http.ResponseWriter) error
+}
+
+type GetPurgeState200JSONResponse PurgeState
+
+func (response GetPurgeState200JSONResponse) VisitGetPurgeStateResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetPurgeState401ApplicationProblemPlusJSONResponse struct {
+	UnauthorizedApplicationProblemPlusJSONResponse
+}
+
+func (response GetPurgeState401ApplicationProblemPlusJSONResponse) VisitGetPurgeStateResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedApplicationProblemPlusJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetPurgeState403ApplicationProblemPlusJSONResponse struct {
+	ForbiddenApplicationProblemPlusJSONResponse
+}
+
+func (response GetPurgeState403ApplicationProblemPlusJSONResponse) VisitGetPurgeStateResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ForbiddenApplicationProblemPlusJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(403)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetPurgeState404ApplicationProblemPlusJSONResponse struct {
+	NotFoundApplicationProblemPlusJSONResponse
+}
+
+func (response GetPurgeState404ApplicationProblemPlusJSONResponse) VisitGetPurgeStateResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundApplicationProblemPlusJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetPurgeStatedefaultApplicationProblemPlusJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response GetPurgeStatedefaultApplicationProblemPlusJSONResponse) VisitGetPurgeStateResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type PurgeRequestObject struct {
+	Project ProjectName `json:"project"`
+	Repo    RepoName    `json:"repo"`
+	Body    *PurgeJSONRequestBody
+}
+
+type PurgeResponseObject interface {
+	VisitPurgeResponse(w http.ResponseWriter) error
+}
+
+type Purge200JSONResponse PurgeResult
+
+func (response Purge200JSONResponse) VisitPurgeResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type Purge202JSONResponse PurgeResult
+
+func (response Purge202JSONResponse) VisitPurgeResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(202)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type Purge400ApplicationProblemPlusJSONResponse struct {
+	InvalidRequestApplicationProblemPlusJSONResponse
+}
+
+func (response Purge400ApplicationProblemPlusJSONResponse) VisitPurgeResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.InvalidRequestApplicationProblemPlusJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type Purge401ApplicationProblemPlusJSONResponse struct {
+	UnauthorizedApplicationProblemPlusJSONResponse
+}
+
+func (response Purge401ApplicationProblemPlusJSONResponse) VisitPurgeResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedApplicationProblemPlusJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type Purge403ApplicationProblemPlusJSONResponse struct {
+	ForbiddenApplicationProblemPlusJSONResponse
+}
+
+func (response Purge403ApplicationProblemPlusJSONResponse) VisitPurgeResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ForbiddenApplicationProblemPlusJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(403)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type Purge404ApplicationProblemPlusJSONResponse struct {
+	NotFoundApplicationProblemPlusJSONResponse
+}
+
+func (response Purge404ApplicationProblemPlusJSONResponse) VisitPurgeResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundApplicationProblemPlusJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type Purge422ApplicationProblemPlusJSONResponse struct {
+	RefusedApplicationProblemPlusJSONResponse
+}
+
+func (response Purge422ApplicationProblemPlusJSONResponse) VisitPurgeResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.RefusedApplicationProblemPlusJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(422)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type PurgedefaultApplicationProblemPlusJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response PurgedefaultApplicationProblemPlusJSONResponse) VisitPurgeResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
 type RestoreRequestObject struct {
 	Project ProjectName `json:"project"`
 	Repo    RepoName    `json:"repo"`
@@ -6422,6 +6721,12 @@ type StrictServerInterface interface {
 	// GetPage Show a page of a PDF, or an image, as a PNG
 	// (GET /repos/{project}/{repo}/page)
 	GetPage(ctx context.Context, request GetPageRequestObject) (GetPageResponseObject, error)
+	// GetPurgeState See whether the last purge has been erased from storage
+	// (GET /repos/{project}/{repo}/purge)
+	GetPurgeState(ctx context.Context, request GetPurgeStateRequestObject) (GetPurgeStateResponseObject, error)
+	// Purge Remove files and texts from every version, for good
+	// (POST /repos/{project}/{repo}/purge)
+	Purge(ctx context.Context, request PurgeRequestObject) (PurgeResponseObject, error)
 	// Restore Make files what they were, as a new version
 	// (POST /repos/{project}/{repo}/restore)
 	Restore(ctx context.Context, request RestoreRequestObject) (RestoreResponseObject, error)
@@ -7184,6 +7489,78 @@ func (sh *strictHandler) GetPage(ctx *gin.Context, project ProjectName, repo Rep
 		sh.options.HandlerErrorFunc(ctx, err)
 	} else if validResponse, ok := response.(GetPageResponseObject); ok {
 		if err := validResponse.VisitGetPageResponse(ctx.Writer); err != nil {
+			sh.options.ResponseErrorHandlerFunc(ctx, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(ctx, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// GetPurgeState operation middleware
+func (sh *strictHandler) GetPurgeState(ctx *gin.Context, project ProjectName, repo RepoName) {
+	var request GetPurgeStateRequestObject
+
+	request.Project = project
+	request.Repo = repo
+
+	handler := func(ctx *gin.Context, request any) (any, error) {
+		return sh.ssi.GetPurgeState(ctx, request.(GetPurgeStateRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetPurgeState")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		sh.options.HandlerErrorFunc(ctx, err)
+	} else if validResponse, ok := response.(GetPurgeStateResponseObject); ok {
+		if err := validResponse.VisitGetPurgeStateResponse(ctx.Writer); err != nil {
+			sh.options.ResponseErrorHandlerFunc(ctx, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(ctx, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// Purge operation middleware
+func (sh *strictHandler) Purge(ctx *gin.Context, project ProjectName, repo RepoName) {
+	var request PurgeRequestObject
+
+	request.Project = project
+	request.Repo = repo
+
+	var body PurgeJSONRequestBody
+	var err error
+	// A request validator built on kin-openapi's openapi3filter with
+	// KeepValidatedValue leaves the value it validated on the body. Bind
+	// that value, matching member names exactly, so the handler receives
+	// what was validated instead of a second, case-insensitive decode.
+	if vb, ok := ctx.Request.Body.(interface{ ValidatedValue() any }); !ok || runtime.BindJSONValue(vb.ValidatedValue(), &body) != nil {
+		err = ctx.ShouldBindJSON(&body)
+	} else if binding.Validator != nil {
+		// ShouldBindJSON runs the struct validator after decoding; keep that.
+		err = binding.Validator.ValidateStruct(&body)
+	}
+	if err != nil {
+		sh.options.RequestErrorHandlerFunc(ctx, err)
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx *gin.Context, request any) (any, error) {
+		return sh.ssi.Purge(ctx, request.(PurgeRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "Purge")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		sh.options.HandlerErrorFunc(ctx, err)
+	} else if validResponse, ok := response.(PurgeResponseObject); ok {
+		if err := validResponse.VisitPurgeResponse(ctx.Writer); err != nil {
 			sh.options.ResponseErrorHandlerFunc(ctx, err)
 		}
 	} else if response != nil {

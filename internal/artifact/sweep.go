@@ -88,3 +88,19 @@ func (s *Store) removeTexts(ctx context.Context, hash string, keys []string, kee
 	}
 	return nil
 }
+
+// Remove deletes a document's artifact and its text.
+func (s *Store) Remove(ctx context.Context, hash string) error {
+	found, err := s.Reload(ctx, hash)
+	if err != nil {
+		return err
+	}
+	defer s.cache.Remove(hash)
+	if err := s.blobs.Delete(ctx, descriptionKey(hash)); err != nil {
+		return err
+	}
+	return s.blobs.Delete(ctx, textKey(hash, found.TextSHA256))
+}
+
+// EmptyCache forgets the descriptions that this process has read.
+func (s *Store) EmptyCache() { s.cache.Purge() }

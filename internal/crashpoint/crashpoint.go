@@ -44,3 +44,14 @@ const (
 	Described  Step = "described"
 	Finished   Step = "finished"
 )
+
+// These are the steps of a purge, in order. It takes effect with the second.
+const (
+	PurgeCopied       Step = "purge-copied"
+	PurgeSwapped      Step = "purge-swapped"
+	PurgeAdopted      Step = "purge-adopted"
+	PurgeCollected    Step = "purge-collected"
+	PurgeFilesErased  Step = "purge-files-erased"
+	PurgeTextsErased  Step = "purge-texts-erased"
+	PurgeLedgerErased Step = "purge-ledger-erased"
+)

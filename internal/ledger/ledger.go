@@ -93,6 +93,7 @@ type Ledger interface {
 	Heads
 	Leases
 	Outbox
+	Eraser
 	// Ping reports whether the store answers.
 	Ping(ctx context.Context) error
 }

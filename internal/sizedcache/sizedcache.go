@@ -72,3 +72,10 @@ func (c *Cache[K, V]) Add(key K, value V, size int) {
 		c.entries.RemoveOldest()
 	}
 }
+
+// Clear drops every value.
+func (c *Cache[K, V]) Clear() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.entries.Purge()
+}

@@ -34,7 +34,7 @@ func NewReader(r io.Reader) (*Reader, error) {
 	}
 	reader := &Reader{compressed: compressed, stream: bufio.NewReaderSize(compressed, maxLineSize)}
 	err = reader.readLine(&reader.Header)
-	if err == nil && reader.Header.Format != Format {
+	if err == nil && (reader.Header.Format < 1 || reader.Header.Format > Format) {
 		err = fmt.Errorf("the server sent snapshot format %d, and this program reads format %d: upgrade it", reader.Header.Format, Format)
 	}
 	if err != nil {

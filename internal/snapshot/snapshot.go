@@ -14,8 +14,9 @@ import (
 )
 
 const (
-	// Format is the version of the stream's layout.
-	Format = 1
+	// Format is the newest version of the stream's layout. Format 2 adds Header.Epoch. It is used only
+	// for a repository that has one, where a client that overlooked it could bring purged content back.
+	Format = 2
 	// MediaType is the stream's Content-Type.
 	MediaType = "application/vnd.bothy.snapshot"
 	// MaxFileSize bounds what a reader holds in memory. It is above any contract's inline limit.
@@ -39,6 +40,8 @@ type Header struct {
 	Version int64  `json:"version"`
 	Commit  string `json:"commit,omitempty"`
 	Tree    string `json:"tree,omitempty"`
+	// Epoch counts the repository's purges. After one, the client must drop its copies of earlier content.
+	Epoch int64 `json:"epoch,omitempty"`
 	// From is the base version if the stream holds only the changes since then, or nil if it holds
 	// every file.
 	From *int64 `json:"from,omitempty"`

@@ -67,7 +67,7 @@ func TestWhatIsUnsafeToWriteIsRefused(t *testing.T) {
 		_, err := decode(encode(t, file, "/etc"))
 		require.ErrorContains(t, err, want)
 	}
-	_, err := decode(compress(t, []byte(`{"format":2}`+"\n")))
+	_, err := decode(compress(t, []byte(`{"format":3}`+"\n")))
 	require.ErrorContains(t, err, "upgrade")
 	_, err = decode(compress(t, []byte(`{"format":1}`+"\n"+`{"path":"x","size":99999999999}`+"\n")))
 	require.ErrorContains(t, err, "limit")

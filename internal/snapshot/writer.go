@@ -25,6 +25,9 @@ func NewWriter(w io.Writer, header Header) (*Writer, error) {
 	}
 	writer := &Writer{compressed: compressed, lines: json.NewEncoder(compressed)}
 	header.Format = Format
+	if header.Epoch == 0 {
+		header.Format = 1
+	}
 	return writer, writer.lines.Encode(header)
 }
 

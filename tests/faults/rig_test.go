@@ -27,6 +27,8 @@ type rig struct {
 	redis   *services.RedisServer
 	servers []*harness.Server
 	admin   *harness.Client
+	// storeFolders has the files of Redis and of the bucket.
+	storeFolders []string
 }
 
 func embedded(t *testing.T) *rig {
@@ -39,6 +41,7 @@ func cell(t *testing.T) *rig {
 	r.redis = services.Redis(t)
 	r.storage.Flags = []string{"--redis", r.redis.URL, "--s3-bucket", s3.Bucket, "--s3-endpoint", s3.Endpoint}
 	r.storage.Env = s3.Env()
+	r.storeFolders = []string{r.redis.Dir, s3.Dir}
 	return r
 }
 

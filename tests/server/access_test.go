@@ -53,7 +53,7 @@ func operationsByPermission() map[permission]string {
 			"getManifest getText getTexts getPage listTags search explore ask getCells compareFiles mergeFiles",
 		uploadToRepo: "lfsBatch startCompaction",
 		writeRepo:    "submit putFile restore revert undo createTag deleteTag",
-		ownRepo:      "patchContract listRepoAudit",
+		ownRepo:      "patchContract purge getPurgeState listRepoAudit",
 	}
 }
 

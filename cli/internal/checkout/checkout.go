@@ -141,6 +141,9 @@ func run(ctx context.Context, root string, config Config, open func(*worktree.Tr
 	c.report.Version = store.Version
 	c.report.Landings = c.sender.Landings()
 	if err == nil {
+		err = c.dropPurged()
+	}
+	if err == nil {
 		if err := store.Tidy(); err != nil {
 			c.report.warn("the checkout's state could not be tidied", err)
 		}

@@ -79,13 +79,14 @@ func (s *submitLoop) run(ctx context.Context) error {
 			failures = 0
 			deadline = time.Now().Add(submitTimeout)
 			err = s.updateAfterLanding(ctx)
-		case errors.Is(err, bothy.ErrContentMismatch) && failures < maxRereads:
+		case (errors.Is(err, bothy.ErrContentMismatch) || lostUpload(err)) && failures < maxRereads:
 			failures++
 			err = nil
 		case errors.Is(err, bothy.ErrContentMismatch):
 			err = &Error{Cause: "a file kept changing while it was being sent: " + err.Error(), Hint: "Run the command again once it is written."}
 		case bothy.HasCode(err, bothy.CodeForbidden) || feedback.IsHistoryChanged(err):
-			if changed, _ := s.recheckReadPaths(ctx); changed {
+			epoch := s.store.Epoch
+			if changed, _ := s.recheckReadPaths(ctx); changed || s.store.Epoch > epoch {
 				err = nil
 			}
 		case needsNewerBase(err) && time.Now().Before(deadline):
@@ -114,10 +115,17 @@ func (s *submitLoop) recheckReadPaths(ctx context.Context) (changed bool, _ erro
 	if s.rechecked {
 		return false, nil
 	}
-	before := s.store.ReadPaths
+	before, epoch := s.store.ReadPaths, s.store.Epoch
 	err := s.fetcher.Fetch(ctx)
-	s.rechecked = true
+	// A purge may be followed by another.
+	s.rechecked = s.store.Epoch == epoch
 	return !slices.Equal(before, s.store.ReadPaths), err
+}
+
+// lostUpload reports whether the server lacks a large file that a submit names, as it does if a purge came after the upload.
+func lostUpload(err error) bool {
+	problem, ok := errors.AsType[*bothy.Problem](err)
+	return ok && slices.ContainsFunc(problem.Violations, func(v models.Violation) bool { return v.Rule == "lfs_object" })
 }
 
 // needsNewerBase reports whether merging the head locally may get past a refusal, or show the conflict behind it.

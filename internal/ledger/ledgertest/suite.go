@@ -28,6 +28,7 @@ func Run(t *testing.T, newStore NewStore) {
 		"exactly one racing swap wins":                 exactlyOneRacingSwapWins,
 		"a swap is seen whole":                         swapIsSeenWhole,
 		"a large swap lands":                           largeSwapLands,
+		"erasing touches one repository":               erasingTouchesOneRepository,
 		"receipts expire":                              receiptsExpire,
 		"remove forgets one repository":                removeForgetsOneRepository,
 		"events arrive in order":                       eventsArriveInOrder,

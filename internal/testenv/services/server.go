@@ -21,6 +21,8 @@ import (
 type Server struct {
 	// Address is the host and port.
 	Address string
+	// Dir holds the server's data. It is empty for one that runs in a container.
+	Dir string
 
 	t       testing.TB
 	runner  runner
@@ -50,8 +52,9 @@ func run(t testing.TB, address string, recipe recipe) *Server {
 	host, port, err := net.SplitHostPort(address)
 	require.NoError(t, err)
 	if path, err := exec.LookPath(recipe.program); err == nil {
+		server.Dir = t.TempDir()
 		server.runner = &process{
-			path: path, arguments: recipe.arguments(host, port, t.TempDir()), env: recipe.env,
+			path: path, arguments: recipe.arguments(host, port, server.Dir), env: recipe.env,
 			log: filepath.Join(t.TempDir(), "log"),
 		}
 	} else {

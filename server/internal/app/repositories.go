@@ -23,6 +23,7 @@ import (
 	"bothy.example/bothy/server/internal/repo/ask"
 	"bothy.example/bothy/server/internal/repo/commit"
 	"bothy.example/bothy/server/internal/repo/lfsstore"
+	"bothy.example/bothy/server/internal/repo/purge"
 	"bothy.example/bothy/server/internal/repo/read"
 	"bothy.example/bothy/server/internal/repo/upkeep"
 	"bothy.example/bothy/server/internal/repo/write"
@@ -86,8 +87,13 @@ func (p *process) addGitService(s cellStores, check verify) (http.Handler, error
 		Repos: s.repos, Opener: commits, LFS: lfs, Artifacts: s.artifacts, Indexes: s.blobs, Outbox: s.ledger, Metrics: p.metrics,
 		Renderer: renderer, Office: s.office, OCRLanguages: s.ocrLanguages, Serving: p.serving,
 	})
+	unguarded := s.blobs
+	if guarded, ok := s.blobs.(space.Blobs); ok {
+		unguarded = guarded.Store
+	}
+	purges := purge.New(purge.Config{Commits: commits, Upkeep: chores, Blobs: unguarded, Artifacts: s.artifacts, Outbox: s.ledger, Disk: p.stores.Disk, Logger: p.logger})
 	return repoapi.New(repoapi.Config{
-		Reads: reads, Asks: ask.New(p.Model, reads),
+		Purges: purges, Reads: reads, Asks: ask.New(p.Model, reads),
 		Writes: write.New(write.Config{Repos: s.repos, Commits: commits, LFS: lfs, Disk: p.stores.Disk, Metrics: p.metrics, Office: s.office}),
 		Budget: budget.New(budget.Config{Memory: p.Memory, Patience: p.BudgetPatience, WorkLimit: p.WorkLimit}),
 		Temp:   space.New(os.TempDir(), ""), Upkeep: chores, Spec: p.spec, Verify: check, PublicURL: p.PublicURL,

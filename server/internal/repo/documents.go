@@ -46,3 +46,15 @@ func (g *Registry) OpenDocument(ctx context.Context, repoID string, document led
 	}
 	return io.NopCloser(bytes.NewReader(content)), err
 }
+
+// HasLost reports whether a document's bytes have been deleted. It looks at the stores, since a cache may still have them.
+func (g *Registry) HasLost(ctx context.Context, repoID string, document ledger.Document) bool {
+	id, err := gitstore.ParseID(document.Blob)
+	if err != nil {
+		return errors.Is(g.config.Blobs.Verify(ctx, lfs.Key(repoID, document.SHA256), blob.Digest{SHA256: document.SHA256, Size: document.Size}), blob.ErrNotFound)
+	}
+	// A listing can race with a repack, so it takes two to miss the object.
+	store := g.Open(repoID).Store
+	isMissing := func() bool { return store.Relist() == nil && !store.Has(id) }
+	return isMissing() && isMissing() //nolint:staticcheck // Each call lists the packs again.
+}

@@ -55,6 +55,10 @@ type Registry struct {
 	shown   *sizedcache.Cache[shownKey, *shownObjects]
 	files   *openfiles.Pool
 
+	cachesMu sync.Mutex
+	// caches has a function that empties each cache of the packages above this one.
+	caches []func()
+
 	// opening keeps two requests from opening one repository twice, which would be
 	// correct but would split its writers between two queues.
 	opening sync.Mutex

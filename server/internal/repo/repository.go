@@ -52,6 +52,7 @@ func (g *Registry) OpenIn(dir, id string) *Repository {
 	store.Disk = g.config.Disk
 	r := &Repository{ID: id, Store: store, heads: g.config.Heads}
 	r.Journal = journal.Open(r.JournalPath(), g.files)
+	r.Journal.OnPurge = g.EmptyCaches
 	return r
 }
 
@@ -118,6 +119,11 @@ func (r *Repository) Current(ctx context.Context) (State, error) {
 	}
 	if state.Sequence < journalled.Sequence {
 		return State{}, r.journalProblem(journal.ErrLedgerMismatch)
+	}
+	if err == nil && state.Epoch > journalled.Epoch {
+		if err := r.Journal.Adopt(ctx, state.HeadState); err != nil {
+			return State{}, r.journalProblem(err)
+		}
 	}
 	if err == nil && !r.Journal.Holds(state.HeadState) {
 		err = r.catchUp(ctx, state.HeadState)

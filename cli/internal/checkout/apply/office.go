@@ -78,7 +78,7 @@ func (a *Applier) stopAtStaleOfficeSave(e *state.Entry, mayConflict bool) (bool,
 	latest := refreshes[len(refreshes)-1]
 	for _, first := range refreshes {
 		missed := state.Refresh{Before: first.Before, After: latest.After, Unsent: first.Unsent}
-		if e.Disk.SameBytes(latest.After.Content) || !remote.AreFiles(missed.Before.Content, missed.After.Content) {
+		if first.IsForgotten() || e.Disk.SameBytes(latest.After.Content) || !remote.AreFiles(missed.Before.Content, missed.After.Content) {
 			continue
 		}
 		isStale, err := a.office.TakesBack(e.Path, missed)

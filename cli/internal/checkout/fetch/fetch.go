@@ -68,7 +68,7 @@ func (f *Fetcher) Fetch(ctx context.Context) error {
 	if !feedback.IsHistoryChanged(refusal) {
 		return refusal
 	}
-	switch followed, err := f.followReadPaths(ctx); {
+	switch followed, err := f.followNewTrees(ctx); {
 	case err != nil:
 		return feedback.ExplainHistory(err)
 	case !followed:
@@ -222,7 +222,10 @@ func (f *Fetcher) read(stream io.Reader, keep func(path string) bool, receive re
 
 // moveTo puts the state at a snapshot's version.
 func (f *Fetcher) moveTo(header snapshot.Header, heads []newHead) {
-	f.store.RepoID = header.RepoID
+	if header.Epoch > f.store.Epoch && f.store.Tree != "" {
+		f.store.Purged, f.store.DocumentsChanged = true, true
+	}
+	f.store.RepoID, f.store.Epoch = header.RepoID, header.Epoch
 	f.store.Version, f.store.Tree = header.Version, header.Tree
 	f.store.MaxInlineBytes = header.MaxInlineBytes
 	f.store.KeepBoth = header.KeepBoth

@@ -10,12 +10,13 @@ import (
 	"bothy.example/bothy/internal/pathrule"
 )
 
-// followReadPaths is for when the server does not recognise the checkout's tree id, which holds only for one set of read paths.
-// If the token's paths are now others, it gives the heads those, and reports true. The bases stay, and so does all unsent work.
-func (f *Fetcher) followReadPaths(ctx context.Context) (followed bool, _ error) {
+// followNewTrees is for when the server does not recognise the checkout's tree id, which holds only for one set of read paths and until a purge.
+// If either explains that, it fetches the heads anew, and reports true. The bases stay, so the difference is merged like anyone's change.
+func (f *Fetcher) followNewTrees(ctx context.Context) (followed bool, _ error) {
 	probe := models.GetSnapshotParams{RepoID: new(f.store.RepoID), Path: &[]string{".gitignore"}}
 	header, _, err := f.download(ctx, probe, func(string) bool { return false })
-	if err != nil || slices.Equal(header.ReadPaths, f.store.ReadPaths) || header.Version < max(f.store.Version, f.store.Landed) {
+	purged := header.Epoch > f.store.Epoch
+	if err != nil || !purged && slices.Equal(header.ReadPaths, f.store.ReadPaths) || header.Version < max(f.store.Version, f.store.Landed) {
 		return false, err
 	}
 	params := WholeSnapshot(f.store.Only)
@@ -25,7 +26,7 @@ func (f *Fetcher) followReadPaths(ctx context.Context) (followed bool, _ error) 
 		params.Version = nil
 		header, heads, err = f.download(ctx, params, f.store.Scope().Needs)
 	}
-	if err != nil || header.Version == f.store.Version && !f.agrees(heads, pathrule.NewScope(header.ReadPaths)) {
+	if err != nil || !purged && header.Version == f.store.Version && !f.agrees(heads, pathrule.NewScope(header.ReadPaths)) {
 		return false, err
 	}
 	found := make(map[string]bool, len(heads))

@@ -4,6 +4,7 @@ import (
 	"bothy.example/bothy/cli/internal/checkout/state"
 	"bothy.example/bothy/cli/internal/checkout/worktree"
 	"bothy.example/bothy/internal/lfs"
+	"bothy.example/bothy/internal/purgemark"
 )
 
 // Save is a working file that has been written since its last refresh.
@@ -65,6 +66,8 @@ func judgeRefresh(refresh state.Refresh, save Save, read func(state.Blob) ([]byt
 	switch {
 	case !refresh.After.Exists():
 		return judgeReturn(save.SameBytes(refresh.Before.Content), isText && continues(before, save.Text), older), nil
+	case refresh.IsForgotten() && purgemark.IsFilledIn(after, save.Text):
+		return TakenBack, nil
 	case older && (!isText || !holdsAll(before, after, save.Text)):
 		return TakenBack, nil
 	case !isText:

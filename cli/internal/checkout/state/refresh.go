@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"bothy.example/bothy/cli/internal/checkout/worktree"
 	"bothy.example/bothy/internal/snapshot"
 )
 
@@ -67,3 +68,20 @@ func (e *Entry) expireRefreshes(now time.Time) {
 	oldest := now.Add(-refreshLifetime).UnixNano()
 	e.Refreshes = slices.DeleteFunc(e.Refreshes, func(refresh Refresh) bool { return refresh.Written < oldest })
 }
+
+// ForgetEarlierTexts is for after a purge. It keeps only when the file was last refreshed, with a pointer to nothing as the text before.
+func (e *Entry) ForgetEarlierTexts() {
+	refreshes := e.FileRefreshes()
+	e.Refreshes = nil
+	if e.Base.Exists() && !slices.ContainsFunc(refreshes, func(r Refresh) bool { return !r.Before.Pointer || !r.After.Pointer }) {
+		// The pack has none of their content.
+		e.Refreshes = refreshes
+	} else if len(refreshes) > 0 && e.Base.Exists() {
+		last := refreshes[len(refreshes)-1]
+		forgotten := Blob{Content: worktree.Content{Mode: worktree.Regular, Pointer: true}}
+		e.Refreshes = []Refresh{{Before: forgotten, After: e.Base, By: last.By, Written: last.Written}}
+	}
+}
+
+// IsForgotten reports whether ForgetEarlierTexts made the refresh.
+func (r Refresh) IsForgotten() bool { return r.Before.Pointer && r.Before.Size == 0 }

@@ -32,6 +32,8 @@ type Header struct {
 	// Tree is that version's tree id. It is empty until the first snapshot has arrived completely.
 	Tree string `json:"tree"`
 
+	// Epoch counts the repository's purges, as of the last snapshot.
+	Epoch int64 `json:"epoch,omitempty"`
 	// Only lists the paths of a partial checkout.
 	Only []string `json:"only,omitempty"`
 	// FetchAll says to download every large file.
@@ -63,6 +65,11 @@ type Header struct {
 	// Until Version reaches it, the heads are older than the bases.
 	Landed     int64  `json:"landed,omitempty"`
 	LandedTree string `json:"landed_tree,omitempty"`
+	// Purged means that a purge has been fetched, and that the checkout has yet to drop its copies of earlier content.
+	// Unpurged lists the paths whose copies had to stay. MustRepack means that the pack still holds dropped ones.
+	Purged     bool     `json:"purged,omitempty"`
+	Unpurged   []string `json:"unpurged,omitempty"`
+	MustRepack bool     `json:"must_repack,omitempty"`
 	// DocumentsChanged means that the manifest on disk is out of date.
 	DocumentsChanged bool `json:"documents_changed,omitempty"`
 }

@@ -35,7 +35,7 @@ func (s *Store) Tidy() error {
 		live += entry.packedSize()
 	}
 	switch {
-	case s.pack.size > 2*live+spareBytes:
+	case s.MustRepack, s.pack.size > 2*live+spareBytes:
 		return s.repack()
 	case s.frames > maxFrames, s.laterRecords > s.total/8+spareRecords:
 		return s.rewriteLog()
@@ -94,6 +94,7 @@ func (s *Store) rewriteLog() error {
 // repack copies the content that is still used to a new pack. The old log and pack stay valid until the new log replaces the old.
 func (s *Store) repack() error {
 	s.Pack++
+	s.MustRepack = false
 	err := s.draftPack()
 	if err == nil {
 		err = s.draftLog()

@@ -22,7 +22,7 @@ const (
 
 // Commands returns the commands.
 func Commands(sh *shell.Shell) []*cobra.Command {
-	return []*cobra.Command{log(sh), show(sh), blame(sh), restore(sh), revert(sh), undo(sh), tag(sh), compaction(sh)}
+	return []*cobra.Command{log(sh), show(sh), blame(sh), restore(sh), revert(sh), undo(sh), tag(sh), compaction(sh), purge(sh)}
 }
 
 func log(sh *shell.Shell) *cobra.Command {

@@ -97,6 +97,7 @@ interface Undone {
 }
 interface Version extends Author, Undone {
   takes_back?: boolean;
+  purge?: boolean;
   partial?: boolean;
   tags?: string[];
   message: string;
@@ -270,4 +271,23 @@ interface Spec {
   info: { description: string };
   tags: { name: string; description: string }[];
   paths: Record<string, Record<string, Operation> & { parameters?: Parameter[] }>;
+}
+
+interface PurgeFinding {
+  path?: string;
+  reason: string;
+  message: string;
+}
+
+interface PurgeResult {
+  version?: number;
+  erased: boolean;
+  removed: string[];
+  edited: string[];
+  renamed: string[];
+  messages: number;
+  blockers: PurgeFinding[];
+  kept: PurgeFinding[];
+  unread: PurgeFinding[];
+  notes: string[];
 }

@@ -18,6 +18,7 @@ import (
 	"bothy.example/bothy/server/internal/problem"
 	"bothy.example/bothy/server/internal/repo/api/smarthttp"
 	"bothy.example/bothy/server/internal/repo/ask"
+	"bothy.example/bothy/server/internal/repo/purge"
 	"bothy.example/bothy/server/internal/repo/read"
 	"bothy.example/bothy/server/internal/repo/upkeep"
 	"bothy.example/bothy/server/internal/repo/write"
@@ -33,6 +34,7 @@ type Config struct {
 	Reads  *read.Service
 	Writes *write.Service
 	Upkeep *upkeep.Service
+	Purges *purge.Service
 	Asks   *ask.Service
 	Spec   *rest.Spec
 	Budget *budget.Budget
@@ -117,7 +119,7 @@ func withReader[T any](ctx context.Context, h handlers, page read.Page, answer f
 	}
 	defer reader.Close()
 	result, err = answer(request.Context(), reader)
-	return result, reader.Version, err
+	return result, reader.Version, reader.Explain(request.Context(), err)
 }
 
 // withWork is like withReader, for an answer that waits for its turn and has a time limit.

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	mathrand "math/rand/v2"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -74,6 +75,12 @@ type effect struct {
 
 // commit sets the outcome of the first jobs, and returns how many. The rest did not fit in the batch.
 func (s *Service) commit(r *repo.Repository, jobs []*job) (served int) {
+	if i := slices.IndexFunc(jobs, func(j *job) bool { return j.alone != nil }); i > 0 {
+		jobs = jobs[:i]
+	} else if i == 0 {
+		_, jobs[0].err = decideSafely(&job{decide: func(context.Context, *acceptor) (verdict, error) { return verdict{}, jobs[0].alone() }}, nil)
+		return 1
+	}
 	deadline := time.Now().Add(swapTimeout)
 	for attempt := 1; ; attempt++ {
 		served, err := s.attempt(r, jobs, attempt == 1)
@@ -167,7 +174,11 @@ func confirm(ctx context.Context, r *repo.Repository, state repo.State) error {
 	if head, err := r.Journal.Refresh(ctx); err == nil && head.Operation == state.Operation {
 		return nil
 	}
-	_, err := r.Current(ctx)
+	now, err := r.Current(ctx)
+	if err == nil && now.Epoch != state.Epoch {
+		// The batch may have read some of each epoch.
+		return ledger.ErrLostSwap
+	}
 	return err
 }
 
@@ -224,7 +235,7 @@ func (b *batch) run(j *job) (outcome, error) {
 	result.Merged = append([]string{}, result.Merged...)
 	result.CompactionNeeded = b.state.CompactionNeeded(history)
 	if !result.DryRun {
-		b.receipts.add(j.resend, result, scope)
+		b.receipts.add(j.resend, result, scope, b.state.Epoch)
 	}
 	return outcome{result: shownResult(result, history, scope), state: b.state}, nil
 }

@@ -35,6 +35,7 @@ const (
 type Ledger interface {
 	ledger.Swapper
 	ledger.Heads
+	ledger.Eraser
 }
 
 // Config is what a Service works with.
@@ -66,7 +67,7 @@ type Service struct {
 
 // New returns a service that commits to the registry's repositories.
 func New(config Config) *Service {
-	return &Service{
+	s := &Service{
 		Scanner:     secrets.NewScanner(),
 		config:      config,
 		attributes:  contract.NewAttributesCache(attributesCacheBytes),
@@ -75,6 +76,8 @@ func New(config Config) *Service {
 		queues:      map[*repo.Repository]*queue{},
 		idleServers: make(chan *repo.Repository),
 	}
+	config.Repos.OnPurge(s.attributes.Clear)
+	return s
 }
 
 // OnWritten sets a function to call after each attempt at a swap. Set it before the first write. It must not block.

@@ -46,6 +46,9 @@ func (s *Service) Outcome(ctx context.Context, grant access.Grant, query Outcome
 	}
 	// A receipt says more than the journal, and is the only record of a write that changed nothing.
 	first, err := decodeReceipt(stored[key])
+	if err == nil {
+		first, err = first.in(history)
+	}
 	version, scope := first.Result.Version, grant.Scope()
 	inHistory := err == nil && version >= query.After && version <= state.Version && history.Tree(version).String() == first.Result.Tree
 	switch {

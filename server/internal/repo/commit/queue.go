@@ -33,6 +33,8 @@ type job struct {
 	bytes int
 	// decide works out what the job does, without changing the batch. After a lost swap it runs again.
 	decide func(context.Context, *acceptor) (verdict, error)
+	// alone, if set, runs in place of decide, between two batches, and makes its own swap.
+	alone func() error
 
 	ctx     context.Context
 	done    chan struct{}

@@ -14,6 +14,8 @@ type receipt struct {
 	Result      storedResult `json:"result"`
 	// Scope is the repo.ScopeID of the writer.
 	Scope string `json:"scope,omitempty"`
+	// Epoch is that of the write. A later purge leaves the receipt bare, with no fingerprint.
+	Epoch int64 `json:"epoch,omitempty"`
 }
 
 type storedResult struct {

@@ -32,13 +32,16 @@ func (r receipts) firstResult(resend journal.Resend, history *journal.Timeline, 
 		return result, false, nil
 	}
 	first, err := decodeReceipt(encoded)
+	if err == nil {
+		first, err = first.in(history)
+	}
 	if err != nil {
 		return result, true, err
 	}
 	if valid, err := isInHistory(resend.Key, first.Result, history); !valid {
 		return result, false, err
 	}
-	if first.Fingerprint != resend.Fingerprint {
+	if first.Fingerprint != "" && first.Fingerprint != resend.Fingerprint {
 		return result, true, problem.New(problem.KeyReused, "this Idempotency-Key was used for another request").WithHint("Give each request a key of its own.")
 	}
 	return first.resultFor(scope), true, nil
@@ -59,8 +62,8 @@ func isInHistory(key string, result storedResult, history *journal.Timeline) (bo
 
 // add keeps a receipt even for a request that changed nothing, because a resend of it
 // might change something once the head has moved.
-func (r receipts) add(resend journal.Resend, result models.WriteResult, scope *pathrule.Scope) {
+func (r receipts) add(resend journal.Resend, result models.WriteResult, scope *pathrule.Scope, epoch int64) {
 	if resend.Key != "" {
-		r.added[resend.Key] = receipt{Fingerprint: resend.Fingerprint, Result: storeResult(result), Scope: repo.ScopeID(scope)}.encode()
+		r.added[resend.Key] = receipt{Fingerprint: resend.Fingerprint, Result: storeResult(result), Scope: repo.ScopeID(scope), Epoch: epoch}.encode()
 	}
 }

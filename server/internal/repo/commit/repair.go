@@ -32,7 +32,7 @@ func (s *Service) ResetLedger(ctx context.Context, r *repo.Repository, revision 
 			return err
 		}
 		if entry.Resend.Key != "" {
-			rebuilt[entry.Resend.Key] = receipt{Fingerprint: entry.Resend.Fingerprint, Result: resultOf(entry)}.encode()
+			rebuilt[entry.Resend.Key] = receipt{Fingerprint: entry.Resend.Fingerprint, Result: resultOf(entry), Epoch: end.Head.Epoch}.encode()
 		}
 	}
 	if err := s.dropKnownReceipts(ctx, r.ID, rebuilt); err != nil {

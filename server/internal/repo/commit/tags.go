@@ -119,12 +119,17 @@ func (a *acceptor) tag(grant access.Grant, tag journal.Tag) (journal.Tag, *effec
 func (a *acceptor) publishSnapshot(version int64) (gitstore.ID, error) {
 	draft := a.store.NewDraft()
 	defer draft.Close()
-	bothy := gitstore.Signature{Name: "Bothy", Email: "tag@bothy.invalid", When: a.view.History.Time(version)}
-	id, err := draft.PutCommit(gitstore.Commit{Tree: a.view.History.Tree(version), Author: bothy, Committer: bothy, Message: fmt.Sprintf("Snapshot of version %d\n", version)})
+	id, err := draft.PutCommit(Snapshot(a.view.History, version, a.view.History.Tree(version)))
 	if err != nil {
 		return id, err
 	}
 	return id, draft.Publish()
+}
+
+// Snapshot returns the commit that a tag of a version has.
+func Snapshot(history *journal.Timeline, version int64, tree gitstore.ID) gitstore.Commit {
+	bothy := gitstore.Signature{Name: "Bothy", Email: "tag@bothy.invalid", When: history.Time(version)}
+	return gitstore.Commit{Tree: tree, Author: bothy, Committer: bothy, Message: fmt.Sprintf("Snapshot of version %d\n", version)}
 }
 
 // DeleteTag deletes a tag. Collection later frees whatever only that tag kept.

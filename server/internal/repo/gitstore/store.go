@@ -28,6 +28,9 @@ import (
 // Branch is the one ref of a repository.
 const Branch = "refs/heads/main"
 
+// nextBranch is the file that takes the place of the branch's when that moves.
+const nextBranch = "next-branch"
+
 const repositoryConfig = `[core]
 	repositoryformatversion = 0
 	bare = true
@@ -112,7 +115,7 @@ func (s *Store) Init() error {
 // MoveBranch points the branch at a commit that is in a pack. Calls must not overlap. The ref is not synced
 // to disk: the journal is, and the next start moves the branch again.
 func (s *Store) MoveBranch(commit ID) error {
-	next, branch := filepath.Join(s.dir, "next-branch"), filepath.Join(s.dir, filepath.FromSlash(Branch))
+	next, branch := filepath.Join(s.dir, nextBranch), filepath.Join(s.dir, filepath.FromSlash(Branch))
 	file, err := os.OpenFile(next, os.O_WRONLY|os.O_CREATE, 0o640)
 	if err != nil {
 		return err
@@ -189,8 +192,9 @@ func (s *Store) listPacks() ([]*pack, error) {
 		return nil, err
 	}
 	listed := map[string]bool{}
-	for _, file := range files {
-		if name, ok := strings.CutSuffix(file.Name(), ".idx"); ok {
+	for i, file := range files {
+		// The names are sorted. An erasure may have deleted a pack whose writer then published its index.
+		if name, ok := strings.CutSuffix(file.Name(), ".idx"); ok && slices.ContainsFunc(files[i:], func(other fs.DirEntry) bool { return other.Name() == name+".pack" }) {
 			listed[filepath.Join(s.packDir(), name)] = true
 		}
 	}

@@ -42,16 +42,27 @@ func (h HeadState) HistoryChanged(format string, args ...any) error {
 		WithFacts(models.Problem{Head: new(h.Summary())})
 }
 
+// PurgedSince is the problem of a client that may have read something before a purge.
+func (h HeadState) PurgedSince(format string, args ...any) error {
+	return problem.New(problem.HistoryChanged, format, args...).
+		WithHint("Drop what you read before, read version %d, and make your change again on that.", h.Version).
+		WithFacts(models.Problem{Head: new(h.Summary())})
+}
+
 // CheckKnown refuses a client's version if this history lacks it or, where the
 // client names its tree, has another.
 func (t *Timeline) CheckKnown(head HeadState, version int64, tree string) error {
 	if version > head.Version {
 		return head.HistoryChanged("version %d is newer than the head, which is version %d", version, head.Version)
 	}
-	if tree != "" && tree != t.ShownTree(version).String() {
-		return head.HistoryChanged("version %d has other content than the one that was read, or was read with other read paths", version)
+	switch {
+	case tree == "" || tree == t.ShownTree(version).String():
+		return nil
+	case len(t.Purges().After(version)) > 0:
+		// The first release's bothy shows these words, and cannot follow a purge.
+		return head.PurgedSince("content has been purged since version %d was read, which a checkout can follow only with an up-to-date bothy", version)
 	}
-	return nil
+	return head.HistoryChanged("version %d has other content than the one that was read, or was read with other read paths", version)
 }
 
 // Summarise returns the message of a version that was given none.

@@ -17,6 +17,11 @@ import (
 // so a copy of one stays valid without the lock. A new field must go into savedIndex too.
 type index struct {
 	mu sync.RWMutex
+	contents
+}
+
+// contents is all that a purge replaces.
+type contents struct {
 	// size is where the last record ends, and lastLine is the length of its swap's line.
 	size, lastLine int64
 	head           HeadState
@@ -36,6 +41,7 @@ type index struct {
 	// commits holds the start of the head's commit id after each swap, by sequence.
 	commits  []uint64
 	replaced []Replaced
+	purges   Purges
 	audit    []audit.Entry
 	tags     tagSet
 	// sortedTags is made from tags when it is next needed.
@@ -56,14 +62,14 @@ type slot struct {
 }
 
 func newIndex() index {
-	return index{
+	return index{contents: contents{
 		touched:  map[string][]uint32{},
 		actorIDs: map[access.Actor]uint32{},
 		userIDs:  map[string]string{},
 		added:    map[access.Actor]contract.Stored{},
 		tags:     tagSet{},
 		grown:    make(chan struct{}),
-	}
+	}}
 }
 
 // add indexes a record that starts at offset, and returns where it ends.
@@ -78,6 +84,9 @@ func (x *index) add(record *Record, offset int64) int64 {
 		}
 		if entry.Rollback != nil {
 			x.rollbacks = append(x.rollbacks, RollbackAt{entry.Version, *entry.Rollback})
+		}
+		if entry.Purge != nil {
+			x.purges = append(x.purges, PurgeAt{entry.Version, entry.Time, *entry.Purge})
 		}
 		if entry.Added.Total() > 0 {
 			x.added[entry.Actor] = x.added[entry.Actor].Plus(entry.Added)
@@ -146,10 +155,10 @@ func (x *index) holds(head HeadState) bool {
 		x.operations[head.Sequence-1] == hashOf(head.Operation)
 }
 
-func (x *index) versionsTouching(path string) []uint32 {
-	x.mu.RLock()
-	defer x.mu.RUnlock()
-	return x.touched[path]
+func (t *Timeline) versionsTouching(path string) []uint32 {
+	t.journal.index.mu.RLock()
+	defer t.journal.index.mu.RUnlock()
+	return t.touched[path]
 }
 
 // Holds reports whether the swap that made a head is in the journal as last read.

@@ -28,6 +28,9 @@ var ErrLedgerMismatch = errors.New("the journal and the ledger disagree")
 // Journal is one repository's file, with an index in memory. It is safe for
 // concurrent use, by several processes too, and needs no closing.
 type Journal struct {
+	// OnPurge, if set, is called when this process finds that a purge has replaced the file. It must not use the journal.
+	OnPurge func()
+
 	path  string
 	files *openfiles.Pool
 
@@ -35,6 +38,8 @@ type Journal struct {
 	fileMu sync.Mutex
 	// locked is the file, while this process holds its lock.
 	locked *os.File
+	// checked is the last open file that was found to be the one that is indexed.
+	checked *os.File
 	// reservation releases a lock that Reserve took, if no append follows.
 	reservation *time.Timer
 	// size is how much of the file is indexed, and synced is how much this process knows to be on disk.
@@ -81,7 +86,7 @@ type End struct {
 	Head     HeadState
 	Contract contract.Contract
 	Tags     Tags
-	// Size is the length of the file up to there. Those bytes never change.
+	// Size is the length of the file up to there. Only a purge changes those bytes.
 	Size int64
 }
 
@@ -176,6 +181,8 @@ func (j *Journal) readUpTo(file *os.File, end int64) error {
 			torn = true
 		case err != nil:
 			return err
+		case complete && j.size > 0 && record.Swap.Epoch != j.Epoch():
+			return fmt.Errorf("it has a record of another epoch after byte %d", j.size)
 		case complete && record.Swap.Sequence != j.index.last().Sequence+1:
 			// A power cut can tear only the record being written, and nothing follows that.
 			return fmt.Errorf("it is damaged after byte %d: restore it from a backup", j.size)

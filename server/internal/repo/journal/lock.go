@@ -58,6 +58,10 @@ func (j *Journal) lock(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("lock %s: %w", j.path, err)
 	}
+	if err := j.followPurge(file, length); err != nil {
+		closeLocked(file)
+		return fmt.Errorf("read %s: %w", j.path, err)
+	}
 	j.locked = file
 	if err := j.readTail(file, length); err != nil {
 		j.unlock()

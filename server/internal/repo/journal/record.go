@@ -41,6 +41,8 @@ type Entry struct {
 	Resend Resend `json:"resend,omitzero"`
 	// Rollback is set by a restore, a revert or an undo.
 	Rollback *Rollback `json:"rollback,omitempty"`
+	// Purge is set in the version that records one.
+	Purge *Purge `json:"purge,omitempty"`
 	// Added is what a run's write stored, before compression. A push has it in its last version.
 	Added contract.Stored `json:"added,omitzero"`
 	// ManagedAttributes says that the change to the top .gitattributes is only to the service's own lines.
@@ -100,6 +102,11 @@ type HeadState struct {
 	Rewritten Rewrite `json:"rewritten,omitzero"`
 	// Collections counts the fences: one for each collection begun, and for each removal of abandoned object logs.
 	Collections int64 `json:"collections,omitempty"`
+	// Epoch counts the purges. Within one epoch, a version's tree never changes and the journal only grows.
+	Epoch int64 `json:"epoch,omitempty"`
+	// Erasures is how often the stores have yet to be cleared of the last purge. ErasedAt is when that last ended, in Unix seconds.
+	Erasures int   `json:"erasures,omitempty"`
+	ErasedAt int64 `json:"erased_at,omitempty"`
 	// Tags counts the tags, which only the journal lists.
 	Tags int `json:"tags,omitempty"`
 

@@ -40,6 +40,7 @@ type smallParts struct {
 	Rollbacks []RollbackAt
 	UserIDs   map[string]string
 	Replaced  []Replaced
+	Purges    Purges
 	Audit     []audit.Entry
 	Tags      tagSet
 }
@@ -100,6 +101,10 @@ func (j *Journal) hasSwapLine(offset, length int64, head HeadState) bool {
 		return false
 	}
 	defer file.Close()
+	return isSwapLine(file, offset, length, head)
+}
+
+func isSwapLine(file *os.File, offset, length int64, head HeadState) bool {
 	text := make([]byte, length)
 	_, readErr := file.ReadAt(text, offset)
 	content, err := decodeLine(text)
@@ -110,7 +115,7 @@ func (x *index) encode() ([]byte, error) {
 	x.mu.RLock()
 	defer x.mu.RUnlock()
 	var header bytes.Buffer
-	small, err := json.Marshal(smallParts{x.head, x.contract, x.rollbacks, x.userIDs, x.replaced, x.audit, x.tags})
+	small, err := json.Marshal(smallParts{x.head, x.contract, x.rollbacks, x.userIDs, x.replaced, x.purges, x.audit, x.tags})
 	if err == nil {
 		err = gob.NewEncoder(&header).Encode(savedIndex{savedIndexFormat, x.size, x.lastLine, small, x.actors, x.added})
 	}
@@ -123,6 +128,7 @@ func (x *index) load(saved savedIndex, small smallParts, lists []byte) {
 	x.size, x.lastLine = saved.Size, saved.LastLine
 	x.head, x.contract = small.Head, small.Contract
 	x.rollbacks, x.replaced, x.audit = small.Rollbacks, small.Replaced, small.Audit
+	x.purges = small.Purges
 	x.actors = saved.Actors
 	maps.Copy(x.userIDs, small.UserIDs)
 	maps.Copy(x.tags, small.Tags)

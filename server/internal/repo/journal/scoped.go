@@ -45,6 +45,10 @@ func (t *Timeline) ShownTree(version int64) gitstore.ID {
 		return t.Tree(version)
 	}
 	sum := sha256.Sum256(fmt.Appendf(nil, "%d %d %s", version, t.Time(version).UnixMicro(), t.scope.Key()))
+	if t.epoch > 0 {
+		// A purge may have changed the version's content.
+		sum = sha256.Sum256(fmt.Appendf(sum[:], " %d", t.epoch))
+	}
 	return gitstore.ID(sum[:])
 }
 

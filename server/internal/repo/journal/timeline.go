@@ -26,6 +26,9 @@ type Timeline struct {
 	pending     []Entry
 	pendingTags []TagChange
 	file        *os.File
+	// touched is the index's map of this epoch, and is guarded by its lock.
+	touched map[string][]uint32
+	epoch   int64
 	// scope is set by Within.
 	scope *pathrule.Scope
 }
@@ -35,13 +38,16 @@ type Timeline struct {
 func (j *Journal) Timeline(last int64) *Timeline {
 	j.index.mu.RLock()
 	defer j.index.mu.RUnlock()
-	return &Timeline{journal: j, versions: j.index.versions[:last+1], actors: j.index.actors, rollbacks: j.index.rollbacks}
+	return &Timeline{journal: j, versions: j.index.versions[:last+1], actors: j.index.actors, rollbacks: j.index.rollbacks, touched: j.index.touched, epoch: j.index.head.Epoch}
 }
 
 // UpTo returns the history as it was at an earlier version. It must be closed.
 func (t *Timeline) UpTo(last int64) *Timeline {
 	stored := min(int(last)+1, len(t.versions))
-	return &Timeline{journal: t.journal, versions: t.versions[:stored], actors: t.actors, rollbacks: t.rollbacks, pending: t.pending[:int(last)+1-stored], scope: t.scope}
+	return &Timeline{
+		journal: t.journal, versions: t.versions[:stored], actors: t.actors, rollbacks: t.rollbacks, touched: t.touched, epoch: t.epoch,
+		pending: t.pending[:int(last)+1-stored], scope: t.scope,
+	}
 }
 
 // Close releases the file.
@@ -78,7 +84,7 @@ func (t *Timeline) pendingEntry(version int64) *Entry {
 	return nil
 }
 
-// Tree returns a version's tree, which compaction never changes. Before version 0 it is zero.
+// Tree returns a version's tree, which only a purge changes. Before version 0 it is zero.
 func (t *Timeline) Tree(version int64) gitstore.ID {
 	if version < 0 {
 		return gitstore.ID{}
@@ -164,7 +170,7 @@ func (t *Timeline) wholeEntry(version int64) (Entry, error) {
 	text := make([]byte, t.versions[version].length)
 	_, readErr := t.file.ReadAt(text, t.versions[version].offset)
 	content, err := decodeLine(text)
-	if err != nil || content.Entry == nil {
+	if err != nil || content.Entry == nil || content.Entry.Version != version {
 		return Entry{}, errors.Join(fmt.Errorf("version %d in %s is damaged", version, t.journal.path), readErr, err)
 	}
 	return *content.Entry, nil
@@ -184,7 +190,7 @@ func (t *Timeline) LastChange(path string, upTo int64) int64 {
 			return entry.Version
 		}
 	}
-	versions := t.journal.index.versionsTouching(path)
+	versions := t.versionsTouching(path)
 	after, _ := slices.BinarySearch(versions, uint32(min(upTo+1, int64(len(t.versions)))))
 	if after == 0 {
 		return -1

@@ -18,6 +18,8 @@ type Uploader struct {
 	Actor access.Actor
 	// Admit refuses bytes for which there is no room. It is told the bytes that wait for a version, in all and from this actor.
 	Admit func(bytes, waiting, own int64) error
+	// Check, if set, refuses an object that must not be stored.
+	Check func(lfs.Pointer) error
 	// Claimant is set for a writer with read paths.
 	Claimant *Claimant
 }
@@ -42,6 +44,14 @@ type uploads struct {
 func (s *Store) admit(repoID string, by Uploader, pointers ...lfs.Pointer) error {
 	if by.Admit == nil {
 		return nil
+	}
+	for _, pointer := range pointers {
+		if by.Check == nil {
+			break
+		}
+		if err := by.Check(pointer); err != nil {
+			return err
+		}
 	}
 	w, now := &s.waiting, time.Now()
 	w.mu.Lock()

@@ -19,6 +19,8 @@ const slowMergeBytes = 64 << 10
 // Memo holds the slow results of one request's planning, each for as long as nothing that it depends on changes.
 // A request is planned outside the queue to fill it, so that its planning in the queue is quick.
 type Memo struct {
+	// epoch is the one in which the results were worked out.
+	epoch     int64
 	rollbacks map[rollbackKey]*fileRollback
 	merges    map[mergeKey]merge.Result
 	changes   map[int64][]journal.Change
@@ -34,6 +36,15 @@ func NewMemo() *Memo {
 		rollbacks: map[rollbackKey]*fileRollback{}, merges: map[mergeKey]merge.Result{}, changes: map[int64][]journal.Change{},
 		office: map[[sha256.Size]byte]officeAnswer{}, made: map[lfs.Pointer]*madeFile{},
 	}
+}
+
+// For returns the memo, which it empties if a purge has changed history since it was last used. A nil Memo stays nil.
+func (m *Memo) For(epoch int64) *Memo {
+	if m != nil && m.epoch != epoch {
+		*m = *NewMemo()
+		m.epoch = epoch
+	}
+	return m
 }
 
 // rollbackKey tells versions apart by their times, since a batch that loses its swap gives its numbers again.

@@ -40,6 +40,9 @@ func Submit(input Input, submission models.Submission) (Plan, error) {
 	if err := s.checkBases(submission); err != nil {
 		return Plan{}, err
 	}
+	if err := s.checkPurges(submission); err != nil {
+		return Plan{}, err
+	}
 	for _, path := range submission.Reads {
 		if err := s.checkRead(pathrule.Clean(path), *submission.Base); err != nil {
 			return Plan{}, err

@@ -20,7 +20,7 @@ const maxPageParts = 50_000
 // blameKey names a file as a version left it.
 type blameKey struct {
 	repo, scope, path string
-	version           int64
+	epoch, version    int64
 }
 
 // Blame says who wrote each line of a file, and each part of a line, by the journal and not by what commits claim.
@@ -98,7 +98,7 @@ func (r *Reader) blameLine(pieces blame.Pieces, offset int, line []byte, encodin
 
 // trace walks back through the versions that changed a file until every piece is accounted for.
 func (r *Reader) trace(ctx context.Context, path string, content comparedFile) (blame.Pieces, error) {
-	key := blameKey{r.grant.Repo.ID, r.scope.Key(), path, r.history.LastChange(path, r.Version)}
+	key := blameKey{r.grant.Repo.ID, r.scope.Key(), path, r.state.Epoch, r.history.LastChange(path, r.Version)}
 	if known, cached := r.service.blames.Get(key); cached {
 		return known, nil
 	}
@@ -121,7 +121,7 @@ func (r *Reader) trace(ctx context.Context, path string, content comparedFile) (
 			text, encoding = earlier.toCompare()
 			trace.Back(content.formatAt(at.path), text, wrote)
 		}
-		at, content = blameKey{r.grant.Repo.ID, r.scope.Key(), before, r.history.LastChange(before, at.version-1)}, earlier
+		at, content = blameKey{r.grant.Repo.ID, r.scope.Key(), before, r.state.Epoch, r.history.LastChange(before, at.version-1)}, earlier
 		if known, cached := r.service.blames.Get(at); cached {
 			trace.Recall(known)
 		}

@@ -135,7 +135,7 @@ func (r *Reader) item(entry journal.Entry) (models.HistoryItem, error) {
 	return models.HistoryItem{
 		UndoneIn: undoneIn, PartlyUndone: partly, TakesBack: entry.Rollback != nil && !entry.Rollback.IsRestore(),
 		Version: entry.Version, Commit: commit.String(), User: entry.User, UserID: entry.UserID, Agent: entry.Agent, Run: entry.Run,
-		Time: entry.Time, AuthoredAt: entry.AuthoredAt, Message: entry.Message, Partial: entry.Partial,
+		Time: entry.Time, AuthoredAt: entry.AuthoredAt, Message: entry.Message, Partial: entry.Partial, Purge: entry.Purge != nil,
 		Changes: journal.PathChanges(entry.Changes), Retained: r.history.HasContent(r.state.HeadState, entry.Version),
 		Tags: r.history.Tags().Of(entry.Version),
 	}, err

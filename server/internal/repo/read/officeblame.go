@@ -28,7 +28,7 @@ func (b officeBlame) size() int {
 
 // blameOffice blames a file by its cells, sentences or slides. It reports false if the file cannot be opened.
 func (r *Reader) blameOffice(ctx context.Context, file listedFile) (page models.BlamePage, isDone bool, err error) {
-	key := blameKey{r.grant.Repo.ID, r.scope.Key(), file.path, r.history.LastChange(file.path, r.Version)}
+	key := blameKey{r.grant.Repo.ID, r.scope.Key(), file.path, r.state.Epoch, r.history.LastChange(file.path, r.Version)}
 	found, cached := r.service.officeBlames.Get(key)
 	if !cached {
 		answer, unreadable, err := r.doOffice(ctx, office.Job{Op: office.OpUnits}, file)
@@ -86,7 +86,7 @@ func (r *Reader) traceOffice(ctx context.Context, at blameKey, file listedFile, 
 			}
 			settle(open, answer.Trace.Earlier, origins, blame.Origin{Version: uint32(at.version), OrEarlier: before != "" && unknown != ""})
 		}
-		at, file = blameKey{at.repo, at.scope, before, r.history.LastChange(before, at.version-1)}, earlier
+		at, file = blameKey{at.repo, at.scope, before, at.epoch, r.history.LastChange(before, at.version-1)}, earlier
 		if known, cached := r.service.officeBlames.Get(at); cached {
 			for unit, index := range open {
 				origins[unit] = known.origins[index]

@@ -64,6 +64,9 @@ func (s *Service) Open(ctx context.Context, grant access.Grant, page Page) (*Rea
 		if err != nil || json.Unmarshal(decoded, &r.cursor) != nil || r.cursor.Number < 0 {
 			return nil, problem.New(problem.InvalidRequest, "the cursor is not one that this server gave").WithHint(`Pass the "next" of the page before, unchanged.`)
 		}
+		if r.cursor.Epoch != state.Epoch {
+			return nil, problem.New(problem.HistoryChanged, "content has been purged since the page before").WithHint("Start the list again, without a cursor.")
+		}
 		r.Version = r.cursor.Version
 		r.cursor.given = true
 	}
@@ -73,6 +76,10 @@ func (s *Service) Open(ctx context.Context, grant access.Grant, page Page) (*Rea
 	r.meter = budget.NewMeter(budget.Step{Bytes: largeComparisonBytes, Kind: budget.ComputingLarge})
 	r.objects = repository.Store.NewReader().Within(r.scope)
 	r.history = repository.Journal.Timeline(state.Version).Within(r.scope)
+	if r.history.Epoch() != state.Epoch {
+		r.Close()
+		return s.Open(ctx, grant, page)
+	}
 	r.state = state.Within(r.history)
 	if r.scope != nil {
 		r.state.Commit, r.state.Tree = r.state.Alias, r.state.Alias
@@ -86,6 +93,17 @@ func (r *Reader) Close() {
 	r.meter.Close()
 	r.objects.Close()
 	r.history.Close()
+}
+
+// Explain returns the error of a read, unless a purge has taken its content away meanwhile. The read may then be repeated.
+func (r *Reader) Explain(ctx context.Context, err error) error {
+	if err == nil || problem.From(err).Code != problem.Internal {
+		return err
+	}
+	if now, _ := r.repository.Current(ctx); now.Epoch > r.state.Epoch {
+		return problem.New(problem.Unavailable, "content was purged during the read").WithHint("Try again.")
+	}
+	return err
 }
 
 // Work runs a read in its turn, and stops it at the time limit.
@@ -133,6 +151,7 @@ type Page struct {
 // cursor is where the previous page ended.
 type cursor struct {
 	Version int64  `json:"v"`
+	Epoch   int64  `json:"e,omitempty"`
 	Path    string `json:"p,omitempty"`
 	// Number is a line, or a version in history.
 	Number int64 `json:"n,omitempty"`
@@ -140,7 +159,7 @@ type cursor struct {
 }
 
 func (r *Reader) next(path string, number int64) string {
-	encoded, _ := json.Marshal(cursor{Version: r.Version, Path: path, Number: number})
+	encoded, _ := json.Marshal(cursor{Version: r.Version, Epoch: r.state.Epoch, Path: path, Number: number})
 	return base64.RawURLEncoding.EncodeToString(encoded)
 }
 

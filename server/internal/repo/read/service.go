@@ -87,7 +87,7 @@ func New(config Config) *Service {
 	if config.Office == nil {
 		config.Office = office.NoWorkers
 	}
-	return &Service{
+	s := &Service{
 		office: config.Office, comparisons: sizedcache.New[officeKey, office.Comparison](officeCacheBytes), officeBlames: sizedcache.New[blameKey, officeBlame](officeCacheBytes),
 		repos: config.Repos, opener: config.Opener, lfs: config.LFS, artifacts: config.Artifacts, outbox: config.Outbox,
 		renderer: config.Renderer, serving: cmp.Or(config.Serving, context.Background()), ocrLanguages: config.OCRLanguages,
@@ -98,6 +98,21 @@ func New(config Config) *Service {
 		queued:    sizedcache.New[string, time.Time](queuedCacheBytes),
 		snapshots: newSnapshotCache(snapshotCacheBytes, config.Metrics),
 	}
+	config.Repos.OnPurge(s.emptyCaches)
+	return s
+}
+
+// emptyCaches must empty every cache of the service, since a purge relies on it.
+func (s *Service) emptyCaches() {
+	s.listings.Clear()
+	s.blames.Clear()
+	s.comparisons.Clear()
+	s.officeBlames.Clear()
+	s.queued.Clear()
+	s.images.Clear()
+	s.snapshots.built.Clear()
+	s.engine.EmptyCache()
+	s.artifacts.EmptyCache()
 }
 
 // Fetch runs one step of Git's clone or fetch.

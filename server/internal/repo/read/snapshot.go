@@ -115,7 +115,7 @@ func (r *Reader) snapshotHeader() (snapshot.Header, error) {
 		}
 	}
 	return snapshot.Header{
-		RepoID: r.grant.Repo.ID, Version: r.Version, Commit: commit.String(), Tree: r.history.ShownTree(r.Version).String(), ReadPaths: r.scope.Paths(),
+		RepoID: r.grant.Repo.ID, Epoch: r.state.Epoch, Version: r.Version, Commit: commit.String(), Tree: r.history.ShownTree(r.Version).String(), ReadPaths: r.scope.Paths(),
 		MaxInlineBytes: r.state.Contract.MaxInlineBytes, KeepBoth: keepBoth, ExtractorVersion: artifact.ExtractorsVersion(),
 	}, nil
 }

@@ -70,20 +70,10 @@ func (s *Service) collect(ctx context.Context, r *repo.Repository) error {
 	if err != nil {
 		return err
 	}
-	if err := s.config.Commits.Fence(ctx, r); err != nil {
-		return err
-	}
-	s.config.CrashAt.Reach(crashpoint.Fenced)
-	state, err := r.Current(ctx)
-	if err == nil {
-		err = errors.Join(r.ShowToGit(ctx), r.Store.Relist())
-	}
+	state, roots, err := s.fenceAndFindRoots(ctx, r, began)
 	if err != nil {
 		return err
 	}
-	// The tags are read first, so that one which is deleted meanwhile is among the replaced heads.
-	roots := append(r.Journal.Tags().Snapshots(), state.Commit)
-	roots = append(roots, replacedHeads(r, began.Add(-s.config.LFS.Grace()))...)
 	s.makeRoomForPack(r)
 	pointers, err := collection.Finish(ctx, roots)
 	var unfinished error
@@ -106,6 +96,20 @@ func (s *Service) collect(ctx context.Context, r *repo.Repository) error {
 		return err
 	}
 	return touch(collectedFile(r), began)
+}
+
+// fenceAndFindRoots is the middle of a collection that began at some time. All that the roots reach is in packs.
+func (s *Service) fenceAndFindRoots(ctx context.Context, r *repo.Repository, began time.Time) (repo.State, []gitstore.ID, error) {
+	if err := s.config.Commits.Fence(ctx, r); err != nil {
+		return repo.State{}, nil, err
+	}
+	s.config.CrashAt.Reach(crashpoint.Fenced)
+	state, err := r.Current(ctx)
+	if err == nil {
+		err = errors.Join(r.ShowToGit(ctx), r.Store.Relist(), r.Journal.RemoveCopies())
+	}
+	roots := append(r.Journal.Tags().Snapshots(), state.Commit)
+	return state, append(roots, replacedHeads(r, began.Add(-s.config.LFS.Grace()))...), err
 }
 
 // replacedHeads returns the heads that compactions have replaced since a time. It leaves out

@@ -48,7 +48,7 @@ func (s *Service) compact(ctx context.Context, r *repo.Repository) error {
 	if next.oldest <= began.Oldest {
 		return nil
 	}
-	// Another compaction, or a collection, may have removed the objects that this one builds on.
+	// Another compaction, a collection or a purge may have removed the objects that this one builds on.
 	overtaken := func(now repo.State) bool { return now.Oldest != began.Oldest || now.Collections != began.Collections }
 	for state := began; next.tip.Commit.IsZero() || state.Version-next.tip.Version > maxQueuedReplay; {
 		next, err = next.publishedUpTo(r.Store, state)

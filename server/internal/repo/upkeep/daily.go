@@ -60,7 +60,7 @@ func (s *Service) visit(ctx context.Context, r *repo.Repository, documents map[s
 	} else if err != nil {
 		return err
 	}
-	if err := show(ctx, r); err != nil {
+	if err := s.resume(ctx, r); err != nil {
 		return err
 	}
 	var lastUpload time.Time

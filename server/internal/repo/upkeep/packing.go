@@ -141,20 +141,23 @@ func (s *Service) packAllWrites() {
 	_ = group.Wait()
 }
 
-// showAll shows Git the writes that processes left unpacked when they died.
+// showAll takes up what processes left unfinished when they died.
 func (s *Service) showAll(ctx context.Context) error {
 	ids, err := s.config.Repos.IDs()
 	for _, id := range ids {
 		if ctx.Err() == nil {
-			err = errors.Join(err, s.ignoreIfRemoved(ctx, id, show(ctx, s.config.Repos.Visit(id))))
+			err = errors.Join(err, s.ignoreIfRemoved(ctx, id, s.resume(ctx, s.config.Repos.Visit(id))))
 		}
 	}
 	return err
 }
 
-// show reads the journal only if the branch is behind the ledger.
-func show(ctx context.Context, r *repo.Repository) error {
+// resume shows Git the unpacked writes, and goes on with a purge. It reads the journal only if there is something to do.
+func (s *Service) resume(ctx context.Context, r *repo.Repository) error {
 	state, err := r.ReadLedger(ctx)
+	if state.Erasures > 0 {
+		s.resumeErasure(r.ID)
+	}
 	if present, _ := r.Store.ReadBranch(); errors.Is(err, ledger.ErrNoHead) || err == nil && present == state.Commit {
 		return nil
 	}

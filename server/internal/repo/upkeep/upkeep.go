@@ -65,6 +65,9 @@ type Service struct {
 	hasRetiredPacks map[string]bool
 	// retryCollectionAt has the repositories whose last collection failed.
 	retryCollectionAt map[string]time.Time
+
+	// purgeNoticed is the time that purgedFile had when it was last looked at. Only one chore uses it.
+	purgeNoticed time.Time
 }
 
 // New returns a service, which from now on repacks after writes. Run does the rest of its work.
@@ -100,6 +103,7 @@ func (s *Service) Run(ctx context.Context) error {
 		case <-ticker.C:
 			s.config.Repos.CloseIdleFiles(time.Now().Add(-s.packGrace()))
 			s.checkOpenRepositories()
+			s.chores.start("", "noticing purges", s.noticePurges)
 			if s.dailyVisitDue() {
 				s.chores.start("", "sweep", s.visitAll)
 			}
@@ -130,6 +134,9 @@ func (s *Service) checkOpenRepositories() {
 		}
 		if state.CompactionNeeded(r.Journal.Timeline(state.Version)) {
 			s.startCompaction(r)
+		}
+		if s.erasureDue(r.ID, *state) {
+			s.resumeErasure(r.ID)
 		}
 		if isOverdue(r, *state) {
 			s.startChore(r, "packing", r.ShowToGit)

@@ -77,7 +77,7 @@ func (s *Service) rehearse(ctx context.Context, req request, staged *staging) er
 	}
 	var failure error
 	run := func(ctx context.Context, view commit.View) {
-		input := plan.Input{View: view, Memo: req.memo, StoreLFS: func(content []byte) (lfs.Pointer, error) { return lfs.PointerTo(content), nil }}
+		input := plan.Input{View: view, Memo: req.memo.For(view.State.Epoch), StoreLFS: func(content []byte) (lfs.Pointer, error) { return lfs.PointerTo(content), nil }}
 		if !req.rehearsesWhole {
 			req.rehearse(input)
 			return

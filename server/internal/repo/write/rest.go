@@ -187,7 +187,7 @@ func (s *Service) land(ctx context.Context, grant access.Grant, req request) (re
 }
 
 func (req request) propose(ctx context.Context, view commit.View, staged *staging) (commit.Proposal, error) {
-	planned, err := req.plan(plan.Input{View: view, Memo: req.memo, StoreLFS: func(content []byte) (lfs.Pointer, error) { return staged.moveToLFS(ctx, content) }})
+	planned, err := req.plan(plan.Input{View: view, Memo: req.memo.For(view.State.Epoch), StoreLFS: func(content []byte) (lfs.Pointer, error) { return staged.moveToLFS(ctx, content) }})
 	if err != nil {
 		return commit.Proposal{}, err
 	}

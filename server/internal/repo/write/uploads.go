@@ -45,7 +45,13 @@ func (s *Service) Uploads(ctx context.Context, grant access.Grant, pointers []lf
 
 // uploader holds the caller's uploads to the limits on storage, so that a write which will be refused leaves nothing behind.
 func (s *Service) uploader(grant access.Grant) lfsstore.Uploader {
-	return lfsstore.Uploader{Actor: grant.Actor, Claimant: s.claimant(grant), Admit: func(bytes, waiting, own int64) error {
+	check := func(pointer lfs.Pointer) error {
+		if _, isPurged := s.repos.Open(grant.Repo.ID).Journal.Purges().OfContent(pointer.OID); isPurged {
+			return contract.Refusal(contract.PurgedFile(""))
+		}
+		return nil
+	}
+	return lfsstore.Uploader{Actor: grant.Actor, Claimant: s.claimant(grant), Check: check, Admit: func(bytes, waiting, own int64) error {
 		r := s.repos.Open(grant.Repo.ID)
 		state := r.LastSeen()
 		if state == nil {

@@ -96,3 +96,6 @@ func inParallel[In, Out any](ctx context.Context, items []In, work func(context.
 	}
 	return results, group.Wait()
 }
+
+// EmptyCache drops the texts and indexes that are in memory.
+func (e *Engine) EmptyCache() { e.cache.empty() }

@@ -93,12 +93,21 @@ func (e *Engine) storeIndex(ctx context.Context, file File, x *index, opening st
 
 // SweepIndexes removes the indexes that are too old.
 func SweepIndexes(ctx context.Context, blobs blob.Store, now time.Time) error {
+	return deleteIndexes(ctx, blobs, func(index blob.Info) bool { return now.Sub(index.Modified) > indexLifetime })
+}
+
+// DeleteIndexes removes all stored indexes.
+func DeleteIndexes(ctx context.Context, blobs blob.Store) error {
+	return deleteIndexes(ctx, blobs, func(blob.Info) bool { return true })
+}
+
+func deleteIndexes(ctx context.Context, blobs blob.Store, unwanted func(blob.Info) bool) error {
 	for object, err := range blobs.List(ctx, indexPrefix) {
-		if err == nil && now.Sub(object.Modified) > indexLifetime {
+		if err == nil && unwanted(object) {
 			err = blobs.Delete(ctx, object.Key)
 		}
 		if err != nil {
-			return fmt.Errorf("remove old search indexes: %w", err)
+			return fmt.Errorf("remove search indexes: %w", err)
 		}
 	}
 	return nil

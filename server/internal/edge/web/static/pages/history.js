@@ -245,7 +245,7 @@ function versionRow(repo, item) {
       h(
         "div",
         { class: "touched" },
-        changes.length === 0 && "No file changed",
+        changes.length === 0 && (item.purge ? "History does not say what was purged" : "No file changed"),
         changes.slice(0, 3).map((change) => changeLabel(change)),
         changes.length > 3 && h("span", {}, `and ${count(changes.length - 3, "more file")}`),
       ),

@@ -4,6 +4,7 @@ import { size } from "../lib/format.js";
 import { formDialog, field, input } from "../parts/forms.js";
 import { pageHeader } from "../parts/labels.js";
 import { projectSettings } from "../parts/project.js";
+import { purgeSettings } from "../parts/purge.js";
 
 /** @typedef {{ name: string, label: string, unit?: "bytes" | "patterns", used?: string }} Term One field of the contract. */
 
@@ -60,6 +61,7 @@ export async function settingsPage(visit) {
     ),
     h("div", { class: "tiles" }, terms.filter(({ used }) => used).map(meter)),
     h("ul", { class: "card rows" }, terms.filter(({ used }) => !used).map(termRow)),
+    owner && (await purgeSettings(repo)),
     await projectSettings(visit),
   ];
 }

@@ -17,6 +17,7 @@ const phrases = new Map(
     "repo.create": "Created the repository",
     "repo.delete": "Deleted the repository",
     "repo.undelete": "Brought back the repository",
+    "repo.purge": "Purged content",
     "contract.change": "Changed the limits",
     "tag.create": "Named a version",
     "tag.delete": "Deleted the name",
