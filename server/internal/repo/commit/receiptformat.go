@@ -44,6 +44,7 @@ type storedLeft struct {
 }
 
 type storedPlace struct {
+	ID        string        `json:"id,omitempty"`
 	Base      string        `json:"base"`
 	ChangedBy *storedAuthor `json:"changed_by,omitempty"`
 	Line      int           `json:"line"`
@@ -61,6 +62,7 @@ type storedConflict struct {
 	Mine         storedSide    `json:"mine"`
 	Path         string        `json:"path"`
 	Places       []storedPlace `json:"places,omitempty"`
+	MorePlaces   int           `json:"more_places,omitempty"`
 	Reason       string        `json:"reason"`
 	Theirs       storedSide    `json:"theirs"`
 }
@@ -111,10 +113,10 @@ func storeResult(result models.WriteResult) storedResult {
 func storeConflict(c models.PathConflict) storedConflict {
 	stored := storedConflict{
 		Base: (*storedSide)(c.Base), ChangedBy: (*storedAuthor)(c.ChangedBy), MergedMine: c.MergedMine, MergedTheirs: c.MergedTheirs,
-		Message: c.Message, Mine: storedSide(c.Mine), Path: c.Path, Reason: c.Reason, Theirs: storedSide(c.Theirs),
+		Message: c.Message, Mine: storedSide(c.Mine), Path: c.Path, MorePlaces: c.MorePlaces, Reason: c.Reason, Theirs: storedSide(c.Theirs),
 	}
 	for _, p := range c.Places {
-		stored.Places = append(stored.Places, storedPlace{Base: p.Base, ChangedBy: (*storedAuthor)(p.ChangedBy), Line: p.Line, Mine: p.Mine, Theirs: p.Theirs, Within: p.Within})
+		stored.Places = append(stored.Places, storedPlace{ID: p.ID, Base: p.Base, ChangedBy: (*storedAuthor)(p.ChangedBy), Line: p.Line, Mine: p.Mine, Theirs: p.Theirs, Within: p.Within})
 	}
 	return stored
 }
@@ -139,10 +141,10 @@ func (stored storedResult) toAPI() models.WriteResult {
 func (c storedConflict) toAPI() models.PathConflict {
 	conflict := models.PathConflict{
 		Base: (*models.ConflictSide)(c.Base), ChangedBy: (*models.Author)(c.ChangedBy), MergedMine: c.MergedMine, MergedTheirs: c.MergedTheirs,
-		Message: c.Message, Mine: models.ConflictSide(c.Mine), Path: c.Path, Reason: c.Reason, Theirs: models.ConflictSide(c.Theirs),
+		Message: c.Message, Mine: models.ConflictSide(c.Mine), Path: c.Path, MorePlaces: c.MorePlaces, Reason: c.Reason, Theirs: models.ConflictSide(c.Theirs),
 	}
 	for _, p := range c.Places {
-		conflict.Places = append(conflict.Places, models.ConflictPlace{Base: p.Base, ChangedBy: (*models.Author)(p.ChangedBy), Line: p.Line, Mine: p.Mine, Theirs: p.Theirs, Within: p.Within})
+		conflict.Places = append(conflict.Places, models.ConflictPlace{ID: p.ID, Base: p.Base, ChangedBy: (*models.Author)(p.ChangedBy), Line: p.Line, Mine: p.Mine, Theirs: p.Theirs, Within: p.Within})
 	}
 	return conflict
 }
