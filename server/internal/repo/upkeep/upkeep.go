@@ -218,7 +218,8 @@ func (s *Service) repack(ctx context.Context, r *repo.Repository) error {
 
 // makeRoomForPack frees, if the disk needs it, what it can for a new pack of the repository. It returns how large the pack may be.
 func (s *Service) makeRoomForPack(r *repo.Repository) int64 {
-	room := s.config.Disk.CleanupRoom()
+	// Another program may take whatever is freed, so some is kept back for the swaps that lead to a collection.
+	room := s.config.Disk.CleanupRoom() - 2*space.SmallWrite
 	_ = s.config.Disk.AdmitCleanup(min(r.Store.Bytes(), room)) // The pack may be smaller than that.
 	return room
 }
