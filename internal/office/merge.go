@@ -33,11 +33,13 @@ type Place struct {
 	// Within says where it is, such as "Model!B4". No other place of the merge has the same Within and texts.
 	Within             string
 	Base, Mine, Theirs string
+	// Unshown is a hash of what is in conflict beyond those texts.
+	Unshown uint64
 }
 
 // ID names a place. It depends on the texts, so that a choice never applies to a value which the chooser has not seen.
 func (p Place) ID() string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q%q%q%q", p.Within, p.Base, p.Mine, p.Theirs))
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q%q%q%q%d", p.Within, p.Base, p.Mine, p.Theirs, p.Unshown))
 	return hex.EncodeToString(sum[:6])
 }
 
@@ -86,4 +88,6 @@ type Result struct {
 	// Carried names each of mine's changes that theirs lacked and the result has. A name depends only on the base and on mine.
 	// An undo compares these lists for several versions, to notice that someone has written the same thing again.
 	Carried []string
+	// Idle lists the edits of cells that had that content already.
+	Idle []CellEdit
 }

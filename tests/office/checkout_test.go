@@ -110,15 +110,15 @@ func TestASaveFromAnOlderCopyDoesNotEraseTheirCells(t *testing.T) {
 	f, d := newDesk(t)
 	inMemory := workbook(t, d.file(), map[int]any{1: 2})
 	d.Write("m.xlsx", string(inMemory))
-	submit(f.admin, 1, setCell("B9", 9)).Want(200)
+	submit(f.admin, 1, setCell("B8", 8), setCell("B9", 9)).Want(200)
 	d.Run("bothy", "submit", "-m", "First")
-	require.Equal(t, "2 1 1 1 1 1 1 1 9", column(t, d.file()))
+	require.Equal(t, "2 1 1 1 1 1 1 8 9", column(t, d.file()))
 
-	d.save(inMemory, map[int]any{2: 2})
+	d.save(inMemory, map[int]any{2: 2, 8: 5})
 	assert.Contains(t, d.fails("submit", "-m", "Second"), "saved from an older copy")
 	d.Run("bothy", "resolve", "--theirs", "m.xlsx")
 	d.Run("bothy", "submit", "-m", "Second")
-	assert.Equal(t, "2 2 1 1 1 1 1 1 9", column(t, f.head("m.xlsx")))
+	assert.Equal(t, "2 2 1 1 1 1 1 8 9", column(t, f.head("m.xlsx")))
 }
 
 func TestAnOpenWorkbookIsSubmittedButNotReplaced(t *testing.T) {

@@ -61,6 +61,7 @@ func TestAConflictIsSettledByChoices(t *testing.T) {
 	submit(f.admin, 1, mine).Want(200)
 	assert.Equal(t, "3 2 3 1 1 1 1 1 =text", column(t, f.head("m.xlsx")))
 
+	assert.Equal(t, "both_edited", conflictOf(submit(f.admin, 1, setCell("B2", 1))).Reason, "the base has 1 there, but the head does not")
 	assert.Equal(t, "no_base", conflictOf(submit(f.admin, -1, setCell("B5", 7))).Reason)
 	assert.Contains(t, string(submit(f.admin, 3, setCell("Other!B5", 7)).Want(400).Body), "no sheet")
 	assert.Contains(t, string(submit(f.admin, 3, setCell("B5", 12345678901234567)).Want(400).Body), "15 digits")

@@ -75,8 +75,8 @@ func TestOnlyDigitsThatAProgramDroppedAreNoChange(t *testing.T) {
 		require.NoError(t, err)
 		return result.Content
 	}
-	before, after := with(0.30000000000000004, 1234567890123456, 999999999999998), with(0.3, 1234567890123457, 999999999999999)
-	assert.Equal(t, []string{"modify S!B1: 1234567890123456 > 1234567890123457", "modify S!C1: 999999999999998 > 999999999999999"}, compared(t, before, after))
+	before, after := with(0.30000000000000004, 1234567890123456, 999999999999998), with(0.3, 1234567890123460, 999999999999999)
+	assert.Equal(t, []string{"modify S!B1: 1234567890123456 > 1234567890123460", "modify S!C1: 999999999999998 > 999999999999999"}, compared(t, before, after))
 }
 
 func TestTraceFollowsCellsThatOnlyMoved(t *testing.T) {

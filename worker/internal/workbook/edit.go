@@ -28,18 +28,23 @@ func Edit(file []byte, edit office.Edit) (office.Result, error) {
 	}
 	e := editor{book: b, blind: edit.Blind, vocabulary: b.Vocabulary(), written: map[*book.Sheet]map[formula.Area]bool{}}
 	for _, cell := range edit.Cells {
-		if err := e.set(cell); errors.Is(err, errUnread) {
-			return office.Result{Conflict: office.NoBase, Why: err.Error()}, nil
-		} else if err != nil {
-			return office.Result{Conflict: office.Invalid, Why: err.Error()}, nil
+		if refusal := e.set(cell); refusal != nil {
+			return refused(refusal), nil
 		}
 	}
 	if len(e.changed) == 0 {
-		return office.Result{Content: file}, nil
+		return office.Result{Content: file, Idle: e.idle}, nil
 	}
 	b.DropStale(e.changed, false)
 	content, err := b.Write()
-	return office.Result{Content: content}, err
+	return office.Result{Content: content, Idle: e.idle}, err
+}
+
+func refused(cause error) office.Result {
+	if errors.Is(cause, errUnread) {
+		return office.Result{Conflict: office.NoBase, Why: cause.Error()}
+	}
+	return office.Result{Conflict: office.Invalid, Why: cause.Error()}
 }
 
 type editor struct {
@@ -47,6 +52,7 @@ type editor struct {
 	blind      bool
 	vocabulary map[string]bool
 	changed    []book.Position
+	idle       []office.CellEdit
 	written    map[*book.Sheet]map[formula.Area]bool
 }
 
@@ -59,11 +65,12 @@ func (e *editor) set(edit office.CellEdit) error {
 	}
 	row, column := area.Rows.First, area.Columns.First
 	wanted := book.Cell{Column: column, Style: sheet.StyleAt(row, column)}
-	if err := e.fill(&wanted, edit); err != nil {
+	if err := e.fill(&wanted, row, edit); err != nil {
 		return fmt.Errorf("%s cannot be set: %w", edit.Cell, err)
 	}
 	was := sheet.Row(row).Cell(column)
 	if isSame := e.book.Describe(was) == e.book.Describe(&wanted); isSame && !e.blind || !was.HasContent() && !wanted.HasContent() {
+		e.idle = append(e.idle, edit)
 		return nil
 	}
 	if err := checkSettable(sheet, row, column); err != nil {
@@ -92,7 +99,7 @@ func checkSettable(sheet *book.Sheet, row, column int) error {
 	return nil
 }
 
-func (e *editor) fill(c *book.Cell, edit office.CellEdit) error {
+func (e *editor) fill(c *book.Cell, row int, edit office.CellEdit) error {
 	switch {
 	case edit.Text != nil && len(utf16.Encode([]rune(*edit.Text))) > maxTextLength:
 		return fmt.Errorf("a cell holds at most %d characters", maxTextLength)
@@ -110,6 +117,11 @@ func (e *editor) fill(c *book.Cell, edit office.CellEdit) error {
 			return fmt.Errorf("the formula is not valid: %w", err)
 		}
 		c.Formula = f.String()
+		if inside, outside := f.OperatesOnRanges(); outside {
+			return errors.New("the formula gives a whole range, which only a spreadsheet program can enter")
+		} else if inside {
+			c.Formula += book.RangeMark + formula.CellAt(row, c.Column).String()
+		}
 		return e.checkNames(f)
 	}
 	return nil

@@ -39,6 +39,10 @@ func TestEdit(t *testing.T) {
 	require.NoError(t, err)
 	assert.Empty(t, formula, "a text stays a text")
 
+	array, err := Edit(base, office.Edit{Cells: []office.CellEdit{{Cell: "D1", Formula: "SUM(B2:B4*B2:B4)"}}})
+	require.NoError(t, err)
+	assert.Equal(t, []string{"S!D1: {=SUM(B2:B4*B2:B4)} in D1"}, listed(t, array.Content, "D1"))
+
 	same, err := Edit(base, office.Edit{Cells: []office.CellEdit{{Cell: "B3", Number: new(2.0)}}})
 	require.NoError(t, err)
 	assert.Equal(t, base, same.Content)
@@ -62,7 +66,7 @@ func TestEditsThatAreRefused(t *testing.T) {
 	for formula, why := range map[string]string{
 		"=SUM(B2:B4": "( is not closed", "=B2)": ") too many", "=SUM(B2;B3)": "commas", "=1,5": "with a point", "=B2+": "missing at its end", `="a`: "not closed",
 		"=2 B2": "operator", "=*2": "out of place", "=Nope!A1": `sheet "Nope"`, "=open": "name OPEN", "=SUM(Stock[Cost])": "STOCK[COST]", "=SORT(A1:A3)": "SORT",
-		"=[1]S!A1": "another workbook", "=": "missing", "=)": "too many",
+		"=[1]S!A1": "another workbook", "=(B2:B4)*2": "a whole range", "=": "missing", "=)": "too many",
 	} {
 		assert.Contains(t, refusal(office.CellEdit{Cell: "S!F1", Formula: formula}, false), why, formula)
 	}

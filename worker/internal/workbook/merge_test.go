@@ -75,6 +75,22 @@ func TestMerge(t *testing.T) {
 			name: "rows are numbered again", base: "1|nuts|10;2|bolts|20;3|pins|30", theirs: grid("S", "1|new|5;2|nuts|10;3|bolts|20;4|pins|30"), mine: set("C2", "21"),
 			want: "1|new|5;2|nuts|10;3|bolts|21;4|pins|30",
 		},
+		{
+			name: "two records of one day", base: "Day|In|Out;1|5;1||3", theirs: set("A4", "2", "B4", "100"), mine: set("A4", "2", "C4", "50"),
+			want: "Day|In|Out;1|5;1||3;2|100;2||50",
+		},
+		{
+			name: "a numbered record is pushed down and edited", base: "Id|Who|State|Days;101|a|open|1;102|b|open|2;103|c|open|3",
+			theirs: set("A4", "150", "B4", "d", "A5", "103", "B5", "e", "C5", "done", "D5", "3"), mine: set("E4", "about 103"), conflict: "S!",
+		},
+		{name: "the last record is replaced", base: "Id|State|Team|Days;101|open|x|1;102|open|x|2", theirs: set("A3", "103", "D3", "9"), mine: set("B3", "done"), conflict: "S!B3"},
+		{name: "only the years change", base: "Item|2024|2025|2026;a|1|1|1;b|2|2|2", theirs: set("B1", "2025", "C1", "2026", "D1", "2027"), mine: set("C3", "9"), conflict: "S!C3"},
+		{name: "one of two tables is sorted", base: "c|3|z||7;a|1|x||8;b|2|y||9", theirs: grid("S", "a|1|x;b|2|y;c|3|z"), mine: set("F1", "=E1*2"), conflict: "S!F"},
+		{name: "both insert above a footer", base: table + ";End", theirs: all(insertRow(5), set("A5", "t")), mine: all(insertRow(5), set("A5", "m")), want: table + ";t;m;End"},
+		{
+			name: "a copy and a rename", mine: set("B2", "9"), conflict: "!B2",
+			theirs: all(grid("Backup", table), set("B3", "7"), func(f *excelize.File) error { return f.SetSheetName("S", "Model") }),
+		},
 		{name: "a cell is cut and pasted", theirs: set("B2", "", "E9", "1"), mine: set("D1", "=B2"), conflict: "S!D1"},
 
 		{name: "merged cells over a new value", theirs: func(f *excelize.File) error { return f.MergeCell("S", "D1", "E1") }, mine: set("E1", "x"), conflict: "would cover"},
@@ -179,6 +195,20 @@ func TestFeaturesAreCarriedAndFollowTheirCells(t *testing.T) {
 			assert.Contains(t, parts["xl/charts/chart1.xml"], "S!$B$2:$B$5")
 			assert.Contains(t, parts["xl/drawings/drawing1.xml"], "row>4<")
 		})
+	}
+}
+
+func TestARuleStillTestsEachCellsOwnRow(t *testing.T) {
+	base := saved(t, nil, grid("S", table))
+	rule := func(f *excelize.File) error {
+		return f.SetConditionalFormat("S", "A2:B4", []excelize.ConditionalFormatOptions{{Type: "formula", Criteria: "$B2>1"}})
+	}
+	for area, theirs := range map[string]change{"A2:B4": grid("S", "Item|Qty;bolts|2;pins|3;nuts|1"), "A2:B3": deleteRow(2)} {
+		result := merged(t, base, theirs, rule)
+		require.Empty(t, result.Conflict, "%+v", result.Places)
+		rules, err := reopened(t, result.Content).GetConditionalFormats("S")
+		require.NoError(t, err)
+		assert.Equal(t, "$B2>1", rules[area][0].Criteria)
 	}
 }
 

@@ -15,10 +15,7 @@ import (
 	"bothy.example/bothy/internal/testenv"
 )
 
-var (
-	firstSeed = flag.Int("seed", 1, "the first seed of the random edits")
-	seeds     = flag.Int("seeds", 8, "how many pairs of random edits to merge")
-)
+var seeds = flag.Int("seeds", 8, "how many pairs of random edits to merge") //nolint:gochecknoglobals // A test's flag must be one.
 
 func script(t *testing.T, name string) string {
 	path, err := filepath.Abs(filepath.Join("testdata", name))
@@ -38,10 +35,10 @@ func TestRandomEditsInLibreOfficeAndOpenpyxl(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	run := func(step string) string {
-		return testenv.Spreadsheets(t, dir, script(t, "random_edits.py"), step, strconv.Itoa(*firstSeed), strconv.Itoa(*seeds))
+		return testenv.Spreadsheets(t, dir, script(t, "random_edits.py"), step, "1", strconv.Itoa(*seeds))
 	}
 	run("make")
-	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
+	for seed := 1; seed <= *seeds; seed++ {
 		file := func(name string) string { return filepath.Join(dir, fmt.Sprintf("%d-%s.xlsx", seed, name)) }
 		merge := func(name string, base, theirs, mine []byte) []byte {
 			result, err := Merge(base, theirs, mine, office.Choices{IsUndo: name == "undone"})

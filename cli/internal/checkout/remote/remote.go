@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"bothy.example/bothy/cli/internal/checkout/state"
 	"bothy.example/bothy/cli/internal/checkout/worktree"
@@ -140,10 +141,9 @@ func (o *Office) Compare(path string, before state.Blob, after *state.Blob) (dif
 	return repo.CompareFiles(o.ctx, request)
 }
 
-// TakesBack reports whether a working file lacks all that a refresh brought, and has other edits too. It then
-// differs from the refreshed file by exactly the refresh's changes and its own.
+// TakesBack reports whether a working file has nothing of what a refresh brought, lacks some of it, and has other edits too.
 func (o *Office) TakesBack(path string, refresh state.Refresh) (bool, error) {
-	var counts [3]int
+	var found [3][]models.DocumentChange
 	for i, pair := range []struct {
 		before state.Blob
 		after  *state.Blob
@@ -153,9 +153,18 @@ func (o *Office) TakesBack(path string, refresh state.Refresh) (bool, error) {
 			return false, nil
 		}
 		// An edit that was waiting to be sent is another edit too.
-		if counts[i] = len(diff.Changes); err != nil || diff.Kind == "binary" || counts[i] == 0 && (i != 1 || !refresh.Unsent) {
+		if found[i] = diff.Changes; err != nil || diff.Kind == "binary" || len(found[i]) == 0 && (i != 1 || !refresh.Unsent) {
 			return false, err
 		}
 	}
-	return counts[2] == counts[0]+counts[1], nil
+	brought, sinceBefore, sinceAfter := found[0], found[1], found[2]
+	if len(sinceAfter) == len(brought)+len(sinceBefore) {
+		return true, nil
+	}
+	// The save's own edits may be in some of the same places. Rows may have moved, so only the texts count.
+	has := func(changes []models.DocumentChange, before, after string) bool {
+		return slices.ContainsFunc(changes, func(c models.DocumentChange) bool { return c.Before == before && c.After == after })
+	}
+	isKept := slices.ContainsFunc(brought, func(c models.DocumentChange) bool { return has(sinceBefore, c.Before, c.After) })
+	return !isKept && slices.ContainsFunc(brought, func(c models.DocumentChange) bool { return has(sinceAfter, c.After, c.Before) }), nil
 }

@@ -198,9 +198,23 @@ func (s submit) editOffice(change models.Change, t target) error {
 			return s.mismatch(t.path, office.NoMatch, `no longer has the "old" text: someone has changed it`, change)
 		}
 	}
+	if isLost, err := s.lacksIdleEdits(t.path, merged.file, answer.Result.Idle); err != nil {
+		return err
+	} else if isLost {
+		return s.conflict(t.path, office.BothEdited, "has been changed since the base, in or around a cell that this change sets to what it was", file{})
+	}
 	s.record(change.Path, t, mine)
 	_, err = s.set(t.path, merged.file)
 	return err
+}
+
+// lacksIdleEdits is for the edits that changed nothing in the base. A merge cannot see them, so it keeps what others have put there.
+func (s submit) lacksIdleEdits(path string, merged file, idle []office.CellEdit) (bool, error) {
+	if len(idle) == 0 {
+		return false, nil
+	}
+	again, err := s.doOffice(path, office.Job{Op: office.OpEdit, Edit: office.Edit{Cells: idle}}, merged)
+	return len(again.Result.Idle) < len(idle), err
 }
 
 // officeMismatch tells an edit whose old text is only in the head from one whose old text is nowhere.

@@ -37,8 +37,20 @@ type Alignment struct {
 	Rewritten map[int]bool
 }
 
-// structureCost counts one insertion, deletion or move as so many edited cells.
-const structureCost = 1
+// These count one insertion or deletion, and one moved column, as so many edited cells.
+const structureCost, columnMoveCost = 1, 2
+
+// clearGain is how many edits a shift must explain if no line with a name of its own shows it, since repeated values fit a shift by chance.
+const clearGain = 5
+
+// Direction says whether lines are rows, which are often records and often sorted, or columns.
+type Direction bool
+
+// The directions.
+const (
+	Rows    Direction = false
+	Columns Direction = true
+)
 
 type pair struct{ before, after int }
 
@@ -53,22 +65,26 @@ type aligner struct {
 }
 
 // Align pairs the lines of two versions. A cell's edit is the default: lines shift only where their content shows it.
-func Align(before, after []Line) Alignment {
+func Align(before, after []Line, d Direction) Alignment {
 	a := aligner{before: prepare(before), after: prepare(after), doubtful: map[int]bool{}}
 	a.to, a.taken = slices.Repeat([]int{Gone}, len(before)), make([]bool, len(after))
 	a.pairEqualLines()
 	a.pairByVotes()
 	inOrder, moved := a.separateMoves()
 	offset := a.fillGaps(inOrder)
-	if a.costOf(a.to, offset)+structureCost*len(moved) >= a.costInPlace() {
-		a.stayInPlace()
+	cost := a.costOf(a.to, offset) + structureCost*len(moved)
+	if d == Columns {
+		cost += (columnMoveCost - structureCost) * len(moved)
+	}
+	if inPlace := a.costInPlace(); cost >= inPlace || inPlace-cost < clearGain && !a.movesANamedLine() {
+		a.stayInPlace(cost <= inPlace)
 		offset, moved = 0, nil
 	}
 	for _, p := range a.suspected {
 		a.doubtful[p.before] = a.doubtful[p.before] || a.to[p.before] != p.after
 	}
 	maps.DeleteFunc(a.doubtful, func(_ int, is bool) bool { return !is })
-	return Alignment{Map: NewMap(a.to, offset), Moved: moved, Doubtful: a.doubtful, Rewritten: a.rewritten()}
+	return Alignment{Map: NewMap(a.to, offset), Moved: moved, Doubtful: a.doubtful, Rewritten: a.rewritten(d)}
 }
 
 func (a *aligner) link(p pair) { a.to[p.before], a.taken[p.after] = p.after, true }
@@ -103,8 +119,10 @@ func (a *aligner) pairEqualLines() {
 	}
 	for _, l := range a.before {
 		if p, unique := seen[l.sum].only(); unique && l.values > 0 {
-			a.link(p)
-			a.suspected = append(a.suspected, p)
+			// A number or two may be equal by chance.
+			if a.link(p); l.name.Kind == Text || l.values > 2 {
+				a.suspected = append(a.suspected, p)
+			}
 		}
 	}
 }
@@ -130,8 +148,7 @@ func (a *aligner) pairByVotes() {
 	})
 	for _, p := range candidates {
 		from, to := a.before[p.before], a.after[p.after]
-		sameName := from.name == to.name && from.name.Kind == Text
-		if a.to[p.before] == Gone && !a.taken[p.after] && (sameName || similarity(from, to) >= 0.5) {
+		if a.to[p.before] == Gone && !a.taken[p.after] && (a.shareName(p) || similarity(from, to) >= 0.5) {
 			a.link(p)
 		}
 	}
@@ -152,12 +169,21 @@ func (a *aligner) countVotes(seen map[uint64]occurrence) map[pair]int {
 			if token == l.name {
 				votes[p]++
 			}
-			if token == l.name && token.Kind == Text {
+			if token == l.name && a.shareName(p) {
+				votes[p] += 2 * int(Text-token.Kind)
+			}
+			if token == l.name && (a.shareName(p) || p.before != p.after && l.values > 2 && a.after[p.after].name == token) {
 				a.suspected = append(a.suspected, p)
 			}
 		}
 	}
 	return votes
+}
+
+// shareName reports whether two lines start with one text, or with one id. A number that stayed in its place may only count the lines.
+func (a *aligner) shareName(p pair) bool {
+	from, to := a.before[p.before], a.after[p.after]
+	return from.name == to.name && (from.name.Kind == Text || from.hasText && p.before != p.after)
 }
 
 func distance(p pair) int { return max(p.before-p.after, p.after-p.before) }
@@ -182,7 +208,9 @@ func (a *aligner) separateMoves() (inOrder []pair, moved map[int]bool) {
 			moved[p.before] = true
 		default:
 			a.to[p.before], a.taken[p.after] = Gone, false
-			a.suspected = append(a.suspected, p)
+			if from.hasText || shared(from, to) > 2 {
+				a.suspected = append(a.suspected, p)
+			}
 		}
 	}
 	return inOrder, moved
@@ -211,60 +239,4 @@ func longestRising(pairs []pair) []pair {
 		}
 	}
 	return rising
-}
-
-func lineAt(lines []line, i int) line {
-	if i < 0 || i >= len(lines) {
-		return line{}
-	}
-	return lines[i]
-}
-
-func (a *aligner) costInPlace() (cost int) {
-	for i := range max(len(a.before), len(a.after)) {
-		cost += differences(lineAt(a.before, i), lineAt(a.after, i))
-	}
-	return cost
-}
-
-// costOf counts the cells that an alignment takes for changed, and its runs of inserted and of deleted lines.
-func (a *aligner) costOf(to []int, offset int) (cost int) {
-	paired := make([]bool, max(len(a.after), len(to)+offset))
-	for i, image := range to {
-		if image != Gone {
-			cost, paired[image] = cost+differences(lineAt(a.before, i), lineAt(a.after, image)), true
-		} else if i == 0 || to[i-1] != Gone {
-			cost += structureCost
-		}
-	}
-	for i := range paired {
-		if !paired[i] && i < len(to)+offset && (i == 0 || paired[i-1]) {
-			cost += structureCost
-		}
-		if !paired[i] {
-			cost += len(lineAt(a.after, i).tokens)
-		}
-	}
-	return cost
-}
-
-func (a *aligner) stayInPlace() {
-	for i, image := range a.to {
-		if image != i && len(lineAt(a.before, i).tokens) > 0 && differences(a.before[i], lineAt(a.after, i)) > 0 {
-			a.doubtful[i] = true
-		}
-		a.to[i] = i
-	}
-}
-
-func (a *aligner) rewritten() map[int]bool {
-	found := map[int]bool{}
-	for i, from := range a.before {
-		to := lineAt(a.after, a.to[i])
-		isRenamed := from.name != to.name && from.name.Kind == Text
-		if a.to[i] != Gone && from.values > 1 && (isRenamed || to.values == 0) && 3*shared(from, to) < from.values {
-			found[i] = true
-		}
-	}
-	return found
 }

@@ -38,7 +38,7 @@ func TestEditedTablesAreAlignedRightlyOrWithDoubt(t *testing.T) {
 				after[at][2+rng.IntN(3)] = rng.Uint64N(1000)
 			}
 		}
-		found := Align(tokensOf(before), tokensOf(after))
+		found := Align(tokensOf(before), tokensOf(after), Rows)
 		for i, row := range before {
 			want := slices.IndexFunc(after, func(other []uint64) bool { return other[0] == row[0] })
 			if lines++; want != Gone && found.Doubtful[i] {

@@ -12,8 +12,9 @@ type line struct {
 	// name is the first token that is a value.
 	name Token
 	// values counts the tokens that are not formulas.
-	values int
-	sum    uint64
+	values  int
+	hasText bool
+	sum     uint64
 }
 
 func prepare(lines []Line) []line {
@@ -21,7 +22,7 @@ func prepare(lines []Line) []line {
 	for i, tokens := range lines {
 		l := &prepared[i]
 		for _, token := range tokens {
-			l.sum += token.Hash
+			l.sum, l.hasText = l.sum+token.Hash, l.hasText || token.Kind == Text
 			if token.Kind != Shape {
 				l.name, l.values = cmp.Or(l.name, token), l.values+1
 			}

@@ -92,29 +92,28 @@ func number(value string) float64 {
 }
 
 // SameConstant reports whether two cells hold one value, allowing for the digits that programs drop when they save.
-func (b *Book) SameConstant(own, other *Cell) bool {
+func (b *Book) SameConstant(own *Cell, from *Book, other *Cell) bool {
 	if own.Kind != other.Kind || own.Kind != Number || own.Value == other.Value {
 		return own.Kind == other.Kind && own.Value == other.Value
 	}
 	x, y := number(own.Value), number(other.Value)
-	if x == y || isRounding(x, y) || isRounding(y, x) {
-		return true
+	// LibreOffice writes 15 digits, and openpyxl 16.
+	for _, digits := range []int{15, 16} {
+		applies := digits == 16 || b.Program != from.Program || strings.HasPrefix(b.Program, "LibreOffice")
+		if x == y || applies && (isRounding(x, y, digits) || isRounding(y, x, digits)) {
+			return true
+		}
 	}
 	// Libraries turn dates into their own types, which end at milliseconds.
 	const halfMillisecond = 0.51 / (24 * 60 * 60 * 1000)
 	return math.Abs(x-y) < halfMillisecond && b.Styles.IsDate(own.Style)
 }
 
-// isRounding reports whether one number is another with only the 15 digits that LibreOffice writes, or the 16 of openpyxl.
-func isRounding(short, long float64) bool {
-	for _, digits := range []int{15, 16} {
-		fits := func(z float64) bool { return number(strconv.FormatFloat(z, 'g', digits, 64)) == z }
-		lastDigit := math.Pow(10, math.Floor(math.Log10(math.Abs(long)))-float64(digits-1))
-		if fits(short) && !fits(long) && math.Abs(short-long) <= 0.75*lastDigit {
-			return true
-		}
-	}
-	return false
+// isRounding reports whether one number is another with fewer digits.
+func isRounding(short, long float64, digits int) bool {
+	fits := func(z float64) bool { return number(strconv.FormatFloat(z, 'g', digits, 64)) == z }
+	lastDigit := math.Pow(10, math.Floor(math.Log10(math.Abs(long)))-float64(digits-1))
+	return fits(short) && !fits(long) && math.Abs(short-long) <= 0.75*lastDigit
 }
 
 // Serial turns a date or a time in ISO 8601 into the workbook's count of days.

@@ -44,6 +44,8 @@ type Ref struct {
 	Role Role
 	Text string
 	set  func(string)
+	// covers is set for a rule's formula, which is written for the first of these cells and holds for each.
+	covers *formula.Area
 }
 
 // Set changes the reference in the file.
@@ -120,7 +122,22 @@ func (r *Ref) Shift(own string, m formula.Mapping) (formula.Formula, formula.Dam
 		}
 		return formula.Parse(strings.Join(kept, " ")), damage
 	}
+	if r.covers != nil {
+		return parsed.ShiftRule(own, m, *r.covers)
+	}
 	return parsed.Shift(own, m)
+}
+
+// ruleRefs is textRefs for the formulas of a rule that covers some areas.
+func ruleRefs(elements []*etree.Element, areas string, touch func()) []*Ref {
+	refs := textRefs(elements, touch)
+	first, _, _ := strings.Cut(areas, " ")
+	if area, ok := formula.ParseArea(first); ok {
+		for _, ref := range refs {
+			ref.covers = &area
+		}
+	}
+	return refs
 }
 
 // Meaning is equal for references that programs only spell differently.

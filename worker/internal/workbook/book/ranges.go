@@ -89,7 +89,7 @@ func (s *Sheet) conditionalFormat(rules *etree.Element) *Feature {
 			}
 		}
 		// The other kinds of rule have a formula that the program derives from the rule.
-		formulas := textRefs(opc.Children(rule, "formula"), s.Touch)
+		formulas := ruleRefs(opc.Children(rule, "formula"), opc.Attr(rules, "sqref"), s.Touch)
 		if kind == "cellIs" || kind == "expression" {
 			f.Refs = append(f.Refs, formulas...)
 		} else if len(formulas) > 0 {
@@ -125,11 +125,11 @@ func (s *Sheet) validation(rule *etree.Element) *Feature {
 	switch operator := cmp.Or(opc.Attr(rule, "operator"), "between"); cmp.Or(opc.Attr(rule, "type"), "none") {
 	case "none":
 	case "list", "custom":
-		f.Refs = append(f.Refs, textRefs(opc.Find(rule, "formula1"), s.Touch)...)
+		f.Refs = append(f.Refs, ruleRefs(opc.Find(rule, "formula1"), opc.Attr(rule, "sqref"), s.Touch)...)
 	default:
-		f.Text, f.Refs = words(f.Text, operator), append(f.Refs, textRefs(opc.Find(rule, "formula1"), s.Touch)...)
+		f.Text, f.Refs = words(f.Text, operator), append(f.Refs, ruleRefs(opc.Find(rule, "formula1"), opc.Attr(rule, "sqref"), s.Touch)...)
 		if strings.HasSuffix(operator, "etween") {
-			f.Refs = append(f.Refs, textRefs(opc.Find(rule, "formula2"), s.Touch)...)
+			f.Refs = append(f.Refs, ruleRefs(opc.Find(rule, "formula2"), opc.Attr(rule, "sqref"), s.Touch)...)
 		}
 	}
 	return f

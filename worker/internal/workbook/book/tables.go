@@ -53,7 +53,7 @@ func (s *Sheet) readTables() {
 		}
 		s.addElement(entry, f)
 		f.Detail = pack.Canonical(part, opc.Child(table, "tableStyleInfo"))
-		f.CopyTo = func(to *Book, sheet *Sheet) { sheet.takeTable(s, entry) }
+		f.CopyTo = func(_ *Book, sheet *Sheet) { sheet.takeTable(s, entry) }
 		if opc.Attr(table, "tableType") != "" && opc.Attr(table, "tableType") != "worksheet" {
 			f.CopyTo = nil // It belongs to a query or to an XML map.
 		}
@@ -97,7 +97,10 @@ func (s *Sheet) Faults() (faults []string) {
 		fits := area.Columns.Len() == len(names)
 		for i := 0; fits && i < len(names) && intAttr(table, "headerRowCount", 1) > 0; i++ {
 			header := s.Row(area.Rows.First).Cell(area.Columns.First + i)
-			fits = header != nil && (header.Kind != Text || header.Value == names[i])
+			fits = header != nil && header.Formula == "" && header.Exact() == names[i]
+		}
+		if filter, ok := formula.ParseArea(opc.Attr(opc.Child(s.root, "autoFilter"), "ref")); ok && filter.Overlaps(area) {
+			faults = append(faults, fmt.Sprintf("the sheet's filter would overlap the table %q", opc.Attr(table, "displayName")))
 		}
 		if blocks = append(blocks, area); !fits {
 			faults = append(faults, fmt.Sprintf("the table %q would not fit its header", opc.Attr(table, "displayName")))
@@ -111,12 +114,12 @@ func (s *Sheet) Faults() (faults []string) {
 	for row, c := range s.Cells() {
 		if area, isArray := c.Fills(); isArray && (area.Rows.First != row || area.Columns.First != c.Column) {
 			faults = append(faults, "an array formula would be outside its range")
-		} else if isArray {
-			faults = append(faults, s.hiddenIn(area, "an array formula")...)
+		} else if isArray && !area.IsCell() {
+			blocks, faults = append(blocks, area), append(faults, s.hiddenIn(area, "an array formula")...)
 		}
 	}
 	if anyOverlap(blocks) {
-		faults = append(faults, "tables or merged cells would overlap")
+		faults = append(faults, "tables, merged cells or array formulas would overlap")
 	}
 	return faults
 }

@@ -55,13 +55,13 @@ func readSharedTexts(b *Book) (texts []sharedText) {
 func readText(content string) (text sharedText) {
 	var plain []string
 	for t := (tags{source: content}); t.next(); {
-		switch {
-		case t.name == "t":
+		switch t.name {
+		case "t":
 			plain = append(plain, decodeMarkup(t.content()))
-		case t.name == "rPh":
+		case "rPh":
 			t.content()
 			text.rich = content
-		case t.name == "rPr":
+		case "rPr":
 			text.rich = content
 		}
 	}

@@ -157,7 +157,7 @@ func (m *merger) decide(s *sheet, cell spots, changed [2]bool) (Side, string) {
 			problem = none
 		}
 	}
-	if problem == none && changed[Theirs] != changed[Mine] && s.isUncertain(winner.Other(), cell.base) {
+	if problem == none && (changed[Theirs] && s.isUncertain(Mine, cell.base, changed) || changed[Mine] && s.isUncertain(Theirs, cell.base, changed)) {
 		problem = uncertainCell
 	}
 	if problem == none {
@@ -170,13 +170,16 @@ func (m *merger) decide(s *sheet, cell spots, changed [2]bool) (Side, string) {
 }
 
 func (m *merger) isSameConstant(theirs, mine *book.Cell) bool {
-	return m.sides[Theirs].SameConstant(theirs, mine) && book.SameText(m.sides[Theirs].Emphasis(theirs), m.sides[Mine].Emphasis(mine))
+	return m.sides[Theirs].SameConstant(theirs, m.sides[Mine], mine) && book.SameText(m.sides[Theirs].Emphasis(theirs), m.sides[Mine].Emphasis(mine))
 }
 
 // isUncertain reports whether a side may have put a cell of the base somewhere else than where it seems to be.
-func (s *sheet) isUncertain(side Side, base delta.Spot) bool {
+func (s *sheet) isUncertain(side Side, base delta.Spot, changed [2]bool) bool {
 	d := s.deltas[side]
-	return d.Rows.Doubtful[base.Row] || d.Rows.Rewritten[base.Row] || d.Columns.Doubtful[base.Column] || d.Columns.Rewritten[base.Column]
+	if changed[side] && s.deltas[side.Other()].Rows.Doubtful[base.Row] == d.Rows.Doubtful[base.Row] && !d.Columns.Doubtful[base.Column] {
+		return false // Both sides did the same there.
+	}
+	return d.Doubtful || d.Rows.Doubtful[base.Row] || d.Rows.Rewritten[base.Row] || d.Columns.Doubtful[base.Column] || d.Columns.Rewritten[base.Column]
 }
 
 // takeSheet is for a sheet that only one side has.

@@ -161,13 +161,16 @@ func (m *merger) checkFiles() {
 
 func faultsOf(b *book.Book) (faults []string) {
 	tables := map[string]bool{}
+	for _, f := range b.Features {
+		tables[formula.SheetKey(f.Name)] = tables[formula.SheetKey(f.Name)] || f.Kind == book.DefinedName
+	}
 	for _, sheet := range b.Sheets {
 		faults = append(faults, sheet.Faults()...)
 		for _, f := range sheet.Features {
 			if f.Kind != book.Table || f.Passive {
 				continue
 			} else if tables[formula.SheetKey(f.Name)] {
-				faults = append(faults, fmt.Sprintf("two tables would be named %q", f.Name))
+				faults = append(faults, fmt.Sprintf("two tables or ranges would be named %q", f.Name))
 			}
 			tables[formula.SheetKey(f.Name)] = true
 		}

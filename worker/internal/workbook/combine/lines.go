@@ -1,6 +1,7 @@
 package combine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"bothy.example/bothy/worker/internal/workbook/book"
 	"bothy.example/bothy/worker/internal/workbook/delta"
 	"bothy.example/bothy/worker/internal/workbook/formula"
+	"github.com/cespare/xxhash/v2"
 )
 
 // direction is the rows or the columns of a sheet.
@@ -77,6 +79,16 @@ func (d direction) describe(s *book.Sheet, index int) string {
 	return strings.Join(texts, " | ")
 }
 
+// digest sums up cells that a conflict does not show in full.
+func digest(cells ...*book.Cell) (sum uint64) {
+	for _, c := range cells {
+		if c.HasContent() {
+			sum = sum*31 + xxhash.Sum64String(cmp.Or(c.Formula, c.Value))
+		}
+	}
+	return sum
+}
+
 // mergeLines decides which rows and columns a sheet has.
 func (m *merger) mergeLines(s *sheet) {
 	s.columns, s.rows = m.weaveLines(s, columns), m.weaveLines(s, rows)
@@ -127,6 +139,7 @@ func (m *merger) keeperOfLines(s *sheet, d direction) func(Side, int) bool {
 			return false
 		}
 		conflict := place(s.name+"!"+d.name(own.At(base)), d.describe(s.base, base), bySide(keeper, d.describe(s.sides[keeper], own.At(base)), ""))
+		conflict.Unshown = digest(d.content(s.sides[keeper], own.At(base))...)
 		return m.ask(bothEdited, conflict) == keeper
 	}
 }
@@ -142,8 +155,11 @@ func (s *sheet) isOneLine(d direction, theirs, mine int) bool {
 
 func isAlike(a, b *book.Cell) bool { return delta.TokenOf(a) == delta.TokenOf(b) }
 
-// isKeyColumn reports whether a column has no value twice in the block of rows that ends with one.
+// isKeyColumn reports whether a column has no value twice in the block of rows around one.
 func isKeyColumn(s *book.Sheet, last, column int) bool {
+	for s.Row(last + 1).Cell(column).HasContent() {
+		last++
+	}
 	seen := map[axis.Token]bool{}
 	for row := last; s.Row(row).Cell(column).HasContent(); row-- {
 		token := delta.TokenOf(s.Row(row).Cell(column))

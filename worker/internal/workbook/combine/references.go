@@ -166,8 +166,9 @@ func (m *merger) isDoubtful(side Side, name string, area formula.Area) bool {
 	first := book.Position{Sheet: own.Before, Row: own.RowsBack.At(area.Rows.First), Column: own.ColumnsBack.At(area.Columns.First)}
 	last := book.Position{Sheet: own.Before, Row: own.RowsBack.At(area.Rows.Last), Column: own.ColumnsBack.At(area.Columns.Last)}
 	vacated := m.vacated[side.Other()]
-	return area.Rows.Len() == 1 && other.Rows.Doubtful[first.Row] || area.Columns.Len() == 1 && other.Columns.Doubtful[first.Column] ||
-		vacated[first] && vacated[last]
+	isReplaced := area.IsCell() && other.Rows.Rewritten[first.Row] && !own.Rows.Rewritten[first.Row]
+	return other.Doubtful || isReplaced || other.Rows.Doubtful[first.Row] != other.Rows.Doubtful[last.Row] || area.Rows.Len() == 1 && other.Rows.Doubtful[first.Row] ||
+		area.Columns.Len() == 1 && other.Columns.Doubtful[first.Column] || vacated[first] && vacated[last]
 }
 
 // vacatedIn returns the cells of the base that a side seems to have cut and pasted: it cleared them, and has their content in a cell that was empty.

@@ -43,7 +43,9 @@ func (m *merger) mergeSheetList() {
 func (m *merger) keepsSheet(keeper Side, index int) bool {
 	d, base := m.deltas[keeper], m.base.Sheets[index]
 	if d.IsChanged(d.Of(base)) {
-		return m.ask(bothEdited, place("sheet "+base.Name, "", bySide(keeper, "changed", "deleted"))) == keeper
+		conflict := place("sheet "+base.Name, "", bySide(keeper, "changed", "deleted"))
+		conflict.Unshown = digestOfSheet(d.Of(base).After)
+		return m.ask(bothEdited, conflict) == keeper
 	}
 	m.carried(keeper.Other(), "sheet %s", base.Name)
 	return false
@@ -91,7 +93,17 @@ func (m *merger) addSheet(s *sheet) {
 		m.sheets[i] = added[m.host]
 		return
 	}
-	m.sheets[i] = added[m.ask(bothEdited, place("sheet "+s.name, "", [2]string{"added", "added with other content"}))]
+	conflict := place("sheet "+s.name, "", [2]string{"added", "added with other content"})
+	conflict.Unshown = digestOfSheet(added[Theirs].sides[Theirs])
+	m.sheets[i] = added[m.ask(bothEdited, conflict)]
+}
+
+func digestOfSheet(s *book.Sheet) uint64 {
+	var cells []*book.Cell
+	for _, c := range s.Cells() {
+		cells = append(cells, c)
+	}
+	return digest(cells...)
 }
 
 // mapReferences works out where each version's cells are in the result.

@@ -37,10 +37,17 @@ func (m *merger) stackNewRows(s *sheet) {
 	}
 }
 
-// clashes reports whether the sides put different things into one cell of a row.
+// clashes reports whether the sides put different things into one cell of a row, or two records that only start alike.
 func (s *sheet) clashes(at int) bool {
 	if s.row(Theirs, at).First() == nil || s.row(Mine, at).First() == nil {
 		return false
+	}
+	theirs, mine := slices.Collect(s.row(Theirs, at).Content()), slices.Collect(s.row(Mine, at).Content())
+	isSame := func(a, b *book.Cell) bool {
+		return isAlike(a, b) && a.Column-theirs[0].Column == b.Column-mine[0].Column
+	}
+	if len(theirs) > 1 && len(mine) > 1 && isAlike(theirs[0], mine[0]) && !slices.EqualFunc(theirs, mine, isSame) {
+		return true
 	}
 	return slices.ContainsFunc(s.columns, func(column line) bool {
 		theirs, mine := s.row(Theirs, at).Cell(column.sides[Theirs]), s.row(Mine, at).Cell(column.sides[Mine])

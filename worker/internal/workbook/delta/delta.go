@@ -27,6 +27,8 @@ type Delta struct {
 // Sheet pairs the rows, columns and features of one sheet. Before is nil for a new sheet, and After for a deleted one.
 type Sheet struct {
 	Before, After *book.Sheet
+	// Doubtful means that After may be another sheet than Before.
+	Doubtful      bool
 	Rows, Columns axis.Alignment
 	// RowsBack and ColumnsBack lead from the later version to the earlier.
 	RowsBack, ColumnsBack *axis.Map
@@ -74,7 +76,7 @@ func (d *Delta) SameContent(s *Sheet, before, after *book.Cell) bool {
 	case !before.HasContent() || !after.HasContent():
 		return before.HasContent() == after.HasContent()
 	case before.Formula == "" && after.Formula == "":
-		return d.Before.SameConstant(before, after) && d.sameEmphasis(before, after)
+		return d.Before.SameConstant(before, d.After, after) && d.sameEmphasis(before, after)
 	case before.Formula == after.Formula && !d.Shifts:
 		return true
 	}

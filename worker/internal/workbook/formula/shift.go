@@ -74,6 +74,32 @@ func (f Formula) Shift(own string, m Mapping) (shifted Formula, damage Damage) {
 	return shifted, damage
 }
 
+// ShiftRule is Shift for a formula that is written for the first cell of an area, which may be another cell afterwards.
+func (f Formula) ShiftRule(own string, m Mapping, covers Area) (Formula, Damage) {
+	to := m[SheetKey(own)]
+	area, lost := covers.Shift(to)
+	if lost == Deleted {
+		return f.Shift(own, m)
+	}
+	row, column := covers.Rows.First, covers.Columns.First
+	for to.Rows.At(row) == axis.Gone {
+		row++
+	}
+	for to.Columns.At(column) == axis.Gone {
+		column++
+	}
+	shifted, damage := f.Fill(row-covers.Rows.First, column-covers.Columns.First).Shift(own, m)
+	// After a sort, the row above is another one for each cell.
+	looksAtNeighbour := func(t Token) bool {
+		rows := t.Area.Rows
+		return !rows.All && (!rows.FixedFirst || !rows.FixedLast) && (rows.Len() > 1 || rows.First != covers.Rows.First)
+	}
+	if to.Rows.Reorders() && slices.ContainsFunc(f.References(), looksAtNeighbour) {
+		damage = max(damage, Torn)
+	}
+	return shifted.Fill(area.Rows.First-to.Rows.At(row), area.Columns.First-to.Columns.At(column)), damage
+}
+
 // Shift returns where an area is in another version.
 func (a Area) Shift(to Destination) (Area, Damage) {
 	rows, rowDamage := a.Rows.shift(to.Rows, MaxRows)

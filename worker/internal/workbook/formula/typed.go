@@ -8,8 +8,8 @@ import (
 	"unicode/utf8"
 )
 
-// maxLength is Excel's limit.
-const maxLength = 8192
+// These are Excel's limits for a formula, and for a text in one.
+const maxLength, maxTextLength = 8192, 255
 
 // newerFunctions came after the file format, which stores each with the prefix "_xlfn.". Without it, Excel shows #NAME?.
 const newerFunctions = " ACOT ACOTH ARABIC ARRAYTOTEXT BASE BETA.DIST BETA.INV BINOM.DIST BINOM.DIST.RANGE BINOM.INV BITAND BITLSHIFT BITOR BITRSHIFT BITXOR" +
@@ -40,6 +40,8 @@ func FromTyped(typed string) (Formula, error) {
 			return nil, errors.New("it refers to another workbook")
 		case token.Kind == Name && strings.Contains(token.Text, "[@"), token.Kind == Name && token.Text[0] == '[':
 			return nil, fmt.Errorf("write %s in full, as in Table[[#This Row],[Column]]", token.Text)
+		case token.Kind == Text && utf8.RuneCountInString(token.Text) > maxTextLength+len(`""`):
+			return nil, fmt.Errorf("a text in it is longer than %d characters", maxTextLength)
 		case token.Kind != Function:
 		case strings.Contains(spillingFunctions, " "+name+" "):
 			return nil, fmt.Errorf("only a spreadsheet program can enter %s", name)
@@ -50,6 +52,31 @@ func FromTyped(typed string) (Formula, error) {
 		}
 	}
 	return f, f.significant().checkSyntax()
+}
+
+// OperatesOnRanges reports whether a formula calculates with each cell of a range, inside a function or outside any.
+// Unless it is stored as an array formula, Excel then takes only the cell in the formula's own row.
+func (f Formula) OperatesOnRanges() (inside, outside bool) {
+	tokens := f.significant()
+	isOperator := func(i int) bool {
+		return i >= 0 && i < len(tokens) && tokens[i].Kind == Symbol && strings.Contains("+-*/^&=<>%", tokens[i].Text)
+	}
+	var open []string
+	for i, token := range tokens {
+		switch isRange := token.Kind == Reference && !token.Area.IsCell(); {
+		case token.Text == "(" && i > 0 && tokens[i-1].Kind == Function:
+			open = append(open, BareFunction(tokens[i-1].Text))
+		case token.Text == "(":
+			open = append(open, "")
+		case token.Text == ")" && len(open) > 0:
+			open = open[:len(open)-1]
+		case isRange && strings.Join(open, "") == "":
+			outside = true
+		case isRange && (isOperator(i-1) || isOperator(i+1)) && (!slices.Contains(open, "SUMPRODUCT") || slices.Contains(open, "IF")):
+			inside = true
+		}
+	}
+	return inside, outside
 }
 
 // checkSyntax finds the slips that would make Excel call the whole file damaged.
