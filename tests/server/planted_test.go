@@ -148,6 +148,10 @@ func (s *plantedFixture) bodies(id string, operation *openapi3.Operation) (all [
 				add(`{"base": %d, "dry_run": true, "reads": [%q], "changes": [{"op": "put", "path": "clients/own/new.odd", "text": "\u0000"}]}`, version, path)
 			case "restore":
 				add(`{"version": %d, "paths": [%q], "base": 2, "dry_run": true}`, version, path)
+			case "compareFiles":
+				add(`{"path": "a.xlsx", "before": {"lfs": %s}, "after": {"lfs": %[1]s}}`, object)
+			case "mergeFiles":
+				add(`{"path": "a.xlsx", "base": {"lfs": %s}, "theirs": {"lfs": %[1]s}, "mine": {"lfs": %[1]s}}`, object)
 			case "getTexts":
 				add(`{"version": %d, "paths": [%q]}`, version, path)
 			}
