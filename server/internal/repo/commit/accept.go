@@ -64,13 +64,12 @@ func (a *acceptor) accept(ctx context.Context, write Write, proposal Proposal) (
 			return nil, cmp.Or(err, contract.Refusal(violations...))
 		}
 	}
-	doubted := a.doubtHolds(write.Holds)
+	if err := a.holdAgain(ctx, write.Holds); err != nil {
+		return nil, err
+	}
 	missing, err := a.holdPointers(ctx, write.Holds, steps)
 	if err != nil {
 		return nil, err
-	}
-	if doubted && len(missing) > 0 && len(violations) == 0 && a.view.State.Erasures == journal.ErasuresPerPurge {
-		return nil, problem.New(problem.Unavailable, "a purge is deleting the uploads that no version names").WithHint("Nothing was changed. Send it again shortly.")
 	}
 	if len(violations)+len(missing) > 0 {
 		// Files that break the contract may not be readable.

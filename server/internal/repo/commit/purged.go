@@ -1,11 +1,15 @@
 package commit
 
 import (
+	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/lfs"
 	"bothy.example/bothy/internal/purgemark"
+	"bothy.example/bothy/server/internal/problem"
 	"bothy.example/bothy/server/internal/repo/contract"
 	"bothy.example/bothy/server/internal/repo/journal"
 	"bothy.example/bothy/server/internal/repo/lfsstore"
@@ -83,14 +87,22 @@ func (a *acceptor) fillsInMark(change contract.Change) (bool, error) {
 	return purgemark.IsFilledIn(before, after), err
 }
 
-// doubtHolds has a write look again for the LFS objects that an erasure may have deleted, and reports whether it had any.
-func (a *acceptor) doubtHolds(holds *lfsstore.Holds) bool {
-	switch state := a.view.State; {
-	case state.Epoch == 0:
-		return false
-	case state.Erasures == journal.ErasuresPerPurge:
-		return holds.Doubt(time.Now())
-	default:
-		return holds.Doubt(time.Unix(state.ErasedAt+1, 0))
+// holdAgain looks again for those of a write's LFS objects that an erasure may have deleted in spite of their leases.
+func (a *acceptor) holdAgain(ctx context.Context, holds *lfsstore.Holds) error {
+	state := a.view.State
+	if state.Epoch == 0 {
+		return nil
 	}
+	erased := time.Unix(state.ErasedAt+1, 0)
+	if state.Erasures == journal.ErasuresPerPurge {
+		erased = time.Now()
+	}
+	doubted := holds.Doubt(erased)
+	if err := holds.Hold(ctx, doubted...); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(doubted, func(pointer lfs.Pointer) bool { return !holds.Has(pointer) }) {
+		return problem.New(problem.Unavailable, "a purge has deleted a large file that this write had uploaded").WithHint("Nothing was changed. Send it again.")
+	}
+	return nil
 }

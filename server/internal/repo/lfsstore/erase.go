@@ -2,7 +2,6 @@ package lfsstore
 
 import (
 	"context"
-	"maps"
 	"path"
 	"slices"
 	"time"
@@ -62,11 +61,13 @@ func (s *Store) erase(ctx context.Context, repoID string, objects []lfs.Pointer,
 const clockSkew = time.Minute
 
 // Doubt has Hold look again for the objects that it found before a time, since an erasure may have deleted them.
-// It reports whether there are any.
-func (h *Holds) Doubt(before time.Time) bool {
-	held := len(h.leasedUntil)
-	maps.DeleteFunc(h.leasedUntil, func(_ lfs.Pointer, until time.Time) bool {
-		return until.Add(-h.store.Grace() - clockSkew).Before(before)
-	})
-	return len(h.leasedUntil) < held
+// It returns those objects.
+func (h *Holds) Doubt(before time.Time) (doubted []lfs.Pointer) {
+	for pointer, until := range h.leasedUntil {
+		if until.Add(-h.store.Grace() - clockSkew).Before(before) {
+			delete(h.leasedUntil, pointer)
+			doubted = append(doubted, pointer)
+		}
+	}
+	return doubted
 }

@@ -123,11 +123,11 @@ func (s *survey) refusal() error {
 	}
 	var violations []models.Violation
 	for _, blocker := range s.result().Blockers {
-		fix := "Name it too, to purge it as a whole. Or list it as a file to keep."
+		fix := "Name it too, to purge it as a whole. Or let it stay, with the option keep."
 		if blocker.Path == "" {
 			fix = "Delete that tag first."
 		} else if blocker.Reason == reasonPending {
-			fix = "Try again once it is parsed. Or list it as a file to keep."
+			fix = "Try again once it is parsed. Or let it stay, with the option keep."
 		}
 		violations = append(violations, models.Violation{Rule: "purge_incomplete", Path: blocker.Path, Message: blocker.Message, Fix: fix})
 	}

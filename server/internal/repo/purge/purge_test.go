@@ -3,6 +3,7 @@ package purge_test
 import (
 	"archive/zip"
 	"bytes"
+	"errors"
 	"fmt"
 	"log/slog"
 	"os"
@@ -169,6 +170,7 @@ func TestCompactedAndTaggedVersionsArePurgedToo(t *testing.T) {
 	require.NoError(t, c.Upkeep.StartCompaction(c.Grant))
 	require.Eventually(t, func() bool { return c.State().Oldest == 5 }, time.Minute, 10*time.Millisecond)
 
+	c.SetContract(models.ContractPatch{MaxStoredBytes: new(c.State().Stored.Total() / 2)})
 	run(c, models.PurgeRequest{Texts: []string{key}})
 	run(c, models.PurgeRequest{Texts: []string{"Named"}})
 	tagged := c.FilesAt(1)
@@ -181,6 +183,24 @@ func TestCompactedAndTaggedVersionsArePurgedToo(t *testing.T) {
 	history, err := reader.Log(c.Ctx(), read.Filter{})
 	require.NoError(t, err)
 	require.EqualValues(t, 6, history.Items[0].Version, "read paths hide the record")
+}
+
+func TestAWriteInFlightNeverNamesAnErasedUpload(t *testing.T) {
+	c := NewCell(t)
+	base := c.Seed(Content{"setup.md": key + "\n"})
+	writer, interrupt := Interruptible(c)
+	interrupt(func(swap func() error) error {
+		_, err := try(c, models.PurgeRequest{Texts: []string{key}})
+		return errors.Join(err, swap())
+	})
+	changes := Changes{putBytes("logo.png", "\x00logo"), AppendTo("setup.md", "More.\n")}
+	_, err := writer.Replay(base, changes...)
+	Refused(t, err, problem.Unavailable)
+	_, err = writer.Replay(base, changes...)
+	require.NoError(t, err)
+	require.Equal(t, Content{"setup.md": "[purged]\nMore.\n", "logo.png": "\x00logo"}, c.Files())
+	c.Verify()
+	require.NotContains(t, c.Git("cat-file", "--batch-all-objects", "--batch"), key)
 }
 
 func TestOnlyAnOwnerInPersonPurgesWhatMakesSense(t *testing.T) {

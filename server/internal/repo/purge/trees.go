@@ -89,7 +89,7 @@ func (w *rewriter) fateOf(ctx context.Context, d gitstore.Difference, version in
 	}
 	if d.Path == contract.AttributesFile {
 		f.entry.ID, err = w.attributes(d.After.ID, version)
-	} else if w.survey.verdicts[keyOf(d.Path, d.After)].marks > 0 {
+	} else if found := w.survey.verdicts[keyOf(d.Path, d.After)]; found.marks > 0 && found.blocker == "" {
 		f.entry.ID, err = w.edit(ctx, d, previous)
 	}
 	if err == nil && (wasEdited || f.entry != d.After) {

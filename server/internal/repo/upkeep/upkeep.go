@@ -1,5 +1,5 @@
 // Package upkeep keeps the storage of repositories bounded, in the background: it packs logged objects,
-// compacts old history, collects unused objects, merges packs, and visits every repository once a day.
+// compacts old history, collects unused objects, merges packs, erases what was purged, and visits every repository once a day.
 package upkeep
 
 import (

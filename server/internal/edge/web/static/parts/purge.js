@@ -12,7 +12,7 @@ import { notice } from "./notices.js";
 
 /** The part of the settings page from which an owner purges. @param {Repo} repo @returns {Promise<Child>} */
 export async function purgeSettings(repo) {
-  const { erasing } = await repo.get("purge");
+  const { erasing } = await repo.get("purge").catch(() => ({}));
   return [
     sectionHeader("Purge", h("button", { onclick: () => askWhat(repo) }, "Purge…")),
     h("p", { class: "muted" }, "Remove a file or a leaked text from every version, for good."),
