@@ -187,3 +187,14 @@ func TestCollectionFreesADiskWithNoRoomForAPack(t *testing.T) {
 	d.overwrite("a.md", "text").Want(http.StatusOK)
 	d.check()
 }
+
+func TestAFullDiskDoesNotBlockAPurge(t *testing.T) {
+	d := onSmallDisk(embedded(t))
+	d.start()
+	l := newLeak(0)
+	d.plant(l)
+	d.fill()
+	d.overwrite("a.md", "new").Want(http.StatusServiceUnavailable)
+	d.call(http.MethodPost, "/purge", l.request()).Want(http.StatusOK)
+	d.requireErased(l)
+}

@@ -101,6 +101,10 @@ func (s *Service) Erase(ctx context.Context, r *repo.Repository) (unwiped bool, 
 		return false, err
 	}
 	s.config.CrashAt.Reach(crashpoint.PurgeTextsErased)
+	if s.config.Disk.IsFull() {
+		// SQLite writes a whole copy of the ledger to its log.
+		_ = s.config.Disk.AdmitCleanup(s.config.Disk.CleanupRoom())
+	}
 	err = s.config.Commits.EraseLedger(ctx, r, state, last.Version)
 	unwiped = errors.Is(err, ledger.ErrCannotWipe)
 	if err != nil && !unwiped {
