@@ -16,7 +16,7 @@ func TestAnOwnerPurgesAfterAPreview(t *testing.T) {
 	w.click("Preview")
 	w.see("Purge for good?", "anna.txt", "setup.md")
 	w.screenshot("purge")
-	w.fill("Type files to confirm", "files")
+	w.fill("Type “purge” to confirm", "purge")
 	w.click("Purge")
 	w.see("Version 2 records it.")
 	w.click("Done")

@@ -45,7 +45,7 @@ func (w *rewriter) rewriteTree(ctx context.Context, next step) (err error) {
 		}
 	}
 	for _, f := range fates {
-		if err == nil && f.entry.Exists() && !(fromOriginal && f.isUnchanged()) {
+		if err == nil && f.entry.Exists() && (!fromOriginal || !f.isUnchanged()) {
 			err = place(editor, f)
 		}
 	}

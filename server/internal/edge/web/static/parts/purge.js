@@ -54,12 +54,12 @@ async function preview(repo, request) {
     body: [
       findings(found),
       notice("warning", "Nothing brings this back. Backups and clones made before now still have it."),
-      field(`Type ${repo.name} to confirm`, input("name")),
+      field("Type “purge” to confirm", input("word")),
     ],
     confirm: "Purge",
     danger: true,
-    submit: async ({ name }) => {
-      if (name.trim() !== repo.name) throw new Error(`Type ${repo.name} to confirm.`);
+    submit: async ({ word }) => {
+      if (word.trim() !== "purge") throw new Error("Type “purge” to confirm.");
       showOutcome(await send("POST", `${repo.path}/purge`, request));
     },
   });
