@@ -175,7 +175,7 @@ func TestTheCLIPutsEachStepOnDiskBeforeTheNext(t *testing.T) {
 		require.Regexp(t, pattern, strings.Join(slices.Compact(calls), ""))
 	}
 	s.othersSubmit(contents{"notes/log.md": "start\n"})
-	requireOrder(`write .bothy/state.new;sync .bothy/state.new;rename-to .bothy/state;sync .bothy;`+others+saveContent+`write .bothy/state;`+others+`create notes/log.md;`,
+	requireOrder(`write .bothy/state.new;sync .bothy/state.new;rename-to .bothy/state;sync .bothy;`+others+saveContent+`write .bothy/state;`+others+`rename-to notes;`,
 		"checkout", "acme", ".")
 
 	s.write(contents{"notes/log.md": "start\nmine\n"})

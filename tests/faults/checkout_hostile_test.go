@@ -125,7 +125,8 @@ func TestABadSnapshotIsRefusedWhole(t *testing.T) {
 
 func TestNothingIsWrittenThroughALink(t *testing.T) {
 	checkOutFrom(t, badServer{"snapshot": streamOf(sentFile("own-link/victim", planted))}, 3, "own-link")
-	checkOutFrom(t, badServer{"snapshot": streamOf(sentLink("link", "own-link"), sentFile("link/victim", planted))}, 3, "link/victim")
+	// A new checkout's folders are put in place first, so the link is the one that is refused.
+	checkOutFrom(t, badServer{"snapshot": streamOf(sentLink("link", "own-link"), sentFile("link/victim", planted))}, 3, "acme/link:", "link/victim")
 }
 
 func TestBadDocumentsAndLargeFilesStayInTheirPlaces(t *testing.T) {
