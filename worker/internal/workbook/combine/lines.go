@@ -6,11 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cespare/xxhash/v2"
+
 	"bothy.example/bothy/worker/internal/workbook/axis"
 	"bothy.example/bothy/worker/internal/workbook/book"
 	"bothy.example/bothy/worker/internal/workbook/delta"
 	"bothy.example/bothy/worker/internal/workbook/formula"
-	"github.com/cespare/xxhash/v2"
 )
 
 // direction is the rows or the columns of a sheet.
