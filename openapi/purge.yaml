@@ -87,7 +87,7 @@ components:
         reason:
           type: string
           description: >-
-            For a blocker `match`, `copy`, `pending` or `tag`. For an unread file `encrypted`, `failed`, `unread_scans`,
+            For a blocker `match`, `copy`, `may_be_moved`, `pending` or `tag`. For an unread file `encrypted`, `failed`, `unread_scans`,
             `truncated`, `binary`, `archive`, `missing` or `pending`.
         message: {type: string}
     PurgeState:

@@ -1198,7 +1198,7 @@ type PurgeFinding struct {
 	Message string `json:"message"`
 	Path    string `json:"path,omitempty,omitzero"`
 
-	// Reason For a blocker `match`, `copy`, `pending` or `tag`. For an unread file `encrypted`, `failed`, `unread_scans`, `truncated`, `binary`, `archive`, `missing` or `pending`.
+	// Reason For a blocker `match`, `copy`, `may_be_moved`, `pending` or `tag`. For an unread file `encrypted`, `failed`, `unread_scans`, `truncated`, `binary`, `archive`, `missing` or `pending`.
 	Reason string `json:"reason"`
 }
 

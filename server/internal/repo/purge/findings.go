@@ -56,6 +56,8 @@ func explain(reason string) string {
 	switch reason {
 	case reasonMatch:
 		return "has a text to purge that cannot be replaced in this kind of file"
+	case reasonMayBeMoved:
+		return "may be a purged file under another name, since one version deleted the one and added the other"
 	case reasonCopy:
 		return "has, in some version, the same content as a file to purge"
 	case reasonPending:

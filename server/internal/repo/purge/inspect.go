@@ -22,14 +22,15 @@ import (
 
 // The reasons why a file stops a purge, or was not searched in full.
 const (
-	reasonMatch     = "match"
-	reasonCopy      = "copy"
-	reasonPending   = "pending"
-	reasonMissing   = "missing"
-	reasonArchive   = "archive"
-	reasonTruncated = "truncated"
-	reasonScans     = "unread_scans"
-	reasonBinary    = "binary"
+	reasonMatch      = "match"
+	reasonCopy       = "copy"
+	reasonMayBeMoved = "may_be_moved"
+	reasonPending    = "pending"
+	reasonMissing    = "missing"
+	reasonArchive    = "archive"
+	reasonTruncated  = "truncated"
+	reasonScans      = "unread_scans"
+	reasonBinary     = "binary"
 )
 
 // verdict is what the search of one content found.

@@ -157,6 +157,18 @@ func TestWhatWouldKeepACopyStopsThePurge(t *testing.T) {
 	require.Equal(t, artifact.Pending, described.Status)
 }
 
+func TestADocumentThatWasSavedUnderAnotherNameStopsThePurge(t *testing.T) {
+	c := NewCell(t)
+	c.Land(putBytes("draft.docx", "PK\x001"))
+	c.Land(Remove("draft.docx"), putBytes("final.docx", "PK\x002"), putBytes("other.pdf", "%PDF-\x003"))
+	for named, other := range map[string]string{"final.docx": "draft.docx", "draft.docx": "final.docx"} {
+		_, err := try(c, models.PurgeRequest{Paths: []string{named}})
+		require.Equal(t, []string{"purge_incomplete " + other}, Rules(t, err))
+	}
+	run(c, models.PurgeRequest{Paths: []string{"draft.docx", "final.docx"}})
+	require.Equal(t, Content{"other.pdf": "%PDF-\x003"}, c.Files())
+}
+
 func TestCompactedAndTaggedVersionsArePurgedToo(t *testing.T) {
 	c := NewCell(t)
 	c.Seed(Content{"setup.md": key + "\n", key + ".md": "Named.\n"})

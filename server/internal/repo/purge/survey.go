@@ -47,6 +47,7 @@ type survey struct {
 	// next is the first version that has not been surveyed, and lastStored is the last one before it with content.
 	next, lastStored int64
 	files            files
+	successions      []succession
 	renamer          renamer
 	// steps has the versions that wait to be rewritten.
 	steps    []step
@@ -113,6 +114,7 @@ func (s *survey) extend(ctx context.Context, state repo.State) error {
 	}
 	s.tags = slices.DeleteFunc(slices.Clone(history.Tags()), func(tag journal.Tag) bool { return !s.texts.areIn(tag.Name) })
 	s.next = state.Version + 1
+	s.findOtherNames()
 	return s.findCopies()
 }
 
@@ -141,6 +143,7 @@ func (s *survey) follow(entry journal.Entry) error {
 			s.removed[change.Path] = true
 		}
 	}
+	s.noteSuccessions(entry)
 	if s.removed[contract.AttributesFile] {
 		return problem.New(problem.InvalidRequest, "%s cannot be purged as a whole, because it says which files are in LFS", contract.AttributesFile).
 			WithHint("Purge the text in it instead.")

@@ -2,8 +2,6 @@ package purge
 
 import (
 	"bytes"
-	"encoding/json"
-	"html"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -11,7 +9,6 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/unicode/norm"
 
 	"bothy.example/bothy/internal/purgemark"
 	"bothy.example/bothy/internal/textcode"
@@ -59,23 +56,6 @@ func newTexts(given []string) (*texts, error) {
 	t.utf16BE = spell(forms, 2, unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM))
 	t.all = slices.Concat(t.narrow.forms, t.utf16LE.forms, t.utf16BE.forms)
 	return t, nil
-}
-
-// formsOf returns a text in both normal forms and with both line ends, each also as JSON and XML write it.
-func formsOf(text string) (forms []string) {
-	unix := strings.ReplaceAll(text, "\r\n", "\n")
-	for _, lines := range []string{text, unix, strings.ReplaceAll(unix, "\n", "\r\n")} {
-		for _, form := range []string{lines, norm.NFC.String(lines), norm.NFD.String(lines)} {
-			var quoted bytes.Buffer
-			encoder := json.NewEncoder(&quoted)
-			encoder.SetEscapeHTML(false)
-			_ = encoder.Encode(form) // A string always encodes.
-			inXML := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(form)
-			forms = append(forms, form, quoted.String()[1:quoted.Len()-2], inXML, html.EscapeString(form))
-		}
-	}
-	slices.Sort(forms)
-	return slices.Compact(forms)
 }
 
 func spell(forms []string, unit int, encodings ...encoding.Encoding) spellings {
