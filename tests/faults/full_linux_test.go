@@ -152,7 +152,8 @@ func TestEveryWayOfWritingLeavesTheReserve(t *testing.T) {
 		require.Error(t, err)
 		assert.Contains(t, output, diskFull)
 	}
-	assert.Greater(t, d.free(), int64(5*mib))
+	// An object log and its pack are both on the disk for a moment.
+	require.Eventually(t, func() bool { return d.free() > 5*mib }, harness.Patience, harness.Tick)
 	d.check()
 }
 
