@@ -22,12 +22,17 @@ SPEC := gen/spec/openapi.yaml
 # The packages that have files which are compiled only with the tag "testhooks".
 HOOKED = $(sort $(dir $(shell find . -name '*_testhooks.go')))
 
+PYTHON ?= python3
+PYTHON_LOCK := clients/python/requirements-dev.txt
+# Each version of the lock has an environment of its own, which all clones share.
+VENV = $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/bothy-ci/python-$(shell git hash-object $(PYTHON_LOCK) | cut -c 1-12)
+
 # The packages whose own tests share memory between goroutines.
 CONCURRENT := ./clients/bothy ./internal/artifact ./internal/blob/... ./internal/ledger/... ./internal/sizedcache ./server/internal/budget \
 	./server/internal/control/... ./server/internal/edge/... ./server/internal/httpx/... ./server/internal/repo/commit \
 	./server/internal/repo/gitstore ./server/internal/repo/journal ./server/internal/repo/read
 
-.PHONY: build run install dist test race faults soak fuzz bench lint compatible generate tools clean
+.PHONY: build run install dist test race faults soak fuzz bench lint compatible generate python python-path python-lock tools clean
 
 build:
 	$(BUILD) -o '$(BIN)/' $(COMMANDS)
@@ -85,6 +90,21 @@ compatible:
 generate:
 	go run ./openapi/bundle openapi/bothy.yaml $(filter-out openapi/bothy.yaml,$(sort $(wildcard openapi/*.yaml))) > $(SPEC)
 	for config in openapi/codegen/*.yaml; do go tool oapi-codegen -config $$config $(SPEC) || exit 1; done
+
+# The environment in which Python is tested, linted and generated.
+python:
+	@test -e '$(VENV)/complete' || { \
+		$(PYTHON) -c 'import sys, venv; sys.exit(sys.version_info < (3, 11))' || { echo 'This needs Python 3.11 or later, with venv. To name one, add PYTHON=python3.13.' >&2; exit 1; }; \
+		echo 'Installing $(PYTHON_LOCK) in $(VENV)'; \
+		$(PYTHON) -m venv --clear '$(VENV)' && '$(VENV)/bin/pip' install --quiet --no-deps -r $(PYTHON_LOCK) && touch '$(VENV)/complete'; }
+
+python-path:
+	@echo '$(VENV)'
+
+# This needs uv. It keeps the pinned versions that still fit.
+python-lock:
+	cd clients/python && uv pip compile --quiet --universal --python-version 3.11 --no-annotate --custom-compile-command 'make python-lock' \
+		--all-extras --group dev pyproject.toml --output-file $(notdir $(PYTHON_LOCK))
 
 # The Go programs that CI installs. The code generator is not among them, because go.mod pins it as a tool.
 tools:

@@ -26,7 +26,7 @@ func Missing(t testing.TB, name, howToGet string) {
 	if os.Getenv("CI") == "true" {
 		end = t.Fatalf
 	}
-	end("this test needs %s on the PATH: %s", name, howToGet)
+	end("this test needs %s: %s", name, howToGet)
 }
 
 // ModuleRoot returns the folder that holds go.mod.
