@@ -19,6 +19,7 @@ SPEC_DIFFER := github.com/oasdiff/oasdiff@v1.39.0
 GOLANGCI_LINT ?= go run $(LINTER)
 OASDIFF ?= go run $(SPEC_DIFFER)
 SPEC := gen/spec/openapi.yaml
+TYPESCRIPT := clients/typescript
 # The packages that have files which are compiled only with the tag "testhooks".
 HOOKED = $(sort $(dir $(shell find . -name '*_testhooks.go')))
 
@@ -32,7 +33,7 @@ CONCURRENT := ./clients/bothy ./internal/artifact ./internal/blob/... ./internal
 	./server/internal/control/... ./server/internal/edge/... ./server/internal/httpx/... ./server/internal/repo/commit \
 	./server/internal/repo/gitstore ./server/internal/repo/journal ./server/internal/repo/read
 
-.PHONY: build run install dist test race faults soak fuzz bench lint compatible generate python python-path python-lock tools clean
+.PHONY: build run install dist test race faults soak fuzz bench lint compatible generate python python-path python-lock node-modules tools clean
 
 build:
 	$(BUILD) -o '$(BIN)/' $(COMMANDS)
@@ -105,6 +106,12 @@ python-path:
 python-lock:
 	cd clients/python && uv pip compile --quiet --universal --python-version 3.11 --no-annotate --custom-compile-command 'make python-lock' \
 		--all-extras --group dev pyproject.toml --output-file $(notdir $(PYTHON_LOCK))
+
+# The pinned packages that generate, check and test the TypeScript SDK.
+node-modules: $(TYPESCRIPT)/node_modules/.package-lock.json
+
+$(TYPESCRIPT)/node_modules/.package-lock.json: $(TYPESCRIPT)/package-lock.json
+	cd $(TYPESCRIPT) && npm ci --ignore-scripts --no-audit --no-fund
 
 # The Go programs that CI installs. The code generator is not among them, because go.mod pins it as a tool.
 tools:
