@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bothy.example/bothy/cli/internal/mcp"
 	"bothy.example/bothy/cli/internal/shell"
+	"bothy.example/bothy/internal/mcp"
 )
 
 func mcpCommand(sh *shell.Shell) *cobra.Command {

@@ -2,7 +2,6 @@
 package diffview
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -11,7 +10,7 @@ import (
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
-	"bothy.example/bothy/internal/worddiff"
+	"bothy.example/bothy/internal/report"
 )
 
 // lineBudget is how many lines of patches are printed without --all.
@@ -93,7 +92,7 @@ func Print(sh *shell.Shell, files []models.FileDiff, options Options) error {
 	var text strings.Builder
 	printed, left := 0, 0
 	for _, file := range files {
-		for line := range strings.Lines(unified(file, show)) {
+		for line := range strings.Lines(report.StyledDiff(file, show)) {
 			if printed == lineBudget && !options.All {
 				left++
 				continue
@@ -109,59 +108,8 @@ func Print(sh *shell.Shell, files []models.FileDiff, options Options) error {
 	return err
 }
 
-// Unified returns one file's part of a unified diff, with brackets around the changed words if words is set.
-func Unified(file models.FileDiff, words bool) string { return unified(file, plain(words)) }
-
-func unified(file models.FileDiff, show style) string {
-	if file.Patch == "" {
-		return shell.Line(Summary(file)) + "\n"
-	}
-	before, after := "a/"+cmp.Or(file.From, file.Path), "b/"+file.Path
-	switch file.Op {
-	case "add":
-		before = "/dev/null"
-	case "delete":
-		after = "/dev/null"
-	}
-	text := fmt.Sprintf("--- %s\n+++ %s\n%s", shell.Line(before), shell.Line(after), strings.Join(worddiff.Render(file.Patch, file.Words, show), ""))
-	if file.Kind == "document" || file.Note != "" {
-		text = shell.Line(Summary(file)) + "\n" + text
-	}
-	return text
-}
-
-// Change returns a changed path as lists show it: "M plan.md", or "R a.md -> b.md".
-func Change(change models.PathChange) string {
-	switch change.Op {
-	case "add":
-		return "A " + change.Path
-	case "delete":
-		return "D " + change.Path
-	case "move":
-		return "R " + change.From + " -> " + change.Path
-	}
-	return "M " + change.Path
-}
-
-// Summary returns one line about a file.
-func Summary(file models.FileDiff) string {
-	line := Change(models.PathChange{Op: file.Op, Path: file.Path, From: file.From})
-	if file.Added+file.Removed > 0 {
-		line += fmt.Sprintf("  +%d -%d", file.Added, file.Removed)
-	}
-	switch {
-	case file.Note != "":
-		line += "  (" + file.Note + ")"
-	case file.Kind == "document" && len(file.Changes) == 0:
-		line += "  (parsed text)"
-	case file.Kind == "binary":
-		line += "  (binary)"
-	}
-	return line
-}
-
 func printStat(sh *shell.Shell, files []models.FileDiff, all bool) {
-	shell.List(sh, files, all, func(file models.FileDiff) string { return shell.Line(Summary(file)) })
+	shell.List(sh, files, all, func(file models.FileDiff) string { return shell.Line(report.Summary(file)) })
 	added, removed := 0, 0
 	for _, file := range files {
 		added = added + file.Added

@@ -11,6 +11,7 @@ import (
 	"bothy.example/bothy/cli/internal/checkout"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/phrase"
 )
 
 // The exit statuses. Programs branch on them.
@@ -58,10 +59,7 @@ func Usagef(format string, args ...any) *Failure {
 
 // Explain turns any error into a Failure, and is the only place that chooses exit statuses. A
 // command that has a better hint sets it on the result, and returns that.
-func Explain(err error) *Failure { return ExplainIn(Wording{Hint: commandHint, Fix: commandFix}, err) }
-
-// ExplainIn is Explain for a caller that has its own words for the next step.
-func ExplainIn(wording Wording, err error) *Failure {
+func Explain(err error) *Failure {
 	if failure, ok := errors.AsType[*Failure](err); ok {
 		return failure
 	}
@@ -82,7 +80,12 @@ func ExplainIn(wording Wording, err error) *Failure {
 		return failure.WithHint("Check that the server is running, that BOTHY_URL names it, and that the network allows that host.")
 	}
 	if problem, ok := errors.AsType[*bothy.Problem](err); ok {
-		failure.describe(wording.apply(problem.Problem))
+		failure.describe(phrase.Wording{Hint: commandHint, Fix: commandFix}.Apply(problem.Problem))
+	} else if mistake, ok := errors.AsType[*phrase.Mistake](err); ok {
+		failure.Code, failure.Hint = mistake.Code, mistake.Hint
+		if mistake.Code == phrase.CodeUsage {
+			failure.Status = StatusUsage
+		}
 	} else if errors.Is(err, checkout.ErrNoCheckout) {
 		failure.Code = "no_checkout"
 		failure.Hint = "Make one with: bothy checkout PROJECT"
@@ -125,22 +128,10 @@ func (f *Failure) describe(problem models.Problem) {
 		f.Facts["conflicts"] = problem.Conflicts
 		f.Detail = Count(len(problem.Conflicts), "conflict")
 	}
-	for _, conflict := range problem.Conflicts {
-		f.Lines = append(f.Lines, ConflictLine(conflict))
-	}
 	if len(problem.Violations) > 0 {
 		f.Facts["violations"] = problem.Violations
 	}
-	for _, violation := range problem.Violations {
-		if len(problem.Violations) == 1 && problem.Detail == violation.Message && violation.Fix == f.Hint {
-			break // The detail and the hint say it all.
-		}
-		line := violation.Message
-		if violation.Fix != f.Hint {
-			line += ". " + violation.Fix
-		}
-		f.Lines = append(f.Lines, line)
-	}
+	f.Lines = phrase.ProblemLines(problem)
 }
 
 func statusOf(problem models.Problem) int {
@@ -159,11 +150,8 @@ func statusOf(problem models.Problem) int {
 }
 
 // Text returns the cause, the first lines and the hint.
-func (f *Failure) Text() string { return f.TextWith(moreInJSON) }
-
-// TextWith is Text with another ending for a list that is cut. The format takes the number of lines left out.
-func (f *Failure) TextWith(moreFormat string) string {
-	text := Safe(f.Detail) + "\n" + sample(f.Lines, Safe, moreFormat)
+func (f *Failure) Text() string {
+	text := Safe(f.Detail) + "\n" + sample(f.Lines, Safe, moreInJSON)
 	if f.Hint != "" {
 		text += "hint: " + Safe(f.Hint) + "\n"
 	}

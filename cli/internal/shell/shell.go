@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 
 	"golang.org/x/term"
+
+	"bothy.example/bothy/internal/phrase"
 )
 
 // Shell is one run of the program. A test fills it in without a process or a terminal.
@@ -68,7 +70,7 @@ func (s *Shell) Result(value any, text func()) error {
 // Content copies a file or a patch to standard output: byte for byte, unless that is a terminal.
 func (s *Shell) Content(content io.Reader) error {
 	if IsTerminal(s.Out) {
-		return copySafely(s.Out, content)
+		return phrase.CopySafely(s.Out, content)
 	}
 	_, err := io.Copy(s.Out, content)
 	return err

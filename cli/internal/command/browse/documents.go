@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bothy.example/bothy/cli/internal/report"
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/report"
 )
 
 func manifest(sh *shell.Shell) *cobra.Command {

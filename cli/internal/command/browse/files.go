@@ -11,11 +11,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bothy.example/bothy/cli/internal/report"
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/lfs"
+	"bothy.example/bothy/internal/report"
 	"bothy.example/bothy/internal/textcode"
 )
 

@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"bothy.example/bothy/cli/internal/shell"
-	"bothy.example/bothy/cli/internal/typed"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/typed"
 )
 
 // Commands returns the commands.

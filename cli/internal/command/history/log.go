@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bothy.example/bothy/cli/internal/report"
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/report"
 )
 
 const (

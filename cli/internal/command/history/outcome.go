@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"bothy.example/bothy/cli/internal/diffview"
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/phrase"
 )
 
 const restoreVerb = "restore"
@@ -24,7 +24,7 @@ type rollback struct {
 func (a action) print(sh *shell.Shell, target shell.Target, result rollback) error {
 	return sh.Result(result, func() {
 		sh.Printf("%s\n", a.summary(result.WriteResult))
-		shell.Sample(sh, result.Changes, diffview.Change)
+		shell.Sample(sh, result.Changes, phrase.Change)
 		if len(result.LeftInPlace) > 0 {
 			sh.Printf("Left in place, because others have written under it:\n")
 			shell.Sample(sh, result.LeftInPlace, leftLine)
@@ -79,7 +79,7 @@ func (a action) refusal(err error) *shell.Failure {
 		failure.Detail += fmt.Sprintf(". To %s %s would now change %s", a.do, a.what, shell.Count(len(preview.Changes), "file"))
 		// The conflicts come first, since a long list is cut.
 		failure.Lines = slices.Concat(linesOf(preview.Skipped, "conflict: ", shell.RollbackConflictLine),
-			linesOf(preview.Changes, "", diffview.Change), linesOf(preview.LeftInPlace, "left in place: ", leftLine))
+			linesOf(preview.Changes, "", phrase.Change), linesOf(preview.LeftInPlace, "left in place: ", leftLine))
 		failure.Hint = fmt.Sprintf("Nothing was changed. If this is what you want, run it again with --base %d", preview.Version)
 		if len(preview.Skipped) > 0 {
 			failure.Hint += " --skip-conflicts"

@@ -7,10 +7,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"bothy.example/bothy/cli/internal/diffview"
-	"bothy.example/bothy/cli/internal/report"
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/phrase"
+	"bothy.example/bothy/internal/report"
 )
 
 func show(sh *shell.Shell) *cobra.Command {
@@ -75,7 +76,7 @@ func versionItem(ctx context.Context, repo *bothy.Repo, version int64) (models.H
 
 func printCompacted(sh *shell.Shell, item models.HistoryItem, all bool) {
 	printHeading(sh, item)
-	shell.List(sh, item.Changes, all, diffview.Change)
+	shell.List(sh, item.Changes, all, phrase.Change)
 }
 
 func printHeading(sh *shell.Shell, item models.HistoryItem) {

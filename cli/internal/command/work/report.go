@@ -8,10 +8,10 @@ import (
 
 	"bothy.example/bothy/cli/internal/checkout"
 	"bothy.example/bothy/cli/internal/checkout/parsed"
-	"bothy.example/bothy/cli/internal/diffview"
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/pathrule"
+	"bothy.example/bothy/internal/phrase"
 )
 
 // facts are the members of a command's JSON.
@@ -163,9 +163,9 @@ func (p *place) changeLine(change checkout.Change) string {
 		notes = append(notes, "merged with your edits")
 	}
 	if len(notes) == 0 {
-		return diffview.Change(shown)
+		return phrase.Change(shown)
 	}
-	return fmt.Sprintf("%s  (%s)", diffview.Change(shown), shell.Line(strings.Join(notes, "; ")))
+	return fmt.Sprintf("%s  (%s)", phrase.Change(shown), shell.Line(strings.Join(notes, "; ")))
 }
 
 // contentsLine says in one line what the checkout holds, and what it does not hold yet.

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/phrase"
 )
 
 var (
@@ -38,11 +38,11 @@ func Cell(cell, content string) (models.CellEdit, error) {
 		}
 		value, err := strconv.ParseFloat(digits, 64)
 		if err != nil {
-			return edit, shell.Usagef("%q is not a number that a cell can hold", content).WithHint("Start it with ' to keep it as a text.")
+			return edit, phrase.Mistakef(phrase.CodeUsage, "%q is not a number that a cell can hold", content).WithHint("Start it with ' to keep it as a text.")
 		}
 		edit.Value = value
 	case unclear.MatchString(trimmed):
-		return edit, shell.Usagef("%q means different things in different countries", content).
+		return edit, phrase.Mistakef(phrase.CodeUsage, "%q means different things in different countries", content).
 			WithHint("Write a number as 1234.5 and a date as 2026-03-01, or start it with ' to keep it as a text.")
 	}
 	return edit, nil

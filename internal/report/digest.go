@@ -9,10 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"bothy.example/bothy/cli/internal/diffview"
-	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/phrase"
 )
 
 // Group is what one run did, or one person outside any run.
@@ -98,20 +97,20 @@ func (d *Digest) Text(mostGroups, mostPaths int, seeMore string) string {
 		}
 	}
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s changed %s, up to version %d\n", shell.Count(d.versions, "version"), shell.Count(len(paths), "file"), groups[0].Versions[0])
+	fmt.Fprintf(&text, "%s changed %s, up to version %d\n", phrase.Count(d.versions, "version"), phrase.Count(len(paths), "file"), groups[0].Versions[0])
 	for i, group := range groups {
 		if i == mostGroups {
 			fmt.Fprintf(&text, "%d more runs and people (%s)\n", len(groups)-i, seeMore)
 			break
 		}
-		fmt.Fprintf(&text, "%s, %s, %s: %s%s\n", shell.Who(group.User, group.Agent, group.Run), span(group.Versions), shell.Time(group.Time),
-			shell.Subject(group.Message), Undone(group.UndoneIn, group.PartlyUndone))
+		fmt.Fprintf(&text, "%s, %s, %s: %s%s\n", phrase.Who(group.User, group.Agent, group.Run), span(group.Versions), phrase.Time(group.Time),
+			phrase.Subject(group.Message), Undone(group.UndoneIn, group.PartlyUndone))
 		for j, change := range group.Changes {
 			if j == mostPaths {
 				fmt.Fprintf(&text, "  %d more (%s)\n", len(group.Changes)-j, seeMore)
 				break
 			}
-			fmt.Fprintf(&text, "  %s\n", diffview.Change(change))
+			fmt.Fprintf(&text, "  %s\n", phrase.Change(change))
 		}
 	}
 	return text.String()
@@ -133,7 +132,6 @@ func CheckReached(ctx context.Context, repo *bothy.Repo, version int64) error {
 	if err != nil || version <= head.Version {
 		return err
 	}
-	failure := shell.Failf("there is no version %d: the head of %s is version %d", version, repo, head.Version)
-	failure.Code = bothy.CodeNotFound
-	return failure.WithHint("Versions belong to one repository. Check that this is the one you mean.")
+	return phrase.Mistakef(bothy.CodeNotFound, "there is no version %d: the head of %s is version %d", version, repo, head.Version).
+		WithHint("Versions belong to one repository. Check that this is the one you mean.")
 }

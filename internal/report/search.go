@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/phrase"
 	"bothy.example/bothy/internal/textcode"
 )
 
@@ -20,9 +20,12 @@ const (
 
 // Hits are the first matches of a search.
 type Hits struct {
-	shell.Listing[models.SearchHit]
-	Unread models.Unread `json:"unread"`
-	asked  models.SearchParams
+	Items []models.SearchHit `json:"items"`
+	// More is how many were left out, or a lower bound if AtLeast is set.
+	More    int           `json:"more"`
+	AtLeast bool          `json:"more_at_least,omitempty"`
+	Unread  models.Unread `json:"unread"`
+	asked   models.SearchParams
 }
 
 // Search returns up to most matches, and counts those that remain on the last page that it fetched.
@@ -150,7 +153,7 @@ func Answer(answer models.Answer) string {
 		fmt.Fprintln(&text, hitLine(models.SearchHit{Path: citation.Path, Line: citation.Line, Page: citation.Page, Text: quote}))
 	}
 	if answer.DroppedCitations > 0 {
-		fmt.Fprintf(&text, "The model also gave %s that the files do not have\n", shell.Count(answer.DroppedCitations, "quote"))
+		fmt.Fprintf(&text, "The model also gave %s that the files do not have\n", phrase.Count(answer.DroppedCitations, "quote"))
 	}
 	return text.String() + unreadLines(answer.Unread)
 }
@@ -203,5 +206,5 @@ func warning(format, noun string, names []string, unnamed int) string {
 	if more := count - len(names); more > 0 {
 		names = append(names, fmt.Sprintf("%d more", more))
 	}
-	return fmt.Sprintf(format, shell.Count(count, noun), strings.Join(names, ", "))
+	return fmt.Sprintf(format, phrase.Count(count, noun), strings.Join(names, ", "))
 }

@@ -4,21 +4,47 @@ import (
 	"errors"
 	"fmt"
 
-	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/phrase"
+)
+
+const (
+	codeFailed = "failed"
+	linesShown = 20
 )
 
 // explain words a failure for a caller that has these tools, and no shell.
 func explain(err error) string {
-	failure := shell.ExplainIn(shell.Wording{Hint: toolHint, Fix: toolFix}, err)
-	switch failure.Code {
-	case "outcome_unknown":
-		failure.Hint = "Call history on that path to see whether it landed, before you write again."
-	case "unreachable":
-		failure.Hint = "Nothing was changed. Try again later."
+	said := models.Problem{Code: codeFailed, Detail: err.Error()}
+	if _, ok := errors.AsType[*bothy.OutcomeUnknownError](err); ok {
+		said.Code, said.Hint = "outcome_unknown", "Call history on that path to see whether it landed, before you write again."
+	} else if _, ok := errors.AsType[*bothy.UnreachableError](err); ok {
+		said.Code, said.Hint = "unreachable", "Nothing was changed. Try again later."
+	} else if mistake, ok := errors.AsType[*phrase.Mistake](err); ok {
+		said.Code, said.Hint = mistake.Code, mistake.Hint
+	} else if problem, ok := errors.AsType[*bothy.Problem](err); ok {
+		said = phrase.Wording{Hint: toolHint, Fix: toolFix}.Apply(problem.Problem)
 	}
-	return failure.Code + ": " + failure.TextWith("%d more") + mergedChoices(err)
+	if len(said.Conflicts) > 0 {
+		said.Detail = phrase.Count(len(said.Conflicts), "conflict")
+	}
+	text := said.Code + ": " + said.Detail + "\n" + indented(phrase.ProblemLines(said))
+	if said.Hint != "" {
+		text += "hint: " + said.Hint + "\n"
+	}
+	return phrase.Safe(text) + mergedChoices(err)
+}
+
+// indented returns the first lines of a list, and says how many more there are.
+func indented(lines []string) (text string) {
+	for i, line := range lines {
+		if i == linesShown {
+			return text + fmt.Sprintf("  %d more\n", len(lines)-i)
+		}
+		text += "  " + line + "\n"
+	}
+	return text
 }
 
 // maxChoiceBytes keeps a reply that holds a file twice within the limit of a reply.
@@ -36,7 +62,7 @@ func mergedChoices(err error) string {
 		return ""
 	}
 	return fmt.Sprintf("Or write one of these to %s, with base=%d. Each has everything else merged.\n[with your side of each place]\n%s\n[with their side of each place]\n%s",
-		shell.Line(conflict.Path), problem.Head.Version, *mine, *theirs)
+		phrase.Line(conflict.Path), problem.Head.Version, *mine, *theirs)
 }
 
 func toolHint(problem models.Problem) string {

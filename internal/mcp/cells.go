@@ -6,18 +6,17 @@ import (
 	"fmt"
 	"strings"
 
-	"bothy.example/bothy/cli/internal/shell"
-	"bothy.example/bothy/cli/internal/typed"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/pathrule"
+	"bothy.example/bothy/internal/typed"
 )
 
 // readCells lists as many of a workbook's cells as a reply holds.
 func (s *server) readCells(ctx context.Context, repo *bothy.Repo, in readInput) (string, error) {
 	var text strings.Builder
 	line := uint(0)
-	for page, err := range repo.Cells(ctx, models.GetCellsParams{Path: in.Path, Version: in.Version, Range: shell.Optional(in.Range), Limit: new(20_000)}) {
+	for page, err := range repo.Cells(ctx, models.GetCellsParams{Path: in.Path, Version: in.Version, Range: optional(in.Range), Limit: new(20_000)}) {
 		if err != nil {
 			return "", err
 		}

@@ -3,6 +3,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -12,10 +13,10 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/pathrule"
+	"bothy.example/bothy/internal/phrase"
 )
 
 const (
@@ -118,9 +119,10 @@ func (s *server) repo(ctx context.Context, name string) (*bothy.Repo, error) {
 			return nil, err
 		}
 	}
-	project, repo, err := shell.ParseRepo(name)
-	if err != nil {
-		return nil, err
+	project, repo, _ := strings.Cut(strings.TrimSuffix(name, "/"), "/")
+	repo = cmp.Or(repo, "files")
+	if strings.Trim(project, ".") == "" || strings.Trim(repo, ".") == "" || strings.Contains(repo, "/") {
+		return nil, phrase.Mistakef(phrase.CodeUsage, "%q does not name a repository", name).WithHint("Write PROJECT/REPO, such as acme/brain.")
 	}
 	return s.client.Repo(project, repo), nil
 }
@@ -136,7 +138,7 @@ func (s *server) usualRepo(ctx context.Context) (string, error) {
 		return "", err
 	}
 	if me.Token.Project == "" {
-		return "", shell.Usagef("no repository is named").WithHint("Pass repo, such as acme/files.")
+		return "", phrase.Mistakef(phrase.CodeUsage, "no repository is named").WithHint("Pass repo, such as acme/files.")
 	}
 	// Read paths may hide the repository "files".
 	repos, err := bothy.Collect(s.client.Repos(ctx, me.Token.Project))
@@ -144,10 +146,19 @@ func (s *server) usualRepo(ctx context.Context) (string, error) {
 		return "", err
 	}
 	s.usual = me.Token.Project
-	if len(repos) > 0 && !slices.ContainsFunc(repos, func(repo models.Repository) bool { return repo.Name == shell.DefaultRepo }) {
+	if len(repos) > 0 && !slices.ContainsFunc(repos, func(repo models.Repository) bool { return repo.Name == "files" }) {
 		s.usual += "/" + repos[0].Name
 	}
 	return s.usual, nil
 }
 
-func scope(path string) *string { return shell.Optional(pathrule.Clean(path)) }
+// optional returns nil for a zero value, which the API takes as absent.
+func optional[T comparable](value T) *T {
+	var zero T
+	if value == zero {
+		return nil
+	}
+	return &value
+}
+
+func scope(path string) *string { return optional(pathrule.Clean(path)) }

@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/phrase"
 )
 
 const (
@@ -23,7 +23,7 @@ const (
 func readImage(ctx context.Context, repo *bothy.Repo, in readInput) (answer, error) {
 	page, err := strconv.Atoi(cmp.Or(strings.TrimSpace(in.Pages), "1"))
 	if err != nil || page < 1 {
-		return answer{}, shell.Usagef("an image shows one page, and %q is not a page's number", in.Pages).WithHint("Call read once for each page.")
+		return answer{}, phrase.Mistakef(phrase.CodeUsage, "an image shows one page, and %q is not a page's number", in.Pages).WithHint("Call read once for each page.")
 	}
 	for width := imageWidth; ; width = width * 2 / 3 {
 		content, err := repo.Page(ctx, models.GetPageParams{Path: in.Path, Version: in.Version, Page: &page, Width: &width})

@@ -6,16 +6,15 @@ import (
 	"fmt"
 	"strings"
 
-	"bothy.example/bothy/cli/internal/diffview"
-	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/phrase"
 )
 
 const changesPerVersion = 3
 
 // Version returns two lines: who made a version and why, and its first changes.
 func Version(item models.HistoryItem) string {
-	text := fmt.Sprintf("%d  %s  %s: %s", item.Version, When(item), shell.Who(item.User, item.Agent, item.Run), shell.Subject(item.Message))
+	text := fmt.Sprintf("%d  %s  %s: %s", item.Version, When(item), phrase.Who(item.User, item.Agent, item.Run), phrase.Subject(item.Message))
 	text += Undone(item.UndoneIn, item.PartlyUndone)
 	text += Partial(item)
 	if len(item.Tags) > 0 {
@@ -30,7 +29,7 @@ func Version(item models.HistoryItem) string {
 			changes = append(changes, fmt.Sprintf("%d more", len(item.Changes)-i))
 			break
 		}
-		changes = append(changes, diffview.Change(change))
+		changes = append(changes, phrase.Change(change))
 	}
 	return text + "\n    " + cmp.Or(strings.Join(changes, ", "), "no file changed")
 }
@@ -39,7 +38,7 @@ func Version(item models.HistoryItem) string {
 func Tags(tags []models.Tag) string {
 	var lines []string
 	for _, tag := range tags {
-		line := fmt.Sprintf("%s  version %d, named by %s, %s", tag.Name, tag.Version, shell.Who(tag.User, tag.Agent, tag.Run), shell.Time(tag.Time))
+		line := fmt.Sprintf("%s  version %d, named by %s, %s", tag.Name, tag.Version, phrase.Who(tag.User, tag.Agent, tag.Run), phrase.Time(tag.Time))
 		if tag.Compacted {
 			line += " (only tags keep it)"
 		}
@@ -70,9 +69,9 @@ func Undone(in int64, partly bool) string {
 // When returns the time of a version: for imported work, when that was first done.
 func When(item models.HistoryItem) string {
 	if item.AuthoredAt != nil {
-		return shell.Time(*item.AuthoredAt) + " (imported)"
+		return phrase.Time(*item.AuthoredAt) + " (imported)"
 	}
-	return shell.Time(item.Time)
+	return phrase.Time(item.Time)
 }
 
 // Entry returns a line for a file or folder.
@@ -83,5 +82,5 @@ func Entry(item models.TreeItem) string {
 	case "symlink":
 		return item.Path + "  link"
 	}
-	return item.Path + "  " + shell.Size(item.Size)
+	return item.Path + "  " + phrase.Size(item.Size)
 }

@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"strings"
 
-	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/artifact"
 	"bothy.example/bothy/internal/pathrule"
+	"bothy.example/bothy/internal/phrase"
 )
 
 func (s *server) addWriting() {
@@ -39,7 +39,7 @@ type writeInput struct {
 func (s *server) write(ctx context.Context, repo *bothy.Repo, in writeInput) (string, error) {
 	// A model that has read a document's parsed text may take it for the file.
 	if artifact.IsBinaryFormat(pathrule.Clean(in.Path)) {
-		return "", shell.Failf("%s is not a text format, and writing text would damage it", in.Path).WithHint("Call edit on a Word file and set_cells on a workbook, or write a .md file beside it.")
+		return "", phrase.Mistakef(codeFailed, "%s is not a text format, and writing text would damage it", in.Path).WithHint("Call edit on a Word file and set_cells on a workbook, or write a .md file beside it.")
 	}
 	return s.submit(ctx, repo, in.inWrite, in.Base, "Write", models.Change{Op: models.ChangeOpPut, Text: &in.Text})
 }
@@ -119,7 +119,7 @@ func (s *server) submit(ctx context.Context, repo *bothy.Repo, in inWrite, base 
 		text = fmt.Sprintf("Nothing changed: version %d has it already.", result.Version)
 	}
 	if len(result.KeptBoth) > 0 {
-		text += fmt.Sprintf(" In %s, %s.", strings.Join(result.KeptBoth, ", "), shell.KeptBoth)
+		text += fmt.Sprintf(" In %s, %s.", strings.Join(result.KeptBoth, ", "), phrase.KeptBoth)
 	}
 	switch {
 	case len(result.Merged) > 0:

@@ -10,13 +10,13 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/artifact"
 	"bothy.example/bothy/internal/lfs"
 	"bothy.example/bothy/internal/office"
 	"bothy.example/bothy/internal/pathrule"
+	"bothy.example/bothy/internal/phrase"
 	"bothy.example/bothy/internal/textcode"
 )
 
@@ -86,7 +86,7 @@ func (s *server) readText(ctx context.Context, repo *bothy.Repo, in readInput, d
 		return "", err
 	}
 	if lfs.IsBinary(start) {
-		return "", shell.Failf("%s is binary, and has no parsed text", in.Path).WithHint("These tools read only text, documents and images.")
+		return "", phrase.Mistakef(codeFailed, "%s is binary, and has no parsed text", in.Path).WithHint("These tools read only text, documents and images.")
 	}
 	text, more, err := window(lines, in)
 	if err != nil {
@@ -122,7 +122,7 @@ func (s *server) readText(ctx context.Context, repo *bothy.Repo, in readInput, d
 
 func open(ctx context.Context, repo *bothy.Repo, in readInput, parsed bool) (*bothy.Content, error) {
 	if parsed {
-		return repo.Text(ctx, models.GetTextParams{Path: in.Path, Version: in.Version, Pages: shell.Optional(in.Pages)})
+		return repo.Text(ctx, models.GetTextParams{Path: in.Path, Version: in.Version, Pages: optional(in.Pages)})
 	}
 	return repo.File(ctx, models.GetFileParams{Path: in.Path, Version: in.Version})
 }
@@ -131,7 +131,7 @@ func open(ctx context.Context, repo *bothy.Repo, in readInput, parsed bool) (*bo
 func documentAt(ctx context.Context, repo *bothy.Repo, in readInput) (*models.ManifestItem, error) {
 	for file, err := range repo.Tree(ctx, models.ListTreeParams{Path: scope(in.Path), Version: in.Version, Limit: new(1)}) {
 		if err == nil && pathrule.AsSeen(file.Path) != pathrule.AsSeen(in.Path) {
-			err = shell.Failf("%q is a folder", in.Path).WithHint("Call list on it.")
+			err = phrase.Mistakef(codeFailed, "%q is a folder", in.Path).WithHint("Call list on it.")
 		}
 		if err != nil || !file.LFS {
 			return nil, err
@@ -171,7 +171,7 @@ func window(lines *bufio.Reader, in readInput) (text []byte, more string, err er
 		return nil, "", err
 	}
 	if len(text) == 0 && (first > 1 || in.SkipBytes > 0) {
-		return nil, "", shell.Failf("%s ends before that", in.Path).WithHint("Start at an earlier line.")
+		return nil, "", phrase.Mistakef(codeFailed, "%s ends before that", in.Path).WithHint("Start at an earlier line.")
 	}
 	fitting, more := fit(text, in, textBudget)
 	if !utf8.Valid(fitting) {

@@ -6,11 +6,9 @@ import (
 	"fmt"
 	"strings"
 
-	"bothy.example/bothy/cli/internal/diffview"
-	"bothy.example/bothy/cli/internal/report"
-	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/report"
 )
 
 const (
@@ -84,7 +82,7 @@ type searchInput struct {
 func search(ctx context.Context, repo *bothy.Repo, in searchInput) (string, error) {
 	params := models.SearchParams{
 		Q: in.Query, Regex: &in.Regex, IgnoreCase: &in.IgnoreCase, Path: scope(in.Path), Version: in.Version,
-		Words: &in.Words, Names: &in.Names, FilesOnly: &in.FilesOnly, Count: &in.Count, Context: shell.Optional(in.Context),
+		Words: &in.Words, Names: &in.Names, FilesOnly: &in.FilesOnly, Count: &in.Count, Context: optional(in.Context),
 	}
 	if in.Glob != "" {
 		params.Glob = &[]string{in.Glob}
@@ -125,7 +123,7 @@ type historyInput struct {
 func history(ctx context.Context, repo *bothy.Repo, in historyInput) (string, error) {
 	var lines []string
 	for item, err := range repo.History(ctx, models.ListHistoryParams{
-		Path: scope(in.Path), User: shell.Optional(in.User), Agent: shell.Optional(in.Agent), Run: shell.Optional(in.Run),
+		Path: scope(in.Path), User: optional(in.User), Agent: optional(in.Agent), Run: optional(in.Run),
 		Version: in.Version, Limit: new(versionsPerReply + 1),
 	}) {
 		if err != nil {
@@ -175,7 +173,7 @@ func patches(ctx context.Context, repo *bothy.Repo, in changesInput) (string, er
 			fmt.Fprintf(&text, "From version %d to %d\n", page.From, page.To)
 		}
 		for _, file := range page.Items {
-			text.WriteString(diffview.Unified(file, in.Words))
+			text.WriteString(report.Unified(file, in.Words))
 			if text.Len() > textBudget {
 				return strings.ToValidUTF8(text.String()[:textBudget], "") + "\n[more: " + narrowIt + ", or read the file]", nil
 			}
