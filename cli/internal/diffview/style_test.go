@@ -6,6 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/report"
 )
 
 func TestATerminalGetsColoursButNotTheFilesCodes(t *testing.T) {
@@ -14,7 +15,7 @@ func TestATerminalGetsColoursButNotTheFilesCodes(t *testing.T) {
 	const heading = "--- a/f\n+++ b/f\n@@ -1 +1 @@\n"
 
 	assert.Equal(t, heading+red+"-a "+reset+red+inverse+"b"+reset+"\n"+green+"+a "+reset+green+inverse+`\u001b`+reset+"\n",
-		unified(file, onTerminal(plain(false), true)))
-	assert.Equal(t, heading+"-a [-b-]\n+a {+\\u001b+}\n", unified(file, onTerminal(plain(true), false)))
-	assert.Equal(t, "--- a/f\n+++ b/f\n"+file.Patch, Unified(file, false))
+		report.StyledDiff(file, onTerminal(report.Plain(false), true)))
+	assert.Equal(t, heading+"-a [-b-]\n+a {+\\u001b+}\n", report.StyledDiff(file, onTerminal(report.Plain(true), false)))
+	assert.Equal(t, "--- a/f\n+++ b/f\n"+file.Patch, report.Unified(file, false))
 }
