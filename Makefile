@@ -27,13 +27,22 @@ PYTHON ?= python3
 PYTHON_LOCK := clients/python/requirements-dev.txt
 # Each version of the lock has an environment of its own, which all clones share.
 VENV = $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/bothy-ci/python-$(shell git hash-object $(PYTHON_LOCK) | cut -c 1-12)
+# Someone who only changes the spec needs the generator, and not the far larger packages of the tests.
+GENERATOR_VENV = $(VENV)$(if $(wildcard $(VENV)/complete),,-generator)
+define create-venv
+test -e '$(1)/complete' || { \
+	$(PYTHON) -c 'import sys, ensurepip; sys.exit(sys.version_info < (3, 11))' || \
+		{ echo 'This needs Python 3.11 or later, with venv (apt-get install python3-venv). To name one, add PYTHON=python3.13.' >&2; exit 1; }; \
+	echo 'Installing Python packages in $(1)'; \
+	$(PYTHON) -m venv --clear '$(1)' && '$(1)/bin/pip' install --quiet $(2) && touch '$(1)/complete'; }
+endef
 
 # The packages whose own tests share memory between goroutines.
 CONCURRENT := ./clients/bothy ./internal/artifact ./internal/blob/... ./internal/ledger/... ./internal/sizedcache ./server/internal/budget \
 	./server/internal/control/... ./server/internal/edge/... ./server/internal/httpx/... ./server/internal/repo/commit \
 	./server/internal/repo/gitstore ./server/internal/repo/journal ./server/internal/repo/read
 
-.PHONY: build run install dist test race faults soak fuzz bench lint compatible generate python python-path python-lock node-modules tools clean
+.PHONY: build run install dist test race faults soak fuzz bench lint compatible generate generate-go generate-python python python-path python-lock node-modules tools clean
 
 build:
 	$(BUILD) -o '$(BIN)/' $(COMMANDS)
@@ -75,12 +84,14 @@ fuzz:
 bench:
 	BOTHY_CHART='$(abspath $(CHART))' go test -p 1 -timeout 2h -run '^$$' -bench '$(BENCH)' $(if $(filter SideBySide,$(BENCH)),./tests/bench,./...)
 
-lint:
+lint: python
 	go vet ./...
 	go vet -tags testhooks $(HOOKED)
 	$(GOLANGCI_LINT) run
 	$(GOLANGCI_LINT) run --build-tags testhooks $(HOOKED)
-	ruff check --no-cache .
+	'$(VENV)/bin/ruff' check --no-cache .
+	'$(VENV)/bin/ruff' format --no-cache --check clients/python
+	cd clients/python && '$(VENV)/bin/mypy'
 	shellcheck .ci/run server/internal/edge/web/vendor.sh
 	cd server/internal/edge/web && npm ci --no-audit --no-fund && npm run check
 
@@ -88,16 +99,19 @@ lint:
 compatible:
 	for released in openapi/released/*.yaml; do $(OASDIFF) breaking --fail-on WARN $$released $(SPEC) || exit 1; done
 
-generate:
+generate: generate-go generate-python
+
+generate-go:
 	go run ./openapi/bundle openapi/bothy.yaml $(filter-out openapi/bothy.yaml,$(sort $(wildcard openapi/*.yaml))) > $(SPEC)
 	for config in openapi/codegen/*.yaml; do go tool oapi-codegen -config $$config $(SPEC) || exit 1; done
 
-# The environment in which Python is tested, linted and generated.
+generate-python: generate-go
+	@$(call create-venv,$(GENERATOR_VENV),--constraint $(PYTHON_LOCK) datamodel-code-generator ruff)
+	'$(GENERATOR_VENV)/bin/python' clients/python/tools/generate.py
+
+# The environment in which Python is tested and linted.
 python:
-	@test -e '$(VENV)/complete' || { \
-		$(PYTHON) -c 'import sys, venv; sys.exit(sys.version_info < (3, 11))' || { echo 'This needs Python 3.11 or later, with venv. To name one, add PYTHON=python3.13.' >&2; exit 1; }; \
-		echo 'Installing $(PYTHON_LOCK) in $(VENV)'; \
-		$(PYTHON) -m venv --clear '$(VENV)' && '$(VENV)/bin/pip' install --quiet --no-deps -r $(PYTHON_LOCK) && touch '$(VENV)/complete'; }
+	@$(call create-venv,$(VENV),--no-deps --requirement $(PYTHON_LOCK))
 
 python-path:
 	@echo '$(VENV)'
