@@ -405,6 +405,13 @@ components:
         keep:
           allOf: [{$ref: "#/components/schemas/Keep"}]
           x-go-type-skip-optional-pointer: false
+        base_text:
+          type: string
+          description: >-
+            The text that a `put` started from, if that is not the file at its `base`. After a put that was `merged`, its author has
+            not seen the result. To write again without reading, send that put's text here, and the version that it made as `base`.
+          x-go-type-skip-optional-pointer: false
+        in_place: {type: boolean, description: "Makes a `put` a conflict if someone has moved the file since `base`. Otherwise the put follows the file."}
         old: {type: string}
         new: {type: string, x-go-type-skip-optional-pointer: false}
         to: {type: string}

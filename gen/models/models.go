@@ -404,12 +404,18 @@ type CellPage struct {
 // they and `old` must be ASCII, or the change breaks the rule `encoding`.
 type Change struct {
 	// Base The version that this path was read at, if not the submit's.
-	Base   *int64     `json:"base,omitempty"`
-	Base64 *[]byte    `json:"base64,omitempty"`
-	Cells  []CellEdit `json:"cells,omitempty,omitzero"`
+	Base   *int64  `json:"base,omitempty"`
+	Base64 *[]byte `json:"base64,omitempty"`
+
+	// BaseText The text that a `put` started from, if that is not the file at its `base`. After a put that was `merged`, its author has not seen the result. To write again without reading, send that put's text here, and the version that it made as `base`.
+	BaseText *string    `json:"base_text,omitempty"`
+	Cells    []CellEdit `json:"cells,omitempty,omitzero"`
 
 	// Choices Settles the conflicts of an Office file one by one. Its keys are the `id`s of their places, and each value is `mine` or `theirs`. Send the same change again, with the same base.
-	Choices Choices    `json:"choices,omitempty,omitzero"`
+	Choices Choices `json:"choices,omitempty,omitzero"`
+
+	// InPlace Makes a `put` a conflict if someone has moved the file since `base`. Otherwise the put follows the file.
+	InPlace bool       `json:"in_place,omitempty,omitzero"`
 	Keep    *Keep      `json:"keep,omitempty"`
 	LFS     *LFSObject `json:"lfs,omitempty"`
 

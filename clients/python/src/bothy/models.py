@@ -1106,6 +1106,10 @@ class Change(Model):
     mode: Literal["file", "executable", "symlink"] | str | None = None
     """If absent, a file keeps its mode. A link's content is its target."""
     keep: Keep | None = None
+    base_text: str | None = None
+    """The text that a `put` started from, if that is not the file at its `base`. After a put that was `merged`, its author has not seen the result. To write again without reading, send that put's text here, and the version that it made as `base`."""
+    in_place: bool | None = None
+    """Makes a `put` a conflict if someone has moved the file since `base`. Otherwise the put follows the file."""
     old: str | None = None
     new: str | None = None
     to: str | None = None

@@ -3,6 +3,7 @@ package plan
 import (
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/lfs"
+	"bothy.example/bothy/server/internal/problem"
 	"bothy.example/bothy/server/internal/repo/contract"
 	"bothy.example/bothy/server/internal/repo/gitstore"
 )
@@ -12,14 +13,19 @@ func (s submit) put(change models.Change) error {
 	if err != nil {
 		return err
 	}
+	if t.seen, err = s.startedFrom(change, t.seen); err != nil {
+		return err
+	}
 	mine, err := s.newFile(change, t)
 	if err != nil {
 		return err
 	}
 	result := mine
 	switch {
+	case change.InPlace && t.path != change.Path:
+		return s.conflict(change.Path, "missing", "was edited here, but someone moved it to "+quote(t.path), mine)
 	case t.seen.Exists() && !t.current.Exists():
-		if unedited, err := s.sameContent(mine, t.seen); unedited || err != nil {
+		if unedited, err := s.sameContent(mine, t.seen); unedited && !change.InPlace || err != nil {
 			return err
 		}
 		return s.conflict(t.path, "edit_delete", "was edited here, but someone deleted it", mine)
@@ -34,10 +40,30 @@ func (s submit) put(change models.Change) error {
 			return s.mergeConflict(merged, change.Base)
 		}
 		result = merged.file
+		// The result also differs from the put if only the other side changed the file.
+		if same, err := s.sameContent(result, mine); err != nil {
+			return err
+		} else if !same {
+			s.merged[t.path] = true
+		}
 	}
 	s.record(change.Path, t, mine)
 	_, err = s.set(t.path, result)
 	return err
+}
+
+// startedFrom returns the file that a put's author changed. That is the file that they saw, unless the put gives its text.
+func (s submit) startedFrom(change models.Change, seen file) (file, error) {
+	if _, own := s.authored[change.Path]; own || change.BaseText == nil {
+		return seen, nil
+	}
+	if inline, err := s.isInline(seen); err != nil {
+		return file{}, err
+	} else if !inline || !seen.IsFile() {
+		return file{}, problem.New(problem.InvalidRequest, `the put of %.300q has "base_text", but version %d has no text file there`, change.Path, *change.Base).
+			WithHint(`Read the file again, and send the put without "base_text".`)
+	}
+	return gitstore.NewFile(seen.Mode, []byte(*change.BaseText)), nil
 }
 
 // record keeps what the author now pictures at a path. A file that someone else moved

@@ -79,7 +79,7 @@ func RehearseSubmit(input Input, submission models.Submission) {
 	s := submit{workspace: w}
 	for _, change := range submission.Changes {
 		base := cmp.Or(change.Base, submission.Base)
-		if !isSlowToMerge(change) || base == nil || *base < w.State.Oldest || w.History.LastChange(change.Path, w.State.Version) <= *base {
+		if !isSlowToMerge(change) || base == nil || *base > w.State.Version || *base < w.State.Oldest || change.BaseText == nil && w.History.LastChange(change.Path, w.State.Version) <= *base {
 			continue
 		}
 		// The planning in the queue meets any error again, and reports it.
@@ -87,7 +87,12 @@ func RehearseSubmit(input Input, submission models.Submission) {
 		if err != nil {
 			return
 		}
-		if t, err := s.find(change.Path, base); err == nil && t.current.IsFile() {
+		change.Base = base
+		t, err := s.find(change.Path, base)
+		if err == nil {
+			t.seen, err = s.startedFrom(change, t.seen)
+		}
+		if err == nil && t.current.IsFile() {
 			_, _ = w.threeWay(t, gitstore.NewFile(t.current.Mode, Content(change)), nil)
 		}
 	}

@@ -104,10 +104,14 @@ func (w *workspace) mergeContent(m mergedFile) (result merge.Result, err error) 
 }
 
 func (w *workspace) mergeText(m mergedFile, sides [3][]byte) merge.Result {
-	if len(sides[2]) < slowMergeBytes || m.current.ID.IsZero() || m.seen.Exists() && m.seen.ID.IsZero() {
+	if len(sides[2]) < slowMergeBytes || m.current.ID.IsZero() {
 		return merge.Text(m.path, sides[0], sides[1], sides[2], m.options)
 	}
-	key := mergeKey{m.path, m.seen.ID, m.current.ID, gitstore.BlobID(sides[2]), pathrule.MatchesAny(m.options.KeepBoth, m.path)}
+	seenID := m.seen.ID
+	if m.seen.Exists() && seenID.IsZero() {
+		seenID = gitstore.BlobID(sides[0])
+	}
+	key := mergeKey{m.path, seenID, m.current.ID, gitstore.BlobID(sides[2]), pathrule.MatchesAny(m.options.KeepBoth, m.path)}
 	result, known := w.Memo.merges[key]
 	if !known {
 		result = merge.Text(m.path, sides[0], sides[1], sides[2], m.options)

@@ -57,7 +57,7 @@ func malformed(change models.Change, base *int64) string {
 	var oneOf, also []string
 	switch change.Op {
 	case models.ChangeOpPut:
-		oneOf, also = []string{"text", "base64", "lfs"}, []string{"mode", "keep", "choices"}
+		oneOf, also = []string{"text", "base64", "lfs"}, []string{"mode", "keep", "choices", "base_text", "in_place"}
 	case models.ChangeOpAppend:
 		oneOf = []string{"text", "base64"}
 	case models.ChangeOpEdit:
@@ -86,12 +86,20 @@ func malformed(change models.Change, base *int64) string {
 		return `"keep" needs a "base", and "text" or "base64"`
 	case change.Keep != nil && !lfs.ValidOID(change.Keep.SHA256):
 		return `"keep.sha256" must be a SHA-256 in lower-case hex`
+	case change.BaseText != nil && (cmp.Or(change.Base, base) == nil || isPointer(*change.BaseText)):
+		return `"base_text" needs a "base", and cannot be an LFS pointer`
 	case change.LFS != nil && !lfs.ValidOID(change.LFS.OID):
 		return `"lfs.oid" must be a SHA-256 in lower-case hex`
 	case change.Op == models.ChangeOpMove && strings.HasPrefix(change.To, change.Path+"/"):
 		return "it cannot move into itself"
 	}
 	return malformedForOffice(change)
+}
+
+// isPointer finds text that would make a merge open an object by its hash alone.
+func isPointer(text string) bool {
+	_, found := lfs.Parse([]byte(text))
+	return found
 }
 
 func malformedForOffice(change models.Change) string {
@@ -120,6 +128,8 @@ func fieldsOf(change models.Change) []string {
 	add("lfs", change.LFS != nil)
 	add("mode", change.Mode != "")
 	add("keep", change.Keep != nil)
+	add("base_text", change.BaseText != nil)
+	add("in_place", change.InPlace)
 	add("old", change.Old != "")
 	add("new", change.New != nil)
 	add("to", change.To != "")

@@ -78,19 +78,21 @@ type submissionFields struct {
 }
 
 type changeFields struct {
-	Base    *int64            `json:"base,omitempty"`
-	Base64  *[]byte           `json:"base64,omitempty"`
-	Cells   []cellFields      `json:"cells,omitempty"`
-	Choices map[string]string `json:"choices,omitempty"`
-	Keep    *keepFields       `json:"keep,omitempty"`
-	LFS     *objectFields     `json:"lfs,omitempty"`
-	Mode    string            `json:"mode,omitempty"`
-	New     *string           `json:"new,omitempty"`
-	Old     string            `json:"old,omitempty"`
-	Op      string            `json:"op"`
-	Path    string            `json:"path"`
-	Text    *string           `json:"text,omitempty"`
-	To      string            `json:"to,omitempty"`
+	Base     *int64            `json:"base,omitempty"`
+	Base64   *[]byte           `json:"base64,omitempty"`
+	BaseText *string           `json:"base_text,omitempty"`
+	Cells    []cellFields      `json:"cells,omitempty"`
+	Choices  map[string]string `json:"choices,omitempty"`
+	InPlace  bool              `json:"in_place,omitempty"`
+	Keep     *keepFields       `json:"keep,omitempty"`
+	LFS      *objectFields     `json:"lfs,omitempty"`
+	Mode     string            `json:"mode,omitempty"`
+	New      *string           `json:"new,omitempty"`
+	Old      string            `json:"old,omitempty"`
+	Op       string            `json:"op"`
+	Path     string            `json:"path"`
+	Text     *string           `json:"text,omitempty"`
+	To       string            `json:"to,omitempty"`
 }
 
 type cellFields struct {
@@ -120,6 +122,7 @@ func submissionBody(s models.Submission) resendBody {
 		fields.Changes[i] = changeFields{
 			Base: c.Base, Base64: c.Base64, Keep: (*keepFields)(c.Keep), LFS: (*objectFields)(c.LFS), Mode: string(c.Mode),
 			New: c.New, Old: c.Old, Op: string(c.Op), Path: c.Path, Text: c.Text, To: c.To, Choices: c.Choices,
+			BaseText: c.BaseText, InPlace: c.InPlace,
 		}
 		for _, cell := range c.Cells {
 			fields.Changes[i].Cells = append(fields.Changes[i].Cells, cellFields(cell))

@@ -102,12 +102,12 @@ func (s *Service) Submit(ctx context.Context, grant access.Grant, key string, su
 func hasStalePut(submission models.Submission, history *journal.Timeline) bool {
 	return slices.ContainsFunc(submission.Changes, func(change models.Change) bool {
 		base := cmp.Or(change.Base, submission.Base)
-		return change.Op == models.ChangeOpPut && base != nil && history.LastChange(change.Path, history.Last()) > *base
+		return change.Op == models.ChangeOpPut && base != nil && (change.BaseText != nil || history.LastChange(change.Path, history.Last()) > *base)
 	})
 }
 
 func soleBase(submission models.Submission) *int64 {
-	if slices.ContainsFunc(submission.Changes, func(change models.Change) bool { return change.Base != nil }) {
+	if slices.ContainsFunc(submission.Changes, func(change models.Change) bool { return change.Base != nil || change.BaseText != nil }) {
 		return nil
 	}
 	return submission.Base

@@ -71,6 +71,9 @@ func (s *Service) stageLargeFiles(ctx context.Context, staged *staging, submissi
 	for i, change := range submission.Changes {
 		content := plan.Content(change)
 		staged.bytes += len(content) + len(change.Path) + len(change.Old)
+		if change.BaseText != nil {
+			staged.bytes += len(*change.BaseText)
+		}
 		if change.Keep != nil {
 			continue // Only the planner has the whole file.
 		}
