@@ -123,6 +123,10 @@ paths:
       description: A submit of one `put`, of any size that the contract allows.
       parameters:
         - $ref: "bothy.yaml#/components/parameters/File"
+        - name: sha256
+          in: query
+          description: The content's SHA-256, in lower-case hex. The write is refused if what arrives has another.
+          schema: {type: string, pattern: "^[0-9a-f]{64}$"}
         - name: base
           in: query
           description: The version that was read. Without it, an existing file is a conflict.

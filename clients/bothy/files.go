@@ -20,6 +20,9 @@ type Content struct {
 	Version int64
 	// Size is the number of bytes, or -1 if the server did not say.
 	Size int64
+
+	// link is where the server has redirected to, if it has.
+	link string
 }
 
 // Head returns the latest version.
@@ -30,10 +33,15 @@ func (r *Repo) Head(ctx context.Context) (models.Head, error) {
 }
 
 // File streams a file's real bytes, whether or not it is in LFS.
+// A large file resumes after a broken connection, and ends in ErrContentMismatch unless its SHA-256 is right.
 func (r *Repo) File(ctx context.Context, params models.GetFileParams) (*Content, error) {
-	return r.stream(ctx, func(server string) (*http.Request, error) {
+	content, err := r.open(ctx, func(server string) (*http.Request, error) {
 		return client.NewGetFileRequest(server, r.project, r.name, &params)
 	})
+	if err != nil || content.link == "" {
+		return content, err
+	}
+	return r.openLarge(ctx, params.Path, content.Version, content.link)
 }
 
 // Tree lists a folder. Like every list, it fetches pages of one version as the loop needs them.
@@ -68,6 +76,15 @@ func (r *Repo) PatchContract(ctx context.Context, patch models.ContractPatch) (m
 }
 
 func (r *Repo) stream(ctx context.Context, build builder) (*Content, error) {
+	content, err := r.open(ctx, build)
+	if err == nil && content.link != "" {
+		return nil, fmt.Errorf("%w: it redirects", errNotBothy)
+	}
+	return content, err
+}
+
+// open returns a reply's body, or the link that the reply redirects to.
+func (r *Repo) open(ctx context.Context, build builder) (*Content, error) {
 	var content *Content
 	err := r.client.do(ctx, call{repo: r, build: build, accept: func(reply *http.Response) error {
 		version, err := strconv.ParseInt(reply.Header.Get("Bothy-Version"), 10, 64)
@@ -80,10 +97,8 @@ func (r *Repo) stream(ctx context.Context, build builder) (*Content, error) {
 		}
 		if link, err := reply.Location(); err == nil {
 			reply.Body.Close()
-			reply, err = r.client.follow(ctx, http.MethodGet, models.LFSAction{Href: link.String()}, nil) //nolint:bodyclose // The caller closes Content.
-			if err != nil {
-				return err
-			}
+			content = &Content{Version: version, link: link.String()}
+			return nil
 		}
 		content = &Content{ReadCloser: reply.Body, Version: version, Size: reply.ContentLength}
 		return nil

@@ -10,6 +10,7 @@ import (
 	"hash"
 	"io"
 	"net/http"
+	"time"
 
 	"bothy.example/bothy/gen/models"
 )
@@ -106,6 +107,41 @@ func (r *Repo) Download(ctx context.Context, downloads []Download, progress Prog
 		})
 	}
 	return r.transferAll(ctx, transfers, progress)
+}
+
+// openLarge streams the large file that a link leads to.
+func (r *Repo) openLarge(ctx context.Context, path string, version int64, link string) (*Content, error) {
+	listed, err := Collect(r.Tree(ctx, models.ListTreeParams{Path: &path, Version: &version}))
+	if err != nil {
+		return nil, err
+	}
+	if len(listed) != 1 || listed[0].SHA256 == "" {
+		return nil, fmt.Errorf("the server gave a link to %s, but not its SHA-256", path)
+	}
+	t := &transfer{
+		repo: r, operation: models.LFSBatchRequestOperationDownload, name: path, meter: &meter{},
+		object: models.LFSObject{OID: listed[0].SHA256, Size: listed[0].Size},
+		// A redirect does not say when its link expires. The first failure renews it.
+		link: &models.LFSAction{Href: link}, expires: time.Now().Add(time.Minute),
+	}
+	// Closing cancels this context, which is safe even while another goroutine reads.
+	ctx, cancel := context.WithCancel(ctx)
+	content := &resumingReader{ctx: ctx, transfer: t}
+	if err := t.retry(ctx, content.connect); err != nil {
+		cancel()
+		return nil, err
+	}
+	return &Content{ReadCloser: cancellingReader{t.verified(content), cancel}, Version: version, Size: t.object.Size}, nil
+}
+
+type cancellingReader struct {
+	io.Reader
+	cancel context.CancelFunc
+}
+
+func (c cancellingReader) Close() error {
+	c.cancel()
+	return nil
 }
 
 // resumingReader reads an object, and reconnects at the same offset when the connection breaks.

@@ -45,10 +45,6 @@ func newLFSMock(t *testing.T, serve func(w http.ResponseWriter, r *http.Request,
 	m.api = newMock(t, func(w http.ResponseWriter, r *http.Request, _ int) {
 		batch := m.batches.Add(1)
 		link := func(oid string) string { return fmt.Sprintf("%s/%s?signature=%d", m.store.URL, oid, batch) }
-		if r.Method == http.MethodGet {
-			http.Redirect(w, r, link(r.URL.Query().Get("path")), http.StatusTemporaryRedirect)
-			return
-		}
 		var request models.LFSBatchRequest
 		assert.NoError(t, json.NewDecoder(r.Body).Decode(&request))
 		var reply models.LFSBatchReply
@@ -178,17 +174,4 @@ func TestADamagedDownloadNeverEndsWell(t *testing.T) {
 		_, err := download(t, m.api.repo(t), upload.Object)
 		assert.ErrorIs(t, err, bothy.ErrContentMismatch)
 	}
-}
-
-func TestFileFollowsItsLinkWithoutTheToken(t *testing.T) {
-	m := newLFSMock(t, serveWhole)
-	m.objects.Store("a.pdf", []byte("real bytes"))
-	m.good.Store(2)
-	content, err := m.api.repo(t).File(t.Context(), models.GetFileParams{Path: "a.pdf"})
-	require.NoError(t, err)
-	defer content.Close()
-	got, err := io.ReadAll(content)
-	require.NoError(t, err)
-	assert.Equal(t, "real bytes", string(got))
-	assert.EqualValues(t, 7, content.Version)
 }

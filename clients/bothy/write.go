@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"io"
 	"net/http"
@@ -62,8 +64,16 @@ func (r *Repo) Outcome(ctx context.Context, params models.GetOutcomeParams) (mod
 
 // PutFile writes one file of any size from a stream, and the server decides whether it goes
 // to LFS. It is retried only if content can be read again, as a file or a bytes.Reader can.
+// Such content is hashed first, so that the server refuses it if it changes or is damaged on the way.
 func (r *Repo) PutFile(ctx context.Context, params models.PutFileParams, content io.Reader) (models.WriteResult, error) {
 	whole := rereadable(content)
+	if whole != nil && params.SHA256 == nil {
+		sum := sha256.New()
+		if _, err := io.Copy(sum, io.NewSectionReader(whole, 0, whole.Size())); err != nil {
+			return models.WriteResult{}, err
+		}
+		params.SHA256 = new(hex.EncodeToString(sum.Sum(nil)))
+	}
 	options := []WriteOption{func(c *call) { c.once = whole == nil }}
 	if params.IdempotencyKey != nil {
 		options = append(options, WithKey(*params.IdempotencyKey))

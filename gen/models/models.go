@@ -1970,6 +1970,9 @@ type GetFileParams struct {
 type PutFileParams struct {
 	Path File `form:"path" json:"path"`
 
+	// SHA256 The content's SHA-256, in lower-case hex. The write is refused if what arrives has another.
+	SHA256 *string `form:"sha256,omitempty" json:"sha256,omitempty"`
+
 	// Base The version that was read. Without it, an existing file is a conflict.
 	Base    *int64   `form:"base,omitempty" json:"base,omitempty"`
 	Message *string  `form:"message,omitempty" json:"message,omitempty"`

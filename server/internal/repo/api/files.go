@@ -15,6 +15,7 @@ import (
 	"bothy.example/bothy/server/internal/repo"
 	"bothy.example/bothy/server/internal/repo/commit"
 	"bothy.example/bothy/server/internal/repo/read"
+	"bothy.example/bothy/server/internal/repo/write"
 )
 
 func (h handlers) GetHead(ctx context.Context, _ reposerver.GetHeadRequestObject) (reposerver.GetHeadResponseObject, error) {
@@ -40,6 +41,9 @@ func (h handlers) GetOutcome(ctx context.Context, in reposerver.GetOutcomeReques
 func (h handlers) PutFile(ctx context.Context, in reposerver.PutFileRequestObject) (reposerver.PutFileResponseObject, error) {
 	request, grant := caller(ctx)
 	change, err := h.Writes.Stage(request.Context(), grant, in.Params.Path, in.Params.Base, in.Body)
+	if err == nil && in.Params.SHA256 != nil {
+		err = write.CheckStaged(change, *in.Params.SHA256)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -227,6 +227,22 @@ func (s *Service) Stage(ctx context.Context, grant access.Grant, path string, ba
 	return change, holds.Upload(ctx, pointer, io.NewSectionReader(spool, 0, size))
 }
 
+// CheckStaged refuses a change from Stage unless its content has the SHA-256 that the sender named.
+func CheckStaged(change models.Change, want string) error {
+	var got string
+	if change.LFS != nil {
+		got = change.LFS.OID
+	} else {
+		sum := sha256.Sum256(*change.Base64)
+		got = hex.EncodeToString(sum[:])
+	}
+	if got == want {
+		return nil
+	}
+	return problem.New(problem.InvalidRequest, "the upload does not have the SHA-256 that was given for it").
+		WithHint("Nothing was changed. The file changed while it was sent, or was damaged on the way. Send it again.")
+}
+
 func startsAsBinary(file io.ReaderAt) bool {
 	start := make([]byte, lfs.SniffSize)
 	n, _ := file.ReadAt(start, 0) // A file that cannot be read fails again when it is stored.
