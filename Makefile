@@ -42,7 +42,7 @@ CONCURRENT := ./clients/bothy ./internal/artifact ./internal/blob/... ./internal
 	./server/internal/control/... ./server/internal/edge/... ./server/internal/httpx/... ./server/internal/repo/commit \
 	./server/internal/repo/gitstore ./server/internal/repo/journal ./server/internal/repo/read
 
-.PHONY: build run install dist test race faults soak fuzz bench lint compatible generate generate-go generate-python python python-path python-lock node-modules tools clean
+.PHONY: build run install dist test race faults soak fuzz bench lint compatible generate generate-go generate-python generate-typescript python python-path python-lock node-modules tools clean
 
 build:
 	$(BUILD) -o '$(BIN)/' $(COMMANDS)
@@ -84,7 +84,7 @@ fuzz:
 bench:
 	BOTHY_CHART='$(abspath $(CHART))' go test -p 1 -timeout 2h -run '^$$' -bench '$(BENCH)' $(if $(filter SideBySide,$(BENCH)),./tests/bench,./...)
 
-lint: python
+lint: python node-modules
 	go vet ./...
 	go vet -tags testhooks $(HOOKED)
 	$(GOLANGCI_LINT) run
@@ -94,12 +94,13 @@ lint: python
 	cd clients/python && '$(VENV)/bin/mypy'
 	shellcheck .ci/run server/internal/edge/web/vendor.sh
 	cd server/internal/edge/web && npm ci --no-audit --no-fund && npm run check
+	cd $(TYPESCRIPT) && npm run check
 
 # This fails if the current spec would break a client that was written for a released spec.
 compatible:
 	for released in openapi/released/*.yaml; do $(OASDIFF) breaking --fail-on WARN $$released $(SPEC) || exit 1; done
 
-generate: generate-go generate-python
+generate: generate-go generate-python generate-typescript
 
 generate-go:
 	go run ./openapi/bundle openapi/bothy.yaml $(filter-out openapi/bothy.yaml,$(sort $(wildcard openapi/*.yaml))) > $(SPEC)
@@ -108,6 +109,9 @@ generate-go:
 generate-python: generate-go
 	@$(call create-venv,$(GENERATOR_VENV),--constraint $(PYTHON_LOCK) datamodel-code-generator ruff)
 	'$(GENERATOR_VENV)/bin/python' clients/python/tools/generate.py
+
+generate-typescript: generate-go node-modules
+	cd $(TYPESCRIPT) && npm run --silent generate
 
 # The environment in which Python is tested and linted.
 python:
