@@ -49,6 +49,13 @@ def test_a_write_merges_or_conflicts_and_never_overwrites(repo, agent):
     assert repo.read("plan.md").text == "Launch in June.\n\nThe budget is 20.\n"
 
 
+def test_deleting_a_folder_spares_what_was_added_since(repo):
+    base = repo.write("notes/a.md", PLAN).version
+    repo.write("notes/b.md", "Added since.")
+    with pytest.raises(bothy.ConflictError):
+        repo.delete("notes", base=base)
+
+
 def test_version_zero_is_a_version(repo):
     repo.write("plan.md", PLAN)
     assert "plan.md" not in [item.path for item in repo.tree(version=0)]

@@ -115,6 +115,16 @@ def test_pipes_and_open_files_are_sources_and_land_together(repo, tmp_path):
             repo.upload("c.md", wrong)
 
 
+def test_an_open_file_can_be_sent_again_and_is_never_sent_empty_by_mistake(repo):
+    file = io.BytesIO()
+    file.write(b"Just written.")
+    with pytest.raises(ValueError, match="seek"):
+        repo.upload("a.md", file)
+    file.seek(0)
+    assert [repo.upload("a.md", file, key="once").version for _ in range(2)] == [1, 1]
+    assert repo.read("a.md").text == "Just written."
+
+
 def test_long_text_still_merges(repo):
     lines = "".join(f"Line {number:0400}.\n" for number in range(12_000))
     repo.write("long.txt", lines[:4070])

@@ -3,7 +3,7 @@
 import datetime
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Generic, Protocol, TypeVar
 from urllib.parse import quote, urlencode, urlsplit
@@ -100,10 +100,10 @@ def _parses(url: str) -> bool:
     return True
 
 
-def _values(value: object) -> Sequence[object]:
+def _values(value: object) -> Iterable[object]:
     if value is None:
         return []
-    return value if isinstance(value, Sequence) and not isinstance(value, str) else [value]
+    return value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
 
 
 def _text(value: object) -> str:

@@ -74,7 +74,12 @@ def open_source(source: LocalFile, files: ExitStack) -> Source:
         shutil.copyfileobj(file, copy, CHUNK_BYTES)
         copy.seek(0)
         return Source(copy)
-    return Source(file)
+    content = Source(file)
+    if content.object.size == 0 and file.tell() > 0:
+        raise ValueError("the source is at its end, so it would upload nothing: call seek(0) first")
+    # A caller who repeats the call must send the same content.
+    files.callback(content.rewind)
+    return content
 
 
 @contextmanager

@@ -15,7 +15,7 @@ class Model(BaseModel):
     model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True, hide_input_in_errors=True, defer_build=True)
 
     def __repr_args__(self) -> Iterable[tuple[str | None, Any]]:
-        return [(name, ... if self._is_secret(name or "", value) else value) for name, value in super().__repr_args__() if value is not None]
+        return [(name, "***" if self._is_secret(name or "", value) else value) for name, value in super().__repr_args__() if value is not None]
 
     def _is_secret(self, name: str, value: object) -> bool:
         if name == "code":

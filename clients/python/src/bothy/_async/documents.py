@@ -87,13 +87,25 @@ class AsyncDocuments(AsyncVersions):
         words: bool | None = None,
         names: bool | None = None,
         files_only: bool | None = None,
+        count: bool | None = None,
         context: int | None = None,
         version: int | str | None = None,
         page_size: int | None = None,
     ) -> AsyncSearch:
         """Finds lines in text files and parsed documents, within `paths` if there are any."""
         call = operations.search(
-            self.project, self.name, query, paths=paths, glob=glob, regex=regex, ignore_case=ignore_case, words=words, names=names, files_only=files_only, context=context
+            self.project,
+            self.name,
+            query,
+            paths=paths,
+            glob=glob,
+            regex=regex,
+            ignore_case=ignore_case,
+            words=words,
+            names=names,
+            files_only=files_only,
+            count=count,
+            context=context,
         )
 
         async def pages() -> AsyncIterator[models.SearchPage]:

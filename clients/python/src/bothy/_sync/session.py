@@ -22,6 +22,8 @@ _CONNECT_SECONDS = 10
 _SLOWEST_STORE = 1 << 20
 # The server may work on these for many seconds before it answers.
 _LONG_SILENCES = {"ask": 600, "purge": 6 * 3600}
+# A proxy cannot reach a server on this machine, and should not see its token.
+_NEVER_PROXIED = ("all://localhost", "all://127.0.0.1", "all://[::1]")
 
 
 class Session:
@@ -32,7 +34,8 @@ class Session:
         self.patience = patience
         self.stall_timeout = stall_timeout
         # Connections have no limit, so that open streams never make other calls wait.
-        self.http = httpx2.Client(transport=transport, limits=httpx2.Limits(max_connections=None, max_keepalive_connections=64))
+        limits = httpx2.Limits(max_connections=None, max_keepalive_connections=64)
+        self.http = httpx2.Client(transport=transport, limits=limits, mounts=dict.fromkeys(_NEVER_PROXIED))
 
     def call(self, call: Call[T]) -> T:
         def accept(reply: httpx2.Response) -> T:
