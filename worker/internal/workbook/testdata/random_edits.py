@@ -103,7 +103,8 @@ class InCalc:
         self.document.Sheets[sheet].getCellByPosition(column, row).Formula = str(value)
 
     def reference(self, cell):
-        return f"$'{self.data.Name}'.{cell}"
+        name = self.data.Name.replace("'", "''")
+        return f"$'{name}'.{cell}"
 
     def style(self, kind, row, column):
         name, value = ("CharWeight", 150.0) if kind == "bold" else ("CellBackColor", 0xFFCC00)
