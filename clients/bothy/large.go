@@ -10,6 +10,9 @@ import (
 	"hash"
 	"io"
 	"net/http"
+	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"bothy.example/bothy/gen/models"
@@ -58,7 +61,25 @@ func (r *Repo) Upload(ctx context.Context, uploads []Upload, progress Progress) 
 			},
 		})
 	}
-	return r.transferAll(ctx, transfers, progress)
+	return namingUploads(r.transferAll(ctx, transfers, progress), uploads)
+}
+
+// namingUploads puts the names of refused uploads in place of their hashes, which are all that the server knows of them.
+func namingUploads(err error, uploads []Upload) error {
+	problem, ok := errors.AsType[*Problem](err)
+	if !ok {
+		return err
+	}
+	for i := range problem.Violations {
+		violation := &problem.Violations[i]
+		at := slices.IndexFunc(uploads, func(upload Upload) bool { return upload.Object.OID == violation.OID && upload.Name != "" })
+		if at >= 0 {
+			violation.Path = uploads[at].Name
+			rename := strings.NewReplacer(violation.OID, strconv.Quote(violation.Path))
+			violation.Message, problem.Detail = rename.Replace(violation.Message), rename.Replace(problem.Detail)
+		}
+	}
+	return err
 }
 
 func (t *transfer) send(ctx context.Context, open func() (io.ReadCloser, error)) error {

@@ -1637,7 +1637,10 @@ type Violation struct {
 
 	// Message What is wrong. It names the path, if there is one.
 	Message string `json:"message"`
-	Path    string `json:"path,omitempty,omitzero"`
+
+	// OID The SHA-256 of an upload that was refused, which has no path yet.
+	OID  string `json:"oid,omitempty,omitzero"`
+	Path string `json:"path,omitempty,omitzero"`
 
 	// PathSHA256 The path's SHA-256 in hex, in place of a `path` that would repeat a secret.
 	PathSHA256 string `json:"path_sha256,omitempty,omitzero"`

@@ -2483,6 +2483,7 @@ components:
         rule: {type: string, description: "A contract field such as `max_deletes`, or a fixed rule such as `path` or `secret`."}
         path: {type: string}
         path_sha256: {type: string, description: "The path's SHA-256 in hex, in place of a `path` that would repeat a secret."}
+        oid: {type: string, description: "The SHA-256 of an upload that was refused, which has no path yet."}
         line: {type: integer, description: "Where a secret is, in the file as it would have landed or in the message."}
         commit: {type: string, description: The pushed commit that broke the rule.}
         message: {type: string, description: "What is wrong. It names the path, if there is one."}

@@ -78,6 +78,7 @@ const (
 	Unfetched       = decide.Unfetched
 	EditedMeanwhile = decide.EditedMeanwhile
 	StaleSave       = decide.StaleSave
+	Purged          = decide.Purged
 	Displaced       = decide.Displaced
 )
 

@@ -3,6 +3,7 @@ package apply
 import (
 	"errors"
 	"slices"
+	"time"
 
 	"bothy.example/bothy/cli/internal/checkout/decide"
 	"bothy.example/bothy/cli/internal/checkout/state"
@@ -23,7 +24,8 @@ type Leftovers struct {
 // so all of them go, apart from unsent work. The caller must then call the store's Tidy, which rewrites the pack and the log.
 func (a *Applier) DropPurged() (left Leftovers, _ error) {
 	store := a.store
-	if !store.Purged && len(store.Unpurged) == 0 || !store.HeadsCurrent() || a.HasUnfinishedPlan() {
+	store.Vacated.Expire(time.Now())
+	if !store.Purged && len(store.Unpurged) == 0 || store.CopiesUnchecked || !store.HeadsCurrent() || a.HasUnfinishedPlan() {
 		return left, nil
 	}
 	var entries []*state.Entry
@@ -37,7 +39,11 @@ func (a *Applier) DropPurged() (left Leftovers, _ error) {
 		entries = store.All()
 	}
 	stored := map[worktree.Sum]bool{}
+	var vacated []string
 	for _, entry := range entries {
+		if len(entry.Refreshes) > 0 && !entry.Tracked() && !a.tree.Exists(entry.Path) {
+			vacated = append(vacated, entry.Path)
+		}
 		done, err := a.dropCopies(entry, stored)
 		if err != nil {
 			return left, err
@@ -46,6 +52,7 @@ func (a *Applier) DropPurged() (left Leftovers, _ error) {
 			left.Paths = append(left.Paths, entry.Path)
 		}
 	}
+	store.Vacated.Add(vacated)
 	if !store.Purged && slices.Equal(left.Paths, store.Unpurged) {
 		return Leftovers{}, nil
 	}

@@ -85,15 +85,19 @@ func (a *Applier) Discard(entries []*state.Entry) error {
 }
 
 // CopyAside resolves conflicts as theirs, moves the user's sides below folder, and calls copied with each new
-// path. A file that the user's .gitignore rules cover may be secret, so it goes to a backup and is never sent.
+// path. A file that the user's .gitignore rules cover may be secret, so it goes to a backup and is never sent. So does one with purged content.
 func (a *Applier) CopyAside(conflicted []*state.Entry, folder string, copied func(path string)) error {
 	return a.keepingIgnored(true, func() error { return a.copyAside(conflicted, folder, copied) })
 }
 
 func (a *Applier) copyAside(conflicted []*state.Entry, folder string, copied func(path string)) error {
 	// A file of the repository's in an ignored folder is no secret, but it is about to lose the base that shows that.
-	shared := map[string]bool{}
+	shared, purged := map[string]bool{}, map[string]bool{}
 	for _, entry := range conflicted {
+		var err error
+		if purged[entry.Path], err = a.mayHoldPurged(entry); err != nil {
+			return err
+		}
 		entry.WantsContent = false
 		if mine := entry.Conflict.Mine; mine == "" || mine == entry.Conflict.MovedTo {
 			a.effects.Copies = append(a.effects.Copies, Saved{Path: entry.Path, As: mine})
@@ -113,7 +117,7 @@ func (a *Applier) copyAside(conflicted []*state.Entry, folder string, copied fun
 	withholding := a.scanner.Withholding()
 	var backup saveFunc
 	return a.dropLocal(conflicted, func(path, file string) error {
-		if !shared[path] && withholding.Holder(*a.store.Entry(path), pathset.Set{}) != "" {
+		if purged[path] || !shared[path] && withholding.Holder(*a.store.Entry(path), pathset.Set{}) != "" {
 			if backup == nil {
 				backup = a.newBackup()
 			}
@@ -253,6 +257,7 @@ func (a *Applier) keepOne(e *state.Entry, restore bool, backup saveFunc) error {
 	e.HadContent = e.Base.Pointer
 	e.WantsContent = false
 	e.Refreshes = nil
+	a.store.Vacated.Remove(e.Path)
 	switch {
 	case restore:
 	case conflict.Reason == decide.EditedMeanwhile:

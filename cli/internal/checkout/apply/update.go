@@ -26,6 +26,10 @@ func NoConflicts(string) bool { return false }
 // Update merges the heads into the working files. If that would be a conflict and mayConflict
 // returns false for the path, the file is left alone and keeps its old base.
 func (a *Applier) Update(mayConflict func(path string) bool) error {
+	return a.stoppingPurgedCopies(func() error { return a.mergeHeads(mayConflict) })
+}
+
+func (a *Applier) mergeHeads(mayConflict func(path string) bool) error {
 	if err := a.scanner.RecheckStaleSaves(); err != nil {
 		return err
 	}

@@ -56,6 +56,8 @@ const (
 	EditedMeanwhile = "edited_meanwhile"
 	// StaleSave is a file that was saved from an older text, without a change that had been brought to it since.
 	StaleSave = "stale_save"
+	// Purged is an unsent file that seems to have content which an owner has purged.
+	Purged = "purged"
 	// Displaced is a file that one side edited, while the other moved it and put another file at its path.
 	Displaced = "displaced"
 )

@@ -223,7 +223,7 @@ func (f *Fetcher) read(stream io.Reader, keep func(path string) bool, receive re
 // moveTo puts the state at a snapshot's version.
 func (f *Fetcher) moveTo(header snapshot.Header, heads []newHead) {
 	if header.Epoch > f.store.Epoch && f.store.Tree != "" {
-		f.store.Purged, f.store.DocumentsChanged = true, true
+		f.store.Purged, f.store.CopiesUnchecked, f.store.DocumentsChanged = true, true, true
 	}
 	f.store.RepoID, f.store.Epoch = header.RepoID, header.Epoch
 	f.store.Version, f.store.Tree = header.Version, header.Tree

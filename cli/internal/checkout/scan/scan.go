@@ -205,6 +205,11 @@ func (s *Scanner) classify(e *state.Entry) (edited bool) {
 		s.store.Edit(e.Path).Conflict = nil
 		e.WantsContent = false
 		_ = s.tree.Remove(state.SidesDir(e.Path)) // It holds only their side.
+	case e.Conflict != nil && e.Conflict.Reason == decide.Purged && (!e.Disk.Exists() || e.Disk.Same(e.Base.Content)):
+		s.store.Edit(e.Path).Conflict = nil
+	case !e.Tracked() && e.Disk.Exists() && s.store.Vacated.Has(e.Path):
+		s.store.Edit(e.Path).Conflict = &state.Conflict{Reason: decide.Purged, Mine: e.Path, HasPurged: true}
+		return false
 	case e.Conflict != nil, e.Behind() && s.store.HeadsCurrent() && e.Disk.Same(e.Head.Content) && !decide.AddsEqualRecords(*e):
 		return false
 	case overwritten:

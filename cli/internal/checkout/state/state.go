@@ -33,7 +33,8 @@ type Header struct {
 	Tree string `json:"tree"`
 
 	// Epoch counts the repository's purges, as of the last snapshot.
-	Epoch int64 `json:"epoch,omitempty"`
+	Epoch   int64   `json:"epoch,omitempty"`
+	Vacated Vacated `json:"vacated,omitzero"`
 	// Only lists the paths of a partial checkout.
 	Only []string `json:"only,omitempty"`
 	// FetchAll says to download every large file.
@@ -70,6 +71,9 @@ type Header struct {
 	Purged     bool     `json:"purged,omitempty"`
 	Unpurged   []string `json:"unpurged,omitempty"`
 	MustRepack bool     `json:"must_repack,omitempty"`
+	// CopiesUnchecked means that the unsent work has yet to be searched for purged content. Suspects had some when that search began.
+	CopiesUnchecked bool     `json:"copies_unchecked,omitempty"`
+	Suspects        []string `json:"suspects,omitempty"`
 	// DocumentsChanged means that the manifest on disk is out of date.
 	DocumentsChanged bool `json:"documents_changed,omitempty"`
 }
@@ -177,6 +181,8 @@ type Conflict struct {
 	Why string `json:"why,omitempty"`
 	// Save is the Office file that the server's comparison showed to be a stale save.
 	Save worktree.Sum `json:"save,omitzero"`
+	// HasPurged means that the user's side seems to have purged content, so no copy of it is sent.
+	HasPurged bool `json:"has_purged,omitempty"`
 }
 
 // Equal compares two conflicts by value. Either may be nil.

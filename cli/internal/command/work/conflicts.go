@@ -107,6 +107,8 @@ func (p *place) conflictCause(conflict checkout.Conflict) string {
 		return "one side changed it, and the other moved it to " + p.name(conflict.MovedTo) + " and put another file in its place"
 	case checkout.StaleSave:
 		return "it was saved from an older copy, and takes back their change"
+	case checkout.Purged:
+		return "it seems to have content that an owner has purged"
 	}
 	if conflict.Mine.Exists {
 		return "you changed it, and they deleted it"
@@ -124,6 +126,8 @@ func (p *place) conflictHint(conflicts []checkout.Conflict) string {
 			format = "To go back to your copy and merge again, run: bothy resolve --mine %s"
 		case conflict.Reason == checkout.StaleSave:
 			format = "To bring their change back (yours is backed up), run: bothy resolve --theirs %[1]s\nhint: If you meant to take it back, confirm that: bothy resolve --mine %[1]s"
+		case conflict.Reason == checkout.Purged:
+			format = "Give yours up with --theirs. Or take the purged content out of it, then run: bothy resolve %s"
 		case conflict.Reason == checkout.FileFolder:
 			format = "Rename yours (or give it up with --theirs), then run: bothy resolve %s"
 		case conflict.MovedTo != "" && conflict.Reason != checkout.Displaced:

@@ -85,6 +85,8 @@ class Violation(Model):
     path: str | None = None
     path_sha256: str | None = None
     """The path's SHA-256 in hex, in place of a `path` that would repeat a secret."""
+    oid: str | None = None
+    """The SHA-256 of an upload that was refused, which has no path yet."""
     line: int | None = None
     """Where a secret is, in the file as it would have landed or in the message."""
     commit: str | None = None

@@ -1800,6 +1800,8 @@ export interface components {
             path?: string;
             /** @description The path's SHA-256 in hex, in place of a `path` that would repeat a secret. */
             path_sha256?: string;
+            /** @description The SHA-256 of an upload that was refused, which has no path yet. */
+            oid?: string;
             /** @description Where a secret is, in the file as it would have landed or in the message. */
             line?: number;
             /** @description The pushed commit that broke the rule. */
@@ -2371,6 +2373,10 @@ export interface components {
              */
             mode?: "file" | "executable" | "symlink";
             keep?: components["schemas"]["Keep"];
+            /** @description The text that a `put` started from, if that is not the file at its `base`. After a put that was `merged`, its author has not seen the result. To write again without reading, send that put's text here, and the version that it made as `base`. */
+            base_text?: string;
+            /** @description Makes a `put` a conflict if someone has moved the file since `base`. Otherwise the put follows the file. */
+            in_place?: boolean;
             old?: string;
             new?: string;
             to?: string;

@@ -47,7 +47,7 @@ func (s *Service) Uploads(ctx context.Context, grant access.Grant, pointers []lf
 func (s *Service) uploader(grant access.Grant) lfsstore.Uploader {
 	check := func(pointer lfs.Pointer) error {
 		if _, isPurged := s.repos.Open(grant.Repo.ID).Journal.Purges().OfContent(pointer.OID); isPurged {
-			return contract.Refusal(contract.PurgedFile(""))
+			return contract.Refusal(contract.PurgedUpload(pointer.OID))
 		}
 		return nil
 	}
