@@ -1,6 +1,7 @@
 package testenv
 
 import (
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -23,4 +24,24 @@ func Python(t testing.TB) string {
 		Missing(t, "the Python test environment", `run "make python", which needs Python 3.11 or later`)
 	}
 	return filepath.Join(folder, "bin", "python")
+}
+
+// PythonPackage returns the folder of the Python SDK, and makes the test depend on its files.
+func PythonPackage(t testing.TB) string {
+	t.Helper()
+	return DependOn(t, "clients/python")
+}
+
+// DependOn returns the full path of a file or folder of the module that only a program started by the test reads.
+// It looks at every file there, since Go otherwise reuses the test's result after they change.
+func DependOn(t testing.TB, name string) string {
+	t.Helper()
+	root := filepath.Join(ModuleRoot(t), name)
+	if err := filepath.WalkDir(root, func(path string, _ fs.DirEntry, _ error) error {
+		_, err := os.Stat(path)
+		return err
+	}); err != nil {
+		t.Fatal(err)
+	}
+	return root
 }

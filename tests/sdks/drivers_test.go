@@ -22,8 +22,10 @@ type driver func(order []byte) (answer []byte, _ error)
 // drivers returns the function that starts each SDK's driver.
 func drivers() map[string]func(*testing.T) driver {
 	return map[string]func(*testing.T) driver{
-		"go":         goDriver,
-		"typescript": func(t *testing.T) driver { return startDriver(t, node(t, compileTypeScript(t), "test/driver.js")) },
+		"go":           goDriver,
+		"python":       pythonDriver("sync"),
+		"python-async": pythonDriver("async"),
+		"typescript":   func(t *testing.T) driver { return startDriver(t, node(t, compileTypeScript(t), "test/driver.js")) },
 	}
 }
 
