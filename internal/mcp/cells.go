@@ -6,14 +6,12 @@ import (
 	"fmt"
 	"strings"
 
-	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
-	"bothy.example/bothy/internal/pathrule"
 	"bothy.example/bothy/internal/typed"
 )
 
 // readCells lists as many of a workbook's cells as a reply holds.
-func (s *server) readCells(ctx context.Context, repo *bothy.Repo, in readInput) (string, error) {
+func readCells(ctx context.Context, repo repository, in readInput) (string, error) {
 	var text strings.Builder
 	line := uint(0)
 	for page, err := range repo.Cells(ctx, models.GetCellsParams{Path: in.Path, Version: in.Version, Range: optional(in.Range), Limit: new(20_000)}) {
@@ -24,7 +22,7 @@ func (s *server) readCells(ctx context.Context, repo *bothy.Repo, in readInput) 
 			fmt.Fprintf(&text, "%s at version %d, exact values and formulas\n", in.Path, page.Version)
 		}
 		if in.Version == nil {
-			s.seen.remember(repo, in.Path, page.Version)
+			repo.remember(in.Path, page.Version)
 		}
 		for _, cell := range page.Items {
 			if line++; line < in.StartLine {
@@ -41,25 +39,48 @@ func (s *server) readCells(ctx context.Context, repo *bothy.Repo, in readInput) 
 type setCellsInput struct {
 	inWrite
 	Cells   []cellInput `json:"cells"`
-	Base    *int64      `json:"base,omitempty" jsonschema:"the version at which you read this workbook; your last read of it if absent"`
-	Choices choices     `json:"choices,omitempty" jsonschema:"after a conflict: mine or theirs for the id of each place"`
+	Base    *int64      `json:"base,omitempty" jsonschema:"the version at which you read it"`
+	Choices []choice    `json:"choices,omitempty" jsonschema:"after a conflict"`
 }
 
-type choices = map[string]string
+// choice settles one place of a conflict in an Office file.
+type choice struct {
+	ID   string `json:"id"`
+	Side string `json:"side" jsonschema:"mine or theirs"`
+}
+
+func byID(choices []choice) map[string]string {
+	if len(choices) == 0 {
+		return nil
+	}
+	sides := map[string]string{}
+	for _, choice := range choices {
+		sides[choice.ID] = choice.Side
+	}
+	return sides
+}
 
 type cellInput struct {
 	Cell  string `json:"cell" jsonschema:"such as Model!B4"`
 	Value string `json:"value" jsonschema:"as typed into a spreadsheet: 12.5, 5.4%, TRUE, 2026-03-01, =SUM(B2:B9) or a text; start with ' to force a text; empty clears the cell"`
 }
 
-func (s *server) setCells(ctx context.Context, repo *bothy.Repo, in setCellsInput) (string, error) {
-	change := models.Change{Op: models.ChangeOpSetCells, Choices: in.Choices}
-	for _, cell := range in.Cells {
+func setCells(ctx context.Context, repo repository, in setCellsInput) (string, error) {
+	edits, err := cellEdits(in.Cells)
+	if err != nil {
+		return "", err
+	}
+	change := models.Change{Op: models.ChangeOpSetCells, Cells: edits, Choices: byID(in.Choices)}
+	return repo.landOne(ctx, in.inWrite, cmp.Or(in.Base, repo.lastSeen(in.Path)), change)
+}
+
+func cellEdits(cells []cellInput) (edits []models.CellEdit, _ error) {
+	for _, cell := range cells {
 		edit, err := typed.Cell(cell.Cell, cell.Value)
 		if err != nil {
-			return "", err
+			return nil, err
 		}
-		change.Cells = append(change.Cells, edit)
+		edits = append(edits, edit)
 	}
-	return s.submit(ctx, repo, in.inWrite, cmp.Or(in.Base, s.seen.version(repo, pathrule.Clean(in.Path))), "Set cells of", change)
+	return edits, nil
 }

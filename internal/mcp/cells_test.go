@@ -2,7 +2,6 @@ package mcp_test
 
 import (
 	"regexp"
-	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -10,11 +9,10 @@ import (
 
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
-	"bothy.example/bothy/tests/harness"
 )
 
-func TestCells(t *testing.T) {
-	a := newAgent(t, harness.Start(t, harness.Options{}), "cells")
+func testCells(a agent) {
+	t := a.t
 	book := excelize.NewFile()
 	require.NoError(t, book.SetSheetRow("Sheet1", "A1", &[]any{"Growth", 0.051}))
 	saved, err := book.WriteToBuffer()
@@ -24,9 +22,15 @@ func TestCells(t *testing.T) {
 
 	a.personSubmits(bothy.SetCells("m.xlsx", models.CellEdit{Cell: "B1", Value: 0.06}))
 	set := args{"path": "m.xlsx", "cells": []args{{"cell": "B1", "value": "5.4%"}, {"cell": "C1", "value": "=B1*2"}}}
+	if a.door.overHTTP {
+		assert.Contains(t, a.refused("set_cells", set), "base")
+		set["base"] = 1
+	}
 	id := regexp.MustCompile(`Sheet1!B1 \(id (\w+)\)`).FindStringSubmatch(a.refused("set_cells", set))
 	require.Len(t, id, 2, "the agent's last read is the base")
-	set["choices"] = args{id[1]: "mine"}
+	set["choices"] = args{id[1]: "theirs"}
+	a.ok("set_cells", set)
+	set["base"], set["choices"], set["cells"] = 1, []args{{"id": id[1], "side": "mine"}}, []args{{"cell": "B1", "value": 0.054}}
 	a.ok("set_cells", set)
 	assert.Contains(t, a.ok("read", args{"path": "m.xlsx", "range": "B1:C1"}), "Sheet1!B1: 0.054\nSheet1!C1: =B1*2\n")
 }

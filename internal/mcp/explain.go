@@ -3,6 +3,7 @@ package mcp
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
@@ -13,6 +14,16 @@ const (
 	codeFailed = "failed"
 	linesShown = 20
 )
+
+// usage is a mistake in a call's arguments.
+func usage(format string, args ...any) *phrase.Mistake {
+	return phrase.Mistakef(phrase.CodeUsage, format, args...)
+}
+
+// failed is a refusal that has no better code.
+func failed(format string, args ...any) *phrase.Mistake {
+	return phrase.Mistakef(codeFailed, format, args...)
+}
 
 // explain words a failure for a caller that has these tools, and no shell.
 func explain(err error) string {
@@ -66,29 +77,68 @@ func mergedChoices(err error) string {
 }
 
 func toolHint(problem models.Problem) string {
-	switch {
-	case len(problem.Conflicts) == 1 && problem.Conflicts[0].Reason == "no_match":
-		return "Nothing was written. Read the file, and give an old text that occurs in it exactly once."
-	case len(problem.Conflicts) == 1 && len(problem.Conflicts[0].Places) > 0 && problem.Conflicts[0].Places[0].ID != "":
-		return "Nothing was written. Call again with the same base, and with choices: mine or theirs for each id."
-	case problem.Code == bothy.CodeConflict, problem.Code == bothy.CodeBaseCompacted:
-		return "Nothing was written. Read the file again, redo your change on what is there now, and pass that version as base."
-	case problem.Code == bothy.CodeNotReady:
-		return "Its text is still being parsed. Try again in a few seconds."
-	case problem.Missing == "project", problem.Missing == "repo":
+	if len(problem.Conflicts) > 0 {
+		return "Nothing was written. " + conflictHint(problem.Conflicts)
+	}
+	switch problem.Missing {
+	case "project", "repo":
 		return "Check the repo argument, which is PROJECT/REPO, or leave it out for the usual repository."
+	case "tag":
+		return "Give a version's number, or a name that tags lists."
+	}
+	switch problem.Code {
+	case bothy.CodeBaseCompacted, bothy.CodeHistoryChanged:
+		return "Nothing was written. " + readAgain
+	case bothy.CodeNotReady:
+		return "Its text is still being parsed. Try again in a few seconds."
+	case bothy.CodeUnauthorized:
+		return "These tools have lost their access. Ask the user to connect them again."
+	case bothy.CodeOverloaded:
+		return "Nothing was changed. Try again in a few seconds, with fewer calls at once."
+	}
+	if problem.SeeSpec {
+		return "Correct the arguments, and call again."
 	}
 	return ""
+}
+
+const readAgain = "Read the file again, redo your change on what is there now, and pass that version as base."
+
+func conflictHint(conflicts []models.PathConflict) string {
+	first := conflicts[0]
+	if slices.ContainsFunc(conflicts, func(other models.PathConflict) bool { return other.Reason != first.Reason }) {
+		return "Read those paths again, redo your changes on what is there now, and pass that version as base."
+	}
+	switch first.Reason {
+	case "no_match":
+		return "Read the file, and give an old text that occurs in it exactly once."
+	case "read_changed":
+		return "Read those paths again, check that your changes still fit, and pass that version as base."
+	case "missing":
+		return "Call list to see what is there now, or history on the path to see where it went."
+	}
+	if len(conflicts) == 1 && len(first.Places) > 0 && first.Places[0].ID != "" {
+		return "Call edit or set_cells again with the same base, and with choices: a side, mine or theirs, for each id."
+	}
+	if first.Reason == "exists" {
+		return "Choose another path. Or, to replace what is there, read it and pass that version as base."
+	}
+	return readAgain
 }
 
 func toolFix(violation models.Violation) string {
 	switch violation.Remedy {
 	case bothy.RemedyAllowMassDelete:
 		return "These tools cannot delete so many files. Ask a person to do it."
+	case bothy.RemedyAllowSecret:
+		return "Take the secret out. If it is not one, ask an owner of the project to exempt the file."
 	case bothy.RemedyRaiseLimit:
 		return fmt.Sprintf("Delete what is not needed, or ask an owner to raise %s.", violation.Rule)
-	case bothy.RemedyStoreInLFS:
-		return "Call write with the whole file."
+	case bothy.RemedyStoreInLFS, bothy.RemedyUploadObject:
+		return "Call write or upload with the whole file."
+	}
+	if violation.Rule == "not_text" {
+		return "Call set_cells on a workbook. Replace any other file whole, with write or upload."
 	}
 	return ""
 }

@@ -8,9 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
-	"bothy.example/bothy/internal/phrase"
 )
 
 const (
@@ -20,10 +18,10 @@ const (
 )
 
 // readImage gives a page as a picture, which it makes smaller until a model can take it.
-func readImage(ctx context.Context, repo *bothy.Repo, in readInput) (answer, error) {
+func readImage(ctx context.Context, repo repository, in readInput) (answer, error) {
 	page, err := strconv.Atoi(cmp.Or(strings.TrimSpace(in.Pages), "1"))
 	if err != nil || page < 1 {
-		return answer{}, phrase.Mistakef(phrase.CodeUsage, "an image shows one page, and %q is not a page's number", in.Pages).WithHint("Call read once for each page.")
+		return answer{}, usage("an image shows one page, and %q is not a page's number", in.Pages).WithHint("Call read once for each page.")
 	}
 	for width := imageWidth; ; width = width * 2 / 3 {
 		content, err := repo.Page(ctx, models.GetPageParams{Path: in.Path, Version: in.Version, Page: &page, Width: &width})

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image"
 	"image/png"
+	"net/http"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -23,26 +24,60 @@ import (
 
 type args = map[string]any
 
-// agent is a real client of a real "bothy mcp", with a project of its own that a person edits too.
+// agent is a real client of a real "bothy mcp" or /mcp, with a project of its own that a person edits too.
 type agent struct {
 	t       *testing.T
 	session *sdk.ClientSession
 	person  *bothy.Repo
+	door    door
+	token   models.NewToken
 }
 
-func newAgent(t *testing.T, server *harness.Server, project string, writePaths ...string) agent {
-	server.Admin().CreateProject(project)
-	token := server.Admin().CreateAgentToken(project, models.CreateAgentTokenRequest{Agent: "helper", Run: "r1", WritePaths: writePaths})
+// door is one way to the tools of a server.
+type door struct {
+	*harness.Server
+	overHTTP bool
+}
+
+// bearer adds a token to each request.
+type bearer string
+
+func (b bearer) RoundTrip(r *http.Request) (*http.Response, error) {
+	r = r.Clone(r.Context())
+	r.Header.Set("Authorization", "Bearer "+string(b))
+	return http.DefaultTransport.RoundTrip(r)
+}
+
+func (d door) command(t *testing.T, token string) *exec.Cmd {
 	command := exec.Command(filepath.Join(harness.Bin(t), "bothy"), "mcp")
 	command.Dir = t.TempDir()
-	command.Env = []string{"BOTHY_URL=" + server.URL, "BOTHY_TOKEN=" + token.Token}
-	transport := &sdk.CommandTransport{Command: command, TerminateDuration: harness.Patience}
+	command.Env = []string{"BOTHY_URL=" + d.URL, "BOTHY_TOKEN=" + token}
+	return command
+}
+
+func (d door) connect(t *testing.T, token string) *sdk.ClientSession {
+	var transport sdk.Transport = &sdk.CommandTransport{Command: d.command(t, token), TerminateDuration: harness.Patience}
+	if d.overHTTP {
+		transport = &sdk.StreamableClientTransport{Endpoint: d.URL + "/mcp", HTTPClient: &http.Client{Transport: bearer(token)}}
+	}
 	session, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), transport, nil)
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, session.Close(), "it ends cleanly with its input") })
-	client, err := bothy.New(server.URL, server.AdminToken())
+	return session
+}
+
+func (d door) newAgent(t *testing.T, project string, writePaths ...string) agent {
+	d.Admin().CreateProject(project)
+	token := d.Admin().CreateAgentToken(project, models.CreateAgentTokenRequest{Agent: "helper", Run: "r1", WritePaths: writePaths})
+	client, err := bothy.New(d.URL, d.AdminToken())
 	require.NoError(t, err)
-	return agent{t, session, client.Repo(project, "files")}
+	return agent{t, d.connect(t, token.Token), client.Repo(project, "files"), d, token}
+}
+
+// as returns another client of the same project.
+func (a agent) as(token string) agent {
+	a.session = a.door.connect(a.t, token)
+	return a
 }
 
 func (a agent) call(tool string, arguments args, fails bool) string {
@@ -74,33 +109,22 @@ func (a agent) personSubmits(changes ...models.Change) {
 
 func TestTools(t *testing.T) {
 	server := harness.Start(t, harness.Options{})
-	t.Run("writes merge or conflict", func(t *testing.T) { testWrites(newAgent(t, server, "writes")) })
-	t.Run("pictures", func(t *testing.T) { testPictures(newAgent(t, server, "pictures")) })
-	t.Run("edits follow the last read", func(t *testing.T) { testEdits(newAgent(t, server, "edits")) })
-	t.Run("conflicts show their places", func(t *testing.T) { testPlaces(newAgent(t, server, "places")) })
-	t.Run("tags stand for versions", func(t *testing.T) { testTags(newAgent(t, server, "tags")) })
-	t.Run("encodings", func(t *testing.T) { testEncodings(newAgent(t, server, "encodings")) })
-	t.Run("documents", func(t *testing.T) { testDocuments(newAgent(t, server, "documents", "files/notes")) })
-	t.Run("calls that are piped in are answered", func(t *testing.T) {
-		server.Admin().CreateProject("piped")
-		command := exec.Command(filepath.Join(harness.Bin(t), "bothy"), "mcp", "piped")
-		command.Dir = t.TempDir()
-		command.Env = []string{"BOTHY_URL=" + server.URL, "BOTHY_TOKEN=" + server.AdminToken()}
-		command.Stdin = strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18"}}
-			{"jsonrpc":"2.0","method":"notifications/initialized"}
-			{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"write","arguments":{"path":"a.md","text":"a"}}}
-`)
-		output, err := command.Output()
-		require.NoError(t, err)
-		assert.Contains(t, string(output), "Saved as version 1.")
-	})
-	t.Run("long replies go on", func(t *testing.T) { testLongReplies(newAgent(t, server, "long")) })
+	for transport, d := range map[string]door{"stdio": {server, false}, "http": {server, true}} {
+		for name, test := range map[string]func(agent){
+			"writes": testWrites, "pictures": testPictures, "edits": testEdits, "places": testPlaces, "tags": testTags, "encodings": testEncodings,
+			"long": testLongReplies, "cells": testCells, "arguments": testArguments, "repos": testRepos, "submit": testSubmit, "undo": testUndo,
+			"claims": testClaims, "schemas": testSchemas,
+		} {
+			t.Run(transport+"/"+name, func(t *testing.T) { test(d.newAgent(t, transport+"-"+name)) })
+		}
+		t.Run(transport+"/documents", func(t *testing.T) { testDocuments(d.newAgent(t, transport+"-documents", "files/notes")) })
+	}
 }
 
 func testWrites(a agent) {
 	t := a.t
 	assert.Equal(t, "Saved as version 1.", a.ok("write", args{"path": "/plan.md", "text": "one\n\ntwo\n\nthree\n"}))
-	assert.Contains(t, a.refused("write", args{"path": "plan.md", "text": "blind"}), "Read the file again")
+	assert.Contains(t, a.refused("write", args{"path": "plan.md", "text": "blind"}), "pass that version as base")
 
 	a.personSubmits(bothy.Put("plan.md", []byte("ONE\n\ntwo\n\nthree\n")))
 	assert.Contains(t, a.ok("write", args{"path": "plan.md", "text": "one\n\ntwo\n\n3\n", "base": 1}), "also holds someone else's change")
@@ -122,7 +146,7 @@ func testWrites(a agent) {
 	assert.Contains(t, a.ok("changes", args{"since": 4, "diff": true}), "+넷\n")
 	a.ok("delete", args{"path": "notes/", "base": 6})
 	assert.NotContains(t, a.ok("list", args{"recursive": true}), "plan.md")
-	assert.Contains(t, a.refused("list", args{"repo": "long/none"}), "not_found")
+	assert.Contains(t, a.refused("list", args{"repo": a.person.Project() + "/none"}), "not_found")
 }
 
 func testPlaces(a agent) {
@@ -140,11 +164,17 @@ func testEdits(a agent) {
 	a.personSubmits(bothy.Put("q3.md", []byte("Sales rose 4%.\n\nEnd.\n")))
 	a.ok("read", args{"path": "q3.md"})
 	a.personSubmits(bothy.Put("q3.md", []byte("Sales fell 4%.\n\nEnd.\n")))
-	assert.Contains(t, a.refused("edit", args{"path": "q3.md", "old": "4%", "new": "7%"}), "Read the file again")
+	assert.Contains(t, a.refused("edit", args{"path": "q3.md", "old": "4%", "new": "7%"}), "Sales fell 4%.")
 
 	a.ok("read", args{"path": "q3.md"})
-	a.ok("edit", args{"path": "q3.md", "old": "4%", "new": "7%"})
-	a.ok("edit", args{"path": "q3.md", "old": "Sales", "new": "Costs"})
+	first, second := args{"path": "q3.md", "old": "4%", "new": "7%"}, args{"path": "q3.md", "old": "Sales", "new": "Costs"}
+	if a.door.overHTTP {
+		// That read may have been another chat's.
+		assert.Contains(t, a.refused("edit", first), "needs a base")
+		first["base"], second["base"] = 2, 3
+	}
+	a.ok("edit", first)
+	a.ok("edit", second)
 	a.ok("append", args{"path": "q3.md", "text": "More"})
 	a.ok("append", args{"path": "q3.md", "text": "Last\n"})
 	a.ok("edit", args{"path": "q3.md", "old": "More", "new": "Less"})

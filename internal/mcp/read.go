@@ -16,7 +16,6 @@ import (
 	"bothy.example/bothy/internal/lfs"
 	"bothy.example/bothy/internal/office"
 	"bothy.example/bothy/internal/pathrule"
-	"bothy.example/bothy/internal/phrase"
 	"bothy.example/bothy/internal/textcode"
 )
 
@@ -37,13 +36,13 @@ type readInput struct {
 	Image     bool   `json:"image,omitempty" jsonschema:"a picture of one page of a PDF, to see a chart or check a scan"`
 }
 
-func (s *server) read(ctx context.Context, repo *bothy.Repo, in readInput) (answer, error) {
+func read(ctx context.Context, repo repository, in readInput) (answer, error) {
 	in.Path = pathrule.Clean(in.Path)
 	if in.Image {
 		return readImage(ctx, repo, in)
 	}
 	if in.Cells || in.Range != "" {
-		text, err := s.readCells(ctx, repo, in)
+		text, err := readCells(ctx, repo, in)
 		return answer{text: text}, err
 	}
 	in.Parsed = in.Parsed || strings.HasPrefix(in.Path, pathrule.ParsedDir+"/")
@@ -62,12 +61,12 @@ func (s *server) read(ctx context.Context, repo *bothy.Repo, in readInput) (answ
 		}
 		return got, err
 	}
-	text, err := s.readText(ctx, repo, in, document)
+	text, err := readText(ctx, repo, in, document)
 	return answer{text: text}, err
 }
 
 // readText gives a document's parsed text, and any other file's own text.
-func (s *server) readText(ctx context.Context, repo *bothy.Repo, in readInput, document *models.ManifestItem) (string, error) {
+func readText(ctx context.Context, repo repository, in readInput, document *models.ManifestItem) (string, error) {
 	parsed := in.Parsed || in.Pages != "" || document != nil
 	content, err := open(ctx, repo, in, parsed)
 	if err != nil {
@@ -86,7 +85,7 @@ func (s *server) readText(ctx context.Context, repo *bothy.Repo, in readInput, d
 		return "", err
 	}
 	if lfs.IsBinary(start) {
-		return "", phrase.Mistakef(codeFailed, "%s is binary, and has no parsed text", in.Path).WithHint("These tools read only text, documents and images.")
+		return "", failed("%s is binary, and has no parsed text", in.Path).WithHint("Call download for a link to its bytes.")
 	}
 	text, more, err := window(lines, in)
 	if err != nil {
@@ -112,7 +111,7 @@ func (s *server) readText(ctx context.Context, repo *bothy.Repo, in readInput, d
 		heading += ", UTF-16: only write can change it, and saves it as UTF-8"
 	}
 	if in.Version == nil && (!parsed || office.KindOf(in.Path).Merges()) {
-		s.seen.remember(repo, in.Path, content.Version)
+		repo.remember(in.Path, content.Version)
 	}
 	if more != "" {
 		more = fmt.Sprintf("[more: call again with version=%d and %s]", content.Version, more)
@@ -120,7 +119,7 @@ func (s *server) readText(ctx context.Context, repo *bothy.Repo, in readInput, d
 	return heading + "\n" + string(text) + more, nil
 }
 
-func open(ctx context.Context, repo *bothy.Repo, in readInput, parsed bool) (*bothy.Content, error) {
+func open(ctx context.Context, repo repository, in readInput, parsed bool) (*bothy.Content, error) {
 	if parsed {
 		return repo.Text(ctx, models.GetTextParams{Path: in.Path, Version: in.Version, Pages: optional(in.Pages)})
 	}
@@ -128,10 +127,10 @@ func open(ctx context.Context, repo *bothy.Repo, in readInput, parsed bool) (*bo
 }
 
 // documentAt returns nil for a file whose own bytes are to be read. It gives a new document a moment to be parsed.
-func documentAt(ctx context.Context, repo *bothy.Repo, in readInput) (*models.ManifestItem, error) {
+func documentAt(ctx context.Context, repo repository, in readInput) (*models.ManifestItem, error) {
 	for file, err := range repo.Tree(ctx, models.ListTreeParams{Path: scope(in.Path), Version: in.Version, Limit: new(1)}) {
 		if err == nil && pathrule.AsSeen(file.Path) != pathrule.AsSeen(in.Path) {
-			err = phrase.Mistakef(codeFailed, "%q is a folder", in.Path).WithHint("Call list on it.")
+			err = failed("%q is a folder", in.Path).WithHint("Call list on it.")
 		}
 		if err != nil || !file.LFS {
 			return nil, err
@@ -171,7 +170,7 @@ func window(lines *bufio.Reader, in readInput) (text []byte, more string, err er
 		return nil, "", err
 	}
 	if len(text) == 0 && (first > 1 || in.SkipBytes > 0) {
-		return nil, "", phrase.Mistakef(codeFailed, "%s ends before that", in.Path).WithHint("Start at an earlier line.")
+		return nil, "", failed("%s ends before that", in.Path).WithHint("Start at an earlier line.")
 	}
 	fitting, more := fit(text, in, textBudget)
 	if !utf8.Valid(fitting) {

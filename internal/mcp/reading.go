@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strings"
 
-	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/report"
 )
@@ -19,9 +18,9 @@ const (
 	narrowIt         = "narrow it with path"
 )
 
-func (s *server) addReading() {
+func (s *Server) addReading() {
 	addTool(s, "list", reads, "List a folder, with each file's size.", list)
-	addRichTool(s, "read", reads, "Read a text file, or the parsed text of a document such as a PDF, and learn its version. Or look at an image or a page.", s.read)
+	addRichTool(s, "read", reads, "Read a text file, or the parsed text of a document such as a PDF, and learn its version. Or look at an image or a page.", read)
 	addTool(s, "search", reads, "Find a phrase, keywords or an expression in text files and documents.", search)
 	addTool(s, "explore", reads, "Find the pages most relevant to a question in plain words.", explore)
 	addTool(s, "history", reads, "List versions, newest first: who changed what, and why.", history)
@@ -36,7 +35,7 @@ type listInput struct {
 	Skip      uint   `json:"skip,omitempty" jsonschema:"entries to skip, to go on with a long list"`
 }
 
-func list(ctx context.Context, repo *bothy.Repo, in listInput) (string, error) {
+func list(ctx context.Context, repo repository, in listInput) (string, error) {
 	head, err := repo.Head(ctx)
 	if err != nil {
 		return "", err
@@ -46,6 +45,11 @@ func list(ctx context.Context, repo *bothy.Repo, in listInput) (string, error) {
 	fmt.Fprintf(&text, "%s at version %d\n", repo, version)
 	if len(head.ReadPaths) > 0 && scope(in.Path) == nil {
 		fmt.Fprintf(&text, "[you can read and write only within: %s]\n", strings.Join(head.ReadPaths, ", "))
+	}
+	if scope(in.Path) == nil && in.Skip == 0 {
+		if others := repo.neighbours(ctx); len(others) > 0 {
+			fmt.Fprintf(&text, "[other repositories, for the repo argument: %s]\n", someOf(others))
+		}
 	}
 	var seen uint
 	for item, err := range repo.Tree(ctx, models.ListTreeParams{Path: scope(in.Path), Version: &version, Recursive: &in.Recursive}) {
@@ -60,6 +64,9 @@ func list(ctx context.Context, repo *bothy.Repo, in listInput) (string, error) {
 		if seen > in.Skip {
 			fmt.Fprintln(&text, report.Entry(item))
 		}
+	}
+	if seen == 0 {
+		text.WriteString("No files\n")
 	}
 	return text.String(), nil
 }
@@ -79,7 +86,7 @@ type searchInput struct {
 	Version    *int64 `json:"version,omitempty" jsonschema:"the latest if absent"`
 }
 
-func search(ctx context.Context, repo *bothy.Repo, in searchInput) (string, error) {
+func search(ctx context.Context, repo repository, in searchInput) (string, error) {
 	params := models.SearchParams{
 		Q: in.Query, Regex: &in.Regex, IgnoreCase: &in.IgnoreCase, Path: scope(in.Path), Version: in.Version,
 		Words: &in.Words, Names: &in.Names, FilesOnly: &in.FilesOnly, Count: &in.Count, Context: optional(in.Context),
@@ -87,7 +94,7 @@ func search(ctx context.Context, repo *bothy.Repo, in searchInput) (string, erro
 	if in.Glob != "" {
 		params.Glob = &[]string{in.Glob}
 	}
-	hits, err := report.Search(ctx, repo, params, hitsPerReply)
+	hits, err := report.Search(ctx, repo.Repo, params, hitsPerReply)
 	terms := report.Terms{SeeMore: narrowIt, Words: "words=true", IgnoreCase: "ignore_case=true", Regex: "regex=true", Explore: "explore"}
 	// The last lines say what is missing, so they must not be the ones cut.
 	for len(hits.Items) > 1 && len(hits.Text(terms)) > textBudget {
@@ -105,7 +112,7 @@ type exploreInput struct {
 	Version     *int64 `json:"version,omitempty" jsonschema:"the latest if absent"`
 }
 
-func explore(ctx context.Context, repo *bothy.Repo, in exploreInput) (string, error) {
+func explore(ctx context.Context, repo repository, in exploreInput) (string, error) {
 	budget := min(cmp.Or(in.BudgetBytes, 16000), 24000)
 	found, err := repo.Explore(ctx, models.ExploreParams{Q: in.Question, Path: scope(in.Path), BudgetBytes: &budget, Version: in.Version})
 	return report.Excerpts(found), err
@@ -120,7 +127,7 @@ type historyInput struct {
 	Version *int64 `json:"version,omitempty" jsonschema:"start at this version; the latest if absent"`
 }
 
-func history(ctx context.Context, repo *bothy.Repo, in historyInput) (string, error) {
+func history(ctx context.Context, repo repository, in historyInput) (string, error) {
 	var lines []string
 	for item, err := range repo.History(ctx, models.ListHistoryParams{
 		Path: scope(in.Path), User: optional(in.User), Agent: optional(in.Agent), Run: optional(in.Run),
@@ -146,7 +153,7 @@ type changesInput struct {
 	Words bool   `json:"words,omitempty" jsonschema:"show the changed lines, and mark their changed words as [-old-] and {+new+}"`
 }
 
-func changes(ctx context.Context, repo *bothy.Repo, in changesInput) (string, error) {
+func changes(ctx context.Context, repo repository, in changesInput) (string, error) {
 	if in.Diff || in.Words {
 		return patches(ctx, repo, in)
 	}
@@ -158,12 +165,12 @@ func changes(ctx context.Context, repo *bothy.Repo, in changesInput) (string, er
 		sum.Add(item)
 	}
 	if sum.Empty() {
-		return "No changes", report.CheckReached(ctx, repo, in.Since)
+		return "No changes", report.CheckReached(ctx, repo.Repo, in.Since)
 	}
 	return sum.Text(versionsPerReply, pathsPerGroup, narrowIt), nil
 }
 
-func patches(ctx context.Context, repo *bothy.Repo, in changesInput) (string, error) {
+func patches(ctx context.Context, repo repository, in changesInput) (string, error) {
 	var text strings.Builder
 	for page, err := range repo.Diff(ctx, models.GetDiffParams{From: &in.Since, Path: scope(in.Path)}) {
 		if err != nil {

@@ -1,22 +1,21 @@
-// Package mcp offers a repository to agent frameworks as tools. It keeps no files: a write
-// names the version that it was based on, and the server merges or refuses.
+// Package mcp offers repositories to agent frameworks as tools, for both `bothy mcp` and the server's /mcp. The tools
+// call the REST API with the caller's token. They keep no files: a write names the version that it was based on, and
+// the server merges or refuses.
 package mcp
 
 import (
-	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
-	"io"
-	"slices"
+	"net/http"
 	"strings"
-	"sync"
 
+	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/pathrule"
-	"bothy.example/bothy/internal/phrase"
 )
 
 const (
@@ -27,38 +26,41 @@ const (
 
 const instructions = `A workspace shared with people and other agents. Every write is a numbered version, saved at once.
 Start with changes if you know a version that you saw before, else with list. To answer a question from documents, use explore, then read the pages that it names.
-read gives the version that it read. Pass that as base when you write or delete that file, so that others' edits are merged or reported, and never lost. Prefer edit and append to write.`
+read gives the version that it read. Pass that as base when you change that file, so that others' edits are merged or reported, and never lost. Prefer edit and append to write.
+Leave repo out, unless you mean another repository that list names.`
 
-type server struct {
-	client *bothy.Client
-	tools  *sdk.Server
-	seen   seen
+// Server holds the tools. It has no state, so any number of callers can share it.
+type Server struct{ tools *sdk.Server }
 
-	mu    sync.Mutex
-	usual string
-}
-
-// Serve answers one client until its input ends. usual is the repository of
-// a call that names none, or "" for the files of an agent token's project.
-func Serve(ctx context.Context, client *bothy.Client, usual, version string, in io.Reader, out io.Writer) error {
-	s := &server{client: client, usual: usual}
-	s.tools = sdk.NewServer(&sdk.Implementation{Name: "bothy", Version: version}, &sdk.ServerOptions{Instructions: instructions})
+// New returns a server that reports the given version of Bothy.
+func New(version string) *Server {
+	s := &Server{sdk.NewServer(&sdk.Implementation{Name: "bothy", Version: version}, &sdk.ServerOptions{
+		Instructions: instructions,
+		// The list never changes, so no client needs to keep a stream open.
+		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},
+	})}
 	s.addReading()
 	s.addWriting()
 	s.addTags()
-	err := s.tools.Run(ctx, &stdio{in: in, out: out})
-	if errors.Is(err, context.Canceled) || errors.Is(err, io.EOF) {
-		return nil
-	}
-	return err
+	return s
 }
 
-// inRepo is part of every tool's input.
-type inRepo struct {
-	Repo string `json:"repo,omitempty" jsonschema:"PROJECT/REPO, if not the usual repository"`
+// Answer serves one HTTP request, whose size and origin the server has checked. The client must have the
+// request's own token, which is described by token. Nothing is remembered from one request to the next.
+func (s *Server) Answer(w http.ResponseWriter, r *http.Request, client *bothy.Client, token models.Token) {
+	handler := sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return s.tools }, &sdk.StreamableHTTPOptions{
+		Stateless: true, JSONResponse: true, PropagateRequestCancellation: true, MaxRequestBodyBytes: -1,
+		// The library's check would refuse every request that comes through a reverse proxy on the same machine.
+		DisableLocalhostProtection: true,
+	})
+	r = r.Clone(context.WithValue(r.Context(), callerKey{}, &caller{client: client, known: &token}))
+	// The library insists on both types, although every reply is JSON.
+	r.Header.Set("Accept", "application/json, text/event-stream")
+	handler.ServeHTTP(w, r)
 }
 
-func (in inRepo) repoName() string { return in.Repo }
+// callerKey carries the caller through the library, to the tool that it calls.
+type callerKey struct{}
 
 // effect says what a tool does to the repository, for the annotations that MCP clients see.
 type effect int
@@ -69,8 +71,6 @@ const (
 	replaces
 )
 
-type toolInput interface{ repoName() string }
-
 // answer is a tool's reply. Png is a picture that follows the text.
 type answer struct {
 	text string
@@ -78,78 +78,58 @@ type answer struct {
 }
 
 // addTool adds a tool that answers with text.
-func addTool[In toolInput](s *server, name string, does effect, description string, run func(context.Context, *bothy.Repo, In) (string, error)) {
-	addRichTool(s, name, does, description, func(ctx context.Context, repo *bothy.Repo, in In) (answer, error) {
+func addTool[In any](s *Server, name string, does effect, description string, run func(context.Context, repository, In) (string, error)) {
+	addRichTool(s, name, does, description, func(ctx context.Context, repo repository, in In) (answer, error) {
 		text, err := run(ctx, repo, in)
 		return answer{text: text}, err
 	})
 }
 
-func addRichTool[In toolInput](s *server, name string, does effect, description string, run func(context.Context, *bothy.Repo, In) (answer, error)) {
-	tool := &sdk.Tool{Name: name, Description: description, InputSchema: inputSchema[In](), Annotations: &sdk.ToolAnnotations{
+func addRichTool[In any](s *Server, name string, does effect, description string, run func(context.Context, repository, In) (answer, error)) {
+	schema := inputSchema[In]()
+	tool := &sdk.Tool{Name: name, Description: description, InputSchema: schema, Annotations: &sdk.ToolAnnotations{
 		ReadOnlyHint: does == reads, DestructiveHint: new(does == replaces), OpenWorldHint: new(false),
 	}}
-	sdk.AddTool(s.tools, tool, func(ctx context.Context, _ *sdk.CallToolRequest, in In) (*sdk.CallToolResult, any, error) {
-		var got answer
-		repo, err := s.repo(ctx, in.repoName())
-		if err == nil {
-			got, err = run(ctx, repo, in)
+	s.tools.AddTool(tool, func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+		by, ok := ctx.Value(callerKey{}).(*caller)
+		if !ok {
+			return nil, errors.New("the call has no caller")
 		}
-		text := got.text
+		var in In
+		repo, err := by.understand(ctx, schema, request.Params.Arguments, &in)
 		if err != nil {
-			text = explain(err)
+			return result(answer{}, err), nil
 		}
-		if len(text) > maxReply {
-			const marker = "\n[cut: ask for less]"
-			text = strings.ToValidUTF8(text[:maxReply-len(marker)], "") + marker
-		}
-		content := []sdk.Content{&sdk.TextContent{Text: text}}
-		if err == nil && got.png != nil {
-			content = append(content, &sdk.ImageContent{Data: got.png, MIMEType: "image/png"})
-		}
-		return &sdk.CallToolResult{IsError: err != nil, Content: content}, nil, nil
+		return result(run(ctx, repo, in)), nil
 	})
 }
 
-func (s *server) repo(ctx context.Context, name string) (*bothy.Repo, error) {
-	if name == "" {
-		var err error
-		name, err = s.usualRepo(ctx)
-		if err != nil {
-			return nil, err
-		}
+// understand reads a call's arguments into in, and returns the repository that they name.
+func (c *caller) understand(ctx context.Context, schema *jsonschema.Schema, encoded json.RawMessage, in any) (repo repository, err error) {
+	arguments, err := decodeArguments(encoded)
+	if err != nil {
+		return repo, err
 	}
-	project, repo, _ := strings.Cut(strings.TrimSuffix(name, "/"), "/")
-	repo = cmp.Or(repo, "files")
-	if strings.Trim(project, ".") == "" || strings.Trim(repo, ".") == "" || strings.Contains(repo, "/") {
-		return nil, phrase.Mistakef(phrase.CodeUsage, "%q does not name a repository", name).WithHint("Write PROJECT/REPO, such as acme/brain.")
+	name, _ := asText(arguments["repo"])
+	if repo, err = c.repository(ctx, name); err != nil {
+		return repo, err
 	}
-	return s.client.Repo(project, repo), nil
+	return repo, converter{tag: func(name string) (int64, error) { return repo.Version(ctx, name) }}.fill(in, schema, arguments)
 }
 
-func (s *server) usualRepo(ctx context.Context) (string, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.usual != "" {
-		return s.usual, nil
-	}
-	me, err := s.client.Me(ctx)
+func result(got answer, err error) *sdk.CallToolResult {
 	if err != nil {
-		return "", err
+		got = answer{text: explain(err)}
 	}
-	if me.Token.Project == "" {
-		return "", phrase.Mistakef(phrase.CodeUsage, "no repository is named").WithHint("Pass repo, such as acme/files.")
+	if len(got.text) > maxReply {
+		const marker = "\n[cut: ask for less]"
+		got.text = strings.ToValidUTF8(got.text[:maxReply-len(marker)], "") + marker
 	}
-	// Read paths may hide the repository "files".
-	repos, err := bothy.Collect(s.client.Repos(ctx, me.Token.Project))
-	if err != nil {
-		return "", err
+	content := []sdk.Content{&sdk.TextContent{Text: got.text}}
+	if got.png != nil {
+		content = append(content, &sdk.ImageContent{Data: got.png, MIMEType: "image/png"})
 	}
-	s.usual = me.Token.Project
-	if len(repos) > 0 && !slices.ContainsFunc(repos, func(repo models.Repository) bool { return repo.Name == "files" }) {
-		s.usual += "/" + repos[0].Name
-	}
-	return s.usual, nil
+	return &sdk.CallToolResult{IsError: err != nil, Content: content}
 }
 
 // optional returns nil for a zero value, which the API takes as absent.

@@ -3,8 +3,8 @@ package mcp
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"bothy.example/bothy/clients/bothy"
@@ -14,16 +14,20 @@ import (
 	"bothy.example/bothy/internal/phrase"
 )
 
-func (s *server) addWriting() {
-	addTool(s, "write", replaces, "Create a text file or, given base, replace all of one. What others changed since base is merged in.", s.write)
-	addTool(s, "edit", replaces, "Replace text that occurs exactly once in a text file or a Word file.", s.edit)
-	addTool(s, "set_cells", replaces, "Set cells of an xlsx workbook. They keep their formatting, and what others changed since base is merged in.", s.setCells)
-	addTool(s, "append", adds, "Add lines to the end of a file, which is created if missing. It never conflicts.", s.appendText)
-	addTool(s, "move", adds, "Move or rename a file or folder. It never overwrites.", s.move)
-	addTool(s, "delete", replaces, "Delete a file or folder, unless someone changed it since base. History keeps it.", s.remove)
+const readBeforeReplacing = " Read the file before you replace it: others may have changed it too."
+
+func (s *Server) addWriting() {
+	addTool(s, "write", replaces, "Create a text file or, given base, replace all of one. What others changed since base is merged in.", write)
+	addTool(s, "edit", replaces, "Replace text that occurs exactly once in a text file or a Word file.", edit)
+	addTool(s, "set_cells", replaces, "Set cells of an xlsx workbook, keeping their formatting.", setCells)
+	addTool(s, "append", adds, "Add lines to the end of a file, which is created if missing. It never conflicts.", appendText)
+	addTool(s, "move", replaces, "Move or rename a file or folder. It never overwrites.", move)
+	addTool(s, "delete", replaces, "Delete a file or folder, unless someone changed it since base. History keeps it.", remove)
+	addTool(s, "submit", replaces, "Make several changes as one version: all of them, or none.", submit)
+	addTool(s, "undo", replaces, "Take back all that your run has written, and keep others' work. Without base, it only shows a preview.", undo)
 }
 
-// inWrite is part of the input of every tool that writes.
+// inWrite is part of the input of every tool that writes one path.
 type inWrite struct {
 	inRepo
 	Path    string `json:"path"`
@@ -33,40 +37,11 @@ type inWrite struct {
 type writeInput struct {
 	inWrite
 	Text string `json:"text"`
-	Base *int64 `json:"base,omitempty" jsonschema:"the version at which you read this file; absent for a new one"`
+	Base *int64 `json:"base,omitempty" jsonschema:"the version at which you read it; absent for a new file"`
 }
 
-func (s *server) write(ctx context.Context, repo *bothy.Repo, in writeInput) (string, error) {
-	// A model that has read a document's parsed text may take it for the file.
-	if artifact.IsBinaryFormat(pathrule.Clean(in.Path)) {
-		return "", phrase.Mistakef(codeFailed, "%s is not a text format, and writing text would damage it", in.Path).WithHint("Call edit on a Word file and set_cells on a workbook, or write a .md file beside it.")
-	}
-	return s.submit(ctx, repo, in.inWrite, in.Base, "Write", models.Change{Op: models.ChangeOpPut, Text: &in.Text})
-}
-
-type editInput struct {
-	inWrite
-	Old     string  `json:"old" jsonschema:"text that occurs exactly once"`
-	New     string  `json:"new"`
-	Base    *int64  `json:"base,omitempty" jsonschema:"the version at which you read this file; your last read of it if absent"`
-	Choices choices `json:"choices,omitempty" jsonschema:"after a conflict in a Word file: mine or theirs for the id of each place"`
-}
-
-func (s *server) edit(ctx context.Context, repo *bothy.Repo, in editInput) (string, error) {
-	change := models.Change{Op: models.ChangeOpEdit, Old: in.Old, New: &in.New, Choices: in.Choices}
-	if read := s.seen.version(repo, pathrule.Clean(in.Path)); read != nil && in.Base == nil {
-		text, err := s.submit(ctx, repo, in.inWrite, read, "Edit", change)
-		if !isNotInBase(err) {
-			return text, err
-		}
-		// The agent has the old text from somewhere newer, such as a search or its own append.
-	}
-	return s.submit(ctx, repo, in.inWrite, in.Base, "Edit", change)
-}
-
-func isNotInBase(err error) bool {
-	problem, ok := errors.AsType[*bothy.Problem](err)
-	return ok && len(problem.Conflicts) == 1 && problem.Conflicts[0].Reason == "not_in_base"
+func write(ctx context.Context, repo repository, in writeInput) (string, error) {
+	return repo.landOne(ctx, in.inWrite, in.Base, models.Change{Op: models.ChangeOpPut, Text: &in.Text})
 }
 
 type appendInput struct {
@@ -74,8 +49,8 @@ type appendInput struct {
 	Text string `json:"text" jsonschema:"starts on a line of its own; end it with a newline"`
 }
 
-func (s *server) appendText(ctx context.Context, repo *bothy.Repo, in appendInput) (string, error) {
-	return s.submit(ctx, repo, in.inWrite, nil, "Append to", models.Change{Op: models.ChangeOpAppend, Text: &in.Text})
+func appendText(ctx context.Context, repo repository, in appendInput) (string, error) {
+	return repo.landOne(ctx, in.inWrite, nil, models.Change{Op: models.ChangeOpAppend, Text: &in.Text})
 }
 
 type moveInput struct {
@@ -84,8 +59,8 @@ type moveInput struct {
 	Base *int64 `json:"base,omitempty" jsonschema:"the version at which you saw it"`
 }
 
-func (s *server) move(ctx context.Context, repo *bothy.Repo, in moveInput) (string, error) {
-	return s.submit(ctx, repo, in.inWrite, in.Base, "Move", models.Change{Op: models.ChangeOpMove, To: pathrule.Clean(in.To)})
+func move(ctx context.Context, repo repository, in moveInput) (string, error) {
+	return repo.landOne(ctx, in.inWrite, in.Base, models.Change{Op: models.ChangeOpMove, To: pathrule.Clean(in.To)})
 }
 
 type deleteInput struct {
@@ -93,26 +68,35 @@ type deleteInput struct {
 	Base int64 `json:"base" jsonschema:"the version at which you read or listed it"`
 }
 
-func (s *server) remove(ctx context.Context, repo *bothy.Repo, in deleteInput) (string, error) {
-	return s.submit(ctx, repo, in.inWrite, &in.Base, "Delete", models.Change{Op: models.ChangeOpDelete})
+func remove(ctx context.Context, repo repository, in deleteInput) (string, error) {
+	return repo.landOne(ctx, in.inWrite, &in.Base, models.Change{Op: models.ChangeOpDelete})
 }
 
-func (s *server) submit(ctx context.Context, repo *bothy.Repo, in inWrite, base *int64, verb string, change models.Change) (string, error) {
+func (r repository) landOne(ctx context.Context, in inWrite, base *int64, change models.Change) (string, error) {
 	change.Path = pathrule.Clean(in.Path)
-	result, err := repo.Submit(ctx, models.Submission{
-		Base: base, OnStale: models.OnStaleReplay, Message: cmp.Or(in.Message, verb+" "+change.Path), Changes: []models.Change{change},
-	})
+	return r.land(ctx, models.Submission{Base: base, Message: in.Message, Changes: []models.Change{change}})
+}
+
+// land makes one version, and says what the caller should know about it.
+func (r repository) land(ctx context.Context, submission models.Submission) (string, error) {
+	for _, change := range submission.Changes {
+		// A model that has read a document's parsed text may take it for the file.
+		if change.Text != nil && artifact.IsBinaryFormat(change.Path) {
+			return "", failed("%s is not a text format, and writing text would damage it", change.Path).
+				WithHint("Call edit on a Word file, set_cells on a workbook, or upload for a whole file.")
+		}
+	}
+	submission.OnStale, submission.Message = models.OnStaleReplay, cmp.Or(submission.Message, defaultMessage(submission.Changes))
+	result, err := r.Submit(ctx, submission)
 	if err != nil {
 		return "", err
 	}
-	switch {
-	case change.Op == models.ChangeOpMove:
-		s.seen.forget(repo, change.Path)
-		s.seen.forget(repo, change.To)
-	case change.Op == models.ChangeOpDelete:
-		s.seen.forget(repo, change.Path)
-	case len(result.Merged) == 0 && (base != nil || change.Op == models.ChangeOpPut):
-		s.seen.remember(repo, change.Path, result.Version)
+	r.noteWritten(submission, result)
+	first := submission.Changes[0]
+	if first.Op == models.ChangeOpMove && len(submission.Changes) == 1 && !result.Changed && first.Path != first.To {
+		// Agents claim a task by moving it, and only one of them may be told that it did.
+		return "", phrase.Mistakef(bothy.CodeConflict, "%s has been moved to %s already", first.Path, first.To).
+			WithHint("Nothing was written. Call history on that path to see by whom.")
 	}
 	text := fmt.Sprintf("Saved as version %d.", result.Version)
 	if !result.Changed {
@@ -124,8 +108,40 @@ func (s *server) submit(ctx context.Context, repo *bothy.Repo, in inWrite, base 
 	switch {
 	case len(result.Merged) > 0:
 		text += fmt.Sprintf(" %s also holds someone else's change: read it before you write it again.", strings.Join(result.Merged, ", "))
-	case base == nil && (change.Op == models.ChangeOpAppend || change.Op == models.ChangeOpEdit):
-		text += " Read the file before you replace it: others may have changed it too."
+	case amendsUnread(submission):
+		text += readBeforeReplacing
 	}
 	return text, nil
+}
+
+// amendsUnread reports whether a change goes into whatever the head has, which its author may not have seen.
+func amendsUnread(submission models.Submission) bool {
+	return submission.Base == nil && slices.ContainsFunc(submission.Changes, func(change models.Change) bool {
+		return change.Base == nil && change.Op != models.ChangeOpPut && change.Op != models.ChangeOpMove
+	})
+}
+
+func (r repository) noteWritten(submission models.Submission, result models.WriteResult) {
+	for _, change := range submission.Changes {
+		switch {
+		case change.Op == models.ChangeOpMove:
+			r.forget(change.Path)
+			r.forget(change.To)
+		case change.Op == models.ChangeOpDelete:
+			r.forget(change.Path)
+		case len(result.Merged) == 0 && (submission.Base != nil || change.Op == models.ChangeOpPut):
+			r.remember(change.Path, result.Version)
+		}
+	}
+}
+
+func defaultMessage(changes []models.Change) string {
+	verb := map[models.ChangeOp]string{
+		models.ChangeOpPut: "Write", models.ChangeOpEdit: "Edit", models.ChangeOpSetCells: "Set cells of",
+		models.ChangeOpAppend: "Append to", models.ChangeOpMove: "Move", models.ChangeOpDelete: "Delete",
+	}[changes[0].Op]
+	if len(changes) > 1 {
+		return fmt.Sprintf("%s %s, and %s", verb, changes[0].Path, phrase.Count(len(changes)-1, "more change"))
+	}
+	return verb + " " + changes[0].Path
 }

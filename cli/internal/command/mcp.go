@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"bothy.example/bothy/cli/internal/shell"
+	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/internal/mcp"
 )
 
@@ -28,14 +29,14 @@ token's project. Each tool can name another that the token reaches.`,
 		if err != nil {
 			return err
 		}
-		var usual string
+		var usual *bothy.Repo
 		*name = cmp.Or(strings.Join(args, ""), *name)
 		if target, err := sh.Target(*name); err == nil {
-			usual = target.Repo.String()
+			usual = client.Repo(target.Repo.Project(), target.Repo.Name())
 		} else if *name != "" || sh.Getenv("BOTHY_REPO") != "" {
 			return err
 		}
-		return mcp.Serve(command.Context(), client, usual, sh.Version, sh.In, sh.Out)
+		return mcp.New(sh.Version).Serve(command.Context(), client, usual, sh.In, sh.Out)
 	}
 	return command
 }

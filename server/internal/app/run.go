@@ -49,7 +49,8 @@ func (p *process) handler() (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	return requestlog.Handler(p.logger, observeRequests(p.metrics), stall.Bodies(p.network.stallTimeout, webauth.CORS(p.CORSOrigins, rest.LimitHeaders(sessions)))), nil
+	observe := observeRequests(p.metrics)
+	return requestlog.Handler(p.logger, observe, stall.Bodies(p.network.stallTimeout, webauth.CORS(p.CORSOrigins, rest.LimitHeaders(p.withMCP(observe, sessions))))), nil
 }
 
 // every adds a periodic job. It carries on after a failure, and logs only the first failure of a series.

@@ -1,11 +1,7 @@
 package client
 
 import (
-	"bytes"
-	"cmp"
 	"context"
-	"fmt"
-	"io"
 	"net/http"
 	"time"
 
@@ -13,6 +9,7 @@ import (
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/server/internal/audit"
 	"bothy.example/bothy/server/internal/control"
+	"bothy.example/bothy/server/internal/httpx/inprocess"
 	"bothy.example/bothy/server/internal/httpx/rest"
 )
 
@@ -57,40 +54,7 @@ func nonEmpty(text string) *string {
 func (r Repos) clientOf(repo control.PlacedRepo) *client.Client {
 	transport := r.Cells
 	if repo.Cell == r.OwnCell {
-		transport = inProcess{r.Local}
+		transport = inprocess.Transport{Handler: r.Local}
 	}
 	return &client.Client{Server: repo.URL + rest.Prefix + "/", Client: &http.Client{Transport: transport, Timeout: reportTimeout}}
 }
-
-// inProcess answers requests that have no body by calling a handler.
-type inProcess struct{ handler http.Handler }
-
-func (t inProcess) RoundTrip(request *http.Request) (_ *http.Response, err error) {
-	// A handler aborts a reply by panicking, and here no HTTP server is above it to recover.
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("the reply was aborted: %v", cause)
-		}
-	}()
-	// Without the caller's values, the handler adds nothing to the log line of the caller's own request.
-	ctx, cancel := context.WithCancel(context.Background())
-	defer cancel()
-	defer context.AfterFunc(request.Context(), cancel)()
-	request = request.Clone(ctx)
-	request.Body = http.NoBody
-	reply := &bufferedReply{header: http.Header{}}
-	t.handler.ServeHTTP(reply, request)
-	status := cmp.Or(reply.status, http.StatusOK)
-	return &http.Response{StatusCode: status, Status: http.StatusText(status), Header: reply.header, Body: io.NopCloser(&reply.body)}, nil
-}
-
-type bufferedReply struct {
-	header http.Header
-	status int
-	body   bytes.Buffer
-}
-
-func (b *bufferedReply) Header() http.Header         { return b.header }
-func (b *bufferedReply) WriteHeader(status int)      { b.status = status }
-func (b *bufferedReply) Write(p []byte) (int, error) { return b.body.Write(p) }
-func (b *bufferedReply) Flush()                      {}

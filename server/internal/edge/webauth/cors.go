@@ -16,8 +16,11 @@ func CORS(origins []string, next http.Handler) http.Handler {
 	return cors.New(cors.Options{
 		AllowedOrigins: origins,
 		AllowedMethods: []string{http.MethodGet, http.MethodHead, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete},
-		AllowedHeaders: []string{"Authorization", "Content-Type", "Idempotency-Key", "If-None-Match", "Last-Event-ID", "Range"},
-		ExposedHeaders: []string{"Bothy-Version", "Bothy-Forwarded", "Content-Disposition", "ETag", "Retry-After", requestlog.Header},
+		AllowedHeaders: []string{
+			"Authorization", "Content-Type", "Idempotency-Key", "If-None-Match", "Last-Event-ID", "Range",
+			"Mcp-Method", "Mcp-Name", "Mcp-Protocol-Version", "Mcp-Session-Id",
+		},
+		ExposedHeaders: []string{"Bothy-Version", "Bothy-Forwarded", "Content-Disposition", "ETag", "Retry-After", "WWW-Authenticate", requestlog.Header},
 		MaxAge:         600,
 	}).Handler(next)
 }
