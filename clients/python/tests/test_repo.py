@@ -45,8 +45,11 @@ def test_a_write_merges_or_conflicts_and_never_overwrites(repo, agent):
     [place] = pickle.loads(pickle.dumps(caught.value)).conflicts[0].places
     assert (place.mine.strip(), place.theirs.strip(), place.changed_by.agent) == ("Launch in July.", "Launch in June.", "analyst")
 
-    assert repo.write("plan.md", plan.text.replace("10", "20"), base=plan.version).merged == ["plan.md"]
-    assert repo.read("plan.md").text == "Launch in June.\n\nThe budget is 20.\n"
+    mine = plan.text.replace("10", "20")
+    first = repo.write("plan.md", mine, base=plan.version)
+    assert (first.merged, repo.read("plan.md").text) == (["plan.md"], "Launch in June.\n\nThe budget is 20.\n")
+    repo.write("plan.md", mine.replace("20", "30"), base=first.version, base_text=mine)
+    assert repo.read("plan.md").text == "Launch in June.\n\nThe budget is 30.\n"
 
 
 def test_deleting_a_folder_spares_what_was_added_since(repo):

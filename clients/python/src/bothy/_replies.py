@@ -16,6 +16,8 @@ T = TypeVar("T")
 
 # This bounds what is held in memory. It is above the history item of the largest submit.
 MAX_REPLY_BYTES = 256 << 20
+# Some releases of httpx2 let an error of TLS through as it is.
+NETWORK_ERRORS = (httpx2.RequestError, ssl.SSLError)
 
 _ERRORS: dict[str, type[errors.APIError]] = {
     "invalid_request": errors.InvalidRequestError,
@@ -50,7 +52,7 @@ def not_bothy(reply: httpx2.Response, evidence: str) -> errors.UnreachableError:
     return errors.UnreachableError(host_of(reply.request), f"what answers there is not Bothy's API: {evidence}", sent=False, transient=False)
 
 
-def broken(request: httpx2.Request, failure: httpx2.RequestError) -> errors.UnreachableError:
+def broken(request: httpx2.Request, failure: Exception) -> errors.UnreachableError:
     unsent = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.PoolTimeout, httpx2.ProxyError, httpx2.UnsupportedProtocol)
     cause: BaseException | None = failure
     while cause and not isinstance(cause, ssl.SSLCertVerificationError):

@@ -21,9 +21,9 @@ class Formula:
 CellValue = str | float | bool | decimal.Decimal | datetime.date | Formula | None
 
 
-def put(path: str, content: str | bytes, *, base: int | None = None) -> models.Change:
+def put(path: str, content: str | bytes, *, base: int | None = None, base_text: str | None = None) -> models.Change:
     """Writes a whole file. Text is stored as UTF-8. For large content, use `Repo.stage`."""
-    return _with_content(models.Change(op="put", path=path, base=base), content)
+    return _with_content(models.Change(op="put", path=path, base=base, base_text=base_text), content)
 
 
 def append(path: str, content: str | bytes) -> models.Change:

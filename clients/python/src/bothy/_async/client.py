@@ -72,7 +72,7 @@ class AsyncClient:
         reply = await self._session.open(call)
         try:
             yield reply
-        except httpx2.RequestError as failure:
+        except _replies.NETWORK_ERRORS as failure:
             raise _replies.broken(reply.request, failure) from failure
         finally:
             await reply.aclose()

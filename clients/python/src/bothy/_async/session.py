@@ -74,14 +74,14 @@ class AsyncSession:
         request.extensions["timeout"] = timeout.as_dict()
         try:
             return await self.http.send(request, stream=True)
-        except httpx2.RequestError as failure:
+        except _replies.NETWORK_ERRORS as failure:
             raise _replies.broken(request, failure) from failure
 
     async def chunks(self, reply: httpx2.Response) -> AsyncIterator[bytes]:
         try:
             async for chunk in reply.aiter_bytes():
                 yield chunk
-        except httpx2.RequestError as failure:
+        except _replies.NETWORK_ERRORS as failure:
             raise _replies.broken(reply.request, failure) from failure
 
     async def body(self, reply: httpx2.Response) -> bytes:

@@ -61,13 +61,26 @@ class Files(Versions):
         return self._session.call(operations.submit(self.project, self.name, submission, idempotency_key=key))
 
     def write(
-        self, path: str, content: str | bytes, *, base: int | None = None, message: str | None = None, reads: Sequence[str] | None = None, key: str | None = None
+        self,
+        path: str,
+        content: str | bytes,
+        *,
+        base: int | None = None,
+        base_text: str | None = None,
+        message: str | None = None,
+        reads: Sequence[str] | None = None,
+        key: str | None = None,
     ) -> models.WriteResult:
-        """Creates a file. To replace one, give the version that you read as `base`. Others' changes since then are merged, or raise ConflictError."""
+        """Creates a file. To replace one, give the version that you read as `base`. Others' changes since then are merged, or raise ConflictError.
+
+        To write again without reading, give the first write's version as `base`, and its text as `base_text`.
+        """
         if not isinstance(content, str | bytes | bytearray | memoryview):
             raise TypeError(f"content must be str or bytes, and not {type(content).__name__}. To send a local file, use upload")
         data = content.encode() if isinstance(content, str) else content
-        return self.upload(path, io.BytesIO(data), base=base, message=message, reads=reads, key=key)
+        put = self.stage(path, io.BytesIO(data))
+        put.base_text = base_text
+        return self.submit([put], base=base, message=message, reads=reads, key=key)
 
     def upload(
         self, path: str, source: LocalFile, *, base: int | None = None, message: str | None = None, reads: Sequence[str] | None = None, key: str | None = None

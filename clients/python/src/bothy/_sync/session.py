@@ -75,13 +75,13 @@ class Session:
         request.extensions["timeout"] = timeout.as_dict()
         try:
             return self.http.send(request, stream=True)
-        except httpx2.RequestError as failure:
+        except _replies.NETWORK_ERRORS as failure:
             raise _replies.broken(request, failure) from failure
 
     def chunks(self, reply: httpx2.Response) -> Iterator[bytes]:
         try:
             yield from reply.iter_bytes()
-        except httpx2.RequestError as failure:
+        except _replies.NETWORK_ERRORS as failure:
             raise _replies.broken(reply.request, failure) from failure
 
     def body(self, reply: httpx2.Response) -> bytes:
