@@ -99,6 +99,12 @@ paths:
       parameters:
         - $ref: "bothy.yaml#/components/parameters/File"
         - $ref: "bothy.yaml#/components/parameters/Version"
+        - name: direct
+          in: query
+          description: >-
+            Let the redirect for a large file lead straight to S3, if the server has it. Follow that redirect yourself: take
+            `Bothy-Version` from it, because S3's reply has none, and do not send `Authorization`, which S3 refuses.
+          schema: {type: boolean}
       responses:
         "200":
           description: The content. A link gives its target.
@@ -108,7 +114,9 @@ paths:
             application/octet-stream:
               schema: {type: string, format: binary}
         "307":
-          description: The file is in LFS. The link is short-lived and needs no credential.
+          description: >-
+            The file is in LFS. The link is short-lived and needs no credential. Without `direct`, it leads to the
+            repository's own server, which ignores `Authorization` there and repeats `Bothy-Version`.
           headers:
             Bothy-Version: {$ref: "bothy.yaml#/components/headers/Version"}
             Location: {required: true, schema: {type: string}}
@@ -133,6 +141,10 @@ paths:
           schema: {type: integer, format: int64, minimum: 0}
         - {name: message, in: query, schema: {type: string, maxLength: 65536}}
         - {name: on_stale, in: query, schema: {$ref: "#/components/schemas/OnStale"}}
+        - name: reads
+          in: query
+          description: Files or folders that the work relied on. A change to one since `base` is a conflict.
+          schema: {type: array, maxItems: 100, items: {type: string}}
         - $ref: "bothy.yaml#/components/parameters/IdempotencyKey"
       requestBody:
         content:

@@ -234,7 +234,9 @@ paths:
       description: >-
         Server-sent events, one per version, in order and without gaps. The id is the version and
         the data is a history item. A comment line comes at once, and every 15 seconds. The stream
-        ends when its credential does: reconnect with `Last-Event-ID`.
+        ends when its credential does: reconnect with `Last-Event-ID`. An id with no data is not an
+        event, but is the position to reconnect with. A stream that is opened without a position
+        starts with such an id, the head's.
       parameters:
         - name: Last-Event-ID
           in: header

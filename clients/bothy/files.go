@@ -1,6 +1,7 @@
 package bothy
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -32,9 +33,10 @@ func (r *Repo) Head(ctx context.Context) (models.Head, error) {
 	})
 }
 
-// File streams a file's real bytes, whether or not it is in LFS.
+// File streams a file's real bytes, whether or not it is in LFS. Unless Direct is false, those may come straight from S3.
 // A large file resumes after a broken connection, and ends in ErrContentMismatch unless its SHA-256 is right.
 func (r *Repo) File(ctx context.Context, params models.GetFileParams) (*Content, error) {
+	params.Direct = cmp.Or(params.Direct, new(true))
 	content, err := r.open(ctx, func(server string) (*http.Request, error) {
 		return client.NewGetFileRequest(server, r.project, r.name, &params)
 	})

@@ -605,7 +605,7 @@ type ClientInterface interface {
 
 	// StreamEvents Follow new versions
 	//
-	// Server-sent events, one per version, in order and without gaps. The id is the version and the data is a history item. A comment line comes at once, and every 15 seconds. The stream ends when its credential does: reconnect with `Last-Event-ID`.
+	// Server-sent events, one per version, in order and without gaps. The id is the version and the data is a history item. A comment line comes at once, and every 15 seconds. The stream ends when its credential does: reconnect with `Last-Event-ID`. An id with no data is not an event, but is the position to reconnect with. A stream that is opened without a position starts with such an id, the head's.
 	//
 	// Corresponds with GET /repos/{project}/{repo}/events (the `StreamEvents` operationId).
 	StreamEvents(ctx context.Context, project ProjectName, repo RepoName, params *StreamEventsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -2223,7 +2223,7 @@ func (c *Client) GetDiff(ctx context.Context, project ProjectName, repo RepoName
 
 // StreamEvents Follow new versions
 //
-// Server-sent events, one per version, in order and without gaps. The id is the version and the data is a history item. A comment line comes at once, and every 15 seconds. The stream ends when its credential does: reconnect with `Last-Event-ID`.
+// Server-sent events, one per version, in order and without gaps. The id is the version and the data is a history item. A comment line comes at once, and every 15 seconds. The stream ends when its credential does: reconnect with `Last-Event-ID`. An id with no data is not an event, but is the position to reconnect with. A stream that is opened without a position starts with such an id, the head's.
 //
 // Corresponds with GET /repos/{project}/{repo}/events (the `StreamEvents` operationId).
 func (c *Client) StreamEvents(ctx context.Context, project ProjectName, repo RepoName, params *StreamEventsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -6134,6 +6134,18 @@ func NewGetFileRequest(server string, project ProjectName, repo RepoName, params
 
 		}
 
+		if params.Direct != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "direct", *params.Direct, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
 		if encoded := queryValues.Encode(); encoded != "" {
 			rawQueryFragments = append(rawQueryFragments, encoded)
 		}
@@ -6237,6 +6249,18 @@ func NewPutFileRequestWithBody(server string, project ProjectName, repo RepoName
 		if params.OnStale != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "on_stale", *params.OnStale, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Reads != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "reads", *params.Reads, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
 				return nil, err
 			} else {
 				for _, qp := range strings.Split(queryFrag, "&") {
@@ -9324,7 +9348,7 @@ type ClientWithResponsesInterface interface {
 
 	// StreamEventsWithResponse Follow new versions
 	//
-	// Server-sent events, one per version, in order and without gaps. The id is the version and the data is a history item. A comment line comes at once, and every 15 seconds. The stream ends when its credential does: reconnect with `Last-Event-ID`.
+	// Server-sent events, one per version, in order and without gaps. The id is the version and the data is a history item. A comment line comes at once, and every 15 seconds. The stream ends when its credential does: reconnect with `Last-Event-ID`. An id with no data is not an event, but is the position to reconnect with. A stream that is opened without a position starts with such an id, the head's.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -17546,7 +17570,7 @@ func (c *ClientWithResponses) GetDiffWithResponse(ctx context.Context, project P
 
 // StreamEventsWithResponse Follow new versions
 //
-// Server-sent events, one per version, in order and without gaps. The id is the version and the data is a history item. A comment line comes at once, and every 15 seconds. The stream ends when its credential does: reconnect with `Last-Event-ID`.
+// Server-sent events, one per version, in order and without gaps. The id is the version and the data is a history item. A comment line comes at once, and every 15 seconds. The stream ends when its credential does: reconnect with `Last-Event-ID`. An id with no data is not an event, but is the position to reconnect with. A stream that is opened without a position starts with such an id, the head's.
 //
 // Returns a wrapper object for the known response body format(s).
 //

@@ -1967,6 +1967,9 @@ type GetFileParams struct {
 
 	// Version The head if absent.
 	Version *Version `form:"version,omitempty" json:"version,omitempty"`
+
+	// Direct Let the redirect for a large file lead straight to S3, if the server has it. Follow that redirect yourself: take `Bothy-Version` from it, because S3's reply has none, and do not send `Authorization`, which S3 refuses.
+	Direct *bool `form:"direct,omitempty" json:"direct,omitempty"`
 }
 
 // PutFileParams defines parameters for PutFile.
@@ -1980,6 +1983,9 @@ type PutFileParams struct {
 	Base    *int64   `form:"base,omitempty" json:"base,omitempty"`
 	Message *string  `form:"message,omitempty" json:"message,omitempty"`
 	OnStale *OnStale `form:"on_stale,omitempty" json:"on_stale,omitempty"`
+
+	// Reads Files or folders that the work relied on. A change to one since `base` is a conflict.
+	Reads *[]string `form:"reads,omitempty" json:"reads,omitempty"`
 
 	// IdempotencyKey Makes a resend return the first result, for a day. It is scoped to repository and user. The same key with another request is a 422. A refusal is not remembered.
 	IdempotencyKey *IdempotencyKey `json:"Idempotency-Key,omitempty"`

@@ -808,6 +808,14 @@ func (siw *ServerInterfaceWrapper) GetFile(c *gin.Context) {
 		return
 	}
 
+	// ------------- Optional query parameter "direct" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "direct", c.Request.URL.Query(), &params.Direct, runtime.BindQueryParameterOptions{Type: "boolean", Format: ""})
+	if err != nil {
+		siw.ErrorHandler(c, fmt.Errorf("Invalid format for parameter direct: %w", err), http.StatusBadRequest)
+		return
+	}
+
 	for _, middleware := range siw.HandlerMiddlewares {
 		middleware(c)
 		if c.IsAborted() {
@@ -882,6 +890,14 @@ func (siw *ServerInterfaceWrapper) PutFile(c *gin.Context) {
 	err = runtime.BindQueryParameterWithOptions("form", true, false, "on_stale", c.Request.URL.Query(), &params.OnStale, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
 	if err != nil {
 		siw.ErrorHandler(c, fmt.Errorf("Invalid format for parameter on_stale: %w", err), http.StatusBadRequest)
+		return
+	}
+
+	// ------------- Optional query parameter "reads" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "reads", c.Request.URL.Query(), &params.Reads, runtime.BindQueryParameterOptions{Type: "array", Format: ""})
+	if err != nil {
+		siw.ErrorHandler(c, fmt.Errorf("Invalid format for parameter reads: %w", err), http.StatusBadRequest)
 		return
 	}
 

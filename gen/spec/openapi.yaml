@@ -1355,6 +1355,11 @@ paths:
       parameters:
         - $ref: "#/components/parameters/File"
         - $ref: "#/components/parameters/Version"
+        - name: direct
+          in: query
+          description: >-
+            Let the redirect for a large file lead straight to S3, if the server has it. Follow that redirect yourself: take `Bothy-Version` from it, because S3's reply has none, and do not send `Authorization`, which S3 refuses.
+          schema: {type: boolean}
       responses:
         "200":
           description: The content. A link gives its target.
@@ -1364,7 +1369,8 @@ paths:
             application/octet-stream:
               schema: {type: string, format: binary}
         "307":
-          description: The file is in LFS. The link is short-lived and needs no credential.
+          description: >-
+            The file is in LFS. The link is short-lived and needs no credential. Without `direct`, it leads to the repository's own server, which ignores `Authorization` there and repeats `Bothy-Version`.
           headers:
             Bothy-Version: {$ref: "#/components/headers/Version"}
             Location: {required: true, schema: {type: string}}
@@ -1389,6 +1395,10 @@ paths:
           schema: {type: integer, format: int64, minimum: 0}
         - {name: message, in: query, schema: {type: string, maxLength: 65536}}
         - {name: on_stale, in: query, schema: {$ref: "#/components/schemas/OnStale"}}
+        - name: reads
+          in: query
+          description: Files or folders that the work relied on. A change to one since `base` is a conflict.
+          schema: {type: array, maxItems: 100, items: {type: string}}
         - $ref: "#/components/parameters/IdempotencyKey"
       requestBody:
         content:
@@ -1776,7 +1786,7 @@ paths:
       tags: [history]
       summary: Follow new versions
       description: >-
-        Server-sent events, one per version, in order and without gaps. The id is the version and the data is a history item. A comment line comes at once, and every 15 seconds. The stream ends when its credential does: reconnect with `Last-Event-ID`.
+        Server-sent events, one per version, in order and without gaps. The id is the version and the data is a history item. A comment line comes at once, and every 15 seconds. The stream ends when its credential does: reconnect with `Last-Event-ID`. An id with no data is not an event, but is the position to reconnect with. A stream that is opened without a position starts with such an id, the head's.
       parameters:
         - name: Last-Event-ID
           in: header

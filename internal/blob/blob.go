@@ -67,3 +67,9 @@ type Linker interface {
 	// may be empty. The link supports ranges, and a browser never runs its content as script.
 	DownloadLink(ctx context.Context, key, filename string) (Link, error)
 }
+
+// Relay issues links that this server answers itself, whichever store has the object.
+type Relay interface {
+	// VersionLink is like DownloadLink, but the link's reply also has version in its Bothy-Version header.
+	VersionLink(ctx context.Context, key, filename string, version int64) (Link, error)
+}

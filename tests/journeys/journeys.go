@@ -1,5 +1,5 @@
 // Package journeys runs the testscript files in testdata, each against a new live
-// deployment, with the real bothy, git, git-lfs, rg, curl and jq.
+// deployment, with the real bothy, git, git-lfs, rg, curl, jq and python3.
 //
 // A script starts with these variables:
 //
@@ -59,7 +59,7 @@ type deploymentKey struct{}
 
 // Run runs every script as a parallel subtest. It calls deploy to start a new deployment for each.
 func Run(t *testing.T, deploy func(t testing.TB) Deployment) {
-	for _, program := range []string{"git", "git-lfs", "curl", "jq"} {
+	for _, program := range []string{"git", "git-lfs", "curl", "jq", "python3"} {
 		testenv.Program(t, program, "install the package "+program)
 	}
 	testenv.Program(t, "rg", "install the package ripgrep")

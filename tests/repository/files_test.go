@@ -48,7 +48,8 @@ func TestPutFileStreamsEitherSideOfTheInlineLimit(t *testing.T) {
 	w.Do(http.MethodPut, routes+"/file?path=huge", strings.Repeat("x", 101)).Want(http.StatusUnprocessableEntity)
 	require.Equal(t, "conflict", code(w.Do(http.MethodPut, routes+"/file?path=small", "unseen")))
 	require.Equal(t, "stale_base", code(w.Do(http.MethodPut, routes+"/file?path=small&base=1", "stale")))
-	w.Do(http.MethodPut, routes+"/file?path=small&base=1&on_stale=replay", "replayed").Want(http.StatusOK)
+	require.Contains(t, string(w.Do(http.MethodPut, routes+"/file?path=small&base=1&on_stale=replay&reads=other&reads=empty", "x").Body), "read_changed")
+	w.Do(http.MethodPut, routes+"/file?path=small&base=1&on_stale=replay&reads=other", "replayed").Want(http.StatusOK)
 
 	require.Equal(t, "replayed", string(w.get("/file?path=small").Body))
 	link := w.get("/file?path=large").Want(http.StatusTemporaryRedirect).Header.Get("Location")

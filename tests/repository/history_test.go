@@ -172,8 +172,11 @@ func TestEventsResumeWithoutGaps(t *testing.T) {
 	}
 	w.land(put("a", "1"))
 	next := follow("")
+	position := next()
+	require.Equal(t, "1", position, "the head's id comes before any event")
 	w.land(put("a", "2"))
 	require.Equal(t, "2", next())
+	require.Equal(t, "2", follow(position)(), "an early reconnect misses nothing")
 
 	w.server.Restart()
 	require.Equal(t, "the end", next())

@@ -32,7 +32,7 @@ func (l *Links) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case r.Method == http.MethodPut:
 		l.upload(w, r, key, query)
 	default:
-		l.download(w, r, key, query.Get("filename"))
+		l.download(w, r, key, query)
 	}
 }
 
@@ -69,7 +69,7 @@ func (b *clientBody) Read(buffer []byte) (int, error) {
 	return n, err
 }
 
-func (l *Links) download(w http.ResponseWriter, r *http.Request, key, filename string) {
+func (l *Links) download(w http.ResponseWriter, r *http.Request, key string, query url.Values) {
 	stream, info, err := l.store.Open(r.Context(), key, 0)
 	if errors.Is(err, blob.ErrNotFound) {
 		refuse(w, http.StatusNotFound, "not_found", "Nothing is stored at this link.", "Ask for a new link.")
@@ -90,7 +90,10 @@ func (l *Links) download(w http.ResponseWriter, r *http.Request, key, filename s
 		r.Header.Del("Range") // Each range could cost a request to the store.
 	}
 	w.Header().Set("Content-Type", blob.ContentType)
-	w.Header().Set("Content-Disposition", blob.Attachment(filename))
+	w.Header().Set("Content-Disposition", blob.Attachment(query.Get("filename")))
+	if version := query.Get("version"); version != "" {
+		w.Header().Set("Bothy-Version", version)
+	}
 	w.Header().Set("Cache-Control", "private")
 	http.ServeContent(w, r, "", info.Modified, content)
 }

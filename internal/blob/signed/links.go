@@ -72,6 +72,11 @@ func (l *Links) DownloadLink(_ context.Context, key, filename string) (blob.Link
 	return l.link(http.MethodGet, key, query)
 }
 
+// VersionLink implements blob.Relay.
+func (l *Links) VersionLink(_ context.Context, key, filename string, version int64) (blob.Link, error) {
+	return l.link(http.MethodGet, key, url.Values{"filename": {filename}, "version": {strconv.FormatInt(version, 10)}})
+}
+
 func (l *Links) link(method, key string, query url.Values) (blob.Link, error) {
 	if err := blob.CheckKey(key); err != nil {
 		return blob.Link{}, err
@@ -88,7 +93,7 @@ func (l *Links) link(method, key string, query url.Values) (blob.Link, error) {
 func (l *Links) sign(method, key string, query url.Values) string {
 	mac := hmac.New(sha256.New, l.secret)
 	fmt.Fprintf(mac, "bothy link 1 %q", []string{
-		method, key, query.Get("expires"), query.Get("sha256"), query.Get("size"), query.Get("filename"), query.Get("holder"),
+		method, key, query.Get("expires"), query.Get("sha256"), query.Get("size"), query.Get("filename"), query.Get("holder"), query.Get("version"),
 	})
 	return base64.RawURLEncoding.EncodeToString(mac.Sum(nil))
 }

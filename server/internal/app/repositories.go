@@ -37,6 +37,7 @@ type cellStores struct {
 	ledger    ledger.Ledger
 	blobs     blob.Store
 	links     blob.Linker
+	relay     blob.Relay
 	artifacts *artifact.Store
 	repos     *repo.Registry
 	trap      *crashpoint.Trap
@@ -54,7 +55,7 @@ func (p *process) openCellStores(ctx context.Context) (s cellStores, err error) 
 	if s.ledger, err = p.stores.OpenLedger(ctx); err != nil {
 		return s, err
 	}
-	if s.blobs, s.links, err = p.openBlobs(ctx); err != nil {
+	if err := p.openBlobs(ctx, &s); err != nil {
 		return s, err
 	}
 	if err := p.stores.Data.Record(placement); err != nil {
@@ -75,7 +76,7 @@ func (p *process) addGitService(s cellStores, check verify) (http.Handler, error
 	if err != nil {
 		return nil, err
 	}
-	lfs := lfsstore.New(lfsstore.Config{Blobs: s.blobs, Links: s.links, Leases: s.ledger, Grace: p.CollectionGrace, CrashAt: s.trap})
+	lfs := lfsstore.New(lfsstore.Config{Blobs: s.blobs, Links: s.links, Relay: s.relay, Leases: s.ledger, Grace: p.CollectionGrace, CrashAt: s.trap})
 	commits := commit.New(commit.Config{Repos: s.repos, Ledger: s.ledger, Disk: p.stores.Disk, Metrics: p.metrics, CrashAt: s.trap})
 	chores := upkeep.New(upkeep.Config{
 		Repos: s.repos, Commits: commits, LFS: lfs, Blobs: s.blobs, Artifacts: s.artifacts, Disk: p.stores.Disk,
@@ -141,29 +142,32 @@ func (s trappedTexts) Put(ctx context.Context, key string, content io.Reader, wa
 }
 
 // openBlobs opens the blob store. Its links point at this server, unless clients can reach the store directly.
-func (p *process) openBlobs(ctx context.Context) (blob.Store, blob.Linker, error) {
+func (p *process) openBlobs(ctx context.Context, s *cellStores) error {
 	lifetime := cmp.Or(p.LinkLifetime, storage.DefaultLinkLifetime)
 	blobs, direct, err := p.stores.OpenBlobs(ctx, lifetime)
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
 	if direct == nil {
 		blobs = space.Blobs{Store: blobs, Guard: p.stores.Disk}
 	}
 	secret, err := p.stores.Data.ReadOrCreate(linkSecretFile, func() ([]byte, error) { return []byte(rand.Text() + rand.Text()), nil })
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
 	relay := cutoff.Links{Signed: signed.New(blobs, secret, lifetime, p.logger)}
 	if p.plays(roleGit) {
 		relay.Check = p.registration.Revocations.Check
 		p.routes.Handle(signed.Prefix, relay)
 	}
-	if direct == nil {
-		return blobs, space.Links{Linker: relay, Guard: p.stores.Disk}, nil
+	s.blobs, s.relay = blobs, relay
+	switch {
+	case direct == nil:
+		s.links = space.Links{Linker: relay, Guard: p.stores.Disk}
+	case p.RelayLFS:
+		s.links = relay
+	default:
+		s.links = direct
 	}
-	if p.RelayLFS {
-		return blobs, relay, nil
-	}
-	return blobs, direct, nil
+	return nil
 }

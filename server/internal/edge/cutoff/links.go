@@ -30,7 +30,12 @@ func (l Links) DownloadLink(ctx context.Context, key, filename string) (blob.Lin
 	return l.forCaller(ctx).DownloadLink(ctx, key, filename)
 }
 
-func (l Links) forCaller(ctx context.Context) blob.Linker {
+// VersionLink implements blob.Relay.
+func (l Links) VersionLink(ctx context.Context, key, filename string, version int64) (blob.Link, error) {
+	return l.forCaller(ctx).VersionLink(ctx, key, filename, version)
+}
+
+func (l Links) forCaller(ctx context.Context) *signed.Links {
 	basis, _ := ctx.Value(basisKey{}).(access.Basis)
 	encoded, _ := json.Marshal(basis) // It came out of a credential's JSON.
 	return l.Signed.For(base64.RawURLEncoding.EncodeToString(encoded))

@@ -1,8 +1,10 @@
 package rest
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"net/url"
 	"slices"
 	"strconv"
@@ -24,6 +26,8 @@ type route struct{ method, path string }
 
 type operation struct {
 	parameters []*openapi3.Parameter
+	// queryNames are the names of those that go in the query.
+	queryNames []string
 	// body is nil unless the operation takes JSON.
 	body         *openapi3.Schema
 	bodyRequired bool
@@ -45,6 +49,9 @@ func LoadSpec() (*Spec, error) {
 				if parameter.Value.In != openapi3.ParameterInPath {
 					op.parameters = append(op.parameters, parameter.Value)
 				}
+				if parameter.Value.In == openapi3.ParameterInQuery {
+					op.queryNames = append(op.queryNames, parameter.Value.Name)
+				}
 			}
 			if body := described.RequestBody; body != nil && body.Value.Content["application/json"] != nil {
 				op.body = body.Value.Content["application/json"].Schema.Value
@@ -61,7 +68,10 @@ func LoadSpec() (*Spec, error) {
 func (s *Spec) Validate(maxBody int64) gin.HandlerFunc {
 	options := &openapi3filter.Options{SkipSettingDefaults: true}
 	return func(c *gin.Context) {
-		op := s.operations[route{c.Request.Method, c.FullPath()}]
+		op, described := s.operations[route{c.Request.Method, c.FullPath()}]
+		if !described {
+			return
+		}
 		err := op.checkParameters(c, options)
 		if err == nil && op.body != nil {
 			err = op.checkBody(c.Request, maxBody)
@@ -73,13 +83,17 @@ func (s *Spec) Validate(maxBody int64) gin.HandlerFunc {
 }
 
 func (op operation) checkParameters(c *gin.Context, options *openapi3filter.Options) error {
-	if len(op.parameters) == 0 {
+	if len(op.parameters) == 0 && c.Request.URL.RawQuery == "" {
 		return nil
 	}
 	// URL.Query would drop a malformed pair, and so silently widen a filter.
 	query, err := url.ParseQuery(c.Request.URL.RawQuery)
 	if err != nil {
 		return invalid("the query is malformed: %s", clip(err.Error())).WithHint("Percent-encode each value, as curl's --data-urlencode does.")
+	}
+	// A misspelt parameter would otherwise be ignored, and give a plausible answer to another question.
+	if name, found := firstUnknown(query, op.queryNames); found {
+		return op.unknownParameter(name)
 	}
 	input := &openapi3filter.RequestValidationInput{Request: c.Request, QueryParams: query, Options: options}
 	for _, parameter := range op.parameters {
@@ -114,8 +128,12 @@ func bodyFault(err error) error {
 			field.WriteString("." + name)
 		}
 	}
-	if field.Len() == 0 {
-		return invalid("the body: %s", clip(mismatch.Reason))
+	fault := invalid("%s: %s", clip(cmp.Or(strings.TrimPrefix(field.String(), "."), "the body")), clip(mismatch.Reason))
+	if object, ok := mismatch.Value.(map[string]any); ok && mismatch.SchemaField == "properties" {
+		known := slices.Sorted(maps.Keys(mismatch.Schema.Properties))
+		if name, found := firstUnknown(object, known); found && nearest(name, known) != "" {
+			return fault.WithHint("Did you mean %q?", nearest(name, known))
+		}
 	}
-	return invalid("%s: %s", clip(strings.TrimPrefix(field.String(), ".")), clip(mismatch.Reason))
+	return fault
 }

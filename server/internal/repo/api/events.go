@@ -53,6 +53,7 @@ func (h handlers) StreamEvents(ctx context.Context, in reposerver.StreamEventsRe
 }
 
 func (s *eventStream) catchUp(ctx context.Context, r *read.Reader) (outdated <-chan struct{}, err error) {
+	startsAtHead := s.sent == nil
 	s.sent = cmp.Or(s.sent, new(r.Version))
 	if err := r.CheckKnown(*s.sent); err != nil {
 		return nil, err
@@ -61,6 +62,10 @@ func (s *eventStream) catchUp(ctx context.Context, r *read.Reader) (outdated <-c
 		s.c.Header("Content-Type", "text/event-stream")
 		s.c.Header("X-Accel-Buffering", "no")
 		s.c.Header(versionHeader, strconv.FormatInt(r.Version, 10))
+	}
+	if startsAtHead {
+		// Without a position, a client that reconnects before the first event would start at a later head.
+		fmt.Fprintf(s.c.Writer, "id: %d\n\n", r.Version)
 	}
 	if time.Since(s.flushed) > keepAlive {
 		fmt.Fprint(s.c.Writer, ":\n\n")

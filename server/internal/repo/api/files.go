@@ -48,7 +48,8 @@ func (h handlers) PutFile(ctx context.Context, in reposerver.PutFileRequestObjec
 		return nil, err
 	}
 	result, err := h.Writes.Submit(request.Context(), grant, value(in.Params.IdempotencyKey), models.Submission{
-		Base: in.Params.Base, Message: value(in.Params.Message), OnStale: value(in.Params.OnStale), Changes: []models.Change{change},
+		Base: in.Params.Base, Message: value(in.Params.Message), OnStale: value(in.Params.OnStale), Reads: value(in.Params.Reads),
+		Changes: []models.Change{change},
 	})
 	return reposerver.PutFile200JSONResponse{WrittenJSONResponse: reposerver.WrittenJSONResponse(result)}, err
 }
@@ -56,7 +57,7 @@ func (h handlers) PutFile(ctx context.Context, in reposerver.PutFileRequestObjec
 func (h handlers) GetFile(ctx context.Context, in reposerver.GetFileRequestObject) (reposerver.GetFileResponseObject, error) {
 	request, _ := caller(ctx)
 	response, _, err := withReader(ctx, h, read.Page{Version: in.Params.Version}, func(readCtx context.Context, r *read.Reader) (reposerver.GetFileResponseObject, error) {
-		content, link, err := r.File(readCtx, in.Params.Path)
+		content, link, err := r.File(readCtx, in.Params.Path, value(in.Params.Direct))
 		if link != nil {
 			return reposerver.GetFile307Response{Headers: reposerver.GetFile307ResponseHeaders{BothyVersion: r.Version, Location: h.absolute(request, link.URL)}}, nil
 		}

@@ -32,6 +32,7 @@ const (
 type Config struct {
 	Blobs  blob.Store
 	Links  blob.Linker
+	Relay  blob.Relay
 	Leases ledger.Leases
 	// Grace is how long unused content is kept after its last use. It must exceed
 	// the difference between replicas' clocks. Zero means an hour.

@@ -83,6 +83,16 @@ func (s *Store) DownloadLink(ctx context.Context, repoID string, pointer lfs.Poi
 	return &link, nil
 }
 
+// VersionLink is like DownloadLink, for a client that follows redirects blindly. The link leads to this
+// server, so its reply can name the version that was read, and the client's token reaches no other host.
+func (s *Store) VersionLink(ctx context.Context, repoID string, pointer lfs.Pointer, fileName string, version int64) (*blob.Link, error) {
+	link, err := s.config.Relay.VersionLink(ctx, lfs.Key(repoID, pointer.OID), fileName, version)
+	if err != nil {
+		return nil, Outage(err)
+	}
+	return &link, nil
+}
+
 // OpenChecked is Open for a pointer that a caller gave, whose size may be wrong.
 func (s *Store) OpenChecked(ctx context.Context, repoID string, pointer lfs.Pointer) (io.ReadCloser, error) {
 	if err := s.config.Blobs.Verify(ctx, lfs.Key(repoID, pointer.OID), Digest(pointer)); err != nil {

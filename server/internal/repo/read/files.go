@@ -30,7 +30,8 @@ func (r *Reader) describe(path string, entry gitstore.Entry) (file listedFile, e
 }
 
 // File returns an inline file's content, or a link to one in LFS. For a path under _parsed/, it returns that text.
-func (r *Reader) File(ctx context.Context, filePath string) ([]byte, *blob.Link, error) {
+// Only a direct link may lead to another host than this cell's.
+func (r *Reader) File(ctx context.Context, filePath string, direct bool) ([]byte, *blob.Link, error) {
 	if isTextPath(filePath) {
 		text, err := r.Text(ctx, filePath, "")
 		return text, nil, err
@@ -46,7 +47,11 @@ func (r *Reader) File(ctx context.Context, filePath string) ([]byte, *blob.Link,
 		content, err := r.objects.Blob(file.entry.ID)
 		return content, nil, err
 	}
-	link, err := r.service.lfs.DownloadLink(ctx, r.grant.Repo.ID, file.info.Pointer, path.Base(file.path))
+	if direct {
+		link, err := r.service.lfs.DownloadLink(ctx, r.grant.Repo.ID, file.info.Pointer, path.Base(file.path))
+		return nil, link, err
+	}
+	link, err := r.service.lfs.VersionLink(ctx, r.grant.Repo.ID, file.info.Pointer, path.Base(file.path), r.Version)
 	return nil, link, err
 }
 

@@ -71,7 +71,7 @@ func (r *Reader) Readable(ctx context.Context, path string) (text []byte, isPars
 		text, err = r.Text(ctx, path, "")
 		return text, true, err
 	}
-	content, _, err := r.File(ctx, path)
+	content, _, err := r.File(ctx, path, false)
 	text, _ = textcode.Decode(content)
 	return norm.NFC.Bytes(search.WithLF(text, search.EndsInCR(text))), false, err
 }

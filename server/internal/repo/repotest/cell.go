@@ -80,7 +80,8 @@ func (c Cell) Replica(adjust ...func(*Config)) Cell {
 	require.NoError(c.T, err)
 	c.Repos = repos
 	c.Artifacts = artifact.NewStore(config.Blobs)
-	c.LFS = lfsstore.New(lfsstore.Config{Blobs: config.Blobs, Links: signed.New(config.Blobs, []byte("secret"), time.Minute, log), Leases: config.Ledger, Grace: config.Grace})
+	links := signed.New(config.Blobs, []byte("secret"), time.Minute, log)
+	c.LFS = lfsstore.New(lfsstore.Config{Blobs: config.Blobs, Links: links, Relay: links, Leases: config.Ledger, Grace: config.Grace})
 	c.Commits = commit.New(commit.Config{Repos: repos, Ledger: config.Ledger})
 	c.Service = write.New(write.Config{Repos: repos, Commits: c.Commits, LFS: c.LFS})
 	c.Reads = read.New(read.Config{Repos: repos, Opener: c.Commits, LFS: c.LFS, Artifacts: c.Artifacts, Outbox: config.Ledger})

@@ -69,7 +69,7 @@ export async function filePage(visit, source, item) {
         "a",
         {
           class: "button",
-          href: repo.url("file", { path, version: version ?? visit.head }),
+          href: repo.url("file", { path, version: version ?? visit.head, direct: true }),
           download: baseName(path),
           onclick: () => rememberDownload(repo, path, version ?? visit.head),
         },
