@@ -100,7 +100,7 @@ func (a attempt) mayHaveLanded() bool {
 	if problem, ok := errors.AsType[*Problem](a.err); ok {
 		return a.sent && problem.Status >= http.StatusInternalServerError && problem.Code != CodeUnavailable
 	}
-	return a.sent && !errors.Is(a.err, errNotBothy)
+	return a.sent && !errors.Is(a.err, errNotBothy) && !errors.Is(a.err, errCutOff)
 }
 
 // isFinalRefusal reports whether the server refused the write after looking up its
@@ -124,13 +124,13 @@ func fetch[T any](ctx context.Context, c *Client, op call) (T, error) {
 			return err
 		}
 		if len(body) == maxReplyBytes {
-			return &UnreachableError{Host: host, Err: fmt.Errorf("%w: its reply is longer than %d MiB", errNotBothy, maxReplyBytes>>20)}
+			return &UnreachableError{Host: host, Err: fmt.Errorf("%w: its reply is longer than %d MiB", errNotBothy, maxReplyBytes>>20), Hint: addressHint}
 		}
 		if err := json.Unmarshal(body, &result); err != nil && strings.HasPrefix(reply.Header.Get("Content-Type"), "application/json") {
 			// The reply may have been cut off on its way, after a write landed.
 			return &UnreachableError{Host: host, Err: err}
 		} else if err != nil {
-			return &UnreachableError{Host: host, Err: fmt.Errorf("%w: %w", errNotBothy, err)}
+			return &UnreachableError{Host: host, Err: fmt.Errorf("%w: its reply is not JSON", errNotBothy), Hint: addressHint}
 		}
 		return nil
 	}

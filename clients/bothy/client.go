@@ -90,12 +90,13 @@ func New(serverURL, token string, options ...Option) (*Client, error) {
 		stall:     defaultStall,
 		cells:     cells{locations: &sync.Map{}},
 		transport: &http.Transport{
-			Proxy:               http.ProxyFromEnvironment,
-			DialContext:         (&net.Dialer{Timeout: dialTimeout}).DialContext,
-			TLSHandshakeTimeout: 2 * dialTimeout,
-			ForceAttemptHTTP2:   true,
-			MaxIdleConnsPerHost: 64,
-			IdleConnTimeout:     time.Minute,
+			Proxy:                  http.ProxyFromEnvironment,
+			OnProxyConnectResponse: checkTunnel,
+			DialContext:            (&net.Dialer{Timeout: dialTimeout}).DialContext,
+			TLSHandshakeTimeout:    2 * dialTimeout,
+			ForceAttemptHTTP2:      true,
+			MaxIdleConnsPerHost:    64,
+			IdleConnTimeout:        time.Minute,
 		},
 	}
 	return client.With(options...), nil

@@ -65,9 +65,17 @@ func HasCode(err error, code string) bool {
 type UnreachableError struct {
 	Host string
 	Err  error
+	// Hint is set if something at Host did answer, such as a proxy. It says what to change.
+	Hint string
 }
 
-func (e *UnreachableError) Error() string { return fmt.Sprintf("cannot reach %s: %v", e.Host, e.Err) }
+func (e *UnreachableError) Error() string {
+	if e.Hint != "" {
+		return fmt.Sprintf("%s: %v", e.Host, e.Err)
+	}
+	return fmt.Sprintf("cannot reach %s: %v", e.Host, e.Err)
+}
+
 func (e *UnreachableError) Unwrap() error { return e.Err }
 
 // OutcomeUnknownError says that a write was sent and may have landed.
@@ -91,26 +99,8 @@ func refusal(reply *http.Response, host string) error {
 	if json.NewDecoder(io.LimitReader(reply.Body, maxReplyBytes)).Decode(problem) == nil && problem.Code != "" && problem.Status != 0 {
 		return problem
 	}
-	problem.Problem = models.Problem{Status: reply.StatusCode, Title: http.StatusText(reply.StatusCode)}
-	problem.Detail = fmt.Sprintf("%s answered %d %s", host, problem.Status, problem.Title)
-	switch status := reply.StatusCode; {
-	case status == http.StatusTooManyRequests:
-		problem.Code = CodeOverloaded
-		problem.Hint = "Try again shortly."
-	case status == http.StatusRequestEntityTooLarge:
-		problem.Code = CodeTooLarge
-		problem.Hint = "Send less at once, or raise the limit of the proxy in front of the server."
-	case status < http.StatusBadRequest:
-		return &UnreachableError{Host: host, Err: fmt.Errorf("%w: it redirects to %q", errNotBothy, reply.Header.Get("Location"))}
-	case status < http.StatusInternalServerError && status != http.StatusRequestTimeout:
-		return &UnreachableError{Host: host, Err: fmt.Errorf("%w: it answered %d %s", errNotBothy, status, problem.Title)}
-	default:
-		return &UnreachableError{Host: host, Err: fmt.Errorf("it answered %d %s", status, problem.Title)}
-	}
-	return problem
+	return foreignReply(reply, host)
 }
-
-var errNotBothy = errors.New("what answers there is not Bothy's API")
 
 func retryAfter(reply *http.Response) time.Duration {
 	value := reply.Header.Get("Retry-After")

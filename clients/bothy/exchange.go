@@ -15,6 +15,9 @@ import (
 // that it has received. It extends the wait for the reply to a large request.
 const slowestStore = 1 << 20
 
+// smallBody is the size below which a request is sent in one piece.
+const smallBody = 64 << 10
+
 // exchange sends one request and follows no redirect. sent is false only if the
 // request cannot have left this process.
 func (c *Client) exchange(ctx context.Context, request *http.Request) (reply *http.Response, sent bool, err error) {
@@ -28,7 +31,7 @@ func (c *Client) exchange(ctx context.Context, request *http.Request) (reply *ht
 	stalled := func() { cancel(fmt.Errorf("the connection stalled for %v", c.stall)) }
 	sending := &requestBody{timer: time.AfterFunc(c.stall, stalled), stall: c.stall}
 	// A small body is not wrapped, because the transport could then no longer send it in one packet with the headers.
-	if small := request.ContentLength > 0 && request.ContentLength < 64<<10 && request.GetBody != nil; !small && request.Body != nil && request.Body != http.NoBody {
+	if small := request.ContentLength > 0 && request.ContentLength < smallBody && request.GetBody != nil; !small && request.Body != nil && request.Body != http.NoBody {
 		sending.ReadCloser = request.Body
 		request.Body = sending
 		request.GetBody = nil
@@ -46,6 +49,9 @@ func (c *Client) exchange(ctx context.Context, request *http.Request) (reply *ht
 		if cause := context.Cause(watched); cause != nil {
 			err = cause
 		}
+		if explained, ok := errors.AsType[*UnreachableError](err); ok {
+			return explained
+		}
 		return &UnreachableError{Host: request.URL.Host, Err: err}
 	}
 
@@ -59,6 +65,14 @@ func (c *Client) exchange(ctx context.Context, request *http.Request) (reply *ht
 	sending.timer.Stop()
 	if err != nil {
 		defer cancel(nil)
+		if read := sending.read.Load(); read > 0 && watched.Err() == nil && sending.failure.Load() == nil {
+			if reply, refused := c.isTooLarge(ctx, request, max(request.ContentLength, read)); refused {
+				return reply, true, nil
+			}
+			if read < request.ContentLength || request.ContentLength <= 0 && !sending.ended.Load() {
+				return nil, true, &UnreachableError{Host: request.URL.Host, Err: fmt.Errorf("%w: %w", errCutOff, err), Hint: cutOffHint}
+			}
+		}
 		return nil, connected.Load() || !dialled.Load(), failure(err)
 	}
 	timer := time.AfterFunc(c.stall, stalled)
@@ -74,7 +88,8 @@ type requestBody struct {
 	io.ReadCloser
 	timer    *time.Timer
 	stall    time.Duration
-	read     int64
+	read     atomic.Int64
+	ended    atomic.Bool
 	answered atomic.Bool
 	failure  atomic.Pointer[error]
 }
@@ -82,10 +97,11 @@ type requestBody struct {
 func (b *requestBody) Read(p []byte) (int, error) {
 	b.timer.Stop()
 	n, err := b.ReadCloser.Read(p)
-	b.read += int64(n)
+	read := b.read.Add(int64(n))
 	wait := b.stall
 	if errors.Is(err, io.EOF) {
-		wait += time.Duration(b.read/slowestStore) * time.Second
+		b.ended.Store(true)
+		wait += time.Duration(read/slowestStore) * time.Second
 	} else if err != nil {
 		b.failure.Store(&err)
 	}

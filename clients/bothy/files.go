@@ -95,7 +95,7 @@ func (r *Repo) open(ctx context.Context, build builder) (*Content, error) {
 			if reply.StatusCode >= http.StatusMultipleChoices {
 				return refusal(reply, reply.Request.URL.Host)
 			}
-			return &UnreachableError{Host: reply.Request.URL.Host, Err: fmt.Errorf("%w: its reply names no version", errNotBothy)}
+			return &UnreachableError{Host: reply.Request.URL.Host, Err: fmt.Errorf("%w: its reply names no version", errNotBothy), Hint: addressHint}
 		}
 		if link, err := reply.Location(); err == nil {
 			reply.Body.Close()

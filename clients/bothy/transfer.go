@@ -180,10 +180,13 @@ func (c *Client) follow(ctx context.Context, method string, link models.LFSActio
 		return reply, err
 	}
 	defer reply.Body.Close()
-	_, _ = io.CopyN(io.Discard, reply.Body, 64<<10) // so that the connection is used again
-	err = fmt.Errorf("it answered %s", reply.Status)
-	if reply.StatusCode < http.StatusInternalServerError && reply.StatusCode != http.StatusTooManyRequests {
-		err = fmt.Errorf("%w with %s", errLinkRefused, reply.Status)
+	if reply.StatusCode == http.StatusRequestEntityTooLarge {
+		return nil, refusal(reply, request.URL.Host)
 	}
-	return nil, &UnreachableError{Host: request.URL.Host, Err: err}
+	_, _ = io.CopyN(io.Discard, reply.Body, 64<<10) // so that the connection is used again
+	err = fmt.Errorf("it answered %s", statusLine(reply.StatusCode))
+	if reply.StatusCode < http.StatusInternalServerError && reply.StatusCode != http.StatusTooManyRequests {
+		err = fmt.Errorf("%w with %s", errLinkRefused, statusLine(reply.StatusCode))
+	}
+	return nil, &UnreachableError{Host: request.URL.Host, Err: err, Hint: linkHint}
 }

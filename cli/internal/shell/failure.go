@@ -77,6 +77,9 @@ func Explain(err error) *Failure {
 		if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {
 			return failure.WithHint("If the server has a private certificate authority, set SSL_CERT_FILE to its certificate.")
 		}
+		if unreachable.Hint != "" {
+			return failure.WithHint("%s", unreachable.Hint)
+		}
 		return failure.WithHint("Check that the server is running, that BOTHY_URL names it, and that the network allows that host.")
 	}
 	if problem, ok := errors.AsType[*bothy.Problem](err); ok {
