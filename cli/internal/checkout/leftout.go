@@ -27,7 +27,11 @@ func (s *submitLoop) findWork() (scan.Work, error) {
 	if err != nil {
 		return scan.Work{}, err
 	}
-	return s.scanner.LeaveOut(work, s.refused)
+	leftOut := slices.Clone(s.refused)
+	for _, path := range s.options.Except {
+		leftOut = append(leftOut, LeftOut{Path: path, Reason: feedback.Ignored})
+	}
+	return s.scanner.LeaveOut(work, leftOut)
 }
 
 // skipRefused is for the submits that must send whatever they can. If err refuses

@@ -56,6 +56,7 @@ func (c *Checkout) finishLocalChange(ctx context.Context, entries []*state.Entry
 	}
 	// A file that was only written back is not a change received from someone else.
 	c.report.Received = slices.DeleteFunc(c.report.Received, func(change Change) bool { return affected[change.Path] && change.By == nil })
+	c.applier.ForgetChangesDuringWork()
 	c.downloadWanted(ctx)
 	c.summarize(pathset.Set{})
 	return c.store.Commit()

@@ -1,7 +1,9 @@
 package checkout
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"bothy.example/bothy/cli/internal/checkout/pathset"
@@ -26,6 +28,12 @@ type SubmitOptions struct {
 	Message string
 	// Paths limits the submit to these files and folders.
 	Paths []string
+	// Reads are the files and folders that the work relied on. If someone has changed one, the submit fails with a ReadsChangedError.
+	Reads []string
+	// ReadAt, if set, is the version at which they were read. Otherwise that is the checkout's version when the work began.
+	ReadAt *int64
+	// Except lists files and folders that are not sent.
+	Except []string
 	// Reject has the server refuse a stale base, so that the merge is made in the checkout instead.
 	Reject          bool
 	OnConflict      OnConflict
@@ -37,9 +45,14 @@ type SubmitOptions struct {
 // Submit sends the unsent work, and then brings the checkout up to the new head.
 // If conflicts stop it, there is no error and the report lists them.
 func (c *Checkout) Submit(ctx context.Context, options SubmitOptions) error {
+	if len(options.Reads) > 0 {
+		c.applier.AssumeWork()
+	}
 	if err := c.finishInterrupted(ctx); err != nil {
 		return err
 	}
+	// If the server has just refused an interrupted submit, the same work is about to be sent, and still relies on the same paths.
+	options.Reads = c.spellReads(slices.Concat(options.Reads, c.sender.RefusedReads()))
 	loop := &submitLoop{
 		tree: c.tree, store: c.store, scanner: c.scanner, applier: c.applier, fetcher: c.fetcher, sender: c.sender,
 		widen: c.widen, connect: c.connect, show: c.hooks.Show, options: options, selected: pathset.Of(options.Paths),
@@ -54,7 +67,9 @@ func (c *Checkout) Submit(ctx context.Context, options SubmitOptions) error {
 	err := loop.run(ctx)
 	c.report.Warnings = append(c.report.Warnings, loop.warnings...)
 	c.report.LeftOut = loop.leftOut
-	if err != nil {
+	// After a change to the reads, the checkout is brought fully up to date, so that they can be read again.
+	stale, isStale := errors.AsType[*ReadsChangedError](err)
+	if err != nil && !isStale {
 		return err
 	}
 	c.report.Received = withoutOwnChanges(c.report.Received, c.sender.Landings())
@@ -63,10 +78,20 @@ func (c *Checkout) Submit(ctx context.Context, options SubmitOptions) error {
 		c.refreshDocuments(ctx, 0)
 	}
 	c.summarize(loop.selected)
+	c.applier.ForgetChangesDuringWork()
+	if isStale {
+		for _, conflict := range stale.Conflicts {
+			c.store.Edit(conflict.Path).ChangedDuringWork = nil
+		}
+		return cmp.Or(c.store.Commit(), err)
+	}
 	for _, path := range loop.named {
 		if c.store.Entry(path).Withheld && len(c.report.Conflicts)+len(loop.violations) == 0 {
 			c.store.Edit(path).Withheld = false
 		}
+	}
+	if c.store.LandedReads == send.DigestReads(options.Reads) {
+		c.store.LandedReads = ""
 	}
 	if err := c.store.Commit(); err != nil || len(loop.violations) == 0 || options.OnConflict == Skip {
 		return err

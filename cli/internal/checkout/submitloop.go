@@ -55,6 +55,8 @@ type submitLoop struct {
 	copyFolder string
 	warnings   []string
 	rechecked  bool
+	// readsKnown is set once options.Reads have been checked for typos and against options.ReadAt.
+	readsKnown bool
 	// refused holds the paths that are skipped because of violations, and leftOut all that the last scan left out.
 	refused, leftOut []LeftOut
 	violations       []models.Violation
@@ -62,23 +64,24 @@ type submitLoop struct {
 
 func (s *submitLoop) run(ctx context.Context) error {
 	options := send.Options{Message: s.options.Message, Reject: s.options.Reject, AllowMassDelete: s.options.AllowMassDelete, RequestBytes: s.options.RequestBytes}
+	options.Reads = s.options.Reads
 	deadline := time.Now().Add(submitTimeout)
 	for failures := 0; ; {
-		edits, err := s.editsToSend(ctx)
+		edits, err := s.editsThatReadsAllow(ctx)
 		if err != nil || len(edits) == 0 {
 			return err
 		}
 		more, err := s.sender.Send(ctx, edits, options)
 		switch {
 		case err == nil && !more:
-			if err := s.updateAfterLanding(ctx); err != nil {
+			if err := s.updateAfterLanding(ctx, s.selected.IsEverything() && s.options.OnConflict != Skip); err != nil {
 				s.warnings = append(s.warnings, fmt.Sprintf("the submit landed, but the checkout is not up to date: %v", err))
 			}
 			return nil
 		case err == nil:
 			failures = 0
 			deadline = time.Now().Add(submitTimeout)
-			err = s.updateAfterLanding(ctx)
+			err = s.updateAfterLanding(ctx, false)
 		case (errors.Is(err, bothy.ErrContentMismatch) || lostUpload(err)) && failures < maxRereads:
 			failures++
 			err = nil
@@ -101,11 +104,14 @@ func (s *submitLoop) run(ctx context.Context) error {
 
 // updateAfterLanding brings the files up to the new version, and fetches that only if it holds more than was sent.
 // A conflict is left for a command that is about that file.
-func (s *submitLoop) updateAfterLanding(ctx context.Context) error {
+func (s *submitLoop) updateAfterLanding(ctx context.Context, sentAll bool) error {
 	if !s.store.HeadsCurrent() {
 		if err := s.fetcher.Fetch(ctx); err != nil {
 			return err
 		}
+	}
+	if sentAll {
+		return s.applier.UpdateAfterSendingAll(apply.NoConflicts)
 	}
 	return s.applier.Update(apply.NoConflicts)
 }

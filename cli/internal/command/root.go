@@ -40,6 +40,10 @@ func Run(ctx context.Context, sh *shell.Shell, args []string) int {
 		// Parsing may have failed before it reached --json.
 		sh.JSON = sh.JSON || slices.Contains(args, "--json")
 		err = shell.Usagef("%v", err)
+		if words := command.Flags().Args(); command.HasSubCommands() && len(words) > 0 {
+			// The flag is unknown only because its command is.
+			err = chooseSubcommand(command, words)
+		}
 	}
 	failure := shell.Explain(err)
 	if (failure.Status == shell.StatusUsage || failure.Code == bothy.CodeInvalidRequest) && failure.Hint == "" {
@@ -99,6 +103,9 @@ func chooseSubcommand(command *cobra.Command, args []string) error {
 		return command.Help()
 	}
 	failure := shell.Usagef("unknown command %q", args[0])
+	if instead := insteadOf(args[0]); instead != "" && !command.HasParent() {
+		return failure.WithHint("%s", instead)
+	}
 	command.SuggestionsMinimumDistance = 2
 	if near := command.SuggestionsFor(args[0]); len(near) > 0 {
 		return failure.WithHint("Did you mean: %s %s", command.CommandPath(), near[0])

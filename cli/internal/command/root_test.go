@@ -27,6 +27,15 @@ func TestWrongUsageNamesItsCause(t *testing.T) {
 	for line, cause := range map[string]string{
 		"proect":                                "Did you mean: bothy project",
 		"project lst":                           "Did you mean: bothy project list",
+		"submti -m x":                           "Did you mean: bothy submit",
+		"commit -am x":                          "bothy submit -m",
+		"push origin main":                      "bothy submit -m",
+		"pull --rebase":                         "bothy sync",
+		"grep -rn revenue":                      "bothy search",
+		"clone acme":                            "bothy checkout",
+		"append log.md text":                    "standard input",
+		"put a --reads b":                       "--reads needs --base",
+		"submit -m x --read-at 3":               "--read-at needs --reads",
 		"log --nope":                            "unknown flag: --nope",
 		"log -n 0":                              "from 1 up",
 		"log --since 01/02/2026":                "2026-12-01",
@@ -83,4 +92,17 @@ func TestTheGuideIsShortAndItsCommandsExist(t *testing.T) {
 		}
 	}
 	assert.Positive(t, flags)
+}
+
+func TestHabitsNameCommandsThatExist(t *testing.T) {
+	for _, habit := range strings.Fields("commit add fetch clone init grep find mv rm mkdir cp download head sed tree reset history annotate branch remote") {
+		status, _, errs := run(t, habit)
+		assert.Equal(t, shell.StatusUsage, status, habit)
+		mentions := regexp.MustCompile(`bothy (\w+)`).FindAllStringSubmatch(errs, -1)
+		assert.NotEmpty(t, mentions, habit)
+		for _, mention := range mentions {
+			_, help, _ := run(t, mention[1]+" --help")
+			assert.Contains(t, help, "Usage:\n  bothy "+mention[1], habit)
+		}
+	}
 }

@@ -43,6 +43,8 @@ type Applier struct {
 	findAuthors FindAuthors
 	office      *remote.Office
 	effects     *Effects
+	// assumesWork is set by AssumeWork.
+	assumesWork bool
 	// lateWritesWait means that a kept file has a change which could not be brought in yet.
 	lateWritesWait bool
 	// arrived holds the files that WhileLoading has staged.

@@ -26,6 +26,15 @@ func NoConflicts(string) bool { return false }
 // Update merges the heads into the working files. If that would be a conflict and mayConflict
 // returns false for the path, the file is left alone and keeps its old base.
 func (a *Applier) Update(mayConflict func(path string) bool) error {
+	a.noteChangesDuringWork()
+	return a.UpdateAfterSendingAll(mayConflict)
+}
+
+// UpdateAfterSendingAll is Update for a checkout that is known to have no unsent work, which saves looking for any.
+func (a *Applier) UpdateAfterSendingAll(mayConflict func(path string) bool) error {
+	if a.store.Purged {
+		a.forgetPurgedNames()
+	}
 	return a.stoppingPurgedCopies(func() error { return a.mergeHeads(mayConflict) })
 }
 

@@ -81,7 +81,27 @@ func (s *Scanner) Edits(selected pathset.Set) ([]*state.Entry, error) {
 	return work.Edits, err
 }
 
+// Touched is like Edits for the whole checkout, but records no conflict, and includes the files that are in conflict or equal to their head.
+func (s *Scanner) Touched() ([]*state.Entry, error) {
+	work, err := s.scanFor(pathset.Set{}, func(candidates []*state.Entry) ([]*state.Entry, error) {
+		return slices.DeleteFunc(candidates, func(e *state.Entry) bool { return e.Conflict == nil && e.Disk.Same(e.Base.Content) }), nil
+	})
+	return work.Edits, err
+}
+
 func (s *Scanner) scan(selected pathset.Set) (Work, error) {
+	return s.scanFor(selected, func(candidates []*state.Entry) ([]*state.Entry, error) {
+		for _, entry := range candidates {
+			if err := s.checkSave(entry); err != nil {
+				return nil, err
+			}
+		}
+		return slices.DeleteFunc(candidates, func(e *state.Entry) bool { return !s.classify(e) }), nil
+	})
+}
+
+// scanFor finds the entries that may have changed, and lets choose pick the edits among them.
+func (s *Scanner) scanFor(selected pathset.Set, choose func(candidates []*state.Entry) ([]*state.Entry, error)) (Work, error) {
 	if err := s.tree.ReadClock(); err != nil {
 		return Work{}, err
 	}
@@ -111,13 +131,11 @@ func (s *Scanner) scan(selected pathset.Set) (Work, error) {
 	if err != nil {
 		return Work{}, err
 	}
-	candidates = append(candidates, read...)
-	for _, entry := range candidates {
-		if err := s.checkSave(entry); err != nil {
-			return Work{}, err
-		}
+	edits, err := choose(append(candidates, read...))
+	if err != nil {
+		return Work{}, err
 	}
-	work := Work{Edits: slices.DeleteFunc(candidates, func(e *state.Entry) bool { return !s.classify(e) })}
+	work := Work{Edits: edits}
 	slices.SortFunc(work.Edits, state.ByPath)
 	slices.Sort(v.ignored)
 	for _, path := range v.ignored {

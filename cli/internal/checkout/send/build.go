@@ -55,7 +55,7 @@ type builder struct {
 func newBuilder(tree *worktree.Tree, store *state.Store, show func(path string) string, options Options) *builder {
 	r := &request{Submission: submission{
 		Base: store.Version, BaseTree: store.Tree, RepoID: store.RepoID,
-		Message: options.Message, AllowMassDelete: options.AllowMassDelete, OnStale: onStaleReplay,
+		Message: options.Message, AllowMassDelete: options.AllowMassDelete, OnStale: onStaleReplay, Reads: options.Reads,
 	}}
 	if options.Reject {
 		r.Submission.OnStale = onStaleReject

@@ -40,6 +40,7 @@ type submission struct {
 	Operations      []operation `json:"changes"`
 	Message         string      `json:"message,omitempty"`
 	OnStale         string      `json:"on_stale,omitempty"`
+	Reads           []string    `json:"reads,omitempty"`
 	RepoID          string      `json:"repo_id,omitempty"`
 }
 
@@ -91,6 +92,7 @@ func (r *request) submit(ctx context.Context, repo *bothy.Repo, store *state.Sto
 	s := r.Submission
 	submission := models.Submission{
 		AllowMassDelete: s.AllowMassDelete, Base: &s.Base, BaseTree: s.BaseTree, Message: s.Message, OnStale: models.OnStale(s.OnStale), RepoID: s.RepoID,
+		Reads: s.Reads,
 	}
 	var size int64
 	for _, i := range r.Packed {

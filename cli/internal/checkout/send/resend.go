@@ -60,6 +60,7 @@ func (s *Sender) resend(ctx context.Context, client *bothy.Client, r *request) e
 	}
 	if IsRefusal(err) {
 		// The edits are still in the files. The next submit meets the same refusal, if it still applies.
+		s.refusedReads = r.Submission.Reads
 		return s.clearPending(nil)
 	} else if err != nil {
 		return err

@@ -7,6 +7,7 @@ package send
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"bothy.example/bothy/cli/internal/checkout/feedback"
 	"bothy.example/bothy/cli/internal/checkout/remote"
@@ -19,6 +20,7 @@ import (
 // Options are the choices that go into a request. checkout.SubmitOptions describes them.
 type Options struct {
 	Message         string
+	Reads           []string
 	Reject          bool
 	AllowMassDelete bool
 	RequestBytes    int
@@ -47,13 +49,14 @@ type Fetcher interface {
 
 // Sender submits the edits of a locked checkout.
 type Sender struct {
-	tree     *worktree.Tree
-	store    *state.Store
-	connect  func() (*bothy.Client, error)
-	fetcher  Fetcher
-	office   *remote.Office
-	hooks    feedback.Hooks
-	landings []Landing
+	tree         *worktree.Tree
+	store        *state.Store
+	connect      func() (*bothy.Client, error)
+	fetcher      Fetcher
+	office       *remote.Office
+	hooks        feedback.Hooks
+	landings     []Landing
+	refusedReads []string
 }
 
 // New returns a Sender, which calls connect whenever it needs the server.
@@ -63,6 +66,9 @@ func New(tree *worktree.Tree, store *state.Store, connect func() (*bothy.Client,
 
 // Landings returns the submits that the server has accepted from this Sender.
 func (s *Sender) Landings() []Landing { return s.landings }
+
+// RefusedReads returns the reads of the saved request, if Resend met a refusal.
+func (s *Sender) RefusedReads() []string { return s.refusedReads }
 
 // Send submits as many edits as one request holds, and reports whether any are left.
 func (s *Sender) Send(ctx context.Context, edits []*state.Entry, options Options) (more bool, err error) {
@@ -129,6 +135,15 @@ func (s *Sender) recordLanding(r *request, result models.WriteResult, resent boo
 	}
 	s.store.Pending = state.Blob{}
 	s.store.Landed, s.store.LandedTree = result.Version, result.Tree
+	s.store.LandedReads = DigestReads(r.Submission.Reads)
+}
+
+// DigestReads identifies a list of paths without keeping their names. It is "" for none.
+func DigestReads(paths []string) string {
+	if len(paths) == 0 {
+		return ""
+	}
+	return state.PathKey(strings.Join(paths, "\x00"))
 }
 
 func (s *Sender) commitLanding(ctx context.Context, repo *bothy.Repo, result models.WriteResult) error {

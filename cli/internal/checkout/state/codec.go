@@ -26,19 +26,21 @@ const pointerBit = 0x80
 
 // extras are the parts of an entry that few entries have. They are stored as JSON.
 type extras struct {
-	By          *snapshot.Author     `json:"by,omitempty"`
-	Conflict    *Conflict            `json:"conflict,omitempty"`
-	MayOverlap  bool                 `json:"may_overlap,omitempty"`
-	IsCopy      bool                 `json:"copy,omitempty"`
-	DisplacedTo string               `json:"displaced_to,omitempty"`
-	Withheld    bool                 `json:"withheld,omitempty"`
-	Permissions worktree.Permissions `json:"permissions,omitempty"`
+	By                *snapshot.Author     `json:"by,omitempty"`
+	Conflict          *Conflict            `json:"conflict,omitempty"`
+	MayOverlap        bool                 `json:"may_overlap,omitempty"`
+	IsCopy            bool                 `json:"copy,omitempty"`
+	DisplacedTo       string               `json:"displaced_to,omitempty"`
+	Withheld          bool                 `json:"withheld,omitempty"`
+	Permissions       worktree.Permissions `json:"permissions,omitempty"`
+	ChangedDuringWork *snapshot.Author     `json:"changed_during_work,omitempty"`
 	// Replaced is a pointer so that extras can be compared.
 	Replaced *[]Replaced `json:"replaced,omitempty"`
 }
 
 func (e *Entry) extras() extras {
 	rare := extras{By: e.By, Conflict: e.Conflict, MayOverlap: e.MayOverlap, IsCopy: e.IsCopy, DisplacedTo: e.DisplacedTo, Withheld: e.Withheld, Permissions: e.Permissions}
+	rare.ChangedDuringWork = e.ChangedDuringWork
 	if len(e.Replaced) > 0 {
 		rare.Replaced = new(e.Replaced)
 	}
@@ -208,6 +210,7 @@ func (d *decoder) entry(e *Entry) {
 		e.IsCopy = rare.IsCopy
 		e.DisplacedTo = rare.DisplacedTo
 		e.Withheld = rare.Withheld
+		e.ChangedDuringWork = rare.ChangedDuringWork
 		e.Permissions = rare.Permissions
 		if rare.Replaced != nil {
 			e.Replaced = *rare.Replaced

@@ -43,6 +43,11 @@ func (s *Store) WithheldEntries() []*Entry {
 	return s.selectNotPlain(func(e *Entry) bool { return e.Withheld })
 }
 
+// ChangedDuringWork returns the entries for which the field of that name is set.
+func (s *Store) ChangedDuringWork() []*Entry {
+	return s.selectNotPlain(func(e *Entry) bool { return e.ChangedDuringWork != nil })
+}
+
 // WithReplaced returns the entries that have kept files.
 func (s *Store) WithReplaced() []*Entry {
 	return s.selectNotPlain(func(e *Entry) bool { return len(e.Replaced) > 0 })

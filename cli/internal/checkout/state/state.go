@@ -66,6 +66,8 @@ type Header struct {
 	// Until Version reaches it, the heads are older than the bases.
 	Landed     int64  `json:"landed,omitempty"`
 	LandedTree string `json:"landed_tree,omitempty"`
+	// LandedReads is a digest of the paths that the last submit relied on. It is kept until a command has reported that submit to its author.
+	LandedReads string `json:"landed_reads,omitempty"`
 	// Purged means that a purge has been fetched, and that the checkout has yet to drop its copies of earlier content.
 	// Unpurged lists the paths whose copies had to stay. MustRepack means that the pack still holds dropped ones.
 	Purged     bool     `json:"purged,omitempty"`
@@ -110,6 +112,9 @@ type Entry struct {
 	// Withheld means that the user's file or folder at this path was ignored, and that something other than
 	// the user's own edit of a .gitignore ended that. It is not sent until a submit names it.
 	Withheld bool
+	// ChangedDuringWork is set if someone's change to this path arrived while the checkout had unsent work,
+	// which may rest on the earlier content. It is their name, or the zero Author if that is not known.
+	ChangedDuringWork *snapshot.Author
 
 	// index numbers the entries of a Store from 0.
 	index int
@@ -147,6 +152,11 @@ func (e *Entry) TakeOver(source *Entry) {
 
 // Behind reports whether Head has yet to be merged into the working file.
 func (e *Entry) Behind() bool { return e.Base.Content != e.Head.Content }
+
+// HasNewContent reports whether someone has written, added or removed the file since Base. A path that is only new to the checkout has no author.
+func (e *Entry) HasNewContent() bool {
+	return e.Behind() && !e.Head.SameBytes(e.Base.Content) && (e.Base.Exists() || e.By != nil)
+}
 
 // NeedsUpdate reports whether the entry is behind, with no conflict that must be resolved first.
 func (e *Entry) NeedsUpdate() bool { return e.Behind() && e.Conflict == nil }

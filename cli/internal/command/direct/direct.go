@@ -2,36 +2,20 @@
 package direct
 
 import (
-	"cmp"
 	"context"
-	"errors"
+	"path"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"bothy.example/bothy/cli/internal/shell"
-	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/typed"
 )
 
 // Commands returns the commands.
-func Commands(sh *shell.Shell) []*cobra.Command { return []*cobra.Command{edit(sh), set(sh)} }
-
-// options are the flags that all these commands have.
-type options struct {
-	message      string
-	base         *int64
-	mine, theirs []string
-}
-
-func addFlags(command *cobra.Command) *options {
-	o := &options{}
-	command.Flags().StringVarP(&o.message, "message", "m", "", "say what and why, for the history")
-	shell.VersionFlag(command, &o.base, "base", "the `VERSION` at which you read the file; what others changed since is merged in")
-	command.Flags().StringArrayVar(&o.mine, "mine", nil, "after a conflict in an Office file, keep your side at the place with this `ID`")
-	command.Flags().StringArrayVar(&o.theirs, "theirs", nil, "take their side at the place with this `ID`")
-	return o
+func Commands(sh *shell.Shell) []*cobra.Command {
+	return []*cobra.Command{put(sh), appendCommand(sh), edit(sh), set(sh), move(sh)}
 }
 
 func edit(sh *shell.Shell) *cobra.Command {
@@ -43,7 +27,7 @@ A Word file keeps its formatting, and is not downloaded.`,
 		Example: `  bothy edit offer.docx --old "30 days" --new "45 days" -m "Agree longer terms"`,
 		Args:    cobra.ExactArgs(1),
 	}
-	o := addFlags(command)
+	o := addFlags(command).withChoices(command)
 	old := command.Flags().String("old", "", "the `TEXT` to replace")
 	replacement := command.Flags().String("new", "", "the `TEXT` to put in its place")
 	return sh.OnRepo(command, func(ctx context.Context, target shell.Target, args []string) error {
@@ -67,7 +51,7 @@ To replace a value, pass the version that bothy cat --cells gave as --base.`,
 		Example: `  bothy set model.xlsx --base 41 'Plan!B4=5.4%' 'Plan!B9==SUM(B2:B8)' -m "Raise growth"`,
 		Args:    cobra.MinimumNArgs(2),
 	}
-	o := addFlags(command)
+	o := addFlags(command).withChoices(command)
 	return sh.OnRepo(command, func(ctx context.Context, target shell.Target, args []string) error {
 		change := models.Change{Op: models.ChangeOpSetCells}
 		for _, arg := range args[1:] {
@@ -90,51 +74,31 @@ To replace a value, pass the version that bothy cat --cells gave as --base.`,
 	})
 }
 
-func (o *options) submit(ctx context.Context, sh *shell.Shell, target shell.Target, path, verb string, change models.Change) (err error) {
-	if change.Path, err = target.File(path); err != nil {
-		return err
-	}
-	change.Choices = models.Choices{}
-	for side, ids := range map[string][]string{"mine": o.mine, "theirs": o.theirs} {
-		for _, id := range ids {
-			if change.Choices[id] != "" && change.Choices[id] != side {
-				return shell.Usagef("the place %q is given to both --mine and --theirs", id)
-			}
-			change.Choices[id] = side
-		}
-	}
-	result, err := target.Repo.Submit(ctx, models.Submission{
-		Base: o.base, OnStale: models.OnStaleReplay, Message: cmp.Or(o.message, verb+" "+change.Path), Changes: []models.Change{change},
-	})
-	if err != nil {
-		return explain(err)
-	}
-	return sh.Result(result, func() {
-		switch {
-		case !result.Changed:
-			sh.Printf("Nothing changed: version %d has it already.\n", result.Version)
-		case len(result.Merged) > 0:
-			sh.Printf("Saved as version %d, merged with what others changed.\n", result.Version)
-		default:
-			sh.Printf("Saved as version %d.\n", result.Version)
-		}
-		if target.Checkout != nil && result.Changed {
-			sh.Notef("To get it in this checkout, run: bothy sync\n")
-		}
-	})
-}
+func move(sh *shell.Shell) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "move PATH NEW_PATH",
+		Short: "Move or rename a file or a folder",
+		Long: `Move a file or a folder on the server, as one version. It never replaces a file.
 
-func explain(err error) error {
-	problem, ok := errors.AsType[*bothy.Problem](err)
-	if !ok || len(problem.Conflicts) != 1 {
-		return err
+If several writers move the same file, one succeeds and the others get status 3,
+so this also claims a task.`,
+		Example: "  bothy move -R acme todo/7.md doing/7.md",
+		Args:    cobra.ExactArgs(2),
 	}
-	hint := "Read the file again, and redo your change."
-	switch conflict := problem.Conflicts[0]; {
-	case conflict.Reason == "no_base":
-		hint = "Read the cells with bothy cat --cells, and pass their version as --base."
-	case len(conflict.Places) > 0 && conflict.Places[0].ID != "":
-		hint = "Run the command again, with --mine ID or --theirs ID for each place."
-	}
-	return shell.Explain(err).WithHint("Nothing was changed. %s", hint)
+	o := addFlags(command)
+	return sh.OnRepo(command, func(ctx context.Context, target shell.Target, args []string) error {
+		destination := args[1]
+		if strings.HasSuffix(destination, "/") {
+			destination += path.Base(args[0])
+		}
+		to, err := target.File(destination)
+		if err != nil {
+			return err
+		}
+		if o.base != nil {
+			// Otherwise the server would merge two equal moves, and both writers would succeed.
+			o.reads = append(o.reads, args[0])
+		}
+		return o.submit(ctx, sh, target, args[0], "Move", models.Change{Op: models.ChangeOpMove, To: to})
+	})
 }

@@ -68,18 +68,24 @@ func locate(sh *shell.Shell, typed []string) (*place, error) {
 		return nil, explain(err)
 	}
 	p := placeAt(sh, location)
+	p.paths, err = p.repoPaths(typed)
+	return p, err
+}
+
+// repoPaths turns paths as typed into the repository's.
+func (p *place) repoPaths(typed []string) (paths []string, _ error) {
 	for _, arg := range typed {
 		if arg == "" {
 			// An empty path is more likely an unset shell variable than a request for everything.
 			return nil, shell.Usagef("a path is empty").WithHint("Write . for this folder.")
 		}
-		path, err := location.RepoPath(sh.Dir, arg)
+		path, err := p.RepoPath(p.sh.Dir, arg)
 		if err != nil {
 			return nil, shell.Usagef("%v", err)
 		}
-		p.paths = append(p.paths, path)
+		paths = append(paths, path)
 	}
-	return p, nil
+	return paths, nil
 }
 
 func nearestFolder(path string) string {
