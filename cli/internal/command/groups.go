@@ -8,6 +8,7 @@ import (
 	"bothy.example/bothy/cli/internal/command/browse"
 	"bothy.example/bothy/cli/internal/command/direct"
 	"bothy.example/bothy/cli/internal/command/history"
+	"bothy.example/bothy/cli/internal/command/hook"
 	"bothy.example/bothy/cli/internal/command/work"
 	"bothy.example/bothy/cli/internal/shell"
 )
@@ -24,7 +25,9 @@ func groups() []group {
 		{"Read and search", browse.Commands},
 		{"Change without a checkout", direct.Commands},
 		{"History", history.Commands},
-		{"Agents", func(sh *shell.Shell) []*cobra.Command { return []*cobra.Command{guide(sh), mcpCommand(sh)} }},
+		{"Agents", func(sh *shell.Shell) []*cobra.Command {
+			return []*cobra.Command{guide(sh), mcpCommand(sh), hook.Command(sh)}
+		}},
 		{"Log in", account.Commands},
 		{"Manage", func(sh *shell.Shell) []*cobra.Command { return append(admin.Commands(sh), importCommand(sh)) }},
 	}
