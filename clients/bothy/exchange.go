@@ -65,8 +65,9 @@ func (c *Client) exchange(ctx context.Context, request *http.Request) (reply *ht
 	sending.timer.Stop()
 	if err != nil {
 		defer cancel(nil)
-		if read := sending.read.Load(); read > 0 && watched.Err() == nil && sending.failure.Load() == nil {
-			if reply, refused := c.isTooLarge(ctx, request, max(request.ContentLength, read)); refused {
+		read := sending.read.Load()
+		if size := max(request.ContentLength, read); size >= smallBody && connected.Load() && watched.Err() == nil && sending.failure.Load() == nil {
+			if reply, refused := c.isTooLarge(ctx, request, size); refused {
 				return reply, true, nil
 			}
 			if read < request.ContentLength || request.ContentLength <= 0 && !sending.ended.Load() {

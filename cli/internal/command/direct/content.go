@@ -44,13 +44,26 @@ pass the version at which you read it. That is so inside a checkout too.`,
 			return err
 		}
 		defer closeFile()
-		w := write{submission: submission, content: content}
+		upload, err := bothy.NewUpload(change.Path, func() (io.ReadCloser, error) {
+			return io.NopCloser(io.NewSectionReader(content, 0, content.Size())), nil
+		})
+		if err != nil {
+			return err
+		}
+		// The hash also keeps a file that changes while it is sent from landing as a mix.
+		change.LFS = &upload.Object
+		w := write{submission: submission}
 		w.send = func(key string) (models.WriteResult, error) {
 			if len(change.Choices) > 0 {
-				return putWithChoices(ctx, target.Repo, submission, content, key)
+				// Only a submit can say which sides of an Office file to take.
+				if err := target.Repo.Upload(ctx, []bothy.Upload{upload}, nil); err != nil {
+					return models.WriteResult{}, err
+				}
+				return target.Repo.Submit(ctx, submission, bothy.WithKey(key))
 			}
 			params := models.PutFileParams{
-				Path: change.Path, Base: submission.Base, Message: &submission.Message, OnStale: &submission.OnStale, IdempotencyKey: &key,
+				Path: change.Path, Base: submission.Base, Message: &submission.Message, OnStale: &submission.OnStale,
+				SHA256: &upload.Object.OID, IdempotencyKey: &key,
 			}
 			if len(submission.Reads) > 0 {
 				params.Reads = &submission.Reads
@@ -59,23 +72,6 @@ pass the version at which you read it. That is so inside a checkout too.`,
 		}
 		return land(sh, target, w)
 	})
-}
-
-// putWithChoices uploads an Office file first, because only a submit can say which sides to take.
-func putWithChoices(ctx context.Context, repo *bothy.Repo, submission models.Submission, content *io.SectionReader, key string) (models.WriteResult, error) {
-	change := submission.Changes[0]
-	upload, err := bothy.NewUpload(change.Path, func() (io.ReadCloser, error) {
-		return io.NopCloser(io.NewSectionReader(content, 0, content.Size())), nil
-	})
-	if err == nil {
-		err = repo.Upload(ctx, []bothy.Upload{upload}, nil)
-	}
-	if err != nil {
-		return models.WriteResult{}, err
-	}
-	change.LFS = &upload.Object
-	submission.Changes = []models.Change{change}
-	return repo.Submit(ctx, submission, bothy.WithKey(key))
 }
 
 func isWorkingFile(file string, target shell.Target, path string) bool {

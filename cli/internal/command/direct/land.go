@@ -2,10 +2,8 @@ package direct
 
 import (
 	"crypto/rand"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
-	"io"
 
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
@@ -15,9 +13,7 @@ import (
 // write is one change that is ready to send.
 type write struct {
 	submission models.Submission
-	// content is set if the submission's change is sent as a stream.
-	content *io.SectionReader
-	send    func(key string) (models.WriteResult, error)
+	send       func(key string) (models.WriteResult, error)
 }
 
 // land sends a write, and prints the result. If the outcome stays unknown, it saves the write's
@@ -57,12 +53,8 @@ func (w write) identity(sh *shell.Shell, target shell.Target) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	sum := sha256.New()
-	err = json.NewEncoder(sum).Encode([]any{login, target.Repo.String(), w.submission})
-	if err == nil && w.content != nil {
-		_, err = io.Copy(sum, io.NewSectionReader(w.content, 0, w.content.Size()))
-	}
-	return string(sum.Sum(nil)), err
+	encoded, err := json.Marshal([]any{login, target.Repo.String(), w.submission})
+	return string(encoded), err
 }
 
 func printResult(sh *shell.Shell, target shell.Target, result models.WriteResult, resent bool) error {

@@ -352,9 +352,9 @@ def get_outcome(project: str, repo: str, key: str, *, since_version: int | None 
     return Call("getOutcome", "GET", f"/repos/{segment(project)}/{segment(repo)}/outcome", models.Outcome, query={"key": key, "since_version": since_version, "any_user": any_user})
 
 
-def get_file(project: str, repo: str, path: str, *, version: int | None = None) -> Call[Content]:
+def get_file(project: str, repo: str, path: str, *, version: int | None = None, direct: bool | None = None) -> Call[Content]:
     """Read a file's real bytes."""
-    return Call("getFile", "GET", f"/repos/{segment(project)}/{segment(repo)}/file", Content, query={"path": path, "version": version})
+    return Call("getFile", "GET", f"/repos/{segment(project)}/{segment(repo)}/file", Content, query={"path": path, "version": version, "direct": direct})
 
 
 def put_file(
@@ -367,6 +367,7 @@ def put_file(
     base: int | None = None,
     message: str | None = None,
     on_stale: models.OnStale | None = None,
+    reads: Sequence[str] | None = None,
     idempotency_key: str | None = None,
 ) -> Call[models.WriteResult]:
     """Write one file from a stream."""
@@ -375,7 +376,7 @@ def put_file(
         "PUT",
         f"/repos/{segment(project)}/{segment(repo)}/file",
         models.WriteResult,
-        query={"path": path, "sha256": sha256, "base": base, "message": message, "on_stale": on_stale},
+        query={"path": path, "sha256": sha256, "base": base, "message": message, "on_stale": on_stale, "reads": reads},
         headers={"Idempotency-Key": idempotency_key},
         body=body,
         media_type="application/octet-stream",

@@ -1361,7 +1361,7 @@ export interface paths {
         };
         /**
          * Follow new versions
-         * @description Server-sent events, one per version, in order and without gaps. The id is the version and the data is a history item. A comment line comes at once, and every 15 seconds. The stream ends when its credential does: reconnect with `Last-Event-ID`.
+         * @description Server-sent events, one per version, in order and without gaps. The id is the version and the data is a history item. A comment line comes at once, and every 15 seconds. The stream ends when its credential does: reconnect with `Last-Event-ID`. An id with no data is not an event, but is the position to reconnect with. A stream that is opened without a position starts with such an id, the head's.
          */
         get: operations["streamEvents"];
         put?: never;
@@ -5709,6 +5709,8 @@ export interface operations {
                 path: components["parameters"]["File"];
                 /** @description The head if absent. */
                 version?: components["parameters"]["Version"];
+                /** @description Let the redirect for a large file lead straight to S3, if the server has it. Follow that redirect yourself: take `Bothy-Version` from it, because S3's reply has none, and do not send `Authorization`, which S3 refuses. */
+                direct?: boolean;
             };
             header?: never;
             path: {
@@ -5731,7 +5733,7 @@ export interface operations {
                     "application/octet-stream": string;
                 };
             };
-            /** @description The file is in LFS. The link is short-lived and needs no credential. */
+            /** @description The file is in LFS. The link is short-lived and needs no credential. Without `direct`, it leads to the repository's own server, which ignores `Authorization` there and repeats `Bothy-Version`. */
             307: {
                 headers: {
                     "Bothy-Version": components["headers"]["Version"];
@@ -5757,6 +5759,8 @@ export interface operations {
                 base?: number;
                 message?: string;
                 on_stale?: components["schemas"]["OnStale"];
+                /** @description Files or folders that the work relied on. A change to one since `base` is a conflict. */
+                reads?: string[];
             };
             header?: {
                 /** @description Makes a resend return the first result, for a day. It is scoped to repository and user. The same key with another request is a 422. A refusal is not remembered. */

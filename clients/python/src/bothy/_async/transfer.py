@@ -139,7 +139,7 @@ async def open_file(session: AsyncSession, project: str, repo: str, path: str, v
     async def whole(body: bytes) -> AsyncIterator[bytes]:
         yield body
 
-    reply, body = await session.run(operations.get_file(project, repo, path, version=version), accept)
+    reply, body = await session.run(operations.get_file(project, repo, path, version=version, direct=True), accept)
     version = _replies.version_of(reply)
     if reply.is_success:
         return AsyncStream(whole(body), len(body), version)

@@ -140,7 +140,7 @@ def open_file(session: Session, project: str, repo: str, path: str, version: int
     def whole(body: bytes) -> Iterator[bytes]:
         yield body
 
-    reply, body = session.run(operations.get_file(project, repo, path, version=version), accept)
+    reply, body = session.run(operations.get_file(project, repo, path, version=version, direct=True), accept)
     version = _replies.version_of(reply)
     if reply.is_success:
         return Stream(whole(body), len(body), version)
