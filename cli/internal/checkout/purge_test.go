@@ -113,7 +113,9 @@ func TestACheckoutFollowsAPurge(t *testing.T) {
 		require.NotContains(t, stopped, "purged there.md")
 		require.NotContains(t, stopped, "purged honest.md")
 		s.write(files{"plan.md": "Plan.\nUse the new key here.\n"})
-		s.warned(func(c *checkout.Checkout) error { return c.Resolve(t.Context(), []string{"plan.md"}, checkout.AsEdited, false) })
+		s.warned(func(c *checkout.Checkout) error {
+			return c.Resolve(t.Context(), []string{"plan.md"}, checkout.AsEdited, false)
+		})
 		s.remove("photo.png")
 		report := s.submitAfterPurge(checkout.Copy)
 		require.Equal(t, files{"setup.md": purged, "plan.md": "Plan.\nUse the new key here.\n", "there.md": "Moved. [purged]\n", "honest.md": "Born in 1980\n"}, p.head())

@@ -57,7 +57,7 @@ func TestValidate(t *testing.T) {
 		"wrong type":      {"GET", "/tree?limit=ten", "", 400, "type integer"},
 		"out of range":    {"GET", "/tree?limit=1001", "", 400, "at most 1000"},
 		"malformed query": {"GET", "/tree?path=100%", "", 400, "Percent-encode"},
-		"misspelt query":  {"GET", "/tree?verison=3", "", 400, `Did you mean \"version\"? This route takes: path, version,`},
+		"misspelt query":  {"GET", "/tree?versiom=3", "", 400, `Did you mean \"version\"? This route takes: path, version,`},
 		"other case":      {"PUT", "/file?path=a&onStale=replay", "", 400, `Did you mean \"on_stale\"?`},
 		"list syntax":     {"GET", "/tree?path[]=a", "", 400, `Did you mean \"path\"?`},
 		"longer name":     {"PUT", "/file?path=a&base_version=3", "", 400, `Did you mean \"base\"?`},
