@@ -105,7 +105,7 @@ func TestTheComposeCellsSettingsWork(t *testing.T) {
 	admin := replica.Admin()
 	admin.CreateProject("acme")
 	admin.Do(http.MethodPut, route("acme", "file?path=picture.png"), randomBinary()).Want(http.StatusOK)
-	location := admin.Do(http.MethodGet, route("acme", "file?path=picture.png"), nil).Header.Get("Location")
+	location := admin.Do(http.MethodGet, route("acme", "file?path=picture.png&direct=true"), nil).Header.Get("Location")
 	require.Contains(t, location, store.Endpoint+"/"+store.Bucket+"/")
 	require.NoFileExists(t, filepath.Join(options.Data, "ledger.db"))
 }

@@ -109,6 +109,9 @@ func (d Deployment) stop() {
 
 func (d Deployment) stopAndCheck(t testing.TB) {
 	d.stop()
+	if t.Skipped() {
+		return
+	}
 	checked := map[string]bool{}
 	for _, server := range d.Servers {
 		if !checked[server.Data] {
