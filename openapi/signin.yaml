@@ -187,7 +187,7 @@ components:
       properties:
         invitation: {type: string, maxLength: 100, description: The code of an invitation to accept. It lets someone who has no account get one.}
         connect: {type: boolean, description: "Connect the identity to the signed-in user, instead of signing in."}
-        next: {type: string, maxLength: 2000, pattern: '^/([!-.0-\[\]-~][!-~]*)?$', description: An address on this server to return to.}
+        next: {type: string, maxLength: 2800, pattern: '^/([!-.0-\[\]-~][!-~]*)?$', description: An address on this server to return to.}
     FinishOIDCRequest:
       type: object
       additionalProperties: false

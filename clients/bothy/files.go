@@ -107,3 +107,11 @@ func (r *Repo) open(ctx context.Context, build builder) (*Content, error) {
 	}})
 	return content, err
 }
+
+// Link makes a short-lived link through which anyone can download one file, or upload it, as the caller. It fills in the request's Repo.
+func (r *Repo) Link(ctx context.Context, request models.CreateFileLinkRequest) (models.FileLink, error) {
+	request.Repo = r.name
+	return fetch[models.FileLink](ctx, r.client, call{resend: true, build: func(server string) (*http.Request, error) {
+		return client.NewCreateFileLinkRequest(server, r.project, request)
+	}})
+}

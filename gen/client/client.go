@@ -167,6 +167,42 @@ type ClientInterface interface {
 	// Corresponds with DELETE /cells/{cell}/tokens/{id} (the `RevokeCellToken` operationId).
 	RevokeCellToken(ctx context.Context, cell string, id string, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// GiveConsentWithBody Let an application work in a project as an agent
+	//
+	// It makes an agent token, which only the application can use, and only at `/mcp`.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /consents (the `GiveConsent` operationId).
+	GiveConsentWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GiveConsent Let an application work in a project as an agent
+	//
+	// It makes an agent token, which only the application can use, and only at `/mcp`.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /consents (the `GiveConsent` operationId).
+	GiveConsent(ctx context.Context, body GiveConsentJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// PreviewConsentWithBody Say which application asks for access
+	//
+	// The consent page calls this for an OAuth authorization request. Applications do not: they begin at `/.well-known/oauth-protected-resource/mcp`.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /consents/preview (the `PreviewConsent` operationId).
+	PreviewConsentWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// PreviewConsent Say which application asks for access
+	//
+	// The consent page calls this for an OAuth authorization request. Applications do not: they begin at `/.well-known/oauth-protected-resource/mcp`.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /consents/preview (the `PreviewConsent` operationId).
+	PreviewConsent(ctx context.Context, body PreviewConsentJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// UndeleteProjectByIDWithBody Bring back one deleted project, under a new name if need be
 	//
 	// Takes any type of body and a specified content type.
@@ -385,6 +421,24 @@ type ClientInterface interface {
 	//
 	// Corresponds with DELETE /projects/{project}/invitations/{id} (the `RevokeInvitation` operationId).
 	RevokeInvitation(ctx context.Context, project ProjectName, id string, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CreateFileLinkWithBody Make a link that downloads or uploads one file
+	//
+	// Whoever has the link needs no token, and acts as the caller. It lasts 15 minutes, and ends with the caller's access. Download with `GET`. Upload the file's bytes with `PUT`, or open the link in a browser. An upload link writes once, and merges or conflicts as `PUT /file` does. A token keeps only its newest 100 links.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /projects/{project}/links (the `CreateFileLink` operationId).
+	CreateFileLinkWithBody(ctx context.Context, project ProjectName, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// CreateFileLink Make a link that downloads or uploads one file
+	//
+	// Whoever has the link needs no token, and acts as the caller. It lasts 15 minutes, and ends with the caller's access. Download with `GET`. Upload the file's bytes with `PUT`, or open the link in a browser. An upload link writes once, and merges or conflicts as `PUT /file` does. A token keeps only its newest 100 links.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /projects/{project}/links (the `CreateFileLink` operationId).
+	CreateFileLink(ctx context.Context, project ProjectName, body CreateFileLinkJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// ListMembers List members
 	//
@@ -1205,6 +1259,82 @@ func (c *Client) RevokeCellToken(ctx context.Context, cell string, id string, re
 	return c.Client.Do(req)
 }
 
+// GiveConsentWithBody Let an application work in a project as an agent
+//
+// It makes an agent token, which only the application can use, and only at `/mcp`.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /consents (the `GiveConsent` operationId).
+func (c *Client) GiveConsentWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGiveConsentRequestWithBody(c.Server, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GiveConsent Let an application work in a project as an agent
+//
+// It makes an agent token, which only the application can use, and only at `/mcp`.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /consents (the `GiveConsent` operationId).
+func (c *Client) GiveConsent(ctx context.Context, body GiveConsentJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGiveConsentRequest(c.Server, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// PreviewConsentWithBody Say which application asks for access
+//
+// The consent page calls this for an OAuth authorization request. Applications do not: they begin at `/.well-known/oauth-protected-resource/mcp`.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /consents/preview (the `PreviewConsent` operationId).
+func (c *Client) PreviewConsentWithBody(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewPreviewConsentRequestWithBody(c.Server, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// PreviewConsent Say which application asks for access
+//
+// The consent page calls this for an OAuth authorization request. Applications do not: they begin at `/.well-known/oauth-protected-resource/mcp`.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /consents/preview (the `PreviewConsent` operationId).
+func (c *Client) PreviewConsent(ctx context.Context, body PreviewConsentJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewPreviewConsentRequest(c.Server, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // UndeleteProjectByIDWithBody Bring back one deleted project, under a new name if need be
 //
 // Takes any type of body and a specified content type.
@@ -1704,6 +1834,44 @@ func (c *Client) CreateInvitation(ctx context.Context, project ProjectName, body
 // Corresponds with DELETE /projects/{project}/invitations/{id} (the `RevokeInvitation` operationId).
 func (c *Client) RevokeInvitation(ctx context.Context, project ProjectName, id string, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewRevokeInvitationRequest(c.Server, project, id)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CreateFileLinkWithBody Make a link that downloads or uploads one file
+//
+// Whoever has the link needs no token, and acts as the caller. It lasts 15 minutes, and ends with the caller's access. Download with `GET`. Upload the file's bytes with `PUT`, or open the link in a browser. An upload link writes once, and merges or conflicts as `PUT /file` does. A token keeps only its newest 100 links.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /projects/{project}/links (the `CreateFileLink` operationId).
+func (c *Client) CreateFileLinkWithBody(ctx context.Context, project ProjectName, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCreateFileLinkRequestWithBody(c.Server, project, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// CreateFileLink Make a link that downloads or uploads one file
+//
+// Whoever has the link needs no token, and acts as the caller. It lasts 15 minutes, and ends with the caller's access. Download with `GET`. Upload the file's bytes with `PUT`, or open the link in a browser. An upload link writes once, and merges or conflicts as `PUT /file` does. A token keeps only its newest 100 links.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /projects/{project}/links (the `CreateFileLink` operationId).
+func (c *Client) CreateFileLink(ctx context.Context, project ProjectName, body CreateFileLinkJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewCreateFileLinkRequest(c.Server, project, body)
 	if err != nil {
 		return nil, err
 	}
@@ -3649,6 +3817,86 @@ func NewRevokeCellTokenRequest(server string, cell string, id string) (*http.Req
 	return req, nil
 }
 
+// NewGiveConsentRequest calls the generic GiveConsent builder with application/json body
+func NewGiveConsentRequest(server string, body GiveConsentJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewGiveConsentRequestWithBody(server, "application/json", bodyReader)
+}
+
+// NewGiveConsentRequestWithBody constructs an http.Request for the GiveConsent method, with any body, and a specified content type
+func NewGiveConsentRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/consents"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
+// NewPreviewConsentRequest calls the generic PreviewConsent builder with application/json body
+func NewPreviewConsentRequest(server string, body PreviewConsentJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewPreviewConsentRequestWithBody(server, "application/json", bodyReader)
+}
+
+// NewPreviewConsentRequestWithBody constructs an http.Request for the PreviewConsent method, with any body, and a specified content type
+func NewPreviewConsentRequestWithBody(server string, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/consents/preview"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
 // NewUndeleteProjectByIDRequest calls the generic UndeleteProjectByID builder with application/json body
 func NewUndeleteProjectByIDRequest(server string, id string, body UndeleteProjectByIDJSONRequestBody) (*http.Request, error) {
 	var bodyReader io.Reader
@@ -4532,6 +4780,53 @@ func NewRevokeInvitationRequest(server string, project ProjectName, id string) (
 	if err != nil {
 		return nil, err
 	}
+
+	return req, nil
+}
+
+// NewCreateFileLinkRequest calls the generic CreateFileLink builder with application/json body
+func NewCreateFileLinkRequest(server string, project ProjectName, body CreateFileLinkJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewCreateFileLinkRequestWithBody(server, project, "application/json", bodyReader)
+}
+
+// NewCreateFileLinkRequestWithBody constructs an http.Request for the CreateFileLink method, with any body, and a specified content type
+func NewCreateFileLinkRequestWithBody(server string, project ProjectName, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "project", project, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/projects/" + pathParam0 + "/links"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
 
 	return req, nil
 }
@@ -8858,6 +9153,42 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with DELETE /cells/{cell}/tokens/{id} (the `RevokeCellToken` operationId).
 	RevokeCellTokenWithResponse(ctx context.Context, cell string, id string, reqEditors ...RequestEditorFn) (*RevokeCellTokenResponse, error)
 
+	// GiveConsentWithBodyWithResponse Let an application work in a project as an agent
+	//
+	// It makes an agent token, which only the application can use, and only at `/mcp`.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /consents (the `GiveConsent` operationId).
+	GiveConsentWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*GiveConsentResponse, error)
+
+	// GiveConsentWithResponse Let an application work in a project as an agent
+	//
+	// It makes an agent token, which only the application can use, and only at `/mcp`.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /consents (the `GiveConsent` operationId).
+	GiveConsentWithResponse(ctx context.Context, body GiveConsentJSONRequestBody, reqEditors ...RequestEditorFn) (*GiveConsentResponse, error)
+
+	// PreviewConsentWithBodyWithResponse Say which application asks for access
+	//
+	// The consent page calls this for an OAuth authorization request. Applications do not: they begin at `/.well-known/oauth-protected-resource/mcp`.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /consents/preview (the `PreviewConsent` operationId).
+	PreviewConsentWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*PreviewConsentResponse, error)
+
+	// PreviewConsentWithResponse Say which application asks for access
+	//
+	// The consent page calls this for an OAuth authorization request. Applications do not: they begin at `/.well-known/oauth-protected-resource/mcp`.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /consents/preview (the `PreviewConsent` operationId).
+	PreviewConsentWithResponse(ctx context.Context, body PreviewConsentJSONRequestBody, reqEditors ...RequestEditorFn) (*PreviewConsentResponse, error)
+
 	// UndeleteProjectByIDWithBodyWithResponse Bring back one deleted project, under a new name if need be
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
@@ -9098,6 +9429,24 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with DELETE /projects/{project}/invitations/{id} (the `RevokeInvitation` operationId).
 	RevokeInvitationWithResponse(ctx context.Context, project ProjectName, id string, reqEditors ...RequestEditorFn) (*RevokeInvitationResponse, error)
+
+	// CreateFileLinkWithBodyWithResponse Make a link that downloads or uploads one file
+	//
+	// Whoever has the link needs no token, and acts as the caller. It lasts 15 minutes, and ends with the caller's access. Download with `GET`. Upload the file's bytes with `PUT`, or open the link in a browser. An upload link writes once, and merges or conflicts as `PUT /file` does. A token keeps only its newest 100 links.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /projects/{project}/links (the `CreateFileLink` operationId).
+	CreateFileLinkWithBodyWithResponse(ctx context.Context, project ProjectName, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CreateFileLinkResponse, error)
+
+	// CreateFileLinkWithResponse Make a link that downloads or uploads one file
+	//
+	// Whoever has the link needs no token, and acts as the caller. It lasts 15 minutes, and ends with the caller's access. Download with `GET`. Upload the file's bytes with `PUT`, or open the link in a browser. An upload link writes once, and merges or conflicts as `PUT /file` does. A token keeps only its newest 100 links.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /projects/{project}/links (the `CreateFileLink` operationId).
+	CreateFileLinkWithResponse(ctx context.Context, project ProjectName, body CreateFileLinkJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateFileLinkResponse, error)
 
 	// ListMembersWithResponse List members
 	//
@@ -10336,6 +10685,151 @@ func (r RevokeCellTokenResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r RevokeCellTokenResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type GiveConsentResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON201 the response for an HTTP 201 `application/json` response
+	JSON201 *Consent
+	// ApplicationProblemJSON400 the response for an HTTP 400 `application/problem+json` response
+	ApplicationProblemJSON400 *InvalidRequest
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Unauthorized
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Forbidden
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *NotFound
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *OtherProblem
+}
+
+// GetJSON201 returns the response for an HTTP 201 `application/json` response
+func (r GiveConsentResponse) GetJSON201() *Consent {
+	return r.JSON201
+}
+
+// GetApplicationProblemJSON400 returns the response for an HTTP 400 `application/problem+json` response
+func (r GiveConsentResponse) GetApplicationProblemJSON400() *InvalidRequest {
+	return r.ApplicationProblemJSON400
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r GiveConsentResponse) GetApplicationProblemJSON401() *Unauthorized {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r GiveConsentResponse) GetApplicationProblemJSON403() *Forbidden {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r GiveConsentResponse) GetApplicationProblemJSON404() *NotFound {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r GiveConsentResponse) GetApplicationProblemJSONDefault() *OtherProblem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GiveConsentResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GiveConsentResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GiveConsentResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GiveConsentResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type PreviewConsentResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *ConsentPreview
+	// ApplicationProblemJSON400 the response for an HTTP 400 `application/problem+json` response
+	ApplicationProblemJSON400 *InvalidRequest
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Unauthorized
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Forbidden
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *OtherProblem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r PreviewConsentResponse) GetJSON200() *ConsentPreview {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON400 returns the response for an HTTP 400 `application/problem+json` response
+func (r PreviewConsentResponse) GetApplicationProblemJSON400() *InvalidRequest {
+	return r.ApplicationProblemJSON400
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r PreviewConsentResponse) GetApplicationProblemJSON401() *Unauthorized {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r PreviewConsentResponse) GetApplicationProblemJSON403() *Forbidden {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r PreviewConsentResponse) GetApplicationProblemJSONDefault() *OtherProblem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r PreviewConsentResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r PreviewConsentResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r PreviewConsentResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r PreviewConsentResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -11695,6 +12189,82 @@ func (r RevokeInvitationResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r RevokeInvitationResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type CreateFileLinkResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON201 the response for an HTTP 201 `application/json` response
+	JSON201 *FileLink
+	// ApplicationProblemJSON400 the response for an HTTP 400 `application/problem+json` response
+	ApplicationProblemJSON400 *InvalidRequest
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Unauthorized
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Forbidden
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *NotFound
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *OtherProblem
+}
+
+// GetJSON201 returns the response for an HTTP 201 `application/json` response
+func (r CreateFileLinkResponse) GetJSON201() *FileLink {
+	return r.JSON201
+}
+
+// GetApplicationProblemJSON400 returns the response for an HTTP 400 `application/problem+json` response
+func (r CreateFileLinkResponse) GetApplicationProblemJSON400() *InvalidRequest {
+	return r.ApplicationProblemJSON400
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r CreateFileLinkResponse) GetApplicationProblemJSON401() *Unauthorized {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r CreateFileLinkResponse) GetApplicationProblemJSON403() *Forbidden {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r CreateFileLinkResponse) GetApplicationProblemJSON404() *NotFound {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r CreateFileLinkResponse) GetApplicationProblemJSONDefault() *OtherProblem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r CreateFileLinkResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r CreateFileLinkResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r CreateFileLinkResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r CreateFileLinkResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -16732,6 +17302,66 @@ func (c *ClientWithResponses) RevokeCellTokenWithResponse(ctx context.Context, c
 	return ParseRevokeCellTokenResponse(rsp)
 }
 
+// GiveConsentWithBodyWithResponse Let an application work in a project as an agent
+//
+// It makes an agent token, which only the application can use, and only at `/mcp`.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /consents (the `GiveConsent` operationId).
+func (c *ClientWithResponses) GiveConsentWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*GiveConsentResponse, error) {
+	rsp, err := c.GiveConsentWithBody(ctx, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGiveConsentResponse(rsp)
+}
+
+// GiveConsentWithResponse Let an application work in a project as an agent
+//
+// It makes an agent token, which only the application can use, and only at `/mcp`.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /consents (the `GiveConsent` operationId).
+func (c *ClientWithResponses) GiveConsentWithResponse(ctx context.Context, body GiveConsentJSONRequestBody, reqEditors ...RequestEditorFn) (*GiveConsentResponse, error) {
+	rsp, err := c.GiveConsent(ctx, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGiveConsentResponse(rsp)
+}
+
+// PreviewConsentWithBodyWithResponse Say which application asks for access
+//
+// The consent page calls this for an OAuth authorization request. Applications do not: they begin at `/.well-known/oauth-protected-resource/mcp`.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /consents/preview (the `PreviewConsent` operationId).
+func (c *ClientWithResponses) PreviewConsentWithBodyWithResponse(ctx context.Context, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*PreviewConsentResponse, error) {
+	rsp, err := c.PreviewConsentWithBody(ctx, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParsePreviewConsentResponse(rsp)
+}
+
+// PreviewConsentWithResponse Say which application asks for access
+//
+// The consent page calls this for an OAuth authorization request. Applications do not: they begin at `/.well-known/oauth-protected-resource/mcp`.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /consents/preview (the `PreviewConsent` operationId).
+func (c *ClientWithResponses) PreviewConsentWithResponse(ctx context.Context, body PreviewConsentJSONRequestBody, reqEditors ...RequestEditorFn) (*PreviewConsentResponse, error) {
+	rsp, err := c.PreviewConsent(ctx, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParsePreviewConsentResponse(rsp)
+}
+
 // UndeleteProjectByIDWithBodyWithResponse Bring back one deleted project, under a new name if need be
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
@@ -17145,6 +17775,36 @@ func (c *ClientWithResponses) RevokeInvitationWithResponse(ctx context.Context, 
 		return nil, err
 	}
 	return ParseRevokeInvitationResponse(rsp)
+}
+
+// CreateFileLinkWithBodyWithResponse Make a link that downloads or uploads one file
+//
+// Whoever has the link needs no token, and acts as the caller. It lasts 15 minutes, and ends with the caller's access. Download with `GET`. Upload the file's bytes with `PUT`, or open the link in a browser. An upload link writes once, and merges or conflicts as `PUT /file` does. A token keeps only its newest 100 links.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /projects/{project}/links (the `CreateFileLink` operationId).
+func (c *ClientWithResponses) CreateFileLinkWithBodyWithResponse(ctx context.Context, project ProjectName, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*CreateFileLinkResponse, error) {
+	rsp, err := c.CreateFileLinkWithBody(ctx, project, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCreateFileLinkResponse(rsp)
+}
+
+// CreateFileLinkWithResponse Make a link that downloads or uploads one file
+//
+// Whoever has the link needs no token, and acts as the caller. It lasts 15 minutes, and ends with the caller's access. Download with `GET`. Upload the file's bytes with `PUT`, or open the link in a browser. An upload link writes once, and merges or conflicts as `PUT /file` does. A token keeps only its newest 100 links.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /projects/{project}/links (the `CreateFileLink` operationId).
+func (c *ClientWithResponses) CreateFileLinkWithResponse(ctx context.Context, project ProjectName, body CreateFileLinkJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateFileLinkResponse, error) {
+	rsp, err := c.CreateFileLink(ctx, project, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseCreateFileLinkResponse(rsp)
 }
 
 // ListMembersWithResponse List members
@@ -18776,6 +19436,121 @@ func ParseRevokeCellTokenResponse(rsp *http.Response) (*RevokeCellTokenResponse,
 	return response, nil
 }
 
+// ParseGiveConsentResponse parses an HTTP response from a GiveConsentWithResponse call
+func ParseGiveConsentResponse(rsp *http.Response) (*GiveConsentResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GiveConsentResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 201:
+		var dest Consent
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON201 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest InvalidRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest OtherProblem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParsePreviewConsentResponse parses an HTTP response from a PreviewConsentWithResponse call
+func ParsePreviewConsentResponse(rsp *http.Response) (*PreviewConsentResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &PreviewConsentResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest ConsentPreview
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest InvalidRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest OtherProblem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
 // ParseUndeleteProjectByIDResponse parses an HTTP response from a UndeleteProjectByIDWithResponse call
 func ParseUndeleteProjectByIDResponse(rsp *http.Response) (*UndeleteProjectByIDResponse, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -19837,6 +20612,67 @@ func ParseRevokeInvitationResponse(rsp *http.Response) (*RevokeInvitationRespons
 	switch {
 	case rsp.StatusCode == 204:
 		break // No content-type
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest OtherProblem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseCreateFileLinkResponse parses an HTTP response from a CreateFileLinkWithResponse call
+func ParseCreateFileLinkResponse(rsp *http.Response) (*CreateFileLinkResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &CreateFileLinkResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 201:
+		var dest FileLink
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON201 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest InvalidRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON400 = &dest
 
 	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
 		var dest Unauthorized

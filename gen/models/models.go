@@ -514,6 +514,46 @@ type ConflictSide struct {
 	Text *string `json:"text,omitempty"`
 }
 
+// Consent defines model for Consent.
+type Consent struct {
+	URL string `json:"url"`
+}
+
+// ConsentPreview defines model for ConsentPreview.
+type ConsentPreview struct {
+	// Agent A name to suggest for its agent.
+	Agent string `json:"agent"`
+
+	// DenyURL Where to send the browser if the person refuses.
+	DenyURL string `json:"deny_url"`
+
+	// IsLocal The access goes to a program on the person's computer.
+	IsLocal bool `json:"is_local,omitempty,omitzero"`
+
+	// Name What the application calls itself. Nothing verifies it.
+	Name string `json:"name"`
+
+	// PublishedBy The host of its metadata document, if it has one.
+	PublishedBy string `json:"published_by,omitempty,omitzero"`
+
+	// ReturnsTo The host that will get the access or, for a program on the person's computer, its URL scheme.
+	ReturnsTo string `json:"returns_to"`
+}
+
+// ConsentRequest defines model for ConsentRequest.
+type ConsentRequest struct {
+	Agent    string `json:"agent"`
+	Project  string `json:"project"`
+	ReadOnly bool   `json:"read_only,omitempty,omitzero"`
+
+	// ReadPaths Each is `REPO` or `REPO/FOLDER`. With any, the agent can read and write nothing else.
+	ReadPaths []string `json:"read_paths,omitempty,omitzero"`
+
+	// Request The query of the authorization request.
+	Request    string `json:"request"`
+	TTLSeconds int64  `json:"ttl_seconds"`
+}
+
 // Contract defines model for Contract.
 type Contract struct {
 	// AllowSecrets Patterns for files that may hold keys and tokens. It is absent if there are none.
@@ -591,6 +631,18 @@ type CreateAgentTokenRequest struct {
 
 	// WritePaths Each is `REPO` or `REPO/FOLDER`. With any, everything else is read-only.
 	WritePaths []string `json:"write_paths,omitempty,omitzero"`
+}
+
+// CreateFileLinkRequest defines model for CreateFileLinkRequest.
+type CreateFileLinkRequest struct {
+	// Message For an upload, its message in the history.
+	Message string `json:"message,omitempty,omitzero"`
+	Path    string `json:"path"`
+	Repo    string `json:"repo"`
+	Upload  bool   `json:"upload,omitempty,omitzero"`
+
+	// Version The version to download, which is otherwise the head at that time. For an upload it is the base, without which an existing file is a conflict.
+	Version *int64 `json:"version,omitempty"`
 }
 
 // CreateInvitationRequest defines model for CreateInvitationRequest.
@@ -725,6 +777,12 @@ type FileDiff struct {
 
 	// Words The words that changed where lines replaced other lines, in the patch's order. A word that only moved to another line is not among them. Lines that were only added or only removed have none.
 	Words []WordRange `json:"words,omitempty,omitzero"`
+}
+
+// FileLink defines model for FileLink.
+type FileLink struct {
+	ExpiresAt time.Time `json:"expires_at"`
+	URL       string    `json:"url"`
 }
 
 // FinishOIDCRequest defines model for FinishOIDCRequest.
@@ -1121,6 +1179,12 @@ type PendingLogin struct {
 
 	// Secret For `/logins/collect` alone. Never show it.
 	Secret string `json:"secret"`
+}
+
+// PreviewConsentRequest defines model for PreviewConsentRequest.
+type PreviewConsentRequest struct {
+	// Request The query of the authorization request.
+	Request string `json:"request"`
 }
 
 // PreviewInvitationRequest defines model for PreviewInvitationRequest.
@@ -2212,6 +2276,12 @@ type UpdateCellJSONRequestBody = UpdateCellRequest
 // HeartbeatJSONRequestBody defines body for Heartbeat for application/json ContentType.
 type HeartbeatJSONRequestBody = HeartbeatRequest
 
+// GiveConsentJSONRequestBody defines body for GiveConsent for application/json ContentType.
+type GiveConsentJSONRequestBody = ConsentRequest
+
+// PreviewConsentJSONRequestBody defines body for PreviewConsent for application/json ContentType.
+type PreviewConsentJSONRequestBody = PreviewConsentRequest
+
 // UndeleteProjectByIDJSONRequestBody defines body for UndeleteProjectByID for application/json ContentType.
 type UndeleteProjectByIDJSONRequestBody = UndeleteProjectRequest
 
@@ -2238,6 +2308,9 @@ type UpdateProjectJSONRequestBody = UpdateProjectRequest
 
 // CreateInvitationJSONRequestBody defines body for CreateInvitation for application/json ContentType.
 type CreateInvitationJSONRequestBody = CreateInvitationRequest
+
+// CreateFileLinkJSONRequestBody defines body for CreateFileLink for application/json ContentType.
+type CreateFileLinkJSONRequestBody = CreateFileLinkRequest
 
 // SetMemberJSONRequestBody defines body for SetMember for application/json ContentType.
 type SetMemberJSONRequestBody = SetMemberRequest

@@ -76,9 +76,9 @@ func testSchemas(a agent) {
 		effects[effectOf(tool.Annotations)] = append(effects[effectOf(tool.Annotations)], tool.Name)
 	}
 	assert.Equal(t, map[string][]string{
-		"reads":    {"changes", "explore", "history", "list", "read", "search", "tags"},
+		"reads":    {"changes", "download", "explore", "history", "list", "read", "search", "tags"},
 		"adds":     {"append", "tag"},
-		"destroys": {"delete", "edit", "move", "set_cells", "submit", "undo", "write"},
+		"destroys": {"delete", "edit", "move", "set_cells", "submit", "undo", "upload", "write"},
 	}, effects)
 	encoded, err := json.Marshal(listed.Tools)
 	require.NoError(t, err)

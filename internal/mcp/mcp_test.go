@@ -113,7 +113,7 @@ func TestTools(t *testing.T) {
 		for name, test := range map[string]func(agent){
 			"writes": testWrites, "pictures": testPictures, "edits": testEdits, "places": testPlaces, "tags": testTags, "encodings": testEncodings,
 			"long": testLongReplies, "cells": testCells, "arguments": testArguments, "repos": testRepos, "submit": testSubmit, "undo": testUndo,
-			"claims": testClaims, "schemas": testSchemas,
+			"claims": testClaims, "links": testLinks, "schemas": testSchemas,
 		} {
 			t.Run(transport+"/"+name, func(t *testing.T) { test(d.newAgent(t, transport+"-"+name)) })
 		}

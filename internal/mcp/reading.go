@@ -11,7 +11,6 @@ import (
 )
 
 const (
-	entriesPerReply  = 200
 	hitsPerReply     = 50
 	versionsPerReply = 20
 	pathsPerGroup    = 10
@@ -19,56 +18,12 @@ const (
 )
 
 func (s *Server) addReading() {
-	addTool(s, "list", reads, "List a folder, with each file's size.", list)
+	addTool(s, "list", reads, "List a folder, with sizes, and documents' status and pages.", list)
 	addRichTool(s, "read", reads, "Read a text file, or the parsed text of a document such as a PDF, and learn its version. Or look at an image or a page.", read)
 	addTool(s, "search", reads, "Find a phrase, keywords or an expression in text files and documents.", search)
 	addTool(s, "explore", reads, "Find the pages most relevant to a question in plain words.", explore)
 	addTool(s, "history", reads, "List versions, newest first: who changed what, and why.", history)
 	addTool(s, "changes", reads, "Say what changed since a version: who changed which files or, with diff, the changed lines.", changes)
-}
-
-type listInput struct {
-	inRepo
-	Path      string `json:"path,omitempty" jsonschema:"a folder; the top one if absent"`
-	Recursive bool   `json:"recursive,omitempty"`
-	Version   *int64 `json:"version,omitempty" jsonschema:"the latest if absent"`
-	Skip      uint   `json:"skip,omitempty" jsonschema:"entries to skip, to go on with a long list"`
-}
-
-func list(ctx context.Context, repo repository, in listInput) (string, error) {
-	head, err := repo.Head(ctx)
-	if err != nil {
-		return "", err
-	}
-	version := *cmp.Or(in.Version, &head.Version)
-	var text strings.Builder
-	fmt.Fprintf(&text, "%s at version %d\n", repo, version)
-	if len(head.ReadPaths) > 0 && scope(in.Path) == nil {
-		fmt.Fprintf(&text, "[you can read and write only within: %s]\n", strings.Join(head.ReadPaths, ", "))
-	}
-	if scope(in.Path) == nil && in.Skip == 0 {
-		if others := repo.neighbours(ctx); len(others) > 0 {
-			fmt.Fprintf(&text, "[other repositories, for the repo argument: %s]\n", someOf(others))
-		}
-	}
-	var seen uint
-	for item, err := range repo.Tree(ctx, models.ListTreeParams{Path: scope(in.Path), Version: &version, Recursive: &in.Recursive}) {
-		if err != nil {
-			return "", err
-		}
-		if seen >= in.Skip && (seen-in.Skip == entriesPerReply || text.Len() > textBudget) {
-			fmt.Fprintf(&text, "[more: call again with version=%d and skip=%d]\n", version, seen)
-			break
-		}
-		seen++
-		if seen > in.Skip {
-			fmt.Fprintln(&text, report.Entry(item))
-		}
-	}
-	if seen == 0 {
-		text.WriteString("No files\n")
-	}
-	return text.String(), nil
 }
 
 type searchInput struct {

@@ -42,6 +42,7 @@ func New(version string) *Server {
 	s.addReading()
 	s.addWriting()
 	s.addTags()
+	s.addLinks()
 	return s
 }
 

@@ -35,18 +35,20 @@ const (
 	writeRepo
 	ownRepo
 	noToken
+	aMember
 )
 
 // operationsByPermission must name every operation in the spec.
 func operationsByPermission() map[permission]string {
 	return map[permission]string{
 		noToken:  "getKeys signIn signOut previewInvitation getSignInMethods beginOIDC finishOIDC beginLogin collectLogin",
+		aMember:  "giveConsent",
 		anyToken: "getMe listProjects",
-		aPerson:  "createProject acceptInvitation undeleteProject undeleteProjectByID setPassword approveLogin",
+		aPerson:  "createProject acceptInvitation undeleteProject undeleteProjectByID setPassword approveLogin previewConsent",
 		anAdmin: "listUsers createUser updateUser deleteUser listUserTokens createUserToken revokeUserToken createSignInLink " +
 			"rotateKeys listCells updateCell listCellTokens createCellToken revokeCellToken listServerAudit disconnectOIDC",
 		theCell:     "heartbeat listRevocations",
-		viewProject: "getProject listMembers listRepos locate listAgentTokens createAgentToken revokeAgentToken",
+		viewProject: "getProject listMembers listRepos locate listAgentTokens createAgentToken revokeAgentToken createFileLink",
 		ownProject: "deleteProject setMember removeMember createRepo listInvitations createInvitation revokeInvitation " +
 			"updateProject releaseProjectName getProjectUsage deleteRepo undeleteRepo listAudit",
 		readRepo: "getHead getOutcome getFile listTree getSnapshot getContract listHistory getDiff getBlame getCompaction streamEvents " +
@@ -66,6 +68,10 @@ type caller struct {
 func (a caller) expected(n permission) string {
 	if n == noToken {
 		return "ok"
+	} else if n == aMember && a.expected(aPerson) == "ok" {
+		return a.expected(viewProject)
+	} else if n == aMember {
+		return a.expected(aPerson)
 	}
 	return strings.Replace("40"+strings.Fields(a.outcomes)[n], "40ok", "ok", 1)
 }
@@ -132,6 +138,8 @@ func (s *accessFixture) addCallers() {
 	s.callers = []caller{
 		{"no token", "", nowhere},
 		{"a made-up token", "bothy_nonsense", nowhere},
+		{"an OAuth access token", newApplication(s.t, s.Server).connect(owner).AccessToken, nowhere},
+		{"a link's key", linkKey(owner, models.CreateFileLinkRequest{Repo: "files", Path: "plan.md"}), nowhere},
 		{"an expired token", expired.Token, nowhere},
 		{"a revoked token", revoked.Token, nowhere},
 		{"a revoked token's sub-agent", revokedChild.Token, nowhere},
@@ -207,6 +215,10 @@ func (s *accessFixture) body(id string, operation *openapi3.Operation) any {
 		return models.ApproveLoginRequest{Code: harness.Decode[models.PendingLogin](s.admin.Do("POST", "/logins", nil)).Code}
 	case "collectLogin":
 		return models.CollectLoginRequest{Secret: harness.Decode[models.PendingLogin](s.admin.Do("POST", "/logins", nil)).Secret}
+	case "previewConsent":
+		return models.PreviewConsentRequest{Request: newApplication(s.t, s.Server).query().Encode()}
+	case "giveConsent":
+		return models.ConsentRequest{Request: newApplication(s.t, s.Server).query().Encode(), Project: "acme", Agent: "chat", TTLSeconds: 60}
 	case "heartbeat":
 		return "{}"
 	case "createAgentToken":

@@ -15,10 +15,12 @@ const reads: Operation[] = [
   "beginLogin",
   "collectLogin",
   "compareFiles",
+  "createFileLink",
   "getTexts",
   "lfsBatch",
   "locate",
   "mergeFiles",
+  "previewConsent",
   "previewInvitation",
   "startCompaction",
 ];

@@ -12,6 +12,7 @@ import (
 	"bothy.example/bothy/server/internal/control"
 	controlapi "bothy.example/bothy/server/internal/control/api"
 	controlclient "bothy.example/bothy/server/internal/control/client"
+	"bothy.example/bothy/server/internal/control/oauth"
 	"bothy.example/bothy/server/internal/control/oidc"
 	"bothy.example/bothy/server/internal/edge/proxy"
 	"bothy.example/bothy/server/internal/httpx/rest"
@@ -34,7 +35,9 @@ func (p *process) addControlPlane(ctx context.Context) (err error) {
 	case p.plays(roleControl):
 		return p.addControl(ctx)
 	case p.servedCell() != "":
-		p.mountControl(proxy.ToControl(p.network.outside, p.ControlURL))
+		toControl := proxy.ToControl(p.network.outside, p.ControlURL)
+		p.mountControl(toControl)
+		p.mountOAuth(toControl)
 		p.plane, err = controlclient.NewRemote(p.ControlURL, p.network.outside, p.cellToken)
 	}
 	return err
@@ -43,6 +46,11 @@ func (p *process) addControlPlane(ctx context.Context) (err error) {
 func (p *process) mountControl(handler http.Handler) {
 	p.routes.Handle(rest.Prefix+"/", handler)
 	p.routes.Handle(rest.Prefix+"/repos/{project}/{repo}/locate", handler)
+}
+
+func (p *process) mountOAuth(handler http.Handler) {
+	p.routes.Handle("/oauth/", handler)
+	p.routes.Handle("/.well-known/", handler)
 }
 
 func (p *process) addControl(ctx context.Context) error {
@@ -61,6 +69,8 @@ func (p *process) addControl(ctx context.Context) error {
 	})
 	p.plane = p.control
 	routes := controlapi.Config{Control: p.control, Spec: p.spec, Rate: p.rate, OwnCell: p.servedCell(), PublicURL: p.PublicURL}
+	routes.OAuth = oauth.New(p.control, p.PublicURL)
+	p.mountOAuth(p.withRoom(routes.OAuth.Handler()))
 	if p.OIDC.Issuer != "" {
 		routes.OIDC = oidc.New(p.OIDC, p.network.outside)
 	}

@@ -15,7 +15,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
 	"bothy.example/bothy/internal/blob/signed"
-	"bothy.example/bothy/server/internal/edge/remotemcp"
+	"bothy.example/bothy/server/internal/control/oauth"
 	"bothy.example/bothy/server/internal/httpx/requestlog"
 	"bothy.example/bothy/server/internal/httpx/rest"
 )
@@ -88,7 +88,7 @@ func doorOf(path string) string {
 		return "git"
 	case strings.HasPrefix(path, signed.Prefix):
 		return "blobs"
-	case strings.TrimSuffix(path, "/") == remotemcp.Path:
+	case strings.TrimSuffix(path, "/") == oauth.Resource:
 		return "mcp"
 	default:
 		return "other"

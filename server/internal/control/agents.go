@@ -14,25 +14,27 @@ const agentTokenLifetime = 8 * time.Hour
 
 // CreateAgentToken delegates part of the caller's rights in one project. An agent's token makes one that ends with it.
 func (s *Service) CreateAgentToken(ctx context.Context, c Caller, name string, request models.CreateAgentTokenRequest) (models.NewToken, error) {
-	return update(ctx, s, func(tx *catalog.Tx) (none models.NewToken, _ error) {
-		project, err := c.visibleProject(tx, name)
-		if err != nil {
-			return none, err
-		}
-		token := catalog.Token{
-			Kind: catalog.AgentToken, Holder: agentTokens(project.ID), ProjectID: project.ID, Project: project.Name,
-			Agent: request.Agent, Run: c.runFor(request.Run), ExpiresAt: c.limit(),
-		}
-		if err := cmp.Or(checkActorName("agent", token.Agent), checkActorName("run", token.Run), c.delegate(tx, project, request, &token)); err != nil {
-			return none, err
-		}
-		token.MintedBy, err = s.ancestry(tx, c)
-		if err != nil {
-			return none, err
-		}
-		made := s.mint(tx, c.user, token, cmp.Or(time.Duration(request.TTLSeconds)*time.Second, agentTokenLifetime))
-		return s.recordNew(tx, c, made), nil
-	})
+	return update(ctx, s, func(tx *catalog.Tx) (models.NewToken, error) { return s.createAgentToken(tx, c, name, "", request) })
+}
+
+func (s *Service) createAgentToken(tx *catalog.Tx, c Caller, name, label string, request models.CreateAgentTokenRequest) (none models.NewToken, _ error) {
+	project, err := c.visibleProject(tx, name)
+	if err != nil {
+		return none, err
+	}
+	token := catalog.Token{
+		Kind: catalog.AgentToken, Holder: agentTokens(project.ID), ProjectID: project.ID, Project: project.Name,
+		Agent: request.Agent, Run: c.runFor(request.Run), ExpiresAt: c.limit(), Label: label,
+	}
+	if err := cmp.Or(checkActorName("agent", token.Agent), checkActorName("run", token.Run), c.delegate(tx, project, request, &token)); err != nil {
+		return none, err
+	}
+	token.MintedBy, err = s.ancestry(tx, c)
+	if err != nil {
+		return none, err
+	}
+	made := s.mint(tx, c.user, token, cmp.Or(time.Duration(request.TTLSeconds)*time.Second, agentTokenLifetime))
+	return s.recordNew(tx, c, made), nil
 }
 
 // delegate gives a new token the rights that a request asks for, which must be among the caller's.

@@ -2,6 +2,7 @@ package control
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"bothy.example/bothy/gen/models"
@@ -16,7 +17,7 @@ type Caller struct {
 	token catalog.Token
 	// expiresAt is when the secret that the caller presented expires. Zero means never.
 	expiresAt time.Time
-	// sessionID is set if that secret was a session, which stands for token.
+	// sessionID is set if that secret only stands for token, as a session does.
 	sessionID string
 	// used has the hashes of that secret and of token.
 	used []string
@@ -41,7 +42,11 @@ func (s *Service) authenticate(tx *catalog.Tx, secret string) (Caller, error) {
 		return Caller{}, NoToken()
 	}
 	caller := Caller{lastRevocation: lastRevocation(tx)}
-	token, err := s.liveToken(tx, hashOf(secret), catalog.UserToken, catalog.AgentToken, catalog.Session)
+	kinds := []catalog.TokenKind{catalog.UserToken, catalog.AgentToken, catalog.Session}
+	if door, inner, isRelayed := strings.Cut(secret, doorMark); isRelayed {
+		secret, kinds = inner, s.kindsAt(hashOf(door), kinds)
+	}
+	token, err := s.liveToken(tx, hashOf(secret), kinds...)
 	caller.expiresAt = token.ExpiresAt
 	presented := token.Hash
 	if err == nil && token.Parent != "" {

@@ -46,6 +46,7 @@ type Service struct {
 	trades    *lru.Cache[tradeKey, trade]
 	uses      uses
 	passwords *password.Checker
+	doors     doors
 }
 
 // New returns the control plane. Bootstrap prepares an empty catalog.
@@ -56,7 +57,7 @@ func New(config Config) *Service {
 		config.Now = time.Now
 	}
 	trades, _ := lru.New[tradeKey, trade](cachedTrades) // Only a size below 1 fails.
-	return &Service{config: config, trades: trades, uses: uses{unsaved: map[string]time.Time{}}, passwords: password.NewChecker(config.Now)}
+	return &Service{config: config, trades: trades, uses: uses{unsaved: map[string]time.Time{}}, passwords: password.NewChecker(config.Now), doors: doors{newSecret(), newSecret()}}
 }
 
 func (s *Service) now() time.Time { return s.config.Now().UTC().Truncate(time.Millisecond) }

@@ -73,6 +73,7 @@ func (s *Service) deleteMinted(tx *catalog.Tx, token catalog.Token) {
 	}
 	if token.Kind == catalog.AgentToken {
 		s.deleteTokens(tx, mintedTokens(token.ID), anyToken)
+		s.deleteTokens(tx, oauthTokens(token.ID), anyToken)
 	}
 }
 

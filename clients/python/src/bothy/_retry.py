@@ -10,7 +10,7 @@ FIRST_PAUSE = 0.05
 _LONGEST_PAUSE = 4.0
 
 # An operation that is in neither set, and is not a GET, is a write that is resent only if it has a key.
-_READS = frozenset({"ask", "compareFiles", "getTexts", "lfsBatch", "locate", "mergeFiles", "previewInvitation", "startCompaction"})
+_READS = frozenset({"ask", "compareFiles", "createFileLink", "getTexts", "lfsBatch", "locate", "mergeFiles", "previewConsent", "previewInvitation", "startCompaction"})
 _REPEATABLE = frozenset({"patchContract", "setMember", "updateCell", "updateProject", "updateUser"})
 
 Failure = APIError | UnreachableError

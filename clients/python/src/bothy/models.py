@@ -117,6 +117,65 @@ class AuditChange(Model):
     """Absent if there is no value now."""
 
 
+class PreviewConsentRequest(Model):
+    model_config = ConfigDict(
+        extra="forbid",
+    )
+    request: str
+    """The query of the authorization request."""
+
+
+class ConsentPreview(Model):
+    name: str
+    """What the application calls itself. Nothing verifies it."""
+    agent: str
+    """A name to suggest for its agent."""
+    returns_to: str
+    """The host that will get the access or, for a program on the person's computer, its URL scheme."""
+    is_local: bool = False
+    """The access goes to a program on the person's computer."""
+    published_by: str | None = None
+    """The host of its metadata document, if it has one."""
+    deny_url: str
+    """Where to send the browser if the person refuses."""
+
+
+class ConsentRequest(Model):
+    model_config = ConfigDict(
+        extra="forbid",
+    )
+    request: str
+    """The query of the authorization request."""
+    project: str
+    agent: str
+    read_only: bool | None = None
+    read_paths: list[str] | None = None
+    """Each is `REPO` or `REPO/FOLDER`. With any, the agent can read and write nothing else."""
+    ttl_seconds: int
+
+
+class Consent(Model):
+    url: str
+
+
+class CreateFileLinkRequest(Model):
+    model_config = ConfigDict(
+        extra="forbid",
+    )
+    repo: str
+    path: str
+    upload: bool | None = None
+    version: int | None = None
+    """The version to download, which is otherwise the head at that time. For an upload it is the base, without which an existing file is a conflict."""
+    message: str | None = None
+    """For an upload, its message in the history."""
+
+
+class FileLink(Model):
+    url: str
+    expires_at: AwareDatetime
+
+
 Role = TypeAliasType("Role", Literal["owner", "writer", "reader"] | str)
 
 

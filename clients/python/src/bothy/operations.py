@@ -28,6 +28,21 @@ def list_repo_audit(project: str, repo: str, *, action: str | None = None, user:
     )
 
 
+def preview_consent(body: models.PreviewConsentRequest) -> Call[models.ConsentPreview]:
+    """Say which application asks for access."""
+    return Call("previewConsent", "POST", "/consents/preview", models.ConsentPreview, body=body)
+
+
+def give_consent(body: models.ConsentRequest) -> Call[models.Consent]:
+    """Let an application work in a project as an agent."""
+    return Call("giveConsent", "POST", "/consents", models.Consent, body=body)
+
+
+def create_file_link(project: str, body: models.CreateFileLinkRequest) -> Call[models.FileLink]:
+    """Make a link that downloads or uploads one file."""
+    return Call("createFileLink", "POST", f"/projects/{segment(project)}/links", models.FileLink, body=body)
+
+
 def get_me() -> Call[models.Identity]:
     """Say whose token this is."""
     return Call("getMe", "GET", "/me", models.Identity)

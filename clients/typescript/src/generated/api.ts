@@ -8,6 +8,9 @@ export interface Inputs {
   listAudit: ParametersOf<operations["listAudit"]>;
   listServerAudit: ParametersOf<operations["listServerAudit"]>;
   listRepoAudit: ParametersOf<operations["listRepoAudit"]>;
+  previewConsent: ParametersOf<operations["previewConsent"]> & { body: NonNullable<operations["previewConsent"]["requestBody"]>["content"]["application/json"] };
+  giveConsent: ParametersOf<operations["giveConsent"]> & { body: NonNullable<operations["giveConsent"]["requestBody"]>["content"]["application/json"] };
+  createFileLink: ParametersOf<operations["createFileLink"]> & { body: NonNullable<operations["createFileLink"]["requestBody"]>["content"]["application/json"] };
   getMe: ParametersOf<operations["getMe"]>;
   listUsers: ParametersOf<operations["listUsers"]>;
   createUser: ParametersOf<operations["createUser"]> & { body: NonNullable<operations["createUser"]["requestBody"]>["content"]["application/json"] };
@@ -101,6 +104,9 @@ export interface Outputs {
   listAudit: operations["listAudit"]["responses"][200]["content"]["application/json"];
   listServerAudit: operations["listServerAudit"]["responses"][200]["content"]["application/json"];
   listRepoAudit: operations["listRepoAudit"]["responses"][200]["content"]["application/json"];
+  previewConsent: operations["previewConsent"]["responses"][200]["content"]["application/json"];
+  giveConsent: operations["giveConsent"]["responses"][201]["content"]["application/json"];
+  createFileLink: operations["createFileLink"]["responses"][201]["content"]["application/json"];
   getMe: operations["getMe"]["responses"][200]["content"]["application/json"];
   listUsers: operations["listUsers"]["responses"][200]["content"]["application/json"];
   createUser: operations["createUser"]["responses"][201]["content"]["application/json"];
@@ -194,6 +200,9 @@ export const routes: Record<keyof Inputs, Route> = {
   listAudit: {"method":"GET","path":"/projects/{project}/audit","headers":[],"reply":"json"},
   listServerAudit: {"method":"GET","path":"/audit","headers":[],"reply":"json"},
   listRepoAudit: {"method":"GET","path":"/repos/{project}/{repo}/audit","headers":[],"reply":"json"},
+  previewConsent: {"method":"POST","path":"/consents/preview","headers":[],"body":"application/json","reply":"json"},
+  giveConsent: {"method":"POST","path":"/consents","headers":[],"body":"application/json","reply":"json"},
+  createFileLink: {"method":"POST","path":"/projects/{project}/links","headers":[],"body":"application/json","reply":"json"},
   getMe: {"method":"GET","path":"/me","headers":[],"reply":"json"},
   listUsers: {"method":"GET","path":"/users","headers":[],"reply":"json"},
   createUser: {"method":"POST","path":"/users","headers":[],"body":"application/json","reply":"json"},
@@ -304,6 +313,21 @@ export class Api {
   /** Read one repository's part of the audit log. */
   listRepoAudit(input: Inputs["listRepoAudit"], options?: CallOptions): Promise<Outputs["listRepoAudit"]> {
     return this.#call("listRepoAudit", input, options);
+  }
+
+  /** Say which application asks for access. */
+  previewConsent(input: Inputs["previewConsent"], options?: CallOptions): Promise<Outputs["previewConsent"]> {
+    return this.#call("previewConsent", input, options);
+  }
+
+  /** Let an application work in a project as an agent. */
+  giveConsent(input: Inputs["giveConsent"], options?: CallOptions): Promise<Outputs["giveConsent"]> {
+    return this.#call("giveConsent", input, options);
+  }
+
+  /** Make a link that downloads or uploads one file. */
+  createFileLink(input: Inputs["createFileLink"], options?: CallOptions): Promise<Outputs["createFileLink"]> {
+    return this.#call("createFileLink", input, options);
   }
 
   /** Say whose token this is. */

@@ -69,6 +69,69 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/consents/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Say which application asks for access
+         * @description The consent page calls this for an OAuth authorization request. Applications do not: they begin at `/.well-known/oauth-protected-resource/mcp`.
+         */
+        post: operations["previewConsent"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/consents": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Let an application work in a project as an agent
+         * @description It makes an agent token, which only the application can use, and only at `/mcp`.
+         */
+        post: operations["giveConsent"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/projects/{project}/links": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example acme */
+                project: components["parameters"]["ProjectName"];
+            };
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Make a link that downloads or uploads one file
+         * @description Whoever has the link needs no token, and acts as the caller. It lasts 15 minutes, and ends with the caller's access. Download with `GET`. Upload the file's bytes with `PUT`, or open the link in a browser. An upload link writes once, and merges or conflicts as `PUT /file` does. A token keeps only its newest 100 links.
+         */
+        post: operations["createFileLink"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/me": {
         parameters: {
             query?: never;
@@ -1876,6 +1939,55 @@ export interface components {
             items: components["schemas"]["AuditEntry"][];
             next?: string;
         };
+        PreviewConsentRequest: {
+            /** @description The query of the authorization request. */
+            request: string;
+        };
+        ConsentPreview: {
+            /** @description What the application calls itself. Nothing verifies it. */
+            name: string;
+            /** @description A name to suggest for its agent. */
+            agent: string;
+            /** @description The host that will get the access or, for a program on the person's computer, its URL scheme. */
+            returns_to: string;
+            /** @description The access goes to a program on the person's computer. */
+            is_local?: boolean;
+            /** @description The host of its metadata document, if it has one. */
+            published_by?: string;
+            /** @description Where to send the browser if the person refuses. */
+            deny_url: string;
+        };
+        ConsentRequest: {
+            /** @description The query of the authorization request. */
+            request: string;
+            project: string;
+            agent: string;
+            read_only?: boolean;
+            /** @description Each is `REPO` or `REPO/FOLDER`. With any, the agent can read and write nothing else. */
+            read_paths?: string[];
+            /** Format: int64 */
+            ttl_seconds: number;
+        };
+        Consent: {
+            url: string;
+        };
+        CreateFileLinkRequest: {
+            repo: string;
+            path: string;
+            upload?: boolean;
+            /**
+             * Format: int64
+             * @description The version to download, which is otherwise the head at that time. For an upload it is the base, without which an existing file is a conflict.
+             */
+            version?: number;
+            /** @description For an upload, its message in the history. */
+            message?: string;
+        };
+        FileLink: {
+            url: string;
+            /** Format: date-time */
+            expires_at: string;
+        };
         /** @enum {string} */
         Role: "owner" | "writer" | "reader";
         /** @enum {string} */
@@ -3393,6 +3505,137 @@ export interface operations {
                     "application/json": components["schemas"]["AuditPage"];
                 };
             };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NotFound"];
+            default: components["responses"]["OtherProblem"];
+        };
+    };
+    previewConsent: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "request": "response_type=code&client_id=…"
+                 *     }
+                 */
+                "application/json": components["schemas"]["PreviewConsentRequest"];
+            };
+        };
+        responses: {
+            /** @description The application. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "name": "Chat",
+                     *       "agent": "chat",
+                     *       "returns_to": "chat.example",
+                     *       "published_by": "chat.example",
+                     *       "deny_url": "https://chat.example/back?error=access_denied"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["ConsentPreview"];
+                };
+            };
+            400: components["responses"]["InvalidRequest"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            default: components["responses"]["OtherProblem"];
+        };
+    };
+    giveConsent: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "request": "response_type=code&client_id=…",
+                 *       "project": "acme",
+                 *       "agent": "chat",
+                 *       "read_paths": [
+                 *         "files/notes"
+                 *       ],
+                 *       "ttl_seconds": 7776000
+                 *     }
+                 */
+                "application/json": components["schemas"]["ConsentRequest"];
+            };
+        };
+        responses: {
+            /** @description Where to send the browser. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "url": "https://chat.example/back?code=bothy_…"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Consent"];
+                };
+            };
+            400: components["responses"]["InvalidRequest"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NotFound"];
+            default: components["responses"]["OtherProblem"];
+        };
+    };
+    createFileLink: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example acme */
+                project: components["parameters"]["ProjectName"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "repo": "files",
+                 *       "path": "reports/q3.pdf"
+                 *     }
+                 */
+                "application/json": components["schemas"]["CreateFileLinkRequest"];
+            };
+        };
+        responses: {
+            /** @description The link. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "url": "https://bothy.example/transfer?key=bothy_…",
+                     *       "expires_at": "2026-12-01T09:15:00Z"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["FileLink"];
+                };
+            };
+            400: components["responses"]["InvalidRequest"];
             401: components["responses"]["Unauthorized"];
             403: components["responses"]["Forbidden"];
             404: components["responses"]["NotFound"];

@@ -12,6 +12,7 @@ import (
 
 	"bothy.example/bothy/gen/controlserver"
 	"bothy.example/bothy/server/internal/control"
+	"bothy.example/bothy/server/internal/control/oauth"
 	"bothy.example/bothy/server/internal/control/oidc"
 	"bothy.example/bothy/server/internal/httpx/ratelimit"
 	"bothy.example/bothy/server/internal/httpx/requestlog"
@@ -33,7 +34,8 @@ type Config struct {
 	OwnCell   string
 	PublicURL string
 	// OIDC is nil if there is no provider.
-	OIDC *oidc.Provider
+	OIDC  *oidc.Provider
+	OAuth *oauth.Server
 }
 
 type api struct{ Config }

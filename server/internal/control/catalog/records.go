@@ -94,7 +94,33 @@ const (
 	Approval   TokenKind = "approval"
 	Invitation TokenKind = "invitation"
 	CellToken  TokenKind = "cell"
+	// An application that a person has connected gets these three. Their Parent is its agent token.
+	OAuthCode    TokenKind = "code"
+	OAuthAccess  TokenKind = "access"
+	OAuthRefresh TokenKind = "refresh"
+	// FileLink lets its holder move one file, as its Parent.
+	FileLink TokenKind = "link"
 )
+
+// OAuth is what an application must show to exchange a code or a refresh token.
+type OAuth struct {
+	ClientID    string `json:"client_id"`
+	RedirectURI string `json:"redirect_uri,omitempty"`
+	Challenge   string `json:"challenge,omitempty"`
+	// Spent marks one that has been exchanged. It is kept, since a second use shows that it was stolen.
+	Spent bool `json:"spent,omitempty"`
+}
+
+// Transfer is what a FileLink allows.
+type Transfer struct {
+	Project string `json:"project"`
+	Repo    string `json:"repo"`
+	Path    string `json:"path"`
+	Upload  bool   `json:"upload,omitempty"`
+	// Version is the one to download, or an upload's base.
+	Version *int64 `json:"version,omitempty"`
+	Message string `json:"message,omitempty"`
+}
 
 // Token is the record of a secret. Only the secret's hash is stored.
 type Token struct {
@@ -123,7 +149,7 @@ type Token struct {
 	MintedBy []string `json:"minted_by,omitempty"`
 	// Role is the role that an invitation offers.
 	Role Role `json:"role,omitempty"`
-	// Parent is the hash of the token that a session was started with, if any.
+	// Parent is the hash of the token that this one stands for, such as the one that a session was started with.
 	Parent string `json:"parent,omitempty"`
 	// Limit is set on a sign-in code that a token with an expiry made, and on its session. Nothing
 	// that they create may last longer.
@@ -132,6 +158,9 @@ type Token struct {
 	Resets bool `json:"resets,omitempty"`
 	// First marks a sign-in code that the server printed. It is kept after it expires, to show that none was used.
 	First bool `json:"first,omitempty"`
+
+	OAuth    OAuth    `json:"oauth,omitzero"`
+	Transfer Transfer `json:"transfer,omitzero"`
 }
 
 // Cell is a registered cell.

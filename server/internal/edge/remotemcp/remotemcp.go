@@ -14,15 +14,13 @@ import (
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/internal/mcp"
 	"bothy.example/bothy/server/internal/budget"
+	"bothy.example/bothy/server/internal/control"
 	"bothy.example/bothy/server/internal/httpx/intake"
 	"bothy.example/bothy/server/internal/httpx/requestlog"
 	"bothy.example/bothy/server/internal/httpx/rest"
 	"bothy.example/bothy/server/internal/problem"
 	"bothy.example/bothy/server/internal/storage/space"
 )
-
-// Path is where the tools are served.
-const Path = "/mcp"
 
 const (
 	maxBody  = 8 << 20
@@ -33,6 +31,7 @@ const (
 
 // Config is what the handler works with.
 type Config struct {
+	Control *control.Service
 	// Routes are this process's own. Outside reaches the blob store and other cells, to which they may redirect.
 	Routes  http.Handler
 	Outside http.RoundTripper
@@ -51,7 +50,7 @@ type handler struct {
 	tools *mcp.Server
 }
 
-// New returns the handler of Path.
+// New returns the handler of the tools.
 func New(config Config) http.Handler { return handler{config, mcp.New(config.Version)} }
 
 func (h handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -103,8 +102,8 @@ func tooLarge() error {
 }
 
 // clientFor returns a client of this server that has a token, and acts for a request.
-func (h handler) clientFor(r *http.Request, token string) (*bothy.Client, error) {
-	own := &ownRoutes{Config: h.Config, outer: r}
+func (h Config) clientFor(r *http.Request, token string) (*bothy.Client, error) {
+	own := &ownRoutes{Config: h, outer: r}
 	client, err := bothy.New(rest.BaseURL(r, h.PublicURL), token, bothy.WithTransport(own), bothy.WithPatience(patience))
 	if err != nil {
 		return nil, problem.New(problem.Unauthorized, "%v", err).WithHint("Send the token alone, as it was printed.")

@@ -74,6 +74,14 @@ interface Token {
   expires_at?: string;
   last_used_at?: string;
 }
+interface ConsentPreview {
+  name: string;
+  agent: string;
+  returns_to: string;
+  is_local?: boolean;
+  published_by?: string;
+  deny_url: string;
+}
 interface Author {
   version: number;
   user: string;

@@ -39,7 +39,7 @@ func Handler() http.Handler {
 	})
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		name := strings.TrimPrefix(r.URL.Path, "/")
-		if name == "" || r.URL.Path == webauth.OIDCPage {
+		if name == "" || r.URL.Path == webauth.OIDCPage || r.URL.Path == webauth.ConsentPage {
 			name = "index.html"
 		}
 		content, err := fs.ReadFile(static, "static/"+name)
@@ -63,7 +63,10 @@ func serve(w http.ResponseWriter, r *http.Request, name string, content []byte) 
 	header.Set("Content-Security-Policy", policy)
 	header.Set("X-Content-Type-Options", "nosniff")
 	header.Set("Referrer-Policy", "no-referrer")
-	header.Set("Cross-Origin-Opener-Policy", "same-origin")
+	// An application that opened the consent page in a window of its own must be able to hear back from that window.
+	if r.URL.Path != webauth.ConsentPage {
+		header.Set("Cross-Origin-Opener-Policy", "same-origin")
+	}
 	// Browsers revalidate on every load, so an upgrade never mixes old modules with new ones.
 	header.Set("Cache-Control", "no-cache")
 	header.Set("ETag", fmt.Sprintf(`"%.12x"`, sha256.Sum256(content)))

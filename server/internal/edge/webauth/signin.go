@@ -13,6 +13,9 @@ import (
 // OIDCPage is the page of the web UI to which the OpenID Connect provider sends a browser back.
 const OIDCPage = "/signin/oidc"
 
+// ConsentPage is the page on which a person connects an application.
+const ConsentPage = "/consent"
+
 const (
 	deviceCookie   = "bothy_device"
 	deviceLifetime = 365 * 24 * time.Hour

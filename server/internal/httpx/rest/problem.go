@@ -78,7 +78,7 @@ func write(w http.ResponseWriter, r *http.Request, status int, p *problem.Error)
 		header.Set("Retry-After", strconv.Itoa(max(1, int(math.Ceil(p.RetryAfter.Seconds())))))
 	}
 	git := strings.HasPrefix(r.URL.Path, "/git/")
-	if status == http.StatusUnauthorized {
+	if status == http.StatusUnauthorized && header.Get("WWW-Authenticate") == "" {
 		// A Basic challenge anywhere else would make browsers ask for a password.
 		if git {
 			header.Set("WWW-Authenticate", `Basic realm="Bothy"`)

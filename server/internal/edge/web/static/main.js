@@ -10,6 +10,7 @@ import { agentsPage } from "./pages/agents.js";
 import { auditPage, serverAuditPage } from "./pages/audit.js";
 import { browsePage } from "./pages/browse.js";
 import { changesPage } from "./pages/changes.js";
+import { connectPage } from "./pages/connect.js";
 import { documentsPage } from "./pages/documents.js";
 import { editPage } from "./pages/edit.js";
 import { historyPage } from "./pages/history.js";
@@ -20,6 +21,7 @@ import { searchPage } from "./pages/search.js";
 import { settingsPage } from "./pages/settings.js";
 import { goOn, invitationPage, linkPage, loginPage, providerReturnPage, signInPage } from "./pages/signin.js";
 import { tagsPage } from "./pages/tags.js";
+import { uploadLinkPage } from "./pages/uploadlink.js";
 
 /** @type {Map<string, (visit: RepoVisit) => Promise<Child>>} */
 const repositoryPages = new Map(
@@ -67,12 +69,14 @@ async function build(signal) {
     user = await signedInUser(signal);
     if (first === "signin" && rest[0]) return await linkPage(rest[0], user);
     if (first === "invite" && rest[0]) return await invitationPage(rest[0], user);
+    if (first === "upload" && rest[0]) return await uploadLinkPage(rest[0]);
     if (first === "api") return plainFrame(user, await referencePage());
     if (!user) return await signInPage();
 
     const visit = { user, params: new URLSearchParams(query.join("?")), signal };
     const next = visit.params.get("next");
     if (first === "signin" && next) return goOn(next);
+    if (first === "connect") return await connectPage(visit);
     if (first === "login") return loginPage(user);
     if (first === "" || first === "signin") return plainFrame(user, await projectsPage(visit));
     if (first === "account") return plainFrame(user, await accountPage(visit));

@@ -21,7 +21,14 @@ export async function agentsPage(visit) {
   const { project, repo, signal } = visit;
   const route = `/projects/${project.name}/tokens`;
   const cells = (/** @type {Token} */ token) => [
-    [who(token), h("small", { class: "under" }, `${token.minted_by ? "a sub-agent, " : ""}for ${token.user}`)],
+    [
+      who(token),
+      h(
+        "small",
+        { class: "under" },
+        [token.minted_by && "a sub-agent", token.label, `for ${token.user}`].filter(Boolean).join(", "),
+      ),
+    ],
     h("a", { href: repo.link("changes", runOf(token)) }, h("bdi", {}, token.run)),
     [
       token.read_only
@@ -58,6 +65,13 @@ export async function agentsPage(visit) {
       "pre",
       { class: "card padded", tabindex: 0 },
       `export BOTHY_URL=${location.origin} BOTHY_TOKEN=…\nbothy checkout ${target}    # work on ordinary files\nbothy mcp    # or serve the same as MCP tools`,
+    ),
+    h(
+      "p",
+      {},
+      "In a chat application, add ",
+      h("code", {}, `${location.origin}/mcp`),
+      " as an MCP server. It needs no token: it sends you here to choose what it may do.",
     ),
   ];
 }

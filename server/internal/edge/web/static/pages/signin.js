@@ -2,19 +2,9 @@ import { send } from "../lib/api.js";
 import { fill, h, refresh } from "../lib/dom.js";
 import { ownAddress, signInThen } from "../lib/returns.js";
 import { field, form, input } from "../parts/forms.js";
-import { brand } from "../parts/frame.js";
+import { gate } from "../parts/frame.js";
 import { errorNotice, notice } from "../parts/notices.js";
 import { chosenPassword, findProvider, newPasswordFields, passwordField, providerButton } from "../parts/signin.js";
-
-/** @param {string} title @param {...Child} content */
-function signInFrame(title, ...content) {
-  return h(
-    "main",
-    { class: "gate", tabindex: -1 },
-    brand(),
-    h("div", { class: "card paper stack" }, h("h1", {}, title), content),
-  );
-}
 
 /**
  * Navigates without leaving the one-time code in the address bar or the browser's history.
@@ -29,7 +19,7 @@ export async function signInPage() {
   const provider = await findProvider();
   const signIn = (/** @type {Record<string, string>} */ { user, password, token }) =>
     send("POST", "/session", { user, password, token: token?.trim() }).then(refresh);
-  return signInFrame(
+  return gate(
     "Sign in",
     provider && [providerButton(`Sign in with ${provider}`, { next: `/${location.hash}` }), or()],
     form(
@@ -68,14 +58,14 @@ export async function providerReturnPage() {
       throw new Error(error === "access_denied" ? "the provider did not let you in" : "the provider sent no sign-in");
     return goOn((await send("POST", "/session/oidc/finish", { code, state })).url);
   } catch (failure) {
-    return signInFrame("That did not work", errorNotice(failure), h("a", { class: "button", href: "#/" }, "Go back"));
+    return gate("That did not work", errorNotice(failure), h("a", { class: "button", href: "#/" }, "Go back"));
   }
 }
 
 /** Leaves for another address of this server, once the user is signed in. @param {string} next */
 export function goOn(next) {
   location.replace(ownAddress(next));
-  return signInFrame("Signing in…");
+  return gate("Signing in…");
 }
 
 /** Approves a `bothy login`. The code is never taken from the address, so that a link alone cannot get anyone a token. @param {User} user */
@@ -103,12 +93,12 @@ export function loginPage(user) {
       [h("a", { class: "button", href: "#/" }, "Cancel"), h("button", { class: "primary" }, "Approve")],
     ),
   );
-  return signInFrame("Log in a terminal", card);
+  return gate("Log in a terminal", card);
 }
 
 /** @param {unknown} error @param {string} title */
 function deadLink(error, title) {
-  return signInFrame(title, errorNotice(error), h("a", { class: "button", href: "#/" }, "Continue without it"));
+  return gate(title, errorNotice(error), h("a", { class: "button", href: "#/" }, "Continue without it"));
 }
 
 /** @param {string} code @param {User | undefined} user */
@@ -116,7 +106,7 @@ export async function linkPage(code, user) {
   const signIn = () => send("POST", "/session", { code }).then(() => replaceLocation("#/"));
   // A link from someone else must not switch accounts unnoticed.
   if (user) {
-    return signInFrame(
+    return gate(
       "Use this sign-in link?",
       form(signIn, h("p", {}, `You are signed in as ${user.name}. The link may be for another account.`), [
         h("a", { class: "button", href: "#/" }, "Stay as I am"),
@@ -125,7 +115,7 @@ export async function linkPage(code, user) {
     );
   }
   return signIn().then(
-    () => signInFrame("Signing in…"),
+    () => gate("Signing in…"),
     (error) => deadLink(error, "This link does not work"),
   );
 }
@@ -147,7 +137,7 @@ export async function invitationPage(code, user) {
       user: values.name?.trim().toLowerCase(),
       password: chosenPassword(values),
     }).then(() => replaceLocation(`#/p/${project}`));
-  return signInFrame(
+  return gate(
     `Join ${project}`,
     h("p", { class: "muted" }, `${invited_by} has invited you as ${role === "owner" ? "an" : "a"} ${role}.`),
     provider && [providerButton(`Join with ${provider}`, { invitation: code, next: `/#/p/${project}` }), or()],

@@ -173,3 +173,13 @@ function searchBox(repo) {
   };
   return h("form", { class: "quick-search wide-only", role: "search", onsubmit }, icon("search"), box);
 }
+
+/** A page that is one card, such as the one to sign in. @param {string} title @param {...Child} content */
+export function gate(title, ...content) {
+  return h(
+    "main",
+    { class: "gate", tabindex: -1 },
+    brand(),
+    h("div", { class: "card paper stack" }, h("h1", {}, title), content),
+  );
+}
