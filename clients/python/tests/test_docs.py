@@ -49,3 +49,9 @@ def test_the_manual(admin, project, tmp_path, monkeypatch):
     program = "\n".join(examples("docs/python.md"))
     assert run(program, admin, project, tmp_path, monkeypatch) == printed(program) != []
     assert (tmp_path / "copy.mp4").read_bytes() == (tmp_path / "call.mp4").read_bytes()
+
+
+def test_the_adapters(admin, project, tmp_path, monkeypatch):
+    # An installed package registers itself.
+    program = "\n".join(["import fsspec; fsspec.register_implementation('bothy', 'bothy.fsspec.BothyFileSystem')", *examples("docs/adapters.md")])
+    assert run(program, admin, project, tmp_path, monkeypatch) == printed(program) != []

@@ -55,5 +55,6 @@ def test_the_package_installs(kind, project, tmp_path):
     assert (site / "bothy/py.typed").exists()
     [installed] = metadata.distributions(path=[str(site)])
     assert set(installed.metadata.get_all("Provides-Extra")) == {"fsspec", "deepagents", "anthropic"}
+    assert installed.entry_points["bothy"].load().protocol == "bothy"
     link_dependencies(installed, site)
     assert run(sys.executable, "-I", "-S", "-c", PROGRAM, site, project, cwd=tmp_path) == f"Installed {site}/bothy/__init__.py\n"

@@ -1,0 +1,1 @@
+"""What the adapters for fsspec, deepagents and the memory tool share."""

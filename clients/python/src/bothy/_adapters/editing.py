@@ -1,0 +1,115 @@
+"""Changing text for a model, and telling it what went wrong."""
+
+import posixpath
+from collections.abc import Callable
+
+from .. import changes
+from ..errors import BothyError, CompactedError, ConflictError
+from .view import View
+
+# These are the failures that a model can act on, and so gets as a tool's result.
+FAILURES = (BothyError, OSError, ValueError)
+
+# A model that has read a document's parsed text may take that for the file.
+DOCUMENTS = frozenset(".pdf .epub .msg .doc .docx .docm .dotx .xls .xlsx .xlsm .xltx .ppt .pptx .pptm .ppsx .odt .ods .odp .odg".split())
+IMAGES = frozenset(".png .jpg .jpeg .gif .webp".split())
+
+
+class NoMatchError(ValueError):
+    """The text to replace is not in the file."""
+
+
+def extension(path: str) -> str:
+    return posixpath.splitext(path)[1].lower()
+
+
+def relative(path: str) -> str:
+    """Turns a path that a model gave into one of the repository."""
+    if ".." in path.split("/"):
+        raise ValueError(f'{path} has "..": give the whole path')
+    return posixpath.normpath("/" + path).lstrip("/")
+
+
+def decode(path: str, content: bytes) -> str:
+    try:
+        return content.decode()
+    except UnicodeDecodeError:
+        raise ValueError(f"{path} is not UTF-8 text") from None
+
+
+def write_text(view: View, path: str, text: str) -> bool:
+    """Creates or replaces a file, and reports whether someone else's change was merged in."""
+    _check_is_text(path)
+    with view.lock:
+        return bool(view.write(path, text.encode()).merged)
+
+
+def rewrite(view: View, path: str, change: Callable[[str], str]) -> bool:
+    """Changes the text that the model has read, and reports whether someone else's change was merged in."""
+    _check_is_text(path)
+    with view.lock:
+        if (known := view.known_content(path)) is not None:
+            try:
+                return write_text(view, path, change(decode(path, known)))
+            except NoMatchError:
+                pass  # The model may have the text from somewhere newer, such as a search.
+        # The model has not seen the rest of this text, so it does not become the base of a later write.
+        head = view.stream(path).read()
+        return bool(view.repo.write(path, change(decode(path, head.data)), base=head.version).merged)
+
+
+def replace(view: View, path: str, old: str, new: str, *, everywhere: bool = False) -> tuple[int, bool]:
+    """Replaces text. It returns how often, and whether someone else's change was merged in."""
+    if not old:
+        raise ValueError("the text to replace is empty")
+    if extension(path) == ".docx" and not everywhere:
+        return 1, _replace_in_word_file(view, path, old, new)
+    count = 0
+
+    def change(text: str) -> str:
+        nonlocal count
+        sought = with_line_ends_of(text, old)
+        count = text.count(sought)
+        if count == 0:
+            raise NoMatchError(f"{path} does not contain the text to replace. Read it again")
+        if not everywhere and text.find(sought) != text.rfind(sought):
+            raise ValueError(f"the text to replace occurs more than once in {path}. Give more of the text around it")
+        return text.replace(sought, with_line_ends_of(text, new))
+
+    merged = rewrite(view, path, change)
+    return count, merged
+
+
+def with_line_ends_of(file: str, text: str) -> str:
+    """Models write LF, whatever the file has."""
+    is_crlf = 0 < file.count("\r\n") == file.count("\n")
+    return text.replace("\r\n", "\n").replace("\n", "\r\n") if is_crlf else text
+
+
+def explain(error: Exception) -> str:
+    if isinstance(error, CompactedError):
+        return "The version that you read is no longer kept. Nothing was written. Read the file again."
+    if not isinstance(error, ConflictError):
+        return str(error)
+    lines = []
+    for conflict in error.conflicts[:5]:
+        author = conflict.changed_by
+        lines.append(conflict.message + (f" (last by {author.agent or author.user})" if author else ""))
+        lines += [f"  line {place.line} now reads: {place.theirs.strip()[:300]}" for place in conflict.places[:5]]
+    return "\n".join([*lines, "Nothing was written. Read the file again, and make your change to what it says now."])
+
+
+def _replace_in_word_file(view: View, path: str, old: str, new: str) -> bool:
+    with view.lock:
+        base = view.known_version(path)
+        try:
+            return bool(view.land([changes.edit(path, old, new, base=base)]).merged)
+        except ConflictError as error:
+            if error.conflicts[0].reason != "not_in_base":
+                raise
+        return bool(view.repo.edit(path, old, new).merged)
+
+
+def _check_is_text(path: str) -> None:
+    if extension(path) in DOCUMENTS | IMAGES:
+        raise ValueError(f"{path} is not a text format, and writing text would damage it")

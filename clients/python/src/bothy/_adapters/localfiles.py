@@ -1,0 +1,56 @@
+"""The open files of the fsspec adapter. Each is a temporary local file, so it can seek, and has one version's content."""
+
+import io
+import os
+import sys
+import tempfile
+import warnings
+from collections.abc import Callable, Iterable
+from typing import IO
+
+
+def _temporary() -> io.FileIO:
+    with tempfile.TemporaryFile() as file:
+        return io.FileIO(os.dup(file.fileno()), "r+")
+
+
+class Download(io.BufferedReader):
+    """A file that has been fetched whole and verified."""
+
+    def __init__(self, chunks: Iterable[bytes]) -> None:
+        super().__init__(_temporary())
+        with open(self.fileno(), "wb", closefd=False) as file:
+            file.writelines(chunks)
+        self.size = self.seek(0, os.SEEK_END)
+        self.seek(0)
+
+
+class Upload(io.BufferedRandom):
+    """A file that is saved when it is closed, unless an error interrupted its writer."""
+
+    def __init__(self, path: str, save: Callable[[IO[bytes]], None]) -> None:
+        super().__init__(_temporary())
+        self.path = path
+        self._save = save
+        self._earlier_error = sys.exc_info()[1]
+
+    def close(self) -> None:
+        if self.closed:
+            return
+        # Wrappers, such as those of pandas and of text mode, close this file without saying that their block failed.
+        error = sys.exc_info()[1]
+        try:
+            if error is not self._earlier_error and isinstance(error, Exception | KeyboardInterrupt):
+                warnings.warn(f"{self.path} was not saved, because {type(error).__name__} was raised while it was open", stacklevel=2)
+            else:
+                self.seek(0)
+                self._save(self)
+        finally:
+            super().close()
+
+    def commit(self) -> None:
+        """A transaction calls this, and so takes a file that is still open."""
+        self.close()
+
+    def discard(self) -> None:
+        super().close()
