@@ -144,7 +144,7 @@ paths:
         - name: reads
           in: query
           description: Files or folders that the work relied on. A change to one since `base` is a conflict.
-          schema: {type: array, maxItems: 100, items: {type: string}}
+          schema: {type: array, maxItems: 100, items: {type: string, minLength: 1}}
         - $ref: "bothy.yaml#/components/parameters/IdempotencyKey"
       requestBody:
         content:

@@ -1231,11 +1231,11 @@ paths:
         - {name: files_only, in: query, description: "Give only each file's first hit.", schema: {type: boolean}}
         - {name: count, in: query, description: "Give only each file's first hit, with the `count` of its hits.", schema: {type: boolean}}
         - {name: context, in: query, description: Lines to give before and after each hit., schema: {type: integer, minimum: 0, maximum: 50}}
-        - {name: paths, in: query, description: "Only these files and folders, and `path`.", schema: {type: array, maxItems: 100, items: {type: string}}}
+        - {name: paths, in: query, description: "Only these files and folders, and `path`.", schema: {type: array, maxItems: 100, items: {type: string, minLength: 1}}}
         - name: glob
           in: query
           description: Only files that match these patterns, such as `*.pdf`. One that starts with `!` leaves files out.
-          schema: {type: array, maxItems: 20, items: {type: string, maxLength: 200}}
+          schema: {type: array, maxItems: 20, items: {type: string, minLength: 1, maxLength: 200}}
         - $ref: "#/components/parameters/Scope"
         - $ref: "#/components/parameters/Version"
         - $ref: "#/components/parameters/Limit"
@@ -1473,7 +1473,7 @@ paths:
         - name: reads
           in: query
           description: Files or folders that the work relied on. A change to one since `base` is a conflict.
-          schema: {type: array, maxItems: 100, items: {type: string}}
+          schema: {type: array, maxItems: 100, items: {type: string, minLength: 1}}
         - $ref: "#/components/parameters/IdempotencyKey"
       requestBody:
         content:

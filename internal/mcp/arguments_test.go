@@ -76,8 +76,8 @@ func testSchemas(a agent) {
 		effects[effectOf(tool.Annotations)] = append(effects[effectOf(tool.Annotations)], tool.Name)
 	}
 	assert.Equal(t, map[string][]string{
-		"reads":    {"changes", "download", "explore", "history", "list", "read", "search", "tags"},
-		"adds":     {"append", "tag"},
+		"reads":    {"changes", "explore", "history", "list", "read", "search", "tags"},
+		"adds":     {"append", "download", "tag"},
 		"destroys": {"delete", "edit", "move", "set_cells", "submit", "undo", "upload", "write"},
 	}, effects)
 	encoded, err := json.Marshal(listed.Tools)

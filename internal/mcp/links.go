@@ -12,7 +12,8 @@ import (
 )
 
 func (s *Server) addLinks() {
-	addTool(s, "download", reads, "Get a link to a file's real bytes, for a shell or a person's browser.", download)
+	// A link gives the file to whoever has it, so a client should not make one unasked, as it may with a read.
+	addTool(s, "download", adds, "Get a link to a file's real bytes, for a shell or a person's browser.", download)
 	addTool(s, "upload", replaces, "Get a link to which a shell or a person's browser can send any file.", upload)
 }
 

@@ -61,7 +61,7 @@ func testLinks(a agent) {
 	assert.Equal(t, 200, status("PUT", up, "In May.\n\nFor 20.\n"))
 	assert.Contains(t, a.ok("read", args{"path": "d/plan.md"}), "In June.\n\nFor 20.")
 
-	a.ok("read", args{"path": "d/q3.rtf"})
+	a.ok("read", args{"path": "d/q3.rtf", "parsed": true})
 	assert.Regexp(t, `plan.md  \d+ B\nd/q3.rtf  \d+ B  ready\n`, a.ok("list", args{"path": "d"}))
 
 	a.door.Admin().Do("DELETE", "/projects/"+a.person.Project()+"/tokens/"+a.token.ID, nil).Want(204)

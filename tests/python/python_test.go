@@ -12,6 +12,7 @@ import (
 )
 
 func TestPytest(t *testing.T) {
+	t.Parallel()
 	python := testenv.Python(t)
 	testenv.DependOn(t, "README.md")
 	testenv.DependOn(t, "docs")

@@ -8,6 +8,8 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
+	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -200,6 +202,27 @@ func TestOAuth(t *testing.T) {
 		admin.Do("DELETE", "/projects/acme/members/wim", nil).Want(204)
 		assert.Equal(t, 401, a.list(token.AccessToken))
 		assert.Equal(t, "invalid_grant", refusal(a.refresh(token)))
+	})
+
+	t.Run("a link stays with its repository, and stores no name", func(t *testing.T) {
+		create := func() { admin.Do("POST", "/projects/acme/repos", `{"name": "brief"}`).Want(201) }
+		create()
+		link := server.URL + "/transfer?key=" + linkKey(admin, models.CreateFileLinkRequest{Repo: "brief", Path: "quux.md", Upload: true})
+		empty, err := http.NewRequestWithContext(t.Context(), "PUT", link, io.MultiReader())
+		require.NoError(t, err)
+		empty.TransferEncoding = []string{"chunked"}
+		reply, err := http.DefaultClient.Do(empty)
+		require.NoError(t, err)
+		defer reply.Body.Close()
+		assert.Equal(t, 400, reply.StatusCode)
+
+		admin.Do("DELETE", "/projects/acme/repos/brief", nil).Want(204)
+		create()
+		status, _ := fetchOnce(t, "PUT", link, "text", "")
+		assert.Equal(t, 403, status)
+		journal, err := os.ReadFile(filepath.Join(server.Data, "catalog.journal"))
+		require.NoError(t, err)
+		assert.NotContains(t, string(journal), "quux")
 	})
 
 	t.Run("each door takes only its own secrets", func(t *testing.T) {

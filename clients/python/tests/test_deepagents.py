@@ -146,7 +146,25 @@ def test_line_ends_stay(backend, repo):
     repo.write("w.txt", "a\r\nb\r\nb\r\n")
     assert "more than once" in backend.edit("/w.txt", "b", "c").error
     assert backend.edit("/w.txt", "a\nb", "x\ny\nz").occurrences == 1
-    assert repo.read("w.txt").text == "x\r\ny\r\nz\r\nb\r\n"
+    assert backend.read("/w.txt").file_data["content"] == "x\ny\nz\nb\n"
+    backend.write("/w.txt", "x\ny\n")
+    assert repo.read("w.txt").text == "x\r\ny\r\n"
+
+
+def test_a_part_is_not_enough_to_replace_a_file_that_has_changed(backend, repo):
+    backend.read("/plan.md")
+    repo.write("plan.md", PLAN.replace("May", "June").replace("Ann", "Bo"), base=repo.head().version)
+    assert backend.write("/plan.md", PLAN.replace("May", "July")).error
+    backend.read("/plan.md", limit=1)
+    assert backend.edit("/plan.md", "June", "July").error is None
+    assert "Read it whole" in backend.write("/plan.md", PLAN.replace("May", "July")).error
+
+    backend.read("/plan.md")
+    repo.append("plan.md", "\nBo pays.\n")
+    backend.read("/plan.md", offset=5)
+    assert "Read it whole" in backend.edit("/plan.md", "Bo", "Cy", replace_all=True).error
+    assert backend.edit("/plan.md", "pays", "signs").error is None
+    assert "Read it whole" in backend.write("/plan.md", PLAN).error
 
 
 def test_listing_and_searching(backend, repo):

@@ -1,9 +1,11 @@
 """The fsspec adapter, under fsspec's own tests and under pandas."""
 
+import asyncio
 import gzip
 import pickle
 import random
 import threading
+import warnings
 
 import fsspec
 import pandas as pd
@@ -11,7 +13,7 @@ import pytest
 from fsspec.tests import abstract
 
 import bothy
-from bothy import models
+from bothy import changes, models
 from bothy.fsspec import BothyFileSystem
 
 SALES = "id,region,amount\n1,North,10\n2,South,20\n3,East,30\n"
@@ -234,3 +236,52 @@ def test_the_token_in_the_environment_is_the_one_used(fs, admin, repo, root, mon
     assert agent.ls("", detail=False) == [repo.project]
     with pytest.raises(bothy.UnauthorizedError):
         fsspec.filesystem("bothy", token="bothy_unknown").exists(f"{root}/a.md")
+
+
+def test_a_failed_parquet_writer_or_a_cancelled_one_saves_nothing(fs, repo, root):
+    url = f"bothy://{root}/q.parquet"
+    pd.DataFrame({"v": [1]}).to_parquet(url)
+    with pytest.raises(Exception, match="struct"), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        pd.DataFrame({"v": [{}]}).to_parquet(url)
+    assert list(pd.read_parquet(url).v) == [1]
+    with pytest.raises(asyncio.CancelledError), pytest.warns(match="not saved"), fs.open(f"{root}/a.md", "w") as file:
+        file.write("Half")
+        raise asyncio.CancelledError
+    assert not fs.exists(f"{root}/a.md")
+
+
+def test_a_refusal_is_never_silent(fs, repo, root):
+    repo.submit([changes.put("a.gz", gzip.compress(b"theirs")), changes.put("a.md", "Theirs")])
+    with pytest.raises(FileExistsError), fs.open(f"{root}/a.gz", "w", compression="gzip") as file:
+        file.write("mine")
+    with pytest.warns(match="a.md was not saved"):
+        fs.open(f"{root}/a.md", "w").write("never closed")
+
+
+def test_a_transaction_does_not_use_a_changed_file_as_it_was(fs, repo, root):
+    fs.pipe({f"{root}/a": b"old", f"{root}/b": b"old"})
+    for use in (lambda: fs.cp(f"{root}/a", f"{root}/c"), lambda: fs.mv(f"{root}/a", f"{root}/b"), lambda: fs.mv(f"{root}/a", f"{root}/c"), lambda: fs.cat(f"{root}/a")):
+        with pytest.raises(ValueError, match="already changed"), fs.transaction:
+            fs.pipe(f"{root}/a", b"new")
+            use()
+
+
+def test_a_look_is_no_read(fs, repo, root):
+    repo.write("d/sales.csv", SALES)
+    text = fs.read_text(f"{root}/d/sales.csv")
+    fs.find(f"{root}/d")
+    repo.submit([changes.edit("d/sales.csv", "30", "31"), changes.put("d/new.md", "New")])
+    assert (fs.head(f"{root}/d/sales.csv", 2), fs.tail(f"{root}/d/sales.csv", 3), fs.glob(f"{root}/d/*.py")) == (b"id", b"31\n", [])
+    fs.write_text(f"{root}/d/sales.csv", text.replace("10", "11"))
+    assert fs.read_text(f"{root}/d/sales.csv") == SALES.replace("10", "11").replace("30", "31")
+    fs.ls(root)
+    with pytest.raises(bothy.ConflictError):
+        fs.rm(f"{root}/d", recursive=True)
+
+
+def test_a_name_means_its_own_file(fs, repo, root):
+    fs.pipe({f"{root}/r[1].csv": b"bracket", f"{root}/r1.csv": b"plain", f"{root}/caf\u00e9.md": b"menu"})
+    fs.mv(f"{root}/r[1].csv", f"{root}/z.csv")
+    fs.cp(f"{root}/cafe\u0301.md", f"{root}/menu.md")
+    assert [repo.read(name).text for name in ("z.csv", "r1.csv", "menu.md")] == ["bracket", "plain", "menu"]

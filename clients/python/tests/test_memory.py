@@ -80,6 +80,8 @@ def test_a_line_number_means_the_line_that_the_model_saw(tool, brain):
         lambda: brain.edit("notes.md", "Ann", "Drinks:\n\nAnn"),
         do("insert", insert_line=3, insert_text="\nCy likes water.\n"),
         do("insert", insert_line=5, insert_text="\nDi likes juice.\n"),
+        do("view", view_range=[1, 3]),
+        do("insert", insert_line=3, insert_text="Which line 3?\n"),
     )
     assert results[0].startswith("error: View")
     assert "someone else's change" in results[2]

@@ -84,10 +84,11 @@ test("a line number means the line that the model saw", async () => {
     command("view"),
     () => brain.edit("notes.md", "Ann", "Drinks:\n\nAnn"),
     command("view", { view_range: [5, 5] }),
+    command("insert", { insert_line: 3, insert_text: "Which line 3?\n" }),
     command("str_replace", { old_str: "coffee", new_str: "cocoa" }),
     command("create", { file_text: `${notes}\nCy likes water.\n` }),
   );
-  assert.deepEqual(failures(results), [true, false, false, false, false]);
+  assert.deepEqual(failures(results), [true, false, false, true, false, false]);
   assert.equal((await brain.read("notes.md")).text, `Drinks:\n\n${notes}\nCy likes water.\n`);
 });
 
@@ -101,10 +102,12 @@ test("nothing is overwritten", async () => {
     () => brain.edit("notes.md", "Ann likes", "Ann hates"),
     command("str_replace", { old_str: "tea", new_str: "milk" }),
     command("delete"),
+    command("view", { view_range: [3, 3] }),
+    command("create", { file_text: notes }),
     command("rename", { old_path: "/memories/notes.md", new_path: "/memories/b.md" }),
     command("create", { path: "/memories/b.md", file_text: "Mine.\n" }),
   );
-  assert.deepEqual(failures(results), [true, false, true, true, false, true]);
+  assert.deepEqual(failures(results), [true, false, true, true, false, true, false, true]);
   assert.match(results[2]!, /Ann hates tea/);
   assert.equal((await brain.read("b.md")).text, notes.replace("Ann likes", "Ann hates"));
 });

@@ -81,6 +81,8 @@ class MemoryTool(BetaAbstractMemoryTool):
         if command.insert_line != 0 and self._view.known_version(path) is None:
             raise ValueError(f"View {command.path} first. Others may have changed it, so its line numbers are not known.")
 
+        editing.check_not_mixed(self._view, path)
+
         def change(text: str) -> str:
             mark = "\ufeff" * text.startswith("\ufeff")
             lines = _lines(text.removeprefix(mark))

@@ -56,7 +56,7 @@ class BothyBackend(StateBackend):
             entries = self._views.current().show(relative(path))
         except FAILURES as error:
             return LsResult(error=explain(error))
-        if entries and entries[0].path == relative(path):
+        if relative(path) and entries and entries[0].path.count("/") == relative(path).count("/"):
             return LsResult(error=f"not_a_directory: {path} is a file")
         return LsResult(entries=[_info(entry) for entry in entries])
 
@@ -113,7 +113,7 @@ class BothyBackend(StateBackend):
             return super().glob(pattern, path)
         try:
             folder, matches = relative(path or ""), compile_grep_include_glob(pattern)
-            return GlobResult(matches=[_info(entry) for entry in self._views.current().show(folder, recursive=True) if matches(_below(folder, entry.path))])
+            return GlobResult(matches=[_info(entry) for entry in self._views.current().show(folder, recursive=True, only=lambda file: matches(_below(folder, file)))])
         except FAILURES as error:
             return GlobResult(error=explain(error))
 

@@ -6,12 +6,15 @@ from collections.abc import Iterable
 from typing import IO, Any
 
 from fsspec import AbstractFileSystem
-from fsspec.transaction import Transaction
+from fsspec.compression import compr
+from fsspec.core import get_compression
 
 from . import changes, models
 from ._adapters.localfiles import Download, Upload
+from ._adapters.transaction import OneVersion
 from ._adapters.view import View
 from ._sync.client import Client
+from ._sync.transfer import Stream
 from .errors import NotFoundError
 
 __all__ = ["BothyFileSystem"]
@@ -26,27 +29,6 @@ class _Environment:
         return os.environ.get("BOTHY_URL"), os.environ.get("BOTHY_TOKEN")
 
 
-class _OneVersion(Transaction):  # type: ignore[misc]
-    """Lands a transaction's changes together."""
-
-    def __init__(self, fs: "BothyFileSystem") -> None:
-        super().__init__(fs)
-        self.view: View | None = None
-        self.changes: list[models.Change] = []
-
-    def add(self, view: View, batch: list[models.Change]) -> None:
-        if self.view not in (None, view):
-            raise ValueError("a transaction can change only one repository")
-        self.view = view
-        replaced = {change.path for change in batch if change.op == "put"}
-        self.changes = [change for change in self.changes if change.op != "put" or change.path not in replaced] + batch
-
-    def complete(self, commit: bool = True) -> None:
-        super().complete(commit)
-        if commit and self.view:
-            self.view.land(self.changes)
-
-
 class BothyFileSystem(AbstractFileSystem):  # type: ignore[misc]
     """Reads and writes the repositories that a token can reach. `url` and `token` default to BOTHY_URL and BOTHY_TOKEN.
 
@@ -55,7 +37,7 @@ class BothyFileSystem(AbstractFileSystem):  # type: ignore[misc]
     """
 
     protocol = "bothy"
-    transaction_type = _OneVersion
+    transaction_type = OneVersion
     _environment = _Environment()
     _extra_tokenize_attributes = ("_environment",)
 
@@ -103,9 +85,45 @@ class BothyFileSystem(AbstractFileSystem):  # type: ignore[misc]
     def checksum(self, path: str) -> int:
         return int(self.ukey(path) or "0", 16)
 
+    def open(self, path: str, mode: str = "rb", block_size: int | None = None, cache_options: Any = None, compression: str | None = None, **options: Any) -> Any:
+        """The default leaves the file under a compressor to the garbage collector, which would hide a conflict."""
+        if mode not in ("wb", "xb", "ab") or not (compression := get_compression(path, compression)):
+            return super().open(path, mode, compression=compression, **options)
+        file = super().open(path, mode, **options)
+        compressor = compr[compression](file, mode=mode[0])
+        finish = compressor.close
+
+        def close() -> None:
+            finish()
+            file.close()
+
+        compressor.close = close
+        return compressor
+
+    def cat_file(self, path: str, start: int | None = None, end: int | None = None, **_: Any) -> bytes:
+        """A look at one part does not count as a read."""
+        with self.open(path, "rb") if start is None and end is None else Download(self._peek(path)) as file:
+            first, last, _step = slice(start, end).indices(file.size)
+            file.seek(first)
+            return bytes(file.read(max(last - first, 0)))
+
+    def head(self, path: str, size: int = 1024) -> bytes:
+        return self.cat_file(path, 0, size)
+
+    def tail(self, path: str, size: int = 1024) -> bytes:
+        return self.cat_file(path, -size) if size else b""
+
+    def _peek(self, path: str) -> Stream:
+        view, inner = self._locate(path)
+        if self._intrans:
+            self.transaction.check_untouched(view, inner)
+        return view.stream(inner)
+
     def _open(self, path: str, mode: str = "rb", **_: Any) -> Download | Upload:
         view, inner = self._locate(path)
         if mode == "rb":
+            if self._intrans:
+                self.transaction.check_untouched(view, inner)
             stream = view.open(inner)
             file = Download(stream)
             view.saw(inner, stream.version)
@@ -139,7 +157,7 @@ class BothyFileSystem(AbstractFileSystem):  # type: ignore[misc]
         if isinstance(path2, list):
             pairs = list(zip(path1, path2, strict=True))
         else:
-            sources = self.expand_path(path1)
+            sources = self._expand(path1)
             is_into = path2.endswith("/") or self.isdir(path2) or sources != [self._strip_protocol(path1)]
             pairs = [(source, posixpath.join(path2, posixpath.basename(source)) if is_into else path2) for source in sources]
         for source, target in pairs:
@@ -149,7 +167,7 @@ class BothyFileSystem(AbstractFileSystem):  # type: ignore[misc]
         """Deletes files, as one version in each repository."""
         doomed: dict[View, dict[str, None]] = {}
         heads: dict[View, int] = {}
-        for name in self.expand_path(path):
+        for name in self._expand(path):
             view, inner = self._locate(name)
             if not recursive and self.isdir(name):
                 raise IsADirectoryError(f"{name} is a folder: pass recursive=True")
@@ -166,14 +184,17 @@ class BothyFileSystem(AbstractFileSystem):  # type: ignore[misc]
             raise IsADirectoryError(path)
         self._land(view, view.deletions([inner], view.head()))
 
-    def find(self, path: str, maxdepth: int | None = None, withdirs: bool = False, detail: bool = False, **options: Any) -> Any:
+    def glob(self, path: str, maxdepth: int | None = None, **options: Any) -> Any:
+        return super().glob(path, maxdepth, **{**options, "is_shown": False})
+
+    def find(self, path: str, maxdepth: int | None = None, withdirs: bool = False, detail: bool = False, is_shown: bool = True, **options: Any) -> Any:
         """Lists all that is below a folder at one version. The default would take a call for each folder."""
         path = self._strip_protocol(path)
         if "/" not in path or maxdepth is not None and maxdepth < 1:
             return super().find(path, maxdepth, withdirs, detail, **options)
         view, inner = self._locate(path)
         try:
-            found = {info["name"]: info for entry in view.entries(inner, recursive=maxdepth != 1) for info in [_describe(view, entry)]}
+            found = {info["name"]: info for entry in (view.show if is_shown else view.entries)(inner, recursive=maxdepth != 1) for info in [_describe(view, entry)]}
         except FileNotFoundError:
             found = {}
         for name in list(found):
@@ -182,6 +203,11 @@ class BothyFileSystem(AbstractFileSystem):  # type: ignore[misc]
         depth = path.count("/") + (maxdepth or float("inf"))
         kept = {name: found[name] for name in sorted(found) if name.count("/") <= depth and (withdirs or found[name]["type"] != "directory")}
         return kept if detail else list(kept)
+
+    def _expand(self, paths: str | list[str]) -> list[str]:
+        """A name such as "r[1].csv" means that file if it exists, and is a pattern only otherwise."""
+        names = self._strip_protocol(paths if isinstance(paths, list) else [paths])
+        return [found for name in names for found in ([name] if self.exists(name) else self.expand_path(name))]
 
     def _move(self, source: str, target: str) -> None:
         (view, inner), (target_view, target_inner) = self._locate(source), self._locate(target)
@@ -201,8 +227,7 @@ class BothyFileSystem(AbstractFileSystem):  # type: ignore[misc]
             self._land(view, [delete])
 
     def _copy(self, source: str, target_view: View, target: str) -> tuple[models.Change, int]:
-        view, inner = self._locate(source)
-        stream = view.stream(inner)
+        stream = self._peek(source)
         with Download(stream) as content:
             return target_view.stage(target, content), stream.version
 

@@ -83,7 +83,7 @@ class Memory implements MemoryToolHandlers {
     return `Renamed ${command.old_path} to ${command.new_path}.`;
   }
 
-  #show(file: FileContent, command: Command<"view">): string {
+  async #show(file: FileContent, command: Command<"view">): Promise<string> {
     const lines = linesOf(file.text);
     const [first = 1, last = -1] = command.view_range ?? [];
     if (first < 1 || first > Math.max(lines.length, 1) || (last !== -1 && last < first)) {
@@ -96,7 +96,7 @@ class Memory implements MemoryToolHandlers {
       shown.push(`${String(first + shown.length).padStart(6)}\t${line.replace(/\r?\n$/, "")}`);
       size += line.length;
     }
-    this.#view.sawFile(file, shown.length === lines.length);
+    await this.#view.sawFile(file, shown.length === lines.length);
     if (size > longestView && first + shown.length <= lines.length) {
       shown.push(`[The file has ${lines.length} lines. Use view_range for the rest.]`);
     }
@@ -105,16 +105,17 @@ class Memory implements MemoryToolHandlers {
 
   async #rewrite(name: string, fitsAnyVersion: boolean, change: (text: string) => string | undefined): Promise<string> {
     const path = this.#locate(name);
-    const known = await this.#view.knownText(path);
+    const known = !fitsAnyVersion && this.#view.isMixed(path) ? undefined : await this.#view.knownText(path);
     const changed = known === undefined ? undefined : change(known);
-    if (changed !== undefined) return `Edited ${name}.${note(await this.#view.write(path, changed))}`;
+    if (changed !== undefined) return `Edited ${name}.${note(await this.#view.write(path, changed, true))}`;
     if (!fitsAnyVersion)
-      throw new Error(`View ${name} first. Others may have changed it, so its line numbers are not known.`);
+      throw new Error(`View all of ${name} first. Others may have changed it, so its line numbers are not known.`);
     // The model has not seen the rest of this text, so it does not become the base of a later write.
     const head = await this.#view.repo.read(path);
     const text = change(head.text);
     if (text === undefined) throw new Error(`${name} does not contain old_str. View it again`);
     const { merged } = await this.#view.repo.write(path, text, { base: head.version });
+    this.#view.editedUnseen(path);
     return `Edited ${name}.${note(merged.length > 0)}`;
   }
 

@@ -9,6 +9,10 @@ interface Seen {
   merged?: { text: string; version: number };
   /** A write from here has conflicted, so any new read replaces it. */
   isStale?: boolean;
+  /** The model has also seen part of a later text, so its line numbers may be either's. */
+  isMixed?: boolean;
+  /** The model does not know all of this text, so it may change parts, but not replace it. */
+  onlyEdits?: boolean;
 }
 
 export function within(path: string, folder: string): boolean {
@@ -39,9 +43,21 @@ export class View {
   }
 
   /** A part keeps the earlier base, because the model knows the other parts only as they were then. */
-  sawFile({ path, version }: FileContent, isWhole: boolean): void {
+  async sawFile({ path, version, text }: FileContent, isWhole: boolean): Promise<void> {
     const seen = this.#seen.get(path);
-    if (isWhole || !seen || seen.isStale) this.#seen.set(path, { version });
+    if (isWhole || !seen) this.#seen.set(path, { version });
+    else if (seen.isStale) this.#seen.set(path, { version, onlyEdits: true });
+    else if ((await this.knownText(path)) !== text) seen.isMixed = true;
+  }
+
+  /** Notes an edit to a later text than the model's. */
+  editedUnseen(path: string): void {
+    const seen = this.#seen.get(path);
+    if (seen) seen.isMixed = seen.onlyEdits = true;
+  }
+
+  isMixed(path: string): boolean {
+    return this.#seen.get(path)?.isMixed ?? false;
   }
 
   sawNothing(path: string): void {
@@ -55,12 +71,15 @@ export class View {
   }
 
   /** Creates or replaces a file, and reports whether someone else's change was merged in. */
-  async write(path: string, text: string): Promise<boolean> {
+  async write(path: string, text: string, isEdit = false): Promise<boolean> {
     const seen = this.#seen.get(path);
+    if (seen?.onlyEdits && !isEdit) {
+      throw new Error(`${path} has changed, and you have not viewed all of it since. View it whole, or edit a part`);
+    }
     const from = seen && { base: seen.merged?.version ?? seen.version, base_text: seen.merged?.text, in_place: true };
     const { version, merged } = await this.#land([{ op: "put", path, text, ...from }]);
-    if (merged.length === 0) this.#seen.set(path, { version });
-    else if (seen) this.#seen.set(path, { version: seen.version, merged: { text, version } });
+    if (merged.length === 0) this.#seen.set(path, { version, onlyEdits: seen?.onlyEdits });
+    else if (seen) this.#seen.set(path, { ...seen, merged: { text, version } });
     return merged.length > 0;
   }
 
@@ -88,7 +107,7 @@ export class View {
         if ((known.get(name)?.version ?? version) < item.version && item.version < version) known.delete(name);
       }
     }
-    for (const name of known.keys()) this.#seen.set(to + name.slice(path.length), { version });
+    for (const [name, { onlyEdits }] of known) this.#seen.set(to + name.slice(path.length), { version, onlyEdits });
   }
 
   async #land(changes: models.Change[]): Promise<models.WriteResult> {

@@ -111,17 +111,6 @@ type OAuth struct {
 	Spent bool `json:"spent,omitempty"`
 }
 
-// Transfer is what a FileLink allows.
-type Transfer struct {
-	Project string `json:"project"`
-	Repo    string `json:"repo"`
-	Path    string `json:"path"`
-	Upload  bool   `json:"upload,omitempty"`
-	// Version is the one to download, or an upload's base.
-	Version *int64 `json:"version,omitempty"`
-	Message string `json:"message,omitempty"`
-}
-
 // Token is the record of a secret. Only the secret's hash is stored.
 type Token struct {
 	ID   string    `json:"id"`
@@ -159,8 +148,9 @@ type Token struct {
 	// First marks a sign-in code that the server printed. It is kept after it expires, to show that none was used.
 	First bool `json:"first,omitempty"`
 
-	OAuth    OAuth    `json:"oauth,omitzero"`
-	Transfer Transfer `json:"transfer,omitzero"`
+	OAuth OAuth `json:"oauth,omitzero"`
+	// Sealed is what a FileLink allows. It is encrypted with the link's own key, so that no file's name outlives a purge here.
+	Sealed []byte `json:"sealed,omitempty"`
 }
 
 // Cell is a registered cell.

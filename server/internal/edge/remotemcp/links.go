@@ -1,6 +1,7 @@
 package remotemcp
 
 import (
+	"bufio"
 	"cmp"
 	"encoding/json"
 	"io"
@@ -13,7 +14,7 @@ import (
 
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
-	"bothy.example/bothy/server/internal/control/catalog"
+	"bothy.example/bothy/server/internal/control"
 	"bothy.example/bothy/server/internal/httpx/rest"
 	"bothy.example/bothy/server/internal/problem"
 )
@@ -43,7 +44,7 @@ func Links(config Config) http.Handler {
 }
 
 // download follows a large file's redirect itself, since plain curl would save the empty redirect and report success.
-func (h Config) download(w http.ResponseWriter, r *http.Request, key string, link catalog.Transfer) error {
+func (h Config) download(w http.ResponseWriter, r *http.Request, key string, link control.Transfer) error {
 	client, err := h.clientFor(r, h.Control.ViaLink(key))
 	if err != nil {
 		return err
@@ -69,7 +70,7 @@ func (h Config) download(w http.ResponseWriter, r *http.Request, key string, lin
 }
 
 // describeUpload sends a browser to the page that picks a file, and tells that page where the file will go.
-func describeUpload(w http.ResponseWriter, r *http.Request, key string, link catalog.Transfer) {
+func describeUpload(w http.ResponseWriter, r *http.Request, key string, link control.Transfer) {
 	if strings.Contains(r.Header.Get("Accept"), "text/html") {
 		w.Header().Set("Location", "/#/upload/"+url.PathEscape(key))
 		w.WriteHeader(http.StatusFound)
@@ -79,8 +80,10 @@ func describeUpload(w http.ResponseWriter, r *http.Request, key string, link cat
 }
 
 // upload uses the link's id as the idempotency key, so a resend is safe and other content is refused.
-func (h Config) upload(w http.ResponseWriter, r *http.Request, id, key string, link catalog.Transfer) error {
-	if r.Method != http.MethodPut || r.ContentLength == 0 || strings.HasPrefix(r.Header.Get("Content-Type"), "multipart/") {
+func (h Config) upload(w http.ResponseWriter, r *http.Request, id, key string, link control.Transfer) error {
+	// A pipe whose writer has failed gives an empty body of unknown length.
+	body := bufio.NewReader(r.Body)
+	if _, err := body.Peek(1); err != nil || r.Method != http.MethodPut || strings.HasPrefix(r.Header.Get("Content-Type"), "multipart/") {
 		return problem.New(problem.InvalidRequest, "an upload must be a PUT whose body is the file, and not empty or a form").WithHint("Use curl -T FILE with the link.")
 	}
 	client, err := h.clientFor(r, h.Control.ViaLink(key))
@@ -89,7 +92,7 @@ func (h Config) upload(w http.ResponseWriter, r *http.Request, id, key string, l
 	}
 	result, err := client.Repo(link.Project, link.Repo).PutFile(r.Context(), models.PutFileParams{
 		Path: link.Path, Base: link.Version, OnStale: new(models.OnStaleReplay), Message: new(cmp.Or(link.Message, "Upload "+link.Path)), IdempotencyKey: &id,
-	}, r.Body)
+	}, body)
 	switch {
 	case bothy.HasCode(err, bothy.CodeConflict):
 		// The conflict's own facts have the file's text, which the link's holder may not read.
@@ -100,7 +103,7 @@ func (h Config) upload(w http.ResponseWriter, r *http.Request, id, key string, l
 	case err != nil:
 		return asProblem("the repository", err)
 	}
-	writeJSON(w, map[string]any{"path": link.Path, "version": result.Version, "merged": len(result.Merged) > 0})
+	writeJSON(w, map[string]any{"version": result.Version, "merged": len(result.Merged) > 0})
 	return nil
 }
 

@@ -98,6 +98,9 @@ func (op operation) checkParameters(c *gin.Context, options *openapi3filter.Opti
 	input := &openapi3filter.RequestValidationInput{Request: c.Request, QueryParams: query, Options: options}
 	for _, parameter := range op.parameters {
 		if err := openapi3filter.ValidateParameter(c.Request.Context(), input, parameter); err != nil {
+			if slices.Contains(query[parameter.Name], "") {
+				return invalid("query parameter %q is empty", parameter.Name).WithHint("Give it a value, or leave it out.")
+			}
 			return invalid("%s parameter %q: %s", parameter.In, parameter.Name, parameterFault(parameter, err))
 		}
 	}

@@ -1,7 +1,9 @@
 """Changing text for a model, and telling it what went wrong."""
 
 import posixpath
+import re
 from collections.abc import Callable
+from contextlib import suppress
 
 from .. import changes
 from ..errors import BothyError, CompactedError, ConflictError
@@ -41,6 +43,9 @@ def write_text(view: View, path: str, text: str) -> bool:
     """Creates or replaces a file, and reports whether someone else's change was merged in."""
     _check_is_text(path)
     with view.lock:
+        # A model is shown LF, so its text does not say which line ends the file should have.
+        with suppress(CompactedError):
+            text = with_line_ends_of((view.known_content(path) or b"").decode(errors="replace"), text)
         return bool(view.write(path, text.encode()).merged)
 
 
@@ -50,12 +55,19 @@ def rewrite(view: View, path: str, change: Callable[[str], str]) -> bool:
     with view.lock:
         if (known := view.known_content(path)) is not None:
             try:
-                return write_text(view, path, change(decode(path, known)))
+                return bool(view.write(path, change(decode(path, known)).encode(), is_edit=True).merged)
             except NoMatchError:
                 pass  # The model may have the text from somewhere newer, such as a search.
         # The model has not seen the rest of this text, so it does not become the base of a later write.
         head = view.stream(path).read()
-        return bool(view.repo.write(path, change(decode(path, head.data)), base=head.version).merged)
+        result = view.repo.write(path, change(decode(path, head.data)), base=head.version)
+        view.edited_unseen(path)
+        return bool(result.merged)
+
+
+def check_not_mixed(view: View, path: str) -> None:
+    if view.is_mixed(path):
+        raise ValueError(f"{path} has changed while you read its parts. Read it whole, or replace one piece of text at a time")
 
 
 def replace(view: View, path: str, old: str, new: str, *, everywhere: bool = False) -> tuple[int, bool]:
@@ -64,17 +76,20 @@ def replace(view: View, path: str, old: str, new: str, *, everywhere: bool = Fal
         raise ValueError("the text to replace is empty")
     if extension(path) == ".docx" and not everywhere:
         return 1, _replace_in_word_file(view, path, old, new)
-    count = 0
+    if everywhere:
+        check_not_mixed(view, path)
+    count, sought = 0, re.compile(r"\r?\n".join(map(re.escape, re.split(r"\r?\n", old))))
 
     def change(text: str) -> str:
         nonlocal count
-        sought = with_line_ends_of(text, old)
-        count = text.count(sought)
-        if count == 0:
+        first = sought.search(text)
+        if not first:
             raise NoMatchError(f"{path} does not contain the text to replace. Read it again")
-        if not everywhere and text.find(sought) != text.rfind(sought):
+        if not everywhere and sought.search(text, first.start() + 1 + first.group().startswith("\r\n")):
             raise ValueError(f"the text to replace occurs more than once in {path}. Give more of the text around it")
-        return text.replace(sought, with_line_ends_of(text, new))
+        replacement = with_line_ends_of(text, new)
+        text, count = sought.subn(lambda _: replacement, text)
+        return text
 
     merged = rewrite(view, path, change)
     return count, merged

@@ -2,8 +2,9 @@
 
 import base64
 import io
+import posixpath
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from .. import changes, models
@@ -23,6 +24,10 @@ class _Seen:
     merged_in: int | None = None
     # A write from here has conflicted, so any new read replaces it.
     is_stale: bool = False
+    # The reader has also seen part of a later text, so its line numbers may be either's.
+    is_mixed: bool = False
+    # The reader does not know all of this text, so it may change parts, but not replace it.
+    only_edits: bool = False
 
 
 def within(path: str, folder: str) -> bool:
@@ -46,11 +51,13 @@ class View:
         except NotFoundError as error:
             raise FileNotFoundError(str(error)) from error
 
-    def show(self, path: str, *, recursive: bool = False) -> list[models.TreeItem]:
-        """Lists for the reader. Deleting the folder later conflicts with what has changed in it since."""
+    def show(self, path: str, *, recursive: bool = False, only: Callable[[str], bool] | None = None) -> list[models.TreeItem]:
+        """Lists for the reader. Deleting what it showed later conflicts with what has been changed or added there since."""
         version = self.head()
-        entries = self.entries(path, recursive=recursive, version=version)
-        self._listed[path] = version
+        entries = [entry for entry in self.entries(path, recursive=recursive, version=version) if not only or only(entry.path)]
+        self._listed.update({entry.path: version for entry in entries if entry.type != "dir"})
+        if not only:
+            self._listed[path] = version
         return entries
 
     def kind(self, path: str) -> models.TreeItem | None:
@@ -59,7 +66,8 @@ class View:
             first = next(self.repo.tree(path or None, page_size=1), None)
         except NotFoundError:
             return None
-        return first if first and first.path == path else models.TreeItem(path=path, type="dir", size=0, lfs=False)
+        # The server also finds a name that is spelled differently, so only the depth tells a file from a folder's first entry.
+        return first if first and path and first.path.count("/") == path.count("/") else models.TreeItem(path=path, type="dir", size=0, lfs=False)
 
     def stream(self, path: str, version: int | None = None) -> Stream:
         """Opens a file, without counting that as seen."""
@@ -84,8 +92,21 @@ class View:
     def saw(self, path: str, version: int, *, whole: bool = True) -> None:
         """Notes a read. A part keeps the earlier base, because the reader knows the other parts only as they were then."""
         with self.lock:
-            if whole or path not in self._seen or self._seen[path].is_stale:
+            seen = self._seen.get(path)
+            if whole or not seen:
                 self._seen[path] = _Seen(version)
+            elif seen.is_stale:
+                self._seen[path] = _Seen(version, only_edits=True)
+            elif seen.merged_in or version != seen.version and any(self.repo.history(path, since_version=seen.version, page_size=1)):
+                self._seen[path] = replace(seen, is_mixed=True)
+
+    def edited_unseen(self, path: str) -> None:
+        """Notes an edit to a later text than the reader's."""
+        if seen := self._seen.get(path):
+            self._seen[path] = replace(seen, is_mixed=True, only_edits=True)
+
+    def is_mixed(self, path: str) -> bool:
+        return path in self._seen and self._seen[path].is_mixed
 
     def known_content(self, path: str) -> bytes | None:
         """Returns a file as the reader last had it, or None if the reader has not read it."""
@@ -97,13 +118,16 @@ class View:
     def known_version(self, path: str) -> int | None:
         return seen.version if (seen := self._seen.get(path)) else None
 
-    def write(self, path: str, content: bytes) -> models.WriteResult:
-        return self.land([self.stage(path, io.BytesIO(content))])
+    def write(self, path: str, content: bytes, *, is_edit: bool = False) -> models.WriteResult:
+        return self.land([self.stage(path, io.BytesIO(content), is_edit=is_edit)])
 
-    def stage(self, path: str, source: LocalFile) -> models.Change:
+    def stage(self, path: str, source: LocalFile, *, is_edit: bool = False) -> models.Change:
         """Returns the change that replaces what the reader has seen of a file."""
+        seen = self._seen.get(path)
+        if seen and seen.only_edits and not is_edit:
+            raise FileExistsError(f"{path} has changed, and you have not read all of it since. Read it whole before you replace it, or edit a part.")
         change = self.repo.stage(path, source)
-        if seen := self._seen.get(path):
+        if seen:
             change.base, change.base_text, change.in_place = seen.merged_in or seen.version, seen.merged_text, True
         return change
 
@@ -113,7 +137,10 @@ class View:
         def base(path: str) -> int:
             if seen := self._seen.get(path):
                 return seen.version
-            return max((version for folder, version in self._listed.items() if within(path, folder)), default=head)
+            # The nearest listing counts, since one of a higher folder did not show what is here.
+            while path and path not in self._listed:
+                path = posixpath.dirname(path)
+            return self._listed.get(path, head)
 
         return [changes.delete(path, base=base(path)) for path in paths]
 
@@ -149,11 +176,11 @@ class View:
             return
         before = self._seen.pop(change.path, None)
         if change.op == "delete":
-            return
-        if change.path not in result.merged:
-            self._seen[change.path] = _Seen(result.version)
+            self._listed.pop(change.path, None)
+        elif change.path not in result.merged:
+            self._seen[change.path] = _Seen(result.version, only_edits=bool(before and before.only_edits))
         elif before and (text := _text_of(change)) is not None:
-            self._seen[change.path] = _Seen(before.version, text, result.version)
+            self._seen[change.path] = replace(before, merged_text=text, merged_in=result.version)
 
     def _carry(self, path: str, to: str, version: int) -> None:
         """After a move or an append, the reader still knows the files that nobody else had changed."""
@@ -164,7 +191,7 @@ class View:
             for name in (name for change in item.changes for name in (change.path, change.from_)):
                 if name in known and known[name].version < item.version < version:
                     del known[name]
-        self._seen.update({to + name.removeprefix(path): _Seen(version) for name in known})
+        self._seen.update({to + name.removeprefix(path): _Seen(version, only_edits=seen.only_edits) for name, seen in known.items()})
 
     def head(self) -> int:
         try:

@@ -17,8 +17,16 @@ export async function uploadLinkPage(key) {
   const card = h("div", { class: "stack" });
   const picker = h("input", { type: "file", required: true });
   const upload = async () => {
-    const { version } = await (await request(link, { method: "PUT", body: picker.files?.[0] })).json();
-    fill(card, h("p", { role: "status" }, `Saved as version ${version}. You can close this page.`));
+    const { version, merged } = await (await request(link, { method: "PUT", body: picker.files?.[0] })).json();
+    fill(
+      card,
+      h(
+        "p",
+        { role: "status" },
+        `Saved as version ${version}.`,
+        merged && " Someone had changed or moved the file meanwhile, and both changes were kept.",
+      ),
+    );
   };
   fill(
     card,
