@@ -2376,7 +2376,7 @@ components:
           schema: {$ref: "#/components/schemas/Problem"}
           example: {status: 503, title: Service Unavailable, code: unavailable, detail: the ledger is not answering, hint: Nothing was changed. Try again shortly.}
     OtherProblem:
-      description: Any route may also give `invalid_request`, `overloaded`, `unavailable` or `internal`.
+      description: Any route may also give `invalid_request`, `overloaded`, `unavailable` or `internal`. A request whose address and headers are over 64 KiB gets a 431 in plain text.
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}

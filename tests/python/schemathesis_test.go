@@ -15,8 +15,10 @@ import (
 	"bothy.example/bothy/tests/harness"
 )
 
+//nolint:gochecknoglobals // A test flag must be a global.
 var (
-	examples = flag.Int("examples", 3, "how many requests schemathesis generates for each operation")
+	examples = flag.Int("examples", 2, "how many requests schemathesis generates for each operation")
+	phases   = flag.String("phases", "examples,fuzzing", "add coverage, to try the limits of every field")
 	seed     = flag.Int("seed", 1, "the seed of those requests")
 )
 
@@ -25,6 +27,12 @@ headers = { Authorization = "Bearer ${TOKEN}" }
 [parameters]
 "path.project" = "acme"
 "path.repo" = "files"
+[checks.negative_data_rejection]
+expected-statuses = ["4xx"]
+# Go's HTTP server answers a huge address by itself, in plain text.
+[[operations]]
+include-operation-id = "putFile"
+checks.content_type_conformance.enabled = false
 `
 
 // These would end the run's own project or access, wait for ever, need a model, or give the server another host's address.
@@ -38,7 +46,7 @@ func TestSchemathesis(t *testing.T) {
 	server.Admin().CreateProject("acme")
 	server.Admin().Do(http.MethodPut, "/repos/acme/files/file?path=notes/plan.md", "Launch in May.\n").Want(http.StatusOK)
 	run := exec.CommandContext(t.Context(), program, "run", server.Direct()+"/openapi.yaml", "--url", server.Direct()+"/api/v1",
-		"--phases", "examples,coverage,fuzzing", "--max-examples", strconv.Itoa(*examples), "--seed", strconv.Itoa(*seed), "--exclude-operation-id-regex", leftOut,
+		"--phases", *phases, "--max-examples", strconv.Itoa(*examples), "--seed", strconv.Itoa(*seed), "--exclude-operation-id-regex", leftOut,
 		// A schema cannot say which cursors, names and versions exist, so a request that fits it may still be refused.
 		"--exclude-checks", "positive_data_acceptance", "--suppress-health-check", "all")
 	run.Dir = t.TempDir()

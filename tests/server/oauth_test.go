@@ -208,7 +208,7 @@ func TestOAuth(t *testing.T) {
 		create := func() { admin.Do("POST", "/projects/acme/repos", `{"name": "brief"}`).Want(201) }
 		create()
 		link := server.URL + "/transfer?key=" + linkKey(admin, models.CreateFileLinkRequest{Repo: "brief", Path: "quux.md", Upload: true})
-		empty, err := http.NewRequestWithContext(t.Context(), "PUT", link, io.MultiReader())
+		empty, err := http.NewRequestWithContext(t.Context(), http.MethodPut, link, io.MultiReader())
 		require.NoError(t, err)
 		empty.TransferEncoding = []string{"chunked"}
 		reply, err := http.DefaultClient.Do(empty)

@@ -3245,7 +3245,7 @@ export interface components {
                 "application/problem+json": components["schemas"]["Problem"];
             };
         };
-        /** @description Any route may also give `invalid_request`, `overloaded`, `unavailable` or `internal`. */
+        /** @description Any route may also give `invalid_request`, `overloaded`, `unavailable` or `internal`. A request whose address and headers are over 64 KiB gets a 431 in plain text. */
         OtherProblem: {
             headers: {
                 [name: string]: unknown;
