@@ -8,8 +8,7 @@ import (
 	"encoding/base64"
 	"time"
 
-	lru "github.com/hashicorp/golang-lru/v2"
-
+	"bothy.example/bothy/internal/sizedcache"
 	"bothy.example/bothy/server/internal/control/catalog"
 	"bothy.example/bothy/server/internal/control/password"
 	"bothy.example/bothy/server/internal/problem"
@@ -43,7 +42,7 @@ type Config struct {
 // Service is safe for concurrent use. Several may share a catalog.
 type Service struct {
 	config    Config
-	trades    *lru.Cache[tradeKey, trade]
+	trades    *sizedcache.Cache[tradeKey, trade]
 	uses      uses
 	passwords *password.Checker
 	doors     doors
@@ -56,7 +55,7 @@ func New(config Config) *Service {
 	if config.Now == nil {
 		config.Now = time.Now
 	}
-	trades, _ := lru.New[tradeKey, trade](cachedTrades) // Only a size below 1 fails.
+	trades := sizedcache.New[tradeKey, trade](tradeCacheBytes)
 	return &Service{config: config, trades: trades, uses: uses{unsaved: map[string]time.Time{}}, passwords: password.NewChecker(config.Now), doors: doors{newSecret(), newSecret()}}
 }
 

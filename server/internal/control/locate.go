@@ -13,7 +13,7 @@ import (
 	"bothy.example/bothy/server/internal/problem"
 )
 
-const cachedTrades = 4096
+const tradeCacheBytes = 4 << 20
 
 type tradeKey struct {
 	secret        [sha256.Size]byte
@@ -55,7 +55,7 @@ func (s *Service) Trade(ctx context.Context, secret, project, repo string) (mode
 		return s.locate(tx, caller, project, repo)
 	})
 	if err == nil {
-		s.trades.Add(key, trade{location, revision, now.Add(location.ExpiresAt.Sub(now) / 2), caller.used})
+		s.trades.Add(key, trade{location, revision, now.Add(location.ExpiresAt.Sub(now) / 2), caller.used}, len(location.Credential))
 	}
 	return location, err
 }

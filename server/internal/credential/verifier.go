@@ -6,13 +6,13 @@ import (
 	"time"
 
 	"github.com/golang-jwt/jwt/v5"
-	lru "github.com/hashicorp/golang-lru/v2"
 
+	"bothy.example/bothy/internal/sizedcache"
 	"bothy.example/bothy/server/internal/access"
 	"bothy.example/bothy/server/internal/problem"
 )
 
-const cachedCredentials = 4096
+const cacheBytes = 8 << 20
 
 // Verifier checks the credentials of one cell. It caches the results, so that each signature is
 // checked only once.
@@ -21,7 +21,7 @@ type Verifier struct {
 	revocations *Revocations
 	parser      *jwt.Parser
 	now         func() time.Time
-	seen        *lru.Cache[string, verified]
+	seen        *sizedcache.Cache[string, verified]
 }
 
 type verified struct {
@@ -33,7 +33,7 @@ type verified struct {
 // NewVerifier returns a verifier that accepts credentials for the cell signed by one of the keys,
 // unless they have been revoked.
 func NewVerifier(cell string, keys *Keyring, revocations *Revocations, now func() time.Time) *Verifier {
-	seen, _ := lru.New[string, verified](cachedCredentials) // Only a size below 1 fails.
+	seen := sizedcache.New[string, verified](cacheBytes)
 	return &Verifier{keys: keys, revocations: revocations, now: now, seen: seen, parser: jwt.NewParser(
 		jwt.WithValidMethods([]string{jwt.SigningMethodEdDSA.Alg()}), jwt.WithStrictDecoding(),
 		jwt.WithAudience(cell), jwt.WithExpirationRequired(), jwt.WithTimeFunc(now),
@@ -76,7 +76,8 @@ func (v *Verifier) read(ctx context.Context, credential string) (access.Grant, e
 	case err != nil, content.Issuer != issuerOf(content.Grant):
 		return access.Grant{}, refuse("is not valid")
 	}
-	v.seen.Add(credential, verified{content.Grant, keyID, content.ExpiresAt.Time})
+	// The grant is about as large as the credential that it came from.
+	v.seen.Add(credential, verified{content.Grant, keyID, content.ExpiresAt.Time}, 2*len(credential))
 	return content.Grant, nil
 }
 
