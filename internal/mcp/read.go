@@ -120,10 +120,19 @@ func readText(ctx context.Context, repo repository, in readInput, document *mode
 }
 
 func open(ctx context.Context, repo repository, in readInput, parsed bool) (*bothy.Content, error) {
-	if parsed {
-		return repo.Text(ctx, models.GetTextParams{Path: in.Path, Version: in.Version, Pages: optional(in.Pages)})
+	if !parsed {
+		return repo.File(ctx, models.GetFileParams{Path: in.Path, Version: in.Version})
 	}
-	return repo.File(ctx, models.GetFileParams{Path: in.Path, Version: in.Version})
+	params := models.GetTextParams{Path: in.Path, Version: in.Version, Pages: optional(in.Pages)}
+	content, err := repo.Text(ctx, params)
+	if !bothy.HasCode(err, bothy.CodeNotReady) || !in.Parsed && in.Pages == "" {
+		return content, err
+	}
+	// documentAt has not waited for this document.
+	if _, err := bothy.Collect(repo.Manifest(ctx, models.GetManifestParams{Path: &in.Path, Version: in.Version, Wait: new(parsingWait)})); err != nil {
+		return nil, err
+	}
+	return repo.Text(ctx, params)
 }
 
 // documentAt returns nil for a file whose own bytes are to be read. It gives a new document a moment to be parsed.
