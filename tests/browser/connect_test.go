@@ -38,12 +38,6 @@ func (b *tab) clickLabelled(label string) {
 	await[bool](b, `[...document.querySelectorAll("[aria-label]")].some((control) => control.ariaLabel === %s && control.checkVisibility() && (control.click(), true))`, label)
 }
 
-// leaveBy presses a control that leads away from Bothy's pages.
-func (b *tab) leaveBy(label string) {
-	b.t.Helper()
-	await[bool](b, `[...document.querySelectorAll("a, button")].some((control) => control.innerText === %s && (control.click(), true))`, label)
-}
-
 // allowNotes gives the application that waits on the consent page the right to write in one folder.
 func (w workspace) allowNotes() {
 	w.see("Connect Chat?", "A program on this computer (127.0.0.1) asks to work as an agent for mira")
@@ -54,7 +48,7 @@ func (w workspace) allowNotes() {
 	w.clickLabelled("files/notes")
 	w.choose("Access", "Read and write")
 	w.screenshot("consent")
-	w.leaveBy("Allow")
+	w.click("Allow")
 }
 
 // connectInGo runs the official Go client from discovery on. Person does what happens on the consent page.
@@ -175,7 +169,7 @@ func TestTheOtherOfficialClientsConnect(t *testing.T) {
 
 func TestRefusingMakesNoAgent(t *testing.T) {
 	w := newWorkspace(t)
-	_, err := w.connectInGo(func() { w.leaveBy("Refuse") })
+	_, err := w.connectInGo(func() { w.click("Refuse") })
 	require.Error(t, err)
 	assert.Empty(t, harness.Decode[models.TokenPage](w.mira.Do(http.MethodGet, "/projects/acme/tokens", nil)).Items)
 }

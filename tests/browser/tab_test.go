@@ -142,7 +142,10 @@ func (b *tab) click(label string) {
 			return control.contains(document.elementFromPoint(x + width / 2, y + height / 2)) && (control.focus(), control.click(), true);
 		})`, label)
 	// The browser follows a link asynchronously, so the click waits for the next frame.
-	b.do(chromedp.Evaluate[chromedp.Void]("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))", chromedp.EvalAwaitPromise))
+	ctx, cancel := context.WithTimeout(b.ctx, harness.Patience)
+	defer cancel()
+	// This fails if the click has led to another page, which ends the wait just as well.
+	_ = chromedp.Do(ctx, chromedp.Evaluate[chromedp.Void]("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))", chromedp.EvalAwaitPromise))
 }
 
 // fill replaces the content of the field that has this label.
