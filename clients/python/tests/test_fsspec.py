@@ -285,3 +285,11 @@ def test_a_name_means_its_own_file(fs, repo, root):
     fs.mv(f"{root}/r[1].csv", f"{root}/z.csv")
     fs.cp(f"{root}/cafe\u0301.md", f"{root}/menu.md")
     assert [repo.read(name).text for name in ("z.csv", "r1.csv", "menu.md")] == ["bracket", "plain", "menu"]
+
+
+def test_a_transaction_refuses_a_file_that_is_still_open(fs, repo, root):
+    fs.pipe(f"{root}/a.md", b"Old")
+    with pytest.raises(ValueError, match="still open"), fs.transaction:
+        file = fs.open(f"{root}/a.md", "w")
+        file.write("New")
+    assert repo.read("a.md").text == "Old"

@@ -72,8 +72,9 @@ class Upload(io.BufferedRandom):
             self.close()
 
     def commit(self) -> None:
-        """A transaction calls this, and so takes a file that is still open."""
-        self.close()
+        """A transaction calls this as it ends. A wrapper of an open file may still hold some of its content."""
+        if not self.closed:
+            raise ValueError(f"{self.path} is still open, so nothing was saved: close it before the transaction ends")
 
     def discard(self) -> None:
         super().close()
