@@ -3,7 +3,6 @@ package mcp
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
@@ -61,8 +60,7 @@ func upload(ctx context.Context, repo repository, in uploadInput) (string, error
 // fileAt describes a file, and refuses a folder or a symbolic link.
 func (r repository) fileAt(ctx context.Context, path string, version *int64) (models.TreeItem, error) {
 	for item, err := range r.Tree(ctx, models.ListTreeParams{Path: optional(path), Version: version, Limit: new(1)}) {
-		// The server also finds a name that is spelled differently, so only the depth shows that this is no folder's first entry.
-		if err != nil || item.Type == "file" && path != "" && strings.Count(item.Path, "/") == strings.Count(path, "/") {
+		if err != nil || item.Type == "file" && pathrule.AsSeen(item.Path) == pathrule.AsSeen(path) {
 			return item, err
 		}
 		break

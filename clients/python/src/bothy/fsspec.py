@@ -115,15 +115,17 @@ class BothyFileSystem(AbstractFileSystem):  # type: ignore[misc]
 
     def _peek(self, path: str) -> Stream:
         view, inner = self._locate(path)
-        if self._intrans:
-            self.transaction.check_untouched(view, inner)
+        self._check_readable(view, inner)
         return view.stream(inner)
+
+    def _check_readable(self, view: View, path: str) -> None:
+        if self._intrans:
+            self.transaction.check_untouched(view, path)
 
     def _open(self, path: str, mode: str = "rb", **_: Any) -> Download | Upload:
         view, inner = self._locate(path)
         if mode == "rb":
-            if self._intrans:
-                self.transaction.check_untouched(view, inner)
+            self._check_readable(view, inner)
             stream = view.open(inner)
             file = Download(stream)
             view.saw(inner, stream.version)
