@@ -1,6 +1,7 @@
 package server_test
 
 import (
+	"context"
 	"io"
 	"net/http"
 	"strings"
@@ -82,4 +83,26 @@ func TestATokenHasFewSessions(t *testing.T) {
 		server.As("").Do("POST", "/session", models.SignInRequest{Token: server.AdminToken()}).Want(http.StatusOK)
 	}
 	assert.Equal(t, 20, strings.Count(string(server.Admin().Do("GET", "/users/admin/tokens", nil).Body), "browser session"))
+}
+
+func TestAnEventStreamEndsWhenItsUsersReadPathsNarrow(t *testing.T) {
+	t.Parallel()
+	server := harness.Start(t, harness.Options{})
+	admin := server.Admin()
+	admin.CreateProject("acme")
+	kit := admin.CreateUser("kit")
+	admin.SetMember("acme", "kit", "reader")
+	ctx, cancel := context.WithTimeout(t.Context(), harness.Patience)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, server.URL+"/api/v1/repos/acme/files/events", nil)
+	require.NoError(t, err)
+	request.Header.Set("Authorization", "Bearer "+kit.Token)
+	stream, err := http.DefaultClient.Do(request)
+	require.NoError(t, err)
+	defer stream.Body.Close()
+	require.Equal(t, http.StatusOK, stream.StatusCode)
+
+	admin.Do("PUT", "/projects/acme/members/kit", `{"role": "reader", "read_paths": ["files/open"]}`).Want(200)
+	_, err = io.ReadAll(stream.Body)
+	assert.NoError(t, err)
 }

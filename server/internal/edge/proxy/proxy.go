@@ -107,7 +107,10 @@ func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	if to.action == "events" {
-		ctx, stop := p.watch(r.Context(), secret, to)
+		ctx, stop := p.watch(r.Context(), func(ctx context.Context) error {
+			_, err := p.authorize(ctx, secret, to)
+			return err
+		})
 		defer stop()
 		r = r.WithContext(ctx)
 	}
@@ -153,7 +156,10 @@ func (p *proxy) serveInCell(w http.ResponseWriter, r *http.Request, to target, l
 	}
 	noteCaller(r.Context(), grant)
 	if to.action == "events" {
-		return p.route(w, r, to, location.RepoID) // watch ends it, and cleanly.
+		// A token outlasts a change of its user's read paths, but the stream must not. This ends it cleanly.
+		ctx, stop := p.watch(r.Context(), func(context.Context) error { return p.Check(grant.Basis) })
+		defer stop()
+		return p.route(w, r.WithContext(ctx), to, location.RepoID)
 	}
 	p.Check.Serve(w, r, cutoff.Request{Basis: grant.Basis, Writes: !to.isRead(r.Method)}, func(w http.ResponseWriter, r *http.Request) {
 		if err := p.route(w, r, to, location.RepoID); err != nil {

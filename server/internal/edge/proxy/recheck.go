@@ -15,9 +15,8 @@ const recheckInterval = time.Second
 
 var errStreamOver = errors.New("the event stream was ended")
 
-// watch returns a context that is cancelled once the secret is no longer authorized, or the process
-// begins to shut down.
-func (p *proxy) watch(ctx context.Context, secret string, to target) (_ context.Context, stop func()) {
+// watch returns a context that is cancelled once check fails, or the process begins to shut down.
+func (p *proxy) watch(ctx context.Context, check func(context.Context) error) (_ context.Context, stop func()) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	go func() {
 		defer cancel(errStreamOver)
@@ -30,7 +29,7 @@ func (p *proxy) watch(ctx context.Context, secret string, to target) (_ context.
 			case <-p.Serving.Done():
 				return
 			case <-ticker.C:
-				if _, err := p.authorize(ctx, secret, to); err != nil {
+				if check(ctx) != nil {
 					return
 				}
 			}
