@@ -37,18 +37,26 @@ func mergeByLines(path string, all sides, opts Options, marks markers) Result {
 	result.Content = slices.Concat(head, result.Content, tail)
 	if result.Conflict != "" {
 		result.Theirs, result.Mine = slices.Concat(head, result.Theirs, tail), slices.Concat(head, result.Mine, tail)
+		for i := range result.spans {
+			result.spans[i].start += len(head)
+			result.spans[i].end += len(head)
+		}
 		return result
 	}
 	if unterminated {
 		result.Content = trimLineEnd(result.Content)
 	}
-	if validJSON(all.base) && !validJSON(result.Content) && validJSON(all.theirs) && validJSON(all.mine) {
+	if breaksJSON(all, result.Content) {
 		return marks.wholeFiles(all, InvalidJSON)
 	}
 	if hasKeys(path, all.base) && repeatsKey(result.Content, all.theirs, all.mine) {
 		return marks.wholeFiles(all, InvalidResult)
 	}
 	return Result{Content: result.Content, KeptBoth: result.KeptBoth}
+}
+
+func breaksJSON(all sides, merged []byte) bool {
+	return validJSON(all.base) && !validJSON(merged) && validJSON(all.theirs) && validJSON(all.mine)
 }
 
 func validJSON(content []byte) bool {
@@ -84,6 +92,7 @@ func mergeLines(s sides, keepBoth bool, marks markers, firstLine int) (result Re
 			result.KeptBoth = true
 		default:
 			result.Conflict, result.Content = BothEdited, marks.appendConflict(result.Content, theirs, mine)
+			result.spans = append(result.spans, span{len(result.Theirs), len(result.Theirs) + sizeOf(theirs), mine})
 			result.Theirs, result.Mine = appendLines(result.Theirs, theirs), appendLines(result.Mine, mine)
 			result.Places = append(result.Places, placeOfLines(line, base[start:end], theirs, mine))
 		}
@@ -139,6 +148,13 @@ func apply(base [][]byte, start, end int, edits []edit) [][]byte {
 		start = max(start, e.end)
 	}
 	return append(lines, base[start:end]...)
+}
+
+func sizeOf(lines [][]byte) (size int) {
+	for _, line := range lines {
+		size += len(line)
+	}
+	return size
 }
 
 func appendLines(out []byte, lines [][]byte) []byte {

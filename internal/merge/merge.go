@@ -34,6 +34,8 @@ type Options struct {
 	MayOverlap bool
 	// The labels name the sides in conflict markers.
 	MineLabel, TheirsLabel string
+	// Choices settle the conflicts, once every place has one.
+	Choices Choices
 }
 
 // keepsBoth lets a pattern for .jsonl cover .ndjson, which is another name for that format.
@@ -53,6 +55,8 @@ type Result struct {
 	Places       []Place
 	// KeptBoth means that both sides inserted at one place, and that both insertions stay.
 	KeptBoth bool
+	// spans says where each of the Places is, if they are runs of lines.
+	spans []span
 }
 
 // KeepsRepeats reports whether a file is a log, in which two writers who add the same line add two records.
@@ -81,6 +85,9 @@ func Text(path string, base, theirs, mine []byte, opts Options) Result {
 	}
 	if result.Conflict == "" && mixesEncodings(all, result.Content) {
 		result = marks.wholeFiles(all, Encoding)
+	}
+	if settled, ok := opts.Choices.settleLines(result); ok && !isBroken(path, all, settled) {
+		return Result{Content: settled, KeptBoth: result.KeptBoth}
 	}
 	if result.Conflict != "" && opts.Added {
 		result.Conflict = BothAdded

@@ -5,8 +5,12 @@ import (
 	"strings"
 )
 
-// MaxPlacesShown is how many of a file's conflicts a reply describes.
-const MaxPlacesShown = 20
+const (
+	// MaxPlacesShown is how many of a file's conflicts a reply describes.
+	MaxPlacesShown = 20
+	// MaxPlaceText is how many bytes of each side it shows.
+	MaxPlaceText = 4 << 10
+)
 
 // Place is a sentence, cell, value or run of lines that is in conflict.
 type Place struct {

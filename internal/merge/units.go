@@ -25,11 +25,12 @@ type unitMerge struct {
 	marks  markers
 	// addedTo is the path of a file that both sides created.
 	addedTo string
+	choices Choices
 }
 
 // mergeUnits reports false if the file has no units, or if a version does not parse.
 func mergeUnits(path string, all sides, opts Options, marks markers) (result Result, parsed bool) {
-	u := unitMerge{format: format.Of(path), marks: marks}
+	u := unitMerge{format: format.Of(path), marks: marks, choices: opts.Choices}
 	if u.format == format.Lines {
 		return Result{}, false
 	}
@@ -39,7 +40,7 @@ func mergeUnits(path string, all sides, opts Options, marks markers) (result Res
 	}
 	// Most merges touch a small part of a long file. A conflict is worked out again in the whole, to say where it is.
 	head, window, tail := all.window(u.format)
-	if len(head)+len(tail) > 0 {
+	if len(head)+len(tail) > 0 && len(opts.Choices) == 0 {
 		if result, parsed = u.merge(window); parsed && result.Conflict == "" {
 			result.Content = slices.Concat(head, result.Content, tail)
 			return result, true
@@ -103,7 +104,14 @@ func (u unitMerge) read(base *content.Unit, all sides, reading content.Reading) 
 		return u.marks.wholeFiles(all, BothAdded), false, nil
 	}
 	outcome := tree.Merge(base, theirs, mine, u.rules)
-	return u.marks.resultOf(u.format, outcome, all, theirs, mine), ambiguous, nil
+	result = u.marks.resultOf(u.format, outcome, all, theirs, mine)
+	if takeMine, ok := u.choices.sidesAt(result.Places); ok && result.spans == nil {
+		// Settle meets the places in the same order.
+		next := -1
+		settled := tree.Settle(base, theirs, mine, u.rules, func(tree.Place) bool { next++; return takeMine[next] })
+		result = u.marks.resultOf(u.format, tree.Outcome{Theirs: settled.Root, KeptBoth: settled.KeptBoth}, all, theirs, mine)
+	}
+	return result, ambiguous, nil
 }
 
 // FromTrees checks and writes out a clean merge of three trees that the caller has labelled.
@@ -135,7 +143,12 @@ func (m markers) resultOf(f format.Format, outcome tree.Outcome, all sides, thei
 	if result.Theirs == nil || result.Mine == nil || bytes.Equal(result.Theirs, result.Mine) {
 		result.Theirs, result.Mine = all.theirs, all.mine
 	}
-	result.Content, _ = m.everyDifference(result.Theirs, result.Mine)
+	byLines := m.everyDifference(result.Theirs, result.Mine)
+	// Nobody could choose between two whole tables or files, of which a reply shows only the start.
+	if slices.ContainsFunc(outcome.Places, func(place tree.Place) bool { return len(place.Theirs) > MaxPlaceText }) {
+		return byLines
+	}
+	result.Content = byLines.Content
 	line, at := 1, 0
 	for _, place := range outcome.Places {
 		line, at = line+bytes.Count(all.theirs[at:place.Offset], []byte("\n")), place.Offset

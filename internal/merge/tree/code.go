@@ -27,6 +27,7 @@ func (m *merger) mergeCode(id content.ID, v versions) []*content.Unit {
 func (m *merger) mergeLines(id content.ID, base, theirs, mine []*content.Unit) (lines []*content.Unit) {
 	for _, region := range linediff.Regions(valuesOf(base), valuesOf(theirs), valuesOf(mine)) {
 		inBase, inTheirs, inMine := base[region.Base.Start:region.Base.End], theirs[region.Theirs.Start:region.Theirs.End], mine[region.Mine.Start:region.Mine.End]
+		here := lineRegion{firstOf(inBase), firstOf(inTheirs), firstOf(inMine)}
 		switch {
 		case sameLines(inBase, inTheirs) && sameLines(inBase, inMine):
 			for i := range inBase {
@@ -38,14 +39,24 @@ func (m *merger) mergeLines(id content.ID, base, theirs, mine []*content.Unit) (
 			lines = append(lines, inTheirs...)
 		case len(inBase) == 0 && m.KeepBoth && m.isFenced(id) && !slices.ContainsFunc(inMine, func(line *content.Unit) bool { return hasLine(inTheirs, line) }):
 			lines, m.keptBoth = slices.Concat(lines, inTheirs, inMine), true
-		case m.preferredAt(id) == m.mine:
+		case m.preferredAt(id) == m.mine, m.myLines[here]:
 			lines = append(lines, inMine...)
 		default:
-			m.clashes = append(m.clashes, clash{within: id, base: inBase, theirs: inTheirs, mine: inMine})
+			m.clashes = append(m.clashes, clash{within: id, base: inBase, theirs: inTheirs, mine: inMine, lines: here})
 			lines = append(lines, inTheirs...)
 		}
 	}
 	return lines
+}
+
+// lineRegion names some lines of a block of code by the first that each version has there.
+type lineRegion struct{ base, theirs, mine *content.Unit }
+
+func firstOf(lines []*content.Unit) *content.Unit {
+	if len(lines) == 0 {
+		return nil
+	}
+	return lines[0]
 }
 
 // isFenced is true for code in prose, and false for front matter and for a notebook's source.

@@ -21,6 +21,8 @@ type Place struct {
 	Base, Theirs, Mine string
 	// Units are the units in conflict, from any version.
 	Units []content.ID
+	// lines is set instead for a conflict in a block of code.
+	lines lineRegion
 }
 
 // clash is the units of one conflict.
@@ -29,6 +31,7 @@ type clash struct {
 	within             content.ID
 	ids                []content.ID
 	base, theirs, mine []*content.Unit
+	lines              lineRegion
 }
 
 // clash records a conflict, once although the tree is built twice.
@@ -61,14 +64,19 @@ func (m *merger) places() (places []Place) {
 		offsets[unit.ID] = offset
 		return m.theirs.has(unit.ID)
 	})
+	// A block of code has conflicts of its own, which cover those of its lines.
+	clashingBlocks := map[content.ID]bool{}
+	for _, each := range m.clashes {
+		clashingBlocks[each.within] = len(each.ids) == 0
+	}
 	for _, each := range m.clashes {
 		at := each.within
 		if len(each.ids) > 0 {
-			if at = each.ids[0]; m.isInsideClash(at) {
+			if at = each.ids[0]; m.isInsideClash(at) || clashingBlocks[m.holder(at).parent(at)] {
 				continue
 			}
 		}
-		place := Place{Within: m.within(at), Base: joined(each.base), Theirs: joined(each.theirs), Mine: joined(each.mine), Units: each.ids}
+		place := Place{Within: m.within(at), Base: joined(each.base), Theirs: joined(each.theirs), Mine: joined(each.mine), Units: each.ids, lines: each.lines}
 		if len(each.theirs) > 0 {
 			place.Offset, place.ID, place.Origin = offsets[each.theirs[0].ID], each.theirs[0].ID, newestOrigin(each.theirs)
 		} else {

@@ -21,12 +21,13 @@ func Settle(base, theirs, mine *content.Unit, rules Rules, takeMine func(Place) 
 	m := newMerger(base, theirs, mine, rules)
 	outcome := m.merge()
 	settled := Settled{Root: outcome.Theirs, TookMine: map[content.ID]bool{}, Twins: m.mine.twins, KeptBoth: outcome.KeptBoth}
-	m.chosen = map[content.ID]*version{}
+	m.chosen, m.myLines = map[content.ID]*version{}, map[lineRegion]bool{}
 	forMine := 0
 	for _, place := range outcome.Places {
 		side := m.theirs
 		if takeMine(place) {
 			side, forMine = m.mine, forMine+1
+			m.myLines[place.lines] = true
 		}
 		m.choose(place.Units, side)
 	}

@@ -52,7 +52,9 @@ type merger struct {
 	preferred *version
 	// chosen overrides preferred for the units of the conflicts that Settle has decided.
 	chosen map[content.ID]*version
-	built  map[content.ID]bool
+	// myLines does the same for conflicts in blocks of code.
+	myLines map[lineRegion]bool
+	built   map[content.ID]bool
 
 	clashes     []clash
 	clashed     map[content.ID]bool
