@@ -267,7 +267,7 @@ components:
           type: array
           description: The first 20 sentences, cells, values or runs of lines that are in conflict, or the first 200 in an Office file.
           items: {$ref: "#/components/schemas/ConflictPlace"}
-        more_places: {type: integer, description: "In an Office file, how many places are not listed."}
+        more_places: {type: integer, description: How many places are not listed.}
         merged_mine:
           type: string
           description: >-
@@ -283,7 +283,7 @@ components:
       description: A text is empty where its side has nothing, and is cut at 4 KiB.
       required: [line, base, mine, theirs]
       properties:
-        id: {type: string, description: "In an Office file, the place's name in `choices`. It changes if any of the three texts does."}
+        id: {type: string, description: "The place's name in `choices`, if the change takes those. It changes if any of the three texts does."}
         line: {type: integer, description: "The place's line in the head's file. In an Office file it is the row or paragraph, or 0."}
         within: {type: string, description: "The headings, keys, row id or column that lead to the place, joined by ` > `."}
         base: {type: string}
@@ -371,3 +371,7 @@ components:
           type: array
           description: What `skip_conflicts` left as it is.
           items: {$ref: "#/components/schemas/PathConflict"}
+        diffs:
+          type: array
+          description: If a dry run asked for them, the next 20 of `changes` as `GET /diff` would show them afterwards.
+          items: {$ref: "#/components/schemas/FileDiff"}

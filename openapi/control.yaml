@@ -372,7 +372,7 @@ paths:
       tags: [control]
       summary: Add a member, or change their role or read paths
       description: >-
-        For owners. A project always keeps one owner.
+        For owners. A project always keeps one owner. An administrator is an owner of every project, and cannot be demoted.
       requestBody:
         required: true
         content:
@@ -1023,6 +1023,7 @@ components:
         user: {type: string}
         role: {$ref: "#/components/schemas/Role"}
         read_paths: {type: array, description: Absent for a member who may read the whole project., items: {type: string}}
+        admin: {type: boolean, description: "The user is an administrator, and so is an owner even without this membership."}
     SetMemberRequest:
       type: object
       additionalProperties: false
@@ -1037,6 +1038,10 @@ components:
           maxItems: 32
           items: {type: string}
           x-go-type-skip-optional-pointer: false
+        if_role:
+          type: string
+          description: Gives `conflict` unless the user has this role now. `none` means that they are not a member.
+          enum: [none, reader, writer, owner]
     Repository:
       type: object
       required: [id, project, name, kind, cell, created_at]

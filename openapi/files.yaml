@@ -170,12 +170,18 @@ paths:
       operationId: listTree
       tags: [files]
       summary: List a folder
-      description: In Git's order. A `path` that names a file lists that file.
+      description: In Git's order, unless `sorted` is set. A `path` that names a file lists that file.
       parameters:
         - $ref: "bothy.yaml#/components/parameters/Scope"
         - $ref: "bothy.yaml#/components/parameters/Version"
         - {name: recursive, in: query, description: "List every file below, and no folders.", schema: {type: boolean}}
+        - name: sorted
+          in: query
+          description: List a folder as people expect, with its folders first and "Invoice 2" before "Invoice 10". It does not go with `recursive`.
+          schema: {type: boolean}
+        - {name: match, in: query, description: "With `sorted`, only the names that hold all these words, in any letter case.", schema: {type: string, maxLength: 300}}
         - {name: authors, in: query, description: Add `changed_by` to each item., schema: {type: boolean}}
+        - {name: hashes, in: query, description: Give `sha256` for the files outside LFS too., schema: {type: boolean}}
         - $ref: "bothy.yaml#/components/parameters/Limit"
         - $ref: "bothy.yaml#/components/parameters/Cursor"
       responses:
@@ -190,6 +196,34 @@ paths:
                 items:
                   - {path: notes, type: dir, size: 0, lfs: false}
                   - {path: plan.md, type: file, size: 312, lfs: false}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        "410": {$ref: "bothy.yaml#/components/responses/VersionCompacted"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/archive:
+    parameters:
+      - $ref: "bothy.yaml#/components/parameters/ProjectName"
+      - $ref: "bothy.yaml#/components/parameters/RepoName"
+    get:
+      operationId: getArchive
+      tags: [files]
+      summary: Download a folder as a zip
+      description: It holds the real bytes of large files too. Its names start below the folder.
+      parameters:
+        - $ref: "bothy.yaml#/components/parameters/Scope"
+        - $ref: "bothy.yaml#/components/parameters/Version"
+        - name: only
+          in: query
+          description: The names of the folder's files and folders to take. All of them if absent.
+          schema: {type: array, maxItems: 1000, items: {type: string, minLength: 1}}
+      responses:
+        "200":
+          description: The zip.
+          headers:
+            Bothy-Version: {$ref: "bothy.yaml#/components/headers/Version"}
+          content:
+            application/zip:
+              schema: {type: string, format: binary}
         "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
         "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
         "410": {$ref: "bothy.yaml#/components/responses/VersionCompacted"}
@@ -455,6 +489,7 @@ components:
       properties:
         items: {type: array, items: {$ref: "#/components/schemas/TreeItem"}}
         next: {type: string}
+        total: {type: integer, description: "With `sorted`, the number of items on all pages."}
     TreeItem:
       type: object
       required: [path, type, size, lfs]
@@ -463,7 +498,7 @@ components:
         type: {type: string, description: "`file`, `dir` or `symlink`."}
         size: {type: integer, format: int64, description: "Of the real bytes, and 0 for a folder."}
         lfs: {type: boolean}
-        sha256: {type: string, description: Of a file in LFS.}
+        sha256: {type: string, description: "Of a file in LFS or, with `hashes`, of any file."}
         executable: {type: boolean}
         changed_by:
           allOf: [{$ref: "bothy.yaml#/components/schemas/Author"}]

@@ -41,6 +41,43 @@ paths:
         "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
         "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
         default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/runs:
+    parameters:
+      - $ref: "bothy.yaml#/components/parameters/ProjectName"
+      - $ref: "bothy.yaml#/components/parameters/RepoName"
+    get:
+      operationId: listRuns
+      tags: [history]
+      summary: Sum up history by run, newest first
+      description: >-
+        An item is all the versions of one agent's run, or a person's versions with less than an hour between them, which no
+        other person's came between. Filters combine.
+      parameters:
+        - $ref: "bothy.yaml#/components/parameters/Version"
+        - {name: seen_version, in: query, description: "The versions after this one count as `unseen`.", schema: {type: integer, format: int64, minimum: 0}}
+        - {name: since_time, in: query, description: Only runs that made a version after this., schema: {type: string, format: date-time}}
+        - {name: user, in: query, schema: {type: string}}
+        - {name: agent, in: query, schema: {type: string}}
+        - {name: run, in: query, schema: {type: string}}
+        - {name: details, in: query, description: "Add `files` and `latest` to each item, and `activity` to the page.", schema: {type: boolean}}
+        - $ref: "bothy.yaml#/components/parameters/Limit"
+        - $ref: "bothy.yaml#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: One page of runs.
+          headers:
+            Bothy-Version: {$ref: "bothy.yaml#/components/headers/Version"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/RunPage"}
+              example:
+                version: 302
+                items:
+                  - {user: admin, agent: analyst, run: night-7, versions: 260, first_version: 41, last_version: 302, time: "2026-12-01T03:12:09Z", retained: true}
+        "400": {$ref: "bothy.yaml#/components/responses/InvalidRequest"}
+        "401": {$ref: "bothy.yaml#/components/responses/Unauthorized"}
+        "404": {$ref: "bothy.yaml#/components/responses/NotFound"}
+        default: {$ref: "bothy.yaml#/components/responses/OtherProblem"}
   /repos/{project}/{repo}/diff:
     parameters:
       - $ref: "bothy.yaml#/components/parameters/ProjectName"
@@ -233,7 +270,7 @@ paths:
       summary: Follow new versions
       description: >-
         Server-sent events, one per version, in order and without gaps. The id is the version and
-        the data is a history item. A comment line comes at once, and every 15 seconds. The stream
+        the data is a history item. A comment line comes at once, every 15 seconds and after a compaction. The stream
         ends when its credential does: reconnect with `Last-Event-ID`. An id with no data is not an
         event, but is the position to reconnect with. A stream that is opened without a position
         starts with such an id, the head's.
@@ -302,6 +339,46 @@ components:
         partly_undone: {type: boolean, description: "The version in `undone_in` skipped some of this version's files."}
         purge: {type: boolean, description: "The version records that its author purged content from the earlier ones. It has no `changes`."}
         takes_back: {type: boolean, description: "This version is an undo or a revert, so it may have changed the `undone_in` of earlier ones. It may have no `changes`."}
+    RunPage:
+      type: object
+      required: [version, items]
+      properties:
+        version: {type: integer, format: int64}
+        items: {type: array, items: {$ref: "#/components/schemas/RunSummary"}}
+        next: {type: string}
+        unseen: {type: integer, description: The sum over all pages.}
+        activity:
+          type: array
+          description: The versions of the last 31 days, for each quarter of an hour that has any, newest first.
+          items: {$ref: "#/components/schemas/Activity"}
+    RunSummary:
+      type: object
+      required: [user, versions, first_version, last_version, time, retained]
+      properties:
+        user: {type: string}
+        agent: {type: string}
+        run: {type: string}
+        versions: {type: integer, description: How many it made.}
+        unseen: {type: integer}
+        first_version: {type: integer, format: int64}
+        last_version: {type: integer, format: int64}
+        time: {type: string, format: date-time, description: Of the last version.}
+        retained: {type: boolean, description: "The version before its first has not been compacted, so it can be undone."}
+        undone_in: {type: integer, format: int64, description: The last undo or revert that took any of its versions back.}
+        partly_undone: {type: boolean, description: Some of its work still stands after that.}
+        files: {type: integer, description: How many paths it changed.}
+        more_files: {type: boolean, description: "The run is so long that `files` counts only its later versions."}
+        latest:
+          type: array
+          description: Its last five versions, newest first.
+          items: {$ref: "#/components/schemas/HistoryItem"}
+    Activity:
+      type: object
+      required: [time, people, agents]
+      properties:
+        time: {type: string, format: date-time, description: When the quarter of an hour began.}
+        people: {type: integer}
+        agents: {type: integer}
     DiffPage:
       type: object
       required: [from, to, items]
@@ -402,8 +479,14 @@ components:
           description: The head that a preview showed. A restored path that changed since is a conflict.
           x-go-type-skip-optional-pointer: false
         message: {type: string, maxLength: 65536}
+        follow_moves:
+          type: boolean
+          description: >-
+            A file in `paths` that has been moved since `version` gets its old content where it is now. It may be named by either path.
         allow_mass_delete: {type: boolean}
         dry_run: {type: boolean}
+        diffs: {type: boolean, description: "Has a dry run show what would change in each file."}
+        diffs_after: {type: string, description: "The path of the last of the `diffs` so far, to get the next ones."}
     RevertRequest:
       type: object
       additionalProperties: false
@@ -421,6 +504,8 @@ components:
         message: {type: string, maxLength: 65536}
         skip_conflicts: {type: boolean}
         dry_run: {type: boolean}
+        diffs: {type: boolean, description: "Has a dry run show what would change in each file."}
+        diffs_after: {type: string, description: "The path of the last of the `diffs` so far, to get the next ones."}
     UndoRequest:
       type: object
       additionalProperties: false
@@ -440,6 +525,8 @@ components:
         message: {type: string, maxLength: 65536}
         skip_conflicts: {type: boolean}
         dry_run: {type: boolean}
+        diffs: {type: boolean, description: "Has a dry run show what would change in each file."}
+        diffs_after: {type: string, description: "The path of the last of the `diffs` so far, to get the next ones."}
     Compaction:
       type: object
       required: [needed, retained, oldest_version, oldest_time]

@@ -109,6 +109,18 @@ components:
           type: array
           items: {$ref: "#/components/schemas/SheetCell"}
         next: {type: string, description: The cursor of the next page. It is absent on the last.}
+        sheets:
+          type: array
+          description: All the workbook's sheets, whatever the range.
+          items: {$ref: "#/components/schemas/Sheet"}
+    Sheet:
+      type: object
+      required: [name, rows, columns]
+      properties:
+        name: {type: string}
+        rows: {type: integer, description: The number of the last row that has content.}
+        columns: {type: integer, description: "The number of the last such column, where A is 1."}
+        hidden: {type: boolean}
     CellEdit:
       type: object
       description: Takes one of `value`, `date` and `formula`. The cell keeps its formatting.
@@ -123,8 +135,8 @@ components:
     Choices:
       type: object
       description: >-
-        Settles the conflicts of an Office file one by one. Its keys are the `id`s of their places, and each value is `mine` or `theirs`.
-        Send the same change again, with the same base.
+        Settles one by one the conflicts of a `put`, or of any change to an Office file. Its keys are the `id`s of their places, and each
+        value is `mine` or `theirs`. Send the same change again, with the same base. The reply lists the places that are still open.
       maxProperties: 10000
       additionalProperties: {type: string}
     DocumentChange:
@@ -136,6 +148,7 @@ components:
         where: {type: string, description: "Such as `B4`, `rows 5 to 7` or `comment at B4`. It is absent for a plain paragraph."}
         before: {type: string}
         after: {type: string}
+        gone: {type: boolean, description: "The cell went with its row, column or sheet, so `where` is the address that it had."}
     OfficeFile:
       type: object
       description: Takes one of `lfs`, an object of this repository, and `base64`.

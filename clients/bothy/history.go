@@ -4,7 +4,6 @@ import (
 	"context"
 	"iter"
 	"net/http"
-	"slices"
 
 	"bothy.example/bothy/gen/client"
 	"bothy.example/bothy/gen/models"
@@ -17,6 +16,15 @@ func (r *Repo) History(ctx context.Context, params models.ListHistoryParams) ite
 		params := params
 		params.Cursor = cursor
 		return client.NewListHistoryRequest(server, r.project, r.name, &params)
+	})
+}
+
+// Runs sums up history by run, newest first.
+func (r *Repo) Runs(ctx context.Context, params models.ListRunsParams) iter.Seq2[models.RunSummary, error] {
+	return items[models.RunSummary](ctx, r.client, r, params.Cursor, func(server string, cursor *string) (*http.Request, error) {
+		params := params
+		params.Cursor = cursor
+		return client.NewListRunsRequest(server, r.project, r.name, &params)
 	})
 }
 
@@ -71,13 +79,11 @@ func (c *Client) RunWriters(ctx context.Context, project, run string) ([]RunWrit
 		if err != nil {
 			return nil, err
 		}
-		for item, err := range c.Repo(project, repo.Name).History(ctx, models.ListHistoryParams{Run: &run, Limit: orLargest(nil)}) {
+		for item, err := range c.Repo(project, repo.Name).Runs(ctx, models.ListRunsParams{Run: &run}) {
 			if err != nil {
 				return nil, err
 			}
-			if writer := (RunWriter{repo.Name, item.User, item.Agent}); !slices.Contains(writers, writer) {
-				writers = append(writers, writer)
-			}
+			writers = append(writers, RunWriter{repo.Name, item.User, item.Agent})
 		}
 	}
 	return writers, nil

@@ -456,7 +456,7 @@ type ClientInterface interface {
 
 	// SetMemberWithBody Add a member, or change their role or read paths
 	//
-	// For owners. A project always keeps one owner.
+	// For owners. A project always keeps one owner. An administrator is an owner of every project, and cannot be demoted.
 	//
 	// Takes any type of body and a specified content type.
 	//
@@ -465,7 +465,7 @@ type ClientInterface interface {
 
 	// SetMember Add a member, or change their role or read paths
 	//
-	// For owners. A project always keeps one owner.
+	// For owners. A project always keeps one owner. An administrator is an owner of every project, and cannot be demoted.
 	//
 	// Takes a body of the `application/json` content type.
 	//
@@ -501,6 +501,27 @@ type ClientInterface interface {
 	//
 	// Corresponds with DELETE /projects/{project}/repos/{repo} (the `DeleteRepo` operationId).
 	DeleteRepo(ctx context.Context, project ProjectName, repo RepoName, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetBookmark Say how far the caller has read a repository's history
+	//
+	// Each person has one bookmark in each repository. Agents have none.
+	//
+	// Corresponds with GET /projects/{project}/repos/{repo}/bookmark (the `GetBookmark` operationId).
+	GetBookmark(ctx context.Context, project ProjectName, repo RepoName, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// SetBookmarkWithBody Move the caller's bookmark
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with PUT /projects/{project}/repos/{repo}/bookmark (the `SetBookmark` operationId).
+	SetBookmarkWithBody(ctx context.Context, project ProjectName, repo RepoName, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// SetBookmark Move the caller's bookmark
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with PUT /projects/{project}/repos/{repo}/bookmark (the `SetBookmark` operationId).
+	SetBookmark(ctx context.Context, project ProjectName, repo RepoName, body SetBookmarkJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// UndeleteRepoWithBody Bring back a deleted repository
 	//
@@ -559,6 +580,13 @@ type ClientInterface interface {
 	//
 	// Corresponds with GET /projects/{project}/usage (the `GetProjectUsage` operationId).
 	GetProjectUsage(ctx context.Context, project ProjectName, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetArchive Download a folder as a zip
+	//
+	// It holds the real bytes of large files too. Its names start below the folder.
+	//
+	// Corresponds with GET /repos/{project}/{repo}/archive (the `GetArchive` operationId).
+	GetArchive(ctx context.Context, project ProjectName, repo RepoName, params *GetArchiveParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// AskWithBody Answer a question from the files, with checked citations
 	//
@@ -659,7 +687,7 @@ type ClientInterface interface {
 
 	// StreamEvents Follow new versions
 	//
-	// Server-sent events, one per version, in order and without gaps. The id is the version and the data is a history item. A comment line comes at once, and every 15 seconds. The stream ends when its credential does: reconnect with `Last-Event-ID`. An id with no data is not an event, but is the position to reconnect with. A stream that is opened without a position starts with such an id, the head's.
+	// Server-sent events, one per version, in order and without gaps. The id is the version and the data is a history item. A comment line comes at once, every 15 seconds and after a compaction. The stream ends when its credential does: reconnect with `Last-Event-ID`. An id with no data is not an event, but is the position to reconnect with. A stream that is opened without a position starts with such an id, the head's.
 	//
 	// Corresponds with GET /repos/{project}/{repo}/events (the `StreamEvents` operationId).
 	StreamEvents(ctx context.Context, project ProjectName, repo RepoName, params *StreamEventsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -808,6 +836,13 @@ type ClientInterface interface {
 	// Corresponds with POST /repos/{project}/{repo}/revert (the `Revert` operationId).
 	Revert(ctx context.Context, project ProjectName, repo RepoName, params *RevertParams, body RevertJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// ListRuns Sum up history by run, newest first
+	//
+	// An item is all the versions of one agent's run, or a person's versions with less than an hour between them, which no other person's came between. Filters combine.
+	//
+	// Corresponds with GET /repos/{project}/{repo}/runs (the `ListRuns` operationId).
+	ListRuns(ctx context.Context, project ProjectName, repo RepoName, params *ListRunsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// Search Find lines in text files and parsed documents
 	//
 	// A phrase is found over a line's end, and whatever its quotes, dashes and spacing. An expression is exact, and matches within one line.
@@ -901,7 +936,7 @@ type ClientInterface interface {
 
 	// ListTree List a folder
 	//
-	// In Git's order. A `path` that names a file lists that file.
+	// In Git's order, unless `sorted` is set. A `path` that names a file lists that file.
 	//
 	// Corresponds with GET /repos/{project}/{repo}/tree (the `ListTree` operationId).
 	ListTree(ctx context.Context, project ProjectName, repo RepoName, params *ListTreeParams, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -1918,7 +1953,7 @@ func (c *Client) RemoveMember(ctx context.Context, project ProjectName, user str
 
 // SetMemberWithBody Add a member, or change their role or read paths
 //
-// For owners. A project always keeps one owner.
+// For owners. A project always keeps one owner. An administrator is an owner of every project, and cannot be demoted.
 //
 // Takes any type of body and a specified content type.
 //
@@ -1937,7 +1972,7 @@ func (c *Client) SetMemberWithBody(ctx context.Context, project ProjectName, use
 
 // SetMember Add a member, or change their role or read paths
 //
-// For owners. A project always keeps one owner.
+// For owners. A project always keeps one owner. An administrator is an owner of every project, and cannot be demoted.
 //
 // Takes a body of the `application/json` content type.
 //
@@ -2014,6 +2049,57 @@ func (c *Client) CreateRepo(ctx context.Context, project ProjectName, body Creat
 // Corresponds with DELETE /projects/{project}/repos/{repo} (the `DeleteRepo` operationId).
 func (c *Client) DeleteRepo(ctx context.Context, project ProjectName, repo RepoName, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewDeleteRepoRequest(c.Server, project, repo)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetBookmark Say how far the caller has read a repository's history
+//
+// Each person has one bookmark in each repository. Agents have none.
+//
+// Corresponds with GET /projects/{project}/repos/{repo}/bookmark (the `GetBookmark` operationId).
+func (c *Client) GetBookmark(ctx context.Context, project ProjectName, repo RepoName, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetBookmarkRequest(c.Server, project, repo)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// SetBookmarkWithBody Move the caller's bookmark
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with PUT /projects/{project}/repos/{repo}/bookmark (the `SetBookmark` operationId).
+func (c *Client) SetBookmarkWithBody(ctx context.Context, project ProjectName, repo RepoName, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewSetBookmarkRequestWithBody(c.Server, project, repo, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// SetBookmark Move the caller's bookmark
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with PUT /projects/{project}/repos/{repo}/bookmark (the `SetBookmark` operationId).
+func (c *Client) SetBookmark(ctx context.Context, project ProjectName, repo RepoName, body SetBookmarkJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewSetBookmarkRequest(c.Server, project, repo, body)
 	if err != nil {
 		return nil, err
 	}
@@ -2152,6 +2238,23 @@ func (c *Client) UndeleteProject(ctx context.Context, project ProjectName, reqEd
 // Corresponds with GET /projects/{project}/usage (the `GetProjectUsage` operationId).
 func (c *Client) GetProjectUsage(ctx context.Context, project ProjectName, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewGetProjectUsageRequest(c.Server, project)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetArchive Download a folder as a zip
+//
+// It holds the real bytes of large files too. Its names start below the folder.
+//
+// Corresponds with GET /repos/{project}/{repo}/archive (the `GetArchive` operationId).
+func (c *Client) GetArchive(ctx context.Context, project ProjectName, repo RepoName, params *GetArchiveParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetArchiveRequest(c.Server, project, repo, params)
 	if err != nil {
 		return nil, err
 	}
@@ -2391,7 +2494,7 @@ func (c *Client) GetDiff(ctx context.Context, project ProjectName, repo RepoName
 
 // StreamEvents Follow new versions
 //
-// Server-sent events, one per version, in order and without gaps. The id is the version and the data is a history item. A comment line comes at once, and every 15 seconds. The stream ends when its credential does: reconnect with `Last-Event-ID`. An id with no data is not an event, but is the position to reconnect with. A stream that is opened without a position starts with such an id, the head's.
+// Server-sent events, one per version, in order and without gaps. The id is the version and the data is a history item. A comment line comes at once, every 15 seconds and after a compaction. The stream ends when its credential does: reconnect with `Last-Event-ID`. An id with no data is not an event, but is the position to reconnect with. A stream that is opened without a position starts with such an id, the head's.
 //
 // Corresponds with GET /repos/{project}/{repo}/events (the `StreamEvents` operationId).
 func (c *Client) StreamEvents(ctx context.Context, project ProjectName, repo RepoName, params *StreamEventsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -2750,6 +2853,23 @@ func (c *Client) Revert(ctx context.Context, project ProjectName, repo RepoName,
 	return c.Client.Do(req)
 }
 
+// ListRuns Sum up history by run, newest first
+//
+// An item is all the versions of one agent's run, or a person's versions with less than an hour between them, which no other person's came between. Filters combine.
+//
+// Corresponds with GET /repos/{project}/{repo}/runs (the `ListRuns` operationId).
+func (c *Client) ListRuns(ctx context.Context, project ProjectName, repo RepoName, params *ListRunsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewListRunsRequest(c.Server, project, repo, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // Search Find lines in text files and parsed documents
 //
 // A phrase is found over a line's end, and whatever its quotes, dashes and spacing. An expression is exact, and matches within one line.
@@ -2953,7 +3073,7 @@ func (c *Client) GetTexts(ctx context.Context, project ProjectName, repo RepoNam
 
 // ListTree List a folder
 //
-// In Git's order. A `path` that names a file lists that file.
+// In Git's order, unless `sorted` is set. A `path` that names a file lists that file.
 //
 // Corresponds with GET /repos/{project}/{repo}/tree (the `ListTree` operationId).
 func (c *Client) ListTree(ctx context.Context, project ProjectName, repo RepoName, params *ListTreeParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -5172,6 +5292,101 @@ func NewDeleteRepoRequest(server string, project ProjectName, repo RepoName) (*h
 	return req, nil
 }
 
+// NewGetBookmarkRequest constructs an http.Request for the GetBookmark method
+func NewGetBookmarkRequest(server string, project ProjectName, repo RepoName) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "project", project, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	var pathParam1 string
+
+	pathParam1, err = runtime.StyleParamWithOptions("simple", false, "repo", repo, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/projects/" + pathParam0 + "/repos/" + pathParam1 + "/bookmark"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewSetBookmarkRequest calls the generic SetBookmark builder with application/json body
+func NewSetBookmarkRequest(server string, project ProjectName, repo RepoName, body SetBookmarkJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewSetBookmarkRequestWithBody(server, project, repo, "application/json", bodyReader)
+}
+
+// NewSetBookmarkRequestWithBody constructs an http.Request for the SetBookmark method, with any body, and a specified content type
+func NewSetBookmarkRequestWithBody(server string, project ProjectName, repo RepoName, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "project", project, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	var pathParam1 string
+
+	pathParam1, err = runtime.StyleParamWithOptions("simple", false, "repo", repo, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/projects/" + pathParam0 + "/repos/" + pathParam1 + "/bookmark"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPut, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	return req, nil
+}
+
 // NewUndeleteRepoRequest calls the generic UndeleteRepo builder with application/json body
 func NewUndeleteRepoRequest(server string, project ProjectName, repo string, body UndeleteRepoJSONRequestBody) (*http.Request, error) {
 	var bodyReader io.Reader
@@ -5457,6 +5672,98 @@ func NewGetProjectUsageRequest(server string, project ProjectName) (*http.Reques
 	queryURL, err := serverURL.Parse(operationPath)
 	if err != nil {
 		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
+// NewGetArchiveRequest constructs an http.Request for the GetArchive method
+func NewGetArchiveRequest(server string, project ProjectName, repo RepoName, params *GetArchiveParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "project", project, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	var pathParam1 string
+
+	pathParam1, err = runtime.StyleParamWithOptions("simple", false, "repo", repo, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/repos/" + pathParam0 + "/" + pathParam1 + "/archive"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Path != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "path", *params.Path, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Version != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "version", *params.Version, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: "int64"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Only != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "only", *params.Only, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "array", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
 	}
 
 	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
@@ -7487,6 +7794,170 @@ func NewRevertRequestWithBody(server string, project ProjectName, repo RepoName,
 	return req, nil
 }
 
+// NewListRunsRequest constructs an http.Request for the ListRuns method
+func NewListRunsRequest(server string, project ProjectName, repo RepoName, params *ListRunsParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "project", project, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	var pathParam1 string
+
+	pathParam1, err = runtime.StyleParamWithOptions("simple", false, "repo", repo, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/repos/" + pathParam0 + "/" + pathParam1 + "/runs"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Version != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "version", *params.Version, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: "int64"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.SeenVersion != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "seen_version", *params.SeenVersion, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: "int64"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.SinceTime != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "since_time", *params.SinceTime, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: "date-time"}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.User != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "user", *params.User, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Agent != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "agent", *params.Agent, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Run != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "run", *params.Run, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Details != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "details", *params.Details, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Limit != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "limit", *params.Limit, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Cursor != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	return req, nil
+}
+
 // NewSearchRequest constructs an http.Request for the Search method
 func NewSearchRequest(server string, project ProjectName, repo RepoName, params *SearchParams) (*http.Request, error) {
 	var err error
@@ -8310,9 +8781,45 @@ func NewListTreeRequest(server string, project ProjectName, repo RepoName, param
 
 		}
 
+		if params.Sorted != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "sorted", *params.Sorted, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Match != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "match", *params.Match, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
 		if params.Authors != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "authors", *params.Authors, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Hashes != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "hashes", *params.Hashes, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "boolean", Format: ""}); err != nil {
 				return nil, err
 			} else {
 				for _, qp := range strings.Split(queryFrag, "&") {
@@ -9468,7 +9975,7 @@ type ClientWithResponsesInterface interface {
 
 	// SetMemberWithBodyWithResponse Add a member, or change their role or read paths
 	//
-	// For owners. A project always keeps one owner.
+	// For owners. A project always keeps one owner. An administrator is an owner of every project, and cannot be demoted.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -9477,7 +9984,7 @@ type ClientWithResponsesInterface interface {
 
 	// SetMemberWithResponse Add a member, or change their role or read paths
 	//
-	// For owners. A project always keeps one owner.
+	// For owners. A project always keeps one owner. An administrator is an owner of every project, and cannot be demoted.
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -9517,6 +10024,29 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with DELETE /projects/{project}/repos/{repo} (the `DeleteRepo` operationId).
 	DeleteRepoWithResponse(ctx context.Context, project ProjectName, repo RepoName, reqEditors ...RequestEditorFn) (*DeleteRepoResponse, error)
+
+	// GetBookmarkWithResponse Say how far the caller has read a repository's history
+	//
+	// Each person has one bookmark in each repository. Agents have none.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /projects/{project}/repos/{repo}/bookmark (the `GetBookmark` operationId).
+	GetBookmarkWithResponse(ctx context.Context, project ProjectName, repo RepoName, reqEditors ...RequestEditorFn) (*GetBookmarkResponse, error)
+
+	// SetBookmarkWithBodyWithResponse Move the caller's bookmark
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /projects/{project}/repos/{repo}/bookmark (the `SetBookmark` operationId).
+	SetBookmarkWithBodyWithResponse(ctx context.Context, project ProjectName, repo RepoName, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*SetBookmarkResponse, error)
+
+	// SetBookmarkWithResponse Move the caller's bookmark
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with PUT /projects/{project}/repos/{repo}/bookmark (the `SetBookmark` operationId).
+	SetBookmarkWithResponse(ctx context.Context, project ProjectName, repo RepoName, body SetBookmarkJSONRequestBody, reqEditors ...RequestEditorFn) (*SetBookmarkResponse, error)
 
 	// UndeleteRepoWithBodyWithResponse Bring back a deleted repository
 	//
@@ -9583,6 +10113,15 @@ type ClientWithResponsesInterface interface {
 	//
 	// Corresponds with GET /projects/{project}/usage (the `GetProjectUsage` operationId).
 	GetProjectUsageWithResponse(ctx context.Context, project ProjectName, reqEditors ...RequestEditorFn) (*GetProjectUsageResponse, error)
+
+	// GetArchiveWithResponse Download a folder as a zip
+	//
+	// It holds the real bytes of large files too. Its names start below the folder.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /repos/{project}/{repo}/archive (the `GetArchive` operationId).
+	GetArchiveWithResponse(ctx context.Context, project ProjectName, repo RepoName, params *GetArchiveParams, reqEditors ...RequestEditorFn) (*GetArchiveResponse, error)
 
 	// AskWithBodyWithResponse Answer a question from the files, with checked citations
 	//
@@ -9697,7 +10236,7 @@ type ClientWithResponsesInterface interface {
 
 	// StreamEventsWithResponse Follow new versions
 	//
-	// Server-sent events, one per version, in order and without gaps. The id is the version and the data is a history item. A comment line comes at once, and every 15 seconds. The stream ends when its credential does: reconnect with `Last-Event-ID`. An id with no data is not an event, but is the position to reconnect with. A stream that is opened without a position starts with such an id, the head's.
+	// Server-sent events, one per version, in order and without gaps. The id is the version and the data is a history item. A comment line comes at once, every 15 seconds and after a compaction. The stream ends when its credential does: reconnect with `Last-Event-ID`. An id with no data is not an event, but is the position to reconnect with. A stream that is opened without a position starts with such an id, the head's.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -9866,6 +10405,15 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /repos/{project}/{repo}/revert (the `Revert` operationId).
 	RevertWithResponse(ctx context.Context, project ProjectName, repo RepoName, params *RevertParams, body RevertJSONRequestBody, reqEditors ...RequestEditorFn) (*RevertResponse, error)
 
+	// ListRunsWithResponse Sum up history by run, newest first
+	//
+	// An item is all the versions of one agent's run, or a person's versions with less than an hour between them, which no other person's came between. Filters combine.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /repos/{project}/{repo}/runs (the `ListRuns` operationId).
+	ListRunsWithResponse(ctx context.Context, project ProjectName, repo RepoName, params *ListRunsParams, reqEditors ...RequestEditorFn) (*ListRunsResponse, error)
+
 	// SearchWithResponse Find lines in text files and parsed documents
 	//
 	// A phrase is found over a line's end, and whatever its quotes, dashes and spacing. An expression is exact, and matches within one line.
@@ -9969,7 +10517,7 @@ type ClientWithResponsesInterface interface {
 
 	// ListTreeWithResponse List a folder
 	//
-	// In Git's order. A `path` that names a file lists that file.
+	// In Git's order, unless `sorted` is set. A `path` that names a file lists that file.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -12706,6 +13254,151 @@ func (r DeleteRepoResponse) ContentType() string {
 	return ""
 }
 
+type GetBookmarkResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *CurrentBookmark
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Unauthorized
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Forbidden
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *NotFound
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *OtherProblem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetBookmarkResponse) GetJSON200() *CurrentBookmark {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r GetBookmarkResponse) GetApplicationProblemJSON401() *Unauthorized {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r GetBookmarkResponse) GetApplicationProblemJSON403() *Forbidden {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r GetBookmarkResponse) GetApplicationProblemJSON404() *NotFound {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r GetBookmarkResponse) GetApplicationProblemJSONDefault() *OtherProblem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetBookmarkResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetBookmarkResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetBookmarkResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetBookmarkResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+type SetBookmarkResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *CurrentBookmark
+	// ApplicationProblemJSON400 the response for an HTTP 400 `application/problem+json` response
+	ApplicationProblemJSON400 *InvalidRequest
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Unauthorized
+	// ApplicationProblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationProblemJSON403 *Forbidden
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *NotFound
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *OtherProblem
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r SetBookmarkResponse) GetJSON200() *CurrentBookmark {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON400 returns the response for an HTTP 400 `application/problem+json` response
+func (r SetBookmarkResponse) GetApplicationProblemJSON400() *InvalidRequest {
+	return r.ApplicationProblemJSON400
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r SetBookmarkResponse) GetApplicationProblemJSON401() *Unauthorized {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r SetBookmarkResponse) GetApplicationProblemJSON403() *Forbidden {
+	return r.ApplicationProblemJSON403
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r SetBookmarkResponse) GetApplicationProblemJSON404() *NotFound {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r SetBookmarkResponse) GetApplicationProblemJSONDefault() *OtherProblem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r SetBookmarkResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r SetBookmarkResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r SetBookmarkResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r SetBookmarkResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 type UndeleteRepoResponse struct {
 	Body         []byte
 	HTTPResponse *http.Response
@@ -13149,6 +13842,75 @@ func (r GetProjectUsageResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r GetProjectUsageResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// GetArchiveResponse200Headers the declared response headers of an HTTP 200 response for GetArchive
+type GetArchiveResponse200Headers struct {
+	BothyVersion int64
+}
+
+type GetArchiveResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Unauthorized
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *NotFound
+	// ApplicationProblemJSON410 the response for an HTTP 410 `application/problem+json` response
+	ApplicationProblemJSON410 *VersionCompacted
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *OtherProblem
+	// Headers200 the parsed response headers for an HTTP 200 response
+	Headers200 *GetArchiveResponse200Headers
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r GetArchiveResponse) GetApplicationProblemJSON401() *Unauthorized {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r GetArchiveResponse) GetApplicationProblemJSON404() *NotFound {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSON410 returns the response for an HTTP 410 `application/problem+json` response
+func (r GetArchiveResponse) GetApplicationProblemJSON410() *VersionCompacted {
+	return r.ApplicationProblemJSON410
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r GetArchiveResponse) GetApplicationProblemJSONDefault() *OtherProblem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r GetArchiveResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetArchiveResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetArchiveResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetArchiveResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -15294,6 +16056,82 @@ func (r RevertResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r RevertResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// ListRunsResponse200Headers the declared response headers of an HTTP 200 response for ListRuns
+type ListRunsResponse200Headers struct {
+	BothyVersion int64
+}
+
+type ListRunsResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *RunPage
+	// ApplicationProblemJSON400 the response for an HTTP 400 `application/problem+json` response
+	ApplicationProblemJSON400 *InvalidRequest
+	// ApplicationProblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationProblemJSON401 *Unauthorized
+	// ApplicationProblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationProblemJSON404 *NotFound
+	// ApplicationProblemJSONDefault the response for an HTTP default `application/problem+json` response
+	ApplicationProblemJSONDefault *OtherProblem
+	// Headers200 the parsed response headers for an HTTP 200 response
+	Headers200 *ListRunsResponse200Headers
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ListRunsResponse) GetJSON200() *RunPage {
+	return r.JSON200
+}
+
+// GetApplicationProblemJSON400 returns the response for an HTTP 400 `application/problem+json` response
+func (r ListRunsResponse) GetApplicationProblemJSON400() *InvalidRequest {
+	return r.ApplicationProblemJSON400
+}
+
+// GetApplicationProblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r ListRunsResponse) GetApplicationProblemJSON401() *Unauthorized {
+	return r.ApplicationProblemJSON401
+}
+
+// GetApplicationProblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r ListRunsResponse) GetApplicationProblemJSON404() *NotFound {
+	return r.ApplicationProblemJSON404
+}
+
+// GetApplicationProblemJSONDefault returns the response for an HTTP default `application/problem+json` response
+func (r ListRunsResponse) GetApplicationProblemJSONDefault() *OtherProblem {
+	return r.ApplicationProblemJSONDefault
+}
+
+// GetBody returns the raw response body bytes
+func (r ListRunsResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ListRunsResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ListRunsResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ListRunsResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -17839,7 +18677,7 @@ func (c *ClientWithResponses) RemoveMemberWithResponse(ctx context.Context, proj
 
 // SetMemberWithBodyWithResponse Add a member, or change their role or read paths
 //
-// For owners. A project always keeps one owner.
+// For owners. A project always keeps one owner. An administrator is an owner of every project, and cannot be demoted.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
@@ -17854,7 +18692,7 @@ func (c *ClientWithResponses) SetMemberWithBodyWithResponse(ctx context.Context,
 
 // SetMemberWithResponse Add a member, or change their role or read paths
 //
-// For owners. A project always keeps one owner.
+// For owners. A project always keeps one owner. An administrator is an owner of every project, and cannot be demoted.
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //
@@ -17923,6 +18761,47 @@ func (c *ClientWithResponses) DeleteRepoWithResponse(ctx context.Context, projec
 		return nil, err
 	}
 	return ParseDeleteRepoResponse(rsp)
+}
+
+// GetBookmarkWithResponse Say how far the caller has read a repository's history
+//
+// Each person has one bookmark in each repository. Agents have none.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /projects/{project}/repos/{repo}/bookmark (the `GetBookmark` operationId).
+func (c *ClientWithResponses) GetBookmarkWithResponse(ctx context.Context, project ProjectName, repo RepoName, reqEditors ...RequestEditorFn) (*GetBookmarkResponse, error) {
+	rsp, err := c.GetBookmark(ctx, project, repo, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetBookmarkResponse(rsp)
+}
+
+// SetBookmarkWithBodyWithResponse Move the caller's bookmark
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /projects/{project}/repos/{repo}/bookmark (the `SetBookmark` operationId).
+func (c *ClientWithResponses) SetBookmarkWithBodyWithResponse(ctx context.Context, project ProjectName, repo RepoName, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*SetBookmarkResponse, error) {
+	rsp, err := c.SetBookmarkWithBody(ctx, project, repo, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseSetBookmarkResponse(rsp)
+}
+
+// SetBookmarkWithResponse Move the caller's bookmark
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with PUT /projects/{project}/repos/{repo}/bookmark (the `SetBookmark` operationId).
+func (c *ClientWithResponses) SetBookmarkWithResponse(ctx context.Context, project ProjectName, repo RepoName, body SetBookmarkJSONRequestBody, reqEditors ...RequestEditorFn) (*SetBookmarkResponse, error) {
+	rsp, err := c.SetBookmark(ctx, project, repo, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseSetBookmarkResponse(rsp)
 }
 
 // UndeleteRepoWithBodyWithResponse Bring back a deleted repository
@@ -18037,6 +18916,21 @@ func (c *ClientWithResponses) GetProjectUsageWithResponse(ctx context.Context, p
 		return nil, err
 	}
 	return ParseGetProjectUsageResponse(rsp)
+}
+
+// GetArchiveWithResponse Download a folder as a zip
+//
+// It holds the real bytes of large files too. Its names start below the folder.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /repos/{project}/{repo}/archive (the `GetArchive` operationId).
+func (c *ClientWithResponses) GetArchiveWithResponse(ctx context.Context, project ProjectName, repo RepoName, params *GetArchiveParams, reqEditors ...RequestEditorFn) (*GetArchiveResponse, error) {
+	rsp, err := c.GetArchive(ctx, project, repo, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetArchiveResponse(rsp)
 }
 
 // AskWithBodyWithResponse Answer a question from the files, with checked citations
@@ -18230,7 +19124,7 @@ func (c *ClientWithResponses) GetDiffWithResponse(ctx context.Context, project P
 
 // StreamEventsWithResponse Follow new versions
 //
-// Server-sent events, one per version, in order and without gaps. The id is the version and the data is a history item. A comment line comes at once, and every 15 seconds. The stream ends when its credential does: reconnect with `Last-Event-ID`. An id with no data is not an event, but is the position to reconnect with. A stream that is opened without a position starts with such an id, the head's.
+// Server-sent events, one per version, in order and without gaps. The id is the version and the data is a history item. A comment line comes at once, every 15 seconds and after a compaction. The stream ends when its credential does: reconnect with `Last-Event-ID`. An id with no data is not an event, but is the position to reconnect with. A stream that is opened without a position starts with such an id, the head's.
 //
 // Returns a wrapper object for the known response body format(s).
 //
@@ -18525,6 +19419,21 @@ func (c *ClientWithResponses) RevertWithResponse(ctx context.Context, project Pr
 	return ParseRevertResponse(rsp)
 }
 
+// ListRunsWithResponse Sum up history by run, newest first
+//
+// An item is all the versions of one agent's run, or a person's versions with less than an hour between them, which no other person's came between. Filters combine.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /repos/{project}/{repo}/runs (the `ListRuns` operationId).
+func (c *ClientWithResponses) ListRunsWithResponse(ctx context.Context, project ProjectName, repo RepoName, params *ListRunsParams, reqEditors ...RequestEditorFn) (*ListRunsResponse, error) {
+	rsp, err := c.ListRuns(ctx, project, repo, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseListRunsResponse(rsp)
+}
+
 // SearchWithResponse Find lines in text files and parsed documents
 //
 // A phrase is found over a line's end, and whatever its quotes, dashes and spacing. An expression is exact, and matches within one line.
@@ -18694,7 +19603,7 @@ func (c *ClientWithResponses) GetTextsWithResponse(ctx context.Context, project 
 
 // ListTreeWithResponse List a folder
 //
-// In Git's order. A `path` that names a file lists that file.
+// In Git's order, unless `sorted` is set. A `path` that names a file lists that file.
 //
 // Returns a wrapper object for the known response body format(s).
 //
@@ -21058,6 +21967,121 @@ func ParseDeleteRepoResponse(rsp *http.Response) (*DeleteRepoResponse, error) {
 	return response, nil
 }
 
+// ParseGetBookmarkResponse parses an HTTP response from a GetBookmarkWithResponse call
+func ParseGetBookmarkResponse(rsp *http.Response) (*GetBookmarkResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetBookmarkResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest CurrentBookmark
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest OtherProblem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
+// ParseSetBookmarkResponse parses an HTTP response from a SetBookmarkWithResponse call
+func ParseSetBookmarkResponse(rsp *http.Response) (*SetBookmarkResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &SetBookmarkResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest CurrentBookmark
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest InvalidRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest OtherProblem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	return response, nil
+}
+
 // ParseUndeleteRepoResponse parses an HTTP response from a UndeleteRepoWithResponse call
 func ParseUndeleteRepoResponse(rsp *http.Response) (*UndeleteRepoResponse, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -21421,6 +22445,66 @@ func ParseGetProjectUsageResponse(rsp *http.Response) (*GetProjectUsageResponse,
 			headers.RetryAfter = value
 		}
 		response.Headers503 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGetArchiveResponse parses an HTTP response from a GetArchiveWithResponse call
+func ParseGetArchiveResponse(rsp *http.Response) (*GetArchiveResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetArchiveResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 410:
+		var dest VersionCompacted
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON410 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest OtherProblem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 200:
+		var headers GetArchiveResponse200Headers
+		if values := rsp.Header.Values("Bothy-Version"); len(values) > 0 {
+			var value int64
+			if err := runtime.BindStyledParameterWithOptions("simple", "Bothy-Version", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "integer", Format: "int64"}); err != nil {
+				return nil, err
+			}
+			headers.BothyVersion = value
+		}
+		response.Headers200 = &headers
 	}
 
 	return response, nil
@@ -23320,6 +24404,73 @@ func ParseRevertResponse(rsp *http.Response) (*RevertResponse, error) {
 			headers.RetryAfter = value
 		}
 		response.Headers503 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseListRunsResponse parses an HTTP response from a ListRunsWithResponse call
+func ParseListRunsResponse(rsp *http.Response) (*ListRunsResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ListRunsResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest RunPage
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest InvalidRequest
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && true:
+		var dest OtherProblem
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationProblemJSONDefault = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 200:
+		var headers ListRunsResponse200Headers
+		if values := rsp.Header.Values("Bothy-Version"); len(values) > 0 {
+			var value int64
+			if err := runtime.BindStyledParameterWithOptions("simple", "Bothy-Version", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "integer", Format: "int64"}); err != nil {
+				return nil, err
+			}
+			headers.BothyVersion = value
+		}
+		response.Headers200 = &headers
 	}
 
 	return response, nil

@@ -128,6 +128,12 @@ type ServerInterface interface {
 	// DeleteRepo Delete a repository
 	// (DELETE /projects/{project}/repos/{repo})
 	DeleteRepo(c *gin.Context, project ProjectName, repo RepoName)
+	// GetBookmark Say how far the caller has read a repository's history
+	// (GET /projects/{project}/repos/{repo}/bookmark)
+	GetBookmark(c *gin.Context, project ProjectName, repo RepoName)
+	// SetBookmark Move the caller's bookmark
+	// (PUT /projects/{project}/repos/{repo}/bookmark)
+	SetBookmark(c *gin.Context, project ProjectName, repo RepoName)
 	// UndeleteRepo Bring back a deleted repository
 	// (POST /projects/{project}/repos/{repo}/undelete)
 	UndeleteRepo(c *gin.Context, project ProjectName, repo string)
@@ -1221,6 +1227,74 @@ func (siw *ServerInterfaceWrapper) DeleteRepo(c *gin.Context) {
 	siw.Handler.DeleteRepo(c, project, repo)
 }
 
+// GetBookmark operation middleware
+func (siw *ServerInterfaceWrapper) GetBookmark(c *gin.Context) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project" -------------
+	var project ProjectName
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project", c.Param("project"), &project, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandler(c, fmt.Errorf("Invalid format for parameter project: %w", err), http.StatusBadRequest)
+		return
+	}
+
+	// ------------- Path parameter "repo" -------------
+	var repo RepoName
+
+	err = runtime.BindStyledParameterWithOptions("simple", "repo", c.Param("repo"), &repo, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandler(c, fmt.Errorf("Invalid format for parameter repo: %w", err), http.StatusBadRequest)
+		return
+	}
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		middleware(c)
+		if c.IsAborted() {
+			return
+		}
+	}
+
+	siw.Handler.GetBookmark(c, project, repo)
+}
+
+// SetBookmark operation middleware
+func (siw *ServerInterfaceWrapper) SetBookmark(c *gin.Context) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "project" -------------
+	var project ProjectName
+
+	err = runtime.BindStyledParameterWithOptions("simple", "project", c.Param("project"), &project, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandler(c, fmt.Errorf("Invalid format for parameter project: %w", err), http.StatusBadRequest)
+		return
+	}
+
+	// ------------- Path parameter "repo" -------------
+	var repo RepoName
+
+	err = runtime.BindStyledParameterWithOptions("simple", "repo", c.Param("repo"), &repo, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: "", ValueIsUnescaped: true})
+	if err != nil {
+		siw.ErrorHandler(c, fmt.Errorf("Invalid format for parameter repo: %w", err), http.StatusBadRequest)
+		return
+	}
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		middleware(c)
+		if c.IsAborted() {
+			return
+		}
+	}
+
+	siw.Handler.SetBookmark(c, project, repo)
+}
+
 // UndeleteRepo operation middleware
 func (siw *ServerInterfaceWrapper) UndeleteRepo(c *gin.Context) {
 
@@ -1830,6 +1904,8 @@ func RegisterHandlersWithOptions(router gin.IRouter, si ServerInterface, options
 	router.GET(options.BaseURL+"/projects/:project/repos", wrapper.ListRepos)
 	router.POST(options.BaseURL+"/projects/:project/repos", wrapper.CreateRepo)
 	router.DELETE(options.BaseURL+"/projects/:project/repos/:repo", wrapper.DeleteRepo)
+	router.GET(options.BaseURL+"/projects/:project/repos/:repo/bookmark", wrapper.GetBookmark)
+	router.PUT(options.BaseURL+"/projects/:project/repos/:repo/bookmark", wrapper.SetBookmark)
 	router.POST(options.BaseURL+"/projects/:project/repos/:repo/undelete", wrapper.UndeleteRepo)
 	router.GET(options.BaseURL+"/projects/:project/tokens", wrapper.ListAgentTokens)
 	router.POST(options.BaseURL+"/projects/:project/tokens", wrapper.CreateAgentToken)
@@ -1854,6 +1930,8 @@ func RegisterHandlersWithOptions(router gin.IRouter, si ServerInterface, options
 }
 
 type ConflictApplicationProblemPlusJSONResponse Problem
+
+type CurrentBookmarkJSONResponse Bookmark
 
 type ForbiddenApplicationProblemPlusJSONResponse Problem
 
@@ -5149,6 +5227,199 @@ func (response DeleteRepodefaultApplicationProblemPlusJSONResponse) VisitDeleteR
 	return err
 }
 
+type GetBookmarkRequestObject struct {
+	Project ProjectName `json:"project"`
+	Repo    RepoName    `json:"repo"`
+}
+
+type GetBookmarkResponseObject interface {
+	VisitGetBookmarkResponse(w http.ResponseWriter) error
+}
+
+type GetBookmark200JSONResponse struct{ CurrentBookmarkJSONResponse }
+
+func (response GetBookmark200JSONResponse) VisitGetBookmarkResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.CurrentBookmarkJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetBookmark401ApplicationProblemPlusJSONResponse struct {
+	UnauthorizedApplicationProblemPlusJSONResponse
+}
+
+func (response GetBookmark401ApplicationProblemPlusJSONResponse) VisitGetBookmarkResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedApplicationProblemPlusJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetBookmark403ApplicationProblemPlusJSONResponse struct {
+	ForbiddenApplicationProblemPlusJSONResponse
+}
+
+func (response GetBookmark403ApplicationProblemPlusJSONResponse) VisitGetBookmarkResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ForbiddenApplicationProblemPlusJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(403)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetBookmark404ApplicationProblemPlusJSONResponse struct {
+	NotFoundApplicationProblemPlusJSONResponse
+}
+
+func (response GetBookmark404ApplicationProblemPlusJSONResponse) VisitGetBookmarkResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundApplicationProblemPlusJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetBookmarkdefaultApplicationProblemPlusJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response GetBookmarkdefaultApplicationProblemPlusJSONResponse) VisitGetBookmarkResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SetBookmarkRequestObject struct {
+	Project ProjectName `json:"project"`
+	Repo    RepoName    `json:"repo"`
+	Body    *SetBookmarkJSONRequestBody
+}
+
+type SetBookmarkResponseObject interface {
+	VisitSetBookmarkResponse(w http.ResponseWriter) error
+}
+
+type SetBookmark200JSONResponse struct{ CurrentBookmarkJSONResponse }
+
+func (response SetBookmark200JSONResponse) VisitSetBookmarkResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.CurrentBookmarkJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SetBookmark400ApplicationProblemPlusJSONResponse struct {
+	InvalidRequestApplicationProblemPlusJSONResponse
+}
+
+func (response SetBookmark400ApplicationProblemPlusJSONResponse) VisitSetBookmarkResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.InvalidRequestApplicationProblemPlusJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(400)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SetBookmark401ApplicationProblemPlusJSONResponse struct {
+	UnauthorizedApplicationProblemPlusJSONResponse
+}
+
+func (response SetBookmark401ApplicationProblemPlusJSONResponse) VisitSetBookmarkResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.UnauthorizedApplicationProblemPlusJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(401)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SetBookmark403ApplicationProblemPlusJSONResponse struct {
+	ForbiddenApplicationProblemPlusJSONResponse
+}
+
+func (response SetBookmark403ApplicationProblemPlusJSONResponse) VisitSetBookmarkResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.ForbiddenApplicationProblemPlusJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(403)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SetBookmark404ApplicationProblemPlusJSONResponse struct {
+	NotFoundApplicationProblemPlusJSONResponse
+}
+
+func (response SetBookmark404ApplicationProblemPlusJSONResponse) VisitSetBookmarkResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.NotFoundApplicationProblemPlusJSONResponse); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(404)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type SetBookmarkdefaultApplicationProblemPlusJSONResponse struct {
+	Body       Problem
+	StatusCode int
+}
+
+func (response SetBookmarkdefaultApplicationProblemPlusJSONResponse) VisitSetBookmarkResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response.Body); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(response.StatusCode)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
 type UndeleteRepoRequestObject struct {
 	Project ProjectName `json:"project"`
 	Repo    string      `json:"repo"`
@@ -7232,6 +7503,12 @@ type StrictServerInterface interface {
 	// DeleteRepo Delete a repository
 	// (DELETE /projects/{project}/repos/{repo})
 	DeleteRepo(ctx context.Context, request DeleteRepoRequestObject) (DeleteRepoResponseObject, error)
+	// GetBookmark Say how far the caller has read a repository's history
+	// (GET /projects/{project}/repos/{repo}/bookmark)
+	GetBookmark(ctx context.Context, request GetBookmarkRequestObject) (GetBookmarkResponseObject, error)
+	// SetBookmark Move the caller's bookmark
+	// (PUT /projects/{project}/repos/{repo}/bookmark)
+	SetBookmark(ctx context.Context, request SetBookmarkRequestObject) (SetBookmarkResponseObject, error)
 	// UndeleteRepo Bring back a deleted repository
 	// (POST /projects/{project}/repos/{repo}/undelete)
 	UndeleteRepo(ctx context.Context, request UndeleteRepoRequestObject) (UndeleteRepoResponseObject, error)
@@ -8588,6 +8865,78 @@ func (sh *strictHandler) DeleteRepo(ctx *gin.Context, project ProjectName, repo 
 		sh.options.HandlerErrorFunc(ctx, err)
 	} else if validResponse, ok := response.(DeleteRepoResponseObject); ok {
 		if err := validResponse.VisitDeleteRepoResponse(ctx.Writer); err != nil {
+			sh.options.ResponseErrorHandlerFunc(ctx, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(ctx, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// GetBookmark operation middleware
+func (sh *strictHandler) GetBookmark(ctx *gin.Context, project ProjectName, repo RepoName) {
+	var request GetBookmarkRequestObject
+
+	request.Project = project
+	request.Repo = repo
+
+	handler := func(ctx *gin.Context, request any) (any, error) {
+		return sh.ssi.GetBookmark(ctx, request.(GetBookmarkRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetBookmark")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		sh.options.HandlerErrorFunc(ctx, err)
+	} else if validResponse, ok := response.(GetBookmarkResponseObject); ok {
+		if err := validResponse.VisitGetBookmarkResponse(ctx.Writer); err != nil {
+			sh.options.ResponseErrorHandlerFunc(ctx, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(ctx, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// SetBookmark operation middleware
+func (sh *strictHandler) SetBookmark(ctx *gin.Context, project ProjectName, repo RepoName) {
+	var request SetBookmarkRequestObject
+
+	request.Project = project
+	request.Repo = repo
+
+	var body SetBookmarkJSONRequestBody
+	var err error
+	// A request validator built on kin-openapi's openapi3filter with
+	// KeepValidatedValue leaves the value it validated on the body. Bind
+	// that value, matching member names exactly, so the handler receives
+	// what was validated instead of a second, case-insensitive decode.
+	if vb, ok := ctx.Request.Body.(interface{ ValidatedValue() any }); !ok || runtime.BindJSONValue(vb.ValidatedValue(), &body) != nil {
+		err = ctx.ShouldBindJSON(&body)
+	} else if binding.Validator != nil {
+		// ShouldBindJSON runs the struct validator after decoding; keep that.
+		err = binding.Validator.ValidateStruct(&body)
+	}
+	if err != nil {
+		sh.options.RequestErrorHandlerFunc(ctx, err)
+		return
+	}
+	request.Body = &body
+
+	handler := func(ctx *gin.Context, request any) (any, error) {
+		return sh.ssi.SetBookmark(ctx, request.(SetBookmarkRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "SetBookmark")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		sh.options.HandlerErrorFunc(ctx, err)
+	} else if validResponse, ok := response.(SetBookmarkResponseObject); ok {
+		if err := validResponse.VisitSetBookmarkResponse(ctx.Writer); err != nil {
 			sh.options.ResponseErrorHandlerFunc(ctx, err)
 		}
 	} else if response != nil {

@@ -184,6 +184,30 @@ func (e Role) Valid() bool {
 	}
 }
 
+// Defines values for SetMemberRequestIfRole.
+const (
+	SetMemberRequestIfRoleNone   SetMemberRequestIfRole = "none"
+	SetMemberRequestIfRoleOwner  SetMemberRequestIfRole = "owner"
+	SetMemberRequestIfRoleReader SetMemberRequestIfRole = "reader"
+	SetMemberRequestIfRoleWriter SetMemberRequestIfRole = "writer"
+)
+
+// Valid indicates whether the value is a known member of the SetMemberRequestIfRole enum.
+func (e SetMemberRequestIfRole) Valid() bool {
+	switch e {
+	case SetMemberRequestIfRoleNone:
+		return true
+	case SetMemberRequestIfRoleOwner:
+		return true
+	case SetMemberRequestIfRoleReader:
+		return true
+	case SetMemberRequestIfRoleWriter:
+		return true
+	default:
+		return false
+	}
+}
+
 // AcceptInvitationRequest defines model for AcceptInvitationRequest.
 type AcceptInvitationRequest struct {
 	Code string `json:"code"`
@@ -193,6 +217,15 @@ type AcceptInvitationRequest struct {
 
 	// User The name of a new user or, with their password, of an existing one.
 	User string `json:"user,omitempty,omitzero"`
+}
+
+// Activity defines model for Activity.
+type Activity struct {
+	Agents int `json:"agents"`
+	People int `json:"people"`
+
+	// Time When the quarter of an hour began.
+	Time time.Time `json:"time"`
 }
 
 // Answer defines model for Answer.
@@ -356,6 +389,17 @@ type BlamePart struct {
 	Version int64     `json:"version"`
 }
 
+// Bookmark defines model for Bookmark.
+type Bookmark struct {
+	FirstVisit bool `json:"first_visit,omitempty,omitzero"`
+
+	// Seen The latest version that the person has looked at.
+	Seen *int64 `json:"seen,omitempty"`
+
+	// Since What `seen` was before this visit. A visit ends half an hour after the bookmark was last set.
+	Since *int64 `json:"since,omitempty"`
+}
+
 // Cell defines model for Cell.
 type Cell struct {
 	// Live Whether its heartbeat is recent.
@@ -411,7 +455,7 @@ type Change struct {
 	BaseText *string    `json:"base_text,omitempty"`
 	Cells    []CellEdit `json:"cells,omitempty,omitzero"`
 
-	// Choices Settles the conflicts of an Office file one by one. Its keys are the `id`s of their places, and each value is `mine` or `theirs`. Send the same change again, with the same base.
+	// Choices Settles one by one the conflicts of a `put`, or of any change to an Office file. Its keys are the `id`s of their places, and each value is `mine` or `theirs`. Send the same change again, with the same base. The reply lists the places that are still open.
 	Choices Choices `json:"choices,omitempty,omitzero"`
 
 	// InPlace Makes a `put` a conflict if someone has moved the file since `base`. Otherwise the put follows the file.
@@ -435,7 +479,7 @@ type ChangeMode string
 // ChangeOp defines model for Change.Op.
 type ChangeOp string
 
-// Choices Settles the conflicts of an Office file one by one. Its keys are the `id`s of their places, and each value is `mine` or `theirs`. Send the same change again, with the same base.
+// Choices Settles one by one the conflicts of a `put`, or of any change to an Office file. Its keys are the `id`s of their places, and each value is `mine` or `theirs`. Send the same change again, with the same base. The reply lists the places that are still open.
 type Choices map[string]string
 
 // Citation defines model for Citation.
@@ -490,7 +534,7 @@ type ConflictPlace struct {
 	// ChangedBy Who wrote `theirs`.
 	ChangedBy *Author `json:"changed_by,omitempty"`
 
-	// ID In an Office file, the place's name in `choices`. It changes if any of the three texts does.
+	// ID The place's name in `choices`, if the change takes those. It changes if any of the three texts does.
 	ID string `json:"id,omitempty,omitzero"`
 
 	// Line The place's line in the head's file. In an Office file it is the row or paragraph, or 0.
@@ -702,6 +746,9 @@ type DiffPage struct {
 type DocumentChange struct {
 	After  string `json:"after,omitempty,omitzero"`
 	Before string `json:"before,omitempty,omitzero"`
+
+	// Gone The cell went with its row, column or sheet, so `where` is the address that it had.
+	Gone bool `json:"gone,omitempty,omitzero"`
 
 	// Op `add`, `modify`, `delete` or `move`.
 	Op string `json:"op"`
@@ -1032,6 +1079,9 @@ type ManifestPage struct {
 
 // Member defines model for Member.
 type Member struct {
+	// Admin The user is an administrator, and so is an owner even without this membership.
+	Admin bool `json:"admin,omitempty,omitzero"`
+
 	// ReadPaths Absent for a member who may read the whole project.
 	ReadPaths []string `json:"read_paths,omitempty,omitzero"`
 	Role      Role     `json:"role"`
@@ -1049,7 +1099,7 @@ type MergeRequest struct {
 	// Base Takes one of `lfs`, an object of this repository, and `base64`.
 	Base OfficeFile `json:"base"`
 
-	// Choices Settles the conflicts of an Office file one by one. Its keys are the `id`s of their places, and each value is `mine` or `theirs`. Send the same change again, with the same base.
+	// Choices Settles one by one the conflicts of a `put`, or of any change to an Office file. Its keys are the `id`s of their places, and each value is `mine` or `theirs`. Send the same change again, with the same base. The reply lists the places that are still open.
 	Choices Choices `json:"choices,omitempty,omitzero"`
 
 	// Mine Takes one of `lfs`, an object of this repository, and `base64`.
@@ -1158,7 +1208,7 @@ type PathConflict struct {
 	// Mine `mine` is what the write wanted, and `theirs` is what the head has.
 	Mine ConflictSide `json:"mine"`
 
-	// MorePlaces In an Office file, how many places are not listed.
+	// MorePlaces How many places are not listed.
 	MorePlaces int    `json:"more_places,omitempty,omitzero"`
 	Path       string `json:"path"`
 
@@ -1367,9 +1417,18 @@ type RestoreRequest struct {
 	AllowMassDelete bool `json:"allow_mass_delete,omitempty,omitzero"`
 
 	// Base The head that a preview showed. A restored path that changed since is a conflict.
-	Base    *int64 `json:"base,omitempty"`
-	DryRun  bool   `json:"dry_run,omitempty,omitzero"`
-	Message string `json:"message,omitempty,omitzero"`
+	Base *int64 `json:"base,omitempty"`
+
+	// Diffs Has a dry run show what would change in each file.
+	Diffs bool `json:"diffs,omitempty,omitzero"`
+
+	// DiffsAfter The path of the last of the `diffs` so far, to get the next ones.
+	DiffsAfter string `json:"diffs_after,omitempty,omitzero"`
+	DryRun     bool   `json:"dry_run,omitempty,omitzero"`
+
+	// FollowMoves A file in `paths` that has been moved since `version` gets its old content where it is now. It may be named by either path.
+	FollowMoves bool   `json:"follow_moves,omitempty,omitzero"`
+	Message     string `json:"message,omitempty,omitzero"`
 
 	// Paths Files or folders. Everything if absent.
 	Paths   []string `json:"paths,omitempty,omitzero"`
@@ -1379,7 +1438,13 @@ type RestoreRequest struct {
 // RevertRequest defines model for RevertRequest.
 type RevertRequest struct {
 	// Base The head that a preview showed. If the outcome would now differ from that preview's, the reply is `stale_base` with a fresh `preview`.
-	Base          *int64 `json:"base,omitempty"`
+	Base *int64 `json:"base,omitempty"`
+
+	// Diffs Has a dry run show what would change in each file.
+	Diffs bool `json:"diffs,omitempty,omitzero"`
+
+	// DiffsAfter The path of the last of the `diffs` so far, to get the next ones.
+	DiffsAfter    string `json:"diffs_after,omitempty,omitzero"`
 	DryRun        bool   `json:"dry_run,omitempty,omitzero"`
 	Message       string `json:"message,omitempty,omitzero"`
 	SkipConflicts bool   `json:"skip_conflicts,omitempty,omitzero"`
@@ -1404,6 +1469,52 @@ type Revocations struct {
 
 // Role defines model for Role.
 type Role string
+
+// RunPage defines model for RunPage.
+type RunPage struct {
+	// Activity The versions of the last 31 days, for each quarter of an hour that has any, newest first.
+	Activity []Activity   `json:"activity,omitempty,omitzero"`
+	Items    []RunSummary `json:"items"`
+	Next     string       `json:"next,omitempty,omitzero"`
+
+	// Unseen The sum over all pages.
+	Unseen  int   `json:"unseen,omitempty,omitzero"`
+	Version int64 `json:"version"`
+}
+
+// RunSummary defines model for RunSummary.
+type RunSummary struct {
+	Agent string `json:"agent,omitempty,omitzero"`
+
+	// Files How many paths it changed.
+	Files        int   `json:"files,omitempty,omitzero"`
+	FirstVersion int64 `json:"first_version"`
+	LastVersion  int64 `json:"last_version"`
+
+	// Latest Its last five versions, newest first.
+	Latest []HistoryItem `json:"latest,omitempty,omitzero"`
+
+	// MoreFiles The run is so long that `files` counts only its later versions.
+	MoreFiles bool `json:"more_files,omitempty,omitzero"`
+
+	// PartlyUndone Some of its work still stands after that.
+	PartlyUndone bool `json:"partly_undone,omitempty,omitzero"`
+
+	// Retained The version before its first has not been compacted, so it can be undone.
+	Retained bool   `json:"retained"`
+	Run      string `json:"run,omitempty,omitzero"`
+
+	// Time Of the last version.
+	Time time.Time `json:"time"`
+
+	// UndoneIn The last undo or revert that took any of its versions back.
+	UndoneIn int64  `json:"undone_in,omitempty,omitzero"`
+	Unseen   int    `json:"unseen,omitempty,omitzero"`
+	User     string `json:"user"`
+
+	// Versions How many it made.
+	Versions int `json:"versions"`
+}
 
 // SearchHit defines model for SearchHit.
 type SearchHit struct {
@@ -1432,12 +1543,25 @@ type SearchPage struct {
 	Unread Unread `json:"unread"`
 }
 
+// SetBookmarkRequest defines model for SetBookmarkRequest.
+type SetBookmarkRequest struct {
+	// CaughtUp Moves `since` there too.
+	CaughtUp bool  `json:"caught_up,omitempty,omitzero"`
+	Seen     int64 `json:"seen"`
+}
+
 // SetMemberRequest defines model for SetMemberRequest.
 type SetMemberRequest struct {
+	// IfRole Gives `conflict` unless the user has this role now. `none` means that they are not a member.
+	IfRole SetMemberRequestIfRole `json:"if_role,omitempty,omitzero"`
+
 	// ReadPaths As for an agent token. If absent, a member keeps the read paths that they have. An empty list lets them read the whole project, as an owner always can.
 	ReadPaths *[]string `json:"read_paths,omitempty"`
 	Role      Role      `json:"role"`
 }
+
+// SetMemberRequestIfRole Gives `conflict` unless the user has this role now. `none` means that they are not a member.
+type SetMemberRequestIfRole string
 
 // SetPasswordRequest defines model for SetPasswordRequest.
 type SetPasswordRequest struct {
@@ -1446,6 +1570,17 @@ type SetPasswordRequest struct {
 
 	// Password At least 12 characters, and not a well-known password.
 	Password string `json:"password"`
+}
+
+// Sheet defines model for Sheet.
+type Sheet struct {
+	// Columns The number of the last such column, where A is 1.
+	Columns int    `json:"columns"`
+	Hidden  bool   `json:"hidden,omitempty,omitzero"`
+	Name    string `json:"name"`
+
+	// Rows The number of the last row that has content.
+	Rows int `json:"rows"`
 }
 
 // SheetCell defines model for SheetCell.
@@ -1475,8 +1610,11 @@ type SheetCellPage struct {
 	Items []SheetCell `json:"items"`
 
 	// Next The cursor of the next page. It is absent on the last.
-	Next    string `json:"next,omitempty,omitzero"`
-	Version int64  `json:"version"`
+	Next string `json:"next,omitempty,omitzero"`
+
+	// Sheets All the workbook's sheets, whatever the range.
+	Sheets  []Sheet `json:"sheets,omitempty,omitzero"`
+	Version int64   `json:"version"`
 }
 
 // SignInMethods defines model for SignInMethods.
@@ -1583,7 +1721,7 @@ type TreeItem struct {
 	LFS        bool    `json:"lfs"`
 	Path       string  `json:"path"`
 
-	// SHA256 Of a file in LFS.
+	// SHA256 Of a file in LFS or, with `hashes`, of any file.
 	SHA256 string `json:"sha256,omitempty,omitzero"`
 
 	// Size Of the real bytes, and 0 for a folder.
@@ -1597,6 +1735,9 @@ type TreeItem struct {
 type TreePage struct {
 	Items []TreeItem `json:"items"`
 	Next  string     `json:"next,omitempty,omitzero"`
+
+	// Total With `sorted`, the number of items on all pages.
+	Total int `json:"total,omitempty,omitzero"`
 }
 
 // UndeleteProjectRequest defines model for UndeleteProjectRequest.
@@ -1617,7 +1758,13 @@ type UndoRequest struct {
 	Agent string `json:"agent,omitempty,omitzero"`
 
 	// Base The head that a preview showed. If the outcome would now differ from that preview's, the reply is `stale_base` with a fresh `preview`.
-	Base          *int64 `json:"base,omitempty"`
+	Base *int64 `json:"base,omitempty"`
+
+	// Diffs Has a dry run show what would change in each file.
+	Diffs bool `json:"diffs,omitempty,omitzero"`
+
+	// DiffsAfter The path of the last of the `diffs` so far, to get the next ones.
+	DiffsAfter    string `json:"diffs_after,omitempty,omitzero"`
 	DryRun        bool   `json:"dry_run,omitempty,omitzero"`
 	Message       string `json:"message,omitempty,omitzero"`
 	Run           string `json:"run"`
@@ -1737,7 +1884,10 @@ type WriteResult struct {
 
 	// CompactionNeeded What `GET /compaction` would say.
 	CompactionNeeded bool `json:"compaction_needed,omitempty,omitzero"`
-	DryRun           bool `json:"dry_run,omitempty,omitzero"`
+
+	// Diffs If a dry run asked for them, the next 20 of `changes` as `GET /diff` would show them afterwards.
+	Diffs  []FileDiff `json:"diffs,omitempty,omitzero"`
+	DryRun bool       `json:"dry_run,omitempty,omitzero"`
 
 	// KeptBoth Paths in which you and someone else inserted at the same place. Both insertions were kept, theirs first.
 	KeptBoth []string `json:"kept_both,omitempty,omitzero"`
@@ -1794,6 +1944,9 @@ type CompactionState = Compaction
 
 // Conflict defines model for Conflict.
 type Conflict = Problem
+
+// CurrentBookmark defines model for CurrentBookmark.
+type CurrentBookmark = Bookmark
 
 // CurrentContract defines model for CurrentContract.
 type CurrentContract = Contract
@@ -1936,6 +2089,18 @@ type ListAgentTokensParams struct {
 
 	// Cursor The `next` of the page before.
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
+// GetArchiveParams defines parameters for GetArchive.
+type GetArchiveParams struct {
+	// Path Only this file or folder.
+	Path *Scope `form:"path,omitempty" json:"path,omitempty"`
+
+	// Version The head if absent.
+	Version *Version `form:"version,omitempty" json:"version,omitempty"`
+
+	// Only The names of the folder's files and folders to take. All of them if absent.
+	Only *[]string `form:"only,omitempty" json:"only,omitempty"`
 }
 
 // ListRepoAuditParams defines parameters for ListRepoAudit.
@@ -2134,6 +2299,30 @@ type RevertParams struct {
 	IdempotencyKey *IdempotencyKey `json:"Idempotency-Key,omitempty"`
 }
 
+// ListRunsParams defines parameters for ListRuns.
+type ListRunsParams struct {
+	// Version The head if absent.
+	Version *Version `form:"version,omitempty" json:"version,omitempty"`
+
+	// SeenVersion The versions after this one count as `unseen`.
+	SeenVersion *int64 `form:"seen_version,omitempty" json:"seen_version,omitempty"`
+
+	// SinceTime Only runs that made a version after this.
+	SinceTime *time.Time `form:"since_time,omitempty" json:"since_time,omitempty"`
+	User      *string    `form:"user,omitempty" json:"user,omitempty"`
+	Agent     *string    `form:"agent,omitempty" json:"agent,omitempty"`
+	Run       *string    `form:"run,omitempty" json:"run,omitempty"`
+
+	// Details Add `files` and `latest` to each item, and `activity` to the page.
+	Details *bool `form:"details,omitempty" json:"details,omitempty"`
+
+	// Limit 100 if absent.
+	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The `next` of the page before.
+	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
 // SearchParams defines parameters for Search.
 type SearchParams struct {
 	Q string `form:"q" json:"q"`
@@ -2236,8 +2425,17 @@ type ListTreeParams struct {
 	// Recursive List every file below, and no folders.
 	Recursive *bool `form:"recursive,omitempty" json:"recursive,omitempty"`
 
+	// Sorted List a folder as people expect, with its folders first and "Invoice 2" before "Invoice 10". It does not go with `recursive`.
+	Sorted *bool `form:"sorted,omitempty" json:"sorted,omitempty"`
+
+	// Match With `sorted`, only the names that hold all these words, in any letter case.
+	Match *string `form:"match,omitempty" json:"match,omitempty"`
+
 	// Authors Add `changed_by` to each item.
 	Authors *bool `form:"authors,omitempty" json:"authors,omitempty"`
+
+	// Hashes Give `sha256` for the files outside LFS too.
+	Hashes *bool `form:"hashes,omitempty" json:"hashes,omitempty"`
 
 	// Limit 100 if absent.
 	Limit *Limit `form:"limit,omitempty" json:"limit,omitempty"`
@@ -2317,6 +2515,9 @@ type SetMemberJSONRequestBody = SetMemberRequest
 
 // CreateRepoJSONRequestBody defines body for CreateRepo for application/json ContentType.
 type CreateRepoJSONRequestBody = CreateRepoRequest
+
+// SetBookmarkJSONRequestBody defines body for SetBookmark for application/json ContentType.
+type SetBookmarkJSONRequestBody = SetBookmarkRequest
 
 // UndeleteRepoJSONRequestBody defines body for UndeleteRepo for application/json ContentType.
 type UndeleteRepoJSONRequestBody = UndeleteRepoRequest

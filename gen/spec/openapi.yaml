@@ -96,6 +96,38 @@ paths:
         "403": {$ref: "#/components/responses/Forbidden"}
         "404": {$ref: "#/components/responses/NotFound"}
         default: {$ref: "#/components/responses/OtherProblem"}
+  /projects/{project}/repos/{repo}/bookmark:
+    parameters:
+      - $ref: "#/components/parameters/ProjectName"
+      - $ref: "#/components/parameters/RepoName"
+    get:
+      operationId: getBookmark
+      tags: [control]
+      summary: Say how far the caller has read a repository's history
+      description: Each person has one bookmark in each repository. Agents have none.
+      responses:
+        "200": {$ref: "#/components/responses/CurrentBookmark"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+    put:
+      operationId: setBookmark
+      tags: [control]
+      summary: Move the caller's bookmark
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/SetBookmarkRequest"}
+            example: {seen: 42}
+      responses:
+        "200": {$ref: "#/components/responses/CurrentBookmark"}
+        "400": {$ref: "#/components/responses/InvalidRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/OtherProblem"}
   /consents/preview:
     post:
       operationId: previewConsent
@@ -542,7 +574,7 @@ paths:
       tags: [control]
       summary: Add a member, or change their role or read paths
       description: >-
-        For owners. A project always keeps one owner.
+        For owners. A project always keeps one owner. An administrator is an owner of every project, and cannot be demoted.
       requestBody:
         required: true
         content:
@@ -1499,12 +1531,18 @@ paths:
       operationId: listTree
       tags: [files]
       summary: List a folder
-      description: In Git's order. A `path` that names a file lists that file.
+      description: In Git's order, unless `sorted` is set. A `path` that names a file lists that file.
       parameters:
         - $ref: "#/components/parameters/Scope"
         - $ref: "#/components/parameters/Version"
         - {name: recursive, in: query, description: "List every file below, and no folders.", schema: {type: boolean}}
+        - name: sorted
+          in: query
+          description: List a folder as people expect, with its folders first and "Invoice 2" before "Invoice 10". It does not go with `recursive`.
+          schema: {type: boolean}
+        - {name: match, in: query, description: "With `sorted`, only the names that hold all these words, in any letter case.", schema: {type: string, maxLength: 300}}
         - {name: authors, in: query, description: Add `changed_by` to each item., schema: {type: boolean}}
+        - {name: hashes, in: query, description: Give `sha256` for the files outside LFS too., schema: {type: boolean}}
         - $ref: "#/components/parameters/Limit"
         - $ref: "#/components/parameters/Cursor"
       responses:
@@ -1519,6 +1557,34 @@ paths:
                 items:
                   - {path: notes, type: dir, size: 0, lfs: false}
                   - {path: plan.md, type: file, size: 312, lfs: false}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "410": {$ref: "#/components/responses/VersionCompacted"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/archive:
+    parameters:
+      - $ref: "#/components/parameters/ProjectName"
+      - $ref: "#/components/parameters/RepoName"
+    get:
+      operationId: getArchive
+      tags: [files]
+      summary: Download a folder as a zip
+      description: It holds the real bytes of large files too. Its names start below the folder.
+      parameters:
+        - $ref: "#/components/parameters/Scope"
+        - $ref: "#/components/parameters/Version"
+        - name: only
+          in: query
+          description: The names of the folder's files and folders to take. All of them if absent.
+          schema: {type: array, maxItems: 1000, items: {type: string, minLength: 1}}
+      responses:
+        "200":
+          description: The zip.
+          headers:
+            Bothy-Version: {$ref: "#/components/headers/Version"}
+          content:
+            application/zip:
+              schema: {type: string, format: binary}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "404": {$ref: "#/components/responses/NotFound"}
         "410": {$ref: "#/components/responses/VersionCompacted"}
@@ -1669,6 +1735,42 @@ paths:
               example:
                 items:
                   - {version: 42, commit: 8f14e45fceea167a5a36dedd4bea2543c9f0f895, user: admin, agent: analyst, run: night-7, time: "2026-12-01T03:12:09Z", message: Add the Q3 summary, retained: true, changes: [{op: add, path: q3.md}]}
+        "400": {$ref: "#/components/responses/InvalidRequest"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        default: {$ref: "#/components/responses/OtherProblem"}
+  /repos/{project}/{repo}/runs:
+    parameters:
+      - $ref: "#/components/parameters/ProjectName"
+      - $ref: "#/components/parameters/RepoName"
+    get:
+      operationId: listRuns
+      tags: [history]
+      summary: Sum up history by run, newest first
+      description: >-
+        An item is all the versions of one agent's run, or a person's versions with less than an hour between them, which no other person's came between. Filters combine.
+      parameters:
+        - $ref: "#/components/parameters/Version"
+        - {name: seen_version, in: query, description: "The versions after this one count as `unseen`.", schema: {type: integer, format: int64, minimum: 0}}
+        - {name: since_time, in: query, description: Only runs that made a version after this., schema: {type: string, format: date-time}}
+        - {name: user, in: query, schema: {type: string}}
+        - {name: agent, in: query, schema: {type: string}}
+        - {name: run, in: query, schema: {type: string}}
+        - {name: details, in: query, description: "Add `files` and `latest` to each item, and `activity` to the page.", schema: {type: boolean}}
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: One page of runs.
+          headers:
+            Bothy-Version: {$ref: "#/components/headers/Version"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/RunPage"}
+              example:
+                version: 302
+                items:
+                  - {user: admin, agent: analyst, run: night-7, versions: 260, first_version: 41, last_version: 302, time: "2026-12-01T03:12:09Z", retained: true}
         "400": {$ref: "#/components/responses/InvalidRequest"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "404": {$ref: "#/components/responses/NotFound"}
@@ -1861,7 +1963,7 @@ paths:
       tags: [history]
       summary: Follow new versions
       description: >-
-        Server-sent events, one per version, in order and without gaps. The id is the version and the data is a history item. A comment line comes at once, and every 15 seconds. The stream ends when its credential does: reconnect with `Last-Event-ID`. An id with no data is not an event, but is the position to reconnect with. A stream that is opened without a position starts with such an id, the head's.
+        Server-sent events, one per version, in order and without gaps. The id is the version and the data is a history item. A comment line comes at once, every 15 seconds and after a compaction. The stream ends when its credential does: reconnect with `Last-Event-ID`. An id with no data is not an event, but is the position to reconnect with. A stream that is opened without a position starts with such an id, the head's.
       parameters:
         - name: Last-Event-ID
           in: header
@@ -2380,6 +2482,12 @@ components:
       content:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
+    CurrentBookmark:
+      description: The bookmark. Its versions are absent until it is first set.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Bookmark"}
+          example: {seen: 42, since: 37}
     CurrentContract:
       description: The contract.
       headers:
@@ -2518,7 +2626,7 @@ components:
           type: array
           description: The first 20 sentences, cells, values or runs of lines that are in conflict, or the first 200 in an Office file.
           items: {$ref: "#/components/schemas/ConflictPlace"}
-        more_places: {type: integer, description: "In an Office file, how many places are not listed."}
+        more_places: {type: integer, description: How many places are not listed.}
         merged_mine:
           type: string
           description: >-
@@ -2533,7 +2641,7 @@ components:
       description: A text is empty where its side has nothing, and is cut at 4 KiB.
       required: [line, base, mine, theirs]
       properties:
-        id: {type: string, description: "In an Office file, the place's name in `choices`. It changes if any of the three texts does."}
+        id: {type: string, description: "The place's name in `choices`, if the change takes those. It changes if any of the three texts does."}
         line: {type: integer, description: "The place's line in the head's file. In an Office file it is the row or paragraph, or 0."}
         within: {type: string, description: "The headings, keys, row id or column that lead to the place, joined by ` > `."}
         base: {type: string}
@@ -2618,6 +2726,10 @@ components:
           type: array
           description: What `skip_conflicts` left as it is.
           items: {$ref: "#/components/schemas/PathConflict"}
+        diffs:
+          type: array
+          description: If a dry run asked for them, the next 20 of `changes` as `GET /diff` would show them afterwards.
+          items: {$ref: "#/components/schemas/FileDiff"}
     AuditEntry:
       type: object
       required: [id, time, user, action, changes]
@@ -2646,6 +2758,23 @@ components:
       properties:
         items: {type: array, items: {$ref: "#/components/schemas/AuditEntry"}}
         next: {type: string}
+    Bookmark:
+      type: object
+      properties:
+        seen: {type: integer, format: int64, description: The latest version that the person has looked at., x-go-type-skip-optional-pointer: false}
+        since:
+          type: integer
+          format: int64
+          description: What `seen` was before this visit. A visit ends half an hour after the bookmark was last set.
+          x-go-type-skip-optional-pointer: false
+        first_visit: {type: boolean}
+    SetBookmarkRequest:
+      type: object
+      additionalProperties: false
+      required: [seen]
+      properties:
+        seen: {type: integer, format: int64, minimum: 0}
+        caught_up: {type: boolean, description: Moves `since` there too.}
     PreviewConsentRequest:
       type: object
       additionalProperties: false
@@ -2785,6 +2914,7 @@ components:
         user: {type: string}
         role: {$ref: "#/components/schemas/Role"}
         read_paths: {type: array, description: Absent for a member who may read the whole project., items: {type: string}}
+        admin: {type: boolean, description: "The user is an administrator, and so is an owner even without this membership."}
     SetMemberRequest:
       type: object
       additionalProperties: false
@@ -2798,6 +2928,10 @@ components:
           maxItems: 32
           items: {type: string}
           x-go-type-skip-optional-pointer: false
+        if_role:
+          type: string
+          description: Gives `conflict` unless the user has this role now. `none` means that they are not a member.
+          enum: [none, reader, writer, owner]
     Repository:
       type: object
       required: [id, project, name, kind, cell, created_at]
@@ -3280,6 +3414,7 @@ components:
       properties:
         items: {type: array, items: {$ref: "#/components/schemas/TreeItem"}}
         next: {type: string}
+        total: {type: integer, description: "With `sorted`, the number of items on all pages."}
     TreeItem:
       type: object
       required: [path, type, size, lfs]
@@ -3288,7 +3423,7 @@ components:
         type: {type: string, description: "`file`, `dir` or `symlink`."}
         size: {type: integer, format: int64, description: "Of the real bytes, and 0 for a folder."}
         lfs: {type: boolean}
-        sha256: {type: string, description: Of a file in LFS.}
+        sha256: {type: string, description: "Of a file in LFS or, with `hashes`, of any file."}
         executable: {type: boolean}
         changed_by:
           allOf: [{$ref: "#/components/schemas/Author"}]
@@ -3413,6 +3548,46 @@ components:
         partly_undone: {type: boolean, description: "The version in `undone_in` skipped some of this version's files."}
         purge: {type: boolean, description: "The version records that its author purged content from the earlier ones. It has no `changes`."}
         takes_back: {type: boolean, description: "This version is an undo or a revert, so it may have changed the `undone_in` of earlier ones. It may have no `changes`."}
+    RunPage:
+      type: object
+      required: [version, items]
+      properties:
+        version: {type: integer, format: int64}
+        items: {type: array, items: {$ref: "#/components/schemas/RunSummary"}}
+        next: {type: string}
+        unseen: {type: integer, description: The sum over all pages.}
+        activity:
+          type: array
+          description: The versions of the last 31 days, for each quarter of an hour that has any, newest first.
+          items: {$ref: "#/components/schemas/Activity"}
+    RunSummary:
+      type: object
+      required: [user, versions, first_version, last_version, time, retained]
+      properties:
+        user: {type: string}
+        agent: {type: string}
+        run: {type: string}
+        versions: {type: integer, description: How many it made.}
+        unseen: {type: integer}
+        first_version: {type: integer, format: int64}
+        last_version: {type: integer, format: int64}
+        time: {type: string, format: date-time, description: Of the last version.}
+        retained: {type: boolean, description: "The version before its first has not been compacted, so it can be undone."}
+        undone_in: {type: integer, format: int64, description: The last undo or revert that took any of its versions back.}
+        partly_undone: {type: boolean, description: Some of its work still stands after that.}
+        files: {type: integer, description: How many paths it changed.}
+        more_files: {type: boolean, description: "The run is so long that `files` counts only its later versions."}
+        latest:
+          type: array
+          description: Its last five versions, newest first.
+          items: {$ref: "#/components/schemas/HistoryItem"}
+    Activity:
+      type: object
+      required: [time, people, agents]
+      properties:
+        time: {type: string, format: date-time, description: When the quarter of an hour began.}
+        people: {type: integer}
+        agents: {type: integer}
     DiffPage:
       type: object
       required: [from, to, items]
@@ -3510,8 +3685,14 @@ components:
           description: The head that a preview showed. A restored path that changed since is a conflict.
           x-go-type-skip-optional-pointer: false
         message: {type: string, maxLength: 65536}
+        follow_moves:
+          type: boolean
+          description: >-
+            A file in `paths` that has been moved since `version` gets its old content where it is now. It may be named by either path.
         allow_mass_delete: {type: boolean}
         dry_run: {type: boolean}
+        diffs: {type: boolean, description: "Has a dry run show what would change in each file."}
+        diffs_after: {type: string, description: "The path of the last of the `diffs` so far, to get the next ones."}
     RevertRequest:
       type: object
       additionalProperties: false
@@ -3528,6 +3709,8 @@ components:
         message: {type: string, maxLength: 65536}
         skip_conflicts: {type: boolean}
         dry_run: {type: boolean}
+        diffs: {type: boolean, description: "Has a dry run show what would change in each file."}
+        diffs_after: {type: string, description: "The path of the last of the `diffs` so far, to get the next ones."}
     UndoRequest:
       type: object
       additionalProperties: false
@@ -3546,6 +3729,8 @@ components:
         message: {type: string, maxLength: 65536}
         skip_conflicts: {type: boolean}
         dry_run: {type: boolean}
+        diffs: {type: boolean, description: "Has a dry run show what would change in each file."}
+        diffs_after: {type: string, description: "The path of the last of the `diffs` so far, to get the next ones."}
     Compaction:
       type: object
       required: [needed, retained, oldest_version, oldest_time]
@@ -3574,6 +3759,18 @@ components:
           type: array
           items: {$ref: "#/components/schemas/SheetCell"}
         next: {type: string, description: The cursor of the next page. It is absent on the last.}
+        sheets:
+          type: array
+          description: All the workbook's sheets, whatever the range.
+          items: {$ref: "#/components/schemas/Sheet"}
+    Sheet:
+      type: object
+      required: [name, rows, columns]
+      properties:
+        name: {type: string}
+        rows: {type: integer, description: The number of the last row that has content.}
+        columns: {type: integer, description: "The number of the last such column, where A is 1."}
+        hidden: {type: boolean}
     CellEdit:
       type: object
       description: Takes one of `value`, `date` and `formula`. The cell keeps its formatting.
@@ -3588,7 +3785,7 @@ components:
     Choices:
       type: object
       description: >-
-        Settles the conflicts of an Office file one by one. Its keys are the `id`s of their places, and each value is `mine` or `theirs`. Send the same change again, with the same base.
+        Settles one by one the conflicts of a `put`, or of any change to an Office file. Its keys are the `id`s of their places, and each value is `mine` or `theirs`. Send the same change again, with the same base. The reply lists the places that are still open.
       maxProperties: 10000
       additionalProperties: {type: string}
     DocumentChange:
@@ -3600,6 +3797,7 @@ components:
         where: {type: string, description: "Such as `B4`, `rows 5 to 7` or `comment at B4`. It is absent for a plain paragraph."}
         before: {type: string}
         after: {type: string}
+        gone: {type: boolean, description: "The cell went with its row, column or sheet, so `where` is the address that it had."}
     OfficeFile:
       type: object
       description: Takes one of `lfs`, an object of this repository, and `base64`.

@@ -117,7 +117,7 @@ func conflictHint(conflicts []models.PathConflict) string {
 	case "missing":
 		return "Call list to see what is there now, or history on the path to see where it went."
 	}
-	if len(conflicts) == 1 && len(first.Places) > 0 && first.Places[0].ID != "" {
+	if len(conflicts) == 1 && phrase.TakesChoices(first) {
 		return "Call edit or set_cells again with the same base, and with choices: a side, mine or theirs, for each id."
 	}
 	if first.Reason == "exists" {

@@ -28,4 +28,12 @@ type CellPage struct {
 	More  bool
 	// Invalid says what is wrong with the query's Range.
 	Invalid string
+	Sheets  []Sheet
+}
+
+// Sheet says how far a sheet's content reaches.
+type Sheet struct {
+	Name          string
+	Rows, Columns int
+	Hidden        bool
 }

@@ -27,6 +27,8 @@ type Change struct {
 	OldLine, NewLine int
 	// Before is empty for Added, and After for Removed. For Moved, each says where the thing is.
 	Before, After string
+	// Gone means that a cell went with its row, column or sheet, so that Where is the address that it had.
+	Gone bool
 }
 
 // Comparison is all that differs between two versions of a file, whichever programs saved them.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/office"
 )
 
 // KeptBoth explains the kept_both list of a write.
@@ -39,7 +40,18 @@ func (w placeWords) conflict(conflict models.PathConflict) string {
 	if by := conflict.ChangedBy; by != nil && (len(conflict.Places) == 0 || conflict.Places[0].ChangedBy == nil) {
 		line += fmt.Sprintf("; last changed in version %d by %s", by.Version, Who(by.User, by.Agent, by.Run))
 	}
-	return line + w.places(conflict.Places, conflict.MorePlaces)
+	places := slices.Clone(conflict.Places)
+	if !TakesChoices(conflict) {
+		for i := range places {
+			places[i].ID = ""
+		}
+	}
+	return line + w.places(places, conflict.MorePlaces)
+}
+
+// TakesChoices reports whether to offer a conflict's ids. A command or a tool settles a text's conflict by editing it.
+func TakesChoices(conflict models.PathConflict) bool {
+	return len(conflict.Places) > 0 && conflict.Places[0].ID != "" && office.KindOf(conflict.Path).Merges()
 }
 
 // PlaceLines describes the places of a conflict, to follow its first line. more counts the places that are not in the list.

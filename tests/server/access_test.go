@@ -42,7 +42,7 @@ const (
 func operationsByPermission() map[permission]string {
 	return map[permission]string{
 		noToken:  "getKeys signIn signOut previewInvitation getSignInMethods beginOIDC finishOIDC beginLogin collectLogin",
-		aMember:  "giveConsent",
+		aMember:  "giveConsent getBookmark setBookmark",
 		anyToken: "getMe listProjects",
 		aPerson:  "createProject acceptInvitation undeleteProject undeleteProjectByID setPassword approveLogin previewConsent",
 		anAdmin: "listUsers createUser updateUser deleteUser listUserTokens createUserToken revokeUserToken createSignInLink " +
@@ -52,7 +52,7 @@ func operationsByPermission() map[permission]string {
 		ownProject: "deleteProject setMember removeMember createRepo listInvitations createInvitation revokeInvitation " +
 			"updateProject releaseProjectName getProjectUsage deleteRepo undeleteRepo listAudit",
 		readRepo: "getHead getOutcome getFile listTree getSnapshot getContract listHistory getDiff getBlame getCompaction streamEvents " +
-			"getManifest getText getTexts getPage listTags search explore ask getCells compareFiles mergeFiles",
+			"getManifest getText getTexts getPage listTags search explore ask getCells getArchive listRuns compareFiles mergeFiles",
 		uploadToRepo: "lfsBatch startCompaction",
 		writeRepo:    "submit putFile restore revert undo createTag deleteTag",
 		ownRepo:      "patchContract purge getPurgeState listRepoAudit",

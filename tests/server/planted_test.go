@@ -148,6 +148,7 @@ func (s *plantedFixture) bodies(id string, operation *openapi3.Operation) (all [
 				add(`{"base": %d, "dry_run": true, "reads": [%q], "changes": [{"op": "put", "path": "clients/own/new.odd", "text": "\u0000"}]}`, version, path)
 			case "restore":
 				add(`{"version": %d, "paths": [%q], "base": 2, "dry_run": true}`, version, path)
+				add(`{"version": %d, "paths": [%q], "follow_moves": true, "dry_run": true}`, version, path)
 			case "compareFiles":
 				add(`{"path": "a.xlsx", "before": {"lfs": %s}, "after": {"lfs": %[1]s}}`, object)
 			case "mergeFiles":
@@ -159,9 +160,9 @@ func (s *plantedFixture) bodies(id string, operation *openapi3.Operation) (all [
 		switch id {
 		case "revert":
 			add(`{"version": %d, "dry_run": true}`, version)
-			add(`{"version": %d, "base": %[1]d, "dry_run": true, "skip_conflicts": true}`, version)
+			add(`{"version": %d, "base": %[1]d, "dry_run": true, "diffs": true, "skip_conflicts": true}`, version)
 		case "undo":
-			add(`{"run": "night", "base": %d, "dry_run": true, "skip_conflicts": true}`, version)
+			add(`{"run": "night", "base": %d, "dry_run": true, "diffs": true, "skip_conflicts": true}`, version)
 		}
 	}
 	switch id {
@@ -201,6 +202,9 @@ func (s *plantedFixture) call(t *testing.T, as *harness.Client, id, method, path
 		defer decoder.Close()
 		reply.Body, err = io.ReadAll(decoder)
 		require.NoError(t, err)
+	}
+	if reply.Header.Get("Content-Type") == "application/zip" {
+		reply.Body = fmt.Append(nil, harness.Unzip(t, reply.Body))
 	}
 	seen := fmt.Sprint(reply.Header, string(reply.Body), s.model.Received())
 	link := reply.Header.Get("Location")
@@ -266,8 +270,8 @@ func TestNoReplyHasAWordFromOutsideTheReadPaths(t *testing.T) {
 	t.Parallel()
 	s := newPlantedFixture(t)
 	// These show that the sweep finds the word where it may be read. They also fill the caches that callers share.
-	revealing := strings.Fields("ask explore getBlame getContract getDiff getFile getHead getManifest getSnapshot getText getTexts lfsBatch listAgentTokens " +
-		"listHistory listMembers listProjects listRepos listTags listTree restore revert search streamEvents submit undo")
+	revealing := strings.Fields("ask explore getArchive getBlame getContract getDiff getFile getHead getManifest getSnapshot getText getTexts lfsBatch listAgentTokens " +
+		"listHistory listMembers listProjects listRepos listRuns listTags listTree restore revert search streamEvents submit undo")
 	found := s.sweep(s.admin, func(id string) bool { return slices.Contains(revealing, id) })
 	require.Equal(t, revealing, slices.Sorted(maps.Keys(found)))
 

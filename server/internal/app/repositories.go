@@ -95,7 +95,7 @@ func (p *process) addGitService(s cellStores, check verify) (http.Handler, error
 	purges := purge.New(purge.Config{Commits: commits, Upkeep: chores, Blobs: unguarded, Artifacts: s.artifacts, Outbox: s.ledger, Disk: p.stores.Disk, Logger: p.logger})
 	return repoapi.New(repoapi.Config{
 		Purges: purges, Reads: reads, Asks: ask.New(p.Model, reads),
-		Writes: write.New(write.Config{Repos: s.repos, Commits: commits, LFS: lfs, Disk: p.stores.Disk, Metrics: p.metrics, Office: s.office}),
+		Writes: write.New(write.Config{Repos: s.repos, Commits: commits, LFS: lfs, Disk: p.stores.Disk, Metrics: p.metrics, Office: s.office, Differ: reads.DiffProposed}),
 		Budget: budget.New(budget.Config{Memory: p.Memory, Patience: p.BudgetPatience, WorkLimit: p.WorkLimit}),
 		Temp:   space.New(os.TempDir(), ""), Upkeep: chores, Spec: p.spec, Verify: check, PublicURL: p.PublicURL,
 	}), nil

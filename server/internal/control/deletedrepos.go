@@ -163,6 +163,9 @@ func (s *Service) eraseRepo(tx *catalog.Tx, projectID string, repo catalog.Repo)
 	cell.Repos--
 	tx.Cells().Put(repo.Cell, cell)
 	tx.Removals(repo.Cell).Put(repo.ID, struct{}{})
+	for user := range tx.Bookmarks(repo.ID).All() {
+		tx.Bookmarks(repo.ID).Delete(user)
+	}
 	// A report that is still on its way would otherwise create the repository again.
 	s.endCredentials(tx, repo.ID)
 	if repo.DeletedAt.IsZero() {

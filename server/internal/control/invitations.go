@@ -36,14 +36,17 @@ func (s *Service) CreateInvitation(ctx context.Context, c Caller, name string, r
 	})
 }
 
-// ListInvitations lists the invitations that are neither used nor expired.
+// ListInvitations lists the invitations that still work.
 func (s *Service) ListInvitations(ctx context.Context, c Caller, name string, paging Paging) (Page[models.Invitation], error) {
 	return view(ctx, s, func(tx *catalog.Tx) (Page[models.Invitation], error) {
 		project, err := c.ownedProject(tx, name)
 		if err != nil {
 			return Page[models.Invitation]{}, err
 		}
-		return listTokens(s, tx, invitations(project.ID), paging, anyToken, showInvitation)
+		return listTokens(s, tx, invitations(project.ID), paging, func(invitation catalog.Token) bool {
+			_, valid := invitedTo(tx, invitation)
+			return valid
+		}, showInvitation)
 	})
 }
 
@@ -164,14 +167,20 @@ func (r rights) with(offered rights) rights {
 	return rights{r.role, pathrule.Outermost(slices.Concat(r.readPaths, offered.readPaths))}
 }
 
-// findInvitation looks up a code. An invitation is valid only while its creator still owns the
-// project.
+// invitedTo returns an invitation's project. The invitation is valid only while its creator still owns that.
+func invitedTo(tx *catalog.Tx, invitation catalog.Token) (_ catalog.Project, valid bool) {
+	creator, found := creatorOf(tx, invitation)
+	if !found {
+		return catalog.Project{}, false
+	}
+	project, err := Caller{user: creator}.ownedProject(tx, invitation.Project)
+	return project.Project, err == nil && project.ID == invitation.ProjectID
+}
+
 func (s *Service) findInvitation(tx *catalog.Tx, code string) (catalog.Token, catalog.Project, error) {
 	invitation, err := s.liveToken(tx, hashOf(strings.TrimSpace(code)), catalog.Invitation)
-	if creator, ok := creatorOf(tx, invitation); err == nil && ok {
-		if project, err := (Caller{user: creator}).ownedProject(tx, invitation.Project); err == nil && project.ID == invitation.ProjectID {
-			return invitation, project.Project, nil
-		}
+	if project, valid := invitedTo(tx, invitation); err == nil && valid {
+		return invitation, project, nil
 	}
 	return catalog.Token{}, catalog.Project{}, problem.New(problem.NotFound, "this invitation has been used, has expired or was withdrawn").
 		WithHint("Ask an owner of the project for a new one.")

@@ -60,19 +60,27 @@ func (s *Service) Trade(ctx context.Context, secret, project, repo string) (mode
 	return location, err
 }
 
+func (s *Service) visibleRepo(tx *catalog.Tx, project projectAccess, readable reach, repoName string) (catalog.Repo, error) {
+	if !readable.hasRepo(repoName) {
+		return catalog.Repo{}, problem.New(problem.NotFound, "%s has no repository %s that this token can see", project.Name, quote(repoName)).
+			WithHint("It can read only: %s.", cmp.Or(strings.Join(readable.paths, ", "), "nothing")).WithFacts(models.Problem{Missing: "repo"})
+	}
+	repo, found := tx.Repos(project.ID).Get(repoName)
+	if !found {
+		return repo, s.noRepo(tx, project.Project, repoName)
+	}
+	return repo, nil
+}
+
 func (s *Service) locate(tx *catalog.Tx, c Caller, projectName, repoName string) (models.Location, error) {
 	project, err := c.visibleProject(tx, projectName)
 	if err != nil {
 		return models.Location{}, err
 	}
 	readable := c.readReach(tx, project.ID)
-	if !readable.hasRepo(repoName) {
-		return models.Location{}, problem.New(problem.NotFound, "%s has no repository %s that this token can see", project.Name, quote(repoName)).
-			WithHint("It can read only: %s.", cmp.Or(strings.Join(readable.paths, ", "), "nothing")).WithFacts(models.Problem{Missing: "repo"})
-	}
-	repo, found := tx.Repos(project.ID).Get(repoName)
-	if !found {
-		return models.Location{}, s.noRepo(tx, project.Project, repoName)
+	repo, err := s.visibleRepo(tx, project, readable, repoName)
+	if err != nil {
+		return models.Location{}, err
 	}
 	key, err := signingKey(tx)
 	if err != nil {

@@ -24,7 +24,7 @@ func (s *Service) ListMembers(ctx context.Context, c Caller, name string, paging
 			if !limited || user == c.user.Name && len(c.token.ReadPaths) == 0 {
 				member.readPaths, _ = tx.MemberReadPaths(project.ID).Get(user)
 			}
-			return member.show(user), !limited || user == c.user.Name
+			return member.inEffect(tx, user), !limited || user == c.user.Name
 		})
 	})
 }
@@ -45,6 +45,33 @@ func (r rights) show(user string) models.Member {
 	return models.Member{User: user, Role: models.Role(r.role), ReadPaths: r.readPaths}
 }
 
+// inEffect is like show, but says what an administrator really may do.
+func (r rights) inEffect(tx *catalog.Tx, user string) models.Member {
+	if found, _ := tx.Users().Get(user); found.Admin {
+		return models.Member{User: user, Role: models.Role(catalog.Owner), Admin: true}
+	}
+	return r.show(user)
+}
+
+// checkRoleChange refuses a change that rests on an outdated list of members, or that would have no effect.
+func checkRoleChange(tx *catalog.Tx, project catalog.Project, user catalog.User, request models.SetMemberRequest) error {
+	held, next := rightsOf(tx, project.ID, user.Name), catalog.Role(request.Role)
+	now := held.inEffect(tx, user.Name).Role
+	switch expected := string(request.IfRole); {
+	case expected == "":
+	case held.role == "" && expected != "none":
+		return problem.New(problem.Conflict, "%s is no longer a member of %s", user.Name, project.Name).WithHint("Nothing was changed. Add them again if they should be.")
+	case held.role != "" && expected != string(now):
+		return problem.New(problem.Conflict, "%s is a member of %s already, with the role %s", user.Name, project.Name, now).
+			WithHint("Nothing was changed. Look at the list of members, and change their role from there.")
+	}
+	if user.Admin && next != catalog.Owner && (request.IfRole != "" || rank(next) < rank(held.role)) {
+		return problem.New(problem.Conflict, "%s is an administrator, and so is an owner of every project", user.Name).
+			WithHint("Nothing was changed. To give them less, they need an account that is not an administrator's.")
+	}
+	return nil
+}
+
 // SetMember adds a member or changes their rights, which also limit what their agents may do.
 // A request without read paths keeps those that the member has, so that a change of role never shows them more.
 func (s *Service) SetMember(ctx context.Context, c Caller, name, userName string, request models.SetMemberRequest) (models.Member, error) {
@@ -55,6 +82,9 @@ func (s *Service) SetMember(ctx context.Context, c Caller, name, userName string
 		}
 		user, err := findUser(tx, userName)
 		if err != nil {
+			return none, err
+		}
+		if err := checkRoleChange(tx, project.Project, user, request); err != nil {
 			return none, err
 		}
 		next := rights{role: catalog.Role(request.Role)}
@@ -74,7 +104,7 @@ func (s *Service) SetMember(ctx context.Context, c Caller, name, userName string
 			}
 		}
 		s.putMember(tx, c, project.Project, user.Name, next)
-		return next.show(user.Name), nil
+		return next.inEffect(tx, user.Name), nil
 	})
 }
 

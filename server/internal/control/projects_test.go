@@ -68,7 +68,7 @@ func TestAProjectKeepsAnOwner(t *testing.T) {
 	assert.Equal(t, problem.Conflict, code(p.DeleteUser(t.Context(), p.admin, "olga")))
 	p.setRole("admin", models.RoleOwner)
 	require.NoError(t, p.DeleteUser(t.Context(), p.admin, "olga"))
-	assert.Equal(t, []models.Member{{User: "admin", Role: models.RoleOwner}}, must(p.ListMembers(t.Context(), p.admin, "acme", control.Paging{}))(t).Items)
+	assert.Equal(t, []models.Member{{User: "admin", Role: models.RoleOwner, Admin: true}}, must(p.ListMembers(t.Context(), p.admin, "acme", control.Paging{}))(t).Items)
 }
 
 func TestUndeleteBringsBackTheLastOfThatName(t *testing.T) {
@@ -154,5 +154,5 @@ func TestAProjectComesBackWithAnOwner(t *testing.T) {
 	require.NoError(t, p.DeleteProject(t.Context(), p.acme(), "acme"))
 	require.NoError(t, p.DeleteUser(t.Context(), p.admin, "olga"))
 	must(p.UndeleteProject(t.Context(), p.admin, "acme"))(t)
-	assert.Equal(t, []models.Member{{User: "admin", Role: models.RoleOwner}}, must(p.ListMembers(t.Context(), p.admin, "acme", control.Paging{}))(t).Items)
+	assert.Equal(t, []models.Member{{User: "admin", Role: models.RoleOwner, Admin: true}}, must(p.ListMembers(t.Context(), p.admin, "acme", control.Paging{}))(t).Items)
 }

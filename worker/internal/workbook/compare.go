@@ -109,7 +109,7 @@ func (c *comparer) compareCells(s *delta.Sheet, name string) {
 		change := office.Change{Section: name, Before: c.Before.Describe(before.Cell), After: c.After.Describe(after.Cell), OldLine: before.Row + 1, NewLine: after.Row + 1}
 		switch {
 		case !after.Exists():
-			change.Where, change.NewLine = before.Name(), s.Rows.Near(before.Row)
+			change.Where, change.NewLine, change.Gone = before.Name(), s.Rows.Near(before.Row), true
 		case !before.Exists():
 			change.Where, change.OldLine = after.Name(), s.RowsBack.Near(after.Row)
 		default:

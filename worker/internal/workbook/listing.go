@@ -30,6 +30,9 @@ func Cells(file []byte, query office.CellQuery) (page office.CellPage, _ error) 
 	if err != nil {
 		return page, err
 	}
+	for _, s := range b.Sheets {
+		page.Sheets = append(page.Sheets, extentOf(s))
+	}
 	sheets, area := b.Sheets, formula.Area{Rows: formula.Span{Last: formula.MaxRows - 1}, Columns: formula.Span{Last: formula.MaxColumns - 1}}
 	if named := b.Sheet(query.Range); named != nil {
 		sheets = []*book.Sheet{named}
@@ -42,7 +45,7 @@ func Cells(file []byte, query office.CellQuery) (page office.CellPage, _ error) 
 	}
 	for _, s := range sheets {
 		for row, c := range s.Within(area) {
-			if !c.HasContent() && (!c.Derived || c.Kind == book.Empty) {
+			if !isListed(c) {
 				continue
 			} else if query.Skip--; query.Skip >= 0 {
 				continue
@@ -56,6 +59,18 @@ func Cells(file []byte, query office.CellQuery) (page office.CellPage, _ error) 
 		}
 	}
 	return page, nil
+}
+
+func isListed(c *book.Cell) bool { return c.HasContent() || c.Derived && c.Kind != book.Empty }
+
+func extentOf(s *book.Sheet) office.Sheet {
+	extent := office.Sheet{Name: s.Name, Hidden: !s.IsVisible()}
+	for row, c := range s.Cells() {
+		if isListed(c) {
+			extent.Rows, extent.Columns = row+1, max(extent.Columns, c.Column+1)
+		}
+	}
+	return extent
 }
 
 // locate reads cells such as "B4" or "Model!A1:C9". Only a workbook with one sheet of cells may leave the sheet out.

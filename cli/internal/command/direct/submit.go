@@ -12,6 +12,8 @@ import (
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/office"
+	"bothy.example/bothy/internal/phrase"
 )
 
 // options are the flags that these commands share.
@@ -53,6 +55,9 @@ func (o *options) submit(ctx context.Context, sh *shell.Shell, target shell.Targ
 func (o *options) submission(ctx context.Context, target shell.Target, path, verb string, change models.Change) (_ models.Submission, err error) {
 	if change.Path, err = target.File(path); err != nil {
 		return models.Submission{}, err
+	}
+	if len(o.mine)+len(o.theirs) > 0 && !office.KindOf(change.Path).Merges() {
+		return models.Submission{}, shell.Usagef("only a workbook or a Word file takes --mine and --theirs")
 	}
 	change.Choices = models.Choices{}
 	for side, ids := range map[string][]string{"mine": o.mine, "theirs": o.theirs} {
@@ -123,7 +128,7 @@ func explain(err error) error {
 		hint = "To replace it, read it and pass its version as --base. bothy cat PATH --json gives that, and so does bothy cat --cells."
 	case conflict.Reason == "missing":
 		hint = "Check the name. If someone has moved the file, bothy log says who."
-	case len(conflict.Places) > 0 && conflict.Places[0].ID != "":
+	case phrase.TakesChoices(conflict):
 		hint = "Run the command again, with --mine ID or --theirs ID for each place."
 	}
 	return failure.WithHint("Nothing was changed. %s", hint)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"bothy.example/bothy/cli/internal/diffview"
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
@@ -33,6 +34,7 @@ func (a action) print(sh *shell.Shell, target shell.Target, result rollback) err
 			sh.Printf("Skipped %s:\n", shell.Count(len(result.Skipped), "conflict"))
 			shell.Sample(sh, result.Skipped, shell.RollbackConflictLine)
 		}
+		_ = diffview.Print(sh, result.Diffs, diffview.Options{All: true}) // Like Printf, it has nowhere to report a closed output.
 		for _, line := range result.advice {
 			sh.Printf("%s\n", line)
 		}

@@ -50,7 +50,7 @@ class ConflictPlace(Model):
     """A text is empty where its side has nothing, and is cut at 4 KiB."""
 
     id: str | None = None
-    """In an Office file, the place's name in `choices`. It changes if any of the three texts does."""
+    """The place's name in `choices`, if the change takes those. It changes if any of the three texts does."""
     line: int
     """The place's line in the head's file. In an Office file it is the row or paragraph, or 0."""
     within: str | None = None
@@ -115,6 +115,23 @@ class AuditChange(Model):
     """Absent if there was no value."""
     to: str | None = None
     """Absent if there is no value now."""
+
+
+class Bookmark(Model):
+    seen: int | None = None
+    """The latest version that the person has looked at."""
+    since: int | None = None
+    """What `seen` was before this visit. A visit ends half an hour after the bookmark was last set."""
+    first_visit: bool = False
+
+
+class SetBookmarkRequest(Model):
+    model_config = ConfigDict(
+        extra="forbid",
+    )
+    seen: int
+    caught_up: bool | None = None
+    """Moves `since` there too."""
 
 
 class PreviewConsentRequest(Model):
@@ -259,6 +276,8 @@ class Member(Model):
     role: Role
     read_paths: list[str] | None = None
     """Absent for a member who may read the whole project."""
+    admin: bool = False
+    """The user is an administrator, and so is an owner even without this membership."""
 
 
 class SetMemberRequest(Model):
@@ -268,6 +287,8 @@ class SetMemberRequest(Model):
     role: Role
     read_paths: list[str] | None = None
     """As for an agent token. If absent, a member keeps the read paths that they have. An empty list lets them read the whole project, as an owner always can."""
+    if_role: Literal["none", "reader", "writer", "owner"] | str | None = None
+    """Gives `conflict` unless the user has this role now. `none` means that they are not a member."""
 
 
 class Repository(Model):
@@ -613,7 +634,7 @@ class TreeItem(Model):
     """Of the real bytes, and 0 for a folder."""
     lfs: bool
     sha256: str | None = None
-    """Of a file in LFS."""
+    """Of a file in LFS or, with `hashes`, of any file."""
     executable: bool = False
     changed_by: Author | None = None
 
@@ -723,6 +744,38 @@ class HistoryItem(Model):
     """This version is an undo or a revert, so it may have changed the `undone_in` of earlier ones. It may have no `changes`."""
 
 
+class RunSummary(Model):
+    user: str
+    agent: str | None = None
+    run: str | None = None
+    versions: int
+    """How many it made."""
+    unseen: int | None = None
+    first_version: int
+    last_version: int
+    time: AwareDatetime
+    """Of the last version."""
+    retained: bool
+    """The version before its first has not been compacted, so it can be undone."""
+    undone_in: int | None = None
+    """The last undo or revert that took any of its versions back."""
+    partly_undone: bool = False
+    """Some of its work still stands after that."""
+    files: int | None = None
+    """How many paths it changed."""
+    more_files: bool = False
+    """The run is so long that `files` counts only its later versions."""
+    latest: Annotated[list[HistoryItem], Field(validate_default=True)] = []
+    """Its last five versions, newest first."""
+
+
+class Activity(Model):
+    time: AwareDatetime
+    """When the quarter of an hour began."""
+    people: int
+    agents: int
+
+
 class WordRange(Model):
     """A part of one line of a patch. Offsets count Unicode code points, and the line's `+` or `-` is at 0."""
 
@@ -760,8 +813,14 @@ class RestoreRequest(Model):
     base: int | None = None
     """The head that a preview showed. A restored path that changed since is a conflict."""
     message: str | None = None
+    follow_moves: bool | None = None
+    """A file in `paths` that has been moved since `version` gets its old content where it is now. It may be named by either path."""
     allow_mass_delete: bool | None = None
     dry_run: bool | None = None
+    diffs: bool | None = None
+    """Has a dry run show what would change in each file."""
+    diffs_after: str | None = None
+    """The path of the last of the `diffs` so far, to get the next ones."""
 
 
 class RevertRequest(Model):
@@ -774,6 +833,10 @@ class RevertRequest(Model):
     message: str | None = None
     skip_conflicts: bool | None = None
     dry_run: bool | None = None
+    diffs: bool | None = None
+    """Has a dry run show what would change in each file."""
+    diffs_after: str | None = None
+    """The path of the last of the `diffs` so far, to get the next ones."""
 
 
 class UndoRequest(Model):
@@ -790,6 +853,10 @@ class UndoRequest(Model):
     message: str | None = None
     skip_conflicts: bool | None = None
     dry_run: bool | None = None
+    diffs: bool | None = None
+    """Has a dry run show what would change in each file."""
+    diffs_after: str | None = None
+    """The path of the last of the `diffs` so far, to get the next ones."""
 
 
 class Compaction(Model):
@@ -816,11 +883,13 @@ class SheetCell(Model):
     """All of this in one line."""
 
 
-class SheetCellPage(Model):
-    version: int
-    items: list[SheetCell]
-    next: str | None = None
-    """The cursor of the next page. It is absent on the last."""
+class Sheet(Model):
+    name: str
+    rows: int
+    """The number of the last row that has content."""
+    columns: int
+    """The number of the last such column, where A is 1."""
+    hidden: bool = False
 
 
 class CellEdit(Model):
@@ -840,7 +909,7 @@ class CellEdit(Model):
 
 
 Choices = TypeAliasType("Choices", dict[str, str])
-"""Settles the conflicts of an Office file one by one. Its keys are the `id`s of their places, and each value is `mine` or `theirs`. Send the same change again, with the same base."""
+"""Settles one by one the conflicts of a `put`, or of any change to an Office file. Its keys are the `id`s of their places, and each value is `mine` or `theirs`. Send the same change again, with the same base. The reply lists the places that are still open."""
 
 
 class DocumentChange(Model):
@@ -852,6 +921,8 @@ class DocumentChange(Model):
     """Such as `B4`, `rows 5 to 7` or `comment at B4`. It is absent for a plain paragraph."""
     before: str | None = None
     after: str | None = None
+    gone: bool = False
+    """The cell went with its row, column or sheet, so `where` is the address that it had."""
 
 
 class OfficeFile(Model):
@@ -1023,35 +1094,11 @@ class PathConflict(Model):
     places: Annotated[list[ConflictPlace], Field(validate_default=True)] = []
     """The first 20 sentences, cells, values or runs of lines that are in conflict, or the first 200 in an Office file."""
     more_places: int | None = None
-    """In an Office file, how many places are not listed."""
+    """How many places are not listed."""
     merged_mine: str | None = None
     """The file with everything else merged, and `mine` at each place. To choose that side, `put` this text with the head as the base. It has the same limits as a side's `text`."""
     merged_theirs: str | None = None
     """The same, with `theirs` at each place."""
-
-
-class WriteResult(Model):
-    version: int
-    """The new version, or the head if nothing changed."""
-    commit: str
-    tree: str
-    changed: bool
-    """Whether any file changed or, in a dry run, would. If none did, no version was made, except to record an undo or a revert."""
-    merged: list[str]
-    """Paths whose result also holds someone else's change."""
-    kept_both: list[str] = []
-    """Paths in which you and someone else inserted at the same place. Both insertions were kept, theirs first."""
-    left_in_place: Annotated[list[LeftInPlace], Field(validate_default=True)] = []
-    """What an undo or a revert did not remove, because someone else has written under it."""
-    verbatim: bool = False
-    """The new version is the submit's `base` with exactly its changes, so its author need fetch nothing: no version came between, nothing was moved to LFS, and no `.gitattributes` changed. A resend may leave it out."""
-    compaction_needed: bool = False
-    """What `GET /compaction` would say."""
-    dry_run: bool = False
-    changes: Annotated[list[PathChange], Field(validate_default=True)] = []
-    """What a restore, revert or undo changed, or what any dry run would change."""
-    skipped: Annotated[list[PathConflict], Field(validate_default=True)] = []
-    """What `skip_conflicts` left as it is."""
 
 
 class AuditEntry(Model):
@@ -1131,12 +1178,6 @@ class Unread(Model):
     """The first 20."""
 
 
-class Outcome(Model):
-    status: Literal["landed", "not_landed", "unknown"] | str
-    """`landed` comes with the write's `result`, which after a day lists no merged files. `unknown` needs `any_user`: some of the versions are from a release that did not record user ids, so their keys cannot be compared."""
-    result: WriteResult | None = None
-
-
 class Change(Model):
     """
     - `put` takes one of `text`, `base64` and `lfs`, and optionally `mode`. With `keep`, it sends only the part that changed.
@@ -1181,6 +1222,8 @@ class Change(Model):
 class TreePage(Model):
     items: list[TreeItem]
     next: str | None = None
+    total: int | None = None
+    """With `sorted`, the number of items on all pages."""
 
 
 class LfsTransfer(Model):
@@ -1195,6 +1238,16 @@ class LfsTransfer(Model):
 class HistoryPage(Model):
     items: list[HistoryItem]
     next: str | None = None
+
+
+class RunPage(Model):
+    version: int
+    items: list[RunSummary]
+    next: str | None = None
+    unseen: int | None = None
+    """The sum over all pages."""
+    activity: Annotated[list[Activity], Field(validate_default=True)] = []
+    """The versions of the last 31 days, for each quarter of an hour that has any, newest first."""
 
 
 class FileDiff(Model):
@@ -1233,6 +1286,15 @@ class BlameLine(Model):
     """Who wrote what on the line, in order. It is absent if one version wrote all of it."""
 
 
+class SheetCellPage(Model):
+    version: int
+    items: list[SheetCell]
+    next: str | None = None
+    """The cursor of the next page. It is absent on the last."""
+    sheets: Annotated[list[Sheet], Field(validate_default=True)] = []
+    """All the workbook's sheets, whatever the range."""
+
+
 class MergeResult(Model):
     base64: str | None = None
     """The merged file. It is absent if there is a conflict."""
@@ -1267,35 +1329,30 @@ class PurgeResult(Model):
     """Sentences that the owner must read."""
 
 
-class Problem(Model):
-    status: int
-    title: str
-    code: str
-    """Stable. Each response lists its codes, and more may be added."""
-    detail: str
-    """The cause."""
-    hint: str
-    """The next step, in the API's terms. A client can word its own from the other members."""
-    head: Head | None = None
-    """With `stale_base`, `conflict`, `base_compacted` and `history_changed`."""
-    changed_paths: list[str] = []
-    """With `stale_base`, the first 1,000 paths changed since the base."""
-    conflicts: Annotated[list[PathConflict], Field(validate_default=True)] = []
-    violations: Annotated[list[Violation], Field(validate_default=True)] = []
-    oldest_version: int | None = None
-    """With `base_compacted` and `version_compacted`."""
-    users: list[str] = []
-    """With `invalid_request` from an undo, the users who each have a run with that id."""
-    agents: list[str] = []
-    """With `invalid_request` from an undo, the agents that each have a run with that id."""
-    preview: WriteResult | None = None
-    """With `stale_base` from an undo or a revert, what a dry run gives now."""
-    missing: str | None = None
-    """With `not_found`, what is not there, if it is a `project`, `repo`, `member` or `cell`. More may be added."""
-    undelete_until: AwareDatetime | None = None
-    """With a `missing` repository that was deleted, how long an owner can bring it back."""
-    see_spec: bool = False
-    """The hint only refers to this document, so it is of no use to someone who does not write requests."""
+class WriteResult(Model):
+    version: int
+    """The new version, or the head if nothing changed."""
+    commit: str
+    tree: str
+    changed: bool
+    """Whether any file changed or, in a dry run, would. If none did, no version was made, except to record an undo or a revert."""
+    merged: list[str]
+    """Paths whose result also holds someone else's change."""
+    kept_both: list[str] = []
+    """Paths in which you and someone else inserted at the same place. Both insertions were kept, theirs first."""
+    left_in_place: Annotated[list[LeftInPlace], Field(validate_default=True)] = []
+    """What an undo or a revert did not remove, because someone else has written under it."""
+    verbatim: bool = False
+    """The new version is the submit's `base` with exactly its changes, so its author need fetch nothing: no version came between, nothing was moved to LFS, and no `.gitattributes` changed. A resend may leave it out."""
+    compaction_needed: bool = False
+    """What `GET /compaction` would say."""
+    dry_run: bool = False
+    changes: Annotated[list[PathChange], Field(validate_default=True)] = []
+    """What a restore, revert or undo changed, or what any dry run would change."""
+    skipped: Annotated[list[PathConflict], Field(validate_default=True)] = []
+    """What `skip_conflicts` left as it is."""
+    diffs: Annotated[list[FileDiff], Field(validate_default=True)] = []
+    """If a dry run asked for them, the next 20 of `changes` as `GET /diff` would show them afterwards."""
 
 
 class Answer(Model):
@@ -1327,6 +1384,12 @@ class Exploration(Model):
     unmatched: list[str] = []
     """The question's names and years that matched no document. With any, the excerpts may be about something else."""
     unread: Unread
+
+
+class Outcome(Model):
+    status: Literal["landed", "not_landed", "unknown"] | str
+    """`landed` comes with the write's `result`, which after a day lists no merged files. `unknown` needs `any_user`: some of the versions are from a release that did not record user ids, so their keys cannot be compared."""
+    result: WriteResult | None = None
 
 
 class Submission(Model):
@@ -1368,3 +1431,34 @@ class DiffPage(Model):
 class BlamePage(Model):
     items: list[BlameLine]
     next: str | None = None
+
+
+class Problem(Model):
+    status: int
+    title: str
+    code: str
+    """Stable. Each response lists its codes, and more may be added."""
+    detail: str
+    """The cause."""
+    hint: str
+    """The next step, in the API's terms. A client can word its own from the other members."""
+    head: Head | None = None
+    """With `stale_base`, `conflict`, `base_compacted` and `history_changed`."""
+    changed_paths: list[str] = []
+    """With `stale_base`, the first 1,000 paths changed since the base."""
+    conflicts: Annotated[list[PathConflict], Field(validate_default=True)] = []
+    violations: Annotated[list[Violation], Field(validate_default=True)] = []
+    oldest_version: int | None = None
+    """With `base_compacted` and `version_compacted`."""
+    users: list[str] = []
+    """With `invalid_request` from an undo, the users who each have a run with that id."""
+    agents: list[str] = []
+    """With `invalid_request` from an undo, the agents that each have a run with that id."""
+    preview: WriteResult | None = None
+    """With `stale_base` from an undo or a revert, what a dry run gives now."""
+    missing: str | None = None
+    """With `not_found`, what is not there, if it is a `project`, `repo`, `member` or `cell`. More may be added."""
+    undelete_until: AwareDatetime | None = None
+    """With a `missing` repository that was deleted, how long an owner can bring it back."""
+    see_spec: bool = False
+    """The hint only refers to this document, so it is of no use to someone who does not write requests."""

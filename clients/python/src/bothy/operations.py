@@ -28,6 +28,16 @@ def list_repo_audit(project: str, repo: str, *, action: str | None = None, user:
     )
 
 
+def get_bookmark(project: str, repo: str) -> Call[models.Bookmark]:
+    """Say how far the caller has read a repository's history."""
+    return Call("getBookmark", "GET", f"/projects/{segment(project)}/repos/{segment(repo)}/bookmark", models.Bookmark)
+
+
+def set_bookmark(project: str, repo: str, body: models.SetBookmarkRequest) -> Call[models.Bookmark]:
+    """Move the caller's bookmark."""
+    return Call("setBookmark", "PUT", f"/projects/{segment(project)}/repos/{segment(repo)}/bookmark", models.Bookmark, body=body)
+
+
 def preview_consent(body: models.PreviewConsentRequest) -> Call[models.ConsentPreview]:
     """Say which application asks for access."""
     return Call("previewConsent", "POST", "/consents/preview", models.ConsentPreview, body=body)
@@ -405,7 +415,10 @@ def list_tree(
     path: str | None = None,
     version: int | None = None,
     recursive: bool | None = None,
+    sorted: bool | None = None,
+    match: str | None = None,
     authors: bool | None = None,
+    hashes: bool | None = None,
     limit: int | None = None,
     cursor: str | None = None,
 ) -> Call[models.TreePage]:
@@ -415,8 +428,13 @@ def list_tree(
         "GET",
         f"/repos/{segment(project)}/{segment(repo)}/tree",
         models.TreePage,
-        query={"path": path, "version": version, "recursive": recursive, "authors": authors, "limit": limit, "cursor": cursor},
+        query={"path": path, "version": version, "recursive": recursive, "sorted": sorted, "match": match, "authors": authors, "hashes": hashes, "limit": limit, "cursor": cursor},
     )
+
+
+def get_archive(project: str, repo: str, *, path: str | None = None, version: int | None = None, only: Sequence[str] | None = None) -> Call[Content]:
+    """Download a folder as a zip."""
+    return Call("getArchive", "GET", f"/repos/{segment(project)}/{segment(repo)}/archive", Content, query={"path": path, "version": version, "only": only})
 
 
 def get_snapshot(
@@ -483,6 +501,40 @@ def list_history(
             "user": user,
             "agent": agent,
             "run": run,
+            "limit": limit,
+            "cursor": cursor,
+        },
+    )
+
+
+def list_runs(
+    project: str,
+    repo: str,
+    *,
+    version: int | None = None,
+    seen_version: int | None = None,
+    since_time: datetime.datetime | None = None,
+    user: str | None = None,
+    agent: str | None = None,
+    run: str | None = None,
+    details: bool | None = None,
+    limit: int | None = None,
+    cursor: str | None = None,
+) -> Call[models.RunPage]:
+    """Sum up history by run, newest first."""
+    return Call(
+        "listRuns",
+        "GET",
+        f"/repos/{segment(project)}/{segment(repo)}/runs",
+        models.RunPage,
+        query={
+            "version": version,
+            "seen_version": seen_version,
+            "since_time": since_time,
+            "user": user,
+            "agent": agent,
+            "run": run,
+            "details": details,
             "limit": limit,
             "cursor": cursor,
         },

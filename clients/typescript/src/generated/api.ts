@@ -8,6 +8,8 @@ export interface Inputs {
   listAudit: ParametersOf<operations["listAudit"]>;
   listServerAudit: ParametersOf<operations["listServerAudit"]>;
   listRepoAudit: ParametersOf<operations["listRepoAudit"]>;
+  getBookmark: ParametersOf<operations["getBookmark"]>;
+  setBookmark: ParametersOf<operations["setBookmark"]> & { body: NonNullable<operations["setBookmark"]["requestBody"]>["content"]["application/json"] };
   previewConsent: ParametersOf<operations["previewConsent"]> & { body: NonNullable<operations["previewConsent"]["requestBody"]>["content"]["application/json"] };
   giveConsent: ParametersOf<operations["giveConsent"]> & { body: NonNullable<operations["giveConsent"]["requestBody"]>["content"]["application/json"] };
   createFileLink: ParametersOf<operations["createFileLink"]> & { body: NonNullable<operations["createFileLink"]["requestBody"]>["content"]["application/json"] };
@@ -69,11 +71,13 @@ export interface Inputs {
   getFile: ParametersOf<operations["getFile"]>;
   putFile: ParametersOf<operations["putFile"]> & { body: Bytes };
   listTree: ParametersOf<operations["listTree"]>;
+  getArchive: ParametersOf<operations["getArchive"]>;
   getSnapshot: ParametersOf<operations["getSnapshot"]>;
   getContract: ParametersOf<operations["getContract"]>;
   patchContract: ParametersOf<operations["patchContract"]> & { body: NonNullable<operations["patchContract"]["requestBody"]>["content"]["application/json"] };
   lfsBatch: ParametersOf<operations["lfsBatch"]> & { body: NonNullable<operations["lfsBatch"]["requestBody"]>["content"]["application/json"] };
   listHistory: ParametersOf<operations["listHistory"]>;
+  listRuns: ParametersOf<operations["listRuns"]>;
   getDiff: ParametersOf<operations["getDiff"]>;
   getBlame: ParametersOf<operations["getBlame"]>;
   restore: ParametersOf<operations["restore"]> & { body: NonNullable<operations["restore"]["requestBody"]>["content"]["application/json"] };
@@ -104,6 +108,8 @@ export interface Outputs {
   listAudit: operations["listAudit"]["responses"][200]["content"]["application/json"];
   listServerAudit: operations["listServerAudit"]["responses"][200]["content"]["application/json"];
   listRepoAudit: operations["listRepoAudit"]["responses"][200]["content"]["application/json"];
+  getBookmark: operations["getBookmark"]["responses"][200]["content"]["application/json"];
+  setBookmark: operations["setBookmark"]["responses"][200]["content"]["application/json"];
   previewConsent: operations["previewConsent"]["responses"][200]["content"]["application/json"];
   giveConsent: operations["giveConsent"]["responses"][201]["content"]["application/json"];
   createFileLink: operations["createFileLink"]["responses"][201]["content"]["application/json"];
@@ -165,11 +171,13 @@ export interface Outputs {
   getFile: Content;
   putFile: operations["putFile"]["responses"][200]["content"]["application/json"];
   listTree: operations["listTree"]["responses"][200]["content"]["application/json"];
+  getArchive: Content;
   getSnapshot: Content;
   getContract: operations["getContract"]["responses"][200]["content"]["application/json"];
   patchContract: operations["patchContract"]["responses"][200]["content"]["application/json"];
   lfsBatch: operations["lfsBatch"]["responses"][200]["content"]["application/json"];
   listHistory: operations["listHistory"]["responses"][200]["content"]["application/json"];
+  listRuns: operations["listRuns"]["responses"][200]["content"]["application/json"];
   getDiff: operations["getDiff"]["responses"][200]["content"]["application/json"];
   getBlame: operations["getBlame"]["responses"][200]["content"]["application/json"];
   restore: operations["restore"]["responses"][200]["content"]["application/json"];
@@ -200,6 +208,8 @@ export const routes: Record<keyof Inputs, Route> = {
   listAudit: {"method":"GET","path":"/projects/{project}/audit","headers":[],"reply":"json"},
   listServerAudit: {"method":"GET","path":"/audit","headers":[],"reply":"json"},
   listRepoAudit: {"method":"GET","path":"/repos/{project}/{repo}/audit","headers":[],"reply":"json"},
+  getBookmark: {"method":"GET","path":"/projects/{project}/repos/{repo}/bookmark","headers":[],"reply":"json"},
+  setBookmark: {"method":"PUT","path":"/projects/{project}/repos/{repo}/bookmark","headers":[],"body":"application/json","reply":"json"},
   previewConsent: {"method":"POST","path":"/consents/preview","headers":[],"body":"application/json","reply":"json"},
   giveConsent: {"method":"POST","path":"/consents","headers":[],"body":"application/json","reply":"json"},
   createFileLink: {"method":"POST","path":"/projects/{project}/links","headers":[],"body":"application/json","reply":"json"},
@@ -261,11 +271,13 @@ export const routes: Record<keyof Inputs, Route> = {
   getFile: {"method":"GET","path":"/repos/{project}/{repo}/file","headers":[],"reply":"stream"},
   putFile: {"method":"PUT","path":"/repos/{project}/{repo}/file","headers":["Idempotency-Key"],"body":"application/octet-stream","reply":"json"},
   listTree: {"method":"GET","path":"/repos/{project}/{repo}/tree","headers":[],"reply":"json"},
+  getArchive: {"method":"GET","path":"/repos/{project}/{repo}/archive","headers":[],"reply":"stream"},
   getSnapshot: {"method":"GET","path":"/repos/{project}/{repo}/snapshot","headers":[],"reply":"stream"},
   getContract: {"method":"GET","path":"/repos/{project}/{repo}/contract","headers":[],"reply":"json"},
   patchContract: {"method":"PATCH","path":"/repos/{project}/{repo}/contract","headers":[],"body":"application/json","reply":"json"},
   lfsBatch: {"method":"POST","path":"/repos/{project}/{repo}/lfs/batch","headers":[],"body":"application/json","reply":"json"},
   listHistory: {"method":"GET","path":"/repos/{project}/{repo}/history","headers":[],"reply":"json"},
+  listRuns: {"method":"GET","path":"/repos/{project}/{repo}/runs","headers":[],"reply":"json"},
   getDiff: {"method":"GET","path":"/repos/{project}/{repo}/diff","headers":[],"reply":"json"},
   getBlame: {"method":"GET","path":"/repos/{project}/{repo}/blame","headers":[],"reply":"json"},
   restore: {"method":"POST","path":"/repos/{project}/{repo}/restore","headers":["Idempotency-Key"],"body":"application/json","reply":"json"},
@@ -313,6 +325,16 @@ export class Api {
   /** Read one repository's part of the audit log. */
   listRepoAudit(input: Inputs["listRepoAudit"], options?: CallOptions): Promise<Outputs["listRepoAudit"]> {
     return this.#call("listRepoAudit", input, options);
+  }
+
+  /** Say how far the caller has read a repository's history. */
+  getBookmark(input: Inputs["getBookmark"], options?: CallOptions): Promise<Outputs["getBookmark"]> {
+    return this.#call("getBookmark", input, options);
+  }
+
+  /** Move the caller's bookmark. */
+  setBookmark(input: Inputs["setBookmark"], options?: CallOptions): Promise<Outputs["setBookmark"]> {
+    return this.#call("setBookmark", input, options);
   }
 
   /** Say which application asks for access. */
@@ -620,6 +642,11 @@ export class Api {
     return this.#call("listTree", input, options);
   }
 
+  /** Download a folder as a zip. */
+  getArchive(input: Inputs["getArchive"], options?: CallOptions): Promise<Outputs["getArchive"]> {
+    return this.#call("getArchive", input, options);
+  }
+
   /** Stream a version, or its difference from another. */
   getSnapshot(input: Inputs["getSnapshot"], options?: CallOptions): Promise<Outputs["getSnapshot"]> {
     return this.#call("getSnapshot", input, options);
@@ -643,6 +670,11 @@ export class Api {
   /** List versions, newest first. */
   listHistory(input: Inputs["listHistory"], options?: CallOptions): Promise<Outputs["listHistory"]> {
     return this.#call("listHistory", input, options);
+  }
+
+  /** Sum up history by run, newest first. */
+  listRuns(input: Inputs["listRuns"], options?: CallOptions): Promise<Outputs["listRuns"]> {
+    return this.#call("listRuns", input, options);
   }
 
   /** Compare two versions. */

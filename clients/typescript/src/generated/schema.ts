@@ -69,6 +69,32 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/projects/{project}/repos/{repo}/bookmark": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example acme */
+                project: components["parameters"]["ProjectName"];
+                /** @example files */
+                repo: components["parameters"]["RepoName"];
+            };
+            cookie?: never;
+        };
+        /**
+         * Say how far the caller has read a repository's history
+         * @description Each person has one bookmark in each repository. Agents have none.
+         */
+        get: operations["getBookmark"];
+        /** Move the caller's bookmark */
+        put: operations["setBookmark"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/consents/preview": {
         parameters: {
             query?: never;
@@ -415,7 +441,7 @@ export interface paths {
         get?: never;
         /**
          * Add a member, or change their role or read paths
-         * @description For owners. A project always keeps one owner.
+         * @description For owners. A project always keeps one owner. An administrator is an owner of every project, and cannot be demoted.
          */
         put: operations["setMember"];
         post?: never;
@@ -1154,9 +1180,34 @@ export interface paths {
         };
         /**
          * List a folder
-         * @description In Git's order. A `path` that names a file lists that file.
+         * @description In Git's order, unless `sorted` is set. A `path` that names a file lists that file.
          */
         get: operations["listTree"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/repos/{project}/{repo}/archive": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example acme */
+                project: components["parameters"]["ProjectName"];
+                /** @example files */
+                repo: components["parameters"]["RepoName"];
+            };
+            cookie?: never;
+        };
+        /**
+         * Download a folder as a zip
+         * @description It holds the real bytes of large files too. Its names start below the folder.
+         */
+        get: operations["getArchive"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1260,6 +1311,31 @@ export interface paths {
          * @description Compacted versions are listed too. Filters combine.
          */
         get: operations["listHistory"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/repos/{project}/{repo}/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example acme */
+                project: components["parameters"]["ProjectName"];
+                /** @example files */
+                repo: components["parameters"]["RepoName"];
+            };
+            cookie?: never;
+        };
+        /**
+         * Sum up history by run, newest first
+         * @description An item is all the versions of one agent's run, or a person's versions with less than an hour between them, which no other person's came between. Filters combine.
+         */
+        get: operations["listRuns"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1424,7 +1500,7 @@ export interface paths {
         };
         /**
          * Follow new versions
-         * @description Server-sent events, one per version, in order and without gaps. The id is the version and the data is a history item. A comment line comes at once, and every 15 seconds. The stream ends when its credential does: reconnect with `Last-Event-ID`. An id with no data is not an event, but is the position to reconnect with. A stream that is opened without a position starts with such an id, the head's.
+         * @description Server-sent events, one per version, in order and without gaps. The id is the version and the data is a history item. A comment line comes at once, every 15 seconds and after a compaction. The stream ends when its credential does: reconnect with `Last-Event-ID`. An id with no data is not an event, but is the position to reconnect with. A stream that is opened without a position starts with such an id, the head's.
          */
         get: operations["streamEvents"];
         put?: never;
@@ -1821,7 +1897,7 @@ export interface components {
             base?: components["schemas"]["ConflictSide"];
             /** @description The first 20 sentences, cells, values or runs of lines that are in conflict, or the first 200 in an Office file. */
             places?: components["schemas"]["ConflictPlace"][];
-            /** @description In an Office file, how many places are not listed. */
+            /** @description How many places are not listed. */
             more_places?: number;
             /** @description The file with everything else merged, and `mine` at each place. To choose that side, `put` this text with the head as the base. It has the same limits as a side's `text`. */
             merged_mine?: string;
@@ -1830,7 +1906,7 @@ export interface components {
         };
         /** @description A text is empty where its side has nothing, and is cut at 4 KiB. */
         ConflictPlace: {
-            /** @description In an Office file, the place's name in `choices`. It changes if any of the three texts does. */
+            /** @description The place's name in `choices`, if the change takes those. It changes if any of the three texts does. */
             id?: string;
             /** @description The place's line in the head's file. In an Office file it is the row or paragraph, or 0. */
             line: number;
@@ -1908,6 +1984,8 @@ export interface components {
             changes?: components["schemas"]["PathChange"][];
             /** @description What `skip_conflicts` left as it is. */
             skipped?: components["schemas"]["PathConflict"][];
+            /** @description If a dry run asked for them, the next 20 of `changes` as `GET /diff` would show them afterwards. */
+            diffs?: components["schemas"]["FileDiff"][];
         };
         AuditEntry: {
             id: string;
@@ -1938,6 +2016,25 @@ export interface components {
         AuditPage: {
             items: components["schemas"]["AuditEntry"][];
             next?: string;
+        };
+        Bookmark: {
+            /**
+             * Format: int64
+             * @description The latest version that the person has looked at.
+             */
+            seen?: number;
+            /**
+             * Format: int64
+             * @description What `seen` was before this visit. A visit ends half an hour after the bookmark was last set.
+             */
+            since?: number;
+            first_visit?: boolean;
+        };
+        SetBookmarkRequest: {
+            /** Format: int64 */
+            seen: number;
+            /** @description Moves `since` there too. */
+            caught_up?: boolean;
         };
         PreviewConsentRequest: {
             /** @description The query of the authorization request. */
@@ -2071,11 +2168,18 @@ export interface components {
             role: components["schemas"]["Role"];
             /** @description Absent for a member who may read the whole project. */
             read_paths?: string[];
+            /** @description The user is an administrator, and so is an owner even without this membership. */
+            admin?: boolean;
         };
         SetMemberRequest: {
             role: components["schemas"]["Role"];
             /** @description As for an agent token. If absent, a member keeps the read paths that they have. An empty list lets them read the whole project, as an owner always can. */
             read_paths?: string[];
+            /**
+             * @description Gives `conflict` unless the user has this role now. `none` means that they are not a member.
+             * @enum {string}
+             */
+            if_role?: "none" | "reader" | "writer" | "owner";
         };
         Repository: {
             id: string;
@@ -2511,6 +2615,8 @@ export interface components {
         TreePage: {
             items: components["schemas"]["TreeItem"][];
             next?: string;
+            /** @description With `sorted`, the number of items on all pages. */
+            total?: number;
         };
         TreeItem: {
             path: string;
@@ -2522,7 +2628,7 @@ export interface components {
              */
             size: number;
             lfs: boolean;
-            /** @description Of a file in LFS. */
+            /** @description Of a file in LFS or, with `hashes`, of any file. */
             sha256?: string;
             executable?: boolean;
             changed_by?: components["schemas"]["Author"];
@@ -2697,6 +2803,57 @@ export interface components {
             /** @description This version is an undo or a revert, so it may have changed the `undone_in` of earlier ones. It may have no `changes`. */
             takes_back?: boolean;
         };
+        RunPage: {
+            /** Format: int64 */
+            version: number;
+            items: components["schemas"]["RunSummary"][];
+            next?: string;
+            /** @description The sum over all pages. */
+            unseen?: number;
+            /** @description The versions of the last 31 days, for each quarter of an hour that has any, newest first. */
+            activity?: components["schemas"]["Activity"][];
+        };
+        RunSummary: {
+            user: string;
+            agent?: string;
+            run?: string;
+            /** @description How many it made. */
+            versions: number;
+            unseen?: number;
+            /** Format: int64 */
+            first_version: number;
+            /** Format: int64 */
+            last_version: number;
+            /**
+             * Format: date-time
+             * @description Of the last version.
+             */
+            time: string;
+            /** @description The version before its first has not been compacted, so it can be undone. */
+            retained: boolean;
+            /**
+             * Format: int64
+             * @description The last undo or revert that took any of its versions back.
+             */
+            undone_in?: number;
+            /** @description Some of its work still stands after that. */
+            partly_undone?: boolean;
+            /** @description How many paths it changed. */
+            files?: number;
+            /** @description The run is so long that `files` counts only its later versions. */
+            more_files?: boolean;
+            /** @description Its last five versions, newest first. */
+            latest?: components["schemas"]["HistoryItem"][];
+        };
+        Activity: {
+            /**
+             * Format: date-time
+             * @description When the quarter of an hour began.
+             */
+            time: string;
+            people: number;
+            agents: number;
+        };
         DiffPage: {
             /**
              * Format: int64
@@ -2784,8 +2941,14 @@ export interface components {
              */
             base?: number;
             message?: string;
+            /** @description A file in `paths` that has been moved since `version` gets its old content where it is now. It may be named by either path. */
+            follow_moves?: boolean;
             allow_mass_delete?: boolean;
             dry_run?: boolean;
+            /** @description Has a dry run show what would change in each file. */
+            diffs?: boolean;
+            /** @description The path of the last of the `diffs` so far, to get the next ones. */
+            diffs_after?: string;
         };
         RevertRequest: {
             /** Format: int64 */
@@ -2798,6 +2961,10 @@ export interface components {
             message?: string;
             skip_conflicts?: boolean;
             dry_run?: boolean;
+            /** @description Has a dry run show what would change in each file. */
+            diffs?: boolean;
+            /** @description The path of the last of the `diffs` so far, to get the next ones. */
+            diffs_after?: string;
         };
         UndoRequest: {
             run: string;
@@ -2813,6 +2980,10 @@ export interface components {
             message?: string;
             skip_conflicts?: boolean;
             dry_run?: boolean;
+            /** @description Has a dry run show what would change in each file. */
+            diffs?: boolean;
+            /** @description The path of the last of the `diffs` so far, to get the next ones. */
+            diffs_after?: string;
         };
         Compaction: {
             needed: boolean;
@@ -2847,6 +3018,16 @@ export interface components {
             items: components["schemas"]["SheetCell"][];
             /** @description The cursor of the next page. It is absent on the last. */
             next?: string;
+            /** @description All the workbook's sheets, whatever the range. */
+            sheets?: components["schemas"]["Sheet"][];
+        };
+        Sheet: {
+            name: string;
+            /** @description The number of the last row that has content. */
+            rows: number;
+            /** @description The number of the last such column, where A is 1. */
+            columns: number;
+            hidden?: boolean;
         };
         /** @description Takes one of `value`, `date` and `formula`. The cell keeps its formatting. */
         CellEdit: {
@@ -2859,7 +3040,7 @@ export interface components {
             /** @description In English and with commas, such as `=SUM(B2:B9)`. */
             formula?: string;
         };
-        /** @description Settles the conflicts of an Office file one by one. Its keys are the `id`s of their places, and each value is `mine` or `theirs`. Send the same change again, with the same base. */
+        /** @description Settles one by one the conflicts of a `put`, or of any change to an Office file. Its keys are the `id`s of their places, and each value is `mine` or `theirs`. Send the same change again, with the same base. The reply lists the places that are still open. */
         Choices: {
             [key: string]: string;
         };
@@ -2872,6 +3053,8 @@ export interface components {
             where?: string;
             before?: string;
             after?: string;
+            /** @description The cell went with its row, column or sheet, so `where` is the address that it had. */
+            gone?: boolean;
         };
         /** @description Takes one of `lfs`, an object of this repository, and `base64`. */
         OfficeFile: {
@@ -3254,6 +3437,21 @@ export interface components {
                 "application/problem+json": components["schemas"]["Problem"];
             };
         };
+        /** @description The bookmark. Its versions are absent until it is first set. */
+        CurrentBookmark: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
+                /**
+                 * @example {
+                 *       "seen": 42,
+                 *       "since": 37
+                 *     }
+                 */
+                "application/json": components["schemas"]["Bookmark"];
+            };
+        };
         /** @description The contract. */
         CurrentContract: {
             headers: {
@@ -3505,6 +3703,58 @@ export interface operations {
                     "application/json": components["schemas"]["AuditPage"];
                 };
             };
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NotFound"];
+            default: components["responses"]["OtherProblem"];
+        };
+    };
+    getBookmark: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example acme */
+                project: components["parameters"]["ProjectName"];
+                /** @example files */
+                repo: components["parameters"]["RepoName"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            200: components["responses"]["CurrentBookmark"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NotFound"];
+            default: components["responses"]["OtherProblem"];
+        };
+    };
+    setBookmark: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example acme */
+                project: components["parameters"]["ProjectName"];
+                /** @example files */
+                repo: components["parameters"]["RepoName"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "seen": 42
+                 *     }
+                 */
+                "application/json": components["schemas"]["SetBookmarkRequest"];
+            };
+        };
+        responses: {
+            200: components["responses"]["CurrentBookmark"];
+            400: components["responses"]["InvalidRequest"];
             401: components["responses"]["Unauthorized"];
             403: components["responses"]["Forbidden"];
             404: components["responses"]["NotFound"];
@@ -6048,8 +6298,14 @@ export interface operations {
                 version?: components["parameters"]["Version"];
                 /** @description List every file below, and no folders. */
                 recursive?: boolean;
+                /** @description List a folder as people expect, with its folders first and "Invoice 2" before "Invoice 10". It does not go with `recursive`. */
+                sorted?: boolean;
+                /** @description With `sorted`, only the names that hold all these words, in any letter case. */
+                match?: string;
                 /** @description Add `changed_by` to each item. */
                 authors?: boolean;
+                /** @description Give `sha256` for the files outside LFS too. */
+                hashes?: boolean;
                 /** @description 100 if absent. */
                 limit?: components["parameters"]["Limit"];
                 /** @description The `next` of the page before. */
@@ -6092,6 +6348,46 @@ export interface operations {
                      *     }
                      */
                     "application/json": components["schemas"]["TreePage"];
+                };
+            };
+            401: components["responses"]["Unauthorized"];
+            404: components["responses"]["NotFound"];
+            410: components["responses"]["VersionCompacted"];
+            default: components["responses"]["OtherProblem"];
+        };
+    };
+    getArchive: {
+        parameters: {
+            query?: {
+                /**
+                 * @description Only this file or folder.
+                 * @example notes
+                 */
+                path?: components["parameters"]["Scope"];
+                /** @description The head if absent. */
+                version?: components["parameters"]["Version"];
+                /** @description The names of the folder's files and folders to take. All of them if absent. */
+                only?: string[];
+            };
+            header?: never;
+            path: {
+                /** @example acme */
+                project: components["parameters"]["ProjectName"];
+                /** @example files */
+                repo: components["parameters"]["RepoName"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The zip. */
+            200: {
+                headers: {
+                    "Bothy-Version": components["headers"]["Version"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": string;
                 };
             };
             401: components["responses"]["Unauthorized"];
@@ -6320,6 +6616,69 @@ export interface operations {
                      *     }
                      */
                     "application/json": components["schemas"]["HistoryPage"];
+                };
+            };
+            400: components["responses"]["InvalidRequest"];
+            401: components["responses"]["Unauthorized"];
+            404: components["responses"]["NotFound"];
+            default: components["responses"]["OtherProblem"];
+        };
+    };
+    listRuns: {
+        parameters: {
+            query?: {
+                /** @description The head if absent. */
+                version?: components["parameters"]["Version"];
+                /** @description The versions after this one count as `unseen`. */
+                seen_version?: number;
+                /** @description Only runs that made a version after this. */
+                since_time?: string;
+                user?: string;
+                agent?: string;
+                run?: string;
+                /** @description Add `files` and `latest` to each item, and `activity` to the page. */
+                details?: boolean;
+                /** @description 100 if absent. */
+                limit?: components["parameters"]["Limit"];
+                /** @description The `next` of the page before. */
+                cursor?: components["parameters"]["Cursor"];
+            };
+            header?: never;
+            path: {
+                /** @example acme */
+                project: components["parameters"]["ProjectName"];
+                /** @example files */
+                repo: components["parameters"]["RepoName"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description One page of runs. */
+            200: {
+                headers: {
+                    "Bothy-Version": components["headers"]["Version"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "version": 302,
+                     *       "items": [
+                     *         {
+                     *           "user": "admin",
+                     *           "agent": "analyst",
+                     *           "run": "night-7",
+                     *           "versions": 260,
+                     *           "first_version": 41,
+                     *           "last_version": 302,
+                     *           "time": "2026-12-01T03:12:09Z",
+                     *           "retained": true
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/json": components["schemas"]["RunPage"];
                 };
             };
             400: components["responses"]["InvalidRequest"];

@@ -42,10 +42,10 @@ func isJournalled(key string) bool {
 	return !isSignOfLife(key) && !strings.HasPrefix(key, signingKeys+separator) && !strings.HasPrefix(key, ownPrefix)
 }
 
-// isSignOfLife reports whether a key says when a cell or a token was last seen. Those change often, and decide nobody's access.
+// isSignOfLife reports whether a key says when a cell or a token was last seen, or how far a person has read. Those change often, and decide nobody's access.
 func isSignOfLife(key string) bool {
 	table, _, _ := strings.Cut(key, separator)
-	return table == heartbeats || table == tokenUses
+	return table == heartbeats || table == tokenUses || table == bookmarks
 }
 
 // read decodes one of the store's own entries, and returns zero for a missing one.

@@ -18,6 +18,7 @@ const (
 	signingKeys = "key"
 	heartbeats  = "seen"
 	tokenUses   = "used"
+	bookmarks   = "bookmark"
 )
 
 // Role is what a member may do in a project.
@@ -80,6 +81,15 @@ type Repo struct {
 	CreatorID string    `json:"creator_id,omitempty"`
 	CreatedAt time.Time `json:"created_at"`
 	DeletedAt time.Time `json:"deleted_at,omitzero"`
+}
+
+// Bookmark is how far a person has read a repository's history.
+type Bookmark struct {
+	Seen int64 `json:"seen"`
+	// Since is what Seen was before the visit in which it was last set, At that time.
+	Since int64     `json:"since"`
+	At    time.Time `json:"at"`
+	First bool      `json:"first,omitempty"`
 }
 
 // TokenKind says what a secret can be used for.
@@ -228,6 +238,9 @@ func (tx *Tx) TokenAudit(log string) Table[audit.Entry] {
 
 // TokenUses maps a token's hash to when it was last used. The journal leaves them out.
 func (tx *Tx) TokenUses() Table[time.Time] { return table[time.Time](tx, tokenUses) }
+
+// Bookmarks are keyed by user id. The journal leaves them out.
+func (tx *Tx) Bookmarks(repoID string) Table[Bookmark] { return table[Bookmark](tx, bookmarks, repoID) }
 
 // Tokens are keyed by hash.
 func (tx *Tx) Tokens() Table[Token] { return table[Token](tx, "token") }

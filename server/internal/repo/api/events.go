@@ -29,6 +29,8 @@ type eventStream struct {
 	flushed time.Time
 	// skipped is set after a version that changed nothing within the read paths.
 	skipped bool
+	// oldest is how far back content reached at the last comment line.
+	oldest int64
 }
 
 func (h handlers) StreamEvents(ctx context.Context, in reposerver.StreamEventsRequestObject) (reposerver.StreamEventsResponseObject, error) {
@@ -67,8 +69,9 @@ func (s *eventStream) catchUp(ctx context.Context, r *read.Reader) (outdated <-c
 		// Without a position, a client that reconnects before the first event would start at a later head.
 		fmt.Fprintf(s.c.Writer, "id: %d\n\n", r.Version)
 	}
-	if time.Since(s.flushed) > keepAlive {
+	if time.Since(s.flushed) > keepAlive || s.oldest != r.State().Oldest {
 		fmt.Fprint(s.c.Writer, ":\n\n")
+		s.oldest = r.State().Oldest
 	} else if *s.sent == r.Version {
 		return r.Outdated(), nil
 	}

@@ -2,6 +2,7 @@ package api
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"mime"
 	"path"
@@ -10,6 +11,7 @@ import (
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/gen/reposerver"
+	"bothy.example/bothy/internal/pathrule"
 	"bothy.example/bothy/internal/snapshot"
 	"bothy.example/bothy/server/internal/budget"
 	"bothy.example/bothy/server/internal/repo"
@@ -61,7 +63,7 @@ func (h handlers) GetFile(ctx context.Context, in reposerver.GetFileRequestObjec
 		if link != nil {
 			return reposerver.GetFile307Response{Headers: reposerver.GetFile307ResponseHeaders{BothyVersion: r.Version, Location: h.absolute(request, link.URL)}}, nil
 		}
-		ctx.(*gin.Context).Header("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": path.Base(in.Params.Path)}))
+		offerAsFile(ctx, in.Params.Path)
 		return reposerver.GetFile200ApplicationOctetStreamResponse{
 			Body: bytes.NewReader(content), ContentLength: int64(len(content)), Headers: reposerver.GetFile200ResponseHeaders{BothyVersion: r.Version},
 		}, err
@@ -72,9 +74,26 @@ func (h handlers) GetFile(ctx context.Context, in reposerver.GetFileRequestObjec
 func (h handlers) ListTree(ctx context.Context, in reposerver.ListTreeRequestObject) (reposerver.ListTreeResponseObject, error) {
 	p := in.Params
 	page, version, err := withWork(ctx, h, budget.Listing, read.Page{Version: p.Version, Limit: p.Limit, Cursor: p.Cursor}, func(_ context.Context, r *read.Reader) (models.TreePage, error) {
-		return r.Tree(value(p.Path), value(p.Recursive), value(p.Authors))
+		return r.Tree(read.TreeQuery{
+			Folder: value(p.Path), Match: value(p.Match), Recursive: value(p.Recursive), Sorted: value(p.Sorted), Authors: value(p.Authors), Hashes: value(p.Hashes),
+		})
 	})
 	return reposerver.ListTree200JSONResponse{Body: page, Headers: reposerver.ListTree200ResponseHeaders{BothyVersion: version}}, err
+}
+
+func (h handlers) GetArchive(ctx context.Context, in reposerver.GetArchiveRequestObject) (reposerver.GetArchiveResponseObject, error) {
+	p := in.Params
+	return nil, h.stream(ctx, read.Page{Version: p.Version}, "application/zip", func(readCtx context.Context, r *read.Reader) (read.Stream, error) {
+		stream, err := r.Archive(readCtx, value(p.Path), value(p.Only))
+		if err == nil {
+			offerAsFile(ctx, cmp.Or(pathrule.Clean(value(p.Path)), in.Project)+".zip")
+		}
+		return stream, err
+	})
+}
+
+func offerAsFile(ctx context.Context, filePath string) {
+	ctx.(*gin.Context).Header("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": path.Base(filePath)}))
 }
 
 func (h handlers) GetSnapshot(ctx context.Context, in reposerver.GetSnapshotRequestObject) (reposerver.GetSnapshotResponseObject, error) {

@@ -21,6 +21,17 @@ func (h handlers) ListHistory(ctx context.Context, in reposerver.ListHistoryRequ
 	return reposerver.ListHistory200JSONResponse{Body: page, Headers: reposerver.ListHistory200ResponseHeaders{BothyVersion: version}}, err
 }
 
+func (h handlers) ListRuns(ctx context.Context, in reposerver.ListRunsRequestObject) (reposerver.ListRunsResponseObject, error) {
+	p := in.Params
+	page, version, err := withWork(ctx, h, budget.Listing, read.Page{Version: p.Version, Limit: p.Limit, Cursor: p.Cursor}, func(ctx context.Context, r *read.Reader) (models.RunPage, error) {
+		return r.Runs(ctx, read.RunQuery{
+			Seen: p.SeenVersion, SinceTime: value(p.SinceTime), Details: value(p.Details),
+			Actor: access.Actor{User: value(p.User), Agent: value(p.Agent), Run: value(p.Run)},
+		})
+	})
+	return reposerver.ListRuns200JSONResponse{Body: page, Headers: reposerver.ListRuns200ResponseHeaders{BothyVersion: version}}, err
+}
+
 func (h handlers) GetDiff(ctx context.Context, in reposerver.GetDiffRequestObject) (reposerver.GetDiffResponseObject, error) {
 	p := in.Params
 	page, version, err := withWork(ctx, h, budget.Computing, read.Page{Version: p.To, Limit: p.Limit, Cursor: p.Cursor}, func(ctx context.Context, r *read.Reader) (models.DiffPage, error) {

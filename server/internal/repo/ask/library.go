@@ -70,7 +70,7 @@ func (l *library) list(ctx context.Context, folder string) (text string, err err
 		if err != nil {
 			return err
 		}
-		page, err := r.Tree(folder, false, false)
+		page, err := r.Tree(read.TreeQuery{Folder: folder})
 		for _, item := range page.Items {
 			text += fmt.Sprintf("%s (%s)\n", item.Path, item.Type)
 		}

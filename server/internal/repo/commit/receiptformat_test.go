@@ -23,7 +23,7 @@ func TestAReceiptOfFormat1ReadsAndWritesUnchanged(t *testing.T) {
 func TestAReceiptKeepsEveryFieldOfAResult(t *testing.T) {
 	result := testenv.Filled[models.WriteResult]()
 	// A dry run leaves no receipt.
-	result.DryRun = false
+	result.DryRun, result.Diffs = false, nil
 
 	decoded, err := decodeReceipt(receipt{Result: storeResult(result)}.encode())
 

@@ -111,7 +111,7 @@ func Describe(diff *models.FileDiff, found office.Comparison, limit int) {
 		}
 		patch.WriteString(hunk)
 		diff.Removed, diff.Added = diff.Removed+removed, diff.Added+added
-		diff.Changes = append(diff.Changes, models.DocumentChange{Op: change.Op, Section: change.Section, Where: change.Where, Before: change.Before, After: change.After})
+		diff.Changes = append(diff.Changes, models.DocumentChange{Op: change.Op, Section: change.Section, Where: change.Where, Before: change.Before, After: change.After, Gone: change.Gone})
 	}
 	notes := found.Notes
 	if len(notes) > maxNotes {

@@ -37,6 +37,7 @@ func (s submit) put(change models.Change) error {
 		if err != nil {
 			return err
 		} else if merged.Conflict != "" {
+			merged.takesChoices = true
 			return s.mergeConflict(merged, change.Base)
 		}
 		result = merged.file

@@ -19,6 +19,8 @@ type mergedFile struct {
 	mine, file file
 	options    merge.Options
 	choices    office.Choices
+	// takesChoices is set for a put, whose text conflicts have ids.
+	takesChoices bool
 	// office is set if the files were merged as workbooks or Word files.
 	office *office.Result
 }
@@ -43,6 +45,7 @@ func (w *workspace) threeWay(t target, mine file, choices models.Choices) (merge
 		merged.choices = officeapi.Choices(choices, "")
 		return w.mergeOffice(merged, mode)
 	default:
+		merged.options.Choices = textChoices(choices)
 		merged.Result, err = w.mergeContent(merged)
 	}
 	if options.Added && merged.Conflict != "" && merged.Conflict != tooLarge {
@@ -51,6 +54,14 @@ func (w *workspace) threeWay(t target, mine file, choices models.Choices) (merge
 	// The result may share memory with a cached object, which an append must not reach.
 	merged.file = gitstore.NewFile(mode, slices.Clip(merged.Content))
 	return merged, err
+}
+
+func textChoices(byID models.Choices) merge.Choices {
+	choices := merge.Choices{}
+	for id, side := range byID {
+		choices[id] = office.Side(side) == office.Mine
+	}
+	return choices
 }
 
 func mergeModes(base, theirs, mine file) (mode gitstore.Mode, agreed bool) {
@@ -104,7 +115,7 @@ func (w *workspace) mergeContent(m mergedFile) (result merge.Result, err error) 
 }
 
 func (w *workspace) mergeText(m mergedFile, sides [3][]byte) merge.Result {
-	if len(sides[2]) < slowMergeBytes || m.current.ID.IsZero() {
+	if len(sides[2]) < slowMergeBytes || m.current.ID.IsZero() || len(m.options.Choices) > 0 {
 		return merge.Text(m.path, sides[0], sides[1], sides[2], m.options)
 	}
 	seenID := m.seen.ID

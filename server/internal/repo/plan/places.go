@@ -13,11 +13,8 @@ import (
 	"bothy.example/bothy/server/internal/repo/journal"
 )
 
-const (
-	maxPlaceText = 4 << 10
-	// maxAuthorSearch bounds the text that one write merges again to find who wrote the other side of its conflicts.
-	maxAuthorSearch = 16 << 20
-)
+// maxAuthorSearch bounds the text that one write merges again to find who wrote the other side of its conflicts.
+const maxAuthorSearch = 16 << 20
 
 func explainMerge(result merge.Result) string {
 	switch result.Conflict {
@@ -59,6 +56,11 @@ func (w *workspace) mergeConflict(m mergedFile, base *int64) error {
 	if m.office != nil {
 		return w.officeConflict(m)
 	}
+	var ids []string
+	if m.takesChoices {
+		m.Places, ids = openPlaces(m.Places, m.options.Choices)
+		m.options.Choices = nil
+	}
 	if err := w.conflict(m.path, m.Conflict, explainMerge(m.Result), m.mine); err != nil || len(m.Places) == 0 {
 		return err
 	}
@@ -71,7 +73,26 @@ func (w *workspace) mergeConflict(m mergedFile, base *int64) error {
 		return err
 	}
 	search := authorSearch{w: w, merged: m, history: history, places: map[int][]merge.Place{}}
-	return w.addPlaces(m.Result, m.seen, search.authorOf)
+	err = w.addPlaces(m.Result, m.seen, search.authorOf)
+	listed := w.conflicts[len(w.conflicts)-1].Places
+	for i := range min(len(ids), len(listed)) {
+		listed[i].ID = ids[i]
+	}
+	return err
+}
+
+// openPlaces leaves out those that have a choice. If all have one, the choices did not fit together, and all are open again.
+func openPlaces(all []merge.Place, choices merge.Choices) (open []merge.Place, ids []string) {
+	allIDs := merge.IDs(all)
+	for i, id := range allIDs {
+		if _, chosen := choices[id]; !chosen {
+			open, ids = append(open, all[i]), append(ids, id)
+		}
+	}
+	if len(open) == 0 {
+		return all, allIDs
+	}
+	return open, ids
 }
 
 // addPlaces completes the conflict that was recorded last.
@@ -83,7 +104,7 @@ func (w *workspace) addPlaces(result merge.Result, base file, authorOf func(plac
 	baseSide, baseErr := w.side(base)
 	mine, mineErr := w.side(gitstore.NewFile(gitstore.Regular, result.Mine))
 	theirs, theirsErr := w.side(gitstore.NewFile(gitstore.Regular, result.Theirs))
-	found.Base = &baseSide
+	found.Base, found.MorePlaces = &baseSide, max(0, len(result.Places)-merge.MaxPlacesShown)
 	if result.Mine != nil && result.Theirs != nil {
 		found.MergedMine, found.MergedTheirs = mine.Text, theirs.Text
 	}
@@ -105,10 +126,10 @@ func (w *workspace) addPlaces(result merge.Result, base file, authorOf func(plac
 func shown(text string) string {
 	const longestLetter = 4
 	decoded, _ := textcode.Decode([]byte(text))
-	if len(decoded) <= maxPlaceText {
+	if len(decoded) <= merge.MaxPlaceText {
 		return string(decoded)
 	}
-	return strings.ToValidUTF8(string(decoded[:maxPlaceText-longestLetter]), "") + "…"
+	return strings.ToValidUTF8(string(decoded[:merge.MaxPlaceText-longestLetter]), "") + "…"
 }
 
 // authorSearch finds the version that made each place of a conflict what it is, by merging with earlier versions.

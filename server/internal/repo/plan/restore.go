@@ -1,9 +1,12 @@
 package plan
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
+	"slices"
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/pathrule"
@@ -19,7 +22,7 @@ func Restore(input Input, request models.RestoreRequest) (Plan, error) {
 		return Plan{}, err
 	}
 	w := newWorkspace(input)
-	differences, err := w.differencesTo(request.Version, request.Paths)
+	differences, err := w.toRestore(request)
 	if err != nil {
 		return Plan{}, err
 	}
@@ -49,6 +52,56 @@ func Restore(input Input, request models.RestoreRequest) (Plan, error) {
 		plan.Rollback = &journal.Rollback{Restored: &request.Version}
 	}
 	return plan, err
+}
+
+func (w *workspace) toRestore(request models.RestoreRequest) ([]gitstore.Difference, error) {
+	if !request.FollowMoves || len(request.Paths) == 0 {
+		return w.differencesTo(request.Version, request.Paths)
+	}
+	var inPlace []string
+	followed := map[string]gitstore.Difference{}
+	for _, path := range request.Paths {
+		then, now, err := w.namesOf(pathrule.Clean(path), request.Version)
+		if err != nil {
+			return nil, err
+		} else if then == now {
+			inPlace = append(inPlace, path)
+			continue
+		}
+		before, beforeErr := w.get(now)
+		after, afterErr := w.at(request.Version, then)
+		if err := errors.Join(beforeErr, afterErr); err != nil {
+			return nil, err
+		}
+		followed[now] = gitstore.Difference{Path: now, Before: before.Entry, After: after.Entry}
+	}
+	differences := slices.Collect(maps.Values(followed))
+	if len(inPlace) == 0 {
+		return differences, nil
+	}
+	others, err := w.differencesTo(request.Version, inPlace)
+	return append(slices.DeleteFunc(others, func(d gitstore.Difference) bool { return followed[d.Path].Path != "" }), differences...), err
+}
+
+// namesOf returns a file's path in a version and its path now, given either. They are the same unless it has been moved and is still there.
+func (w *workspace) namesOf(path string, version int64) (then, now string, _ error) {
+	old, err := w.at(version, path)
+	if err != nil || old.IsFolder() {
+		return path, path, err
+	}
+	if old.IsFile() {
+		location, err := w.tracker.Follow(path, version)
+		if location.DeletedIn != 0 {
+			return path, path, err
+		}
+		return path, location.Path, err
+	}
+	history, err := w.tracker.FileHistory(path, w.State.Version, version)
+	if err != nil || len(history) == 0 || history[len(history)-1].Op == journal.Add {
+		return path, path, err
+	}
+	oldest := history[len(history)-1]
+	return cmp.Or(oldest.From, oldest.Path), path, nil
 }
 
 func (w *workspace) differencesTo(version int64, paths []string) (differences []gitstore.Difference, err error) {

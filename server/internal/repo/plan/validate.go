@@ -105,8 +105,8 @@ func isPointer(text string) bool {
 func malformedForOffice(change models.Change) string {
 	if len(change.Cells) > 0 && office.KindOf(change.Path) != office.Workbook {
 		return "only an xlsx workbook has cells to set"
-	} else if len(change.Choices) > 0 && !office.KindOf(change.Path).Merges() {
-		return `only a workbook or a Word file takes "choices"`
+	} else if len(change.Choices) > 0 && change.Op != models.ChangeOpPut && !office.KindOf(change.Path).Merges() {
+		return `only a put, or a change to a workbook or a Word file, takes "choices"`
 	}
 	for _, cell := range change.Cells {
 		if cause := officeapi.MalformedCell(cell); cause != "" {

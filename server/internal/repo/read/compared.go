@@ -67,8 +67,10 @@ func (r *Reader) loadComparable(ctx context.Context, file listedFile) (comparedF
 	// HTML is written by hand, and a change to its markup would not show in its text.
 	isSource := artifact.IsSource(artifact.File{Path: file.path, InLFS: file.info.InLFS()})
 	if isSource || !repo.IsDocument(file.path, file.entry, file.info) {
-		content, err := r.objects.Blob(file.entry.ID)
+		content, err := r.blob(file)
 		return comparedFile{kind: kindText, text: content}, err
+	} else if file.entry.ID == r.proposed.ID && !file.info.InLFS() {
+		return comparedFile{kind: kindDocument, missing: "is parsed only once it is saved"}, nil
 	}
 	documents, err := r.documents(ctx, []listedFile{file})
 	if err != nil {

@@ -44,7 +44,11 @@ func (r *Reader) Diff(ctx context.Context, from *int64, scope string) (models.Di
 			page.Next = r.next(page.Items[len(page.Items)-1].Path, 0)
 			break
 		}
-		item, err := r.compare(ctx, change, before, after)
+		now, err := r.fileIn(after, change.Path)
+		if err != nil {
+			return page, err
+		}
+		item, err := r.compare(ctx, change, before, now)
 		if err != nil {
 			return page, err
 		}
@@ -75,13 +79,9 @@ func (r *Reader) changesBetween(page models.DiffPage, before, after gitstore.ID,
 	return journal.Describe(differences, moved), err
 }
 
-func (r *Reader) compare(ctx context.Context, change journal.Change, before, after gitstore.ID) (models.FileDiff, error) {
+func (r *Reader) compare(ctx context.Context, change journal.Change, before gitstore.ID, now listedFile) (models.FileDiff, error) {
 	item := models.FileDiff{Op: string(change.Op), Path: change.Path, From: change.From, Kind: kindText}
 	old, err := r.fileIn(before, cmp.Or(change.From, change.Path))
-	if err != nil {
-		return item, err
-	}
-	now, err := r.fileIn(after, change.Path)
 	if err != nil {
 		return item, err
 	}

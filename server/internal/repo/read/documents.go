@@ -189,7 +189,7 @@ func (r *Reader) loadText(ctx context.Context, d document) ([]byte, error) {
 // openRaw streams a file's real bytes.
 func (r *Reader) openRaw(ctx context.Context, file listedFile) (io.ReadCloser, error) {
 	if !file.info.InLFS() {
-		content, err := r.objects.Blob(file.entry.ID)
+		content, err := r.blob(file)
 		return io.NopCloser(bytes.NewReader(content)), err
 	}
 	return r.service.lfs.Open(ctx, r.grant.Repo.ID, file.info.Pointer)

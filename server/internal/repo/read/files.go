@@ -2,13 +2,11 @@ package read
 
 import (
 	"context"
-	"io/fs"
 	"path"
 	"slices"
 	"sort"
 	"strings"
 
-	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/blob"
 	"bothy.example/bothy/internal/pathrule"
 	"bothy.example/bothy/server/internal/budget"
@@ -53,65 +51,6 @@ func (r *Reader) File(ctx context.Context, filePath string, direct bool) ([]byte
 	}
 	link, err := r.service.lfs.VersionLink(ctx, r.grant.Repo.ID, file.info.Pointer, path.Base(file.path), r.Version)
 	return nil, link, err
-}
-
-// Tree lists a folder, or every file below it.
-func (r *Reader) Tree(folder string, recursive, authors bool) (models.TreePage, error) {
-	page := models.TreePage{Items: []models.TreeItem{}}
-	folder = r.resolve(folder)
-	top, err := r.find(folder)
-	if err != nil {
-		return page, err
-	}
-	var last string
-	add := func(path string, entry gitstore.Entry) error {
-		if len(page.Items) == r.limit {
-			page.Next = r.next(last, 0)
-			return fs.SkipAll
-		}
-		file, err := r.describe(path, entry)
-		item := treeItem(file)
-		if authors {
-			item.ChangedBy = r.history.ChangedBy(path, r.Version)
-		}
-		page.Items = append(page.Items, item)
-		last = sortKey(path, entry)
-		return err
-	}
-	if recursive || !top.IsFolder() {
-		err = r.objects.Files(r.history.Tree(r.Version), folder, r.cursor.Path, add)
-		return page, err
-	}
-	err = r.objects.Diff(gitstore.ID{}, top.ID, func(d gitstore.Difference) error {
-		if child := path.Join(folder, d.Path); sortKey(child, d.After) > r.cursor.Path {
-			if err := add(child, d.After); err != nil {
-				return err
-			}
-		}
-		return fs.SkipDir
-	})
-	return page, err
-}
-
-func sortKey(path string, entry gitstore.Entry) string {
-	if entry.IsFolder() {
-		return path + "/"
-	}
-	return path
-}
-
-func treeItem(file listedFile) models.TreeItem {
-	item := models.TreeItem{
-		Path: file.path, Type: "file", Size: file.info.RealSize(), LFS: file.info.InLFS(), SHA256: file.info.Pointer.OID,
-		Executable: file.entry.Mode == gitstore.Executable,
-	}
-	switch file.entry.Mode {
-	case gitstore.Folder:
-		item.Type = "dir"
-	case gitstore.Symlink:
-		item.Type = "symlink"
-	}
-	return item
 }
 
 type listingKey struct {

@@ -81,6 +81,9 @@ func (r *Reader) Cells(ctx context.Context, path, cellRange string) (models.Shee
 	for _, c := range answer.Cells.Cells {
 		page.Items = append(page.Items, models.SheetCell{Sheet: c.Sheet, Cell: c.Name, Type: c.Type, Value: c.Value, Formula: c.Formula, Shown: c.Shown, Line: c.Line})
 	}
+	for _, s := range answer.Cells.Sheets {
+		page.Sheets = append(page.Sheets, models.Sheet{Name: s.Name, Rows: s.Rows, Columns: s.Columns, Hidden: s.Hidden})
+	}
 	if answer.Cells.More {
 		page.Next = r.next("", r.cursor.Number+int64(len(page.Items)))
 	}

@@ -42,6 +42,8 @@ type Reader struct {
 	outdated <-chan struct{}
 	// rollbacks is made on its first use.
 	rollbacks *journal.Rollbacks
+	// proposed is the file that DiffProposed is comparing.
+	proposed gitstore.File
 
 	limit  int
 	cursor cursor

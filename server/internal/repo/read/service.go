@@ -32,6 +32,7 @@ const (
 	snapshotCacheBytes = 64 << 20
 	officeCacheBytes   = 32 << 20
 	imageCacheBytes    = 32 << 20
+	runCacheBytes      = 1 << 20
 )
 
 // Opener returns the repository of a grant and its present state, creating it on its first use.
@@ -76,6 +77,7 @@ type Service struct {
 	blames    *sizedcache.Cache[blameKey, blame.Pieces]
 	queued    *sizedcache.Cache[string, time.Time]
 	images    *sizedcache.Cache[imageKey, []byte]
+	runFiles  *sizedcache.Cache[runKey, fileCount]
 	snapshots *snapshotCache
 
 	comparisons  *sizedcache.Cache[officeKey, office.Comparison]
@@ -92,6 +94,7 @@ func New(config Config) *Service {
 		repos: config.Repos, opener: config.Opener, lfs: config.LFS, artifacts: config.Artifacts, outbox: config.Outbox,
 		renderer: config.Renderer, serving: cmp.Or(config.Serving, context.Background()), ocrLanguages: config.OCRLanguages,
 		images:    sizedcache.New[imageKey, []byte](imageCacheBytes),
+		runFiles:  sizedcache.New[runKey, fileCount](runCacheBytes),
 		engine:    search.New(searchCacheBytes, config.Indexes),
 		listings:  sizedcache.New[listingKey, []listedFile](listingCacheBytes),
 		blames:    sizedcache.New[blameKey, blame.Pieces](blameCacheBytes),
@@ -110,6 +113,7 @@ func (s *Service) emptyCaches() {
 	s.officeBlames.Clear()
 	s.queued.Clear()
 	s.images.Clear()
+	s.runFiles.Clear()
 	s.snapshots.built.Clear()
 	s.engine.EmptyCache()
 	s.artifacts.EmptyCache()

@@ -100,7 +100,7 @@ func (w *world) contractorWrites() {
 	case 0:
 		result, err = c.Restore(c.Ctx(), c.Grant, "", models.RestoreRequest{Version: past, DryRun: dryRun})
 	case 1:
-		result, err = c.Revert(c.Ctx(), c.Grant, "", models.RevertRequest{Version: past, Base: new(max(head-1, 0)), SkipConflicts: dryRun})
+		result, err = c.Revert(c.Ctx(), c.Grant, "", models.RevertRequest{Version: past, Base: new(max(head-1, 0)), SkipConflicts: dryRun, DryRun: dryRun && past%2 == 0, Diffs: true})
 	case 2:
 		result, err = c.Undo(c.Ctx(), c.Grant, "", models.UndoRequest{Run: []string{"run0", "run1", "known"}[w.random.IntN(3)], SkipConflicts: dryRun})
 	default:
@@ -126,14 +126,18 @@ func (w *world) readEverything(c Cell, version int64) {
 		}
 	}
 	for _, path := range []string{"", "c", "c/in", "c/in/a.md", "c/in/b.md", "c/in/deep/d.md", "c/IN", ".gitattributes"} {
-		record("tree " + path)(r.Tree(path, false, true))
-		record("files " + path)(r.Tree(path, true, true))
+		record("tree " + path)(r.Tree(read.TreeQuery{Folder: path, Authors: true}))
+		record("sorted " + path)(r.Tree(read.TreeQuery{Folder: path, Sorted: true, Hashes: true}))
+		record("files " + path)(r.Tree(read.TreeQuery{Folder: path, Recursive: true, Authors: true}))
 		record("log " + path)(r.Log(c.Ctx(), read.Filter{Path: path}))
 		record("diff " + path)(r.Diff(c.Ctx(), nil, path))
 		record("long diff " + path)(r.Diff(c.Ctx(), new(version/2), path))
 		record("blame " + path)(r.Blame(c.Ctx(), path))
 		record("manifest " + path)(r.Manifest(c.Ctx(), path))
 	}
+	runs, err := r.Runs(c.Ctx(), read.RunQuery{Seen: new(version / 2), Details: true})
+	runs.Activity = nil // The twins may run in different quarters of an hour.
+	record("runs")(runs, err)
 	record("search")(r.Search(c.Ctx(), search.Query{Text: "budget", Count: true}, read.Selection{}))
 	record("explore")(r.Explore(c.Ctx(), "what is the budget for May", 0, ""))
 	state, err := r.CountedState()

@@ -83,8 +83,8 @@ func (c Cell) Replica(adjust ...func(*Config)) Cell {
 	links := signed.New(config.Blobs, []byte("secret"), time.Minute, log)
 	c.LFS = lfsstore.New(lfsstore.Config{Blobs: config.Blobs, Links: links, Relay: links, Leases: config.Ledger, Grace: config.Grace})
 	c.Commits = commit.New(commit.Config{Repos: repos, Ledger: config.Ledger})
-	c.Service = write.New(write.Config{Repos: repos, Commits: c.Commits, LFS: c.LFS})
 	c.Reads = read.New(read.Config{Repos: repos, Opener: c.Commits, LFS: c.LFS, Artifacts: c.Artifacts, Outbox: config.Ledger})
+	c.Service = write.New(write.Config{Repos: repos, Commits: c.Commits, LFS: c.LFS, Differ: c.Reads.DiffProposed})
 	c.Upkeep = upkeep.New(upkeep.Config{Repos: repos, Commits: c.Commits, LFS: c.LFS, Blobs: config.Blobs, Artifacts: c.Artifacts, Logger: log, Interval: config.Interval})
 	c.T.Cleanup(c.Upkeep.Stop)
 	return c

@@ -134,7 +134,10 @@ func submissionBody(s models.Submission) resendBody {
 type restoreFields struct {
 	AllowMassDelete bool     `json:"allow_mass_delete,omitempty"`
 	Base            *int64   `json:"base,omitempty"`
+	Diffs           bool     `json:"diffs,omitempty"`
+	DiffsAfter      string   `json:"diffs_after,omitempty"`
 	DryRun          bool     `json:"dry_run,omitempty"`
+	FollowMoves     bool     `json:"follow_moves,omitempty"`
 	Message         string   `json:"message,omitempty"`
 	Paths           []string `json:"paths,omitempty"`
 	Version         int64    `json:"version"`
@@ -146,6 +149,8 @@ func restoreBody(r models.RestoreRequest) resendBody {
 
 type revertFields struct {
 	Base          *int64 `json:"base,omitempty"`
+	Diffs         bool   `json:"diffs,omitempty"`
+	DiffsAfter    string `json:"diffs_after,omitempty"`
 	DryRun        bool   `json:"dry_run,omitempty"`
 	Message       string `json:"message,omitempty"`
 	SkipConflicts bool   `json:"skip_conflicts,omitempty"`
@@ -159,6 +164,8 @@ func revertBody(r models.RevertRequest) resendBody {
 type undoFields struct {
 	Agent         string `json:"agent,omitempty"`
 	Base          *int64 `json:"base,omitempty"`
+	Diffs         bool   `json:"diffs,omitempty"`
+	DiffsAfter    string `json:"diffs_after,omitempty"`
 	DryRun        bool   `json:"dry_run,omitempty"`
 	Message       string `json:"message,omitempty"`
 	Run           string `json:"run"`

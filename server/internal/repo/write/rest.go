@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -111,47 +110,6 @@ func soleBase(submission models.Submission) *int64 {
 		return nil
 	}
 	return submission.Base
-}
-
-// Restore makes files what they were in a version, as a new version.
-func (s *Service) Restore(ctx context.Context, grant access.Grant, key string, restore models.RestoreRequest) (models.WriteResult, error) {
-	what := "everything"
-	if len(grant.ReadPaths) > 0 {
-		// The message must not name the read paths, since a caller who has only some of them may see it.
-		what = "some folders"
-	}
-	if len(restore.Paths) == 1 {
-		what = restore.Paths[0]
-	} else if len(restore.Paths) > 1 {
-		what = fmt.Sprintf("%d paths", len(restore.Paths))
-	}
-	return s.land(ctx, grant, request{
-		key: key, body: restoreBody(restore), message: cmp.Or(restore.Message, fmt.Sprintf("Restore %s to version %d", what, restore.Version)),
-		allowMassDelete: restore.AllowMassDelete, dryRun: restore.DryRun,
-		plan: func(input plan.Input) (plan.Plan, error) { return plan.Restore(input, restore) },
-	})
-}
-
-// Revert takes back one version and keeps later edits.
-func (s *Service) Revert(ctx context.Context, grant access.Grant, key string, revert models.RevertRequest) (models.WriteResult, error) {
-	return s.land(ctx, grant, request{
-		key: key, body: revertBody(revert), message: cmp.Or(revert.Message, fmt.Sprintf("Revert version %d", revert.Version)),
-		allowMassDelete: true, dryRun: revert.DryRun,
-		plan: func(input plan.Input) (plan.Plan, error) { return plan.Revert(input, revert) },
-	}.rehearsed())
-}
-
-// Undo takes back one agent run and keeps everyone else's edits.
-func (s *Service) Undo(ctx context.Context, grant access.Grant, key string, undo models.UndoRequest) (models.WriteResult, error) {
-	message := "Undo run " + undo.Run
-	if undo.Agent != "" {
-		message += " of " + undo.Agent
-	}
-	return s.land(ctx, grant, request{
-		key: key, body: undoBody(undo), message: cmp.Or(undo.Message, message),
-		allowMassDelete: true, dryRun: undo.DryRun,
-		plan: func(input plan.Input) (plan.Plan, error) { return plan.Undo(input, undo) },
-	}.rehearsed())
 }
 
 // rehearsed has a request planned in full before it joins the queue. Only the planning in the queue decides its outcome.

@@ -27,6 +27,7 @@ type Config struct {
 	Metrics prometheus.Registerer
 	// Office is office.NoWorkers if it is nil.
 	Office office.Engine
+	Differ Differ
 }
 
 // Service is safe for concurrent use.
@@ -37,6 +38,7 @@ type Service struct {
 	disk    *space.Guard
 	metrics metrics
 	office  office.Engine
+	differ  Differ
 	turns   fileTurns
 }
 
@@ -47,7 +49,7 @@ func New(config Config) *Service {
 	}
 	return &Service{
 		repos: config.Repos, commits: config.Commits, lfs: config.LFS, disk: config.Disk, metrics: newMetrics(config.Metrics),
-		office: config.Office, turns: newFileTurns(),
+		office: config.Office, differ: config.Differ, turns: newFileTurns(),
 	}
 }
 

@@ -71,17 +71,26 @@ class AsyncHistory(AsyncVersions):
         message: str | None = None,
         skip_conflicts: bool = False,
         dry_run: bool = False,
+        diffs: bool = False,
         key: str | None = None,
     ) -> models.WriteResult:
         """Takes back what an agent run did here, and keeps everyone's later edits. To do only what a dry run showed, pass its version as `base`."""
-        request = models.UndoRequest(run=run, user=user, agent=agent, base=base, message=message, skip_conflicts=skip_conflicts, dry_run=dry_run)
+        request = models.UndoRequest(run=run, user=user, agent=agent, base=base, message=message, skip_conflicts=skip_conflicts, dry_run=dry_run, diffs=diffs or None)
         return await self._session.call(operations.undo(self.project, self.name, request, idempotency_key=key))
 
     async def revert(
-        self, version: int | str, *, base: int | None = None, message: str | None = None, skip_conflicts: bool = False, dry_run: bool = False, key: str | None = None
+        self,
+        version: int | str,
+        *,
+        base: int | None = None,
+        message: str | None = None,
+        skip_conflicts: bool = False,
+        dry_run: bool = False,
+        diffs: bool = False,
+        key: str | None = None,
     ) -> models.WriteResult:
         """Takes back one version, and keeps later edits. `base` works as in `undo`."""
-        request = models.RevertRequest(version=await self.resolve(version), base=base, message=message, skip_conflicts=skip_conflicts, dry_run=dry_run)
+        request = models.RevertRequest(version=await self.resolve(version), base=base, message=message, skip_conflicts=skip_conflicts, dry_run=dry_run, diffs=diffs or None)
         return await self._session.call(operations.revert(self.project, self.name, request, idempotency_key=key))
 
     async def restore(
@@ -91,12 +100,23 @@ class AsyncHistory(AsyncVersions):
         *,
         base: int | None = None,
         message: str | None = None,
+        follow_moves: bool = False,
         allow_mass_delete: bool = False,
         dry_run: bool = False,
+        diffs: bool = False,
         key: str | None = None,
     ) -> models.WriteResult:
         """Makes files, by default all of them, what they were at a version. A restored path that has changed since `base` is a conflict."""
         request = models.RestoreRequest.model_validate(
-            dict(version=await self.resolve(version), paths=paths, base=base, message=message, allow_mass_delete=allow_mass_delete, dry_run=dry_run)
+            dict(
+                version=await self.resolve(version),
+                paths=paths,
+                base=base,
+                message=message,
+                follow_moves=follow_moves or None,
+                allow_mass_delete=allow_mass_delete,
+                dry_run=dry_run,
+                diffs=diffs or None,
+            )
         )
         return await self._session.call(operations.restore(self.project, self.name, request, idempotency_key=key))
