@@ -20,6 +20,7 @@ GOLANGCI_LINT ?= go run $(LINTER)
 OASDIFF ?= go run $(SPEC_DIFFER)
 SPEC := gen/spec/openapi.yaml
 TYPESCRIPT := clients/typescript
+WEB := server/internal/edge/web
 # The packages that have files which are compiled only with the tag "testhooks".
 HOOKED = $(sort $(dir $(shell find . -name '*_testhooks.go')))
 
@@ -92,8 +93,8 @@ lint: python node-modules
 	'$(VENV)/bin/ruff' check --no-cache .
 	'$(VENV)/bin/ruff' format --no-cache --check clients/python
 	cd clients/python && '$(VENV)/bin/mypy'
-	shellcheck .ci/run server/internal/edge/web/vendor.sh
-	cd server/internal/edge/web && npm ci --no-audit --no-fund && npm run check
+	shellcheck .ci/run $(WEB)/vendor.sh
+	cd $(WEB) && npm run check
 	cd $(TYPESCRIPT) && npm run check
 
 # This fails if the current spec would break a client that was written for a released spec.
@@ -125,11 +126,11 @@ python-lock:
 	cd clients/python && uv pip compile --quiet --universal --python-version 3.11 --no-annotate --custom-compile-command 'make python-lock' \
 		--all-extras --group dev pyproject.toml --output-file $(notdir $(PYTHON_LOCK))
 
-# The pinned packages that generate, check and test the TypeScript SDK.
-node-modules: $(TYPESCRIPT)/node_modules/.package-lock.json
+# The pinned packages that generate, check and test the TypeScript SDK and the web UI.
+node-modules: $(TYPESCRIPT)/node_modules/.package-lock.json $(WEB)/node_modules/.package-lock.json
 
-$(TYPESCRIPT)/node_modules/.package-lock.json: $(TYPESCRIPT)/package-lock.json
-	cd $(TYPESCRIPT) && npm ci --ignore-scripts --no-audit --no-fund
+%/node_modules/.package-lock.json: %/package-lock.json
+	cd $* && npm ci --ignore-scripts --no-audit --no-fund
 
 # The Go programs that CI installs. The code generator is not among them, because go.mod pins it as a tool.
 tools:

@@ -26,25 +26,12 @@ import (
 	"bothy.example/bothy/tests/harness"
 )
 
-// choose picks an option of the list that has this label.
-func (b *tab) choose(label, option string) {
-	b.t.Helper()
-	await[bool](b, `[...document.querySelectorAll("select")].filter((list) => list.labels[0]?.firstChild.textContent === %s)
-		.some((list) => (list.value = [...list.options].find((each) => each.text === %s).value, list.dispatchEvent(new Event("change"))))`, label, option)
-}
-
-func (b *tab) clickLabelled(label string) {
-	b.t.Helper()
-	await[bool](b, `[...document.querySelectorAll("[aria-label]")].some((control) => control.ariaLabel === %s && control.checkVisibility() && (control.click(), true))`, label)
-}
-
 // allowNotes gives the application that waits on the consent page the right to write in one folder.
 func (w workspace) allowNotes() {
 	w.see("Connect Chat?", "A program on this computer (127.0.0.1) asks to work as an agent for mira")
 	w.choose("Can see", "Only some folders")
 	w.click("Allow")
 	w.see("o folder is chosen")
-	w.clickLabelled("Folders in files")
 	w.clickLabelled("files/notes")
 	w.choose("Access", "Read and write")
 	w.screenshot("consent")

@@ -34,10 +34,10 @@ func TestADownloadedWorkbookIsMergedWhenItComesBack(t *testing.T) {
 
 	w.browse("")
 	w.drop(filepath.Join(onDisk(t, files{"m.xlsx": workbook(30, 1, 31)}), "m.xlsx"))
-	w.see("since your download")
+	w.see("since your copy was made")
 	w.click("Merge")
 	w.see("You both changed m.xlsx", "Sheet1!B1")
-	await[bool](w.tab, `(document.querySelector(".choice").click(), true)`)
+	w.pick(0, "mine")
 	w.screenshot("upload-cells")
 	w.click("Merge")
 	w.see("1 file merged with newer changes")
@@ -45,6 +45,6 @@ func TestADownloadedWorkbookIsMergedWhenItComesBack(t *testing.T) {
 	assert.Equal(t, []string{"30", "21", "31"}, []string{cells[0].Value, cells[1].Value, cells[2].Value})
 
 	w.open(pages + "changes?version=3")
-	w.see("Sheet1", "B1: 20", "B3: 31")
+	w.see("Sheet1", "line 1 20 30", "line 3 1 31")
 	w.screenshot("diff-cells")
 }

@@ -3,18 +3,12 @@ package browser
 import (
 	"fmt"
 	"net/http"
-	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
-	"bothy.example/bothy/gen/models"
-	"bothy.example/bothy/internal/testenv/services"
 	"bothy.example/bothy/tests/harness"
 )
 
@@ -36,7 +30,8 @@ func (w workspace) addSampleWork() {
 	noor := w.server.Admin().CreateUser("noor")
 	w.mira.SetMember("acme", "noor", "writer")
 	put(w.mira, "Add the data room", files{
-		"README.md": readme, "contracts/Lease.docx": wordFile(w.t, "Lease of 14 Harbour Road", "The rent is 4,000 a month.", "The lease ends in March."),
+		"contracts/Supply.pdf": pdfFile("Supply agreement\n\nThe supplier delivers every Monday.", "Signed in Leith."),
+		"README.md":            readme, "contracts/Lease.docx": wordFile(w.t, "Lease of 14 Harbour Road", "The rent is 4,000 a month.", "The lease ends in March."),
 		"data/budget.xlsx": workbook(w.t, 12), "data/revenue.png": barChart(w.t, 50, 70, 64, 110), "contracts/damaged.pdf": "%PDF-1.7\n\x00",
 		"data/revenue.csv": "\ufeffRegion;Revenue;Note\r\nNorth;4287,5;\"Strong; new site\"\r\nSouth;3950;Flat\r\n",
 	})
@@ -50,9 +45,7 @@ func (w workspace) addSampleWork() {
 		"contracts/Lease.docx": wordFile(w.t, "Lease of 14 Harbour Road", "The rent is 4,400 a month.", "The lease ends in March."),
 		"notes/risks.md":       "# Risks\n\nThe rent rises by a tenth.\n",
 	})
-	require.Eventually(w.t, func() bool {
-		return !strings.Contains(string(w.mira.Do(http.MethodGet, api+"/manifest", nil).Want(http.StatusOK).Body), `"pending"`)
-	}, harness.Patience, 50*time.Millisecond)
+	w.awaitParsing()
 }
 
 func TestPagesMarkChangedWordsAndSayWhenLettersAreAGuess(t *testing.T) {
@@ -81,7 +74,7 @@ func TestEveryPageAtDesktopAndPhoneWidth(t *testing.T) {
 	for _, page := range []struct{ name, hash, shows string }{
 		{"files", pages + "browse", "Collect the supplier contracts"},
 		{"history", pages + "history", "Since your last visit: 3 versions"},
-		{"run", pages + "changes?run=night-7", "The rent is 4,400 a month."},
+		{"run", pages + "changes?run=night-7", "Note the new rent"},
 		{"version", pages + "changes?version=4", "Version 4"},
 		{"since", pages + "changes?from=2", "3 versions, taken together"},
 		{"markdown", pages + "browse?path=notes/Q3+summary.md", "Revenue grew 8.5% on"},
@@ -91,6 +84,11 @@ func TestEveryPageAtDesktopAndPhoneWidth(t *testing.T) {
 		{"authors", pages + "browse?path=notes/Q3+summary.md&authors=true", "Revenue grew"},
 		{"image", pages + "browse?path=data/revenue.png", "Download"},
 		{"document", pages + "browse?path=contracts/Lease.docx", "The lease ends in March."},
+		{"pdf", pages + "browse?path=contracts/Supply.pdf", "every Monday"},
+		{"workbook", pages + "browse?path=data/budget.xlsx", "Travel budget"},
+		{"file-history", pages + "history?path=forecast.py", "Restore…"},
+		{"tags", pages + "tags", "No version has a name"},
+		{"audit", pages + "audit", "Added the member"},
 		{"unreadable", pages + "browse?path=contracts/damaged.pdf", "The file is stored as it came"},
 		{"edit", pages + "edit?path=README.md", "What did you change?"},
 		{"documents", pages + "documents", "budget.xlsx data Readable 12"},
@@ -114,7 +112,11 @@ func TestEveryPageAtDesktopAndPhoneWidth(t *testing.T) {
 			await[bool](w.tab, `!!document.querySelector("main img")?.naturalWidth`)
 		}
 		w.screenshot(page.name)
+		w.checkAccessibility(page.name)
+		w.emulate(desktopWidth, desktopHeight, "dark")
+		w.screenshot("dark-" + page.name)
 		w.emulate(375, 740, "dark")
+		w.checkAccessibility(page.name + ", dark and narrow")
 		assert.Equal(t, 375, await[int](w.tab, "document.documentElement.scrollWidth"), "%s should not scroll sideways", page.name)
 		w.screenshot("phone-" + page.name)
 	}
@@ -132,10 +134,28 @@ func TestEveryPageAtDesktopAndPhoneWidth(t *testing.T) {
 	await[bool](w.tab, `document.activeElement.type === "search"`)
 	w.fill("Search", "12000\r")
 	w.click("Page 12")
-	w.see("From page 12", "Travel budget")
-	w.click("Go to the start")
+	assert.Equal(t, []string{"12000"}, w.texts(".target"))
+	w.click("Plain text")
 	w.click("Show more pages")
 	w.see("Sheet1 ", "Sheet12")
+}
+
+func TestLongNamesFitTheTopBarOfAPhone(t *testing.T) {
+	server := harness.Start(t, harness.Options{})
+	long := strings.Repeat("northern-", 6) + "audit"
+	user := server.Admin().CreateUser(long)
+	user.CreateProject(long)
+	user.Do(http.MethodPost, "/projects/"+long+"/repos", object{"name": long}).Want(http.StatusCreated)
+	b := openTab(t, server.URL)
+	b.signIn(user.Token)
+	b.emulate(320, 640, "light")
+	for _, page := range []string{"#/", "#/p/" + long + "/" + long} {
+		b.open(page)
+		edges := await[[]float64](b, `[...document.querySelectorAll(".top :is(a, select, nav button)")].filter((each) => each.checkVisibility())
+			.flatMap((each) => [each.getBoundingClientRect().left, each.getBoundingClientRect().right])`)
+		assert.IsNonDecreasing(t, append(edges, 320), page)
+	}
+	b.screenshot("phone-long-names")
 }
 
 func TestALongWordProcessorFileShowsAndAHitOpensAtItsLine(t *testing.T) {
@@ -146,34 +166,6 @@ func TestALongWordProcessorFileShowsAndAHitOpensAtItsLine(t *testing.T) {
 	w.open(pages + "search?q=signature")
 	w.click("Line 1501")
 	assert.Equal(t, "The signature", await[string](w.tab, `document.querySelector(".target").textContent.trim()`))
-}
-
-func TestImagesShowFromAnS3Origin(t *testing.T) {
-	s3 := services.S3(t)
-	w := newWorkspaceOn(t, harness.Options{Flags: []string{"--s3-bucket", s3.Bucket, "--s3-endpoint", s3.Endpoint}, Env: s3.Env()})
-	w.browse("")
-	w.see("No files yet")
-	w.do(chromedp.SetUploadFiles(chromedp.CSS("input[type=file]:not([webkitdirectory])"),
-		[]string{filepath.Join(onDisk(t, files{"chart.png": barChart(t, 10, 20)}), "chart.png")}, chromedp.NodeReady))
-	w.click("chart.png")
-	assert.Equal(t, 120, await[int](w.tab, `document.querySelector("main img").naturalWidth`))
-}
-
-func TestTheNextMorningShowsOnlyTheNightsWork(t *testing.T) {
-	w := newWorkspace(t)
-	w.open(pages + "history")
-	w.see("So far")
-	put(w.mira, "Evening work", files{"a.md": "a\n"})
-	w.see("Evening work")
-	w.click("Files")
-	w.see("a.md")
-	put(w.agent("analyst", "night-7"), "Night work", files{"b.md": "b\n"})
-	w.see("b.md", "History 1")
-	await[bool](w.tab, `((now) => !!(Date.now = () => now() + 8 * 3600 * 1000))(Date.now)`)
-	w.click("History")
-	w.see("Since your last visit: 1 version")
-	w.click("Mark as seen")
-	w.see("Nothing new since your last visit")
 }
 
 func TestKeyboardAloneUndoesARun(t *testing.T) {
@@ -227,24 +219,6 @@ func TestLongListsPageAndPagesOutliveARestart(t *testing.T) {
 	w.server.Start()
 	w.click("Try again")
 	w.see("a.md")
-}
-
-func TestHistorySaysHowFarBackRestoringReaches(t *testing.T) {
-	w := newWorkspace(t)
-	for i := range 6 {
-		put(w.mira, fmt.Sprint("Step ", i+1), files{"a.md": fmt.Sprintln(i)})
-	}
-	w.mira.Do(http.MethodPatch, api+"/contract", map[string]int{"compact_after": 4, "keep_commits": 2, "keep_hours": 0}).Want(http.StatusOK)
-	w.mira.Do(http.MethodPost, api+"/compaction", nil).Want(http.StatusAccepted)
-	var state models.Compaction
-	require.Eventually(t, func() bool {
-		state = harness.Decode[models.Compaction](w.mira.Do(http.MethodGet, api+"/compaction", nil))
-		return state.OldestVersion > 0
-	}, harness.Patience, harness.Tick)
-	w.open(pages + "history")
-	w.see(fmt.Sprint("You can restore back to version ", state.OldestVersion), "Step 2 No longer kept")
-	w.open(pages + "browse?version=1")
-	w.see("No longer kept")
 }
 
 func TestAWebPageWithNoTextShowsItsSource(t *testing.T) {

@@ -91,6 +91,6 @@ func TestTheEditorShowsPlacesAndSaysWhenBothWereKept(t *testing.T) {
 	w.fill("Text", "id,price\r1,12\r3,30\r2,20\r")
 	put(agent, "Raise", files{"a.csv": "id,price\n1,11\n3,30\n2,20\n"})
 	w.click("Save")
-	w.see("Line 2, in 1 > price, changed by analyst", "Before 10 Yours 12 Theirs 11")
+	w.see("Line 2, in 1 > price, changed by analyst", "Before 10 Keep yours 12 Keep theirs 11")
 	w.screenshot("edit-places")
 }

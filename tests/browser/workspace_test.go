@@ -1,23 +1,18 @@
 package browser
 
 import (
-	"archive/zip"
-	"bytes"
-	"fmt"
-	"image"
-	"image/color"
-	"image/draw"
-	"image/png"
+	"context"
 	"maps"
 	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
-	"github.com/xuri/excelize/v2"
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/tests/harness"
@@ -29,6 +24,8 @@ const (
 )
 
 type files map[string]string
+
+type object = map[string]any
 
 // workspace is a server with the project acme, and a browser in which its owner, mira, is signed in.
 type workspace struct {
@@ -42,9 +39,47 @@ func newWorkspace(t *testing.T) workspace { return newWorkspaceOn(t, harness.Opt
 func newWorkspaceOn(t *testing.T, options harness.Options) workspace {
 	t.Helper()
 	server := harness.Start(t, options)
-	w := workspace{openTab(t, server.URL), server, server.Admin().CreateUser("mira")}
+	return workspaceIn(openTab(t, server.URL), server)
+}
+
+func workspaceIn(b *tab, server *harness.Server) workspace {
+	b.t.Helper()
+	w := workspace{b, server, server.Admin().CreateUser("mira")}
 	w.mira.CreateProject("acme")
 	w.signIn(w.mira.Token)
+	return w
+}
+
+// newBusyWorkspace is for the tests that must hold while agents write. They mostly wait, and so run side by side.
+func newBusyWorkspace(t *testing.T) workspace {
+	t.Helper()
+	t.Parallel()
+	return newWorkspace(t).keepAgentsWriting()
+}
+
+// keepAgentsWriting has two agents write in the folder "busy" until the test ends.
+func (w workspace) keepAgentsWriting() workspace {
+	ctx, stop := context.WithCancel(context.Background())
+	var writers sync.WaitGroup
+	for _, name := range []string{"scribe", "clerk"} {
+		agent := w.agent(name, name+"-1")
+		body := `{"message": "Log", "changes": [{"op": "append", "path": "busy/` + name + `.md", "text": "- a line\n"}]}`
+		agent.Do(http.MethodPost, api+"/submit", body).Want(http.StatusOK)
+		writers.Go(func() {
+			for {
+				select {
+				case <-ctx.Done():
+					return
+				case <-time.After(400 * time.Millisecond):
+					_, _ = agent.Try(http.MethodPost, "/api/v1"+api+"/submit", body) // A test may stop the server.
+				}
+			}
+		})
+	}
+	w.t.Cleanup(func() {
+		stop()
+		writers.Wait()
+	})
 	return w
 }
 
@@ -60,13 +95,34 @@ func (w workspace) read(path string) string {
 }
 
 // put writes files on top of the head, as one version.
-func put(writer *harness.Client, message string, content files) {
-	head := harness.Decode[models.Head](writer.Do(http.MethodGet, api+"/head", nil))
-	var changes []map[string]any
+func put(writer *harness.Client, message string, content files) (version int64) {
+	var changes []object
 	for _, path := range slices.Sorted(maps.Keys(content)) {
-		changes = append(changes, map[string]any{"op": "put", "path": path, "base64": []byte(content[path])})
+		changes = append(changes, object{"op": "put", "path": path, "base64": []byte(content[path])})
 	}
-	writer.Do(http.MethodPost, api+"/submit", map[string]any{"base": head.Version, "message": message, "changes": changes}).Want(http.StatusOK)
+	return submit(writer, message, changes...)
+}
+
+func move(writer *harness.Client, from, to string) {
+	submit(writer, "Move", object{"op": "move", "path": from, "to": to})
+}
+
+func submit(writer *harness.Client, message string, changes ...object) (version int64) {
+	head := harness.Decode[models.Head](writer.Do(http.MethodGet, api+"/head", nil))
+	reply := writer.Do(http.MethodPost, api+"/submit", object{"base": head.Version, "on_stale": "replay", "message": message, "changes": changes})
+	return harness.Decode[models.WriteResult](reply.Want(http.StatusOK)).Version
+}
+
+// paths lists the files below a folder.
+func (w workspace) paths(folder string) (paths []string) {
+	for _, item := range harness.Decode[models.TreePage](w.mira.Do(http.MethodGet, api+"/tree?recursive=true&path="+url.QueryEscape(folder), nil)).Items {
+		paths = append(paths, item.Path)
+	}
+	return paths
+}
+
+func (w workspace) awaitParsing() {
+	w.mira.Do(http.MethodGet, api+"/manifest?wait=60", nil).Want(http.StatusOK)
 }
 
 // onDisk writes files into a new folder.
@@ -78,51 +134,4 @@ func onDisk(t *testing.T, content files) string {
 		require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
 	}
 	return folder
-}
-
-func wordFile(t *testing.T, paragraphs ...string) string {
-	body := ""
-	for _, text := range paragraphs {
-		body += fmt.Sprintf("<w:p><w:r><w:t>%s</w:t></w:r></w:p>", text)
-	}
-	const schemas = "http://schemas.openxmlformats.org/"
-	var archive bytes.Buffer
-	writer := zip.NewWriter(&archive)
-	for _, part := range [][2]string{
-		{"[Content_Types].xml", `<Types xmlns="` + schemas + `package/2006/content-types"><Override PartName="/word/document.xml" ` +
-			`ContentType="application/vnd.openxmlformats-officedocument.wordprocessingml.document.main+xml"/></Types>`},
-		{"_rels/.rels", `<Relationships xmlns="` + schemas + `package/2006/relationships"><Relationship Id="r1" ` +
-			`Type="` + schemas + `officeDocument/2006/relationships/officeDocument" Target="word/document.xml"/></Relationships>`},
-		{"word/document.xml", `<w:document xmlns:w="` + schemas + `wordprocessingml/2006/main"><w:body>` + body + `</w:body></w:document>`},
-	} {
-		file, err := writer.Create(part[0])
-		require.NoError(t, err)
-		fmt.Fprint(file, part[1])
-	}
-	require.NoError(t, writer.Close())
-	return archive.String()
-}
-
-// workbook has one row on each of its sheets.
-func workbook(t *testing.T, sheets int) string {
-	book := excelize.NewFile()
-	for i := 1; i <= sheets; i++ {
-		name := fmt.Sprint("Sheet", i)
-		_, err := book.NewSheet(name)
-		require.NoError(t, err)
-		require.NoError(t, book.SetSheetRow(name, "A1", &[]any{"Travel budget", 1000 * i}))
-	}
-	content, err := book.WriteToBuffer()
-	require.NoError(t, err)
-	return content.String()
-}
-
-func barChart(t *testing.T, heights ...int) string {
-	picture := image.NewRGBA(image.Rect(0, 0, 60*len(heights), 120))
-	for i, height := range heights {
-		draw.Draw(picture, image.Rect(60*i, 120-height, 60*i+48, 120), image.NewUniform(color.RGBA{R: 70, G: 140, B: 115, A: 255}), image.Point{}, draw.Src)
-	}
-	var content bytes.Buffer
-	require.NoError(t, png.Encode(&content, picture))
-	return content.String()
 }

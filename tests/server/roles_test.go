@@ -1,11 +1,6 @@
 package server_test
 
 import (
-	"crypto/ed25519"
-	"crypto/rand"
-	"crypto/x509"
-	"crypto/x509/pkix"
-	"encoding/pem"
 	"net"
 	"net/http"
 	"net/url"
@@ -14,7 +9,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -106,25 +100,10 @@ func TestEachRoleInAProcessOfItsOwn(t *testing.T) {
 }
 
 // selfSigned returns a certificate for the name bothy.test alone, and its key.
-func selfSigned(t *testing.T) (certFile, keyFile string) {
-	public, private, err := ed25519.GenerateKey(nil)
-	require.NoError(t, err)
-	template := &x509.Certificate{Subject: pkix.Name{CommonName: "bothy.test"}, DNSNames: []string{"bothy.test"}, NotAfter: time.Now().Add(time.Hour)}
-	cert, err := x509.CreateCertificate(rand.Reader, template, template, public, private)
-	require.NoError(t, err)
-	key, err := x509.MarshalPKCS8PrivateKey(private)
-	require.NoError(t, err)
-	certFile = filepath.Join(t.TempDir(), "cert.pem")
-	keyFile = filepath.Join(t.TempDir(), "key.pem")
-	require.NoError(t, os.WriteFile(certFile, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: cert}), 0o600))
-	require.NoError(t, os.WriteFile(keyFile, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key}), 0o600))
-	return certFile, keyFile
-}
-
 func TestTLSReachesFromClientToReplica(t *testing.T) {
 	t.Parallel()
 	curl := testenv.Program(t, "curl", "install the package curl")
-	cert, key := selfSigned(t)
+	cert, key := testenv.SelfSigned(t, "bothy.test")
 	options := harness.Options{Data: t.TempDir(), Unready: true, Flags: []string{"--redis=" + services.Redis(t).URL, "--tls-cert=" + cert, "--tls-key=" + key}}
 	harness.Start(t, options)
 	options.Flags = append(options.Flags, "--roles=control,proxy")

@@ -51,6 +51,7 @@ interface Member {
   user: string;
   role: Role;
   read_paths?: string[];
+  admin?: boolean;
 }
 interface Invitation {
   id: string;
@@ -112,6 +113,52 @@ interface Version extends Author, Undone {
   changes: PathChange[];
   retained: boolean;
 }
+interface RunSummary extends Undone {
+  user: string;
+  agent?: string;
+  run?: string;
+  versions: number;
+  unseen?: number;
+  first_version: number;
+  last_version: number;
+  time: string;
+  retained: boolean;
+  files?: number;
+  more_files?: boolean;
+  latest?: Version[];
+}
+interface Activity {
+  time: string;
+  people: number;
+  agents: number;
+}
+interface RunPage extends Page<RunSummary> {
+  version: number;
+  unseen?: number;
+  activity?: Activity[];
+}
+interface Sheet {
+  name: string;
+  rows: number;
+  columns: number;
+  hidden?: boolean;
+}
+interface SheetCell {
+  cell: string;
+  type?: string;
+  value?: string;
+  formula?: string;
+  shown?: string;
+  line: string;
+}
+interface DocumentChange {
+  op: string;
+  section?: string;
+  where?: string;
+  before?: string;
+  after?: string;
+  gone?: boolean;
+}
 interface Credit extends Author {
   text: string;
   or_earlier?: boolean;
@@ -125,6 +172,7 @@ interface TreeItem {
   type: string;
   size: number;
   lfs: boolean;
+  sha256?: string;
   changed_by?: Author;
 }
 interface WordRange {
@@ -138,7 +186,7 @@ interface FileDiff extends PathChange {
   removed: number;
   patch?: string;
   words?: WordRange[];
-  changes?: { op: string; section?: string; where?: string; before?: string; after?: string }[];
+  changes?: DocumentChange[];
   note?: string;
 }
 interface Conflict {
@@ -148,6 +196,7 @@ interface Conflict {
   theirs: { exists: boolean };
   changed_by?: Author;
   places?: ConflictPlace[];
+  more_places?: number;
 }
 interface ConflictPlace {
   id?: string;
@@ -159,6 +208,8 @@ interface ConflictPlace {
   changed_by?: Author;
 }
 interface Violation {
+  rule: string;
+  remedy?: string;
   path?: string;
   message: string;
   fix: string;
@@ -171,7 +222,8 @@ interface Problem {
   head?: { version: number };
   conflicts?: Conflict[];
   violations?: Violation[];
-  preview?: WriteResult;
+  oldest_version?: number;
+  see_spec?: boolean;
 }
 interface WriteResult {
   version: number;
@@ -181,6 +233,7 @@ interface WriteResult {
   left_in_place?: { path: string; text: string }[];
   changes?: PathChange[];
   skipped?: Conflict[];
+  diffs?: FileDiff[];
 }
 interface Compaction {
   oldest_version: number;
@@ -221,6 +274,8 @@ interface Visit {
   user: User;
   params: URLSearchParams;
   signal: AbortSignal;
+  /** Whether the user came to the page, rather than it being built again. */
+  navigated: boolean;
 }
 
 /** What a page of a repository is given. */
@@ -230,11 +285,16 @@ interface RepoVisit extends Visit {
   repositories: Repository[];
   /** The latest version when the page opened. */
   head: number;
+  bookmark: import("./static/lib/bookmark.js").Bookmark;
+  /** It is kept up to date. */
+  compaction: Compaction;
   canWrite: boolean;
   /** The files and folders that the user may read, unless that is all of them. */
   readPaths?: string[];
   /** Calls the listener with each batch of new versions, oldest first, until the user leaves the page. */
   onVersions(listener: (versions: Version[]) => void): void;
+  onCompaction(listener: () => void): void;
+  onMinute(listener: () => void): void;
 }
 
 /** A file to upload, with its path below the folder that it was dropped in. */

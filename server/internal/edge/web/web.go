@@ -19,7 +19,7 @@ import (
 	"bothy.example/bothy/server/internal/edge/webauth"
 )
 
-//go:embed static/*.* static/css static/lib static/pages static/parts static/vendor/*.js static/vendor/LICENSES.txt
+//go:embed static/*.* static/css static/lib static/pages static/parts static/views static/vendor/*.js static/vendor/hashes/*.js static/vendor/LICENSES.txt
 var static embed.FS
 
 // policy is the Content-Security-Policy. It stops injected markup from running as script. It allows

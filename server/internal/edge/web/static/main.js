@@ -1,7 +1,9 @@
 // Shows the page that the address names: #/p/PROJECT/REPO/PAGE?QUERY, or one of the few outside any project.
 
 import { ApiError, get } from "./lib/api.js";
-import { h } from "./lib/dom.js";
+import { h, reset } from "./lib/dom.js";
+import { updateTimes } from "./lib/format.js";
+import { rememberPlaces, returnToPlace } from "./lib/place.js";
 import { errorState } from "./parts/notices.js";
 import { openRepository, plainFrame } from "./parts/frame.js";
 import { resolveTags } from "./parts/tags.js";
@@ -41,7 +43,10 @@ const repositoryPages = new Map(
 );
 
 const app = /** @type {HTMLElement} */ (document.getElementById("app"));
+const tabs = new BroadcastChannel("session");
 let currentPage = new AbortController();
+/** @type {string | undefined} It is empty while nobody is signed in. */
+let userId;
 
 function notFound() {
   return new ApiError({ status: 404, code: "not_found", detail: "there is no such page", hint: "Check the address." });
@@ -58,8 +63,8 @@ async function signedInUser(signal) {
   }
 }
 
-/** @param {AbortSignal} signal @returns {Promise<Child>} */
-async function build(signal) {
+/** @param {AbortSignal} signal @param {boolean} navigated @returns {Promise<Child>} */
+async function build(signal, navigated) {
   if (location.pathname === "/signin/oidc") return providerReturnPage();
   const [path, ...query] = location.hash.replace(/^#\/?/, "").split("?");
   const [first, ...rest] = path.split("/");
@@ -67,13 +72,14 @@ async function build(signal) {
   let user;
   try {
     user = await signedInUser(signal);
+    noteUser(user);
     if (first === "signin" && rest[0]) return await linkPage(rest[0], user);
     if (first === "invite" && rest[0]) return await invitationPage(rest[0], user);
     if (first === "upload" && rest[0]) return await uploadLinkPage(rest[0]);
     if (first === "api") return plainFrame(user, await referencePage());
     if (!user) return await signInPage();
 
-    const visit = { user, params: new URLSearchParams(query.join("?")), signal };
+    const visit = { user, params: new URLSearchParams(query.join("?")), signal, navigated };
     const next = visit.params.get("next");
     if (first === "signin" && next) return goOn(next);
     if (first === "connect") return await connectPage(visit);
@@ -87,7 +93,7 @@ async function build(signal) {
     const { repoVisit, frame } = await openRepository(visit, project, repo, name);
     // A link with the project's former name leads here too.
     if (repoVisit.project.name !== project && !signal.aborted)
-      history.replaceState(null, "", location.hash.replace(`p/${project}`, `p/${repoVisit.project.name}`));
+      history.replaceState(history.state, "", location.hash.replace(`p/${project}`, `p/${repoVisit.project.name}`));
     return frame(
       await resolveTags(repoVisit)
         .then(() => page(repoVisit))
@@ -106,25 +112,47 @@ async function show(navigated) {
   currentPage = new AbortController();
   const { signal } = currentPage;
   app.ariaBusy = "true";
-  const page = await build(signal);
+  const page = await build(signal, navigated);
   if (signal.aborted) return;
   if (navigated) document.querySelectorAll("dialog").forEach((dialog) => dialog.matches(".lasting") || dialog.close());
   app.replaceChildren(h("div", {}, page));
-  app.ariaBusy = "false";
   document.title = [app.querySelector("h1")?.textContent, "Bothy"].filter(Boolean).join(" · ");
   /** @type {HTMLElement | null} */ (app.querySelector("[autofocus]") ?? app.querySelector("main"))?.focus({
     preventScroll: true,
   });
-  if (navigated) {
+  if (navigated && !(await returnToPlace(signal))) {
     scrollTo(0, 0);
-    app.querySelector(".target")?.scrollIntoView({ block: "center" });
+    app.querySelector(".target")?.scrollIntoView({ block: "center", inline: "center" });
   }
+  if (!signal.aborted) app.ariaBusy = "false";
 }
 
+/** Tells the browser's other tabs who is signed in, since they share the session. @param {User | undefined} user */
+function noteUser(user) {
+  if (userId !== (user?.id ?? "")) tabs.postMessage(user?.id ?? "");
+  userId = user?.id ?? "";
+}
+
+tabs.addEventListener("message", ({ data }) => data === userId || reset());
+document.addEventListener("visibilitychange", async () => {
+  // If the server does not answer, the page says so in its own way.
+  const user = document.hidden ? null : await signedInUser(currentPage.signal).catch(() => null);
+  if (user !== null && (user?.id ?? "") !== userId) reset();
+});
 addEventListener("hashchange", () => show(true));
 addEventListener("bothy:refresh", () => show(false));
+addEventListener("bothy:reset", () => {
+  document.querySelectorAll("dialog").forEach((dialog) => dialog.close());
+  app.replaceChildren();
+  show(false);
+});
+setInterval(() => {
+  updateTimes();
+  dispatchEvent(new Event("bothy:minute"));
+}, 60_000);
+rememberPlaces(() => app.ariaBusy === "false");
 addEventListener("keydown", (event) => {
-  const search = /** @type {HTMLElement | null} */ (app.querySelector("input[type=search]"));
+  const search = /** @type {HTMLElement | null} */ (app.querySelector("[role=search] input"));
   if (
     event.key === "/" &&
     search &&

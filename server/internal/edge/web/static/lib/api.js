@@ -1,5 +1,4 @@
 const prefix = "/api/v1";
-const attempts = 4;
 
 /** @type {Problem} */
 const unreachable = {
@@ -28,7 +27,7 @@ export function problemOf(error) {
  * problem document.
  * @param {number} status @param {string} body
  */
-function refusal(status, body) {
+export function refusal(status, body) {
   try {
     const problem = JSON.parse(body);
     if (problem.code) return new ApiError(problem);
@@ -82,46 +81,33 @@ export async function getAll(path, query, signal) {
   return items;
 }
 
+/** @param {object} [body] */
+const json = (body) => body && { headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+
+/** Sends a request that changes nothing. @param {string} path @param {object} body @param {AbortSignal} [signal] @returns {Promise<any>} */
+export async function inquire(path, body, signal) {
+  return (await request(address(path), { method: "POST", signal, ...json(body) })).json();
+}
+
+/** Whether a request that failed in this way may have had its effect. @param {Problem} problem */
+export const leavesDoubt = ({ status, code }) =>
+  code === "unreachable" || code === "outcome_unknown" || (code === "gateway" && status >= 500);
+
+/** Sends a change whose outcome cannot be looked up afterwards. @param {string} url @param {RequestInit} options */
+export function change(url, options) {
+  return request(url, options).catch((error) => {
+    if (!leavesDoubt(problemOf(error))) throw error;
+    throw new ApiError({
+      status: 0,
+      code: "unconfirmed",
+      detail: "the server did not answer, so this may or may not have happened",
+      hint: "Check your connection, and reload the page to see.",
+    });
+  });
+}
+
 /** @param {string} method @param {string} path @param {object} [body] @returns {Promise<any>} */
 export async function send(method, path, body) {
-  const options = body && { headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
-  const response = await request(address(path), { method, ...options });
+  const response = await change(address(path), { method, ...json(body) });
   return response.status === 204 ? undefined : response.json();
-}
-
-/** @typedef {{ onProgress?: (share: number) => void, signal?: AbortSignal }} Transfer */
-
-/**
- * Writes to a repository. If the reply is lost, the write is sent again with the same idempotency key, so it takes
- * effect only once.
- * @param {string} url @param {object | Blob} body JSON is posted, and a file is put. @param {Transfer} [transfer]
- * @returns {Promise<WriteResult>}
- */
-export async function write(url, body, transfer = {}) {
-  const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
-  for (let attempt = 1; ; attempt++) {
-    transfer.signal?.throwIfAborted();
-    const { status, responseText } = await transmit(url, body, key, transfer);
-    if (status === 200) return JSON.parse(responseText);
-    if (attempt === attempts || ![0, 429, 502, 503, 504].includes(status)) throw refusal(status, responseText);
-    await new Promise((resolve) => setTimeout(resolve, 500 * attempt));
-  }
-}
-
-/**
- * Sends one attempt. It uses XMLHttpRequest because fetch does not report the progress of an upload.
- * @param {string} url @param {object | Blob} body @param {string} key @param {Transfer} transfer
- * @returns {Promise<XMLHttpRequest>}
- */
-function transmit(url, body, key, { onProgress, signal }) {
-  return new Promise((resolve) => {
-    const xhr = new XMLHttpRequest();
-    xhr.open(body instanceof Blob ? "PUT" : "POST", url);
-    xhr.setRequestHeader("Content-Type", body instanceof Blob ? "application/octet-stream" : "application/json");
-    xhr.setRequestHeader("Idempotency-Key", key);
-    xhr.upload.onprogress = (event) => onProgress?.(event.loaded / event.total);
-    xhr.onloadend = () => resolve(xhr);
-    signal?.addEventListener("abort", () => xhr.abort());
-    xhr.send(body instanceof Blob ? body : JSON.stringify(body));
-  });
 }

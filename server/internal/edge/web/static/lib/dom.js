@@ -44,6 +44,25 @@ export function fill(parent, ...children) {
   if (focused instanceof HTMLElement && focused !== document.activeElement) focused.focus({ preventScroll: true });
 }
 
+/**
+ * Like fill, but leaves alone the children that stay. A live list then loses no click, selection or open part.
+ * @param {Element} parent @param {Element[]} children
+ */
+export function arrange(parent, children) {
+  const staying = new Set(children);
+  for (const child of [...parent.children]) if (!staying.has(child)) child.remove();
+  let next = parent.firstElementChild;
+  for (const child of children) {
+    if (child === next) next = child.nextElementSibling;
+    else parent.insertBefore(child, next);
+  }
+}
+
+/** Takes all that is shown off the screen, dialogs too, and builds the page again. It is for when the user's access has changed. */
+export function reset() {
+  dispatchEvent(new Event("bothy:reset"));
+}
+
 /** Builds the current page again. */
 export function refresh() {
   dispatchEvent(new Event("bothy:refresh"));

@@ -3,7 +3,7 @@ import { h } from "./dom.js";
 /**
  * Marks the first place where an element shows a quotation. Only letters and digits are compared, since
  * the page shows Markdown without its markup, and a table without its separators.
- * @param {HTMLElement} holder @param {string} quote
+ * @param {Element} holder @param {string} quote
  * @returns {HTMLElement | undefined} The first mark.
  */
 export function markQuote(holder, quote) {

@@ -1,13 +1,16 @@
-import { address, get, getAll, queryString, request, write } from "./api.js";
+import { address, get, getAll, inquire, queryString, request } from "./api.js";
 import { decode } from "./text.js";
+import { write } from "./writes.js";
 
 /** How much of a file or a parsed text a page shows. */
 const maxShownBytes = 4 << 20;
 
 /** One repository's routes, and the addresses of its pages. */
 export class Repo {
-  /** @param {Repository} repository @param {AbortSignal} signal Aborts the repository's reads. */
-  constructor({ id, project, name }, signal) {
+  /** @param {Repository} repository @param {number} head @param {AbortSignal} signal Aborts the repository's reads. */
+  constructor({ id, project, name }, head, signal) {
+    /** The latest version when the page opened. */
+    this.opened = head;
     this.id = id;
     this.project = project;
     this.name = name;
@@ -36,14 +39,23 @@ export class Repo {
   }
 
   /** @param {string} question @returns {Promise<Answer>} */
-  async ask(question) {
-    const options = { method: "POST", headers: { "Content-Type": "application/json" }, signal: this.signal };
-    return (await request(this.url("ask"), { ...options, body: JSON.stringify({ question }) })).json();
+  ask(question) {
+    return inquire(`${this.path}/ask`, { question }, this.signal);
   }
 
-  /** @param {string} route @param {object} body */
-  write(route, body) {
-    return write(this.url(route), body);
+  /** @returns {Promise<number>} */
+  async head() {
+    return (await get(`${this.path}/head`)).version;
+  }
+
+  /** Says what a write would do. @param {string} route @param {object} body @returns {Promise<WriteResult>} */
+  dryRun(route, body) {
+    return inquire(`${this.path}/${route}`, { ...body, dry_run: true });
+  }
+
+  /** @param {string} route @param {object} body @param {import("./writes.js").Sending} [sending] */
+  write(route, body, sending) {
+    return write(this, this.url(route), body, sending);
   }
 
   /**
@@ -69,28 +81,16 @@ export class Repo {
   }
 
   /**
-   * Calls `report` with batches of the versions after `version`, until the signal aborts.
-   * @param {number} version @param {(versions: Version[]) => void} report
+   * Follows a file through the moves since a version.
+   * @param {string} path @param {number} version @returns {Promise<string>} Its path now, or the last one that it had.
    */
-  follow(version, report) {
-    /** @type {EventSource | undefined} */
-    let source;
+  async pathNow(path, version) {
     /** @type {Version[]} */
-    const batch = [];
-    const connect = () => {
-      // A browser allows few connections to one host, so a hidden tab closes its event stream.
-      if (document.hidden || this.signal.aborted) return source?.close();
-      if (source && source.readyState !== EventSource.CLOSED) return;
-      source = new EventSource(this.url("events", { since_version: version }));
-      source.onerror = () => setTimeout(connect, 5000);
-      source.onmessage = (event) => {
-        version = Number(event.lastEventId);
-        batch.push(JSON.parse(event.data));
-        if (batch.length === 1) setTimeout(() => this.signal.aborted || report(batch.splice(0)), 300);
-      };
-    };
-    document.addEventListener("visibilitychange", connect, { signal: this.signal });
-    this.signal.addEventListener("abort", connect);
-    connect();
+    const later = await this.getAll("history", { path, since_version: version });
+    const leaves = (/** @type {PathChange} */ each) =>
+      each.from === path || (each.path === path && each.op === "delete");
+    const left = later.findLast(({ changes }) => changes.some(leaves));
+    const move = left?.changes.find(({ from }) => from === path);
+    return left && move ? this.pathNow(move.path, left.version) : path;
   }
 }

@@ -1,9 +1,11 @@
-// Finds the files in a drop, and sends them.
+// Sends files, and goes on with the rest when some are refused.
 
-import { getAll, problemOf, write } from "./api.js";
-import { rememberDownload } from "./downloads.js";
-import { count } from "./format.js";
-import { baseName, fold, folderOf } from "./paths.js";
+import { problemOf } from "./api.js";
+import { rememberUpload } from "./downloads.js";
+import { count, size } from "./format.js";
+import { baseName, extensionOf } from "./paths.js";
+import { wordConflict, wordProblem, wordViolation } from "./wording.js";
+import { write } from "./writes.js";
 
 /** @typedef {import("./repo.js").Repo} Repo */
 /** @typedef {Picked & { base?: number, choices?: Record<string, string> }} Upload It may replace an existing file only if it has a base. */
@@ -15,74 +17,6 @@ const batchFiles = 1000;
 
 export const unreadableReason = "It could not be read from this computer.";
 
-/**
- * Whether a path is one that programs leave beside people's files, such as .DS_Store.
- * @param {string} path
- */
-export const isJunk = (path) =>
-  /(^|\/)(\.DS_Store|Thumbs\.db|desktop\.ini|~\$[^/]*|\.env|\.git|\.bothy|_parsed|\.venv|node_modules|__pycache__)(\/|$)/i.test(
-    path,
-  );
-
-/**
- * Lists the dropped files. Call it during the drop event, since the items are gone afterwards.
- * @param {DataTransfer} transfer @returns {Promise<Picked[]>}
- */
-export async function droppedFiles(transfer) {
-  const found = [...transfer.items].map((item) => {
-    const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
-    return entry ? filesOrUnreadable(entry) : file ? [{ path: file.name, file }] : [];
-  });
-  return (await Promise.all(found)).flat();
-}
-
-/** @param {FileSystemEntry} entry @returns {Promise<Picked[]>} */
-function filesOrUnreadable(entry) {
-  return filesIn(entry).catch(() => [
-    { path: entry.fullPath.slice(1), file: new File([], entry.name), unreadable: true },
-  ]);
-}
-
-/** @param {FileSystemEntry} entry @returns {Promise<Picked[]>} */
-async function filesIn(entry) {
-  const path = entry.fullPath.slice(1);
-  if (isJunk(path)) return [{ path, file: new File([], entry.name) }];
-  if (entry.isFile)
-    return [
-      { path, file: await new Promise((...settle) => /** @type {FileSystemFileEntry} */ (entry).file(...settle)) },
-    ];
-  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
-  const files = [];
-  for (;;) {
-    /** @type {FileSystemEntry[]} */
-    const entries = await new Promise((...settle) => reader.readEntries(...settle));
-    if (!entries.length) return files.flat();
-    files.push(...(await Promise.all(entries.map(filesOrUnreadable))));
-  }
-}
-
-/**
- * Lists the existing items in the folders that hold the paths, keyed by folded path.
- * @param {Repo} repo @param {string[]} paths @param {number} version @returns {Promise<Map<string, TreeItem>>}
- */
-export async function existingItems(repo, paths, version) {
-  const found = new Map();
-  /** @type {string[]} */
-  const missing = [];
-  for (const path of [...new Set(paths.map(folderOf))].sort()) {
-    if (missing.some((folder) => path.startsWith(`${folder}/`))) continue;
-    try {
-      for (const item of await getAll(`${repo.path}/tree`, { path, version, authors: true }))
-        found.set(fold(item.path), item);
-    } catch (error) {
-      if (problemOf(error).status !== 404) throw error;
-      missing.push(path);
-    }
-  }
-  return found;
-}
-
-/** Sends files, and continues with the rest when some are refused. */
 export class Uploader {
   sent = 0;
   merged = 0;
@@ -90,12 +24,17 @@ export class Uploader {
   /** @type {Refusal[]} */
   refused = [];
   doneBytes = 0;
+  /** @type {{ upload: Upload, reason: string, rule: string }[]} New files for which there was no room. */
+  #unfitting = [];
 
-  /** @param {Repo} repo @param {AbortSignal} signal @param {(bytes: number) => void} onProgress */
-  constructor(repo, signal, onProgress) {
+  /**
+   * @param {Repo} repo @param {number} largestFile
+   * @param {{ signal: AbortSignal, onBytes: (bytes: number) => void, onDoubt: () => void }} watcher
+   */
+  constructor(repo, largestFile, watcher) {
     this.repo = repo;
-    this.signal = signal;
-    this.onProgress = onProgress;
+    this.largestFile = largestFile;
+    this.watcher = watcher;
   }
 
   /** @param {Upload[]} uploads */
@@ -104,56 +43,97 @@ export class Uploader {
       let bytes = 0;
       do bytes += uploads[end++].file.size;
       while (end < uploads.length && end - start < batchFiles && bytes + uploads[end].file.size <= batchBytes);
-      await this.#sendBatch(uploads.slice(start, end), bytes);
+      await this.#sendBatch(uploads.slice(start, end));
       this.doneBytes += bytes;
-      this.onProgress(this.doneBytes);
+      this.watcher.onBytes(this.doneBytes);
     }
   }
 
-  /** @param {Upload[]} batch @param {number} bytes */
-  async #sendBatch(batch, bytes) {
-    while (batch.length) {
-      try {
-        const result = await this.#transmit(batch, bytes);
-        // After a merge, no version is the copy on this computer.
-        for (const { path } of batch)
-          rememberDownload(this.repo, path, result.merged.includes(path) ? null : result.version);
-        this.sent += batch.length;
-        this.merged += result.merged.length;
-        this.keptBoth += result.kept_both?.length ?? 0;
-        return;
-      } catch (error) {
-        const { status, conflicts = [], violations = [] } = problemOf(error);
-        // A browser reports an unreadable file in the same way as a lost connection, so check which
-        // it was.
-        const unreadable = status ? [] : await Promise.all(batch.map(({ file }) => isUnreadable(file)));
-        const before = batch.length;
-        batch = batch.filter((upload, i) => {
-          const conflict = conflicts.find(({ path }) => path === upload.path);
-          const violation = violations.find(({ path }) => path && `${upload.path}/`.startsWith(`${path}/`));
-          const reason = unreadable[i]
-            ? unreadableReason
-            : (conflict?.message ?? (violation && `${violation.message}. ${violation.fix}`));
-          if (reason) this.refused.push({ upload, reason, conflict });
-          return !reason;
-        });
-        if (batch.length === before) throw error;
-      }
+  /** Says why a file need not even be sent. @param {Upload} upload */
+  #foreseen({ path, file, base }) {
+    if (base !== undefined) return undefined;
+    if (file.size > this.largestFile)
+      return `It has ${size(file.size)}, and the largest file may have ${size(this.largestFile)}. Split or compress it.`;
+    return this.#unfitting.find(
+      ({ upload, rule }) =>
+        rule === "max_files" ||
+        (extensionOf(upload.path) === extensionOf(path) && upload.file.size <= file.size && rule !== "max_tree_bytes"),
+    )?.reason;
+  }
+
+  /** Sets aside the uploads that have a reason, and returns the others. @param {Upload[]} batch @param {(upload: Upload, index: number) => Omit<Partial<Refusal>, "upload">} judge */
+  #without(batch, judge) {
+    return batch.filter((upload, i) => {
+      const { reason, conflict } = judge(upload, i);
+      if (reason) this.refused.push({ upload, reason, conflict });
+      return !reason;
+    });
+  }
+
+  /** @param {Upload[]} all @returns {Promise<void>} */
+  async #sendBatch(all) {
+    const batch = this.#without(all, (upload) => ({ reason: this.#foreseen(upload) }));
+    if (!batch.length) return;
+    try {
+      const result = await this.#transmit(batch);
+      // After a merge, no version is the copy on this computer.
+      for (const { path } of batch)
+        rememberUpload(this.repo, path, result.merged.includes(path) ? null : result.version);
+      this.sent += batch.length;
+      this.merged += result.merged.length;
+      this.keptBoth += result.kept_both?.length ?? 0;
+    } catch (error) {
+      if (this.watcher.signal.aborted) throw error;
+      for (const rest of await this.#afterRefusal(batch, error)) await this.#sendBatch(rest);
     }
   }
 
-  /** @param {Upload[]} batch @param {number} bytes */
-  async #transmit(batch, bytes) {
-    const transfer = {
-      signal: this.signal,
-      onProgress: (/** @type {number} */ share) => this.onProgress(this.doneBytes + share * bytes),
+  /** Returns the batches to try next. @param {Upload[]} batch @param {unknown} error */
+  async #afterRefusal(batch, error) {
+    const problem = problemOf(error);
+    const { status, code, conflicts = [], violations = [] } = problem;
+    // A browser reports an unreadable file in the same way as a lost connection, so check which it was.
+    const unreadable = status ? [] : await Promise.all(batch.map(({ file }) => isUnreadable(file)));
+    const rest = this.#without(batch, ({ path }, i) => {
+      const conflict = conflicts.find((each) => each.path === path);
+      const violation = violations.find((each) => each.path && `${path}/`.startsWith(`${each.path}/`));
+      if (unreadable[i]) return { reason: unreadableReason };
+      return conflict
+        ? { reason: wordConflict(conflict), conflict }
+        : { reason: violation && wordViolation(violation) };
+    });
+    if (rest.length < batch.length) return [rest];
+    if (![409, 413, 422].includes(status) && code !== "not_landed") throw error;
+    // The refusal names no file, so halving finds those that fit.
+    if (batch.length > 1 && code !== "not_landed")
+      return [batch.slice(0, batch.length >> 1), batch.slice(batch.length >> 1)];
+    const [violation] = violations;
+    const reason = violation
+      ? wordViolation(violation)
+      : conflicts[0]
+        ? wordConflict(conflicts[0])
+        : wordProblem(problem).join(" ");
+    if (violation?.remedy === "raise_limit" && batch[0].base === undefined)
+      this.#unfitting.push({ upload: batch[0], reason, rule: violation.rule });
+    return [this.#without(batch, () => ({ reason }))];
+  }
+
+  /** @param {Upload[]} batch */
+  async #transmit(batch) {
+    const { repo } = this;
+    const { signal, onBytes, onDoubt } = this.watcher;
+    const bytes = batch.reduce((sum, { file }) => sum + file.size, 0);
+    const sending = {
+      signal,
+      onDoubt,
+      onProgress: (/** @type {number} */ share) => onBytes(this.doneBytes + share * bytes),
     };
     const [{ path, base, file, choices }] = batch;
     const common = {
       message: `Upload ${batch.length === 1 ? baseName(path) : count(batch.length, "file")}`,
       on_stale: "replay",
     };
-    if (batch.length === 1 && !choices) return write(this.repo.url("file", { ...common, path, base }), file, transfer);
+    if (batch.length === 1 && !choices) return write(repo, repo.url("file", { ...common, path, base }), file, sending);
     const changes = await Promise.all(
       batch.map(async ({ path, base, file, choices }) => ({
         op: "put",
@@ -163,7 +143,7 @@ export class Uploader {
         base64: await base64(file),
       })),
     );
-    return write(this.repo.url("submit"), { ...common, changes }, transfer);
+    return repo.write("submit", { ...common, changes }, sending);
   }
 }
 

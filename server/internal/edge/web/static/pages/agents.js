@@ -1,12 +1,15 @@
 import { get, send } from "../lib/api.js";
 import { h, refresh } from "../lib/dom.js";
+import { isWithin } from "../lib/paths.js";
 import { runOf } from "../lib/runs.js";
+import { FieldError } from "../parts/fielderrors.js";
 import { formDialog, field, input, select, showSecret } from "../parts/forms.js";
 import { icon } from "../parts/icons.js";
 import { pageHeader, sectionHeader, who } from "../parts/labels.js";
 import { pagedTable } from "../parts/lists.js";
 import { emptyState } from "../parts/notices.js";
-import { parseReadPaths, readPathsField, readPathsNote } from "../parts/readpaths.js";
+import { foldersField, readPathsNote } from "../parts/readpaths.js";
+import { agentsAtWork } from "../parts/runs.js";
 import { expiry, lastUse, revokeButton } from "../parts/tokens.js";
 
 const lifetimes = [
@@ -26,19 +29,25 @@ export async function agentsPage(visit) {
       h(
         "small",
         { class: "under" },
+        "run ",
+        h("a", { href: repo.link("changes", runOf(token)) }, h("bdi", {}, token.run)),
+      ),
+      h(
+        "small",
+        { class: "under" },
         [token.minted_by && "a sub-agent", token.label, `for ${token.user}`].filter(Boolean).join(", "),
       ),
     ],
-    h("a", { href: repo.link("changes", runOf(token)) }, h("bdi", {}, token.run)),
     [
       token.read_only
         ? "Read only"
         : token.write_paths?.length
-          ? `Write in ${token.write_paths.join(", ")}`
+          ? ["Write in ", h("bdi", {}, token.write_paths.join(", "))]
           : token.read_paths
             ? "Write"
             : "Write anywhere",
       readPathsNote(token.read_paths),
+      h("small", { class: "narrow-only" }, "Expires ", expiry(token)),
     ],
     lastUse(token),
     expiry(token),
@@ -54,9 +63,10 @@ export async function agentsPage(visit) {
       "Each run of an agent gets its own token, so that its work can be told apart and undone.",
       h("button", { class: "primary", onclick: () => createToken(visit, route) }, icon("plus"), "New token"),
     ),
+    h("div", { class: "narrow-only card padded" }, agentsAtWork(visit)),
     await pagedTable(
       (cursor) => get(route, { cursor }, signal),
-      ["Agent", "Run", "~May", "~Last used", "~Expires", "#"],
+      ["Agent", "May", "~Last used", "~Expires", "#"],
       cells,
       emptyState("agent", "No agent has access", "Make a token to let an agent read or change this project's files."),
     ),
@@ -77,28 +87,49 @@ export async function agentsPage(visit) {
 }
 
 /** @param {RepoVisit} visit @param {string} route */
-function createToken({ repo, canWrite }, route) {
-  const access = [...(canWrite ? [["write", "Read and write"]] : []), ["read", "Read only"]];
+function createToken({ project, repositories, canWrite }, route) {
+  const [readable, writable] = [
+    foldersField("Can see", "The whole project"),
+    foldersField("Can change", "All that it can see"),
+  ];
+  for (const each of [readable, writable]) each.show(project.name, repositories);
+  writable.element.hidden = !canWrite;
+  const onchange = () => {
+    // Someone who has picked folders does not mean the whole project, so the limit moves over in plain sight.
+    if (writable.ticked().length && !readable.ticked().length)
+      readable.show(project.name, repositories, writable.ticked());
+    writable.element.hidden = access.value === "read";
+  };
+  const access = select({ name: "access", onchange }, [
+    ...(canWrite ? [["write", "Read and write"]] : []),
+    ["read", "Read only"],
+  ]);
   formDialog({
     title: "New agent token",
     body: [
       field("Agent name", input("agent", { placeholder: "analyst" })),
       field("Run", input("run", { required: false, placeholder: "Made up if empty" })),
-      field("Access", select({ name: "access" }, access)),
-      canWrite &&
-        field("Write only in this folder", input("folder", { required: false, placeholder: "Anywhere if empty" })),
-      readPathsField(),
+      field("Access", access),
+      readable.element,
+      writable.element,
       field("Lasts", select({ name: "ttl" }, lifetimes, "28800")),
     ],
     confirm: "Create",
-    submit: async ({ agent, run, access, folder = "", read_paths, ttl }) => {
-      const within = folder.trim().replace(/^\/+|\/+$/g, "");
+    submit: async ({ agent, run, ttl }) => {
+      const [readPaths, writePaths] = [readable.chosen(), writable.chosen()];
+      const unseen =
+        readPaths.length > 0 && writePaths.find((path) => !readPaths.some((folder) => isWithin(path, folder)));
+      if (unseen)
+        throw new FieldError(
+          "can_change",
+          `it cannot change ${unseen} without seeing it. Tick that under “Can see” too`,
+        );
       const { token } = await send("POST", route, {
         agent: agent.trim(),
         run: run.trim() || undefined,
-        read_only: access === "read",
-        write_paths: within && access === "write" ? [`${repo.name}/${within}`] : undefined,
-        read_paths: parseReadPaths(read_paths),
+        read_only: access.value === "read",
+        write_paths: writePaths,
+        read_paths: readPaths,
         ttl_seconds: Number(ttl),
       });
       showSecret("Agent token", "Give it to the agent as BOTHY_TOKEN.", token);

@@ -1,18 +1,22 @@
-import { append, fill, go, h } from "../lib/dom.js";
-import { size, when } from "../lib/format.js";
-import { baseName, extensionOf, isImage, isWithin } from "../lib/paths.js";
+import { problemOf } from "../lib/api.js";
+import { fill, go, h, refresh } from "../lib/dom.js";
+import { count } from "../lib/format.js";
+import { baseName, isWithin } from "../lib/paths.js";
+import { paced } from "../lib/timing.js";
 import { formDialog, field, input } from "../parts/forms.js";
 import { icon } from "../parts/icons.js";
-import { pageHeader, who } from "../parts/labels.js";
-import { paged, table } from "../parts/lists.js";
-import { manageButtons, pastNotice, breadcrumbs } from "../parts/location.js";
-import { emptyState, guessNotice, notice } from "../parts/notices.js";
+import { pageHeader } from "../parts/labels.js";
+import { Listing } from "../parts/listing.js";
+import { liveList } from "../parts/lists.js";
+import { breadcrumbs, goneState, pastNotice } from "../parts/location.js";
+import { manageButtons, zipLink } from "../parts/manage.js";
+import { emptyState, errorNotice, guessNotice } from "../parts/notices.js";
 import { canWriteAt, readPathsNotice } from "../parts/readpaths.js";
 import { dropZone, uploadButtons } from "../parts/uploads.js";
-import { markdownView } from "../parts/viewers.js";
+import { markdownView } from "../views/text.js";
 import { filePage } from "./file.js";
 
-/** @typedef {import("../parts/viewers.js").Source} Source */
+/** @typedef {import("../views/text.js").Source} Source */
 
 const pageSize = 200;
 
@@ -20,41 +24,38 @@ const pageSize = 200;
 export async function browsePage(visit) {
   const { repo, params, head } = visit;
   const path = (params.get("path") ?? "").replace(/^\/+|\/+$/g, "");
-  const source = { repo, path, version: params.has("version") ? Number(params.get("version")) : undefined };
-  const list = (/** @type {number} */ version) => repo.get("tree", { path, version, authors: true, limit: pageSize });
-  /** @type {Page<TreeItem>} */
-  const first = await list(source.version ?? head).catch((error) => {
+  const version = params.has("version") ? Number(params.get("version")) : undefined;
+  const source = { repo, path, version, at: version ?? head };
+  if (version !== undefined) visit.onCompaction(refresh);
+  try {
+    const [first] = path ? (await repo.get("tree", { path, version: source.at, authors: true, limit: 1 })).items : [];
+    if (first?.path === path) return await filePage(visit, source, first);
+  } catch (error) {
+    if (problemOf(error).status !== 404) throw error;
     // A read path may be a folder that has no files yet.
-    if (error.problem?.status === 404 && visit.readPaths?.includes(path)) return { items: [] };
-    throw error;
-  });
-  if (first.items[0]?.path === path) return filePage(visit, source, first.items[0]);
+    if (!visit.readPaths?.includes(path)) {
+      const gone = version === undefined && (await goneState(visit, path));
+      return gone ? [breadcrumbs(source), gone] : Promise.reject(error);
+    }
+  }
+  return folderPage(visit, source);
+}
 
-  const editable = canWriteAt(visit, path) && (source.version ?? head) === head;
-  const content = h("div", { class: "stack" }, await listing(source, first, editable));
-  let latest = head;
-  visit.onVersions(async (versions) => {
-    const touched = versions.some(({ changes }) =>
-      changes.some((change) => [change.path, change.from].some((each) => each && isWithin(each, path))),
-    );
-    // Do not redraw once the user has loaded more pages, since they would lose their place.
-    if (!touched || source.version !== undefined || content.querySelectorAll("tbody tr").length > pageSize) return;
-    const { version } = versions[versions.length - 1];
-    latest = version;
-    const fresh = await list(version)
-      .then((page) => listing(source, page, editable))
-      .catch(() => notice("warning", "This folder has changed, or is gone."));
-    if (version === latest) fill(content, fresh);
-  });
+/** @param {RepoVisit} visit @param {Source} source @returns {Promise<Child>} */
+async function folderPage(visit, source) {
+  const { repo, path, at } = source;
+  const editable = canWriteAt(visit, path) && at === visit.head;
+  const listing = new Listing(source, editable);
   return [
     breadcrumbs(source),
     pageHeader(
       h("bdi", {}, baseName(path) || "Files"),
       undefined,
-      editable && path && !visit.readPaths?.includes(path) && manageButtons(visit, path),
+      editable && path && !visit.readPaths?.includes(path) && manageButtons(repo, path, () => listing.shown),
       path
         ? h("a", { class: "button quiet", href: repo.link("history", { path }) }, "History")
         : versionButton(visit, source),
+      zipLink(source, [], "quiet"),
       editable && [
         h("a", { class: "button", href: repo.link("edit", { folder: path }) }, "New file"),
         uploadButtons(repo, path),
@@ -62,7 +63,7 @@ export async function browsePage(visit) {
     ),
     pastNotice(visit, source),
     readPathsNotice(visit, path),
-    content,
+    await contents(visit, listing),
     editable && dropZone(repo, path),
   ];
 }
@@ -83,59 +84,100 @@ function versionButton({ repo, head }, { version = head }) {
   return h("button", { class: "quiet", onclick: choose }, icon("history"), `Version ${version}`);
 }
 
-/** @param {Source} source @param {Page<TreeItem>} first @param {boolean} editable @returns {Promise<Child>} */
-async function listing(source, first, editable) {
+/** These two come with every repository, and mean nothing to someone who does not use Git. @param {TreeItem} item */
+const isShown = ({ path }) => path !== ".gitattributes" && path !== ".gitignore";
+
+/** The filter, the table and the README, which follow new versions. @param {RepoVisit} visit @param {Listing} listing @returns {Promise<Child>} */
+async function contents({ params, signal, onVersions }, listing) {
+  const { source } = listing;
   const { repo, path, version } = source;
-  // These two come with every repository, and mean nothing to someone who does not use Git.
-  const isShown = (/** @type {TreeItem} */ item) => item.path !== ".gitattributes" && item.path !== ".gitignore";
-  if (!first.items.some(isShown)) {
-    return emptyState(
-      "upload",
-      "No files yet",
-      editable
-        ? "Drop files or whole folders anywhere on this page. Bothy reads the text of PDFs and Office files, so that you and your agents can search them."
-        : "Files appear here as people and agents add them.",
-    );
-  }
-  const { element, body, row } = table(["Name", "~Last changed by", "When", "~Size#"]);
-  const entry = (/** @type {TreeItem} */ item) =>
-    row(
-      h(
-        "a",
-        { class: "entry", href: repo.link("browse", { path: item.path, version }) },
-        icon(iconOf(item)),
-        h("bdi", {}, baseName(item.path)),
-      ),
-      item.changed_by && who(item.changed_by),
-      item.changed_by && when(item.changed_by.time),
-      item.type !== "dir" && size(item.size),
-    );
-  const foldersFirst = (/** @type {TreeItem} */ a, /** @type {TreeItem} */ b) =>
-    Number(b.type === "dir") - Number(a.type === "dir") ||
-    (first.next ? 0 : a.path.localeCompare(b.path, undefined, { numeric: true }));
-  const more = paged(
-    first,
-    (cursor) => repo.get("tree", { path, authors: true, limit: pageSize, cursor }),
-    (items) => append(body, items.filter(isShown).sort(foldersFirst).map(entry)),
-  );
-
-  const readme = first.items.find(
-    (item) => item.type === "file" && item.size < 200_000 && /^readme\.md$/i.test(baseName(item.path)),
-  );
-  const file = readme && (await repo.read("file", { path: readme.path, version }).catch(() => undefined));
-  return [
-    element,
-    more,
-    file?.guessed && guessNotice(),
-    readme &&
-      file?.text &&
-      h("section", { class: "card paper" }, markdownView({ ...source, path: readme.path }, file.text)),
+  let latest = source.at;
+  const filter = h("input", {
+    type: "search",
+    value: params.get("filter") ?? "",
+    maxlength: 300,
+    placeholder: "Filter by name",
+    "aria-label": "Filter by name",
+  });
+  const [total, empty, readme] = [
+    h("span", { class: "muted", role: "status" }),
+    h("div"),
+    h("div", { class: "stack" }),
   ];
+  const tools = h("div", { class: "folder-tools" }, filter, total);
+  /** @param {number} limit @param {string} [cursor] @returns {Promise<Page<TreeItem> & { total?: number, at: number }>} */
+  const load = async (limit, cursor) => {
+    const at = latest;
+    const query = { path, version: at, sorted: true, match: filter.value.trim(), authors: true, limit, cursor };
+    // A folder goes with its last file.
+    const page = await repo
+      .get("tree", query)
+      .catch((error) => (problemOf(error).status === 404 ? { items: [] } : Promise.reject(error)));
+    return { ...page, at };
+  };
+  const { more, reload } = liveList(load, pageSize, (all) => {
+    const [items, isFiltered] = [all.items.filter(isShown), !!filter.value.trim()];
+    listing.show(items, all.at, !all.next && !isFiltered);
+    listing.element.hidden = !items.length;
+    tools.hidden = !items.length && !isFiltered && document.activeElement !== filter;
+    fill(total, count((all.total ?? 0) - (all.items.length - items.length), "item"));
+    fill(empty, !items.length && (isFiltered ? nothingMatches(source, filter.value) : noFiles(listing.editable)));
+  });
+  const showReadme = async () => fill(readme, await readmeView({ ...source, at: latest }));
+  filter.addEventListener("input", () => {
+    history.replaceState(history.state, "", repo.link("browse", { path, version, filter: filter.value }));
+    reload().catch((error) => fill(empty, errorNotice(error)));
+  });
+  const [redraw, redrawReadme] = [paced(reload, signal), paced(showReadme, signal)];
+  onVersions((versions) => {
+    const touched = versions.flatMap(({ changes }) =>
+      changes.flatMap((change) => [change.path, change.from ?? change.path]),
+    );
+    if (version !== undefined || !touched.some((each) => isWithin(each, path))) return;
+    latest = versions[versions.length - 1].version;
+    redraw();
+    if (touched.some(isReadme)) redrawReadme();
+  });
+  await Promise.all([reload(), showReadme()]);
+  return [tools, listing.element, empty, more, readme];
 }
 
-/** @param {TreeItem} item */
-function iconOf({ type, path, lfs }) {
-  if (type === "dir") return "folder";
-  if (isImage(path)) return "image";
-  return lfs || ["md", "txt"].includes(extensionOf(path)) ? "document" : "file";
+/** @param {string} path */
+const isReadme = (path) => /^readme\.md$/i.test(baseName(path));
+
+/** The folder is shown even if its README cannot be. @param {Source} source @returns {Promise<Child>} */
+async function readmeView(source) {
+  const { repo, path, at } = source;
+  /** @type {Page<TreeItem>} */
+  const { items } = await repo
+    .get("tree", { path, version: at, sorted: true, match: "readme.md" })
+    .catch(() => ({ items: [] }));
+  const readme = items.find((item) => item.type === "file" && item.size < 200_000 && isReadme(item.path));
+  const file = readme && (await repo.read("file", { path: readme.path, version: at }).catch(() => undefined));
+  return (
+    readme &&
+    file?.text && [
+      file.guessed && guessNotice(),
+      h("section", { class: "card paper" }, markdownView({ ...source, path: readme.path }, file.text)),
+    ]
+  );
 }
+
+/** @param {Source} source @param {string} words */
+const nothingMatches = ({ repo }, words) =>
+  emptyState(
+    "search",
+    "No name here matches",
+    "",
+    h("a", { class: "button", href: repo.link("search", { q: words.trim(), mode: "names" }) }, "Look in every folder"),
+  );
+
+/** @param {boolean} editable */
+const noFiles = (editable) =>
+  emptyState(
+    "upload",
+    "No files yet",
+    editable
+      ? "Drop files or whole folders anywhere on this page. Bothy reads the text of PDFs and Office files, so that you and your agents can search them."
+      : "Files appear here as people and agents add them.",
+  );

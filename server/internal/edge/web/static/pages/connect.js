@@ -1,9 +1,9 @@
-import { getAll, send } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
-import { folderPicker } from "../parts/folderpicker.js";
+import { getAll, inquire, send } from "../lib/api.js";
+import { h } from "../lib/dom.js";
 import { field, form, input, select } from "../parts/forms.js";
 import { gate } from "../parts/frame.js";
 import { errorNotice, notice } from "../parts/notices.js";
+import { foldersField } from "../parts/readpaths.js";
 
 const lifetimes = [
   ["86400", "A day"],
@@ -18,7 +18,7 @@ export async function connectPage({ user, params, signal }) {
   /** @type {ConsentPreview} */
   let application;
   try {
-    application = await send("POST", "/consents/preview", { request });
+    application = await inquire("/consents/preview", { request });
   } catch (error) {
     return gate("This application cannot connect", errorNotice(error));
   }
@@ -28,12 +28,19 @@ export async function connectPage({ user, params, signal }) {
   const projects = await getAll("/projects", {}, signal);
   if (projects.length === 0) return gate(title, h("p", {}, `${user.name} is not a member of any project yet.`), refuse);
 
-  const folders = foldersField();
+  const folders = foldersField("Can see", "The whole project");
+  const showFolders = async () => {
+    const name = project.value;
+    folders.show(name, []);
+    // Without the list, nothing can be ticked, and the form says so.
+    const repositories = await getAll(`/projects/${name}/repos`).catch(() => []);
+    if (name === project.value) folders.show(name, repositories);
+  };
   const project = select(
-    { name: "project", onchange: () => folders.show(project.value) },
+    { name: "project", onchange: showFolders },
     projects.map(({ name }) => [name, name]),
   );
-  await folders.show(project.value);
+  await showFolders();
   const allow = async (/** @type {Record<string, string>} */ { project, agent, access, ttl }) => {
     const consent = {
       request,
@@ -52,7 +59,7 @@ export async function connectPage({ user, params, signal }) {
       allow,
       [
         field("Project", project),
-        folders.fields,
+        folders.element,
         field(
           "Access",
           select({ name: "access" }, [
@@ -85,42 +92,4 @@ function identity({ returns_to, is_local, published_by }, user) {
     ),
     notice("warning", "Bothy cannot verify its name. Go on only if you have just asked that application to connect."),
   ];
-}
-
-function foldersField() {
-  const place = h("div", { hidden: true });
-  const extent = select({ onchange: () => (place.hidden = extent.value === "all") }, [
-    ["all", "The whole project"],
-    ["some", "Only some folders"],
-  ]);
-  /** @type {ReturnType<typeof folderPicker> | undefined} */
-  let picker;
-  let shown = "";
-  return {
-    fields: [field("Can see", extent), place],
-    /** @param {string} project */
-    async show(project) {
-      [shown, picker] = [project, undefined];
-      fill(place);
-      try {
-        /** @type {Repository[]} */
-        const repos = await getAll(`/projects/${project}/repos`);
-        if (shown !== project) return;
-        picker = folderPicker(
-          project,
-          repos.map(({ name }) => name),
-        );
-        fill(place, picker.element);
-      } catch (error) {
-        fill(place, errorNotice(error));
-      }
-    },
-    chosen() {
-      if (extent.value === "all") return undefined;
-      const paths = picker?.chosen() ?? [];
-      // An empty list would mean the whole project.
-      if (paths.length === 0) throw new Error("no folder is chosen");
-      return paths;
-    },
-  };
 }

@@ -1,152 +1,189 @@
 import { problemOf } from "../lib/api.js";
-import { fill, go, h, refresh } from "../lib/dom.js";
-import { when } from "../lib/format.js";
-import { readStored, writeStored } from "../lib/storage.js";
+import { fill, go, h } from "../lib/dom.js";
+import { draftsOf, dropDraft, keepDraft, newDraft } from "../lib/drafts.js";
 import { baseName, join, labelled } from "../lib/paths.js";
+import { saveDraft, settleEarlierSave } from "../lib/saving.js";
 import { EditableText } from "../lib/text.js";
-import { differences } from "../parts/diff.js";
+import { clashView, copyButton } from "../parts/clash.js";
+import { askToDiscard } from "../parts/drafts.js";
+import { FieldError } from "../parts/fielderrors.js";
 import { field, form, input } from "../parts/forms.js";
 import { pageHeader, who } from "../parts/labels.js";
 import { breadcrumbs } from "../parts/location.js";
-import { emptyState, errorNotice, notice, toast } from "../parts/notices.js";
-import { editPlaces } from "../parts/places.js";
+import { emptyState, notice, toast } from "../parts/notices.js";
 
-/** Edits the file at `path`, or makes a new one in `folder`. @param {RepoVisit} visit @returns {Promise<Child>} */
-export async function editPage({ repo, params, head, user, signal }) {
-  const [path, folder] = [params.get("path") ?? "", params.get("folder") ?? ""];
-  // The draft survives a reload, a wrong click and an expired session. It keeps the version that it
-  // was read from as its base.
-  const draftKey = `draft.${user.id}.${repo.id}.${path || `${folder}/`}`;
-  /** @type {{ text: string, base: number } | null} */
-  const draft = readStored("sessionStorage", draftKey);
-  const dropDraft = () => writeStored("sessionStorage", draftKey, null);
-  const base = draft?.base ?? head;
-  const blank = new EditableText("");
-  const original = path
-    ? await readText(repo, path, base).catch((error) =>
-        draft && problemOf(error).status === 410 ? blank : Promise.reject(error),
-      )
-    : blank;
-  const back = repo.link("browse", { path: path || folder });
-  if (!original) {
+/** @typedef {import("../lib/drafts.js").Draft} Draft */
+
+/** Edits the file at `path`, makes a new one in `folder`, or goes on with a `draft`. @param {RepoVisit} visit @returns {Promise<Child>} */
+export async function editPage(visit) {
+  const { repo, params, head } = visit;
+  const [path, folder, id] = ["path", "folder", "draft"].map((name) => params.get(name) ?? "");
+  const kept = draftsOf(visit).find((each) =>
+    id ? each.id.endsWith(`.${id}`) : each.path === path && each.folder === folder,
+  );
+  if (id && !kept) return emptyState("file", "This draft has been saved or discarded", "");
+  const draft = kept ?? newDraft(visit, path, folder, head);
+  const landed = await settleEarlierSave(repo, draft);
+  // A draft opens even if the version that it came from is gone.
+  const original = await originalOf(repo, draft).catch((error) =>
+    kept && problemOf(error).status ? undefined : Promise.reject(error),
+  );
+  if (!kept && original === undefined) {
     return emptyState(
       "file",
       "This file cannot be edited here",
       "It is too large, or is not UTF-8 text. Download it, change it, and upload it again.",
-      h("a", { class: "button", href: back }, "Back to the file"),
+      h("a", { class: "button", href: repo.link("browse", { path }) }, "Back to the file"),
     );
   }
+  const isSaved = landed && new EditableText(original ?? "").shown === draft.text;
+  if (isSaved) dropDraft(draft);
+  else if (landed) keepDraft(draft);
+  return [
+    breadcrumbs({ repo, path: draft.path || join(draft.folder, "new") }),
+    pageHeader(draft.path ? ["Edit ", h("bdi", {}, baseName(draft.path))] : "New file"),
+    kept && notice("info", [landed && "Your last save did arrive. ", !isSaved && "This is your unsaved draft."]),
+    movesNotice(visit, draft),
+    editor(visit, draft, original, !!kept),
+  ];
+}
 
-  const box = h(
-    "textarea",
-    { class: "editor", "aria-label": "Text", autofocus: !!path, spellcheck: "false", dir: "auto" },
-    draft?.text ?? original.shown,
-  );
-  box.addEventListener("input", () => writeStored("sessionStorage", draftKey, { text: box.value, base }));
+/** Returns nothing for a file that cannot be edited. @param {import("../lib/repo.js").Repo} repo @param {Draft} draft */
+async function originalOf(repo, { path, base, baseText }) {
+  if (!path || baseText !== undefined) return baseText ?? "";
+  const { bytes, cut, binary } = await repo.read("file", { path, version: base });
+  try {
+    return cut || binary ? undefined : new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Says what others do to the file during the edit. @param {RepoVisit} visit @param {Draft} draft */
+function movesNotice({ onVersions, user }, draft) {
+  const holder = h("div", { role: "status" });
+  let { path } = draft;
+  onVersions((versions) => {
+    for (const version of versions.filter((each) => each.agent || each.user !== user.name)) {
+      const change = version.changes.find((each) => path && (each.from ?? each.path) === path);
+      if (!change) continue;
+      path = change.path;
+      const words =
+        change.op === "delete"
+          ? " has deleted this file."
+          : [
+              " has changed this file",
+              path !== draft.path && [", which is now ", h("bdi", {}, path)],
+              ". Saving keeps their work too.",
+            ];
+      fill(holder, notice("info", [who(version), words]));
+    }
+  });
+  return holder;
+}
+
+/** @param {RepoVisit} visit @param {Draft} draft @param {string | undefined} original @param {boolean} isKept */
+function editor({ repo, user, signal }, draft, original, isKept) {
+  let saved = new EditableText(original ?? "");
+  const box = h("textarea", {
+    class: "editor",
+    "aria-label": "Text",
+    autofocus: !!draft.path,
+    spellcheck: "false",
+    dir: "auto",
+  });
+  box.value = draft.text = isKept ? draft.text : saved.shown;
+  const name = input("name", { placeholder: "notes.md", autofocus: true, value: draft.name });
+  const nameField = !draft.path && field("Name", name);
+  const [news, noRoom] = [h("div", { class: "stack" }), h("div")];
+  const isUnsaved = () => box.value !== saved.shown || !!draft.sent;
+  const remember = () => {
+    Object.assign(draft, { text: box.value, name: name.value });
+    const isSafe = isUnsaved() ? keepDraft(draft) : (dropDraft(draft), true);
+    fill(noRoom, !isSafe && notice("warning", "This browser cannot keep a draft. Save before you leave this page."));
+  };
+  for (const control of [box, name]) control.addEventListener("input", remember);
+  addEventListener("beforeunload", (event) => isUnsaved() && event.preventDefault(), { signal });
+
+  /** @type {Record<string, string>} */
+  const choices = {};
+  /** Where the file was deleted, and the version in which the user was told so. */
+  let deletion = { path: "", base: 0 };
+  /** @type {import("../parts/forms.js").Submit} */
+  const save = async ({ message, action }, showDoubt) => {
+    if (action === "revive") Object.assign(draft, deletion, { baseText: undefined });
+    const stamp = new Date().toISOString().slice(0, 19).replace("T", " ").replaceAll(":", ".");
+    const copy = action === "copy" && labelled(draft.path, `${user.name} ${stamp}`);
+    const newPath = copy || (draft.path ? undefined : join(draft.folder, name.value.trim()));
+    const text = saved.restore(box.value);
+    const onDoubt = () => {
+      box.readOnly = false;
+      showDoubt();
+    };
+    box.readOnly = true;
+    try {
+      message ||= `${newPath ? "Add" : "Edit"} ${baseName(newPath ?? draft.path)}`;
+      const from = newPath ?? draft.path;
+      const result = await saveDraft(repo, draft, { text, message, newPath, original, choices, onDoubt });
+      const typedOn = saved.restore(box.value) !== text;
+      saved = new EditableText(text);
+      if (typedOn) {
+        remember();
+        if (nameField) nameField.remove();
+        return fill(news, notice("info", "Your save did arrive. What you have typed since is not saved yet."));
+      }
+      dropDraft(draft);
+      toast(outcomeOf(result, draft.path !== from && draft.path));
+      // Do not navigate if the user has left the page during a slow save.
+      if (!signal.aborted) go(repo.link("browse", { path: draft.path }));
+    } catch (error) {
+      const { code, conflicts: [conflict] = [], head } = problemOf(error);
+      const isStuck = !newPath && ["base_compacted", "history_changed", "invalid_request"].includes(code);
+      fill(news, isStuck && notice("info", "Your text is still here, and can be saved beside the file.", copyButton()));
+      if (!conflict || !head || signal.aborted) throw error;
+      if (newPath) throw new FieldError("name", `${newPath} is there already. Choose another name`);
+      deletion = { path: conflict.path, base: head.version };
+      fill(news, clashView(conflict, choices));
+      news.scrollIntoView({ block: "nearest" });
+      news.querySelector("input")?.focus({ preventScroll: true });
+    } finally {
+      box.readOnly = false;
+    }
+  };
+  const saveButton = h("button", { class: "primary" }, "Save");
   box.addEventListener("keydown", (event) => {
     if ((event.ctrlKey || event.metaKey) && ["s", "Enter"].includes(event.key)) {
       event.preventDefault();
       box.form?.requestSubmit(saveButton);
     }
   });
-  addEventListener("beforeunload", (event) => box.value !== original.shown && event.preventDefault(), { signal });
-
-  const clash = h("div", { class: "stack" });
-  /** The version whose changes the user has been shown in a conflict. */
-  let shown = base;
-  /** @type {import("../parts/forms.js").Submit} */
-  const save = async ({ name, message, action }) => {
-    const stamp = new Date().toISOString().slice(0, 19).replace("T", " ").replaceAll(":", ".");
-    const target = action === "copy" ? labelled(path, `${user.name} ${stamp}`) : path || join(folder, name.trim());
-    const change = {
-      op: "put",
-      path: target,
-      text: original.restore(box.value),
-      base: target !== path ? undefined : action === "over" ? shown : base,
-    };
-    // Lock the box, since anything typed from now on would be neither saved nor kept as a draft.
-    box.readOnly = true;
-    try {
-      const result = await repo.write("submit", {
-        message: message || `${target === path ? "Edit" : "Add"} ${baseName(target)}`,
-        on_stale: "replay",
-        changes: [change],
-      });
-      dropDraft();
-      toast(outcomeOf(result));
-      // Do not navigate if the user has left the page during a slow save.
-      if (!signal.aborted) go(repo.link("browse", { path: target }));
-    } catch (error) {
-      box.readOnly = false;
-      const { conflicts, head: now } = problemOf(error);
-      if (!conflicts?.length || !now) throw error;
-      if (target !== path) throw new Error(`${target} is there already. Choose another name`, { cause: error });
-      fill(
-        clash,
-        conflictNotice(conflicts[0]),
-        editPlaces(conflicts[0]),
-        await differences(repo, { from: base, to: now.version, path }).catch(errorNotice),
-      );
-      shown = now.version;
-      clash.scrollIntoView({ block: "nearest" });
-    }
+  const leave = async () => {
+    const path = draft.path ? await repo.pathNow(draft.path, draft.base).catch(() => draft.path) : draft.folder;
+    go(repo.link("browse", { path }));
   };
-  const saveButton = h("button", { class: "primary" }, "Save");
-  const discard = () => {
-    dropDraft();
-    refresh();
+  const cancel = () => {
+    if (box.form?.ariaBusy === "true") return toast("Your save has been sent, and cannot be cancelled.");
+    return isUnsaved() ? askToDiscard(draft, leave) : leave();
   };
-  return [
-    breadcrumbs({ repo, path: path || join(folder, "new") }),
-    pageHeader(path ? ["Edit ", h("bdi", {}, baseName(path))] : "New file"),
-    draft && notice("info", "This is your unsaved draft.", h("button", { onclick: discard }, "Discard it")),
-    form(
-      save,
-      [
-        // Enter in a field presses the form's first button. This hidden one keeps that from being a
-        // conflict's button.
-        h("button", { hidden: true }),
-        !path && field("Name", input("name", { placeholder: "notes.md", autofocus: true })),
-        clash,
-        box,
-        field("What did you change?", input("message", { required: false, placeholder: "Optional, for the history" })),
-      ],
-      [h("a", { class: "button", href: back, onclick: dropDraft }, "Cancel"), saveButton],
-    ),
-  ];
+  return form(
+    save,
+    [
+      // Enter in a field presses the form's first button. This hidden one keeps that from being a conflict's button.
+      h("button", { hidden: true }),
+      nameField,
+      news,
+      box,
+      noRoom,
+      field("What did you change?", input("message", { required: false, placeholder: "Optional, for the history" })),
+    ],
+    [h("button", { type: "button", onclick: cancel }, "Cancel"), saveButton],
+  );
 }
 
-/** @param {import("../lib/repo.js").Repo} repo @param {string} path @param {number} version */
-async function readText(repo, path, version) {
-  const { bytes, cut, binary } = await repo.read("file", { path, version });
-  try {
-    return cut || binary
-      ? undefined
-      : new EditableText(new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes));
-  } catch {
-    return undefined;
-  }
-}
-
-/** @param {WriteResult} result */
-function outcomeOf({ changed, merged, kept_both: keptBoth }) {
+/** @param {WriteResult} result @param {string | false} movedTo */
+function outcomeOf({ changed, merged, kept_both: keptBoth }, movedTo) {
   if (!changed) return "Nothing changed.";
+  if (movedTo) return `Saved in ${movedTo}, where the file has been moved.`;
   if (keptBoth?.length) return "Saved. Someone else added text at the same place, and both were kept, theirs first.";
   return merged.length ? "Saved, and merged with a newer change." : "Saved.";
-}
-
-/** @param {Conflict} conflict */
-function conflictNotice({ changed_by: author, theirs }) {
-  return notice(
-    "warning",
-    [
-      h("strong", {}, "Not saved yet. "),
-      author
-        ? [who(author), theirs.exists ? " changed the same part " : " deleted this file ", when(author.time)]
-        : "Someone changed this file",
-      ". All their changes are shown below, above your text. Work them into yours and replace their whole file, or keep both files.",
-    ],
-    h("button", { name: "action", value: "copy" }, "Save mine as a copy"),
-    h("button", { name: "action", value: "over" }, "Replace theirs with mine"),
-  );
 }

@@ -5,7 +5,7 @@ import { formDialog, field, input, select, showSecret } from "../parts/forms.js"
 import { icon } from "../parts/icons.js";
 import { badge, pageHeader, sectionHeader, who } from "../parts/labels.js";
 import { pagedTable } from "../parts/lists.js";
-import { parseReadPaths, readPathsField, readPathsNote } from "../parts/readpaths.js";
+import { foldersField, readPathsNote } from "../parts/readpaths.js";
 
 const roles = [
   ["reader", "Reader: reads and searches"],
@@ -13,62 +13,85 @@ const roles = [
   ["owner", "Owner: also manages members and limits"],
 ];
 
-const roleField = (chosen = "writer") => field("Role", select({ name: "role" }, roles, chosen));
+/** The fields for a role and the folders that it is for. @param {RepoVisit} visit @param {Partial<Member>} now */
+function rightsFields({ project, repositories }, { role = "writer", read_paths: paths }) {
+  const folders = foldersField("Can see", "The whole project");
+  folders.show(project.name, repositories, paths);
+  const menu = select({ name: "role", onchange: () => (folders.element.hidden = menu.value === "owner") }, roles, role);
+  folders.element.hidden = role === "owner";
+  return {
+    fields: [field("Role", menu), folders.element],
+    chosen: () => ({ role: menu.value, read_paths: folders.chosen() }),
+  };
+}
 
 /** @param {RepoVisit} visit @returns {Promise<Child>} */
-export async function membersPage({ project, user, signal }) {
+export async function membersPage(visit) {
+  const { project, user, signal } = visit;
   const base = `/projects/${project.name}`;
   const owner = project.role === "owner";
-  const setRole = (
-    /** @type {string} */ name,
-    /** @type {string} */ role,
-    /** @type {string[] | undefined} */ read_paths,
-  ) => send("PUT", `${base}/members/${encodeURIComponent(name)}`, { role, read_paths }).then(refresh);
+  /** The server refuses if the list was out of date, so it is drawn afresh either way. @param {string} name @param {string} expected @param {object} rights */
+  const setRights = (name, expected, rights) =>
+    send("PUT", `${base}/members/${encodeURIComponent(name)}`, { ...rights, if_role: expected }).finally(refresh);
 
-  const invite = () =>
+  const invite = () => {
+    const rights = rightsFields(visit, {});
     formDialog({
       title: "Invite someone",
-      body: [h("p", {}, "You get a link to send them. They need no account."), roleField(), readPathsField()],
+      body: [h("p", {}, "You get a link to send them. They need no account."), rights.fields],
       confirm: "Make the link",
-      submit: async ({ role, read_paths }) => {
-        const { url } = await send("POST", `${base}/invitations`, { role, read_paths: parseReadPaths(read_paths) });
+      submit: async () => {
+        const { url } = await send("POST", `${base}/invitations`, rights.chosen());
         showSecret("Invitation link", "It works once, within seven days.", url);
         refresh();
       },
     });
-  const add = () =>
+  };
+  const add = () => {
+    const rights = rightsFields(visit, {});
     formDialog({
       title: "Add someone who has an account",
-      body: [field("User name", input("name")), roleField(), readPathsField()],
+      body: [field("User name", input("name")), rights.fields],
       confirm: "Add",
-      // Someone who is a member already keeps their read paths, unless others are typed.
-      submit: ({ name, role, read_paths }) =>
-        setRole(name.trim(), role, read_paths.trim() ? parseReadPaths(read_paths) : undefined),
+      submit: ({ name }) => setRights(name.trim().toLowerCase(), "none", rights.chosen()),
     });
+  };
   const memberCells = (/** @type {Member} */ member) => {
     const self = member.user === user.name;
-    const change = () =>
+    const change = () => {
+      const rights = rightsFields(visit, member);
       formDialog({
         title: `Role of ${member.user}`,
-        body: [roleField(member.role), readPathsField(member.read_paths)],
+        body: rights.fields,
         confirm: "Save",
-        submit: ({ role, read_paths }) => setRole(member.user, role, parseReadPaths(read_paths)),
+        submit: () => setRights(member.user, member.role, rights.chosen()),
       });
+    };
     const remove = () =>
       formDialog({
         title: self ? `Leave ${project.name}?` : `Remove ${member.user}?`,
-        body: h("p", {}, `${self ? "Your" : "Their"} agents lose access too. Files and history stay.`),
+        body: h(
+          "p",
+          {},
+          member.admin
+            ? `As an administrator, ${self ? "you" : "they"} can still open and manage this project. Only ${self ? "your" : "their"} agents lose access.`
+            : `${self ? "Your" : "Their"} agents lose access too. Files and history stay.`,
+        ),
         confirm: self ? "Leave" : "Remove",
         danger: true,
         submit: () => send("DELETE", `${base}/members/${member.user}`).then(() => (self ? go("#/") : refresh())),
       });
     return [
       [who(member), self && h("span", { class: "muted" }, " (you)")],
-      [badge(member.role), readPathsNote(member.read_paths)],
+      [
+        badge(member.role),
+        member.admin && h("small", { class: "under" }, "An administrator owns every project"),
+        readPathsNote(member.read_paths),
+      ],
       h(
         "div",
         { class: "actions" },
-        owner && h("button", { class: "quiet", onclick: change }, "Change role"),
+        owner && !member.admin && h("button", { class: "quiet", onclick: change }, "Change role"),
         (owner || self) && h("button", { class: "quiet", onclick: remove }, self ? "Leave" : "Remove"),
       ),
     ];

@@ -2,7 +2,7 @@ import { request } from "../lib/api.js";
 import { append, h } from "../lib/dom.js";
 import { badge, pageHeader, sectionHeader } from "../parts/labels.js";
 import { lazyDetails, table } from "../parts/lists.js";
-import { markdown } from "../parts/markdown.js";
+import { markdown } from "../views/markdown.js";
 
 const methods = ["get", "post", "put", "patch", "delete"];
 

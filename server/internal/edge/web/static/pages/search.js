@@ -1,4 +1,4 @@
-import { go, h } from "../lib/dom.js";
+import { append, go, h } from "../lib/dom.js";
 import { count } from "../lib/format.js";
 import { answerView } from "../parts/answer.js";
 import { select } from "../parts/forms.js";
@@ -12,6 +12,7 @@ import { emptyState, errorNotice, notice } from "../parts/notices.js";
 const modes = [
   ["", "These words"],
   ["exact", "These words, matching case"],
+  ["names", "File names"],
   ["question", "A question"],
   ["ask", "An answer"],
   ["words", "All these words, in any order"],
@@ -51,6 +52,42 @@ export async function searchPage({ repo, params }) {
 /** @param {Repo} repo @param {string} q @param {string} mode @returns {Promise<Child>} */
 async function results(repo, q, mode) {
   if (mode === "ask") return answerView(repo, q);
+  if (mode === "names")
+    return (
+      (await matchingNames(repo, q, 100)) || emptyState("search", "No file has such a name", "Try a part of the name.")
+    );
+  if (mode !== "") return matchingText(repo, q, mode, false);
+  const names = await matchingNames(repo, q, 5);
+  return [names, await matchingText(repo, q, mode, !!names)];
+}
+
+/** @param {Repo} repo @param {string} q @param {number} limit @returns {Promise<Child>} */
+async function matchingNames(repo, q, limit) {
+  const load = (/** @type {string | undefined} */ cursor) =>
+    repo.get("search", { q, names: true, words: true, limit: cursor ? 100 : limit, cursor });
+  /** @type {Results} */
+  const first = await load(undefined);
+  const list = h("ul", { class: "rows" });
+  const entry = (/** @type {Hit} */ { path }) =>
+    h(
+      "li",
+      {},
+      h(
+        "a",
+        { class: "entry", href: repo.link("browse", { path }) },
+        icon("file"),
+        h("bdi", {}, marked(path, soughtIn(q, "words"))),
+      ),
+    );
+  const more = paged(first, load, (hits) => append(list, hits.map(entry)));
+  return (
+    first.items.length > 0 &&
+    h("section", { class: "card" }, h("h2", { class: "card-header" }, "File names"), list, more)
+  );
+}
+
+/** @param {Repo} repo @param {string} q @param {string} mode @param {boolean} namesMatched @returns {Promise<Child>} */
+async function matchingText(repo, q, mode, namesMatched) {
   const load = (/** @type {string | undefined} */ cursor) =>
     mode === "question"
       ? repo.get("explore", { q, budget_bytes: 8000 })
@@ -61,7 +98,15 @@ async function results(repo, q, mode) {
     const asQuestion =
       mode !== "question" &&
       h("a", { class: "button", href: repo.link("search", { q, mode: "question" }) }, "Look for related pages");
-    return [unread(repo, first), emptyState("search", "Nothing found", "Try fewer words, or other ones.", asQuestion)];
+    return [
+      unread(repo, first),
+      emptyState(
+        "search",
+        namesMatched ? "Nothing found inside files" : "Nothing found",
+        "Try fewer words, or other ones.",
+        asQuestion,
+      ),
+    ];
   }
   // Matches of a regular expression are not highlighted, since a slow expression would freeze the
   // page.
@@ -86,7 +131,18 @@ async function results(repo, q, mode) {
         ),
       );
     }
-    const href = repo.link("browse", hit.page ? { path, page: hit.page } : { path, line: hit.line });
+    // Of an excerpt, the line that has the most of the question's words is marked.
+    const score = (/** @type {string} */ line) =>
+      sought.filter((word) => line.toLowerCase().includes(word.toLowerCase())).length;
+    const quote = (hit.text ?? hit.excerpt ?? "")
+      .split("\n")
+      .reduce((best, line) => (score(line) > score(best) ? line : best));
+    const href = repo.link(
+      "browse",
+      hit.page
+        ? { path, page: hit.page, quote: quote.slice(0, 400), find: sought.join(" ") }
+        : { path, line: hit.line },
+    );
     hits.append(
       h(
         "li",

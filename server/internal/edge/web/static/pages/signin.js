@@ -1,4 +1,4 @@
-import { send } from "../lib/api.js";
+import { inquire, send } from "../lib/api.js";
 import { fill, h, refresh } from "../lib/dom.js";
 import { ownAddress, signInThen } from "../lib/returns.js";
 import { field, form, input } from "../parts/forms.js";
@@ -125,7 +125,7 @@ export async function invitationPage(code, user) {
   /** @type {Invitation} */
   let invitation;
   try {
-    invitation = await send("POST", "/invitations/preview", { code });
+    invitation = await inquire("/invitations/preview", { code });
   } catch (error) {
     return deadLink(error, "This invitation does not work");
   }

@@ -46,7 +46,7 @@ export async function tagsPage(visit) {
     );
   append(body, items.map(tagRow));
   return [
-    h("nav", { class: "trail" }, h("a", { href: repo.link("history") }, "History")),
+    h("nav", { class: "trail", "aria-label": "Back" }, h("a", { href: repo.link("history") }, "History")),
     pageHeader(
       "Named versions",
       "Their files are kept, however old they get, and count toward storage.",

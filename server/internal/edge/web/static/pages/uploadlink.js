@@ -1,4 +1,4 @@
-import { request } from "../lib/api.js";
+import { change, request } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { field, form } from "../parts/forms.js";
 import { gate } from "../parts/frame.js";
@@ -17,7 +17,7 @@ export async function uploadLinkPage(key) {
   const card = h("div", { class: "stack" });
   const picker = h("input", { type: "file", required: true });
   const upload = async () => {
-    const { version, merged } = await (await request(link, { method: "PUT", body: picker.files?.[0] })).json();
+    const { version, merged } = await (await change(link, { method: "PUT", body: picker.files?.[0] })).json();
     fill(
       card,
       h(

@@ -1,6 +1,7 @@
 import { get } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { dateAndTime, size } from "../lib/format.js";
+import { labelOfLimit } from "../lib/limits.js";
 import { select } from "./forms.js";
 import { who } from "./labels.js";
 import { pagedTable } from "./lists.js";
@@ -64,7 +65,7 @@ function cells(entry) {
           { class: "under" },
           changes.map(({ field, from, to }, i) => [
             i > 0 && " · ",
-            `${field}: `,
+            `${labelOfLimit(field) ?? field.replaceAll("_", " ")}: `,
             from && [value(field, from), " → "],
             value(field, to),
           ]),

@@ -1,15 +1,14 @@
 import { h } from "../lib/dom.js";
-import { count } from "../lib/format.js";
 
-export const chartDays = 30;
+const chartDays = 30;
 const chartHours = 48;
 
 /**
  * Versions by people and by agents: for each hour if all are recent, and otherwise for each day.
- * @param {Author[]} versions Newest first. @param {boolean} partial Whether older ones were left out.
+ * @param {Activity[]} slots
  */
-export function activityChart(versions, partial) {
-  const hourly = versions.every(({ time }) => Date.now() - Date.parse(time) < (chartHours - 1) * 3_600_000);
+export function activityChart(slots) {
+  const hourly = slots.every(({ time }) => Date.now() - Date.parse(time) < (chartHours - 1) * 3_600_000);
   const buckets = Array.from({ length: hourly ? chartHours : chartDays }, (_, ago) => {
     const start = new Date();
     if (hourly) start.setHours(start.getHours() - ago, 0, 0, 0);
@@ -17,10 +16,13 @@ export function activityChart(versions, partial) {
     return { start, people: 0, agents: 0 };
   });
   const total = { people: 0, agents: 0 };
-  for (const { time, agent } of versions) {
+  for (const { time, people, agents } of slots) {
     const at = Date.parse(time);
     const bucket = buckets.find(({ start }) => start.getTime() <= at);
-    for (const tally of bucket ? [bucket, total] : []) tally[agent ? "agents" : "people"]++;
+    for (const tally of bucket ? [bucket, total] : []) {
+      tally.people += people;
+      tally.agents += agents;
+    }
   }
   const tallest = Math.max(1, ...buckets.map(({ people, agents }) => people + agents));
   const label = (/** @type {Date} */ date) =>
@@ -41,9 +43,7 @@ export function activityChart(versions, partial) {
         segment("person", people),
       ),
     );
-  const span = partial
-    ? `Latest ${count(versions.length, "version")}`
-    : `Versions in the last ${hourly ? `${chartHours} hours` : `${chartDays} days`}`;
+  const span = `Versions in the last ${hourly ? `${chartHours} hours` : `${chartDays} days`}`;
   return h(
     "figure",
     { class: "card chart" },

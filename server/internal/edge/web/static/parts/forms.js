@@ -1,7 +1,13 @@
 import { fill, h } from "../lib/dom.js";
-import { errorNotice, toast } from "./notices.js";
+import { clearFieldErrors, showFieldError } from "./fielderrors.js";
+import { doubtNotice, errorNotice, lateFailure, notice, toast } from "./notices.js";
 
-/** @typedef {(values: Record<string, string>) => unknown} Submit Values has each field, and the pressed button's value as `action`. */
+/**
+ * @callback Submit
+ * @param {Record<string, string>} values Each field, and the pressed button's value as `action`.
+ * @param {() => void} onDoubt Tells the user that a reply was lost.
+ * @returns {unknown}
+ */
 
 /** @param {string} label @param {Child} control @param {Child} [help] */
 export function field(label, control, help) {
@@ -31,23 +37,51 @@ export function select(attributes, choices, chosen) {
 
 /** A form that cannot be sent twice at once, and shows why it failed. @param {Submit} submit @param {Child} fields @param {Child} buttons */
 export function form(submit, fields, buttons) {
-  const failure = h("div", { class: "failure" });
-  const element = h("form", { class: "form" }, fields, failure, h("div", { class: "actions" }, buttons));
+  const news = h("div", { class: "failure", "aria-live": "polite" });
+  const element = h("form", { class: "form" }, fields, news, h("div", { class: "actions" }, buttons));
+  element.addEventListener("input", () => clearFieldErrors(element));
   element.addEventListener("submit", async (event) => {
     event.preventDefault();
     if (element.ariaBusy === "true") return;
     element.ariaBusy = "true";
-    fill(failure);
+    fill(news);
+    clearFieldErrors(element);
+    const dialog = element.closest("dialog");
+    const title = dialog?.ariaLabel ?? document.querySelector("h1")?.textContent ?? "";
+    // What has been sent cannot be cancelled, so no button may seem to. If it takes long, the user may still leave.
+    if (dialog) holdOpen(dialog, true);
+    const letGo = (/** @type {Child} */ why) => {
+      clearTimeout(slow);
+      fill(news, why);
+      if (dialog) holdOpen(dialog, false, "Close");
+    };
+    const slow = setTimeout(
+      () => dialog && letGo(notice("info", "This has been sent, and goes on if you close this box.")),
+      8000,
+    );
     try {
-      await submit(
-        Object.fromEntries([...new FormData(element, event.submitter)].map(([name, value]) => [name, String(value)])),
-      );
+      const values = [...new FormData(element, event.submitter)].map(([name, value]) => [name, String(value)]);
+      await submit(Object.fromEntries(values), () => letGo(doubtNotice()));
+      fill(news);
     } catch (error) {
-      fill(failure, errorNotice(error));
+      if (!element.isConnected) lateFailure(title, error);
+      else fill(news, !showFieldError(element, error) && errorNotice(error));
     }
+    clearTimeout(slow);
+    if (dialog) holdOpen(dialog, false);
     element.ariaBusy = "false";
   });
   return element;
+}
+
+/** Keeps a dialog from being closed, or lets it again. @param {HTMLDialogElement} dialog @param {boolean} held @param {string} [label] Replaces that of its closing button. */
+export function holdOpen(dialog, held, label) {
+  dialog.setAttribute("closedby", held ? "none" : "closerequest");
+  dialog.oncancel = (event) => held && event.preventDefault();
+  for (const button of dialog.querySelectorAll("button.closing")) {
+    button.toggleAttribute("disabled", held);
+    button.textContent = label ?? button.getAttribute("value");
+  }
 }
 
 /** @param {string} title @param {...Child} content */
@@ -62,27 +96,32 @@ export function openDialog(title, ...content) {
 /** @param {string} [label] */
 export function closeButton(label = "Cancel") {
   /** @type {HTMLButtonElement} */
-  const button = h("button", { type: "button", onclick: () => button.closest("dialog")?.close() }, label);
+  const button = h(
+    "button",
+    { type: "button", class: "closing", value: label, onclick: () => button.closest("dialog")?.close() },
+    label,
+  );
   return button;
 }
 
 /**
  * Opens a form in a dialog, which closes once it has been sent.
- * @param {{ title: string, body: Child, confirm: string, danger?: boolean, submit: Submit }} options
+ * @param {{ title: string, body: Child, confirm: string, cancel?: string, danger?: boolean, submit: Submit }} options
  */
-export function formDialog({ title, body, confirm, danger, submit }) {
-  const buttons = [closeButton(), h("button", { class: danger ? "danger" : "primary" }, confirm)];
+export function formDialog({ title, body, confirm, cancel, danger, submit }) {
+  const buttons = [closeButton(cancel), h("button", { class: danger ? "danger" : "primary" }, confirm)];
   const dialog = openDialog(
     title,
     form(
-      async (values) => {
-        await submit(values);
+      async (values, onDoubt) => {
+        await submit(values, onDoubt);
         dialog.close();
       },
       body,
       buttons,
     ),
   );
+  return dialog;
 }
 
 /** Shows a token or a link that the server will not show again. @param {string} title @param {string} advice @param {string} secret */

@@ -2,10 +2,13 @@
 
 import { get, getAll } from "../lib/api.js";
 import { fill, go, h } from "../lib/dom.js";
-import { Bookmark } from "../lib/storage.js";
+import { Bookmark } from "../lib/bookmark.js";
 import { Repo } from "../lib/repo.js";
+import { draftNotices } from "./drafts.js";
 import { select } from "./forms.js";
 import { icon } from "./icons.js";
+import { goLive, Listeners } from "./live.js";
+import { agentsAtWork } from "./runs.js";
 import { passwordNotice, signOut } from "./signin.js";
 
 /** @type {[page: string, label: string, picture: import("./icons.js").IconName, ...alsoFor: string[]][]} */
@@ -23,7 +26,7 @@ const sections = [
 export function brand() {
   return h(
     "a",
-    { class: "brand", href: "#/" },
+    { class: "brand", href: "#/", "aria-label": "Bothy" },
     h("img", { src: "/icon.svg", alt: "", width: 26, height: 26 }),
     h("span", {}, "Bothy"),
   );
@@ -38,7 +41,7 @@ function topBar(user, ...middle) {
   );
   const account = user
     ? [
-        h("a", { href: "#/account" }, icon("person"), user.name),
+        h("a", { href: "#/account", "aria-label": user.name }, icon("person"), h("span", { class: "user" }, user.name)),
         h("button", { class: "quiet", onclick: () => signOut(user) }, "Sign out"),
       ]
     : h("a", { href: "#/" }, "Sign in");
@@ -75,12 +78,10 @@ export async function openRepository(visit, projectName, repoName, page) {
       return headOf(first.name);
     }),
   ]);
-  const repo = new Repo(
-    repositories.find(({ name }) => name === repoName.toLowerCase()) ?? repositories[0],
-    visit.signal,
-  );
-  /** @type {((versions: Version[]) => void)[]} */
-  const listeners = [];
+  const repository = repositories.find(({ name }) => name === repoName.toLowerCase()) ?? repositories[0];
+  const repo = new Repo(repository, head, visit.signal);
+  const [bookmark, compaction] = await Promise.all([Bookmark.open(repo), repo.get("compaction")]);
+  const listeners = new Listeners();
   /** @type {RepoVisit} */
   const repoVisit = {
     ...visit,
@@ -88,32 +89,17 @@ export async function openRepository(visit, projectName, repoName, page) {
     repositories,
     repo,
     head,
+    bookmark,
+    compaction,
     canWrite: project.role !== "reader",
     readPaths,
-    onVersions: (listener) => listeners.push(listener),
+    onVersions: (listener) => listeners.versions.push(listener),
+    onCompaction: (listener) => listeners.compaction.push(listener),
+    onMinute: (listener) => addEventListener("bothy:minute", listener, { signal: visit.signal }),
   };
 
   /** @param {Child} content */
   const frame = (content) => {
-    const { seen } = new Bookmark(repoVisit);
-    const unseen = h("span", { class: "count", title: "Versions that you have not seen" });
-    let total = 0;
-    /** @param {number} more */
-    const addUnseen = (more) => {
-      total += more;
-      fill(unseen, page !== "history" && total > 0 && (total > 99 ? "99+" : total));
-    };
-    // With read paths, the numbers of versions have gaps.
-    if (!readPaths) addUnseen(Math.max(0, head - seen));
-    else if (seen >= 0 && head > seen)
-      repo.get("history", { since_version: seen, version: head }).then(
-        ({ items }) => addUnseen(items.length),
-        () => {},
-      );
-    repo.follow(head, (versions) => {
-      addUnseen(versions.length);
-      listeners.forEach((listener) => listener(versions));
-    });
     const shown = sections.filter(([name]) => name !== "audit" || project.role === "owner");
     const links = shown.map(([name, label, picture, ...alsoFor]) =>
       h(
@@ -126,7 +112,7 @@ export async function openRepository(visit, projectName, repoName, page) {
         },
         icon(picture),
         label,
-        name === "history" && unseen,
+        name === "history" && page !== "history" && unseenCount(repoVisit),
       ),
     );
     return [
@@ -134,12 +120,38 @@ export async function openRepository(visit, projectName, repoName, page) {
       h(
         "div",
         { class: "columns" },
-        h("nav", { class: "sections", "aria-label": "Project" }, links),
-        h("main", { tabindex: -1 }, passwordNotice(visit.user), content),
+        h("nav", { class: "sections", "aria-label": "Project" }, links, agentsAtWork(repoVisit)),
+        h(
+          "main",
+          { tabindex: -1 },
+          goLive(repoVisit, listeners),
+          passwordNotice(visit.user),
+          page !== "edit" && draftNotices(repoVisit),
+          content,
+        ),
       ),
     ];
   };
   return { repoVisit, frame };
+}
+
+/** @param {RepoVisit} visit */
+function unseenCount({ repo, head, bookmark: { seen }, readPaths, onVersions }) {
+  const element = h("span", { class: "count", title: "Versions that you have not seen" });
+  let total = 0;
+  const add = (more = 0) => {
+    total += more;
+    fill(element, total > 0 && (total > 99 ? "99+" : total));
+  };
+  // With read paths, the numbers of versions have gaps. Without an answer, the count is only too low.
+  if (!readPaths) add(Math.max(0, head - seen));
+  else if (head > seen)
+    repo.get("runs", { seen_version: seen, version: head, limit: 1 }).then(
+      ({ unseen }) => add(unseen),
+      () => {},
+    );
+  onVersions((versions) => add(versions.length));
+  return element;
 }
 
 /** @param {RepoVisit} visit */

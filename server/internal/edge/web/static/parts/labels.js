@@ -11,10 +11,18 @@ export function pageHeader(title, about, ...actions) {
   );
 }
 
-/** @param {string} title @param {...Child} actions */
+/** @param {Child} title @param {...Child} actions */
 export function sectionHeader(title, ...actions) {
   return h("header", { class: "section-header" }, h("h2", {}, title), h("div", { class: "actions" }, actions));
 }
+
+/** @param {string} label @param {[text: Child, href: string, isCurrent: boolean][]} links */
+export const tabs = (label, links) =>
+  h(
+    "nav",
+    { class: "tabs", "aria-label": label },
+    links.map(([text, href, isCurrent]) => h("a", { href, "aria-current": isCurrent && "true" }, text)),
+  );
 
 /** @param {Child} text @param {string} [tone] */
 export const badge = (text, tone = "") => h("span", { class: `badge ${tone}` }, text);

@@ -14,10 +14,17 @@ export function table(headings) {
   const head = h(
     "tr",
     {},
-    headings.map((heading, i) => h("th", { class: classes[i], scope: "col" }, heading.replace(/^~|#$/g, ""))),
+    headings.map((heading, i) =>
+      h(
+        "th",
+        { class: classes[i], scope: "col" },
+        heading.replace(/^~|#$/g, "") || h("span", { class: "unseen" }, "Actions"),
+      ),
+    ),
   );
   return {
     element: h("div", { class: "card scroll" }, h("table", { class: "list" }, h("thead", {}, head), body)),
+    head,
     body,
     /** @param {...Child} cells */
     row: (...cells) =>
@@ -67,6 +74,33 @@ export function paged(first, load, show) {
       return page.next;
     })
   );
+}
+
+/**
+ * A list that can be read afresh, as far as the user has opened it.
+ * @template {Page<unknown>} P
+ * @param {(limit: number, cursor?: string) => Promise<P>} load @param {number} step @param {(all: P) => void} show Gets all the pages as one.
+ */
+export function liveList(load, step, show) {
+  let [wanted, turn] = [step, 0];
+  const reload = async () => {
+    const mine = ++turn;
+    const all = await load(Math.min(wanted, 1000));
+    while (all.next && all.items.length < wanted) {
+      const page = await load(Math.min(wanted - all.items.length, 1000), all.next);
+      all.items.push(...page.items);
+      all.next = page.next;
+    }
+    if (mine !== turn) return;
+    show(all);
+    more.hidden = !all.next;
+  };
+  const more = moreButton(async () => {
+    wanted += step;
+    await reload();
+    return true;
+  });
+  return { more, reload, grow: (/** @type {number} */ extra) => wanted < 1000 && (wanted += extra) };
 }
 
 /**

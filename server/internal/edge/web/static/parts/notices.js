@@ -1,6 +1,6 @@
 import { problemOf } from "../lib/api.js";
 import { h, refresh } from "../lib/dom.js";
-import { sentence } from "../lib/format.js";
+import { wordConflict, wordProblem, wordViolation } from "../lib/wording.js";
 import { icon } from "./icons.js";
 
 /** @param {"info" | "warning" | "error"} tone @param {Child} text @param {...Child} actions */
@@ -13,30 +13,26 @@ export function notice(tone, text, ...actions) {
   );
 }
 
-/**
- * Shows an error's cause and the next step.
- * @param {unknown} error
- */
+/** Words an error's cause and the next step. @param {unknown} error @returns {Child} */
+export function errorText(error) {
+  const problem = problemOf(error);
+  const causes = [...(problem.violations ?? []).map(wordViolation), ...(problem.conflicts ?? []).map(wordConflict)];
+  if (causes.length) return causes.slice(0, 20).map((cause) => h("span", { class: "cause" }, cause));
+  const [cause, next] = wordProblem(problem);
+  return [h("strong", { "data-code": problem.code }, cause), " ", next];
+}
+
+/** @param {unknown} error */
 export function errorNotice(error) {
-  const { status, code, detail, hint, violations = [], conflicts = [] } = problemOf(error);
-  const causes = [
-    ...violations.map((v) => `${sentence(v.message)} ${v.fix}`),
-    ...conflicts.map((c) => `${c.path}: ${c.message}`),
-  ];
-  if (causes.length)
-    return notice(
-      "error",
-      h(
-        "ul",
-        { class: "plain" },
-        causes.slice(0, 20).map((cause) => h("li", {}, cause)),
-      ),
-    );
   const signIn =
-    status === 401 &&
+    problemOf(error).status === 401 &&
     !document.querySelector(".gate") &&
     h("button", { type: "button", onclick: () => location.reload() }, "Sign in again");
-  return notice("error", [h("strong", { "data-code": code }, sentence(detail)), " ", hint], signIn);
+  return notice("error", errorText(error), signIn);
+}
+
+export function doubtNotice() {
+  return notice("warning", "The reply was lost, so this may have been saved already. Finding out…");
 }
 
 /** @param {import("./icons.js").IconName} picture @param {string} title @param {Child} text @param {...Child} actions */
@@ -53,7 +49,7 @@ export function emptyState(picture, title, text, ...actions) {
 
 /** Stands in for a page that failed to load. @param {unknown} error @param {Child} exitLink */
 export function errorState(error, exitLink) {
-  const { status, detail, hint } = problemOf(error);
+  const { status } = problemOf(error);
   const titles = new Map([
     [403, "Not allowed"],
     [404, "Not found"],
@@ -65,7 +61,7 @@ export function errorState(error, exitLink) {
     { class: "empty", role: "alert" },
     icon("alert"),
     h("h1", {}, titles.get(status) ?? "Something went wrong"),
-    h("p", {}, sentence(detail), " ", hint),
+    h("p", {}, wordProblem(problemOf(error)).join(" ")),
     h("div", { class: "actions" }, retry, exitLink),
   );
 }
@@ -73,8 +69,17 @@ export function errorState(error, exitLink) {
 /** @param {string} text */
 export function toast(text) {
   const element = h("div", { class: "toast" }, text);
-  document.getElementById("toasts")?.replaceChildren(element);
-  setTimeout(() => element.remove(), 6000);
+  document.querySelector(".toast:not(.failed)")?.remove();
+  document.getElementById("toasts")?.append(element);
+  setTimeout(() => element.remove(), 4000 + 40 * text.length);
+}
+
+/** Reports the failure of something whose form is gone. It stays until it is dismissed. @param {string} what @param {unknown} error */
+export function lateFailure(what, error) {
+  const dismiss = h("button", { onclick: () => element.remove() }, "Dismiss");
+  /** @type {HTMLElement} */
+  const element = h("div", { class: "toast failed" }, h("span", {}, `${what}: `, errorText(error)), dismiss);
+  document.getElementById("toasts")?.append(element);
 }
 
 /** Goes above the text of a file whose encoding is unknown. */

@@ -3,6 +3,7 @@
 import { get, getAll, send } from "../lib/api.js";
 import { fill, go, h, refresh } from "../lib/dom.js";
 import { size, when } from "../lib/format.js";
+import { FieldError } from "./fielderrors.js";
 import { formDialog, field, input, select } from "./forms.js";
 import { badge, sectionHeader } from "./labels.js";
 
@@ -126,7 +127,7 @@ function confirmDeletion(kind, name, route, afterwards) {
     confirm: `Delete the ${kind}`,
     danger: true,
     submit: async (values) => {
-      if (values.name.trim() !== name) throw new Error(`that is not the ${kind}'s name`);
+      if (values.name.trim() !== name) throw new FieldError("name", `that is not the ${kind}'s name`);
       await send("DELETE", route);
       go(afterwards);
     },

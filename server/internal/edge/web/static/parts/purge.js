@@ -1,8 +1,9 @@
 // Purging files and texts from every version: a form, a preview, and the outcome.
 
-import { send } from "../lib/api.js";
+import { inquire, send } from "../lib/api.js";
 import { h, refresh } from "../lib/dom.js";
 import { count } from "../lib/format.js";
+import { FieldError } from "./fielderrors.js";
 import { closeButton, field, formDialog, input, openDialog } from "./forms.js";
 import { sectionHeader } from "./labels.js";
 import { notice } from "./notices.js";
@@ -47,7 +48,7 @@ function askWhat(repo) {
 /** @param {Repo} repo @param {PurgeRequest} request */
 async function preview(repo, request) {
   /** @type {PurgeResult} */
-  const found = await send("POST", `${repo.path}/purge`, { ...request, dry_run: true });
+  const found = await inquire(`${repo.path}/purge`, { ...request, dry_run: true });
   if (found.blockers.length) return askAboutBlockers(repo, request, found);
   formDialog({
     title: "Purge for good?",
@@ -59,10 +60,10 @@ async function preview(repo, request) {
     confirm: "Purge",
     danger: true,
     submit: async ({ word }) => {
-      if (word.trim() !== "purge") throw new Error("Type “purge” to confirm.");
+      if (word.trim() !== "purge") throw new FieldError("word", "Type “purge” to confirm.");
       showOutcome(await send("POST", `${repo.path}/purge`, request));
     },
-  });
+  }).classList.add("purge");
 }
 
 /** @param {Repo} repo @param {PurgeRequest} request @param {PurgeResult} found */
@@ -135,5 +136,6 @@ function showOutcome(result) {
       h("div", { class: "actions" }, closeButton("Done")),
     ),
   );
+  dialog.classList.add("purge");
   dialog.addEventListener("close", refresh);
 }

@@ -1,26 +1,44 @@
 // Read paths: the field that sets them, and what a page shows to someone who has them.
 
-import { h } from "../lib/dom.js";
+import { fill, h } from "../lib/dom.js";
 import { isWithin } from "../lib/paths.js";
-import { field } from "./forms.js";
+import { FieldError } from "./fielderrors.js";
+import { folderPicker } from "./folderpicker.js";
+import { field, select } from "./forms.js";
 import { notice } from "./notices.js";
 
-/** @param {string[]} [paths] */
-export function readPathsField(paths = []) {
-  const attributes = { name: "read_paths", rows: 2, spellcheck: "false", placeholder: "The whole project if empty" };
-  return field(
-    "Can see only",
-    h("textarea", attributes, paths.join("\n")),
-    "One repository or folder on each line, such as files/clients/globex. Everything else is hidden.",
-  );
+/**
+ * Asks whether something is for a whole project or for some of its folders.
+ * @param {string} label @param {string} everything What to call the choice without a limit.
+ */
+export function foldersField(label, everything) {
+  const place = h("div", { hidden: true });
+  const name = label.toLowerCase().replaceAll(" ", "_");
+  const extent = select({ name, onchange: () => (place.hidden = extent.value === "all") }, [
+    ["all", everything],
+    ["some", "Only some folders"],
+  ]);
+  const element = h("div", { class: "stack" }, field(label, extent), place);
+  /** @type {ReturnType<typeof folderPicker> | undefined} */
+  let picker;
+  const ticked = () => (extent.value === "all" || element.hidden ? [] : (picker?.chosen() ?? []));
+  return {
+    element,
+    ticked,
+    /** @param {string} project @param {Pick<Repository, "name">[]} repositories @param {string[]} [chosen] */
+    show(project, repositories, chosen = []) {
+      picker = folderPicker({ project, repos: repositories.map((each) => each.name), label, chosen });
+      fill(place, picker.element);
+      if (chosen.length) [extent.value, place.hidden] = ["some", false];
+    },
+    /** An empty list means no limit. */
+    chosen() {
+      if (extent.value === "some" && !element.hidden && !ticked().length)
+        throw new FieldError(name, "no folder is chosen. Tick at least one below");
+      return ticked();
+    },
+  };
 }
-
-/** @param {string} typed The value of a readPathsField. */
-export const parseReadPaths = (typed) =>
-  typed
-    .split("\n")
-    .map((line) => line.trim())
-    .filter(Boolean);
 
 /** @param {string[] | undefined} paths */
 export const readPathsNote = (paths) =>

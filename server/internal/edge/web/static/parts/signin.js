@@ -2,6 +2,9 @@
 
 import { get, send } from "../lib/api.js";
 import { h, refresh } from "../lib/dom.js";
+import { draftsOf, dropDraft } from "../lib/drafts.js";
+import { count } from "../lib/format.js";
+import { FieldError } from "./fielderrors.js";
 import { closeButton, field, form, formDialog, input, openDialog } from "./forms.js";
 import { notice, toast } from "./notices.js";
 
@@ -31,7 +34,7 @@ export const newPasswordFields = (label) => [
 
 /** @param {Record<string, string>} values Those of a form with newPasswordFields. */
 export function chosenPassword({ password, again }) {
-  if (password !== again) throw new Error("the two passwords differ");
+  if (password !== again) throw new FieldError("again", "the two passwords differ");
   return password;
 }
 
@@ -74,8 +77,25 @@ export function passwordNotice(user) {
 
 /** @param {User} user */
 export function signOut(user) {
+  const drafts = draftsOf({ user });
+  if (!drafts.length) return endSession(user);
+  formDialog({
+    title: `Discard ${count(drafts.length, "unsaved draft")}?`,
+    body: h("p", {}, "Signing out removes your drafts from this browser, so that its next user cannot read them."),
+    confirm: "Discard and sign out",
+    danger: true,
+    submit: () => endSession(user),
+  });
+}
+
+/** @param {User} user */
+function endSession(user) {
+  const left = () => {
+    draftsOf({ user }).forEach(dropDraft);
+    refresh();
+  };
   const leave = () =>
-    send("DELETE", "/session").then(refresh, () => toast("You are still signed in: the server did not answer."));
+    send("DELETE", "/session").then(left, () => toast("You are still signed in: the server did not answer."));
   if (!user.needs_password) return leave();
   const finish = () => leave().then(() => dialog.close());
   const dialog = openDialog(

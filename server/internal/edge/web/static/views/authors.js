@@ -2,12 +2,12 @@
 
 import { append, h } from "../lib/dom.js";
 import { when } from "../lib/format.js";
-import { who } from "./labels.js";
-import { paged, showInParts } from "./lists.js";
-import { clipped } from "./viewers.js";
+import { who } from "../parts/labels.js";
+import { paged, showInParts } from "../parts/lists.js";
+import { clipped } from "./text.js";
 
-/** @param {import("./viewers.js").Source} source @returns {Promise<Child>} */
-export async function authorsView({ repo, path, version }) {
+/** @param {import("./text.js").Source} source @returns {Promise<Child>} */
+export async function authorsView({ repo, path, at: version }) {
   const load = (/** @type {string | undefined} */ cursor) =>
     repo.get("blame", { path, version: cursor ? undefined : version, limit: 500, cursor });
   /** @param {Credit} author */

@@ -1,19 +1,25 @@
-// The viewers for a file's content. None of them lets the content run as script.
+// The viewers for images, Markdown and tables. None of them lets the content run as script.
 
 import { dsvFormat } from "../vendor/d3-dsv.js";
 import { h } from "../lib/dom.js";
 import { count } from "../lib/format.js";
 import { baseName, extensionOf, resolve } from "../lib/paths.js";
-import { showInParts } from "./lists.js";
+import { showInParts } from "../parts/lists.js";
 import { markdown } from "./markdown.js";
 
-/** @typedef {{ repo: import("../lib/repo.js").Repo, path: string, version?: number }} Source No version means the head. */
+/**
+ * @typedef {object} Source
+ * @property {import("../lib/repo.js").Repo} repo
+ * @property {string} path
+ * @property {number} [version] The one that the address names, which links keep.
+ * @property {number} at The one that is read, so that all parts of a page are from the same.
+ */
 
 export const maxLineLength = 5000;
 const maxColumns = 200;
 
 /** @param {Source} source @param {string} [alt] */
-export function imageView({ repo, path, version }, alt = baseName(path)) {
+export function imageView({ repo, path, at: version }, alt = baseName(path)) {
   const fail = () => image.replaceWith(h("span", { class: "missing" }, `Cannot show the image ${path}`));
   /** @type {HTMLImageElement} */
   const image = h("img", { alt, loading: "lazy", onerror: fail });
@@ -30,27 +36,12 @@ export function imageView({ repo, path, version }, alt = baseName(path)) {
 }
 
 /** @param {Source} source @param {string} text @param {string} [anchor] */
-export function markdownView({ repo, path, version }, text, anchor) {
+export function markdownView({ repo, path, version, at }, text, anchor) {
   return markdown(text, {
     anchor,
     link: (target, anchor) => repo.link("browse", { path: target ? resolve(path, target) : path, version, anchor }),
-    image: (target, alt) => imageView({ repo, path: resolve(path, target), version }, alt),
+    image: (target, alt) => imageView({ repo, path: resolve(path, target), at }, alt),
   });
-}
-
-/** @param {string} text @param {number} [targetLine] */
-export function codeView(text, targetLine = 0) {
-  const lines = text.replace(/\r?\n$/, "").split(/\r?\n/);
-  const start = targetLine > 1500 && targetLine <= lines.length ? targetLine - 500 : 0;
-  const list = h("div", { class: "code" });
-  const more = showInParts(list, lines.slice(start), 2000, (line, i) =>
-    h(
-      "div",
-      { "data-line": start + i + 1, class: start + i + 1 === targetLine && "target" },
-      h("span", {}, clipped(line)),
-    ),
-  );
-  return [start > 0 && h("p", { class: "muted" }, `From line ${start + 1}.`), h("div", { class: "card" }, list), more];
 }
 
 /** @param {string} line */
@@ -83,7 +74,7 @@ export function tableView(text) {
   return [
     h(
       "div",
-      { class: "card scroll", tabindex: 0 },
+      { class: "card scroll", tabindex: 0, role: "region", "aria-label": "Table" },
       h("table", { class: "list sheet" }, h("thead", {}, h("tr", {}, cells("th", header))), body),
     ),
     h(

@@ -1,11 +1,11 @@
 import { append, fill, h } from "../lib/dom.js";
 import { count, sentence } from "../lib/format.js";
-import { describeStatus } from "./labels.js";
-import { showInParts, moreButton } from "./lists.js";
-import { emptyState, errorNotice, notice } from "./notices.js";
-import { clipped } from "./viewers.js";
+import { describeStatus } from "../parts/labels.js";
+import { showInParts, moreButton } from "../parts/lists.js";
+import { emptyState, errorNotice, notice } from "../parts/notices.js";
+import { clipped } from "./text.js";
 
-/** @typedef {{ firstPage: number, line: number }} Place Where to start. The line is for a document without pages. */
+/** @typedef {{ firstPage: number, line: number, quote: string }} Place Where to start. The line is for a document without pages. */
 
 const pagesAtOnce = 10;
 const pageMarker = /^--- ((?:page|slide|sheet) [1-9]\d*(?::.*)?) ---\n/m;
@@ -14,7 +14,7 @@ const undividedFormat = /^(do[ct][xm]?|od[tm]|ot[th]|rtf)$/;
 
 /**
  * A document's parsed text, or why it has none. It waits for a document that is still being read.
- * @param {import("./viewers.js").Source} source @param {ManifestItem} item @param {Place} place
+ * @param {import("./text.js").Source} source @param {ManifestItem} item @param {Place} place
  * @param {() => Promise<Child>} whenRead Builds the content that replaces this view once parsing has ended.
  * @returns {Promise<Child>}
  */
@@ -26,8 +26,12 @@ export async function documentView(source, item, place, whenRead) {
     { class: "stack" },
     emptyState("document", word, [explanation, item.reason && h("small", {}, sentence(item.reason))]),
   );
-  const { repo, path, version } = source;
-  if (item.metadata.format === "pdf" && item.ocr) append(holder, pagePicture(source, 1));
+  const { repo, path, at: version } = source;
+  if (item.metadata.format === "pdf" && (item.ocr || item.status === "no_text")) {
+    const numbers = Array.from({ length: item.metadata.pages || 1 }, (_, i) => i + 1);
+    const pictures = h("div", { class: "stack" });
+    append(holder, [pictures, showInParts(pictures, numbers, pagesAtOnce, (page) => pagePicture(source, page))]);
+  }
   const check = async () => {
     const [latest] = (await repo.get("manifest", { path, version, wait: 20 })).items;
     if (latest?.status === "pending") later();
@@ -38,9 +42,9 @@ export async function documentView(source, item, place, whenRead) {
   return holder;
 }
 
-/** @param {import("./viewers.js").Source} source @param {ManifestItem} item @param {Place} place */
-async function parsedText(source, { metadata, truncated, reason }, { firstPage, line }) {
-  const { repo, path, version } = source;
+/** @param {import("./text.js").Source} source @param {ManifestItem} item @param {Place} place */
+async function parsedText(source, { metadata, truncated, reason }, { firstPage, line, quote }) {
+  const { repo, path, version, at } = source;
   const total = metadata.pages ?? 0;
   const pages = h("div", { class: "stack" });
   const divided = !undividedFormat.test(metadata.format ?? "");
@@ -48,13 +52,16 @@ async function parsedText(source, { metadata, truncated, reason }, { firstPage, 
   let next = Math.min(firstPage, total);
   const load = async () => {
     const last = Math.min(total, next + pagesAtOnce - 1);
-    const { text, cut } = await repo.read("text", { path, version, pages: paging && `${next}-${last}` });
+    const { text, cut } = await repo.read("text", { path, version: at, pages: paging && `${next}-${last}` });
     const [opening, ...parts] = text.split(pageMarker);
-    append(pages, opening.trim() && pageOfText("", opening, line));
+    append(pages, opening.trim() && pageOfText("", opening, line, quote));
     for (let i = 0; i < parts.length; i += 2) {
-      const section = pageOfText(parts[i], parts[i + 1]);
-      append(section, metadata.format === "pdf" && pagePicture(source, Number(parts[i].split(" ")[1])));
-      append(pages, section);
+      const number = parseInt(parts[i].split(" ")[1]);
+      const section = pageOfText(parts[i], parts[i + 1], 0, number === firstPage ? quote : "");
+      append(
+        pages,
+        metadata.format === "pdf" ? h("div", { class: "spread" }, pagePicture(source, number), section) : section,
+      );
     }
     append(pages, cut && notice("info", "There is too much text to show here. Download the file to read the rest."));
     next = last + 1;
@@ -79,25 +86,33 @@ async function parsedText(source, { metadata, truncated, reason }, { firstPage, 
   ];
 }
 
-/**
- * A button that shows a page as it is printed. The server draws it only then.
- * @param {import("./viewers.js").Source} source @param {number} page
- */
-function pagePicture({ repo, path, version }, page) {
-  const holder = h("div", { class: "picture" });
-  const show = () => {
-    const picture = h("img", { src: repo.url("page", { path, version, page }), alt: `Page ${page}` });
-    picture.addEventListener("error", () => fill(holder, notice("warning", "This page could not be drawn.")));
-    fill(holder, picture);
-  };
-  append(holder, h("button", { class: "button quiet", type: "button", onclick: show }, `See page ${page} as printed`));
+/** A page as it is printed. The server draws it once it is near the screen. @param {import("./text.js").Source} source @param {number} page */
+function pagePicture({ repo, path, at: version }, page) {
+  const holder = h("div", { class: "card printed" });
+  const picture = h("img", {
+    loading: "lazy",
+    src: repo.url("page", { path, version, page }),
+    alt: `Page ${page}, as printed`,
+  });
+  picture.addEventListener("error", () => fill(holder, notice("warning", `Page ${page} could not be drawn.`)));
+  append(
+    holder,
+    h(
+      "a",
+      { href: repo.url("page", { path, version, page, width: 2400 }), target: "_blank", title: "Open it larger" },
+      picture,
+    ),
+  );
   return holder;
 }
 
-/** @param {string} label @param {string} text @param {number} [targetLine] */
-function pageOfText(label, text, targetLine = 0) {
+/** @param {string} label @param {string} text @param {number} targetLine @param {string} quote The page is shown at least as far as this. */
+function pageOfText(label, text, targetLine, quote) {
   const body = h("div", { class: "parsed", dir: "auto" });
-  const more = showInParts(body, text.trimEnd().split("\n"), 1000 + targetLine, (line, i) =>
+  const lines = text.trimEnd().split("\n");
+  const opening = quote.replaceAll("…", "").trim().slice(0, 40);
+  const reach = Math.max(targetLine, opening ? lines.findIndex((line) => line.includes(opening)) : 0);
+  const more = showInParts(body, lines, 1000 + reach, (line, i) =>
     h("span", { class: i + 1 === targetLine && "target" }, `${clipped(line)}\n`),
   );
   return h("section", { class: "card paper" }, label && h("h2", {}, label), body, more);
