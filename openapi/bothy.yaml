@@ -283,7 +283,7 @@ components:
       description: A text is empty where its side has nothing, and is cut at 4 KiB.
       required: [line, base, mine, theirs]
       properties:
-        id: {type: string, description: "The place's name in `choices`, if the change takes those. It changes if any of the three texts does."}
+        id: {type: string, description: "The place's name in `choices`. It changes if any of the three texts does. It is absent if choices cannot settle the file: a text is cut, or the edits clash as a whole."}
         line: {type: integer, description: "The place's line in the head's file. In an Office file it is the row or paragraph, or 0."}
         within: {type: string, description: "The headings, keys, row id or column that lead to the place, joined by ` > `."}
         base: {type: string}

@@ -1042,6 +1042,12 @@ components:
           type: string
           description: Gives `conflict` unless the user has this role now. `none` means that they are not a member.
           enum: [none, reader, writer, owner]
+        if_read_paths:
+          type: array
+          description: Gives `conflict` unless the member has exactly these read paths now.
+          maxItems: 32
+          items: {type: string}
+          x-go-type-skip-optional-pointer: false
     Repository:
       type: object
       required: [id, project, name, kind, cell, created_at]

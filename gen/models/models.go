@@ -534,7 +534,7 @@ type ConflictPlace struct {
 	// ChangedBy Who wrote `theirs`.
 	ChangedBy *Author `json:"changed_by,omitempty"`
 
-	// ID The place's name in `choices`, if the change takes those. It changes if any of the three texts does.
+	// ID The place's name in `choices`. It changes if any of the three texts does. It is absent if choices cannot settle the file: a text is cut, or the edits clash as a whole.
 	ID string `json:"id,omitempty,omitzero"`
 
 	// Line The place's line in the head's file. In an Office file it is the row or paragraph, or 0.
@@ -1552,6 +1552,9 @@ type SetBookmarkRequest struct {
 
 // SetMemberRequest defines model for SetMemberRequest.
 type SetMemberRequest struct {
+	// IfReadPaths Gives `conflict` unless the member has exactly these read paths now.
+	IfReadPaths *[]string `json:"if_read_paths,omitempty"`
+
 	// IfRole Gives `conflict` unless the user has this role now. `none` means that they are not a member.
 	IfRole SetMemberRequestIfRole `json:"if_role,omitempty,omitzero"`
 

@@ -2641,7 +2641,7 @@ components:
       description: A text is empty where its side has nothing, and is cut at 4 KiB.
       required: [line, base, mine, theirs]
       properties:
-        id: {type: string, description: "The place's name in `choices`, if the change takes those. It changes if any of the three texts does."}
+        id: {type: string, description: "The place's name in `choices`. It changes if any of the three texts does. It is absent if choices cannot settle the file: a text is cut, or the edits clash as a whole."}
         line: {type: integer, description: "The place's line in the head's file. In an Office file it is the row or paragraph, or 0."}
         within: {type: string, description: "The headings, keys, row id or column that lead to the place, joined by ` > `."}
         base: {type: string}
@@ -2932,6 +2932,12 @@ components:
           type: string
           description: Gives `conflict` unless the user has this role now. `none` means that they are not a member.
           enum: [none, reader, writer, owner]
+        if_read_paths:
+          type: array
+          description: Gives `conflict` unless the member has exactly these read paths now.
+          maxItems: 32
+          items: {type: string}
+          x-go-type-skip-optional-pointer: false
     Repository:
       type: object
       required: [id, project, name, kind, cell, created_at]

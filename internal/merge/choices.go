@@ -11,32 +11,44 @@ import (
 // Choices say, by the ids of places, whether to take mine there. Otherwise theirs stays.
 type Choices map[string]bool
 
-// IDs names places. A name depends on the texts, so that a choice never applies to words which the chooser has not
-// seen, and not on the line, which others' edits move.
-func IDs(places []Place) []string {
-	ids, twins := make([]string, len(places)), map[Place]int{}
-	for i, place := range places {
+// IDs names the places of a conflict, and returns nil if choices cannot settle it. A name depends on the texts, so that a
+// choice never applies to words which the chooser has not seen, and not on the line, which others' edits move.
+func (r Result) IDs() []string {
+	if !r.separate {
+		return nil
+	}
+	twins, passed := map[Place]int{}, map[Place]int{}
+	for _, place := range r.Places {
+		if max(len(place.Mine), len(place.Theirs)) > MaxPlaceText {
+			return nil
+		}
 		place.Line = 0
-		sum := sha256.Sum256(fmt.Appendf(nil, "%q%q%q%q%d", place.Within, place.Base, place.Mine, place.Theirs, twins[place]))
-		ids[i] = hex.EncodeToString(sum[:6])
 		twins[place]++
+	}
+	ids := make([]string, len(r.Places))
+	for i, place := range r.Places {
+		place.Line = 0
+		// If one of several equal places comes or goes, the order no longer tells which is which.
+		sum := sha256.Sum256(fmt.Appendf(nil, "%q%q%q%q%d/%d", place.Within, place.Base, place.Mine, place.Theirs, passed[place], twins[place]))
+		ids[i] = hex.EncodeToString(sum[:6])
+		passed[place]++
 	}
 	return ids
 }
 
-// sidesAt reports false unless there are places, and each has a choice.
-func (c Choices) sidesAt(places []Place) (takeMine []bool, ok bool) {
-	if len(places) == 0 || len(c) < len(places) {
+// sidesAt reports false unless each place of a conflict has a choice.
+func (c Choices) sidesAt(conflict Result) (takeMine []bool, ok bool) {
+	if len(c) < len(conflict.Places) {
 		return nil, false
 	}
-	for _, id := range IDs(places) {
+	for _, id := range conflict.IDs() {
 		side, chosen := c[id]
 		if !chosen {
 			return nil, false
 		}
 		takeMine = append(takeMine, side)
 	}
-	return takeMine, true
+	return takeMine, len(takeMine) > 0
 }
 
 // span is a place's bytes in a Result's Theirs, and the lines that mine has instead.
@@ -47,7 +59,7 @@ type span struct {
 
 // settleLines applies the choices to a conflict whose places are runs of lines.
 func (c Choices) settleLines(conflict Result) (settled []byte, ok bool) {
-	takeMine, ok := c.sidesAt(conflict.Places)
+	takeMine, ok := c.sidesAt(conflict)
 	if !ok || conflict.spans == nil {
 		return nil, false
 	}

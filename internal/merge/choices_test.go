@@ -54,7 +54,7 @@ func TestChoicesSettleEachPlaceAndKeepAllElse(t *testing.T) {
 			merged := func(choices Choices) Result {
 				return Text(path, []byte(layout(base)), []byte(layout(theirs)), []byte(layout(mine)), Options{Choices: choices})
 			}
-			ids := IDs(merged(nil).Places)
+			ids := merged(nil).IDs()
 			require.Len(t, ids, len(takeMine), "%s, seed %d", path, seed)
 			choices := Choices{}
 			for i, id := range ids {
@@ -70,20 +70,41 @@ func TestChoicesSettleEachPlaceAndKeepAllElse(t *testing.T) {
 
 func TestAChoiceFollowsItsPlaceButNotNewWords(t *testing.T) {
 	base, mine := []byte("Intro.\n\nThe price is 10.\n"), []byte("Intro.\n\nThe price is 12.\n")
-	choices := Choices{IDs(Text("a.md", base, []byte("Intro.\n\nThe price is 11.\n"), mine, Options{}).Places)[0]: true}
+	choices := Choices{Text("a.md", base, []byte("Intro.\n\nThe price is 11.\n"), mine, Options{}).IDs()[0]: true}
 	moved := Text("a.md", base, []byte("Intro.\n\nMore.\n\nThe price is 11.\n"), mine, Options{Choices: choices})
 	assert.Equal(t, "Intro.\n\nMore.\n\nThe price is 12.\n", string(moved.Content))
 	assert.Equal(t, BothEdited, Text("a.md", base, []byte("Intro.\n\nThe price is 13.\n"), mine, Options{Choices: choices}).Conflict)
 }
 
-func TestChoicesThatBreakAFileSettleNothing(t *testing.T) {
-	theirs, mine := []byte("{\n\"a\": [\n1,\n2\n]\n}\n"), []byte("{\n\"a\": {\"b\": [\n1,\n2\n]}\n}\n")
-	conflict := newMarkers(Options{}, "\n").everyDifference(theirs, mine)
-	ids := IDs(conflict.Places)
+func TestAChoiceDoesNotPassToAnEqualPlace(t *testing.T) {
+	file := func(first, second string) []byte { return []byte(first + "\n# one\n# two\n" + second + "\n") }
+	base, mine := file("x = 1", "x = 1"), file("x = 2", "x = 2")
+	ids := Text("a.py", base, file("x = 3", "x = 3"), mine, Options{}).IDs()
 	require.Len(t, ids, 2)
-	for _, second := range []bool{true, false} {
-		settled, ok := Choices{ids[0]: true, ids[1]: second}.settleLines(conflict)
-		require.True(t, ok)
-		assert.Equal(t, !second, isBroken("a.json", sides{theirs, theirs, mine}, settled))
+	later := Text("a.py", base, file("x = 1", "x = 3"), mine, Options{Choices: Choices{ids[0]: true, ids[1]: false}})
+	assert.Equal(t, BothEdited, later.Conflict)
+}
+
+func TestChoicesThatBreakAFileSettleNothing(t *testing.T) {
+	file := func(open, end string) []byte { return []byte("{\n\"a\": " + open + "\n1,\n2\n" + end + "\n}\n") }
+	base, theirs, mine := file("[", "]"), file("[[", "]]"), file(`{"b": [`, "]}")
+	ids := Text("a.geo", base, theirs, mine, Options{}).IDs()
+	require.Len(t, ids, 2)
+	assert.Equal(t, mine, Text("a.geo", base, theirs, mine, Options{Choices: Choices{ids[0]: true, ids[1]: true}}).Content)
+	mixed := Text("a.geo", base, theirs, mine, Options{Choices: Choices{ids[0]: true, ids[1]: false}})
+	assert.Equal(t, ids, mixed.IDs(), "the same places are open again")
+}
+
+func TestConflictsThatNoChoiceSettlesHaveNoIDs(t *testing.T) {
+	long := strings.Repeat("word ", 1000)
+	for name, texts := range map[string][3]string{
+		"a removed column.csv": {"id,a,b\n1,x,y\n2,x,y\n", "id,a\n1,x\n2,x\n", "id,a,b\n1,x,NEW\n2,x,y\n"},
+		"a key twice.json5":    {"{\nA: 1,\nB: 2,\n}\n", "{\nD: 4,\nA: 1,\nB: 2,\n}\n", "{\nA: 1,\nB: 2,\nD: 5,\n}\n"},
+		"a link twice.md":      {"One.\n\nTwo.\n\nThree.\n", "[a]: /x\n\nOne.\n\nTwo.\n\nThree.\n", "One.\n\nTwo.\n\nThree.\n\n[a]: /y\n"},
+		"too long to show.py":  {"a\n", long + "\n", "b\n"},
+	} {
+		conflict := Text(name, []byte(texts[0]), []byte(texts[1]), []byte(texts[2]), Options{})
+		assert.NotEmpty(t, conflict.Places, name)
+		assert.Empty(t, conflict.IDs(), name)
 	}
 }

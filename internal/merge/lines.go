@@ -92,7 +92,7 @@ func mergeLines(s sides, keepBoth bool, marks markers, firstLine int) (result Re
 			result.KeptBoth = true
 		default:
 			result.Conflict, result.Content = BothEdited, marks.appendConflict(result.Content, theirs, mine)
-			result.spans = append(result.spans, span{len(result.Theirs), len(result.Theirs) + sizeOf(theirs), mine})
+			result.separate, result.spans = true, append(result.spans, span{len(result.Theirs), len(result.Theirs) + sizeOf(theirs), mine})
 			result.Theirs, result.Mine = appendLines(result.Theirs, theirs), appendLines(result.Mine, mine)
 			result.Places = append(result.Places, placeOfLines(line, base[start:end], theirs, mine))
 		}

@@ -49,15 +49,12 @@ func (m markers) appendMarker(out []byte, marker string) []byte {
 
 // wholeFiles is a conflict between changes that cannot be trusted together anywhere.
 func (m markers) wholeFiles(all sides, reason string) Result {
-	result := m.everyDifference(all.theirs, all.mine)
-	result.Conflict = reason
-	return result
+	marked, places := m.everyDifference(all.theirs, all.mine)
+	return Result{Content: marked, Conflict: reason, Theirs: all.theirs, Mine: all.mine, Places: places}
 }
 
-// everyDifference makes a conflict of each run of lines in which two texts differ.
-func (m markers) everyDifference(theirs, mine []byte) Result {
-	result := Result{Conflict: BothEdited, Theirs: theirs, Mine: mine}
-	var marked []byte
+// everyDifference marks each run of lines in which two texts differ.
+func (m markers) everyDifference(theirs, mine []byte) (marked []byte, places []Place) {
 	mark := []byte(textcode.ByteOrderMark)
 	if bytes.HasPrefix(theirs, mark) && bytes.HasPrefix(mine, mark) {
 		marked, theirs, mine = mark, theirs[len(mark):], mine[len(mark):]
@@ -70,17 +67,12 @@ func (m markers) everyDifference(theirs, mine []byte) Result {
 	a, b := linediff.Split(theirs), linediff.Split(mine)
 	var out []byte
 	at, firstLine := 0, 1+bytes.Count(head, []byte("\n"))
-	offset := len(marked) + len(head)
 	for _, hunk := range linediff.Diff(a, b) {
 		inTheirs, inMine := a[hunk.AStart:hunk.AEnd], b[hunk.BStart:hunk.BEnd]
-		start := offset + sizeOf(a[at:hunk.AStart])
-		offset = start + sizeOf(inTheirs)
-		result.spans = append(result.spans, span{start, offset, inMine})
 		out, at = m.appendConflict(appendLines(out, a[at:hunk.AStart]), inTheirs, inMine), hunk.AEnd
-		result.Places = append(result.Places, placeOfLines(hunk.AStart+firstLine, nil, inTheirs, inMine))
+		places = append(places, placeOfLines(hunk.AStart+firstLine, nil, inTheirs, inMine))
 	}
-	result.Content = slices.Concat(marked, head, appendLines(out, a[at:]), tail)
-	return result
+	return slices.Concat(marked, head, appendLines(out, a[at:]), tail), places
 }
 
 // HasMarkers reports whether a line still opens or closes a conflict.

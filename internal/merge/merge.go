@@ -55,6 +55,8 @@ type Result struct {
 	Places       []Place
 	// KeptBoth means that both sides inserted at one place, and that both insertions stay.
 	KeptBoth bool
+	// separate means that either side can be taken at each of the Places, and that this changes nothing else.
+	separate bool
 	// spans says where each of the Places is, if they are runs of lines.
 	spans []span
 }

@@ -105,11 +105,13 @@ func (u unitMerge) read(base *content.Unit, all sides, reading content.Reading) 
 	}
 	outcome := tree.Merge(base, theirs, mine, u.rules)
 	result = u.marks.resultOf(u.format, outcome, all, theirs, mine)
-	if takeMine, ok := u.choices.sidesAt(result.Places); ok && result.spans == nil {
+	if takeMine, ok := u.choices.sidesAt(result); ok {
 		// Settle meets the places in the same order.
 		next := -1
 		settled := tree.Settle(base, theirs, mine, u.rules, func(tree.Place) bool { next++; return takeMine[next] })
-		result = u.marks.resultOf(u.format, tree.Outcome{Theirs: settled.Root, KeptBoth: settled.KeptBoth}, all, theirs, mine)
+		if clean := u.marks.resultOf(u.format, tree.Outcome{Theirs: settled.Root, KeptBoth: settled.KeptBoth}, all, theirs, mine); clean.Conflict == "" {
+			result = clean
+		}
 	}
 	return result, ambiguous, nil
 }
@@ -139,16 +141,11 @@ func (m markers) resultOf(f format.Format, outcome tree.Outcome, all sides, thei
 		}
 		return m.wholeFiles(all, InvalidResult)
 	}
-	result := Result{Conflict: BothEdited, Theirs: textOf(outcome.Theirs), Mine: textOf(outcome.Mine)}
+	result := Result{Conflict: BothEdited, Theirs: textOf(outcome.Theirs), Mine: textOf(outcome.Mine), separate: !outcome.Tangled}
 	if result.Theirs == nil || result.Mine == nil || bytes.Equal(result.Theirs, result.Mine) {
-		result.Theirs, result.Mine = all.theirs, all.mine
+		result.Theirs, result.Mine, result.separate = all.theirs, all.mine, false
 	}
-	byLines := m.everyDifference(result.Theirs, result.Mine)
-	// Nobody could choose between two whole tables or files, of which a reply shows only the start.
-	if slices.ContainsFunc(outcome.Places, func(place tree.Place) bool { return len(place.Theirs) > MaxPlaceText }) {
-		return byLines
-	}
-	result.Content = byLines.Content
+	result.Content, _ = m.everyDifference(result.Theirs, result.Mine)
 	line, at := 1, 0
 	for _, place := range outcome.Places {
 		line, at = line+bytes.Count(all.theirs[at:place.Offset], []byte("\n")), place.Offset

@@ -209,7 +209,7 @@ func TestAFileOfVeryManyLinesMergesOnlyNearbyChanges(t *testing.T) {
 	assert.True(t, string(Text("a.log", []byte(base), []byte(base+"b\n"), []byte(base+"c\n"), Options{KeepBoth: defaultKeepBoth()}).Content) == base+"b\nc\n")
 	assert.Equal(t, Binary, Text("a.log", []byte(base), []byte("b\n"+base), []byte(base+"c\n"), Options{}).Conflict)
 
-	result := newMarkers(Options{}, "\n").everyDifference([]byte(base+"b\n"+base), []byte(base+"c\n"+base))
-	assert.Equal(t, []Place{{Line: maxLines + 2, Theirs: "b", Mine: "c"}}, result.Places)
-	assert.True(t, string(result.Content) == base+"<<<<<<< mine\nc\n=======\nb\n>>>>>>> theirs\n"+base)
+	marked, places := newMarkers(Options{}, "\n").everyDifference([]byte(base+"b\n"+base), []byte(base+"c\n"+base))
+	assert.Equal(t, []Place{{Line: maxLines + 2, Theirs: "b", Mine: "c"}}, places)
+	assert.True(t, string(marked) == base+"<<<<<<< mine\nc\n=======\nb\n>>>>>>> theirs\n"+base)
 }

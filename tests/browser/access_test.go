@@ -30,6 +30,20 @@ func TestTheMembersPageDoesOnlyWhatItSays(t *testing.T) {
 
 	w.run(`[...document.querySelectorAll("tbody tr")].at(-1).querySelector("button").click()`)
 	w.see("Role of noor")
+	w.mira.SetMember("acme", "noor", "writer")
+	w.click("Save")
+	w.see("with the role writer now")
+	w.click("Dismiss")
+
+	w.run(`[...document.querySelectorAll("tbody tr")].at(-1).querySelector("button").click()`)
+	w.see("Role of noor")
+	w.mira.Do(http.MethodPut, "/projects/acme/members/noor", object{"role": "writer", "read_paths": []string{"files/Q3"}}).Want(http.StatusOK)
+	w.click("Save")
+	w.see("with other folders now", "Sees only files/Q3")
+	w.click("Dismiss")
+
+	w.run(`[...document.querySelectorAll("tbody tr")].at(-1).querySelector("button").click()`)
+	w.see("Role of noor")
 	w.mira.Do(http.MethodDelete, "/projects/acme/members/noor", nil).Want(http.StatusNoContent)
 	w.choose("Role", "Reader: reads and searches")
 	w.click("Save")

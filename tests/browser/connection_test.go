@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"bytes"
 	"io"
 	"log"
 	"net/http"
@@ -29,6 +30,9 @@ type line struct {
 	// held keeps writes waiting, and waiting counts them.
 	held    atomic.Bool
 	waiting atomic.Int64
+	// With delay, writes break off and the first is kept. It arrives just before the next write, whose reply is lost.
+	delay atomic.Bool
+	late  atomic.Pointer[http.Request]
 }
 
 func newWorkspaceOnALine(t *testing.T) (workspace, *line) {
@@ -45,6 +49,17 @@ func newWorkspaceOnALine(t *testing.T) (workspace, *line) {
 			for l.held.Load() && r.Context().Err() == nil {
 				time.Sleep(harness.Tick)
 			}
+		}
+		if isWrite && l.delay.Load() {
+			body, _ := io.ReadAll(r.Body)
+			late := r.Clone(t.Context())
+			late.Body = io.NopCloser(bytes.NewReader(body))
+			l.late.CompareAndSwap(nil, late)
+			panic(http.ErrAbortHandler)
+		} else if isWrite && l.late.Load() != nil {
+			relay.ServeHTTP(httptest.NewRecorder(), l.late.Swap(nil))
+			w.WriteHeader(http.StatusBadGateway)
+			return
 		}
 		if isWrite && l.cutAtWrite.CompareAndSwap(true, false) {
 			l.down.Store(true)
@@ -104,6 +119,21 @@ func TestALostReplyNeverDoublesOrDeniesAChange(t *testing.T) {
 	w.see("may have been saved already", "Close")
 	l.down.Store(false)
 	w.see("Done, as version")
+}
+
+func TestASaveThatArrivesLateDoesNotPassForTheNextOne(t *testing.T) {
+	w, l := newWorkspaceOnALine(t)
+	put(w.mira, "Start", files{"log.md": "- one\n"})
+	w.open(pages + "edit?path=log.md")
+	w.fill("Text", "- one\r- call Ann\r")
+	l.delay.Store(true)
+	w.click("Save")
+	w.see("has not reached the server")
+	l.delay.Store(false)
+	w.fill("Text", "- one\r- ring Bo at nine\r")
+	w.click("Save")
+	w.see("Download")
+	assert.Equal(t, "- one\n- ring Bo at nine\n", w.read("log.md"))
 }
 
 func TestWhatHasBeenSentCannotSeemCancelled(t *testing.T) {

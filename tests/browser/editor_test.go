@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp/kb"
 	"github.com/stretchr/testify/assert"
 )
 
@@ -87,4 +88,43 @@ func TestAnEditOutlivesTheCompactionOfItsBase(t *testing.T) {
 	w.click("Save")
 	w.see("merged with a newer change")
 	assert.Equal(t, "First.\n\nTwo, 5.\n", w.read("plan.md"))
+}
+
+func TestAClashThatNoChoiceSettlesShowsTheirChanges(t *testing.T) {
+	w := newBusyWorkspace(t)
+	put(w.mira, "Start", files{"t.csv": "id,size,owner\n1,10,Ann\n2,20,Bo\n"})
+	w.open(pages + "edit?path=t.csv")
+	w.fill("Text", "id,size,owner\r1,10,Cy\r2,25,Bo\r")
+	put(w.agent("analyst", "night-7"), "Drop a column", files{"t.csv": "id,size\n1,10\n2,20\n3,30\n"})
+	w.click("Save")
+	w.see("Change your text to fit theirs", "3,30")
+	assert.NotContains(t, w.text(), "Keep yours")
+	w.screenshot("edit-tangle")
+	w.fill("Text", "id,size,owner\r1,10,Ann\r2,25,Bo\r")
+	w.click("Save")
+	w.see("merged with a newer change")
+	assert.Equal(t, "id,size\n1,10\n2,25\n3,30\n", w.read("t.csv"))
+}
+
+func TestTwoTabsOnOneFileEachKeepTheirText(t *testing.T) {
+	w := newBusyWorkspace(t)
+	put(w.mira, "Start", files{"plan.md": "one\n"})
+	w.open(pages + "edit?path=plan.md")
+	w.fill("Text", "From the first tab")
+	other := w.another()
+	other.open(pages + "edit?path=plan.md")
+	other.fill("Text", "From the second tab")
+	other.click("Save")
+	other.see("Download")
+
+	w.run(`(location.hash = %s)`, pages+"browse")
+	w.click("Go on editing")
+	assert.Equal(t, "From the first tab", await[string](w.tab, `document.querySelector(".editor")?.value`))
+	w.click("Sign out")
+	w.press(kb.Escape)
+	w.gone("Discard 1 unsaved draft?")
+	w.click("Sign out")
+	w.click("Discard and sign out")
+	w.see("Sign in")
+	assert.NotContains(t, await[string](w.tab, `JSON.stringify(localStorage)`), "first tab")
 }

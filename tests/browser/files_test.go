@@ -90,6 +90,45 @@ func TestSeveralFilesAreMovedDownloadedAndDeleted(t *testing.T) {
 	assert.Empty(t, w.paths("Old"))
 }
 
+func TestAMoveLandsOnNothingAndASelectionOutlastsTheFilter(t *testing.T) {
+	w := newBusyWorkspace(t)
+	agent := w.agent("analyst", "night-7")
+	put(w.mira, "Start", files{"d/a.md": "a\n", "d/b.md": "b\n", "d/c.md": "c\n", "e/x.md": "x\n"})
+	w.browse("d")
+	w.click("Rename")
+	w.fill("New name", "E\r")
+	w.seeBeside("New name", "is there already")
+	w.fill("New name", "e/d\r")
+	w.seeBeside("New name", "cannot have a slash")
+	w.click("Cancel")
+
+	w.clickLabelled("Select a.md")
+	w.run(`((box) => { box.value = "b.md"; box.dispatchEvent(new Event("input")) })(document.querySelector(".folder-tools input"))`)
+	w.see("1 item selected, 1 not shown")
+	w.clickLabelled("Select b.md")
+	w.click("Move…")
+	w.run(`document.querySelector("dialog [value=files]").click()`)
+	submit(agent, "Tidy", object{"op": "delete", "path": "d/a.md"})
+	w.click("Move here")
+	w.see("has moved or deleted a.md already")
+	w.click("Move here")
+	w.see("Done, as version")
+	assert.Equal(t, "b\n", w.read("b.md"))
+
+	w.browse("d")
+	move(agent, "d", "later")
+	w.see("d has been moved")
+	w.open(pages + "history?path=later")
+	w.see("Tidy")
+	w.run(`[...document.querySelectorAll(".versions a")].findLast((link) => link.textContent === "View").click()`)
+	w.see("You are looking at version", "c.md")
+	w.open(pages + "browse?version=999999")
+	w.see("Not found")
+	w.open(pages + "search?q=git")
+	w.see("Nothing found")
+	assert.NotContains(t, w.text(), ".gitignore")
+}
+
 func TestADropSendsOnlyWhatChangedAndAllThatFits(t *testing.T) {
 	w := newBusyWorkspace(t)
 	content := files{"Q3/a.md": "one\n", "Q3/b.md": "two\n", "Q3/in/c.png": barChart(t, 10)}

@@ -2,6 +2,7 @@ package browser
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -36,6 +37,15 @@ func TestAHitIsMarkedOnItsPrintedPageOrInItsCell(t *testing.T) {
 	w.click("Page 1")
 	w.seeMarkOnScreen("indemnity due")
 	w.screenshot("hit-cell")
+
+	wide := slices.Repeat([]any{"filler"}, 120)
+	wide[110] = "far right"
+	put(w.mira, "Add", files{"wide.xlsx": sheetOf(t, wide)})
+	w.awaitParsing()
+	w.open(pages + "search?q=far+right")
+	w.click("Page 1")
+	w.see("Download")
+	assert.Contains(t, strings.Join(w.texts(".target"), ""), "far right")
 }
 
 func TestOfficeChangesAreMarkedCellsAndRedlines(t *testing.T) {
@@ -43,16 +53,16 @@ func TestOfficeChangesAreMarkedCellsAndRedlines(t *testing.T) {
 	heading := []any{"Region", "Units", "Price"}
 	put(w.mira, "Start", files{
 		"m.xlsx":     sheetOf(t, heading, []any{"North", 4, 10}, []any{"South", 5, 20}, []any{"East", 6, 30}, []any{"West", 7, 40}),
-		"lease.docx": wordFile(t, "The rent is 4,000 a month, paid in advance.", "It ends in March.", "Pets are not allowed."),
+		"lease.docx": wordFile(t, "The rent is 4,000 a month, paid in advance.", "It ends in March.", "The deposit is 9 000.", "Keys are at the desk.", "Pets are not allowed."),
 	})
 	version := put(w.agent("analyst", "night-7"), "Update", files{
 		"m.xlsx":     sheetOf(t, heading, []any{"North", 4, 10}, []any{"East", 6, 35}, []any{"West", 7, 40}),
-		"lease.docx": wordFile(t, "The rent is 4,400 a month, paid yearly in advance.", "It ends in March."),
+		"lease.docx": wordFile(t, "The rent is 4,400 a month, paid yearly in advance.", "It ends in March.", "The deposit is 9000.", "Keys are at the desk."),
 	})
 	w.open(fmt.Sprint(pages, "changes?version=", version))
 	w.see("1 Region Units Price 3 East 6 30 35", "row 3: deleted", "3 South 5 20")
-	assert.Equal(t, []string{"4,000", "Pets are not allowed."}, w.texts(".redline del"))
-	assert.Equal(t, []string{"4,400", "yearly"}, w.texts(".redline ins"))
+	assert.Equal(t, []string{"4,000", "9 000", "Pets are not allowed."}, w.texts(".redline del"))
+	assert.Equal(t, []string{"4,400", "yearly ", "9000"}, w.texts(".redline ins"))
 	assert.Contains(t, w.texts(".redline p"), "The rent is 4,0004,400 a month, paid yearly in advance.\n")
 	w.screenshot("office-diff")
 	w.checkAccessibility("office-diff")
@@ -60,7 +70,7 @@ func TestOfficeChangesAreMarkedCellsAndRedlines(t *testing.T) {
 	put(w.mira, "Mine", files{"m.xlsx": sheetOf(t, heading, []any{"North", 9, 10}, []any{"East", 6, 35}, []any{"West", 7, 40})})
 	w.click("Undo this change…")
 	w.see("2 files will change", "row 3: inserted", "35 30")
-	assert.Equal(t, []string{"4,000", "Pets are not allowed."}, w.texts("dialog .redline ins"))
+	assert.Equal(t, []string{"4,000", "9 000", "Pets are not allowed."}, w.texts("dialog .redline ins"))
 	w.screenshot("office-undo")
 }
 

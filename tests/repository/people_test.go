@@ -110,7 +110,9 @@ func TestARestoreCanFollowAFileThroughItsMoves(t *testing.T) {
 		assert.Equal(t, []models.PathChange{{Op: "modify", Path: "d/new.md"}}, harness.Decode[models.WriteResult](reply.Want(http.StatusOK)).Changes)
 		assert.Equal(t, "first\n", string(w.get("/file?path=d/new.md").Body))
 	}
+	previewed := w.land(put("d/new.md", "last\n"))
 	w.land(remove("d/new.md"))
+	w.Do(http.MethodPost, routes+"/restore", models.RestoreRequest{Version: first, Paths: []string{"old.md"}, FollowMoves: true, Base: &previewed}).Want(http.StatusConflict)
 	w.Do(http.MethodPost, routes+"/restore", models.RestoreRequest{Version: first, Paths: []string{"old.md"}, FollowMoves: true}).Want(http.StatusOK)
 	assert.Equal(t, "first\n", string(w.get("/file?path=old.md").Body))
 }

@@ -48,6 +48,12 @@ func (m *merger) clash(ids ...content.ID) {
 	m.clashes = append(m.clashes, found)
 }
 
+// tangle records a conflict that reaches beyond its unit.
+func (m *merger) tangle(id content.ID) {
+	m.tangled = true
+	m.clash(id)
+}
+
 func appendUnit(units []*content.Unit, unit *content.Unit) []*content.Unit {
 	if unit == nil {
 		return units
@@ -85,7 +91,7 @@ func (m *merger) places() (places []Place) {
 		places = append(places, place)
 	}
 	if len(places) == 0 {
-		places = []Place{{Base: m.base.root.Text, Theirs: m.theirs.root.Text, Mine: m.mine.root.Text}}
+		m.tangled, places = true, []Place{{Base: m.base.root.Text, Theirs: m.theirs.root.Text, Mine: m.mine.root.Text}}
 	}
 	slices.SortStableFunc(places, func(a, b Place) int { return cmp.Compare(a.Offset, b.Offset) })
 	return places

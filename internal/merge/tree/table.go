@@ -18,7 +18,7 @@ func (m *merger) alignColumns(v versions, rows []*content.Unit) (columns []strin
 		return v.theirs.Columns, rows
 	}
 	if v.base == nil || slices.ContainsFunc(rows, func(row *content.Unit) bool { return row.Kind != content.Row }) {
-		m.clash(v.theirs.ID)
+		m.tangle(v.theirs.ID)
 		whole := m.preferredAt(v.theirs.ID).unit(v.theirs.ID)
 		return whole.Columns, whole.Children
 	}
@@ -95,7 +95,7 @@ func (m *merger) alignRow(row *content.Unit, shape tableShape) *content.Unit {
 			cells[at] = cell
 		case cell.Value != "":
 			// One side removed the column in which the other wrote this.
-			m.clash(row.ID)
+			m.tangle(row.ID)
 		}
 	}
 	if m.isShort(row.ID) {

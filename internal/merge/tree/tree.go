@@ -29,6 +29,8 @@ type Rules struct {
 type Outcome struct {
 	Theirs, Mine *content.Unit
 	Places       []Place
+	// Tangled means that the shape of a table or the order of the whole is in conflict, which no choice at a place settles.
+	Tangled bool
 	// KeptBoth means that both sides inserted at one place, and that both insertions stay.
 	KeptBoth bool
 	// LeftInPlace lists the headings, headers and keys that an undo would have removed, and kept.
@@ -58,6 +60,7 @@ type merger struct {
 
 	clashes     []clash
 	clashed     map[content.ID]bool
+	tangled     bool
 	keptBoth    bool
 	leftInPlace []string
 }
@@ -87,12 +90,13 @@ func (m *merger) merge() Outcome {
 	outcome.Mine = outcome.Theirs
 	if len(m.clashes) == 0 && (m.lostAny() || m.scrambled(outcome.Theirs)) {
 		// The sides' moves do not fit together.
-		m.clash(base.ID)
+		m.tangle(base.ID)
 		outcome.Theirs, outcome.Mine = theirs, mine
 	} else if len(m.clashes) > 0 {
 		outcome.Mine = m.buildTree(m.mine)
 	}
 	outcome.Places, outcome.KeptBoth, outcome.LeftInPlace = m.places(), m.keptBoth, m.leftInPlace
+	outcome.Tangled = m.tangled
 	return outcome
 }
 

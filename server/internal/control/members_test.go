@@ -22,6 +22,7 @@ func TestAChangeOfRoleDoesWhatItsSenderExpects(t *testing.T) {
 	assert.Equal(t, problem.Conflict, set("wim", "none", "reader"), "he is a member already")
 	assert.Equal(t, problem.Conflict, set("wim", "owner", "reader"))
 	assert.Empty(t, set("wim", "writer", "reader"))
+	assert.Equal(t, problem.Conflict, codeOf(p.SetMember(t.Context(), olga, "acme", "wim", models.SetMemberRequest{Role: "writer", IfReadPaths: &[]string{"files/a"}})))
 
 	assert.Equal(t, problem.Conflict, set("admin", "none", "reader"))
 	assert.Empty(t, set("admin", "none", "owner"))

@@ -50,7 +50,7 @@ class ConflictPlace(Model):
     """A text is empty where its side has nothing, and is cut at 4 KiB."""
 
     id: str | None = None
-    """The place's name in `choices`, if the change takes those. It changes if any of the three texts does."""
+    """The place's name in `choices`. It changes if any of the three texts does. It is absent if choices cannot settle the file: a text is cut, or the edits clash as a whole."""
     line: int
     """The place's line in the head's file. In an Office file it is the row or paragraph, or 0."""
     within: str | None = None
@@ -289,6 +289,8 @@ class SetMemberRequest(Model):
     """As for an agent token. If absent, a member keeps the read paths that they have. An empty list lets them read the whole project, as an owner always can."""
     if_role: Literal["none", "reader", "writer", "owner"] | str | None = None
     """Gives `conflict` unless the user has this role now. `none` means that they are not a member."""
+    if_read_paths: list[str] | None = None
+    """Gives `conflict` unless the member has exactly these read paths now."""
 
 
 class Repository(Model):

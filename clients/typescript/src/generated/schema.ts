@@ -1906,7 +1906,7 @@ export interface components {
         };
         /** @description A text is empty where its side has nothing, and is cut at 4 KiB. */
         ConflictPlace: {
-            /** @description The place's name in `choices`, if the change takes those. It changes if any of the three texts does. */
+            /** @description The place's name in `choices`. It changes if any of the three texts does. It is absent if choices cannot settle the file: a text is cut, or the edits clash as a whole. */
             id?: string;
             /** @description The place's line in the head's file. In an Office file it is the row or paragraph, or 0. */
             line: number;
@@ -2180,6 +2180,8 @@ export interface components {
              * @enum {string}
              */
             if_role?: "none" | "reader" | "writer" | "owner";
+            /** @description Gives `conflict` unless the member has exactly these read paths now. */
+            if_read_paths?: string[];
         };
         Repository: {
             id: string;

@@ -1,7 +1,7 @@
 // The parts of the API's replies that the UI reads. The spec in openapi/ describes them.
 
 type Child = Node | string | number | false | null | undefined | Child[];
-type Query = Record<string, string | number | boolean | null | undefined>;
+type Query = Record<string, string | string[] | number | boolean | null | undefined>;
 type Role = "owner" | "writer" | "reader";
 
 interface Page<T> {

@@ -58,7 +58,7 @@ func (w *workspace) mergeConflict(m mergedFile, base *int64) error {
 	}
 	var ids []string
 	if m.takesChoices {
-		m.Places, ids = openPlaces(m.Places, m.options.Choices)
+		m.Places, ids = openPlaces(m.Result, m.options.Choices)
 		m.options.Choices = nil
 	}
 	if err := w.conflict(m.path, m.Conflict, explainMerge(m.Result), m.mine); err != nil || len(m.Places) == 0 {
@@ -82,8 +82,8 @@ func (w *workspace) mergeConflict(m mergedFile, base *int64) error {
 }
 
 // openPlaces leaves out those that have a choice. If all have one, the choices did not fit together, and all are open again.
-func openPlaces(all []merge.Place, choices merge.Choices) (open []merge.Place, ids []string) {
-	allIDs := merge.IDs(all)
+func openPlaces(conflict merge.Result, choices merge.Choices) (open []merge.Place, ids []string) {
+	all, allIDs := conflict.Places, conflict.IDs()
 	for i, id := range allIDs {
 		if _, chosen := choices[id]; !chosen {
 			open, ids = append(open, all[i]), append(ids, id)

@@ -61,7 +61,7 @@ func (w *workspace) toRestore(request models.RestoreRequest) ([]gitstore.Differe
 	var inPlace []string
 	followed := map[string]gitstore.Difference{}
 	for _, path := range request.Paths {
-		then, now, err := w.namesOf(pathrule.Clean(path), request.Version)
+		then, now, err := w.namesOf(pathrule.Clean(path), request.Version, request.Base)
 		if err != nil {
 			return nil, err
 		} else if then == now {
@@ -84,14 +84,15 @@ func (w *workspace) toRestore(request models.RestoreRequest) ([]gitstore.Differe
 }
 
 // namesOf returns a file's path in a version and its path now, given either. They are the same unless it has been moved and is still there.
-func (w *workspace) namesOf(path string, version int64) (then, now string, _ error) {
+// A file that was there at the base keeps its last path, so that its deletion is a conflict.
+func (w *workspace) namesOf(path string, version int64, base *int64) (then, now string, _ error) {
 	old, err := w.at(version, path)
 	if err != nil || old.IsFolder() {
 		return path, path, err
 	}
 	if old.IsFile() {
 		location, err := w.tracker.Follow(path, version)
-		if location.DeletedIn != 0 {
+		if location.DeletedIn != 0 && (base == nil || location.DeletedIn <= *base) {
 			return path, path, err
 		}
 		return path, location.Path, err

@@ -139,7 +139,10 @@ document.addEventListener("visibilitychange", async () => {
   const user = document.hidden ? null : await signedInUser(currentPage.signal).catch(() => null);
   if (user !== null && (user?.id ?? "") !== userId) reset();
 });
-addEventListener("hashchange", () => show(true));
+addEventListener("hashchange", () => {
+  dispatchEvent(new Event("bothy:leaving"));
+  show(true);
+});
 addEventListener("bothy:refresh", () => show(false));
 addEventListener("bothy:reset", () => {
   document.querySelectorAll("dialog").forEach((dialog) => dialog.close());

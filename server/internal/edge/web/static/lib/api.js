@@ -47,7 +47,8 @@ export function refusal(status, body) {
  */
 export function queryString(query) {
   const pairs = Object.entries(query).filter(([, value]) => value || value === 0);
-  return pairs.length ? `?${new URLSearchParams(pairs.map(([name, value]) => [name, String(value)]))}` : "";
+  const spread = pairs.flatMap(([name, value]) => [value].flat().map((each) => [name, String(each)]));
+  return spread.length ? `?${new URLSearchParams(spread)}` : "";
 }
 
 /** @param {string} path @param {Query} [query] */

@@ -68,6 +68,13 @@ export function refresh() {
   dispatchEvent(new Event("bothy:refresh"));
 }
 
+/** A refresh that the user has not asked for waits for dialogs, whose reads end with the page. @param {AbortSignal} signal */
+export function refreshWhenFree(signal) {
+  const dialog = document.querySelector("dialog[open]");
+  if (dialog) dialog.addEventListener("close", () => refreshWhenFree(signal), { signal });
+  else if (!signal.aborted) refresh();
+}
+
 /** @param {string} hash */
 export function go(hash) {
   if (location.hash === hash) refresh();

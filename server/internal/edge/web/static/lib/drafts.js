@@ -13,7 +13,8 @@ import { newKey } from "./writes.js";
  * @property {string} time
  * @property {number} base The version that the text was read from.
  * @property {string} [baseText] What was last saved from this draft, if the user typed on.
- * @property {{ key: string, path: string, text: string, since: number }} [sent] A save that may have landed.
+ * @property {{ key: string, path: string, text: string, since: number, isShared?: boolean }} [sent]
+ *   A save that may have landed. It is shared if an earlier one with other text had the same key.
  */
 
 /** @typedef {Pick<RepoVisit, "user" | "repo">} Owner */
@@ -40,3 +41,14 @@ export const keepDraft = (draft) => writeStored(draft.id, { ...draft, time: new 
 
 /** @param {Draft} draft */
 export const dropDraft = (draft) => writeStored(draft.id, null);
+
+/** Gives a kept draft a new id, so that another tab or a save that is still on its way cannot replace it. @param {Owner} owner @param {Draft} draft */
+export function takeOver(owner, draft) {
+  const { id } = newDraft(owner, draft.path, draft.folder, draft.base);
+  if (!keepDraft({ ...draft, id })) return;
+  dropDraft(draft);
+  draft.id = id;
+}
+
+/** What names a draft in an address. @param {Draft} draft */
+export const shortId = ({ id }) => id.split(".").at(-1);

@@ -1,4 +1,4 @@
-// What a repository already has at the paths of an upload.
+// What a repository already has at the paths of an upload or a move.
 
 import { getAll, problemOf } from "./api.js";
 import { fold, folderOf } from "./paths.js";

@@ -47,3 +47,6 @@ export function resolve(file, target) {
   }
   return parts.join("/");
 }
+
+/** These come with every repository, and mean nothing to someone who does not use Git. */
+export const gitFiles = [".gitattributes", ".gitignore"];

@@ -70,7 +70,7 @@ export function wordProblem(problem) {
   const next = moved ?? (isForPrograms(hint) ? (nextSteps.get(code) ?? "") : plain(hint));
   // A user's name at the start keeps its small letter.
   const cause = /^\S+ is (a member|no longer a member|an administrator|the only owner)/.test(detail)
-    ? `${detail}.`
+    ? `${plain(detail)}.`
     : sentence(plain(detail));
   return rewordings[code]?.(problem) ?? [cause, next];
 }

@@ -1,7 +1,7 @@
 import { problemOf } from "../lib/api.js";
-import { fill, go, h, refresh } from "../lib/dom.js";
+import { fill, go, h, refreshWhenFree } from "../lib/dom.js";
 import { count } from "../lib/format.js";
-import { baseName, isWithin } from "../lib/paths.js";
+import { baseName, gitFiles, isWithin } from "../lib/paths.js";
 import { paced } from "../lib/timing.js";
 import { formDialog, field, input } from "../parts/forms.js";
 import { icon } from "../parts/icons.js";
@@ -26,7 +26,7 @@ export async function browsePage(visit) {
   const path = (params.get("path") ?? "").replace(/^\/+|\/+$/g, "");
   const version = params.has("version") ? Number(params.get("version")) : undefined;
   const source = { repo, path, version, at: version ?? head };
-  if (version !== undefined) visit.onCompaction(refresh);
+  if (version !== undefined) visit.onCompaction(() => refreshWhenFree(visit.signal));
   try {
     const [first] = path ? (await repo.get("tree", { path, version: source.at, authors: true, limit: 1 })).items : [];
     if (first?.path === path) return await filePage(visit, source, first);
@@ -84,11 +84,11 @@ function versionButton({ repo, head }, { version = head }) {
   return h("button", { class: "quiet", onclick: choose }, icon("history"), `Version ${version}`);
 }
 
-/** These two come with every repository, and mean nothing to someone who does not use Git. @param {TreeItem} item */
-const isShown = ({ path }) => path !== ".gitattributes" && path !== ".gitignore";
+/** @param {TreeItem} item */
+const isShown = ({ path }) => !gitFiles.includes(path);
 
 /** The filter, the table and the README, which follow new versions. @param {RepoVisit} visit @param {Listing} listing @returns {Promise<Child>} */
-async function contents({ params, signal, onVersions }, listing) {
+async function contents({ params, signal, onVersions, readPaths }, listing) {
   const { source } = listing;
   const { repo, path, version } = source;
   let latest = source.at;
@@ -109,10 +109,12 @@ async function contents({ params, signal, onVersions }, listing) {
   const load = async (limit, cursor) => {
     const at = latest;
     const query = { path, version: at, sorted: true, match: filter.value.trim(), authors: true, limit, cursor };
-    // A folder goes with its last file.
-    const page = await repo
-      .get("tree", query)
-      .catch((error) => (problemOf(error).status === 404 ? { items: [] } : Promise.reject(error)));
+    const page = await repo.get("tree", query).catch((error) => {
+      if (problemOf(error).status !== 404 || !path) throw error;
+      // The folder has gone since the page opened, and a new page says where to.
+      if (!readPaths?.includes(path)) refreshWhenFree(signal);
+      return { items: [] };
+    });
     return { ...page, at };
   };
   const { more, reload } = liveList(load, pageSize, (all) => {

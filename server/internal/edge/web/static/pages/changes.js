@@ -1,4 +1,4 @@
-import { h, refresh } from "../lib/dom.js";
+import { h, refreshWhenFree } from "../lib/dom.js";
 import { count, dateAndTime, subject } from "../lib/format.js";
 import { isUndone, runOf } from "../lib/runs.js";
 import { icon } from "../parts/icons.js";
@@ -16,7 +16,7 @@ export async function changesPage(visit) {
   const [run, to] = [params.get("run"), Number(params.get("version") ?? head)];
   const back = h("nav", { class: "trail", "aria-label": "Back" }, h("a", { href: repo.link("history") }, "History"));
   if (run) return [back, await runPage(visit, run)];
-  visit.onCompaction(refresh);
+  visit.onCompaction(() => refreshWhenFree(visit.signal));
   if (!params.has("from")) return [back, await versionChanges(visit, to)];
   const from = Number(params.get("from"));
   return [

@@ -1,6 +1,6 @@
 import { problemOf } from "../lib/api.js";
 import { fill, go, h } from "../lib/dom.js";
-import { draftsOf, dropDraft, keepDraft, newDraft } from "../lib/drafts.js";
+import { draftsOf, dropDraft, keepDraft, newDraft, shortId, takeOver } from "../lib/drafts.js";
 import { baseName, join, labelled } from "../lib/paths.js";
 import { saveDraft, settleEarlierSave } from "../lib/saving.js";
 import { EditableText } from "../lib/text.js";
@@ -19,7 +19,7 @@ export async function editPage(visit) {
   const { repo, params, head } = visit;
   const [path, folder, id] = ["path", "folder", "draft"].map((name) => params.get(name) ?? "");
   const kept = draftsOf(visit).find((each) =>
-    id ? each.id.endsWith(`.${id}`) : each.path === path && each.folder === folder,
+    id ? shortId(each) === id : each.path === path && each.folder === folder,
   );
   if (id && !kept) return emptyState("file", "This draft has been saved or discarded", "");
   const draft = kept ?? newDraft(visit, path, folder, head);
@@ -38,7 +38,10 @@ export async function editPage(visit) {
   }
   const isSaved = landed && new EditableText(original ?? "").shown === draft.text;
   if (isSaved) dropDraft(draft);
-  else if (landed) keepDraft(draft);
+  else if (kept && !visit.signal.aborted) {
+    takeOver(visit, draft);
+    if (id) history.replaceState(history.state, "", repo.link("edit", { draft: shortId(draft) }));
+  }
   return [
     breadcrumbs({ repo, path: draft.path || join(draft.folder, "new") }),
     pageHeader(draft.path ? ["Edit ", h("bdi", {}, baseName(draft.path))] : "New file"),
@@ -97,13 +100,18 @@ function editor({ repo, user, signal }, draft, original, isKept) {
   const nameField = !draft.path && field("Name", name);
   const [news, noRoom] = [h("div", { class: "stack" }), h("div")];
   const isUnsaved = () => box.value !== saved.shown || !!draft.sent;
+  const discarding = new AbortController();
+  const editing = AbortSignal.any([signal, discarding.signal]);
   const remember = () => {
     Object.assign(draft, { text: box.value, name: name.value });
     const isSafe = isUnsaved() ? keepDraft(draft) : (dropDraft(draft), true);
     fill(noRoom, !isSafe && notice("warning", "This browser cannot keep a draft. Save before you leave this page."));
   };
   for (const control of [box, name]) control.addEventListener("input", remember);
-  addEventListener("beforeunload", (event) => isUnsaved() && event.preventDefault(), { signal });
+  // Another tab may have taken the draft over, and saved or discarded it.
+  for (const type of ["pagehide", "bothy:leaving"])
+    addEventListener(type, () => isUnsaved() && remember(), { signal: editing });
+  addEventListener("beforeunload", (event) => isUnsaved() && event.preventDefault(), { signal: editing });
 
   /** @type {Record<string, string>} */
   const choices = {};
@@ -143,7 +151,7 @@ function editor({ repo, user, signal }, draft, original, isKept) {
       if (!conflict || !head || signal.aborted) throw error;
       if (newPath) throw new FieldError("name", `${newPath} is there already. Choose another name`);
       deletion = { path: conflict.path, base: head.version };
-      fill(news, clashView(conflict, choices));
+      fill(news, clashView(repo, conflict, { from: draft.base, to: head.version }, choices));
       news.scrollIntoView({ block: "nearest" });
       news.querySelector("input")?.focus({ preventScroll: true });
     } finally {
@@ -158,6 +166,7 @@ function editor({ repo, user, signal }, draft, original, isKept) {
     }
   });
   const leave = async () => {
+    discarding.abort();
     const path = draft.path ? await repo.pathNow(draft.path, draft.base).catch(() => draft.path) : draft.folder;
     go(repo.link("browse", { path }));
   };

@@ -1,10 +1,11 @@
-import { get, send } from "../lib/api.js";
+import { get, problemOf, send } from "../lib/api.js";
 import { go, h, refresh } from "../lib/dom.js";
 import { when } from "../lib/format.js";
 import { formDialog, field, input, select, showSecret } from "../parts/forms.js";
 import { icon } from "../parts/icons.js";
 import { badge, pageHeader, sectionHeader, who } from "../parts/labels.js";
 import { pagedTable } from "../parts/lists.js";
+import { lateFailure } from "../parts/notices.js";
 import { foldersField, readPathsNote } from "../parts/readpaths.js";
 
 const roles = [
@@ -60,11 +61,16 @@ export async function membersPage(visit) {
     const self = member.user === user.name;
     const change = () => {
       const rights = rightsFields(visit, member);
+      const title = `Role of ${member.user}`;
       formDialog({
-        title: `Role of ${member.user}`,
+        title,
         body: rights.fields,
         confirm: "Save",
-        submit: () => setRights(member.user, member.role, rights.chosen()),
+        submit: () =>
+          setRights(member.user, member.role, { ...rights.chosen(), if_read_paths: member.read_paths ?? [] }).catch(
+            // The dialog shows rights that are out of date, and so has to close.
+            (error) => (problemOf(error).status === 409 ? lateFailure(title, error) : Promise.reject(error)),
+          ),
       });
     };
     const remove = () =>

@@ -22,17 +22,21 @@ export async function pathHistory({ repo, canWrite, signal, onVersions, onCompac
         (change) => (change.from ?? change.path).startsWith(`${path}/`) || change.path.startsWith(`${path}/`),
       ),
     );
+    let folder = path;
     const row = (/** @type {Version} */ item, /** @type {number} */ index) => {
       const { version, retained, changes } = item;
-      // History follows a file through its moves, so each version has the name that it had then.
+      // History follows a path through its moves, so each version has the name that it had then.
       const then = isFolder
-        ? changes.some((change) => isWithin(change.path, path)) && path
+        ? changes.some((change) => isWithin(change.path, folder)) && folder
         : changes[0]?.op !== "delete" && changes[0]?.path;
+      if (isFolder && index < items.length - 1) folder = nameBefore(folder, item, items[index + 1]);
       const actions = retained &&
         then && [
           h("a", { class: "button quiet", href: repo.link("browse", { path: then, version }) }, "View"),
           canWrite &&
             index > 0 &&
+            // A restore would bring a folder back under its old name, beside the new one.
+            (!isFolder || then === path) &&
             h(
               "button",
               { "aria-label": `Restore version ${version}…`, onclick: () => restoreVersion(repo, version, then) },
@@ -57,4 +61,13 @@ export async function pathHistory({ repo, canWrite, signal, onVersions, onCompac
   onVersions(redraw);
   onCompaction(redraw);
   return [content, more];
+}
+
+/** A folder's name before a version, which may have moved it. @param {string} folder @param {Version} version @param {Version} earlier */
+function nameBefore(folder, { changes }, earlier) {
+  const moved = changes.find(({ path, from }) => isWithin(path, folder) && from?.endsWith(path.slice(folder.length)));
+  const former = moved?.from?.slice(0, folder.length - moved.path.length);
+  const touches = (/** @type {string} */ name) =>
+    earlier.changes.some(({ path, from = path }) => isWithin(path, name) || isWithin(from, name));
+  return former && !touches(folder) && touches(former) ? former : folder;
 }

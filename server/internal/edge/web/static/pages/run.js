@@ -1,5 +1,5 @@
 import { queryString } from "../lib/api.js";
-import { arrange, fill, h, refresh } from "../lib/dom.js";
+import { arrange, fill, h, refresh, refreshWhenFree } from "../lib/dom.js";
 import { subject, when } from "../lib/format.js";
 import { otherRepositoriesOf, runKey, runOf, tokensOf } from "../lib/runs.js";
 import { paced } from "../lib/timing.js";
@@ -102,7 +102,7 @@ export async function runPage(visit, run) {
     versions.grow(own);
     if (own || landed.some(({ takes_back }) => takes_back)) redraw();
   });
-  visit.onCompaction(refresh);
+  visit.onCompaction(() => refreshWhenFree(visit.signal));
   visit.onMinute(redraw);
   return [
     pageHeader(["Run ", h("bdi", {}, run)], about, actions),

@@ -1,5 +1,6 @@
 import { append, go, h } from "../lib/dom.js";
 import { count } from "../lib/format.js";
+import { gitFiles } from "../lib/paths.js";
 import { answerView } from "../parts/answer.js";
 import { select } from "../parts/forms.js";
 import { icon } from "../parts/icons.js";
@@ -61,10 +62,12 @@ async function results(repo, q, mode) {
   return [names, await matchingText(repo, q, mode, !!names)];
 }
 
+const glob = gitFiles.map((name) => `!/${name}`);
+
 /** @param {Repo} repo @param {string} q @param {number} limit @returns {Promise<Child>} */
 async function matchingNames(repo, q, limit) {
   const load = (/** @type {string | undefined} */ cursor) =>
-    repo.get("search", { q, names: true, words: true, limit: cursor ? 100 : limit, cursor });
+    repo.get("search", { q, glob, names: true, words: true, limit: cursor ? 100 : limit, cursor });
   /** @type {Results} */
   const first = await load(undefined);
   const list = h("ul", { class: "rows" });
@@ -91,7 +94,14 @@ async function matchingText(repo, q, mode, namesMatched) {
   const load = (/** @type {string | undefined} */ cursor) =>
     mode === "question"
       ? repo.get("explore", { q, budget_bytes: 8000 })
-      : repo.get("search", { q, regex: mode === "regex", words: mode === "words", ignore_case: mode === "", cursor });
+      : repo.get("search", {
+          q,
+          glob,
+          regex: mode === "regex",
+          words: mode === "words",
+          ignore_case: mode === "",
+          cursor,
+        });
   /** @type {Results} */
   const first = await load(undefined);
   if (!first.items.length) {

@@ -3,14 +3,19 @@
 import { h } from "../lib/dom.js";
 import { count, when } from "../lib/format.js";
 import { wordConflict } from "../lib/wording.js";
+import { differences } from "../views/diff.js";
 import { who } from "./labels.js";
+import { lazyDetails } from "./lists.js";
 import { notice } from "./notices.js";
-import { editPlaces } from "./places.js";
+import { editPlaces, takesChoices } from "./places.js";
 
 export const copyButton = () => h("button", { name: "action", value: "copy" }, "Save mine as a copy");
 
-/** @param {Conflict} conflict @param {Record<string, string>} choices @returns {Child} */
-export function clashView(conflict, choices) {
+/**
+ * @param {import("../lib/repo.js").Repo} repo @param {Conflict} conflict @param {{ from: number, to: number }} since The versions that the edit has missed.
+ * @param {Record<string, string>} choices @returns {Child}
+ */
+export function clashView(repo, conflict, since, choices) {
   const { places = [], more_places: more = 0, changed_by: author, theirs } = conflict;
   const someone = author ? who(author) : "Someone";
   /** @param {Child} text @param {Child} [action] */
@@ -20,7 +25,13 @@ export function clashView(conflict, choices) {
       [someone, " deleted this file ", author && when(author.time), "."],
       h("button", { name: "action", value: "revive" }, "Bring it back with my text"),
     );
-  if (!places.length) return unsaved(wordConflict(conflict));
+  if (!takesChoices(conflict))
+    return [
+      unsaved([wordConflict(conflict), " Change your text to fit theirs and save again, or save it as a copy."]),
+      lazyDetails("What has changed since you opened it", () => differences(repo, { ...since, path: conflict.path }), {
+        open: true,
+      }),
+    ];
   const wereAllChosen = places.every(({ id = "" }) => choices[id]);
   return [
     unsaved(

@@ -1,5 +1,5 @@
 import { h, refresh } from "../lib/dom.js";
-import { draftsOf, dropDraft } from "../lib/drafts.js";
+import { draftsOf, dropDraft, shortId } from "../lib/drafts.js";
 import { when } from "../lib/format.js";
 import { join } from "../lib/paths.js";
 import { formDialog } from "./forms.js";
@@ -33,11 +33,7 @@ export function draftNotices(visit) {
         ".",
       ],
       h("button", { class: "quiet", onclick: () => askToDiscard(draft, refresh) }, "Discard…"),
-      h(
-        "a",
-        { class: "button", href: visit.repo.link("edit", { draft: draft.id.split(".").at(-1) }) },
-        "Go on editing",
-      ),
+      h("a", { class: "button", href: visit.repo.link("edit", { draft: shortId(draft) }) }, "Go on editing"),
     ),
   );
 }

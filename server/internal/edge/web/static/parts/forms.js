@@ -77,7 +77,7 @@ export function form(submit, fields, buttons) {
 /** Keeps a dialog from being closed, or lets it again. @param {HTMLDialogElement} dialog @param {boolean} held @param {string} [label] Replaces that of its closing button. */
 export function holdOpen(dialog, held, label) {
   dialog.setAttribute("closedby", held ? "none" : "closerequest");
-  dialog.oncancel = (event) => held && event.preventDefault();
+  dialog.oncancel = held ? (event) => event.preventDefault() : null;
   for (const button of dialog.querySelectorAll("button.closing")) {
     button.toggleAttribute("disabled", held);
     button.textContent = label ?? button.getAttribute("value");

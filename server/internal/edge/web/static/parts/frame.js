@@ -23,7 +23,7 @@ const sections = [
   ["settings", "Settings", "settings"],
 ];
 
-export function brand() {
+function brand() {
   return h(
     "a",
     { class: "brand", href: "#/", "aria-label": "Bothy" },

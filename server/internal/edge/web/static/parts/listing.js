@@ -11,6 +11,8 @@ import { askToDelete, askToMove, askToRename, moveByDragging, zipLink } from "./
 export class Listing {
   /** @type {Map<string, { row: HTMLTableRowElement, box: HTMLInputElement, drawn: string }>} By path, in the order shown. */
   #rows = new Map();
+  /** @type {Set<string>} It outlasts a filter, and rows that new files push off the page. */
+  #selected = new Set();
   /** The row that a click with Shift selects from. */
   #anchor = "";
   #bar = h("div", { class: "selection", hidden: true });
@@ -42,6 +44,7 @@ export class Listing {
   show(items, version, isWhole) {
     [this.shown, this.#isWhole] = [version, isWhole];
     this.#rows = new Map(items.map((item) => [item.path, this.#rowOf(item)]));
+    if (isWhole) this.#selected = new Set([...this.#selected].filter((path) => this.#rows.has(path)));
     arrange(
       this.#table.body,
       [...this.#rows.values()].map(({ row }) => row),
@@ -76,7 +79,12 @@ export class Listing {
       this.#select(paths.slice(Math.min(...ends), Math.max(...ends) + 1), box.checked);
     };
     /** @type {HTMLInputElement} */
-    const box = h("input", { type: "checkbox", "aria-label": `Select ${baseName(path)}`, onclick });
+    const box = h("input", {
+      type: "checkbox",
+      "aria-label": `Select ${baseName(path)}`,
+      checked: this.#selected.has(path),
+      onclick,
+    });
     const link = h(
       "a",
       { class: "entry", href: repo.link("browse", { path, version }) },
@@ -87,28 +95,29 @@ export class Listing {
     row.prepend(h("td", { class: "tick" }, h("label", {}, box)));
     row.draggable = this.editable;
     row.addEventListener("dragstart", ({ dataTransfer }) => {
-      this.#dragged = box.checked ? this.#selected() : [path];
+      this.#dragged = box.checked ? [...this.#selected] : [path];
       dataTransfer?.setData("text/plain", this.#dragged.join("\n"));
     });
     return { row, box, drawn: "" };
   }
 
-  #selected() {
-    return [...this.#rows].filter(([, { box }]) => box.checked).map(([path]) => path);
-  }
-
   /** @param {string[]} paths @param {boolean} checked */
   #select(paths, checked) {
-    for (const path of paths) Object.assign(this.#rows.get(path)?.box ?? {}, { checked });
+    for (const path of paths) {
+      Object.assign(this.#rows.get(path)?.box ?? {}, { checked });
+      if (checked) this.#selected.add(path);
+      else this.#selected.delete(path);
+    }
     this.#drawBar();
   }
 
   #drawBar() {
-    const paths = this.#selected();
-    this.#all.checked = paths.length > 0 && paths.length === this.#rows.size;
-    this.#all.indeterminate = paths.length > 0 && !this.#all.checked;
+    const paths = [...this.#selected];
+    const inView = paths.filter((path) => this.#rows.has(path)).length;
+    this.#all.checked = inView > 0 && inView === this.#rows.size;
+    this.#all.indeterminate = inView > 0 && !this.#all.checked;
     this.#bar.hidden = !paths.length;
-    const drawn = JSON.stringify([paths, this.#all.checked, this.#isWhole]);
+    const drawn = JSON.stringify([paths, inView, this.#all.checked, this.#isWhole]);
     if (this.#bar.dataset.drawn === drawn) return;
     this.#bar.dataset.drawn = drawn;
     /** @param {string} label @param {(chosen: import("./manage.js").Chosen) => void} act */
@@ -121,7 +130,9 @@ export class Listing {
         "strong",
         { role: "status" },
         `${count(paths.length, "item")} selected`,
-        this.#all.checked && !isEverything && ", of those shown",
+        inView < paths.length
+          ? `, ${paths.length - inView} not shown`
+          : this.#all.checked && !isEverything && ", of those shown",
       ),
       zipLink(this.source, isEverything && paths.length > 50 ? [] : paths),
       this.editable && [

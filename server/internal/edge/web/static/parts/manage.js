@@ -2,9 +2,9 @@
 
 import { problemOf } from "../lib/api.js";
 import { go, h, refresh } from "../lib/dom.js";
+import { existingItems } from "../lib/existing.js";
 import { count, when } from "../lib/format.js";
-import { baseName, folderOf, isWithin, join } from "../lib/paths.js";
-import { newKey } from "../lib/writes.js";
+import { baseName, fold, folderOf, isWithin, join } from "../lib/paths.js";
 import { FieldError } from "./fielderrors.js";
 import { folderPicker } from "./folderpicker.js";
 import { field, formDialog, input } from "./forms.js";
@@ -39,26 +39,30 @@ function leave(repo, paths, next) {
   else refresh();
 }
 
-/**
- * @param {Chosen} chosen @param {(path: string) => string} destinationOf @param {string} message
- * @param {import("../lib/writes.js").Sending} sending
- */
-async function move({ repo, paths, shown }, destinationOf, message, sending) {
+/** Moves onto nothing: the API would join two folders of one name. @param {Chosen} chosen @param {(path: string) => string} destinationOf @param {string} message @param {() => void} onDoubt */
+async function move(chosen, destinationOf, message, onDoubt) {
+  const { repo, paths } = chosen;
+  const base = await repo.head();
   const changes = paths.map((path) => ({ op: "move", path, to: destinationOf(path) }));
-  const { version } = await repo.write("submit", { base: shown, on_stale: "replay", message, changes }, sending);
+  const present = await existingItems(repo, [...paths, changes[0].to], { version: base });
+  const gone = paths.filter((path) => !present.has(fold(path)));
+  if (gone.length) {
+    const isAll = gone.length === paths.length;
+    if (!isAll) chosen.paths = paths.filter((path) => present.has(fold(path)));
+    throw new Error(
+      `someone has moved or deleted ${nameOf(gone)} already${isAll ? "" : ". Try again to move the rest"}`,
+    );
+  }
+  const taken = changes.find(({ path, to }) => present.has(fold(to)) && fold(to) !== fold(path));
+  if (taken) throw new FieldError("name", `"${taken.to}" is there already. Choose another name or folder`);
+  const { version } = await repo.write("submit", { base, on_stale: "replay", message, changes }, { onDoubt });
   toast(`Done, as version ${version}.`);
   leave(repo, paths, changes[0].to);
 }
 
-/** A retry of the same request must have the same key, and another request another. */
-function keyFor() {
-  const keys = new Map();
-  return (/** @type {string} */ request) => keys.set(request, keys.get(request) ?? newKey()).get(request);
-}
-
 /** @param {Chosen} chosen */
 export function askToRename(chosen) {
-  const [[path], key] = [chosen.paths, keyFor()];
+  const [path] = chosen.paths;
   formDialog({
     title: `Rename ${baseName(path)}`,
     body: field("New name", input("name", { value: baseName(path) })),
@@ -66,27 +70,26 @@ export function askToRename(chosen) {
     submit: (values, onDoubt) => {
       const name = values.name.trim();
       if (name === baseName(path)) throw new FieldError("name", "that is its name already");
-      return move(chosen, () => join(folderOf(path), name), `Rename ${baseName(path)} to ${name}`, {
-        key: key(name),
-        onDoubt,
-      });
+      if (!name) throw new FieldError("name", "a name needs more than spaces");
+      if (name.includes("/")) throw new FieldError("name", "a name cannot have a slash. Use Move to change the folder");
+      return move(chosen, () => join(folderOf(path), name), `Rename ${baseName(path)} to ${name}`, onDoubt);
     },
   });
 }
 
-/** @param {Chosen} chosen @param {string} folder @param {import("../lib/writes.js").Sending} sending */
-const moveInto = (chosen, folder, sending) =>
+/** @param {Chosen} chosen @param {string} folder @param {() => void} onDoubt */
+const moveInto = (chosen, folder, onDoubt) =>
   move(
     chosen,
     (path) => join(folder, baseName(path)),
     `Move ${nameOf(chosen.paths)} to ${folder || "the top folder"}`,
-    sending,
+    onDoubt,
   );
 
 /** @param {Chosen} chosen */
 export function askToMove(chosen) {
   const { repo, paths } = chosen;
-  const [from, key] = [folderOf(paths[0]), keyFor()];
+  const from = folderOf(paths[0]);
   const picker = folderPicker({
     project: repo.project,
     repos: [repo.name],
@@ -102,7 +105,7 @@ export function askToMove(chosen) {
     submit: (_, onDoubt) => {
       const folder = picker.chosen()[0].slice(repo.name.length + 1);
       if (folder === from) throw new Error("that is the folder they are in. Choose another");
-      return moveInto(chosen, folder, { key: key(folder), onDoubt });
+      return moveInto(chosen, folder, onDoubt);
     },
   });
 }
@@ -110,7 +113,7 @@ export function askToMove(chosen) {
 /** @param {Chosen} chosen @param {string} folder */
 export function moveByDragging(chosen, folder) {
   const onDoubt = () => toast("The reply was lost, so the move may have been made already. Finding out…");
-  moveInto(chosen, folder, { onDoubt }).catch((error) => lateFailure(`Move ${nameOf(chosen.paths)}`, error));
+  moveInto(chosen, folder, onDoubt).catch((error) => lateFailure(`Move ${nameOf(chosen.paths)}`, error));
 }
 
 /** @param {Chosen} chosen */

@@ -8,7 +8,7 @@ import { fold, labelled } from "../lib/paths.js";
 import { wordConflict } from "../lib/wording.js";
 import { who } from "./labels.js";
 import { showInParts } from "./lists.js";
-import { editPlaces } from "./places.js";
+import { editPlaces, takesChoices } from "./places.js";
 
 /** @typedef {import("../lib/upload.js").Upload} Upload */
 /** @typedef {{ old: TreeItem, file: File, mergeBase?: number, conflict?: Conflict, choices: Record<string, string> }} Clash It has a merge base if others have changed the file since the user's copy was made. */
@@ -28,9 +28,8 @@ export async function resolveNameClashes(repo, uploads, conflicts, content, stop
     const old = present.get(fold(path));
     if (!old) return [];
     const conflict = conflicts.find((each) => each.path === path);
-    const readAt = conflict?.places?.length ? base : downloadedAt(repo, old);
-    const isOutdated =
-      readAt !== undefined && readAt < (old.changed_by?.version ?? 0) && (!conflict || !!conflict.places?.length);
+    const readAt = conflict ? (takesChoices(conflict) ? base : undefined) : downloadedAt(repo, old);
+    const isOutdated = readAt !== undefined && readAt < (old.changed_by?.version ?? 0);
     return [{ old, file, conflict, mergeBase: isOutdated ? readAt : undefined, choices: { ...choices } }];
   });
   const same = await unchangedAmong(repo, taken, version);
@@ -93,7 +92,9 @@ function ask(clashes, hasOthers, content) {
           ({ conflict, choices }) =>
             conflict && [
               h("h3", {}, "You both changed ", h("bdi", {}, conflict.path)),
-              editPlaces(conflict, choices) || h("p", {}, wordConflict(conflict)),
+              takesChoices(conflict)
+                ? editPlaces(conflict, choices)
+                : h("p", {}, wordConflict(conflict), " Replace drops their changes."),
             ],
         ),
       h(

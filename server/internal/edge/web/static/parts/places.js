@@ -7,8 +7,11 @@ import { showInParts } from "./lists.js";
 
 /** @typedef {"base" | "mine" | "theirs"} Side */
 
+/** @param {Conflict} conflict */
+export const takesChoices = ({ places }) => !!places?.[0]?.id;
+
 /** Offers a choice at each place. @param {Conflict} conflict @param {Record<string, string>} choices Gets the side that is chosen, by id. @returns {Child} */
-export function editPlaces({ places = [], more_places: more }, choices) {
+export function editPlaces({ path, places = [], more_places: more }, choices) {
   /** @param {ConflictPlace} place @param {Side} side @param {string} label */
   const option = ({ id = "", ...place }, side, label) =>
     h(
@@ -16,7 +19,7 @@ export function editPlaces({ places = [], more_places: more }, choices) {
       { class: "choice" },
       h("input", {
         type: "radio",
-        name: id,
+        name: `${id} ${path}`,
         value: side,
         checked: choices[id] === side,
         onchange: () => (choices[id] = side),
@@ -43,24 +46,22 @@ export function editPlaces({ places = [], more_places: more }, choices) {
     const onclick = () => list.querySelectorAll("input").forEach((radio) => radio.value === side && radio.click());
     return h("button", { type: "button", class: "quiet", onclick }, label);
   };
-  return (
-    places.length > 0 && [
-      places.length > 2 &&
-        h(
-          "div",
-          { class: "actions" },
-          everywhere("mine", "Yours in all of these"),
-          everywhere("theirs", "Theirs in all of these"),
-        ),
-      list,
-      !!more &&
-        h(
-          "p",
-          { class: "muted" },
-          `After these, there ${more === 1 ? "is" : "are"} ${count(more, "more place")} to settle.`,
-        ),
-    ]
-  );
+  return [
+    places.length > 2 &&
+      h(
+        "div",
+        { class: "actions" },
+        everywhere("mine", "Yours in all of these"),
+        everywhere("theirs", "Theirs in all of these"),
+      ),
+    list,
+    !!more &&
+      h(
+        "p",
+        { class: "muted" },
+        `After these, there ${more === 1 ? "is" : "are"} ${count(more, "more place")} to settle.`,
+      ),
+  ];
 }
 
 /** In an undo, the base is the text to take back. @param {Conflict} conflict @returns {Child} */

@@ -43,7 +43,7 @@ export function revertVersion(repo, version) {
 /** @param {Repo} repo @param {number} version @param {string} [path] As it was called then. Everything if absent. */
 export function restoreVersion(repo, version, path) {
   const request = { version, paths: path ? [path] : undefined, follow_moves: true, allow_mass_delete: true };
-  const effect = `${path || "Every file"} goes back to how it was then, whoever changed it since.`;
+  const effect = `${path ? "What is listed below" : "Every file"} goes back to how it was then, whoever changed it since.`;
   previewDialog(`Restore version ${version}?`, () =>
     offerOf(repo, { route: "restore", request, effect, confirm: "Restore", isOnePath: !!path }),
   );

@@ -46,14 +46,17 @@ export function cellDiff(source, changes) {
 }
 
 /** @param {DocumentChange} change */
-const beforeAndAfter = ({ before, after }) => [
-  before && h("del", {}, unquoted(before)),
-  before && after && " ",
-  after && h("ins", {}, unquoted(after)),
-];
+function beforeAndAfter({ before = "", after = "" }) {
+  // A format can hide a change, which the exact values then show.
+  const [went, came] = asShown(before) === asShown(after) ? [before, after] : [asShown(before), asShown(after)];
+  return [went && h("del", { title: before }, went), went && came && " ", came && h("ins", { title: after }, came)];
+}
 
-/** A text keeps its quotes only where it could be taken for a number or a formula. @param {string} content */
-const unquoted = (content) => /^"(\p{L}[^"\\]*)"$/u.exec(content)?.[1] ?? content;
+/** A number is given in its format. A text keeps its quotes only where it could be taken for a number or a formula. @param {string} content */
+const asShown = (content) =>
+  /^[-\d]\S* \(shown as (.*)\)$/.exec(content)?.[1] ??
+  /^"(\p{L}(?:[^"\\]|\\["\\])*)"$/u.exec(content)?.[1].replace(/\\(.)/g, "$1") ??
+  content;
 
 /** @param {number[]} numbers */
 const inOrder = (numbers) => [...new Set(numbers)].sort((a, b) => a - b);

@@ -14,7 +14,7 @@ import { isWorkbook } from "./workbook.js";
 
 /**
  * Every file that differs between two versions.
- * @param {Repo} repo @param {{ from?: number, to: number }} query @param {(file: FileDiff, from: number) => Child} [actionFor]
+ * @param {Repo} repo @param {{ from?: number, to: number, path?: string }} query @param {(file: FileDiff, from: number) => Child} [actionFor]
  * @returns {Promise<Child>}
  */
 export async function differences(repo, query, actionFor) {

@@ -71,8 +71,7 @@ function piecesOf({ text, words }) {
 function woven(before, after) {
   const isKept = (/** @type {Piece} */ { text, isChanged }) => !isChanged && !!text.trim();
   const joined = (/** @type {Piece[]} */ pieces) => pieces.map(({ text }) => text).join("");
-  const isMarked = [...before, ...after].some(({ isChanged }) => isChanged);
-  if (!isMarked || joined(before.filter(isKept)) !== joined(after.filter(isKept)))
+  if (!before.length || !after.length || joined(before.filter(isKept)) !== joined(after.filter(isKept)))
     return [
       before.length > 0 && h("del", {}, joined(before).trimEnd()),
       before.length > 0 && after.length > 0 && " ",
@@ -85,17 +84,25 @@ function woven(before, after) {
     const [oldStart, newStart] = [from, to];
     while (from < before.length && !isKept(before[from])) from++;
     while (to < after.length && !isKept(after[to])) to++;
-    const [went, came] = [joined(before.slice(oldStart, from)), joined(after.slice(newStart, to))];
-    const [, lead, core, trail] = /^(\s*)([^]*\S)?(\s*)$/.exec(came.trim() ? came : went.trim() ? went : came) ?? [];
-    shown.push(
-      lead,
-      went.trim() && h("del", {}, went.trim()),
-      came.trim() && h("ins", {}, core),
-      trail,
-      after[to]?.text,
-    );
+    shown.push(replaced(joined(before.slice(oldStart, from)), joined(after.slice(newStart, to))), after[to]?.text);
     from++;
     to++;
   }
   return shown;
+}
+
+/** Marks all of two stretches but the spaces with which both start or end. @param {string} went @param {string} came @returns {Child} */
+function replaced(went, came) {
+  const shortest = Math.min(went.length, came.length);
+  const isSharedSpace = (/** @type {number} */ at) => went.at(at) === came.at(at) && !went.at(at)?.trim();
+  let [lead, trail] = [0, 0];
+  while (lead < shortest && isSharedSpace(lead)) lead++;
+  while (lead + trail < shortest && isSharedSpace(-1 - trail)) trail++;
+  const core = (/** @type {string} */ text) => text.slice(lead, text.length - trail).replaceAll("\n", "¶\n");
+  return [
+    came.slice(0, lead),
+    core(went) && h("del", {}, core(went)),
+    core(came) && h("ins", {}, core(came)),
+    came.slice(came.length - trail),
+  ];
 }

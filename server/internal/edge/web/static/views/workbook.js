@@ -52,7 +52,7 @@ export async function workbookView(source, params) {
     const cells = await readCells(source, sheet.name, rows, columns);
     for (const row of rows) {
       const drawn = addRow(row, (address) => cellView(cells.get(address)));
-      if (row === targetRow) markHit(drawn, params.get("find") ?? "");
+      if (row === targetRow) markHit(drawn, params.get("find") ?? "", columns.length === sheet.columns);
     }
     next += rows.length;
     return next <= sheet.rows;
@@ -91,11 +91,12 @@ export async function workbookView(source, params) {
   ];
 }
 
-/** Marks the cells of a row that hold what was searched for, or else all of them. @param {HTMLTableRowElement} row @param {string} sought */
-function markHit(row, sought) {
+/** Marks the cells of a row that hold what was searched for, or else all of them. @param {HTMLTableRowElement} row @param {string} sought @param {boolean} isWhole Otherwise the hit may be in a column that is not shown. */
+function markHit(row, sought, isWhole) {
   const filled = [...row.querySelectorAll("td[title]")];
   const holding = (/** @type {string[]} */ words) =>
     filled.filter((cell) => words.some((word) => word && fold(cell.textContent).includes(word)));
-  const found = [holding([fold(sought)]), holding(fold(sought).split(/\s+/)), filled].find(({ length }) => length);
+  const guesses = isWhole ? [holding(fold(sought).split(/\s+/)), filled] : [];
+  const found = [holding([fold(sought)]), ...guesses].find(({ length }) => length);
   found?.forEach((cell) => cell.classList.add("target"));
 }
