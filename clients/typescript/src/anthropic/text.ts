@@ -6,12 +6,12 @@ export function linesOf(text: string): string[] {
 /** Returns undefined if the file does not have the old text. */
 export function replaced(file: string, old: string, replacement: string): string | undefined {
   if (!old) throw new Error("old_str is empty");
-  const sought = withLineEndsOf(file, old);
-  const at = file.indexOf(sought);
-  if (at < 0) return undefined;
-  if (at !== file.lastIndexOf(sought))
-    throw new Error("old_str occurs more than once. Give more of the text around it");
-  return file.slice(0, at) + withLineEndsOf(file, replacement) + file.slice(at + sought.length);
+  const sought = new RegExp(old.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/\r?\n/g, "\\r?\\n"), "g");
+  const first = sought.exec(file);
+  if (!first) return undefined;
+  sought.lastIndex = first.index + (first[0].startsWith("\r\n") ? 2 : 1);
+  if (sought.test(file)) throw new Error("old_str occurs more than once. Give more of the text around it");
+  return file.slice(0, first.index) + withLineEndsOf(file, replacement) + file.slice(first.index + first[0].length);
 }
 
 export function inserted(file: string, afterLine: number, text: string): string {
@@ -27,6 +27,17 @@ export function inserted(file: string, afterLine: number, text: string): string 
 }
 
 /** Models write LF, whatever the file has. */
-function withLineEndsOf(file: string, text: string): string {
+export function withLineEndsOf(file: string, text: string): string {
   return file.includes("\r\n") && !/(?<!\r)\n/.test(file) ? text.replace(/\r?\n/g, "\r\n") : text;
+}
+
+/** Text would damage a document or an image. */
+export function checkIsText(path: string): void {
+  if (
+    /\.(pdf|epub|msg|doc|do[ct][xm]|xl[st][xm]?|pp[ts][xm]?|pot[xm]|o[dt][tspg]|png|jpe?g|gif|webp|bmp|tiff?)$/i.test(
+      path,
+    )
+  ) {
+    throw new Error(`${path} is not a text format, and writing text would damage it`);
+  }
 }

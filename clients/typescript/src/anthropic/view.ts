@@ -2,6 +2,7 @@ import type { FileContent } from "../content.js";
 import { APIError, NotFoundError } from "../errors.js";
 import type * as models from "../generated/models.js";
 import type { Repo } from "../repo.js";
+import { checkIsText, withLineEndsOf } from "./text.js";
 
 interface Seen {
   version: number;
@@ -17,6 +18,11 @@ interface Seen {
 
 export function within(path: string, folder: string): boolean {
   return !folder || path === folder || path.startsWith(`${folder}/`);
+}
+
+/** A write from a compacted version may still land, or else says why not. */
+function unlessCompacted(error: unknown): undefined {
+  if (!(error instanceof APIError && error.code === "version_compacted")) throw error;
 }
 
 /** One model's view of a repository. The tool's commands carry no base version, so the view remembers it. */
@@ -76,6 +82,8 @@ export class View {
     if (seen?.onlyEdits && !isEdit) {
       throw new Error(`${path} has changed, and you have not viewed all of it since. View it whole, or edit a part`);
     }
+    checkIsText(path);
+    if (!isEdit) text = withLineEndsOf((await this.knownText(path).catch(unlessCompacted)) ?? "", text);
     const from = seen && { base: seen.merged?.version ?? seen.version, base_text: seen.merged?.text, in_place: true };
     const { version, merged } = await this.#land([{ op: "put", path, text, ...from }]);
     if (merged.length === 0) this.#seen.set(path, { version, onlyEdits: seen?.onlyEdits });

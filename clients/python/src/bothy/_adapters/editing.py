@@ -13,7 +13,11 @@ from .view import View
 FAILURES = (BothyError, OSError, ValueError)
 
 # A model that has read a document's parsed text may take that for the file.
-DOCUMENTS = frozenset(".pdf .epub .msg .doc .docx .docm .dotx .xls .xlsx .xlsm .xltx .ppt .pptx .pptm .ppsx .odt .ods .odp .odg".split())
+DOCUMENTS = frozenset(
+    """.pdf .epub .msg .doc .docx .docm .dotx .dotm .xls .xlsx .xlsm .xlt .xltx .xltm .ppt .pptx .pptm .potx .potm .pps .ppsx .ppsm
+    .odt .ott .ods .ots .odp .otp .odg .otg .bmp .tif .tiff""".split()
+)
+# A model can look at these.
 IMAGES = frozenset(".png .jpg .jpeg .gif .webp".split())
 
 
