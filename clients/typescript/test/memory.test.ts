@@ -129,6 +129,7 @@ test("a folder confines the model", async () => {
 test("line ends stay as the file has them, and a document is not overwritten with text", async () => {
   const brain = await newBrain();
   await brain.write("notes.md", "One.\r\nTwo.\r\n");
+  await brain.write("plain.pdf", "%PDF-1.4\n");
   await brain.write("mixed.md", "One.\r\nTwo (2).\nThree.\r\n");
   const results = await run(
     memoryTool(brain),
@@ -136,8 +137,9 @@ test("line ends stay as the file has them, and a document is not overwritten wit
     command("create", { file_text: "One.\nThree.\n" }),
     command("str_replace", { path: "/memories/mixed.md", old_str: "One.\nTwo (2).\nThree.", new_str: "All." }),
     command("create", { path: "/memories/Deck.POTX", file_text: "Text" }),
+    command("insert", { path: "/memories/plain.pdf", insert_line: 0, insert_text: "Text" }),
   );
-  assert.deepEqual(failures(results), [false, false, false, true]);
+  assert.deepEqual(failures(results), [false, false, false, true, true]);
   assert.equal((await brain.read("notes.md")).text, "One.\r\nThree.\r\n");
   assert.equal((await brain.read("mixed.md")).text, "All.\r\n");
 });

@@ -4,7 +4,7 @@ import type { FileContent } from "../content.js";
 import { APIError, ConflictError } from "../errors.js";
 import type * as models from "../generated/models.js";
 import type { Repo } from "../repo.js";
-import { inserted, linesOf, replaced } from "./text.js";
+import { checkIsText, inserted, linesOf, replaced } from "./text.js";
 import { View } from "./view.js";
 
 const longestView = 100_000;
@@ -105,6 +105,7 @@ class Memory implements MemoryToolHandlers {
 
   async #rewrite(name: string, fitsAnyVersion: boolean, change: (text: string) => string | undefined): Promise<string> {
     const path = this.#locate(name);
+    checkIsText(path);
     const known = !fitsAnyVersion && this.#view.isMixed(path) ? undefined : await this.#view.knownText(path);
     const changed = known === undefined ? undefined : change(known);
     if (changed !== undefined) return `Edited ${name}.${note(await this.#view.write(path, changed, true))}`;
