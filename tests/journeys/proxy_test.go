@@ -1,25 +1,20 @@
 package journeys_test
 
 import (
-	"crypto/ed25519"
-	"crypto/rand"
 	"crypto/tls"
-	"crypto/x509"
-	"encoding/pem"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"bothy.example/bothy/internal/testenv"
 	"bothy.example/bothy/tests/harness"
 )
 
@@ -28,16 +23,12 @@ const proxiedHost = "bothy.invalid"
 
 func TestTheCLIHonoursAProxyAndAPrivateAuthority(t *testing.T) {
 	t.Parallel()
-	public, private, err := ed25519.GenerateKey(nil)
+	authority, key := testenv.SelfSigned(t, proxiedHost)
+	certificate, err := tls.LoadX509KeyPair(authority, key)
 	require.NoError(t, err)
-	template := &x509.Certificate{DNSNames: []string{proxiedHost}, NotAfter: time.Now().Add(time.Hour)}
-	certificate, err := x509.CreateCertificate(rand.Reader, template, template, public, private)
-	require.NoError(t, err)
-	authority := filepath.Join(t.TempDir(), "authority.pem")
-	require.NoError(t, os.WriteFile(authority, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certificate}), 0o600))
 
 	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, `{"user": {"name": "mira"}}`) }))
-	server.TLS = &tls.Config{Certificates: []tls.Certificate{{Certificate: [][]byte{certificate}, PrivateKey: private}}}
+	server.TLS = &tls.Config{Certificates: []tls.Certificate{certificate}}
 	server.StartTLS()
 	defer server.Close()
 	proxy := httptest.NewServer(tunnelTo(t, server.Listener.Addr().String()))

@@ -144,3 +144,26 @@ func TestChoicesSettleALongListOfClashesInRounds(t *testing.T) {
 	want := table(func(row int) string { return map[bool]string{true: "mine", false: "theirs"}[row < 25 && row%2 == 0] })
 	assert.Equal(t, want, string(w.get("/file?path=a.csv").Body))
 }
+
+func TestTheCLIShowsEveryDiffOfARollbackAndFollowsAMove(t *testing.T) {
+	w := newWorkspace(t)
+	all := func(text string) (changes []models.Change) {
+		for i := range 25 {
+			changes = append(changes, put(fmt.Sprintf("f%02d.md", i), text))
+		}
+		return changes
+	}
+	first := w.land(all("first\n")...)
+	second := w.land(all("second\n")...)
+	sandbox := harness.NewSandbox(t, w.Client)
+	run := func(format string, args ...any) string {
+		return sandbox.Run("sh", "-ec", "export PATH='"+harness.Bin(t)+"':$PATH BOTHY_REPO=acme; "+fmt.Sprintf(format, args...))
+	}
+	assert.Equal(t, 25, strings.Count(run("bothy revert %d --diff", second), "-second\n+first\n"))
+	assert.Equal(t, 25, strings.Count(run("bothy restore %d --all --diff", first), "-second\n+first\n"))
+	assert.Equal(t, second, get[models.Head](w, "/head").Version, "--diff changes nothing")
+
+	w.land(move("f00.md", "moved.md"))
+	run("bothy restore %d f00.md --follow", first)
+	assert.Equal(t, "first\n", string(w.get("/file?path=moved.md").Body))
+}

@@ -61,12 +61,12 @@ func checkRoleChange(tx *catalog.Tx, project catalog.Project, user catalog.User,
 	case expected == "":
 	case held.role == "" && expected != "none":
 		return problem.New(problem.Conflict, "%s is no longer a member of %s", user.Name, project.Name).WithHint("Nothing was changed. Add them again if they should be.")
-	case held.role != "" && expected != "none" && expected != string(now):
-		return problem.New(problem.Conflict, "%s is a member of %s with the role %s now", user.Name, project.Name, now).
-			WithHint("Nothing was changed. Look at the list of members again.")
 	case held.role != "" && expected == "none":
 		return problem.New(problem.Conflict, "%s is a member of %s already, with the role %s", user.Name, project.Name, now).
 			WithHint("Nothing was changed. Look at the list of members, and change their role from there.")
+	case held.role != "" && expected != string(now):
+		return problem.New(problem.Conflict, "%s is a member of %s with the role %s now", user.Name, project.Name, now).
+			WithHint("Nothing was changed. Look at the list of members again.")
 	}
 	if request.IfReadPaths != nil && !slices.Equal(slices.Sorted(slices.Values(*request.IfReadPaths)), slices.Sorted(slices.Values(held.readPaths))) {
 		return problem.New(problem.Conflict, "%s is a member of %s with other read paths now", user.Name, project.Name).

@@ -18,8 +18,6 @@ with 3, unless --skip-conflicts leaves those files as they are.`
 
 const aboutBase = "exit with 3 and a new preview, unless the outcome is still that of the dry run at version `N`"
 
-const aboutDiff = "a dry run that also shows what would change in each file"
-
 // withAllDiffs repeats a dry run until it has the diffs of all its changes. The base keeps them from being those of another outcome.
 func withAllDiffs(dryRun func(base *int64, after string) (models.WriteResult, error), base *int64) (models.WriteResult, error) {
 	result, err := dryRun(base, "")
@@ -30,9 +28,11 @@ func withAllDiffs(dryRun func(base *int64, after string) (models.WriteResult, er
 	return result, err
 }
 
-func rollbackFlags(command *cobra.Command, message *string, dryRun, skipConflicts *bool) {
+func rollbackFlags(command *cobra.Command, message *string, dryRun, diffs, skipConflicts *bool) {
 	command.Flags().StringVarP(message, "message", "m", "", "the new version's `MESSAGE`")
 	command.Flags().BoolVar(dryRun, "dry-run", false, "say what would change, and change nothing")
+	command.Flags().BoolVar(diffs, "diff", false, "a dry run that also shows what would change in each file")
+	command.PreRun = func(*cobra.Command, []string) { *dryRun = *dryRun || *diffs }
 	if skipConflicts != nil {
 		command.Flags().BoolVar(skipConflicts, "skip-conflicts", false, "take back what can be, and list the rest")
 	}
@@ -49,12 +49,11 @@ them are replaced, and stay in history. To keep later edits, use revert or undo.
 		Args: cobra.MinimumNArgs(1),
 	}
 	var request models.RestoreRequest
-	rollbackFlags(command, &request.Message, &request.DryRun, nil)
+	rollbackFlags(command, &request.Message, &request.DryRun, &request.Diffs, nil)
 	all := command.Flags().Bool("all", false, "restore the whole repository")
 	command.Flags().BoolVar(&request.FollowMoves, "follow", false, "give a file that has been moved since its old content where it is now")
 	command.Flags().BoolVar(&request.AllowMassDelete, "allow-mass-delete", false, "allow more deletions than the contract's max_deletes")
 	shell.VersionFlag(command, &request.Base, "base", "exit with 3 if a restored file changed after version `N`")
-	diff := command.Flags().Bool("diff", false, aboutDiff)
 	return sh.OnRepo(command, func(ctx context.Context, target shell.Target, args []string) (err error) {
 		if *all == (len(args) > 1) {
 			return shell.Usagef("name the paths to restore, or pass --all, but not both")
@@ -70,7 +69,6 @@ them are replaced, and stay in history. To keep later edits, use revert or undo.
 		if slices.Contains(request.Paths, "") {
 			request.Paths = nil
 		}
-		request.Diffs, request.DryRun = *diff, request.DryRun || *diff
 		result, err := withAllDiffs(func(base *int64, after string) (models.WriteResult, error) {
 			request.Base, request.DiffsAfter = base, after
 			return target.Repo.Restore(ctx, request)
@@ -92,16 +90,14 @@ func revert(sh *shell.Shell) *cobra.Command {
 		Args: cobra.ExactArgs(1),
 	}
 	var request models.RevertRequest
-	rollbackFlags(command, &request.Message, &request.DryRun, &request.SkipConflicts)
+	rollbackFlags(command, &request.Message, &request.DryRun, &request.Diffs, &request.SkipConflicts)
 	shell.VersionFlag(command, &request.Base, "base", aboutBase)
-	diff := command.Flags().Bool("diff", false, aboutDiff)
 	return sh.OnRepo(command, func(ctx context.Context, target shell.Target, args []string) (err error) {
 		request.Version, err = target.Version(ctx, args[0])
 		if err != nil {
 			return err
 		}
 		words := action{"revert", "Reverted", fmt.Sprintf("version %d", request.Version)}
-		request.Diffs, request.DryRun = *diff, request.DryRun || *diff
 		result, err := withAllDiffs(func(base *int64, after string) (models.WriteResult, error) {
 			request.Base, request.DiffsAfter = base, after
 			return target.Repo.Revert(ctx, request)
@@ -129,15 +125,13 @@ func undo(sh *shell.Shell) *cobra.Command {
 	_ = command.MarkFlagRequired("run") // This fails only for an unknown flag.
 	command.Flags().StringVar(&request.User, "user", "", "whose run it is, by `NAME`, if several users have one with that id")
 	command.Flags().StringVar(&request.Agent, "agent", "", "which agent's run it is, by `NAME`, if several agents have one with that id")
-	rollbackFlags(command, &request.Message, &request.DryRun, &request.SkipConflicts)
+	rollbackFlags(command, &request.Message, &request.DryRun, &request.Diffs, &request.SkipConflicts)
 	shell.VersionFlag(command, &request.Base, "base", aboutBase)
-	diff := command.Flags().Bool("diff", false, aboutDiff)
 	return sh.OnRepo(command, func(ctx context.Context, target shell.Target, _ []string) error {
 		words := action{"undo", "Undid", "run " + request.Run}
 		if request.Agent != "" {
 			words.what += " of " + request.Agent
 		}
-		request.Diffs, request.DryRun = *diff, request.DryRun || *diff
 		result, err := withAllDiffs(func(base *int64, after string) (models.WriteResult, error) {
 			request.Base, request.DiffsAfter = base, after
 			return target.Repo.Undo(ctx, request)

@@ -126,12 +126,16 @@ func (r *Reader) Item(ctx context.Context, version int64) (models.HistoryItem, e
 	return r.item(entry)
 }
 
-func (r *Reader) item(entry journal.Entry) (models.HistoryItem, error) {
-	commit, err := r.commitOf(entry)
+func (r *Reader) takenBack() *journal.Rollbacks {
 	if r.rollbacks == nil {
 		r.rollbacks = r.history.Rollbacks()
 	}
-	undoneIn, partly := r.rollbacks.UndoneIn(entry.Version)
+	return r.rollbacks
+}
+
+func (r *Reader) item(entry journal.Entry) (models.HistoryItem, error) {
+	commit, err := r.commitOf(entry)
+	undoneIn, partly := r.takenBack().UndoneIn(entry.Version)
 	return models.HistoryItem{
 		UndoneIn: undoneIn, PartlyUndone: partly, TakesBack: entry.Rollback != nil && !entry.Rollback.IsRestore(),
 		Version: entry.Version, Commit: commit.String(), User: entry.User, UserID: entry.UserID, Agent: entry.Agent, Run: entry.Run,

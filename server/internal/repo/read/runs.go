@@ -106,15 +106,12 @@ func (r *Reader) summarise(each *run) models.RunSummary {
 		User: each.actor.User, Agent: each.actor.Agent, Run: each.actor.Run, Versions: len(each.versions),
 		FirstVersion: first, LastVersion: last, Time: r.history.Time(last), Retained: first > r.state.Oldest,
 	}
-	if r.rollbacks == nil {
-		r.rollbacks = r.history.Rollbacks()
-	}
 	stands := false
 	for _, version := range each.versions {
-		by, partly := r.rollbacks.UndoneIn(version)
+		by, partly := r.takenBack().UndoneIn(version)
 		item.UndoneIn = max(item.UndoneIn, by)
 		// A version that took back some of the others leaves nothing to undo.
-		stands = stands || (by == 0 || partly) && !r.rollbacks.TakesBackOwn(version)
+		stands = stands || (by == 0 || partly) && !r.takenBack().TakesBackOwn(version)
 	}
 	item.PartlyUndone = stands && item.UndoneIn > 0
 	return item

@@ -100,7 +100,7 @@ func (r *Reader) sorted(folder gitstore.ID, match string) (entries []sortedEntry
 	collator, keys := collate.New(language.Und, collate.Numeric), &collate.Buffer{}
 	for i := range tree.Len() {
 		name := string(tree.Name(i))
-		if !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(pathrule.Confusable(name), word) }) {
+		if len(words) == 0 || holdsAll(pathrule.Confusable(name), words) {
 			entries = append(entries, sortedEntry{name, tree.Entry(i), collator.KeyFromString(keys, name)})
 		}
 	}
@@ -114,6 +114,10 @@ func (r *Reader) sorted(folder gitstore.ID, match string) (entries []sortedEntry
 		return cmp.Or(kind(a)-kind(b), bytes.Compare(a.key, b.key), strings.Compare(a.name, b.name))
 	})
 	return entries, nil
+}
+
+func holdsAll(name string, words []string) bool {
+	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(name, word) })
 }
 
 func (r *Reader) treeItem(path string, entry gitstore.Entry, query TreeQuery) (models.TreeItem, error) {
