@@ -15,6 +15,8 @@ var (
 	ErrNoHead = errors.New("the ledger has no head for this repository")
 	// ErrLostSwap means that the revision was not the expected one. Nothing changed.
 	ErrLostSwap = errors.New("another writer moved the head first")
+	// ErrBusy means that the store turned the swap away for now. Nothing changed.
+	ErrBusy = errors.New("the ledger's store is busy")
 )
 
 const (
@@ -57,7 +59,7 @@ type Swap struct {
 type Swapper interface {
 	// Swap stores state, record, outbox entries and receipts durably, all or none.
 	// A full outbox does not stop it: the swap then lands without its entries.
-	// After any error but ErrLostSwap the outcome is unknown.
+	// After any error but ErrLostSwap and ErrBusy the outcome is unknown.
 	Swap(ctx context.Context, swap Swap) error
 }
 

@@ -6,10 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	mathrand "math/rand/v2"
 	"runtime/debug"
 	"slices"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -26,9 +24,6 @@ import (
 	"bothy.example/bothy/server/internal/repo/secrets"
 	"bothy.example/bothy/server/internal/storage/space"
 )
-
-// swapTimeout is how long a batch competes with other replicas for the head.
-const swapTimeout = 20 * time.Second
 
 // batch chains jobs in memory, each on top of the one before, and then lands them all with
 // one write of objects and one swap. No job hears its outcome, not even a refusal, before that swap.
@@ -81,25 +76,17 @@ func (s *Service) commit(r *repo.Repository, jobs []*job) (served int) {
 		_, jobs[0].err = decideSafely(&job{decide: func(context.Context, *acceptor) (verdict, error) { return verdict{}, jobs[0].alone() }}, nil)
 		return 1
 	}
-	deadline := time.Now().Add(swapTimeout)
-	for attempt := 1; ; attempt++ {
-		served, err := s.attempt(r, jobs, attempt == 1)
-		if err == nil {
-			return served
-		}
-		if errors.Is(err, ledger.ErrLostSwap) {
-			s.metrics.lostSwaps.Inc()
-			if time.Now().Before(deadline) {
-				time.Sleep(mathrand.N(time.Duration(min(attempt, 20)) * time.Millisecond))
-				continue
-			}
-			err = problem.New(problem.Overloaded, "other replicas keep moving the head").WithHint("Nothing was changed. Try again shortly.")
-		}
-		for _, j := range jobs {
-			j.outcome, j.err = outcome{}, err
-		}
-		return len(jobs)
+	err := s.untilSwapped(func(first bool) (err error) {
+		served, err = s.attempt(r, jobs, first)
+		return err
+	})
+	if err == nil {
+		return served
 	}
+	for _, j := range jobs {
+		j.outcome, j.err = outcome{}, err
+	}
+	return len(jobs)
 }
 
 func (s *Service) attempt(r *repo.Repository, jobs []*job, first bool) (served int, err error) {
@@ -301,7 +288,7 @@ func (s *Service) land(ctx context.Context, r *repo.Repository, b *batch, readJo
 		Repo: r.ID, Expected: b.began.Revision, Operation: b.state.Operation,
 		State: state, Record: record.Bytes(), Outbox: b.outbox, Receipts: b.receipts.added,
 	})
-	if errors.Is(err, ledger.ErrLostSwap) {
+	if changedNothing(err) {
 		return err
 	}
 	if err == nil {

@@ -235,3 +235,11 @@ func TestAWriteThatLosesItsSwapStillCountsItsObjects(t *testing.T) {
 	c.Land(Put("a.png", "12345"))
 	require.EqualValues(t, 5, other.State().Stored.LFS)
 }
+
+func TestAWriteThatABusyLedgerTurnsAwayIsTriedAgain(t *testing.T) {
+	c, interrupt := Interruptible(NewCell(t))
+	interrupt(func(func() error) error { return ledger.ErrBusy })
+	result, err := c.Replay(0, AppendTo("notes", "x"))
+	require.NoError(t, err)
+	require.EqualValues(t, 1, result.Version)
+}

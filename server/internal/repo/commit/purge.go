@@ -34,7 +34,7 @@ func (s *Service) Purge(ctx context.Context, grant access.Grant, r *repo.Reposit
 	if err := grant.CheckOwn(); err != nil {
 		return 0, err
 	}
-	attempt := func() error {
+	attempt := func(bool) error {
 		state, err := r.Current(ctx)
 		if err != nil {
 			return err
@@ -46,15 +46,7 @@ func (s *Service) Purge(ctx context.Context, grant access.Grant, r *repo.Reposit
 		version = state.Version + 1
 		return s.landPurge(ctx, grant, r, copied, state, purged)
 	}
-	_, err = s.run(ctx, r, &job{alone: func() error {
-		for deadline := time.Now().Add(swapTimeout); time.Now().Before(deadline); {
-			if err := attempt(); !errors.Is(err, ledger.ErrLostSwap) {
-				return err
-			}
-			copied.Reopen()
-		}
-		return problem.New(problem.Overloaded, "other replicas keep moving the head").WithHint("Nothing was changed. Try again shortly.")
-	}})
+	_, err = s.run(ctx, r, &job{alone: func() error { return s.untilSwapped(attempt) }})
 	return version, err
 }
 
@@ -71,7 +63,8 @@ func (s *Service) landPurge(ctx context.Context, grant access.Grant, r *repo.Rep
 
 	// The ledger needs no record, since the copy has it.
 	err = s.config.Ledger.Swap(ctx, ledger.Swap{Repo: r.ID, Expected: began.Revision, Operation: state.Operation, State: encoded})
-	if errors.Is(err, ledger.ErrLostSwap) {
+	if changedNothing(err) {
+		copied.Reopen()
 		return err
 	}
 	if err == nil {
