@@ -40,6 +40,8 @@ func TestHistoryIsLinearizableWhileServersAreKilled(t *testing.T) {
 				time.Sleep(time.Duration(100+random.IntN(900)) * time.Millisecond)
 				require.NoError(t, victim.Process().Signal(syscall.SIGCONT))
 				c.awaitProgress(int64(submitters) + 1)
+			case round%10 == 0 && r.redis != nil:
+				c.passOverLockHolder(random, round)
 			case round%10 == 2 && r.redis != nil:
 				r.redis.Stop()
 				r.redis.Start()

@@ -6,6 +6,7 @@ import (
 
 	"bothy.example/bothy/internal/crashpoint"
 	"bothy.example/bothy/server/internal/repo/journal"
+	"bothy.example/bothy/server/internal/storage/fence"
 )
 
 // ShowToGit lets Git read the repository up to where its journal ended when it was last read: it packs
@@ -39,7 +40,7 @@ func (r *Repository) advanceBranch(ctx context.Context, head journal.HeadState) 
 			return err
 		}
 	}
-	return r.Journal.WhileLocked(ctx, func() error {
+	return r.Journal.WhileLocked(ctx, func(held *fence.Lock) error {
 		// Another process may have gone further meanwhile.
 		if present, _ := r.Store.ReadBranch(); r.Journal.WasHeadSince(present, head) {
 			return nil
@@ -47,7 +48,7 @@ func (r *Repository) advanceBranch(ctx context.Context, head journal.HeadState) 
 		if !r.Store.HasPacked(head.Commit) {
 			return fmt.Errorf("%s has lost the commit of version %d: bring it back from a backup, as the runbook says", r.Store.Dir(), head.Version)
 		}
-		err := r.Store.MoveBranch(head.Commit)
+		err := r.Store.MoveBranch(head.Commit, held)
 		r.Store.CrashAt.Reach(crashpoint.BranchMoved)
 		return err
 	})

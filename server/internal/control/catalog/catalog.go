@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"bothy.example/bothy/server/internal/problem"
+	"bothy.example/bothy/server/internal/storage/fence"
 )
 
 // ErrStale means that another commit changed the revision first, and so nothing was written.
@@ -110,8 +111,8 @@ func (c *Catalog) attempt(ctx context.Context, change func(*Tx) error) error {
 	}
 	head, last, err := c.compare(ctx)
 	if err == nil && head != last.position {
-		err = c.locked(ctx, func() error {
-			_, err := c.settle(ctx)
+		err = c.locked(ctx, func(held *fence.Lock) error {
+			_, err := c.settle(ctx, held)
 			return err
 		})
 	}
@@ -145,14 +146,14 @@ func (c *Catalog) attempt(ctx context.Context, change func(*Tx) error) error {
 	case onlySignsOfLife(tx.writes):
 		return unconfirmed(c.store.Commit(ctx, revision, tx.writes))
 	}
-	return c.locked(ctx, func() error {
-		last, err := c.settle(ctx)
+	return c.locked(ctx, func(held *fence.Lock) error {
+		last, err := c.settle(ctx, held)
 		if err != nil {
 			return err
 		} else if last.position != head {
 			return ErrStale
 		}
-		return c.commitAfter(ctx, last, revision, tx.writes, false)
+		return c.commitAfter(ctx, held, last, revision, tx.writes, false)
 	})
 }
 

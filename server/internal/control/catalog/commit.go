@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"bothy.example/bothy/server/internal/problem"
+	"bothy.example/bothy/server/internal/storage/fence"
 )
 
 // These entries of the store tie it to the journal. They change in the same commit as the records.
@@ -94,18 +95,25 @@ func lostWrites() error {
 
 func journalOutage(cause error) error { return problem.Outage("the catalog's journal", cause) }
 
-// locked runs work under the journal's lock.
-func (c *Catalog) locked(ctx context.Context, work func() error) error {
-	lock, err := c.journal.lock(ctx)
-	if err != nil {
-		return journalOutage(err)
+// locked runs work under the journal's lock. If this process is passed over, work runs again, unless it may have made a commit.
+func (c *Catalog) locked(ctx context.Context, work func(held *fence.Lock) error) error {
+	for {
+		held, err := fence.Acquire(ctx, c.journal.path, nil, 0o600)
+		if err != nil {
+			return journalOutage(err)
+		}
+		if err = work(held); err != nil {
+			err = held.Explain(err)
+		}
+		held.Close()
+		if !errors.Is(err, fence.ErrFenced) || problem.Is(err, problem.OutcomeUnknown) {
+			return err
+		}
 	}
-	defer lock.Close()
-	return work()
 }
 
-// settle makes sure that the journal has the store's last commit, and returns its end. It needs the lock.
-func (c *Catalog) settle(ctx context.Context) (end, error) {
+// settle makes sure that the journal has the store's last commit, and returns its end.
+func (c *Catalog) settle(ctx context.Context, held *fence.Lock) (end, error) {
 	head, last, err := c.compare(ctx)
 	if err != nil || head == last.position {
 		return last, err
@@ -116,14 +124,14 @@ func (c *Catalog) settle(ctx context.Context) (end, error) {
 	} else if missing.position != head {
 		return last, lostWrites()
 	}
-	if err := c.record(ctx, last, missing); err != nil {
+	if err := c.record(ctx, held, last, missing); err != nil {
 		return last, journalOutage(err)
 	}
 	return c.journal.end()
 }
 
-// commitAfter makes writes the commit after last, in the store and then in the journal. It needs the lock.
-func (c *Catalog) commitAfter(ctx context.Context, last end, revision int64, writes map[string][]byte, whole bool) error {
+// commitAfter makes writes the commit after last, in the store and then in the journal.
+func (c *Catalog) commitAfter(ctx context.Context, held *fence.Lock, last end, revision int64, writes map[string][]byte, whole bool) error {
 	next := commit{position: position{last.Sequence + 1, rand.Text(), last.Operation}, Writes: Dump{}, Whole: whole || last.Sequence == 0}
 	for key, value := range writes {
 		if isJournalled(key) && !next.Whole {
@@ -139,7 +147,7 @@ func (c *Catalog) commitAfter(ctx context.Context, last end, revision int64, wri
 	if err := c.store.Commit(ctx, revision, writes); err != nil {
 		return unconfirmed(err)
 	}
-	return unconfirmed(c.record(ctx, last, next))
+	return unconfirmed(c.record(ctx, held, last, next))
 }
 
 func unconfirmed(err error) error {
@@ -150,16 +158,16 @@ func unconfirmed(err error) error {
 		WithHint("See whether it was made, and try again if not.").WithCause(err)
 }
 
-func (c *Catalog) record(ctx context.Context, last end, next commit) error {
+func (c *Catalog) record(ctx context.Context, held *fence.Lock, last end, next commit) error {
 	if next.Whole {
-		return c.snapshot(ctx, next.position)
+		return c.snapshot(ctx, held, next.position)
 	}
-	return c.journal.append(last, next.position, next.Writes)
+	return appendCommit(held, last, next.position, next.Writes)
 }
 
 // snapshot replaces the journal with the store's records, and fails unless those are at the position.
-func (c *Catalog) snapshot(ctx context.Context, at position) error {
-	return c.journal.replace(at, func(add func(Dump) error) error {
+func (c *Catalog) snapshot(ctx context.Context, held *fence.Lock, at position) error {
+	return replaceWithSnapshot(ctx, held, at, func(add func(Dump) error) error {
 		sawHead := false
 		for after, more := "", true; more; {
 			entries, err := c.store.Scan(ctx, after, "\xff", scanBatch)

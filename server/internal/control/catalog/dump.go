@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"maps"
 	"strings"
+
+	"bothy.example/bothy/server/internal/storage/fence"
 )
 
 // Dump is every record, by key.
@@ -38,7 +40,7 @@ func (c *Catalog) Load(ctx context.Context, dump Dump) error {
 	for key, value := range dump {
 		writes[key] = value
 	}
-	return c.locked(ctx, func() error { return c.commitAfter(ctx, end{}, 0, writes, true) })
+	return c.locked(ctx, func(held *fence.Lock) error { return c.commitAfter(ctx, held, end{}, 0, writes, true) })
 }
 
 // IsEmpty reports whether the store lacks the user that every server starts with, whatever the journal says.

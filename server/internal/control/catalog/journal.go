@@ -11,22 +11,15 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"sync/atomic"
-	"time"
 
-	"github.com/gofrs/flock"
-
-	"bothy.example/bothy/internal/fsync"
+	"bothy.example/bothy/server/internal/storage/fence"
 )
 
 const (
 	// format is the version of the journal, and of the records in either store.
 	format = 2
 
-	lockPoll = time.Millisecond
-	// lockPatience is how long a stalled process may hold the others up.
-	lockPatience = 10 * time.Second
 	// tailWindow is how much of the file's end is read first to find its last line.
 	tailWindow = 4 << 10
 )
@@ -94,17 +87,6 @@ type end struct {
 	file           fs.FileInfo
 }
 
-func (j *journal) lock(ctx context.Context) (io.Closer, error) {
-	ctx, cancel := context.WithTimeout(ctx, lockPatience)
-	defer cancel()
-	// NFS grants an exclusive lock only on a file that is open for writing.
-	lock := flock.New(j.path+".lck", flock.SetFlag(os.O_CREATE|os.O_RDWR))
-	if _, err := lock.TryLockContext(ctx, lockPoll); err != nil {
-		return nil, fmt.Errorf("lock %s: %w", j.path, err)
-	}
-	return lock, nil
-}
-
 // end needs no lock. It opens the file each time, because only that makes NFS drop what it has cached.
 func (j *journal) end() (end, error) {
 	file, err := os.Open(j.path)
@@ -115,7 +97,8 @@ func (j *journal) end() (end, error) {
 	}
 	defer file.Close()
 	info, err := file.Stat()
-	if err != nil {
+	// Locking a missing journal leaves an empty one.
+	if err != nil || info.Size() == 0 {
 		return end{}, err
 	}
 	if known := j.known.Load(); known != nil && known.size == info.Size() && os.SameFile(known.file, info) && known.file.ModTime().Equal(info.ModTime()) {
@@ -151,33 +134,22 @@ func lastLine(file io.ReaderAt, size int64) (line, int64, error) {
 	}
 }
 
-// append durably adds a commit after the end.
-func (j *journal) append(after end, at position, writes Dump) error {
-	file, err := os.OpenFile(j.path, os.O_WRONLY, 0)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	if err := file.Truncate(after.size); err != nil {
-		return err
-	}
-	_, err = line{position: at, Writes: writes, Snapshot: after.snapshot}.write(io.NewOffsetWriter(file, after.size))
+// appendCommit durably adds a commit after the end.
+func appendCommit(held *fence.Lock, after end, at position, writes Dump) error {
+	var text bytes.Buffer
+	_, err := line{position: at, Writes: writes, Snapshot: after.snapshot}.write(&text)
 	if err == nil {
-		err = file.Sync()
+		err = held.File.Truncate(after.size)
 	}
-	if err != nil {
-		// After a failed sync the pages read back as written, and may never reach the disk.
-		return errors.Join(err, file.Truncate(after.size))
+	if err == nil {
+		err = held.Write(text.Bytes(), after.size)
 	}
-	return nil
+	return errors.Join(held.Check(), err)
 }
 
-// replace durably replaces the file with a snapshot, whose records fill passes to add in batches.
-func (j *journal) replace(at position, fill func(add func(Dump) error) error) error {
-	// The lock allows a fixed name, so that crashes leave no more than one such file.
-	temp := j.path + ".new"
-	_ = os.Remove(temp)
-	err := fsync.CreateFile(temp, 0o600, func(w io.Writer) error {
+// replaceWithSnapshot durably starts the journal again, from the records that fill passes to add in batches.
+func replaceWithSnapshot(ctx context.Context, held *fence.Lock, at position, fill func(add func(Dump) error) error) error {
+	return held.Replace(ctx, func(w io.Writer) error {
 		var size int64
 		err := fill(func(records Dump) error {
 			written, err := line{Writes: records}.write(w)
@@ -189,13 +161,6 @@ func (j *journal) replace(at position, fill func(add func(Dump) error) error) er
 		}
 		return err
 	})
-	if err == nil {
-		err = os.Rename(temp, j.path)
-	}
-	if err != nil {
-		return err
-	}
-	return fsync.Path(filepath.Dir(j.path))
 }
 
 // replay returns the records as they were at the end. With errDamaged, it returns those before the damage.

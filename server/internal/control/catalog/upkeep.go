@@ -9,6 +9,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"bothy.example/bothy/server/internal/storage/fence"
 )
 
 // compactionSlack keeps a small journal from being rewritten often.
@@ -25,17 +27,18 @@ func (c *Catalog) Begin(ctx context.Context) error {
 	head, _, err := c.compare(ctx)
 	// After the first commit alone, a replica with another data folder would start a second journal.
 	for err == nil && head.Sequence < 2 {
-		err = c.locked(ctx, func() error {
-			last, err := c.settle(ctx)
+		err = c.locked(ctx, func(held *fence.Lock) error {
+			// The revision is read first, so that the commit fails if another has come after the journal's end.
+			revision, err := c.storeRevision(ctx)
 			if err != nil {
 				return err
 			}
+			last, err := c.settle(ctx, held)
 			head = last.position
-			revision, err := c.storeRevision(ctx)
 			if err != nil || head.Sequence >= 2 {
 				return err
 			}
-			return c.commitAfter(ctx, last, revision, map[string][]byte{}, false)
+			return c.commitAfter(ctx, held, last, revision, map[string][]byte{}, false)
 		})
 		if errors.Is(err, ErrStale) {
 			err = nil
@@ -50,12 +53,12 @@ func (c *Catalog) Compact(ctx context.Context) error {
 	if last, err := c.journal.end(); err != nil || !isDue(last) {
 		return err
 	}
-	return c.locked(ctx, func() error {
-		last, err := c.settle(ctx)
+	return c.locked(ctx, func(held *fence.Lock) error {
+		last, err := c.settle(ctx, held)
 		if err != nil || !isDue(last) {
 			return err
 		}
-		return c.snapshot(ctx, last.position)
+		return c.snapshot(ctx, held, last.position)
 	})
 }
 
@@ -69,13 +72,13 @@ type inspection struct {
 	trustStore bool
 }
 
-// inspect needs the lock. It fails only if no repair could help.
-func (c *Catalog) inspect(ctx context.Context) (found inspection, err error) {
+// inspect fails only if no repair could help.
+func (c *Catalog) inspect(ctx context.Context, held *fence.Lock) (found inspection, err error) {
 	// The revision is read first, so that a repair fails if anything that it has read has changed.
 	if found.revision, err = c.storeRevision(ctx); err != nil {
 		return found, err
 	}
-	found.last, err = c.settle(ctx)
+	found.last, err = c.settle(ctx, held)
 	lost, behind := errors.Is(err, ErrLostWrites), errors.Is(err, ErrJournalBehind)
 	if err != nil && !lost && !behind {
 		return found, err
@@ -101,7 +104,8 @@ func (c *Catalog) inspect(ctx context.Context) (found inspection, err error) {
 	case found.last.Sequence > 0 && found.isAltered():
 		found.fault = errAltered
 	}
-	return found, nil
+	// Once this process has been passed over, others may have made commits between its readings.
+	return found, held.Check()
 }
 
 // identity tells one server's catalog from another's. It is empty for one that has no users yet.
@@ -137,8 +141,8 @@ func (i inspection) isAltered() bool {
 
 // Verify reads the whole journal and compares it with the store. It returns the fault that Repair would mend, if any.
 func (c *Catalog) Verify(ctx context.Context) (fault, err error) {
-	err = c.locked(ctx, func() error {
-		found, err := c.inspect(ctx)
+	err = c.locked(ctx, func(held *fence.Lock) error {
+		found, err := c.inspect(ctx, held)
 		fault = found.fault
 		return err
 	})
@@ -148,8 +152,8 @@ func (c *Catalog) Verify(ctx context.Context) (fault, err error) {
 // Repair brings the store up to the journal, or the journal up to the store, and says what it did.
 // A store that lost writes may hold a signing key that was since retired, so newKey replaces them all.
 func (c *Catalog) Repair(ctx context.Context, newKey SigningKey) (done string, err error) {
-	repair := func() error {
-		found, err := c.inspect(ctx)
+	repair := func(held *fence.Lock) error {
+		found, err := c.inspect(ctx, held)
 		if err != nil || found.fault == nil {
 			done = ""
 			return err
@@ -160,7 +164,7 @@ func (c *Catalog) Repair(ctx context.Context, newKey SigningKey) (done string, e
 			if err != nil {
 				return err
 			}
-			return c.snapshot(ctx, head)
+			return c.snapshot(ctx, held, head)
 		}
 		tx := &Tx{ctx: ctx, store: c.store, writes: found.corrections()}
 		done = fmt.Sprintf("%d records were put back as its journal has them, and it has a new signing key", len(tx.writes))
@@ -171,7 +175,7 @@ func (c *Catalog) Repair(ctx context.Context, newKey SigningKey) (done string, e
 		}
 		tx.SigningKeys().Put(newKey.ID, newKey)
 		tx.writes[pendingKey] = nil
-		return c.commitAfter(ctx, found.last, found.revision, tx.writes, true)
+		return c.commitAfter(ctx, held, found.last, found.revision, tx.writes, true)
 	}
 	for err = ErrStale; errors.Is(err, ErrStale); {
 		err = c.locked(ctx, repair)

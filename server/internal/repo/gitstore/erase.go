@@ -82,6 +82,3 @@ func (e *Erasure) revives(p, live *pack) bool {
 	}
 	return false
 }
-
-// ForgetEarlierBranch deletes the file that still names the commit before the branch's. It must not overlap MoveBranch.
-func (s *Store) ForgetEarlierBranch() error { return os.RemoveAll(filepath.Join(s.dir, nextBranch)) }

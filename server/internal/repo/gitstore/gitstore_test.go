@@ -125,7 +125,7 @@ func TestRandomHistoriesAreWhatGitReads(t *testing.T) {
 			require.NoError(t, draft.Publish())
 			draft.Close()
 		}
-		require.NoError(t, store.MoveBranch(head))
+		moveBranch(t, store, head)
 		require.Empty(t, stockGit(t, store, "", "fsck", "--strict", "--unreachable"))
 		require.Equal(t, strings.Join(slices.Sorted(maps.Keys(model)), "\x00")+"\x00", stockGit(t, store, "", "ls-tree", "-r", "-z", "--name-only", "main"))
 		require.Equal(t, model, readAll(t, stale, tree))

@@ -52,7 +52,7 @@ func TestJoinedPacksAreWhatGitReads(t *testing.T) {
 
 		for range 2 {
 			head = appendLines(t, store, random, head, 2*minJoinedPacks)
-			require.NoError(t, store.MoveBranch(head))
+			moveBranch(t, store, head)
 			before := stockGit(t, store, "", "cat-file", "--batch", "--batch-all-objects")
 			require.NoError(t, Git{path: "not needed"}.Repack(t.Context(), store, math.MaxInt64))
 

@@ -84,7 +84,7 @@ func TestLogsOfSeveralProcessesBecomeWhatGitReads(t *testing.T) {
 			require.Equal(t, want, content)
 		}
 		require.NoError(t, reader.PackLogs())
-		require.NoError(t, first.MoveBranch(head))
+		moveBranch(t, first, head)
 		require.Empty(t, stockGit(t, first, "", "fsck", "--strict", "--no-dangling"))
 		require.Equal(t, "150\n", stockGit(t, first, "", "rev-list", "--count", "main"))
 	}

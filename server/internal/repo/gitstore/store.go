@@ -28,9 +28,6 @@ import (
 // Branch is the one ref of a repository.
 const Branch = "refs/heads/main"
 
-// nextBranch is the file that takes the place of the branch's when that moves.
-const nextBranch = "next-branch"
-
 const repositoryConfig = `[core]
 	repositoryformatversion = 0
 	bare = true
@@ -110,32 +107,6 @@ func (s *Store) Init() error {
 	}
 	// HEAD comes last, since it marks the rest as done.
 	return s.WriteFile("HEAD", strings.NewReader("ref: "+Branch+"\n"))
-}
-
-// MoveBranch points the branch at a commit that is in a pack. Calls must not overlap. The ref is not synced
-// to disk: the journal is, and the next start moves the branch again.
-func (s *Store) MoveBranch(commit ID) error {
-	next, branch := filepath.Join(s.dir, nextBranch), filepath.Join(s.dir, filepath.FromSlash(Branch))
-	file, err := os.OpenFile(next, os.O_WRONLY|os.O_CREATE, 0o640)
-	if err != nil {
-		return err
-	}
-	_, err = file.WriteString(commit.String() + "\n")
-	// Exchanging two files needs no new inode, so it is quick, and works on a full disk.
-	err = errors.Join(err, file.Close())
-	if err != nil || exchange(next, branch) == nil {
-		return err
-	}
-	return os.Rename(next, branch)
-}
-
-// ReadBranch returns the commit that the branch points at.
-func (s *Store) ReadBranch() (ID, error) {
-	content, err := os.ReadFile(filepath.Join(s.dir, filepath.FromSlash(Branch)))
-	if err != nil {
-		return ID{}, err
-	}
-	return ParseID(strings.TrimSpace(string(content)))
 }
 
 // PackCount is how many packs the store last knew of.

@@ -7,13 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"math"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"bothy.example/bothy/internal/fsync"
+	"bothy.example/bothy/server/internal/storage/fence"
 )
 
 // Copy is the journal of the next epoch, which a purge writes beside the real one. It is named for the operation
@@ -22,15 +21,14 @@ type Copy struct {
 	// Operation must be that of the swap which ends the copy.
 	Operation string
 
-	from, to *os.File
-	epoch    int64
+	from  *os.File
+	to    fence.Prepared
+	epoch int64
 	// sequence is that of the last record copied. read and written are where it ends in each file.
 	sequence, read, written int64
 	// mayBeNeeded is set while the ledger may have the swap.
 	mayBeNeeded bool
 }
-
-func (j *Journal) copyPrefix() string { return j.path + ".next-" }
 
 // NewCopy starts an empty copy, which must be closed.
 func (j *Journal) NewCopy() (_ *Copy, err error) {
@@ -38,7 +36,7 @@ func (j *Journal) NewCopy() (_ *Copy, err error) {
 	if c.from, err = os.Open(j.path); err != nil {
 		return nil, err
 	}
-	if c.to, err = os.OpenFile(j.copyPrefix()+c.Operation, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o640); err != nil {
+	if c.to, err = fence.Prepare(j.path, c.Operation); err != nil {
 		return nil, errors.Join(err, c.from.Close())
 	}
 	return c, nil
@@ -90,7 +88,7 @@ func readRecord(lines *bufio.Reader) (record *Record, length int64, _ error) {
 // Finish durably ends the copy with the purge's own record. From then on Close keeps the file, unless Reopen is called.
 func (c *Copy) Finish(last *Record) error {
 	_, err := c.to.WriteAt(last.encoded, c.written)
-	err = errors.Join(err, c.to.Truncate(c.written+int64(len(last.encoded))), c.to.Sync(), fsync.Path(filepath.Dir(c.to.Name())))
+	err = errors.Join(err, c.to.Truncate(c.written+int64(len(last.encoded))), c.to.Keep())
 	c.mayBeNeeded = err == nil
 	return err
 }
@@ -102,20 +100,12 @@ func (c *Copy) Reopen() { c.mayBeNeeded = false }
 func (c *Copy) Close() {
 	_, _ = c.from.Close(), c.to.Close()
 	if !c.mayBeNeeded {
-		_ = os.Remove(c.to.Name())
+		_ = c.to.Remove()
 	}
 }
 
 // RemoveCopies deletes what failed purges left. The caller must hold the lock on the packs, and have made a fence since taking it.
-func (j *Journal) RemoveCopies() error {
-	files, err := os.ReadDir(filepath.Dir(j.path))
-	for _, file := range files {
-		if path := filepath.Join(filepath.Dir(j.path), file.Name()); strings.HasPrefix(path, j.copyPrefix()) {
-			err = errors.Join(err, os.Remove(path))
-		}
-	}
-	return err
-}
+func (j *Journal) RemoveCopies() error { return fence.RemoveLeftovers(j.path) }
 
 // Adopt brings the journal to the epoch of a head in the ledger. No later swap is made before
 // some process has put the copy in place, so a copy that is still waiting is that of this head.
@@ -127,7 +117,7 @@ func (j *Journal) Adopt(ctx context.Context, head HeadState) error {
 	}
 	j.unlock()
 	j.files.Close(j.path)
-	if err := os.Rename(j.copyPrefix()+head.Operation, j.path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := fence.Install(ctx, j.path, head.Operation); err != nil {
 		return err
 	}
 	defer j.unlock()

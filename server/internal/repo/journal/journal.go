@@ -8,15 +8,14 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"bothy.example/bothy/internal/fsync"
 	"bothy.example/bothy/server/internal/repo/contract"
 	"bothy.example/bothy/server/internal/repo/gitstore"
 	"bothy.example/bothy/server/internal/repo/openfiles"
+	"bothy.example/bothy/server/internal/storage/fence"
 )
 
 // maxLockedRead is how much of the file is read while other processes wait.
@@ -37,7 +36,7 @@ type Journal struct {
 	// fileMu orders this process's use of the file.
 	fileMu sync.Mutex
 	// locked is the file, while this process holds its lock.
-	locked *os.File
+	locked *fence.Lock
 	// checked is the last open file that was found to be the one that is indexed.
 	checked *os.File
 	// reservation releases a lock that Reserve took, if no append follows.
@@ -103,34 +102,32 @@ func (j *Journal) End() End {
 // Append adds a record that the ledger has accepted, unless another process already has.
 // With a nil record it only reads the file under its lock, which on NFS bypasses stale caches.
 func (j *Journal) Append(ctx context.Context, record *Record) error {
-	j.fileMu.Lock()
-	defer j.fileMu.Unlock()
-	defer j.unlock()
-	if err := j.lock(ctx); err != nil || record == nil {
-		return err
-	}
-	return j.write(j.locked, record)
+	return j.WhileLocked(ctx, func(held *fence.Lock) error {
+		if record == nil {
+			// A reservation may have been passed over since it read the file.
+			return held.Check()
+		}
+		return j.write(record)
+	})
 }
 
-func (j *Journal) write(file *os.File, record *Record) error {
+func (j *Journal) write(record *Record) error {
 	last := j.index.last()
 	if record.Swap.Sequence <= last.Sequence && j.index.holds(record.Swap.HeadState) {
 		return nil
 	}
 	if record.Swap.Sequence != last.Sequence+1 || record.Swap.Previous != last.Operation {
-		return ErrLedgerMismatch
+		return j.locked.Explain(ErrLedgerMismatch)
 	}
-	_, err := file.WriteAt(record.encoded, j.size)
-	if err == nil {
-		err = file.Sync()
+	if err := j.locked.Write(record.encoded, j.size); err != nil {
+		j.takeLock().Close()
+		return err
 	}
-	if err == nil && j.size == 0 {
-		err = fsync.Path(filepath.Dir(j.path))
-	}
+	reusable, err := j.takeLock().Release()
 	if err != nil {
-		// After a failed sync the pages read back as written, and may never reach the disk.
-		return errors.Join(err, file.Truncate(j.size))
+		return err
 	}
+	j.files.Put(reusable)
 	j.size = j.index.add(record, j.size)
 	j.synced = j.size
 	return nil

@@ -155,3 +155,21 @@ func TestAnAppendFollowsAJournalThatWasReplaced(t *testing.T) {
 	require.NoError(t, err)
 	require.EqualValues(t, 2, head.Sequence)
 }
+
+func TestAnAppendThatWasPassedOverIsMadeAgainInTheNewFile(t *testing.T) {
+	forked := record(t, 2)
+	forked.Swap.Operation = "another"
+	for late, want := range map[*Record]error{record(t, 2): nil, record(t, 3): nil, forked: ErrLedgerMismatch} {
+		path := fileWith(t, record(t, 1).Bytes())
+		paused, other := Open(path, openfiles.New()), Open(path, nil)
+		require.NoError(t, paused.lock(t.Context()))
+		require.NoError(t, os.Chmod(path, 0o400))
+		require.NoError(t, other.Append(t.Context(), record(t, 2)))
+
+		require.ErrorIs(t, paused.Append(t.Context(), late), want)
+
+		head, err := Open(path, nil).Refresh(t.Context())
+		require.NoError(t, err)
+		require.Equal(t, fmt.Sprint("op", late.Swap.Sequence), head.Operation)
+	}
+}

@@ -50,7 +50,7 @@ func (p *Pool) Take(path string) *os.File {
 	return found.file
 }
 
-// Put hands over a file whose writes have all been synced, so that closing it cannot lose any.
+// Put hands over a file whose writes have all been synced, so that closing it cannot lose any. It ignores nil.
 func (p *Pool) Put(file *os.File) {
 	if surplus := p.add(file); surplus != nil {
 		_ = surplus.Close()
@@ -58,7 +58,7 @@ func (p *Pool) Put(file *os.File) {
 }
 
 func (p *Pool) add(file *os.File) (surplus *os.File) {
-	if p == nil {
+	if p == nil || file == nil {
 		return file
 	}
 	p.mu.Lock()
