@@ -45,8 +45,8 @@ type Delivery struct {
 	Event
 }
 
-// Outbox delivers each event that it takes at least once. A full one takes none, which loses
-// nothing for good: reading a manifest queues the documents that are still unparsed.
+// Outbox delivers each event at least once, while workers keep up. A store bounds it either by MaxOutboxBytes
+// or by the age of events. That loses nothing for good: reading a manifest queues the documents that are still unparsed.
 type Outbox interface {
 	// Enqueue adds an event outside a swap, or returns ErrOutboxFull.
 	Enqueue(ctx context.Context, event Event) error

@@ -33,6 +33,8 @@ func addStorageFlags(flags *pflag.FlagSet, stores *storage.Config) {
 	flags.StringVar(&stores.Data, "data", "./bothy-data", "the data `folder`, which the replicas of a cell share")
 	flags.StringVar(&stores.Cell, "cell", "default", "the `name` of this cell")
 	flags.StringVar(&stores.Redis, "redis", "", "keep the ledger and catalog at this Redis `URL`, not in SQLite")
+	flags.StringVar(&stores.DynamoDBTable, "dynamodb-table", "", "keep the ledger in the DynamoDB table of this `name`, not in Redis; a missing table is created")
+	flags.StringVar(&stores.DynamoDBEndpoint, "dynamodb-endpoint", "", "the `URL` of a DynamoDB server other than AWS's")
 	flags.StringVar(&stores.S3Bucket, "s3-bucket", "", "keep large files and parsed text in the S3 bucket of this `name`")
 	flags.StringVar(&stores.S3Endpoint, "s3-endpoint", "", "the `URL` of an S3 server other than AWS")
 	flags.StringVar(&stores.S3PublicEndpoint, "s3-public-endpoint", "", "the `URL` at which clients reach that S3 server, if it differs")

@@ -127,8 +127,9 @@ func TestTheIAMPolicyIsEnough(t *testing.T) {
 	require.NoError(t, err)
 	require.ErrorContains(t, store.Delete(t.Context(), "anything"), "AccessDenied")
 
-	policy := strings.NewReplacer("your-bucket", server.Bucket, `"Effect"`, `"Principal": "replica", "Effect"`).
-		Replace(readDeployment(t, "aws/iam-policy.json"))
+	// A bucket's policy can speak only of the bucket. The ledger's own tests check the statement about DynamoDB.
+	policy := regexp.MustCompile(`,\s*\{[^{}]*dynamodb:[^{}]*\}`).ReplaceAllString(readDeployment(t, "aws/iam-policy.json"), "")
+	policy = strings.NewReplacer("your-bucket", server.Bucket, `"Effect"`, `"Principal": "replica", "Effect"`).Replace(policy)
 	_, err = server.Client().PutBucketPolicy(t.Context(), &s3.PutBucketPolicyInput{Bucket: &server.Bucket, Policy: &policy})
 	require.NoError(t, err)
 	blobtest.RunStore(t, store)

@@ -19,7 +19,7 @@ func TestHistoryIsLinearizableWhileServersAreKilled(t *testing.T) {
 		writesPerKill = 500
 		submitters = 16
 	}
-	onBothBackends(t, func(t *testing.T, r *rig) {
+	onEveryBackend(t, func(t *testing.T, r *rig) {
 		upkeep := []string{"--collection-grace=5s", "--maintenance-interval=500ms"}
 		// Only a cell gets a second server. Two embedded servers on one data folder are not supported.
 		r.start(upkeep...)

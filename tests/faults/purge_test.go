@@ -81,10 +81,19 @@ func holders(t *testing.T, words []string, folders ...string) (found []string) {
 }
 
 func (r *rig) holdersOf(l leak) []string {
-	return holders(r.t, l.words(), append(slices.Clip(r.storeFolders), r.storage.Data)...)
+	found := holders(r.t, l.words(), append(slices.Clip(r.storeFolders), r.storage.Data)...)
+	if r.table == nil {
+		return found
+	}
+	for partition, content := range r.table.Contents() {
+		if slices.ContainsFunc(l.words(), func(word string) bool { return bytes.Contains(content, []byte(word)) }) {
+			found = append(found, "DynamoDB's partition "+partition)
+		}
+	}
+	return found
 }
 
-// requireErased searches the data folder, the files of Redis, the bucket and the logs.
+// requireErased searches the data folder, the files of Redis, the table, the bucket and the logs.
 func (r *rig) requireErased(l leak) {
 	r.t.Helper()
 	require.Empty(r.t, r.holdersOf(l))
@@ -94,7 +103,7 @@ func (r *rig) requireErased(l leak) {
 }
 
 func TestAKeyAndAScanArePurgedUnderLiveWriters(t *testing.T) {
-	onBothBackends(t, func(t *testing.T, r *rig) {
+	onEveryBackend(t, func(t *testing.T, r *rig) {
 		if slices.Contains(r.storeFolders, "") {
 			t.Skip("this searches the files of Redis and S3: put redis-server and versitygw on the PATH")
 		}
@@ -132,7 +141,7 @@ func TestAKeyAndAScanArePurgedUnderLiveWriters(t *testing.T) {
 		}
 		require.Eventually(t, func() bool { return landed.Load() >= 1000 || t.Failed() }, harness.Patience, harness.Tick)
 		before := strings.Join(r.holdersOf(l), "\n")
-		for _, place := range []string{"/journal has", ".git has", "/lfs/", "/artifacts/", "/indexes/", map[bool]string{true: "ledger.db", false: ".aof"}[r.redis == nil]} {
+		for _, place := range []string{"/journal has", ".git has", "/lfs/", "/artifacts/", "/indexes/", r.ledgerPlace} {
 			require.True(t, strings.Contains(before, place), "%s is not among:\n%s", place, before)
 		}
 

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/testenv/dynamo"
 	"bothy.example/bothy/internal/testenv/services"
 	"bothy.example/bothy/tests/harness"
 )
@@ -24,15 +25,19 @@ type rig struct {
 	storage harness.Options
 	front   *harness.Front
 	// redis is nil on the embedded backend.
-	redis   *services.RedisServer
+	redis *services.RedisServer
+	// table is nil unless the ledger is in DynamoDB.
+	table   *dynamo.Server
 	servers []*harness.Server
 	admin   *harness.Client
 	// storeFolders has the files of Redis and of the bucket.
 	storeFolders []string
+	// ledgerPlace is how holdersOf names the ledger.
+	ledgerPlace string
 }
 
 func embedded(t *testing.T) *rig {
-	return &rig{t: t, front: harness.NewFront(t), storage: harness.Options{Data: filepath.Join(t.TempDir(), "data")}}
+	return &rig{t: t, front: harness.NewFront(t), ledgerPlace: "ledger.db", storage: harness.Options{Data: filepath.Join(t.TempDir(), "data")}}
 }
 
 func cell(t *testing.T) *rig {
@@ -41,8 +46,22 @@ func cell(t *testing.T) *rig {
 	r.redis = services.Redis(t)
 	r.storage.Flags = []string{"--redis", r.redis.URL, "--s3-bucket", s3.Bucket, "--s3-endpoint", s3.Endpoint}
 	r.storage.Env = s3.Env()
-	r.storeFolders = []string{r.redis.Dir, s3.Dir}
+	r.storeFolders, r.ledgerPlace = []string{r.redis.Dir, s3.Dir}, ".aof"
 	return r
+}
+
+// dynamoCell keeps its ledger on a stand-in for DynamoDB, which throttles calls, loses replies and lets transactions collide.
+func dynamoCell(t *testing.T) *rig {
+	r := cell(t)
+	r.table, r.ledgerPlace = dynamo.Start(t), "DynamoDB"
+	r.table.Inject(dynamo.Sometimes(1, 30))
+	r.storage.Flags = append(r.storage.Flags, r.table.Flags()...)
+	return r
+}
+
+func onEveryBackend(t *testing.T, test func(*testing.T, *rig)) {
+	onBothBackends(t, test)
+	t.Run("dynamodb", func(t *testing.T) { test(t, dynamoCell(t)) })
 }
 
 func onBothBackends(t *testing.T, test func(*testing.T, *rig)) {

@@ -70,7 +70,7 @@ func claimWaitsForAnEvent(f *fixture) {
 	require.Greater(f, time.Since(started), ledger.ClaimWait/2, "an idle worker would spin")
 
 	for writer := range 2 {
-		arrived := make(chan []ledger.Delivery)
+		arrived := make(chan []ledger.Delivery, 1)
 		go func() {
 			var deliveries []ledger.Delivery
 			for err := error(nil); len(deliveries) == 0 && err == nil; {
@@ -78,7 +78,7 @@ func claimWaitsForAnEvent(f *fixture) {
 			}
 			arrived <- deliveries
 		}()
-		assert.NoError(f, f.process(writer).Swap(f.Context(), NewSwap("repo", int64(writer), "swap")))
+		require.NoError(f, f.process(writer).Swap(f.Context(), NewSwap("repo", int64(writer), "swap")))
 		require.Equal(f, []int64{int64(writer)}, versionsOf(<-arrived))
 	}
 
@@ -176,4 +176,12 @@ func fullOutboxTakesNoEvents(f *fixture) {
 	require.NoError(f, f.one.Enqueue(f.Context(), large))
 	require.ErrorIs(f, f.one.Enqueue(f.Context(), large), ledger.ErrOutboxFull, "a repeated ack makes no more room")
 	f.requireBacklog(fitting + 1)
+}
+
+func largeOutboxTakesEvents(f *fixture) {
+	large := ledger.Event{Paths: []string{strings.Repeat("x", ledger.MaxOutboxBytes)}}
+	require.NoError(f, f.one.Enqueue(f.Context(), large))
+	f.enqueue(1)
+	f.swap("repo", 0, "with its event")
+	f.requireBacklog(3)
 }

@@ -19,8 +19,13 @@ import (
 // as another process would, with now as its clock.
 type NewStore func(t *testing.T) (connect func(now func() time.Time) ledger.Ledger)
 
-// Run tests one implementation.
-func Run(t *testing.T, newStore NewStore) {
+// Run tests an implementation whose outbox stops at ledger.MaxOutboxBytes.
+func Run(t *testing.T, newStore NewStore) { run(t, newStore, fullOutboxTakesNoEvents) }
+
+// RunUnbounded tests an implementation whose outbox is never full.
+func RunUnbounded(t *testing.T, newStore NewStore) { run(t, newStore, largeOutboxTakesEvents) }
+
+func run(t *testing.T, newStore NewStore, atOutboxLimit func(*fixture)) {
 	for name, test := range map[string]func(*fixture){
 		"a swap stores state and record":               swapStoresStateAndRecord,
 		"a lost swap changes nothing":                  lostSwapChangesNothing,
@@ -37,7 +42,7 @@ func Run(t *testing.T, newStore NewStore) {
 		"abandoned deliveries are taken over":          abandonedDeliveriesAreTakenOver,
 		"renewed deliveries stay":                      renewedDeliveriesStay,
 		"a repeated ack spares later events":           repeatedAckSparesLaterEvents,
-		"a full outbox takes no events":                fullOutboxTakesNoEvents,
+		"the outbox reaches its limit":                 atOutboxLimit,
 		"leases keep the collector away":               leasesKeepTheCollectorAway,
 		"condemned objects cannot be leased":           condemnedObjectsCannotBeLeased,
 		"old leases are forgotten":                     oldLeasesAreForgotten,

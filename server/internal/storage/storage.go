@@ -1,10 +1,9 @@
-// Package storage opens the backends that a server's flags choose: SQLite or Redis, and a folder
-// or S3. It is the only code that tells them apart.
+// Package storage opens the backends that a server's flags choose: SQLite, Redis or DynamoDB, and a
+// folder or S3. It is the only code that tells them apart.
 package storage
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -19,9 +18,6 @@ import (
 	"bothy.example/bothy/internal/blob"
 	"bothy.example/bothy/internal/blob/folder"
 	"bothy.example/bothy/internal/blob/s3store"
-	"bothy.example/bothy/internal/ledger"
-	"bothy.example/bothy/internal/ledger/redisledger"
-	"bothy.example/bothy/internal/ledger/sqliteledger"
 	"bothy.example/bothy/internal/redisdb"
 	"bothy.example/bothy/server/internal/storage/datadir"
 	"bothy.example/bothy/server/internal/storage/space"
@@ -49,9 +45,21 @@ type Config struct {
 	Data             string
 	Cell             string
 	Redis            string
+	DynamoDBTable    string
+	DynamoDBEndpoint string
 	S3Bucket         string
 	S3Endpoint       string
 	S3PublicEndpoint string
+}
+
+func (c Config) check() error {
+	switch {
+	case c.DynamoDBTable == "" && c.DynamoDBEndpoint != "":
+		return errors.New("--dynamodb-endpoint needs --dynamodb-table")
+	case c.DynamoDBTable != "" && c.Redis == "":
+		return errors.New("--dynamodb-table needs --redis too, which holds the catalog and the list of live replicas")
+	}
+	return nil
 }
 
 // Stores opens each backend on request, and closes them all together.
@@ -68,6 +76,9 @@ type Stores struct {
 
 // Open opens the data folder, and connects to Redis if the config names one.
 func Open(ctx context.Context, config Config, logger *slog.Logger) (*Stores, error) {
+	if err := config.check(); err != nil {
+		return nil, err
+	}
 	data, err := datadir.Open(config.Data)
 	if err != nil {
 		return nil, err
@@ -92,7 +103,7 @@ func (s *Stores) Close() (err error) {
 	return err
 }
 
-// Database names what holds the ledger and the catalog.
+// Database names what holds the catalog.
 func (s *Stores) Database() string {
 	if s.Redis != nil {
 		return "redis"
@@ -108,49 +119,13 @@ func (s *Stores) CatalogPlacement() datadir.Placement {
 // CellPlacement says where the config puts the stores of a cell.
 func (s *Stores) CellPlacement() datadir.Placement {
 	placement := datadir.Placement{"cell": s.Config.Cell, "ledger": s.Database(), "blob store": "folder"}
+	if s.Config.DynamoDBTable != "" {
+		placement["ledger"], placement["table"] = "dynamodb", s.Config.DynamoDBTable
+	}
 	if s.Config.S3Bucket != "" {
 		placement["blob store"], placement["bucket"] = "s3", s.Config.S3Bucket
 	}
 	return placement
-}
-
-// OpenLedger opens the cell's ledger.
-func (s *Stores) OpenLedger(ctx context.Context) (ledger.Ledger, error) {
-	if s.Redis != nil {
-		if err := s.checkSameFolder(ctx); err != nil {
-			return nil, err
-		}
-		return redisledger.New(ctx, s.Redis, s.Config.Cell)
-	}
-	store, err := sqliteledger.Open(s.Data.Path(ledgerFile))
-	if err != nil {
-		return nil, err
-	}
-	s.closers = append(s.closers, store)
-	return store, nil
-}
-
-// checkSameFolder keeps out a process whose shared filesystem is not mounted: it would
-// move heads to objects that no other replica can read.
-func (s *Stores) checkSameFolder(ctx context.Context) error {
-	id, err := s.Data.ReadOrCreate(folderIDFile, func() ([]byte, error) { return []byte(rand.Text()), nil })
-	if err != nil {
-		return err
-	}
-	key := redisdb.Prefix(s.Config.Cell) + "folder"
-	// A full Redis refuses SETNX, even of a key that exists.
-	first, err := s.Redis.Get(ctx, key).Result()
-	if errors.Is(err, redis.Nil) {
-		if err := s.Redis.SetNX(ctx, key, id, 0).Err(); err != nil {
-			return err
-		}
-		first, err = s.Redis.Get(ctx, key).Result()
-	}
-	if err == nil && first != string(id) {
-		err = fmt.Errorf("the cell %q in this Redis has its repositories in another folder than %s: mount the cell's shared filesystem there, or give a new cell its own --cell",
-			s.Config.Cell, s.Data.Path(""))
-	}
-	return err
 }
 
 // OpenBlobs opens the blob store. The linker is nil unless the store can issue links itself, as S3 can.

@@ -121,7 +121,7 @@ func (d *Dir) Compare(placement Placement) (Placement, error) {
 	}
 	for _, part := range slices.Sorted(maps.Keys(placement)) {
 		if was, known := recorded.Placement[part]; known && was != placement[part] {
-			return nil, fmt.Errorf("the %s of the data folder %s is %q, but these flags make it %q: give the same --cell, --redis and --s3-bucket as before, or another --data",
+			return nil, fmt.Errorf("the %s of the data folder %s is %q, but these flags make it %q: give the same --cell, --redis, --dynamodb-table and --s3-bucket as before, or another --data",
 				part, d.root, was, placement[part])
 		}
 	}

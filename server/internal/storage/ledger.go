@@ -1,0 +1,72 @@
+package storage
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+
+	"github.com/aws/aws-sdk-go-v2/config"
+	"github.com/redis/go-redis/v9"
+
+	"bothy.example/bothy/internal/ledger"
+	"bothy.example/bothy/internal/ledger/dynamoledger"
+	"bothy.example/bothy/internal/ledger/redisledger"
+	"bothy.example/bothy/internal/ledger/sqliteledger"
+	"bothy.example/bothy/internal/redisdb"
+)
+
+// OpenLedger opens the cell's ledger.
+func (s *Stores) OpenLedger(ctx context.Context) (ledger.Ledger, error) {
+	if s.Redis == nil {
+		store, err := sqliteledger.Open(s.Data.Path(ledgerFile))
+		if err != nil {
+			return nil, err
+		}
+		s.closers = append(s.closers, store)
+		return store, nil
+	}
+	if err := s.checkSameFolder(ctx, "Redis", s.firstInRedis); err != nil {
+		return nil, err
+	}
+	if s.Config.DynamoDBTable == "" {
+		return redisledger.New(ctx, s.Redis, s.Config.Cell)
+	}
+	settings, err := config.LoadDefaultConfig(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("read the AWS configuration: %w", err)
+	}
+	store, err := dynamoledger.Open(ctx, settings, dynamoledger.Options{Table: s.Config.DynamoDBTable, Endpoint: s.Config.DynamoDBEndpoint, Cell: s.Config.Cell}, s.logger)
+	if err != nil {
+		return nil, err
+	}
+	return store, s.checkSameFolder(ctx, "DynamoDB table", store.FirstValue)
+}
+
+// checkSameFolder keeps out a process whose shared filesystem is not mounted: it would
+// move heads to objects that no other replica can read.
+func (s *Stores) checkSameFolder(ctx context.Context, store string, firstValue func(ctx context.Context, name, value string) (string, error)) error {
+	id, err := s.Data.ReadOrCreate(folderIDFile, func() ([]byte, error) { return []byte(rand.Text()), nil })
+	if err != nil {
+		return err
+	}
+	first, err := firstValue(ctx, "folder", string(id))
+	if err == nil && first != string(id) {
+		err = fmt.Errorf("the cell %q in this %s has its repositories in another folder than %s: mount the cell's shared filesystem there, or give a new cell its own --cell",
+			s.Config.Cell, store, s.Data.Path(""))
+	}
+	return err
+}
+
+func (s *Stores) firstInRedis(ctx context.Context, name, value string) (string, error) {
+	key := redisdb.Prefix(s.Config.Cell) + name
+	// A full Redis refuses SETNX, even of a key that exists.
+	first, err := s.Redis.Get(ctx, key).Result()
+	if !errors.Is(err, redis.Nil) {
+		return first, err
+	}
+	if err := s.Redis.SetNX(ctx, key, value, 0).Err(); err != nil {
+		return "", err
+	}
+	return s.Redis.Get(ctx, key).Result()
+}
