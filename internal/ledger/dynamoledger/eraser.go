@@ -32,7 +32,7 @@ func (l *Ledger) RewriteReceipts(ctx context.Context, repo string, change func([
 		}
 		if changed := change(result); !bytes.Equal(changed, result) {
 			next := rewrite{receipt: stored}
-			next.Result = next.pack(changed, maxInItem, l.partition(receiptParts, repo), stored.ExpiresAt)
+			next.Result = next.pack(changed, maxInReceipt, l.partition(receiptParts, repo), stored.ExpiresAt)
 			page, stored = append(page, next), next.receipt
 		}
 		if stored.Result.Parts > 0 {

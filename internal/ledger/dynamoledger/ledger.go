@@ -7,7 +7,7 @@
 //	swapped/ID        -                marks a swap that has landed
 //	receipts/REPO     hash of the key  a resend key's first result
 //	leases/REPO       object           the ends of its lease and of its mark
-//	outbox/SHARD      time and an id   one event, or all those of one swap
+//	outbox/SHARD      time and an id   events of one swap, and who has claimed each
 //	parts/KIND/REPO   see parts.go     a piece of a value that is too large for its item
 //	setting/NAME      -                the format, and the data folder's id
 //
@@ -35,8 +35,8 @@ type Ledger struct {
 	cell  string
 	now   func() time.Time
 
-	// lastEvent is the time in this process's last event id.
-	lastEvent atomic.Int64
+	// lastEntry is the time in the id of this process's last outbox entry.
+	lastEntry atomic.Int64
 	// arrived wakes a waiting Claim when this process adds an event.
 	arrived chan struct{}
 }

@@ -3,6 +3,7 @@ package dynamoledger
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"log/slog"
 	"maps"
@@ -100,7 +101,7 @@ func TestASwapSaysOnlyWhatIsCertain(t *testing.T) {
 
 			require.Equal(t, test.verdict == "landed", err == nil, "%v", err)
 			require.NotErrorIs(t, err, ledger.ErrLostSwap)
-			require.Equal(t, test.verdict == "busy", err != nil && strings.Contains(err.Error(), ledger.ErrBusy.Error()), "%v", err)
+			require.Equal(t, test.verdict == "busy", errors.Is(err, ledger.ErrBusy), "%v", err)
 			requireRevision(t, store, test.revision)
 			_, _, err = store.Tail(t.Context(), "repo")
 			require.NoError(t, err, "the record keeps its parts")
@@ -207,7 +208,7 @@ func TestAPurgeLeavesNoPartBehind(t *testing.T) {
 	require.NoError(t, store.Swap(t.Context(), ledgertest.NewSwap("repo", 1, "purge")))
 	require.Len(t, partitionsWith(server, "secret/"), 3)
 
-	shortened := bytes.Repeat([]byte("x"), 2*maxInItem)
+	shortened := bytes.Repeat([]byte("x"), 2*maxInReceipt)
 	require.NoError(t, store.RewriteReceipts(t.Context(), "repo", func([]byte) []byte { return shortened }))
 	require.NoError(t, store.DropEvents(t.Context(), "repo", 1))
 
@@ -260,6 +261,10 @@ func TestTheIAMPolicyHasExactlyTheActionsInUse(t *testing.T) {
 	server, store := start(t)
 	require.NoError(t, store.Swap(t.Context(), largeSwap(0, 2, 5000)))
 	_, err := store.Claim(t.Context(), "worker", 1, time.Hour)
+	require.NoError(t, err)
+	_, err = store.Lease(t.Context(), "repo", []string{"old"}, time.Now().Add(-2*ledger.LeaseMemory))
+	require.NoError(t, err)
+	_, err = store.Condemn(t.Context(), "repo", nil, time.Now())
 	require.NoError(t, err)
 
 	text, err := os.ReadFile("../../../deployments/aws/iam-policy.json")

@@ -2,133 +2,158 @@ package dynamoledger
 
 import (
 	"context"
-	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"hash/crc32"
+	"maps"
+	"math/rand/v2"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"bothy.example/bothy/internal/ledger"
 )
 
-const (
-	// outboxShards spreads a cell's events over partitions. It is part of the format.
-	outboxShards = 16
-	// eventLifetime bounds an outbox that no worker reads. A count of its bytes would be a key that every swap writes.
-	eventLifetime = 3 * 24 * time.Hour
-	// maxCounted bounds what Backlog reads of one shard.
-	maxCounted = 4096
-)
-
-// entry holds the events of one swap, so that they take one item of its transaction. The first to claim several splits them.
-type entry struct {
-	key
-	Repo string `dynamodbav:"repo"`
-	// Version is that of the first event.
-	Version int64 `dynamodbav:"firstVersion"`
-	Count   int   `dynamodbav:"eventCount"`
-	// Events is a JSON list.
-	Events value `dynamodbav:"events"`
-	// ClaimedAt is in Unix milliseconds, and zero before the first claim.
-	ClaimedAt int64 `dynamodbav:"claimedAt"`
-	ExpiresAt int64 `dynamodbav:"expiresAt"`
-}
-
-// newEventID returns ids that sort by time, and in the order of this process's calls.
-func (l *Ledger) newEventID() string {
-	for {
-		last := l.lastEvent.Load()
-		if next := max(l.now().UnixNano(), last+1); l.lastEvent.CompareAndSwap(last, next) {
-			return fmt.Sprintf("%019d-%s", next, rand.Text()[:10])
-		}
-	}
-}
-
-func (l *Ledger) shard(n int) string { return l.partition("outbox", strconv.Itoa(n)) }
-
-func (l *Ledger) entryKey(id string) key {
-	return key{l.shard(int(crc32.ChecksumIEEE([]byte(id)) % outboxShards)), id}
-}
-
-func (l *Ledger) newEntry(p *packer, id, repo string, events []ledger.Event) (entry, error) {
-	encoded, err := json.Marshal(events)
-	expiresAt := l.now().Add(eventLifetime).Unix()
-	return entry{
-		key: l.entryKey(id), Repo: repo, Version: events[0].Version, Count: len(events),
-		Events: p.pack(encoded, maxInItem, l.partition(eventParts, repo), expiresAt), ExpiresAt: expiresAt,
-	}, err
-}
-
-// entriesWhere returns the wanted entries, oldest first. If limit is not zero, it stops at so many in each shard.
-func (l *Ledger) entriesWhere(ctx context.Context, limit int, wanted func(entry) bool) ([]entry, error) {
-	found := make([][]entry, outboxShards)
-	err := each(ctx, found, func(ctx context.Context, n int, _ []entry) error {
-		// Small pages would take many round trips to pass the entries that are claimed.
-		for stored, err := range list[entry](ctx, l.table, listing{partition: l.shard(n), pageSize: max(limit, 256)}) {
-			if err != nil {
-				return err
-			}
-			if wanted(stored) {
-				found[n] = append(found[n], stored)
-			}
-			if limit > 0 && len(found[n]) == limit {
-				break
-			}
-		}
-		return nil
-	})
-	return oldestFirst(slices.Concat(found...)), err
-}
-
-// storeEach gives every event an entry of its own, under an id that is made from its place.
-func (l *Ledger) storeEach(ctx context.Context, id, repo string, events []ledger.Event) ([]entry, error) {
-	var p packer
-	entries := make([]entry, len(events))
-	for i := range events {
-		var err error
-		if entries[i], err = l.newEntry(&p, fmt.Sprintf("%s-%07d", id, i), repo, events[i:i+1]); err != nil {
-			return nil, err
-		}
-	}
-	if err := putAll(ctx, l.table, p.parts); err != nil {
-		return nil, err
-	}
-	return entries, putAll(ctx, l.table, entries)
-}
+// maxCounted bounds how many entries Backlog reads of one shard.
+const maxCounted = 1024
 
 // Enqueue implements ledger.Outbox. This outbox is never full.
 func (l *Ledger) Enqueue(ctx context.Context, event ledger.Event) error {
 	defer l.wakeClaim()
-	_, err := l.storeEach(ctx, l.newEventID(), event.Repo, []ledger.Event{event})
-	return err
+	var p packer
+	entries, err := l.newEntries(&p, event.Repo, []ledger.Event{event})
+	if err == nil {
+		err = putAll(ctx, l.table, p.parts)
+	}
+	if err != nil {
+		return err
+	}
+	return putAll(ctx, l.table, entries)
+}
+
+func (l *Ledger) wakeClaim() {
+	select {
+	case l.arrived <- struct{}{}:
+	default:
+	}
+}
+
+// Claim implements ledger.Outbox. DynamoDB cannot wait for an event, so one from another process is found by the next call.
+func (l *Ledger) Claim(ctx context.Context, _ string, limit int, takeOver time.Duration) ([]ledger.Delivery, error) {
+	if limit <= 0 {
+		return nil, nil
+	}
+	for waited := time.After(ledger.ClaimWait); ; {
+		deliveries, err := l.claimNow(ctx, limit, l.now().Add(-takeOver).UnixMilli())
+		if len(deliveries) > 0 {
+			// These would otherwise wait to be taken over. A failure that lasts is met by the next claim.
+			return deliveries, nil
+		} else if err != nil {
+			return nil, err
+		}
+		select {
+		case <-l.arrived:
+		case <-waited:
+			return nil, nil
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}
+
+func (l *Ledger) claimNow(ctx context.Context, limit int, abandoned int64) ([]ledger.Delivery, error) {
+	entries, err := l.entriesWhere(ctx, limit, func(stored entry) bool { return stored.claimedBy(abandoned) > 0 })
+	if err != nil {
+		return nil, err
+	}
+	var shares []int
+	for i := 0; i < len(entries) && limit > 0; i++ {
+		shares = append(shares, min(limit, entries[i].claimedBy(abandoned)))
+		limit -= shares[i]
+	}
+	claimed := make([][]ledger.Delivery, len(shares))
+	err = each(ctx, shares, func(ctx context.Context, i, share int) (err error) {
+		claimed[i], err = l.claimFrom(ctx, entries[i], share, abandoned)
+		return err
+	})
+	return slices.Concat(claimed...), err
+}
+
+// claimFrom returns fewer events than its limit if another consumer was first.
+func (l *Ledger) claimFrom(ctx context.Context, stored entry, limit int, abandoned int64) (deliveries []ledger.Delivery, _ error) {
+	own := claim{At: l.now().UnixMilli(), Call: rand.Uint64()}
+	var won []int
+	err := l.changeClaims(ctx, stored, func(claims []claim) {
+		won = nil
+		hasLanded := slices.Contains(claims, own)
+		for i := 0; i < len(claims) && len(won) < limit; i++ {
+			if claims[i] == own || !hasLanded && claims[i].At <= abandoned {
+				claims[i], won = own, append(won, i)
+			}
+		}
+	})
+	if err != nil || len(won) == 0 {
+		return nil, err
+	}
+	encoded, err := l.unpack(ctx, stored.Events)
+	if errors.Is(err, errPartsGone) {
+		// The parts have expired, or were being deleted.
+		return nil, l.table.deleteAll(ctx, []key{stored.key})
+	} else if err != nil {
+		return nil, err
+	}
+	var events []ledger.Event
+	if err := json.Unmarshal(encoded, &events); err != nil {
+		return nil, fmt.Errorf("outbox entry %s is damaged: %w", stored.Sort, err)
+	}
+	for _, i := range won {
+		deliveries = append(deliveries, ledger.Delivery{ID: fmt.Sprint(stored.Sort, "/", i), Event: events[i]})
+	}
+	return deliveries, nil
+}
+
+// advance moves the claims on some deliveries to a time, and never back.
+func (l *Ledger) advance(ctx context.Context, ids []string, to int64) error {
+	places := map[string][]int{}
+	for _, id := range ids {
+		entryID, digits, _ := strings.Cut(id, "/")
+		place, err := strconv.Atoi(digits)
+		if err != nil {
+			return fmt.Errorf("%q is not the id of a delivery", id)
+		}
+		places[entryID] = append(places[entryID], place)
+	}
+	return each(ctx, slices.Collect(maps.Keys(places)), func(ctx context.Context, _ int, entryID string) error {
+		stored, err := l.readEntry(ctx, entryID)
+		if err != nil {
+			return err
+		}
+		return l.changeClaims(ctx, stored, func(claims []claim) {
+			for _, place := range places[entryID] {
+				if place < len(claims) {
+					claims[place].At = max(claims[place].At, to)
+				}
+			}
+		})
+	})
 }
 
 // Renew implements ledger.Outbox.
 func (l *Ledger) Renew(ctx context.Context, _ string, ids []string) error {
-	return each(ctx, ids, func(ctx context.Context, _ int, id string) error {
-		_, err := l.table.updateIf(ctx, l.entryKey(id), "SET claimedAt = :now", condition{"attribute_exists(pk)", map[string]any{":now": l.now().UnixMilli()}})
-		return err
-	})
+	return l.advance(ctx, ids, l.now().UnixMilli())
 }
 
 // Ack implements ledger.Outbox.
 func (l *Ledger) Ack(ctx context.Context, ids []string) error {
-	return each(ctx, ids, func(ctx context.Context, _ int, id string) error {
-		var taken entry
-		if err := l.table.take(ctx, l.entryKey(id), &taken); err != nil {
-			return err
-		}
-		return l.table.deleteAll(ctx, taken.Events.keys())
-	})
+	return l.advance(ctx, ids, acknowledged)
 }
 
-// Backlog implements ledger.Outbox. It stops counting at about 65,000 entries.
+// Backlog implements ledger.Outbox. It counts the events of no more than the oldest 16,000 entries.
 func (l *Ledger) Backlog(ctx context.Context) (events int64, _ error) {
 	entries, err := l.entriesWhere(ctx, maxCounted, func(entry) bool { return true })
 	for _, stored := range entries {
-		events += int64(stored.Count)
+		events += int64(stored.claimedBy(acknowledged))
 	}
 	return events, err
 }

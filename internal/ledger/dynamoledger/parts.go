@@ -15,11 +15,12 @@ import (
 // A value that is too large for its item is compressed and stored in parts, before the item that names them.
 // So a transaction stays small, whatever its swap holds. A part never changes.
 const (
-	// maxInHead fits the record of a large batch. Each read and write of a head pays for its whole size.
-	maxInHead = 64 << 10
-	// maxInItem is for events and receipts, of which a query or a transaction holds many.
-	maxInItem = 2 << 10
-	partSize  = 128 << 10
+	// These fit a busy batch. They are small because each read and write of an item pays for its whole size.
+	maxInHead    = 64 << 10
+	maxInEntry   = 16 << 10
+	maxInReceipt = 2 << 10
+
+	partSize = 128 << 10
 )
 
 // The parts of each kind of item have a partition in each repository.

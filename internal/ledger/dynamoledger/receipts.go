@@ -30,7 +30,7 @@ func (l *Ledger) receiptKey(repo, resendKey string) key {
 func (l *Ledger) newReceipt(p *packer, repo, resendKey string, result []byte) receipt {
 	// The margin is for replicas whose clocks are behind DynamoDB's.
 	expiresAt := l.now().Add(ledger.ReceiptLifetime + operationLifetime).Unix()
-	return receipt{l.receiptKey(repo, resendKey), p.pack(result, maxInItem, l.partition(receiptParts, repo), expiresAt), l.now().UnixMilli(), expiresAt}
+	return receipt{l.receiptKey(repo, resendKey), p.pack(result, maxInReceipt, l.partition(receiptParts, repo), expiresAt), l.now().UnixMilli(), expiresAt}
 }
 
 // Receipts implements ledger.Heads.

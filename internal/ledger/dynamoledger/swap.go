@@ -11,12 +11,8 @@ import (
 	"bothy.example/bothy/internal/ledger"
 )
 
-const (
-	// operationLifetime is how long a swap that arrives again is recognised.
-	operationLifetime = time.Hour
-	// maxReceipts leaves room in a transaction for the head, the swap's mark and its events.
-	maxReceipts = itemsPerTransaction - 3
-)
+// operationLifetime is how long a swap that arrives again is recognised.
+const operationLifetime = time.Hour
 
 // swapMark says that a swap has landed. Unlike a ClientRequestToken, it also answers after other swaps, and after a restart.
 type swapMark struct {
@@ -26,7 +22,6 @@ type swapMark struct {
 
 // transaction is a swap as items.
 type transaction struct {
-	repo  string
 	began time.Time
 	head  head
 	mark  swapMark
@@ -61,25 +56,26 @@ func (l *Ledger) Swap(ctx context.Context, swap ledger.Swap) error {
 }
 
 func (l *Ledger) newTransaction(swap ledger.Swap) (*transaction, error) {
-	t := &transaction{repo: swap.Repo, began: l.now(), packer: packer{revision: swap.Expected + 1}}
+	t := &transaction{began: l.now(), packer: packer{revision: swap.Expected + 1}}
 	inHead := func(content []byte) value { return t.pack(content, maxInHead, l.partition(headParts, swap.Repo), 0) }
 	t.head = head{key: l.headKey(swap.Repo), Revision: t.revision, State: inHead(swap.State), Record: inHead(swap.Record)}
 	if swap.Operation == "" {
 		swap.Operation = rand.Text()
 	}
 	t.mark = swapMark{l.onlyKey("swapped", swap.Operation), t.began.Add(2 * operationLifetime).Unix()}
-	if len(swap.Outbox) > 0 {
-		events, err := l.newEntry(&t.packer, l.newEventID(), swap.Repo, swap.Outbox)
-		if err != nil {
-			return nil, err
-		}
-		t.others = append(t.others, events)
+	entries, err := l.newEntries(&t.packer, swap.Repo, swap.Outbox)
+	if err != nil {
+		return nil, err
+	}
+	for _, item := range entries {
+		t.others = append(t.others, item)
 	}
 	var receipts []receipt
 	for resendKey, result := range swap.Receipts {
 		receipts = append(receipts, l.newReceipt(&t.packer, swap.Repo, resendKey, result))
 	}
-	if len(receipts) <= maxReceipts {
+	// The head and the mark take two items.
+	if 2+len(entries)+len(receipts) <= itemsPerTransaction {
 		for _, item := range receipts {
 			t.others = append(t.others, item)
 		}

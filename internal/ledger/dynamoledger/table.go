@@ -122,15 +122,6 @@ func (t table) deleteIf(ctx context.Context, at key, when condition) (bool, erro
 	return held(err)
 }
 
-// take deletes an item, and reads what it was.
-func (t table) take(ctx context.Context, at key, into any) error {
-	reply, err := call(ctx, t.client.DeleteItem, &dynamodb.DeleteItemInput{TableName: &t.name, Key: encode(at), ReturnValues: types.ReturnValueAllOld})
-	if err != nil {
-		return err
-	}
-	return attributevalue.UnmarshalMap(reply.Attributes, into)
-}
-
 // putTogether makes one attempt to store all the items, if a condition holds for the first.
 func (t table) putTogether(ctx context.Context, items []any, when condition) error {
 	input := &dynamodb.TransactWriteItemsInput{}
