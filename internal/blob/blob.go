@@ -35,9 +35,10 @@ type Info struct {
 type Store interface {
 	// Put streams content to the key durably, replacing any earlier object. Readers see either all
 	// of it or none. If the bytes do not match want, Put returns ErrMismatch and changes nothing.
+	// A store may try again if content can seek. Otherwise that is left to the caller.
 	Put(ctx context.Context, key string, content io.Reader, want Digest) error
 	// Open streams an object starting at offset, or returns ErrNotFound.
-	Open(ctx context.Context, key string, offset int64) (io.ReadCloser, Info, error)
+	Open(ctx context.Context, key string, offset int64) (io.ReadSeekCloser, Info, error)
 	// Verify returns nil if the key holds exactly the wanted content, and otherwise ErrNotFound or
 	// ErrMismatch. The key must only ever be used for content with that SHA-256. Verify can then
 	// skip hashing if the store checked the bytes when they were uploaded.

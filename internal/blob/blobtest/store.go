@@ -106,6 +106,12 @@ func objectsReadBack(f fixture) {
 			require.Equal(f, blob.Info{Key: f.prefix + "object", Size: int64(size), Modified: info.Modified}, info)
 			require.WithinDuration(f, time.Now(), info.Modified, time.Hour)
 		}
+		stream, _, err := f.store.Open(f.Context(), f.prefix+"object", int64(size/2))
+		require.NoError(f, err)
+		_, err = stream.Seek(0, io.SeekStart)
+		require.NoError(f, err)
+		_, err = io.Copy(io.Discard, blob.Checked(stream, blob.DigestOf(content)))
+		require.NoError(f, errors.Join(err, stream.Close()))
 		longer := blob.Digest{SHA256: blob.DigestOf(content).SHA256, Size: int64(size) + 1}
 		require.ErrorIs(f, f.store.Verify(f.Context(), f.prefix+"object", longer), blob.ErrMismatch)
 	}

@@ -78,7 +78,7 @@ func (s *Store) publish(upload, path string) (err error) {
 }
 
 // Open implements blob.Store. The reader is a file, so a server can use sendfile.
-func (s *Store) Open(_ context.Context, key string, offset int64) (io.ReadCloser, blob.Info, error) {
+func (s *Store) Open(_ context.Context, key string, offset int64) (io.ReadSeekCloser, blob.Info, error) {
 	path, err := s.path(key)
 	if err != nil {
 		return nil, blob.Info{}, err

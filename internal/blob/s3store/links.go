@@ -2,6 +2,7 @@ package s3store
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"time"
 
@@ -12,6 +13,9 @@ import (
 	"bothy.example/bothy/internal/blob"
 )
 
+// shortestLink is the least time that is worth giving to a client. git-lfs treats five seconds as none.
+const shortestLink = 15 * time.Second
+
 // UploadLink implements blob.Linker. If the upload is staged, the object becomes readable only
 // after Verify has checked it.
 func (s *Store) UploadLink(ctx context.Context, key string, want blob.Digest) (blob.Link, error) {
@@ -19,15 +23,15 @@ func (s *Store) UploadLink(ctx context.Context, key string, want blob.Digest) (b
 	if err != nil {
 		return blob.Link{}, err
 	}
-	enforces, err := s.enforcesChecksums(ctx)
+	verdict, err := s.confirmedVerdict(ctx)
 	if err != nil {
 		return blob.Link{}, err
 	}
-	if !enforces {
+	if verdict != enforced {
 		input.Key = aws.String(stagingPrefix + key)
 	}
-	return s.link(ctx, func(lifetime func(*s3.PresignOptions)) (*v4.PresignedHTTPRequest, error) {
-		return s.public.PresignPutObject(ctx, input, lifetime)
+	return s.link(ctx, func(signing func(*s3.PresignOptions)) (*v4.PresignedHTTPRequest, error) {
+		return s.public.PresignPutObject(ctx, input, signing)
 	})
 }
 
@@ -36,25 +40,34 @@ func (s *Store) DownloadLink(ctx context.Context, key, filename string) (blob.Li
 	if err := blob.CheckKey(key); err != nil {
 		return blob.Link{}, err
 	}
-	return s.link(ctx, func(lifetime func(*s3.PresignOptions)) (*v4.PresignedHTTPRequest, error) {
+	return s.link(ctx, func(signing func(*s3.PresignOptions)) (*v4.PresignedHTTPRequest, error) {
 		return s.public.PresignGetObject(ctx, &s3.GetObjectInput{
 			Bucket: &s.bucket, Key: &key,
 			ResponseContentType: aws.String(blob.ContentType), ResponseContentDisposition: aws.String(blob.Attachment(filename)),
-		}, lifetime)
+		}, signing)
 	})
 }
 
 func (s *Store) link(ctx context.Context, presign func(func(*s3.PresignOptions)) (*v4.PresignedHTTPRequest, error)) (blob.Link, error) {
-	// A signature's time is in whole seconds.
-	link := blob.Link{ExpiresAt: time.Now().Truncate(time.Second).Add(s.linkLifetime), Header: map[string]string{}}
-	credentials, err := s.client.Options().Credentials.Retrieve(ctx)
+	role, err := s.client.Options().Credentials.Retrieve(ctx)
 	if err != nil {
 		return blob.Link{}, err
 	}
-	if credentials.CanExpire && credentials.Expires.Before(link.ExpiresAt) {
-		link.ExpiresAt = credentials.Expires
+	// A signature's time is in whole seconds.
+	link := blob.Link{ExpiresAt: time.Now().Truncate(time.Second).Add(s.linkLifetime), Header: map[string]string{}}
+	if role.CanExpire && role.Expires.Before(link.ExpiresAt) {
+		if time.Until(role.Expires) < shortestLink {
+			return blob.Link{}, fmt.Errorf("the AWS credentials end at %s, and their source has given no newer ones", role.Expires.Format(time.RFC3339))
+		}
+		link.ExpiresAt = role.Expires
 	}
-	request, err := presign(s3.WithPresignExpires(s.linkLifetime))
+	request, err := presign(func(options *s3.PresignOptions) {
+		options.Expires = s.linkLifetime
+		// A renewal at this moment must not change which credentials sign the link.
+		options.ClientOptions = append(options.ClientOptions, func(client *s3.Options) {
+			client.Credentials = aws.CredentialsProviderFunc(func(context.Context) (aws.Credentials, error) { return role, nil })
+		})
+	})
 	if err != nil {
 		return blob.Link{}, err
 	}

@@ -33,14 +33,11 @@ func (s *Store) Put(ctx context.Context, key string, content io.Reader, want blo
 	if err != nil {
 		return err
 	}
-	input.Body = blob.Checked(content, want)
 	input.Metadata = map[string]string{checkedField: want.SHA256}
 	if want.Size > maxBuffered {
-		_, err = s.client.PutObject(ctx, input, s3.WithAPIOptions(v4.SwapComputePayloadSHA256ForUnsignedPayloadMiddleware),
-			func(once *s3.Options) { once.Retryer = aws.NopRetryer{} })
-		return err
+		return s.stream(ctx, input, content, want)
 	}
-	whole, err := io.ReadAll(input.Body)
+	whole, err := io.ReadAll(blob.Checked(content, want))
 	if err != nil {
 		return err
 	}
@@ -51,6 +48,35 @@ func (s *Store) Put(ctx context.Context, key string, content io.Reader, want blo
 	return err
 }
 
+// stream sends content while checking it. Content that cannot seek is sent only once: it comes from
+// a client, which has the file and can send it again, so a copy on this disk would gain nothing.
+func (s *Store) stream(ctx context.Context, input *s3.PutObjectInput, content io.Reader, want blob.Digest) error {
+	options := []func(*s3.Options){s3.WithAPIOptions(v4.SwapComputePayloadSHA256ForUnsignedPayloadMiddleware)}
+	if again, ok := rewindable(content, want); ok {
+		input.Body = again
+	} else {
+		input.Body = blob.Checked(content, want)
+		options = append(options, func(once *s3.Options) { once.Retryer = aws.NopRetryer{} })
+	}
+	_, err := s.client.PutObject(ctx, input, options...)
+	return err
+}
+
+// rewindable is like blob.Checked, but checks the content afresh each time that it is read from its
+// start. It reports false if the content cannot seek.
+func rewindable(content io.Reader, want blob.Digest) (io.ReadSeeker, bool) {
+	seeker, ok := content.(io.Seeker)
+	if !ok {
+		return nil, false
+	}
+	start, err := seeker.Seek(0, io.SeekCurrent) // This fails for a file that is a pipe.
+	checked := func() io.ReadCloser { return io.NopCloser(blob.Checked(content, want)) }
+	return &reopener{stream: checked(), size: want.Size, open: func(offset int64) (io.ReadCloser, error) {
+		_, err := seeker.Seek(start+offset, io.SeekStart)
+		return checked(), err
+	}}, err == nil
+}
+
 func (s *Store) putInput(key string, want blob.Digest) (*s3.PutObjectInput, error) {
 	return &s3.PutObjectInput{
 		Bucket: &s.bucket, Key: &key, ContentLength: &want.Size, ChecksumSHA256: aws.String(checksum(want)),
@@ -58,7 +84,18 @@ func (s *Store) putInput(key string, want blob.Digest) (*s3.PutObjectInput, erro
 }
 
 // Open implements blob.Store.
-func (s *Store) Open(ctx context.Context, key string, offset int64) (io.ReadCloser, blob.Info, error) {
+func (s *Store) Open(ctx context.Context, key string, offset int64) (io.ReadSeekCloser, blob.Info, error) {
+	stream, info, err := s.get(ctx, key, offset)
+	if err != nil {
+		return nil, blob.Info{}, err
+	}
+	return &reopener{stream: stream, size: info.Size, at: offset, wanted: offset, open: func(offset int64) (io.ReadCloser, error) {
+		stream, _, err := s.get(ctx, key, offset)
+		return stream, err
+	}}, info, nil
+}
+
+func (s *Store) get(ctx context.Context, key string, offset int64) (io.ReadCloser, blob.Info, error) {
 	if err := blob.CheckKey(key); err != nil {
 		return nil, blob.Info{}, err
 	}

@@ -15,16 +15,15 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/aws/ratelimit"
-	"github.com/aws/aws-sdk-go-v2/aws/retry"
+	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
 	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/smithy-go/logging"
+	"golang.org/x/sync/semaphore"
 
 	"bothy.example/bothy/internal/blob"
 )
@@ -62,18 +61,14 @@ type Store struct {
 	public       *s3.PresignClient
 	linkLifetime time.Duration
 	timeout      time.Duration
-	// enforces caches the result of enforcesChecksums. It is nil until the store has been probed.
-	enforces atomic.Pointer[bool]
+	checksums    checksums
 }
 
 // Open takes the region and credentials from the standard AWS sources, and fails if the store
 // denies access to the bucket. If the store does not answer, Open only logs a warning, so that a
 // replica can start and serve text files while S3 is down.
 func Open(ctx context.Context, options Options, log *slog.Logger) (*Store, error) {
-	settings, err := config.LoadDefaultConfig(ctx, config.WithCredentialsCacheOptions(func(cache *aws.CredentialsCacheOptions) {
-		// A link expires with the credentials that signed it, so renew them early.
-		cache.ExpiryWindow = 5 * time.Minute
-	}))
+	settings, err := config.LoadDefaultConfig(ctx, forLongLinks)
 	if err != nil {
 		return nil, fmt.Errorf("read the AWS configuration: %w", err)
 	}
@@ -81,7 +76,7 @@ func Open(ctx context.Context, options Options, log *slog.Logger) (*Store, error
 	if err != nil {
 		return nil, err
 	}
-	if _, err := settings.Credentials.Retrieve(ctx); err != nil {
+	if _, err := store.client.Options().Credentials.Retrieve(ctx); err != nil {
 		return nil, fmt.Errorf("no credentials for S3: set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or give the machine a role: %w", err)
 	}
 	switch err := store.checkFormat(ctx); {
@@ -108,12 +103,15 @@ func New(settings aws.Config, options Options) (*Store, error) {
 	if options.Bucket == "" || strings.Contains(options.Bucket, "/") {
 		return nil, fmt.Errorf("%q is not an S3 bucket: give its name alone, with no s3:// or folder", options.Bucket)
 	}
+	linkLifetime := cmp.Or(options.LinkLifetime, 15*time.Minute)
+	settings.Credentials = &earlyRenewer{source: settings.Credentials, needed: linkLifetime}
 	return &Store{
 		bucket:       options.Bucket,
 		client:       newClient(settings, options.Endpoint),
 		public:       s3.NewPresignClient(newClient(settings, cmp.Or(options.PublicEndpoint, options.Endpoint))),
-		linkLifetime: cmp.Or(options.LinkLifetime, 15*time.Minute),
+		linkLifetime: linkLifetime,
 		timeout:      answerTimeout,
+		checksums:    checksums{turn: semaphore.NewWeighted(1)},
 	}, nil
 }
 
@@ -128,10 +126,8 @@ func newClient(settings aws.Config, endpoint string) *s3.Client {
 		// The SDK's own CRC32 breaks some compatible stores, and we send a SHA-256.
 		client.RequestChecksumCalculation = aws.RequestChecksumCalculationWhenRequired
 		client.ResponseChecksumValidation = aws.ResponseChecksumValidationWhenRequired
-		client.Retryer = retry.NewStandard(func(retries *retry.StandardOptions) {
-			retries.MaxBackoff = 100 * time.Millisecond
-			retries.RateLimiter = ratelimit.None
-		})
+		client.Retryer = newRetryer()
+		client.HTTPSignerV4 = signer{client.HTTPSignerV4}
 		transport, ok := client.HTTPClient.(*awshttp.BuildableClient) // The configured client trusts AWS_CA_BUNDLE.
 		if !ok {
 			transport = awshttp.NewBuildableClient()
@@ -143,6 +139,18 @@ func newClient(settings aws.Config, endpoint string) *s3.Client {
 				pool.MaxIdleConnsPerHost = 64
 			})
 	})
+}
+
+// signer leaves Accept-Encoding out of the signature, because Google Cloud Storage rewrites that
+// header before checking it. The header is still sent, so that nothing compresses the reply.
+type signer struct{ s3.HTTPSignerV4 }
+
+func (s signer) SignHTTP(
+	ctx context.Context, credentials aws.Credentials, r *http.Request, payloadHash, service, region string, at time.Time, options ...func(*v4.SignerOptions),
+) error {
+	r.Header.Del("Accept-Encoding")
+	defer r.Header.Set("Accept-Encoding", "identity")
+	return s.HTTPSignerV4.SignHTTP(ctx, credentials, r, payloadHash, service, region, at, options...)
 }
 
 func (s *Store) checkFormat(ctx context.Context) error {

@@ -2,7 +2,6 @@ package s3store
 
 import (
 	"bytes"
-	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"io"
@@ -18,7 +17,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -98,18 +96,29 @@ func TestConformance(t *testing.T) {
 	store := connect(t, server, Options{})
 	t.Run("store", func(t *testing.T) { blobtest.RunStore(t, store) })
 	t.Run("links", func(t *testing.T) { blobtest.RunLinker(t, store, store, "") })
-	require.True(t, *store.enforces.Load())
+	require.Equal(t, []string{string(enforced)}, keys(t, store, "checksums/"))
 
-	t.Run("links to a store that checks nothing", func(t *testing.T) {
-		store := connect(t, server, Options{Endpoint: careless(t, server)})
-		t.Cleanup(func() { require.False(t, *store.enforces.Load()) })
+	t.Run("a store that rewrites Accept-Encoding", func(t *testing.T) {
+		store := connect(t, server, Options{Endpoint: front(t, server, func(_ http.ResponseWriter, r *http.Request) bool {
+			if r.Header.Get("Authorization") != "" {
+				assert.Equal(t, "identity", r.Header.Get("Accept-Encoding"))
+			}
+			r.Header.Set("Accept-Encoding", r.Header.Get("Accept-Encoding")+",gzip(gfe)")
+			return false
+		})})
 		blobtest.RunLinker(t, store, store, "")
+		require.NoError(t, store.Put(t.Context(), "rewritten/object", strings.NewReader(content), blob.DigestOf([]byte(content))))
+		require.Len(t, keys(t, store, "rewritten/"), 1)
 	})
 	t.Run("relayed links", func(t *testing.T) {
 		links := signed.New(store, []byte("secret"), time.Hour, slog.New(slog.DiscardHandler))
 		relay := httptest.NewServer(links)
 		t.Cleanup(relay.Close)
 		blobtest.RunLinker(t, store, links, relay.URL)
+	})
+	t.Run("links to a store that checks nothing", func(t *testing.T) {
+		store := connect(t, server, Options{Endpoint: careless(t, server)})
+		blobtest.RunLinker(t, store, store, "")
 	})
 }
 
@@ -130,9 +139,9 @@ func TestStagedUploadsArePromotedOrSwept(t *testing.T) {
 	replicas.Wait()
 
 	require.NoError(t, store.SweepUploads(t.Context(), time.Now().Add(-time.Hour)))
-	require.Equal(t, []string{"lfs/right", "uploads/lfs/wrong"}, keys(t, store, ""))
+	require.Equal(t, []string{string(ignored), "lfs/right", "uploads/lfs/wrong"}, keys(t, store, ""))
 	require.NoError(t, store.SweepUploads(t.Context(), time.Now().Add(time.Hour)))
-	require.Equal(t, []string{"lfs/right"}, keys(t, store, ""))
+	require.Equal(t, []string{string(ignored), "lfs/right"}, keys(t, store, ""))
 }
 
 func TestVerifyHashesWhatNobodyChecked(t *testing.T) {
@@ -177,17 +186,6 @@ func TestLinksExpire(t *testing.T) {
 		return blobtest.Follow(t, http.MethodGet, link, nil).Status == http.StatusForbidden
 	}, time.Minute, 50*time.Millisecond)
 	require.True(t, time.Now().After(link.ExpiresAt))
-
-	settings := server.Config()
-	soon := time.Now().Add(time.Minute)
-	settings.Credentials = aws.CredentialsProviderFunc(func(context.Context) (aws.Credentials, error) {
-		return aws.Credentials{AccessKeyID: "a", SecretAccessKey: "b", CanExpire: true, Expires: soon}, nil
-	})
-	store, err := New(settings, Options{Bucket: server.Bucket, Endpoint: server.Endpoint})
-	require.NoError(t, err)
-	link, err = store.DownloadLink(t.Context(), "lfs/object", "")
-	require.NoError(t, err)
-	require.Equal(t, soon, link.ExpiresAt)
 }
 
 func requireEveryCallFails(t *testing.T, store *Store) {

@@ -2,18 +2,13 @@ package s3store
 
 import (
 	"context"
-	"crypto/rand"
 	"encoding/base64"
 	"encoding/hex"
 	"errors"
-	"fmt"
 	"io"
-	"net/http"
-	"strings"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/service/s3"
 
 	"bothy.example/bothy/internal/blob"
 )
@@ -34,11 +29,7 @@ func (s *Store) Verify(ctx context.Context, key string, want blob.Digest) error 
 	if !errors.Is(storedErr, blob.ErrNotFound) && !errors.Is(storedErr, blob.ErrMismatch) {
 		return storedErr
 	}
-	if enforces, err := s.enforcesChecksums(ctx); err != nil {
-		return err
-	} else if enforces {
-		return storedErr
-	}
+	// The verdict on checksums may have been different when the link was issued, so it is not asked.
 	if err := s.promote(ctx, key, want); !errors.Is(err, blob.ErrNotFound) {
 		return err
 	}
@@ -57,7 +48,7 @@ func (s *Store) verifyStored(ctx context.Context, key string, want blob.Digest) 
 	case aws.ToString(head.ChecksumSHA256) == checksum(want):
 		// Some stores record a checksum without comparing it to the bytes, so trust it only if this
 		// store enforces checksums.
-		if enforces, err := s.enforcesChecksums(ctx); enforces || err != nil {
+		if verdict, err := s.recordedVerdict(ctx); verdict == enforced || err != nil {
 			return err
 		}
 	}
@@ -86,51 +77,6 @@ func (s *Store) promote(ctx context.Context, key string, want blob.Digest) error
 	}
 	_ = s.Delete(ctx, stagingPrefix+key) // If this fails, SweepUploads removes the upload later.
 	return nil
-}
-
-// enforcesChecksums reports whether the store refuses an upload whose bytes differ from the
-// checksum that its link was signed for. It probes the store once, and caches the answer.
-func (s *Store) enforcesChecksums(ctx context.Context) (bool, error) {
-	if known := s.enforces.Load(); known != nil {
-		return *known, nil
-	}
-	ctx, cancel := context.WithTimeout(ctx, s.timeout)
-	defer cancel()
-	key := stagingPrefix + "probe-" + rand.Text()
-	input, _ := s.putInput(key, blob.DigestOf([]byte("right")))
-	link, err := s3.NewPresignClient(s.client).PresignPutObject(ctx, input)
-	if err != nil {
-		return false, err
-	}
-	send := func(content string) (int, error) {
-		request, err := http.NewRequestWithContext(ctx, link.Method, link.URL, strings.NewReader(content))
-		if err != nil {
-			return 0, err
-		}
-		request.Header = link.SignedHeader
-		reply, err := s.client.Options().HTTPClient.Do(request)
-		if err != nil {
-			return 0, errors.Unwrap(err) // The wrapper quotes the signed URL.
-		}
-		return reply.StatusCode, reply.Body.Close()
-	}
-	var right, wrong int
-	right, err = send("right")
-	if err == nil {
-		wrong, err = send("wrong")
-		_ = s.Delete(ctx, key)
-	}
-	if err != nil {
-		return false, fmt.Errorf("try an upload link on S3: %w", err)
-	}
-	// An error from a busy store proves nothing, so do not cache it: every replica must reach the
-	// same answer.
-	if right != http.StatusOK || wrong == http.StatusTooManyRequests || wrong >= http.StatusInternalServerError {
-		return false, fmt.Errorf("try an upload link on S3: it answered %d to the right bytes and %d to wrong ones", right, wrong)
-	}
-	enforces := wrong == http.StatusBadRequest
-	s.enforces.Store(&enforces)
-	return enforces, nil
 }
 
 // SweepUploads implements blob.Store. S3 keeps nothing of a PUT that was cut off, so the only

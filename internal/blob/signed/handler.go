@@ -70,20 +70,13 @@ func (b *clientBody) Read(buffer []byte) (int, error) {
 }
 
 func (l *Links) download(w http.ResponseWriter, r *http.Request, key string, query url.Values) {
-	stream, info, err := l.store.Open(r.Context(), key, 0)
+	content, info, err := l.store.Open(r.Context(), key, 0)
 	if errors.Is(err, blob.ErrNotFound) {
 		refuse(w, http.StatusNotFound, "not_found", "Nothing is stored at this link.", "Ask for a new link.")
 		return
 	} else if err != nil {
 		l.fail(w, r, key, err)
 		return
-	}
-	content, ok := stream.(io.ReadSeekCloser)
-	if !ok {
-		content = &reopener{stream: stream, size: info.Size, open: func(offset int64) (io.ReadCloser, error) {
-			stream, _, err := l.store.Open(r.Context(), key, offset)
-			return stream, err
-		}}
 	}
 	defer content.Close()
 	if strings.Contains(r.Header.Get("Range"), ",") {

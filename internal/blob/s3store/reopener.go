@@ -1,4 +1,4 @@
-package signed
+package s3store
 
 import "io"
 
