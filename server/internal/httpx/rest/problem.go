@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"time"
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/server/internal/httpx/requestlog"
@@ -21,6 +22,8 @@ const (
 	seeSpec = "See /openapi.yaml."
 	// statusClientGone is nginx's convention. Only the log and the metrics see it.
 	statusClientGone = 499
+	// lfsPause spreads the eight retries of git-lfs over about as long as the SDKs keep trying.
+	lfsPause = 2 * time.Second
 )
 
 // Status returns the HTTP status of a code.
@@ -62,8 +65,18 @@ func WriteProblem(w http.ResponseWriter, r *http.Request, err error) {
 	status := Status(p.Code)
 	if errors.Is(err, context.Canceled) && errors.Is(context.Cause(r.Context()), context.Canceled) {
 		status = statusClientGone
+	} else if isLFSBatch(r) && p.Code == problem.Unavailable && p.RetryAfter <= lfsPause {
+		// git-lfs gives up at once on a batch that gets a 503. It waits and tries again only after a 429.
+		status = http.StatusTooManyRequests
+		waiting := *p
+		waiting.RetryAfter = lfsPause
+		p = &waiting
 	}
 	write(w, r, status, p)
+}
+
+func isLFSBatch(r *http.Request) bool {
+	return strings.HasPrefix(r.URL.Path, "/git/") && strings.HasSuffix(r.URL.Path, "/info/lfs/objects/batch")
 }
 
 func write(w http.ResponseWriter, r *http.Request, status int, p *problem.Error) {

@@ -127,6 +127,19 @@ func TestAnOutageSaysWhenToRetryAndHidesItsCause(t *testing.T) {
 	assert.NotContains(t, reply.Body.String(), "db.internal")
 }
 
+func TestGitLFSIsToldToWaitInTheOnlyWayThatItHeeds(t *testing.T) {
+	const batch = "/git/a/files.git/info/lfs/objects/batch"
+	status := func(path string, err error) int {
+		reply := httptest.NewRecorder()
+		rest.WriteProblem(reply, httptest.NewRequest(http.MethodPost, path, nil), err)
+		assert.NotEmpty(t, reply.Header().Get("Retry-After"))
+		return reply.Code
+	}
+	assert.Equal(t, http.StatusTooManyRequests, status(batch, problem.Outage("the ledger", nil)))
+	assert.Equal(t, http.StatusServiceUnavailable, status(batch, problem.DiskFull(nil)), "waiting would not help")
+	assert.Equal(t, http.StatusServiceUnavailable, status("/api/v1/repos/a/files/lfs/batch", problem.Outage("the ledger", nil)))
+}
+
 func BenchmarkValidateSubmit(b *testing.B) {
 	engine := newEcho(b)
 	body := `{"base":41,"message":"m","on_stale":"replay","changes":[{"op":"put","path":"a.md","text":"` + strings.Repeat("x", 1000) + `"}]}`
