@@ -92,6 +92,13 @@ func contentScenarios() []scenario {
 			})
 			s.downloads("large.bin", content, version)
 		}},
+		{"a store that says to slow down is waited for", func(s *scene) {
+			content := s.largeFile()
+			// That is more often than an SDK lets a store refuse a link.
+			s.proxy.on(isUpload, 4, answer(http.StatusServiceUnavailable, nil))
+			s.proxy.on(isDownload, 4, answer(http.StatusServiceUnavailable, nil))
+			s.downloads("large.bin", content, s.must("upload", args{"path": "large.bin", "file": s.localFile(content)}).Version)
+		}},
 		{"a damaged download is refused", damagedDownloadIsRefused},
 		{"a damaged upload is refused", func(s *scene) {
 			s.patienceMS = briefPatienceMS
