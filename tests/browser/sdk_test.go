@@ -24,10 +24,16 @@ const { bytes, version } = await repo.read("a.bin");
 const refusal = await repo.write("a.bin", "blind").catch((error) => error);
 const event = (await events.next()).value;
 await events.return();
+await repo.submit([await repo.stage("b.png", new Blob([sent.subarray(1)], { type: "image/png" }))]);
 window.result = [bytes.length === sent.length && bytes.every((byte, i) => byte === sent[i]), version, refusal instanceof ConflictError, event.changes.at(-1).path].join(" ");
 </script>`
 
 func TestTheTypeScriptSDKInAPageOfAnotherOrigin(t *testing.T) {
+	runTheSDKInAPage(t, func(string) harness.Options { return harness.Options{} })
+}
+
+// runTheSDKInAPage starts a server with the options for the page's origin, and lets that origin call it.
+func runTheSDKInAPage(t *testing.T, optionsFor func(origin string) harness.Options) {
 	testenv.DependOn(t, "clients/typescript/src")
 	bundle := exec.CommandContext(t.Context(), "node_modules/.bin/esbuild", "src/index.ts", "--bundle", "--format=esm",
 		`--tsconfig-raw={"compilerOptions": {"baseUrl": ".", "paths": {"#platform": ["./src/platform/browser.ts"]}}}`)
@@ -37,7 +43,9 @@ func TestTheTypeScriptSDKInAPageOfAnotherOrigin(t *testing.T) {
 	routes := http.NewServeMux()
 	site := httptest.NewServer(routes)
 	defer site.Close()
-	server := harness.Start(t, harness.Options{Flags: []string{"--cors-origin", site.URL}})
+	options := optionsFor(site.URL)
+	options.Flags = append(options.Flags, "--cors-origin", site.URL)
+	server := harness.Start(t, options)
 	server.Admin().CreateProject("acme")
 	routes.HandleFunc("/{$}", func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprintf(w, pageWithTheSDK, server.URL, server.AdminToken())
