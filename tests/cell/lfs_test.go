@@ -20,16 +20,24 @@ import (
 	"bothy.example/bothy/tests/harness"
 )
 
-// publicS3 starts a proxy to the cell's bucket, which passes each request to inspect before forwarding it. It
-// returns the flag that makes clients use that proxy.
-func publicS3(c *cell, inspect func(*http.Request)) (flag string) {
+// frontS3 starts a proxy to the cell's bucket, and returns its URL. It forwards the requests that answer leaves alone.
+func frontS3(c *cell, answer func(http.ResponseWriter, *http.Request) bool) string {
 	relay := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: c.s3.Address})
-	public := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		inspect(r)
-		relay.ServeHTTP(w, r)
+	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if !answer(w, r) {
+			relay.ServeHTTP(w, r)
+		}
 	}))
-	c.t.Cleanup(public.Close)
-	return "--s3-public-endpoint=" + public.URL
+	c.t.Cleanup(front.Close)
+	return front.URL
+}
+
+// publicS3 returns the flag that makes clients reach the bucket through a proxy, which passes each request to inspect.
+func publicS3(c *cell, inspect func(*http.Request)) (flag string) {
+	return "--s3-public-endpoint=" + frontS3(c, func(_ http.ResponseWriter, r *http.Request) bool {
+		inspect(r)
+		return false
+	})
 }
 
 // exchangeLargeFiles has a person and an agent each upload one, and download the other's.

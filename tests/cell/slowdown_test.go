@@ -2,9 +2,6 @@ package cell_test
 
 import (
 	"net/http"
-	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -12,19 +9,16 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// failingS3 starts a proxy to the cell's bucket, which answers with status to the requests that refuses picks. It
-// returns the flag that makes both the replicas and their clients use that proxy.
+// failingS3 returns the flag that makes replicas and clients reach the bucket through a proxy, which answers with
+// status to the requests that refuses picks.
 func failingS3(c *cell, status int, refuses func(*http.Request) bool) (flag string) {
-	relay := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: c.s3.Address})
-	failing := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if !refuses(r) {
-			relay.ServeHTTP(w, r)
-			return
+	return "--s3-endpoint=" + frontS3(c, func(w http.ResponseWriter, r *http.Request) bool {
+		refused := refuses(r)
+		if refused {
+			w.WriteHeader(status)
 		}
-		w.WriteHeader(status)
-	}))
-	c.t.Cleanup(failing.Close)
-	return "--s3-endpoint=" + failing.URL
+		return refused
+	})
 }
 
 func TestGitLFSTriesABatchAgainAfterTheReplicaGivesUp(t *testing.T) {
