@@ -16,6 +16,7 @@ import (
 	"bothy.example/bothy/server/internal/budget"
 	"bothy.example/bothy/server/internal/control"
 	"bothy.example/bothy/server/internal/httpx/intake"
+	"bothy.example/bothy/server/internal/httpx/keepalive"
 	"bothy.example/bothy/server/internal/httpx/requestlog"
 	"bothy.example/bothy/server/internal/httpx/rest"
 	"bothy.example/bothy/server/internal/problem"
@@ -43,6 +44,8 @@ type Config struct {
 	PublicURL   string
 	CORSOrigins []string
 	Version     string
+	// KeepAlive is the interval of keepalives. Zero means the default.
+	KeepAlive time.Duration
 }
 
 type handler struct {
@@ -72,13 +75,18 @@ func (h handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	r.Body = io.NopCloser(io.LimitReader(r.Body, maxBody+1))
+	// The keepalives bypass the budget, which would take the first of them for the end of the work.
+	reply := keepalive.NewJSON(w)
+	defer reply.Close()
 	intake.Serve(h.Budget, h.Temp, cmp.Or(token.Project, "user "+token.User), token.ID, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if err := checkBody(r); err != nil {
 			rest.WriteProblem(w, r, err)
 			return
 		}
+		// Only a tool is slow, and its result is a 200 even if it fails.
+		reply.Start(h.KeepAlive)
 		h.tools.Answer(w, r, client, token)
-	}), w, r)
+	}), reply, r)
 }
 
 // checkBody limits a body's size, and the number of calls in a batch, all of which would run at once.

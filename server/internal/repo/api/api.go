@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/gin-gonic/gin"
 
@@ -44,6 +45,8 @@ type Config struct {
 	Verify func(ctx context.Context, credential string) (access.Grant, error)
 	// PublicURL, if set, is the server's address in links.
 	PublicURL string
+	// KeepAlive is the interval of keepalives. Zero means the default.
+	KeepAlive time.Duration
 }
 
 // handlers implements the spec's repository routes, in files named for them.
@@ -59,7 +62,7 @@ func New(config Config) http.Handler {
 	api := engine.Group(rest.Prefix, matchRepository, config.Spec.Validate(intake.MaxBody))
 	reposerver.RegisterHandlersWithOptions(api, strict, reposerver.GinServerOptions{ErrorHandler: rest.FailParameter})
 
-	git, transport := engine.Group("/git/:project/:repo", matchRepository), smarthttp.Server{Reads: config.Reads, Writes: config.Writes}
+	git, transport := engine.Group("/git/:project/:repo", matchRepository), smarthttp.Server{Reads: config.Reads, Writes: config.Writes, KeepAlive: config.KeepAlive}
 	git.GET("/info/refs", gitRoute(transport.Discover))
 	git.POST("/git-upload-pack", gitRoute(transport.Fetch))
 	git.POST("/git-receive-pack", gitRoute(transport.Push))

@@ -7,18 +7,15 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/gin-gonic/gin"
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/gen/reposerver"
+	"bothy.example/bothy/server/internal/httpx/keepalive"
 	"bothy.example/bothy/server/internal/httpx/rest"
 	"bothy.example/bothy/server/internal/repo/ask"
 )
-
-// thinkingKeepAlive keeps clients and load balancers from giving up on a slow model.
-const thinkingKeepAlive = 5 * time.Second
 
 func (h handlers) Ask(ctx context.Context, in reposerver.AskRequestObject) (reposerver.AskResponseObject, error) {
 	request, grant := caller(ctx)
@@ -27,14 +24,14 @@ func (h handlers) Ask(ctx context.Context, in reposerver.AskRequestObject) (repo
 		return nil, err
 	}
 	if strings.Contains(request.Header.Get("Accept"), "text/event-stream") {
-		streamAnswer(ctx.(*gin.Context), question)
+		h.streamAnswer(ctx.(*gin.Context), question)
 		return nil, nil
 	}
 	answer, err := question.Answer(request.Context(), func(models.AskProgress) {})
 	return reposerver.Ask200JSONResponse{Body: answer, Headers: reposerver.Ask200ResponseHeaders{BothyVersion: question.Version}}, err
 }
 
-func streamAnswer(c *gin.Context, question *ask.Question) {
+func (h handlers) streamAnswer(c *gin.Context, question *ask.Question) {
 	c.Header("Content-Type", "text/event-stream")
 	c.Header("X-Accel-Buffering", "no")
 	c.Header(versionHeader, strconv.FormatInt(question.Version, 10))
@@ -50,22 +47,11 @@ func streamAnswer(c *gin.Context, question *ask.Question) {
 		write(fmt.Sprintf("event: %s\ndata: %s\n\n", event, data))
 	}
 
-	answered := make(chan struct{})
-	var keeper sync.WaitGroup
 	write(":\n\n")
-	keeper.Go(func() {
-		for {
-			select {
-			case <-answered:
-				return
-			case <-time.After(thinkingKeepAlive):
-				write(":\n\n")
-			}
-		}
-	})
+	stop := keepalive.Start(h.KeepAlive, func() { write(":\n\n") })
+	defer stop()
 	answer, err := question.Answer(c.Request.Context(), func(step models.AskProgress) { send("progress", step) })
-	close(answered)
-	keeper.Wait()
+	stop()
 	if err != nil {
 		send("error", rest.LateProblem(c.Request, err))
 		return

@@ -12,21 +12,27 @@ import (
 
 	"bothy.example/bothy/gen/reposerver"
 	"bothy.example/bothy/server/internal/budget"
+	"bothy.example/bothy/server/internal/httpx/keepalive"
 	"bothy.example/bothy/server/internal/repo/read"
 )
 
 const (
 	// eventPoll is how soon a version that another replica accepted is noticed.
 	eventPoll = 500 * time.Millisecond
-	keepAlive = 15 * time.Second
+	// commentInterval is longer than that of keepalives, because the web page makes a request after each comment line.
+	commentInterval = 15 * time.Second
 )
 
 // eventStream reads the journal at its client's pace, so a slow one holds nobody up.
 type eventStream struct {
 	c *gin.Context
 	// sent is the last version that the client has, or nil to start at the head.
-	sent    *int64
-	flushed time.Time
+	sent *int64
+	// keepAlive is the silence after which the next poll sends an empty line, which is no event.
+	keepAlive          time.Duration
+	flushed, commented time.Time
+	// size is how many bytes have been flushed.
+	size int
 	// skipped is set after a version that changed nothing within the read paths.
 	skipped bool
 	// oldest is how far back content reached at the last comment line.
@@ -34,7 +40,7 @@ type eventStream struct {
 }
 
 func (h handlers) StreamEvents(ctx context.Context, in reposerver.StreamEventsRequestObject) (reposerver.StreamEventsResponseObject, error) {
-	stream := &eventStream{c: ctx.(*gin.Context), sent: cmp.Or(in.Params.LastEventID, in.Params.SinceVersion)}
+	stream := &eventStream{c: ctx.(*gin.Context), sent: cmp.Or(in.Params.LastEventID, in.Params.SinceVersion), keepAlive: cmp.Or(h.KeepAlive, keepalive.Default) - eventPoll}
 	ended := stream.c.Request.Context().Done()
 	for {
 		outdated, _, err := withReader(ctx, h, read.Page{}, stream.catchUp)
@@ -69,10 +75,13 @@ func (s *eventStream) catchUp(ctx context.Context, r *read.Reader) (outdated <-c
 		// Without a position, a client that reconnects before the first event would start at a later head.
 		fmt.Fprintf(s.c.Writer, "id: %d\n\n", r.Version)
 	}
-	if time.Since(s.flushed) > keepAlive || s.oldest != r.State().Oldest {
+	switch {
+	case time.Since(s.commented) > commentInterval || s.oldest != r.State().Oldest:
 		fmt.Fprint(s.c.Writer, ":\n\n")
-		s.oldest = r.State().Oldest
-	} else if *s.sent == r.Version {
+		s.commented, s.oldest = time.Now(), r.State().Oldest
+	case time.Since(s.flushed) > s.keepAlive:
+		fmt.Fprint(s.c.Writer, "\n")
+	case *s.sent == r.Version:
 		return r.Outdated(), nil
 	}
 	for ; *s.sent < r.Version && ctx.Err() == nil; *s.sent++ {
@@ -98,6 +107,9 @@ func (s *eventStream) catchUp(ctx context.Context, r *read.Reader) (outdated <-c
 		}
 	}
 	s.c.Writer.Flush()
-	s.flushed = time.Now()
+	// Versions outside the read paths send nothing, and must not put off the keepalive.
+	if size := s.c.Writer.Size(); size != s.size {
+		s.flushed, s.size = time.Now(), size
+	}
 	return r.Outdated(), budget.Hold(ctx, 0)
 }

@@ -1,6 +1,7 @@
 package smarthttp
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"log/slog"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"unicode"
 
 	"github.com/go-git/go-git/v5/plumbing/format/pktline"
@@ -16,6 +18,7 @@ import (
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/shellword"
 	"bothy.example/bothy/server/internal/access"
+	"bothy.example/bothy/server/internal/httpx/keepalive"
 	"bothy.example/bothy/server/internal/httpx/requestlog"
 	"bothy.example/bothy/server/internal/problem"
 	"bothy.example/bothy/server/internal/repo/contract"
@@ -23,13 +26,19 @@ import (
 	"bothy.example/bothy/server/internal/repo/write"
 )
 
-const allowMassDelete = "allow-mass-delete"
+const (
+	allowMassDelete = "allow-mass-delete"
+	sideBand        = "side-band-64k"
+	readAhead       = 64 << 10
+)
 
 // Push answers POST git-receive-pack.
 func (s Server) Push(w http.ResponseWriter, r *http.Request, grant access.Grant) error {
 	if err := grant.CheckWrite(); err != nil {
 		return err
 	}
+	upload := &watchedBody{ReadCloser: r.Body}
+	r.Body = upload
 	body, err := decoded(r)
 	if err != nil {
 		return err
@@ -38,19 +47,51 @@ func (s Server) Push(w http.ResponseWriter, r *http.Request, grant access.Grant)
 	if err != nil {
 		return malformed(err)
 	}
-	response := &reply{w: w, kind: receivePack + "-result"}
+	response := newReply(w, r, receivePack+"-result", "")
 	if len(request.commands) == 0 {
 		// Before a large push, Git tries its credentials on an empty one.
 		_, err := response.Write(nil)
 		return err
 	}
-	result, refusal := s.land(r.Context(), grant, request, body)
+	stop := keepalive.Start(s.KeepAlive, func() {
+		switch {
+		case !upload.ended.Load():
+			// A reply that starts now would end the upload.
+		case request.has(sideBand):
+			_, _ = io.WriteString(response, emptyBand)
+		default:
+			response.pad()
+		}
+	})
+	defer stop()
+	// Reading ahead finds the end of a small push, so that it gets keepalives while the repository is opened.
+	pack := bufio.NewReaderSize(body, readAhead)
+	_, _ = pack.Peek(readAhead) // The next read fails too.
+	result, refusal := s.land(r.Context(), grant, request, pack)
 	// Git reads no reply until it has sent everything.
-	_, _ = io.CopyN(io.Discard, body, gitstore.MaxPushBytes)
+	_, _ = io.CopyN(io.Discard, pack, gitstore.MaxPushBytes)
+	stop()
 	if refusal != nil {
 		requestlog.Note(r.Context(), slog.String("code", string(problem.From(refusal).Code)), slog.String("error", refusal.Error()))
 	}
-	return report(response, request, result, refusal)
+	if err := report(response, request, result, refusal); err != nil {
+		return err
+	}
+	return response.end()
+}
+
+// watchedBody lets another goroutine see whether all of a request has arrived.
+type watchedBody struct {
+	io.ReadCloser
+	ended atomic.Bool
+}
+
+func (b *watchedBody) Read(p []byte) (int, error) {
+	n, err := b.ReadCloser.Read(p)
+	if err == io.EOF {
+		b.ended.Store(true)
+	}
+	return n, err
 }
 
 func (s Server) land(ctx context.Context, grant access.Grant, request pushRequest, pack io.Reader) (models.WriteResult, error) {
@@ -87,7 +128,7 @@ func report(w io.Writer, request pushRequest, result models.WriteResult, refusal
 	if refusal != nil {
 		message = explain(problem.From(refusal))
 	}
-	if !request.has("side-band-64k") {
+	if !request.has(sideBand) {
 		_, err := status.WriteTo(w)
 		return err
 	}

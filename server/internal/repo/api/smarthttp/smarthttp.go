@@ -9,11 +9,14 @@ import (
 	"net/http"
 	"regexp"
 	"strings"
+	"time"
 
 	"github.com/go-git/go-git/v5/plumbing/format/pktline"
 
 	"bothy.example/bothy/server/internal/access"
 	"bothy.example/bothy/server/internal/httpx/intake"
+	"bothy.example/bothy/server/internal/httpx/keepalive"
+	"bothy.example/bothy/server/internal/httpx/rest"
 	"bothy.example/bothy/server/internal/problem"
 	"bothy.example/bothy/server/internal/repo"
 	"bothy.example/bothy/server/internal/repo/gitstore"
@@ -38,6 +41,8 @@ var protocolHeader = regexp.MustCompile(`^[-0-9A-Za-z=:._]{0,200}$`)
 type Server struct {
 	Reads  *read.Service
 	Writes *write.Service
+	// KeepAlive is the interval of keepalives. Zero means the default.
+	KeepAlive time.Duration
 }
 
 // Discover answers GET info/refs.
@@ -51,19 +56,21 @@ func (s Server) Discover(w http.ResponseWriter, r *http.Request, grant access.Gr
 		if strings.Contains(protocol(r), "version=2") {
 			preface.Reset()
 		}
-		return s.Reads.Fetch(r.Context(), grant, repo.Fetch{Protocol: protocol(r), Reply: &reply{w: w, kind: service + "-advertisement", preface: preface.String()}})
+		return s.answer(r, newReply(w, r, service+"-advertisement", preface.String()), func(refs io.Writer) error {
+			return s.Reads.Fetch(r.Context(), grant, repo.Fetch{Protocol: protocol(r), Reply: refs})
+		})
 	case receivePack:
 		if err := grant.CheckWrite(); err != nil {
 			return err
 		}
-		reader, err := s.Reads.Open(r.Context(), grant, read.Page{})
-		if err != nil {
-			return err
-		}
-		defer reader.Close()
-		_ = lines.EncodeString(fmt.Sprintf("%s %s\x00%s\n", reader.State().Commit, gitstore.Branch, pushCapabilities), pktline.FlushString)
-		_, err = io.WriteString(&reply{w: w, kind: service + "-advertisement"}, preface.String())
-		return err
+		return s.answer(r, newReply(w, r, service+"-advertisement", preface.String()), func(refs io.Writer) error {
+			reader, err := s.Reads.Open(r.Context(), grant, read.Page{})
+			if err != nil {
+				return err
+			}
+			defer reader.Close()
+			return pktline.NewEncoder(refs).EncodeString(fmt.Sprintf("%s %s\x00%s\n", reader.State().Commit, gitstore.Branch, pushCapabilities), pktline.FlushString)
+		})
 	}
 	return problem.New(problem.Forbidden, "only Git's smart protocol is served").WithHint("Use Git 1.6.6 or later.")
 }
@@ -82,15 +89,33 @@ func (s Server) Fetch(w http.ResponseWriter, r *http.Request, grant access.Grant
 	} else if size > maxFetchRequest {
 		return problem.New(problem.TooLarge, "the fetch request is larger than %d MiB", maxFetchRequest>>20).WithHint("Fetch fewer objects at once.")
 	}
-	result := &reply{w: w, kind: uploadPack + "-result"}
-	err = s.Reads.Fetch(r.Context(), grant, repo.Fetch{Protocol: protocol(r), Request: request.Reader, Reply: result})
-	if missing, ok := errors.AsType[*gitstore.UnreachableError](err); ok {
-		return pktline.NewEncoder(result).Encodef("ERR %v. If history has been compacted, clone again.\n", missing)
+	return s.answer(r, newReply(w, r, uploadPack+"-result", ""), func(result io.Writer) error {
+		err := s.Reads.Fetch(r.Context(), grant, repo.Fetch{Protocol: protocol(r), Request: request.Reader, Reply: result})
+		if missing, ok := errors.AsType[*gitstore.UnreachableError](err); ok {
+			return pktline.NewEncoder(result).Encodef("ERR %v. If history has been compacted, clone again.\n", missing)
+		}
+		if refused, ok := errors.AsType[*gitstore.GitError](err); ok {
+			return problem.New(problem.InvalidRequest, "Git could not serve the fetch").WithHint("Fetch again.").WithCause(refused)
+		}
+		return err
+	})
+}
+
+// answer sends keepalives while work writes the response. If work fails after they have sent the
+// status, the failure goes into the body, and Git shows it as the remote's error.
+func (s Server) answer(r *http.Request, response *reply, work func(io.Writer) error) error {
+	stop := keepalive.Start(s.KeepAlive, response.pad)
+	defer stop()
+	err := work(response)
+	stop()
+	if err != nil && response.onlyPadded() {
+		failure := rest.LateProblem(r, err)
+		err = pktline.NewEncoder(response).Encodef("ERR %s. %s\n", failure.Detail, failure.Hint)
 	}
-	if refused, ok := errors.AsType[*gitstore.GitError](err); ok {
-		return problem.New(problem.InvalidRequest, "Git could not serve the fetch").WithHint("Fetch again.").WithCause(refused)
+	if err != nil {
+		return err
 	}
-	return err
+	return response.end()
 }
 
 func protocol(r *http.Request) string {
@@ -113,24 +138,4 @@ func decoded(r *http.Request) (io.Reader, error) {
 
 func malformed(cause error) error {
 	return problem.New(problem.InvalidRequest, "the request is not in Git's protocol, or was cut off: %v", cause).WithHint("Try again.")
-}
-
-// reply starts a response with its first write, so that an earlier failure can still be an error.
-type reply struct {
-	w       http.ResponseWriter
-	kind    string
-	preface string
-	started bool
-}
-
-func (r *reply) Write(p []byte) (int, error) {
-	if !r.started {
-		r.started = true
-		r.w.Header().Set("Content-Type", "application/x-"+r.kind)
-		r.w.Header().Set("Cache-Control", "no-store")
-		if _, err := io.WriteString(r.w, r.preface); err != nil {
-			return 0, err
-		}
-	}
-	return r.w.Write(p)
 }
