@@ -22,6 +22,7 @@ func addTestFlags(flags *pflag.FlagSet, config *app.Config) {
 		"stall-timeout":        &config.StallTimeout,
 		"budget-patience":      &config.BudgetPatience,
 		"work-limit":           &config.WorkLimit,
+		"keepalive-interval":   &config.KeepAlive,
 		"undelete-window":      &config.UndeleteWindow,
 	} {
 		flags.DurationVar(duration, name, 0, "")

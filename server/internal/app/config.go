@@ -65,6 +65,7 @@ type Config struct {
 	StallTimeout        time.Duration
 	BudgetPatience      time.Duration
 	WorkLimit           time.Duration
+	KeepAlive           time.Duration
 	CrashAt             string
 }
 

@@ -25,7 +25,7 @@ func (p *process) withMCP(observe requestlog.Observer, others http.Handler) http
 		config := remotemcp.Config{
 			Control: p.control, Routes: requestlog.Handler(p.logger, observe, p.routes), Outside: p.network.outside, Temp: space.New(os.TempDir(), ""),
 			Budget:    budget.New(budget.Config{Memory: cmp.Or(p.Memory, budget.DefaultMemory) / mcpMemoryShare, Patience: p.BudgetPatience}),
-			PublicURL: p.PublicURL, CORSOrigins: p.CORSOrigins, Version: p.Version,
+			PublicURL: p.PublicURL, CORSOrigins: p.CORSOrigins, Version: p.Version, KeepAlive: p.KeepAlive,
 		}
 		tools, links = remotemcp.New(config), remotemcp.Links(config)
 	case p.plane != nil:

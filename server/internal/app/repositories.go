@@ -97,7 +97,7 @@ func (p *process) addGitService(s cellStores, check verify) (http.Handler, error
 		Purges: purges, Reads: reads, Asks: ask.New(p.Model, reads),
 		Writes: write.New(write.Config{Repos: s.repos, Commits: commits, LFS: lfs, Disk: p.stores.Disk, Metrics: p.metrics, Office: s.office, Differ: reads.DiffProposed}),
 		Budget: budget.New(budget.Config{Memory: p.Memory, Patience: p.BudgetPatience, WorkLimit: p.WorkLimit}),
-		Temp:   space.New(os.TempDir(), ""), Upkeep: chores, Spec: p.spec, Verify: check, PublicURL: p.PublicURL,
+		Temp:   space.New(os.TempDir(), ""), Upkeep: chores, Spec: p.spec, Verify: check, PublicURL: p.PublicURL, KeepAlive: p.KeepAlive,
 	}), nil
 }
 
