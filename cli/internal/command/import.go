@@ -18,7 +18,7 @@ func importCommand(sh *shell.Shell) *cobra.Command {
 		Long: `Bring in the first-parent history of a Git repository on this machine: a version for each commit
 that changes something, with its message and author date, made by you. Binary and large files go
 to LFS, and a commit with over 16 MiB of text lands in parts. The top .gitignore and .gitattributes
-are added to the repository's own.
+are added to the repository's own. This is the only command that needs Git to be installed.
 
 What the contract would refuse (exit 4), and files that hold other people's work (exit 3), are
 listed before anything lands. Run it again after an interruption, or to bring in new commits.`,
@@ -73,6 +73,10 @@ func runImport(ctx context.Context, sh *shell.Shell, name string, options gitimp
 		}
 		if result.Imported > 0 && result.Already > 0 {
 			sh.Printf("An earlier import made %s\n", shell.Count(result.Already, "version"))
+		}
+		if result.Shallow {
+			sh.Printf("Older commits are left out, because the source's history is cut short.\n" +
+				"To have all of a shallow clone, run git fetch --unshallow in it, and import into a new repository.\n")
 		}
 		shell.Sample(sh, result.Skipped, func(skipped models.Violation) string { return "left out: " + skipped.Message })
 	})

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/go-git/go-git/v5/plumbing/filemode"
-
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
@@ -109,7 +107,7 @@ func (r *rehearsal) checkSendable(c change) bool {
 	switch {
 	case c.blob == nil:
 		return refuse("submodule", "is a submodule")
-	case isSettings(c.path) && (c.blob.upload != nil || c.mode == filemode.Symlink):
+	case isSettings(c.path) && (c.blob.upload != nil || c.mode == modeSymlink):
 		return refuse("mode", "must be an ordinary, short file of UTF-8 text")
 	}
 	return true

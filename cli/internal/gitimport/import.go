@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-git/go-git/v5/plumbing"
-
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
@@ -39,6 +37,8 @@ type Result struct {
 	Skipped    []models.Violation `json:"skipped"`
 	Version    int64              `json:"version"`
 	DryRun     bool               `json:"dry_run"`
+	// Shallow says that the source lacks the commits before the first one of its line.
+	Shallow bool `json:"shallow,omitempty"`
 }
 
 type importer struct {
@@ -50,10 +50,11 @@ type importer struct {
 
 // Run checks the whole history first. Then it lands the commits that an earlier import has not landed.
 func Run(ctx context.Context, sh *shell.Shell, repo *bothy.Repo, options Options) (Result, error) {
-	source, err := openSource(options.Dir)
+	source, err := openSource(ctx, options.Dir)
 	if err != nil {
 		return Result{}, err
 	}
+	defer source.objects.close()
 	im := importer{sh: sh, repo: repo, source: source, Result: Result{DryRun: options.DryRun, Skipped: []models.Violation{}}}
 	steps, err := im.prepare(ctx, options)
 	if err != nil {
@@ -75,7 +76,7 @@ func Run(ctx context.Context, sh *shell.Shell, repo *bothy.Repo, options Options
 
 // prepare returns the steps that are left, once nothing stands in their way.
 func (im *importer) prepare(ctx context.Context, options Options) ([]step, error) {
-	commits, err := im.source.firstParents(options.Ref)
+	commits, err := im.source.firstParents(ctx, options.Ref)
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +88,7 @@ func (im *importer) prepare(ctx context.Context, options Options) ([]step, error
 	if err != nil {
 		return nil, err
 	}
-	im.Commits = len(commits)
+	im.Commits, im.Shallow = len(commits), commits[0].hasParent
 	im.Version = history[len(history)-1].Version
 	head, err := bothy.Collect(im.repo.Tree(ctx, models.ListTreeParams{Version: &im.Version, Recursive: new(true)}))
 	if err != nil {
@@ -95,7 +96,7 @@ func (im *importer) prepare(ctx context.Context, options Options) ([]step, error
 	}
 	progress := im.sh.Progress("Checking commits")
 	defer progress.Done()
-	planner := planner{source: im.source, inlineLimit: contract.MaxInlineBytes, exclude: map[string]bool{}, blobs: map[plumbing.Hash]*blob{}}
+	planner := planner{source: im.source, inlineLimit: contract.MaxInlineBytes, exclude: map[string]bool{}, blobs: map[objectID]*blob{}}
 	for _, path := range options.Exclude {
 		planner.exclude[path] = true
 	}
@@ -104,13 +105,13 @@ func (im *importer) prepare(ctx context.Context, options Options) ([]step, error
 		if err != nil {
 			return nil, err
 		}
-		done, others := landed(steps, history)
+		done, made, others := landed(steps, history)
 		violations, err := rehearse(ctx, im.newDryRunner(head), contract, head, steps[done:], progress.Steps)
 		if err != nil {
 			return nil, err
 		}
 		if len(violations) == 0 {
-			im.Already = done
+			im.Already = made
 			steps = withoutIdleDeletions(steps[done:], head)
 			return steps, others.conflicts(steps)
 		}

@@ -12,8 +12,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/go-git/go-git/v5/plumbing/filemode"
 	"golang.org/x/text/encoding/htmlindex"
 
 	"bothy.example/bothy/clients/bothy"
@@ -43,14 +41,14 @@ type step struct {
 // change is what a commit does to one path. blob is nil for a deletion or a submodule.
 type change struct {
 	path string
-	mode filemode.FileMode
-	id   plumbing.Hash
+	mode fileMode
+	id   objectID
 	blob *blob
 	// added says that the commit before has no file there.
 	added bool
 }
 
-func (c change) deletes() bool { return c.mode == filemode.Empty }
+func (c change) deletes() bool { return c.mode == modeNone }
 
 // blob describes a file's content without holding it in memory.
 type blob struct {
@@ -66,12 +64,12 @@ type planner struct {
 	source      *source
 	inlineLimit int64
 	exclude     map[string]bool
-	blobs       map[plumbing.Hash]*blob
+	blobs       map[objectID]*blob
 }
 
 func (p *planner) plan(ctx context.Context, commits []commit, progress func(done, total int)) ([]step, error) {
 	var steps []step
-	var before plumbing.Hash
+	var before objectID
 	for i, commit := range commits {
 		var changes []change
 		if err := cmp.Or(ctx.Err(), p.compare("", before, commit.tree, &changes)); err != nil {
@@ -85,7 +83,7 @@ func (p *planner) plan(ctx context.Context, commits []commit, progress func(done
 }
 
 // compare appends the changes that lead from one tree to another.
-func (p *planner) compare(folder string, before, after plumbing.Hash, changes *[]change) error {
+func (p *planner) compare(folder string, before, after objectID, changes *[]change) error {
 	if before == after {
 		return nil
 	}
@@ -124,21 +122,21 @@ func (p *planner) compareEntry(filePath string, was, is entry, changes *[]change
 	}
 	if strings.Count(filePath, "/") > pathrule.MaxDepth {
 		// It will be refused, however deep it goes.
-		was.mode = filemode.Empty
-		is.mode = filemode.Submodule
+		was.mode = modeNone
+		is.mode = modeSubmodule
 	}
-	var before, after plumbing.Hash
-	if was.mode == filemode.Dir {
+	var before, after objectID
+	if was.mode == modeFolder {
 		before = was.id
 		was = entry{}
 	}
-	if is.mode == filemode.Dir {
+	if is.mode == modeFolder {
 		after = is.id
 		is = entry{}
 	}
-	if was.mode != filemode.Empty || is.mode != filemode.Empty {
-		next := change{path: filePath, mode: is.mode, id: is.id, added: was.mode == filemode.Empty}
-		if is.mode.IsFile() {
+	if was.mode != modeNone || is.mode != modeNone {
+		next := change{path: filePath, mode: is.mode, id: is.id, added: was.mode == modeNone}
+		if is.mode.hasContent() {
 			next.blob, err = p.inspect(filePath, is.id)
 			if err != nil {
 				return err
@@ -150,20 +148,20 @@ func (p *planner) compareEntry(filePath string, was, is entry, changes *[]change
 }
 
 // inspect decides whether content goes to LFS, and hashes it if so.
-func (p *planner) inspect(filePath string, id plumbing.Hash) (*blob, error) {
+func (p *planner) inspect(filePath string, id objectID) (*blob, error) {
 	if known := p.blobs[id]; known != nil {
 		return known, nil
 	}
-	content, size, err := openObject(p.source.store, plumbing.BlobObject, id)
+	content, err := p.source.openBlob(id)
 	if err != nil {
 		return nil, err
 	}
 	defer content.Close()
 	start, err := io.ReadAll(io.LimitReader(content, lfs.SniffSize))
 	if err != nil {
-		return nil, unreadable(id, err)
+		return nil, err
 	}
-	found := &blob{size: size}
+	found := &blob{size: content.size}
 	if pointer, ok := lfs.Parse(start); ok {
 		stored := p.source.lfsPath(pointer.OID)
 		info, err := os.Stat(stored)
@@ -172,14 +170,14 @@ func (p *planner) inspect(filePath string, id plumbing.Hash) (*blob, error) {
 			Name: filePath, Object: models.LFSObject{OID: pointer.OID, Size: pointer.Size},
 			Open: func() (io.ReadCloser, error) { return os.Open(stored) },
 		}
-	} else if size > p.inlineLimit || lfs.IsBinary(start) {
+	} else if content.size > p.inlineLimit || lfs.IsBinary(start) {
 		upload, err := bothy.NewUpload(filePath, func() (io.ReadCloser, error) {
 			return io.NopCloser(io.MultiReader(bytes.NewReader(start), content)), nil
 		})
 		if err != nil {
-			return nil, unreadable(id, err)
+			return nil, err
 		}
-		upload.Open = func() (io.ReadCloser, error) { return p.source.openShared(id) }
+		upload.Open = func() (io.ReadCloser, error) { return p.source.openBlob(id) }
 		found.upload = &upload
 	}
 	p.blobs[id] = found
@@ -198,7 +196,7 @@ func split(commit commit, changes []change) []step {
 		}
 		room -= weight
 		if room < 0 {
-			steps = append(steps, step{commit: commit.id.String(), message: message(commit), time: commit.authored})
+			steps = append(steps, step{commit: commit.id, message: message(commit), time: commit.authored})
 			room = maxStepBytes - weight
 		}
 		last := &steps[len(steps)-1]

@@ -12,8 +12,8 @@ import (
 
 // landed finds the steps that an earlier import made. history is given oldest first. No record of that
 // import is needed: a step is recognised by its date, its message and one of its paths. It returns how
-// many steps are done, and the paths that hold someone else's work.
-func landed(steps []step, history []models.HistoryItem) (done int, others theirs) {
+// many steps are done, how many versions they made, and the paths that hold someone else's work.
+func landed(steps []step, history []models.HistoryItem) (done, made int, others theirs) {
 	type identity struct {
 		time    int64
 		message string
@@ -38,6 +38,7 @@ func landed(steps []step, history []models.HistoryItem) (done int, others theirs
 			continue
 		}
 		done = found + 1
+		made++
 		// An edit that the step was merged with is still someone's work.
 		for _, change := range item.Changes {
 			if !others[change.Path].exists {
@@ -45,7 +46,7 @@ func landed(steps []step, history []models.HistoryItem) (done int, others theirs
 			}
 		}
 	}
-	return done, others
+	return done, made, others
 }
 
 // withoutIdleDeletions drops the deletions of files that the repository does

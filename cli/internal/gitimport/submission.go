@@ -5,9 +5,6 @@ import (
 	"context"
 	"io"
 
-	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/go-git/go-git/v5/plumbing/filemode"
-
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
 )
@@ -32,9 +29,9 @@ func (im *importer) submission(ctx context.Context, step step, base int64) (mode
 func (im *importer) convert(ctx context.Context, c change, base int64) (_ models.Change, err error) {
 	put := models.Change{Op: models.ChangeOpPut, Path: c.path, Mode: models.ChangeModeFile}
 	switch c.mode {
-	case filemode.Executable:
+	case modeExecutable:
 		put.Mode = models.ChangeModeExecutable
-	case filemode.Symlink:
+	case modeSymlink:
 		put.Mode = models.ChangeModeSymlink
 	}
 	content := []byte{}
@@ -46,7 +43,7 @@ func (im *importer) convert(ctx context.Context, c change, base int64) (_ models
 		put.LFS = &c.blob.upload.Object
 		return put, nil
 	default:
-		content, err = im.source.read(plumbing.BlobObject, c.id)
+		content, err = im.source.objects.read(blobKind, im.source.name(c.id))
 	}
 	if err == nil && isShared(c.path) {
 		content, err = im.besideOwnLines(ctx, c.path, base, content)
