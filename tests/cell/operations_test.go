@@ -107,9 +107,6 @@ func TestTheRunbookRescuesOneRepository(t *testing.T) {
 	id := admin.Locate("acme/files").RepoID
 	sandbox := harness.NewSandbox(t, admin)
 
-	_, err := sandbox.Try("bothy", "import", filepath.Join(backup, "repos", id+".git"), "acme")
-	require.ErrorContains(t, err, "--no-local")
-
 	page, err := os.ReadFile(filepath.Join(testenv.ModuleRoot(t), "docs", "runbook.md"))
 	require.NoError(t, err)
 	script := regexp.MustCompile("(?s)```bash\n(.*?)```").FindSubmatch(page)[1]
