@@ -3,6 +3,7 @@ package snapshot
 import (
 	"encoding/json"
 	"io"
+	"time"
 
 	"github.com/klauspost/compress/zstd"
 )
@@ -10,10 +11,16 @@ import (
 // windowSize is small to limit the memory of both the writer and the reader.
 const windowSize = 1 << 20
 
+// maxHeld is how long files may wait in the compressor. Small ones from a slow store could
+// otherwise leave the connection silent until a load balancer closes it.
+const maxHeld = 4 * time.Second
+
 // Writer produces a stream. If it is never closed, readers report the stream as cut off.
 type Writer struct {
 	compressed *zstd.Encoder
 	lines      *json.Encoder
+	out        io.Writer
+	flushed    time.Time
 }
 
 // NewWriter starts a stream with its header.
@@ -23,7 +30,7 @@ func NewWriter(w io.Writer, header Header) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	writer := &Writer{compressed: compressed, lines: json.NewEncoder(compressed)}
+	writer := &Writer{compressed: compressed, lines: json.NewEncoder(compressed), out: w, flushed: time.Now()}
 	header.Format = Format
 	if header.Epoch == 0 {
 		header.Format = 1
@@ -41,7 +48,18 @@ func (w *Writer) Add(file File, content []byte) error {
 	if err := w.lines.Encode(file); err != nil {
 		return err
 	}
-	_, err := w.compressed.Write(content)
+	if _, err := w.compressed.Write(content); err != nil || time.Since(w.flushed) < maxHeld {
+		return err
+	}
+	return w.flush()
+}
+
+func (w *Writer) flush() error {
+	w.flushed = time.Now()
+	err := w.compressed.Flush()
+	if buffered, ok := w.out.(interface{ Flush() }); ok && err == nil {
+		buffered.Flush()
+	}
 	return err
 }
 
