@@ -53,7 +53,8 @@ func (r *objectReader) take() (*catFile, error) {
 		r.idle = r.idle[:last]
 		return process, nil
 	}
-	command, complaints := r.git.command(r.ctx, "cat-file", "--batch")
+	// Git loads a packed file whole unless it is over this size, which is 512 MiB by default.
+	command, complaints := r.git.command(r.ctx, "-c", "core.bigFileThreshold=1m", "cat-file", "--batch")
 	requests, err := command.StdinPipe()
 	if err != nil {
 		return nil, err
