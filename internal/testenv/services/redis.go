@@ -11,7 +11,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/require"
 
 	"bothy.example/bothy/internal/testenv"
@@ -37,32 +36,17 @@ func Redis(t testing.TB, options ...string) *RedisServer {
 	return &RedisServer{Server: server, URL: "redis://" + server.Address}
 }
 
-// RedisCluster starts a Cluster of one node, which still refuses scripts across slots.
-func RedisCluster(t testing.TB) *RedisServer {
-	t.Helper()
-	_, busPort, _ := net.SplitHostPort(testenv.FreeAddress(t))
-	server := Redis(t, "--cluster-enabled", "yes", "--cluster-port", busPort, "--cluster-announce-ip", "127.0.0.1")
-	client := redis.NewClient(&redis.Options{Addr: server.Address})
-	defer client.Close()
-	require.NoError(t, client.ClusterAddSlotsRange(t.Context(), 0, 16383).Err())
-	require.Eventually(t, func() bool {
-		return strings.Contains(client.ClusterInfo(t.Context()).Val(), "cluster_state:ok")
-	}, time.Minute, 20*time.Millisecond)
-	server.URL = "redis+cluster://" + server.Address
-	return server
-}
-
 // RedisSentinel starts a Sentinel that watches primary. It needs redis-server on the
 // PATH, since one container cannot reach another's loopback.
-func RedisSentinel(t testing.TB, primary *RedisServer) *RedisServer {
-	testenv.Program(t, "redis-server", howToGetRedis)
+func RedisSentinel(t testing.TB, primary *RedisServer, options ...string) *RedisServer {
+	t.Helper()
 	testenv.Program(t, "redis-server", howToGetRedis)
 	server := runRedis(t, func(host, port, dir string) []string {
 		config := filepath.Join(dir, "sentinel.conf")
 		require.NoError(t, os.WriteFile(config, fmt.Appendf(nil,
-			"sentinel monitor bothy %s 1\nsentinel down-after-milliseconds bothy 1000\n",
+			"sentinel resolve-hostnames yes\nsentinel announce-hostnames yes\nsentinel monitor bothy %s 1\nsentinel down-after-milliseconds bothy 1000\n",
 			strings.Replace(primary.Address, ":", " ", 1)), 0o600))
-		return []string{config, "--sentinel", "--bind", host, "--port", port, "--dir", dir}
+		return append([]string{config, "--sentinel", "--bind", host, "--port", port, "--dir", dir}, options...)
 	})
 	return &RedisServer{Server: server, URL: "redis+sentinel://" + server.Address + "?master_name=bothy"}
 }
