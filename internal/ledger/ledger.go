@@ -17,6 +17,8 @@ var (
 	ErrLostSwap = errors.New("another writer moved the head first")
 	// ErrBusy means that the store turned the swap away for now. Nothing changed.
 	ErrBusy = errors.New("the ledger's store is busy")
+	// ErrFull means that the store has no room for the swap. Nothing changed, and trying again soon will not help.
+	ErrFull = errors.New("the ledger's store is full")
 )
 
 const (
@@ -59,7 +61,7 @@ type Swap struct {
 type Swapper interface {
 	// Swap stores state, record, outbox entries and receipts durably, all or none.
 	// A full outbox does not stop it: the swap then lands without its entries.
-	// After any error but ErrLostSwap and ErrBusy the outcome is unknown.
+	// After any error but ErrLostSwap, ErrBusy and ErrFull the outcome is unknown.
 	Swap(ctx context.Context, swap Swap) error
 }
 

@@ -12,8 +12,15 @@ import (
 	"bothy.example/bothy/server/internal/storage/fence"
 )
 
-// ErrStale means that another commit changed the revision first, and so nothing was written.
-var ErrStale = errors.New("the catalog changed meanwhile")
+// After any of these errors, a commit has written nothing.
+var (
+	// ErrStale means that another commit changed the revision first.
+	ErrStale = errors.New("the catalog changed meanwhile")
+	// ErrBusy means that the store turned the commit away for now.
+	ErrBusy = errors.New("the catalog's store is busy")
+	// ErrFull means that the store has no room for the commit.
+	ErrFull = errors.New("the catalog's store is full")
+)
 
 // Entry is a key with its value.
 type Entry struct {
@@ -33,7 +40,7 @@ type Store interface {
 	// All returns a consistent snapshot of every entry, in no particular order.
 	All(ctx context.Context) ([]Entry, error)
 	// Commit applies the writes atomically and durably, if the revision is still the expected one.
-	// A nil value deletes its key. After any error but ErrStale the outcome is unknown.
+	// A nil value deletes its key. After any error but ErrStale, ErrBusy and ErrFull the outcome is unknown.
 	Commit(ctx context.Context, expected int64, writes map[string][]byte) error
 }
 
@@ -90,8 +97,12 @@ func (c *Catalog) View(ctx context.Context, look func(*Tx) error) error {
 }
 
 // Update runs change as a serializable transaction, and commits its writes unless it returns an
-// error. After a concurrent commit it runs change again.
+// error. After a concurrent commit, or while the store is busy, it runs change again.
 func (c *Catalog) Update(ctx context.Context, change func(*Tx) error) error {
+	return whileBusy(ctx, func() error { return c.update(ctx, change) })
+}
+
+func (c *Catalog) update(ctx context.Context, change func(*Tx) error) error {
 	c.writer.Lock()
 	defer c.writer.Unlock()
 	for {

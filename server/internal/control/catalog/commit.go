@@ -150,14 +150,6 @@ func (c *Catalog) commitAfter(ctx context.Context, held *fence.Lock, last end, r
 	return unconfirmed(c.record(ctx, held, last, next))
 }
 
-func unconfirmed(err error) error {
-	if err == nil || errors.Is(err, ErrStale) {
-		return err
-	}
-	return problem.New(problem.OutcomeUnknown, "the catalog did not confirm the change").
-		WithHint("See whether it was made, and try again if not.").WithCause(err)
-}
-
 func (c *Catalog) record(ctx context.Context, held *fence.Lock, last end, next commit) error {
 	if next.Whole {
 		return c.snapshot(ctx, held, next.position)

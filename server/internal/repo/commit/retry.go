@@ -16,9 +16,9 @@ const (
 	busyPause = 250 * time.Millisecond
 )
 
-// changedNothing reports whether a swap that gave this error certainly did not land, and may be tried again.
+// changedNothing reports whether a swap that gave this error certainly did not land.
 func changedNothing(err error) bool {
-	return errors.Is(err, ledger.ErrLostSwap) || errors.Is(err, ledger.ErrBusy)
+	return errors.Is(err, ledger.ErrLostSwap) || errors.Is(err, ledger.ErrBusy) || errors.Is(err, ledger.ErrFull)
 }
 
 // untilSwapped repeats an attempt for as long as its swap changes nothing.
@@ -28,6 +28,10 @@ func (s *Service) untilSwapped(attempt func(first bool) error) error {
 		err := attempt(count == 1)
 		if !changedNothing(err) {
 			return err
+		}
+		if errors.Is(err, ledger.ErrFull) {
+			return problem.New(problem.Unavailable, "the ledger is too full for this write").
+				WithHint("Nothing was changed, and reading still works. Tell whoever runs the server.").WithCause(err)
 		}
 		cause, pause := "the ledger is too busy to take the write", busyPause
 		if errors.Is(err, ledger.ErrLostSwap) {
