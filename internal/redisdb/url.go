@@ -68,6 +68,7 @@ func sentinel(address string) (redis.UniversalClient, error) {
 	options.ContextTimeoutEnabled = true
 	options.DialTimeout = cmp.Or(options.DialTimeout, dialTimeout)
 	options.DialerRetries = cmp.Or(options.DialerRetries, dialAttempts)
+	options.Dialer = dialByOwnName(options.TLSConfig, options.DialTimeout)
 	return redis.NewFailoverClient(options), nil
 }
 
@@ -82,5 +83,8 @@ func cluster(address string) (redis.UniversalClient, error) {
 	options.ContextTimeoutEnabled = true
 	options.DialTimeout = cmp.Or(options.DialTimeout, dialTimeout)
 	options.DialerRetries = cmp.Or(options.DialerRetries, dialAttempts)
-	return redis.NewClusterClient(options), nil
+	options.Dialer = dialByOwnName(options.TLSConfig, options.DialTimeout)
+	client := redis.NewClusterClient(options)
+	client.AddHook(awaitSlot{})
+	return client, nil
 }
