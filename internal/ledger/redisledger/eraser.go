@@ -27,7 +27,9 @@ return 0`
 
 const (
 	receiptsAtOnce = 500
-	rewritePoll    = 50 * time.Millisecond
+	// eventsAtOnce is well above the 100 entries that a stream keeps together by default.
+	eventsAtOnce = 1000
+	rewritePoll  = 50 * time.Millisecond
 )
 
 // RewriteReceipts implements ledger.Eraser.
@@ -54,7 +56,11 @@ func (l *Ledger) RewriteReceipts(ctx context.Context, repo string, change func([
 
 // DropEvents implements ledger.Eraser.
 func (l *Ledger) DropEvents(ctx context.Context, repo string, before int64) error {
-	return l.client.Eval(ctx, eventsScript+dropScript, []string{l.outbox, l.outboxSize}, group, repo, before).Err()
+	last, err := l.client.XRevRangeN(ctx, l.outbox, "+", "-", 1).Result()
+	for more := len(last) > 0; more; {
+		more, err = l.client.Eval(ctx, eventsScript+dropScript, []string{l.outbox, l.outboxSize}, group, repo, before, last[0].ID, eventsAtOnce).Bool()
+	}
+	return err
 }
 
 // Wipe implements ledger.Eraser, for the primary that holds the cell.

@@ -5,12 +5,12 @@ import (
 	_ "embed"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"strconv"
 	"time"
 
-	"github.com/redis/go-redis/v9"
-
 	"bothy.example/bothy/internal/ledger"
+	"bothy.example/bothy/internal/redisdb"
 )
 
 //go:embed swap.lua
@@ -23,32 +23,41 @@ const (
 	timeSize = 8
 )
 
+// headScript returns a head's sequence and state, and then the receipts in ARGV. In a pipeline, a Cluster
+// could redirect the read of the head alone, and so answer it later than that of the receipts.
+const headScript = `
+local found = redis.call('HMGET', KEYS[1], 'sequence', 'state')
+for i, key in ipairs(ARGV) do
+  found[2 + i] = redis.call('HGET', KEYS[2], key)
+end
+return found`
+
 // Head implements ledger.Heads.
 func (l *Ledger) Head(ctx context.Context, repo string, receiptKeys ...string) (head ledger.StoredHead, err error) {
-	keys, pipeline := l.keys(repo), l.client.Pipeline()
-	state := pipeline.HMGet(ctx, keys.head, "sequence", "state")
-	receipts := redis.NewSliceCmd(ctx)
-	if len(receiptKeys) > 0 {
-		receipts = pipeline.HMGet(ctx, keys.receipts, receiptKeys...)
-	}
-	if _, err := pipeline.Exec(ctx); err != nil {
+	keys := l.keys(repo)
+	if len(receiptKeys) == 0 {
+		// A command with one key is answered while the slot moves too.
+		head.Revision, head.State, err = headField(l.client.HMGet(ctx, keys.head, "sequence", "state").Result())
 		return head, err
 	}
-	head.Revision, head.State, err = headField(state)
-	if found := l.liveReceipts(receiptKeys, receipts.Val()); len(found) > 0 {
+	values, err := l.head.Run(ctx, l.client, []string{keys.head, keys.receipts}, appendStrings(nil, receiptKeys)...).Slice()
+	if err != nil {
+		return head, err
+	}
+	if found := l.liveReceipts(receiptKeys, values[2:]); len(found) > 0 {
 		head.Receipts = found
 	}
+	head.Revision, head.State, err = headField(values, nil)
 	return head, err
 }
 
 // Tail implements ledger.Heads.
 func (l *Ledger) Tail(ctx context.Context, repo string) (revision int64, record []byte, err error) {
-	return headField(l.client.HMGet(ctx, l.keys(repo).head, "sequence", "record"))
+	return headField(l.client.HMGet(ctx, l.keys(repo).head, "sequence", "record").Result())
 }
 
 // headField decodes a head's revision and one other field.
-func headField(reply *redis.SliceCmd) (int64, []byte, error) {
-	values, err := reply.Result()
+func headField(values []any, err error) (int64, []byte, error) {
 	if err != nil {
 		return 0, nil, err
 	}
@@ -79,9 +88,13 @@ func (l *Ledger) Swap(ctx context.Context, swap ledger.Swap) error {
 		arguments = append(arguments, key, append(binary.BigEndian.AppendUint64(nil, uint64(now.UnixMilli())), result...))
 	}
 	keys := l.keys(swap.Repo)
-	landed, err := l.swap.Run(ctx, l.client,
-		[]string{keys.head, l.outbox, l.outboxSize, keys.receipts, keys.receiptAges, keys.swapped + swap.Operation}, arguments...).Bool()
+	landed, err := redisdb.Write(ctx, l.client, l.swap,
+		[]string{keys.head, l.outbox, l.outboxSize, keys.receipts, keys.receiptAges, keys.swapped + swap.Operation}, arguments...)
 	switch {
+	case errors.Is(err, redisdb.ErrBusy):
+		return fmt.Errorf("%w: %w", ledger.ErrBusy, err)
+	case errors.Is(err, redisdb.ErrFull):
+		return fmt.Errorf("%w: %w", ledger.ErrFull, err)
 	case err != nil || landed:
 		return err
 	case l.now().Sub(now) >= operationLifetime:

@@ -80,8 +80,10 @@ func (l *Ledger) runOnObjects(
 
 // ClearCondemned implements ledger.Leases.
 func (l *Ledger) ClearCondemned(ctx context.Context, repo string, oids []string) error {
-	if len(oids) == 0 {
-		return nil
+	for chunk := range slices.Chunk(oids, objectsPerScript) {
+		if err := l.client.ZRem(ctx, l.keys(repo).condemned, appendStrings(nil, chunk)...).Err(); err != nil {
+			return err
+		}
 	}
-	return l.client.ZRem(ctx, l.keys(repo).condemned, appendStrings(nil, oids)...).Err()
+	return nil
 }

@@ -33,7 +33,7 @@ type Ledger struct {
 	outbox, outboxSize string
 	now                func() time.Time
 
-	swap, enqueue, claim, ack, lease, condemn *redis.Script
+	head, swap, enqueue, claim, ack, lease, condemn *redis.Script
 }
 
 // New returns the ledger of a cell, and refuses one in a newer format. The caller closes the client.
@@ -45,7 +45,7 @@ func New(ctx context.Context, client redis.UniversalClient, cell string) (*Ledge
 	return &Ledger{
 		client: client, prefix: prefix, outbox: prefix + "outbox", outboxSize: prefix + "outbox-size", now: time.Now,
 		swap: redis.NewScript(eventsScript + swapScript), enqueue: redis.NewScript(eventsScript + enqueueScript),
-		claim: redis.NewScript(claimScript), ack: redis.NewScript(ackScript),
+		head: redis.NewScript(headScript), claim: redis.NewScript(claimScript), ack: redis.NewScript(ackScript),
 		lease: redis.NewScript(leaseScript), condemn: redis.NewScript(condemnScript),
 	}, nil
 }
