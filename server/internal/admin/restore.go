@@ -95,16 +95,8 @@ func readBackup(source string) (manifest backupManifest, err error) {
 }
 
 func (i installation) fill(ctx context.Context, manifest backupManifest, source string, lost *losses) error {
-	if i.records != nil {
-		// The catalog is loaded last, so finding the backup's own catalog means that an earlier run finished.
-		switch present, err := i.records.Dump(ctx); {
-		case err == nil && reflect.DeepEqual(present, manifest.Catalog):
-			return nil
-		case len(present) > 0 || errors.Is(err, catalog.ErrJournalBehind):
-			return fmt.Errorf("the catalog in %s is in use: restore into an empty one", i.stores.Database())
-		case err != nil && !errors.Is(err, catalog.ErrLostWrites): // An earlier run may have filled a Redis that is gone.
-			return err
-		}
+	if finished, err := i.checkRestorable(ctx, manifest.Catalog); err != nil || finished {
+		return err
 	}
 	blobs, err := folder.Open(filepath.Join(source, storage.BlobsFolder))
 	if err != nil {
@@ -125,6 +117,27 @@ func (i installation) fill(ctx context.Context, manifest backupManifest, source 
 		return nil
 	}
 	return i.records.Load(ctx, manifest.Catalog)
+}
+
+// checkRestorable refuses a catalog that is in use. The catalog is loaded last, so finding the whole of the backup's
+// own means that an earlier run finished.
+func (i installation) checkRestorable(ctx context.Context, saved catalog.Dump) (finished bool, _ error) {
+	if i.records == nil {
+		return false, nil
+	}
+	if begun, err := i.records.IsLoading(ctx, saved); err != nil || begun {
+		return false, err
+	}
+	switch present, err := i.records.Dump(ctx); {
+	case err == nil && reflect.DeepEqual(present, saved):
+		return true, nil
+	case len(present) > 0 || errors.Is(err, catalog.ErrJournalBehind):
+		return false, fmt.Errorf("the catalog in %s is in use: restore into an empty one", i.stores.Database())
+	case errors.Is(err, catalog.ErrLostWrites): // An earlier run may have filled a Redis that is gone.
+		return false, nil
+	default:
+		return false, err
+	}
 }
 
 // checkNoOtherObjects refuses a bucket that has large files newer than the backup, which the restored server would delete.

@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"maps"
 	"strings"
-
-	"bothy.example/bothy/server/internal/storage/fence"
 )
 
 // Dump is every record, by key.
@@ -32,15 +30,6 @@ func (c *Catalog) entries(ctx context.Context) (Dump, error) {
 		dump[entry.Key] = entry.Value
 	}
 	return dump, nil
-}
-
-// Load fills an empty catalog in one commit, and starts its journal. It returns ErrStale if the catalog has been used.
-func (c *Catalog) Load(ctx context.Context, dump Dump) error {
-	writes := make(map[string][]byte, len(dump))
-	for key, value := range dump {
-		writes[key] = value
-	}
-	return c.locked(ctx, func(held *fence.Lock) error { return c.commitAfter(ctx, held, end{}, 0, writes, true) })
 }
 
 // IsEmpty reports whether the store lacks the user that every server starts with, whatever the journal says.

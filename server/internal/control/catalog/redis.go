@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 
 	"github.com/redis/go-redis/v9"
 
@@ -16,12 +17,13 @@ import (
 // It also spoils the counter of format 1, so that a process which still runs that format stops
 // instead of writing without the journal.
 const commitScript = `
-local revision, values, order, operation, format, oldRevision = unpack(KEYS)
+local revision, values, order, operation, format, oldRevision, changes = unpack(KEYS)
 if redis.call('EXISTS', operation) == 1 then return 1 end
 if (redis.call('GET', revision) or '0') ~= ARGV[1] then return 0 end
-redis.call('INCR', revision)
+local now = redis.call('INCR', revision)
 redis.call('MSET', format, ARGV[2], oldRevision, 'run a newer bothyd')
-for i = 3, #ARGV, 2 do
+for i = 4, #ARGV, 2 do
+  redis.call('ZADD', changes, now, ARGV[i])
   if ARGV[i + 1] == '' then
     redis.call('HDEL', values, ARGV[i])
     redis.call('ZREM', order, ARGV[i])
@@ -30,6 +32,7 @@ for i = 3, #ARGV, 2 do
     redis.call('ZADD', order, 0, ARGV[i])
   end
 end
+redis.call('ZREMRANGEBYRANK', changes, 0, -1 - ARGV[3])
 redis.call('SET', operation, '', 'EX', 120)
 return 1`
 
@@ -41,12 +44,12 @@ for _, key in ipairs(redis.call('ZRANGEBYLEX', order, '(' .. ARGV[1], '(' .. ARG
 end
 return found`
 
-// Redis is a Store: a hash of values, and a sorted set that orders their keys.
+// Redis is a Store: a hash of values, a sorted set that orders their keys, and one of the latest written keys by revision.
 type Redis struct {
 	client                             redis.UniversalClient
-	commit, scan                       *redis.Script
+	commit, scan, page                 *redis.Script
 	revision, values, order, operation string
-	format, oldRevision                string
+	format, oldRevision, changes       string
 }
 
 // OpenRedis creates or opens the store. The caller remains responsible for closing the client.
@@ -57,9 +60,9 @@ func OpenRedis(ctx context.Context, client redis.UniversalClient) (*Redis, error
 		return nil, err
 	}
 	return &Redis{
-		client: client, commit: redis.NewScript(commitScript), scan: redis.NewScript(scanScript),
+		client: client, commit: redis.NewScript(commitScript), scan: redis.NewScript(scanScript), page: redis.NewScript(pageScript),
 		revision: prefix + "commits", values: prefix + "values", order: prefix + "order", operation: prefix + "operation:",
-		format: prefix + "format", oldRevision: prefix + "revision",
+		format: prefix + "format", oldRevision: prefix + "revision", changes: prefix + "changes",
 	}, nil
 }
 
@@ -91,24 +94,21 @@ func (r *Redis) Scan(ctx context.Context, after, before string, limit int) ([]En
 	return entries, err
 }
 
-// All implements Store.
-func (r *Redis) All(ctx context.Context) (entries []Entry, _ error) {
-	values, err := r.client.HGetAll(ctx, r.values).Result()
-	for key, value := range values {
-		entries = append(entries, Entry{key, []byte(value)})
-	}
-	return entries, err
-}
-
 // Commit implements Store.
 func (r *Redis) Commit(ctx context.Context, expected int64, writes map[string][]byte) error {
-	args := []any{expected, format}
+	args := []any{expected, format, changesKept}
 	for key, value := range writes {
 		args = append(args, key, value)
 	}
-	done, err := r.commit.Run(ctx, r.client, []string{r.revision, r.values, r.order, r.operation + rand.Text(), r.format, r.oldRevision}, args...).Bool()
-	if err == nil && !done {
+	keys := []string{r.revision, r.values, r.order, r.operation + rand.Text(), r.format, r.oldRevision, r.changes}
+	switch done, err := redisdb.Write(ctx, r.client, r.commit, keys, args...); {
+	case errors.Is(err, redisdb.ErrBusy):
+		return fmt.Errorf("%w: %w", ErrBusy, err)
+	case errors.Is(err, redisdb.ErrFull):
+		return fmt.Errorf("%w: %w", ErrFull, err)
+	case err == nil && !done:
 		return ErrStale
+	default:
+		return err
 	}
-	return err
 }

@@ -168,6 +168,10 @@ func (c *Catalog) Repair(ctx context.Context, newKey SigningKey) (done string, e
 		}
 		tx := &Tx{ctx: ctx, store: c.store, writes: found.corrections()}
 		done = fmt.Sprintf("%d records were put back as its journal has them, and it has a new signing key", len(tx.writes))
+		revision, err := c.writeAhead(ctx, found.revision, tx.writes)
+		if err != nil {
+			return err
+		}
 		for key := range found.stored {
 			if id, isKey := strings.CutPrefix(key, signingKeys+separator); isKey {
 				tx.SigningKeys().Delete(id)
@@ -175,7 +179,7 @@ func (c *Catalog) Repair(ctx context.Context, newKey SigningKey) (done string, e
 		}
 		tx.SigningKeys().Put(newKey.ID, newKey)
 		tx.writes[pendingKey] = nil
-		return c.commitAfter(ctx, held, found.last, found.revision, tx.writes, true)
+		return c.commitAfter(ctx, held, found.last, revision, tx.writes, true)
 	}
 	for err = ErrStale; errors.Is(err, ErrStale); {
 		err = c.locked(ctx, repair)
