@@ -79,16 +79,24 @@ func check(ctx context.Context, node redis.UniversalClient, asCluster bool, log 
 // one Cluster slot, so that a script may touch any of them.
 func Prefix(owner string) string { return "bothy:{" + owner + "}:" }
 
+// GetOrSet returns a key's value, and first stores the given one if there is none.
+func GetOrSet(ctx context.Context, client redis.UniversalClient, key string, value any) *redis.StringCmd {
+	// A full Redis refuses SETNX, even of a key that exists.
+	stored := client.Get(ctx, key)
+	if !errors.Is(stored.Err(), redis.Nil) {
+		return stored
+	}
+	if err := client.SetNX(ctx, key, value, 0).Err(); err != nil {
+		stored.SetErr(err)
+		return stored
+	}
+	return client.Get(ctx, key)
+}
+
 // CheckFormat stores a format version under key if there is none yet, and returns an error if the
 // stored version is newer.
 func CheckFormat(ctx context.Context, client redis.UniversalClient, key string, version int) error {
-	stored, err := client.Get(ctx, key).Int()
-	if errors.Is(err, redis.Nil) {
-		err = client.SetNX(ctx, key, version, 0).Err()
-		if err == nil {
-			stored, err = client.Get(ctx, key).Int()
-		}
-	}
+	stored, err := GetOrSet(ctx, client, key, version).Int()
 	if err != nil {
 		return fmt.Errorf("read %s from Redis: %w", key, err)
 	}

@@ -15,7 +15,8 @@ func newAdminToken() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "admin-token",
 		Short: "Print a new token for the user admin",
-		Long: `Print a new token for the user "admin", and save it as admin.token in the data folder.
+		Long: `Print a new token for the user "admin". Without --redis, it is also saved as admin.token
+in the data folder.
 
 It works beside a running server. Earlier tokens stay valid until they are revoked.`,
 		Args: cobra.NoArgs,
@@ -23,6 +24,9 @@ It works beside a running server. Earlier tokens stay valid until they are revok
 			token, err := admin.NewAdminToken(command.Context(), stores, newLogger(slog.LevelError))
 			if err == nil {
 				fmt.Fprintln(command.OutOrStdout(), token)
+			}
+			if err == nil && stores.Redis != "" {
+				fmt.Fprintln(command.ErrOrStderr(), "Keep this token. It never expires, so a cell does not save it in the data folder.")
 			}
 			return asRunError(err)
 		},

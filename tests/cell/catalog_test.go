@@ -4,11 +4,13 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/redisdb"
 	"bothy.example/bothy/internal/testenv/services"
 	"bothy.example/bothy/tests/harness"
 )
@@ -92,9 +94,10 @@ func TestACellThatMadeItsOwnTokenOutlivesAnEmptiedRedis(t *testing.T) {
 		require.Contains(t, runBothyd(t, storage, 0, "check", "--repair"), "repaired")
 	}
 	require.Equal(t, "text\n", read(viaCell, "acme", "a.md"))
-	token, err := os.ReadFile(filepath.Join(c.options.Data, "cell.token"))
-	require.NoError(t, err)
-	control.As(string(token[:len(token)-1])).Do(http.MethodPost, "/cells/east/heartbeat", "{}").Want(http.StatusOK)
+	eventually(t, "the cell has a token that the control plane takes", func() bool {
+		token := c.redisClient().Get(t.Context(), redisdb.Prefix("east")+"token").Val()
+		return control.As(strings.TrimSpace(token)).Do(http.MethodPost, "/cells/east/heartbeat", "{}").Status == http.StatusOK
+	})
 }
 
 func TestAControlPlaneThatLostItsFolderIsRepaired(t *testing.T) {

@@ -9,7 +9,8 @@ import (
 	"bothy.example/bothy/server/internal/storage"
 )
 
-// NewAdminToken makes a new token for the user admin, beside a running server too, and saves it as admin.token.
+// NewAdminToken makes a new token for the user admin, beside a running server too. A single machine saves it as
+// admin.token. A cell does not, since its data folder may be copied to a bucket.
 func NewAdminToken(ctx context.Context, config storage.Config, logger *slog.Logger) (token string, err error) {
 	err = withUsedStores(ctx, config, logger, func(s *storage.Stores) error {
 		recorded, err := s.Data.Compare(s.CatalogPlacement())
@@ -25,7 +26,7 @@ func NewAdminToken(ctx context.Context, config storage.Config, logger *slog.Logg
 		if err == nil {
 			token, err = control.New(control.Config{Catalog: records}).RecoverAdmin(ctx)
 		}
-		if err != nil {
+		if err != nil || s.Redis != nil {
 			return s.ExplainCatalog(err)
 		}
 		return s.Data.Write(storage.AdminTokenFile, []byte(token+"\n"))

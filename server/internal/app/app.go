@@ -21,13 +21,6 @@ import (
 	"bothy.example/bothy/server/internal/storage"
 )
 
-// The data folder's entries that this package names.
-const (
-	cellTokenFile  = "cell.token"
-	linkSecretFile = "links.key"
-	cacheFolder    = "cache"
-)
-
 // process is one running bothyd. A field stays nil where no role needs it.
 type process struct {
 	Config
@@ -85,7 +78,7 @@ func Serve(ctx context.Context, config Config, logger *slog.Logger, greeting io.
 	}
 	p.tendDisk()
 	p.join(ctx)
-	p.greet(greeting, welcome)
+	p.greet(ctx, greeting, welcome)
 	return p.run(handler, stopServing)
 }
 

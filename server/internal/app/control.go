@@ -3,10 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"net/http"
-	"strings"
 	"time"
 
 	"bothy.example/bothy/server/internal/control"
@@ -64,7 +61,7 @@ func (p *process) addControl(ctx context.Context) error {
 	p.catalog = records
 	p.control = control.New(control.Config{
 		Catalog: records, OwnCell: p.servedCell(), CredentialLifetime: p.CredentialLifetime, UndeleteWindow: p.UndeleteWindow,
-		OIDCIssuer: p.OIDC.Issuer, OIDCSignUp: p.OIDCSignUp,
+		OIDCIssuer: p.OIDC.Issuer, OIDCSignUp: p.OIDCSignUp, SetUpToken: p.stores.Redis != nil,
 		Repos: controlclient.Repos{OwnCell: p.servedCell(), Local: p.routes, Cells: p.network.outside},
 	})
 	p.plane = p.control
@@ -132,24 +129,4 @@ func (p *process) renewFirstLink(ctx context.Context) string {
 		p.logger.Warn("cannot make a new first sign-in link", "error", err)
 	}
 	return code
-}
-
-// cellToken reads the file each time, so that it can be supplied or replaced without a restart.
-func (p *process) cellToken(ctx context.Context) (string, error) {
-	if p.CellToken != "" {
-		return strings.TrimSpace(p.CellToken), nil
-	}
-	token, err := p.stores.Data.ReadOrCreate(cellTokenFile, func() ([]byte, error) {
-		records, err := p.stores.OpenSharedCatalog(ctx)
-		if err != nil {
-			return nil, err
-		}
-		token, err := control.New(control.Config{Catalog: records}).EnrolCell(ctx, p.Storage.Cell)
-		return []byte(token + "\n"), err
-	})
-	if errors.Is(err, control.ErrNotStarted) {
-		err = fmt.Errorf("this cell has no token: an administrator makes one with `bothy cell token create %s`, for BOTHYD_CELL_TOKEN or %s",
-			p.Storage.Cell, p.stores.Data.Path(cellTokenFile))
-	}
-	return strings.TrimSpace(string(token)), err
 }

@@ -3,7 +3,6 @@ package app
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"io"
 	"net/http"
 	"os"
@@ -31,6 +30,9 @@ import (
 	"bothy.example/bothy/server/internal/storage/space"
 	"bothy.example/bothy/worker"
 )
+
+// cacheFolder is an entry of the data folder.
+const cacheFolder = "cache"
 
 // cellStores is what the git and worker roles share.
 type cellStores struct {
@@ -151,13 +153,17 @@ func (p *process) openBlobs(ctx context.Context, s *cellStores) error {
 	if direct == nil {
 		blobs = space.Blobs{Store: blobs, Guard: p.stores.Disk}
 	}
-	secret, err := p.stores.Data.ReadOrCreate(linkSecretFile, func() ([]byte, error) { return []byte(rand.Text() + rand.Text()), nil })
+	var check cutoff.Check
+	if p.plays(roleGit) {
+		check = p.registration.Revocations.Check
+	}
+	relay, err := p.openLinks(ctx, func(key []byte) *cutoff.Links {
+		return &cutoff.Links{Signed: signed.New(blobs, key, lifetime, p.logger), Check: check}
+	})
 	if err != nil {
 		return err
 	}
-	relay := cutoff.Links{Signed: signed.New(blobs, secret, lifetime, p.logger)}
 	if p.plays(roleGit) {
-		relay.Check = p.registration.Revocations.Check
 		p.routes.Handle(signed.Prefix, relay)
 	}
 	s.blobs, s.relay = blobs, relay

@@ -83,9 +83,10 @@ func NoToken() error {
 }
 
 // limit returns when every secret that the caller creates must have ended, or zero if there is no
-// such time. A session that a link started is the person, and its own 30 days limit nothing.
+// such time. A session that a link started is the person, and its own 30 days limit nothing. Nor does
+// the day of a set-up token, whose purpose is to create what lasts.
 func (c Caller) limit() time.Time {
-	if c.token.Kind == catalog.Session || c.token.Kind == catalog.SignInCode {
+	if c.token.Kind == catalog.Session || c.token.Kind == catalog.SignInCode || c.token.SetUp {
 		return c.token.Limit
 	}
 	return c.token.ExpiresAt

@@ -36,6 +36,8 @@ type Config struct {
 	// OIDCIssuer is the provider that people can sign in at, if any. With OIDCSignUp, they need no invitation.
 	OIDCIssuer string
 	OIDCSignUp bool
+	// SetUpToken makes the first token expire after a day, for a data folder that others may get to read.
+	SetUpToken bool
 	Now        func() time.Time
 }
 

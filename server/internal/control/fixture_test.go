@@ -25,16 +25,19 @@ type plane struct {
 	t       testing.TB
 	store   catalog.Store
 	journal string
+	setUp   bool
 	now     time.Time
 	welcome control.Welcome
 	admin   control.Caller
 }
 
-func newPlane(t testing.TB) *plane {
+func newPlane(t testing.TB) *plane { return newPlaneWith(t, false) }
+
+func newPlaneWith(t testing.TB, setUpToken bool) *plane {
 	store, err := catalog.OpenSQLite(filepath.Join(t.TempDir(), "catalog.db"))
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, store.Close()) })
-	p := &plane{t: t, store: store, journal: filepath.Join(t.TempDir(), "journal"), now: time.Date(2026, 12, 1, 9, 0, 0, 0, time.UTC)}
+	p := &plane{t: t, store: store, setUp: setUpToken, journal: filepath.Join(t.TempDir(), "journal"), now: time.Date(2026, 12, 1, 9, 0, 0, 0, time.UTC)}
 	p.Service = p.replica()
 	p.welcome = *must(p.Bootstrap(t.Context()))(t)
 	p.admin = p.caller(p.welcome.Token)
@@ -44,7 +47,7 @@ func newPlane(t testing.TB) *plane {
 
 // replica is another process on the same catalog.
 func (p *plane) replica() *control.Service {
-	return control.New(control.Config{Catalog: catalog.New(p.store, p.journal), Now: func() time.Time { return p.now }})
+	return control.New(control.Config{Catalog: catalog.New(p.store, p.journal), SetUpToken: p.setUp, Now: func() time.Time { return p.now }})
 }
 
 func must[T any](value T, err error) func(testing.TB) T {

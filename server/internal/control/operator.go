@@ -33,9 +33,21 @@ func (s *Service) Bootstrap(ctx context.Context) (*Welcome, error) {
 		if err != nil {
 			return nil, err
 		}
-		token, code := s.mintUserToken(tx, admin, "first start", 0, time.Time{}), s.mintFirstLink(tx, admin)
+		token, code := s.mintFirstToken(tx, admin), s.mintFirstLink(tx, admin)
 		return &Welcome{token.Token, code.Token}, s.rotate(tx)
 	})
+}
+
+func (s *Service) mintFirstToken(tx *catalog.Tx, admin catalog.User) models.NewToken {
+	if !s.config.SetUpToken {
+		return s.mintUserToken(tx, admin, "first start", 0, time.Time{})
+	}
+	return s.mint(tx, admin, catalog.Token{Kind: catalog.UserToken, Holder: userTokens(admin.ID), Label: "set-up", SetUp: true}, day)
+}
+
+// FindToken returns the record of a user token that still works, and does not count as a use of it.
+func (s *Service) FindToken(ctx context.Context, secret string) (catalog.Token, error) {
+	return view(ctx, s, func(tx *catalog.Tx) (catalog.Token, error) { return s.liveToken(tx, hashOf(secret), catalog.UserToken) })
 }
 
 // RenewFirstLink returns a new sign-in code for admin, or "" if one that the server printed has been used or revoked.

@@ -81,6 +81,10 @@ func (s *Service) liveToken(tx *catalog.Tx, hash string, kinds ...catalog.TokenK
 	if !found || !slices.Contains(kinds, token.Kind) {
 		return catalog.Token{}, unknownToken()
 	}
+	if s.expired(token) && token.SetUp {
+		return catalog.Token{}, problem.New(problem.Unauthorized, "the token from admin.token was for setting up, and expired at %s", token.ExpiresAt.Format(time.RFC3339)).
+			WithHint("Run `bothyd admin-token` on the server for one that lasts.")
+	}
 	if s.expired(token) {
 		return catalog.Token{}, problem.New(problem.Unauthorized, "the token expired at %s", token.ExpiresAt.Format(time.RFC3339)).WithHint("Ask for a new token.")
 	}

@@ -38,7 +38,7 @@ func (s *Service) sweepTokens(tx *catalog.Tx) (swept bool) {
 		if key > cutoff || count == sweepBatch {
 			break
 		}
-		if token, found := tx.Tokens().Get(hash); token.First {
+		if token, found := tx.Tokens().Get(hash); token.First || token.SetUp {
 			tx.Expiries().Delete(key)
 			count++
 		} else if found {

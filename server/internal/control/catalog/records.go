@@ -157,6 +157,8 @@ type Token struct {
 	Resets bool `json:"resets,omitempty"`
 	// First marks a sign-in code that the server printed. It is kept after it expires, to show that none was used.
 	First bool `json:"first,omitempty"`
+	// SetUp marks the token in a cell's admin.token. Its expiry limits nothing that it creates, and it is kept afterwards, to say why it ended.
+	SetUp bool `json:"set_up,omitempty"`
 
 	OAuth OAuth `json:"oauth,omitzero"`
 	// Sealed is what a FileLink allows. It is encrypted with the link's own key, so that no file's name outlives a purge here.
