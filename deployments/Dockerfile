@@ -8,7 +8,7 @@ RUN --mount=type=cache,target=/go/pkg/mod --mount=type=cache,target=/root/.cache
 
 FROM debian:trixie-slim
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends ca-certificates curl git tesseract-ocr tini \
+    && apt-get install -y --no-install-recommends ca-certificates git tesseract-ocr tini \
     && rm -rf /var/lib/apt/lists/* \
     && groupadd --gid 10001 bothy \
     && useradd --uid 10001 --gid bothy --home-dir /tmp --shell /usr/sbin/nologin bothy \
@@ -19,7 +19,7 @@ ENV BOTHYD_DATA=/data
 ENV BOTHYD_LISTEN=0.0.0.0:7420
 VOLUME /data
 EXPOSE 7420
-HEALTHCHECK --interval=5s --start-period=30s CMD ["curl", "-fsS", "http://127.0.0.1:7420/readyz"]
+HEALTHCHECK --interval=5s --start-period=30s CMD ["bothyd", "ready"]
 # tini reaps the orphaned processes that Git's subprocesses leave behind.
 ENTRYPOINT ["tini", "--", "bothyd"]
 CMD ["serve"]

@@ -49,6 +49,7 @@ spec:
               value: redis://:$(REDIS_PASSWORD)@redis:6379
           ports:
             - {name: http, containerPort: 7420}
+          # If you set BOTHYD_TLS_CERT, add "scheme: HTTPS" to each of these three probes.
           startupProbe:
             httpGet: {path: /healthz, port: http}
             periodSeconds: 1

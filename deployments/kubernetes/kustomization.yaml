@@ -4,6 +4,7 @@ kind: Kustomization
 namespace: bothy
 resources:
   - volume.yaml
+  - storageclass.yaml
   - redis.yaml
   - bothyd.yaml
 images:

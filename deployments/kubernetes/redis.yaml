@@ -1,5 +1,5 @@
 # One Redis server that flushes every write to disk. The cell is unavailable while Redis
-# restarts. To use a managed Redis, leave this file out and change BOTHYD_REDIS in bothyd.yaml.
+# restarts. To use a managed Redis, leave out this file and storageclass.yaml, and change BOTHYD_REDIS in bothyd.yaml.
 apiVersion: apps/v1
 kind: StatefulSet
 metadata:
@@ -56,6 +56,7 @@ spec:
     - metadata: {name: data}
       spec:
         accessModes: [ReadWriteOnce]
+        storageClassName: bothy-redis
         resources:
           requests: {storage: 20Gi}
 ---

@@ -54,7 +54,7 @@ Start with "bothyd serve". Each flag has a variable: --public-url is BOTHYD_PUBL
 		PersistentPreRunE: func(command *cobra.Command, _ []string) error { return applyEnvironment(command.Flags()) },
 	}
 	root.SetVersionTemplate("bothyd {{.Version}}\n")
-	root.AddCommand(newServe(), newCheck(), newBackup(), newRestore(), newAdminToken(), &cobra.Command{
+	root.AddCommand(newServe(), newCheck(), newBackup(), newRestore(), newAdminToken(), newReady(), &cobra.Command{
 		Use: parserCommand, Hidden: true,
 		RunE: func(*cobra.Command, []string) error { return asRunError(worker.RunChild()) },
 	})

@@ -24,8 +24,8 @@ func newServe() *cobra.Command {
 		Long: `Run the server. With no flags it keeps everything in one folder, and needs only git.
 
 The first start creates the user "admin", and writes its token to admin.token in
-the data folder. Logs go to standard error as JSON. SIGTERM finishes the requests
-under way, and then stops.
+the data folder. With --redis, that token is for setting up, and expires after a day.
+Logs go to standard error as JSON. SIGTERM finishes the requests under way, and then stops.
 
 Each flag has a variable: --public-url is BOTHYD_PUBLIC_URL. S3 reads the standard
 AWS_ variables, and a cell with --control-url reads BOTHYD_CELL_TOKEN. The key for --model-url
@@ -53,7 +53,7 @@ is in BOTHYD_MODEL_KEY, and the secret for --oidc-client-id in BOTHYD_OIDC_CLIEN
 		},
 	}
 	flags := command.Flags()
-	flags.StringVar(&config.Listen, "listen", "127.0.0.1:7420", "the `address` to listen on; port 0 picks a free one")
+	flags.StringVar(&config.Listen, "listen", defaultListen, "the `address` to listen on; port 0 picks a free one")
 	flags.StringVar(&config.PublicURL, "public-url", "", "the `URL` at which clients reach this cell (default: the one that each client used)")
 	addStorageFlags(flags, &config.Storage)
 	flags.BoolVar(&config.RelayLFS, "relay-lfs", false, "pass large files through this server, for clients that cannot reach S3")

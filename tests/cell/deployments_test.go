@@ -1,6 +1,7 @@
 package cell_test
 
 import (
+	"encoding/json"
 	"errors"
 	"io"
 	"io/fs"
@@ -64,6 +65,8 @@ func TestDeploymentsParseAndUseOnlyRealSettings(t *testing.T) {
 		checked += len(used)
 		if filepath.Ext(name) == ".yaml" {
 			assert.NoError(t, parseAll(content), name)
+		} else if filepath.Ext(name) == ".json" {
+			assert.True(t, json.Valid([]byte(content)), name)
 		}
 	}
 	require.NotZero(t, checked)
@@ -108,6 +111,32 @@ func TestTheComposeCellsSettingsWork(t *testing.T) {
 	location := admin.Do(http.MethodGet, route("acme", "file?path=picture.png&direct=true"), nil).Header.Get("Location")
 	require.Contains(t, location, store.Endpoint+"/"+store.Bucket+"/")
 	require.NoFileExists(t, filepath.Join(options.Data, "ledger.db"))
+}
+
+// The test runs the command that the Dockerfile gives, with the variable that the image sets.
+func TestTheImagesHealthCheckWorksWithAndWithoutTLS(t *testing.T) {
+	t.Parallel()
+	var words []string
+	require.NoError(t, json.Unmarshal([]byte(regexp.MustCompile(`HEALTHCHECK .* CMD (.*)`).FindStringSubmatch(readDeployment(t, "Dockerfile"))[1]), &words))
+	require.Equal(t, "bothyd", words[0])
+	cert, key := testenv.SelfSigned(t, "bothy.test")
+	for _, flags := range [][]string{nil, {"--tls-cert", cert, "--tls-key", key}} {
+		redis := services.Redis(t)
+		server := harness.Start(t, harness.Options{Flags: append(flags, "--roles", "control", "--redis", redis.URL), Unready: true})
+		check := func(wantStatus int) string {
+			command := harness.Command(t, words[1:]...)
+			command.Env = append(command.Env, "BOTHYD_LISTEN=0.0.0.0"+server.Direct()[strings.LastIndex(server.Direct(), ":"):])
+			output, err := command.CombinedOutput()
+			require.Equal(t, wantStatus, command.ProcessState.ExitCode(), "%v: %s", err, output)
+			return string(output)
+		}
+		check(0)
+		require.NotContains(t, server.Log(), "handshake")
+		redis.Stop()
+		require.Contains(t, check(1), "not ready: catalog")
+		server.Stop()
+		require.Contains(t, check(1), "connection refused")
+	}
 }
 
 // versitygw applies the policy as a bucket policy, which is written in the same language.
