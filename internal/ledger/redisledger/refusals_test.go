@@ -90,6 +90,14 @@ func TestWhileTheSlotMovesSwapsAreBusyAndTheRestWaits(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, map[string][]byte{"first": []byte("result first")}, head.Receipts)
 	require.EqualValues(t, 2, store.client.XLen(ctx, store.outbox).Val())
+
+	// A slot that no node serves takes the whole Cluster down.
+	for _, node := range shards.Nodes {
+		require.NoError(t, node.ClusterDelSlots(ctx, 0).Err())
+	}
+	err = store.Swap(ctx, ledgertest.NewSwap("repo", 2, "refused"))
+	require.ErrorIs(t, err, ledger.ErrBusy)
+	require.ErrorContains(t, err, "CLUSTERDOWN")
 }
 
 // afterEach is a hook that runs after each command.
