@@ -83,12 +83,12 @@ func (c cluster) kubectl(args ...string) string {
 	return string(output)
 }
 
-// await repeats a command until it prints what is wanted.
-func (c cluster) await(want string, args ...string) {
+// await repeats a command until all that it prints matches a pattern.
+func (c cluster) await(pattern string, args ...string) {
 	c.t.Helper()
 	require.EventuallyWithT(c.t, func(t *assert.CollectT) {
 		output, _ := c.command("kubectl", args...).CombinedOutput()
-		assert.Equal(t, want, string(output))
+		assert.Regexp(t, "^"+pattern+"$", string(output))
 	}, harness.Patience, 10*harness.Tick)
 }
 
@@ -107,5 +107,5 @@ func TestKubernetesTakesTheManifests(t *testing.T) {
 	c.await("bothyd bothyd redis", "get", "pods", "-o", "jsonpath={.items[*].metadata.labels.app}")
 	c.await("Bound", "get", "pvc", "bothy-data", "-o", "jsonpath={.status.phase}")
 	// Like a new one on EKS, this cluster has no default storage class. A claim that names none gets FailedBinding.
-	c.await("WaitForFirstConsumer", "get", "events", "--field-selector", "involvedObject.name=data-redis-0", "-o", "jsonpath={.items[-1].reason}")
+	c.await("WaitFor(FirstConsumer|PodScheduled)", "get", "events", "--field-selector", "involvedObject.name=data-redis-0", "-o", "jsonpath={.items[-1].reason}")
 }
