@@ -60,7 +60,7 @@ func TestARestoreSparesNewerFilesInTheBucket(t *testing.T) {
 	require.Contains(t, runBothyd(t, drill, 1, "restore", backup), "new bucket")
 
 	mistaken := harness.Options{Data: c.options.Data, Env: c.options.Env, Flags: append(slices.Clip(c.options.Flags), "--s3-bucket=other")}
-	require.Contains(t, runBothyd(t, mistaken, 1, "check"), "the same --cell, --redis and --s3-bucket")
+	require.Contains(t, runBothyd(t, mistaken, 1, "check"), "the same --cell, --redis, --dynamodb-table and --s3-bucket")
 }
 
 func TestOneLostRepositoryStopsNeitherBackupNorCheck(t *testing.T) {

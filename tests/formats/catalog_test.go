@@ -1,6 +1,7 @@
 package formats_test
 
 import (
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -40,5 +41,6 @@ func TestARedisThatEmptiedBeforeThereWasAJournalIsNoNewServer(t *testing.T) {
 	for _, command := range [][]string{{"serve", "--listen", "127.0.0.1:0"}, {"check", "--repair"}, {"admin-token"}} {
 		assert.Contains(t, runBothyd(t, c.Options, 1, command...), "restore a backup")
 	}
-	assert.NoFileExists(t, filepath.Join(c.Data, "catalog.journal"))
+	journal, _ := os.ReadFile(filepath.Join(c.Data, "catalog.journal")) // Locking it may leave an empty file.
+	assert.Empty(t, journal)
 }

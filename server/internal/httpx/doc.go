@@ -6,4 +6,7 @@
 //   - ratelimit limits the requests of each token.
 //   - intake limits the total memory of large request bodies.
 //   - stall drops clients that stop sending or reading.
+//   - keepalive keeps slow replies from falling silent.
+//   - inprocess lets the server call its own routes.
+//   - loopback tells the addresses on which plain HTTP is safe.
 package httpx

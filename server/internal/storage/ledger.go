@@ -3,11 +3,9 @@ package storage
 import (
 	"context"
 	"crypto/rand"
-	"errors"
 	"fmt"
 
 	"github.com/aws/aws-sdk-go-v2/config"
-	"github.com/redis/go-redis/v9"
 
 	"bothy.example/bothy/internal/ledger"
 	"bothy.example/bothy/internal/ledger/dynamoledger"
@@ -59,14 +57,5 @@ func (s *Stores) checkSameFolder(ctx context.Context, store string, firstValue f
 }
 
 func (s *Stores) firstInRedis(ctx context.Context, name, value string) (string, error) {
-	key := redisdb.Prefix(s.Config.Cell) + name
-	// A full Redis refuses SETNX, even of a key that exists.
-	first, err := s.Redis.Get(ctx, key).Result()
-	if !errors.Is(err, redis.Nil) {
-		return first, err
-	}
-	if err := s.Redis.SetNX(ctx, key, value, 0).Err(); err != nil {
-		return "", err
-	}
-	return s.Redis.Get(ctx, key).Result()
+	return redisdb.GetOrSet(ctx, s.Redis, redisdb.Prefix(s.Config.Cell)+name, value).Result()
 }

@@ -5,11 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
 	"net/url"
 	"slices"
 	"strings"
+
+	"bothy.example/bothy/server/internal/httpx/loopback"
 )
 
 const (
@@ -70,15 +71,11 @@ func parseRedirect(address string) (*url.URL, error) {
 	switch {
 	case err != nil || len(address) > maxRedirectURI || parsed.Scheme == "" || parsed.Opaque != "" || parsed.User != nil || strings.ContainsAny(address, `#\`):
 		return nil, errors.New("a redirect address must be a whole URL of up to 1,000 bytes, with no user name or fragment")
-	case parsed.Scheme == "https" && parsed.Hostname() == "", parsed.Scheme == "http" && !isLoopback(parsed),
+	case parsed.Scheme == "https" && parsed.Hostname() == "", parsed.Scheme == "http" && !loopback.Is(parsed),
 		slices.Contains([]string{"javascript", "vbscript", "data", "blob", "file", "filesystem", "about", "ftp", "ws", "wss"}, parsed.Scheme):
 		return nil, errors.New("a redirect address must use https, http on localhost, or a program's own scheme")
 	}
 	return parsed, nil
-}
-
-func isLoopback(address *url.URL) bool {
-	return address.Hostname() == "localhost" || net.ParseIP(address.Hostname()).IsLoopback()
 }
 
 // allows compares exactly. Only a loopback port may differ, since a program takes whichever is free (RFC 8252).
@@ -87,7 +84,7 @@ func (c client) allows(address string) bool {
 }
 
 func withoutLoopbackPort(address string) string {
-	if parsed, err := url.Parse(address); err == nil && parsed.Scheme == "http" && isLoopback(parsed) && parsed.Port() != "" {
+	if parsed, err := url.Parse(address); err == nil && parsed.Scheme == "http" && loopback.Is(parsed) && parsed.Port() != "" {
 		return strings.Replace(address, parsed.Host, strings.TrimSuffix(parsed.Host, ":"+parsed.Port()), 1)
 	}
 	return address

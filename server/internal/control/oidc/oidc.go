@@ -9,7 +9,6 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
-	"net"
 	"net/http"
 	"net/url"
 	"sync/atomic"
@@ -18,6 +17,7 @@ import (
 	"github.com/coreos/go-oidc/v3/oidc"
 	"golang.org/x/oauth2"
 
+	"bothy.example/bothy/server/internal/httpx/loopback"
 	"bothy.example/bothy/server/internal/problem"
 )
 
@@ -36,7 +36,7 @@ func IsSafeIssuer(issuer string) bool {
 	if err != nil || parsed.Hostname() == "" || parsed.User != nil || parsed.RawQuery != "" || parsed.Fragment != "" {
 		return false
 	}
-	return parsed.Scheme == "https" || parsed.Scheme == "http" && (parsed.Hostname() == "localhost" || net.ParseIP(parsed.Hostname()).IsLoopback())
+	return parsed.Scheme == "https" || parsed.Scheme == "http" && loopback.Is(parsed)
 }
 
 // Provider is safe for concurrent use.

@@ -1,12 +1,12 @@
 package remotemcp
 
 import (
-	"net"
 	"net/http"
 	"net/url"
 	"slices"
 	"strings"
 
+	"bothy.example/bothy/server/internal/httpx/loopback"
 	"bothy.example/bothy/server/internal/problem"
 )
 
@@ -25,5 +25,5 @@ func (h handler) checkOrigin(r *http.Request) error {
 
 func isOwnLoopback(origin, host string) bool {
 	address, err := url.Parse(origin)
-	return err == nil && address.Host == host && (address.Hostname() == "localhost" || net.ParseIP(address.Hostname()).IsLoopback())
+	return err == nil && address.Host == host && loopback.Is(address)
 }
