@@ -52,6 +52,8 @@ func TestABackupMovesACellToDynamoDB(t *testing.T) {
 	old.options.Flags = append(old.options.Flags, table.Flags()...)
 	require.Contains(t, runBothyd(t, old.options, 1, "serve"), `is "redis", but these flags make it "dynamodb"`)
 	require.Contains(t, runBothyd(t, newCell(t, table.Flags()...).options, 1, "restore", backup), "in this DynamoDB table has its repositories in another folder")
+	c.options.Env = append(c.options.Env, "AWS_REGION=eu-west-1")
+	require.Contains(t, runBothyd(t, c.options, 1, "check"), "arn:aws:dynamodb:eu-west-1")
 	require.Contains(t, runBothyd(t, harness.Options{Data: t.TempDir(), Flags: table.Flags()}, 1, "serve"), "needs --redis")
 }
 

@@ -48,8 +48,9 @@ func (l *Ledger) RewriteReceipts(ctx context.Context, repo string, change func([
 	if err := l.storeRewrites(ctx, page); err != nil {
 		return err
 	}
+	// A listing may miss the items of the head's own swap, if that is still being committed.
 	return errors.Join(
-		l.sweepParts(ctx, l.partition(receiptParts, repo), present.Revision, kept...),
+		l.sweepParts(ctx, l.partition(receiptParts, repo), present.Revision-1, kept...),
 		l.sweepParts(ctx, l.partition(headParts, repo), present.Revision, present.State, present.Record),
 	)
 }
@@ -95,7 +96,7 @@ func (l *Ledger) DropEvents(ctx context.Context, repo string, before int64) erro
 	if err := l.table.deleteAll(ctx, dropped); err != nil {
 		return err
 	}
-	return l.sweepParts(ctx, l.partition(eventParts, repo), present.Revision, kept...)
+	return l.sweepParts(ctx, l.partition(eventParts, repo), present.Revision-1, kept...)
 }
 
 // Wipe implements ledger.Eraser. A table keeps nothing that was deleted, unless its owner has turned on backups or a stream.

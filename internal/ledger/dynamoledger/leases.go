@@ -73,7 +73,18 @@ func (l *Ledger) Condemn(ctx context.Context, repo string, oids []string, since 
 	})
 }
 
+// forgetting is one call of forgetLeases.
+type forgetting struct {
+	repo   string
+	before time.Time
+}
+
 func (l *Ledger) forgetLeases(ctx context.Context, repo string, before time.Time) error {
+	// A collection condemns its objects a few at a time, and must not list all the leases for each few.
+	this := forgetting{repo, before.Truncate(time.Minute)}
+	if last := l.lastForgetting.Swap(&this); last != nil && last.repo == repo && last.before.Equal(this.before) {
+		return nil
+	}
 	var old []key
 	for stored, err := range list[lease](ctx, l.table, listing{partition: l.partition(leasesKind, repo)}) {
 		if err != nil {

@@ -31,12 +31,16 @@ var _ ledger.Ledger = (*Ledger)(nil)
 
 // Ledger implements ledger.Ledger.
 type Ledger struct {
+	// ARN tells the table from one of the same name in another region or account.
+	ARN string
+
 	table table
 	cell  string
 	now   func() time.Time
 
 	// lastEntry is the time in the id of this process's last outbox entry.
-	lastEntry atomic.Int64
+	lastEntry      atomic.Int64
+	lastForgetting atomic.Pointer[forgetting]
 	// arrived wakes a waiting Claim when this process adds an event.
 	arrived chan struct{}
 }

@@ -190,6 +190,52 @@ func TestPendingReceiptsOutliveTheirWriter(t *testing.T) {
 	}
 }
 
+func TestALateSettlingDoesNotUndoAPurge(t *testing.T) {
+	_, store := start(t)
+	swap := ledgertest.NewSwap("repo", 0, "secret")
+	for n := range itemsPerTransaction {
+		swap.Receipts[fmt.Sprint(n)] = []byte("secret")
+	}
+	paused, err := store.newTransaction(swap)
+	require.NoError(t, err)
+	require.NoError(t, store.commit(t.Context(), paused))
+	require.NoError(t, store.RewriteReceipts(t.Context(), "repo", func([]byte) []byte { return []byte("bare") }))
+
+	require.NoError(t, store.settle(t.Context(), paused.head))
+
+	receipts, err := store.Receipts(t.Context(), "repo", []string{"0"})
+	require.NoError(t, err)
+	require.Equal(t, "bare", string(receipts["0"]))
+}
+
+func TestASwapThatCannotHaveLandedIsNeverUnknown(t *testing.T) {
+	server, store := start(t)
+	reads := 0
+	server.Inject(func(operation string) dynamo.Fault {
+		if operation == "TransactGetItems" && reads < maxAttempts {
+			reads++
+			return dynamo.Collided
+		}
+		return dynamo.None
+	})
+	require.ErrorIs(t, store.Swap(t.Context(), ledgertest.NewSwap("repo", 7, "stale")), ledger.ErrLostSwap)
+}
+
+func TestACollectionListsTheLeasesOnce(t *testing.T) {
+	server, store := start(t)
+	listings, began := 0, time.Now()
+	server.Inject(func(operation string) dynamo.Fault {
+		listings += strings.Count(operation, "Query")
+		return dynamo.None
+	})
+	for n := range 5 {
+		_, err := store.Condemn(t.Context(), "repo", []string{fmt.Sprint(n)}, began)
+		require.NoError(t, err)
+	}
+	server.Inject(nil)
+	require.Equal(t, 1, listings)
+}
+
 func partitionsWith(server *dynamo.Server, text string) (found []string) {
 	for partition, content := range server.Contents() {
 		if bytes.Contains(content, []byte(text)) {
@@ -206,6 +252,7 @@ func TestAPurgeLeavesNoPartBehind(t *testing.T) {
 	require.NoError(t, err)
 	require.NoError(t, putAll(t.Context(), store.table, abandoned.parts))
 	require.NoError(t, store.Swap(t.Context(), ledgertest.NewSwap("repo", 1, "purge")))
+	require.NoError(t, store.Swap(t.Context(), ledgertest.NewSwap("repo", 2, "fence")))
 	require.Len(t, partitionsWith(server, "secret/"), 3)
 
 	shortened := bytes.Repeat([]byte("x"), 2*maxInReceipt)

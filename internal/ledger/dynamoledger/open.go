@@ -47,7 +47,7 @@ func Open(ctx context.Context, settings aws.Config, options Options, log *slog.L
 		return nil, err
 	}
 	l := &Ledger{table: table{client, options.Table}, cell: options.Cell, now: time.Now, arrived: make(chan struct{}, 1)}
-	if err = l.table.ensure(ctx); err == nil {
+	if l.ARN, err = l.table.ensure(ctx); err == nil {
 		err = l.checkFormat(ctx)
 	}
 	if errors.Is(err, errNewerFormat) || errors.Is(err, errOtherKeys) {
@@ -92,7 +92,7 @@ func newClient(settings aws.Config, options Options) (*dynamodb.Client, error) {
 
 var errOtherKeys = errors.New(`its keys are not the strings "pk" and "sk": name a table that does not exist yet, and bothyd creates it`)
 
-func (t table) ensure(ctx context.Context) error {
+func (t table) ensure(ctx context.Context) (arn string, _ error) {
 	ctx, cancel := context.WithTimeout(ctx, creationTimeout)
 	defer cancel()
 	for asked := false; ; {
@@ -105,10 +105,10 @@ func (t table) ensure(ctx context.Context) error {
 			// A new table may be reported missing for a few seconds.
 			err = pause(ctx, time.Second)
 		case err == nil:
-			return t.checkKeys(described.Table.KeySchema)
+			return aws.ToString(described.Table.TableArn), t.checkKeys(described.Table.KeySchema)
 		}
 		if err != nil {
-			return err
+			return "", err
 		}
 	}
 }

@@ -16,7 +16,7 @@ import (
 )
 
 // maxCounted bounds how many entries Backlog reads of one shard.
-const maxCounted = 1024
+const maxCounted = 256
 
 // Enqueue implements ledger.Outbox. This outbox is never full.
 func (l *Ledger) Enqueue(ctx context.Context, event ledger.Event) error {
@@ -149,7 +149,7 @@ func (l *Ledger) Ack(ctx context.Context, ids []string) error {
 	return l.advance(ctx, ids, acknowledged)
 }
 
-// Backlog implements ledger.Outbox. It counts the events of no more than the oldest 16,000 entries.
+// Backlog implements ledger.Outbox. It counts the events of no more than the oldest 4,096 entries.
 func (l *Ledger) Backlog(ctx context.Context) (events int64, _ error) {
 	entries, err := l.entriesWhere(ctx, maxCounted, func(entry) bool { return true })
 	for _, stored := range entries {

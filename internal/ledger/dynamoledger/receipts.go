@@ -101,7 +101,11 @@ func (l *Ledger) settle(ctx context.Context, h head) error {
 		err = json.Unmarshal(encoded, &receipts)
 	}
 	if err == nil {
-		err = putAll(ctx, l.table, receipts)
+		// A process that was paused here must not put back a receipt that a purge has rewritten since.
+		err = each(ctx, receipts, func(ctx context.Context, _ int, item receipt) error {
+			_, err := l.table.putIf(ctx, item, condition{"attribute_not_exists(pk) OR storedAt < :at", map[string]any{":at": item.StoredAt}})
+			return err
+		})
 	}
 	if err == nil {
 		_, err = l.table.updateIf(ctx, h.key, "SET receiptsPending = :no, headReceipts = :none", condition{

@@ -88,14 +88,12 @@ func (l *Ledger) newTransaction(swap ledger.Swap) (*transaction, error) {
 
 // commit sends the transaction again itself, since only it can remember that an earlier attempt may still land.
 func (l *Ledger) commit(ctx context.Context, t *transaction) (err error) {
-	ctx, cancel := context.WithTimeout(ctx, callTimeout)
-	defer cancel()
 	unmoved := condition{"revision = :expected AND receiptsPending = :no", map[string]any{":expected": t.revision - 1, ":no": false}}
 	if t.revision == 1 {
 		unmoved = condition{text: "attribute_not_exists(pk)"}
 	}
 	mayLand := false
-	for attempt := range maxAttempts {
+	for attempt, deadline := 0, time.Now().Add(callTimeout); attempt < maxAttempts && time.Now().Before(deadline); attempt++ {
 		err = l.table.putTogether(ctx, append([]any{t.head, t.mark}, t.others...), unmoved)
 		switch {
 		case err == nil:
@@ -126,7 +124,7 @@ func (l *Ledger) explainRefusal(ctx context.Context, t *transaction) (decided bo
 	var mark swapMark
 	switch err := l.table.getTogether(ctx, []key{t.head.key, t.mark.key}, []any{&present, &mark}); {
 	case err != nil:
-		return true, err
+		return false, nil
 	case mark.ExpiresAt != 0:
 		return true, nil
 	case present.Revision == t.revision-1:

@@ -5,6 +5,7 @@ package dynamo
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"io"
 	"maps"
 	"net/http"
@@ -91,6 +92,11 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	answer := s.withFaults(operation, request)
 	if answer.status == 0 {
 		panic(http.ErrAbortHandler)
+	}
+	if operation == "DescribeTable" {
+		// The signature's scope is KEY/DATE/REGION/dynamodb.
+		arn := fmt.Sprintf(`"Table":{"TableArn":"arn:aws:dynamodb:%s:0:table/%s",`, strings.Split(r.Header.Get("Authorization"), "/")[2], Table)
+		answer.body = bytes.Replace(bytes.Replace(answer.body, []byte(`"TableArn":null,`), nil, 1), []byte(`"Table":{`), []byte(arn), 1)
 	}
 	w.Header().Set("Content-Type", "application/x-amz-json-1.0")
 	w.WriteHeader(answer.status)

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 )
 
 // These are DynamoDB's own. Sizes are measured as JSON here, which errs on the strict side.
@@ -13,6 +14,8 @@ const (
 	maxTransactionItems = 100
 	maxBatchItems       = 25
 )
+
+var keyAttribute = regexp.MustCompile(`"[ps]k":\{"S":"[^"]*"`)
 
 func sizeOf(value any) int {
 	encoded, _ := json.Marshal(value)
@@ -40,10 +43,11 @@ func checkLimits(operation string, request object) error {
 	seen := map[string]bool{}
 	for _, item := range items {
 		encoded, _ := json.Marshal(item)
-		if len(encoded) > maxItemBytes || seen[string(encoded)] {
-			return fmt.Errorf("an item of %d bytes is too large, or is there twice", len(encoded))
+		key := fmt.Sprint(keyAttribute.FindAllString(string(encoded), -1))
+		if len(encoded) > maxItemBytes || seen[key] {
+			return fmt.Errorf("the item %s of %d bytes is too large, or is there twice", key, len(encoded))
 		}
-		seen[string(encoded)] = true
+		seen[key] = true
 	}
 	return nil
 }

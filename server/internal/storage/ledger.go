@@ -12,6 +12,7 @@ import (
 	"bothy.example/bothy/internal/ledger/redisledger"
 	"bothy.example/bothy/internal/ledger/sqliteledger"
 	"bothy.example/bothy/internal/redisdb"
+	"bothy.example/bothy/server/internal/storage/datadir"
 )
 
 // OpenLedger opens the cell's ledger.
@@ -35,10 +36,14 @@ func (s *Stores) OpenLedger(ctx context.Context) (ledger.Ledger, error) {
 		return nil, fmt.Errorf("read the AWS configuration: %w", err)
 	}
 	store, err := dynamoledger.Open(ctx, settings, dynamoledger.Options{Table: s.Config.DynamoDBTable, Endpoint: s.Config.DynamoDBEndpoint, Cell: s.Config.Cell}, s.logger)
+	if err == nil {
+		err = s.checkSameFolder(ctx, "DynamoDB table", store.FirstValue)
+	}
 	if err != nil {
 		return nil, err
 	}
-	return store, s.checkSameFolder(ctx, "DynamoDB table", store.FirstValue)
+	// A replica with another region or account would keep a second ledger under the same name.
+	return store, s.Data.Record(datadir.Placement{"table's ARN": store.ARN})
 }
 
 // checkSameFolder keeps out a process whose shared filesystem is not mounted: it would
