@@ -20,6 +20,9 @@ func TestEveryReleasedFormatCanBePurged(t *testing.T) {
 			admin.Do("POST", files+"/purge", `{"paths": ["old.md"], "texts": ["once"]}`).Want(http.StatusOK)
 			require.Equal(t, "[purged]\n", string(download(t, admin, files+"/file?path=[purged].md")))
 			require.NotContains(t, string(download(t, admin, files+"/history?limit=1000")), "old.md")
+			for _, action := range []string{"", "repo", "repo.purge"} {
+				require.Contains(t, string(download(t, admin, "/projects/acme/audit?action="+action)), `"repo.purge"`)
+			}
 			runBothyd(t, options, 0, "check")
 		})
 	}

@@ -42,9 +42,20 @@ type Change struct {
 	To    string `json:"to,omitempty"`
 }
 
+// RepoAction is an action that a repository's journal records. Query.NeedsRepos must list each.
+type RepoAction string
+
+// These are the actions in a repository.
+const (
+	ContractChanged RepoAction = "contract.change"
+	Purged          RepoAction = "repo.purge"
+	TagCreated      RepoAction = "tag.create"
+	TagDeleted      RepoAction = "tag.delete"
+)
+
 // InRepo returns the entry for something that the holder of a grant is doing now.
-func InRepo(grant access.Grant, action, subject string, changes ...Change) Entry {
-	return Entry{Actor: grant.Actor, TokenID: grant.TokenID, Action: action, Subject: subject, Changes: changes}.At(time.Now())
+func InRepo(grant access.Grant, action RepoAction, subject string, changes ...Change) Entry {
+	return Entry{Actor: grant.Actor, TokenID: grant.TokenID, Action: string(action), Subject: subject, Changes: changes}.At(time.Now())
 }
 
 // At gives the entry its time and its id.

@@ -47,6 +47,13 @@ func Kind(action string) string {
 	return kind
 }
 
+// NeedsRepos reports whether the repositories' logs may have matches. Otherwise the query can be answered while a cell is down.
+func (q Query) NeedsRepos() bool {
+	return q.Action == "" || slices.ContainsFunc([]RepoAction{ContractChanged, Purged, TagCreated, TagDeleted}, func(action RepoAction) bool {
+		return q.Action == string(action) || q.Action == Kind(string(action))
+	})
+}
+
 // Matches reports whether an entry belongs on the page or on a later one.
 func (q Query) Matches(e Entry) bool {
 	return e.ID > q.Cursor && (q.User == "" || e.User == q.User) && (q.Action == "" || e.Action == q.Action || Kind(e.Action) == q.Action)

@@ -81,8 +81,7 @@ func (s *Service) ListAudit(ctx context.Context, c Caller, name string, query au
 			return nil, err
 		}
 		own = readLog(tx, project.ID, query)
-		// No repository has these kinds, so they can be read while a cell is down.
-		if slices.Contains([]string{"project", "repo", "member", "invitation", "token"}, audit.Kind(query.Action)) {
+		if !query.NeedsRepos() {
 			return nil, nil
 		}
 		return s.placeRepos(tx, c.token.ID, project.Project, tx.AllRepos(project.ID)...)

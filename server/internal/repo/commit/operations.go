@@ -126,7 +126,7 @@ func (s *Service) SetContract(ctx context.Context, grant access.Grant, change fu
 		changed, err := change(a.view.State.Contract)
 		made := &effect{head: a.view.State.HeadState, contract: &changed}
 		if changes := audit.Diff(a.view.State.Contract, changed); len(changes) > 0 {
-			made.audit = []audit.Entry{audit.InRepo(grant, "contract.change", "", changes...)}
+			made.audit = []audit.Entry{audit.InRepo(grant, audit.ContractChanged, "", changes...)}
 		}
 		return verdict{effect: made}, err
 	}})

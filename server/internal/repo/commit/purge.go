@@ -106,7 +106,7 @@ func purgeRecord(grant access.Grant, r *repo.Repository, copied *journal.Copy, s
 		return state, nil, err
 	}
 	state.HeadState, made.entries[0].Purge = made.head, &purged.Record
-	logged := audit.InRepo(grant, "repo.purge", "", audit.Change{Field: "version", To: strconv.FormatInt(state.Version, 10)})
+	logged := audit.InRepo(grant, audit.Purged, "", audit.Change{Field: "version", To: strconv.FormatInt(state.Version, 10)})
 	record, err := journal.NewRecord(made.entries, journal.Swap{HeadState: state.HeadState, Previous: previous, Contract: &state.Contract, Audit: []audit.Entry{logged}})
 	return state, record, err
 }

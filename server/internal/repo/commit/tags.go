@@ -110,7 +110,7 @@ func (a *acceptor) tag(grant access.Grant, tag journal.Tag) (journal.Tag, *effec
 	head.Tags++
 	return tag, &effect{
 		head: head, tags: []journal.TagChange{{Tag: tag}},
-		audit: []audit.Entry{audit.InRepo(grant, "tag.create", tag.Name, audit.Change{Field: "version", To: strconv.FormatInt(tag.Version, 10)})},
+		audit: []audit.Entry{audit.InRepo(grant, audit.TagCreated, tag.Name, audit.Change{Field: "version", To: strconv.FormatInt(tag.Version, 10)})},
 	}, nil
 }
 
@@ -151,7 +151,7 @@ func (s *Service) DeleteTag(ctx context.Context, grant access.Grant, name string
 		head.Tags--
 		return verdict{effect: &effect{
 			head: head, tags: []journal.TagChange{{Tag: tag, Deleted: time.Now().UTC()}},
-			audit: []audit.Entry{audit.InRepo(grant, "tag.delete", tag.Name, audit.Change{Field: "version", From: strconv.FormatInt(tag.Version, 10)})},
+			audit: []audit.Entry{audit.InRepo(grant, audit.TagDeleted, tag.Name, audit.Change{Field: "version", From: strconv.FormatInt(tag.Version, 10)})},
 		}}, nil
 	}})
 	return err
