@@ -18,7 +18,7 @@ func show(sh *shell.Shell) *cobra.Command {
 	command := &cobra.Command{
 		Use:     "show VERSION [PATH…]",
 		Short:   "Show who made a version, and what it changed",
-		Long:    "Show who made a version, and what it changed. Documents are compared by their parsed text.",
+		Long:    "Show who made a version, and what it changed. Office files are compared by cell, paragraph or slide,\nand other documents by their parsed text.",
 		Example: "  bothy show 42 --stat",
 		Args:    cobra.MinimumNArgs(1),
 	}
