@@ -43,7 +43,9 @@ func TestFormat1StillOpens(t *testing.T) {
 
 	assert.True(t, strings.HasPrefix(s.read(worktree.StateFile), "bothy checkout 2\n"), "an older program must refuse the frames that were added")
 
-	assert.EqualValues(t, 4, s.resolve(checkout.Mine, "clash.py").Version)
+	_, err = s.try(func(c *checkout.Checkout) error { return c.Resolve(t.Context(), []string{"clash.py"}, checkout.Mine, false) })
+	assert.ErrorContains(t, err, "an older bothy made the conflict in clash.py")
+	assert.EqualValues(t, 4, s.resolve(checkout.WholeMine, "clash.py").Version)
 	s.run(func(c *checkout.Checkout) error { return c.Discard(t.Context(), []string{"gone.md", "held.py"}) })
 	for path, want := range (files{"clash.py": "mine\n", "gone.md": "bye\n", "held.py": "theirs\n"}) {
 		assert.Equal(t, want, s.read(path))

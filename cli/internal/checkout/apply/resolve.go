@@ -39,6 +39,15 @@ func (a *Applier) Resolve(conflicted []*state.Entry, choice Choice, force bool, 
 	if len(places) > 0 && (len(conflicted) != 1 || !isOfficeMerge(conflicted[0])) {
 		return &feedback.Error{Cause: "--at needs exactly one workbook or Word file that has places in conflict", Hint: "In a text file, edit the conflict markers out."}
 	}
+	for _, entry := range conflicted {
+		// The first release did not keep what it merged, so a side could only be taken whole, and would drop the other's merged edits.
+		if (choice == Mine || choice == Theirs) && entry.Conflict.Marked.Exists() && entry.Conflict.Inputs == nil {
+			return &feedback.Error{
+				Cause: fmt.Sprintf("an older bothy made the conflict in %s, so this one cannot choose a side place by place", entry.Path), Code: bothy.CodeConflict,
+				Hint: "Edit the markers out, and run bothy resolve without a side. Or add --whole, to drop all of the other side's changes to the file.",
+			}
+		}
+	}
 	return a.keepingIgnored(touchesIgnoreRules(conflicted), func() error { return a.resolve(conflicted, choice, force, places) })
 }
 
