@@ -9,6 +9,7 @@ import (
 	"bothy.example/bothy/cli/internal/gitimport"
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/phrase"
 )
 
 func importCommand(sh *shell.Shell) *cobra.Command {
@@ -59,9 +60,9 @@ func runImport(ctx context.Context, sh *shell.Shell, name string, options gitimp
 		return err
 	}
 	return sh.Result(result, func() {
-		what := shell.Count(result.Imported, "version") + " from " + shell.Count(result.Commits, "commit")
+		what := phrase.Count(result.Imported, "version") + " from " + phrase.Count(result.Commits, "commit")
 		if result.LargeFiles > 0 {
-			what += ", with " + shell.Count(result.LargeFiles, "large file") + " (" + shell.Size(result.LargeBytes) + ")"
+			what += ", with " + phrase.Count(result.LargeFiles, "large file") + " (" + phrase.Size(result.LargeBytes) + ")"
 		}
 		switch {
 		case result.Imported == 0:
@@ -72,7 +73,7 @@ func runImport(ctx context.Context, sh *shell.Shell, name string, options gitimp
 			sh.Printf("Imported %s. %s is at version %d\n", what, target.Repo, result.Version)
 		}
 		if result.Imported > 0 && result.Already > 0 {
-			sh.Printf("An earlier import made %s\n", shell.Count(result.Already, "version"))
+			sh.Printf("An earlier import made %s\n", phrase.Count(result.Already, "version"))
 		}
 		if result.Shallow {
 			sh.Printf("Older commits are left out, because the source's history is cut short.\n" +

@@ -10,6 +10,7 @@ import (
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/phrase"
 	"bothy.example/bothy/internal/report"
 )
 
@@ -109,13 +110,13 @@ func Print(sh *shell.Shell, files []models.FileDiff, options Options) error {
 }
 
 func printStat(sh *shell.Shell, files []models.FileDiff, all bool) {
-	shell.List(sh, files, all, func(file models.FileDiff) string { return shell.Line(report.Summary(file)) })
+	shell.List(sh, files, all, func(file models.FileDiff) string { return phrase.Line(report.Summary(file)) })
 	added, removed := 0, 0
 	for _, file := range files {
 		added = added + file.Added
 		removed = removed + file.Removed
 	}
 	if len(files) > 1 {
-		sh.Printf("%s, +%d -%d\n", shell.Count(len(files), "file"), added, removed)
+		sh.Printf("%s, +%d -%d\n", phrase.Count(len(files), "file"), added, removed)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"bothy.example/bothy/cli/internal/shell"
+	"bothy.example/bothy/internal/phrase"
 	"bothy.example/bothy/internal/report"
 )
 
@@ -21,7 +22,7 @@ func styleFor(sh *shell.Shell, options Options) report.Style {
 func onTerminal(show report.Style, colour bool) report.Style {
 	return func(sign byte, text string, changed bool) string {
 		// Safe drops the CR of a line end, and escapes any other.
-		text = show(sign, strings.TrimSuffix(shell.Safe(text+"\n"), "\n"), changed)
+		text = show(sign, strings.TrimSuffix(phrase.Safe(text+"\n"), "\n"), changed)
 		if !colour || text == "" || sign != '-' && sign != '+' {
 			return text
 		}

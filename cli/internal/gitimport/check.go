@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"strings"
 
-	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/lfs"
 	"bothy.example/bothy/internal/pathrule"
+	"bothy.example/bothy/internal/phrase"
 )
 
 const leaveOut = "Leave it out with --exclude PATH, or all such files with --skip-refused."
@@ -98,7 +98,7 @@ func (r *rehearsal) violate(rule, path, fix, format string, args ...any) {
 // checkSendable refuses the files that cannot be put into a submit at all, so that the server cannot be asked about them.
 func (r *rehearsal) checkSendable(c change) bool {
 	refuse := func(rule, why string) bool {
-		r.violate(rule, c.path, leaveOut, `"%s" %s`, shell.Line(c.path), why)
+		r.violate(rule, c.path, leaveOut, `"%s" %s`, phrase.Line(c.path), why)
 		return false
 	}
 	if err := pathrule.Check(c.path); err != nil {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"bothy.example/bothy/cli/internal/shell"
+	"bothy.example/bothy/internal/phrase"
 )
 
 // git runs the installed Git on one repository.
@@ -83,5 +84,5 @@ func reason(complaints *bytes.Buffer, err error) string {
 	if len(lines) == 0 {
 		return err.Error()
 	}
-	return shell.Line(strings.Join(strings.Fields(strings.Join(lines[max(0, len(lines)-maxLines):], " ")), " "))
+	return phrase.Line(strings.Join(strings.Fields(strings.Join(lines[max(0, len(lines)-maxLines):], " ")), " "))
 }

@@ -12,6 +12,7 @@ import (
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/phrase"
 )
 
 // Options say what to import.
@@ -126,7 +127,7 @@ func (im *importer) prepare(ctx context.Context, options Options) ([]step, error
 		if len(im.Skipped) == skipped {
 			return nil, &bothy.Problem{Problem: models.Problem{
 				Code: bothy.CodeContractViolation, Violations: violations, Hint: violations[0].Fix,
-				Detail: fmt.Sprintf("nothing was imported: the contract of %s would be broken in %s", im.repo, shell.Count(len(violations), "place")),
+				Detail: fmt.Sprintf("nothing was imported: the contract of %s would be broken in %s", im.repo, phrase.Count(len(violations), "place")),
 			}}
 		}
 	}
@@ -165,7 +166,7 @@ func (im *importer) land(ctx context.Context, steps []step) error {
 	for i, step := range steps {
 		if err := im.landStep(ctx, step, steps[i+1:]); err != nil {
 			failure := shell.Explain(err)
-			failure.Detail = fmt.Sprintf("the import stopped at commit %s, after %s: %s", step.commit[:10], shell.Count(im.Imported, "new version"), failure.Detail)
+			failure.Detail = fmt.Sprintf("the import stopped at commit %s, after %s: %s", step.commit[:10], phrase.Count(im.Imported, "new version"), failure.Detail)
 			failure.Hint = strings.TrimSpace(failure.Hint + " Another import carries on from that commit.")
 			return failure
 		}

@@ -8,6 +8,7 @@ import (
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/phrase"
 )
 
 // landed finds the steps that an earlier import made. history is given oldest first. No record of that
@@ -120,6 +121,6 @@ func (t theirs) conflicts(steps []step) error {
 		return nil
 	}
 	failure := shell.Explain(&bothy.Problem{Problem: models.Problem{Code: bothy.CodeConflict, Conflicts: conflicts}})
-	failure.Detail = "the import would replace other work in " + shell.Count(len(conflicts), "file")
+	failure.Detail = "the import would replace other work in " + phrase.Count(len(conflicts), "file")
 	return failure.WithHint("Leave those out with --exclude PATH, or import into a new repository.")
 }

@@ -129,7 +129,7 @@ func (f *Failure) describe(problem models.Problem) {
 	}
 	if len(problem.Conflicts) > 0 {
 		f.Facts["conflicts"] = problem.Conflicts
-		f.Detail = Count(len(problem.Conflicts), "conflict")
+		f.Detail = phrase.Count(len(problem.Conflicts), "conflict")
 	}
 	if len(problem.Violations) > 0 {
 		f.Facts["violations"] = problem.Violations
@@ -154,9 +154,9 @@ func statusOf(problem models.Problem) int {
 
 // Text returns the cause, the first lines and the hint.
 func (f *Failure) Text() string {
-	text := Safe(f.Detail) + "\n" + sample(f.Lines, Safe, moreInJSON)
+	text := phrase.Safe(f.Detail) + "\n" + sample(f.Lines, phrase.Safe, moreInJSON)
 	if f.Hint != "" {
-		text += "hint: " + Safe(f.Hint) + "\n"
+		text += "hint: " + phrase.Safe(f.Hint) + "\n"
 	}
 	return text
 }

@@ -10,6 +10,8 @@ import (
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
+
+	"bothy.example/bothy/internal/phrase"
 )
 
 const (
@@ -155,7 +157,7 @@ func (s *Shell) Columns(rows [][]string) {
 	table := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
 		for _, cell := range row {
-			fmt.Fprint(table, strings.ReplaceAll(Line(cell), "\t", " "), "\t")
+			fmt.Fprint(table, strings.ReplaceAll(phrase.Line(cell), "\t", " "), "\t")
 		}
 		fmt.Fprintln(table)
 	}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"sync"
 	"time"
+
+	"bothy.example/bothy/internal/phrase"
 )
 
 const (
@@ -29,7 +31,9 @@ func (s *Shell) Progress(label string) *Progress {
 
 // Bytes shows how much of a transfer is done. It is a bothy.Progress.
 func (p *Progress) Bytes(done, total int64) {
-	p.draw(func() string { return fmt.Sprintf("%s of %s (%d%%)", Size(done), Size(total), 100*done/max(total, 1)) })
+	p.draw(func() string {
+		return fmt.Sprintf("%s of %s (%d%%)", phrase.Size(done), phrase.Size(total), 100*done/max(total, 1))
+	})
 }
 
 // Steps shows how many things are done.
@@ -55,6 +59,6 @@ func (p *Progress) draw(state func() string) {
 	defer p.mu.Unlock()
 	if time.Since(p.drawn) >= redrawEvery {
 		p.drawn = time.Now()
-		fmt.Fprintf(p.shell.Err, "%s%s: %s", clearLine, Line(p.label), state())
+		fmt.Fprintf(p.shell.Err, "%s%s: %s", clearLine, phrase.Line(p.label), state())
 	}
 }

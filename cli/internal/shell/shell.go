@@ -40,14 +40,14 @@ func (s *Shell) Abs(path string) string {
 }
 
 // Printf writes to standard output, with terminal control characters escaped.
-// Pass text that may contain line ends through Line first.
+// Pass text that may contain line ends through phrase.Line first.
 func (s *Shell) Printf(format string, args ...any) {
-	fmt.Fprint(s.Out, Safe(fmt.Sprintf(format, args...)))
+	fmt.Fprint(s.Out, phrase.Safe(fmt.Sprintf(format, args...)))
 }
 
 // Notef is like Printf, but writes to standard error. It is for messages that are not part of the result.
 func (s *Shell) Notef(format string, args ...any) {
-	fmt.Fprint(s.Err, Safe(fmt.Sprintf(format, args...)))
+	fmt.Fprint(s.Err, phrase.Safe(fmt.Sprintf(format, args...)))
 }
 
 // Result prints value as one line of JSON under --json, and otherwise calls text.
@@ -62,8 +62,8 @@ func (s *Shell) Result(value any, text func()) error {
 	if err := encoder.Encode(value); err != nil {
 		return err
 	}
-	// In JSON, the characters that Safe escapes can occur only inside strings, and its escapes are valid there.
-	_, err := io.WriteString(s.Out, Safe(line.String()))
+	// In JSON, the characters that phrase.Safe escapes can occur only inside strings, and its escapes are valid there.
+	_, err := io.WriteString(s.Out, phrase.Safe(line.String()))
 	return err
 }
 

@@ -15,6 +15,7 @@ import (
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/phrase"
 )
 
 func newShell(env map[string]string) (sh *shell.Shell, out, errs *strings.Builder) {
@@ -31,9 +32,9 @@ func TestTextStaysText(t *testing.T) {
 		"txt.\u202eexe":            `txt.\u202eexe`,
 		"caf\xe9":                  "caf\ufffd",
 	} {
-		assert.Equal(t, want, shell.Safe(given))
+		assert.Equal(t, want, phrase.Safe(given))
 	}
-	assert.Equal(t, `one\ntwo`, shell.Line("one\ntwo"))
+	assert.Equal(t, `one\ntwo`, phrase.Line("one\ntwo"))
 }
 
 func TestJSONIsExactAndSafeForATerminal(t *testing.T) {
@@ -127,6 +128,6 @@ func TestValuesAsPeopleTypeThem(t *testing.T) {
 		assert.Equal(t, want == 0, err != nil)
 	}
 	for bytes, want := range map[int64]string{0: "0 B", 999: "999 B", 1000: "1 kB", 999_999: "1 MB", 4_194_304: "4.2 MB"} {
-		assert.Equal(t, want, shell.Size(bytes))
+		assert.Equal(t, want, phrase.Size(bytes))
 	}
 }

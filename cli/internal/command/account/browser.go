@@ -8,6 +8,7 @@ import (
 	"runtime"
 
 	"bothy.example/bothy/cli/internal/shell"
+	"bothy.example/bothy/internal/phrase"
 )
 
 func tokenFromBrowser(ctx context.Context, sh *shell.Shell, server string) (string, error) {
@@ -20,7 +21,7 @@ func tokenFromBrowser(ctx context.Context, sh *shell.Shell, server string) (stri
 		label += fmt.Sprintf(" on %.64s", host)
 	}
 	token, err := client.Login(ctx, label, func(page, code string) {
-		sh.Notef("Open %s and type this code:\n\n    %s\n\nWaiting for you. To paste a token instead, press Ctrl+C and add --with-token.\n", page, shell.Line(code))
+		sh.Notef("Open %s and type this code:\n\n    %s\n\nWaiting for you. To paste a token instead, press Ctrl+C and add --with-token.\n", page, phrase.Line(code))
 		openBrowser(sh, page)
 	})
 	return token.Token, err

@@ -12,6 +12,7 @@ import (
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/phrase"
 	"bothy.example/bothy/internal/shellword"
 )
 
@@ -127,7 +128,7 @@ type identity struct {
 	URL string `json:"url"`
 }
 
-func who(me models.Identity) string { return shell.Who(me.User.Name, me.Token.Agent, me.Token.Run) }
+func who(me models.Identity) string { return phrase.Who(me.User.Name, me.Token.Agent, me.Token.Run) }
 
 func whoami(sh *shell.Shell) *cobra.Command {
 	return sh.OnServer(&cobra.Command{
@@ -146,7 +147,7 @@ func whoami(sh *shell.Shell) *cobra.Command {
 			line += ": administrator"
 		}
 		if me.Token.ExpiresAt != nil {
-			line += ", until " + shell.Time(*me.Token.ExpiresAt)
+			line += ", until " + phrase.Time(*me.Token.ExpiresAt)
 		}
 		return sh.Result(identity{me, client.URL()}, func() { sh.Printf("%s\n", line) })
 	})

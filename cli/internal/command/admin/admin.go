@@ -8,6 +8,7 @@ import (
 
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/phrase"
 )
 
 // listLimit is high, as these lines are short and rarely read by agents.
@@ -60,14 +61,14 @@ func until(expiry *time.Time) string {
 	if expiry == nil {
 		return "no expiry"
 	}
-	return "until " + shell.Time(*expiry)
+	return "until " + phrase.Time(*expiry)
 }
 
 func lastUsed(token models.Token) string {
 	if token.LastUsedAt == nil {
 		return "no use recorded"
 	}
-	return "used " + shell.Time(*token.LastUsedAt)
+	return "used " + phrase.Time(*token.LastUsedAt)
 }
 
 // projectIn returns the project of "acme" or "acme/brain", or the enclosing checkout's.

@@ -10,6 +10,7 @@ import (
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/phrase"
 )
 
 func audit(sh *shell.Shell) *cobra.Command {
@@ -58,5 +59,5 @@ func auditRow(entry models.AuditEntry) []string {
 	if len(changes) > 0 {
 		what += ": " + strings.Join(changes, ", ")
 	}
-	return []string{shell.Time(entry.Time), shell.Who(entry.User, entry.Agent, entry.Run), entry.Action, what}
+	return []string{phrase.Time(entry.Time), phrase.Who(entry.User, entry.Agent, entry.Run), entry.Action, what}
 }

@@ -8,6 +8,7 @@ import (
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/phrase"
 )
 
 func listCells(sh *shell.Shell) *cobra.Command {
@@ -17,9 +18,9 @@ func listCells(sh *shell.Shell) *cobra.Command {
 		return shell.Table(sh, client.Cells(ctx), limit, "No cells", func(cell models.Cell) []string {
 			life := "live"
 			if !cell.Live {
-				life = "last seen " + shell.Time(cell.SeenAt)
+				life = "last seen " + phrase.Time(cell.SeenAt)
 			}
-			return []string{cell.Name, cell.URL, openness(cell), life, shell.Count(cell.Repositories, "repository")}
+			return []string{cell.Name, cell.URL, openness(cell), life, phrase.Count(cell.Repositories, "repository")}
 		})
 	})
 }
@@ -63,7 +64,7 @@ func listCellTokens(sh *shell.Shell) *cobra.Command {
 	limit := sh.LimitFlags(command, listLimit)
 	return sh.OnServer(command, func(ctx context.Context, client *bothy.Client, args []string) error {
 		return shell.Table(sh, client.CellTokens(ctx, args[0]), limit, "No tokens", func(token models.Token) []string {
-			return []string{token.ID, "made by " + token.User, shell.Time(token.CreatedAt), lastUsed(token)}
+			return []string{token.ID, "made by " + token.User, phrase.Time(token.CreatedAt), lastUsed(token)}
 		})
 	})
 }

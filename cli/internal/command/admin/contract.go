@@ -11,6 +11,7 @@ import (
 
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/phrase"
 )
 
 func showContract(sh *shell.Shell) *cobra.Command {
@@ -127,7 +128,7 @@ func printContract(sh *shell.Shell, contract models.Contract, err error) error {
 		if n > 0 && n%humanize.KiByte == 0 && n%humanize.KByte != 0 {
 			return number(n) + " (" + strings.Replace(humanize.IBytes(uint64(n)), ".0 ", " ", 1) + ")"
 		}
-		return number(n) + " (" + shell.Size(n) + ")"
+		return number(n) + " (" + phrase.Size(n) + ")"
 	}
 	return sh.Result(contract, func() {
 		sh.Columns([][]string{
@@ -135,9 +136,9 @@ func printContract(sh *shell.Shell, contract models.Contract, err error) error {
 			{"max_inline_bytes", size(contract.MaxInlineBytes)},
 			{"max_file_bytes", size(contract.MaxFileBytes)},
 			{"max_files", number(contract.MaxFiles), number(contract.Usage.Files) + " used"},
-			{"max_tree_bytes", size(contract.MaxTreeBytes), shell.Size(contract.Usage.TreeBytes) + " used"},
-			{"max_lfs_bytes", size(contract.MaxLFSBytes), shell.Size(contract.Usage.LFSBytes) + " used"},
-			{"max_stored_bytes", size(contract.MaxStoredBytes), shell.Size(contract.Usage.StoredBytes) + " used"},
+			{"max_tree_bytes", size(contract.MaxTreeBytes), phrase.Size(contract.Usage.TreeBytes) + " used"},
+			{"max_lfs_bytes", size(contract.MaxLFSBytes), phrase.Size(contract.Usage.LFSBytes) + " used"},
+			{"max_stored_bytes", size(contract.MaxStoredBytes), phrase.Size(contract.Usage.StoredBytes) + " used"},
 			{"max_run_bytes", size(contract.MaxRunBytes)},
 			{"max_deletes", number(contract.MaxDeletes)},
 			{"keep_both", strings.Join(contract.KeepBoth, ",")},

@@ -10,6 +10,7 @@ import (
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/phrase"
 )
 
 func roleFlag(command *cobra.Command) *models.Role {
@@ -115,7 +116,7 @@ func createInvitation(sh *shell.Shell) *cobra.Command {
 	shell.TTLFlag(command, &ttl, "7d")
 	return sh.OnServer(command, func(ctx context.Context, client *bothy.Client, args []string) error {
 		link, err := client.CreateInvitation(ctx, args[0], models.CreateInvitationRequest{Role: *role, ReadPaths: readPaths, TTLSeconds: ttl})
-		return secret(sh, err, link, link.URL, "The link works once, until "+shell.Time(link.ExpiresAt)+".")
+		return secret(sh, err, link, link.URL, "The link works once, until "+phrase.Time(link.ExpiresAt)+".")
 	})
 }
 
@@ -128,7 +129,7 @@ func listInvitations(sh *shell.Shell) *cobra.Command {
 			return err
 		}
 		return shell.Table(sh, client.Invitations(ctx, project), limit, "No open invitations", func(open models.Invitation) []string {
-			return []string{open.ID, string(open.Role) + readsOnly(open.ReadPaths), "from " + open.InvitedBy, "until " + shell.Time(open.ExpiresAt)}
+			return []string{open.ID, string(open.Role) + readsOnly(open.ReadPaths), "from " + open.InvitedBy, "until " + phrase.Time(open.ExpiresAt)}
 		})
 	})
 }

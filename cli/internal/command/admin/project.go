@@ -10,6 +10,7 @@ import (
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/phrase"
 )
 
 func createProject(sh *shell.Shell) *cobra.Command {
@@ -32,7 +33,7 @@ func listProjects(sh *shell.Shell) *cobra.Command {
 		projects := client.Projects(ctx, models.ListProjectsParams{Deleted: shell.Optional(*deleted)})
 		return shell.Table(sh, projects, limit, "No projects", func(project models.Project) []string {
 			if project.DeletedAt != nil {
-				return []string{project.Name, string(project.Role), "deleted " + shell.Time(*project.DeletedAt), "id " + project.ID}
+				return []string{project.Name, string(project.Role), "deleted " + phrase.Time(*project.DeletedAt), "id " + project.ID}
 			}
 			if len(project.FormerNames) > 0 {
 				return []string{project.Name, string(project.Role), "formerly " + strings.Join(project.FormerNames, ", ")}

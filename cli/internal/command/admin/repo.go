@@ -9,6 +9,7 @@ import (
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/phrase"
 )
 
 func createRepo(sh *shell.Shell) *cobra.Command {
@@ -48,7 +49,7 @@ func listRepos(sh *shell.Shell) *cobra.Command {
 		}
 		return shell.Table(sh, list(ctx, project), limit, "No repositories", func(repo models.Repository) []string {
 			if repo.DeletedAt != nil {
-				return []string{repo.Project + "/" + repo.Name, string(repo.Kind), "deleted " + shell.Time(*repo.DeletedAt), "id " + repo.ID}
+				return []string{repo.Project + "/" + repo.Name, string(repo.Kind), "deleted " + phrase.Time(*repo.DeletedAt), "id " + repo.ID}
 			}
 			return []string{repo.Project + "/" + repo.Name, string(repo.Kind), "cell " + repo.Cell}
 		})

@@ -12,6 +12,7 @@ import (
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/phrase"
 )
 
 func createToken(sh *shell.Shell) *cobra.Command {
@@ -147,7 +148,7 @@ func listTokens(sh *shell.Shell) *cobra.Command {
 			if token.MintedBy != "" {
 				allows += ", made by " + token.MintedBy
 			}
-			return []string{token.ID, shell.Who(token.User, token.Agent, token.Run), allows, until(token.ExpiresAt), lastUsed(token)}
+			return []string{token.ID, phrase.Who(token.User, token.Agent, token.Run), allows, until(token.ExpiresAt), lastUsed(token)}
 		})
 	})
 }

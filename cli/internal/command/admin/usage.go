@@ -11,6 +11,7 @@ import (
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/phrase"
 )
 
 func projectUsage(sh *shell.Shell) *cobra.Command {
@@ -30,10 +31,10 @@ show each of its repositories. What is deleted counts until it can no longer be 
 		}
 		var rows [][]string
 		for _, repo := range usage.Repos {
-			now := "now " + shell.Size(repo.Usage.TreeBytes+repo.Usage.LFSBytes) + " in " + shell.Count(repo.Usage.Files, "file")
-			rows = append(rows, []string{usage.Project + "/" + repo.Name, shell.Size(repo.Usage.StoredBytes), now, deletion(repo.DeletedAt)})
+			now := "now " + phrase.Size(repo.Usage.TreeBytes+repo.Usage.LFSBytes) + " in " + phrase.Count(repo.Usage.Files, "file")
+			rows = append(rows, []string{usage.Project + "/" + repo.Name, phrase.Size(repo.Usage.StoredBytes), now, deletion(repo.DeletedAt)})
 		}
-		return sh.Result(usage, func() { sh.Columns(append(rows, []string{"total", shell.Size(usage.StoredBytes)})) })
+		return sh.Result(usage, func() { sh.Columns(append(rows, []string{"total", phrase.Size(usage.StoredBytes)})) })
 	})
 }
 
@@ -62,14 +63,14 @@ func printAllUsage(ctx context.Context, sh *shell.Shell, client *bothy.Client) e
 		var rows [][]string
 		var total int64
 		for _, usage := range listing.Items {
-			rows = append(rows, []string{usage.Project, shell.Size(usage.StoredBytes), deletion(usage.DeletedAt)})
+			rows = append(rows, []string{usage.Project, phrase.Size(usage.StoredBytes), deletion(usage.DeletedAt)})
 			total += usage.StoredBytes
 		}
 		if len(rows) == 0 {
 			sh.Notef("You own no project\n")
 			return
 		}
-		sh.Columns(append(rows, []string{"total", shell.Size(total)}))
+		sh.Columns(append(rows, []string{"total", phrase.Size(total)}))
 	})
 }
 
@@ -77,5 +78,5 @@ func deletion(at *time.Time) string {
 	if at == nil {
 		return ""
 	}
-	return "deleted " + shell.Time(*at)
+	return "deleted " + phrase.Time(*at)
 }

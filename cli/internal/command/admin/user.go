@@ -8,6 +8,7 @@ import (
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/phrase"
 )
 
 func createUser(sh *shell.Shell) *cobra.Command {
@@ -108,7 +109,7 @@ password without the old one.`,
 			return err
 		}
 		link, err := client.CreateSignInLink(ctx, user)
-		return secret(sh, err, link, link.URL, "The link works once, until "+shell.Time(link.ExpiresAt)+".")
+		return secret(sh, err, link, link.URL, "The link works once, until "+phrase.Time(link.ExpiresAt)+".")
 	})
 }
 

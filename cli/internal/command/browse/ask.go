@@ -9,6 +9,7 @@ import (
 
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/phrase"
 	"bothy.example/bothy/internal/report"
 )
 
@@ -45,7 +46,7 @@ With --score, QUESTION is a JSON file of questions with known answers, which are
 		request.Question = args[0]
 		answer, err := target.Repo.Ask(ctx, request, func(step models.AskProgress) {
 			if shell.IsTerminal(sh.Err) {
-				sh.Notef("%s %s\n", step.Step, shell.Line(step.Detail))
+				sh.Notef("%s %s\n", step.Step, phrase.Line(step.Detail))
 			}
 		})
 		if err != nil {
@@ -56,5 +57,5 @@ With --score, QUESTION is a JSON file of questions with known answers, which are
 }
 
 func cost(usage models.AskUsage) string {
-	return fmt.Sprintf("%s, %d tokens in and %d out, %.1f s", shell.Count(usage.ModelCalls, "model call"), usage.InputTokens, usage.OutputTokens, float64(usage.Milliseconds)/1000)
+	return fmt.Sprintf("%s, %d tokens in and %d out, %.1f s", phrase.Count(usage.ModelCalls, "model call"), usage.InputTokens, usage.OutputTokens, float64(usage.Milliseconds)/1000)
 }

@@ -6,6 +6,7 @@ import (
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/phrase"
 )
 
 // cellsPerPage is the most that the server gives, since it opens the workbook again for each page.
@@ -23,7 +24,7 @@ func printCells(ctx context.Context, sh *shell.Shell, repo *bothy.Repo, params m
 			continue
 		}
 		for _, cell := range page.Items {
-			sh.Printf("%s\n", shell.Line(cell.Line))
+			sh.Printf("%s\n", phrase.Line(cell.Line))
 		}
 	}
 	return sh.Result(whole, func() { sh.Notef("These are the cells of version %d.\n", whole.Version) })

@@ -8,6 +8,7 @@ import (
 
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/phrase"
 	"bothy.example/bothy/internal/report"
 )
 
@@ -37,7 +38,7 @@ unsupported or failed. With --wait, first wait until they are parsed and their s
 		return shell.Table(sh, target.Repo.Manifest(ctx, params), limit, "No documents or large files", func(item models.ManifestItem) []string {
 			about := item.Path
 			if item.Metadata.Pages > 0 {
-				about += "  " + shell.Count(item.Metadata.Pages, "page")
+				about += "  " + phrase.Count(item.Metadata.Pages, "page")
 			} else if item.Metadata.Width > 0 {
 				about += fmt.Sprintf("  %dx%d", item.Metadata.Width, item.Metadata.Height)
 			}
@@ -47,7 +48,7 @@ unsupported or failed. With --wait, first wait until they are parsed and their s
 			if item.Reason != "" {
 				about += "  (" + item.Reason + ")"
 			}
-			return []string{string(item.Status), shell.Size(item.Size), about}
+			return []string{string(item.Status), phrase.Size(item.Size), about}
 		})
 	})
 }

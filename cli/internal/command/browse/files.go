@@ -15,6 +15,7 @@ import (
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/lfs"
+	"bothy.example/bothy/internal/phrase"
 	"bothy.example/bothy/internal/report"
 	"bothy.example/bothy/internal/textcode"
 )
@@ -150,7 +151,7 @@ func printAsJSON(sh *shell.Shell, path string, content *bothy.Content) error {
 		return err
 	}
 	if len(whole) > maxJSONBytes {
-		return shell.Failf("%s is larger than the %s that --json prints", path, shell.Size(maxJSONBytes)).WithHint("Leave --json out, and redirect it to a file.")
+		return shell.Failf("%s is larger than the %s that --json prints", path, phrase.Size(maxJSONBytes)).WithHint("Leave --json out, and redirect it to a file.")
 	}
 	result := map[string]any{"path": path, "version": content.Version}
 	if utf8.Valid(whole) {

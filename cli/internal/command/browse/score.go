@@ -12,6 +12,7 @@ import (
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/phrase"
 	"bothy.example/bothy/internal/textcode"
 )
 
@@ -42,7 +43,7 @@ func score(ctx context.Context, sh *shell.Shell, repo *bothy.Repo, request model
 		answer, err := repo.Ask(ctx, request, nil)
 		if bothy.HasCode(err, bothy.CodeModelFailed) {
 			total.Failed++
-			sh.Notef("failed: %s\n", shell.Line(err.Error()))
+			sh.Notef("failed: %s\n", phrase.Line(err.Error()))
 			continue
 		} else if err != nil {
 			return err
@@ -52,7 +53,7 @@ func score(ctx context.Context, sh *shell.Shell, repo *bothy.Repo, request model
 	}
 	return sh.Result(total, func() {
 		sh.Printf("%s: %d right, %d different, %d unanswered, %d failed; %d cite the known file\n%s\n",
-			shell.Count(len(questions), "question"), total.Right, total.Different, total.Unanswered, total.Failed, total.CitedPath, cost(total.Usage))
+			phrase.Count(len(questions), "question"), total.Right, total.Different, total.Unanswered, total.Failed, total.CitedPath, cost(total.Usage))
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/phrase"
 )
 
 // write is one change that is ready to send.
@@ -70,7 +71,7 @@ func printResult(sh *shell.Shell, target shell.Target, result models.WriteResult
 			sh.Printf("Saved as version %d.\n", result.Version)
 		}
 		if len(result.KeptBoth) > 0 {
-			sh.Printf("Note that %s.\n", shell.KeptBoth)
+			sh.Printf("Note that %s.\n", phrase.KeptBoth)
 		}
 		if target.Checkout != nil && result.Changed {
 			sh.Notef("To get it in this checkout, run: bothy sync\n")

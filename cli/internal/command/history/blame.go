@@ -11,6 +11,7 @@ import (
 
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/phrase"
 	"bothy.example/bothy/internal/textcode"
 )
 
@@ -42,7 +43,7 @@ several authors stands under the newest, and is followed by its parts, each with
 		return sh.Result(listing, func() {
 			var above string
 			for _, line := range listing.Items {
-				heading := fmt.Sprintf("Version %s, %s", versionBy(line.Version, line.OrEarlier, shell.Who(line.User, line.Agent, line.Run)), shell.Time(line.Time))
+				heading := fmt.Sprintf("Version %s, %s", versionBy(line.Version, line.OrEarlier, phrase.Who(line.User, line.Agent, line.Run)), phrase.Time(line.Time))
 				if heading != above {
 					sh.Printf("%s\n", heading)
 					above = heading
@@ -64,7 +65,7 @@ func printParts(sh *shell.Shell, parts []models.BlamePart, all bool) {
 			sh.Printf("          %s\n", shell.More(len(parts)-i, false))
 			return
 		}
-		sh.Printf("          version %s: %s\n", versionBy(part.Version, part.OrEarlier, shell.Who(part.User, part.Agent, part.Run)), cmp.Or(part.Text, "(empty)"))
+		sh.Printf("          version %s: %s\n", versionBy(part.Version, part.OrEarlier, phrase.Who(part.User, part.Agent, part.Run)), cmp.Or(part.Text, "(empty)"))
 	}
 }
 

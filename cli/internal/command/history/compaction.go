@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"bothy.example/bothy/cli/internal/shell"
+	"bothy.example/bothy/internal/phrase"
 )
 
 func compaction(sh *shell.Shell) *cobra.Command {
@@ -31,7 +32,7 @@ unless they have a tag.`,
 		}
 		return sh.Result(state, func() {
 			sh.Printf("%s retained, back to version %d of %s. Compaction is %s.\n",
-				shell.Count(state.Retained, "version"), state.OldestVersion, shell.Time(state.OldestTime), need)
+				phrase.Count(state.Retained, "version"), state.OldestVersion, phrase.Time(state.OldestTime), need)
 		})
 	}), sh.OnRepo(&cobra.Command{
 		Use:   "start",

@@ -10,6 +10,7 @@ import (
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/phrase"
 	"bothy.example/bothy/internal/shellword"
 )
 
@@ -49,7 +50,7 @@ func findRestOfRun(ctx context.Context, sh *shell.Shell, target shell.Target, re
 		rest.advice = []string{fmt.Sprintf("The run also touched %s. For each: %s", strings.Join(rest.OtherRepos, ", "), command(chosen, rest.OtherRepos[0]))}
 	}
 	for _, writer := range rest.OtherAgents[:min(len(rest.OtherAgents), shell.ListLimit)] {
-		rest.advice = append(rest.advice, fmt.Sprintf("%s used the same run id in %s. To undo that: %s", shell.Who(writer.User, writer.Agent, ""), writer.Repo, command(writer, writer.Repo)))
+		rest.advice = append(rest.advice, fmt.Sprintf("%s used the same run id in %s. To undo that: %s", phrase.Who(writer.User, writer.Agent, ""), writer.Repo, command(writer, writer.Repo)))
 	}
 	if more := len(rest.OtherAgents) - shell.ListLimit; more > 0 {
 		rest.advice = append(rest.advice, fmt.Sprintf("%d more (--json lists them)", more))

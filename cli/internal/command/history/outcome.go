@@ -31,8 +31,8 @@ func (a action) print(sh *shell.Shell, target shell.Target, result rollback) err
 			shell.Sample(sh, result.LeftInPlace, leftLine)
 		}
 		if len(result.Skipped) > 0 {
-			sh.Printf("Skipped %s:\n", shell.Count(len(result.Skipped), "conflict"))
-			shell.Sample(sh, result.Skipped, shell.RollbackConflictLine)
+			sh.Printf("Skipped %s:\n", phrase.Count(len(result.Skipped), "conflict"))
+			shell.Sample(sh, result.Skipped, phrase.RollbackConflictLine)
 		}
 		_ = diffview.Print(sh, result.Diffs, diffview.Options{All: true}) // Like Printf, it has nowhere to report a closed output.
 		for _, line := range result.advice {
@@ -49,7 +49,7 @@ func (a action) print(sh *shell.Shell, target shell.Target, result rollback) err
 }
 
 func (a action) summary(result models.WriteResult) string {
-	files := shell.Count(len(result.Changes), "file")
+	files := phrase.Count(len(result.Changes), "file")
 	switch {
 	case result.Changed && result.DryRun:
 		return fmt.Sprintf("Would %s %s, changing %s", a.do, a.what, files)
@@ -65,7 +65,7 @@ func (a action) summary(result models.WriteResult) string {
 	return fmt.Sprintf("Nothing to %s in the files. As of version %d, %s is marked as undone, so its changes stay out even if later work is undone.", a.do, result.Version, a.what)
 }
 
-func leftLine(left models.LeftInPlace) string { return shell.Line(left.Path + ": " + left.Text) }
+func leftLine(left models.LeftInPlace) string { return phrase.Line(left.Path + ": " + left.Text) }
 
 // refusal words the failure of an undo or a revert.
 func (a action) refusal(err error) *shell.Failure {
@@ -74,13 +74,13 @@ func (a action) refusal(err error) *shell.Failure {
 	switch {
 	case !ok:
 	case problem.Code == bothy.CodeConflict:
-		failure.Lines = linesOf(problem.Conflicts, "", shell.RollbackConflictLine)
+		failure.Lines = linesOf(problem.Conflicts, "", phrase.RollbackConflictLine)
 		failure.Hint = "Nothing was changed. Add --skip-conflicts to take back the rest, and edit these files by hand."
 	case problem.Preview != nil:
 		preview := problem.Preview
-		failure.Detail += fmt.Sprintf(". To %s %s would now change %s", a.do, a.what, shell.Count(len(preview.Changes), "file"))
+		failure.Detail += fmt.Sprintf(". To %s %s would now change %s", a.do, a.what, phrase.Count(len(preview.Changes), "file"))
 		// The conflicts come first, since a long list is cut.
-		failure.Lines = slices.Concat(linesOf(preview.Skipped, "conflict: ", shell.RollbackConflictLine),
+		failure.Lines = slices.Concat(linesOf(preview.Skipped, "conflict: ", phrase.RollbackConflictLine),
 			linesOf(preview.Changes, "", phrase.Change), linesOf(preview.LeftInPlace, "left in place: ", leftLine))
 		failure.Hint = fmt.Sprintf("Nothing was changed. If this is what you want, run it again with --base %d", preview.Version)
 		if len(preview.Skipped) > 0 {

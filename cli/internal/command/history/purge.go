@@ -11,6 +11,7 @@ import (
 
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/phrase"
 	"bothy.example/bothy/internal/textcode"
 )
 
@@ -148,7 +149,7 @@ func printFindings(sh *shell.Shell, result models.PurgeResult) {
 			sh.Printf("%s:\n", title)
 		}
 		for _, line := range lines {
-			sh.Printf("  %s\n", shell.Line(line))
+			sh.Printf("  %s\n", phrase.Line(line))
 		}
 	}
 	messages := func(findings []models.PurgeFinding) (lines []string) {
@@ -161,7 +162,7 @@ func printFindings(sh *shell.Shell, result models.PurgeResult) {
 	section("Text replaced in", result.Edited)
 	section("Renamed to", result.Renamed)
 	if result.Messages > 0 {
-		sh.Printf("Text replaced in %s.\n", shell.Count(result.Messages, "message"))
+		sh.Printf("Text replaced in %s.\n", phrase.Count(result.Messages, "message"))
 	}
 	if len(result.Removed)+len(result.Edited)+len(result.Renamed)+result.Messages+len(result.Blockers)+len(result.Kept) == 0 {
 		sh.Printf("No version has a match. Texts are matched exactly, letter case included.\n")

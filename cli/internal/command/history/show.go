@@ -80,7 +80,7 @@ func printCompacted(sh *shell.Shell, item models.HistoryItem, all bool) {
 }
 
 func printHeading(sh *shell.Shell, item models.HistoryItem) {
-	sh.Printf("Version %d by %s, %s%s\n", item.Version, shell.Who(item.User, item.Agent, item.Run), report.When(item), report.Undone(item.UndoneIn, item.PartlyUndone)+report.Partial(item))
+	sh.Printf("Version %d by %s, %s%s\n", item.Version, phrase.Who(item.User, item.Agent, item.Run), report.When(item), report.Undone(item.UndoneIn, item.PartlyUndone)+report.Partial(item))
 	if len(item.Tags) > 0 {
 		sh.Printf("Tags: %s\n", strings.Join(item.Tags, ", "))
 	}

@@ -8,6 +8,7 @@ import (
 	"bothy.example/bothy/cli/internal/checkout"
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/phrase"
 	"bothy.example/bothy/internal/report"
 )
 
@@ -73,7 +74,7 @@ func noteDifference(ctx context.Context, sh *shell.Shell, root string, tagged in
 		sh.Notef("Note: this checkout is at version %d, and the tag names version %d.\n", here.Version, tagged)
 	}
 	if err == nil && len(status.Changes) > 0 {
-		sh.Notef("Note: the tag does not have this checkout's %s.\n", shell.Count(len(status.Changes), "unsent change"))
+		sh.Notef("Note: the tag does not have this checkout's %s.\n", phrase.Count(len(status.Changes), "unsent change"))
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"bothy.example/bothy/cli/internal/checkout"
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/phrase"
 )
 
 // These keep the notes of two checkouts within the 10,000 characters that Claude Code passes to the model whole.
@@ -46,7 +47,7 @@ func (n *notes) addVersions(versions []models.HistoryItem, more bool, rest strin
 			}
 			return quote(change.Path)
 		})
-		line := fmt.Sprintf("- version %d by %s, message %s: %s", item.Version, quote(shell.Who(item.User, item.Agent, "")), quote(shell.Subject(item.Message)), changes)
+		line := fmt.Sprintf("- version %d by %s, message %s: %s", item.Version, quote(phrase.Who(item.User, item.Agent, "")), quote(phrase.Subject(item.Message)), changes)
 		size += len(line)
 		if size > newsBytes {
 			more = true

@@ -13,6 +13,7 @@ import (
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/phrase"
 )
 
 // These are for each checkout. The plugin's own timeouts allow for two, so that a slow server is reported and not just cut off.
@@ -163,7 +164,7 @@ func (t *turn) after(ctx context.Context) answer {
 		}
 		return answer{}
 	}
-	cause := shell.Count(len(report.Conflicts), "conflict") + " to resolve: see bothy status."
+	cause := phrase.Count(len(report.Conflicts), "conflict") + " to resolve: see bothy status."
 	if err != nil {
 		cause = describe(err)
 	}

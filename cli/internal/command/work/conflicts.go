@@ -9,12 +9,13 @@ import (
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/phrase"
 )
 
 func (p *place) conflictFailure(conflicts []checkout.Conflict) *shell.Failure {
 	failure := &shell.Failure{
 		Status: shell.StatusConflict, Code: bothy.CodeConflict,
-		Detail: shell.Count(len(conflicts), "conflict") + " to resolve", Hint: p.conflictHint(conflicts),
+		Detail: phrase.Count(len(conflicts), "conflict") + " to resolve", Hint: p.conflictHint(conflicts),
 	}
 	for _, conflict := range conflicts {
 		failure.Lines = append(failure.Lines, p.conflictLine(conflict))
@@ -28,7 +29,7 @@ func (p *place) conflictLine(conflict checkout.Conflict) string {
 	if conflict.MovedTo != "" && conflict.Reason != checkout.Displaced {
 		line += ", and you moved it to " + p.name(conflict.MovedTo)
 	}
-	line += credit(conflict) + shell.PlaceLines(apiPlaces(conflict.Places), conflict.MorePlaces)
+	line += credit(conflict) + phrase.PlaceLines(apiPlaces(conflict.Places), conflict.MorePlaces)
 	var sides []string
 	if conflict.Mine.Exists {
 		sides = append(sides, "yours: "+p.word(conflict.Mine.File))
@@ -49,7 +50,7 @@ func credit(conflict checkout.Conflict) string {
 	if conflict.By == nil {
 		return ""
 	}
-	name := shell.Line(checkout.Credit(conflict.By))
+	name := phrase.Line(checkout.Credit(conflict.By))
 	switch {
 	case !slices.ContainsFunc(conflict.Places, func(place checkout.Place) bool { return place.By == nil || *place.By != *conflict.By }):
 		return " (" + name + ")"
@@ -76,9 +77,9 @@ func hasNamedPlaces(conflict checkout.Conflict) bool {
 
 func (p *place) conflictCause(conflict checkout.Conflict) string {
 	if hasNamedPlaces(conflict) {
-		return "your changes and theirs clash in " + shell.Count(len(conflict.Places)+conflict.MorePlaces, "place")
+		return "your changes and theirs clash in " + phrase.Count(len(conflict.Places)+conflict.MorePlaces, "place")
 	} else if conflict.Why != "" {
-		return "you and they both changed it, and it cannot be merged: " + shell.Line(conflict.Why)
+		return "you and they both changed it, and it cannot be merged: " + phrase.Line(conflict.Why)
 	}
 	switch conflict.Reason {
 	case checkout.BothEdited:

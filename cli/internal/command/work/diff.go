@@ -9,6 +9,7 @@ import (
 	"bothy.example/bothy/cli/internal/diffview"
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/gen/models"
+	"bothy.example/bothy/internal/phrase"
 	"bothy.example/bothy/internal/textdiff"
 )
 
@@ -92,10 +93,10 @@ func fileDiff(diff checkout.FileDiff) models.FileDiff {
 		return file
 	case diff.Binary && diff.Op == checkout.Modify:
 		file.Kind = "binary"
-		file.Note = fmt.Sprintf("binary or large, %s to %s", shell.Size(diff.OldSize), shell.Size(diff.NewSize))
+		file.Note = fmt.Sprintf("binary or large, %s to %s", phrase.Size(diff.OldSize), phrase.Size(diff.NewSize))
 	case diff.Binary:
 		file.Kind = "binary"
-		file.Note = "binary or large, " + shell.Size(max(diff.OldSize, diff.NewSize))
+		file.Note = "binary or large, " + phrase.Size(max(diff.OldSize, diff.NewSize))
 	case diff.NewMode != "":
 		file.Note = fmt.Sprintf("mode changed from %s to %s", diff.OldMode, diff.NewMode)
 	}

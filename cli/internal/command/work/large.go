@@ -5,6 +5,7 @@ import (
 
 	"bothy.example/bothy/cli/internal/checkout"
 	"bothy.example/bothy/cli/internal/shell"
+	"bothy.example/bothy/internal/phrase"
 )
 
 func getCommand(sh *shell.Shell) *cobra.Command {
@@ -58,6 +59,6 @@ func (p *place) printAffected(paths []string, format, none string) {
 	case 1:
 		p.sh.Printf(format, p.name(paths[0]))
 	default:
-		p.sh.Printf(format, shell.Count(len(paths), "file"))
+		p.sh.Printf(format, phrase.Count(len(paths), "file"))
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"bothy.example/bothy/cli/internal/checkout"
 	"bothy.example/bothy/cli/internal/shell"
+	"bothy.example/bothy/internal/phrase"
 )
 
 // mostIgnoredNamed is how many ignored paths a line names.
@@ -36,7 +37,7 @@ func (p *place) leftOutCause(item checkout.LeftOut) string {
 	case checkout.WasIgnored:
 		return name + " was ignored here, and may be private. To send it, name it: " + byName
 	case checkout.BadLink:
-		return name + " " + shell.Line(item.Detail) + "."
+		return name + " " + phrase.Line(item.Detail) + "."
 	case checkout.Unreadable:
 		return name + " is outside this token's read paths. It stays here, unsent."
 	case checkout.Generated:
@@ -48,7 +49,7 @@ func (p *place) leftOutCause(item checkout.LeftOut) string {
 	case checkout.Database:
 		return name + " is part of a SQLite database that is in use. The database is sent once it is closed."
 	}
-	return shell.Line(item.Detail)
+	return phrase.Line(item.Detail)
 }
 
 // printIgnored says what a submit that sent nothing has ignored, since that may be the very work that the user meant.

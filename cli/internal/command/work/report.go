@@ -80,11 +80,11 @@ func (p *place) printProgress(report checkout.Report) {
 		}
 	}
 	if len(report.Received) > 0 && !report.Created {
-		p.sh.Printf("Received %s:\n", shell.Count(len(report.Received), "change"))
+		p.sh.Printf("Received %s:\n", phrase.Count(len(report.Received), "change"))
 		printSome(p.sh, report.Received, fmt.Sprintf("bothy log --since %d", report.Previous), p.changeLine)
 	}
 	if paths := keptBoth(report); len(paths) > 0 {
-		p.sh.Printf("In %s, %s:\n", shell.Count(len(paths), "file"), shell.KeptBoth)
+		p.sh.Printf("In %s, %s:\n", phrase.Count(len(paths), "file"), phrase.KeptBoth)
 		printSome(p.sh, paths, "bothy log", p.name)
 	}
 }
@@ -92,7 +92,7 @@ func (p *place) printProgress(report checkout.Report) {
 func (p *place) printBackups(report checkout.Report) {
 	const mostNamed = 3
 	if len(report.Backups) > mostNamed {
-		p.sh.Printf("Backups of %s are in %s\n", shell.Count(len(report.Backups), "file"), p.word(report.BackupFolder))
+		p.sh.Printf("Backups of %s are in %s\n", phrase.Count(len(report.Backups), "file"), p.word(report.BackupFolder))
 		return
 	}
 	for _, saved := range report.Backups {
@@ -134,7 +134,7 @@ func (p *place) printNotes(report checkout.Report) {
 		p.sh.Notef("%s\n", line)
 	}
 	for _, warning := range report.Warnings {
-		p.sh.Notef("warning: %s\n", shell.Line(warning))
+		p.sh.Notef("warning: %s\n", phrase.Line(warning))
 	}
 }
 
@@ -165,18 +165,18 @@ func (p *place) changeLine(change checkout.Change) string {
 	if len(notes) == 0 {
 		return phrase.Change(shown)
 	}
-	return fmt.Sprintf("%s  (%s)", phrase.Change(shown), shell.Line(strings.Join(notes, "; ")))
+	return fmt.Sprintf("%s  (%s)", phrase.Change(shown), phrase.Line(strings.Join(notes, "; ")))
 }
 
 // contentsLine says in one line what the checkout holds, and what it does not hold yet.
 func (p *place) contentsLine(report checkout.Report) string {
-	line := shell.Count(report.Files, "file")
+	line := phrase.Count(report.Files, "file")
 	if report.Pointers > 0 {
-		line += fmt.Sprintf(", %s (bothy get PATH fetches one)", shell.Count(report.Pointers, "pointer"))
+		line += fmt.Sprintf(", %s (bothy get PATH fetches one)", phrase.Count(report.Pointers, "pointer"))
 	}
 	documents := report.Documents
 	if documents.Ready+documents.Pending+documents.WithoutText > 0 {
-		line += fmt.Sprintf("; %s ready in %s/", shell.Count(documents.Ready, "document"), p.name(pathrule.ParsedDir))
+		line += fmt.Sprintf("; %s ready in %s/", phrase.Count(documents.Ready, "document"), p.name(pathrule.ParsedDir))
 	}
 	if documents.WithoutText > 0 {
 		line += fmt.Sprintf(", %d without text", documents.WithoutText)
@@ -189,7 +189,7 @@ func (p *place) contentsLine(report checkout.Report) string {
 	}
 	if left := documents.OnServer; len(left) > 0 {
 		const most = 5
-		names := shell.Line(strings.Join(left[:min(len(left), most)], ", "))
+		names := phrase.Line(strings.Join(left[:min(len(left), most)], ", "))
 		if len(left) > most {
 			names += fmt.Sprintf(" and %d more, which %s marks", len(left)-most, p.name(parsed.ManifestFile))
 		}

@@ -7,6 +7,7 @@ import (
 
 	"bothy.example/bothy/cli/internal/checkout"
 	"bothy.example/bothy/cli/internal/shell"
+	"bothy.example/bothy/internal/phrase"
 )
 
 func resolveCommand(sh *shell.Shell) *cobra.Command {
@@ -59,7 +60,7 @@ It is usually better to take theirs and redo your edit.`,
 			return p.finish(report, err, again, facts{"resolved": orEmpty(report.Affected), "backups": orEmpty(report.Backups)}, func() {
 				format := "Resolved %s. Next: bothy submit -m \"MESSAGE\"\n"
 				if len(report.Conflicts) > 0 {
-					format = "Resolved %s. " + shell.Count(len(report.Conflicts), "conflict") + " to go: bothy status\n"
+					format = "Resolved %s. " + phrase.Count(len(report.Conflicts), "conflict") + " to go: bothy status\n"
 				}
 				p.printAffected(report.Affected, format, "Nothing to resolve: no conflict is there.\n")
 			})

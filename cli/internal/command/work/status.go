@@ -8,6 +8,7 @@ import (
 
 	"bothy.example/bothy/cli/internal/checkout"
 	"bothy.example/bothy/cli/internal/shell"
+	"bothy.example/bothy/internal/phrase"
 )
 
 func statusCommand(sh *shell.Shell) *cobra.Command {
@@ -45,10 +46,10 @@ A is added, M modified, D deleted, R moved, and C in conflict.`,
 func (p *place) printStatus(status checkout.Status, report checkout.Report, all bool) {
 	var counts, lines []string
 	if len(report.Conflicts) > 0 {
-		counts = append(counts, shell.Count(len(report.Conflicts), "conflict"))
+		counts = append(counts, phrase.Count(len(report.Conflicts), "conflict"))
 	}
 	if len(status.Changes) > 0 {
-		counts = append(counts, shell.Count(len(status.Changes), "change"))
+		counts = append(counts, phrase.Count(len(status.Changes), "change"))
 	}
 	if n := len(unexpected(report.LeftOut)); n > 0 {
 		counts = append(counts, fmt.Sprintf("%d left out", n))
@@ -81,7 +82,7 @@ func (p *place) statusHint(status checkout.Status, report checkout.Report) strin
 	case len(report.Conflicts) > 0:
 		return p.conflictHint(report.Conflicts)
 	case len(report.Held) > 0:
-		return fmt.Sprintf("The repository's change to %s has yet to be merged in. Run: bothy sync", shell.Count(len(report.Held), "file"))
+		return fmt.Sprintf("The repository's change to %s has yet to be merged in. Run: bothy sync", phrase.Count(len(report.Held), "file"))
 	case len(status.Changes) > 0:
 		return `bothy submit -m "MESSAGE"`
 	}

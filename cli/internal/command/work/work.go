@@ -15,6 +15,7 @@ import (
 	"bothy.example/bothy/cli/internal/checkout"
 	"bothy.example/bothy/cli/internal/shell"
 	"bothy.example/bothy/clients/bothy"
+	"bothy.example/bothy/internal/phrase"
 	"bothy.example/bothy/internal/shellword"
 )
 
@@ -125,9 +126,9 @@ func (p *place) run(ctx context.Context, do func(*checkout.Checkout) error) (che
 func (p *place) name(path string) string {
 	full := filepath.Join(p.Root, path)
 	if relative, err := filepath.Rel(p.cwd, full); err == nil && len(relative) <= len(full) {
-		return shell.Line(relative)
+		return phrase.Line(relative)
 	}
-	return shell.Line(full)
+	return phrase.Line(full)
 }
 
 // word is like name, but quoted for use in a shell command.
