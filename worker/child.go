@@ -98,7 +98,7 @@ func serve(parser *extract.Parser, work request, limits Limits, file *io.Section
 		return serveOffice(*work.Office, file, out)
 	} else if work.Page == 0 {
 		// Stop a little before the parent would kill this process, so that the text so far is kept.
-		answer.Artifact, err = parser.ParseWithOCR(file, out, document.Limits{Bytes: limits.TextBytes, Time: work.Time * 5 / 6}, work.OCR)
+		answer.Artifact, err = parser.Parse(file, out, document.Limits{Bytes: limits.TextBytes, Time: work.Time * 5 / 6}, work.OCR)
 	} else {
 		err = parser.Render(file, work.Page, work.Width, out)
 		if err != nil && !errors.Is(err, document.ErrMachine) {

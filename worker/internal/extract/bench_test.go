@@ -1,7 +1,6 @@
 package extract
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"os"
@@ -18,6 +17,7 @@ import (
 	"bothy.example/bothy/internal/testenv"
 	"bothy.example/bothy/worker/internal/document"
 	"bothy.example/bothy/worker/internal/fixture"
+	"bothy.example/bothy/worker/internal/ocr"
 )
 
 func cpuTime(b *testing.B, who int) time.Duration {
@@ -27,8 +27,8 @@ func cpuTime(b *testing.B, who int) time.Duration {
 }
 
 func discard(b *testing.B, parser *Parser, content []byte) artifact.Artifact {
-	result, err := parser.Parse(io.NewSectionReader(bytes.NewReader(content), 0, int64(len(content))), io.Discard,
-		document.Limits{Bytes: 1 << 30, Time: time.Hour})
+	result, err := parser.Parse(inMemory(content), io.Discard,
+		document.Limits{Bytes: 1 << 30, Time: time.Hour}, ocr.Program{})
 	require.NoError(b, err)
 	return result
 }

@@ -29,14 +29,9 @@ func NewParser(cacheDir string, pdfMemoryBytes int64) *Parser {
 // Close frees the PDF engine.
 func (p *Parser) Close() error { return p.pdf.Close() }
 
-// Parse writes a file's text to out. Any fault of the file is reported in the artifact. An error
-// means that the machine failed, and says nothing about the file.
-func (p *Parser) Parse(file *io.SectionReader, out io.Writer, limits document.Limits) (artifact.Artifact, error) {
-	return p.ParseWithOCR(file, out, limits, ocr.Program{})
-}
-
-// ParseWithOCR is like Parse, but reads the scans that Parse only counts.
-func (p *Parser) ParseWithOCR(file *io.SectionReader, out io.Writer, limits document.Limits, program ocr.Program) (artifact.Artifact, error) {
+// Parse writes a file's text to out. With the zero Program it counts scans, and does not read them. Any fault
+// of the file is reported in the artifact. An error means that the machine failed, and says nothing about the file.
+func (p *Parser) Parse(file *io.SectionReader, out io.Writer, limits document.Limits, program ocr.Program) (artifact.Artifact, error) {
 	w := document.NewWriter(out, limits)
 	r := &parseState{pdf: p.pdf, w: w, budget: archive.NewBudget(file.Size()), scans: ocr.Scans{Program: program}}
 	metadata, readErr := r.read(file)

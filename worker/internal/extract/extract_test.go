@@ -1,8 +1,6 @@
 package extract
 
 import (
-	"bytes"
-	"io"
 	"strings"
 	"testing"
 	"time"
@@ -15,6 +13,7 @@ import (
 	"bothy.example/bothy/internal/artifact"
 	"bothy.example/bothy/worker/internal/document"
 	"bothy.example/bothy/worker/internal/fixture"
+	"bothy.example/bothy/worker/internal/ocr"
 )
 
 func newParser(t testing.TB) *Parser {
@@ -34,7 +33,7 @@ func parse(t testing.TB, content []byte) (artifact.Artifact, string) {
 func parseWith(t testing.TB, parser *Parser, content []byte, limits document.Limits) (artifact.Artifact, string) {
 	t.Helper()
 	var out strings.Builder
-	result, err := parser.Parse(io.NewSectionReader(bytes.NewReader(content), 0, int64(len(content))), &out, limits)
+	result, err := parser.Parse(inMemory(content), &out, limits, ocr.Program{})
 	require.NoError(t, err)
 	text := out.String()
 	require.NotContains(t, result.Reason+text, errPanic.Error())

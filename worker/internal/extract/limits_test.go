@@ -21,6 +21,7 @@ import (
 	"bothy.example/bothy/internal/artifact"
 	"bothy.example/bothy/worker/internal/document"
 	"bothy.example/bothy/worker/internal/fixture"
+	"bothy.example/bothy/worker/internal/ocr"
 )
 
 func TestImagesGiveFormatAndDimensions(t *testing.T) {
@@ -127,6 +128,6 @@ func TestAFullDiskIsNotTheDocumentsFault(t *testing.T) {
 	full := errors.New("no space left")
 	reader, writer := io.Pipe()
 	_ = reader.CloseWithError(full)
-	_, err := newParser(t).Parse(io.NewSectionReader(strings.NewReader(samplePage), 0, int64(len(samplePage))), writer, generousLimits())
+	_, err := newParser(t).Parse(io.NewSectionReader(strings.NewReader(samplePage), 0, int64(len(samplePage))), writer, generousLimits(), ocr.Program{})
 	assert.ErrorIs(t, err, full)
 }

@@ -33,13 +33,9 @@ func tesseract(t testing.TB) ocr.Program {
 	return program
 }
 
-func section(content []byte) *io.SectionReader {
-	return io.NewSectionReader(bytes.NewReader(content), 0, int64(len(content)))
-}
-
 func render(t testing.TB, parser *Parser, content []byte, page, width int) *image.RGBA {
 	var out bytes.Buffer
-	require.NoError(t, parser.Render(section(content), page, width, &out))
+	require.NoError(t, parser.Render(inMemory(content), page, width, &out))
 	decoded, err := png.Decode(&out)
 	require.NoError(t, err)
 	return decoded.(*image.RGBA)
@@ -52,7 +48,7 @@ func printed(t testing.TB, parser *Parser, content string) *image.Gray {
 
 func readScans(t testing.TB, parser *Parser, content []byte) (artifact.Artifact, string) {
 	var out strings.Builder
-	result, err := parser.ParseWithOCR(section(content), &out, generousLimits(), tesseract(t))
+	result, err := parser.Parse(inMemory(content), &out, generousLimits(), tesseract(t))
 	require.NoError(t, err)
 	return result, out.String()
 }
@@ -136,8 +132,8 @@ func TestRender(t *testing.T) {
 	assert.Equal(t, image.Pt(792, 612), page.Rect.Size())
 	assert.Equal(t, red, page.RGBAAt(780, 10))
 	assert.Equal(t, color.RGBA{255, 255, 255, 255}, page.RGBAAt(10, 10))
-	assert.EqualError(t, parser.Render(section(file), 3, 100, io.Discard), "its last page is 2")
-	assert.ErrorContains(t, parser.Render(section([]byte("<p>Text")), 1, 100, io.Discard), "only PDFs and images")
+	assert.EqualError(t, parser.Render(inMemory(file), 3, 100, io.Discard), "its last page is 2")
+	assert.ErrorContains(t, parser.Render(inMemory([]byte("<p>Text")), 1, 100, io.Discard), "only PDFs and images")
 
 	// A camera saves a photo as the sensor saw it, and says in EXIF how to turn it.
 	sensor := image.NewGray(image.Rect(0, 0, 64, 32))
