@@ -71,9 +71,9 @@ type Unit struct {
 	Replaces []ID
 }
 
-// Leaf makes a unit that has no parts.
-func Leaf(kind Kind, key, text, value string) *Unit {
-	return Sealed(Unit{Kind: kind, Key: key, Text: text, Value: value})
+// Leaf makes a unit that has no parts and no key.
+func Leaf(kind Kind, text, value string) *Unit {
+	return Sealed(Unit{Kind: kind, Text: text, Value: value})
 }
 
 // Span is a unit and the offset at which it starts in its file.

@@ -17,11 +17,11 @@ const (
 )
 
 // markers writes conflicts as Git does, with mine first.
-type markers struct{ mine, theirs, lineEnd string }
+type markers struct{ theirs, lineEnd string }
 
 func newMarkers(opts Options, lineEnd string) markers {
-	oneLine := func(label string) string { return strings.Join(strings.Fields(label), " ") }
-	return markers{cmp.Or(oneLine(opts.MineLabel), "mine"), cmp.Or(oneLine(opts.TheirsLabel), "theirs"), lineEnd}
+	label := strings.Join(strings.Fields(opts.TheirsLabel), " ")
+	return markers{cmp.Or(label, "theirs"), lineEnd}
 }
 
 // appendConflict leaves the lines that both sides start and end with outside the markers.
@@ -34,7 +34,7 @@ func (m markers) appendConflict(out []byte, theirs, mine [][]byte) []byte {
 	for t > 0 && n > 0 && bytes.Equal(theirs[t-1], mine[n-1]) {
 		t, n = t-1, n-1
 	}
-	out = m.appendMarker(out, openMarker+m.mine)
+	out = m.appendMarker(out, openMarker+"mine")
 	out = m.appendMarker(appendLines(out, mine[:n]), middleMarker)
 	out = m.appendMarker(appendLines(out, theirs[:t]), closeMarker+m.theirs)
 	return appendLines(out, mine[n:])

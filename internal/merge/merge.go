@@ -32,8 +32,8 @@ type Options struct {
 	Added bool
 	// MayOverlap means that theirs may already hold the very records that mine adds to a log.
 	MayOverlap bool
-	// The labels name the sides in conflict markers.
-	MineLabel, TheirsLabel string
+	// TheirsLabel names their side in conflict markers.
+	TheirsLabel string
 	// Choices settle the conflicts, once every place has one.
 	Choices Choices
 }

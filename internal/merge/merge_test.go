@@ -28,18 +28,18 @@ func check(t *testing.T, path string, opts Options, examples []example) {
 func TestText(t *testing.T) {
 	pointer := func(content string) string { return string(lfs.PointerTo([]byte(content)).Bytes()) }
 	long := strings.Repeat("filler\n", 500)
-	check(t, "settings", Options{MineLabel: "yours", TheirsLabel: "ana,\nversion 7"}, []example{
+	check(t, "settings", Options{TheirsLabel: "ana,\nversion 7"}, []example{
 		{"bytes are kept", "a\r\n\xff\nc", "A\r\n\xff\nc", "a\r\n\xff\nC", "A\r\n\xff\nC", ""},
 		{"long common ends", long + "a\nb\nc\n" + long, long + "A\nb\nc\n" + long, long + "a\nb\nC\n" + long, long + "A\nb\nC\n" + long, ""},
 		{"one change twice", "a\nb\nc\n", "A\nb\nc\n", "A\nb\nC\n", "A\nb\nC\n", ""},
-		{"markers use the file's line ends", "a\r\nb", "a\r\nT", "a\r\nM", "a\r\n<<<<<<< yours\r\nM\r\n=======\r\nT\r\n>>>>>>> ana, version 7\r\n", BothEdited},
-		{"two appends", "a\n", "a\nT\n", "a\nM\n", "a\n<<<<<<< yours\nM\n=======\nT\n>>>>>>> ana, version 7\n", BothEdited},
+		{"markers use the file's line ends", "a\r\nb", "a\r\nT", "a\r\nM", "a\r\n<<<<<<< mine\r\nM\r\n=======\r\nT\r\n>>>>>>> ana, version 7\r\n", BothEdited},
+		{"two appends", "a\n", "a\nT\n", "a\nM\n", "a\n<<<<<<< mine\nM\n=======\nT\n>>>>>>> ana, version 7\n", BothEdited},
 		{"two binaries", "\x00a", "\x00b", "\x00c", "", Binary},
 		{"one binary twice", "\x00a", "\x00b", "\x00b", "\x00b", ""},
 		{"two pointers", pointer("a"), pointer("b"), pointer("c"), "", Binary},
 		{"JSON stays valid", "[\n1,\n2,\n3\n]", "[\n0,\n2,\n3\n]", "[\n1,\n2,\n4\n]", "[\n0,\n2,\n4\n]", ""},
 		{"JSON breaks", "[\n1\n\n]\n", "[\n\n]\n", "[\n1\n\n,2]\n",
-			"[\n<<<<<<< yours\n1\n=======\n>>>>>>> ana, version 7\n\n<<<<<<< yours\n,2]\n=======\n]\n>>>>>>> ana, version 7\n", InvalidJSON},
+			"[\n<<<<<<< mine\n1\n=======\n>>>>>>> ana, version 7\n\n<<<<<<< mine\n,2]\n=======\n]\n>>>>>>> ana, version 7\n", InvalidJSON},
 	})
 }
 

@@ -22,7 +22,7 @@ type TakenOut struct {
 }
 
 func wholeTree(id string) *content.Unit {
-	return content.Joined(content.Unit{Kind: content.Document, Children: []*content.Unit{content.Leaf(content.Line, "", id, id)}})
+	return content.Joined(content.Unit{Kind: content.Document, Children: []*content.Unit{content.Leaf(content.Line, id, id)}})
 }
 
 // takeOutOpaque reverses one change, which ended with a step, with the caller's help.

@@ -30,11 +30,7 @@ type Folder struct {
 }
 
 // Move is one renamed file.
-type Move struct {
-	From, To string
-	// Edited means that the two are only similar.
-	Edited bool
-}
+type Move struct{ From, To string }
 
 // namesCompared is how many names at the end of a path can tell identical files apart.
 const namesCompared = 3
@@ -154,7 +150,7 @@ func pairSimilar(similar map[string][]string) []Move {
 			targets = slices.DeleteFunc(targets, func(to string) bool { return lastNames(to, 1) != lastNames(from, 1) })
 		}
 		if len(targets) == 1 && claims[targets[0]] == 1 {
-			moves = append(moves, Move{From: from, To: targets[0], Edited: true})
+			moves = append(moves, Move{From: from, To: targets[0]})
 		}
 	}
 	return moves

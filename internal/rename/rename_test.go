@@ -47,7 +47,6 @@ func pairs(t testing.TB, before, after tree) tree {
 	found := tree{}
 	for _, move := range moves {
 		found[move.From] = move.To
-		require.Equal(t, before[move.From] != after[move.To], move.Edited)
 	}
 	return found
 }

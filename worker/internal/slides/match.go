@@ -33,7 +33,7 @@ func match(earlier, later []*content.Unit) []int {
 
 func leaves(texts []string) (units []*content.Unit) {
 	for _, text := range texts {
-		units = append(units, content.Leaf(content.Sentence, "", text, text))
+		units = append(units, content.Leaf(content.Sentence, text, text))
 	}
 	return units
 }

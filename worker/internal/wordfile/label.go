@@ -72,7 +72,7 @@ func container(unit content.Unit, gap string) *content.Unit {
 
 func storyUnit(story *block, keys map[*block]tableKeys) *content.Unit {
 	// Two paragraphs that were both added at the very start of a text would be joined, so something stands before them.
-	root := content.Unit{Kind: content.Document, Children: []*content.Unit{content.Leaf(content.Line, "", "", "\x00")}}
+	root := content.Unit{Kind: content.Document, Children: []*content.Unit{content.Leaf(content.Line, "", "\x00")}}
 	for _, child := range story.children {
 		if child.kind == tableBlock {
 			root.Children = append(root.Children, tableUnit(child, keys[child]))
@@ -87,13 +87,13 @@ func paragraphUnit(b *block) *content.Unit {
 	paragraph := content.Unit{Kind: content.Paragraph}
 	for _, each := range b.sentences() {
 		if each.leaf == nil {
-			each.leaf = content.Leaf(content.Sentence, "", shown(each.words), strings.TrimLeft(says(each.words), " \t"))
+			each.leaf = content.Leaf(content.Sentence, shown(each.words), strings.TrimLeft(says(each.words), " \t"))
 		}
 		paragraph.Children = append(paragraph.Children, new(*each.leaf))
 	}
 	first := paragraph.Children[0]
 	if b.kind != paragraphBlock {
-		return content.Leaf(content.Record, "", b.shown(), b.says())
+		return content.Leaf(content.Record, b.shown(), b.says())
 	} else if len(paragraph.Children) > 1 || first.Value != "" {
 		return container(paragraph, " ")
 	}
@@ -105,9 +105,9 @@ func paragraphUnit(b *block) *content.Unit {
 		}
 	}
 	if said == "" {
-		return content.Leaf(content.Blank, "", "", "")
+		return content.Leaf(content.Blank, "", "")
 	}
-	return content.Leaf(content.Line, "", first.Text, said)
+	return content.Leaf(content.Line, first.Text, said)
 }
 
 func tableUnit(table *block, keys tableKeys) *content.Unit {

@@ -65,7 +65,7 @@ func (b *builder) commentRun(beyond int) part {
 		b.at = next
 	}
 	b.units++
-	run := content.Leaf(content.Comment, "", b.text[start:b.at], strings.TrimSuffix(lines.String(), "\n"))
+	run := content.Leaf(content.Comment, b.text[start:b.at], strings.TrimSuffix(lines.String(), "\n"))
 	return part{Span: content.Span{Start: start, Unit: run}}
 }
 

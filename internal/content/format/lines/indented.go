@@ -39,7 +39,7 @@ func (p *outliner) line() content.Span {
 	at := p.rest[0]
 	p.rest, p.indents = p.rest[1:], p.indents[1:]
 	value := p.text[at.Start:at.End]
-	return content.Span{Start: at.Start, Unit: content.Leaf(content.Line, "", value, value)}
+	return content.Span{Start: at.Start, Unit: content.Leaf(content.Line, value, value)}
 }
 
 func (p *outliner) block(depth int) content.Span {

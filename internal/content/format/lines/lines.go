@@ -48,7 +48,7 @@ func Parse(text string, kind content.Kind) (*content.Unit, error) {
 	children := make([]content.Span, 0, len(all))
 	for _, line := range all {
 		if value := text[line.Start:line.End]; kind != content.Record || value != "" {
-			children = append(children, content.Span{Start: line.Start, Unit: content.Leaf(kind, "", value, value)})
+			children = append(children, content.Span{Start: line.Start, Unit: content.Leaf(kind, value, value)})
 		}
 	}
 	return content.Container(content.Unit{Kind: content.Document, Joint: Ending(text)}, text, 0, len(text), children).Unit, nil

@@ -195,7 +195,7 @@ func (p *parser) indentedLines(all []line) (used int) {
 func (p *parser) code(all []line, key string, in nesting) content.Span {
 	children := make([]content.Span, len(all))
 	for i, l := range all {
-		children[i] = content.Span{Start: l.Start, Unit: content.Leaf(content.Line, "", p.text(l), p.text(l))}
+		children[i] = content.Span{Start: l.Start, Unit: content.Leaf(content.Line, p.text(l), p.text(l))}
 	}
 	p.count(len(all))
 	unit := content.Unit{Kind: content.Code, Key: key, Unique: key != "", Joint: p.lineGap(in)}
