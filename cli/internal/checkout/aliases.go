@@ -16,8 +16,6 @@ type (
 	Error = feedback.Error
 	// Change is one file's change, made locally or received.
 	Change = feedback.Change
-	// Op is what happened to a file.
-	Op = feedback.Op
 	// LeftOut is a file or folder that is not sent.
 	LeftOut = feedback.LeftOut
 	// FileDiff is the difference between a working file and its base.
@@ -26,13 +24,11 @@ type (
 	Landing = send.Landing
 	// Place is a sentence, cell, value or run of lines that is in conflict.
 	Place = state.Place
-	// Saved says where a file was moved to make room for another.
-	Saved = apply.Saved
 	// Choice is the side with which to resolve a conflict.
 	Choice = apply.Choice
 )
 
-// The values of Op.
+// The values of Change.Op.
 const (
 	Add    = feedback.Add
 	Modify = feedback.Modify
@@ -63,7 +59,7 @@ const (
 	WholeTheirs = apply.WholeTheirs
 )
 
-// The values of Conflict.Reason.
+// The values of Conflict.Reason that commands tell apart.
 const (
 	BothEdited      = decide.BothEdited
 	InvalidJSON     = decide.InvalidJSON
@@ -72,7 +68,6 @@ const (
 	Encoding        = decide.Encoding
 	Binary          = decide.Binary
 	BothAdded       = decide.BothAdded
-	EditDelete      = decide.EditDelete
 	FileFolder      = decide.FileFolder
 	Exists          = decide.Exists
 	Unfetched       = decide.Unfetched

@@ -103,7 +103,7 @@ func (c *Checkout) selection(typed []string) (pathset.Set, error) {
 // checkPathsExist refuses a path that is neither on disk nor in the repository, which is most likely a typo.
 func (c *Checkout) checkPathsExist(paths []string) error {
 	for _, path := range pathset.Of(paths).Unmatched(c.store.TrackedPaths()) {
-		mode, _, err := c.tree.Stat(path)
+		mode, err := c.tree.ModeAt(path)
 		if err != nil {
 			return err
 		}

@@ -70,7 +70,7 @@ func create(ctx context.Context, target Location, config Config, options SyncOpt
 		return Report{}, err
 	}
 	open := func(tree *worktree.Tree) (*state.Store, error) {
-		switch mode, _, err := tree.Stat(worktree.StateFile); {
+		switch mode, err := tree.ModeAt(worktree.StateFile); {
 		case err != nil:
 			return nil, err
 		case mode == worktree.Symlink:

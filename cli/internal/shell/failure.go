@@ -154,7 +154,7 @@ func statusOf(problem models.Problem) int {
 
 // Text returns the cause, the first lines and the hint.
 func (f *Failure) Text() string {
-	text := phrase.Safe(f.Detail) + "\n" + sample(f.Lines, phrase.Safe, moreInJSON)
+	text := phrase.Safe(f.Detail) + "\n" + sample(f.Lines, phrase.Safe)
 	if f.Hint != "" {
 		text += "hint: " + phrase.Safe(f.Hint) + "\n"
 	}

@@ -19,7 +19,6 @@ const (
 	ListLimit = 20
 	// mostCounted is how many further items are fetched just to count them.
 	mostCounted = 1000
-	moreInJSON  = "%d more (--json shows them)"
 )
 
 // List prints the first lines of a list, or all of them, and then how many more there are.
@@ -37,14 +36,14 @@ func List[T any](s *Shell, items []T, all bool, line func(T) string) {
 // Sample is like List, but indents its lines and refers to --json for the rest. It is
 // for commands that have no --all, or use it for something else.
 func Sample[T any](s *Shell, items []T, line func(T) string) {
-	s.Printf("%s", sample(items, line, moreInJSON))
+	s.Printf("%s", sample(items, line))
 }
 
-func sample[T any](items []T, line func(T) string, moreFormat string) string {
+func sample[T any](items []T, line func(T) string) string {
 	var text strings.Builder
 	for i, item := range items {
 		if i == ListLimit {
-			fmt.Fprintf(&text, "  "+moreFormat+"\n", len(items)-i)
+			fmt.Fprintf(&text, "  %d more (--json shows them)\n", len(items)-i)
 			break
 		}
 		fmt.Fprintf(&text, "  %s\n", line(item))

@@ -43,7 +43,7 @@ func (a *Applier) numbered(wanted string, taken func(worktree.Mode) bool) string
 	}
 	stem, extension := pathset.SplitExtension(wanted)
 	for n := 2; ; n++ {
-		if mode, _, _ := a.tree.Stat(wanted); !taken(mode) {
+		if mode, _ := a.tree.ModeAt(wanted); !taken(mode) {
 			return wanted
 		}
 		wanted = fmt.Sprintf("%s-%d%s", stem, n, extension)

@@ -95,7 +95,7 @@ func (a *Applier) joinEqualMoves(theirs, mine []rename.Move) {
 func (a *Applier) followTheirMoves(moves []rename.Move) error {
 	return a.runSteps(len(moves), func(i int) (*state.Step, error) {
 		move, source := moves[i], a.store.Entry(moves[i].From)
-		if mode, _, _ := a.tree.Stat(move.From); !mode.IsFile() || !source.NeedsUpdate() || a.tree.IsNested(move.To) {
+		if mode, _ := a.tree.ModeAt(move.From); !mode.IsFile() || !source.NeedsUpdate() || a.tree.IsNested(move.To) {
 			return nil, nil
 		}
 		gone := &state.Refresh{Before: source.Base, By: source.By, Written: a.tree.BackdatedTime()}

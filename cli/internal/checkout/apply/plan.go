@@ -154,8 +154,8 @@ func (a *Applier) recordPlan(displaced map[string]worktree.File) error {
 
 func (a *Applier) recordOutcome(step state.Step, known worktree.File) error {
 	if !step.Expect.Exists() {
-		source, _, sourceErr := a.tree.Stat(cmp.Or(step.From, stagedPath(step.Path)))
-		target, _, _ := a.tree.Stat(step.Path)
+		source, sourceErr := a.tree.ModeAt(cmp.Or(step.From, stagedPath(step.Path)))
+		target, _ := a.tree.ModeAt(step.Path)
 		if sourceErr == nil && source == worktree.Absent && target.IsFile() {
 			a.recordMade(step)
 		}

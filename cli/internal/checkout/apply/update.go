@@ -198,7 +198,7 @@ func (a *Applier) blocker(e *state.Entry) string {
 		return e.Path
 	case worktree.Absent:
 		for dir := range pathset.Parents(e.Path) {
-			if mode, _, _ := a.tree.Stat(dir); mode.IsFile() {
+			if mode, _ := a.tree.ModeAt(dir); mode.IsFile() {
 				return dir
 			}
 		}

@@ -117,7 +117,7 @@ func (f *folder) remove(path string) error {
 	}
 	delete(f.intact, pathrule.Fold(path))
 	delete(f.unchecked, pathrule.Fold(path))
-	if mode, _, _ := f.tree.Stat(path); !mode.IsFile() {
+	if mode, _ := f.tree.ModeAt(path); !mode.IsFile() {
 		return nil
 	}
 	defer f.tree.RemoveEmptyParents(path)

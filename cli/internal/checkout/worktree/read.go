@@ -38,28 +38,28 @@ func (t *Tree) Start(file string, limit int) []byte {
 	return start[:n]
 }
 
-// Stat returns the kind and size of what is at a path.
-func (t *Tree) Stat(file string) (Mode, int64, error) {
+// ModeAt returns the kind of what is at a path.
+func (t *Tree) ModeAt(file string) (Mode, error) {
 	var info unix.Stat_t
 	err := t.inParent(file, false, func(parent Folder, name string) error { return parent.stat(name, &info) })
 	switch {
 	case IsMissing(err):
-		return Absent, 0, nil
+		return Absent, nil
 	case err != nil:
-		return Absent, 0, err
+		return Absent, err
 	}
-	return modeOf(&info), info.Size, nil
+	return modeOf(&info), nil
 }
 
 // Exists reports whether anything can be seen at a path.
 func (t *Tree) Exists(file string) bool {
-	mode, _, _ := t.Stat(file)
+	mode, _ := t.ModeAt(file)
 	return mode != Absent
 }
 
 // IsNested reports whether a path is inside another checkout.
 func (t *Tree) IsNested(file string) bool {
-	_, _, err := t.Stat(file)
+	_, err := t.ModeAt(file)
 	return errors.Is(err, ErrNested)
 }
 
