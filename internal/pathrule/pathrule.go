@@ -184,3 +184,9 @@ func TextPath(document string) string {
 	}
 	return ParsedDir + "/" + dir + name + extension
 }
+
+// IsGitSettings reports whether Git itself must read the file, so that it cannot be in LFS.
+func IsGitSettings(filePath string) bool {
+	name := path.Base(filePath)
+	return name == ".gitattributes" || name == ".gitignore"
+}

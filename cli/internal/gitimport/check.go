@@ -107,7 +107,7 @@ func (r *rehearsal) checkSendable(c change) bool {
 	switch {
 	case c.blob == nil:
 		return refuse("submodule", "is a submodule")
-	case isSettings(c.path) && (c.blob.upload != nil || c.mode == modeSymlink):
+	case pathrule.IsGitSettings(c.path) && (c.blob.upload != nil || c.mode == modeSymlink):
 		return refuse("mode", "must be an ordinary, short file of UTF-8 text")
 	}
 	return true

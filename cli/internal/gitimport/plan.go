@@ -219,12 +219,8 @@ func message(commit commit) string {
 	return cmp.Or(strings.TrimSpace(strings.ToValidUTF8(text, "\ufffd")), "(no message)")
 }
 
-// isSettings reports whether Git itself reads the file, which therefore cannot be in LFS.
-func isSettings(filePath string) bool {
-	name := path.Base(filePath)
-	return name == attributesFile || name == ".gitignore"
-}
-
 // isShared reports whether a path is the top .gitignore or .gitattributes. Every
 // repository starts with those, and an import keeps their lines.
-func isShared(filePath string) bool { return isSettings(filePath) && path.Dir(filePath) == "." }
+func isShared(filePath string) bool {
+	return pathrule.IsGitSettings(filePath) && path.Dir(filePath) == "."
+}

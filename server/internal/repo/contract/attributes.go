@@ -122,7 +122,7 @@ func (a *Attributes) Managed() (map[string]bool, error) {
 // ByPattern reports whether the users' own lines send a path to LFS, and whether any of them matched it.
 // It ignores the managed block. The attributes file in the nearest folder wins.
 func (a *Attributes) ByPattern(filePath string) (lfs, decided bool, err error) {
-	if IsGitSettings(filePath) {
+	if pathrule.IsGitSettings(filePath) {
 		return false, true, nil
 	}
 	for folder := filePath; folder != "" && !decided; {
@@ -170,12 +170,6 @@ func (a *Attributes) rules(folder string) (*filterRules, error) {
 	}
 	a.folders[folder] = rules
 	return rules, nil
-}
-
-// IsGitSettings reports whether Git itself must read the file, so that it cannot be in LFS.
-func IsGitSettings(filePath string) bool {
-	name := path.Base(filePath)
-	return name == AttributesFile || name == ".gitignore"
 }
 
 // FolderOf returns the folder of a path, "" for the top one.

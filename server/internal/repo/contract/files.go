@@ -22,7 +22,7 @@ const (
 // InlineLimit is how large a file may be outside LFS. wasText says that it is stored there already.
 func (c Contract) InlineLimit(filePath string, wasText bool) int64 {
 	switch {
-	case IsGitSettings(filePath):
+	case pathrule.IsGitSettings(filePath):
 		return maxSettingsBytes
 	case wasText && !c.TextOnly:
 		return lfs.MaxTextSize
@@ -33,7 +33,7 @@ func (c Contract) InlineLimit(filePath string, wasText bool) int64 {
 // NeedsLFS reports whether a new file's content must be moved to LFS. It is
 // always false in a knowledge repository, which has no LFS.
 func (c Contract) NeedsLFS(filePath string, content []byte) bool {
-	return !c.TextOnly && !IsGitSettings(filePath) && (int64(len(content)) > c.MaxInlineBytes || lfs.IsBinary(content))
+	return !c.TextOnly && !pathrule.IsGitSettings(filePath) && (int64(len(content)) > c.MaxInlineBytes || lfs.IsBinary(content))
 }
 
 // StaysText reports whether text of some size that replaces a file is kept out of LFS, whatever NeedsLFS says.
@@ -78,12 +78,12 @@ func (c Contract) fileTooLarge(filePath string) models.Violation {
 
 func (in *inspection) checkFile(change Change) error {
 	switch mode := change.After.Mode; {
-	case mode == gitstore.Symlink && !IsGitSettings(change.Path):
+	case mode == gitstore.Symlink && !pathrule.IsGitSettings(change.Path):
 		return in.checkLink(change)
 	case mode != gitstore.Regular && mode != gitstore.Executable:
 		in.violate("mode", change.Path, "Make it an ordinary file.", "%q has the mode %o", change.Path, uint32(mode))
 		return nil
-	case change.Blob.InLFS() && IsGitSettings(change.Path):
+	case change.Blob.InLFS() && pathrule.IsGitSettings(change.Path):
 		in.violateSettings(change.Path)
 		return nil
 	}
@@ -129,7 +129,7 @@ func (in *inspection) checkInline(change Change, shrinks bool) error {
 			return err
 		}
 	}
-	if change.Blob.Size > in.Contract.MaxFileBytes && !shrinks && !in.Rollback && !IsGitSettings(change.Path) {
+	if change.Blob.Size > in.Contract.MaxFileBytes && !shrinks && !in.Rollback && !pathrule.IsGitSettings(change.Path) {
 		in.Violations = append(in.Violations, in.Contract.fileTooLarge(change.Path))
 		return nil
 	}
@@ -137,7 +137,7 @@ func (in *inspection) checkInline(change Change, shrinks bool) error {
 	switch {
 	case err != nil:
 		return err
-	case lfs.IsBinary(content) && IsGitSettings(change.Path):
+	case lfs.IsBinary(content) && pathrule.IsGitSettings(change.Path):
 		in.violateSettings(change.Path)
 	case lfs.IsBinary(content):
 		in.violateInline("binary", change.Path, "%q is binary, and only text can be stored outside LFS", change.Path)
@@ -174,7 +174,7 @@ func (in *inspection) violateSettings(filePath string) {
 func (in *inspection) violateInline(rule, filePath, format string, args ...any) {
 	violation := models.Violation{Rule: rule, Path: filePath, Message: fmt.Sprintf(format, args...)}
 	switch {
-	case IsGitSettings(filePath):
+	case pathrule.IsGitSettings(filePath):
 		violation.Fix = "Save it as UTF-8 text, and keep it short."
 	case in.Contract.TextOnly:
 		violation.Fix = "A knowledge repository holds only text pages. " + textOnlyFix

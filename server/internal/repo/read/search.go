@@ -8,7 +8,7 @@ import (
 
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/artifact"
-	"bothy.example/bothy/server/internal/repo/contract"
+	"bothy.example/bothy/internal/pathrule"
 	"bothy.example/bothy/server/internal/repo/gitstore"
 	"bothy.example/bothy/server/internal/repo/read/search"
 )
@@ -48,7 +48,7 @@ func (c *corpus) Files(ctx context.Context) ([]search.File, error) {
 		return nil, err
 	}
 	files = slices.DeleteFunc(files, func(file listedFile) bool {
-		return file.entry.Mode == gitstore.Symlink || c.proseOnly && contract.IsGitSettings(file.path)
+		return file.entry.Mode == gitstore.Symlink || c.proseOnly && pathrule.IsGitSettings(file.path)
 	})
 	documents, err := c.read.documents(ctx, slices.DeleteFunc(slices.Clone(files), func(file listedFile) bool { return !isDocument(file) }))
 	if err != nil {
