@@ -90,7 +90,7 @@ func runsOnAtHyphen(above, l line) bool {
 
 // continued returns text followed by its next line.
 func (h *hyphenation) continued(text, next string) string {
-	if text == "" || isUnspaced(lastRune(text)) && isUnspaced(firstRune(next)) {
+	if text == "" || IsUnspaced(lastRune(text)) && IsUnspaced(firstRune(next)) {
 		return text + next
 	}
 	if !endsInHyphen(text) {

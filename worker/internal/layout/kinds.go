@@ -23,8 +23,8 @@ func startsLower(text string) bool {
 	return unicode.IsLower(firstRune(strings.TrimPrefix(text, "("))) && !isMarker(text)
 }
 
-// isUnspaced reports whether r is of a script that puts no spaces between words.
-func isUnspaced(r rune) bool {
+// IsUnspaced reports whether r is of a script that puts no spaces between words.
+func IsUnspaced(r rune) bool {
 	return 0x2e80 <= r && r <= 0x9fff || 0xf900 <= r && r <= 0xfaff || 0xff00 <= r && r <= 0xff9f || 0x20000 <= r && r <= 0x3ffff
 }
 

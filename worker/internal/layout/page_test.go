@@ -18,7 +18,7 @@ func widthOf(text string) (width float64) {
 		switch {
 		case strings.ContainsRune(" .,:;()-iljtfr", r):
 			width += 2.8
-		case isUnspaced(r):
+		case IsUnspaced(r):
 			width += 10
 		case r == 'm' || r == 'w' || 'A' <= r && r <= 'Z':
 			width += 7

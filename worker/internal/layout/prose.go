@@ -106,7 +106,7 @@ func sideLineOf(r row) sideLine {
 	l := sideLine{box: r.box, text: p.text, words: len(p.words), firstWord: p.words[0].width(), isSplit: len(phrases) > 1}
 	last := phrases[len(phrases)-1]
 	l.endsInPage = len(phrases) <= 2 && hasLetter(p.text) && unicode.IsDigit(lastRune(last.text)) && (len(phrases) == 2 && last.words[0].followsLeader || strings.Contains(p.text, ", "))
-	if isUnspaced(firstRune(p.text)) || isUnspaced(lastRune(p.text)) {
+	if IsUnspaced(firstRune(p.text)) || IsUnspaced(lastRune(p.text)) {
 		l.words, l.firstWord = max(l.words, utf8.RuneCountInString(p.text)/3), p.size
 	}
 	return l

@@ -39,7 +39,7 @@ func touch(a, b word, drawn rules) bool {
 		limit = 0.2
 	case !a.joins:
 		return false
-	case isUnspaced(lastRune(a.text)) && isUnspaced(firstRune(b.text)):
+	case IsUnspaced(lastRune(a.text)) && IsUnspaced(firstRune(b.text)):
 		limit = 0.35
 	case unicode.IsDigit(lastRune(a.text)) && unicode.IsDigit(firstRune(b.text)) && a.shift == b.shift && gap < -0.2:
 		return false

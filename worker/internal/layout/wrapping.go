@@ -213,7 +213,7 @@ func (w wrap) isCertain() bool {
 	if endsOpen(w.above.text) {
 		return isFull || startsLower(w.below.text)
 	}
-	if isUnspaced(lastRune(w.above.text)) {
+	if IsUnspaced(lastRune(w.above.text)) {
 		return w.above.width() > max(w.room-w.above.size, 10*w.above.size)
 	}
 	return isFull && !w.endsLabel() && startsLower(w.below.text) && (w.changesCase() || len(w.above.words) > 3)

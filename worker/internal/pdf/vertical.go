@@ -8,16 +8,11 @@ import (
 	"bothy.example/bothy/worker/internal/layout"
 )
 
-// isEastAsian reports whether r is of a script that is written without spaces, across or down the page.
-func isEastAsian(r rune) bool {
-	return 0x2e80 <= r && r <= 0x9fff || 0xf900 <= r && r <= 0xfaff || 0xff00 <= r && r <= 0xff9f || 0x20000 <= r && r <= 0x3ffff
-}
-
 // endOfVertical returns where the vertical text at start ends, or start+1 if there is none. Such
 // text has upright glyphs, each right under the one before. Lines of horizontal text are further apart.
 func endOfVertical(glyphs []glyph, start int) int {
 	end, letters := start+1, 0
-	isWide := func(g glyph) bool { r := first(g.text); return isEastAsian(r) || unicode.Is(unicode.Hangul, r) }
+	isWide := func(g glyph) bool { r := first(g.text); return layout.IsUnspaced(r) || unicode.Is(unicode.Hangul, r) }
 	if len(glyphs[start].text) == 1 && (end == len(glyphs) || len(glyphs[end].text) == 1) {
 		return end
 	}

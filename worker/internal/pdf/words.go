@@ -150,7 +150,7 @@ func (p *textPage) isSpaced(a, b glyph) bool {
 	}
 	// PDFium guesses badly in scripts that join their letters or have no spaces.
 	if left, right := first(a.text), first(b.text); b.space == guessedSpace &&
-		(isEastAsian(left) && isEastAsian(right) || layout.IsRightToLeft(left) && layout.IsRightToLeft(right)) {
+		(layout.IsUnspaced(left) && layout.IsUnspaced(right) || layout.IsRightToLeft(left) && layout.IsRightToLeft(right)) {
 		return false
 	}
 	gap, _ := gapBetween(a, b)

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"bothy.example/bothy/internal/content"
+	"bothy.example/bothy/internal/textcode"
 )
 
 // MayBeOneSentence returns the runs of sentences in a paragraph or an item that may really be one.
@@ -64,7 +65,7 @@ func mayBeInnerMark(text, next string) bool {
 	if mark != '.' {
 		return isName && (mark == '!' || mark == '?')
 	}
-	if listed(titles, word) || isASCII(word) && word != strings.ToUpper(word) && !strings.ContainsAny(strings.ToLower(word), "aeiouy") {
+	if listed(titles, word) || textcode.IsASCII(word) && word != strings.ToUpper(word) && !strings.ContainsAny(strings.ToLower(word), "aeiouy") {
 		return true
 	}
 	return !isName && utf8.RuneCountInString(word) <= longest && strings.IndexAny(next, "0123456789$€£") == 0

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"bothy.example/bothy/internal/content"
+	"bothy.example/bothy/internal/textcode"
 )
 
 // piece is the part of a sentence that lies on one line.
@@ -64,7 +65,7 @@ func (p *parser) pieces(all []line) []piece {
 
 // value is a sentence's words with one space between them, however it is wrapped.
 func (p *parser) value(pieces []piece) string {
-	if text := p.text(pieces[0].line); len(pieces) == 1 && !strings.Contains(text, "  ") && !strings.Contains(text, "\t") && isASCII(text) {
+	if text := p.text(pieces[0].line); len(pieces) == 1 && !strings.Contains(text, "  ") && !strings.Contains(text, "\t") && textcode.IsASCII(text) {
 		return text
 	}
 	var value strings.Builder
@@ -79,15 +80,6 @@ func (p *parser) value(pieces []piece) string {
 		}
 	}
 	return value.String()
-}
-
-func isASCII(text string) bool {
-	for i := range len(text) {
-		if text[i] >= utf8.RuneSelf {
-			return false
-		}
-	}
-	return true
 }
 
 // closers may follow the punctuation that ends a sentence.
