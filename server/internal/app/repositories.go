@@ -1,22 +1,18 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"io"
 	"net/http"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"bothy.example/bothy/internal/artifact"
 	"bothy.example/bothy/internal/blob"
-	"bothy.example/bothy/internal/blob/signed"
 	"bothy.example/bothy/internal/crashpoint"
 	"bothy.example/bothy/internal/ledger"
 	"bothy.example/bothy/internal/office"
 	"bothy.example/bothy/server/internal/budget"
-	"bothy.example/bothy/server/internal/edge/cutoff"
 	"bothy.example/bothy/server/internal/repo"
 	repoapi "bothy.example/bothy/server/internal/repo/api"
 	"bothy.example/bothy/server/internal/repo/ask"
@@ -26,13 +22,9 @@ import (
 	"bothy.example/bothy/server/internal/repo/read"
 	"bothy.example/bothy/server/internal/repo/upkeep"
 	"bothy.example/bothy/server/internal/repo/write"
-	"bothy.example/bothy/server/internal/storage"
 	"bothy.example/bothy/server/internal/storage/space"
 	"bothy.example/bothy/worker"
 )
-
-// cacheFolder is an entry of the data folder.
-const cacheFolder = "cache"
 
 // cellStores is what the git and worker roles share.
 type cellStores struct {
@@ -103,32 +95,6 @@ func (p *process) addGitService(s cellStores, check verify) (http.Handler, error
 	}), nil
 }
 
-func (p *process) addWorkers(s *cellStores) error {
-	pool, err := worker.New(worker.Config{
-		Outbox: s.ledger, Source: s.repos, Artifacts: s.artifacts, Command: p.ParserCommand, Size: p.Parsers,
-		OCRLanguages: p.OCRLanguages, CacheDir: p.parserCache(), Logger: p.logger, Metrics: p.metrics, CrashAt: s.trap,
-	})
-	if err != nil {
-		return err
-	}
-	editors, err := worker.NewOffice(worker.Config{Command: p.ParserCommand, CacheDir: p.parserCache(), Metrics: p.metrics})
-	if err != nil {
-		return err
-	}
-	p.jobs = append(p.jobs, pool.Run, editors.Run)
-	s.ocrLanguages, s.office = pool.OCRLanguages, editors.Do
-	return nil
-}
-
-// parserCache is the user's cache folder or, for a user without a home, one in the data folder.
-func (p *process) parserCache() string {
-	base, err := os.UserCacheDir()
-	if dir := filepath.Join(base, "bothy", "parser"); err == nil && os.MkdirAll(dir, 0o700) == nil {
-		return dir
-	}
-	return p.stores.Data.Path(cacheFolder)
-}
-
 // trappedTexts marks the step between the two writes that store a parsed document.
 type trappedTexts struct {
 	blob.Store
@@ -141,39 +107,4 @@ func (s trappedTexts) Put(ctx context.Context, key string, content io.Reader, wa
 		s.trap.Reach(crashpoint.TextStored)
 	}
 	return err
-}
-
-// openBlobs opens the blob store. Its links point at this server, unless clients can reach the store directly.
-func (p *process) openBlobs(ctx context.Context, s *cellStores) error {
-	lifetime := cmp.Or(p.LinkLifetime, storage.DefaultLinkLifetime)
-	blobs, direct, err := p.stores.OpenBlobs(ctx, lifetime)
-	if err != nil {
-		return err
-	}
-	if direct == nil {
-		blobs = space.Blobs{Store: blobs, Guard: p.stores.Disk}
-	}
-	var check cutoff.Check
-	if p.plays(roleGit) {
-		check = p.registration.Revocations.Check
-	}
-	relay, err := p.openLinks(ctx, func(key []byte) *cutoff.Links {
-		return &cutoff.Links{Signed: signed.New(blobs, key, lifetime, p.logger), Check: check}
-	})
-	if err != nil {
-		return err
-	}
-	if p.plays(roleGit) {
-		p.routes.Handle(signed.Prefix, relay)
-	}
-	s.blobs, s.relay = blobs, relay
-	switch {
-	case direct == nil:
-		s.links = space.Links{Linker: relay, Guard: p.stores.Disk}
-	case p.RelayLFS:
-		s.links = relay
-	default:
-		s.links = direct
-	}
-	return nil
 }
