@@ -3,13 +3,9 @@ package send
 import (
 	"cmp"
 	"crypto/sha256"
-	"fmt"
 	"io"
-	"net/http"
 	"os"
 	"slices"
-	"strings"
-	"unicode/utf8"
 
 	"bothy.example/bothy/cli/internal/checkout/decide"
 	"bothy.example/bothy/cli/internal/checkout/feedback"
@@ -83,30 +79,6 @@ func (b *builder) addAll(edits []*state.Entry) (more bool, err error) {
 	return false, nil
 }
 
-// check refuses the paths and texts that the server would refuse, before anything is uploaded. JSON could not even carry some of them.
-func (b *builder) check(edits []*state.Entry) error {
-	var violations []models.Violation
-	for _, entry := range edits {
-		if err := pathrule.Check(entry.Path); err != nil {
-			violations = append(violations, models.Violation{
-				Rule: "path", Path: entry.Path, Message: fmt.Sprintf("%q %v", entry.Path, err), Fix: "Rename it, or add it to .gitignore.",
-			})
-		} else if b.outgrewText(entry) {
-			message, fix := lfs.TextTooLarge(entry.Path, entry.Disk.Size)
-			violations = append(violations, models.Violation{Rule: "max_inline_bytes", Path: entry.Path, Message: message, Fix: fix})
-		}
-	}
-	if len(violations) == 0 {
-		return nil
-	}
-	return Refusal(violations)
-}
-
-// outgrewText reports whether sending a file would turn text that others may be writing to into a pointer.
-func (b *builder) outgrewText(e *state.Entry) bool {
-	return isText(e.Base) && e.Base.Size > 0 && !e.Disk.Pointer && e.Disk.Size > lfs.MaxTextSize && !lfs.IsBinary(b.tree.Start(e.Path, lfs.SniffSize))
-}
-
 func isText(base state.Blob) bool {
 	return base.Exists() && !base.Pointer && base.Mode != worktree.Symlink
 }
@@ -117,14 +89,6 @@ func (b *builder) inlineLimit(e *state.Entry) int64 {
 		return lfs.MaxTextSize
 	}
 	return b.store.MaxInlineBytes
-}
-
-// Refusal is the error that the server would give for violations, of which there must be at least one.
-func Refusal(violations []models.Violation) error {
-	return &bothy.Problem{Problem: models.Problem{
-		Status: http.StatusUnprocessableEntity, Title: http.StatusText(http.StatusUnprocessableEntity), Code: bothy.CodeContractViolation,
-		Detail: violations[0].Message, Hint: violations[0].Fix, Violations: violations,
-	}}
 }
 
 func (b *builder) add(change feedback.Change) (fits bool, err error) {
@@ -297,37 +261,6 @@ func changedMode(e *state.Entry) string {
 		return ""
 	}
 	return e.Disk.Mode.APIName()
-}
-
-// encodedSize is an upper bound on the operation's size as JSON. It counts the bytes that a put keeps too, since the server must hold them.
-func (o operation) encodedSize() int {
-	size := changeOverhead + escapedSize(o.Path) + escapedSize(o.To)
-	if o.Keep != nil {
-		size += int(o.Keep.Start + o.Keep.End)
-	}
-	if o.Text != nil {
-		size += escapedSize(*o.Text)
-	}
-	if o.Base64 != nil {
-		size += len(*o.Base64) * 4 / 3
-	}
-	return size
-}
-
-// asciiGrowth has, as a digit for each ASCII character, how many bytes JSON's escape adds to it.
-const asciiGrowth = "55555555511551555555555555555555" + // The control characters.
-	"00100050000000000000000000005050" + // From the space to "?".
-	"00000000000000000000000000001000" + // From "@" to "_".
-	"00000000000000000000000000000000"
-
-func escapedSize(text string) int {
-	size := len(text) + len(`u0000`)*(strings.Count(text, "\u2028")+strings.Count(text, "\u2029"))
-	for i := range len(text) {
-		if c := text[i]; c < utf8.RuneSelf {
-			size += int(asciiGrowth[c] - '0')
-		}
-	}
-	return size
 }
 
 // upload sends only as many bytes as were hashed, so a file that was appended to since then can still be sent.
