@@ -99,7 +99,6 @@ func TestEachRoleInAProcessOfItsOwn(t *testing.T) {
 	require.Eventually(t, func() bool { return control.Ready() && proxy.Ready() && replicas[0].Ready() }, harness.Patience, harness.Tick)
 }
 
-// selfSigned returns a certificate for the name bothy.test alone, and its key.
 func TestTLSReachesFromClientToReplica(t *testing.T) {
 	t.Parallel()
 	curl := testenv.Program(t, "curl", "install the package curl")

@@ -146,7 +146,7 @@ func totalsCases() []ruleCase {
 	}
 }
 
-// TestTreesThatNoSubmitCouldMake has the two cases that an editor cannot build: an empty folder, and a tree of billions of paths.
+// The two cases that an editor cannot build, an empty folder and a tree of billions of paths, are in TestTreesThatNoSubmitCouldMake.
 func TestEveryRuleAtAndPastItsLimit(t *testing.T) {
 	store := gitstore.Open(filepath.Join(t.TempDir(), "r.git"), gitstore.NewCache(1<<20))
 	require.NoError(t, store.Init())
