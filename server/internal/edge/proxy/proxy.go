@@ -67,7 +67,7 @@ func newProxy(config Config) *proxy {
 // target is what a request's path names.
 type target struct {
 	project, repo string
-	// action is the rest of the path, such as "submit" or "info/refs".
+	// action is the rest of the path, such as "submit" or "info/refs". For the control plane, it is the path's last part.
 	action string
 	git    bool
 }
@@ -75,8 +75,11 @@ type target struct {
 // isRead reports whether a request with this method changes nothing.
 func (t target) isRead(method string) bool {
 	switch t.action {
-	case "git-upload-pack", "info/lfs/objects/batch", "lfs/batch", "texts", "locate":
-		return true
+	case "git-upload-pack", "info/lfs/objects/batch", "lfs/batch", "texts", "ask", "compare", "merge", "locate", "preview":
+		// With other methods, the end of a control plane's path may be a name that someone chose.
+		if method == http.MethodPost {
+			return true
+		}
 	}
 	return method == http.MethodGet || method == http.MethodHead
 }

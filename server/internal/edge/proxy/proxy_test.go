@@ -212,6 +212,9 @@ func TestOnlyWhatIsSafeIsSentTwice(t *testing.T) {
 	}{
 		{"GET", files + "/head", "", nil, digest("")},
 		{"POST", "/git/acme/files.git/git-upload-pack", "want", nil, digest("want")},
+		{"POST", files + "/ask", "{}", nil, digest("{}")},
+		{"POST", files + "/compare", "{}", nil, digest("{}")},
+		{"POST", files + "/merge", "{}", nil, digest("{}")},
 		{"POST", files + "/submit", "{}", key, digest("{}")},
 		{"POST", files + "/submit", "{}", nil, `"outcome_unknown"`},
 		{"PUT", files + "/file", strings.Repeat("x", large), key, `"outcome_unknown"`},
@@ -234,6 +237,23 @@ func TestTheReplySaysWhetherAWriteMayHaveLanded(t *testing.T) {
 	f.addReplica("http://" + testenv.FreeAddress(t))
 	_, got = f.call(http.MethodPost, files+"/submit", token, strings.NewReader("{}"), "Idempotency-Key", "k")
 	assert.Contains(t, got, `"outcome_unknown"`)
+}
+
+func TestTheReplySaysWhetherTheControlPlaneMayHaveChanged(t *testing.T) {
+	f := newFixture(t)
+	f.url = f.serve(proxy.ToControl(f.Peers, f.serve(http.HandlerFunc(crash))))
+	for _, c := range []struct{ method, path, want string }{
+		{"GET", "/api/v1/projects/acme", `"unavailable"`},
+		{"POST", files + "/locate", `"unavailable"`},
+		{"POST", "/api/v1/invitations/preview", `"unavailable"`},
+		{"POST", "/api/v1/projects", `"outcome_unknown"`},
+		// These projects and users have the names of routes that only read.
+		{"DELETE", "/api/v1/projects/texts", `"outcome_unknown"`},
+		{"PUT", "/api/v1/projects/acme/members/locate", `"outcome_unknown"`},
+	} {
+		_, got := f.call(c.method, c.path, token, nil)
+		assert.Contains(t, got, c.want, c.path)
+	}
 }
 
 func TestALaterRefusalDoesNotDenyAnEarlierAttempt(t *testing.T) {
