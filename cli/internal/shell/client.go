@@ -73,8 +73,8 @@ func (s *Shell) Login(checkoutURL string) (Login, error) {
 // Connect returns a client for a login.
 func (s *Shell) Connect(login Login) (*bothy.Client, error) {
 	options := []bothy.Option{bothy.WithUserAgent("bothy/" + s.Version)}
-	if dir := s.credentialsDir(); dir != "" {
-		options = append(options, bothy.WithCredentialCache(credentialFiles{dir: dir, owner: login.URL + "\n" + login.Token}))
+	if memos := s.credentials(); memos.dir != "" {
+		options = append(options, bothy.WithCredentialCache(credentialFiles{memos: memos, owner: login.URL + "\n" + login.Token}))
 	}
 	client, err := bothy.New(login.URL, login.Token, options...)
 	if err != nil {

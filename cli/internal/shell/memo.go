@@ -30,8 +30,8 @@ func (m Memos) path(name string) string {
 	return filepath.Join(m.dir, hex.EncodeToString(sum[:16]))
 }
 
-// Any drops the memos that have expired, and reports whether any is left.
-func (m Memos) Any() (found bool) {
+// Prune drops the memos that have expired, and reports whether any is left.
+func (m Memos) Prune() (found bool) {
 	entries, _ := os.ReadDir(m.dir)
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > memoLifetime {
@@ -44,10 +44,9 @@ func (m Memos) Any() (found bool) {
 }
 
 // Load reads a memo into value, and reports whether there is one.
-func (m Memos) Load(name string, value any) bool {
-	if !m.Any() {
-		return false
-	}
+func (m Memos) Load(name string, value any) bool { return m.Prune() && m.read(name, value) }
+
+func (m Memos) read(name string, value any) bool {
 	content, err := os.ReadFile(m.path(name))
 	return err == nil && json.Unmarshal(content, value) == nil
 }

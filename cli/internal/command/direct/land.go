@@ -22,7 +22,7 @@ type write struct {
 func land(sh *shell.Shell, target shell.Target, w write) error {
 	unconfirmed := sh.Memos("unconfirmed-v1")
 	key, resent := rand.Text(), false
-	if unconfirmed.Any() {
+	if unconfirmed.Prune() {
 		name, err := w.identity(sh, target)
 		if err != nil {
 			return err
