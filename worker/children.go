@@ -20,6 +20,15 @@ type children struct {
 	idle []*process
 }
 
+// newChildren returns a pool whose size is a gauge of its own.
+func newChildren(config Config, gauge prometheus.GaugeOpts) (*children, error) {
+	c := &children{config: config.withDefaults(), running: prometheus.NewGauge(gauge)}
+	if config.Metrics == nil {
+		return c, nil
+	}
+	return c, config.Metrics.Register(c.running)
+}
+
 func (c *children) take(ctx context.Context) (*process, error) {
 	for warm := c.pop(); warm != nil; warm = c.pop() {
 		if warm.alive() {

@@ -21,13 +21,8 @@ type Office struct {
 
 // NewOffice needs Command. It starts no process until there is a job.
 func NewOffice(config Config) (*Office, error) {
-	running := prometheus.NewGauge(prometheus.GaugeOpts{Name: "bothy_office_processes", Help: "Processes that merge, edit and compare Office files, and are alive."})
-	if config.Metrics != nil {
-		if err := config.Metrics.Register(running); err != nil {
-			return nil, err
-		}
-	}
-	return &Office{children: &children{config: config.withDefaults(), running: running}, turns: make(chan struct{}, officeProcesses)}, nil
+	pool, err := newChildren(config, prometheus.GaugeOpts{Name: "bothy_office_processes", Help: "Processes that merge, edit and compare Office files, and are alive."})
+	return &Office{children: pool, turns: make(chan struct{}, officeProcesses)}, err
 }
 
 // Run stops idle processes, and all of them once ctx ends.

@@ -27,14 +27,8 @@ func NewRenderer(config Config) (*Renderer, error) {
 	if config.Source == nil || len(config.Command) == 0 {
 		return nil, errors.New("a renderer needs a source and a command")
 	}
-	config = config.withDefaults()
-	running := prometheus.NewGauge(prometheus.GaugeOpts{Name: "bothy_renderer_processes", Help: "Processes that draw pages, and are alive."})
-	if config.Metrics != nil {
-		if err := config.Metrics.Register(running); err != nil {
-			return nil, err
-		}
-	}
-	return &Renderer{config: config, children: &children{config: config, running: running}}, nil
+	pool, err := newChildren(config, prometheus.GaugeOpts{Name: "bothy_renderer_processes", Help: "Processes that draw pages, and are alive."})
+	return &Renderer{config: pool.config, children: pool}, err
 }
 
 // Run stops idle processes, and all of them once ctx ends.

@@ -1,6 +1,6 @@
 // Package worker follows a cell's outbox and parses the documents it names into
-// the artifact store. Parsing happens in child processes, so that no document
-// can crash or stall the server.
+// the artifact store. It also draws pages, and merges, edits and compares Office files.
+// All of that happens in child processes, so that no document can crash or stall the server.
 package worker
 
 import (
@@ -35,7 +35,7 @@ type Source interface {
 	HasLost(ctx context.Context, repoID string, document ledger.Document) bool
 }
 
-// Config sets up a Pool. The first four fields are required.
+// Config sets up a Pool, a Renderer or an Office. A Pool needs the first four fields.
 type Config struct {
 	Outbox    ledger.Outbox
 	Source    Source
