@@ -43,10 +43,8 @@ func (c *Client) Login(ctx context.Context, label string, show func(page, code s
 		if collected.Token != nil {
 			return *collected.Token, nil
 		}
-		select {
-		case <-ctx.Done():
+		if !sleep(ctx, loginPollInterval) {
 			return models.NewToken{}, ctx.Err()
-		case <-time.After(loginPollInterval):
 		}
 	}
 }

@@ -54,7 +54,7 @@ func Failf(format string, args ...any) *Failure {
 
 // Usagef returns a failure of the command line itself.
 func Usagef(format string, args ...any) *Failure {
-	return &Failure{Status: StatusUsage, Code: "usage", Detail: fmt.Sprintf(format, args...)}
+	return &Failure{Status: StatusUsage, Code: phrase.CodeUsage, Detail: fmt.Sprintf(format, args...)}
 }
 
 // Explain turns any error into a Failure, and is the only place that chooses exit statuses. A

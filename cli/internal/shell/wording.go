@@ -42,7 +42,7 @@ func commandFix(violation models.Violation) string {
 	return ""
 }
 
-// Allows says what an agent token may write.
+// Allows says what an agent token may read and write.
 func Allows(token models.Token) string {
 	switch reads := strings.Join(token.ReadPaths, ", "); {
 	case reads != "" && token.ReadOnly:

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"bothy.example/bothy/cli/internal/shell"
+	"bothy.example/bothy/clients/bothy"
 	"bothy.example/bothy/gen/models"
 	"bothy.example/bothy/internal/phrase"
 	"bothy.example/bothy/internal/textcode"
@@ -134,7 +135,7 @@ func confirmPurge(ctx context.Context, sh *shell.Shell, target shell.Target, req
 	}
 	printFindings(sh, preview)
 	if len(preview.Blockers) > 0 {
-		return &shell.Failure{Status: shell.StatusRefused, Code: "contract_violation", Detail: "the purge would leave copies", Hint: "Name those files too, or pass them to --keep."}
+		return &shell.Failure{Status: shell.StatusRefused, Code: bothy.CodeContractViolation, Detail: "the purge would leave copies", Hint: "Name those files too, or pass them to --keep."}
 	}
 	answer, err := sh.Secret(ctx, "This cannot be undone. Type purge to go on (it is not shown)")
 	if err == nil && answer != "purge" {
