@@ -14,7 +14,6 @@ import (
 	"bothy.example/bothy/internal/pathrule"
 	"bothy.example/bothy/internal/snapshot"
 	"bothy.example/bothy/server/internal/budget"
-	"bothy.example/bothy/server/internal/repo"
 	"bothy.example/bothy/server/internal/repo/commit"
 	"bothy.example/bothy/server/internal/repo/read"
 	"bothy.example/bothy/server/internal/repo/write"
@@ -101,29 +100,4 @@ func (h handlers) GetSnapshot(ctx context.Context, in reposerver.GetSnapshotRequ
 	return nil, h.stream(ctx, read.Page{Version: p.Version}, snapshot.MediaType, func(ctx context.Context, r *read.Reader) (read.Stream, error) {
 		return r.Snapshot(ctx, read.SnapshotRequest{From: p.From, FromTree: value(p.FromTree), RepoID: value(p.RepoID), Scopes: value(p.Path), Splices: value(p.Splices)})
 	})
-}
-
-func (h handlers) GetContract(ctx context.Context, _ reposerver.GetContractRequestObject) (reposerver.GetContractResponseObject, error) {
-	state, _, err := withReader(ctx, h, read.Page{}, func(_ context.Context, r *read.Reader) (repo.State, error) { return r.CountedState() })
-	return reposerver.GetContract200JSONResponse{CurrentContractJSONResponse: currentContract(state)}, err
-}
-
-func (h handlers) PatchContract(ctx context.Context, in reposerver.PatchContractRequestObject) (reposerver.PatchContractResponseObject, error) {
-	request, grant := caller(ctx)
-	state, err := h.Writes.PatchContract(request.Context(), grant, *in.Body)
-	return reposerver.PatchContract200JSONResponse{CurrentContractJSONResponse: currentContract(state)}, err
-}
-
-func currentContract(state repo.State) reposerver.CurrentContractJSONResponse {
-	c := state.Contract
-	return reposerver.CurrentContractJSONResponse{
-		Headers: reposerver.CurrentContractResponseHeaders{BothyVersion: state.Version},
-		Body: models.Contract{
-			TextOnly: c.TextOnly, MaxInlineBytes: c.MaxInlineBytes, MaxFileBytes: c.MaxFileBytes,
-			MaxFiles: c.MaxFiles, MaxTreeBytes: c.MaxTreeBytes, MaxLFSBytes: c.MaxLFSBytes, MaxDeletes: c.MaxDeletes,
-			MaxStoredBytes: c.MaxStoredBytes, MaxRunBytes: c.MaxRunBytes,
-			KeepBoth: c.KeepBoth, AllowSecrets: c.AllowSecrets, CompactAfter: c.CompactAfter, KeepCommits: c.KeepCommits, KeepHours: c.KeepHours,
-			Usage: models.Usage{Files: state.Usage.Files, TreeBytes: state.Usage.TreeBytes, LFSBytes: state.Usage.LFSBytes, StoredBytes: state.Stored.Total()},
-		},
-	}
 }
