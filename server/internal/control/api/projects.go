@@ -41,52 +41,19 @@ func (a api) UndeleteProjectByID(ctx context.Context, r controlserver.UndeletePr
 	return controlserver.UndeleteProjectByID200JSONResponse(project), err
 }
 
-func (a api) ListMembers(ctx context.Context, r controlserver.ListMembersRequestObject) (controlserver.ListMembersResponseObject, error) {
+func (a api) UpdateProject(ctx context.Context, r controlserver.UpdateProjectRequestObject) (controlserver.UpdateProjectResponseObject, error) {
 	ctx, caller := contextAndCaller(ctx)
-	page, err := a.Control.ListMembers(ctx, caller, r.Project, paging(r.Params.Limit, r.Params.Cursor))
-	return controlserver.ListMembers200JSONResponse(page), err
+	project, err := a.Control.RenameProject(ctx, caller, r.Project, r.Body.Name)
+	return controlserver.UpdateProject200JSONResponse(project), err
 }
 
-func (a api) SetMember(ctx context.Context, r controlserver.SetMemberRequestObject) (controlserver.SetMemberResponseObject, error) {
+func (a api) ReleaseProjectName(ctx context.Context, r controlserver.ReleaseProjectNameRequestObject) (controlserver.ReleaseProjectNameResponseObject, error) {
 	ctx, caller := contextAndCaller(ctx)
-	member, err := a.Control.SetMember(ctx, caller, r.Project, r.User, *r.Body)
-	return controlserver.SetMember200JSONResponse(member), err
+	return controlserver.ReleaseProjectName204Response{}, a.Control.ReleaseProjectName(ctx, caller, r.Project, r.Name)
 }
 
-func (a api) RemoveMember(ctx context.Context, r controlserver.RemoveMemberRequestObject) (controlserver.RemoveMemberResponseObject, error) {
+func (a api) GetProjectUsage(ctx context.Context, r controlserver.GetProjectUsageRequestObject) (controlserver.GetProjectUsageResponseObject, error) {
 	ctx, caller := contextAndCaller(ctx)
-	return controlserver.RemoveMember204Response{}, a.Control.RemoveMember(ctx, caller, r.Project, r.User)
-}
-
-func (a api) ListRepos(ctx context.Context, r controlserver.ListReposRequestObject) (controlserver.ListReposResponseObject, error) {
-	ctx, caller := contextAndCaller(ctx)
-	list := a.Control.ListRepos
-	if orZero(r.Params.Deleted) {
-		list = a.Control.ListDeletedRepos
-	}
-	page, err := list(ctx, caller, r.Project, paging(r.Params.Limit, r.Params.Cursor))
-	return controlserver.ListRepos200JSONResponse(page), err
-}
-
-func (a api) CreateRepo(ctx context.Context, r controlserver.CreateRepoRequestObject) (controlserver.CreateRepoResponseObject, error) {
-	ctx, caller := contextAndCaller(ctx)
-	repo, err := a.Control.CreateRepo(ctx, caller, r.Project, *r.Body)
-	return controlserver.CreateRepo201JSONResponse(repo), err
-}
-
-func (a api) ListAgentTokens(ctx context.Context, r controlserver.ListAgentTokensRequestObject) (controlserver.ListAgentTokensResponseObject, error) {
-	ctx, caller := contextAndCaller(ctx)
-	page, err := a.Control.ListAgentTokens(ctx, caller, r.Project, orZero(r.Params.Run), paging(r.Params.Limit, r.Params.Cursor))
-	return controlserver.ListAgentTokens200JSONResponse(page), err
-}
-
-func (a api) CreateAgentToken(ctx context.Context, r controlserver.CreateAgentTokenRequestObject) (controlserver.CreateAgentTokenResponseObject, error) {
-	ctx, caller := contextAndCaller(ctx)
-	token, err := a.Control.CreateAgentToken(ctx, caller, r.Project, *r.Body)
-	return controlserver.CreateAgentToken201JSONResponse(token), err
-}
-
-func (a api) RevokeAgentToken(ctx context.Context, r controlserver.RevokeAgentTokenRequestObject) (controlserver.RevokeAgentTokenResponseObject, error) {
-	ctx, caller := contextAndCaller(ctx)
-	return controlserver.RevokeAgentToken204Response{}, a.Control.RevokeAgentToken(ctx, caller, r.Project, r.ID)
+	usage, err := a.Control.ProjectUsage(ctx, caller, r.Project)
+	return controlserver.GetProjectUsage200JSONResponse(usage), err
 }
