@@ -43,7 +43,9 @@ func TestFormat1StillOpens(t *testing.T) {
 
 	assert.True(t, strings.HasPrefix(s.read(worktree.StateFile), "bothy checkout 2\n"), "an older program must refuse the frames that were added")
 
-	_, err = s.try(func(c *checkout.Checkout) error { return c.Resolve(t.Context(), []string{"clash.py"}, checkout.Mine, false) })
+	_, err = s.try(func(c *checkout.Checkout) error {
+		return c.Resolve(t.Context(), []string{"clash.py"}, checkout.Mine, false)
+	})
 	assert.ErrorContains(t, err, "an older bothy made the conflict in clash.py")
 	assert.EqualValues(t, 4, s.resolve(checkout.WholeMine, "clash.py").Version)
 	s.run(func(c *checkout.Checkout) error { return c.Discard(t.Context(), []string{"gone.md", "held.py"}) })
