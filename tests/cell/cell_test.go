@@ -4,7 +4,6 @@ package cell_test
 import (
 	"net/http"
 	"net/url"
-	"path/filepath"
 	"slices"
 	"testing"
 
@@ -32,7 +31,7 @@ func newCell(t testing.TB, flags ...string) *cell { return newCellOn(t, services
 func newCellOn(t testing.TB, ledger *services.RedisServer, flags ...string) *cell {
 	c := &cell{t: t, redis: ledger, s3: services.S3(t), front: harness.NewFront(t)}
 	c.options = harness.Options{
-		Data:  filepath.Join(t.TempDir(), "data"),
+		Data:  harness.SharedData(t),
 		Flags: append([]string{"--redis", c.redis.URL, "--s3-bucket", c.s3.Bucket, "--s3-endpoint", c.s3.Endpoint}, flags...),
 		Env:   c.s3.Env(),
 	}

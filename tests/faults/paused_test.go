@@ -52,9 +52,13 @@ func (r *rig) pauseLockHolder(pattern string) (other *harness.Client, resume fun
 func (c *clients) passOverLockHolder(random *rand.Rand, round int) {
 	other, resume := c.pauseLockHolder("repos/*.git/journal")
 	defer resume()
+	c.submitThrough(other, random, fmt.Sprint("passing.", round))
+}
+
+func (c *clients) submitThrough(other *harness.Client, random *rand.Rand, name string) {
 	direct := &clients{rig: &rig{t: c.t, admin: other}, began: c.began}
 	for n := 0; direct.acknowledged.Load() < 5 && !c.t.Failed(); n++ {
-		direct.submit(random, fmt.Sprintf("passing.%d.%d", round, n))
+		direct.submit(random, fmt.Sprintf("%s.%d", name, n))
 	}
 	c.acknowledged.Add(direct.acknowledged.Load())
 	c.mu.Lock()

@@ -121,6 +121,10 @@ func TestAKeyAndAScanArePurgedUnderLiveWriters(t *testing.T) {
 		sleeping.Run("bothy", "checkout", "acme", ".", "--all")
 		sleeping.Write("setup.md", sleeping.Read("setup.md")+"Written while asleep.\n")
 
+		versions := int64(1000)
+		if len(harness.Mounts()) > 0 {
+			versions = 100 // The guest of "make nfs" may be emulated.
+		}
 		var landed atomic.Int64
 		var done atomic.Bool
 		var writers sync.WaitGroup
@@ -128,8 +132,8 @@ func TestAKeyAndAScanArePurgedUnderLiveWriters(t *testing.T) {
 		defer done.Store(true)
 		for writer := range 8 {
 			writers.Go(func() {
-				// Most stop at 1,000 versions, and two go on through the purge.
-				for n := 0; !done.Load() && (writer < 2 || landed.Load() < 1000); n++ {
+				// Most stop at that many versions, and two go on through the purge.
+				for n := 0; !done.Load() && (writer < 2 || landed.Load() < versions); n++ {
 					line := fmt.Sprintf("%d.%d\n", writer, n)
 					submission := models.Submission{Message: line, Changes: []models.Change{{Op: models.ChangeOpAppend, Path: "log.txt", Text: &line}}}
 					if !assert.NoError(t, callAPI(r.admin, http.MethodPost, "/repos/acme/files/submit", submission, nil)) {
@@ -139,7 +143,7 @@ func TestAKeyAndAScanArePurgedUnderLiveWriters(t *testing.T) {
 				}
 			})
 		}
-		require.Eventually(t, func() bool { return landed.Load() >= 1000 || t.Failed() }, harness.Patience, harness.Tick)
+		require.Eventually(t, func() bool { return landed.Load() >= versions || t.Failed() }, harness.Patience, harness.Tick)
 		before := strings.Join(r.holdersOf(l), "\n")
 		for _, place := range []string{"/journal has", ".git has", "/lfs/", "/artifacts/", "/indexes/", r.ledgerPlace} {
 			require.True(t, strings.Contains(before, place), "%s is not among:\n%s", place, before)

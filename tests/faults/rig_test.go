@@ -42,6 +42,7 @@ func embedded(t *testing.T) *rig {
 
 func cell(t *testing.T) *rig {
 	r := embedded(t)
+	r.storage.Data = harness.SharedData(t)
 	s3 := services.S3(t)
 	r.redis = services.Redis(t)
 	r.storage.Flags = []string{"--redis", r.redis.URL, "--s3-bucket", s3.Bucket, "--s3-endpoint", s3.Endpoint}

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httputil"
 	"net/url"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -22,6 +23,9 @@ import (
 // /api/v1 that violates the spec fails the test.
 type Front struct {
 	URL string
+	// NoAffinity has each replica serve the requests that it is sent, so that all write to one repository.
+	// BOTHY_TEST_AFFINITY=off sets it for every test.
+	NoAffinity bool
 
 	t      testing.TB
 	spec   *specChecker
@@ -38,7 +42,7 @@ type Front struct {
 // NewFront returns a load balancer that has no servers yet. It is closed when the test ends.
 func NewFront(t testing.TB) *Front {
 	t.Helper()
-	f := &Front{URL: "http://" + testenv.FreeAddress(t), t: t, spec: newSpecChecker(t)}
+	f := &Front{URL: "http://" + testenv.FreeAddress(t), t: t, spec: newSpecChecker(t), NoAffinity: os.Getenv("BOTHY_TEST_AFFINITY") == "off"}
 	transport := &http.Transport{DisableCompression: true, MaxIdleConnsPerHost: 64}
 	quiet := log.New(io.Discard, "", 0)
 	f.relay = httputil.ReverseProxy{
@@ -74,6 +78,9 @@ func (f *Front) rewrite(r *httputil.ProxyRequest) {
 	r.SetURL(&url.URL{Scheme: "http", Host: strings.TrimPrefix(f.backends[f.turn%len(f.backends)], "http://")})
 	r.Out.Host = r.In.Host
 	r.Out.URL.RawQuery = r.In.URL.RawQuery
+	if f.NoAffinity {
+		r.Out.Header.Set("Bothy-Hop", "1")
+	}
 }
 
 func (f *Front) inspect(reply *http.Response) error {

@@ -78,7 +78,7 @@ func Start(t testing.TB, options Options) *Server {
 	t.Helper()
 	testenv.Program(t, "git", "install Git")
 	s := &Server{Options: options, t: t, front: options.Front, logs: t.TempDir()}
-	s.Data = cmp.Or(s.Data, filepath.Join(t.TempDir(), "data"))
+	s.Data = onNextMount(t, cmp.Or(s.Data, filepath.Join(t.TempDir(), "data")))
 	if s.front == nil {
 		s.front = NewFront(t)
 	}
