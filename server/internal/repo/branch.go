@@ -32,18 +32,21 @@ func (r *Repository) ShowToGit(ctx context.Context) error {
 func (r *Repository) IsShownToGit(state State) bool { return r.seenByGit.Load() >= state.Sequence }
 
 func (r *Repository) advanceBranch(ctx context.Context, head journal.HeadState) error {
-	if err := r.Store.PackLogs(); err != nil {
+	if err := r.packUpTo(head); err != nil {
 		return err
 	}
-	if !r.Store.HasPacked(head.Commit) {
-		if err := r.Store.Relist(); err != nil {
-			return err
-		}
-	}
 	return r.Journal.WhileLocked(ctx, func(held *fence.Lock) error {
+		present, unreadable := r.Store.ReadBranch()
 		// Another process may have gone further meanwhile.
-		if present, _ := r.Store.ReadBranch(); r.Journal.WasHeadSince(present, head) {
+		if r.Journal.WasHeadSince(present, head) {
 			return nil
+		}
+		// A branch that has gone, as it can on NFS when its mover dies, may have been anywhere up to the journal's end.
+		if unreadable != nil {
+			head = r.Journal.Last()
+			if err := r.packUpTo(head); err != nil {
+				return err
+			}
 		}
 		if !r.Store.HasPacked(head.Commit) {
 			return fmt.Errorf("%s has lost the commit of version %d: bring it back from a backup, as the runbook says", r.Store.Dir(), head.Version)
@@ -52,4 +55,11 @@ func (r *Repository) advanceBranch(ctx context.Context, head journal.HeadState) 
 		r.Store.CrashAt.Reach(crashpoint.BranchMoved)
 		return err
 	})
+}
+
+func (r *Repository) packUpTo(head journal.HeadState) error {
+	if err := r.Store.PackLogs(); err != nil || r.Store.HasPacked(head.Commit) {
+		return err
+	}
+	return r.Store.Relist()
 }

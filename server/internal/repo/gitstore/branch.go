@@ -1,9 +1,11 @@
 package gitstore
 
 import (
+	"bytes"
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"bothy.example/bothy/server/internal/storage/fence"
@@ -17,15 +19,10 @@ func (s *Store) branchPath() string { return filepath.Join(s.dir, filepath.FromS
 // MoveBranch points the branch at a commit that is in a pack, unless the lock has been passed over. The ref is not synced
 // to disk: the journal is, and the next start moves the branch again.
 func (s *Store) MoveBranch(commit ID, held *fence.Lock) error {
-	file, err := os.OpenFile(held.Spare(), os.O_WRONLY|os.O_CREATE, fileMode)
-	if err != nil {
-		return err
-	}
-	_, err = file.WriteString(commit.String() + "\n")
-	err = errors.Join(err, file.Close(), held.Check())
+	spare, err := held.WriteSpare([]byte(commit.String()+"\n"), fileMode)
 	// Exchanging two files needs no new inode, so it is quick, and works on a full disk.
-	if err == nil && exchange(held.Spare(), s.branchPath()) != nil {
-		err = os.Rename(held.Spare(), s.branchPath())
+	if err == nil && exchange(spare, s.branchPath()) != nil {
+		err = os.Rename(spare, s.branchPath())
 	}
 	if err != nil {
 		return held.Explain(err)
@@ -45,4 +42,18 @@ func (s *Store) ReadBranch() (ID, error) {
 // ForgetEarlierBranch deletes the spare files, which name commits from before the branch's.
 func (s *Store) ForgetEarlierBranch(held *fence.Lock) error {
 	return errors.Join(held.RemoveSpares(), os.RemoveAll(filepath.Join(s.dir, firstSpare)))
+}
+
+// OmitsBranch reports whether a list of refs that Git wrote lacks the branch or HEAD, although the prefixes ask for it.
+func OmitsBranch(list []byte, prefixes []string) bool {
+	listed := map[string]bool{}
+	for line := range packetLines(bytes.NewReader(list)) {
+		fields := strings.FieldsFunc(line, func(r rune) bool { return r == ' ' || r == 0 || r == '\n' })
+		if len(fields) > 1 && fields[0] != "unborn" {
+			listed[fields[1]] = true
+		}
+	}
+	return slices.ContainsFunc([]string{"HEAD", Branch}, func(name string) bool {
+		return !listed[name] && (len(prefixes) == 0 || slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) }))
+	})
 }

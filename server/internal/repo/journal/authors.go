@@ -5,13 +5,14 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"os"
+
+	"bothy.example/bothy/server/internal/storage/fence"
 )
 
 // AddAuthors adds the name of every user who made a version to names. It skips damaged lines, so
 // that they hide no other author.
 func (j *Journal) AddAuthors(names map[string]bool) error {
-	file, err := os.Open(j.path)
+	file, err := fence.Open(j.path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	} else if err != nil {

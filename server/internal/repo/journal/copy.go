@@ -33,7 +33,7 @@ type Copy struct {
 // NewCopy starts an empty copy, which must be closed.
 func (j *Journal) NewCopy() (_ *Copy, err error) {
 	c := &Copy{Operation: rand.Text(), epoch: j.Epoch() + 1}
-	if c.from, err = os.Open(j.path); err != nil {
+	if c.from, err = fence.Open(j.path); err != nil {
 		return nil, err
 	}
 	if c.to, err = fence.Prepare(j.path, c.Operation); err != nil {

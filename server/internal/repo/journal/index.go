@@ -171,6 +171,9 @@ func (j *Journal) WasHeadSince(commit gitstore.ID, head HeadState) bool {
 	return slices.Contains(j.index.commits[head.Sequence-1:], binary.BigEndian.Uint64(commit[:]))
 }
 
+// Last returns the head at which the journal ended when it was last read. Unlike End, it may be called under the lock.
+func (j *Journal) Last() HeadState { return j.index.last() }
+
 // AddedBy returns what a run's versions have stored.
 func (j *Journal) AddedBy(run access.Actor) contract.Stored {
 	j.index.mu.RLock()

@@ -60,7 +60,7 @@ func Open(path string, files *openfiles.Pool) *Journal {
 func (j *Journal) Refresh(ctx context.Context) (HeadState, error) {
 	j.fileMu.Lock()
 	defer j.fileMu.Unlock()
-	info, err := os.Stat(j.path)
+	info, err := fence.Stat(j.path)
 	if errors.Is(err, fs.ErrNotExist) && j.size == 0 {
 		return HeadState{}, nil
 	}

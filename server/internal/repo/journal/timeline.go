@@ -14,6 +14,7 @@ import (
 	"bothy.example/bothy/server/internal/access"
 	"bothy.example/bothy/server/internal/repo/contract"
 	"bothy.example/bothy/server/internal/repo/gitstore"
+	"bothy.example/bothy/server/internal/storage/fence"
 )
 
 // Timeline is a read-only view of history up to one version, for one goroutine.
@@ -163,7 +164,7 @@ func (t *Timeline) wholeEntry(version int64) (Entry, error) {
 	}
 	if t.file == nil {
 		var err error
-		if t.file, err = os.Open(t.journal.path); err != nil {
+		if t.file, err = fence.Open(t.journal.path); err != nil {
 			return Entry{}, err
 		}
 	}

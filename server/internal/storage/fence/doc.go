@@ -5,7 +5,9 @@
 // knows that a write which passed the check is in every later copy. Whatever else it does reaches only the old file.
 //
 // The process that copies may stall too, so it needs a turn, which can be taken away. A turn is a file
-// with a random name in a folder beside the locked file. Renaming that file into place fails once it has been taken.
+// with a random name in a folder beside the locked file. Renaming that file fails once it has been taken.
+//
+// Once that file is complete, it is renamed as ready. From then on the turn stays, and any process may finish it.
 //
 // Only renames and permissions are used, so this works on NFS and without hard links.
 package fence

@@ -61,14 +61,15 @@ func TestAPausedHolderIsPassedOverAndChangesNothingAfterwards(t *testing.T) {
 	path := fileWith(t, "one\n")
 	paused := acquire(t, path)
 	paused.pulse.stop()
-	require.NoError(t, os.WriteFile(paused.Spare(), nil, 0o600))
+	_, err := paused.WriteSpare(nil, 0o600)
+	require.NoError(t, err)
 
 	require.NoError(t, add(t, path, "two\n"))
 
 	require.NoError(t, paused.Write([]byte("late\n"), paused.Size))
 	require.NoError(t, paused.File.Truncate(1))
 	require.ErrorIs(t, paused.Replace(t.Context(), text("late\n")), ErrFenced)
-	_, err := paused.Release()
+	_, err = paused.Release()
 	require.ErrorIs(t, err, ErrFenced)
 	requireOnly(t, path, "one\ntwo\n")
 }
@@ -151,14 +152,35 @@ func TestAnInstallThatStopsHalfwayIsFinishedByACopier(t *testing.T) {
 	requireOnly(t, path, "new\ntwo\n")
 }
 
+func TestAReplacementThatDiedAfterTheOldFileLeftIsFinishedByAnyone(t *testing.T) {
+	path := fileWith(t, "old\n")
+	prepare(t, path, "new\n")
+	require.NoError(t, enter(t.Context(), path, readyPrefix+"ID"))
+	exit := exitFolder(turnFolder(path), "ID")
+	require.NoError(t, errors.Join(os.MkdirAll(exit, 0o750), os.Rename(path, exit+"/old")))
+
+	held, err := Acquire(t.Context(), path, nil, 0o640)
+	require.NoError(t, err)
+	held.Close()
+
+	require.NoError(t, moveOldOut(path, exit), "a process that comes late")
+	requireOnly(t, path, "new\n")
+}
+
 func TestNoCheckedWriteIsLostWhoeverIsPassedOverWhenever(t *testing.T) {
 	path := fileWith(t, "")
+	raceAndPassOver(t, 100, path, path)
+}
+
+// raceAndPassOver has four writers add lines to one file, which they reach by two paths.
+func raceAndPassOver(t *testing.T, lines int, paths ...string) {
 	var writers sync.WaitGroup
 	var checked sync.Map
 	for writer := range 4 {
 		random := rand.New(rand.NewPCG(uint64(writer), 23))
 		writers.Go(func() {
-			for n := range 100 {
+			path := paths[writer%2]
+			for n := range lines {
 				line := fmt.Sprintf("<%d.%d>\n", writer, n)
 				if err := add(t, path, line); err == nil {
 					checked.Store(line, true)
@@ -167,22 +189,24 @@ func TestNoCheckedWriteIsLostWhoeverIsPassedOverWhenever(t *testing.T) {
 				}
 				time.Sleep(time.Duration(random.IntN(500)) * time.Microsecond)
 				if random.IntN(6) == 0 {
-					assert.NoError(t, os.Chmod(path, 0o440))
+					assert.NoError(t, unlessGone(os.Chmod(path, 0o440)))
 				}
-				if turns, _ := filepath.Glob(turnFolder(path) + "/*"); len(turns) > 0 && random.IntN(2) == 0 {
-					_ = os.Remove(turns[0]) // The turn may have ended.
+				// Only a turn that is not ready has a name in capitals.
+				if turns, _ := filepath.Glob(turnFolder(path) + "/[A-Z2-7]*"); len(turns) > 0 && random.IntN(2) == 0 {
+					aside := waitingFolder(path, line)
+					_, _ = os.Rename(turns[0], aside), os.Remove(aside) // The turn may have ended.
 				}
 			}
 		})
 	}
 	writers.Wait()
 
-	stored, err := os.ReadFile(path)
+	stored, err := os.ReadFile(paths[0])
 	require.NoError(t, err)
 	count := 0
 	for line := range checked.Range {
 		require.Equal(t, 1, strings.Count(string(stored), line.(string)), line)
 		count++
 	}
-	require.Greater(t, count, 100)
+	require.Greater(t, count, lines)
 }

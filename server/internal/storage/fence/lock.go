@@ -15,7 +15,6 @@ import (
 )
 
 const (
-	spareInfix = ".spare-"
 	// maxRenewals stops endless copying on a filesystem that shows every file as read-only.
 	maxRenewals = 100
 )
@@ -64,19 +63,18 @@ func openLocked(ctx context.Context, path string, mode fs.FileMode) (*Lock, erro
 }
 
 func openUnsealed(path string, mode fs.FileMode) (*os.File, error) {
-	flags := os.O_RDWR
-	if mode != 0 {
-		flags |= os.O_CREATE
+	file, err := open(path, os.O_RDWR)
+	if errors.Is(err, fs.ErrNotExist) && mode != 0 {
+		return os.OpenFile(path, os.O_RDWR|os.O_CREATE, mode)
 	}
-	file, err := os.OpenFile(path, flags, mode)
 	if !errors.Is(err, fs.ErrPermission) {
 		return file, err
 	}
-	if now, err := statusAt(path); err == nil && now.isSealed() {
+	if now, err := statusAt(path); isGone(err) || err == nil && now.isSealed() {
 		return nil, ErrFenced
 	}
 	// The seal may have been the cause, on a file that has been replaced since.
-	return os.OpenFile(path, flags, mode)
+	return open(path, os.O_RDWR)
 }
 
 // await closes the file unless it gets the lock. It seals the file if the holder has stalled.
@@ -201,19 +199,16 @@ func (l *Lock) Replace(ctx context.Context, fill func(io.Writer) error) error {
 	if err := l.Check(); err != nil {
 		return err
 	}
-	next, err := t.publish(l.File, fill)
+	next, err := t.publish(l.File, func(w io.Writer) error {
+		if err := fill(w); err != nil {
+			return err
+		}
+		// Nobody appends after the seal, and nobody did before it if the lock is still this one's.
+		return errors.Join(seal(l.File), l.confirm())
+	})
 	if err == nil {
 		l.Close()
 		*l = *next
 	}
 	return err
 }
-
-// Spare returns a path that only the lock's holders use, and that is deleted when they are passed over.
-// To rename it somewhere only if the lock still holds, write it, call Check, and then rename it.
-func (l *Lock) Spare() string { return sparePath(l.path, l.inode) }
-
-// RemoveSpares deletes the spare, and any from before the folder was copied.
-func (l *Lock) RemoveSpares() error { return removeWithPrefix(l.path + spareInfix) }
-
-func sparePath(path string, inode uint64) string { return fmt.Sprint(path, spareInfix, inode) }

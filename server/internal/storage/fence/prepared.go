@@ -6,13 +6,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"syscall"
 
 	"bothy.example/bothy/internal/fsync"
 )
-
-// readyPrefix marks a turn whose file is complete. Whoever finds one in the way puts its file in place.
-const readyPrefix = "ready-"
 
 // Prepared is a file that one process writes, and that any process can later put in the place of a locked file.
 type Prepared struct {
@@ -21,7 +17,7 @@ type Prepared struct {
 
 // Prepare creates an empty file, which is known by a random id. It must be closed.
 func Prepare(path, id string) (Prepared, error) {
-	info, err := os.Stat(path)
+	info, err := Stat(path)
 	if err != nil {
 		return Prepared{}, err
 	}
@@ -47,21 +43,4 @@ func Install(ctx context.Context, path, id string) error {
 		return err
 	}
 	return finish(path, readyPrefix+id)
-}
-
-func finish(path, name string) error {
-	old, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer old.Close()
-	// If the file is still waiting, the one that was opened before is the old one.
-	if _, err = statusAt(filepath.Join(turnFolder(path), name)); err == nil {
-		err = supplant(path, name, old)
-	}
-	_ = syscall.Rmdir(turnFolder(path))
-	if errors.Is(asTaken(err), ErrFenced) {
-		return nil
-	}
-	return err
 }

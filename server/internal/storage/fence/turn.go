@@ -45,6 +45,11 @@ func createWaiting(path, name string) (*os.File, error) {
 		return nil, err
 	}
 	file, err := os.OpenFile(filepath.Join(waitingFolder(path, name), name), os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
+	if err == nil && isOnNFS(file) {
+		if err := os.Mkdir(exitFolder(waitingFolder(path, name), name), 0o750); err != nil {
+			return nil, errors.Join(asTaken(err), file.Close())
+		}
+	}
 	return file, asTaken(err)
 }
 
@@ -75,12 +80,16 @@ func enter(ctx context.Context, path, name string) error {
 // makeWay ends the present turn, if its file is ready or its holder has stalled.
 func makeWay(path string, holder *watch) error {
 	files, _ := os.ReadDir(turnFolder(path)) // The turn may have ended meanwhile.
+	if name := readyAmong(files); name != "" {
+		return finish(path, name)
+	}
 	for _, file := range files {
-		if strings.HasPrefix(file.Name(), readyPrefix) {
-			return finish(path, file.Name())
-		}
 		held := filepath.Join(turnFolder(path), file.Name())
-		if now, err := statusAt(held); err == nil && holder.hasStalled(now) {
+		if file.IsDir() {
+			if len(files) == 1 {
+				_ = syscall.Rmdir(held) // This exit folder has outlived its turn.
+			}
+		} else if now, err := statusAt(held); err == nil && holder.hasStalled(now) {
 			// On NFS, a file that is deleted while it is open stays in its folder under another name.
 			aside := waitingFolder(path, rand.Text())
 			_, _ = os.Rename(held, aside), os.Remove(aside)
@@ -89,7 +98,7 @@ func makeWay(path string, holder *watch) error {
 	return nil
 }
 
-// publish writes the turn's file, seals the old one and takes its place. The result is locked from the start.
+// publish writes the turn's file, and puts it in the place of the old one, which must be sealed by then. The result is locked from the start.
 func (t *turn) publish(old *os.File, fill func(io.Writer) error) (*Lock, error) {
 	was, err := statusOf(old)
 	if err == nil {
@@ -106,38 +115,27 @@ func (t *turn) publish(old *os.File, fill func(io.Writer) error) (*Lock, error) 
 	}
 	now, err := statusOf(t.file)
 	if err == nil {
-		err = supplant(t.path, t.name, old)
+		err = os.Rename(filepath.Join(turnFolder(t.path), t.name), filepath.Join(turnFolder(t.path), readyPrefix+t.name))
 	}
 	if err != nil {
 		return nil, asTaken(err)
+	}
+	if err := finish(t.path, readyPrefix+t.name); err != nil {
+		return nil, err
 	}
 	held := &Lock{File: t.file, Size: now.size, path: t.path, inode: now.inode, pulse: startPulse(t.path)}
 	t.file = nil
 	return held, nil
 }
 
-// supplant gives fs.ErrNotExist if the turn with that name has been taken away.
-func supplant(path, name string, old *os.File) error {
-	was, err := statusOf(old)
-	if err == nil {
-		err = seal(old)
-	}
-	if err == nil {
-		err = os.RemoveAll(sparePath(path, was.inode))
-	}
-	if err == nil {
-		err = os.Rename(filepath.Join(turnFolder(path), name), path)
-	}
-	if err != nil {
-		return err
-	}
-	return fsync.Path(filepath.Dir(path))
-}
-
 func (t *turn) end() {
 	t.pulse.stop()
 	if t.file != nil {
-		_, _ = t.file.Close(), os.Remove(filepath.Join(turnFolder(t.path), t.name))
+		_ = t.file.Close()
+		// A file that has become ready keeps its exit folder.
+		if os.Remove(filepath.Join(turnFolder(t.path), t.name)) == nil {
+			_ = syscall.Rmdir(exitFolder(turnFolder(t.path), t.name))
+		}
 	}
 	_ = syscall.Rmdir(turnFolder(t.path)) // It fails if the next turn has begun.
 }
@@ -149,13 +147,16 @@ func renew(ctx context.Context, path string) error {
 		return err
 	}
 	defer t.end()
-	old, err := os.Open(path)
+	old, err := Open(path)
 	if err != nil {
 		return err
 	}
 	defer old.Close()
 	if now, err := statusOf(old); err != nil || !now.isSealed() {
 		return asFenced(err)
+	}
+	if err := BypassCache(old); err != nil {
+		return err
 	}
 	held, err := t.publish(old, fsync.From(old))
 	if err == nil {
