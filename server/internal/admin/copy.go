@@ -20,6 +20,7 @@ import (
 	"bothy.example/bothy/server/internal/repo/gitstore"
 	"bothy.example/bothy/server/internal/repo/journal"
 	"bothy.example/bothy/server/internal/repo/lfsstore"
+	"bothy.example/bothy/server/internal/storage/fence"
 )
 
 // backupFolder is a folder laid out like a data folder, and a blob store. It needs no
@@ -125,7 +126,7 @@ func (c *cell) copyRepository(ctx context.Context, r, to *repo.Repository) ([]lf
 }
 
 func copyJournal(r, to *repo.Repository, size int64) error {
-	file, err := os.Open(r.JournalPath())
+	file, err := fence.Open(r.JournalPath())
 	if err != nil {
 		return err
 	}

@@ -87,9 +87,9 @@ type end struct {
 	file           fs.FileInfo
 }
 
-// end needs no lock. It opens the file each time, because only that makes NFS drop what it has cached.
+// end needs no lock. It opens the file each time, because only that makes NFS ask for its size.
 func (j *journal) end() (end, error) {
-	file, err := os.Open(j.path)
+	file, err := fence.Open(j.path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return end{}, nil
 	} else if err != nil {
@@ -103,6 +103,9 @@ func (j *journal) end() (end, error) {
 	}
 	if known := j.known.Load(); known != nil && known.size == info.Size() && os.SameFile(known.file, info) && known.file.ModTime().Equal(info.ModTime()) {
 		return *known, nil
+	}
+	if err := fence.BypassCache(file); err != nil {
+		return end{}, err
 	}
 	last, size, err := lastLine(file, info.Size())
 	if err != nil {
