@@ -65,7 +65,7 @@ func (e *Erasure) Finish(ctx context.Context, roots []ID) (pointers []lfs.Pointe
 	}
 	err = errors.Join(store.deleteLogs(e.logs), store.retire(e.listed), store.deleteRetired())
 	for _, path := range slices.DeleteFunc(e.unfinished, store.isPublished) {
-		err = errors.Join(err, os.RemoveAll(path))
+		err = errors.Join(err, removeAll(path))
 	}
 	packs, listErr := store.listPacks()
 	again = slices.ContainsFunc(packs, func(p *pack) bool { return p.path != live.path && e.revives(p, live) })

@@ -53,12 +53,21 @@ func (s *Store) Sweep(before time.Time) (remaining bool, err error) {
 	return len(retired) > 0, errors.Join(err, listErr)
 }
 
+// SweepUnread is Sweep after a grace period, which for a pack begins only once no Git process can have it open.
+// Packs that are kept longer stop counting in Bytes, so that a slow clone uses up nobody's quota.
+func (s *Store) SweepUnread(grace time.Duration) (remaining bool, err error) {
+	now := time.Now()
+	remaining, err = s.Sweep(s.ReadingSince(now).Add(-grace))
+	s.forgetRetiredBefore(now.Add(-grace))
+	return remaining, err
+}
+
 func sweep(dir string, before time.Time, unwanted func(path string) bool) error {
 	files, err := os.ReadDir(dir)
 	for _, file := range files {
 		path := filepath.Join(dir, file.Name())
 		if info, statErr := file.Info(); statErr == nil && info.ModTime().Before(before) && unwanted(path) {
-			err = errors.Join(err, os.RemoveAll(path))
+			err = errors.Join(err, removeAll(path))
 		}
 	}
 	return err

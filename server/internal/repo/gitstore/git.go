@@ -63,6 +63,7 @@ type invocation struct {
 func (g Git) run(ctx context.Context, store *Store, call invocation) error {
 	ctx, cancel := context.WithTimeout(ctx, maxGitRuntime)
 	defer cancel()
+	defer store.announceRun()()
 	var complaints cappedBuffer
 	command := exec.CommandContext(ctx, g.path, call.args...)
 	command.Dir = store.dir

@@ -281,3 +281,18 @@ func TestAMissingGitIsNamed(t *testing.T) {
 	_, err := FindGit(t.Context())
 	require.ErrorContains(t, err, "install it")
 }
+
+func TestPacksThatAreKeptOnlyForGitDoNotCountAsStored(t *testing.T) {
+	store, _ := newStore(t)
+	defer store.announceRun()()
+	recent, old := retiredFolder(time.Now()), retiredFolder(time.Now().Add(-10*time.Minute))
+	for folder, bytes := range map[string]int64{recent: 1, old: 10} {
+		require.NoError(t, os.Mkdir(filepath.Join(store.retiredDir(), folder), 0o750))
+		store.retired[folder] = bytes
+	}
+
+	remaining, err := store.SweepUnread(5 * time.Minute)
+
+	require.True(t, remaining && err == nil)
+	require.EqualValues(t, 1, store.Bytes())
+}

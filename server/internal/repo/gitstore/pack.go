@@ -65,6 +65,12 @@ func (p *pack) file() string {
 	return p.path + ".pack"
 }
 
+// isRemoved explains a failed read: on NFS, an erasure empties the files that it cannot delete.
+func (p *pack) isRemoved() bool {
+	_, err := os.Stat(p.file())
+	return isGone(err)
+}
+
 func (p *pack) fanout(firstByte int) int {
 	if firstByte < 0 {
 		return 0

@@ -207,7 +207,7 @@ func (r *Reader) locate(id ID, use func(*pack, int64) error) error {
 			p, offset = r.store.findInLogs(id)
 		}
 		if p != nil {
-			if err := use(p, offset); !isGone(err) {
+			if err := use(p, offset); err == nil || !isGone(err) && !p.isRemoved() {
 				return err
 			}
 		}

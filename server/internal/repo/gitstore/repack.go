@@ -194,11 +194,13 @@ func (g Git) packObjects(ctx context.Context, from, to *Store, input string, fla
 	return to.publishMoved(written)
 }
 
+// retiredFolder names one folder per minute, so that a few folders record when packs were retired.
+func retiredFolder(at time.Time) string { return at.UTC().Format("20060102T1504") }
+
 // retire moves packs aside instead of deleting them: on NFS, a file that another
 // machine has open survives a rename but not a deletion.
 func (s *Store) retire(packs []*pack) error {
-	// Retired packs go into one folder per minute, so that a few folders record when they were retired.
-	dir := filepath.Join(s.retiredDir(), time.Now().UTC().Format("20060102T1504"))
+	dir := filepath.Join(s.retiredDir(), retiredFolder(time.Now()))
 	err := os.MkdirAll(dir, 0o750)
 	for _, p := range packs {
 		for _, extension := range []string{".idx", ".pack"} {

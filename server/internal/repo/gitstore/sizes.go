@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
+	"time"
 
 	"bothy.example/bothy/internal/lfs"
 )
@@ -58,6 +59,12 @@ func (s *Store) forgetSwept(remaining []fs.DirEntry) {
 	maps.DeleteFunc(s.retired, func(folder string, _ int64) bool {
 		return !slices.ContainsFunc(remaining, func(entry fs.DirEntry) bool { return entry.Name() == folder })
 	})
+}
+
+func (s *Store) forgetRetiredBefore(before time.Time) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	maps.DeleteFunc(s.retired, func(folder string, _ int64) bool { return folder < retiredFolder(before) })
 }
 
 // Pointers returns each LFS pointer in the packs once. It looks at every object.

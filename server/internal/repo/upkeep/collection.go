@@ -33,18 +33,31 @@ func touch(file string, at time.Time) error {
 	return os.Chtimes(file, at, at)
 }
 
-// collectionDue reports whether the grace period of some compaction has ended since the last collection.
+// collectionDue reports whether the grace period of some compaction has ended since the last collection,
+// and so have the clones that began within it.
 func (s *Service) collectionDue(r *repo.Repository) bool {
 	s.mu.Lock()
 	retryAt := s.retryCollectionAt[r.ID]
 	s.mu.Unlock()
 	now := time.Now()
+	return now.After(retryAt) && s.hasGarbageAt(r, now) && s.hasGarbageAt(r, s.neededSince(r, now))
+}
+
+func (s *Service) hasGarbageAt(r *repo.Repository, at time.Time) bool {
 	for _, replaced := range slices.Backward(r.Journal.Replaced()) {
-		if graceEnd := replaced.Time.Add(s.config.LFS.Grace()); graceEnd.Before(now) {
-			return graceEnd.After(modTime(collectedFile(r))) && now.After(retryAt)
+		if graceEnd := replaced.Time.Add(s.config.LFS.Grace()); graceEnd.Before(at) {
+			return graceEnd.After(modTime(collectedFile(r)))
 		}
 	}
 	return false
+}
+
+// neededSince returns the time whose objects a collection must keep for the clones under way. A full disk cannot wait for them.
+func (s *Service) neededSince(r *repo.Repository, now time.Time) time.Time {
+	if s.config.Disk.IsFull() {
+		return now
+	}
+	return r.Store.ReadingSince(now)
 }
 
 func (s *Service) collectIfDue(ctx context.Context, r *repo.Repository) error {
@@ -65,7 +78,8 @@ func (s *Service) collectIfDue(ctx context.Context, r *repo.Repository) error {
 // collect frees the Git and LFS objects that no retained or tagged version needs. The order makes it safe:
 // it lists the packs and logs, fences off every write in flight, and only then marks from the head.
 func (s *Service) collect(ctx context.Context, r *repo.Repository) error {
-	began := time.Now()
+	// The collection counts as one that began with the oldest clone, so another follows if that spares anything.
+	began := s.neededSince(r, time.Now())
 	collection, err := s.config.Repos.Git().BeginCollection(r.Store)
 	if err != nil {
 		return err

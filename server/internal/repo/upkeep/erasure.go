@@ -152,7 +152,7 @@ func (s *Service) eraseObjects(ctx context.Context, r *repo.Repository, purged t
 	for _, pointer := range named {
 		freed -= pointer.Size
 	}
-	return named, freed, r.Journal.WhileLocked(ctx, r.Store.ForgetEarlierBranch)
+	return named, freed, errors.Join(r.Journal.WhileLocked(ctx, r.Store.ForgetEarlierBranch), r.Store.EraseOpenLeftovers(ctx))
 }
 
 // eraseUploads deletes every object from before the purge that no version names. Any of them may be a version of a purged file.

@@ -28,7 +28,7 @@ const (
 	tidyPackLimit = 8
 	// maxSurplusBytes is how much of whole copies of changed files, or of retired packs, is worth freeing at once.
 	maxSurplusBytes = 64 << 20
-	// retiredPackGrace gives Git on another machine time to finish with a pack that it has open.
+	// retiredPackGrace gives a read on another machine time to finish with a pack. For Git, which may take longer, the pack is kept longer.
 	retiredPackGrace = 5 * time.Minute
 	// openReposBytes is the memory budget for the journal and pack indexes of open repositories,
 	// and indexBytesPerItem is a generous estimate of what one version or one file adds to them.
@@ -234,12 +234,7 @@ func (s *Service) withPacks(ctx context.Context, r *repo.Repository, work func()
 
 // deleteOldFiles deletes retired packs and abandoned temporary files once their grace period is over.
 func (s *Service) deleteOldFiles(r *repo.Repository) error {
-	grace := s.packGrace()
-	// On a full disk, a clone that has to be repeated is the smaller harm.
-	if s.config.OneMachine && r.Store.RetiredBytes() > maxSurplusBytes || s.config.Disk.IsFull() {
-		grace = 0
-	}
-	remaining, err := r.Store.Sweep(time.Now().Add(-grace))
+	remaining, err := s.sweep(r)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if remaining {
@@ -248,6 +243,18 @@ func (s *Service) deleteOldFiles(r *repo.Repository) error {
 		delete(s.hasRetiredPacks, r.ID)
 	}
 	return err
+}
+
+func (s *Service) sweep(r *repo.Repository) (remaining bool, _ error) {
+	switch {
+	// On a full disk, a clone that has to be repeated is the smaller harm.
+	case s.config.Disk.IsFull(), s.config.OneMachine && r.Store.RetiredBytes() > maxSurplusBytes:
+		return r.Store.Sweep(time.Now())
+	// A file that is open on the same machine survives its deletion.
+	case s.config.OneMachine:
+		return r.Store.Sweep(time.Now().Add(-s.packGrace()))
+	}
+	return r.Store.SweepUnread(s.packGrace())
 }
 
 func (s *Service) awaitsDeletion(id string) bool {
