@@ -3,6 +3,7 @@ package repo
 import (
 	"bytes"
 	"context"
+	"errors"
 	"io"
 
 	"bothy.example/bothy/server/internal/budget"
@@ -40,24 +41,44 @@ func (g *Registry) UploadPack(ctx context.Context, r *Repository, roots []gitsto
 		}
 		request = fetch.Request()
 	}
-	if fetch.Refs != nil {
-		if lists, prefixes := gitstore.ListsRefs(fetch.Protocol, fetch.Request); lists {
-			return g.listRefs(ctx, r, fetch, request, prefixes)
-		}
+	if lists, prefixes := gitstore.ListsRefs(fetch.Protocol, fetch.Request); lists {
+		return g.listRefs(ctx, r, fetch, prefixes)
 	}
 	return g.git.UploadPack(ctx, r.Store, fetch.Protocol, request, fetch.Reply)
 }
 
-func (g *Registry) listRefs(ctx context.Context, r *Repository, fetch Fetch, request io.Reader, prefixes []string) error {
-	var list bytes.Buffer
-	refs, err := fetch.Refs()
-	if err == nil {
-		err = g.git.UploadPack(ctx, r.Store, fetch.Protocol, request, &list)
+func (g *Registry) listRefs(ctx context.Context, r *Repository, fetch Fetch, prefixes []string) (err error) {
+	var refs []gitstore.Ref
+	if fetch.Refs != nil {
+		if refs, err = fetch.Refs(); err != nil {
+			return err
+		}
 	}
+	list, err := g.listBranch(ctx, r, fetch, prefixes)
 	if err == nil {
-		_, err = fetch.Reply.Write(gitstore.WithRefs(list.Bytes(), refs, prefixes))
+		_, err = fetch.Reply.Write(gitstore.WithRefs(list, refs, prefixes))
 	}
 	return err
+}
+
+// listBranch checks Git's list. On NFS the branch's file can be missing while it is replaced, and Git would report an empty repository.
+func (g *Registry) listBranch(ctx context.Context, r *Repository, fetch Fetch, prefixes []string) ([]byte, error) {
+	const attempts = 5
+	for range attempts {
+		var request io.Reader
+		if fetch.Request != nil {
+			request = fetch.Request()
+		}
+		var list bytes.Buffer
+		if err := g.git.UploadPack(ctx, r.Store, fetch.Protocol, request, &list); err != nil || !gitstore.OmitsBranch(list.Bytes(), prefixes) {
+			return list.Bytes(), err
+		}
+		// This waits for the process that is moving the branch, or takes over from one that died.
+		if err := r.advanceBranch(ctx, r.Journal.Last()); err != nil {
+			return nil, r.journalProblem(err)
+		}
+	}
+	return nil, r.journalProblem(errors.New("the branch is missing from Git's list of refs"))
 }
 
 // IndexPack has Git check and index a pushed pack.
