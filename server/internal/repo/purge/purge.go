@@ -8,6 +8,7 @@ package purge
 import (
 	"cmp"
 	"context"
+	"errors"
 	"log/slog"
 	"time"
 
@@ -145,6 +146,7 @@ func (s *Service) rewrite(ctx context.Context, found *survey) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
+	fences := state.Collections
 	w, err := newRewriter(found, state)
 	if err != nil {
 		return 0, err
@@ -166,7 +168,13 @@ func (s *Service) rewrite(ctx context.Context, found *survey) (int64, error) {
 		return 0, err
 	}
 	ctx = context.WithoutCancel(ctx)
-	return s.config.Commits.Purge(ctx, found.grant, r, w.journal, func(state repo.State) (commit.Purged, error) { return w.extend(ctx, state) })
+	return s.config.Commits.Purge(ctx, found.grant, r, w.journal, func(state repo.State) (commit.Purged, error) {
+		// An NFS client that is cut off loses its lock, so a collection may have freed the new objects.
+		if state.Collections != fences {
+			return commit.Purged{}, problem.Outage("the repository's storage", errors.New("a collection ran during the purge"))
+		}
+		return w.extend(ctx, state)
+	})
 }
 
 // erase cannot fail a purge that has landed, so it says in the result how far it came.

@@ -224,3 +224,18 @@ func TestOnlyAnOwnerInPersonPurgesWhatMakesSense(t *testing.T) {
 		Refused(t, err, problem.InvalidRequest)
 	}
 }
+
+func TestAPurgeThatLostItsLockToACollectionChangesNothing(t *testing.T) {
+	c := NewCell(t)
+	c.Seed(Content{"setup.md": key + "\n"})
+	purger, interrupt := Interruptible(c)
+	interrupt(func(swap func() error) error {
+		return errors.Join(c.Commits.Fence(c.Ctx(), c.Repo()), swap())
+	})
+
+	_, err := try(purger, models.PurgeRequest{Texts: []string{key}})
+
+	Refused(t, err, problem.Unavailable)
+	require.Zero(t, c.State().Epoch)
+	run(c, models.PurgeRequest{Texts: []string{key}}, key)
+}
