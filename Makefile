@@ -23,6 +23,8 @@ TYPESCRIPT := clients/typescript
 WEB := server/internal/edge/web
 # The packages that have files which are compiled only with the tag "testhooks".
 HOOKED = $(sort $(dir $(shell find . -name '*_testhooks.go')))
+# The packages that have tests which only "make nfs" compiles.
+ON_NFS = $(sort $(dir $(shell find . -name 'nfs_test.go')))
 
 PYTHON ?= python3
 PYTHON_LOCK := clients/python/requirements-dev.txt
@@ -43,7 +45,7 @@ CONCURRENT := ./clients/bothy ./internal/artifact ./internal/blob/... ./internal
 	./server/internal/control/... ./server/internal/edge/... ./server/internal/httpx/... ./server/internal/repo/commit \
 	./server/internal/repo/gitstore ./server/internal/repo/journal ./server/internal/repo/read
 
-.PHONY: build run install dist test race faults soak fuzz bench lint compatible generate generate-go generate-python generate-typescript python python-path python-lock node-modules tools clean
+.PHONY: build run install dist test race faults nfs soak fuzz bench lint compatible generate generate-go generate-python generate-typescript python python-path python-lock node-modules tools clean
 
 build:
 	$(BUILD) -o '$(BIN)/' $(COMMANDS)
@@ -73,6 +75,11 @@ race:
 faults:
 	go test -count=1 -p 1 -timeout 3h -v ./tests/faults ./tests/limits -long
 
+# This runs cells on two NFS clients in a QEMU guest. NFS chooses parts of tests/nfs/suite, as in "make nfs NFS='locks dynamodb'".
+# NFS_DELEGATIONS=1 lets the server grant delegations.
+nfs:
+	tests/nfs/run ./suite $(NFS)
+
 soak:
 	go test -count=1 -timeout 1h -v ./tests/faults -run MixedLoad -soak 20m
 
@@ -90,10 +97,11 @@ lint: python node-modules
 	go vet -tags testhooks $(HOOKED)
 	$(GOLANGCI_LINT) run
 	$(GOLANGCI_LINT) run --build-tags testhooks $(HOOKED)
+	$(GOLANGCI_LINT) run --build-tags nfs $(ON_NFS)
 	'$(VENV)/bin/ruff' check --no-cache .
 	'$(VENV)/bin/ruff' format --no-cache --check clients/python
 	cd clients/python && '$(VENV)/bin/mypy'
-	shellcheck .ci/run $(WEB)/vendor.sh
+	shellcheck .ci/run $(WEB)/vendor.sh $(addprefix tests/nfs/,run init guest suite)
 	cd $(WEB) && npm run check
 	cd $(TYPESCRIPT) && npm run check
 

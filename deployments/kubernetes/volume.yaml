@@ -17,7 +17,8 @@ spec:
     # By default Linux remembers for up to a minute that a file did not exist,
     # which would hide a file that another replica has just written.
     - lookupcache=positive
-    # Cache a folder's listing for at most a second.
+    # Ask the server whether a folder has changed whenever a path goes through it.
+    # Otherwise a replica may open a file that another has already replaced.
     - acdirmin=0
     - acdirmax=1
     # Never add nolock, local_lock or nocto: each replica must see the others' locks and writes.
