@@ -58,7 +58,7 @@ func (c *Catalog) Compact(ctx context.Context) error {
 		if err != nil || !isDue(last) {
 			return err
 		}
-		return c.snapshot(ctx, held, last.position)
+		return errors.Join(fence.RemoveLeftovers(c.journal.path), c.snapshot(ctx, held, last.position))
 	})
 }
 

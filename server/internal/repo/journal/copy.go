@@ -21,7 +21,8 @@ type Copy struct {
 	// Operation must be that of the swap which ends the copy.
 	Operation string
 
-	from  *os.File
+	// from is a path, since a copy may replace the file when a stalled process is passed over.
+	from  string
 	to    fence.Prepared
 	epoch int64
 	// sequence is that of the last record copied. read and written are where it ends in each file.
@@ -32,12 +33,9 @@ type Copy struct {
 
 // NewCopy starts an empty copy, which must be closed.
 func (j *Journal) NewCopy() (_ *Copy, err error) {
-	c := &Copy{Operation: rand.Text(), epoch: j.Epoch() + 1}
-	if c.from, err = fence.Open(j.path); err != nil {
-		return nil, err
-	}
+	c := &Copy{Operation: rand.Text(), from: j.path, epoch: j.Epoch() + 1}
 	if c.to, err = fence.Prepare(j.path, c.Operation); err != nil {
-		return nil, errors.Join(err, c.from.Close())
+		return nil, err
 	}
 	return c, nil
 }
@@ -47,10 +45,18 @@ func (c *Copy) Size() int64 { return c.written }
 
 // Extend copies the records up to a sequence that the journal holds, as edit leaves them.
 func (c *Copy) Extend(sequence int64, edit func(*Record) error) error {
-	lines := bufio.NewReaderSize(io.NewSectionReader(c.from, c.read, math.MaxInt64-c.read), 64<<10)
+	from, err := fence.Open(c.from)
+	if err != nil {
+		return err
+	}
+	defer from.Close()
+	lines := bufio.NewReaderSize(io.NewSectionReader(from, c.read, math.MaxInt64-c.read), 64<<10)
 	out := bufio.NewWriterSize(io.NewOffsetWriter(c.to, c.written), 64<<10)
 	for c.sequence < sequence {
 		record, length, err := readRecord(lines)
+		if err == nil && record.Swap.Epoch != c.epoch-1 {
+			err = errors.New("another purge has replaced the journal")
+		}
 		if err == nil {
 			err = edit(record)
 		}
@@ -98,7 +104,7 @@ func (c *Copy) Reopen() { c.mayBeNeeded = false }
 
 // Close deletes a copy that the ledger cannot name.
 func (c *Copy) Close() {
-	_, _ = c.from.Close(), c.to.Close()
+	_ = c.to.Close()
 	if !c.mayBeNeeded {
 		_ = c.to.Remove()
 	}

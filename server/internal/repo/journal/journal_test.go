@@ -173,3 +173,17 @@ func TestAnAppendThatWasPassedOverIsMadeAgainInTheNewFile(t *testing.T) {
 		require.Equal(t, fmt.Sprint("op", late.Swap.Sequence), head.Operation)
 	}
 }
+
+func TestAPurgesCopyFollowsAJournalWhoseHolderWasPassedOver(t *testing.T) {
+	path := fileWith(t, nil)
+	journal := Open(path, nil)
+	require.NoError(t, journal.Append(t.Context(), record(t, 1)))
+	copied, err := journal.NewCopy()
+	require.NoError(t, err)
+	defer copied.Close()
+	require.NoError(t, copied.Extend(1, func(*Record) error { return nil }))
+	require.NoError(t, os.Chmod(path, 0o400))
+	require.NoError(t, journal.Append(t.Context(), record(t, 2)))
+
+	require.NoError(t, copied.Extend(2, func(*Record) error { return nil }))
+}

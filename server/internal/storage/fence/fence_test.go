@@ -1,6 +1,7 @@
 package fence
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -9,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -209,4 +211,21 @@ func raceAndPassOver(t *testing.T, lines int, paths ...string) {
 		count++
 	}
 	require.Greater(t, count, lines)
+}
+
+func TestAFileThatTheDiskCannotCopyIsNotSealed(t *testing.T) {
+	path := fileWith(t, "")
+	var disk syscall.Statfs_t
+	require.NoError(t, syscall.Statfs(path, &disk))
+	// The file is sparse, so it takes no room itself.
+	require.NoError(t, os.Truncate(path, int64(disk.Blocks*uint64(disk.Bsize))))
+	paused := acquire(t, path)
+	paused.pulse.stop()
+	ctx, cancel := context.WithTimeout(t.Context(), Patience+pulseInterval)
+	defer cancel()
+
+	_, err := openLocked(ctx, path, 0)
+
+	require.ErrorIs(t, err, context.DeadlineExceeded)
+	require.NoError(t, paused.Check())
 }

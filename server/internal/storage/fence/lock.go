@@ -14,10 +14,8 @@ import (
 	"bothy.example/bothy/internal/fsync"
 )
 
-const (
-	// maxRenewals stops endless copying on a filesystem that shows every file as read-only.
-	maxRenewals = 100
-)
+// maxRenewals stops endless copying on a filesystem that shows every file as read-only.
+const maxRenewals = 100
 
 // Lock is a locked file. It is for one goroutine at a time.
 type Lock struct {
@@ -95,7 +93,7 @@ func await(ctx context.Context, path string, file *os.File) (*Lock, error) {
 			return false, err
 		case now.isSealed():
 			return false, ErrFenced
-		case !locked && holder.hasStalled(now):
+		case !locked && holder.hasStalled(now) && canBeCopied(file, now.size):
 			return false, seal(file)
 		}
 		return locked, nil
@@ -105,6 +103,16 @@ func await(ctx context.Context, path string, file *os.File) (*Lock, error) {
 		return nil, asFenced(err)
 	}
 	return &Lock{File: file, Size: now.size, path: path, inode: now.inode, pulse: startPulse(path)}, nil
+}
+
+// canBeCopied keeps a full disk from leaving a file sealed for good. It is better to wait for the holder then.
+func canBeCopied(file *os.File, size int64) bool {
+	const spareBytes, spareInodes = 256 << 10, 8
+	var disk syscall.Statfs_t
+	if syscall.Fstatfs(int(file.Fd()), &disk) != nil || disk.Blocks == 0 {
+		return true
+	}
+	return disk.Bavail > uint64(size+spareBytes)/uint64(disk.Bsize) && (disk.Files == 0 || disk.Ffree > spareInodes)
 }
 
 func repeat(ctx context.Context, try func() (done bool, err error)) error {
