@@ -99,8 +99,9 @@ func (l *Ledger) commit(ctx context.Context, t *transaction) (err error) {
 		case err == nil:
 			return nil
 		case wasCancelledFor(err, "ConditionalCheckFailed"):
-			if decided, outcome := l.explainRefusal(ctx, t); decided {
-				return outcome
+			var decided bool
+			if decided, err = l.explainRefusal(ctx, t); decided {
+				return err
 			}
 		case wasTurnedAway(err):
 		case wasRefused(err):
@@ -124,13 +125,11 @@ func (l *Ledger) explainRefusal(ctx context.Context, t *transaction) (decided bo
 	var mark swapMark
 	switch err := l.table.getTogether(ctx, []key{t.head.key, t.mark.key}, []any{&present, &mark}); {
 	case err != nil:
-		return false, nil
+		return false, err
 	case mark.ExpiresAt != 0:
 		return true, nil
 	case present.Revision == t.revision-1:
-		// If this fails, so does the next attempt.
-		_ = l.settle(ctx, present)
-		return false, nil
+		return false, errors.Join(errors.New("the last swap's receipts were pending"), l.settle(ctx, present))
 	case l.now().Sub(t.began) >= operationLifetime:
 		return true, errors.New("the swap took so long that DynamoDB may have forgotten whether it landed")
 	}
