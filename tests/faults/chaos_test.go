@@ -11,15 +11,15 @@ import (
 )
 
 func TestHistoryIsLinearizableWhileServersAreKilled(t *testing.T) {
-	kills := 3
-	writesPerKill := int64(30)
-	submitters := 4
-	if *long {
-		kills = 200
-		writesPerKill = 500
-		submitters = 16
-	}
 	onEveryBackend(t, func(t *testing.T, r *rig) {
+		kills, writesPerKill, submitters := 3, int64(30), 4
+		switch {
+		case *long && r.table != nil:
+			// The stand-in copies all of a repository's receipts in each transaction, so it slows as they grow.
+			kills, writesPerKill, submitters = 40, 100, 16
+		case *long:
+			kills, writesPerKill, submitters = 200, 500, 16
+		}
 		upkeep := []string{"--collection-grace=5s", "--maintenance-interval=500ms"}
 		// Only a cell gets a second server. Two embedded servers on one data folder are not supported.
 		r.start(upkeep...)
