@@ -69,8 +69,7 @@ func (l *Ledger) storeRewrites(ctx context.Context, rewrites []rewrite) error {
 		if err := putAll(ctx, l.table, next.parts); err != nil {
 			return err
 		}
-		_, err := l.table.putIf(ctx, next.receipt, condition{"storedAt = :seen", map[string]any{":seen": next.StoredAt}})
-		return err
+		return l.table.putIf(ctx, next.receipt, condition{"storedAt = :seen", map[string]any{":seen": next.StoredAt}})
 	})
 }
 

@@ -95,8 +95,7 @@ func (l *Ledger) forgetLeases(ctx context.Context, repo string, before time.Time
 		}
 	}
 	return each(ctx, old, func(ctx context.Context, _ int, at key) error {
-		_, err := l.table.deleteIf(ctx, at, condition{notCondemned + " AND leaseEnd < :before", map[string]any{":now": l.now().UnixMilli(), ":before": before.UnixMilli()}})
-		return err
+		return l.table.deleteIf(ctx, at, condition{notCondemned + " AND leaseEnd < :before", map[string]any{":now": l.now().UnixMilli(), ":before": before.UnixMilli()}})
 	})
 }
 

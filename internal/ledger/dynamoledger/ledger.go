@@ -65,7 +65,7 @@ func (l *Ledger) FirstValue(ctx context.Context, name, value string) (string, er
 	stored := setting{key: l.onlyKey("setting", name)}
 	found, err := l.table.get(ctx, stored.key, &stored)
 	if err == nil && !found {
-		if _, err = l.table.putIf(ctx, setting{stored.key, value}, condition{text: "attribute_not_exists(pk)"}); err == nil {
+		if err = l.table.putIf(ctx, setting{stored.key, value}, condition{text: "attribute_not_exists(pk)"}); err == nil {
 			_, err = l.table.get(ctx, stored.key, &stored)
 		}
 	}

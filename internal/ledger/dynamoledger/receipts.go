@@ -103,8 +103,7 @@ func (l *Ledger) settle(ctx context.Context, h head) error {
 	if err == nil {
 		// A process that was paused here must not put back a receipt that a purge has rewritten since.
 		err = each(ctx, receipts, func(ctx context.Context, _ int, item receipt) error {
-			_, err := l.table.putIf(ctx, item, condition{"attribute_not_exists(pk) OR storedAt < :at", map[string]any{":at": item.StoredAt}})
-			return err
+			return l.table.putIf(ctx, item, condition{"attribute_not_exists(pk) OR storedAt < :at", map[string]any{":at": item.StoredAt}})
 		})
 	}
 	if err == nil {

@@ -46,7 +46,9 @@ func (l *Ledger) Swap(ctx context.Context, swap ledger.Swap) error {
 	case errors.Is(err, ledger.ErrLostSwap) || errors.Is(err, ledger.ErrBusy):
 		_ = l.table.deleteAll(ctx, t.keys())
 	case err == nil:
-		l.wakeClaim()
+		if len(swap.Outbox) > 0 {
+			l.wakeClaim()
+		}
 		_ = l.settle(ctx, t.head)
 		if t.head.State.Parts+t.head.Record.Parts+t.head.Receipts.Parts > 0 {
 			_ = l.sweepParts(ctx, l.partition(headParts, swap.Repo), swap.Expected)

@@ -101,11 +101,13 @@ func held(err error) (bool, error) {
 	return err == nil, err
 }
 
-func (t table) putIf(ctx context.Context, item any, when condition) (bool, error) {
+// putIf does nothing, and succeeds, if the condition does not hold.
+func (t table) putIf(ctx context.Context, item any, when condition) error {
 	_, err := call(ctx, t.client.PutItem, &dynamodb.PutItemInput{
 		TableName: &t.name, Item: encode(item), ConditionExpression: &when.text, ExpressionAttributeValues: when.encodedValues(),
 	})
-	return held(err)
+	_, err = held(err)
+	return err
 }
 
 func (t table) updateIf(ctx context.Context, at key, update string, when condition) (bool, error) {
@@ -115,11 +117,13 @@ func (t table) updateIf(ctx context.Context, at key, update string, when conditi
 	return held(err)
 }
 
-func (t table) deleteIf(ctx context.Context, at key, when condition) (bool, error) {
+// deleteIf does nothing, and succeeds, if the condition does not hold.
+func (t table) deleteIf(ctx context.Context, at key, when condition) error {
 	_, err := call(ctx, t.client.DeleteItem, &dynamodb.DeleteItemInput{
 		TableName: &t.name, Key: encode(at), ConditionExpression: &when.text, ExpressionAttributeValues: when.encodedValues(),
 	})
-	return held(err)
+	_, err = held(err)
+	return err
 }
 
 // putTogether makes one attempt to store all the items, if a condition holds for the first.
