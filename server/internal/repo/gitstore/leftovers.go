@@ -10,6 +10,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"bothy.example/bothy/server/internal/storage/fence"
 )
 
 // An NFS client does not delete a file that one of its own processes has open. It
@@ -27,7 +29,7 @@ const (
 // removeAll is os.RemoveAll, but leaves a folder for a later sweep if NFS keeps an open file in it.
 func removeAll(path string) error {
 	err := os.RemoveAll(path)
-	if isGone(err) || errors.Is(err, syscall.ENOTEMPTY) || errors.Is(err, syscall.EBUSY) {
+	if fence.IsGone(err) || errors.Is(err, syscall.ENOTEMPTY) || errors.Is(err, syscall.EBUSY) {
 		return nil
 	}
 	return err
@@ -42,7 +44,7 @@ func (s *Store) EraseOpenLeftovers(ctx context.Context) error {
 			if err == nil && strings.HasPrefix(entry.Name(), leftoverPrefix) {
 				held = errors.Join(held, eraseLeftover(path, time.Since(began) > closingPatience))
 			}
-			if isGone(err) {
+			if fence.IsGone(err) {
 				return nil
 			}
 			return err
@@ -62,7 +64,7 @@ func eraseLeftover(path string, mayEmpty bool) error {
 	if errors.Is(err, syscall.EBUSY) && mayEmpty {
 		err = os.Truncate(path, 0)
 	}
-	if isGone(err) {
+	if fence.IsGone(err) {
 		return nil
 	}
 	return err

@@ -7,8 +7,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"syscall"
 	"time"
+
+	"bothy.example/bothy/server/internal/storage/fence"
 )
 
 // objectLog is what this process has read of one log. Only the process that made a log appends to it, so a log
@@ -103,7 +104,7 @@ func (s *Store) listLogs() ([]*objectLog, error) {
 		if log.own {
 			continue
 		}
-		if err := log.readTail(); err != nil && !isGone(err) {
+		if err := log.readTail(); err != nil && !fence.IsGone(err) {
 			return nil, err
 		}
 	}
@@ -127,6 +128,3 @@ func (s *Store) findInLogs(id ID) (*pack, int64) {
 	}
 	return nil, 0
 }
-
-// isGone reports whether an error means that some process has removed the file.
-func isGone(err error) bool { return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ESTALE) }

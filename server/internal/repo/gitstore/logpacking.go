@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"bothy.example/bothy/internal/crashpoint"
+	"bothy.example/bothy/server/internal/storage/fence"
 )
 
 // Logs is some of a store's object logs.
@@ -69,7 +70,7 @@ func (s *Store) RemoveLogs(logs Logs) error {
 func (s *Store) deleteLogs(logs Logs) error {
 	for _, log := range logs {
 		s.Files.Close(log.source.path)
-		if err := os.Remove(log.source.path); err != nil && !isGone(err) {
+		if err := os.Remove(log.source.path); err != nil && !fence.IsGone(err) {
 			return err
 		}
 		s.mu.Lock()
@@ -92,7 +93,7 @@ func (s *Store) packLogs(logs Logs) error {
 			continue
 		}
 		content, err := readStart(log.source.path, entries[len(entries)-1].end())
-		if isGone(err) {
+		if fence.IsGone(err) {
 			// Whoever removed the log has packed what is needed of it.
 			continue
 		} else if err == nil {

@@ -10,6 +10,7 @@ import (
 
 	"bothy.example/bothy/internal/crashpoint"
 	"bothy.example/bothy/internal/fsync"
+	"bothy.example/bothy/server/internal/storage/fence"
 )
 
 const (
@@ -104,7 +105,7 @@ func (s *Store) openLog(fences int64) (*os.File, error) {
 		if file := s.Files.Take(w.log.source.path); file != nil {
 			return file, nil
 		}
-		if file, err := os.OpenFile(w.log.source.path, os.O_WRONLY, 0); !isGone(err) {
+		if file, err := os.OpenFile(w.log.source.path, os.O_WRONLY, 0); !fence.IsGone(err) {
 			return file, err
 		}
 	}

@@ -9,6 +9,8 @@ import (
 	"os"
 	"slices"
 	"sort"
+
+	"bothy.example/bothy/server/internal/storage/fence"
 )
 
 // The layout of a version 2 pack index.
@@ -68,7 +70,7 @@ func (p *pack) file() string {
 // isRemoved explains a failed read: on NFS, an erasure empties the files that it cannot delete.
 func (p *pack) isRemoved() bool {
 	_, err := os.Stat(p.file())
-	return isGone(err)
+	return fence.IsGone(err)
 }
 
 func (p *pack) fanout(firstByte int) int {

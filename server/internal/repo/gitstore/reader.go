@@ -9,6 +9,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 
 	"bothy.example/bothy/internal/lfs"
+	"bothy.example/bothy/server/internal/storage/fence"
 )
 
 const (
@@ -207,7 +208,7 @@ func (r *Reader) locate(id ID, use func(*pack, int64) error) error {
 			p, offset = r.store.findInLogs(id)
 		}
 		if p != nil {
-			if err := use(p, offset); err == nil || !isGone(err) && !p.isRemoved() {
+			if err := use(p, offset); err == nil || !fence.IsGone(err) && !p.isRemoved() {
 				return err
 			}
 		}

@@ -25,11 +25,11 @@ func exitFolder(in, name string) string {
 	return filepath.Join(in, exitPrefix+strings.TrimPrefix(name, readyPrefix))
 }
 
-// isGone reports whether an error means that some process has removed the file.
-func isGone(err error) bool { return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ESTALE) }
+// IsGone reports whether an error means that some process has removed the file. On NFS, a file that another client removed is stale.
+func IsGone(err error) bool { return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ESTALE) }
 
 func unlessGone(err error) error {
-	if isGone(err) {
+	if IsGone(err) {
 		return nil
 	}
 	return err
@@ -40,7 +40,7 @@ func Open(path string) (*os.File, error) { return open(path, os.O_RDONLY) }
 
 // Stat is to os.Stat what Open is to os.Open.
 func Stat(path string) (fs.FileInfo, error) {
-	if info, err := os.Stat(path); !isGone(err) {
+	if info, err := os.Stat(path); !IsGone(err) {
 		return info, err
 	}
 	file, err := Open(path)
@@ -55,7 +55,7 @@ func Stat(path string) (fs.FileInfo, error) {
 func open(path string, flag int) (*os.File, error) {
 	for attempt := 1; ; attempt++ {
 		file, err := os.OpenFile(path, flag, 0)
-		if !isGone(err) || attempt == openAttempts {
+		if !IsGone(err) || attempt == openAttempts {
 			return file, err
 		}
 		files, _ := os.ReadDir(turnFolder(path)) // Mostly there is no turn.

@@ -68,7 +68,7 @@ func openUnsealed(path string, mode fs.FileMode) (*os.File, error) {
 	if !errors.Is(err, fs.ErrPermission) {
 		return file, err
 	}
-	if now, err := statusAt(path); isGone(err) || err == nil && now.isSealed() {
+	if now, err := statusAt(path); IsGone(err) || err == nil && now.isSealed() {
 		return nil, ErrFenced
 	}
 	// The seal may have been the cause, on a file that has been replaced since.
